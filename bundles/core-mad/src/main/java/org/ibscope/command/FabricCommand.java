@@ -1,0 +1,184 @@
+package org.ibscope.command;
+
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
+import org.ibscope.mad.Route;
+import org.ibscope.mad.SessionOptions;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Numbers;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+
+/** A command that talks to the fabric. It gets {@code --json}, the options that pick a port, and ibdiag.conf. */
+@ConsumerType
+public abstract class FabricCommand implements IbCommand {
+    private static final Path SYSTEM_NAME_MAP = Path.of("/etc/rdma/ib-node-name-map");
+
+    private final MadService mad;
+    private final String letters;
+    private CommandSpec spec = CommandSpec.create();
+    private @Nullable DiagConfig config;
+
+    @Option(names = "--json", description = "Print JSON.")
+    private boolean json;
+
+    /** With the options {@code -C -P -t -y -Y -z -v}. */
+    protected FabricCommand(MadService mad) {
+        this(mad, "CPtyYzv");
+    }
+
+    /** @param letters those of infiniband-diags' common options that the command takes; a letter of its own wins */
+    protected FabricCommand(MadService mad, String letters) {
+        this.mad = mad;
+        this.letters = letters;
+    }
+
+    @Override
+    public void declare(CommandSpec commandSpec) {
+        spec = commandSpec;
+        for (CommonOption option : CommonOption.values()) {
+            if (letters.indexOf(option.letter) >= 0 && spec.findOption(option.letter) == null) {
+                spec.addOption(option.spec());
+            }
+        }
+    }
+
+    protected final MadService mad() {
+        return mad;
+    }
+
+    protected final boolean json() {
+        return json;
+    }
+
+    /** Whether {@code -K} was given. */
+    protected final boolean showKeys() {
+        return given().contains(CommonOption.SHOW_KEYS);
+    }
+
+    /** Whether ibdiag.conf lets a scan ask for vendor attributes. */
+    protected final boolean vendorProbes(Invocation call) {
+        return config(call).vendorProbes;
+    }
+
+    /** Opens a session for reading. */
+    protected final MadSession open(Invocation call) {
+        return open(call, UnaryOperator.identity());
+    }
+
+    /** Opens a session with the options of the command line, then of ibdiag.conf, as {@code adjust} changes them. */
+    protected final MadSession open(Invocation call, UnaryOperator<SessionOptions> adjust) {
+        SessionOptions options = config(call).options;
+        if (call.setting("timeout").isPresent()) {
+            options = options.withTimeoutMillis(0);
+        }
+        for (CommonOption option : given()) {
+            options = apply(call, option, options);
+        }
+        MadSession session = mad.open(adjust.apply(options));
+        if (given().contains(CommonOption.VERBOSE) || given().contains(CommonOption.DEBUG)) {
+            call.warn("using " + session.localPort().name());
+        }
+        return session;
+    }
+
+    private SessionOptions apply(Invocation call, CommonOption option, SessionOptions options) {
+        return switch (option) {
+            case CA -> options.withDevice(value(option));
+            case PORT -> options.withPort(Numbers.parseInt("local port", value(option), 0, 255));
+            case TIMEOUT -> options.withTimeoutMillis(Numbers.parseInt("timeout", value(option), 1, Integer.MAX_VALUE));
+            case SM_PORT -> options.withSmLid(Lid.parse(value(option)));
+            case P_KEY_INDEX -> options.withPKeyIndex(Numbers.parseInt("P_Key index", value(option), 0, 0xffff));
+            case M_KEY -> options.withMKey(key(call, "M_Key", value(option)));
+            default -> options;
+        };
+    }
+
+    /** Reads a key. In place of text that is no number, it is asked for on the terminal, out of the process list. */
+    protected static long key(Invocation call, String name, String text) {
+        try {
+            return DiagConfig.key(name, text);
+        } catch (InputException e) {
+            return DiagConfig.key(name, call.askSecret(name + ": ").orElseThrow(() -> e));
+        }
+    }
+
+    /** Reads an address as the last of {@code -D}, {@code -G} and {@code -L} says. A GUID is looked up in the SA. */
+    protected final Address address(MadSession session, String text) {
+        CommonOption kind = given().stream()
+                .filter(EnumSet.of(CommonOption.DIRECT, CommonOption.GUID, CommonOption.LID)::contains)
+                .reduce(CommonOption.LID, (earlier, later) -> later);
+        return switch (kind) {
+            case DIRECT -> Address.of(Route.parse(text));
+            case GUID -> mad.resolver().resolve(session, Guid.parse(text));
+            default -> Address.of(Lid.parse(text));
+        };
+    }
+
+    /** Reads a node name map: the one given, or else the system's if there is one. */
+    protected final NodeNames names(Invocation call, @Nullable String file) {
+        try {
+            if (file != null) {
+                return NodeNames.read(call.path(file));
+            }
+            return Files.isReadable(SYSTEM_NAME_MAP) ? NodeNames.read(SYSTEM_NAME_MAP) : NodeNames.NONE;
+        } catch (InputException e) {
+            unusableFile(call, e);
+            return NodeNames.NONE;
+        }
+    }
+
+    /** Called for a name map that cannot be used or a configuration that is not there. Throws unless overridden. */
+    protected void unusableFile(Invocation call, InputException problem) {
+        throw problem;
+    }
+
+    /** An error to throw for arguments that do not go together. It exits as bad usage. */
+    protected final ParameterException usage(String message) {
+        return new ParameterException(spec.commandLine(), message);
+    }
+
+    private DiagConfig config(Invocation call) {
+        if (config == null) {
+            config = new DiagConfig();
+            if (Files.isReadable(DiagConfig.SYSTEM_FILE)) {
+                config.read(DiagConfig.SYSTEM_FILE);
+            }
+            if (given().contains(CommonOption.CONFIG)) {
+                Path file = call.path(value(CommonOption.CONFIG));
+                if (Files.exists(file)) {
+                    config.read(file);
+                } else {
+                    unusableFile(call, new InputException("cannot read " + file + ": no such file or folder"));
+                }
+            }
+        }
+        return config;
+    }
+
+    /** The common options on the command line, in its order. */
+    private List<CommonOption> given() {
+        return spec.commandLine().getParseResult().matchedOptions().stream()
+                .map(OptionSpec::userObject)
+                .filter(CommonOption.class::isInstance)
+                .map(CommonOption.class::cast)
+                .toList();
+    }
+
+    private String value(CommonOption option) {
+        return spec.findOption(option.letter).getValue();
+    }
+}

@@ -1,0 +1,32 @@
+package org.ibscope.command;
+
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** One run of a command. A command uses these streams and this directory, never the process's. */
+@ProviderType
+public interface Invocation {
+    /** The raw streams, for a command that reads its input or hands them on. */
+    Streams streams();
+
+    /** Standard output. A write that fails ends the command. */
+    PrintWriter out();
+
+    /** Writes a line to standard error, behind the command's name. */
+    void warn(String message);
+
+    /** Shows how far a long job is, on a terminal only. Cheap to call often; the next output clears it. */
+    void progress(Supplier<String> status);
+
+    /** A path from the command line, against the caller's working directory. */
+    Path path(String text);
+
+    /** What was given before the command's name, or configured: the framework property {@code ibscope.NAME}. */
+    Optional<String> setting(String name);
+
+    /** Asks for a key without showing it. Empty if there is no terminal to ask on. */
+    Optional<String> askSecret(String prompt);
+}

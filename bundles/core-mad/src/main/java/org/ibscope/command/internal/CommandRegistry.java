@@ -1,0 +1,107 @@
+package org.ibscope.command.internal;
+
+import java.util.List;
+import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Function;
+import org.ibscope.command.CommandName;
+import org.ibscope.command.Commands;
+import org.ibscope.command.DiagCommand;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Streams;
+import org.ibscope.util.Text;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceObjects;
+import org.osgi.framework.ServiceReference;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+
+/** Finds commands on the whiteboard. It takes each for one use and lets go, so that its bundle can be swapped. */
+@Component(service = {Commands.class, CommandRegistry.class})
+public final class CommandRegistry implements Commands {
+    private final BundleContext context;
+
+    /** What the list of commands says about one. */
+    record Summary(String name, String description, boolean replacesDiagTool) {}
+
+    @Activate
+    public CommandRegistry(BundleContext context) {
+        this.context = context;
+    }
+
+    @Override
+    public List<String> names() {
+        return List.copyOf(references().keySet());
+    }
+
+    @Override
+    public List<String> options(String name) {
+        return use(
+                        name,
+                        command -> GetoptParser.describe(name, command).getCommandSpec().optionsMap().keySet().stream()
+                                .sorted()
+                                .toList())
+                .orElse(List.of());
+    }
+
+    List<Summary> summaries() {
+        return names().stream()
+                .flatMap(name -> use(name, command -> {
+                            String[] description = GetoptParser.describe(name, command)
+                                    .getCommandSpec()
+                                    .usageMessage()
+                                    .description();
+                            return new Summary(
+                                    name,
+                                    description.length == 0 ? "" : description[0],
+                                    command instanceof DiagCommand);
+                        })
+                        .stream())
+                .toList();
+    }
+
+    @Override
+    public int run(String name, List<String> arguments, Streams streams) {
+        return use(name, command -> CommandRunner.run(name, command, arguments, streams, context::getProperty))
+                .orElseGet(() -> {
+                    new Run("ibscope", streams, context::getProperty)
+                            .warn("there is no command " + Text.quote(name) + "; ibscope --help lists those present");
+                    return IbCommand.BAD_INPUT;
+                });
+    }
+
+    private <R> Optional<R> use(String name, Function<IbCommand, R> action) {
+        ServiceReference<IbCommand> reference = references().get(name);
+        ServiceObjects<IbCommand> instances = reference == null ? null : context.getServiceObjects(reference);
+        IbCommand command = instances == null ? null : instances.getService();
+        if (instances == null || command == null) {
+            return Optional.empty();
+        }
+        try {
+            return Optional.of(action.apply(command));
+        } finally {
+            try {
+                instances.ungetService(command);
+            } catch (IllegalStateException | IllegalArgumentException alreadyReleased) {
+                // Its bundle, or the framework, stopped while it ran.
+            }
+        }
+    }
+
+    /** Of two commands with one name, the one that OSGi ranks higher. */
+    private SortedMap<String, ServiceReference<IbCommand>> references() {
+        SortedMap<String, ServiceReference<IbCommand>> byName = new TreeMap<>();
+        try {
+            for (ServiceReference<IbCommand> reference : context.getServiceReferences(IbCommand.class, null)) {
+                if (reference.getProperty(CommandName.PROPERTY) instanceof String name) {
+                    byName.merge(name, reference, (a, b) -> a.compareTo(b) > 0 ? a : b);
+                }
+            }
+        } catch (InvalidSyntaxException e) {
+            throw new IllegalStateException(e);
+        }
+        return byName;
+    }
+}

@@ -1,0 +1,88 @@
+package org.ibscope.command.internal;
+
+import java.util.List;
+import java.util.function.Function;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Streams;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.ParseResult;
+
+/** Parses a command's arguments, runs it, and turns each way of failing into a message and an exit status. */
+public final class CommandRunner {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandRunner.class);
+
+    /** What a shell reports for a process that SIGINT or SIGPIPE ended. */
+    private static final int INTERRUPTED = 130, PIPE_CLOSED = 141;
+
+    private CommandRunner() {}
+
+    public static int run(
+            String name,
+            IbCommand command,
+            List<String> arguments,
+            Streams streams,
+            Function<String, @Nullable String> properties) {
+        Run run = new Run(name, streams, properties);
+        try {
+            int status = execute(name, command, arguments, run);
+            run.out().flush();
+            return status;
+        } catch (Run.OutputFailed e) {
+            if (String.valueOf(e.getMessage()).matches("(?i).*(broken pipe|closed).*")) {
+                return PIPE_CLOSED;
+            }
+            return fail(run, command, new InputException("cannot write the output: " + e.getMessage()));
+        } catch (OutOfMemoryError e) {
+            return fail(run, command, new IbException("out of memory; allow more, as in IBSCOPE_JAVA_OPTS=-Xmx2g"));
+        } catch (RuntimeException | LinkageError e) {
+            LOG.debug("{} failed", name, e);
+            return fail(run, command, new IbException("internal error: " + e + " (IBSCOPE_LOG=debug shows where)"));
+        } finally {
+            run.clearProgress();
+        }
+    }
+
+    private static int execute(String name, IbCommand command, List<String> arguments, Run run) {
+        CommandLine line = GetoptParser.describe(name, command);
+        CommandSpec spec = line.getCommandSpec();
+        try {
+            ParseResult parsed = GetoptParser.parse(line, arguments);
+            if (!parsed.isUsageHelpRequested() && !parsed.isVersionHelpRequested()) {
+                return command.run(run);
+            }
+            String text = parsed.isUsageHelpRequested()
+                    ? line.getUsageMessage()
+                    : name + " (ibscope) " + run.setting("version").orElse("") + "\n";
+            // The C tools treat help as a usage error, and print it and their version on standard error.
+            if (spec.exitCodeOnUsageHelp() == 0) {
+                run.out().print(text);
+            } else {
+                run.printError(text);
+            }
+            return parsed.isUsageHelpRequested() ? spec.exitCodeOnUsageHelp() : 0;
+        } catch (ParameterException e) {
+            if (e.getCause() instanceof IbException failure) {
+                return fail(run, command, failure);
+            }
+            run.warn(e.getMessage() + " (see " + name + " --help)");
+            return spec.exitCodeOnInvalidInput();
+        } catch (IbException e) {
+            // Cleared before anything is written, because an interrupt closes a stream that is backed by a channel.
+            boolean interrupted = Thread.interrupted();
+            run.out().flush();
+            return interrupted ? INTERRUPTED : fail(run, command, e);
+        }
+    }
+
+    private static int fail(Run run, IbCommand command, IbException failure) {
+        run.warn(String.valueOf(failure.getMessage()));
+        return command.failureStatus(failure);
+    }
+}

@@ -1,0 +1,139 @@
+package org.ibscope.command.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.BufferedWriter;
+import java.io.Console;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.OutputStreamWriter;
+import java.io.PrintStream;
+import java.io.PrintWriter;
+import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.ibscope.command.Invocation;
+import org.ibscope.command.Streams;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/** One run's streams. It keeps the progress line out of the way of what is printed. */
+final class Run implements Invocation {
+    private static final long QUIET_NANOS = TimeUnit.MILLISECONDS.toNanos(700);
+    private static final long REDRAW_NANOS = TimeUnit.MILLISECONDS.toNanos(100);
+    private static final String CLEAR_LINE = "\r\033[K";
+
+    private final String name;
+    private final Streams streams;
+    private final Function<String, @Nullable String> properties;
+    private final PrintWriter out;
+    private final PrintStream err;
+    private long nextProgress = System.nanoTime() + QUIET_NANOS;
+    private boolean progressShown;
+
+    /** Standard output cannot be written. PrintWriter would swallow an IOException. */
+    static final class OutputFailed extends RuntimeException {
+        private static final long serialVersionUID = 1;
+
+        OutputFailed(IOException cause) {
+            super(cause.getMessage(), cause);
+        }
+    }
+
+    Run(String name, Streams streams, Function<String, @Nullable String> properties) {
+        this.name = name;
+        this.streams = streams;
+        this.properties = properties;
+        out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(new Output(), UTF_8), 1 << 16));
+        err = new PrintStream(streams.err(), true, UTF_8);
+    }
+
+    @Override
+    public Streams streams() {
+        return streams;
+    }
+
+    @Override
+    public PrintWriter out() {
+        return out;
+    }
+
+    @Override
+    public void warn(String message) {
+        printError(name + ": " + Text.printable(message) + "\n");
+    }
+
+    void printError(String text) {
+        clearProgress();
+        err.print(text);
+        err.flush();
+    }
+
+    @Override
+    public void progress(Supplier<String> status) {
+        if (streams.terminal() && System.nanoTime() - nextProgress >= 0) {
+            nextProgress = System.nanoTime() + REDRAW_NANOS;
+            progressShown = true;
+            err.print(CLEAR_LINE + Text.printable(status.get()));
+            err.flush();
+        }
+    }
+
+    void clearProgress() {
+        if (progressShown) {
+            progressShown = false;
+            err.print(CLEAR_LINE);
+            err.flush();
+        }
+    }
+
+    @Override
+    public Path path(String text) {
+        try {
+            Path path = Path.of(text);
+            // Left relative where that means the same, so that messages name the file as the user did.
+            return streams.workingDirectory()
+                            .toAbsolutePath()
+                            .equals(Path.of("").toAbsolutePath())
+                    ? path
+                    : streams.workingDirectory().resolve(path);
+        } catch (InvalidPathException e) {
+            throw new InputException(Text.quote(text) + " is not a file name in this locale", e);
+        }
+    }
+
+    @Override
+    public Optional<String> setting(String key) {
+        return Optional.ofNullable(properties.apply("ibscope." + key));
+    }
+
+    @Override
+    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
+    public Optional<String> askSecret(String prompt) {
+        Console console = streams.terminal() ? System.console() : null;
+        return Optional.ofNullable(console == null ? null : console.readPassword("%s", prompt))
+                .map(String::new);
+    }
+
+    private final class Output extends OutputStream {
+        @Override
+        public void write(int value) {
+            write(new byte[] {(byte) value}, 0, 1);
+        }
+
+        @Override
+        public void write(byte[] bytes, int offset, int length) {
+            clearProgress();
+            try {
+                streams.out().write(bytes, offset, length);
+                streams.out().flush();
+            } catch (IOException e) {
+                throw new OutputFailed(e);
+            }
+        }
+    }
+}

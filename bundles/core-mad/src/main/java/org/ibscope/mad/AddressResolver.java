@@ -1,0 +1,14 @@
+package org.ibscope.mad;
+
+import java.util.Map;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Finds out how to reach ports. Register it as a service. Failures are IbExceptions. */
+@ConsumerType
+public interface AddressResolver {
+    /** The LID and service level of the port with a GUID. */
+    Address resolve(MadSession session, Guid port);
+
+    /** The service level from the local port to each LID that it can reach. */
+    Map<Lid, Integer> serviceLevels(MadSession session);
+}

@@ -1,0 +1,34 @@
+package org.ibscope.mad;
+
+import java.util.HexFormat;
+import java.util.regex.Pattern;
+import org.ibscope.util.Numbers;
+
+/** The 64-bit identity of a node or a port. */
+public record Guid(long value) implements Comparable<Guid> {
+    private static final Pattern BARE_HEX =
+            Pattern.compile("(\\p{XDigit}{4}:){3}\\p{XDigit}{4}|(?=.*[a-fA-F])\\p{XDigit}{15,16}");
+
+    /** Reads a number, or hex digits without {@code 0x} where they can be nothing else, or sysfs's form with colons. */
+    public static Guid parse(String text) {
+        return new Guid(
+                BARE_HEX.matcher(text).matches()
+                        ? Long.parseUnsignedLong(text.replace(":", ""), 16)
+                        : Numbers.parse("GUID", text));
+    }
+
+    /** The 16 digits, without {@code 0x}. */
+    public String digits() {
+        return HexFormat.of().toHexDigits(value);
+    }
+
+    @Override
+    public int compareTo(Guid other) {
+        return Long.compareUnsigned(value, other.value);
+    }
+
+    @Override
+    public String toString() {
+        return "0x" + digits();
+    }
+}

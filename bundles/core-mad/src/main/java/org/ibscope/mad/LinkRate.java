@@ -1,0 +1,67 @@
+package org.ibscope.mad;
+
+import java.util.Locale;
+import java.util.Objects;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/** A link's width and speed, written {@code 4xHDR}. It keeps the raw codes, so that an unknown one can be shown. */
+public record LinkRate(int widthCode, LinkSpeed.Group speedGroup, int speedCode) {
+    private static final Pattern TEXT = Pattern.compile("(\\d+[xX]) *(\\w+)");
+
+    public static LinkRate of(LinkWidth width, LinkSpeed speed) {
+        return new LinkRate(width.code(), speed.group(), speed.code());
+    }
+
+    /** Reads {@code 4xHDR} or {@code 4x HDR}, in any letter case. */
+    public static LinkRate parse(String text) {
+        Matcher parts = TEXT.matcher(text);
+        if (parts.matches()) {
+            for (LinkWidth width : LinkWidth.values()) {
+                for (LinkSpeed speed : LinkSpeed.values()) {
+                    if (speed.name().equalsIgnoreCase(parts.group(2))
+                            && width.toString().equalsIgnoreCase(parts.group(1))) {
+                        return of(width, speed);
+                    }
+                }
+            }
+        }
+        throw new InputException("link rate " + Text.quote(text) + " is not a width and a speed such as 4xHDR");
+    }
+
+    /** Null if the code is unknown. */
+    public @Nullable LinkWidth width() {
+        for (LinkWidth width : LinkWidth.values()) {
+            if (width.code() == widthCode) {
+                return width;
+            }
+        }
+        return null;
+    }
+
+    /** Null if the code is unknown. */
+    public @Nullable LinkSpeed speed() {
+        for (LinkSpeed speed : LinkSpeed.values()) {
+            if (speed.group() == speedGroup && speed.code() == speedCode) {
+                return speed;
+            }
+        }
+        return null;
+    }
+
+    public String widthText() {
+        return Objects.toString(width(), "?(" + widthCode + ")");
+    }
+
+    public String speedText() {
+        return Objects.toString(speed(), "?(" + speedGroup.name().toLowerCase(Locale.ROOT) + " " + speedCode + ")");
+    }
+
+    @Override
+    public String toString() {
+        return widthText() + speedText();
+    }
+}

@@ -1,0 +1,18 @@
+package org.ibscope.mad;
+
+import java.util.List;
+import org.ibscope.mad.transport.LocalDevice;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** The way into the fabric. Failures are IbExceptions that say what to try. */
+@ProviderType
+public interface MadService {
+    /** Opens a session. Sessions on one local port share its engine and its windows. */
+    MadSession open(SessionOptions options);
+
+    /** This host's devices, by name. */
+    List<LocalDevice> devices();
+
+    /** The resolver that is registered now. Use it for one operation and let go. */
+    AddressResolver resolver();
+}

@@ -1,0 +1,129 @@
+package org.ibscope.mad;
+
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** How to open a session. Immutable: each {@code with} method returns a copy. */
+public final class SessionOptions {
+    /** The default port, the configured timeout and windows, no keys, and no writes. */
+    public static final SessionOptions DEFAULT = new SessionOptions();
+
+    private @Nullable String device;
+    private int port;
+    private int timeoutMillis;
+    private int maxSmps = Integer.MAX_VALUE;
+    private long mKey;
+    private long smKey;
+    private int pKeyIndex;
+    private @Nullable Lid smLid;
+    private @Nullable Duration deadline;
+    private boolean writes;
+
+    private SessionOptions() {}
+
+    private SessionOptions with(Consumer<SessionOptions> change) {
+        SessionOptions copy = new SessionOptions();
+        copy.device = device;
+        copy.port = port;
+        copy.timeoutMillis = timeoutMillis;
+        copy.maxSmps = maxSmps;
+        copy.mKey = mKey;
+        copy.smKey = smKey;
+        copy.pKeyIndex = pKeyIndex;
+        copy.smLid = smLid;
+        copy.deadline = deadline;
+        copy.writes = writes;
+        change.accept(copy);
+        return copy;
+    }
+
+    /** Picks the local device. Null leaves the choice to the transport. */
+    public SessionOptions withDevice(@Nullable String name) {
+        return with(copy -> copy.device = name);
+    }
+
+    /** Picks the local port. 0 leaves the choice to the transport. */
+    public SessionOptions withPort(int number) {
+        return with(copy -> copy.port = number);
+    }
+
+    /** How long one try waits. 0 is the configured default. */
+    public SessionOptions withTimeoutMillis(int millis) {
+        return with(copy -> copy.timeoutMillis = millis);
+    }
+
+    /** Lowers this session's share of the SMP window. It cannot raise it. 0 sets no limit. */
+    public SessionOptions withMaxSmps(int count) {
+        return with(copy -> copy.maxSmps = count > 0 ? count : Integer.MAX_VALUE);
+    }
+
+    public SessionOptions withMKey(long key) {
+        return with(copy -> copy.mKey = key);
+    }
+
+    /** The key for SA requests. With 0 the SA gives its untrusted view. */
+    public SessionOptions withSmKey(long key) {
+        return with(copy -> copy.smKey = key);
+    }
+
+    /** The entry of the local partition table that general services use. */
+    public SessionOptions withPKeyIndex(int index) {
+        return with(copy -> copy.pKeyIndex = index);
+    }
+
+    /** Where the SA is, if not where the local port says. */
+    public SessionOptions withSmLid(@Nullable Lid lid) {
+        return with(copy -> copy.smLid = lid);
+    }
+
+    /** Cancels whatever is still under way this long after the session opened. */
+    public SessionOptions withDeadline(Duration limit) {
+        return with(copy -> copy.deadline = limit);
+    }
+
+    /** Lets the session write, if the site allows writes. Only for a write that the user asked for. */
+    public SessionOptions withWrites() {
+        return with(copy -> copy.writes = true);
+    }
+
+    public @Nullable String device() {
+        return device;
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public int timeoutMillis() {
+        return timeoutMillis;
+    }
+
+    public int maxSmps() {
+        return maxSmps;
+    }
+
+    public long mKey() {
+        return mKey;
+    }
+
+    public long smKey() {
+        return smKey;
+    }
+
+    public int pKeyIndex() {
+        return pKeyIndex;
+    }
+
+    public @Nullable Lid smLid() {
+        return smLid;
+    }
+
+    public @Nullable Duration deadline() {
+        return deadline;
+    }
+
+    public boolean writes() {
+        return writes;
+    }
+}

@@ -1,0 +1,275 @@
+package org.ibscope.mad.internal;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.function.Predicate;
+import org.ibscope.mad.MadException.Kind;
+import org.ibscope.mad.Request;
+import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.transport.Channel;
+import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.MadHeader;
+import org.ibscope.mad.transport.Packet;
+import org.ibscope.util.IbException;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The engine's rules, as steps that are given the time: it sends, matches answers, retries and gives up. It has no
+ * thread and no lock of its own.
+ */
+final class Dispatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(Dispatcher.class);
+
+    /** The kernel reports most timeouts. Our own deadline, for those that it does not, must come later. */
+    static final int GRACE_MILLIS = 250;
+    /** The kernel's timeout ends with a table's first segment; the others may take this long to follow. */
+    private static final int TABLE_GRACE_MILLIS = 30_000;
+
+    static final int MAX_BUSY = 9;
+    static final int MAX_REDIRECTS = 4;
+
+    private final Channel channel;
+    private final EngineSettings settings;
+    private final Lane smps;
+    private final Lane general;
+    private final Map<Integer, Exchange<?>> flying = new HashMap<>();
+    private final List<Exchange<?>> backingOff = new ArrayList<>();
+    /** For each node, the tries that have timed out since it last answered. */
+    private final Map<Object, Integer> silence = new HashMap<>();
+    /** Starts anywhere, so that a late answer to an earlier process matches nothing. */
+    private int lastTid = new SplittableRandom().nextInt();
+
+    private long nextDue = Long.MAX_VALUE;
+
+    Dispatcher(Channel channel, EngineSettings settings) {
+        this.channel = channel;
+        this.settings = settings;
+        smps = new Lane(settings.smpWindow(), settings.nodeWindow(), caller -> caller.options.maxSmps());
+        general = new Lane(settings.generalWindow(), settings.nodeWindow(), caller -> Integer.MAX_VALUE);
+    }
+
+    /** Whether nothing is in flight or waiting. */
+    boolean isIdle() {
+        return flying.isEmpty() && backingOff.isEmpty();
+    }
+
+    /** No later than the next time at which {@link #tick} has something to do. */
+    long nextDue() {
+        return nextDue;
+    }
+
+    void submit(Exchange<?> exchange, long now) {
+        Request<?> request = exchange.request;
+        if (request.isWrite() && !(settings.writes() && exchange.caller.options.writes())) {
+            exchange.fail(
+                    Kind.FORBIDDEN,
+                    request + " to " + request.address() + " was not sent: "
+                            + (settings.writes()
+                                    ? "the session is for reading only"
+                                    : "this installation is read-only"));
+            return;
+        }
+        lane(exchange).add(exchange);
+        pump(lane(exchange), now);
+    }
+
+    void received(Packet packet, long now) {
+        byte[] mad = packet.mad();
+        if (mad.length < MadHeader.COMMON_SIZE) {
+            return;
+        }
+        int tid = (int) MadHeader.TID.read(mad);
+        Exchange<?> exchange = flying.get(tid);
+        if (exchange == null
+                || MadHeader.CLASS.read(mad) != MadCodec.classId(exchange.request)
+                || (!packet.timedOut() && MadHeader.RESPONSE.read(mad) == 0)) {
+            return;
+        }
+        land(tid, exchange, packet.timedOut() ? null : mad, now);
+    }
+
+    /** Gives up on tries past their deadline, and resumes those that have backed off. */
+    void tick(long now) {
+        if (now < nextDue) {
+            return;
+        }
+        nextDue = Long.MAX_VALUE;
+        Map.copyOf(flying).forEach((tid, exchange) -> {
+            if (exchange.due <= now) {
+                land(tid, exchange, null, now);
+            } else {
+                schedule(exchange, exchange.due);
+            }
+        });
+        for (Exchange<?> exchange : List.copyOf(backingOff)) {
+            if (exchange.due <= now) {
+                backingOff.remove(exchange);
+                lane(exchange).add(exchange);
+                pump(lane(exchange), now);
+            } else {
+                schedule(exchange, exchange.due);
+            }
+        }
+    }
+
+    /** Ends a caller's requests that match. Those in flight keep their slots, since they are still on the wire. */
+    void cancel(Caller caller, Predicate<Exchange<?>> which, String reason) {
+        Predicate<Exchange<?>> mine =
+                exchange -> exchange.caller == caller && !exchange.abandoned && which.test(exchange);
+        List<Exchange<?>> cancelled = smps.remove(caller, which);
+        cancelled.addAll(general.remove(caller, which));
+        cancelled.addAll(flying.values().stream().filter(mine).toList());
+        backingOff.removeIf(exchange -> mine.test(exchange) && cancelled.add(exchange));
+        for (Exchange<?> exchange : cancelled) {
+            exchange.abandoned = true;
+            exchange.fail(Kind.CANCELLED, reason);
+        }
+    }
+
+    /** Ends all of a caller's requests, for good. */
+    void dismiss(Caller caller, String reason) {
+        cancel(caller, exchange -> true, reason);
+        smps.forget(caller);
+        general.forget(caller);
+    }
+
+    private Lane lane(Exchange<?> exchange) {
+        return exchange.isSmp() ? smps : general;
+    }
+
+    private void pump(Lane lane, long now) {
+        for (Exchange<?> next = lane.take(); next != null; next = lane.take()) {
+            try {
+                send(next, now);
+            } catch (IbException e) {
+                lane.release(next);
+                next.fail(
+                        Kind.NOT_SENT,
+                        "Could not send " + next.request + " to " + next.request.address() + ": " + e.getMessage());
+            }
+        }
+    }
+
+    private void send(Exchange<?> exchange, long now) {
+        Request<?> request = exchange.request;
+        SessionOptions options = exchange.caller.options;
+        long timeout = Math.min(
+                Integer.MAX_VALUE,
+                (long) request.patience()
+                        * (options.timeoutMillis() > 0 ? options.timeoutMillis() : settings.timeoutMillis()));
+        do {
+            lastTid++;
+        } while (flying.containsKey(lastTid));
+        if (request.isWrite()) {
+            LOG.info("Sending {} to {}", request, request.address());
+        } else {
+            LOG.debug("Sending {} to {}", request, request.address());
+        }
+        channel.send(
+                exchange.destination,
+                MadCodec.encode(request, options, lastTid, () -> channel.port().lid()),
+                (int) timeout);
+        exchange.caller.sent.incrementAndGet();
+        flying.put(lastTid, exchange);
+        schedule(
+                exchange,
+                now + timeout + (request.method() == MadHeader.GET_TABLE ? TABLE_GRACE_MILLIS : GRACE_MILLIS));
+    }
+
+    private void schedule(Exchange<?> exchange, long due) {
+        exchange.due = due;
+        nextDue = Math.min(nextDue, due);
+    }
+
+    /** Ends one try, with an answer or without. */
+    private void land(int tid, Exchange<?> exchange, byte @Nullable [] answer, long now) {
+        flying.remove(tid);
+        Lane lane = lane(exchange);
+        lane.release(exchange);
+        if (!exchange.abandoned) {
+            if (answer == null) {
+                timedOut(exchange);
+            } else {
+                answered(exchange, answer, now);
+            }
+        }
+        pump(lane, now);
+        if (isIdle()) {
+            silence.clear();
+        }
+    }
+
+    private void timedOut(Exchange<?> exchange) {
+        Request<?> request = exchange.request;
+        Object node = exchange.node();
+        int silentTries = silence.merge(node, 1, Integer::sum);
+        LOG.debug("No answer to {} from {}", request, request.address());
+        if (++exchange.timeouts < request.tries()) {
+            lane(exchange).add(exchange);
+            return;
+        }
+        exchange.fail(Kind.NO_ANSWER, noAnswer(request) + " after " + Text.count(exchange.timeouts, "try"));
+        if (!request.isWrite() && silentTries > request.tries()) {
+            // Asking a dead switch about each of its ports in turn would take minutes. Other attributes still get their
+            // chance, since a live node may ignore just this one.
+            for (Exchange<?> same : lane(exchange)
+                    .remove(
+                            exchange.caller,
+                            other -> other.node().equals(node)
+                                    && other.request.layout().equals(request.layout())
+                                    && !other.request.isWrite())) {
+                same.fail(Kind.NO_ANSWER, noAnswer(same.request) + ", which has stopped answering");
+            }
+        }
+    }
+
+    private static String noAnswer(Request<?> request) {
+        return "No answer to " + request + " from " + request.address();
+    }
+
+    private void answered(Exchange<?> exchange, byte[] mad, long now) {
+        Request<?> request = exchange.request;
+        silence.remove(exchange.node());
+        lane(exchange).window().answered(exchange.node(), exchange.timeouts > 0);
+        int status = MadHeader.status(mad);
+        if ((status & MadHeader.BUSY) != 0) {
+            if (++exchange.busyAnswers > MAX_BUSY) {
+                exchange.refuse(mad, "it stayed busy");
+            } else {
+                backingOff.add(exchange);
+                schedule(exchange, now + (1L << exchange.busyAnswers));
+            }
+        } else if (status == MadHeader.REDIRECT && !exchange.isSmp()) {
+            redirect(exchange, mad);
+        } else if (status != 0) {
+            exchange.refuse(mad, MadCodec.explain(request, status));
+        } else {
+            String flaw = MadCodec.flaw(request, mad);
+            if (flaw == null) {
+                exchange.succeed(mad);
+            } else {
+                exchange.fail(
+                        Kind.MALFORMED, "Malformed answer to " + request + " from " + request.address() + ": " + flaw);
+            }
+        }
+    }
+
+    private void redirect(Exchange<?> exchange, byte[] mad) {
+        Destination next = MadCodec.redirect(
+                exchange.request, mad, exchange.destination, channel.port().pKeys());
+        if (next == null) {
+            exchange.refuse(mad, "it redirects to an address that has no LID");
+        } else if (++exchange.redirects > MAX_REDIRECTS) {
+            exchange.refuse(mad, "it was redirected more than " + MAX_REDIRECTS + " times");
+        } else {
+            exchange.destination = next;
+            lane(exchange).add(exchange);
+        }
+    }
+}

@@ -1,0 +1,122 @@
+package org.ibscope.mad.internal;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.ibscope.mad.AddressResolver;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.transport.LocalDevice;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.transport.Transport;
+import org.ibscope.util.IbException;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
+
+/** Keeps one engine for each local port that has a session, on the transport that the framework names. */
+@Component
+public final class Engines implements MadService {
+    private final Function<String, @Nullable String> properties;
+    private final List<Transport> transports = new CopyOnWriteArrayList<>();
+    private final Map<String, Engine> engines = new HashMap<>();
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+    private volatile @Nullable AddressResolver resolver;
+
+    @Activate
+    public Engines(BundleContext context) {
+        this(context::getProperty);
+    }
+
+    public Engines(Function<String, @Nullable String> properties) {
+        this.properties = properties;
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    public void addTransport(Transport transport) {
+        transports.add(transport);
+    }
+
+    public synchronized void removeTransport(Transport transport) {
+        transports.remove(transport);
+        if (transport.name().equals(transportName())) {
+            closeAll("The " + transport.name() + " transport was stopped");
+        }
+    }
+
+    @Deactivate
+    synchronized void deactivate() {
+        closeAll("ibscope is stopping");
+    }
+
+    private void closeAll(String reason) {
+        engines.values().forEach(engine -> engine.close(reason));
+        engines.clear();
+    }
+
+    @Override
+    public synchronized MadSession open(SessionOptions options) {
+        Transport transport = transport();
+        LocalPort port = transport.choose(options.device(), options.port());
+        String name = port.name();
+        Caller caller = new Caller(options);
+        Engine engine = engines.get(name);
+        if (engine == null || !engine.join(caller)) {
+            EngineSettings settings = EngineSettings.of(properties);
+            if (engine != null) {
+                engine.close(name + " was opened anew");
+            }
+            engine = Engine.start(transport.open(port), name, settings);
+            engine.join(caller);
+            engines.put(name, engine);
+        }
+        Engine joined = engine;
+        return new Session(joined, caller, () -> leave(name, joined, caller));
+    }
+
+    private synchronized void leave(String name, Engine engine, Caller caller) {
+        if (engine.leave(caller)) {
+            engines.remove(name, engine);
+            engine.close(name + " was closed");
+        }
+    }
+
+    @Override
+    public List<LocalDevice> devices() {
+        return transport().devices();
+    }
+
+    @Override
+    public AddressResolver resolver() {
+        AddressResolver current = resolver;
+        if (current == null) {
+            throw new IbException("Asking the subnet administrator needs the sa-query bundle, which is not running");
+        }
+        return current;
+    }
+
+    private String transportName() {
+        return Objects.requireNonNullElse(properties.apply("ibscope.transport"), "umad");
+    }
+
+    /** Never another in its place: a simulator must not stand in for missing hardware. */
+    private Transport transport() {
+        String name = transportName();
+        return transports.stream()
+                .filter(transport -> transport.name().equals(name))
+                .findFirst()
+                .orElseThrow(() -> new IbException(
+                        "The bundle transport-" + name + " is not running, so there is no way to reach the fabric"));
+    }
+}

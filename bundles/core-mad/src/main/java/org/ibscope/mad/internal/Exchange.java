@@ -1,0 +1,111 @@
+package org.ibscope.mad.internal;
+
+import java.util.List;
+import java.util.Queue;
+import java.util.function.Consumer;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadException.Kind;
+import org.ibscope.mad.Reply;
+import org.ibscope.mad.Request;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.MadClass;
+import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.MadHeader;
+import org.jspecify.annotations.Nullable;
+
+/** One request from its submission to its end, when it becomes the reply. The engine's lock guards it until then. */
+final class Exchange<T> implements Reply<T> {
+    private static final byte[] NOTHING = new byte[0];
+
+    final Request<T> request;
+    final Caller caller;
+    /** Where it goes when it has ended. Its batch drains that queue. */
+    final Queue<Exchange<?>> mailbox;
+
+    Destination destination;
+    /** When the current try is given up, or when the next may start. In the dispatcher's milliseconds. */
+    long due;
+
+    int timeouts;
+    int busyAnswers;
+    int redirects;
+    /** Nobody waits for it any more, so it is not sent again. */
+    boolean abandoned;
+
+    private final Consumer<Reply<T>> handler;
+    private byte[] answer = NOTHING;
+    private @Nullable MadException failure;
+
+    Exchange(Request<T> request, Caller caller, Queue<Exchange<?>> mailbox, Consumer<Reply<T>> handler) {
+        this.request = request;
+        this.caller = caller;
+        this.mailbox = mailbox;
+        this.handler = handler;
+        this.destination = MadCodec.destination(request, caller.options);
+    }
+
+    boolean isSmp() {
+        return request.layout().madClass().equals(MadClass.SMP);
+    }
+
+    /** Stands for the node in the per-node window. Two routes to one node count as two: nothing here can tell. */
+    Object node() {
+        Address address = request.address();
+        return address.route() == null && address.lid() != null ? address.lid() : address;
+    }
+
+    void succeed(byte[] mad) {
+        answer = mad;
+        mailbox.add(this);
+    }
+
+    void fail(Kind kind, String message) {
+        failure = new MadException(kind, 0, message);
+        mailbox.add(this);
+    }
+
+    /** Ends with the error status in an answer. */
+    void refuse(byte[] mad, String reason) {
+        answer = mad;
+        failure = new MadException(
+                Kind.STATUS, MadHeader.status(mad), request.address() + " refused " + request + ": " + reason);
+        mailbox.add(this);
+    }
+
+    void runHandler() {
+        handler.accept(this);
+    }
+
+    @Override
+    public @Nullable MadException failure() {
+        return failure;
+    }
+
+    @Override
+    public Data<T> data() {
+        List<Data<T>> records = records();
+        if (records.isEmpty()) {
+            throw new MadException(Kind.STATUS, MadHeader.NO_RECORDS, request.address() + " has no such " + request);
+        }
+        return records.get(0);
+    }
+
+    @Override
+    public List<Data<T>> records() {
+        if (failure != null) {
+            throw failure;
+        }
+        return MadCodec.decode(request, answer);
+    }
+
+    @Override
+    public byte[] mad() {
+        return answer.clone();
+    }
+
+    @Override
+    public int timeouts() {
+        return timeouts;
+    }
+}

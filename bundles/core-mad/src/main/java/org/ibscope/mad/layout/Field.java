@@ -1,0 +1,54 @@
+package org.ibscope.mad.layout;
+
+/** An unsigned number of up to 64 bits. */
+public final class Field<T> extends Member<T> {
+    private final Format format;
+
+    Field(Layout<T> layout, String name, int offset, int width, Format format) {
+        super(layout, name, offset, width);
+        Bits.requireWidth(name, width);
+        this.format = format;
+    }
+
+    /** Declares the field's bits in an SA component mask. */
+    public Field<T> mask(int... bits) {
+        setMask(bits);
+        return this;
+    }
+
+    /** Declares the field a key. */
+    public Field<T> secret() {
+        setSecret();
+        return this;
+    }
+
+    /** The largest value, at which a counter sticks. */
+    public long max() {
+        return Bits.max(width());
+    }
+
+    /** The text for a value of this field. */
+    public String text(long value) {
+        return format.text(value, width());
+    }
+
+    /** Reads from raw bytes that begin with the layout. */
+    public long read(byte[] bytes) {
+        return Bits.read(bytes, offset(), width());
+    }
+
+    /** Writes into raw bytes that begin with the layout. */
+    public void write(byte[] bytes, long value) {
+        Bits.write(this, bytes, offset(), value);
+    }
+
+    @Override
+    String textIn(byte[] bytes) {
+        return text(read(bytes));
+    }
+
+    @Override
+    Object jsonIn(byte[] bytes) {
+        return Bits.json(read(bytes), width(), format);
+    }
+}

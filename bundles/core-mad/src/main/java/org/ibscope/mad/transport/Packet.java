@@ -1,0 +1,9 @@
+package org.ibscope.mad.transport;
+
+/**
+ * What a channel received.
+ *
+ * @param mad a whole reply, with RMPP segments joined; the receiver owns the array
+ * @param timedOut if set, {@code mad} is the start of a request that got no answer
+ */
+public record Packet(byte[] mad, boolean timedOut) {}

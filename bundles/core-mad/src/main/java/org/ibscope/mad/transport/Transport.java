@@ -1,0 +1,26 @@
+package org.ibscope.mad.transport;
+
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** A way to reach a fabric. Register it as a service; the framework property {@code ibscope.transport} picks one. */
+@ConsumerType
+public interface Transport {
+    /** The name by which it is picked. */
+    String name();
+
+    /** This host's devices, by name, Ethernet ones included. */
+    List<LocalDevice> devices();
+
+    /**
+     * Picks a port.
+     *
+     * @param device the device asked for, or null for any
+     * @param port the port asked for, or 0 for any
+     */
+    LocalPort choose(@Nullable String device, int port);
+
+    /** Opens a port that {@link #choose} returned. */
+    Channel open(LocalPort port);
+}

@@ -1,0 +1,87 @@
+package org.ibscope.util;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.util.DefaultIndenter;
+import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
+import com.fasterxml.jackson.core.util.Separators;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.io.Writer;
+import java.util.Collection;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A JSON object under construction. A value is null, a Boolean, an Integer or Long, another object, or a Collection or
+ * Stream of values. Anything else is written as its {@code toString()}.
+ */
+public final class Json {
+    private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
+
+    private Json() {}
+
+    public static Json object() {
+        return new Json();
+    }
+
+    /** The outermost object of a command's output, which carries the schema version. */
+    public static Json report() {
+        return new Json().put("schema", 1);
+    }
+
+    public Json put(String name, @Nullable Object value) {
+        members.put(name, value);
+        return this;
+    }
+
+    /** Writes the object and a line end. Streams are consumed as they are written. */
+    public void print(Writer out) {
+        DefaultPrettyPrinter pretty = new DefaultPrettyPrinter(Separators.createDefaultInstance()
+                .withObjectFieldValueSpacing(Separators.Spacing.AFTER)
+                .withArrayEmptySeparator(""));
+        pretty.indentArraysWith(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
+        try {
+            JsonGenerator json = new JsonFactory().createGenerator(out).setPrettyPrinter(pretty);
+            write(json, this);
+            json.writeRaw('\n');
+            json.flush();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    private static void write(JsonGenerator json, @Nullable Object value) throws IOException {
+        if (value == null) {
+            json.writeNull();
+        } else if (value instanceof Boolean flag) {
+            json.writeBoolean(flag);
+        } else if (value instanceof Integer || value instanceof Long) {
+            json.writeNumber(((Number) value).longValue());
+        } else if (value instanceof Json object) {
+            json.writeStartObject();
+            for (Map.Entry<String, @Nullable Object> member : object.members.entrySet()) {
+                json.writeFieldName(member.getKey());
+                write(json, member.getValue());
+            }
+            json.writeEndObject();
+        } else if (value instanceof Stream<?> stream) {
+            writeArray(json, stream.iterator());
+        } else if (value instanceof Collection<?> items) {
+            writeArray(json, items.iterator());
+        } else {
+            json.writeString(value.toString());
+        }
+    }
+
+    private static void writeArray(JsonGenerator json, Iterator<?> items) throws IOException {
+        json.writeStartArray();
+        while (items.hasNext()) {
+            write(json, items.next());
+        }
+        json.writeEndArray();
+    }
+}

@@ -1,0 +1,60 @@
+package org.ibscope.util;
+
+import java.util.Locale;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps text from the fabric or from a user harmless on its way out. */
+public final class Text {
+    private static final int QUOTED_LENGTH = 70;
+
+    private Text() {}
+
+    /** Turns into a blank each character that a terminal would act on rather than show. */
+    public static String printable(String text) {
+        if (text.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+            return text;
+        }
+        StringBuilder result = new StringBuilder(text.length());
+        text.codePoints()
+                .forEach(c -> result.appendCodePoint(
+                        switch (Character.getType(c)) {
+                            case Character.CONTROL,
+                                    Character.FORMAT,
+                                    Character.SURROGATE,
+                                    Character.LINE_SEPARATOR,
+                                    Character.PARAGRAPH_SEPARATOR -> ' ';
+                            default -> c;
+                        }));
+        return result.toString();
+    }
+
+    /** Quotes bad input for an error message, shortened if it is long. */
+    public static String quote(String text) {
+        return "'" + printable(text.length() > QUOTED_LENGTH ? text.substring(0, QUOTED_LENGTH) + "..." : text) + "'";
+    }
+
+    /** "1 cable", "4,341 cables", "2 switches", "3 tries". */
+    public static String count(long number, String noun) {
+        String plural = noun.endsWith("ry")
+                ? noun.substring(0, noun.length() - 1) + "ies"
+                : noun + (noun.endsWith("ch") ? "es" : "s");
+        return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? noun : plural);
+    }
+
+    /** One CSV row without its line end. Null is empty. Text that a spreadsheet would run gets a leading apostrophe. */
+    public static String csvRow(@Nullable Object... cells) {
+        StringJoiner row = new StringJoiner(",");
+        for (Object cell : cells) {
+            String text = cell == null ? "" : printable(cell.toString());
+            if (cell instanceof String
+                    && !text.isBlank()
+                    && "=+-@".indexOf(text.strip().charAt(0)) >= 0) {
+                text = "'" + text;
+            }
+            boolean quoted = text.chars().anyMatch(c -> c == ',' || c == '"' || c == ';');
+            row.add(quoted ? '"' + text.replace("\"", "\"\"") + '"' : text);
+        }
+        return row.toString();
+    }
+}

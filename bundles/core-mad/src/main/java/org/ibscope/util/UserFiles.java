@@ -1,0 +1,116 @@
+package org.ibscope.util;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.Charset;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
+import java.nio.file.LinkOption;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Locale;
+import java.util.SplittableRandom;
+import java.util.function.Consumer;
+import org.apache.commons.io.ByteOrderMark;
+import org.apache.commons.io.input.BOMInputStream;
+
+/** The one place where users' files are read and written, so that each failure names the file and the cause. */
+public final class UserFiles {
+    /** Several times the topology of the largest subnet that LIDs allow. */
+    private static final int MAX_BYTES = 256 << 20;
+
+    private UserFiles() {}
+
+    /** Reads a whole file, which may be a pipe. */
+    public static byte[] read(Path file) {
+        try (InputStream in = Files.newInputStream(file)) {
+            if (Files.size(file) <= MAX_BYTES) {
+                byte[] bytes = in.readNBytes(MAX_BYTES);
+                if (in.read() < 0) {
+                    return bytes;
+                }
+            }
+            throw new InputException("cannot read " + file + ": it is larger than " + (MAX_BYTES >> 20) + " MiB");
+        } catch (IOException e) {
+            throw new InputException("cannot read " + file + ": " + cause(e), e);
+        }
+    }
+
+    /**
+     * Hands over a text file's lines, stripped, but for blank ones and those that begin with {@code #}. An
+     * InputException from {@code reader} is thrown on with the file and the line in front.
+     */
+    public static void eachLine(Path file, Consumer<String> reader) {
+        int number = 0;
+        for (String raw : text(read(file)).lines().toList()) {
+            number++;
+            String line = Text.printable(raw).replace('\u00a0', ' ').strip();
+            try {
+                if (!line.isEmpty() && !line.startsWith("#")) {
+                    reader.accept(line);
+                }
+            } catch (InputException e) {
+                throw InputException.at(file, number, e.getMessage());
+            }
+        }
+    }
+
+    /** Decodes UTF-8, or what a byte order mark announces. */
+    public static String text(byte[] bytes) {
+        try (BOMInputStream in = BOMInputStream.builder()
+                .setByteArray(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get()) {
+            Charset charset = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8;
+            return new String(in.readAllBytes(), charset);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Replaces a file whole or not at all. A link, a device or a pipe is written through, in place. */
+    public static void write(Path file, byte[] content) {
+        try {
+            boolean replaceable = Files.isRegularFile(file, LinkOption.NOFOLLOW_LINKS)
+                    && Files.isWritable(file)
+                    && Files.isWritable(file.resolveSibling("."));
+            if (replaceable || Files.notExists(file, LinkOption.NOFOLLOW_LINKS)) {
+                replace(file, content);
+            } else {
+                Files.write(file, content);
+            }
+        } catch (IOException e) {
+            throw new InputException("cannot write " + file + ": " + cause(e), e);
+        }
+    }
+
+    private static void replace(Path file, byte[] content) throws IOException {
+        Path draft = file.resolveSibling(".ibscope-" + Long.toHexString(new SplittableRandom().nextLong()));
+        try {
+            Files.write(draft, content, StandardOpenOption.CREATE_NEW);
+            if (Files.exists(file)) {
+                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
+            }
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
+        }
+    }
+
+    private static String cause(IOException e) {
+        if (e instanceof NoSuchFileException) {
+            return "no such file or folder";
+        }
+        if (e instanceof AccessDeniedException) {
+            return "permission denied";
+        }
+        return String.valueOf(e instanceof FileSystemException named ? named.getReason() : e.getMessage())
+                .toLowerCase(Locale.ROOT);
+    }
+}

@@ -1,0 +1,20 @@
+package org.ibscope.discovery;
+
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.mad.MadSession;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Finds the fabric by directed routes, so it needs no subnet manager. It writes nothing. */
+@ProviderType
+public interface Discovery {
+    /**
+     * Scans all that the local port can reach. What stays unread is among the result's gaps.
+     *
+     * @param probes whether to run the registered {@link PortProbe}s
+     * @param progress is offered the scan's status after each answer
+     * @throws IbException if not even the local node answers, or the scan is cancelled
+     */
+    Fabric scan(MadSession session, boolean probes, Consumer<Supplier<String>> progress);
+}

@@ -1,0 +1,228 @@
+package org.ibscope.discovery.internal.command;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.ibscope.command.CommandName;
+import org.ibscope.command.DiagCommand;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.command.ScanOptions;
+import org.ibscope.discovery.internal.print.DiffKey;
+import org.ibscope.discovery.internal.print.Exports;
+import org.ibscope.discovery.internal.print.LinkInfoPrinter;
+import org.ibscope.discovery.internal.scan.ScanPlan;
+import org.ibscope.discovery.internal.scan.Scanner;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.Route;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+
+@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+@CommandName("iblinkinfo")
+@Command(description = "Print the state, rate and far end of every port.")
+public final class LinkInfoCommand extends DiagCommand {
+    private final Scanner scanner;
+    private @Nullable NodeType only;
+    /** The port that -D or -G names. */
+    private @Nullable Guid target;
+
+    private int failureStatus = 1;
+
+    @Mixin
+    private final ScanOptions scan = new ScanOptions();
+
+    @Option(
+            names = {"-S", "--switch", "-G", "--port-guid"},
+            paramLabel = "GUID",
+            description = "Scan only around the port with this GUID, and print its node.")
+    private @Nullable String guid;
+
+    @Option(
+            names = {"-D", "--Direct"},
+            paramLabel = "ROUTE",
+            description = "The same for the node at a directed route.")
+    private @Nullable String route;
+
+    @Option(
+            names = {"-a", "--all"},
+            description = "Print every node of such a partial scan.")
+    private boolean all;
+
+    @Option(
+            names = {"-n", "--hops"},
+            paramLabel = "N",
+            description = "How far a partial scan goes; 1 by default.")
+    private String hops = "0";
+
+    @Option(
+            names = {"-d", "--down"},
+            description = "Print only the ports that are down.")
+    private boolean downOnly;
+
+    @Option(
+            names = {"-l", "--line"},
+            description = "Name both ends on each line.")
+    private boolean oneLine;
+
+    @Option(
+            names = {"-p", "--additional"},
+            description = "Add HoqLife and VLStallCount.")
+    private boolean settings;
+
+    @Option(names = "--load-cache", paramLabel = "FILE", description = "Read a cache in place of scanning.")
+    private @Nullable String loadCache;
+
+    @Option(names = "--diff", paramLabel = "FILE", description = "Print what has changed since this cache.")
+    private @Nullable String diff;
+
+    @Option(
+            names = "--diffcheck",
+            paramLabel = "KEYS",
+            description = "What --diff compares: port,state (the default), lid, nodedesc.")
+    private String diffKeys = "port,state";
+
+    @Option(
+            names = "--filterdownports",
+            paramLabel = "FILE",
+            description = "Leave out ports that were down in this cache too.")
+    private @Nullable String wasDown;
+
+    @Activate
+    public LinkInfoCommand(@Reference MadService mad, @Reference Scanner scanner) {
+        super(mad, "KL");
+        this.scanner = scanner;
+    }
+
+    @Option(names = "--switches-only", description = "Print only switches.")
+    void switchesOnly(boolean given) {
+        only = NodeType.SWITCH;
+    }
+
+    @Option(names = "--cas-only", description = "Print only channel adapters.")
+    void adaptersOnly(boolean given) {
+        only = NodeType.CA;
+    }
+
+    @Override
+    public int run(Invocation call) {
+        Set<DiffKey> keys = DiffKey.parse(diffKeys, EnumSet.range(DiffKey.PORT, DiffKey.NODEDESC))
+                .orElseThrow(() -> usage("--diffcheck " + Text.quote(diffKeys) + " has an unknown key"));
+        if (json() && diff != null) {
+            throw usage("--json does not go with --diff");
+        }
+        if (route != null && loadCache != null) {
+            throw new InputException("-D needs the live fabric, so it does not go with --load-cache");
+        }
+        NodeNames names = names(call, scan.nameMap());
+        target = guid == null ? null : Guid.parse(guid);
+        // The original fails with 1, but with 255 over these two files.
+        failureStatus = FAILED;
+        Fabric before = diff == null ? null : Gaps.wholeCache(call, diff);
+        LinkInfoPrinter.Style style = new LinkInfoPrinter.Style(
+                downOnly, oneLine, settings, wasDown == null ? null : Gaps.wholeCache(call, wasDown));
+        failureStatus = 1;
+        Fabric found = loadCache != null ? Gaps.wholeCache(call, loadCache) : live(call);
+        Fabric fabric = json() ? found.withNames(names) : found;
+        Predicate<Node> which = selection(call, fabric);
+        LinkInfoPrinter printer =
+                new LinkInfoPrinter(names, style, before == null ? List.of(fabric) : List.of(before, fabric));
+        if (json()) {
+            Exports.json(fabric, fabric.nodes().stream().filter(which).flatMap(printer::selected))
+                    .print(call.out());
+        } else if (before != null) {
+            printer.diff(before, fabric, keys, which, call.out());
+        } else {
+            fabric.nodes().stream().filter(which).forEach(node -> call.out().print(printer.node(node, "")));
+        }
+        Gaps.warn(call, fabric);
+        return CLEAN;
+    }
+
+    private Predicate<Node> selection(Invocation call, Fabric fabric) {
+        Predicate<Node> ofType = node -> only == null || node.type() == only;
+        if (all || target == null) {
+            return ofType;
+        }
+        Set<Guid> owners = fabric.nodes().stream()
+                .filter(ofType)
+                .filter(node ->
+                        node.ports().stream().anyMatch(port -> port.guid().equals(target)))
+                .map(Node::guid)
+                .collect(Collectors.toSet());
+        if (owners.isEmpty()) {
+            call.warn("found no port with the GUID " + target);
+        }
+        return node -> owners.contains(node.guid());
+    }
+
+    private Fabric live(Invocation call) {
+        int reach = Numbers.parseInt("-n", hops, 0, Integer.MAX_VALUE - Route.MAX_HOPS);
+        Route given = route == null ? null : Route.parse(route);
+        ScanPlan plan = ScanPlan.whole(vendorProbes(call), call::progress);
+        try (MadSession session = open(call, scan::limit)) {
+            Route start = given != null ? given : locate(call, session);
+            if (start == null) {
+                return scanner.scan(session, reach == 0 ? plan : plan.around(Route.LOCAL, reach));
+            }
+            Data<NodeInfo> node = session.get(Address.of(start), NodeInfo.LAYOUT, 0);
+            if (given != null) {
+                target = new Guid(node.get(NodeInfo.PORT_GUID));
+            }
+            // An adapter does not forward, so the scan around one begins at the node before it.
+            boolean deadEnd = start.hops() > 0 && node.get(NodeInfo.NODE_TYPE) != NodeType.SWITCH.code();
+            return scanner.scan(
+                    session, plan.around(deadEnd ? start.parent() : start, start.hops() + Math.max(1, reach)));
+        }
+    }
+
+    private @Nullable Route locate(Invocation call, MadSession session) {
+        try {
+            return target == null
+                    ? null
+                    : RouteFinder.find(
+                            session,
+                            requireNonNull(
+                                    mad().resolver().resolve(session, target).lid()));
+        } catch (IbException e) {
+            call.warn(e.getMessage() + " (scanning the whole fabric instead)");
+            return null;
+        }
+    }
+
+    @Override
+    public void declare(CommandSpec spec) {
+        super.declare(spec);
+        spec.addOption(OptionSpec.builder("-R").hidden(true).build());
+    }
+
+    @Override
+    public int failureStatus(IbException failure) {
+        return failureStatus;
+    }
+}

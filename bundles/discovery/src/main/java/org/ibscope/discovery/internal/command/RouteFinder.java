@@ -1,0 +1,37 @@
+package org.ibscope.discovery.internal.command;
+
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.Route;
+import org.ibscope.mad.smp.LinearForwardingTable;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.util.IbException;
+
+/** Finds a directed route to a LID by reading the switches' forwarding tables along the way. */
+final class RouteFinder {
+    private RouteFinder() {}
+
+    static Route find(MadSession session, Lid lid) {
+        int perBlock = LinearForwardingTable.PORTS.length();
+        LocalPort local = session.localPort();
+        if (local.lid().equals(lid)) {
+            return Route.LOCAL;
+        }
+        Route route = local.number() == 0 ? Route.LOCAL : Route.LOCAL.then(local.number());
+        while (session.get(Address.of(route), NodeInfo.LAYOUT, 0).get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code()) {
+            int port = (int) session.get(Address.of(route), LinearForwardingTable.LAYOUT, lid.value() / perBlock)
+                    .get(LinearForwardingTable.PORTS, lid.value() % perBlock);
+            if (port == 0) {
+                break;
+            }
+            if (port == LinearForwardingTable.NO_PORT || route.hops() == Route.MAX_HOPS) {
+                throw new IbException("The switch at " + route + " has no working route to LID " + lid);
+            }
+            route = route.then(port);
+        }
+        return route;
+    }
+}

@@ -1,0 +1,326 @@
+package org.ibscope.discovery.internal.scan;
+
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.List;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.ibscope.discovery.PortProbe;
+import org.ibscope.discovery.internal.scan.Misses.Loss;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Batch;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkSettings;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.Reply;
+import org.ibscope.mad.Request;
+import org.ibscope.mad.Route;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.smp.NodeDescription;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.smp.SwitchInfo;
+import org.ibscope.util.IbException;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** One scan. All of it runs on the caller's thread. */
+final class Scan {
+    private static final Logger LOG = LoggerFactory.getLogger(Scan.class);
+
+    /**
+     * How many cables are followed at once. The others wait here rather than in the engine, so that one which is found
+     * from its other end meanwhile is not asked about at all.
+     */
+    private static final int FOLLOWED_AT_ONCE = 32;
+    /** How many rounds of asking again may bring nothing, on a fabric that loses packets. On another, one may. */
+    private static final int ROUNDS_UNDER_LOSS = 4;
+
+    private final Batch batch;
+    private final ScanPlan plan;
+    private final List<PortProbe> probes;
+    private final Survey survey;
+    private final Misses misses = new Misses();
+    private final List<Gap> gaps = new ArrayList<>();
+    /** Ports to follow, by the length of their routes: nearest first keeps the routes shortest. */
+    private final TreeMap<Integer, Deque<SeenPort>> frontier = new TreeMap<>();
+
+    private int following;
+    private int cables;
+    private long facts;
+    private boolean lossSeen;
+
+    private Scan(Batch batch, ScanPlan plan, List<PortProbe> probes, Data<NodeInfo> first) {
+        this.batch = batch;
+        this.plan = plan;
+        this.probes = probes;
+        SeenNode node = new SeenNode(first, new Way(plan.start(), null, null));
+        survey = new Survey(node.port(node.isSwitch ? 0 : first.getInt(NodeInfo.LOCAL_PORT)));
+    }
+
+    static Fabric run(MadSession session, ScanPlan plan, List<PortProbe> probes) {
+        Data<NodeInfo> first = session.get(Address.of(plan.start()), NodeInfo.LAYOUT, 0);
+        if (!isSound(first, true)) {
+            throw new IbException("The NodeInfo from " + plan.start() + " makes no sense, so the scan cannot begin");
+        }
+        try (Batch batch = session.batch()) {
+            return new Scan(batch, plan, probes, first).run();
+        }
+    }
+
+    private Fabric run() {
+        SeenPort origin = survey.origin;
+        enter(origin, origin.node.way, origin.node.info, true);
+        batch.drain();
+        if (plan.maxHops() < Route.MAX_HOPS) {
+            overshoot();
+        }
+        for (int fruitless = 0; misses.any(lossSeen) && fruitless < (lossSeen ? ROUNDS_UNDER_LOSS : 1); ) {
+            long before = facts;
+            survey.reroute();
+            misses.askAgain(lossSeen);
+            batch.drain();
+            fruitless = facts > before ? 0 : fruitless + 1;
+        }
+        if (origin.info != null && !origin.isUp() && !origin.node.isSwitch) {
+            gaps.add(new Gap(
+                    List.of(origin.id()),
+                    "the local port has no link (" + origin.info.text(PortInfo.PHYSICAL_STATE)
+                            + "), so nothing beyond it could be read",
+                    "Check this host's cable, or pick another port with -C and -P."));
+        }
+        gaps.addAll(misses.gaps());
+        return survey.toFabric(gaps);
+    }
+
+    private void overshoot() {
+        survey.breadthFirst().entrySet().stream()
+                .filter(entry -> entry.getKey().way.route().hops() == plan.maxHops())
+                .flatMap(entry -> survey.exits(entry.getKey()).stream()
+                        .filter(port -> port.isUp() && !port.equals(entry.getValue())))
+                .findFirst()
+                .ifPresent(this::enqueue);
+        batch.drain();
+    }
+
+    private static boolean isSound(Data<NodeInfo> info, boolean isStart) {
+        long port = info.get(NodeInfo.LOCAL_PORT);
+        boolean fromWithin = isStart && info.get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code();
+        return NodeType.of(info.get(NodeInfo.NODE_TYPE)).isPresent()
+                && port <= info.get(NodeInfo.NUM_PORTS)
+                && (port > 0 || fromWithin);
+    }
+
+    /** Reads what is new about a node that the scan has come to by one of its ports. */
+    private void enter(SeenPort port, Way way, Data<NodeInfo> info, boolean isNew) {
+        SeenNode node = port.node;
+        plan.arrivals()
+                .accept(new ScanPlan.Arrival(
+                        way.route(),
+                        info,
+                        isNew,
+                        node.port(node.isSwitch ? 0 : port.number).info,
+                        Objects.toString(node.description, "")));
+        if (isNew) {
+            ask(
+                    port,
+                    () -> node.way,
+                    NodeDescription.LAYOUT,
+                    0,
+                    Loss.ATTRIBUTE,
+                    data -> node.description = data.text(NodeDescription.TEXT));
+        }
+        if (isNew && node.isSwitch) {
+            ask(port, () -> node.way, SwitchInfo.LAYOUT, 0, Loss.ATTRIBUTE, data -> node.switchInfo = data);
+            for (int number = 0; number < node.ports.length; number++) {
+                readPort(node.port(number));
+            }
+        } else if (!node.isSwitch && port.guid == null) {
+            port.guid = new Guid(info.get(NodeInfo.PORT_GUID));
+            port.arrival = way;
+            readPort(port);
+        }
+    }
+
+    private void readPort(SeenPort port) {
+        ask(port, port::way, PortInfo.LAYOUT, port.number, Loss.ATTRIBUTE, info -> {
+            // A second reading only tells whether the link is still up, which is no progress.
+            facts -= port.info == null ? 0 : 1;
+            port.info = info;
+            (port.number == 0 ? port.node.knownPorts() : Stream.of(port)).forEach(this::probe);
+            if (!port.isUp() || !survey.leadsOn(port)) {
+                return;
+            }
+            int hops = port.way().route().hops();
+            if (hops < plan.maxHops()) {
+                enqueue(port);
+            } else if (hops == Route.MAX_HOPS && port.peer == null) {
+                misses.add(
+                        port,
+                        Loss.NEIGHBOR,
+                        "a directed route cannot be longer than " + Route.MAX_HOPS + " hops",
+                        () -> readPort(port));
+            }
+        });
+    }
+
+    private void probe(SeenPort port) {
+        Data<PortInfo> capabilities = port.node.isSwitch ? port.node.port(0).info : port.info;
+        if (port.probed || port.number == 0 || port.info == null || capabilities == null || !port.isUp()) {
+            return;
+        }
+        port.probed = true;
+        for (PortProbe probe : probes) {
+            try {
+                if (probe.appliesTo(port.node.info, new LinkSettings(port.info, capabilities, null))) {
+                    ask(
+                            port,
+                            port::way,
+                            probe.layout(),
+                            port.number,
+                            Loss.OPTIONAL,
+                            data -> port.attributes = Stream.concat(port.attributes.stream(), Stream.of(data))
+                                    .toList());
+                }
+            } catch (RuntimeException e) {
+                LOG.warn("The probe {} failed on {}: {}", probe.getClass().getName(), port.id(), e.toString());
+            }
+        }
+    }
+
+    private <T> void ask(
+            SeenPort about, Supplier<Way> wayThere, Layout<T> layout, int modifier, Loss loss, Consumer<Data<T>> then) {
+        Way way = wayThere.get();
+        Request<T> request = Request.get(Address.of(way.route()), layout, modifier);
+        // A device that ignores an optional question should cost little time.
+        batch.submit(loss == Loss.OPTIONAL ? request.tries(2) : request, reply -> {
+            if (succeeded(reply, way, about, loss, () -> ask(about, wayThere, layout, modifier, loss, then))) {
+                facts++;
+                then.accept(reply.data());
+            }
+        });
+    }
+
+    private boolean succeeded(Reply<?> reply, Way way, SeenPort about, Loss loss, Runnable again) {
+        plan.progress()
+                .accept(() ->
+                        "Scanning: " + Text.count(survey.nodes.size(), "node") + ", " + Text.count(cables, "cable"));
+        MadException failure = reply.failure();
+        if (failure == null) {
+            lossSeen |= reply.timeouts() > 0;
+            return true;
+        }
+        if (loss != Loss.OPTIONAL) {
+            way.blame();
+        }
+        misses.add(about, loss, String.valueOf(failure.getMessage()), again);
+        return false;
+    }
+
+    private void enqueue(SeenPort port) {
+        if (port.peer == null && !port.following) {
+            port.following = true;
+            frontier.computeIfAbsent(port.way().route().hops(), unused -> new ArrayDeque<>())
+                    .add(port);
+            followMore();
+        }
+    }
+
+    private void followMore() {
+        while (following < FOLLOWED_AT_ONCE && !frontier.isEmpty()) {
+            Deque<SeenPort> nearest = frontier.firstEntry().getValue();
+            SeenPort port = nearest.remove();
+            if (nearest.isEmpty()) {
+                frontier.pollFirstEntry();
+            }
+            port.following = port.peer == null;
+            if (port.following) {
+                follow(port);
+            }
+        }
+    }
+
+    private void follow(SeenPort from) {
+        following++;
+        Way way = from.way().through(from);
+        // Asking again begins with PortInfo, because the cable may have been pulled since.
+        Runnable again = () -> readPort(from);
+        batch.submit(Request.get(Address.of(way.route()), NodeInfo.LAYOUT, 0), reply -> {
+            following--;
+            from.following = false;
+            if (succeeded(reply, way, from, Loss.NEIGHBOR, again)) {
+                if (isSound(reply.data(), false)) {
+                    arrive(from, way, reply.data());
+                } else {
+                    misses.add(from, Loss.NEIGHBOR, "the NodeInfo from " + way.route() + " makes no sense", again);
+                }
+            }
+            followMore();
+        });
+    }
+
+    private void arrive(SeenPort from, Way way, Data<NodeInfo> info) {
+        SeenNode known = survey.nodes.get(new Guid(info.get(NodeInfo.GUID)));
+        SeenNode node = known != null ? known : new SeenNode(info, way);
+        if (node.info.get(NodeInfo.NODE_TYPE) != info.get(NodeInfo.NODE_TYPE)
+                || node.info.get(NodeInfo.NUM_PORTS) != info.get(NodeInfo.NUM_PORTS)) {
+            duplicate(from, node, node.way.exit());
+            return;
+        }
+        SeenPort to = node.port(info.getInt(NodeInfo.LOCAL_PORT));
+        if (to.equals(from.peer)) {
+            return;
+        }
+        if (to.equals(from) || to.peer != null || from.peer != null || (to.info != null && !to.isUp())) {
+            contest(from, to);
+            return;
+        }
+        survey.nodes.put(node.guid, node);
+        from.peer = to;
+        to.peer = from;
+        cables++;
+        facts += from.contested ? 0 : 1;
+        enter(to, way, info, known == null);
+    }
+
+    /** An answer disagrees with an earlier one. A cable has moved or two nodes share a GUID, and asking again tells. */
+    private void contest(SeenPort from, SeenPort to) {
+        if (from.contested) {
+            duplicate(from, to.node, to.peer);
+            return;
+        }
+        facts++;
+        for (SeenPort port : Stream.of(from, to, from.peer, to.peer)
+                .filter(Objects::nonNull)
+                .distinct()
+                .toList()) {
+            port.contested = true;
+            port.unplug();
+            if (survey.leadsOn(port)) {
+                misses.add(port, Loss.NEIGHBOR, "its answers disagree", () -> readPort(port));
+            }
+        }
+    }
+
+    private void duplicate(SeenPort from, SeenNode node, @Nullable SeenPort rival) {
+        gaps.add(new Gap(
+                Stream.of(from, rival)
+                        .filter(Objects::nonNull)
+                        .distinct()
+                        .map(SeenPort::id)
+                        .toList(),
+                "more than one node answers with the GUID " + node.guid + ", so only one of them is listed",
+                "Give one of them another GUID. A loopback plug in this port looks the same."));
+    }
+}

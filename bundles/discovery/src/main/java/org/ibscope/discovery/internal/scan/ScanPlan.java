@@ -1,0 +1,42 @@
+package org.ibscope.discovery.internal.scan;
+
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.ibscope.mad.Route;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.smp.PortInfo;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What to scan.
+ *
+ * @param start the route to the first node
+ * @param maxHops the longest route to follow. Beyond it one more cable is followed, because iblinkinfo does so and its
+ *     output shows it
+ * @param probes whether to run the registered probes
+ * @param progress is offered the scan's status after each answer
+ * @param arrivals is told of each node that the scan comes to, new or known
+ */
+public record ScanPlan(
+        Route start, int maxHops, boolean probes, Consumer<Supplier<String>> progress, Consumer<Arrival> arrivals) {
+    /** A NodeInfo answer. The port's PortInfo and the description are there only if they had been read before. */
+    public record Arrival(
+            Route route,
+            Data<NodeInfo> node,
+            boolean isNew,
+            @Nullable Data<PortInfo> port,
+            String description) {}
+
+    public static ScanPlan whole(boolean probes, Consumer<Supplier<String>> progress) {
+        return new ScanPlan(Route.LOCAL, Route.MAX_HOPS, probes, progress, arrival -> {});
+    }
+
+    public ScanPlan around(Route route, int longest) {
+        return new ScanPlan(route, Math.min(longest, Route.MAX_HOPS), probes, progress, arrivals);
+    }
+
+    public ScanPlan telling(Consumer<Arrival> listener) {
+        return new ScanPlan(start, maxHops, probes, progress, listener);
+    }
+}

@@ -1,0 +1,38 @@
+package org.ibscope.discovery.internal.scan;
+
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.ibscope.discovery.Discovery;
+import org.ibscope.discovery.PortProbe;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.mad.MadSession;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Runs scans with the probes that are registered at the time. */
+@Component(service = {Discovery.class, Scanner.class})
+public final class Scanner implements Discovery {
+    private final List<PortProbe> probes = new CopyOnWriteArrayList<>();
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    public void addProbe(PortProbe probe) {
+        probes.add(probe);
+    }
+
+    public void removeProbe(PortProbe probe) {
+        probes.remove(probe);
+    }
+
+    @Override
+    public Fabric scan(MadSession session, boolean withProbes, Consumer<Supplier<String>> progress) {
+        return scan(session, ScanPlan.whole(withProbes, progress));
+    }
+
+    public Fabric scan(MadSession session, ScanPlan plan) {
+        return Scan.run(session, plan, plan.probes() ? List.copyOf(probes) : List.of());
+    }
+}

@@ -1,0 +1,60 @@
+package org.ibscope.discovery.internal.scan;
+
+import java.util.List;
+import org.ibscope.fabric.PortId;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.PortInfo;
+import org.jspecify.annotations.Nullable;
+
+/** What a scan knows of a port so far. */
+final class SeenPort {
+    final SeenNode node;
+    final int number;
+
+    @Nullable
+    Guid guid;
+
+    @Nullable
+    Data<PortInfo> info;
+
+    @Nullable
+    SeenPort peer;
+
+    List<Data<?>> attributes = List.of();
+    /** On an adapter, the way that ends at this port. */
+    @Nullable
+    Way arrival;
+    /** How many requests that left by this port have failed. */
+    int failures;
+
+    boolean probed;
+    /** It is waiting to be followed, or the answer is on its way. */
+    boolean following;
+    /** Two answers have disagreed about its cable. */
+    boolean contested;
+
+    SeenPort(SeenNode node, int number) {
+        this.node = node;
+        this.number = number;
+    }
+
+    PortId id() {
+        return new PortId(node.guid, number);
+    }
+
+    Way way() {
+        return arrival != null ? arrival : node.way;
+    }
+
+    boolean isUp() {
+        return info != null && info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP;
+    }
+
+    void unplug() {
+        if (peer != null) {
+            peer.peer = null;
+            peer = null;
+        }
+    }
+}

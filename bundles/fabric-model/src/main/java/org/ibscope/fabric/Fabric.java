@@ -1,0 +1,136 @@
+package org.ibscope.fabric;
+
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeNames;
+import org.ibscope.mad.NodeType;
+import org.ibscope.util.Json;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Nodes and the cables between them, from a scan or a file. Make one with {@link FabricBuilder}. */
+public final class Fabric {
+    private static final int PORTS_NAMED = 3;
+
+    private final Map<Guid, Node> byGuid;
+    private final List<Node> nodes;
+    private final List<Link> links;
+    private final @Nullable PortId origin;
+    private final List<Gap> gaps;
+
+    Fabric(Map<Guid, Node> byGuid, @Nullable PortId origin, List<Gap> gaps) {
+        this.byGuid = byGuid;
+        this.nodes = List.copyOf(byGuid.values());
+        this.origin = origin;
+        this.gaps = List.copyOf(gaps);
+        List<Link> cables = new ArrayList<>();
+        for (Node node : nodes) {
+            for (Port port : node.ports()) {
+                Link link = Link.of(port);
+                if (link != null && link.a().equals(port)) {
+                    cables.add(link);
+                }
+            }
+        }
+        this.links = List.copyOf(cables);
+    }
+
+    /** In the file's order; from a scan, farthest first, as ibnetdiscover lists them. */
+    public List<Node> nodes() {
+        return nodes;
+    }
+
+    public List<Node> nodes(NodeType type) {
+        return nodes.stream().filter(node -> node.type() == type).toList();
+    }
+
+    public @Nullable Node node(Guid guid) {
+        return byGuid.get(guid);
+    }
+
+    public @Nullable Port port(PortId id) {
+        Node node = byGuid.get(id.node());
+        return node == null ? null : node.port(id.port());
+    }
+
+    /** Each cable once. */
+    public List<Link> links() {
+        return links;
+    }
+
+    /** The port from which it was scanned, or null if that is not known. */
+    public @Nullable Port origin() {
+        return origin == null ? null : port(origin);
+    }
+
+    /** What could not be read. */
+    public List<Gap> gaps() {
+        return gaps;
+    }
+
+    public boolean complete() {
+        return gaps.isEmpty();
+    }
+
+    /** "2 switches, 13 CAs, 16 cables", and routers if there are any. */
+    public String census() {
+        int routers = nodes(NodeType.ROUTER).size();
+        return Text.count(nodes(NodeType.SWITCH).size(), "switch") + ", "
+                + Text.count(nodes(NodeType.CA).size(), "CA") + ", "
+                + (routers == 0 ? "" : Text.count(routers, "router") + ", ") + Text.count(links.size(), "cable");
+    }
+
+    /** A gap in one line, with its first few ports named. */
+    public String describe(Gap gap) {
+        String names = gap.ports().stream().limit(PORTS_NAMED).map(this::name).collect(Collectors.joining(", "));
+        int more = gap.ports().size() - PORTS_NAMED;
+        return names + (more > 0 ? " and " + more + " more" : "") + (names.isEmpty() ? "" : ": ") + gap.problem();
+    }
+
+    /** "leaf0 port 4", or "leaf0" for port 0. */
+    public String name(PortId id) {
+        Node node = node(id.node());
+        return (node == null ? id.node().toString() : node.name()) + (id.port() == 0 ? "" : " port " + id.port());
+    }
+
+    /** A port as JSON output names it. */
+    public Json json(PortId id) {
+        Node node = node(id.node());
+        return Json.object()
+                .put("guid", id.node())
+                .put("port", id.port())
+                .put("description", node == null ? null : node.description());
+    }
+
+    /** The same fabric, with the map's names as descriptions. */
+    public Fabric withNames(NodeNames names) {
+        if (names.equals(NodeNames.NONE)) {
+            return this;
+        }
+        Map<Guid, Node> renamed = new LinkedHashMap<>();
+        for (Node node : nodes) {
+            Node copy = new Node(node.info(), names.name(node.guid(), node.description()), node.switchInfo());
+            for (Port port : node.ports) {
+                if (port != null) {
+                    copy.ports[port.number()] = new Port(
+                            copy,
+                            port.number(),
+                            port.guid(),
+                            port.lid(),
+                            port.lmc(),
+                            port.info(),
+                            port.rate(),
+                            port.attributes);
+                }
+            }
+            renamed.put(node.guid(), copy);
+        }
+        links.forEach(
+                link -> FabricBuilder.join(renamed, link.a().id(), link.b().id()));
+        return new Fabric(renamed, origin, gaps);
+    }
+}

@@ -1,0 +1,89 @@
+package org.ibscope.fabric;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.smp.SwitchInfo;
+import org.jspecify.annotations.Nullable;
+
+/** A switch, a channel adapter or a router. */
+public final class Node {
+    private final Data<NodeInfo> info;
+    private final Guid guid;
+    private final NodeType type;
+    private final String description;
+    private final @Nullable Data<SwitchInfo> switchInfo;
+    final @Nullable Port[] ports;
+
+    Node(Data<NodeInfo> info, String description, @Nullable Data<SwitchInfo> switchInfo) {
+        this.info = info;
+        this.guid = new Guid(info.get(NodeInfo.GUID));
+        this.type = NodeType.of(info.get(NodeInfo.NODE_TYPE)).orElseThrow();
+        this.description = description;
+        this.switchInfo = switchInfo;
+        this.ports = new Port[info.getInt(NodeInfo.NUM_PORTS) + 1];
+    }
+
+    public Guid guid() {
+        return guid;
+    }
+
+    public NodeType type() {
+        return type;
+    }
+
+    public boolean isSwitch() {
+        return type == NodeType.SWITCH;
+    }
+
+    /** Free of control characters. It may be empty, and it need not be unique. */
+    public String description() {
+        return description;
+    }
+
+    /** For messages: the description, or the GUID if there is none. */
+    public String name() {
+        return description.isBlank() ? guid.toString() : description.strip();
+    }
+
+    /** From a text file, the fields that the file does not give are zero. */
+    public Data<NodeInfo> info() {
+        return info;
+    }
+
+    /** Null if it is no switch, or if this was not read. */
+    public @Nullable Data<SwitchInfo> switchInfo() {
+        return switchInfo;
+    }
+
+    /** How many external ports it has, known or not. */
+    public int portCount() {
+        return ports.length - 1;
+    }
+
+    /** Null if nothing is known of that port. Only a switch has a port 0. */
+    public @Nullable Port port(int number) {
+        return number >= 0 && number < ports.length ? ports[number] : null;
+    }
+
+    /** The known external ports, in order. */
+    public List<Port> ports() {
+        List<Port> known = new ArrayList<>();
+        for (int number = 1; number < ports.length; number++) {
+            Port port = ports[number];
+            if (port != null) {
+                known.add(port);
+            }
+        }
+        return Collections.unmodifiableList(known);
+    }
+
+    @Override
+    public String toString() {
+        return name();
+    }
+}

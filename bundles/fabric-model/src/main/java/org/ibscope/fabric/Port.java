@@ -1,0 +1,110 @@
+package org.ibscope.fabric;
+
+import java.util.Map;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkSettings;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.smp.MlnxExtPortInfo;
+import org.ibscope.mad.smp.PortInfo;
+import org.jspecify.annotations.Nullable;
+
+/** A port of a node. A switch's ports all have the GUID, LID and LMC of its port 0. */
+public final class Port {
+    private final Node node;
+    private final int number;
+    private final Guid guid;
+    private final Lid lid;
+    private final int lmc;
+    private final @Nullable Data<PortInfo> info;
+    private final @Nullable LinkRate statedRate;
+    /** Bytes, not Data, so that a fabric keeps no vendor's classes alive. */
+    final Map<String, byte[]> attributes;
+
+    @Nullable
+    Port peer;
+
+    Port(
+            Node node,
+            int number,
+            Guid guid,
+            Lid lid,
+            int lmc,
+            @Nullable Data<PortInfo> info,
+            @Nullable LinkRate statedRate,
+            Map<String, byte[]> attributes) {
+        this.node = node;
+        this.number = number;
+        this.guid = guid;
+        this.lid = lid;
+        this.lmc = lmc;
+        this.info = info;
+        this.statedRate = statedRate;
+        this.attributes = attributes;
+    }
+
+    public Node node() {
+        return node;
+    }
+
+    public int number() {
+        return number;
+    }
+
+    public PortId id() {
+        return new PortId(node.guid(), number);
+    }
+
+    public Guid guid() {
+        return guid;
+    }
+
+    /** The first of its LIDs. It may be no valid one: see {@link Lid#isUnicast}. */
+    public Lid lid() {
+        return lid;
+    }
+
+    /** The port owns 2^LMC LIDs. */
+    public int lmc() {
+        return lmc;
+    }
+
+    /** Without its M_Key. Null if it was not read, as from a text file. */
+    public @Nullable Data<PortInfo> info() {
+        return info;
+    }
+
+    /** The port at the other end of its cable. Null if there is no cable, or if that end was not read. */
+    public @Nullable Port peer() {
+        return peer;
+    }
+
+    /** What a probe read for this port, or null. */
+    public <T> @Nullable Data<T> attribute(Layout<T> layout) {
+        byte[] bytes = attributes.get(layout.name());
+        return bytes == null ? null : layout.decode(bytes, 0);
+    }
+
+    /** Its widths and speeds. Null unless its PortInfo, and on a switch port 0's, were read. */
+    public @Nullable LinkSettings settings() {
+        Port owner = node.isSwitch() ? node.port(0) : this;
+        Data<PortInfo> capabilities = owner == null ? null : owner.info;
+        return info == null || capabilities == null
+                ? null
+                : new LinkSettings(info, capabilities, attribute(MlnxExtPortInfo.LAYOUT));
+    }
+
+    /** The rate that this end reports, or null. It means nothing without a link. */
+    public @Nullable LinkRate rate() {
+        LinkSettings settings = settings();
+        return settings == null ? statedRate : settings.active();
+    }
+
+    /** "leaf0 port 4", or "leaf0" for port 0. */
+    @Override
+    public String toString() {
+        return number == 0 ? node.name() : node.name() + " port " + number;
+    }
+}

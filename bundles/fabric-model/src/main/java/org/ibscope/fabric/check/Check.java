@@ -1,0 +1,19 @@
+package org.ibscope.fabric.check;
+
+import java.util.List;
+import java.util.Optional;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Judges a snapshot, and does nothing else. Register it as a service. */
+@ConsumerType
+public interface Check {
+    /** A stable name in lower case with dashes, such as {@code link-speed}. */
+    String id();
+
+    /** Why it cannot judge this snapshot. A check that lacks its input is skipped, never passed. */
+    default Optional<String> reasonToSkip(Snapshot snapshot) {
+        return Optional.empty();
+    }
+
+    List<Finding> run(Snapshot snapshot);
+}

@@ -1,0 +1,57 @@
+package org.ibscope.fabric.check;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+
+/** A fabric and what collectors have read about it. Immutable: adding to it gives a new one. */
+public final class Snapshot {
+    private final Fabric fabric;
+    private final Map<Class<?>, Object> data;
+    private final List<Gap> gaps;
+
+    private Snapshot(Fabric fabric, Map<Class<?>, Object> data, List<Gap> gaps) {
+        this.fabric = fabric;
+        this.data = data;
+        this.gaps = gaps;
+    }
+
+    public static Snapshot of(Fabric fabric) {
+        return new Snapshot(fabric, Map.of(), fabric.gaps());
+    }
+
+    public Fabric fabric() {
+        return fabric;
+    }
+
+    /** What a collector added under a type. */
+    public <T> Optional<T> get(Class<T> type) {
+        return Optional.ofNullable(type.cast(data.get(type)));
+    }
+
+    /** Adds immutable data. */
+    public <T> Snapshot with(Class<T> type, T value) {
+        Map<Class<?>, Object> more = new HashMap<>(data);
+        more.put(type, value);
+        return new Snapshot(fabric, more, gaps);
+    }
+
+    /** Records something that a collector could not read. */
+    public Snapshot with(Gap gap) {
+        return new Snapshot(
+                fabric, data, Stream.concat(gaps.stream(), Stream.of(gap)).toList());
+    }
+
+    /** What the scan and the collectors could not read. */
+    public List<Gap> gaps() {
+        return gaps;
+    }
+
+    public boolean complete() {
+        return gaps.isEmpty();
+    }
+}

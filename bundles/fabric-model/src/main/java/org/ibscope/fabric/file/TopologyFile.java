@@ -1,0 +1,55 @@
+package org.ibscope.fabric.file;
+
+import java.nio.file.Path;
+import java.util.List;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+
+/** Reads a saved fabric in whichever form it has. */
+public final class TopologyFile {
+    /** Begins a comment that says what was unread when the file was saved. It reads back as a gap. */
+    public static final String INCOMPLETE = "Incomplete: ";
+
+    private TopologyFile() {}
+
+    /**
+     * Reads ibnetdiscover's plain, {@code -g}, {@code -f} or {@code -p} output, its cache, or ibsim's short form. A file
+     * that is cut short gives what it holds, with a gap.
+     *
+     * @throws InputException if the file cannot be read, is damaged, or is no topology
+     */
+    public static Fabric read(Path file) {
+        byte[] bytes = UserFiles.read(file);
+        if (CacheFile.isCache(bytes)) {
+            return CacheFile.decode(file, bytes);
+        }
+        if (bytes.length > 1 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b) {
+            throw new InputException(file + " is compressed: unpack it first, or give <(zcat FILE)");
+        }
+        String text = UserFiles.text(bytes);
+        List<Line> lines = Line.split(text);
+        for (Line line : lines) {
+            if (RecordReader.recognizes(line)) {
+                return RecordReader.read(file, lines);
+            }
+            if (PortListReader.recognizes(line)) {
+                return PortListReader.read(file, lines);
+            }
+        }
+        if (text.indexOf('\0') >= 0) {
+            throw InputException.at(file, 1, "not a topology: the file is binary, or UTF-16 without a byte order mark");
+        }
+        Line first = lines.stream()
+                .filter(line -> !line.text().startsWith("#"))
+                .findFirst()
+                .orElseThrow(() -> InputException.at(
+                        file, 1, "not a topology: the file " + (lines.isEmpty() ? "is empty" : "holds only comments")));
+        throw InputException.at(
+                file,
+                first.number(),
+                "not a topology: it begins with " + Text.quote(first.text())
+                        + ", and no line describes a node as ibnetdiscover or ibsim do");
+    }
+}

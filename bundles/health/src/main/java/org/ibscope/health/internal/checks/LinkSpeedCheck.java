@@ -1,0 +1,55 @@
+package org.ibscope.health.internal.checks;
+
+import java.util.Set;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkSettings;
+import org.ibscope.mad.LinkSpeed;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+
+/** Finds cables that run slowly. */
+@Component(service = Check.class)
+public final class LinkSpeedCheck extends RateCheck<LinkSpeed> {
+    @Override
+    public String id() {
+        return "link-speed";
+    }
+
+    @Override
+    String noun() {
+        return "speed";
+    }
+
+    @Override
+    @Nullable
+    LinkSpeed active(LinkRate rate) {
+        return rate.speed();
+    }
+
+    @Override
+    Set<LinkSpeed> enabled(LinkSettings port) {
+        return port.enabledSpeeds();
+    }
+
+    @Override
+    Set<LinkSpeed> supported(LinkSettings port) {
+        return port.supportedSpeeds();
+    }
+
+    @Override
+    String repair() {
+        return "Check that the cable is rated for more. Reseat it or reset the port; if the link stays slow, replace the cable.";
+    }
+
+    /** It is what a link falls back to when training fails. */
+    @Override
+    boolean isNeverMeant(LinkSpeed speed) {
+        return speed == LinkSpeed.SDR;
+    }
+
+    @Override
+    boolean blamesHardware() {
+        return true;
+    }
+}

@@ -1,0 +1,59 @@
+package org.ibscope.pma;
+
+import java.util.EnumSet;
+import java.util.List;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.pm.Counter;
+
+/** What was read of one port's counters. Values are unsigned. */
+public final class CounterValues {
+    private final long[] values = new long[Counter.values().length];
+    private final Set<Counter> present = EnumSet.noneOf(Counter.class);
+    private final Set<Counter> saturated = EnumSet.noneOf(Counter.class);
+
+    private CounterValues() {}
+
+    /** Takes some counters from an attribute, through their fields in it. */
+    public static <T> CounterValues of(Data<T> data, Set<Counter> counters, Function<Counter, Field<T>> fieldOf) {
+        CounterValues read = new CounterValues();
+        for (Counter counter : counters) {
+            Field<T> field = fieldOf.apply(counter);
+            read.put(counter, data.get(field), data.get(field) == field.max());
+        }
+        return read;
+    }
+
+    /** These counters and another reading's. */
+    public CounterValues and(CounterValues other) {
+        CounterValues both = new CounterValues();
+        for (CounterValues part : List.of(this, other)) {
+            part.present.forEach(
+                    counter -> both.put(counter, part.get(counter).orElseThrow(), part.isSaturated(counter)));
+        }
+        return both;
+    }
+
+    @SuppressWarnings("EnumOrdinal") // An EnumMap would box each value of tens of thousands of ports.
+    private void put(Counter counter, long value, boolean atMaximum) {
+        values[counter.ordinal()] = value;
+        present.add(counter);
+        if (atMaximum) {
+            saturated.add(counter);
+        }
+    }
+
+    /** Empty if it was not asked for, or if the device does not keep it. */
+    @SuppressWarnings("EnumOrdinal")
+    public OptionalLong get(Counter counter) {
+        return present.contains(counter) ? OptionalLong.of(values[counter.ordinal()]) : OptionalLong.empty();
+    }
+
+    /** Whether it is stuck at its maximum. It then looks quiet however bad things get. */
+    public boolean isSaturated(Counter counter) {
+        return saturated.contains(counter);
+    }
+}

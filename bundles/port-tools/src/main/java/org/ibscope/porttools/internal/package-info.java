@@ -1,0 +1,5 @@
+/** Tools for one port. */
+@NullMarked
+package org.ibscope.porttools.internal;
+
+import org.jspecify.annotations.NullMarked;

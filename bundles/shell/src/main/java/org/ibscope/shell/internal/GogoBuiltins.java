@@ -1,0 +1,61 @@
+package org.ibscope.shell.internal;
+
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.felix.gogo.jline.Builtin;
+import org.apache.felix.gogo.jline.Posix;
+import org.apache.felix.gogo.jline.Procedural;
+import org.apache.felix.service.command.CommandProcessor;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Deactivate;
+import org.osgi.service.component.annotations.Reference;
+
+/** Registers grep, each and the like. Their own bundle would, but only along with a console of its own. */
+@Component(
+        immediate = true,
+        service = {})
+public final class GogoBuiltins {
+    private static final List<String> POSIX =
+            List.of("cat", "cd", "date", "echo", "grep", "head", "ls", "pwd", "sleep", "sort", "tail", "wc");
+    private static final List<String> PROCEDURAL =
+            List.of("break", "continue", "each", "if", "not", "throw", "try", "until", "while");
+    private static final List<String> OTHERS = List.of("format", "history", "set", "type");
+
+    private final List<ServiceRegistration<Object>> registrations;
+
+    @Activate
+    public GogoBuiltins(BundleContext context, @Reference CommandProcessor processor) {
+        registrations = List.of(
+                register(context, new Posix(processor), POSIX),
+                register(context, new Procedural(), PROCEDURAL),
+                register(context, new Builtin(), OTHERS));
+    }
+
+    static List<String> names() {
+        return Stream.of(POSIX, PROCEDURAL, OTHERS)
+                .flatMap(List::stream)
+                .sorted()
+                .toList();
+    }
+
+    private static ServiceRegistration<Object> register(BundleContext context, Object target, List<String> names) {
+        return context.registerService(
+                Object.class,
+                target,
+                FrameworkUtil.asDictionary(Map.of(
+                        CommandProcessor.COMMAND_SCOPE,
+                        "gogo",
+                        CommandProcessor.COMMAND_FUNCTION,
+                        names.toArray(String[]::new))));
+    }
+
+    @Deactivate
+    void deactivate() {
+        registrations.forEach(ServiceRegistration::unregister);
+    }
+}

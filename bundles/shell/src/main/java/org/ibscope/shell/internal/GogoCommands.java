@@ -1,0 +1,74 @@
+package org.ibscope.shell.internal;
+
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.felix.service.command.CommandProcessor;
+import org.apache.felix.service.command.CommandSession;
+import org.apache.felix.service.command.Function;
+import org.apache.felix.service.command.Process;
+import org.ibscope.command.CommandName;
+import org.ibscope.command.Commands;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Streams;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.FrameworkUtil;
+import org.osgi.framework.ServiceReference;
+import org.osgi.framework.ServiceRegistration;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Keeps a Gogo command in scope {@code ib} for each command service. It holds names, never the services. */
+@Component(
+        immediate = true,
+        service = {})
+public final class GogoCommands {
+    static final String SCOPE = "ib";
+
+    private final BundleContext context;
+    private final Commands commands;
+    private final Map<ServiceReference<IbCommand>, ServiceRegistration<Function>> registrations =
+            new ConcurrentHashMap<>();
+
+    @Activate
+    public GogoCommands(BundleContext context, @Reference Commands commands) {
+        this.context = context;
+        this.commands = commands;
+    }
+
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    void addCommand(ServiceReference<IbCommand> command) {
+        // A Function gets its arguments as typed; a method would get 007 as the number 7.
+        if (command.getProperty(CommandName.PROPERTY) instanceof String name && !name.equals(ShellCommand.NAME)) {
+            Function function = (session, arguments) -> run(name, session, arguments);
+            registrations.put(
+                    command,
+                    context.registerService(
+                            Function.class,
+                            function,
+                            FrameworkUtil.asDictionary(Map.of(
+                                    CommandProcessor.COMMAND_SCOPE, SCOPE, CommandProcessor.COMMAND_FUNCTION, name))));
+        }
+    }
+
+    void removeCommand(ServiceReference<IbCommand> command) {
+        ServiceRegistration<Function> registration = registrations.remove(command);
+        if (registration != null) {
+            registration.unregister();
+        }
+    }
+
+    private @Nullable Object run(String name, CommandSession session, List<Object> arguments) {
+        Process process = Process.Utils.current();
+        ShellSession shell = ShellSession.of(session);
+        boolean terminal = shell != null && shell.terminal() && process.isTty(2);
+        Streams streams = new Streams(process.in(), process.out(), process.err(), session.currentDir(), terminal);
+IntSupplier command = () -> commands.run(name, arguments.stream().map(String::valueOf).toList(), streams);
+process.error(shell == null ? command.getAsInt() : shell.track(command));
+        return null;
+    }
+}

@@ -1,0 +1,189 @@
+package org.ibscope.shell.internal;
+
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.util.Collection;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntFunction;
+import java.util.stream.Stream;
+import org.apache.felix.gogo.runtime.CommandNotFoundException;
+import org.apache.felix.gogo.runtime.Parser;
+import org.apache.felix.gogo.runtime.SyntaxError;
+import org.apache.felix.gogo.runtime.Token;
+import org.apache.felix.service.command.CommandProcessor;
+import org.apache.felix.service.command.CommandSession;
+import org.apache.felix.service.command.Converter;
+import org.apache.felix.service.command.Function;
+import org.apache.felix.service.command.Process;
+import org.ibscope.command.Commands;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.command.Streams;
+import org.ibscope.util.IbException;
+import org.ibscope.util.Numbers;
+import org.jspecify.annotations.Nullable;
+
+/** A Gogo session with the worst status of the commands that it has run. */
+final class ShellSession implements AutoCloseable {
+    private static final String KEY = ".ibscope";
+
+    private static final int SETTLE_MILLIS = 1500;
+
+private final ReadWriteLock running = new ReentrantReadWriteLock();
+private final CommandSession gogo;
+    private final Invocation call;
+    private final AtomicInteger worst = new AtomicInteger();
+    private volatile @Nullable Integer exitStatus;
+
+    ShellSession(
+            CommandProcessor processor,
+            Commands commands,
+            Invocation call,
+            InputStream in,
+            OutputStream out,
+            OutputStream err) {
+        this.call = call;
+        gogo = processor.createSession(in, out, err);
+        gogo.currentDir(call.streams().workingDirectory());
+        gogo.put(KEY, this);
+        gogo.put("SCOPE", GogoCommands.SCOPE + ":*");
+
+        gogo.put("exit", (Function) (session, arguments) -> exit(arguments));
+        gogo.put("help", (Function) (session, arguments) -> help(commands, arguments));
+    }
+
+    static @Nullable ShellSession of(CommandSession session) {
+        return session.get(KEY) instanceof ShellSession shell ? shell : null;
+    }
+
+    private Object exit(List<Object> arguments) {
+        exitStatus = arguments.isEmpty()
+                ? worst.get()
+                : Numbers.parseInt("exit status", String.valueOf(arguments.get(0)), 0, 255);
+        throw new IbException("exit");
+    }
+
+    private @Nullable Object help(Commands commands, List<Object> arguments) {
+        Process process = Process.Utils.current();
+        if (arguments.isEmpty()) {
+            process.out()
+                    .print("Commands; each takes --help, and the ib: may be left out:\n  "
+                            + String.join(
+                                    "\n  ",
+                                    commandNames()
+                                            .filter(name -> name.startsWith(GogoCommands.SCOPE + ":"))
+                                            .toList())
+                            + "\nBuilt in: " + String.join(" ", GogoBuiltins.names()) + " exit"
+                            + "\nFor bundles: lb headers inspect start stop; felix:help tells more\n");
+        } else {
+            commands.run(
+                    bare(String.valueOf(arguments.get(0))),
+                    List.of("--help"),
+                    new Streams(process.in(), process.out(), process.out(), gogo.currentDir(), false));
+        }
+        return null;
+    }
+
+    static String bare(String name) {
+        return name.replaceFirst("^" + GogoCommands.SCOPE + ":", "");
+    }
+
+    /** Every command's full name. */
+    Stream<String> commandNames() {
+        return Stream.concat(
+                        ((Collection<?>) gogo.get(".commands")).stream().map(String::valueOf),
+                        Stream.of("exit", "help"))
+                .sorted();
+    }
+
+    CommandSession gogo() {
+        return gogo;
+    }
+
+    boolean terminal() {
+        return call.streams().terminal();
+    }
+
+    /** Runs a command and notes its status. */
+int track(IntSupplier command) {
+running.readLock().lock();
+try {
+int status = command.getAsInt();
+record(status);
+return status;
+} finally { running.readLock().unlock(); }
+}
+
+/** Gogo comes back from an interrupted command before it has ended, which would let it print over the prompt. */
+void awaitCommands() {
+try {
+if (running.writeLock().tryLock(SETTLE_MILLIS, TimeUnit.MILLISECONDS)) { running.writeLock().unlock(); }
+} catch (InterruptedException e) { Thread.currentThread().interrupt(); }
+}
+
+private void record(int status) {
+        worst.accumulateAndGet(status, Math::max);
+    }
+
+    /** What {@code exit} was given, or else the highest status of any command: a script does not hide a failure. */
+    int status() {
+        return Objects.requireNonNullElseGet(exitStatus, worst::get);
+    }
+
+    boolean hasExited() {
+        return exitStatus != null;
+    }
+
+    /**
+     * Runs statements one by one and prints their results. A command that fails does not stop the rest; an error of
+     * Gogo's own does.
+     *
+     * @param where gives the start of such an error's message from its line number
+     */
+    void run(String program, IntFunction<String> where) {
+        int start = 0;
+        try {
+            for (Token token : new Parser(program).program().tokens()) {
+                if (token instanceof Parser.Operator && (Token.eq(";", token) || Token.eq("\n", token))) {
+                    statement(program.substring(start, token.start()));
+                    start = token.start() + 1;
+                }
+            }
+            statement(program.substring(start));
+        } catch (SyntaxError e) {
+            fail(where.apply(e.line()) + e.getMessage());
+        } catch (InterruptedException e) {
+            record(130);
+        } catch (Exception e) {
+            String before = program.substring(0, start)
+                    + program.substring(start).replaceFirst("(?s)^((?:\\s|#[^\n]*)*+).*", "$1");
+            fail(where.apply((int) before.chars().filter(c -> c == '\n').count() + 1)
+                    + (e instanceof CommandNotFoundException
+                            ? e.getMessage() + " (help lists them)"
+                            : Objects.requireNonNullElse(e.getMessage(), e.toString())));
+        }
+    }
+
+    private void statement(String text) throws Exception {
+        Object result = gogo.execute(text);
+        boolean isAssignment = text.matches("(?s)\\s*\\w+\\s*=.*");
+        if (result != null && !isAssignment) {
+            gogo.getConsole().println(gogo.format(result, Converter.INSPECT));
+        }
+        gogo.getConsole().flush();
+    }
+
+    private void fail(String message) {
+        if (!hasExited()) {
+            call.warn(message);
+            record(IbCommand.BAD_INPUT);
+        }
+    }
+
+    @Override
+    public void close() {
+        gogo.close();
+    }
+}

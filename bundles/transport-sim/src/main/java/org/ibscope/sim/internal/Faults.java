@@ -1,0 +1,160 @@
+package org.ibscope.sim.internal;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
+
+/** The little language that plants faults: one on each line of a file, or in the arguments of the sim command. */
+final class Faults {
+    private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
+    private static final Pattern COUNTER = Pattern.compile("(\\w+)=(\\w+)(?:\\+(\\d{1,15}(?:\\.\\d+)?)/s)?");
+    private static final int MAX_MILLIS = 600_000;
+
+    private final SimFabric fabric;
+    private final Deque<String> words;
+
+    private Faults(SimFabric fabric, List<String> words) {
+        this.fabric = fabric;
+        this.words = new ArrayDeque<>(words);
+    }
+
+    static void plant(SimFabric fabric, String line) {
+        plant(
+                fabric,
+                WORD.matcher(line)
+                        .results()
+                        .takeWhile(word -> !word.group().startsWith("#"))
+                        .map(word -> word.group(word.group(1) != null ? 1 : 2))
+                        .toList());
+    }
+
+    /** Changes nothing unless all the words are good. */
+    static void plant(SimFabric fabric, List<String> words) {
+        synchronized (fabric) {
+            Faults reader = new Faults(fabric, words);
+            Runnable change = reader.read();
+            if (!reader.words.isEmpty()) {
+                throw new InputException(
+                        "did not expect " + Text.quote(reader.words.getFirst()) + "; put a name with blanks in quotes");
+            }
+            change.run();
+            fabric.routes.invalidate();
+        }
+    }
+
+    private Runnable read() {
+        String verb = next("a fault");
+        return switch (verb.toLowerCase(Locale.ROOT)) {
+            case "dead" -> each(nodes(), true, (node, dead) -> node.dead = dead);
+            case "alive" -> each(nodes(), false, (node, dead) -> node.dead = dead);
+            case "loss" -> each(nodes(), number("the percentage", 100), (node, percent) -> node.lossPercent = percent);
+            case "delay" -> each(nodes(), number("the delay", MAX_MILLIS), (node, millis) -> node.delayMillis = millis);
+            case "busy" ->
+                each(nodes(), number("the count", Integer.MAX_VALUE), (node, count) -> node.busyAnswers = count);
+            case "redirect" ->
+                each(
+                        nodes(),
+                        SimNode.Redirect.valueOf(choice("OFF", "ONCE", "FOREVER")),
+                        (node, mode) -> node.redirect = mode);
+            case "mkey" -> each(nodes(), Numbers.parse("the key", next("a key")), (node, key) -> node.mKey = key);
+            case "pull" -> each(cable(), true, (port, pulled) -> port.pulled = pulled);
+            case "plug" -> each(cable(), false, (port, pulled) -> port.pulled = pulled);
+            case "rate" -> each(cable(), LinkRate.parse(next("a rate")), (port, rate) -> port.active = rate);
+            case "counter" -> counter(port());
+            case "attach" -> each(List.of(fabric), port().endPort(), (subnet, port) -> subnet.local = port);
+            case "sm" -> each(List.of(fabric), choice("OFF", "ON").equals("ON"), (subnet, on) -> subnet.managed = on);
+            case "lmc" -> each(List.of(fabric), number("the LMC", 7), SimFabric::assignLids);
+            default ->
+                throw new InputException("there is no fault " + Text.quote(verb) + "; ibscope sim --help lists them");
+        };
+    }
+
+    private static <T, V> Runnable each(List<T> targets, V value, BiConsumer<T, V> change) {
+        return () -> targets.forEach(target -> change.accept(target, value));
+    }
+
+    private Runnable counter(SimPort port) {
+        String text = next("NAME=VALUE");
+        Matcher parts = COUNTER.matcher(text);
+        if (!parts.matches()) {
+            throw new InputException("expected NAME=VALUE or NAME=VALUE+RATE/s, found " + Text.quote(text));
+        }
+        Counter counter = Counter.parse(parts.group(1));
+        long value = Numbers.parse(counter.toString(), parts.group(2));
+        double rate = parts.group(3) == null ? 0 : Double.parseDouble(parts.group(3));
+        return () -> port.counters.set(counter, value, rate, fabric.now());
+    }
+
+    private String next(String what) {
+        if (words.isEmpty()) {
+            throw new InputException("expected " + what + " next");
+        }
+        return words.remove();
+    }
+
+    private int number(String what, int max) {
+        return Numbers.parseInt(what, next(what), 0, max);
+    }
+
+    private String choice(String... options) {
+        String expected = String.join(" or ", options).toLowerCase(Locale.ROOT);
+        String word = next(expected);
+        return Arrays.stream(options)
+                .filter(word::equalsIgnoreCase)
+                .findAny()
+                .orElseThrow(() -> new InputException("expected " + expected + ", found " + Text.quote(word)));
+    }
+
+    private List<SimNode> nodes() {
+        String name = next("a node");
+        return name.equals("switches")
+                ? fabric.nodes.stream().filter(SimNode::isSwitch).toList()
+                : List.of(node(name));
+    }
+
+    /** By GUID, by description, or by the host's or the switch's name within the description. */
+    private SimNode node(String name) {
+        Guid guid = name.startsWith("0x") ? Guid.parse(name) : null;
+        List<SimNode> found = fabric.nodes.stream()
+                .filter(node ->
+                        node.model.guid().equals(guid) || node.model.name().equals(name))
+                .toList();
+        if (found.isEmpty()) {
+            found = fabric.nodes.stream()
+                    .filter(node -> node.model.name().startsWith(name + " ")
+                            || node.model.name().startsWith("MF0;" + name + ":"))
+                    .toList();
+        }
+        if (found.size() != 1) {
+            throw new InputException(
+                    found.isEmpty()
+                            ? "no node is named " + Text.quote(name)
+                            : found.size() + " nodes are named " + Text.quote(name) + "; give a GUID");
+        }
+        return found.get(0);
+    }
+
+    private SimPort port() {
+        SimNode node = node(next("a node"));
+        return node.ports[Numbers.parseInt("the port", next("a port"), node.isSwitch() ? 0 : 1, node.ports.length - 1)];
+    }
+
+    private List<SimPort> cable() {
+        SimPort port = port();
+        if (port.cable == null) {
+            throw new InputException(port.node.model + " port " + port.number + " has no cable");
+        }
+        return List.of(port, port.cable);
+    }
+}

@@ -1,0 +1,101 @@
+package org.ibscope.sim.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.DelayQueue;
+import java.util.concurrent.Delayed;
+import java.util.concurrent.TimeUnit;
+import org.ibscope.mad.Gid;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.Channel;
+import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.transport.MadHeader;
+import org.ibscope.mad.transport.Packet;
+import org.ibscope.util.IbException;
+import org.jspecify.annotations.Nullable;
+
+/** The simulated host's port. Answers and timeouts take their time, as they do through the kernel. */
+final class SimChannel implements Channel {
+    static final String DEVICE = "sim0";
+
+    private final SimFabric fabric;
+    private final DelayQueue<Arrival> arrivals = new DelayQueue<>();
+
+    private record Arrival(Packet packet, long dueNanos) implements Delayed {
+        @Override
+        public long getDelay(TimeUnit unit) {
+            return unit.convert(dueNanos - System.nanoTime(), TimeUnit.NANOSECONDS);
+        }
+
+        @Override
+        public int compareTo(Delayed other) {
+            return Long.signum(dueNanos - ((Arrival) other).dueNanos);
+        }
+    }
+
+    SimChannel(SimFabric fabric) {
+        this.fabric = fabric;
+    }
+
+    @Override
+    public LocalPort port() {
+        synchronized (fabric) {
+            SimPort port = fabric.local;
+            Data<PortInfo> info = PortAttributes.portInfo(fabric, port, port.number);
+            LinkSpeed speed = requireNonNull(port.active.speed());
+            return new LocalPort(
+                    DEVICE,
+                    port.number,
+                    "InfiniBand",
+                    info.getInt(PortInfo.STATE),
+                    info.getInt(PortInfo.PHYSICAL_STATE),
+                    (int) (speed.gbps() * requireNonNull(port.active.width()).lanes()),
+                    speed == LinkSpeed.FDR10,
+                    new Lid(info.getInt(PortInfo.LID)),
+                    info.getInt(PortInfo.LMC),
+                    new Lid(fabric.smLid()),
+                    0,
+                    info.getInt(PortInfo.CAPABILITY_MASK),
+                    new Gid(Gid.DEFAULT_PREFIX, port.guid),
+                    List.of(0xffff));
+        }
+    }
+
+    @Override
+    public void send(Destination destination, byte[] mad, int timeoutMillis) {
+        Trip trip = new Trip(fabric);
+        byte[] answer;
+        synchronized (fabric) {
+            answer = trip.run(destination, mad);
+        }
+        Packet packet = answer != null && trip.delayMillis() < timeoutMillis
+                ? new Packet(answer, false)
+                : new Packet(Arrays.copyOf(mad, MadHeader.COMMON_SIZE), true);
+        arrivals.add(new Arrival(
+                packet,
+                System.nanoTime()
+                        + TimeUnit.MILLISECONDS.toNanos(packet.timedOut() ? timeoutMillis : trip.delayMillis())));
+    }
+
+    @Override
+    public @Nullable Packet receive(int timeoutMillis) {
+        try {
+            Arrival arrival = arrivals.poll(timeoutMillis, TimeUnit.MILLISECONDS);
+            return arrival == null ? null : arrival.packet();
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IbException("interrupted", e);
+        }
+    }
+
+    @Override
+    public void close() {
+        arrivals.clear();
+    }
+}

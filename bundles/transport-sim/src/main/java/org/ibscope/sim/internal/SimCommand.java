@@ -1,0 +1,58 @@
+package org.ibscope.sim.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import org.ibscope.command.CommandName;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.util.InputException;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Component(scope = ServiceScope.PROTOTYPE)
+@CommandName("sim")
+@Command(
+        description = {
+            "Plant a fault in the simulated fabric, for the rest of a shell.",
+            "The lines of a --faults file have the same form.",
+            "",
+            "  dead NODE, alive NODE            it answers and forwards nothing, but its links stay up",
+            "  loss NODE PERCENT                it drops that share of what reaches it",
+            "  delay NODE MS                    it holds each request that long",
+            "  busy NODE COUNT                  it answers 'busy' that many times",
+            "  redirect NODE once|forever|off   its performance agent redirects",
+            "  mkey NODE KEY                    it ignores SMPs that lack this M_Key",
+            "  pull NODE PORT, plug NODE PORT   take a cable out, or put it back",
+            "  rate NODE PORT 1xSDR             the link runs at this rate, whatever is enabled",
+            "  counter NODE PORT NAME=VALUE     set a counter; with +RATE/s it keeps growing",
+            "  attach NODE PORT                 move the simulated host",
+            "  sm on|off                        without a subnet manager there are no LIDs",
+            "  lmc N                            give each host port 2^N LIDs",
+            "",
+            "NODE is a GUID, a description, or a host's name. Without a PORT it may be 'switches'.",
+            ""
+        })
+public final class SimCommand implements IbCommand {
+    private final SimTransport simulator;
+
+    @Parameters(arity = "1..*", paramLabel = "WORD", description = "The fault.")
+    private List<String> words = new ArrayList<>();
+
+    @Activate
+    public SimCommand(@Reference SimTransport simulator) {
+        this.simulator = simulator;
+    }
+
+    @Override
+    public int run(Invocation call) {
+        if (!call.setting("transport").orElse("").equals(simulator.name())) {
+            throw new InputException("there is no simulated fabric: start with --demo or --sim FILE");
+        }
+        simulator.plant(words);
+        return CLEAN;
+    }
+}

@@ -1,0 +1,185 @@
+package org.ibscope.sim.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Random;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.util.InputException;
+import org.jspecify.annotations.Nullable;
+
+/** The simulated subnet as a subnet manager would leave it. Its monitor guards everything in this package. */
+final class SimFabric {
+    private static final int MELLANOX = 0x2c9, SWITCH_X = 0xc738, CONNECT_X3 = 0x1003;
+
+    final List<SimNode> nodes = new ArrayList<>();
+    final MinHopRoutes routes = new MinHopRoutes(nodes);
+    /** Seeded, so that a run with loss can be repeated. */
+    final Random random = new Random(1);
+
+    /** Where the simulated host is, and its subnet manager too. */
+    SimPort local;
+
+    boolean managed = true;
+
+    private final long started = System.nanoTime();
+    private final @Nullable SimPort[] byLid = new SimPort[Lid.MAX_UNICAST + 1];
+    private int topLid;
+
+    SimFabric(Fabric fabric) {
+        if (fabric.nodes().isEmpty()) {
+            throw new InputException("the topology has no node to simulate");
+        }
+        boolean hasFdr10 = fabric.links().stream()
+                .map(Link::rate)
+                .anyMatch(rate -> rate != null && rate.speed() == LinkSpeed.FDR10);
+        Map<Node, SimNode> simulated = new HashMap<>();
+        for (Node node : fabric.nodes()) {
+            SimNode added = new SimNode(node, identity(node, hasFdr10));
+            nodes.add(added);
+            simulated.put(node, added);
+        }
+        Function<Port, SimPort> twin = port -> requireNonNull(simulated.get(port.node())).ports[port.number()];
+        for (Link link : fabric.links()) {
+            LinkRate rate = link.rate();
+            for (Port end : link.ends()) {
+                SimPort port = twin.apply(end);
+                port.cable = twin.apply(requireNonNull(end.peer()));
+                port.enabled =
+                        rate == null || rate.width() == null || rate.speed() == null ? SimPort.DEFAULT_RATE : rate;
+                port.active = port.enabled;
+            }
+        }
+        equalizeModels();
+        Port origin = fabric.origin();
+        local = origin != null
+                ? twin.apply(origin)
+                : nodes.stream()
+                        .filter(node -> !node.isSwitch())
+                        .flatMap(node -> node.externalPorts().stream())
+                        .filter(SimPort::isUp)
+                        .findFirst()
+                        .orElse(nodes.get(0).endPorts().get(0));
+        assignLids(-1);
+    }
+
+    /** Fills in what a text file leaves out of NodeInfo. */
+    private static Data<NodeInfo> identity(Node node, boolean hasFdr10) {
+        Data.Builder<NodeInfo> info = node.info().toBuilder()
+                .set(NodeInfo.BASE_VERSION, 1)
+                .set(NodeInfo.CLASS_VERSION, 1)
+                .set(NodeInfo.PARTITION_CAP, node.isSwitch() ? 8 : 128);
+        if (hasFdr10 && node.info().get(NodeInfo.VENDOR_ID) == 0) {
+            // A scan asks only certain devices about FDR10.
+            info.set(NodeInfo.VENDOR_ID, MELLANOX).set(NodeInfo.DEVICE_ID, node.isSwitch() ? SWITCH_X : CONNECT_X3);
+        }
+        return info.build();
+    }
+
+    /** A file does not say what a port could do. Each is taken to support the best that a device of its model does. */
+    private void equalizeModels() {
+        Map<List<Long>, List<SimPort>> byModel = nodes.stream()
+                .flatMap(node -> Arrays.stream(node.ports))
+                .collect(Collectors.groupingBy(port -> List.of(
+                        port.node.info.get(NodeInfo.NODE_TYPE),
+                        port.node.info.get(NodeInfo.VENDOR_ID),
+                        port.node.info.get(NodeInfo.DEVICE_ID))));
+        for (List<SimPort> ports : byModel.values()) {
+            LinkRate best = LinkRate.of(
+                    Collections.max(ports.stream()
+                            .map(port -> requireNonNull(port.enabled.width()))
+                            .toList()),
+                    Collections.max(ports.stream()
+                            .map(port -> requireNonNull(port.enabled.speed()))
+                            .toList()));
+            for (SimPort port : ports) {
+                port.supported = best;
+                port.enabled = port.cable == null ? best : port.enabled;
+            }
+        }
+    }
+
+    /**
+     * Keeps the file's LIDs where they are valid and free, and gives the other ports new ones.
+     *
+     * @param hostLmc the LMC of every port but the switches', or -1 for the file's
+     */
+    void assignLids(int hostLmc) {
+        Arrays.fill(byLid, null);
+        topLid = 0;
+        List<SimPort> left = new ArrayList<>();
+        for (SimNode node : nodes) {
+            for (SimPort port : node.endPorts()) {
+                Port model = node.model.port(port.number);
+                port.lmc = hostLmc >= 0 && !node.isSwitch() ? hostLmc : model == null ? 0 : model.lmc();
+                if ((node.isSwitch() || port.cable != null)
+                        && (model == null || !claim(port, model.lid().value()))) {
+                    left.add(port);
+                }
+            }
+        }
+        int next = 1;
+        for (SimPort port : left) {
+            while (!claim(port, next)) {
+                if (++next > Lid.MAX_UNICAST) {
+                    throw new InputException(
+                            "the topology needs more than the " + Lid.MAX_UNICAST + " LIDs of a subnet");
+                }
+            }
+        }
+    }
+
+    private boolean claim(SimPort port, int base) {
+        int end = base + (1 << port.lmc);
+        if (base == 0
+                || end > byLid.length
+                || base % (1 << port.lmc) != 0
+                || IntStream.range(base, end).anyMatch(lid -> byLid[lid] != null)) {
+            return false;
+        }
+        Arrays.fill(byLid, base, end, port);
+        port.lid = base;
+        topLid = Math.max(topLid, end - 1);
+        return true;
+    }
+
+    /** The port that owns a LID, or null. */
+    @Nullable
+    SimPort owner(int lid) {
+        return managed && lid < byLid.length ? byLid[lid] : null;
+    }
+
+    int topLid() {
+        return managed ? topLid : 0;
+    }
+
+    /** A port's LID as the port reports it. */
+    int lidOf(SimPort port) {
+        return managed ? port.endPort().lid : 0;
+    }
+
+    int smLid() {
+        return lidOf(local);
+    }
+
+    /** Seconds since the simulation began. */
+    double now() {
+        return (System.nanoTime() - started) / 1e9;
+    }
+}

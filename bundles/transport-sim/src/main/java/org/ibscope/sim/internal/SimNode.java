@@ -1,0 +1,49 @@
+package org.ibscope.sim.internal;
+
+import java.util.Arrays;
+import java.util.List;
+import org.ibscope.fabric.Node;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.NodeInfo;
+
+/** A simulated node, and the faults planted in it. */
+final class SimNode {
+    /** How a node's performance agent answers on QP 1. */
+    enum Redirect {
+        OFF,
+        ONCE,
+        FOREVER
+    }
+
+    final Node model;
+    final Data<NodeInfo> info;
+    /** By number. Only a switch uses element 0. */
+    final SimPort[] ports;
+
+    boolean dead;
+    int lossPercent;
+    int delayMillis;
+    int busyAnswers;
+    Redirect redirect = Redirect.OFF;
+    long mKey;
+
+    SimNode(Node model, Data<NodeInfo> info) {
+        this.model = model;
+        this.info = info;
+        ports = new SimPort[model.portCount() + 1];
+        Arrays.setAll(ports, number -> new SimPort(this, number));
+    }
+
+    boolean isSwitch() {
+        return model.isSwitch();
+    }
+
+    /** The ports that can have a LID. */
+    List<SimPort> endPorts() {
+        return isSwitch() ? List.of(ports[0]) : externalPorts();
+    }
+
+    List<SimPort> externalPorts() {
+        return Arrays.asList(ports).subList(1, ports.length);
+    }
+}

@@ -1,0 +1,50 @@
+package org.ibscope.sim.internal;
+
+import org.ibscope.fabric.Port;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.LinkWidth;
+import org.jspecify.annotations.Nullable;
+
+/** A simulated port. */
+final class SimPort {
+    /** The rate of a cable for which the file gives none, as in ibsim. */
+    static final LinkRate DEFAULT_RATE = LinkRate.of(LinkWidth.X4, LinkSpeed.SDR);
+
+    final SimNode node;
+    final int number;
+    final Guid guid;
+    final SimCounters counters = new SimCounters();
+
+    @Nullable
+    SimPort cable;
+
+    boolean pulled;
+    int lid;
+    int lmc;
+    /** The best rate that it can do, that it is set to try, and that it has. */
+    LinkRate supported = DEFAULT_RATE, enabled = DEFAULT_RATE, active = DEFAULT_RATE;
+
+    SimPort(SimNode node, int number) {
+        this.node = node;
+        this.number = number;
+        Port model = node.model.port(node.isSwitch() ? 0 : number);
+        guid = model == null ? new Guid(node.model.guid().value() + number) : model.guid();
+    }
+
+    /** The other end, while the link is up. */
+    @Nullable
+    SimPort peer() {
+        return pulled ? null : cable;
+    }
+
+    boolean isUp() {
+        return number == 0 || peer() != null;
+    }
+
+    /** The port that holds this one's LID. */
+    SimPort endPort() {
+        return node.isSwitch() ? node.ports[0] : this;
+    }
+}

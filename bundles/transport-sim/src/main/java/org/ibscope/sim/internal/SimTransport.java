@@ -1,0 +1,108 @@
+package org.ibscope.sim.internal;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.transport.Channel;
+import org.ibscope.mad.transport.LocalDevice;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.transport.Transport;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+
+/**
+ * Reaches the simulated fabric: the file in the property {@code ibscope.sim}, or the demo if there is none, with the
+ * faults in the file {@code ibscope.sim.faults}. It is built at first use and lasts as long as the bundle.
+ */
+@Component(service = {Transport.class, SimTransport.class})
+public final class SimTransport implements Transport {
+    private final Supplier<SimFabric> source;
+    private @Nullable SimFabric fabric;
+
+    @Activate
+    public SimTransport(BundleContext context) {
+        source = () -> load(context.getProperty("ibscope.sim"), context.getProperty("ibscope.sim.faults"));
+    }
+
+    /** Simulates a fabric that is already at hand. */
+    public SimTransport(Fabric model) {
+        source = () -> new SimFabric(model);
+    }
+
+    private static SimFabric load(@Nullable String topology, @Nullable String faults) {
+        SimFabric loaded =
+                topology == null ? DemoFabric.create() : new SimFabric(whole(TopologyFile.read(Path.of(topology))));
+        if (faults != null) {
+            UserFiles.eachLine(Path.of(faults), line -> Faults.plant(loaded, line));
+        }
+        return loaded;
+    }
+
+    /** A scan of part of a file would look complete. */
+    private static Fabric whole(Fabric model) {
+        if (!model.complete()) {
+            throw new IbException("Cannot simulate part of a fabric: "
+                    + model.describe(model.gaps().get(0)) + ". ibscope topology FILE shows what the file holds.");
+        }
+        return model;
+    }
+
+    private synchronized SimFabric fabric() {
+        if (fabric == null) {
+            fabric = source.get();
+        }
+        return fabric;
+    }
+
+    /** Plants one fault. */
+    public void plant(List<String> words) {
+        Faults.plant(fabric(), words);
+    }
+
+    @Override
+    public String name() {
+        return "sim";
+    }
+
+    @Override
+    public List<LocalDevice> devices() {
+        LocalPort port = new SimChannel(fabric()).port();
+        Node node = fabric().local.node.model;
+        return List.of(new LocalDevice(
+                port.device(),
+                node.type(),
+                "ibscope simulator",
+                "1.0.0",
+                "0",
+                node.guid(),
+                new Guid(node.info().get(NodeInfo.SYSTEM_GUID)),
+                List.of(port)));
+    }
+
+    @Override
+    public LocalPort choose(@Nullable String device, int number) {
+        LocalPort port = new SimChannel(fabric()).port();
+        if ((device != null && !device.equals(port.device())) || (number != 0 && number != port.number())) {
+            throw new InputException("The simulated host has only " + port.name() + ", not "
+                    + (device == null ? "" : Text.quote(device) + " ")
+                    + (number == 0 ? "at any port" : "port " + number));
+        }
+        return port;
+    }
+
+    @Override
+    public Channel open(LocalPort port) {
+        return new SimChannel(fabric());
+    }
+}

@@ -1,0 +1,116 @@
+package org.ibscope.umad.internal;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.ibscope.mad.layout.MadClass;
+import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.transport.MadHeader;
+import org.ibscope.mad.transport.Packet;
+import org.ibscope.util.IbException;
+import org.jspecify.annotations.Nullable;
+
+/** One open umad device, with an agent for each class that has been sent on it. */
+final class Endpoint {
+    /** Offsets in the header. Status and P_Key index are in the host's byte order; the rest is big-endian. */
+    private static final int STATUS = 4, QUEUE_PAIR = 20, Q_KEY = 24, LID = 28, SERVICE_LEVEL = 30, P_KEY_INDEX = 56;
+
+    private final Umad umad;
+    private final String name;
+    private final int descriptor;
+    private final int headerSize;
+    private final Map<Integer, Integer> agents = new HashMap<>();
+    /** Requests whose answer or timeout has not been received. It only steers which device is waited on. */
+    private final AtomicInteger awaited = new AtomicInteger();
+
+    Endpoint(Umad umad, LocalPort port) {
+        this.umad = umad;
+        name = port.name();
+        descriptor = umad.open(port.device(), port.number());
+        if (descriptor < 0) {
+            throw new IbException(whyNotOpen(-descriptor) + " " + PortChoice.TRY_DEMO);
+        }
+        headerSize = umad.headerSize();
+    }
+
+    private String whyNotOpen(int errno) {
+        return switch (errno) {
+            case Umad.EACCES, Umad.EPERM ->
+                "No permission to open " + name + ". Run as root, or get access to /dev/infiniband/umad*.";
+            case Umad.EOPNOTSUPP ->
+                "Cannot open " + name + ": the kernel module ib_umad is not loaded. Run: modprobe ib_umad.";
+            case Umad.ENOENT ->
+                "Cannot open " + name
+                        + ": its file is missing from /dev/infiniband. A container needs that folder passed in.";
+            default -> "Cannot open " + name + " (errno " + errno + ").";
+        };
+    }
+
+    boolean awaitsAnswers() {
+        return awaited.get() > 0;
+    }
+
+    void send(Destination to, byte[] mad, int timeoutMillis) {
+        int agent = agent(mad);
+        ByteBuffer packet = ByteBuffer.allocate(headerSize + mad.length);
+        packet.putInt(QUEUE_PAIR, to.queuePair())
+                .putInt(Q_KEY, to.qKey())
+                .putShort(LID, (short) to.lid())
+                .put(SERVICE_LEVEL, (byte) to.serviceLevel())
+                .put(headerSize, mad);
+        if (headerSize > P_KEY_INDEX) {
+            packet.order(ByteOrder.nativeOrder()).putShort(P_KEY_INDEX, (short) to.pKeyIndex());
+        }
+        awaited.incrementAndGet();
+        int result = umad.send(descriptor, agent, packet.array(), mad.length, timeoutMillis);
+        if (result < 0) {
+            awaited.decrementAndGet();
+            throw new IbException(name + " would not take it (errno " + -result + ")");
+        }
+    }
+
+    private int agent(byte[] mad) {
+        int classId = (int) MadHeader.CLASS.read(mad);
+        int version = (int) MadHeader.CLASS_VERSION.read(mad);
+        int oui = classId >= 0x30 && classId <= 0x4f ? (int) MadHeader.VENDOR_OUI.read(mad) : 0;
+        return agents.computeIfAbsent((oui << 8) | classId, unused -> {
+            int agent = umad.register(descriptor, classId, version, oui, classId == MadClass.SA.id());
+            if (agent < 0) {
+                throw new IbException(
+                        name + " refused an agent for class 0x" + Integer.toHexString(classId) + " (errno " + -agent
+                                + ")" + (MadHeader.isSmp(mad) ? "; a virtual function cannot send SMPs" : ""));
+            }
+            return agent;
+        });
+    }
+
+    @Nullable
+    Packet receive(int timeoutMillis) {
+        // The kernel keeps a reassembled answer that does not fit, and says how much room it needs.
+        for (int[] length = {MadHeader.SIZE}; ; ) {
+            int room = length[0];
+            byte[] packet = new byte[headerSize + room];
+            int result = umad.receive(descriptor, packet, length, timeoutMillis);
+            if (result >= 0) {
+                awaited.decrementAndGet();
+                int status =
+                        ByteBuffer.wrap(packet).order(ByteOrder.nativeOrder()).getInt(STATUS);
+                return new Packet(Arrays.copyOfRange(packet, headerSize, headerSize + length[0]), status != 0);
+            }
+            if (result == -Umad.ETIMEDOUT || result == -Umad.EAGAIN || result == -Umad.EINTR) {
+                return null;
+            }
+            if (result != -Umad.ENOSPC || length[0] <= room) {
+                throw new IbException("cannot receive (errno " + -result + "); was the device removed or reset?");
+            }
+        }
+    }
+
+    void close() {
+        umad.close(descriptor);
+    }
+}

@@ -1,0 +1,84 @@
+package org.ibscope.umad.internal;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.Collectors;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.LocalDevice;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/** Which local port to use. */
+final class PortChoice {
+    static final String TRY_DEMO = "To try ibscope without a fabric, run: ibscope --demo check";
+
+    /**
+     * The devices behind one port. XDR adapters split it over two that share the port's GUID; on others the two are
+     * the same.
+     */
+    record Halves(LocalPort general, LocalPort management) {}
+
+    private PortChoice() {}
+
+    /** The first port that is Active, else LinkUp, else not Disabled. Of a split port, the half for general services. */
+    static LocalPort choose(List<LocalDevice> devices, @Nullable String device, int number) {
+        if (devices.isEmpty()) {
+            throw new IbException(
+                    "This host has no InfiniBand device. If it has an adapter, load its driver and the module ib_umad. "
+                            + TRY_DEMO);
+        }
+        List<LocalDevice> named = devices.stream()
+                .filter(each -> device == null || each.name().equals(device))
+                .toList();
+        if (named.isEmpty()) {
+            throw new InputException("There is no device " + Text.quote(String.valueOf(device)) + "; this host has "
+                    + devices.stream().map(LocalDevice::name).collect(Collectors.joining(", ")));
+        }
+        // A switch has only its port 0, whatever was asked for.
+        List<LocalPort> ports = named.stream()
+                .flatMap(each -> each.ports().stream()
+                        .filter(port -> number == 0 || port.number() == number || each.type() == NodeType.SWITCH))
+                .toList();
+        if (ports.isEmpty()) {
+            throw new InputException((device == null ? "No device has a port " : device + " has no port ") + number);
+        }
+        if (ports.stream().noneMatch(LocalPort::isInfiniBand)) {
+            throw new IbException("Found only Ethernet ports (" + names(ports)
+                    + "). ibscope needs one whose link layer is InfiniBand, not RoCE. " + TRY_DEMO);
+        }
+        boolean explicit = device != null && number != 0;
+        LocalPort best = ports.stream()
+                .filter(port -> port.isInfiniBand() && (explicit || port.physicalState() != PortInfo.DISABLED))
+                .min(Comparator.comparingInt(PortChoice::rank))
+                .orElseThrow(() -> new IbException("Every InfiniBand port is disabled (" + names(ports)
+                        + "). Name one with -C and -P to use it anyway."));
+        return halves(devices, best).general();
+    }
+
+    private static int rank(LocalPort port) {
+        return port.state() == PortInfo.ACTIVE ? 0 : port.physicalState() == PortInfo.LINK_UP ? 1 : 2;
+    }
+
+    private static String names(List<LocalPort> ports) {
+        return ports.stream().map(LocalPort::name).collect(Collectors.joining(", "));
+    }
+
+    static Halves halves(List<LocalDevice> devices, LocalPort port) {
+        LocalPort other = devices.stream()
+                .flatMap(device -> device.ports().stream())
+                .filter(each -> each.isInfiniBand()
+                        && each.gid().guid().equals(port.gid().guid())
+                        && takesSmps(each) != takesSmps(port))
+                .min(Comparator.comparingInt(PortChoice::rank))
+                .orElse(port);
+        return takesSmps(port) ? new Halves(other, port) : new Halves(port, other);
+    }
+
+    private static boolean takesSmps(LocalPort port) {
+        return (port.capabilityMask() & PortInfo.SM_DISABLED) == 0;
+    }
+}

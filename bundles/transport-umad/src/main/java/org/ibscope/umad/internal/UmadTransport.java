@@ -1,0 +1,57 @@
+package org.ibscope.umad.internal;
+
+import java.util.List;
+import java.util.function.Supplier;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.Channel;
+import org.ibscope.mad.transport.LocalDevice;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.transport.Transport;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+
+/** Reaches a real fabric. The library is loaded at first use, so that the bundle starts on a host that lacks it. */
+@Component
+public final class UmadTransport implements Transport {
+    private final Supplier<Umad> loader;
+    private @Nullable Umad umad;
+
+    @Activate
+    public UmadTransport(BundleContext context) {
+        this(() -> NativeUmad.load(context.getProperty("ibscope.umad.library")));
+    }
+
+    UmadTransport(Supplier<Umad> loader) {
+        this.loader = loader;
+    }
+
+    private synchronized Umad umad() {
+        if (umad == null) {
+            umad = loader.get();
+        }
+        return umad;
+    }
+
+    @Override
+    public String name() {
+        return "umad";
+    }
+
+    @Override
+    public List<LocalDevice> devices() {
+        return umad().devices();
+    }
+
+    @Override
+    public LocalPort choose(@Nullable String device, int port) {
+        return PortChoice.choose(devices(), device, port);
+    }
+
+    @Override
+    public Channel open(LocalPort port) {
+        boolean mayBeSplit = (port.capabilityMask() & PortInfo.SM_DISABLED) != 0;
+        return new UmadChannel(umad(), PortChoice.halves(mayBeSplit ? devices() : List.of(), port));
+    }
+}

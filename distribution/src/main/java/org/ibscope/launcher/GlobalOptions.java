@@ -1,0 +1,105 @@
+package org.ibscope.launcher;
+
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** What stands before the command, and the environment, as framework properties. */
+final class GlobalOptions {
+    static final String USAGE = """
+            Usage: ibscope [OPTIONS] COMMAND [ARGUMENTS]
+
+            InfiniBand fabric diagnostics. Start with 'ibscope check'; each command takes --help.
+
+            Options, before the command:
+              --demo           Use a built-in simulated fabric with planted faults.
+              --sim FILE       Simulate the fabric in a topology file (or set IBSCOPE_SIM).
+              --faults FILE    Plant faults in either (or set IBSCOPE_FAULTS); see 'ibscope sim --help'.
+              --timeout MS     How long one try waits for its answer; 500 by default.
+              --help           Show this help.
+              --version        Show the version.
+            """;
+
+    private static final int BAD_USAGE = 2;
+
+    final Map<String, String> properties = new HashMap<>();
+    /** The command and its arguments. */
+    final Deque<String> words;
+
+    boolean help;
+    boolean version;
+
+    GlobalOptions(List<String> arguments, Map<String, String> environment) throws LaunchException {
+        words = new ArrayDeque<>(arguments);
+        UnaryOperator<@Nullable String> variable =
+                name -> environment.getOrDefault(name, "").isEmpty() ? null : environment.get(name);
+        boolean demo = false;
+        while (!words.isEmpty() && words.getFirst().startsWith("-")) {
+            String[] option = words.remove().split("=", 2);
+            switch (option.length == 2
+                            && !List.of("--sim", "--faults", "--timeout").contains(option[0])
+                    ? String.join("=", option)
+                    : option[0]) {
+                case "--demo" -> demo = true;
+                case "--sim" -> properties.put("ibscope.sim", value(option));
+                case "--faults" -> properties.put("ibscope.sim.faults", value(option));
+                case "--timeout" -> properties.put("ibscope.timeout", millis(value(option)));
+                case "--help", "-h" -> help = true;
+                case "--version", "-V" -> version = true;
+                default -> throw usage("there is no option " + quote(String.join("=", option)) + " before the command");
+            }
+        }
+        if (demo && properties.containsKey("ibscope.sim")) {
+            throw usage("--demo and --sim do not go together");
+        }
+        if (!demo) {
+            fallBack("ibscope.sim", variable.apply("IBSCOPE_SIM"));
+        }
+        boolean simulated = demo || properties.containsKey("ibscope.sim");
+        if (!simulated && properties.containsKey("ibscope.sim.faults")) {
+            throw usage("--faults needs --demo or --sim");
+        }
+        properties.put("ibscope.transport", simulated ? "sim" : "umad");
+        fallBack("ibscope.sim.faults", variable.apply("IBSCOPE_FAULTS"));
+        fallBack("ibscope.umad.library", variable.apply("IBSCOPE_UMAD_LIBRARY"));
+        fallBack("ibscope.state", variable.apply("IBSCOPE_STATE"));
+        String home = Objects.requireNonNullElse(variable.apply("HOME"), System.getProperty("user.home"));
+        fallBack(
+                "ibscope.state",
+                Objects.requireNonNullElse(variable.apply("XDG_STATE_HOME"), home + "/.local/state") + "/ibscope");
+    }
+
+    private void fallBack(String property, @Nullable String value) {
+        if (value != null) {
+            properties.putIfAbsent(property, value);
+        }
+    }
+
+    private String value(String[] option) throws LaunchException {
+        String value = option.length == 2 ? option[1] : words.poll();
+        if (value == null || value.isEmpty()) {
+            throw usage(option[0] + " needs a value");
+        }
+        return value;
+    }
+
+    private static String millis(String text) throws LaunchException {
+        if (!text.matches("[1-9][0-9]{0,8}")) {
+            throw usage("--timeout " + quote(text) + " is not a positive number of milliseconds");
+        }
+        return text;
+    }
+
+    private static String quote(String text) {
+        return "'" + text.replaceAll("\\p{C}", " ") + "'";
+    }
+
+    private static LaunchException usage(String message) {
+        return new LaunchException(BAD_USAGE, message + " (see ibscope --help)");
+    }
+}
