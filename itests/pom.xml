@@ -13,6 +13,8 @@
 
   <properties>
     <pax.exam.version>4.14.0</pax.exam.version>
+    <!-- Published dumps of real fabrics. Tests that need one are skipped where it is absent. -->
+    <fabrics>${project.basedir}/../../shared/fabrics</fabrics>
   </properties>
 
   <dependencies>
@@ -57,6 +59,11 @@
       <artifactId>junit-vintage-engine</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>discovery</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -74,6 +81,7 @@
           <systemPropertyVariables>
             <lab>${lab}</lab>
             <root>${project.basedir}/..</root>
+            <fabrics>${fabrics}</fabrics>
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
           </systemPropertyVariables>
         </configuration>

@@ -24,10 +24,5 @@
       <groupId>org.ibscope</groupId>
       <artifactId>discovery</artifactId>
     </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>transport-sim</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>

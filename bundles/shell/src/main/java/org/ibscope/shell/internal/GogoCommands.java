@@ -3,6 +3,7 @@ package org.ibscope.shell.internal;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.IntSupplier;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
 import org.apache.felix.service.command.Function;
@@ -67,8 +68,9 @@ public final class GogoCommands {
         ShellSession shell = ShellSession.of(session);
         boolean terminal = shell != null && shell.terminal() && process.isTty(2);
         Streams streams = new Streams(process.in(), process.out(), process.err(), session.currentDir(), terminal);
-IntSupplier command = () -> commands.run(name, arguments.stream().map(String::valueOf).toList(), streams);
-process.error(shell == null ? command.getAsInt() : shell.track(command));
+        IntSupplier command =
+                () -> commands.run(name, arguments.stream().map(String::valueOf).toList(), streams);
+        process.error(shell == null ? command.getAsInt() : shell.track(command));
         return null;
     }
 }

@@ -69,7 +69,7 @@ final class Prompt {
             while (!shell.hasExited()) {
                 try {
                     shell.run(reader.readLine("ib> "), line -> "");
-shell.awaitCommands();
+                    shell.awaitCommands();
                 } catch (UserInterruptException e) {
                     // Ctrl-C drops the line.
                 } catch (EndOfFileException e) {

@@ -5,8 +5,12 @@ import java.io.OutputStream;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.ReadWriteLock;
+import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.function.IntFunction;
+import java.util.function.IntSupplier;
 import java.util.stream.Stream;
 import org.apache.felix.gogo.runtime.CommandNotFoundException;
 import org.apache.felix.gogo.runtime.Parser;
@@ -31,8 +35,8 @@ final class ShellSession implements AutoCloseable {
 
     private static final int SETTLE_MILLIS = 1500;
 
-private final ReadWriteLock running = new ReentrantReadWriteLock();
-private final CommandSession gogo;
+    private final ReadWriteLock running = new ReentrantReadWriteLock();
+    private final CommandSession gogo;
     private final Invocation call;
     private final AtomicInteger worst = new AtomicInteger();
     private volatile @Nullable Integer exitStatus;
@@ -107,23 +111,29 @@ private final CommandSession gogo;
     }
 
     /** Runs a command and notes its status. */
-int track(IntSupplier command) {
-running.readLock().lock();
-try {
-int status = command.getAsInt();
-record(status);
-return status;
-} finally { running.readLock().unlock(); }
-}
+    int track(IntSupplier command) {
+        running.readLock().lock();
+        try {
+            int status = command.getAsInt();
+            record(status);
+            return status;
+        } finally {
+            running.readLock().unlock();
+        }
+    }
 
-/** Gogo comes back from an interrupted command before it has ended, which would let it print over the prompt. */
-void awaitCommands() {
-try {
-if (running.writeLock().tryLock(SETTLE_MILLIS, TimeUnit.MILLISECONDS)) { running.writeLock().unlock(); }
-} catch (InterruptedException e) { Thread.currentThread().interrupt(); }
-}
+    /** Gogo comes back from an interrupted command before it has ended, which would let it print over the prompt. */
+    void awaitCommands() {
+        try {
+            if (running.writeLock().tryLock(SETTLE_MILLIS, TimeUnit.MILLISECONDS)) {
+                running.writeLock().unlock();
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
 
-private void record(int status) {
+    private void record(int status) {
         worst.accumulateAndGet(status, Math::max);
     }
 

@@ -1,0 +1,83 @@
+package org.ibscope.health.internal.checks;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.pm.PortCounters;
+import org.ibscope.pma.CounterValues;
+import org.junit.jupiter.api.Test;
+
+class ErrorCountersCheckTest {
+    private static final PortId LEAF = new PortId(new Guid(1), 4),
+            HOST = new PortId(new Guid(2), 1),
+            LOOSE = new PortId(new Guid(1), 5);
+
+    private final Map<PortId, CounterValues> counts = new HashMap<>();
+    private final ErrorCountersCheck check = new ErrorCountersCheck();
+
+    private static Snapshot snapshot() {
+        FabricBuilder fabric = new FabricBuilder();
+        fabric.node(LEAF.node(), NodeType.SWITCH, 8).description("leaf").port(LOOSE.port());
+        fabric.node(HOST.node(), NodeType.CA, 1).description("host");
+        return Snapshot.of(fabric.connect(LEAF, HOST).build());
+    }
+
+    private List<Finding> with(PortId port, Counter counter, long value) {
+        counts.put(
+                port,
+                CounterValues.of(
+                        PortCounters.LAYOUT
+                                .builder()
+                                .set(counter.narrow(), value)
+                                .build(),
+                        EnumSet.allOf(Counter.class),
+                        Counter::narrow));
+        return check.run(snapshot().with(ErrorCounts.class, new ErrorCounts(counts)));
+    }
+
+    @Test
+    void errorsAtBothEndsAreOneFindingForTheCable() {
+        assertThat(with(HOST, Counter.RCV_ERRORS, 1))
+                .singleElement()
+                .extracting(Finding::severity)
+                .isEqualTo(Severity.WARNING);
+        assertThat(with(LEAF, Counter.SYMBOL_ERRORS, 65535)).singleElement().satisfies(finding -> {
+            assertThat(finding.ports()).containsExactly(LEAF, HOST);
+            assertThat(finding.severity()).isEqualTo(Severity.ERROR);
+            assertThat(finding.message())
+                    .isEqualTo(
+                            "leaf port 4 <-> host port 1: leaf port 4 counts SymbolErrorCounter 65535 (stuck at its maximum); host port 1 counts PortRcvErrors 1");
+        });
+    }
+
+    @Test
+    void congestionUpstreamErrorsAndARebootAreNotTheCablesFault() {
+        assertThat(with(LEAF, Counter.XMIT_DISCARDS, 5000)).isEmpty();
+        assertThat(with(LEAF, Counter.RCV_REMOTE_ERRORS, 5000)).isEmpty();
+        assertThat(with(LEAF, Counter.LINK_DOWNED, 2)).isEmpty();
+    }
+
+    @Test
+    void aPortWhoseFarEndIsUnknownStillCounts() {
+        assertThat(with(LOOSE, Counter.SYMBOL_ERRORS, 9))
+                .singleElement()
+                .extracting(Finding::ports)
+                .isEqualTo(List.of(LOOSE));
+    }
+
+    @Test
+    void withoutCountersItIsSkippedNotPassed() {
+        assertThat(check.reasonToSkip(snapshot())).isPresent();
+    }
+}

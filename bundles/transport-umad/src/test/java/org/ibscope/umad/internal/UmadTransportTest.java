@@ -1,0 +1,208 @@
+package org.ibscope.umad.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.stream.Stream;
+import org.ibscope.mad.Gid;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.transport.Channel;
+import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.LocalDevice;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.transport.MadHeader;
+import org.ibscope.util.InputException;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** What the lab cannot show: several devices, Ethernet, split ports, and the kernel's errors. */
+class UmadTransportTest {
+    private static final int ACTIVE = 4, INIT = 2, DOWN = 1, UP = 5, POLLING = 2, DISABLED = 3;
+
+    private final List<LocalDevice> devices = new ArrayList<>();
+    private final List<String> calls = new ArrayList<>();
+    private final Deque<Object> incoming = new ArrayDeque<>();
+    private final UmadTransport transport = new UmadTransport(FakeUmad::new);
+    private int openError;
+    private byte[] lastPacket;
+
+    private final class FakeUmad implements Umad {
+        @Override
+        public List<LocalDevice> devices() {
+            return devices;
+        }
+
+        @Override
+        public LocalPort port(String device, int number) {
+            return null;
+        }
+
+        @Override
+        public int open(String device, int number) {
+            return openError != 0
+                    ? -openError
+                    : devices.stream().map(LocalDevice::name).toList().indexOf(device);
+        }
+
+        @Override
+        public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp) {
+            calls.add("register %d %x %x %s".formatted(descriptor, classId, oui, rmpp));
+            return 0;
+        }
+
+        @Override
+        public int headerSize() {
+            return 64;
+        }
+
+        @Override
+        public int send(int descriptor, int agent, byte[] packet, int length, int timeoutMillis) {
+            lastPacket = packet;
+            return 0;
+        }
+
+        @Override
+        public int receive(int descriptor, byte[] packet, int[] length, int timeoutMillis) {
+            if (!(incoming.peek() instanceof byte[] next)) {
+                length[0] = -56;
+                return incoming.isEmpty() ? -ETIMEDOUT : -(int) incoming.remove();
+            }
+            boolean fits = next.length - 64 <= length[0];
+            length[0] = next.length - 64;
+            if (fits) {
+                System.arraycopy(incoming.remove(), 0, packet, 0, next.length);
+            }
+            return fits ? 0 : -ENOSPC;
+        }
+
+        @Override
+        public void close(int descriptor) {
+            calls.add("close " + descriptor);
+        }
+    }
+
+    private void device(String name, String layer, int state, int physical) {
+        device(name, layer, state, physical, devices.size() + 1, 0);
+    }
+
+    private void device(String name, String layer, int state, int physical, long guid, int capabilities) {
+        LocalPort port = new LocalPort(
+                name,
+                1,
+                layer,
+                state,
+                physical,
+                100,
+                false,
+                Lid.NONE,
+                0,
+                Lid.NONE,
+                0,
+                capabilities,
+                new Gid(0, new Guid(guid)),
+                List.of());
+        devices.add(new LocalDevice(name, NodeType.CA, "", "", "", new Guid(guid), new Guid(guid), List.of(port)));
+    }
+
+    private Channel open() {
+        device("only", "InfiniBand", ACTIVE, UP);
+        return transport.open(transport.choose(null, 0));
+    }
+
+    private static byte[] mad(int classId) {
+        byte[] mad = new byte[MadHeader.SIZE];
+        MadHeader.CLASS.write(mad, classId);
+        MadHeader.VENDOR_OUI.write(mad, 0x1405);
+        return mad;
+    }
+
+    @Test
+    void prefersActiveThenLinkUpThenNotDisabledAndSkipsEthernet() {
+        device("roce", "Ethernet", ACTIVE, UP);
+        device("off", "InfiniBand", DOWN, DISABLED);
+        assertThatThrownBy(() -> transport.choose(null, 0)).hasMessageContaining("disabled");
+        assertThat(transport.choose("off", 1).device()).isEqualTo("off");
+        device("polling", "InfiniBand", DOWN, POLLING);
+        assertThat(transport.choose(null, 0).device()).isEqualTo("polling");
+        device("up", "IB", INIT, UP);
+        assertThat(transport.choose(null, 0).device()).isEqualTo("up");
+        device("active", "InfiniBand", ACTIVE, UP);
+        device("later", "InfiniBand", ACTIVE, UP);
+        assertThat(transport.choose(null, 1).device()).isEqualTo("active");
+        assertThat(transport.choose("up", 0).device()).isEqualTo("up");
+        assertThatThrownBy(() -> transport.choose("none", 0))
+                .isInstanceOf(InputException.class)
+                .hasMessageContainingAll("'none'", "roce, off");
+        assertThatThrownBy(() -> transport.choose("up", 2)).hasMessage("up has no port 2");
+    }
+
+    @Test
+    void eachReasonForHavingNoPortHasItsOwnMessage() {
+        assertThatThrownBy(() -> NativeUmad.load("/no/such/libibumad.so"))
+                .hasMessageContainingAll("Cannot load the library", "libibumad3", "--demo");
+        assertThatThrownBy(() -> transport.choose(null, 0)).hasMessageContainingAll("no InfiniBand device", "--demo");
+        device("roce", "Ethernet", ACTIVE, UP);
+        assertThatThrownBy(() -> transport.choose(null, 0))
+                .hasMessageContainingAll("only Ethernet", "roce port 1", "--demo");
+        openError = Umad.EACCES;
+        assertThatThrownBy(this::open).hasMessageContainingAll("No permission", "only port 1", "--demo");
+        openError = Umad.EOPNOTSUPP;
+        assertThatThrownBy(this::open).hasMessageContainingAll("modprobe ib_umad", "--demo");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"mlx5_0", "smi0"})
+    void aSplitPortSendsSmpsThroughOneDeviceAndTheRestThroughTheOther(String asked) {
+        device("mlx5_0", "InfiniBand", ACTIVE, UP, 7, 0x400);
+        device("mlx5_1", "InfiniBand", ACTIVE, UP, 8, 0);
+        device("smi0", "InfiniBand", ACTIVE, UP, 7, 0);
+        try (Channel channel = transport.open(transport.choose(asked, 0))) {
+            Stream.of(0x81, 0x01, 0x03, 0x04, 0x04, 0x32)
+                    .forEach(classId -> channel.send(new Destination(1, 0, 0, 0, 0), mad(classId), 1));
+            incoming.add(new byte[64 + 256]);
+            assertThat(channel.receive(1)).isNotNull();
+        }
+        assertThat(calls)
+                .containsExactly(
+                        "register 2 81 0 false",
+                        "register 2 1 0 false",
+                        "register 0 3 0 true",
+                        "register 0 4 0 false",
+                        "register 0 32 1405 false",
+                        "close 2",
+                        "close 0");
+    }
+
+    @Test
+    void theHeaderMixesByteOrders() {
+        open().send(new Destination(0xbeef, 1, 0x80010000, 5, 3), mad(4), 1);
+        assertThat(HexFormat.of().formatHex(lastPacket, 20, 31)).isEqualTo("0000000180010000beef05");
+        assertThat(ByteBuffer.wrap(lastPacket).order(ByteOrder.nativeOrder()).getShort(56))
+                .isEqualTo((short) 3);
+    }
+
+    @Test
+    void growsForALongAnswerAndTellsATimeoutFromAFailure() {
+        Channel channel = open();
+        byte[] timeout = ByteBuffer.allocate(64 + 24)
+                .order(ByteOrder.nativeOrder())
+                .putInt(4, Umad.ETIMEDOUT)
+                .array();
+        incoming.addAll(List.of(Umad.EINTR, Umad.EAGAIN, new byte[64 + 5000], timeout, Umad.EIO));
+        assertThat(channel.receive(1)).isNull();
+        assertThat(channel.receive(1)).isNull();
+        assertThat(channel.receive(1).mad()).hasSize(5000);
+        assertThat(channel.receive(1)).matches(packet -> packet.timedOut() && packet.mad().length == 24);
+        assertThatThrownBy(() -> channel.receive(1)).hasMessageContaining("errno 5");
+    }
+}

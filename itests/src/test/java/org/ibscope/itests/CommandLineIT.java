@@ -1,0 +1,171 @@
+package org.ibscope.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.ibscope.itests.Outcome.ibscope;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** The distribution as a user runs it, on the simulator. */
+class CommandLineIT {
+    @TempDir
+    Path folder;
+
+    @Test
+    void theDemoReportsItsPlantedFaults() {
+        assertThat(ibscope("--demo", "check").expect(1).out())
+                .startsWith("1 error and 3 warnings in 10 switches, 96 CAs, 192 cables.")
+                .contains("leaf05 port 7 <-> node071 mlx5_0 port 1", "Advice: ");
+        assertThat(ibscope("--demo", "check", "--json").expect(1).findings())
+                .containsExactly(
+                        "error-counters leaf05:7 node071:1",
+                        "link-speed leaf04:10 node058:1",
+                        "link-width spine02:7 leaf02:27",
+                        "error-counters spine03:2 leaf01:30");
+    }
+
+    @Test
+    void anUnreadPartWinsOverFindings() throws IOException {
+        Path faults = Files.writeString(folder.resolve("faults"), "# one hung host\ndead node020\n");
+        Outcome outcome = ibscope("--demo", "--faults", faults, "--timeout=5", "check", "--json")
+                .expect(3);
+        assertThat(outcome.findings()).contains("unreachable leaf02:4").hasSize(5);
+        assertThat(outcome.json().get("complete").asBoolean()).isFalse();
+
+        Path saved = Files.writeString(
+                folder.resolve("part.topo"),
+                ibscope("--demo", "--faults", faults, "--timeout=5", "topology", "--format", "ibnetdiscover")
+                        .expect(3)
+                        .out());
+        assertThat(ibscope("topology", saved).expect(3).err()).contains("leaf02 port 4");
+        assertThat(ibscope("--sim", saved, "check").expect(3).err()).contains("part of a fabric");
+    }
+
+    @Test
+    void helpListsTheCommandsAndEachReplacementIsInCompat() throws IOException {
+        String help = ibscope("--help").expect(0).out();
+        assertThat(help).contains("\n  check ", "\n  shell ", "\n  topology ");
+        List<String> replacements = help.substring(help.indexOf("In place of"))
+                .lines()
+                .skip(1)
+                .map(line -> line.strip().split(" ")[0])
+                .toList();
+        try (Stream<Path> compat = Files.list(Outcome.HOME.resolve("compat"))) {
+            assertThat(compat.map(link -> link.getFileName().toString()))
+                    .containsExactlyInAnyOrderElementsOf(replacements);
+        }
+        assertThat(ibscope("--version").expect(0).out()).matches("ibscope \\d+\\.\\d+\\.\\d+.*\n");
+        assertThat(Outcome.run(
+                                Map.of(
+                                        "IBSCOPE_SIM",
+                                        Lab.FILES.resolve("mixed.topo").toString()),
+                                Outcome.HOME.resolve("compat/ibrouters"))
+                        .expect(0)
+                        .out())
+                .contains("gateway01");
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "nosuch, no command 'nosuch'",
+        "--nosuch check, no option '--nosuch'",
+        "--timeout 0 check, '0'",
+        "--sim none.topo check, none.topo: no such file",
+        "--demo check --nosuch, --nosuch",
+        "--demo check -C mlx9, mlx9",
+        "topology /, directory",
+        "--demo topology --format png, png"
+    })
+    void badUsageExitsTwoAndNamesItsCause(String line, String cause) {
+        assertThat(ibscope((Object[]) line.split(" ")).expect(2).err()).contains(cause);
+    }
+
+    @Test
+    void withoutTheLibraryItSaysSoAndDoesNotSimulate() {
+        Outcome outcome = Outcome.run(Map.of("IBSCOPE_UMAD_LIBRARY", "/no/such/library.so"), Outcome.IBSCOPE, "check")
+                .expect(3);
+        assertThat(outcome.err()).contains("libibumad3", "--demo");
+        assertThat(outcome.out()).isEmpty();
+    }
+
+    @Test
+    void theShellPrintsWhatTheOneShotCommandDoes() {
+        assertThat(ibscope("--demo", "shell", "-c", "ib:smpquery -D nodeinfo 0,1")
+                        .expect(0)
+                        .out())
+                .isEqualTo(ibscope("--demo", "smpquery", "-D", "nodeinfo", "0,1")
+                        .expect(0)
+                        .out())
+                .contains("Switch");
+    }
+
+    @Test
+    void aScriptKeepsItsArgumentsAsTypedAndItsWorstStatus() throws IOException {
+        Path script = Files.writeString(
+                folder.resolve("script"),
+                "# LID 010 is octal\r\nsmpquery nd 010\r\nib:sim dead leaf04\r\nsmpquery -t 5 nd 8\r\nibswitches -t 5 | wc -l\r\n");
+        assertThat(ibscope("--demo", "shell", script).expect(255).out())
+                .matches("Node Description:\\.+leaf04\n\\s*9\\s*\n");
+        Files.writeString(script, "sminfo\n\nnosuch\nibstat\n");
+        Outcome stopped = ibscope("--demo", "shell", script).expect(2);
+        assertThat(stopped.err()).contains("script, line 3", "nosuch");
+        assertThat(stopped.out()).contains("SMINFO_MASTER").doesNotContain("sim0");
+    }
+
+    @Test
+    void everyToolTakesJson() throws IOException {
+        List<String> lines = List.of(
+                "ibnetdiscover",
+                "ibnetdiscover -S",
+                "iblinkinfo",
+                "ibnodes",
+                "ibstat",
+                "ibaddr",
+                "sminfo",
+                "smpdump 1 0x11",
+                "smpquery pi 1 1",
+                "smpquery pie 1 1",
+                "smpquery nd 1",
+                "smpquery pkeys 1",
+                "smpquery sl2vl 1 1",
+                "smpquery vlarb 1 1",
+                "smpquery gi 1");
+        String out = ibscope("--demo", "shell", "-c", String.join(" --json; ", lines) + " --json")
+                .expect(0)
+                .out();
+        assertThat(new ObjectMapper()
+                        .readerFor(JsonNode.class)
+                        .<JsonNode>readValues(out)
+                        .readAll())
+                .hasSameSizeAs(lines)
+                .allMatch(json -> json.get("schema").asInt() == 1);
+    }
+
+    @Test
+    void whatTheLabCannotCarryWorksOnTheSimulator() {
+        String out = ibscope(
+                        "--demo",
+                        "shell",
+                        "-c",
+                        "smpquery -c nd 5 0,2; iblinkinfo -G 0x0c42a10300e003a0; sim mkey leaf06 7; smpquery -y 7 -K pi 10; sminfo -p 1 11 4")
+                .expect(0)
+                .out();
+        assertThat(out)
+                .contains(
+                        "node002",
+                        "CA: node058 mlx5_0:",
+                        "8   10[  ] \"leaf04\" ( Could be 53.125 Gbps)",
+                        "Mkey:............................0x0000000000000007",
+                        "SMINFO_MASTER");
+    }
+}

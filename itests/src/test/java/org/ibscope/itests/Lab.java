@@ -1,0 +1,96 @@
+package org.ibscope.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** ibsim with a real OpenSM, driven through itests/lab/iblab. */
+final class Lab implements AutoCloseable {
+    static final Path FILES = Outcome.ROOT.resolve("itests/lab");
+    static final Map<String, String> ENVIRONMENT = Map.of(
+            "IBLAB",
+            Outcome.ROOT.resolve("itests/target/lab").toString(),
+            "PATH",
+            System.getenv("PATH") + ":/usr/sbin");
+
+    Lab(Path topology, String... options) {
+        require();
+        iblab(Map.of(), Stream.concat(Stream.of("up", topology), Arrays.stream(options)))
+                .expect(0);
+    }
+
+    /** Skips the test, or with -Dlab=required fails it, unless the lab can run here. */
+    static void require() {
+        Outcome probe = Outcome.run(
+                ENVIRONMENT,
+                "sh",
+                "-c",
+                "for tool in python3 gcc ibsim opensm ibnetdiscover; do command -v $tool || exit; done; ls /usr/lib/*/umad2sim");
+        String message =
+                "the lab needs: apt-get install ibsim-utils libumad2sim0 opensm infiniband-diags gcc libc6-dev python3";
+        if (probe.status() != 0) {
+            assertThat(System.getProperty("lab")).as(message).isNotEqualTo("required");
+            skip(message);
+        }
+    }
+
+    /** A real site's fabric. These are not ours to ship, so a test that needs one is skipped where they are absent. */
+    static Path realFabric(String name) {
+        Path file = Path.of(System.getProperty("fabrics"), name).normalize();
+        if (!Files.exists(file)) {
+            skip("there is no " + file);
+        }
+        return file;
+    }
+
+    private static void skip(String reason) {
+        System.err.println("Skipping a test: " + reason);
+        assumeTrue(false, reason);
+    }
+
+    /** Writes a fat tree of EDR switches. */
+    static Path fatTree(Path folder, int hosts, int radix) throws IOException {
+        require();
+        return Files.writeString(
+                folder.resolve("tree.topo"),
+                iblab(Map.of(), Stream.of("fattree", hosts, "--radix", radix))
+                        .expect(0)
+                        .out());
+    }
+
+    static JsonNode statistics(Path trace) {
+        return iblab(Map.of(), Stream.of("stats", trace)).expect(0).json();
+    }
+
+    void console(String line) {
+        iblab(Map.of(), Stream.of("console", line)).expect(0);
+    }
+
+    Outcome ibscope(Object... arguments) {
+        return ibscopeWith(Map.of(), arguments);
+    }
+
+    Outcome ibscopeWith(Map<String, String> environment, Object... arguments) {
+        return iblab(environment, Stream.concat(Stream.of("run", Outcome.IBSCOPE), Arrays.stream(arguments)));
+    }
+
+    private static Outcome iblab(Map<String, String> environment, Stream<?> arguments) {
+        Map<String, String> all = new HashMap<>(ENVIRONMENT);
+        all.putAll(environment);
+        return Outcome.run(
+                all, Stream.concat(Stream.of(FILES.resolve("iblab")), arguments).toArray());
+    }
+
+    @Override
+    public void close() {
+        iblab(Map.of(), Stream.of("down"));
+    }
+}

@@ -1,0 +1,93 @@
+package org.ibscope.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The main job through libibumad, against ibsim and OpenSM. */
+class LabCheckIT {
+    /** In a fat tree of 24 hosts on 8-port switches. */
+    private static final String LEAF0 = "\"S-b8599f0300000050\"", NODE1 = "\"H-0c42a10300000070\"";
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void aHealthyFabricIsSilentAndIsReadWithinTheWindowsWithoutAWrite() throws IOException {
+        Path trace = folder.resolve("trace");
+        try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8))) {
+            Outcome outcome = lab.ibscopeWith(
+                            Map.of("IBLAB_TRACE", trace.toString(), "IBLAB_LATENCY_US", "200"), "check", "--json")
+                    .expect(0);
+            assertThat(outcome.findings()).isEmpty();
+            assertThat(outcome.json().get("checks").findValuesAsText("status")).containsOnly("passed");
+            assertThat(outcome.err()).isEmpty();
+        }
+        JsonNode statistics = Lab.statistics(trace);
+        assertThat(statistics.get("sets").asInt()).isZero();
+        assertThat(statistics.get("peak_smps").asInt()).isLessThanOrEqualTo(8);
+        assertThat(statistics.get("peak_smps_per_node").asInt()).isLessThanOrEqualTo(2);
+        assertThat(statistics.get("peak_gmps_per_node").asInt()).isLessThanOrEqualTo(2);
+        assertThat(Files.readAllLines(trace).stream()
+                        .map(line -> line.split(" "))
+                        .filter(words -> words[1].equals("send") && words[3].equals("81"))
+                        .map(words -> List.of(words).subList(5, 8)))
+                .isNotEmpty()
+                .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void namesTheCableWithErrorsAndThePortOfADeadHost() throws IOException {
+        try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8))) {
+            lab.console("PerformanceSet " + LEAF0 + "[3] PortCounters.SymbolErrorCounter=9");
+            assertThat(lab.ibscope("check", "--json").expect(1).findings())
+                    .containsExactly("error-counters leaf0000:3 node00002:1");
+            lab.console("Error " + NODE1 + " 100");
+            assertThat(lab.ibscope("--timeout", 20, "check", "--json").expect(3).findings())
+                    .containsExactly("unreachable leaf0000:2", "error-counters leaf0000:3 node00002:1");
+            assertThat(lab.ibscope("ibhosts", "-t", 20).expect(0).err()).contains("leaf0000 port 2");
+        }
+    }
+
+    @Test
+    void findsTheNarrowAndSlowCablesAmongTheirPeers() {
+        try (Lab lab = new Lab(Lab.FILES.resolve("mixed.topo"))) {
+            assertThat(lab.ibscope("check", "--json").expect(1).findings())
+                    .contains(
+                            "link-width MF0;leaf0:MSB7800/U1:4 node03:1", "link-speed MF0;leaf0:MSB7800/U1:4 node03:1");
+            assertThat(lab.ibscope("iblinkinfo", "-G", "0x0c42a10300000061")
+                            .expect(0)
+                            .out())
+                    .contains("4    2[  ] \"leaf1\"")
+                    .hasLineCount(2);
+        }
+    }
+
+    @Test
+    void scansWithNoSubnetManagerButDoesNotCallThatClean() throws IOException {
+        try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8), "--no-sm")) {
+            assertThat(lab.ibscope("topology", "--json").expect(0).census())
+                    .isEqualTo(Map.of("switch", 10L, "ca", 24L, "4xEDR", 48L));
+            assertThat(lab.ibscope("check").expect(3).out()).contains("subnet manager", "error-counters   skipped");
+        }
+    }
+
+    @Test
+    void aLargeRealFabricFitsInASmallHeap() {
+        Map<String, String> heap = Map.of("IBSCOPE_JAVA_OPTS", "-Xmx256m");
+        try (Lab lab = new Lab(Lab.realFabric("selene-compute.topo"))) {
+            assertThat(lab.ibscopeWith(heap, "topology", "--json").expect(0).census())
+                    .isEqualTo(Map.of("switch", 666L, "ca", 4341L, "4xHDR", 12852L));
+            lab.console("PerformanceSet \"S-1c34da0300728866\"[5] PortCounters.SymbolErrorCounter=65535");
+            assertThat(lab.ibscopeWith(heap, "check", "--json").expect(1).findings())
+                    .containsExactly("error-counters MF0;MLG01-02:MQM8700/U1:5 selene-slurm-02:1");
+        }
+    }
+}

@@ -1,0 +1,100 @@
+package org.ibscope.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** How a process ended. */
+record Outcome(int status, String out, String err) {
+    static final Path ROOT = Path.of(System.getProperty("root")).normalize();
+    static final Path HOME = ROOT.resolve("distribution/target/ibscope");
+    static final String IBSCOPE = HOME.resolve("bin/ibscope").toString();
+
+    static Outcome ibscope(Object... arguments) {
+        return run(
+                Map.of(),
+                Stream.concat(Stream.of(IBSCOPE), Arrays.stream(arguments)).toArray());
+    }
+
+    /** Runs a command in a scratch folder, with none of the caller's settings for ibscope. */
+    static Outcome run(Map<String, String> environment, Object... command) {
+        try {
+            Path scratch =
+                    Files.createTempDirectory(Files.createDirectories(ROOT.resolve("itests/target/runs")), "run");
+            ProcessBuilder builder = new ProcessBuilder(
+                            Arrays.stream(command).map(String::valueOf).toList())
+                    .directory(scratch.toFile())
+                    .redirectOutput(scratch.resolve("out").toFile())
+                    .redirectError(scratch.resolve("err").toFile());
+            builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
+            builder.environment().putAll(environment);
+            Process process = builder.start();
+            process.getOutputStream().close();
+            if (!process.waitFor(5, TimeUnit.MINUTES)) {
+                process.descendants().forEach(ProcessHandle::destroyForcibly);
+                process.destroyForcibly();
+                throw new AssertionError("did not end: " + builder.command());
+            }
+            Outcome outcome = new Outcome(
+                    process.exitValue(),
+                    Files.readString(scratch.resolve("out")),
+                    Files.readString(scratch.resolve("err")));
+            assertThat(outcome.err).as("a stack trace").doesNotContain("\tat ");
+            return outcome;
+        } catch (IOException | InterruptedException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    Outcome expect(int expected) {
+        assertThat(status)
+                .as("the exit status, after: %s%s", out.substring(0, Math.min(3000, out.length())), err)
+                .isEqualTo(expected);
+        return this;
+    }
+
+    JsonNode json() {
+        try {
+            return new ObjectMapper().readTree(out);
+        } catch (IOException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Each finding of {@code check --json}, as its check and its ports: "link-width leaf0:4 node03:1". */
+    List<String> findings() {
+        return json().get("findings")
+                .valueStream()
+                .map(finding -> finding.get("check").asText()
+                        + finding.get("ports")
+                                .valueStream()
+                                .map(port ->
+                                        " " + port.get("description").asText().split(" ")[0] + ":" + port.get("port"))
+                                .collect(Collectors.joining()))
+                .toList();
+    }
+
+    /** What {@code topology --json} holds, counted by type of node and by rate of cable. */
+    Map<String, Long> census() {
+        JsonNode json = json();
+        return Stream.concat(
+                        json.get("nodes")
+                                .valueStream()
+                                .map(node -> node.get("type").asText()),
+                        json.get("links")
+                                .valueStream()
+                                .map(link -> link.get("width").asText()
+                                        + link.get("speed").asText()))
+                .collect(Collectors.groupingBy(kind -> kind, Collectors.counting()));
+    }
+}
