@@ -20,7 +20,7 @@ final class GlobalOptions {
               --demo           Use a built-in simulated fabric with planted faults.
               --sim FILE       Simulate the fabric in a topology file (or set IBSCOPE_SIM).
               --faults FILE    Plant faults in either (or set IBSCOPE_FAULTS); see 'ibscope sim --help'.
-              --timeout MS     How long one try waits for its answer; 500 by default.
+              --timeout MS     How long one try waits for its answer; 1000 by default.
               --help           Show this help.
               --version        Show the version.
             """;

@@ -48,7 +48,9 @@ class CommandLineIT {
                         .expect(3)
                         .out());
         assertThat(ibscope("topology", saved).expect(3).err()).contains("leaf02 port 4");
-        assertThat(ibscope("--sim", saved, "check").expect(3).err()).contains("part of a fabric");
+        ibscope("--demo", "--faults", faults, "--timeout=5", "ibnetdiscover", "--cache", folder.resolve("cache")).expect(0);
+assertThat(ibscope("topology", folder.resolve("cache")).expect(3).err()).contains("leaf02 port 4");
+assertThat(ibscope("--sim", saved, "check").expect(3).err()).contains("part of a fabric");
     }
 
     @Test
@@ -113,9 +115,9 @@ class CommandLineIT {
     void aScriptKeepsItsArgumentsAsTypedAndItsWorstStatus() throws IOException {
         Path script = Files.writeString(
                 folder.resolve("script"),
-                "# LID 010 is octal\r\nsmpquery nd 010\r\nib:sim dead leaf04\r\nsmpquery -t 5 nd 8\r\nibswitches -t 5 | wc -l\r\n");
+                "# LID 010 is octal\r\nsmpquery nd 010\r\nib:sim dead leaf04\r\nsmpquery -t 5 nd 8\r\nibswitches -t 5 | grep leaf05\r\nibswitches -t 5 | wc -l\r\n");
         assertThat(ibscope("--demo", "shell", script).expect(255).out())
-                .matches("Node Description:\\.+leaf04\n\\s*9\\s*\n");
+                .matches("Node Description:\\.+leaf04\nSwitch.* \"leaf05\" .*\n\\s*9\\s*\n");
         Files.writeString(script, "sminfo\n\nnosuch\nibstat\n");
         Outcome stopped = ibscope("--demo", "shell", script).expect(2);
         assertThat(stopped.err()).contains("script, line 3", "nosuch");

@@ -84,7 +84,7 @@ public class FelixIT {
         return commands.run(
                 name,
                 List.of(arguments),
-                new Streams(InputStream.nullInputStream(), output, output, Path.of(""), false));
+                new Streams(InputStream.nullInputStream(), output, output, Path.of(""), false, false));
     }
 
     @Test

@@ -7,6 +7,13 @@ import java.nio.file.Path;
 /**
  * Where one run of a command reads and writes.
  *
- * @param terminal whether a person watches {@code err}
+ * @param outIsTerminal whether a person watches {@code out}
+ * @param errIsTerminal whether a person watches {@code err}
  */
-public record Streams(InputStream in, OutputStream out, OutputStream err, Path workingDirectory, boolean terminal) {}
+public record Streams(
+        InputStream in,
+        OutputStream out,
+        OutputStream err,
+        Path workingDirectory,
+        boolean outIsTerminal,
+        boolean errIsTerminal) {}

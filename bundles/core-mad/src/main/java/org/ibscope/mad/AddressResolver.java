@@ -9,6 +9,9 @@ public interface AddressResolver {
     /** The LID and service level of the port with a GUID. */
     Address resolve(MadSession session, Guid port);
 
+    /** A LID with the service level of the path to it. */
+    Address resolve(MadSession session, Lid lid);
+
     /** The service level from the local port to each LID that it can reach. */
     Map<Lid, Integer> serviceLevels(MadSession session);
 }

@@ -49,6 +49,21 @@ public enum LinkSpeed {
         return code;
     }
 
+    /** The gigabits a second that one lane signals at, coding included. */
+    public double signalGbps() {
+        return switch (this) {
+            case SDR, DDR, QDR -> gbps;
+            case FDR10, EDR -> gbps * 66 / 64;
+            case FDR -> 14.0625;
+            case HDR, NDR, XDR -> gbps * 17 / 16;
+        };
+    }
+
+    /** The gigabits a second that one lane leaves for packets. */
+    public double dataGbps() {
+        return group == Group.BASE ? gbps * 8 / 10 : this == FDR ? signalGbps() * 64 / 66 : gbps;
+    }
+
     /** The nominal gigabits a second of one lane. */
     public double gbps() {
         return gbps;

@@ -44,16 +44,16 @@ public final class Request<T> {
 
     /** An SA Get: the one record that matches the fields set in {@code match}. */
     public static <T> Request<T> record(Address sa, Data.Builder<T> match) {
-        return query(sa, MadHeader.GET, match);
+        return query(sa, MadHeader.GET, match, 0);
     }
 
     /** An SA GetTable: all records that match the fields set in {@code match}. */
-    public static <T> Request<T> table(Address sa, Data.Builder<T> match) {
-        return query(sa, MadHeader.GET_TABLE, match);
+    public static <T> Request<T> table(Address sa, Data.Builder<T> match, int modifier) {
+        return query(sa, MadHeader.GET_TABLE, match, modifier);
     }
 
-    private static <T> Request<T> query(Address sa, int method, Data.Builder<T> match) {
-        Request<T> request = new Request<>(sa, method, match.build(), 0);
+    private static <T> Request<T> query(Address sa, int method, Data.Builder<T> match, int modifier) {
+        Request<T> request = new Request<>(sa, method, match.build(), modifier);
         request.componentMask = match.componentMask();
         return request;
     }

@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A JSON object under construction. A value is null, a Boolean, an Integer or Long, another object, or a Collection or
+ * A JSON object under construction. A value is null, a Boolean, an Integer, Long or Double, another object, or a Collection or
  * Stream of values. Anything else is written as its {@code toString()}.
  */
 public final class Json {
@@ -61,6 +61,8 @@ public final class Json {
             json.writeBoolean(flag);
         } else if (value instanceof Integer || value instanceof Long) {
             json.writeNumber(((Number) value).longValue());
+        } else if (value instanceof Double number) {
+            json.writeNumber(number);
         } else if (value instanceof Json object) {
             json.writeStartObject();
             for (Map.Entry<String, @Nullable Object> member : object.members.entrySet()) {

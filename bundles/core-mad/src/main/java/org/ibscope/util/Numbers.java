@@ -1,5 +1,6 @@
 package org.ibscope.util;
 
+import java.time.Duration;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -31,6 +32,16 @@ public final class Numbers {
             throw new InputException(what + " " + Text.quote(text) + " is not between " + min + " and " + max);
         }
         return value;
+    }
+
+    /** Reads a positive time in seconds, such as 2 or 0.25, of up to a day. */
+    public static Duration parseSeconds(String what, String text) {
+        double seconds = text.matches("\\d{1,9}(\\.\\d*)?|\\.\\d+") ? Double.parseDouble(text) : 0;
+        if (seconds < 1e-9 || seconds > 86_400) {
+            throw new InputException(
+                    what + " " + Text.quote(text) + " is not a positive number of seconds, up to a day");
+        }
+        return Duration.ofNanos(Math.round(seconds * 1e9));
     }
 
     /** As {@link #parse(String, String, long, long)}, for a range that fits an int. */

@@ -42,6 +42,20 @@ public final class Text {
         return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? noun : plural);
     }
 
+    /** An amount to three digits, with a decimal prefix: "12.5 GB/s", "1.20 k/s", "7". */
+    public static String scaled(double amount, String unit) {
+        int power = 0;
+        double rest = amount;
+        for (; rest >= 999.5 && power < 6; power++) {
+            rest /= 1000;
+        }
+        String digits = String.format(
+                Locale.ROOT,
+                rest >= 99.95 || (power == 0 && rest == Math.rint(rest)) ? "%.0f" : rest >= 9.995 ? "%.1f" : "%.2f",
+                rest);
+        return (digits + " " + (power == 0 ? "" : "kMGTPE".charAt(power - 1)) + unit).strip();
+    }
+
     /** One CSV row without its line end. Null is empty. Text that a spreadsheet would run gets a leading apostrophe. */
     public static String csvRow(@Nullable Object... cells) {
         StringJoiner row = new StringJoiner(",");

@@ -3,7 +3,9 @@ package org.ibscope.discovery;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.Route;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Finds the fabric by directed routes, so it needs no subnet manager. It writes nothing. */
@@ -17,4 +19,14 @@ public interface Discovery {
      * @throws IbException if not even the local node answers, or the scan is cancelled
      */
     Fabric scan(MadSession session, boolean probes, Consumer<Supplier<String>> progress);
+
+    /**
+     * Scans only around the node at a route. What lies beyond is not a gap.
+     *
+     * @param hops how far from that node to go, at least 1
+     */
+    Fabric scanAround(MadSession session, Route route, int hops, boolean probes);
+
+    /** The directed route along which packets to a LID are forwarded. */
+    Route routeTo(MadSession session, Lid lid);
 }

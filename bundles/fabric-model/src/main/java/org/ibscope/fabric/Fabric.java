@@ -84,6 +84,11 @@ public final class Fabric {
                 + (routers == 0 ? "" : Text.count(routers, "router") + ", ") + Text.count(links.size(), "cable");
     }
 
+    /** A line for each gap. */
+    public List<String> describeGaps() {
+        return gaps.stream().map(this::describe).toList();
+    }
+
     /** A gap in one line, with its first few ports named. */
     public String describe(Gap gap) {
         String names = gap.ports().stream().limit(PORTS_NAMED).map(this::name).collect(Collectors.joining(", "));
@@ -95,6 +100,14 @@ public final class Fabric {
     public String name(PortId id) {
         Node node = node(id.node());
         return (node == null ? id.node().toString() : node.name()) + (id.port() == 0 ? "" : " port " + id.port());
+    }
+
+    /** A gap as JSON output gives it. */
+    public Json json(Gap gap) {
+        return Json.object()
+                .put("message", describe(gap))
+                .put("advice", gap.advice())
+                .put("ports", gap.ports().stream().map(this::json));
     }
 
     /** A port as JSON output names it. */

@@ -1,7 +1,10 @@
 package org.ibscope.pma;
 
+import java.math.BigInteger;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
@@ -15,11 +18,16 @@ public final class CounterValues {
     private final Set<Counter> present = EnumSet.noneOf(Counter.class);
     private final Set<Counter> saturated = EnumSet.noneOf(Counter.class);
 
-    private CounterValues() {}
+    private final long nanos;
 
-    /** Takes some counters from an attribute, through their fields in it. */
-    public static <T> CounterValues of(Data<T> data, Set<Counter> counters, Function<Counter, Field<T>> fieldOf) {
-        CounterValues read = new CounterValues();
+    private CounterValues(long nanos) {
+        this.nanos = nanos;
+    }
+
+    /** Takes some counters from an attribute, through their fields in it. {@code nanos} is when it was read. */
+    public static <T> CounterValues of(
+            Data<T> data, Set<Counter> counters, Function<Counter, Field<T>> fieldOf, long nanos) {
+        CounterValues read = new CounterValues(nanos);
         for (Counter counter : counters) {
             Field<T> field = fieldOf.apply(counter);
             read.put(counter, data.get(field), data.get(field) == field.max());
@@ -29,7 +37,7 @@ public final class CounterValues {
 
     /** These counters and another reading's. */
     public CounterValues and(CounterValues other) {
-        CounterValues both = new CounterValues();
+        CounterValues both = new CounterValues(nanos);
         for (CounterValues part : List.of(this, other)) {
             part.present.forEach(
                     counter -> both.put(counter, part.get(counter).orElseThrow(), part.isSaturated(counter)));
@@ -50,6 +58,34 @@ public final class CounterValues {
     @SuppressWarnings("EnumOrdinal")
     public OptionalLong get(Counter counter) {
         return present.contains(counter) ? OptionalLong.of(values[counter.ordinal()]) : OptionalLong.empty();
+    }
+
+    /** A data counter in bytes, which may be more than 64 bits. Empty as for {@link #get}. */
+    public Optional<BigInteger> bytes(Counter counter) {
+        if (!counter.isData()) {
+            throw new IllegalArgumentException(counter + " does not count data");
+        }
+        return get(counter).stream()
+                .mapToObj(words ->
+                        new BigInteger(Long.toUnsignedString(words)).multiply(BigInteger.valueOf(Change.WORD_BYTES)))
+                .findAny();
+    }
+
+    /** What a counter has done since an earlier reading. Empty unless both have it. */
+    public Optional<Change> since(CounterValues earlier, Counter counter) {
+        if (get(counter).isEmpty() || earlier.get(counter).isEmpty()) {
+            return Optional.empty();
+        }
+        long before = earlier.get(counter).orElseThrow();
+        long after = get(counter).orElseThrow();
+        Change.Kind kind = isSaturated(counter)
+                ? Change.Kind.SATURATED
+                : Long.compareUnsigned(after, before) < 0 ? Change.Kind.RESET : Change.Kind.COUNTED;
+        return Optional.of(new Change(
+                counter,
+                kind,
+                kind == Change.Kind.COUNTED ? after - before : 0,
+                Duration.ofNanos(nanos - earlier.nanos)));
     }
 
     /** Whether it is stuck at its maximum. It then looks quiet however bad things get. */

@@ -1,14 +1,17 @@
 package org.ibscope.pma;
 
 import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.ibscope.mad.Address;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.pm.CounterGroup;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Reads performance counters. */
+/** Reads and resets performance counters. */
 @ProviderType
 public interface Performance {
     /**
@@ -21,4 +24,19 @@ public interface Performance {
             Set<Counter> counters,
             BiConsumer<PmPort, CounterValues> read,
             BiConsumer<PmPort, MadException> failed);
+
+    /**
+     * Clears counters of many ports at once. A reset that gets no answer is read back, and repeated only if its counters
+     * are not zero. The session must allow writes.
+     *
+     * @param masks for each port, the bits of the counters to clear, as {@link CounterGroup#mask} gives them; 0 clears none
+     */
+    <T> void reset(
+            MadSession session,
+            CounterGroup<T> group,
+            Map<PmPort, Long> masks,
+            BiConsumer<PmPort, MadException> failed);
+
+    /** Asks one agent what it can do, and returns a handle for use while the session is open. */
+    PmAgent agent(MadSession session, Address address);
 }

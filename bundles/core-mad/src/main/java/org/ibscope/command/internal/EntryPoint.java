@@ -7,6 +7,7 @@ import java.io.FileOutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.ToIntFunction;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Streams;
@@ -22,12 +23,13 @@ import org.osgi.service.component.annotations.Reference;
 @Component(service = ToIntFunction.class, property = "ibscope.entry=true")
 public final class EntryPoint implements ToIntFunction<List<String>> {
     private final CommandRegistry commands;
-    private final boolean terminal;
+    /** The descriptors that the start script found to be terminals, such as "012". */
+    private final String terminals;
 
     @Activate
     public EntryPoint(@Reference CommandRegistry commands, BundleContext context) {
         this.commands = commands;
-        this.terminal = Boolean.parseBoolean(context.getProperty("ibscope.terminal"));
+        this.terminals = Objects.toString(context.getProperty("ibscope.terminals"), "");
     }
 
     @Override
@@ -38,7 +40,8 @@ public final class EntryPoint implements ToIntFunction<List<String>> {
                 new FileOutputStream(FileDescriptor.out),
                 new FileOutputStream(FileDescriptor.err),
                 Path.of("").toAbsolutePath(),
-                terminal);
+                terminals.contains("1"),
+                terminals.contains("2"));
         if (!words.isEmpty()) {
             return commands.run(words.get(0), words.subList(1, words.size()), streams);
         }

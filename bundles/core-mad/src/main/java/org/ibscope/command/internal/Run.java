@@ -64,6 +64,13 @@ final class Run implements Invocation {
 
     @Override
     public void warn(String message) {
+        try {
+            // What came before it on standard output is shown before it.
+            out.flush();
+        } catch (OutputFailed e) {
+            // The last flush reports that.
+        }
+
         printError(name + ": " + Text.printable(message) + "\n");
     }
 
@@ -75,7 +82,7 @@ final class Run implements Invocation {
 
     @Override
     public void progress(Supplier<String> status) {
-        if (streams.terminal() && System.nanoTime() - nextProgress >= 0) {
+        if (streams.errIsTerminal() && System.nanoTime() - nextProgress >= 0) {
             nextProgress = System.nanoTime() + REDRAW_NANOS;
             progressShown = true;
             err.print(CLEAR_LINE + Text.printable(status.get()));
@@ -114,7 +121,7 @@ final class Run implements Invocation {
     @Override
     @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
     public Optional<String> askSecret(String prompt) {
-        Console console = streams.terminal() ? System.console() : null;
+        Console console = streams.errIsTerminal() ? System.console() : null;
         return Optional.ofNullable(console == null ? null : console.readPassword("%s", prompt))
                 .map(String::new);
     }

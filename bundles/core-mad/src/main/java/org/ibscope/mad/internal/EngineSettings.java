@@ -17,7 +17,7 @@ record EngineSettings(int smpWindow, int generalWindow, int nodeWindow, int time
                 number(properties, "ibscope.window.smp", 8),
                 number(properties, "ibscope.window.general", 64),
                 number(properties, "ibscope.window.node", 2),
-                number(properties, "ibscope.timeout", 500),
+                number(properties, "ibscope.timeout", 1000),
                 Objects.requireNonNullElse(properties.apply("ibscope.writes"), "true")
                         .equals("true"));
     }

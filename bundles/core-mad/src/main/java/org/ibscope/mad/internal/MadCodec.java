@@ -115,7 +115,8 @@ final class MadCodec {
         if (stride < layout.size()) {
             return "its records are " + stride + " bytes long, not " + layout.size();
         }
-        return length % stride != 0 ? "it ends in the middle of a record" : null;
+        // The last record may come without its padding.
+        return length % stride != 0 && length % stride < layout.size() ? "it ends in the middle of a record" : null;
     }
 
     static <T> List<Data<T>> decode(Request<T> request, byte[] mad) {

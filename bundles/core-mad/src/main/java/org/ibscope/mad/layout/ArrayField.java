@@ -42,6 +42,11 @@ public final class ArrayField<T> extends Member<T> {
     }
 
     @Override
+    <O> Member<O> copyInto(Layout<O> outer, int start) {
+        return new ArrayField<>(outer, name(), start + offset(), width(), length, stride, format);
+    }
+
+    @Override
     String textIn(byte[] bytes) {
         return IntStream.range(0, length)
                 .mapToObj(i -> format.text(read(bytes, i), width()))

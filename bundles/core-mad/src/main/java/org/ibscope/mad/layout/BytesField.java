@@ -4,24 +4,58 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.Arrays;
 import java.util.HexFormat;
+import org.ibscope.mad.Gid;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 
-/** Whole bytes: a GID, a name, or a nested attribute. */
+/** Whole bytes: a GID, a name or a key. */
 public final class BytesField<T> extends Member<T> {
-    private final boolean isText;
+    enum Kind {
+        HEX,
+        TEXT,
+        GID
+    }
 
-    BytesField(Layout<T> layout, String name, int offset, int width, boolean isText) {
+    private final Kind kind;
+
+    BytesField(Layout<T> layout, String name, int offset, int width, Kind kind) {
         super(layout, name, offset, width);
         if (offset % 8 != 0 || width % 8 != 0) {
             throw new IllegalArgumentException(name + " must be whole bytes");
         }
-        this.isText = isText;
+        this.kind = kind;
     }
 
     /** Declares the field's bits in an SA component mask. */
     public BytesField<T> mask(int... bits) {
         setMask(bits);
         return this;
+    }
+
+    /** Declares the field a key. */
+    public BytesField<T> secret() {
+        setSecret();
+        return this;
+    }
+
+    /** Reads a value as the field prints it. */
+    public byte[] parse(String text) {
+        if (kind == Kind.GID) {
+            return Gid.parse(text).bytes();
+        }
+        if (kind == Kind.HEX && !text.matches("(0x)?(\\p{XDigit}{2})+")) {
+            throw new InputException(name() + " takes pairs of hex digits");
+        }
+        byte[] value = kind == Kind.TEXT ? text.getBytes(UTF_8) : HexFormat.of().parseHex(text.replace("0x", ""));
+        if (value.length * 8 > width()) {
+            throw new InputException(name() + " holds at most " + width() / 8 + " bytes");
+        }
+        return value;
+    }
+
+    @Override
+    <O> Member<O> copyInto(Layout<O> outer, int start) {
+        return new BytesField<>(outer, name(), start + offset(), width(), kind);
     }
 
     byte[] read(byte[] bytes) {
@@ -39,8 +73,8 @@ public final class BytesField<T> extends Member<T> {
     @Override
     String textIn(byte[] bytes) {
         byte[] value = read(bytes);
-        if (!isText) {
-            return HexFormat.of().formatHex(value);
+        if (kind != Kind.TEXT) {
+            return kind == Kind.GID ? Gid.of(value).toString() : HexFormat.of().formatHex(value);
         }
         int length = 0;
         while (length < value.length && value[length] != 0) {

@@ -32,6 +32,10 @@ public final class Data<T> {
         return field.read(bytes);
     }
 
+    public <P> Data<P> get(Part<T, P> part) {
+        return part.read(bytes);
+    }
+
     /** For a field of up to 31 bits. */
     public int getInt(Field<T> field) {
         return Math.toIntExact(get(field));
@@ -113,6 +117,12 @@ public final class Data<T> {
         public Builder<T> set(BytesField<T> field, byte[] value) {
             field.write(bytes, value);
             componentMask |= field.componentMask();
+            return this;
+        }
+
+        /** Fills in a whole part. That selects none of its fields. */
+        public <P> Builder<T> set(Part<T, P> part, Data<P> value) {
+            part.write(bytes, value);
             return this;
         }
 

@@ -27,6 +27,11 @@ public final class Field<T> extends Member<T> {
         return Bits.max(width());
     }
 
+    /** The sum of two values, which sticks at the maximum as a counter does. */
+    public long add(long a, long b) {
+        return Long.compareUnsigned(a, max()) > 0 || Long.compareUnsigned(b, max() - a) > 0 ? max() : a + b;
+    }
+
     /** The text for a value of this field. */
     public String text(long value) {
         return format.text(value, width());
@@ -40,6 +45,11 @@ public final class Field<T> extends Member<T> {
     /** Writes into raw bytes that begin with the layout. */
     public void write(byte[] bytes, long value) {
         Bits.write(this, bytes, offset(), value);
+    }
+
+    @Override
+    <O> Member<O> copyInto(Layout<O> outer, int start) {
+        return new Field<>(outer, name(), start + offset(), width(), format);
     }
 
     @Override

@@ -3,8 +3,12 @@ package org.ibscope.mad.layout;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
+import java.util.stream.IntStream;
 
 /**
  * The fields of one attribute. Declare it and its fields as the constants of a class, and use that class as {@code T}.
@@ -52,6 +56,33 @@ public final class Layout<T> {
         return add(new Field<>(this, name, offset, width, format));
     }
 
+    /** Declares {@code count} fields that follow each other, named {@code prefix} and a number from 0 up. */
+    public List<Field<T>> series(String prefix, int offset, int width, int count, Format format) {
+        return IntStream.range(0, count)
+                .mapToObj(i -> field(prefix + i, offset + i * width, width, format))
+                .toList();
+    }
+
+    /**
+     * Declares another attribute's first {@code width} bits as a part of this one. Its fields become this layout's too.
+     *
+     * @param maskBits the SA component mask bit of each of its fields in turn; -1, or the end of the list, for none
+     */
+    public <P> Part<T, P> embed(Layout<P> inner, int offset, int width, int... maskBits) {
+        Map<Member<P>, Member<T>> copies = new HashMap<>();
+        for (Member<P> member : inner.members()) {
+            Member<T> copy = add(member.copyInto(this, offset));
+            if (copies.size() < maskBits.length && maskBits[copies.size()] >= 0) {
+                copy.setMask(maskBits[copies.size()]);
+            }
+            if (member.isSecret()) {
+                copy.setSecret();
+            }
+            copies.put(member, copy);
+        }
+        return new Part<>(inner, offset / 8, width / 8, copies);
+    }
+
     /** Declares {@code length} numbers that follow each other, shown in hex. */
     public ArrayField<T> array(String name, int offset, int width, int length) {
         return array(name, offset, width, length, width, Format.HEX);
@@ -62,14 +93,19 @@ public final class Layout<T> {
         return add(new ArrayField<>(this, name, offset, width, length, stride, format));
     }
 
-    /** Declares whole bytes, such as a GID, shown in hex. */
+    /** Declares whole bytes, shown in hex. */
     public BytesField<T> bytes(String name, int offset, int width) {
-        return add(new BytesField<>(this, name, offset, width, false));
+        return add(new BytesField<>(this, name, offset, width, BytesField.Kind.HEX));
     }
 
     /** Declares UTF-8 text that ends at a NUL or fills its space. */
     public BytesField<T> text(String name, int offset, int width) {
-        return add(new BytesField<>(this, name, offset, width, true));
+        return add(new BytesField<>(this, name, offset, width, BytesField.Kind.TEXT));
+    }
+
+    /** Declares a GID. */
+    public BytesField<T> gid(String name, int offset) {
+        return add(new BytesField<>(this, name, offset, 128, BytesField.Kind.GID));
     }
 
     private <M extends Member<T>> M add(M member) {
@@ -109,6 +145,13 @@ public final class Layout<T> {
     public List<Member<T>> members() {
         close();
         return Collections.unmodifiableList(members);
+    }
+
+    /** Finds a field by its name, in any letter case. */
+    public Optional<Member<T>> member(String fieldName) {
+        return members().stream()
+                .filter(member -> member.name().equalsIgnoreCase(fieldName))
+                .findFirst();
     }
 
     /** The same attribute in another management class. */

@@ -56,6 +56,8 @@ public abstract sealed class Member<T> permits Field, ArrayField, BytesField {
         return offset + width;
     }
 
+    abstract <O> Member<O> copyInto(Layout<O> outer, int start);
+
     abstract String textIn(byte[] bytes);
 
     abstract Object jsonIn(byte[] bytes);

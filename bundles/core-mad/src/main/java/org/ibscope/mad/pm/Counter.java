@@ -1,6 +1,8 @@
 package org.ibscope.mad.pm;
 
 import java.util.Arrays;
+import org.ibscope.mad.gs.ClassPortInfo;
+import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -52,9 +54,25 @@ public enum Counter {
         return wide;
     }
 
+    /** Whether an agent keeps it at all. */
+    public boolean isKeptBy(Data<ClassPortInfo> agent) {
+        return (this != XMIT_WAIT || PmCapability.XMIT_WAIT.in(agent))
+                && (this != QP1_DROPPED || PmCapability.QP1_DROPPED.in(agent));
+    }
+
+    /** Whether an agent keeps it in 64 bits, if it keeps it. */
+    public boolean isWideIn(Data<ClassPortInfo> agent) {
+        return (isTraffic() ? PmCapability.EXTENDED_TRAFFIC : PmCapability.EXTENDED_ERRORS).in(agent);
+    }
+
+    /** Whether it counts 4-byte words. It does so at any link width. */
+    public boolean isData() {
+        return this == XMIT_DATA || this == RCV_DATA;
+    }
+
     /** Whether it counts data or packets. */
     public boolean isTraffic() {
-        return this == XMIT_DATA || this == RCV_DATA || this == XMIT_PACKETS || this == RCV_PACKETS;
+        return isData() || this == XMIT_PACKETS || this == RCV_PACKETS;
     }
 
     /** The name that perfquery prints. */

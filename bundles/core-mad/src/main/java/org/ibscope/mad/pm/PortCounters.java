@@ -6,6 +6,9 @@ import org.ibscope.mad.layout.Layout;
 
 /** A port's narrow counters. They stick at their maximum. Data counters count 4-byte words. */
 public final class PortCounters {
+    /** The PortSelect that sums all ports, where the agent supports it. */
+    public static final int ALL_PORTS = 255;
+
     public static final Layout<PortCounters> LAYOUT = Layout.pm("PortCounters", 0x12, 44);
     public static final Field<PortCounters> PORT_SELECT = LAYOUT.field("PortSelect", 8, 8);
     public static final Field<PortCounters> COUNTER_SELECT = LAYOUT.field("CounterSelect", 16, 16, Format.HEX);

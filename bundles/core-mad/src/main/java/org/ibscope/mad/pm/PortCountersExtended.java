@@ -1,5 +1,6 @@
 package org.ibscope.mad.pm;
 
+import java.util.List;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.layout.Format;
 import org.ibscope.mad.layout.Layout;
@@ -39,6 +40,10 @@ public final class PortCountersExtended {
     public static final Field<PortCountersExtended> VL15_DROPPED = LAYOUT.field("VL15Dropped", 1280, 64);
     public static final Field<PortCountersExtended> XMIT_WAIT = LAYOUT.field("PortXmitWait", 1344, 64);
     public static final Field<PortCountersExtended> QP1_DROPPED = LAYOUT.field("QP1Dropped", 1408, 64);
+
+    /** The four counters that tell unicast from multicast. */
+    public static final List<Field<PortCountersExtended>> CASTS =
+            List.of(UNICAST_XMIT, UNICAST_RCV, MULTICAST_XMIT, MULTICAST_RCV);
 
     private PortCountersExtended() {}
 }

@@ -11,10 +11,8 @@ public final class PathRecord {
     public static final Layout<PathRecord> LAYOUT = Layout.sa("PathRecord", 0x35, 64);
     public static final Field<PathRecord> SERVICE_ID =
             LAYOUT.field("ServiceID", 0, 64, HEX).mask(0, 1);
-    public static final BytesField<PathRecord> DGID =
-            LAYOUT.bytes("DGID", 64, 128).mask(2);
-    public static final BytesField<PathRecord> SGID =
-            LAYOUT.bytes("SGID", 192, 128).mask(3);
+    public static final BytesField<PathRecord> DGID = LAYOUT.gid("DGID", 64).mask(2);
+    public static final BytesField<PathRecord> SGID = LAYOUT.gid("SGID", 192).mask(3);
     public static final Field<PathRecord> DLID = LAYOUT.field("DLID", 320, 16).mask(4);
     public static final Field<PathRecord> SLID = LAYOUT.field("SLID", 336, 16).mask(5);
     public static final Field<PathRecord> RAW_TRAFFIC =

@@ -2,6 +2,7 @@ package org.ibscope.mad.smp;
 
 import static org.ibscope.mad.layout.Format.HEX;
 
+import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.layout.Layout;
 
@@ -20,4 +21,9 @@ public final class PortInfoExtended {
     public static final Field<PortInfoExtended> NDR_ENABLED = LAYOUT.field("NDRFECModeEnabled", 160, 16, HEX);
 
     private PortInfoExtended() {}
+
+    /** Whether the link runs Reed-Solomon FEC, which is mode 2 or 4. */
+    public static boolean usesRsFec(Data<PortInfoExtended> info) {
+        return (info.get(CAPABILITY_MASK) & 1) != 0 && (info.get(FEC_ACTIVE) == 2 || info.get(FEC_ACTIVE) == 4);
+    }
 }

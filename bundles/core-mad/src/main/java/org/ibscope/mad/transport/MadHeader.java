@@ -19,8 +19,11 @@ public final class MadHeader {
     public static final int GET = 0x01, SET = 0x02, GET_TABLE = 0x12;
     /** Values of {@link #STATUS}. The last three are codes in bits 2 to 4, not flags. */
     public static final int BUSY = 0x01, REDIRECT = 0x02, BAD_METHOD = 0x08, BAD_ATTRIBUTE = 0x0c, BAD_VALUE = 0x1c;
-    /** The SA's status for a Get that matches nothing. */
-    public static final int NO_RECORDS = 0x0300;
+    /** The SA's own values of {@link #STATUS}. */
+    public static final int NO_RESOURCES = 0x0100,
+            REQUEST_INVALID = 0x0200,
+            NO_RECORDS = 0x0300,
+            TOO_MANY_RECORDS = 0x0400;
 
     public static final Layout<MadHeader> LAYOUT = Layout.of("MAD", new MadClass(0, 0, 0, 0), 0, SIZE);
     public static final Field<MadHeader> BASE_VERSION = LAYOUT.field("BaseVersion", 0, 8);

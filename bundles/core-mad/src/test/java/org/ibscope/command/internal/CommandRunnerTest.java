@@ -73,7 +73,7 @@ class CommandRunnerTest {
                 "tool",
                 tool,
                 List.of(line.split(" ")),
-                new Streams(InputStream.nullInputStream(), out, err, folder, false),
+                new Streams(InputStream.nullInputStream(), out, err, folder, false, false),
                 properties::get);
     }
 
@@ -163,7 +163,7 @@ class CommandRunnerTest {
         List<Run> runs = Stream.of(false, true)
                 .map(terminal -> new Run(
                         "tool",
-                        new Streams(InputStream.nullInputStream(), err, err, folder, terminal),
+                        new Streams(InputStream.nullInputStream(), err, err, folder, false, terminal),
                         properties::get))
                 .toList();
         while (err.size() == 0) {

@@ -122,7 +122,7 @@ class DispatcherTest {
     @Test
     void keepsItsOwnDeadlineAndIgnoresALateAnswer() {
         Exchange<NodeInfo> exchange = submit(caller, smp(1));
-        advance(500);
+        advance(1000);
         assertThat(wire.sent).hasSize(1);
         advance(Dispatcher.GRACE_MILLIS);
         assertThat(wire.sent).hasSize(2);
@@ -255,7 +255,8 @@ class DispatcherTest {
 
     @Test
     void recordsLieTheirAttributeOffsetApart() {
-        Exchange<PathRecord> table = submit(caller, Request.table(Address.of(new Lid(1)), PathRecord.LAYOUT.builder()));
+        Exchange<PathRecord> table =
+                submit(caller, Request.table(Address.of(new Lid(1)), PathRecord.LAYOUT.builder(), 0));
         step(sent -> {
             byte[] mad = Arrays.copyOf(sent.answer(0).mad(), 56 + 5 * 72);
             MadHeader.SA_RECORD_STRIDE.write(mad, 9);

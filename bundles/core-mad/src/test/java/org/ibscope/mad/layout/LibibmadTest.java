@@ -258,7 +258,9 @@ class LibibmadTest {
     }
 
     private static Object ours(Member<?> member, byte[] bytes) {
-        return member instanceof Field<?> field ? (Object) field.read(bytes) : member.textIn(bytes);
+        return member instanceof Field<?> field
+                ? (Object) field.read(bytes)
+                : HexFormat.of().formatHex(((BytesField<?>) member).read(bytes));
     }
 
     private static Object theirs(Member<?> member, int row, byte[] bytes) {

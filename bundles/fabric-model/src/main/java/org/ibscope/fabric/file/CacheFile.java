@@ -34,7 +34,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The binary cache of {@code ibnetdiscover --cache}, version 1: a header, the nodes, then the ports, in little-endian
- * order around attributes as they are on the wire. It has no room for FDR10, which reads back as QDR, nor for gaps.
+ * order around attributes as they are on the wire. It has no room for FDR10, which reads back as QDR.
  */
 public final class CacheFile {
     private static final int MAGIC = 0x8fe7832b;
@@ -62,13 +62,18 @@ public final class CacheFile {
         return ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN);
     }
 
-    /** Reads a cache, and nothing else: a text file has no PortInfo to give. A cache that is cut short has a gap. */
+    /** Reads a cache, and nothing else: a text file has no PortInfo to give. One that is cut short is refused. */
     public static Fabric read(Path file) {
         byte[] bytes = UserFiles.read(file);
         if (!isCache(bytes)) {
             throw new InputException(file + " is not a cache as ibnetdiscover --cache writes it");
         }
-        return decode(file, bytes);
+        Fabric fabric = decode(file, bytes);
+        // Only that gap is at no port.
+        fabric.gaps().stream().filter(gap -> gap.ports().isEmpty()).findAny().ifPresent(gap -> {
+            throw new InputException(gap.problem());
+        });
+        return fabric;
     }
 
     static Fabric decode(Path file, byte[] bytes) {
@@ -237,6 +242,11 @@ public final class CacheFile {
             ports.put(key, id);
             if (cabled) {
                 peers.put(id, peer);
+            } else if (key.number() > 0 && info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP) {
+                fabric.gap(new Gap(
+                        List.of(id),
+                        "the link was up, but the scan that wrote the cache did not read what is behind it",
+                        "Mend that, and write the cache again."));
             }
         }
 

@@ -1,14 +1,13 @@
 package org.ibscope.health.internal;
 
-import java.util.function.Supplier;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
-import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.internal.counters.CommandContext;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
@@ -40,18 +39,6 @@ public final class CheckCommand extends FabricCommand {
         this.examiner = examiner;
     }
 
-    private record Context(MadSession session, Invocation call) implements Collector.Context {
-        @Override
-        public void note(String message) {
-            call.warn(message);
-        }
-
-        @Override
-        public void progress(Supplier<String> status) {
-            call.progress(status);
-        }
-    }
-
     @Override
     public int run(Invocation call) {
         NodeNames names = names(call, scan.nameMap());
@@ -59,7 +46,7 @@ public final class CheckCommand extends FabricCommand {
         try (MadSession session = open(call, scan::limit)) {
             snapshot = examiner.collect(
                     discovery.scan(session, vendorProbes(call), call::progress).withNames(names),
-                    new Context(session, call));
+                    new CommandContext(session, call));
         }
         Report report = examiner.judge(snapshot);
         if (json()) {

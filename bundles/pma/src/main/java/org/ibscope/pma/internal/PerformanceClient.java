@@ -1,14 +1,18 @@
 package org.ibscope.pma.internal;
 
 import java.util.Collection;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.pm.CounterGroup;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.pma.Performance;
+import org.ibscope.pma.PmAgent;
 import org.ibscope.pma.PmPort;
 import org.osgi.service.component.annotations.Component;
 
@@ -24,5 +28,26 @@ public final class PerformanceClient implements Performance {
         try (Batch batch = session.batch()) {
             new Sweep(batch, counters, read).run(ports).forEach(failed);
         }
+    }
+
+    @Override
+    public <T> void reset(
+            MadSession session,
+            CounterGroup<T> group,
+            Map<PmPort, Long> masks,
+            BiConsumer<PmPort, MadException> failed) {
+        try (Batch batch = session.batch()) {
+            masks.forEach((port, mask) -> {
+                if (mask != 0) {
+                    new Reset<>(batch, group, port, mask, failed).send();
+                }
+            });
+            batch.drain();
+        }
+    }
+
+    @Override
+    public PmAgent agent(MadSession session, Address address) {
+        return new Agent(session, address);
     }
 }

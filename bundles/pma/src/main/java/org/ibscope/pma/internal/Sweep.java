@@ -17,9 +17,7 @@ import org.ibscope.mad.Request;
 import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.pm.Counter;
-import org.ibscope.mad.pm.PmCapability;
-import org.ibscope.mad.pm.PortCounters;
-import org.ibscope.mad.pm.PortCountersExtended;
+import org.ibscope.mad.pm.CounterGroup;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.pma.PmPort;
 
@@ -77,12 +75,8 @@ final class Sweep {
     private Plan plan(Data<ClassPortInfo> info) {
         Plan plan = new Plan(EnumSet.noneOf(Counter.class), EnumSet.noneOf(Counter.class));
         for (Counter counter : wanted) {
-            boolean kept = (counter != Counter.XMIT_WAIT || PmCapability.XMIT_WAIT.in(info))
-                    && (counter != Counter.QP1_DROPPED || PmCapability.QP1_DROPPED.in(info));
-            boolean wide =
-                    (counter.isTraffic() ? PmCapability.EXTENDED_TRAFFIC : PmCapability.EXTENDED_ERRORS).in(info);
-            if (kept) {
-                (wide ? plan.wide : plan.narrow).add(counter);
+            if (counter.isKeptBy(info)) {
+                (counter.isWideIn(info) ? plan.wide : plan.narrow).add(counter);
             }
         }
         return plan;
@@ -94,12 +88,9 @@ final class Sweep {
             readNarrow(port, plan, done);
             return;
         }
-        Data<PortCountersExtended> selector = PortCountersExtended.LAYOUT
-                .builder()
-                .set(PortCountersExtended.PORT_SELECT, port.number())
-                .build();
-        ask(List.of(port), Request.get(port.agent(), selector, 0), data -> {
-            CounterValues wide = CounterValues.of(data, plan.wide, Counter::wide);
+
+        ask(List.of(port), CounterGroup.EXTENDED.read(port.agent(), port.number()), data -> {
+            CounterValues wide = CounterValues.of(data, plan.wide, Counter::wide, System.nanoTime());
             if (plan.narrow.isEmpty()) {
                 done.accept(wide);
             } else {
@@ -109,14 +100,11 @@ final class Sweep {
     }
 
     private void readNarrow(PmPort port, Plan plan, Consumer<CounterValues> then) {
-        Data<PortCounters> selector = PortCounters.LAYOUT
-                .builder()
-                .set(PortCounters.PORT_SELECT, port.number())
-                .build();
+
         ask(
                 List.of(port),
-                Request.get(port.agent(), selector, 0),
-                data -> then.accept(CounterValues.of(data, plan.narrow, Counter::narrow)));
+                CounterGroup.BASIC.read(port.agent(), port.number()),
+                data -> then.accept(CounterValues.of(data, plan.narrow, Counter::narrow, System.nanoTime())));
     }
 
     private <T> void ask(List<PmPort> atStake, Request<T> request, Consumer<Data<T>> then) {

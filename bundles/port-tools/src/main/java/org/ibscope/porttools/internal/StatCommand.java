@@ -92,7 +92,7 @@ public final class StatCommand extends DiagCommand {
             } else if (number < 0 || brief) {
                 call.out().print(text(device));
             } else if (portsOf.apply(device).isEmpty()) {
-                call.warn(device.name() + " has no port " + number);
+                throw new InputException(device.name() + " has no port " + number);
             } else {
                 call.out()
                         .print(kind(device) + ": '" + device.name() + "'\n"

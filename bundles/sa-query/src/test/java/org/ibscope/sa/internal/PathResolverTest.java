@@ -12,7 +12,7 @@ import org.junit.jupiter.api.Test;
 
 class PathResolverTest {
     private final SimFixture sim = new SimFixture(SimFixture.fabric("h1:1-s1:1 s1:2-h2:1 s1:3-h3:2 s1:4-h4:1"));
-    private final PathResolver resolver = new PathResolver();
+    private final PathResolver resolver = new PathResolver(new SaClient());
 
     @AfterEach
     void close() {
@@ -30,14 +30,14 @@ class PathResolverTest {
     @Test
     void readsEveryServiceLevelInOneQuery() {
         assertThat(resolver.serviceLevels(sim.open())).hasSize(5).containsEntry(new Lid(5), 0);
-        assertThat(sim.asked).hasSize(1);
+        assertThat(sim.asked).containsOnlyOnce("35 0 LID 1").hasSize(2);
     }
 
     @Test
     void followsANewMaster() {
         sim.beforeSend = request -> sim.plant("attach h2 1");
         resolver.serviceLevels(sim.open());
-        assertThat(sim.asked).startsWith("35 0 LID 1").endsWith("35 0 LID 3");
+        assertThat(sim.asked).startsWith("1 0 LID 1").endsWith("35 0 LID 3");
     }
 
     @Test

@@ -66,8 +66,14 @@ public final class GogoCommands {
     private @Nullable Object run(String name, CommandSession session, List<Object> arguments) {
         Process process = Process.Utils.current();
         ShellSession shell = ShellSession.of(session);
-        boolean terminal = shell != null && shell.terminal() && process.isTty(2);
-        Streams streams = new Streams(process.in(), process.out(), process.err(), session.currentDir(), terminal);
+        Streams outer = shell == null ? null : shell.streams();
+        Streams streams = new Streams(
+                process.in(),
+                process.out(),
+                process.err(),
+                session.currentDir(),
+                outer != null && outer.outIsTerminal() && process.isTty(1),
+                outer != null && outer.errIsTerminal() && process.isTty(2));
         IntSupplier command =
                 () -> commands.run(name, arguments.stream().map(String::valueOf).toList(), streams);
         process.error(shell == null ? command.getAsInt() : shell.track(command));

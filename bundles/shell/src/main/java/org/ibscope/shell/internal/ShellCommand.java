@@ -57,7 +57,7 @@ public final class ShellCommand implements IbCommand {
         }
         if (line == null
                 && script == null
-                && call.setting("interactive").map(Boolean::parseBoolean).orElse(false)) {
+                && call.setting("terminals").orElse("").startsWith("01")) {
             return new Prompt(commands, call).run(processor);
         }
         String program =

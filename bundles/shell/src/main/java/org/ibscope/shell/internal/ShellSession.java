@@ -4,6 +4,7 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -52,6 +53,10 @@ final class ShellSession implements AutoCloseable {
         gogo = processor.createSession(in, out, err);
         gogo.currentDir(call.streams().workingDirectory());
         gogo.put(KEY, this);
+        if (!call.streams().outIsTerminal()) {
+            // Gogo takes its own output for a terminal, wherever that leads.
+            Stream.of("GREP_COLORS", "LS_COLORS").forEach(name -> gogo.put(name, Map.of()));
+        }
         gogo.put("SCOPE", GogoCommands.SCOPE + ":*");
 
         gogo.put("exit", (Function) (session, arguments) -> exit(arguments));
@@ -85,7 +90,7 @@ final class ShellSession implements AutoCloseable {
             commands.run(
                     bare(String.valueOf(arguments.get(0))),
                     List.of("--help"),
-                    new Streams(process.in(), process.out(), process.out(), gogo.currentDir(), false));
+                    new Streams(process.in(), process.out(), process.out(), gogo.currentDir(), false, false));
         }
         return null;
     }
@@ -106,8 +111,8 @@ final class ShellSession implements AutoCloseable {
         return gogo;
     }
 
-    boolean terminal() {
-        return call.streams().terminal();
+    Streams streams() {
+        return call.streams();
     }
 
     /** Runs a command and notes its status. */

@@ -2,66 +2,102 @@ package org.ibscope.sim.internal;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.Stream;
-import org.ibscope.mad.Gid;
+import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
-import org.ibscope.mad.layout.Member;
+import org.ibscope.mad.sa.GuidInfoRecord;
+import org.ibscope.mad.sa.InformInfoRecord;
+import org.ibscope.mad.sa.LftRecord;
+import org.ibscope.mad.sa.LinkRecord;
+import org.ibscope.mad.sa.McMemberRecord;
+import org.ibscope.mad.sa.MftRecord;
+import org.ibscope.mad.sa.NodeRecord;
+import org.ibscope.mad.sa.PKeyRecord;
 import org.ibscope.mad.sa.PathRecord;
+import org.ibscope.mad.sa.PortInfoRecord;
+import org.ibscope.mad.sa.ServiceRecord;
+import org.ibscope.mad.sa.SlToVlRecord;
+import org.ibscope.mad.sa.SmInfoRecord;
+import org.ibscope.mad.sa.SwitchInfoRecord;
+import org.ibscope.mad.sa.VlArbitrationRecord;
 import org.ibscope.mad.transport.MadHeader;
+import org.jspecify.annotations.Nullable;
 
-/** The subnet administrator. It answers PathRecord queries for paths from the local port. */
+/** The subnet administrator. As in OpenSM, its key is 1; 0 gets the untrusted view, and any other key no answer. */
 final class Administrator {
-    private static final int EXACTLY = 2, MTU_4096 = 5;
+    private static final long KEY = 1;
+    private static final Layout<ClassPortInfo> CLASS_PORT_INFO = ClassPortInfo.LAYOUT.inClass(MadClass.SA);
+    /** It matches capability masks by their bits, and fills in MulticastFDBTop. */
+    private static final int CAPABILITIES = 1 << 13, CAPABILITIES2 = 1 << 3;
+
+    private record Table<T>(Layout<T> layout, Function<Match<T>, Stream<Data<T>>> records) {}
 
     private Administrator() {}
 
-    static byte[] answer(SimFabric fabric, Query query) {
-        if (!query.isFor(PathRecord.LAYOUT)) {
-            return query.refuse(MadHeader.BAD_ATTRIBUTE);
+    static byte @Nullable [] answer(SimFabric fabric, Query query) {
+        long key = MadHeader.SM_KEY.read(query.mad());
+        if (key != 0 && key != KEY) {
+            return null;
         }
-        Data<PathRecord> wanted = query.payload(PathRecord.LAYOUT);
-        long mask = MadHeader.SA_COMPONENT_MASK.read(query.mad());
-        List<Member<PathRecord>> compared = Stream.<Member<PathRecord>>of(
-                        PathRecord.DGID, PathRecord.SGID, PathRecord.DLID, PathRecord.SLID)
-                .filter(field -> (mask & field.componentMask()) != 0)
-                .toList();
-        List<Data<PathRecord>> paths = fabric.nodes.stream()
-                .flatMap(node -> node.endPorts().stream())
-                .filter(SimPort::isUp)
-                .map(port -> path(fabric.local, port))
-                .filter(path ->
-                        compared.stream().allMatch(field -> path.text(field).equals(wanted.text(field))))
-                .toList();
-        return switch (query.method()) {
-            case MadHeader.GET -> paths.isEmpty() ? query.refuse(MadHeader.NO_RECORDS) : query.answer(paths.get(0));
-            case MadHeader.GET_TABLE -> table(query, paths);
-            default -> query.refuse(MadHeader.BAD_METHOD);
-        };
+        if (query.method() != MadHeader.GET && query.method() != MadHeader.GET_TABLE) {
+            return query.refuse(MadHeader.BAD_METHOD);
+        }
+        if (query.isFor(CLASS_PORT_INFO)) {
+            return query.answer(CLASS_PORT_INFO
+                    .builder()
+                    .set(ClassPortInfo.BASE_VERSION, 1)
+                    .set(ClassPortInfo.CLASS_VERSION, MadClass.SA.version())
+                    .set(ClassPortInfo.CAPABILITY_MASK, CAPABILITIES)
+                    .set(ClassPortInfo.CAPABILITY_MASK2, CAPABILITIES2)
+                    .set(ClassPortInfo.RESPONSE_TIME, 16)
+                    .build());
+        }
+        SaTables sa = new SaTables(fabric, key == KEY);
+        return Stream.<Table<?>>of(
+                        new Table<>(NodeRecord.LAYOUT, sa::nodes),
+                        new Table<>(PortInfoRecord.LAYOUT, match -> sa.ports(match, query.modifier())),
+                        new Table<>(SlToVlRecord.LAYOUT, sa::slToVl),
+                        new Table<>(PKeyRecord.LAYOUT, sa::pKeys),
+                        new Table<>(VlArbitrationRecord.LAYOUT, sa::arbitration),
+                        new Table<>(InformInfoRecord.LAYOUT, match -> sa.subscriptions()),
+                        new Table<>(LinkRecord.LAYOUT, sa::links),
+                        new Table<>(ServiceRecord.LAYOUT, match -> sa.services()),
+                        new Table<>(PathRecord.LAYOUT, sa::paths),
+                        new Table<>(McMemberRecord.LAYOUT, sa::members),
+                        new Table<>(LftRecord.LAYOUT, sa::unicast),
+                        new Table<>(MftRecord.LAYOUT, sa::multicast),
+                        new Table<>(GuidInfoRecord.LAYOUT, sa::guids),
+                        new Table<>(SwitchInfoRecord.LAYOUT, sa::switchInfo),
+                        new Table<>(SmInfoRecord.LAYOUT, sa::managers))
+                .filter(table -> query.isFor(table.layout))
+                .findAny()
+                .map(table -> answer(fabric, query, table))
+                .orElseGet(() -> query.refuse(MadHeader.BAD_ATTRIBUTE));
     }
 
-    private static Data<PathRecord> path(SimPort from, SimPort to) {
-        return PathRecord.LAYOUT
-                .builder()
-                .set(PathRecord.SGID, new Gid(Gid.DEFAULT_PREFIX, from.guid).bytes())
-                .set(PathRecord.DGID, new Gid(Gid.DEFAULT_PREFIX, to.guid).bytes())
-                .set(PathRecord.SLID, from.lid)
-                .set(PathRecord.DLID, to.lid)
-                .set(PathRecord.REVERSIBLE, 1)
-                .set(PathRecord.P_KEY, 0xffff)
-                .set(PathRecord.MTU_SELECTOR, EXACTLY)
-                .set(PathRecord.MTU, MTU_4096)
-                .build();
-    }
-
-    /** As the kernel hands a table over: one header, then the records. An empty one has no record length. */
-    private static byte[] table(Query query, List<Data<PathRecord>> records) {
+    private static <T> byte[] answer(SimFabric fabric, Query query, Table<T> table) {
+        Match<T> match = new Match<>(fabric, query, table.layout);
+        List<Data<T>> records;
+        try {
+            records = match.filter(table.records.apply(match));
+        } catch (SaTables.Refusal e) {
+            return query.refuse(e.status);
+        }
+        if (query.method() == MadHeader.GET) {
+            return records.size() == 1
+                    ? query.answer(records.get(0))
+                    : query.refuse(records.isEmpty() ? MadHeader.NO_RECORDS : MadHeader.TOO_MANY_RECORDS);
+        }
+        // As the kernel hands a table over: one header, then the records, each padded to 8 bytes.
         int start = MadClass.SA.dataOffset();
-        int stride = PathRecord.LAYOUT.size();
-        byte[] reply = Arrays.copyOf(query.refuse(0), start + records.size() * stride);
+        int stride = (table.layout.size() + 7) / 8 * 8;
+        byte[] reply = Arrays.copyOf(Arrays.copyOf(query.refuse(0), start), start + records.size() * stride);
         MadHeader.SA_RECORD_STRIDE.write(reply, records.isEmpty() ? 0 : stride / 8);
         for (int i = 0; i < records.size(); i++) {
-            System.arraycopy(records.get(i).bytes(), 0, reply, start + i * stride, stride);
+            System.arraycopy(records.get(i).bytes(), 0, reply, start + i * stride, table.layout.size());
         }
         return reply;
     }

@@ -3,6 +3,7 @@ package org.ibscope.sim.internal;
 import java.util.List;
 import java.util.Random;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
@@ -11,7 +12,9 @@ import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.LinkWidth;
 import org.ibscope.mad.NodeType;
-import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.pm.PortCounters;
+import org.ibscope.mad.pm.PortCountersExtended;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.SwitchInfo;
 
@@ -29,6 +32,8 @@ final class DemoFabric {
             "counter leaf05 7 SymbolErrorCounter=48211+3/s",
             "counter leaf05 7 PortRcvErrors=1730+0.1/s",
             "counter leaf05 7 LinkErrorRecoveryCounter=12",
+            // The narrow cable holds up what is sent into it.
+            "counter leaf02 27 PortXmitWait=913000000+2400000/s",
             "counter spine03 2 LinkDownedCounter=37",
             "counter leaf01 30 LinkDownedCounter=37");
 
@@ -102,16 +107,18 @@ final class DemoFabric {
                 SimPort peer = port.cable;
                 if (peer != null) {
                     double words = LINE_WORDS_PER_SECOND * (0.02 + 0.43 * random.nextDouble());
-                    grow(port, Counter.XMIT_DATA, words);
-                    grow(peer, Counter.RCV_DATA, words);
-                    grow(port, Counter.XMIT_PACKETS, words / WORDS_PER_PACKET);
-                    grow(peer, Counter.RCV_PACKETS, words / WORDS_PER_PACKET);
+                    grow(port, PortCounters.XMIT_DATA, words);
+                    grow(peer, PortCounters.RCV_DATA, words);
+                    Stream.of(PortCounters.XMIT_PACKETS, PortCountersExtended.UNICAST_XMIT)
+                            .forEach(counter -> grow(port, counter, words / WORDS_PER_PACKET));
+                    Stream.of(PortCounters.RCV_PACKETS, PortCountersExtended.UNICAST_RCV)
+                            .forEach(counter -> grow(peer, counter, words / WORDS_PER_PACKET));
                 }
             }
         }
     }
 
-    private static void grow(SimPort port, Counter counter, double perSecond) {
-        port.counters.set(counter, (long) (perSecond * UPTIME_SECONDS), perSecond, 0);
+    private static void grow(SimPort port, Field<?> counter, double perSecond) {
+        port.counters.set(counter.name(), (long) (perSecond * UPTIME_SECONDS), perSecond, 0);
     }
 }

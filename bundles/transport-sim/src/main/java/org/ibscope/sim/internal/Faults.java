@@ -10,7 +10,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
-import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.pm.CounterGroup;
+import org.ibscope.mad.sa.MftRecord;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
@@ -72,6 +74,14 @@ final class Faults {
             case "plug" -> each(cable(), false, (port, pulled) -> port.pulled = pulled);
             case "rate" -> each(cable(), LinkRate.parse(next("a rate")), (port, rate) -> port.active = rate);
             case "counter" -> counter(port());
+            case "join" ->
+                join(
+                        port().endPort(),
+                        Numbers.parseInt(
+                                "the MLID",
+                                next("an MLID"),
+                                MftRecord.FIRST_MLID,
+                                MftRecord.FIRST_MLID + Multicast.MAX_GROUPS - 1));
             case "attach" -> each(List.of(fabric), port().endPort(), (subnet, port) -> subnet.local = port);
             case "sm" -> each(List.of(fabric), choice("OFF", "ON").equals("ON"), (subnet, on) -> subnet.managed = on);
             case "lmc" -> each(List.of(fabric), number("the LMC", 7), SimFabric::assignLids);
@@ -84,14 +94,24 @@ final class Faults {
         return () -> targets.forEach(target -> change.accept(target, value));
     }
 
+    private Runnable join(SimPort port, int mlid) {
+        return () -> fabric.multicast.join(mlid, port);
+    }
+
     private Runnable counter(SimPort port) {
         String text = next("NAME=VALUE");
         Matcher parts = COUNTER.matcher(text);
         if (!parts.matches()) {
             throw new InputException("expected NAME=VALUE or NAME=VALUE+RATE/s, found " + Text.quote(text));
         }
-        Counter counter = Counter.parse(parts.group(1));
-        long value = Numbers.parse(counter.toString(), parts.group(2));
+        String counter = CounterGroup.ALL.stream()
+                .flatMap(group -> group.counters(-1).stream())
+                .map(Field::name)
+                .filter(parts.group(1)::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        "no counter is named " + Text.quote(parts.group(1)) + "; perfquery prints their names"));
+        long value = Numbers.parse(counter, parts.group(2));
         double rate = parts.group(3) == null ? 0 : Double.parseDouble(parts.group(3));
         return () -> port.counters.set(counter, value, rate, fabric.now());
     }

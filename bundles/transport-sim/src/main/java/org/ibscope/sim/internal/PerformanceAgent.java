@@ -2,72 +2,112 @@ package org.ibscope.sim.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Function;
-import java.util.function.Predicate;
+import java.util.List;
+import java.util.stream.Stream;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
-import org.ibscope.mad.layout.Layout;
-import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.pm.CounterGroup;
 import org.ibscope.mad.pm.PmCapability;
 import org.ibscope.mad.pm.PortCounters;
-import org.ibscope.mad.pm.PortCountersExtended;
+import org.ibscope.mad.pm.PortSamplesControl;
+import org.ibscope.mad.pm.PortSamplesResult;
+import org.ibscope.mad.smp.PortInfoExtended;
 import org.ibscope.mad.transport.MadHeader;
 
-/** Answers performance management Gets. Devices of HDR and later also keep 64-bit error counters. */
+/**
+ * Answers performance management: every counter group, resets and sampling. Switches can sum their ports, and models of
+ * HDR and later keep 64-bit error counters. A counter that is in two groups is one counter.
+ */
 final class PerformanceAgent {
     private PerformanceAgent() {}
 
     static byte[] answer(SimFabric fabric, Query query) {
-        if (query.method() != MadHeader.GET) {
+        boolean isSet = query.method() == MadHeader.SET;
+        if (!isSet && query.method() != MadHeader.GET) {
             return query.refuse(MadHeader.BAD_METHOD);
         }
-        boolean wideErrors = requireNonNull(query.arrival().supported.speed()).compareTo(LinkSpeed.HDR) >= 0;
-        if (query.isFor(ClassPortInfo.LAYOUT)) {
-            Data<ClassPortInfo> info = ClassPortInfo.LAYOUT
-                    .builder()
-                    .set(ClassPortInfo.BASE_VERSION, 1)
-                    .set(ClassPortInfo.CLASS_VERSION, 1)
-                    .set(ClassPortInfo.RESPONSE_TIME, 18)
-                    .build();
-            info = PmCapability.XMIT_WAIT.addTo(PmCapability.EXTENDED_TRAFFIC.addTo(info));
-            return query.answer(wideErrors ? PmCapability.EXTENDED_ERRORS.addTo(info) : info);
+        if (query.isFor(PortSamplesControl.LAYOUT)) {
+            return samplesControl(fabric, query);
         }
-        if (query.isFor(PortCounters.LAYOUT)) {
-            return counters(
-                    fabric, query, PortCounters.LAYOUT, PortCounters.PORT_SELECT, Counter::narrow, counter -> true);
+        if (query.isFor(ClassPortInfo.LAYOUT) || query.isFor(PortSamplesResult.LAYOUT)) {
+            return isSet
+                    ? query.refuse(MadHeader.BAD_ATTRIBUTE)
+                    : query.answer(
+                            query.isFor(ClassPortInfo.LAYOUT)
+                                    ? capabilities(query)
+                                    : query.node().sampler.result(fabric.now()));
         }
-        if (query.isFor(PortCountersExtended.LAYOUT)) {
-            return counters(
-                    fabric,
-                    query,
-                    PortCountersExtended.LAYOUT,
-                    PortCountersExtended.PORT_SELECT,
-                    Counter::wide,
-                    counter -> wideErrors || counter.isTraffic());
+        if (query.isFor(CounterGroup.RS_FEC.layout())) {
+            SimPort port = query.port(selected(query, CounterGroup.RS_FEC));
+            if (port != null && PortInfoExtended.usesRsFec(PortAttributes.extended(port))) {
+                return counters(fabric, query, CounterGroup.RS_FEC);
+            }
+            return counters(fabric, query, CounterGroup.EXTENDED_SPEEDS);
         }
-        return query.refuse(MadHeader.BAD_ATTRIBUTE);
+        return CounterGroup.ALL.stream()
+                .filter(group -> query.isFor(group.layout()))
+                .findFirst()
+                .map(group -> counters(fabric, query, group))
+                .orElseGet(() -> query.refuse(MadHeader.BAD_ATTRIBUTE));
     }
 
-    private static <T> byte[] counters(
-            SimFabric fabric,
-            Query query,
-            Layout<T> layout,
-            Field<T> select,
-            Function<Counter, Field<T>> fieldOf,
-            Predicate<Counter> kept) {
-        int number = query.payload(layout).getInt(select);
-        SimPort port = query.port(number);
+    private static boolean hasWideErrors(Query query) {
+        return requireNonNull(query.arrival().supported.speed()).compareTo(LinkSpeed.HDR) >= 0;
+    }
+
+    private static Data<ClassPortInfo> capabilities(Query query) {
+        Data<ClassPortInfo> info = ClassPortInfo.LAYOUT
+                .builder()
+                .set(ClassPortInfo.BASE_VERSION, 1)
+                .set(ClassPortInfo.CLASS_VERSION, 1)
+                .set(ClassPortInfo.RESPONSE_TIME, 18)
+                .build();
+        info = PmCapability.RS_FEC.addTo(PmCapability.XMIT_WAIT.addTo(PmCapability.EXTENDED_CASTS.addTo(info)));
+        info = query.node().isSwitch() ? PmCapability.ALL_PORT_SELECT.addTo(info) : info;
+        return hasWideErrors(query) ? PmCapability.EXTENDED_ERRORS.addTo(info) : info;
+    }
+
+    private static byte[] samplesControl(SimFabric fabric, Query query) {
+        Data<PortSamplesControl> control = query.payload(PortSamplesControl.LAYOUT);
+        SimPort port = query.port(control.getInt(PortSamplesControl.PORT_SELECT));
         if (port == null) {
             return query.refuse(MadHeader.BAD_VALUE);
         }
-        Data.Builder<T> data = layout.builder().set(select, number);
+        if (query.method() == MadHeader.SET) {
+            query.node().sampler.program(port, control, fabric.now());
+        }
+        return query.answer(query.node().sampler.control(port.number, fabric.now()));
+    }
+
+    private static <T> int selected(Query query, CounterGroup<T> group) {
+        return query.payload(group.layout()).getInt(group.portSelect());
+    }
+
+    private static <T> byte[] counters(SimFabric fabric, Query query, CounterGroup<T> group) {
+        int number = selected(query, group);
+        List<SimPort> ports = number == PortCounters.ALL_PORTS && query.node().isSwitch()
+                ? List.of(query.node().ports)
+                : Stream.ofNullable(query.port(number)).toList();
+        if (ports.isEmpty()) {
+            return query.refuse(MadHeader.BAD_VALUE);
+        }
+        Data<T> asked = query.payload(group.layout());
         double now = fabric.now();
-        for (Counter counter : Counter.values()) {
-            Field<T> field = fieldOf.apply(counter);
-            long value = kept.test(counter) ? port.counters.get(counter, now) : 0;
-            data.set(field, Long.compareUnsigned(value, field.max()) > 0 ? field.max() : value);
+        // The 64-bit error counters are those past the first 16 bits of the mask.
+        long kept = group.equals(CounterGroup.EXTENDED) && !hasWideErrors(query) ? 0xffff : -1;
+        if (query.method() == MadHeader.SET) {
+            group.counters(group.maskIn(asked) & kept)
+                    .forEach(field -> ports.forEach(port -> port.counters.clear(field.name(), now)));
+        }
+        Data.Builder<T> data = asked.toBuilder();
+        for (Field<T> field : group.counters(kept)) {
+            data.set(
+                    field,
+                    ports.stream()
+                            .mapToLong(port -> port.counters.get(field.name(), now))
+                            .reduce(0, field::add));
         }
         return query.answer(data.build());
     }

@@ -21,7 +21,8 @@ final class PortAttributes {
     /** 2x, HDR and NDR, beside those that have names. */
     private static final int CAPABILITIES2 = 0x430 | PortInfo.HAS_PORT_INFO_EXTENDED | PortInfo.HAS_EXTENDED_SPEEDS2;
 
-    private static final int MTU_4096 = 5, EIGHT_LANES = 4, RS_FEC = 2;
+    static final int MTU_4096 = 5;
+    private static final int EIGHT_LANES = 4, RS_FEC = 2;
 
     private PortAttributes() {}
 

@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.concurrent.DelayQueue;
 import java.util.concurrent.Delayed;
 import java.util.concurrent.TimeUnit;
-import org.ibscope.mad.Gid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.layout.Data;
@@ -62,7 +61,7 @@ final class SimChannel implements Channel {
                     new Lid(fabric.smLid()),
                     0,
                     info.getInt(PortInfo.CAPABILITY_MASK),
-                    new Gid(Gid.DEFAULT_PREFIX, port.guid),
+                    port.gid(),
                     List.of(0xffff));
         }
     }

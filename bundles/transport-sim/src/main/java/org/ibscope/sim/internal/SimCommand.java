@@ -29,6 +29,7 @@ import picocli.CommandLine.Parameters;
             "  pull NODE PORT, plug NODE PORT   take a cable out, or put it back",
             "  rate NODE PORT 1xSDR             the link runs at this rate, whatever is enabled",
             "  counter NODE PORT NAME=VALUE     set a counter; with +RATE/s it keeps growing",
+            "  join NODE PORT MLID              add the port to a multicast group",
             "  attach NODE PORT                 move the simulated host",
             "  sm on|off                        without a subnet manager there are no LIDs",
             "  lmc N                            give each host port 2^N LIDs",

@@ -1,10 +1,9 @@
 package org.ibscope.sim.internal;
 
-import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
-import org.ibscope.mad.pm.Counter;
 
-/** A port's counters, each of which may grow at a steady rate. Times are in seconds. */
+/** A port's counters by name, each of which may grow at a steady rate. Times are in seconds. */
 final class SimCounters {
     private record Growth(long value, double since, double perSecond) {
         long at(double now) {
@@ -12,17 +11,29 @@ final class SimCounters {
         }
     }
 
-    private Map<Counter, Growth> counters = Map.of();
+    private Map<String, Growth> counters = Map.of();
 
-    long get(Counter counter, double now) {
+    long get(String counter, double now) {
         Growth growth = counters.get(counter);
         return growth == null ? 0 : growth.at(now);
     }
 
-    void set(Counter counter, long value, double perSecond, double now) {
+    void set(String counter, long value, double perSecond, double now) {
         if (counters.isEmpty()) {
-            counters = new EnumMap<>(Counter.class);
+            counters = new HashMap<>();
         }
         counters.put(counter, new Growth(value, now, perSecond));
+    }
+
+    /** It starts from zero, and grows on as before. */
+    void clear(String counter, double now) {
+        if (counters.containsKey(counter)) {
+            set(counter, 0, perSecond(counter), now);
+        }
+    }
+
+    double perSecond(String counter) {
+        Growth growth = counters.get(counter);
+        return growth == null ? 0 : growth.perSecond;
     }
 }

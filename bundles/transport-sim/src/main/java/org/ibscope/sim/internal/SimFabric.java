@@ -12,6 +12,7 @@ import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
@@ -19,7 +20,9 @@ import org.ibscope.fabric.Port;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.sa.MftRecord;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +33,7 @@ final class SimFabric {
 
     final List<SimNode> nodes = new ArrayList<>();
     final MinHopRoutes routes = new MinHopRoutes(nodes);
+    final Multicast multicast = new Multicast(this);
     /** Seeded, so that a run with loss can be repeated. */
     final Random random = new Random(1);
 
@@ -77,14 +81,21 @@ final class SimFabric {
                         .findFirst()
                         .orElse(nodes.get(0).endPorts().get(0));
         assignLids(-1);
+        // As IP over InfiniBand does.
+        nodes.stream()
+                .filter(node -> node.model.type() == NodeType.CA)
+                .flatMap(node -> node.endPorts().stream())
+                .filter(SimPort::isUp)
+                .forEach(port -> multicast.join(MftRecord.FIRST_MLID, port));
     }
 
     /** Fills in what a text file leaves out of NodeInfo. */
     private static Data<NodeInfo> identity(Node node, boolean hasFdr10) {
-        Data.Builder<NodeInfo> info = node.info().toBuilder()
-                .set(NodeInfo.BASE_VERSION, 1)
-                .set(NodeInfo.CLASS_VERSION, 1)
-                .set(NodeInfo.PARTITION_CAP, node.isSwitch() ? 8 : 128);
+        Data.Builder<NodeInfo> info =
+                node.info().toBuilder().set(NodeInfo.BASE_VERSION, 1).set(NodeInfo.CLASS_VERSION, 1);
+        if (node.info().get(NodeInfo.PARTITION_CAP) == 0) {
+            info.set(NodeInfo.PARTITION_CAP, node.isSwitch() ? 8 : 128);
+        }
         if (hasFdr10 && node.info().get(NodeInfo.VENDOR_ID) == 0) {
             // A scan asks only certain devices about FDR10.
             info.set(NodeInfo.VENDOR_ID, MELLANOX).set(NodeInfo.DEVICE_ID, node.isSwitch() ? SWITCH_X : CONNECT_X3);
@@ -163,6 +174,31 @@ final class SimFabric {
     @Nullable
     SimPort owner(int lid) {
         return managed && lid < byLid.length ? byLid[lid] : null;
+    }
+
+    /** The ports with a LID that a subnet manager can reach. */
+    Stream<SimPort> endPorts() {
+        return nodes.stream()
+                .filter(node -> !node.dead)
+                .flatMap(node -> node.endPorts().stream())
+                .filter(port -> port.isUp() && entry(port) != null);
+    }
+
+    /** The port by which a packet from the local port comes into a port's node, or null if none can. */
+    @Nullable
+    SimPort entry(SimPort target) {
+        return follow(target, target.lid, SimPort::peer);
+    }
+
+    /** Forwards a packet to one of a port's LIDs. {@code cross} gives the port that it comes to from each that it leaves by. */
+    @Nullable
+    SimPort follow(SimPort target, int lid, Function<SimPort, @Nullable SimPort> cross) {
+        SimPort at = local;
+        while (at != null && !at.endPort().equals(target)) {
+            SimPort out = at.node.isSwitch() ? routes.outPort(at.node, target, lid) : at.equals(local) ? at : null;
+            at = out == null ? null : cross.apply(out);
+        }
+        return at;
     }
 
     int topLid() {

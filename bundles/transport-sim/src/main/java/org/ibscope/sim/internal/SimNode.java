@@ -27,6 +27,8 @@ final class SimNode {
     Redirect redirect = Redirect.OFF;
     long mKey;
 
+    final Sampler sampler = new Sampler();
+
     SimNode(Node model, Data<NodeInfo> info) {
         this.model = model;
         this.info = info;
@@ -41,6 +43,14 @@ final class SimNode {
     /** The ports that can have a LID. */
     List<SimPort> endPorts() {
         return isSwitch() ? List.of(ports[0]) : externalPorts();
+    }
+
+    /** Its NodeInfo as it answers through one of its ports. */
+    Data<NodeInfo> infoThrough(SimPort arrival) {
+        return info.toBuilder()
+                .set(NodeInfo.PORT_GUID, arrival.guid.value())
+                .set(NodeInfo.LOCAL_PORT, arrival.number)
+                .build();
     }
 
     List<SimPort> externalPorts() {

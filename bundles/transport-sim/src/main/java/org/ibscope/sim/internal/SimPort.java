@@ -1,6 +1,7 @@
 package org.ibscope.sim.internal;
 
 import org.ibscope.fabric.Port;
+import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSpeed;
@@ -37,6 +38,10 @@ final class SimPort {
     @Nullable
     SimPort peer() {
         return pulled ? null : cable;
+    }
+
+    Gid gid() {
+        return new Gid(Gid.DEFAULT_PREFIX, guid);
     }
 
     boolean isUp() {

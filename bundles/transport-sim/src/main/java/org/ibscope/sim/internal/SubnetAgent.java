@@ -36,10 +36,7 @@ final class SubnetAgent {
             return query.refuse(MadHeader.BAD_METHOD);
         }
         if (query.isFor(NodeInfo.LAYOUT)) {
-            return query.answer(node.info.toBuilder()
-                    .set(NodeInfo.PORT_GUID, query.arrival().guid.value())
-                    .set(NodeInfo.LOCAL_PORT, query.arrival().number)
-                    .build());
+            return query.answer(node.infoThrough(query.arrival()));
         }
         if (query.isFor(NodeDescription.LAYOUT)) {
             return query.answer(NodeDescription.of(node.model.description()));
@@ -76,13 +73,7 @@ final class SubnetAgent {
             return forPort(query, modifier, PortAttributes::extended);
         }
         if (query.isFor(PKeyTable.LAYOUT)) {
-            return forPort(
-                    query,
-                    modifier >>> 16,
-                    port -> PKeyTable.LAYOUT
-                            .builder()
-                            .set(PKeyTable.KEYS, 0, (modifier & 0xffff) == 0 ? DEFAULT_P_KEY : 0)
-                            .build());
+            return forPort(query, modifier >>> 16, port -> pKeys(modifier & 0xffff));
         }
         if (query.isFor(SlToVlTable.LAYOUT)) {
             return forPort(query, modifier & 0xff, port -> slToVl());
@@ -98,7 +89,14 @@ final class SubnetAgent {
         return port == null ? query.refuse(MadHeader.BAD_VALUE) : query.answer(attribute.apply(port));
     }
 
-    private static Data<SmInfo> smInfo(SimFabric fabric) {
+    static Data<PKeyTable> pKeys(int block) {
+        return PKeyTable.LAYOUT
+                .builder()
+                .set(PKeyTable.KEYS, 0, block == 0 ? DEFAULT_P_KEY : 0)
+                .build();
+    }
+
+    static Data<SmInfo> smInfo(SimFabric fabric) {
         return SmInfo.LAYOUT
                 .builder()
                 .set(SmInfo.GUID, fabric.local.guid.value())
@@ -107,13 +105,18 @@ final class SubnetAgent {
                 .build();
     }
 
-    private static Data<SwitchInfo> switchInfo(SimFabric fabric, SimNode node) {
+    static Data<SwitchInfo> switchInfo(SimFabric fabric, SimNode node) {
         Data<SwitchInfo> saved = node.model.switchInfo();
+        if (saved != null && saved.get(SwitchInfo.LINEAR_FDB_CAP) != 0) {
+            return saved.toBuilder()
+                    .set(SwitchInfo.LINEAR_FDB_TOP, fabric.topLid())
+                    .build();
+        }
         return SwitchInfo.LAYOUT
                 .builder()
                 .set(SwitchInfo.LINEAR_FDB_CAP, Lid.MAX_UNICAST + 1)
                 .set(SwitchInfo.LINEAR_FDB_TOP, fabric.topLid())
-                .set(SwitchInfo.MULTICAST_FDB_CAP, 1024)
+                .set(SwitchInfo.MULTICAST_FDB_CAP, Multicast.MAX_GROUPS)
                 .set(SwitchInfo.LIFE_TIME, 18)
                 .set(SwitchInfo.PARTITION_ENFORCE_CAP, 32)
                 .set(SwitchInfo.ENHANCED_PORT0, saved == null ? 0 : saved.get(SwitchInfo.ENHANCED_PORT0))
@@ -125,23 +128,28 @@ final class SubnetAgent {
         if (query.modifier() < 0 || query.modifier() > Lid.MAX_UNICAST / size) {
             return query.refuse(MadHeader.BAD_VALUE);
         }
-        Data.Builder<LinearForwardingTable> block = LinearForwardingTable.LAYOUT.builder();
-        for (int i = 0; i < size; i++) {
-            int lid = query.modifier() * size + i;
-            SimPort target = fabric.owner(lid);
-            SimPort out = target == null ? null : fabric.routes.outPort(query.node(), target, lid);
-            block.set(LinearForwardingTable.PORTS, i, out == null ? LinearForwardingTable.NO_PORT : out.number);
-        }
-        return query.answer(block.build());
+        return query.answer(forwarding(fabric, query.node(), query.modifier()));
     }
 
-    private static Data<SlToVlTable> slToVl() {
+    static Data<LinearForwardingTable> forwarding(SimFabric fabric, SimNode node, int number) {
+        int size = LinearForwardingTable.PORTS.length();
+        Data.Builder<LinearForwardingTable> block = LinearForwardingTable.LAYOUT.builder();
+        for (int i = 0; i < size; i++) {
+            int lid = number * size + i;
+            SimPort target = fabric.owner(lid);
+            SimPort out = target == null ? null : fabric.routes.outPort(node, target, lid);
+            block.set(LinearForwardingTable.PORTS, i, out == null ? LinearForwardingTable.NO_PORT : out.number);
+        }
+        return block.build();
+    }
+
+    static Data<SlToVlTable> slToVl() {
         Data.Builder<SlToVlTable> table = SlToVlTable.LAYOUT.builder();
         IntStream.range(0, SlToVlTable.LANES.length()).forEach(level -> table.set(SlToVlTable.LANES, level, level % 8));
         return table.build();
     }
 
-    private static Data<VlArbitrationTable> arbitration(int block) {
+    static Data<VlArbitrationTable> arbitration(int block) {
         Data.Builder<VlArbitrationTable> table = VlArbitrationTable.LAYOUT.builder();
         for (int lane = 0; lane < 8; lane++) {
             boolean weighted = block == (lane == 0 ? VlArbitrationTable.HIGH : VlArbitrationTable.LOW);

@@ -40,14 +40,7 @@ final class Trip {
 
     private @Nullable SimPort byLid(int lid) {
         SimPort target = fabric.owner(lid);
-        SimPort at = fabric.local;
-        while (target != null && at != null && !at.endPort().equals(target)) {
-            boolean forwards = at.node.isSwitch();
-            at = forwards
-                    ? cross(fabric.routes.outPort(at.node, target, lid))
-                    : at.equals(fabric.local) ? cross(at) : null;
-        }
-        return target == null ? null : at;
+        return target == null ? null : fabric.follow(target, lid, this::cross);
     }
 
     private @Nullable SimPort directedHop(SimPort at, int out, int hop) {

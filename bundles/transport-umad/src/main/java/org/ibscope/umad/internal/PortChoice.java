@@ -24,7 +24,7 @@ final class PortChoice {
 
     private PortChoice() {}
 
-    /** The first port that is Active, else LinkUp, else not Disabled. Of a split port, the half for general services. */
+    /** The first port that is Active, else LinkUp, else not Disabled. Of a split port, by default the general half. */
     static LocalPort choose(List<LocalDevice> devices, @Nullable String device, int number) {
         if (devices.isEmpty()) {
             throw new IbException(
@@ -56,7 +56,8 @@ final class PortChoice {
                 .min(Comparator.comparingInt(PortChoice::rank))
                 .orElseThrow(() -> new IbException("Every InfiniBand port is disabled (" + names(ports)
                         + "). Name one with -C and -P to use it anyway."));
-        return halves(devices, best).general();
+        // A port for SMPs that was asked for by name is kept, since several of those may share one general half.
+        return device != null && takesSmps(best) ? best : halves(devices, best).general();
     }
 
     private static int rank(LocalPort port) {

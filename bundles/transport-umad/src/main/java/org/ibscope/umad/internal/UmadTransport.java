@@ -2,7 +2,6 @@ package org.ibscope.umad.internal;
 
 import java.util.List;
 import java.util.function.Supplier;
-import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
@@ -51,7 +50,6 @@ public final class UmadTransport implements Transport {
 
     @Override
     public Channel open(LocalPort port) {
-        boolean mayBeSplit = (port.capabilityMask() & PortInfo.SM_DISABLED) != 0;
-        return new UmadChannel(umad(), PortChoice.halves(mayBeSplit ? devices() : List.of(), port));
+        return new UmadChannel(umad(), PortChoice.halves(devices(), port));
     }
 }

@@ -184,6 +184,15 @@ class UmadTransportTest {
     }
 
     @Test
+    void aPortForSmpsThatWasNamedIsTheOneUsed() {
+        device("mlx5_0", "InfiniBand", ACTIVE, UP, 7, 0x400);
+        device("smi0", "InfiniBand", ACTIVE, UP, 7, 0);
+        device("smi1", "InfiniBand", ACTIVE, UP, 7, 0);
+        transport.open(transport.choose("smi1", 1)).send(new Destination(1, 0, 0, 0, 0), mad(0x81), 1);
+        assertThat(calls).containsExactly("register 2 81 0 false");
+    }
+
+    @Test
     void theHeaderMixesByteOrders() {
         open().send(new Destination(0xbeef, 1, 0x80010000, 5, 3), mad(4), 1);
         assertThat(HexFormat.of().formatHex(lastPacket, 20, 31)).isEqualTo("0000000180010000beef05");

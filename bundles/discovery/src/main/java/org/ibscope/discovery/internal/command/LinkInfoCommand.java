@@ -1,7 +1,5 @@
 package org.ibscope.discovery.internal.command;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -12,22 +10,19 @@ import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
+import org.ibscope.discovery.StartPoint;
 import org.ibscope.discovery.internal.print.DiffKey;
 import org.ibscope.discovery.internal.print.Exports;
 import org.ibscope.discovery.internal.print.LinkInfoPrinter;
-import org.ibscope.discovery.internal.scan.ScanPlan;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.ibscope.mad.Address;
+import org.ibscope.fabric.file.CacheFile;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
-import org.ibscope.mad.Route;
-import org.ibscope.mad.layout.Data;
-import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
@@ -49,8 +44,6 @@ import picocli.CommandLine.Option;
 public final class LinkInfoCommand extends DiagCommand {
     private final Scanner scanner;
     private @Nullable NodeType only;
-    /** The port that -D or -G names. */
-    private @Nullable Guid target;
 
     private int failureStatus = 1;
 
@@ -140,16 +133,19 @@ public final class LinkInfoCommand extends DiagCommand {
             throw new InputException("-D needs the live fabric, so it does not go with --load-cache");
         }
         NodeNames names = names(call, scan.nameMap());
-        target = guid == null ? null : Guid.parse(guid);
+        StartPoint start = StartPoint.parse(route, guid);
+
         // The original fails with 1, but with 255 over these two files.
         failureStatus = FAILED;
-        Fabric before = diff == null ? null : Gaps.wholeCache(call, diff);
+        Fabric before = diff == null ? null : CacheFile.read(call.path(diff));
         LinkInfoPrinter.Style style = new LinkInfoPrinter.Style(
-                downOnly, oneLine, settings, wasDown == null ? null : Gaps.wholeCache(call, wasDown));
+                downOnly, oneLine, settings, wasDown == null ? null : CacheFile.read(call.path(wasDown)));
         failureStatus = 1;
-        Fabric found = loadCache != null ? Gaps.wholeCache(call, loadCache) : live(call);
-        Fabric fabric = json() ? found.withNames(names) : found;
-        Predicate<Node> which = selection(call, fabric);
+        StartPoint.Found found = loadCache != null
+                ? new StartPoint.Found(CacheFile.read(call.path(loadCache)), start.port())
+                : live(call, start);
+        Fabric fabric = json() ? found.fabric().withNames(names) : found.fabric();
+        Predicate<Node> which = selection(call, found);
         LinkInfoPrinter printer =
                 new LinkInfoPrinter(names, style, before == null ? List.of(fabric) : List.of(before, fabric));
         if (json()) {
@@ -160,58 +156,24 @@ public final class LinkInfoCommand extends DiagCommand {
         } else {
             fabric.nodes().stream().filter(which).forEach(node -> call.out().print(printer.node(node, "")));
         }
-        Gaps.warn(call, fabric);
+        fabric.describeGaps().forEach(call::warn);
         return CLEAN;
     }
 
-    private Predicate<Node> selection(Invocation call, Fabric fabric) {
+    private Predicate<Node> selection(Invocation call, StartPoint.Found found) {
         Predicate<Node> ofType = node -> only == null || node.type() == only;
-        if (all || target == null) {
+        if (all || found.port() == null) {
             return ofType;
         }
-        Set<Guid> owners = fabric.nodes().stream()
-                .filter(ofType)
-                .filter(node ->
-                        node.ports().stream().anyMatch(port -> port.guid().equals(target)))
-                .map(Node::guid)
-                .collect(Collectors.toSet());
-        if (owners.isEmpty()) {
-            call.warn("found no port with the GUID " + target);
-        }
-        return node -> owners.contains(node.guid());
+        // By GUID, so that it also picks the node in the fabric that --diff compares with.
+        Set<Guid> named = found.nodes(call).map(Node::guid).collect(Collectors.toSet());
+        return ofType.and(node -> named.contains(node.guid()));
     }
 
-    private Fabric live(Invocation call) {
-        int reach = Numbers.parseInt("-n", hops, 0, Integer.MAX_VALUE - Route.MAX_HOPS);
-        Route given = route == null ? null : Route.parse(route);
-        ScanPlan plan = ScanPlan.whole(vendorProbes(call), call::progress);
+    private StartPoint.Found live(Invocation call, StartPoint start) {
+        int reach = Numbers.parseInt("-n", hops, 0, Integer.MAX_VALUE);
         try (MadSession session = open(call, scan::limit)) {
-            Route start = given != null ? given : locate(call, session);
-            if (start == null) {
-                return scanner.scan(session, reach == 0 ? plan : plan.around(Route.LOCAL, reach));
-            }
-            Data<NodeInfo> node = session.get(Address.of(start), NodeInfo.LAYOUT, 0);
-            if (given != null) {
-                target = new Guid(node.get(NodeInfo.PORT_GUID));
-            }
-            // An adapter does not forward, so the scan around one begins at the node before it.
-            boolean deadEnd = start.hops() > 0 && node.get(NodeInfo.NODE_TYPE) != NodeType.SWITCH.code();
-            return scanner.scan(
-                    session, plan.around(deadEnd ? start.parent() : start, start.hops() + Math.max(1, reach)));
-        }
-    }
-
-    private @Nullable Route locate(Invocation call, MadSession session) {
-        try {
-            return target == null
-                    ? null
-                    : RouteFinder.find(
-                            session,
-                            requireNonNull(
-                                    mad().resolver().resolve(session, target).lid()));
-        } catch (IbException e) {
-            call.warn(e.getMessage() + " (scanning the whole fabric instead)");
-            return null;
+            return start.scan(call, session, scanner, mad(), reach, vendorProbes(call));
         }
     }
 

@@ -140,8 +140,8 @@ public final class NetDiscoverCommand extends DiagCommand {
             throw usage("--json goes with neither --diff nor -s");
         }
         NodeNames names = names(call, scan.nameMap());
-        Fabric before = diff == null ? null : Gaps.wholeCache(call, diff);
-        Fabric fabric = loadCache != null ? Gaps.wholeCache(call, loadCache) : live(call);
+        Fabric before = diff == null ? null : CacheFile.read(call.path(diff));
+        Fabric fabric = loadCache != null ? CacheFile.read(call.path(loadCache)) : live(call);
         StringWriter saved = new StringWriter();
         // The original prints its port list on standard output even when it is given a file.
         PrintWriter out = file == null || ports ? call.out() : new PrintWriter(saved);
@@ -164,7 +164,7 @@ public final class NetDiscoverCommand extends DiagCommand {
                                     "Reported max hops discovered: " + longestRoute(fabric), "Total MADs used: " + sent)
                             : List.of());
         }
-        Gaps.warn(call, fabric);
+        fabric.describeGaps().forEach(call::warn);
         if (file != null) {
             UserFiles.write(call.path(file), saved.toString().getBytes(UTF_8));
         }

@@ -47,7 +47,7 @@ public abstract class NodeListCommand extends DiagCommand {
         } else {
             types.forEach(new NetDiscoverPrinter(fabric, names, call.out())::headers);
         }
-        Gaps.warn(call, fabric);
+        fabric.describeGaps().forEach(call::warn);
         return CLEAN;
     }
 

@@ -62,7 +62,7 @@ public final class TopologyCommand extends FabricCommand {
         NodeNames names = names(call, scan.nameMap());
         Fabric fabric = (file != null ? TopologyFile.read(call.path(file)) : live(call)).withNames(names);
         printer.accept(fabric, call.out());
-        Gaps.warn(call, fabric);
+        fabric.describeGaps().forEach(call::warn);
         return fabric.complete() ? CLEAN : INCOMPLETE;
     }
 

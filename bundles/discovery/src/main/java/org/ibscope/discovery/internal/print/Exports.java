@@ -69,13 +69,7 @@ public final class Exports {
     private static Json report(Fabric fabric) {
         return Json.report()
                 .put("complete", fabric.complete())
-                .put(
-                        "unread",
-                        fabric.gaps().stream()
-                                .map(gap -> Json.object()
-                                        .put("message", fabric.describe(gap))
-                                        .put("advice", gap.advice())
-                                        .put("ports", gap.ports().stream().map(fabric::json))));
+                .put("unread", fabric.gaps().stream().map(fabric::json));
     }
 
     private static Json node(Node node) {

@@ -4,15 +4,15 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.ibscope.discovery.internal.chassis.Enclosures;
+import org.ibscope.discovery.LinkText;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class LinkInfoPrinter {
     private final NodeNames names;
     private final Style style;
-    private final List<Enclosures> enclosures;
+    private final LinkText text;
 
     /**
      * The options that shape it.
@@ -39,7 +39,7 @@ public final class LinkInfoPrinter {
     public LinkInfoPrinter(NodeNames names, Style style, List<Fabric> fabrics) {
         this.names = names;
         this.style = style;
-        enclosures = fabrics.stream().map(Enclosures::new).toList();
+        text = new LinkText(fabrics, names);
     }
 
     /** A node's heading and its ports. */
@@ -94,46 +94,23 @@ public final class LinkInfoPrinter {
             return "";
         }
         String start = style.oneLine
-                ? port.guid() + " \"" + pad(name(port.node()), 30) + "\" "
+                ? port.guid() + " \"" + "%30s".formatted(name(port.node())) + "\" "
                 : "      " + (port.node().isSwitch() ? "" : port.guid() + " ");
-        return prefix + start + address(port) + " ==" + link(port, info) + "==>  " + farEnd(port) + "\n";
-    }
-
-    private String address(Port port) {
-        int external = enclosures.stream()
-                .mapToInt(each -> each.externalPort(port))
-                .max()
-                .orElse(0);
-        return pad(port.lid(), 6) + " " + pad(port.number(), 4) + "[" + pad(external == 0 ? "" : external, 2) + "]";
-    }
-
-    private String link(Port port, Data<PortInfo> info) {
-        String states = pad(info.text(PortInfo.STATE), 6) + "/" + pad(info.text(PortInfo.PHYSICAL_STATE), 8) + ")";
-        if (isDown(port)) {
-            return "(" + " ".repeat(14) + states;
-        }
-        LinkRate rate = port.rate();
-        return "(" + pad(info.text(PortInfo.WIDTH_ACTIVE), 3) + " "
-                + pad(rate == null ? "unknown" : LinkHints.speed(rate.speedGroup(), rate.speedCode()), 18) + " "
-                + states
-                + (style.settings
-                        ? " (HOQ:" + info.get(PortInfo.HOQ_LIFE) + " VL_Stall:" + info.get(PortInfo.VL_STALL_COUNT)
-                                + ")"
-                        : "");
-    }
-
-    private String farEnd(Port port) {
-        Port peer = port.peer();
-        if (peer == null) {
-            return isDown(port) ? "           [  ] \"\" ( )" : "    \"Port not available\"";
-        }
-        return (style.oneLine ? peer.guid() + " " : "") + address(peer) + " \"" + name(peer.node()) + "\" ("
-                + LinkHints.couldBe(port.settings(), peer.settings()) + ")";
-    }
-
-    private static String pad(Object value, int width) {
-        String text = value.toString();
-        return " ".repeat(Math.max(0, width - text.length())) + text;
+        String settings = style.settings && !isDown(port)
+                ? " (HOQ:" + info.get(PortInfo.HOQ_LIFE) + " VL_Stall:" + info.get(PortInfo.VL_STALL_COUNT) + ")"
+                : "";
+        String farEnd =
+                port.peer() == null && !isDown(port) ? "    \"Port not available\"" : text.farEnd(port, style.oneLine);
+        return prefix
+                + start
+                + String.format(
+                        Locale.ROOT,
+                        "%6s %s ==%s%s==>  %s\n",
+                        port.lid(),
+                        text.number(port),
+                        text.state(port),
+                        settings,
+                        farEnd);
     }
 
     /** As iblinkinfo --diff. */

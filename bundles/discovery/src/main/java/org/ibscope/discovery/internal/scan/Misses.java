@@ -58,7 +58,7 @@ final class Misses {
                         new Gap(
                                 List.of(miss.where.id()),
                                 "the link is up, but what is behind it could not be read (" + miss.cause + ")",
-                                "See whether the device on this port has hung, and reset it. If the subnet uses an M_Key, give it with -y: a wrong key looks the same."));
+                                "If a longer --timeout does not help, see whether the device on this port has hung, and reset it. If the subnet uses an M_Key, give it with -y: a wrong key looks the same."));
             }
         }
         partial.forEach(

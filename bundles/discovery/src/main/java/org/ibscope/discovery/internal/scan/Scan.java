@@ -31,7 +31,6 @@ import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.util.IbException;
 import org.ibscope.util.Text;
-import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,7 +51,7 @@ final class Scan {
     private final List<PortProbe> probes;
     private final Survey survey;
     private final Misses misses = new Misses();
-    private final List<Gap> gaps = new ArrayList<>();
+    private final Duplicates duplicates = new Duplicates();
     /** Ports to follow, by the length of their routes: nearest first keeps the routes shortest. */
     private final TreeMap<Integer, Deque<SeenPort>> frontier = new TreeMap<>();
 
@@ -93,6 +92,7 @@ final class Scan {
             batch.drain();
             fruitless = facts > before ? 0 : fruitless + 1;
         }
+        List<Gap> gaps = new ArrayList<>(duplicates.settle());
         if (origin.info != null && !origin.isUp() && !origin.node.isSwitch) {
             gaps.add(new Gap(
                     List.of(origin.id()),
@@ -159,6 +159,9 @@ final class Scan {
             facts -= port.info == null ? 0 : 1;
             port.info = info;
             (port.number == 0 ? port.node.knownPorts() : Stream.of(port)).forEach(this::probe);
+            if (!port.isUp() && port.peer != null) {
+                contest(port.peer, port);
+            }
             if (!port.isUp() || !survey.leadsOn(port)) {
                 return;
             }
@@ -275,7 +278,7 @@ final class Scan {
         SeenNode node = known != null ? known : new SeenNode(info, way);
         if (node.info.get(NodeInfo.NODE_TYPE) != info.get(NodeInfo.NODE_TYPE)
                 || node.info.get(NodeInfo.NUM_PORTS) != info.get(NodeInfo.NUM_PORTS)) {
-            duplicate(from, node, node.way.exit());
+            duplicates.add(from, node, node.way.exit());
             return;
         }
         SeenPort to = node.port(info.getInt(NodeInfo.LOCAL_PORT));
@@ -297,7 +300,10 @@ final class Scan {
     /** An answer disagrees with an earlier one. A cable has moved or two nodes share a GUID, and asking again tells. */
     private void contest(SeenPort from, SeenPort to) {
         if (from.contested) {
-            duplicate(from, to.node, to.peer);
+            duplicates.add(from, to.node, to.peer);
+            if (!to.isUp()) {
+                to.unplug();
+            }
             return;
         }
         facts++;
@@ -311,16 +317,5 @@ final class Scan {
                 misses.add(port, Loss.NEIGHBOR, "its answers disagree", () -> readPort(port));
             }
         }
-    }
-
-    private void duplicate(SeenPort from, SeenNode node, @Nullable SeenPort rival) {
-        gaps.add(new Gap(
-                Stream.of(from, rival)
-                        .filter(Objects::nonNull)
-                        .distinct()
-                        .map(SeenPort::id)
-                        .toList(),
-                "more than one node answers with the GUID " + node.guid + ", so only one of them is listed",
-                "Give one of them another GUID. A loopback plug in this port looks the same."));
     }
 }

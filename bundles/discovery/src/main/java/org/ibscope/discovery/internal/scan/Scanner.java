@@ -7,7 +7,12 @@ import java.util.function.Supplier;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.PortProbe;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.Route;
+import org.ibscope.mad.smp.NodeInfo;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
@@ -30,6 +35,22 @@ public final class Scanner implements Discovery {
     @Override
     public Fabric scan(MadSession session, boolean withProbes, Consumer<Supplier<String>> progress) {
         return scan(session, ScanPlan.whole(withProbes, progress));
+    }
+
+    @Override
+    public Fabric scanAround(MadSession session, Route route, int hops, boolean withProbes) {
+        // An adapter does not forward, so the scan around one begins at the node before it.
+        boolean deadEnd = route.hops() > 0
+                && session.get(Address.of(route), NodeInfo.LAYOUT, 0).get(NodeInfo.NODE_TYPE) != NodeType.SWITCH.code();
+        return scan(
+                session,
+                ScanPlan.whole(withProbes, status -> {})
+                        .around(deadEnd ? route.parent() : route, route.hops() + Math.min(hops, Route.MAX_HOPS)));
+    }
+
+    @Override
+    public Route routeTo(MadSession session, Lid lid) {
+        return RouteFinder.find(session, lid);
     }
 
     public Fabric scan(MadSession session, ScanPlan plan) {

@@ -201,18 +201,37 @@ class ScanTest {
 
     @Test
     void twoHostsWithOneGuidAreAskedAgainAndThenReported() {
-        Fabric found = scan(
-                "h1:1-s1:1 s1:2-h2:1 s1:3-h3:1",
-                fixture -> fixture.tamper = mad -> {
-                    if (MadHeader.ATTRIBUTE.read(mad) == NodeInfo.LAYOUT.id() && mad[64 + 19] == 4) {
-                        mad[64 + 19] = 3;
-                    }
-                });
+        Fabric found = scan("h1:1-s1:1 s1:2-h2:1 s1:3-h3:1", fixture -> fixture.tamper = sameGuid(4, 3));
         assertThat(gaps(found))
                 .singleElement()
                 .asString()
                 .contains("s1 port 2", "s1 port 3", "more than one node answers with the GUID 0x0000000000000003");
         assertThat(Collections.frequency(sim.asked, "11 0 0,1,2")).isEqualTo(2);
+    }
+
+    private static Consumer<byte[]> sameGuid(int of, int as) {
+        return mad -> {
+            if (MadHeader.ATTRIBUTE.read(mad) == NodeInfo.LAYOUT.id() && mad[64 + 19] == of) {
+                mad[64 + 19] = (byte) as;
+            }
+        };
+    }
+
+    @Test
+    void twoSwitchesWithOneGuidAreFoundThoughTheirUplinksAreInDifferentPorts() {
+        Fabric found =
+                scan("h1:1-s1:1 s1:2-s2:7 s1:3-s3:8 s2:1-h2:1 s3:1-h3:1", fixture -> fixture.tamper = sameGuid(4, 3));
+        assertThat(gaps(found))
+                .isNotEmpty()
+                .allMatch(gap -> gap.contains("more than one node answers with the GUID 0x0000000000000003"));
+    }
+
+    @Test
+    void aDuplicateSwitchDoesNotGetItsNeighboursAccused() {
+        Fabric found = scan(
+                "h1:1-s1:1 s1:2-s2:3 s1:3-s3:3 s2:1-s4:1 s2:2-s4:2 s3:1-s4:3",
+                fixture -> fixture.tamper = sameGuid(4, 3));
+        assertThat(gaps(found)).isNotEmpty().allMatch(gap -> gap.contains("the GUID 0x0000000000000003"));
     }
 
     @Test

@@ -42,7 +42,8 @@ class ErrorCountersCheckTest {
                                 .set(counter.narrow(), value)
                                 .build(),
                         EnumSet.allOf(Counter.class),
-                        Counter::narrow));
+                        Counter::narrow,
+                        0));
         return check.run(snapshot().with(ErrorCounts.class, new ErrorCounts(counts)));
     }
 

@@ -1,4 +1,4 @@
-package org.ibscope.discovery.internal.print;
+package org.ibscope.discovery;
 
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,4 +1,4 @@
-package org.ibscope.discovery.internal.command;
+package org.ibscope.discovery.internal.scan;
 
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;

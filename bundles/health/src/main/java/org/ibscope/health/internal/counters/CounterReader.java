@@ -1,0 +1,154 @@
+package org.ibscope.health.internal.counters;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.pma.CounterValues;
+import org.ibscope.pma.Performance;
+import org.ibscope.pma.PmPort;
+import org.ibscope.util.IbException;
+import org.ibscope.util.Text;
+
+/** Reads the counters of every port that has a link, as often as asked. It looks the service levels up once. */
+public final class CounterReader {
+    private final Performance performance;
+    private final Collector.Context context;
+    private final Map<PmPort, Port> ports = new LinkedHashMap<>();
+    private final List<Gap> unaddressable = new ArrayList<>();
+
+    /** One sweep's values, and what it could not read. */
+    public record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {}
+
+    public CounterReader(Performance performance, MadService mad, Fabric fabric, Collector.Context context) {
+        this.performance = performance;
+        this.context = context;
+        Set<Port> left = fabric.nodes().stream()
+                .flatMap(node -> node.ports().stream())
+                .filter(CounterReader::hasLink)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        LocalPort local = context.session().localPort();
+        if (!left.isEmpty() && local.state() != PortInfo.ACTIVE) {
+            unaddressable.add(new Gap(
+                    List.of(),
+                    "no counter could be read, because " + local.name() + " is not Active",
+                    "Start a subnet manager: counters are read by LID, and it hands those out."));
+            return;
+        }
+        Set<Lid> shared = sharedLids(fabric);
+        setAside(
+                left,
+                port -> !port.lid().isUnicast()
+                        || (!port.node().isSwitch()
+                                && requireNonNull(port.info()).get(PortInfo.STATE) != PortInfo.ACTIVE),
+                "they have no valid LID or are not Active",
+                "See the subnet manager's log for why it has not brought them up.");
+        setAside(
+                left,
+                port -> shared.contains(port.lid()),
+                "they share a LID with another port",
+                "Make sure that only one subnet manager is master, and have it assign LIDs anew.");
+        Map<Lid, Integer> levels = left.isEmpty() ? Map.of() : serviceLevels(mad, context.session(), context::note);
+        left.forEach(port ->
+                ports.put(new PmPort(Address.of(port.lid(), levels.getOrDefault(port.lid(), 0)), port.number()), port));
+    }
+
+    /** Whichever of two ports with one LID answered, its counters would be charged to both. */
+    static Set<Lid> sharedLids(Fabric fabric) {
+        Map<Lid, Set<Guid>> owners = fabric.nodes().stream()
+                .flatMap(node -> node.ports().stream())
+                .collect(Collectors.groupingBy(Port::lid, Collectors.mapping(Port::guid, Collectors.toSet())));
+        owners.values().removeIf(guids -> guids.size() < 2);
+        return owners.keySet();
+    }
+
+    /** With no SA to ask, the result is empty, and the user is told. */
+    static Map<Lid, Integer> serviceLevels(MadService mad, MadSession session, Consumer<String> note) {
+        try {
+            return mad.resolver().serviceLevels(session);
+        } catch (IbException e) {
+            if (e instanceof MadException failure && failure.kind() == MadException.Kind.CANCELLED) {
+                throw e;
+            }
+            note.accept(e.getMessage() + "; reading counters on SL 0");
+            return Map.of();
+        }
+    }
+
+    private void setAside(Set<Port> left, Predicate<Port> which, String cause, String advice) {
+        List<Port> aside = left.stream().filter(which).toList();
+        aside.forEach(left::remove);
+        gap(aside, cause, advice).ifPresent(unaddressable::add);
+    }
+
+    public Reading read(Set<Counter> counters) {
+        Map<PortId, CounterValues> values = new HashMap<>();
+        Map<Port, MadException> failures = new HashMap<>();
+        performance.sweep(
+                context.session(),
+                ports.keySet(),
+                counters,
+                (address, read) -> {
+                    values.put(requireNonNull(ports.get(address)).id(), read);
+                    context.progress(
+                            () -> "Reading counters: " + values.size() + " of " + Text.count(ports.size(), "port"));
+                },
+                (address, failure) -> failures.put(requireNonNull(ports.get(address)), failure));
+        List<Port> unread =
+                ports.values().stream().filter(failures::containsKey).toList();
+        String cause = unread.isEmpty()
+                ? ""
+                : String.valueOf(requireNonNull(failures.get(unread.get(0))).getMessage());
+        return new Reading(
+                Collections.unmodifiableMap(values),
+                Stream.concat(
+                                unaddressable.stream(),
+                                gap(
+                                        unread,
+                                        cause,
+                                        "Mend any unreachable switch first: the routes to these ports may lead through it. Then try perfquery on one of them.")
+                                        .stream())
+                        .toList());
+    }
+
+    private static Optional<Gap> gap(List<Port> ports, String cause, String advice) {
+        return ports.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Gap(
+                        ports.stream().map(Port::id).toList(),
+                        "the counters of " + Text.count(ports.size(), "port") + " could not be read (" + cause + ")",
+                        advice));
+    }
+
+    /** A port whose far end is dead counts too: its errors may be the cause. One that the scan missed is a gap already. */
+    static boolean hasLink(Port port) {
+        Data<PortInfo> info = port.info();
+        return info != null && info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP;
+    }
+}

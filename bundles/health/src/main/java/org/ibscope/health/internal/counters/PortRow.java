@@ -1,0 +1,131 @@
+package org.ibscope.health.internal.counters;
+
+import java.math.BigInteger;
+import java.util.Comparator;
+import java.util.EnumSet;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.OptionalDouble;
+import java.util.Set;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Port;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.LinkWidth;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.pma.Change;
+import org.ibscope.pma.CounterValues;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One port's counters.
+ *
+ * @param now null if they could not be read
+ * @param before the reading an interval earlier, if there is one
+ * @param rates whether rates are wanted in place of totals
+ */
+record PortRow(
+        Port port, @Nullable CounterValues now, @Nullable CounterValues before, boolean rates) {
+    static final Set<Counter> ERRORS = EnumSet.of(
+            Counter.SYMBOL_ERRORS,
+            Counter.LINK_RECOVERIES,
+            Counter.LINK_DOWNED,
+            Counter.RCV_ERRORS,
+            Counter.LINK_INTEGRITY_ERRORS,
+            Counter.BUFFER_OVERRUNS);
+
+    /** What there is to rank ports by. */
+    enum Ranking {
+        TRAFFIC,
+        CONGESTION,
+        ERRORS
+    }
+
+    Optional<Change> change(Counter counter) {
+        return now == null || before == null ? Optional.empty() : now.since(before, counter);
+    }
+
+    boolean isSaturated(Counter counter) {
+        return now != null && now.isSaturated(counter);
+    }
+
+    boolean wasReset(Counter counter) {
+        return change(counter)
+                .filter(change -> change.kind() == Change.Kind.RESET)
+                .isPresent();
+    }
+
+    /** The total as decimal digits, in the counter's own unit. */
+    @Nullable
+    String total(Counter counter) {
+        return now == null || now.get(counter).isEmpty()
+                ? null
+                : Long.toUnsignedString(now.get(counter).orElseThrow());
+    }
+
+    @Nullable
+    BigInteger bytes(Counter counter) {
+        return now == null ? null : now.bytes(counter).orElse(null);
+    }
+
+    /** Data in bytes. Null if there is no rate to tell. */
+    @Nullable
+    Double perSecond(Counter counter) {
+        return change(counter)
+                .map(Change::perSecond)
+                .filter(OptionalDouble::isPresent)
+                .map(OptionalDouble::getAsDouble)
+                .orElse(null);
+    }
+
+    /** The rate or the total, with data in bytes. */
+    @Nullable
+    Double amount(Counter counter) {
+        String total = total(counter);
+        if (rates || total == null) {
+            return perSecond(counter);
+        }
+        return Double.parseDouble(total) * (counter.isData() ? Change.WORD_BYTES : 1);
+    }
+
+    @Nullable
+    LinkRate linkRate() {
+        Link link = Link.of(port);
+        return link == null ? port.rate() : link.rate();
+    }
+
+    /** The share of the link's capacity that the busier direction uses. */
+    @Nullable
+    Double utilization() {
+        LinkRate rate = linkRate();
+        LinkWidth width = rate == null ? null : rate.width();
+        LinkSpeed speed = rate == null ? null : rate.speed();
+        Double sent = perSecond(Counter.XMIT_DATA);
+        Double received = perSecond(Counter.RCV_DATA);
+        return width == null || speed == null || sent == null || received == null
+                ? null
+                : Math.max(sent, received) * Byte.SIZE / (width.lanes() * speed.dataGbps() * 1e9);
+    }
+
+    /** Worst or busiest first. A counter that is stuck at its maximum outranks any number. */
+    static Comparator<PortRow> order(Ranking ranking) {
+        Set<Counter> counters = switch (ranking) {
+            case TRAFFIC -> EnumSet.of(Counter.XMIT_DATA, Counter.RCV_DATA);
+            case CONGESTION -> EnumSet.of(Counter.XMIT_WAIT);
+            case ERRORS -> ERRORS;
+        };
+        // A discard is worse than any wait.
+        return Comparator.comparingDouble(
+                        (PortRow row) -> ranking == Ranking.CONGESTION ? row.score(Set.of(Counter.XMIT_DISCARDS)) : 0)
+                .thenComparingDouble(row -> row.score(counters))
+                .reversed();
+    }
+
+    private double score(Set<Counter> counters) {
+        return counters.stream()
+                .mapToDouble(counter -> isSaturated(counter)
+                        ? Double.POSITIVE_INFINITY
+                        : Objects.requireNonNullElse(amount(counter), 0.0))
+                .sum();
+    }
+}

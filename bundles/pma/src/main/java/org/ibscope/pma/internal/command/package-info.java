@@ -1,0 +1,5 @@
+/** The perfquery and sample commands. */
+@NullMarked
+package org.ibscope.pma.internal.command;
+
+import org.jspecify.annotations.NullMarked;

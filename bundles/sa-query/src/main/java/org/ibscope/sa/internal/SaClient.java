@@ -1,0 +1,87 @@
+package org.ibscope.sa.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.Reply;
+import org.ibscope.mad.Request;
+import org.ibscope.mad.gs.ClassPortInfo;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.layout.MadClass;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.sa.SubnetAdmin;
+import org.ibscope.util.IbException;
+import org.osgi.service.component.annotations.Component;
+
+@Component(service = {SubnetAdmin.class, SaClient.class})
+public final class SaClient implements SubnetAdmin {
+    private static final Layout<ClassPortInfo> CLASS_PORT_INFO = ClassPortInfo.LAYOUT.inClass(MadClass.SA);
+
+    /** The SA is a program on a host, and works out a whole table before it sends the first byte. */
+    private static final int TABLE_PATIENCE = 60;
+
+    @Override
+    public Data<ClassPortInfo> classPortInfo(MadSession session) {
+        return ask(session, sa -> Request.get(sa, CLASS_PORT_INFO, 0)).data();
+    }
+
+    @Override
+    public <T> List<Data<T>> table(MadSession session, Data.Builder<T> match, int modifier) {
+        return table(session, match, modifier, TABLE_PATIENCE);
+    }
+
+    <T> List<Data<T>> table(MadSession session, Data.Builder<T> match, int modifier, int patience) {
+        // A quick question first, so that the long wait is spent only on an SA that is there and takes the key.
+        classPortInfo(session);
+        return ask(
+                        session,
+                        sa -> Request.table(sa, match, modifier)
+                                .patience(patience)
+                                .tries(2))
+                .records();
+    }
+
+    @Override
+    public <T> Data<T> record(MadSession session, Data.Builder<T> match) {
+        return ask(session, sa -> Request.record(sa, match)).data();
+    }
+
+    /** After a timeout, another subnet manager may have taken over: the local port then names the new one. */
+    private static <T> Reply<T> ask(MadSession session, Function<Address, Request<T>> request) {
+        Address first = locate(session);
+        Reply<T> reply = session.call(request.apply(first));
+        Address second = isSilence(reply) ? locate(session) : first;
+        Reply<T> last = second.equals(first) ? reply : session.call(request.apply(second));
+        if (isSilence(last)) {
+            throw new MadException(
+                    MadException.Kind.NO_ANSWER,
+                    0,
+                    requireNonNull(last.failure()).getMessage() + " ("
+                            + (session.options().smKey() == 0 ? "" : "a wrong SM_Key looks the same; ")
+                            + "is the subnet manager running?)");
+        }
+        return last;
+    }
+
+    private static boolean isSilence(Reply<?> reply) {
+        MadException failure = reply.failure();
+        return failure != null && failure.kind() == MadException.Kind.NO_ANSWER;
+    }
+
+    private static Address locate(MadSession session) {
+        LocalPort port = session.localPort();
+        Lid lid = Objects.requireNonNullElse(session.options().smLid(), port.smLid());
+        if (!lid.isUnicast()) {
+            throw new IbException(
+                    "There is no subnet administrator to ask: " + port.name() + " knows of no subnet manager");
+        }
+        return Address.of(lid, port.smServiceLevel());
+    }
+}

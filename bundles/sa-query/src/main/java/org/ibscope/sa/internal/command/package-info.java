@@ -1,0 +1,5 @@
+/** The saquery command. */
+@NullMarked
+package org.ibscope.sa.internal.command;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,9 @@
+/** The subnet administration client. */
+@Export
+@Version("1.0.0")
+@NullMarked
+package org.ibscope.sa;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
