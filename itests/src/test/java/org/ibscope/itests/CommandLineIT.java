@@ -48,9 +48,10 @@ class CommandLineIT {
                         .expect(3)
                         .out());
         assertThat(ibscope("topology", saved).expect(3).err()).contains("leaf02 port 4");
-        ibscope("--demo", "--faults", faults, "--timeout=5", "ibnetdiscover", "--cache", folder.resolve("cache")).expect(0);
-assertThat(ibscope("topology", folder.resolve("cache")).expect(3).err()).contains("leaf02 port 4");
-assertThat(ibscope("--sim", saved, "check").expect(3).err()).contains("part of a fabric");
+        ibscope("--demo", "--faults", faults, "--timeout=5", "ibnetdiscover", "--cache", folder.resolve("cache"))
+                .expect(0);
+        assertThat(ibscope("topology", folder.resolve("cache")).expect(3).err()).contains("leaf02 port 4");
+        assertThat(ibscope("--sim", saved, "check").expect(3).err()).contains("part of a fabric");
     }
 
     @Test
@@ -141,7 +142,14 @@ assertThat(ibscope("--sim", saved, "check").expect(3).err()).contains("part of a
                 "smpquery pkeys 1",
                 "smpquery sl2vl 1 1",
                 "smpquery vlarb 1 1",
-                "smpquery gi 1");
+                "smpquery gi 1",
+                "saquery -c",
+                "saquery LR 1",
+                "perfquery -x 1 1",
+                "perfquery -c 1 1",
+                "sample 1 1",
+                "counters --top 1",
+                "ibqueryerrors -D 0");
         String out = ibscope("--demo", "shell", "-c", String.join(" --json; ", lines) + " --json")
                 .expect(0)
                 .out();

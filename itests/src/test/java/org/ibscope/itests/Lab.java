@@ -74,6 +74,12 @@ final class Lab implements AutoCloseable {
         iblab(Map.of(), Stream.of("console", line)).expect(0);
     }
 
+    void stopOpenSm() throws IOException {
+        long pid = Long.parseLong(Files.readString(Path.of(ENVIRONMENT.get("IBLAB"), "opensm.pid"))
+                .strip());
+        assertThat(ProcessHandle.of(pid).orElseThrow().destroyForcibly()).isTrue();
+    }
+
     Outcome ibscope(Object... arguments) {
         return ibscopeWith(Map.of(), arguments);
     }

@@ -8,6 +8,7 @@ class LabParityIT {
     @ParameterizedTest
     @CsvSource({
         "mixed, mixed.topo, H-0c42a10300000090, ''",
+        "counters, mixed.topo, H-0c42a10300000090, ''",
         "chassis, chassis.topo, H-0002c90000000900, ''",
         "from-switch, mixed.topo, S-b8599f0300000030, --lmc 2"
     })

@@ -21,9 +21,15 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.mad.gs.ClassPortInfo;
+import org.ibscope.mad.pm.CounterGroup;
 import org.ibscope.mad.pm.PortCounters;
 import org.ibscope.mad.pm.PortCountersExtended;
+import org.ibscope.mad.pm.PortSamplesControl;
+import org.ibscope.mad.pm.PortSamplesResult;
+import org.ibscope.mad.sa.GuidInfoRecord;
+import org.ibscope.mad.sa.McMemberRecord;
 import org.ibscope.mad.sa.PathRecord;
+import org.ibscope.mad.sa.ServiceRecord;
 import org.ibscope.mad.smp.GuidInfo;
 import org.ibscope.mad.smp.MlnxExtPortInfo;
 import org.ibscope.mad.smp.NodeInfo;
@@ -123,6 +129,26 @@ class LibibmadTest {
     }
 
     @Test
+    void optionalCountersAndSamplesAgree() {
+        for (CounterGroup<?> group : CounterGroup.ALL.subList(2, CounterGroup.ALL.size())) {
+            List<? extends Field<?>> counters = group.counters(-1);
+            // Each group has a name of its own in its last row, and follows its selectors without a break.
+            int last = NAMES.indexOf(counters.get(counters.size() - 1).name());
+            for (int round = 0; round < ROUNDS; round++) {
+                byte[] bytes = randomBytes();
+                for (int i = 0; i < counters.size(); i++) {
+                    Field<?> counter = counters.get(i);
+                    int row = last - counters.size() + 1 + i;
+                    assertThat(NAMES.get(row)).isEqualTo(counter.name());
+                    assertThat(ours(counter, bytes)).as(counter.name()).isEqualTo(theirs(counter, row, bytes));
+                }
+            }
+        }
+        compare(PortSamplesControl.LAYOUT, NAMES.indexOf("SampleInterval"));
+        compare(PortSamplesResult.LAYOUT, NAMES.indexOf("Counter0"));
+    }
+
+    @Test
     void qp1DroppedIsBytes20And21() {
         byte[] bytes = new byte[64];
         bytes[20] = 1;
@@ -147,6 +173,27 @@ class LibibmadTest {
                 PathRecord.SL,
                 "OUI",
                 MadHeader.VENDOR_OUI));
+        members.putAll(Map.of(
+                "McastMemMGid",
+                McMemberRecord.MGID,
+                "McastMemQkey",
+                McMemberRecord.Q_KEY,
+                "McastMemMLid",
+                McMemberRecord.MLID,
+                "McastMemSL",
+                McMemberRecord.SL,
+                "McastMemRate",
+                McMemberRecord.RATE,
+                "McastMemFlowLbl",
+                McMemberRecord.FLOW_LABEL,
+                "McastMemProxyJoin",
+                McMemberRecord.PROXY_JOIN,
+                "ServRecID",
+                ServiceRecord.ID,
+                "ServRecLease",
+                ServiceRecord.LEASE,
+                "BlockNum",
+                GuidInfoRecord.BLOCK));
         members.putAll(Map.of(
                 "MadMethod",
                 MadHeader.METHOD,

@@ -15,6 +15,7 @@ import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
+import org.ibscope.mad.sa.PKeyRecord;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.sa.SubnetAdmin;
 import org.ibscope.util.IbException;
@@ -45,12 +46,26 @@ public final class SaClient implements SubnetAdmin {
                         sa -> Request.table(sa, match, modifier)
                                 .patience(patience)
                                 .tries(2))
-                .records();
+                .records()
+                .stream()
+                .map(SaClient::mended)
+                .toList();
+    }
+
+    /** OpenSM sends a P_Key block's number in its host's byte order. No port has 256 blocks, so that can be told. */
+    private static <T> Data<T> mended(Data<T> record) {
+        if (!record.layout().equals(PKeyRecord.LAYOUT)) {
+            return record;
+        }
+        byte[] bytes = record.bytes();
+        long block = PKeyRecord.BLOCK.read(bytes);
+        PKeyRecord.BLOCK.write(bytes, (block & 0xff) == 0 ? block >> 8 : block);
+        return record.layout().decode(bytes, 0);
     }
 
     @Override
     public <T> Data<T> record(MadSession session, Data.Builder<T> match) {
-        return ask(session, sa -> Request.record(sa, match)).data();
+        return mended(ask(session, sa -> Request.record(sa, match)).data());
     }
 
     /** After a timeout, another subnet manager may have taken over: the local port then names the new one. */

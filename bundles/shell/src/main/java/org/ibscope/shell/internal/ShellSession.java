@@ -4,7 +4,6 @@ import java.io.InputStream;
 import java.io.OutputStream;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -54,8 +53,8 @@ final class ShellSession implements AutoCloseable {
         gogo.currentDir(call.streams().workingDirectory());
         gogo.put(KEY, this);
         if (!call.streams().outIsTerminal()) {
-            // Gogo takes its own output for a terminal, wherever that leads.
-            Stream.of("GREP_COLORS", "LS_COLORS").forEach(name -> gogo.put(name, Map.of()));
+            // Gogo takes its own output for a terminal, wherever that leads. It cannot parse an empty list of colours.
+            Stream.of("GREP_COLORS", "LS_COLORS").forEach(name -> gogo.put(name, "no=0"));
         }
         gogo.put("SCOPE", GogoCommands.SCOPE + ":*");
 
