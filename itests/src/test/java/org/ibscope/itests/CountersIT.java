@@ -56,6 +56,36 @@ class CountersIT {
     }
 
     @Test
+    void lesserErrorsRankBelowThoseOfTheLink() {
+        assertThat(script("sim counter leaf01 5 VL15Dropped=999999; counters --by errors --top 4")
+                        .expect(0)
+                        .out())
+                .matches("(?s).*\nleaf01 port 5 .* 1.00 M\n");
+    }
+
+    @Test
+    void aGuidPicksTheNodeEvenWithARoute() {
+        assertThat(script("ibqueryerrors --counters -D 0,1 -G 0x0c42a10300e00020")
+                        .expect(0)
+                        .out())
+                .contains("node002")
+                .doesNotContain("leaf01");
+        Stream.of("ibqueryerrors", "iblinkinfo")
+                .forEach(tool -> assertThat(
+                                script(tool + " -G 0x1234 --json").expect(255).out())
+                        .isEmpty());
+    }
+
+    @Test
+    void aThresholdFileMayHoldWhatTheOriginalTakes() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("limits"), "; mine\nfoo=bar\nSymbolErrorCounter=-1\nLinkDownedCounter=37 ; known\n");
+        assertThat(script("ibqueryerrors --threshold-file " + file).expect(1).out())
+                .contains("PortRcvErrors ==")
+                .doesNotContain("SymbolErrorCounter ==", "LinkDownedCounter ==");
+    }
+
+    @Test
     void aSaturatedCounterIsSaidToBeSo() {
         JsonNode port = script(
                         "sim counter leaf01 2 LinkDownedCounter=0xffffffffffffffff; counters --top 1 --by errors --interval 0.1 --json")
@@ -114,6 +144,7 @@ class CountersIT {
                 "saquery -U nonsense|nonsense",
                 "saquery NR --where Colour=2|Colour",
                 "sample 3 256|256",
+                "saquery NR 3 --where LID=12|LID is given twice",
                 "ibqueryerrors -G 12q|12q"
             })
     void aMalformedArgumentIsNamedBeforeAnythingIsSent(String line, String argument) {

@@ -14,21 +14,30 @@ import org.ibscope.mad.MadSession;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 
-/** The node that a tool's {@code -D ROUTE} or {@code -G GUID} narrows its scan to. Both are null for the whole fabric. */
+/** The node that a tool's {@code -D ROUTE} or {@code -G GUID} narrows its scan to. Both are null for the whole fabric. With both, the route says where to scan and the GUID picks the node. */
 public record StartPoint(@Nullable Route route, @Nullable Guid port) {
     /** A scan's result, with the GUID of the port that was named, if one was. */
     public record Found(Fabric fabric, @Nullable Guid port) {
-        /** The node that has that port, or all nodes if none was named. If there is no such node, that is said. */
-        public Stream<Node> nodes(Invocation call) {
+        /**
+         * The node that has that port, or all nodes if none was named.
+         *
+         * @param required whether it is an error that there is no such node; the original tools only say so
+         */
+        public Stream<Node> nodes(Invocation call, boolean required) {
             List<Node> nodes = fabric.nodes().stream()
                     .filter(node -> port == null
                             || node.ports().stream()
                                     .anyMatch(each -> each.guid().equals(port)))
                     .toList();
             if (nodes.isEmpty()) {
-                call.warn("found no port with the GUID " + port);
+                String message = "found no port with the GUID " + port;
+                if (required) {
+                    throw new InputException(message);
+                }
+                call.warn(message);
             }
             return nodes.stream();
         }
@@ -62,9 +71,9 @@ public record StartPoint(@Nullable Route route, @Nullable Guid port) {
                             : discovery.scanAround(session, Route.LOCAL, hops, probes),
                     port);
         }
-        Guid named = route == null
+        Guid named = port != null
                 ? port
-                : new Guid(session.get(Address.of(route), NodeInfo.LAYOUT, 0).get(NodeInfo.PORT_GUID));
+                : new Guid(session.get(Address.of(start), NodeInfo.LAYOUT, 0).get(NodeInfo.PORT_GUID));
         return new Found(discovery.scanAround(session, start, Math.max(1, hops), probes), named);
     }
 }

@@ -9,6 +9,7 @@ import java.util.SplittableRandom;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.LinkSettings;
 import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.Request;
@@ -55,7 +56,11 @@ final class Agent implements PmAgent {
         if (port == PortCounters.ALL_PORTS && !PmCapability.ALL_PORT_SELECT.in(info)) {
             throw new IbException(address + " cannot sum its ports (no AllPortSelect); name one port");
         }
-        return session.call(group.read(address, port)).data();
+        try {
+            return session.call(group.read(address, port)).data();
+        } catch (MadException e) {
+            throw new MadException(e.kind(), e.status(), "port " + port + ": " + e.getMessage());
+        }
     }
 
     @Override

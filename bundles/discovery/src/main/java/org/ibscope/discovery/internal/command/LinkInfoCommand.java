@@ -166,7 +166,7 @@ public final class LinkInfoCommand extends DiagCommand {
             return ofType;
         }
         // By GUID, so that it also picks the node in the fabric that --diff compares with.
-        Set<Guid> named = found.nodes(call).map(Node::guid).collect(Collectors.toSet());
+        Set<Guid> named = found.nodes(call, json()).map(Node::guid).collect(Collectors.toSet());
         return ofType.and(node -> named.contains(node.guid()));
     }
 

@@ -31,7 +31,16 @@ final class CounterViews {
     static void table(List<PortRow> rows, boolean rates, PrintWriter out) {
         List<List<String>> lines = new ArrayList<>();
         lines.add(List.of(
-                "PORT", "PEER", "RATE", "SENT", "RECEIVED", rates ? "USE" : "", "XMITWAIT", "DISCARDS", "ERRORS"));
+                "PORT",
+                "PEER",
+                "RATE",
+                "SENT",
+                "RECEIVED",
+                rates ? "USE" : "",
+                "XMITWAIT",
+                "DISCARDS",
+                "ERRORS",
+                "OTHER"));
         for (PortRow row : rows) {
             Double use = row.utilization();
             lines.add(List.of(
@@ -43,7 +52,8 @@ final class CounterViews {
                     !rates ? "" : use == null ? "-" : Math.round(use * 100) + "%",
                     cell(row, Set.of(Counter.XMIT_WAIT), ""),
                     cell(row, Set.of(Counter.XMIT_DISCARDS), ""),
-                    cell(row, PortRow.ERRORS, "")));
+                    cell(row, PortRow.ERRORS, ""),
+                    cell(row, PortRow.OTHER_ERRORS, "")));
         }
         int[] widths = IntStream.range(0, lines.get(0).size())
                 .map(column -> lines.stream()

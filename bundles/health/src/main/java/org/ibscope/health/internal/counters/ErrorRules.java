@@ -29,16 +29,21 @@ final class ErrorRules {
     /** Reads lines of NAME=VALUE. A name that is not judged goes to {@code warn}, since the original passes over it. */
     void read(Path file, Consumer<String> warn) {
         UserFiles.eachLine(file, line -> {
-            String[] parts = line.replaceFirst("\\s*#.*", "").split("\\s*=\\s*", 2);
+            String[] parts = line.replaceFirst("\\s*[#;].*", "").split("\\s*=\\s*", 2);
+            if (parts.length == 1 && parts[0].isEmpty()) {
+                return;
+            }
             if (parts.length < 2) {
                 throw new InputException("expected NAME=VALUE, found " + Text.quote(line));
             }
-            long value = Numbers.parse(parts[0], parts[1]);
+
             JUDGED.stream()
                     .filter(counter -> counter.toString().equalsIgnoreCase(parts[0]))
                     .findAny()
                     .ifPresentOrElse(
                             counter -> {
+                                // As in the original, -1 is the greatest count: never report it.
+                                long value = parts[1].equals("-1") ? -1 : Numbers.parse(parts[0], parts[1]);
                                 thresholds.put(counter, value);
                                 thresholdText
                                         .append('[')

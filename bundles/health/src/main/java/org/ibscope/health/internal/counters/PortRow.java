@@ -1,12 +1,14 @@
 package org.ibscope.health.internal.counters;
 
 import java.math.BigInteger;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.LinkRate;
@@ -33,6 +35,14 @@ record PortRow(
             Counter.RCV_ERRORS,
             Counter.LINK_INTEGRITY_ERRORS,
             Counter.BUFFER_OVERRUNS);
+
+    /** Packets dropped for causes other than this port's own link. Some are routine, so they must not drown the above. */
+    static final Set<Counter> OTHER_ERRORS = Arrays.stream(Counter.values())
+            .filter(counter -> !counter.isTraffic()
+                    && !ERRORS.contains(counter)
+                    && counter != Counter.XMIT_WAIT
+                    && counter != Counter.XMIT_DISCARDS)
+            .collect(Collectors.toUnmodifiableSet());
 
     /** What there is to rank ports by. */
     enum Ranking {
@@ -118,6 +128,9 @@ record PortRow(
         return Comparator.comparingDouble(
                         (PortRow row) -> ranking == Ranking.CONGESTION ? row.score(Set.of(Counter.XMIT_DISCARDS)) : 0)
                 .thenComparingDouble(row -> row.score(counters))
+                .thenComparingDouble(row -> ranking == Ranking.ERRORS
+                        ? row.score(OTHER_ERRORS) + row.score(Set.of(Counter.XMIT_DISCARDS))
+                        : 0)
                 .reversed();
     }
 

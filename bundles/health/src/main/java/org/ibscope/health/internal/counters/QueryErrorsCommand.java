@@ -169,7 +169,7 @@ public final class QueryErrorsCommand extends DiagCommand {
                     ? new StartPoint.Found(CacheFile.read(call.path(loadCache)), start.port())
                     : start.scan(call, session, discovery, mad(), 0, withLinks && vendorProbes(call));
             Fabric fabric = found.fabric();
-            List<NodeErrors> nodes = found.nodes(call)
+            List<NodeErrors> nodes = found.nodes(call, json())
                     .filter(node -> types.isEmpty() || types.contains(node.type()))
                     .map(NodeErrors::new)
                     .toList();

@@ -147,7 +147,7 @@ public final class PerfQueryCommand extends DiagCommand {
                 .map(Map.Entry::getValue)
                 .findFirst()
                 .orElse(null);
-        long mask = CounterGroup.EXTENDED_SPEEDS.equals(optional)
+        long mask = CounterGroup.EXTENDED_SPEEDS.equals(optional) || Numbers.parse("mask", maskText) == -1
                 ? Numbers.parse("mask", maskText)
                 : Numbers.parse("mask", maskText, 0, 0xffffffffL);
         boolean onlyControl = samplesControl && optional == null;
@@ -165,6 +165,9 @@ public final class PerfQueryCommand extends DiagCommand {
             CounterGroup<?> group = optional != null ? optional : extended ? CounterGroup.EXTENDED : CounterGroup.BASIC;
             // The original takes only the first port for an optional group.
             ports = optional != null ? ports.subList(0, 1) : expand(session, address, agent, ports);
+            if (ports.contains(PortCounters.ALL_PORTS) && !PmCapability.ALL_PORT_SELECT.in(agent.info())) {
+                throw new IbException(address + " has no AllPortSelect, so name one port");
+            }
             if (group.equals(CounterGroup.EXTENDED) && !PmCapability.EXTENDED_TRAFFIC.in(agent.info())) {
                 call.warn(address + " does not claim to have extended counters");
             }
@@ -176,10 +179,18 @@ public final class PerfQueryCommand extends DiagCommand {
                         && sum
                         && !loop
                         && (ports.size() > 1 || !ports.equals(target == null ? ports : given));
-                if (summed) {
-                    readings.addSum(group, ports);
-                } else {
-                    readings.addEach(group, ports);
+                try {
+                    if (summed) {
+                        readings.addSum(group, ports);
+                    } else {
+                        readings.addEach(group, ports);
+                    }
+                } catch (IbException e) {
+                    // The ports before it are still worth having. Half a JSON report would pass for a whole one.
+                    if (!json()) {
+                        readings.print(call.out(), false);
+                    }
+                    throw e;
                 }
             }
             readings.print(call.out(), json());

@@ -15,7 +15,7 @@ final class PortList {
     static List<Integer> parse(String text) {
         List<Integer> ports = new ArrayList<>();
         try {
-            for (String item : text.split(",", -1)) {
+            for (String item : text.replaceFirst(",$", "").split(",", -1)) {
                 String[] ends = item.split("-", 2);
                 int first = Numbers.parseInt("port", ends[0], 0, PortCounters.ALL_PORTS);
                 int last = ends.length == 1 ? first : Numbers.parseInt("port", ends[1], 0, PortCounters.ALL_PORTS - 1);

@@ -1,9 +1,11 @@
 package org.ibscope.sa.internal.command;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -28,6 +30,7 @@ final class Filter<T> {
     private final Layout<T> layout;
     private final Data.Builder<T> match;
     private final Map<Field<T>, String> names = new LinkedHashMap<>();
+    private final Set<Member<T>> conditions = new HashSet<>();
     private final List<Member<T>> rechecked = new ArrayList<>();
 
     Filter(Layout<T> layout) {
@@ -56,6 +59,7 @@ final class Filter<T> {
         if (text.isEmpty()) {
             return;
         }
+        refuseSecondValue(field);
         if (Character.isLetter(text.charAt(0))) {
             names.put(field, text);
         } else {
@@ -63,7 +67,14 @@ final class Filter<T> {
         }
     }
 
+    private void refuseSecondValue(Member<T> member) {
+        if (conditions.contains(member)) {
+            throw new InputException(member.name() + " is given twice, once by --where");
+        }
+    }
+
     void set(Member<T> member, String text) {
+        refuseSecondValue(member);
         if (member instanceof Field<T> field) {
             match.set(
                     field,
@@ -87,6 +98,7 @@ final class Filter<T> {
                                         .map(Member::name)
                                         .collect(Collectors.joining(", "))));
         set(member, parts[1]);
+        conditions.add(member);
         // An SA may ignore a mask bit in silence. A path is made to order, so its fields are wishes rather than keys.
         if (!layout.equals(PathRecord.LAYOUT)
                 && !member.isSecret()

@@ -180,7 +180,7 @@ final class Inquiry {
     /** @param group an MLID, or null for all groups */
     Function<MadSession, Result> members(@Nullable String group) {
         Filter<McMemberRecord> filter = filter(McMemberRecord.LAYOUT);
-        long mlid = group == null ? 0 : Numbers.parse("MLID", group, 1, McMemberRecord.MLID.max());
+        long mlid = group == null ? 0 : Numbers.parse("MLID", group, 0, McMemberRecord.MLID.max());
         return session -> {
             List<Data<McMemberRecord>> records = run(session, filter, 0).stream()
                     .filter(record -> mlid == 0 || record.get(McMemberRecord.MLID) == mlid)

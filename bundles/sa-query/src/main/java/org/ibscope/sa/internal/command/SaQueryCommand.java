@@ -154,13 +154,14 @@ public final class SaQueryCommand extends DiagCommand {
     /** A flag that asks for a special view wins over one that names a table, and among each kind the last wins. */
     private Function<MadSession, Inquiry.Result> plan(Invocation call, Inquiry inquiry) {
         List<Character> flags = commandSpec.commandLine().getParseResult().matchedOptions().stream()
-                .map(OptionSpec::userObject)
+                .map(option -> option.longestName().contains("-to-") ? (Object) 'p' : option.userObject())
                 .filter(Character.class::isInstance)
                 .map(Character.class::cast)
                 .toList();
         String operand = words.isEmpty() ? null : words.get(0);
-        char view =
-                flags.stream().filter(flag -> !TABLE_FLAGS.containsKey(flag)).reduce(' ', (earlier, later) -> later);
+        char view = flags.stream()
+                .filter(flag -> !TABLE_FLAGS.containsKey(flag))
+                .reduce(' ', (earlier, later) -> later == 'N' && "LlGOUD".indexOf(earlier) >= 0 ? earlier : later);
         if (operand == null && "LlGOU".indexOf(view) >= 0) {
             throw usage("-" + view + " needs a " + (view == 'O' ? "LID" : view == 'U' ? "GUID" : "name"));
         }
@@ -169,13 +170,7 @@ public final class SaQueryCommand extends DiagCommand {
             case 's' -> inquiry.managers();
             case 'g' -> inquiry.groups();
             case 'm' -> inquiry.members(operand);
-            case ' ' ->
-                query(
-                        call,
-                        inquiry,
-                        (betweenLids != null || betweenGids != null)
-                                ? Table.PATHS
-                                : flags.isEmpty() ? null : TABLE_FLAGS.get(flags.get(flags.size() - 1)));
+            case ' ' -> query(call, inquiry, flags.isEmpty() ? null : TABLE_FLAGS.get(flags.get(flags.size() - 1)));
             default -> inquiry.nodes(view, operand);
         };
     }
@@ -201,12 +196,17 @@ public final class SaQueryCommand extends DiagCommand {
             }
         }
         Function<String, Member<T>> field = name -> table.layout().member(name).orElseThrow();
-        if (betweenLids != null) {
+        boolean paths = table.equals(Table.PATHS);
+        if (paths && (betweenLids != null || betweenGids != null)) {
+            filter.set(field.apply(PathRecord.NUM_PATHS.name()), Long.toString(PathRecord.NUM_PATHS.max()));
+        }
+        matchOptions.apply(table.layout(), filter, (name, text) -> key(call, name, text));
+        if (paths && betweenLids != null) {
             String[] ends = pair("--src-to-dst", betweenLids, ":");
             filter.lid((Field<T>) field.apply(PathRecord.SLID.name()), ends[0]);
             filter.lid((Field<T>) field.apply(PathRecord.DLID.name()), ends[1]);
         }
-        if (betweenGids != null) {
+        if (paths && betweenGids != null) {
             String[] ends = pair("--sgid-to-dgid", betweenGids, "-");
             try {
                 filter.set(field.apply(PathRecord.SGID.name()), ends[0]);
@@ -215,10 +215,6 @@ public final class SaQueryCommand extends DiagCommand {
                 throw usage("--sgid-to-dgid: " + e.getMessage());
             }
         }
-        if (betweenLids != null || betweenGids != null) {
-            filter.set(field.apply(PathRecord.NUM_PATHS.name()), Long.toString(PathRecord.NUM_PATHS.max()));
-        }
-        matchOptions.apply(table.layout(), filter, (name, text) -> key(call, name, text));
         return inquiry.table(table, filter);
     }
 
