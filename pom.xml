@@ -73,6 +73,11 @@
       </dependency>
       <dependency>
         <groupId>org.ibscope</groupId>
+        <artifactId>vendor-mirror</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
         <artifactId>health</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -21,6 +21,7 @@
     <module>discovery</module>
     <module>port-tools</module>
     <module>vendor-mellanox</module>
+    <module>vendor-mirror</module>
     <module>health</module>
     <module>shell</module>
   </modules>

@@ -102,6 +102,11 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>vendor-mirror</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>health</artifactId>
       <scope>runtime</scope>
     </dependency>

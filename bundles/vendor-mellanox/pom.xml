@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>vendor-mellanox</artifactId>
-  <description>Mellanox extensions: the FDR10 probe</description>
+  <description>Mellanox extensions: the FDR10 probe, vendstat and the firmware inventory</description>
 
   <dependencies>
     <dependency>

@@ -70,10 +70,8 @@ class CountersIT {
                         .out())
                 .contains("node002")
                 .doesNotContain("leaf01");
-        Stream.of("ibqueryerrors", "iblinkinfo")
-                .forEach(tool -> assertThat(
-                                script(tool + " -G 0x1234 --json").expect(255).out())
-                        .isEmpty());
+        assertThat(script("ibqueryerrors -G 0x1234 --json").expect(255).out()).isEmpty();
+        assertThat(script("iblinkinfo -G 0x1234 --json").expect(1).out()).isEmpty();
     }
 
     @Test

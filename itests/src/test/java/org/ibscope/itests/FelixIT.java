@@ -89,7 +89,7 @@ public class FelixIT {
 
     @Test
     public void everyBundleStartsExportsNothingInternalAndImportsNoTransportOrVendor() {
-        assertEquals(11, ours().size());
+        assertEquals(12, ours().size());
         for (Bundle bundle : ours()) {
             assertEquals(bundle.getSymbolicName(), Bundle.ACTIVE, bundle.getState());
             assertFalse(String.valueOf(bundle.getHeaders().get(Constants.EXPORT_PACKAGE))

@@ -29,6 +29,7 @@ final class DemoFabric {
     private static final List<String> FAULTS = List.of(
             "rate leaf02 27 2xHDR",
             "rate node058 1 4xEDR",
+            "firmware node033 20.36.1010",
             "counter leaf05 7 SymbolErrorCounter=48211+3/s",
             "counter leaf05 7 PortRcvErrors=1730+0.1/s",
             "counter leaf05 7 LinkErrorRecoveryCounter=12",
@@ -73,7 +74,7 @@ final class DemoFabric {
         return fabric.build();
     }
 
-    /** A Quantum switch or a ConnectX-6 adapter. */
+    /** A Quantum switch or a ConnectX-6 adapter. The last leaf passes for the switch that can mirror. */
     private Guid node(NodeType type, int number, String description) {
         boolean isSwitch = type == NodeType.SWITCH;
         long guid = (isSwitch ? 0xb8599f0300d00000L : 0x0c42a10300e00000L) + number * 16L;
@@ -86,7 +87,9 @@ final class DemoFabric {
                         .set(NodeInfo.PORT_GUID, guid)
                         .set(NodeInfo.SYSTEM_GUID, guid)
                         .set(NodeInfo.VENDOR_ID, 0x2c9)
-                        .set(NodeInfo.DEVICE_ID, isSwitch ? 0xd2f0 : 0x101b)
+                        .set(
+                                NodeInfo.DEVICE_ID,
+                                !isSwitch ? 0x101b : number == SPINES + LEAVES ? VendorAgent.MIRRORING_DEVICE : 0xd2f0)
                         .build())
                 .description(description);
         if (isSwitch) {

@@ -70,6 +70,9 @@ final class Faults {
                         SimNode.Redirect.valueOf(choice("OFF", "ONCE", "FOREVER")),
                         (node, mode) -> node.redirect = mode);
             case "mkey" -> each(nodes(), Numbers.parse("the key", next("a key")), (node, key) -> node.mKey = key);
+            case "device" -> each(nodes(), number("the device id", 0xffff), (node, id) -> node.vendor.device = id);
+            case "firmware" -> each(nodes(), version(), (node, version) -> node.vendor.firmware = version);
+            case "refuse" -> each(nodes(), number("the attribute", 0xffff), (node, id) -> node.vendor.refused.add(id));
             case "pull" -> each(cable(), true, (port, pulled) -> port.pulled = pulled);
             case "plug" -> each(cable(), false, (port, pulled) -> port.pulled = pulled);
             case "rate" -> each(cable(), LinkRate.parse(next("a rate")), (port, rate) -> port.active = rate);
@@ -125,6 +128,14 @@ final class Faults {
 
     private int number(String what, int max) {
         return Numbers.parseInt(what, next(what), 0, max);
+    }
+
+    private int[] version() {
+        String text = next("a version");
+        if (!text.matches("\\d{1,9}(\\.\\d{1,9}){2}")) {
+            throw new InputException("expected a version such as 7.4.0, found " + Text.quote(text));
+        }
+        return Arrays.stream(text.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
     }
 
     private String choice(String... options) {

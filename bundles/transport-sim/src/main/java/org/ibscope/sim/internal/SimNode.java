@@ -28,10 +28,12 @@ final class SimNode {
     long mKey;
 
     final Sampler sampler = new Sampler();
+    final VendorAgent vendor;
 
     SimNode(Node model, Data<NodeInfo> info) {
         this.model = model;
         this.info = info;
+        vendor = new VendorAgent(info);
         ports = new SimPort[model.portCount() + 1];
         Arrays.setAll(ports, number -> new SimPort(this, number));
     }

@@ -75,9 +75,12 @@ final class Trip {
             return query.refuse(MadHeader.BUSY);
         }
         if (smp) {
-            return SubnetAgent.answer(fabric, query);
+            return node.vendor.takes(query) ? node.vendor.answerSmp(query) : SubnetAgent.answer(fabric, query);
         }
         long classId = MadHeader.CLASS.read(query.mad());
+        if (classId == VendorAgent.CLASS) {
+            return node.vendor.answer(query);
+        }
         if (classId == MadClass.PM.id()) {
             boolean redirects = node.redirect == SimNode.Redirect.FOREVER
                     || (node.redirect == SimNode.Redirect.ONCE && destination.queuePair() != REDIRECT_QP);

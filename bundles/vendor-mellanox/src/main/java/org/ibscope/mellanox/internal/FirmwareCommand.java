@@ -1,0 +1,144 @@
+package org.ibscope.mellanox.internal;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.ibscope.command.CommandName;
+import org.ibscope.command.FabricCommand;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.discovery.Discovery;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Batch;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
+import org.ibscope.mad.Request;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.util.Json;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+@CommandName("firmware")
+@Command(
+        description = {
+            "List the firmware of Mellanox devices, by device and board.",
+            "Exits 1 if some run another release than most of their kind, and 3 if some could not be read."
+        })
+public final class FirmwareCommand extends FabricCommand {
+    private static final int MELLANOX = 0x2c9;
+    private static final String COLUMNS = "%-6s  %-16s  %-14s  %5s%s\n";
+
+    private final Discovery discovery;
+
+    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Name nodes as this map does.")
+    private @Nullable String nameMap;
+
+    @Activate
+    public FirmwareCommand(@Reference MadService mad, @Reference Discovery discovery) {
+        super(mad);
+        this.discovery = discovery;
+    }
+
+    @Override
+    public int run(Invocation call) {
+        NodeNames names = names(call, nameMap);
+        Inventory inventory = new Inventory();
+        Map<Node, String> silent = new TreeMap<>(Comparator.comparing(Node::name)
+                .thenComparing(node -> node.guid().value()));
+        Fabric fabric;
+        try (MadSession session = open(call);
+                Batch batch = session.batch()) {
+            fabric = discovery.scan(session, false, call::progress).withNames(names);
+            for (Node node : fabric.nodes()) {
+                node.ports().stream()
+                        .map(Port::lid)
+                        .filter(Lid::isUnicast)
+                        .findFirst()
+                        .ifPresentOrElse(
+                                lid -> batch.submit(Request.get(Address.of(lid), GeneralInfo.LAYOUT, 0), reply -> {
+                                    MadException failure = reply.failure();
+                                    if (failure == null) {
+                                        inventory.add(node, reply.data());
+                                    } else {
+                                        silent.put(node, String.valueOf(failure.getMessage()));
+                                    }
+                                }),
+                                () -> silent.put(node, "it has no LID"));
+            }
+            batch.drain();
+        }
+        // Resellers change the vendor id, so every node is asked. Only a Mellanox one owes an answer.
+        List<Gap> gaps = new ArrayList<>(fabric.gaps());
+        silent.forEach((node, cause) -> {
+            if (node.info().get(NodeInfo.VENDOR_ID) == MELLANOX) {
+                gaps.add(new Gap(
+                        List.of(new PortId(node.guid(), 0)),
+                        "its firmware could not be read (" + cause + ")",
+                        "Run ibscope check."));
+            }
+        });
+        int others = silent.size() - (gaps.size() - fabric.gaps().size());
+        List<Inventory.Row> rows = inventory.rows();
+        if (json()) {
+            Json.report()
+                    .put("complete", gaps.isEmpty())
+                    .put("unread", gaps.stream().map(fabric::json))
+                    .put("otherMakers", others)
+                    .put("firmware", rows.stream().map(FirmwareCommand::json))
+                    .print(call.out());
+        } else {
+            print(rows, others, call.out());
+        }
+        gaps.stream().map(fabric::describe).forEach(call::warn);
+        return !gaps.isEmpty() ? INCOMPLETE : rows.stream().anyMatch(Inventory.Row::odd) ? FINDINGS : CLEAN;
+    }
+
+    private static Json json(Inventory.Row row) {
+        return Json.object()
+                .put("deviceId", row.device())
+                .put("board", row.board())
+                .put("version", row.version())
+                .put("odd", row.odd())
+                .put(
+                        "nodes",
+                        row.nodes().stream()
+                                .map(node ->
+                                        Json.object().put("guid", node.guid()).put("description", node.description())));
+    }
+
+    private static void print(List<Inventory.Row> rows, int others, PrintWriter out) {
+        out.print(COLUMNS.formatted("DEVICE", "BOARD", "FIRMWARE", "NODES", ""));
+        for (Inventory.Row row : rows) {
+            out.print(COLUMNS.formatted(
+                    "0x%04x".formatted(row.device()),
+                    row.board().isEmpty() ? "-" : Text.printable(row.board()),
+                    row.version(),
+                    row.nodes().size(),
+                    row.odd()
+                            ? row.nodes().stream().map(Node::toString).collect(Collectors.joining(", ", "  ODD: ", ""))
+                            : ""));
+        }
+        if (others > 0) {
+            out.print(Text.count(others, "node") + " of other makers gave no answer.\n");
+        }
+    }
+}

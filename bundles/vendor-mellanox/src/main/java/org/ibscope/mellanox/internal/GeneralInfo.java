@@ -1,0 +1,49 @@
+package org.ibscope.mellanox.internal;
+
+import java.util.List;
+import org.ibscope.mad.layout.BytesField;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.layout.Format;
+import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.layout.MadClass;
+
+/** A device's hardware, firmware and board. */
+final class GeneralInfo {
+    static final MadClass CLASS = MadClass.vendor(0x0a, 0);
+
+    static final Layout<GeneralInfo> LAYOUT = Layout.of("GeneralInfo", CLASS, 0x17, 136);
+    static final Field<GeneralInfo> REVISION = LAYOUT.field("HWRevision", 64, 16);
+    static final Field<GeneralInfo> DEVICE = LAYOUT.field("DeviceID", 80, 16);
+    static final Field<GeneralInfo> UPTIME = LAYOUT.field("UpTime", 288, 32);
+    private static final List<Field<GeneralInfo>> FIRMWARE = LAYOUT.series("FW", 328, 8, 3, Format.DECIMAL);
+    static final Field<GeneralInfo> BUILD = LAYOUT.field("BuildID", 352, 32);
+    static final Field<GeneralInfo> MONTH = LAYOUT.field("Month", 384, 8);
+    static final Field<GeneralInfo> DAY = LAYOUT.field("Day", 392, 8);
+    static final Field<GeneralInfo> YEAR = LAYOUT.field("Year", 400, 16);
+    static final BytesField<GeneralInfo> BOARD = LAYOUT.text("PSID", 448, 128);
+    static final Field<GeneralInfo> INI_VERSION = LAYOUT.field("INIFileVersion", 576, 32);
+    /** Devices with wide version numbers have them where the others have their software's. */
+    private static final List<Field<GeneralInfo>> WIDE_FIRMWARE = LAYOUT.series("ExtFW", 608, 32, 3, Format.DECIMAL);
+
+    private static final List<Field<GeneralInfo>> SOFTWARE = LAYOUT.series("SW", 616, 8, 3, Format.DECIMAL);
+    private static final List<Field<GeneralInfo>> LATER_SOFTWARE = LAYOUT.series("ExtSW", 840, 8, 3, Format.DECIMAL);
+
+    private GeneralInfo() {}
+
+    /** InfiniScale, InfiniHost and the first ConnectX predate wide numbers. Another device has them if it fills them in. */
+    private static boolean isWide(Data<GeneralInfo> info) {
+        int device = info.getInt(DEVICE);
+        boolean old = device == ConfigSpace.INFINISCALE_3 || (device >= 0x5a44 && device <= 0x6778) || device == 0xa87c;
+        return !old && (info.get(WIDE_FIRMWARE.get(0)) != 0 || device == 0x1b3);
+    }
+
+    static List<Long> firmware(Data<GeneralInfo> info) {
+        return (isWide(info) ? WIDE_FIRMWARE : FIRMWARE).stream().map(info::get).toList();
+    }
+
+    static List<Long> software(Data<GeneralInfo> info) {
+        return (isWide(info) ? LATER_SOFTWARE : SOFTWARE)
+                .stream().map(info::get).toList();
+    }
+}

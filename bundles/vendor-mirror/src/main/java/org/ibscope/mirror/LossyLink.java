@@ -1,0 +1,35 @@
+package org.ibscope.mirror;
+
+import java.util.List;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Field;
+
+/** One virtual lane of one direction of a link, as it was read. */
+public record LossyLink(End sender, End receiver, int lane) {
+    /** A port, and its attribute. */
+    public record End(Lid lid, int port, Data<Lossy> state) {}
+
+    /** The receiver first: a sender that ignores credits would overrun a lossless buffer. Other lanes keep their bits. */
+    public Plan turnOn() {
+        return step(receiver, Lossy.IGNORE_BUFFER, true).then(step(sender, Lossy.IGNORE_CREDIT, true));
+    }
+
+    /** The sender first, for the same reason. */
+    public Plan turnOff() {
+        return step(sender, Lossy.IGNORE_CREDIT, false).then(step(receiver, Lossy.IGNORE_BUFFER, false));
+    }
+
+    public boolean isOn() {
+        return (sender.state.get(Lossy.IGNORE_CREDIT) >> lane & 1) != 0;
+    }
+
+    private Plan step(End end, Field<Lossy> mask, boolean on) {
+        long others = end.state.get(mask) & ~(1L << lane);
+        Data<Lossy> wanted = end.state.toBuilder()
+                .set(mask, on ? others | 1L << lane : others)
+                .build();
+        return new Plan(
+                wanted.equals(end.state) ? List.of() : List.of(new Write<>(end.lid, end.port, end.state, wanted)));
+    }
+}
