@@ -12,6 +12,7 @@
   <modules>
     <module>bundles</module>
     <module>distribution</module>
+    <module>examples/vendor-example</module>
     <module>itests</module>
   </modules>
 
@@ -335,6 +336,10 @@
           <version>3.11.0</version>
           <configuration>
             <java>
+              <includes>
+                <include>src/*/java/**/*.java</include>
+                <include>examples/*/src/**/*.java</include>
+              </includes>
               <palantirJavaFormat>
                 <version>2.103.0</version>
               </palantirJavaFormat>
@@ -396,7 +401,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.ibscope</arg>
+                    <arg>${errorprone} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=org.ibscope,com.example</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -11,6 +11,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.apache.felix.framework.FrameworkFactory;
@@ -18,6 +19,7 @@ import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
 import org.osgi.framework.Constants;
+import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
@@ -53,50 +55,51 @@ final class Container {
         Map<String, String> configuration = new HashMap<>(properties);
         configuration.put(Constants.FRAMEWORK_STORAGE, cache.toString());
         configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, SHARED_PACKAGES);
+        // Declarative Services would print a stack trace each time that a component throws; bundles says it in a line.
+        configuration.put("ds.log.enabled", String.valueOf("debug".equalsIgnoreCase(System.getenv("IBSCOPE_LOG"))));
         configuration.put("felix.cache.locking", "false");
         configuration.put("felix.resolver.parallelism", "1");
         felix = new FrameworkFactory().newFramework(configuration);
     }
 
-    /** Starts the jars in some folders, and returns core-mad's entry point. A jar that fails costs only itself. */
-    ToIntFunction<List<String>> start(List<Path> folders) throws LaunchException {
+    /**
+     * Starts some jars and those in the deploy folder, and returns core-mad's entry point. A jar that fails costs only itself.
+     *
+     * @param watch whether to follow later changes to that folder
+     */
+    ToIntFunction<List<String>> start(List<Path> jars, Path deploy, boolean watch) throws LaunchException {
         try {
             felix.start();
+            BundleContext context = felix.getBundleContext();
+            Problems problems = new Problems();
+            context.registerService(
+                    Supplier.class.getName(), problems, FrameworkUtil.asDictionary(Map.of("ibscope.problems", "true")));
             List<Bundle> bundles = new ArrayList<>();
-            for (Path jar : jars(folders)) {
+            for (Path jar : jars) {
                 try {
-                    bundles.add(felix.getBundleContext().installBundle("reference:" + jar.toUri()));
+                    bundles.add(context.installBundle("reference:" + jar.toUri()));
                 } catch (BundleException e) {
-                    warn(jar.toString(), e);
+                    problems.report(jar.toString(), e);
                 }
             }
-            for (Bundle bundle : bundles) {
-                try {
-                    if (!NEVER_STARTED.equals(bundle.getSymbolicName())) {
-                        bundle.start(Bundle.START_TRANSIENT);
-                    }
-                } catch (BundleException e) {
-                    warn(String.valueOf(bundle.getSymbolicName()), e);
-                }
+            bundles.stream()
+                    .filter(bundle -> !NEVER_STARTED.equals(bundle.getSymbolicName()))
+                    .forEach(problems::start);
+            Deployer deployer = new Deployer(context, deploy, problems);
+            deployer.load();
+            if (watch) {
+                deployer.watch();
             }
             return entryPoint();
-        } catch (BundleException | IOException | InvalidSyntaxException e) {
+        } catch (BundleException | InterruptedException | InvalidSyntaxException e) {
             throw new LaunchException(CANNOT_START, "cannot start: " + e);
         }
     }
 
-    private static List<Path> jars(List<Path> folders) throws IOException {
-        List<Path> jars = new ArrayList<>();
-        for (Path folder : folders.stream().filter(Files::isDirectory).toList()) {
-            try (Stream<Path> files = Files.list(folder)) {
-                files.filter(file -> file.toString().endsWith(".jar")).sorted().forEach(jars::add);
-            }
+    static void deleteTree(Path folder) throws IOException {
+        try (Stream<Path> files = Files.walk(folder)) {
+            files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
         }
-        return jars;
-    }
-
-    private static void warn(String bundle, BundleException e) {
-        System.err.println("ibscope: " + bundle + " is not running: " + e.getMessage());
     }
 
     @SuppressWarnings("unchecked") // The service's property stands for its type arguments.
@@ -114,9 +117,7 @@ final class Container {
         try {
             felix.stop();
             felix.waitForStop(STOP_MILLIS);
-            try (Stream<Path> files = Files.walk(cache)) {
-                files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-            }
+            deleteTree(cache);
         } catch (BundleException | IOException | UncheckedIOException | InterruptedException e) {
             System.err.println("ibscope: could not clean up " + cache + ": " + e.getMessage());
         }

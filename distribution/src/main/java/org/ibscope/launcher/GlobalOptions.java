@@ -15,11 +15,14 @@ final class GlobalOptions {
             Usage: ibscope [OPTIONS] COMMAND [ARGUMENTS]
 
             InfiniBand fabric diagnostics. Start with 'ibscope check'; each command takes --help.
+            'ibscope package' writes a distribution for one profile.
 
             Options, before the command:
               --demo           Use a built-in simulated fabric with planted faults.
               --sim FILE       Simulate the fabric in a topology file (or set IBSCOPE_SIM).
               --faults FILE    Plant faults in either (or set IBSCOPE_FAULTS); see 'ibscope sim --help'.
+              --profile P      Use a site profile: full, node, readonly, monitor or a file (or set IBSCOPE_PROFILE).
+              --deploy DIR     Load vendors' bundles from here (or set IBSCOPE_DEPLOY).
               --timeout MS     How long one try waits for its answer; 1000 by default.
               --help           Show this help.
               --version        Show the version.
@@ -42,12 +45,15 @@ final class GlobalOptions {
         while (!words.isEmpty() && words.getFirst().startsWith("-")) {
             String[] option = words.remove().split("=", 2);
             switch (option.length == 2
-                            && !List.of("--sim", "--faults", "--timeout").contains(option[0])
+                            && !List.of("--sim", "--faults", "--timeout", "--profile", "--deploy")
+                                    .contains(option[0])
                     ? String.join("=", option)
                     : option[0]) {
                 case "--demo" -> demo = true;
                 case "--sim" -> properties.put("ibscope.sim", value(option));
                 case "--faults" -> properties.put("ibscope.sim.faults", value(option));
+                case "--profile" -> properties.put("ibscope.profile", value(option));
+                case "--deploy" -> properties.put("ibscope.deploy", value(option));
                 case "--timeout" -> properties.put("ibscope.timeout", millis(value(option)));
                 case "--help", "-h" -> help = true;
                 case "--version", "-V" -> version = true;
@@ -66,6 +72,8 @@ final class GlobalOptions {
         }
         properties.put("ibscope.transport", simulated ? "sim" : "umad");
         fallBack("ibscope.sim.faults", variable.apply("IBSCOPE_FAULTS"));
+        fallBack("ibscope.profile", variable.apply("IBSCOPE_PROFILE"));
+        fallBack("ibscope.deploy", variable.apply("IBSCOPE_DEPLOY"));
         fallBack("ibscope.umad.library", variable.apply("IBSCOPE_UMAD_LIBRARY"));
         fallBack("ibscope.state", variable.apply("IBSCOPE_STATE"));
         String home = Objects.requireNonNullElse(variable.apply("HOME"), System.getProperty("user.home"));

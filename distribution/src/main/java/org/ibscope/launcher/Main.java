@@ -1,9 +1,12 @@
 package org.ibscope.launcher;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.concurrent.CountDownLatch;
@@ -60,11 +63,41 @@ public final class Main {
         } else if (options.help) {
             words = List.of(words.get(0), "--help");
         }
-        options.properties.put("ibscope.version", version);
-        return execute(new Container(options.properties), words);
+        Path home = Path.of(System.getProperty("ibscope.home", ".")).toAbsolutePath();
+        Map<String, String> properties = options.properties;
+        if (!words.isEmpty() && words.get(0).equals("package")) {
+            Packager.run(home, properties.get("ibscope.profile"), words.subList(1, words.size()));
+            return 0;
+        }
+        Profile profile = Profile.find(home, properties.get("ibscope.profile"));
+        properties.putAll(profile.properties);
+        properties.put("ibscope.version", version);
+        Catalog.COMMANDS.forEach((bundle, commands) -> commands.forEach(command -> properties.put(
+                "ibscope.provider." + command,
+                "the bundle " + bundle + " provides it, but "
+                        + (profile.bundles.contains(bundle)
+                                ? "is not running"
+                                : "the profile " + profile.file + " leaves that out"))));
+        String deploy = properties.get("ibscope.deploy");
+        if (deploy != null && !Files.isDirectory(Path.of(deploy))) {
+            throw new LaunchException(BAD_USAGE, "the deploy folder " + deploy + " is not there");
+        }
+        // Gogo and JLine take time to start, which only the shell and the lists of commands need to spend.
+        boolean withShell = words.isEmpty() || List.of("shell", "bundles").contains(words.get(0));
+        try {
+            List<Path> jars = profile.jars(home, withShell);
+            return execute(
+                    new Container(properties),
+                    jars,
+                    deploy == null ? home.resolve("deploy") : Path.of(deploy).toAbsolutePath(),
+                    words);
+        } catch (IOException e) {
+            throw new LaunchException(BAD_USAGE, "cannot read " + e.getMessage());
+        }
     }
 
-    private static int execute(Container container, List<String> words) throws LaunchException {
+    private static int execute(Container container, List<Path> jars, Path deploy, List<String> words)
+            throws LaunchException {
         Thread runner = Thread.currentThread();
         CountDownLatch ended = new CountDownLatch(1);
         // On Ctrl-C the command gets to end in good order before its bundles go.
@@ -84,13 +117,9 @@ public final class Main {
                             container.stop();
                         },
                         "ibscope-stop"));
-        Path bundles =
-                Path.of(System.getProperty("ibscope.home", "."), "bundles").toAbsolutePath();
-        // Gogo and JLine take time to start, which only the shell and the list of commands need to spend.
-        boolean withShell = words.isEmpty() || words.get(0).equals("shell");
         try {
             return container
-                    .start(withShell ? List.of(bundles, bundles.resolve("shell")) : List.of(bundles))
+                    .start(jars, deploy, !words.isEmpty() && words.get(0).equals("shell"))
                     .applyAsInt(words);
         } finally {
             ended.countDown();

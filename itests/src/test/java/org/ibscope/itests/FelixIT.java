@@ -8,11 +8,18 @@ import static org.junit.Assert.assertTrue;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.lang.ref.WeakReference;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.inject.Inject;
 import org.ibscope.command.Commands;
@@ -144,6 +151,91 @@ public class FelixIT {
         assertEquals(2, run("shell", "-c", "ib:ibstat"));
         bundle("port-tools").start();
         assertEquals(0, run("shell", "-c", "ib:ibstat"));
+    }
+
+    @Test
+    public void everyBundleButCoreMadCanBeStoppedAndStarted() throws BundleException {
+        List<String> before = commands.names();
+        for (Bundle bundle : ours()) {
+            if (!bundle.equals(bundle("core-mad"))) {
+                bundle.stop();
+                output.reset();
+                run("bundles");
+                assertTrue(Pattern.compile(" " + bundle.getBundleId() + " .*NOT RUNNING")
+                        .matcher(output.toString(UTF_8))
+                        .find());
+                bundle.start();
+                output.reset();
+                run("bundles");
+                assertFalse(output.toString(UTF_8).contains("waits for"));
+                assertEquals(before, commands.names());
+                assertEquals(1, run("check"));
+            }
+        }
+    }
+
+    @Test(timeout = 60_000)
+    public void aCommandEndsWhenItsBundleGoes() throws Exception {
+        CompletableFuture<Integer> watch =
+                CompletableFuture.supplyAsync(() -> run("counters", "--watch", "--interval", "0.1", "--top", "1"));
+        while (output.size() == 0) {
+            Thread.sleep(10);
+        }
+        bundle("pma").stop();
+        try {
+            assertEquals(3, (int) watch.get());
+        } finally {
+            bundle("pma").start();
+        }
+        assertTrue(output.toString(UTF_8).contains("was stopped or replaced"));
+    }
+
+    @Test(timeout = 240_000)
+    public void aBundleIsUpdatedAHundredTimesUnderScansAndLeavesNothingBehind() throws Exception {
+        Bundle example = context.installBundle(
+                Path.of(System.getProperty("root"), "examples/vendor-example/target/vendor-example.jar")
+                        .normalize()
+                        .toUri()
+                        .toString());
+        example.start();
+        assertEquals(1, run("check"));
+        AtomicBoolean updating = new AtomicBoolean(true);
+        FutureTask<Set<Integer>> scans = new FutureTask<>(() -> {
+            Set<Integer> statuses = new HashSet<>();
+            while (updating.get()) {
+                statuses.add(run("check"));
+            }
+            return statuses;
+        });
+        int threads = Thread.getAllStackTraces().size();
+        int files = openFiles();
+        new Thread(scans).start();
+        List<WeakReference<ClassLoader>> loaders = new ArrayList<>();
+        try {
+            for (int i = 0; i < 100; i++) {
+                loaders.add(
+                        new WeakReference<>(example.adapt(BundleWiring.class).getClassLoader()));
+                example.update();
+                assertEquals(0, run("uptime", "3"));
+            }
+        } finally {
+            updating.set(false);
+        }
+        assertEquals(Set.of(1), scans.get());
+        example.uninstall();
+        for (int i = 0; i < 20 && loaders.stream().anyMatch(loader -> loader.get() != null); i++) {
+            System.gc();
+            Thread.sleep(100);
+        }
+        assertEquals(0, loaders.stream().filter(loader -> loader.get() != null).count());
+        assertTrue("threads", Thread.getAllStackTraces().size() <= threads + 2);
+        assertTrue("open files", openFiles() <= files + 2);
+    }
+
+    private static int openFiles() throws IOException {
+        try (Stream<Path> files = Files.list(Path.of("/proc/self/fd"))) {
+            return (int) files.count();
+        }
     }
 
     @Test

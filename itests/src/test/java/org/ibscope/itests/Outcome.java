@@ -37,6 +37,7 @@ record Outcome(int status, String out, String err) {
                     .redirectOutput(scratch.resolve("out").toFile())
                     .redirectError(scratch.resolve("err").toFile());
             builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
+            builder.environment().put("IBSCOPE_STATE", scratch.toString());
             builder.environment().putAll(environment);
             Process process = builder.start();
             process.getOutputStream().close();

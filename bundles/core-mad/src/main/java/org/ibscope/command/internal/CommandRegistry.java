@@ -17,10 +17,15 @@ import org.osgi.framework.ServiceObjects;
 import org.osgi.framework.ServiceReference;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+import picocli.CommandLine;
 
 /** Finds commands on the whiteboard. It takes each for one use and lets go, so that its bundle can be swapped. */
 @Component(service = {Commands.class, CommandRegistry.class})
 public final class CommandRegistry implements Commands {
+    private static final Logger LOG = LoggerFactory.getLogger(CommandRegistry.class);
+
     private final BundleContext context;
 
     /** What the list of commands says about one. */
@@ -64,12 +69,37 @@ public final class CommandRegistry implements Commands {
 
     @Override
     public int run(String name, List<String> arguments, Streams streams) {
-        return use(name, command -> CommandRunner.run(name, command, arguments, streams, context::getProperty))
-                .orElseGet(() -> {
-                    new Run("ibscope", streams, context::getProperty)
-                            .warn("there is no command " + Text.quote(name) + "; ibscope --help lists those present");
-                    return IbCommand.BAD_INPUT;
-                });
+        Run messages = new Run("ibscope", streams, context::getProperty);
+        ServiceReference<IbCommand> reference = references().get(name);
+        if (reference == null) {
+            messages.warn("there is no command " + Text.quote(name)
+                    + messages.setting("provider." + name)
+                            .map(hint -> " here: " + hint)
+                            .orElse("; ibscope --help lists those present"));
+            return IbCommand.BAD_INPUT;
+        }
+        Departure departure = new Departure(reference);
+        context.addServiceListener(departure);
+        Optional<Integer> status;
+        boolean departed;
+        try {
+            status = use(name, command -> CommandRunner.run(name, command, arguments, streams, context::getProperty));
+        } finally {
+            departed = departure.end();
+            try {
+                context.removeServiceListener(departure);
+            } catch (IllegalStateException frameworkStopped) {
+                // That removed it.
+            }
+        }
+        if (status.isEmpty() || (departed && status.orElseThrow() > IbCommand.FINDINGS)) {
+            messages.warn(name
+                    + (departed
+                            ? " ended because its bundle, or one that it needs, was stopped or replaced"
+                            : " could not start; ibscope bundles says why"));
+            return IbCommand.INCOMPLETE;
+        }
+        return status.orElseThrow();
     }
 
     private <R> Optional<R> use(String name, Function<IbCommand, R> action) {
@@ -81,6 +111,9 @@ public final class CommandRegistry implements Commands {
         }
         try {
             return Optional.of(action.apply(command));
+        } catch (CommandLine.InitializationException | LinkageError e) {
+            LOG.warn("The command {} is unusable: {}", name, e.toString());
+            return Optional.empty();
         } finally {
             try {
                 instances.ungetService(command);

@@ -75,6 +75,9 @@ final class Dispatcher {
                                     : "this installation is read-only"));
             return;
         }
+        if (request.isWrite()) {
+            settings.log().add(request);
+        }
         lane(exchange).add(exchange);
         pump(lane(exchange), now);
     }

@@ -10,7 +10,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param writes whether the write gate is open
  */
-record EngineSettings(int smpWindow, int generalWindow, int nodeWindow, int timeoutMillis, boolean writes) {
+record EngineSettings(
+        int smpWindow, int generalWindow, int nodeWindow, int timeoutMillis, boolean writes, WriteLog log) {
     /** Reads the {@code ibscope.*} framework properties. */
     static EngineSettings of(Function<String, @Nullable String> properties) {
         return new EngineSettings(
@@ -19,7 +20,8 @@ record EngineSettings(int smpWindow, int generalWindow, int nodeWindow, int time
                 number(properties, "ibscope.window.node", 2),
                 number(properties, "ibscope.timeout", 1000),
                 Objects.requireNonNullElse(properties.apply("ibscope.writes"), "true")
-                        .equals("true"));
+                        .equals("true"),
+                WriteLog.of(properties));
     }
 
     private static int number(Function<String, @Nullable String> properties, String name, int fallback) {

@@ -102,7 +102,7 @@ class DispatcherTest {
 
     @Test
     void servesCallersAndNodesInTurn() {
-        dispatcher = new Dispatcher(wire, new EngineSettings(1, 1, 2, 500, true));
+        dispatcher = new Dispatcher(wire, new EngineSettings(1, 1, 2, 500, true, WriteLog.of(name -> null)));
         Stream.of(9, 1, 1, 1, 2, 2).forEach(lid -> submit(caller, smp(lid)));
         Caller other = new Caller(SessionOptions.DEFAULT);
         Stream.of(3, 3).forEach(lid -> submit(other, smp(lid)));

@@ -6,11 +6,16 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.internal.counters.CommandContext;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
+import org.osgi.framework.BundleContext;
+import org.osgi.framework.InvalidSyntaxException;
+import org.osgi.framework.ServiceReference;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -28,19 +33,43 @@ import picocli.CommandLine.Mixin;
 public final class CheckCommand extends FabricCommand {
     private final Discovery discovery;
     private final Examiner examiner;
+    private final BundleContext bundles;
 
     @Mixin
     private final ScanOptions scan = new ScanOptions();
 
     @Activate
-    public CheckCommand(@Reference MadService mad, @Reference Discovery discovery, @Reference Examiner examiner) {
+    public CheckCommand(
+            @Reference MadService mad,
+            @Reference Discovery discovery,
+            @Reference Examiner examiner,
+            BundleContext bundles) {
         super(mad);
         this.discovery = discovery;
         this.examiner = examiner;
+        this.bundles = bundles;
+    }
+
+    /** A component that throws as it is made never reaches the examiner, so its absence must be told here. */
+    private void warnOfMissing(Class<?> type, Invocation call) {
+        try {
+            for (ServiceReference<?> reference : bundles.getServiceReferences(type, null)) {
+                if (bundles.getService(reference) != null) {
+                    bundles.ungetService(reference);
+                } else if (reference.getBundle() != null) {
+                    call.warn("carrying on without " + reference.getProperty("component.name")
+                            + "; ibscope bundles says why");
+                }
+            }
+        } catch (InvalidSyntaxException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     @Override
     public int run(Invocation call) {
+        warnOfMissing(Check.class, call);
+        warnOfMissing(Collector.class, call);
         NodeNames names = names(call, scan.nameMap());
         Snapshot snapshot;
         try (MadSession session = open(call, scan::limit)) {

@@ -4,9 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.apache.felix.gogo.jline.Builtin;
+import org.apache.felix.gogo.jline.Converters;
 import org.apache.felix.gogo.jline.Posix;
 import org.apache.felix.gogo.jline.Procedural;
 import org.apache.felix.service.command.CommandProcessor;
+import org.apache.felix.service.command.Converter;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.ServiceRegistration;
@@ -26,11 +28,13 @@ public final class GogoBuiltins {
             List.of("break", "continue", "each", "if", "not", "throw", "try", "until", "while");
     private static final List<String> OTHERS = List.of("format", "history", "set", "type");
 
-    private final List<ServiceRegistration<Object>> registrations;
+    private final List<ServiceRegistration<?>> registrations;
 
     @Activate
     public GogoBuiltins(BundleContext context, @Reference CommandProcessor processor) {
         registrations = List.of(
+                // Turns the number in "update 12" into a bundle.
+                context.registerService(Converter.class, new Converters(context), null),
                 register(context, new Posix(processor), POSIX),
                 register(context, new Procedural(), PROCEDURAL),
                 register(context, new Builtin(), OTHERS));

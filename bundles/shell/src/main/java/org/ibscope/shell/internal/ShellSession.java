@@ -84,7 +84,7 @@ final class ShellSession implements AutoCloseable {
                                             .filter(name -> name.startsWith(GogoCommands.SCOPE + ":"))
                                             .toList())
                             + "\nBuilt in: " + String.join(" ", GogoBuiltins.names()) + " exit"
-                            + "\nFor bundles: lb headers inspect start stop; felix:help tells more\n");
+                            + "\nFor bundles: lb install update start stop uninstall; felix:help tells more\n");
         } else {
             commands.run(
                     bare(String.valueOf(arguments.get(0))),
@@ -174,8 +174,10 @@ final class ShellSession implements AutoCloseable {
             String before = program.substring(0, start)
                     + program.substring(start).replaceFirst("(?s)^((?:\\s|#[^\n]*)*+).*", "$1");
             fail(where.apply((int) before.chars().filter(c -> c == '\n').count() + 1)
-                    + (e instanceof CommandNotFoundException
-                            ? e.getMessage() + " (help lists them)"
+                    + (e instanceof CommandNotFoundException missing
+                            ? e.getMessage() + " ("
+                                    + call.setting("provider." + bare(missing.getCommand()))
+                                            .orElse("help lists them") + ")"
                             : Objects.requireNonNullElse(e.getMessage(), e.toString())));
         }
     }

@@ -27,7 +27,7 @@ final class VendorAgent {
             GROUP_INFO = 0x90,
             GROUP_CONFIG = 0x91;
     private static final int FIRST_MIRROR = 0xff30, LAST_MIRROR = 0xff32, LOSSY = 0xff80;
-    private static final int VENDOR_DATA = 24, SMP_DATA = 64, SMP_SIZE = 64;
+    private static final int VENDOR_DATA = 24, SMP_DATA = 64, SMP_SIZE = 64, UPTIME_SECONDS = 9 * 24 * 3600;
 
     /** 0 for another maker's node, which has none of this. */
     int device;
@@ -104,7 +104,9 @@ final class VendorAgent {
     }
 
     private void describe(ByteBuffer data) {
-        data.putShort(10, (short) device).put(56, "MT_%010d".formatted(device).getBytes(StandardCharsets.US_ASCII));
+        data.putShort(10, (short) device)
+                .putInt(36, UPTIME_SECONDS)
+                .put(56, "MT_%010d".formatted(device).getBytes(StandardCharsets.US_ASCII));
         for (int i = 0; i < firmware.length; i++) {
             data.put(41 + i, (byte) firmware[i]).putInt(76 + 4 * i, firmware[i]);
         }

@@ -1,0 +1,120 @@
+package org.ibscope.launcher;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** A site's choice of bundles, windows and whether writes are allowed. A line that is not understood is refused, since it may have been meant to forbid something. */
+final class Profile {
+    static final String SUFFIX = ".profile", DEFAULT = "default";
+    private static final int BAD_INPUT = 2, MAX_BYTES = 1 << 16;
+
+    final Path file;
+    final Set<String> bundles = new TreeSet<>(Set.of("core-mad"));
+    final Map<String, String> properties = new HashMap<>();
+
+    /** @param choice a shipped profile's name or a file; null for the installation's own default */
+    static Profile find(Path home, @Nullable String choice) throws LaunchException {
+        Path folder = home.resolve("profiles");
+        if (choice == null) {
+            return new Profile(
+                    folder.resolve((Files.exists(folder.resolve(DEFAULT + SUFFIX)) ? DEFAULT : "full") + SUFFIX));
+        }
+        Path shipped = folder.resolve(choice + SUFFIX);
+        return new Profile(!choice.contains("/") && Files.exists(shipped) ? shipped : Path.of(choice));
+    }
+
+    private Profile(Path file) throws LaunchException {
+        this.file = file;
+        List<String> lines;
+        try {
+            if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
+                throw refusal("", "it is neither a profile's file nor the name of one in profiles/");
+            }
+            lines = new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
+                    .replace("\ufeff", "")
+                    .lines()
+                    .toList();
+        } catch (IOException e) {
+            throw refusal("", "it cannot be read");
+        }
+        Set<String> seen = new HashSet<>();
+        for (int i = 0; i < lines.size(); i++) {
+            String line = lines.get(i).replaceFirst("#.*", "").strip();
+            if (line.isEmpty()) {
+                continue;
+            }
+            String[] parts = line.split("\\s*=\\s*", 2);
+            String key = parts[0].toLowerCase(Locale.ROOT);
+            String problem = parts.length < 2
+                    ? "expected NAME = VALUE"
+                    : !seen.add(key) ? key + " is given twice" : take(key, parts[1]);
+            if (problem != null) {
+                throw refusal(", line " + (i + 1), problem);
+            }
+        }
+        for (String key : List.of("version", "bundles", "writes")) {
+            if (!seen.contains(key)) {
+                throw refusal("", "it has no line '" + key + " = ...'");
+            }
+        }
+    }
+
+    /** Returns what is wrong with a setting, or null. */
+    private @Nullable String take(String key, String value) {
+        switch (key) {
+            case "version" -> {
+                return value.equals("1") ? null : "this release reads version 1, not " + value;
+            }
+            case "bundles" -> {
+                bundles.addAll(value.equals("*") ? Catalog.COMMANDS.keySet() : List.of(value.split("[\\s,]+")));
+                return bundles.stream()
+                        .filter(name -> !Catalog.COMMANDS.containsKey(name))
+                        .findFirst()
+                        .map(name -> "there is no bundle '" + name + "'; there are "
+                                + String.join(" ", Catalog.COMMANDS.keySet()))
+                        .orElse(null);
+            }
+            case "writes" -> {
+                properties.put("ibscope.writes", value.toLowerCase(Locale.ROOT));
+                return value.matches("(?i)true|false") ? null : "writes is true or false, not '" + value + "'";
+            }
+            case "window.smp", "window.general", "window.node" -> {
+                properties.put("ibscope." + key, value);
+                return value.matches("[1-9][0-9]{0,3}")
+                        ? null
+                        : key + " is a number from 1 to 9999, not '" + value + "'";
+            }
+            default -> {
+                return "there is no setting '" + key + "'";
+            }
+        }
+    }
+
+    private LaunchException refusal(String where, String problem) {
+        return new LaunchException(BAD_INPUT, ("profile " + file + where + ": " + problem).replaceAll("\\p{C}", " "));
+    }
+
+    /** The chosen bundles' jars, with the libraries. */
+    List<Path> jars(Path home, boolean withShell) throws IOException {
+        Path folder = home.resolve("bundles");
+        List<Path> shell =
+                withShell && bundles.contains("shell") ? Deployer.jarsIn(folder.resolve("shell")) : List.of();
+        return Stream.concat(Deployer.jarsIn(folder).stream(), shell.stream())
+                .filter(jar -> {
+                    String name = String.valueOf(jar.getFileName()).replaceFirst("\\.jar$", "");
+                    return bundles.contains(name) || !Catalog.COMMANDS.containsKey(name);
+                })
+                .toList();
+    }
+}

@@ -1,0 +1,134 @@
+package org.ibscope.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** Site profiles, packages and the log of writes. */
+class ProfilesIT {
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @CsvSource({"full, ibmirror -Q 10", "node, perfquery 3 1", "readonly, saquery NR 3", "monitor, counters --top 1"})
+    void eachShippedProfileRunsWithNothingMissing(String profile, String line) {
+        Outcome.ibscope("--profile", profile, "--demo", "bundles").expect(0);
+        Outcome outcome = Outcome.ibscope((Object[]) ("--demo --profile " + profile + " " + line).split(" "))
+                .expect(0);
+        assertThat(outcome.out()).isNotEmpty();
+        assertThat(outcome.err()).isEmpty();
+    }
+
+    @Test
+    void theCatalogHasEachBundlesCommands() throws IOException {
+        assertThat(Outcome.ibscope("--demo", "bundles", "--json")
+                        .expect(0)
+                        .json()
+                        .get("bundles")
+                        .valueStream()
+                        .map(bundle -> bundle.get("name").asText() + " ="
+                                + bundle.get("commands")
+                                        .valueStream()
+                                        .map(name -> " " + name.asText())
+                                        .collect(Collectors.joining())))
+                .containsExactlyInAnyOrderElementsOf(Files.readAllLines(Outcome.ROOT.resolve(
+                                "distribution/src/main/resources/org/ibscope/launcher/catalog.properties"))
+                        .stream()
+                        .skip(1)
+                        .toList());
+    }
+
+    @Test
+    void readonlyLetsNoSetOut() {
+        Path trace = folder.resolve("trace");
+        try (Lab lab = new Lab(Lab.FILES.resolve("mixed.topo"))) {
+            for (String line : List.of("perfquery -R 3 1", "ibmirror -D 3")) {
+                assertThat(lab.ibscopeWith(
+                                        Map.of(
+                                                "IBSCOPE_PROFILE",
+                                                "readonly",
+                                                "IBLAB_MIRROR_FW",
+                                                "7.4.0",
+                                                "IBLAB_TRACE",
+                                                trace.toString()),
+                                        (Object[]) line.split(" "))
+                                .expect(255)
+                                .err())
+                        .contains("read-only");
+            }
+        }
+        assertThat(Lab.statistics(trace).get("sets").asInt()).isZero();
+    }
+
+    @Test
+    void eachWriteIsLogged() throws IOException {
+        Outcome.run(
+                        Map.of("IBSCOPE_STATE", folder.toString()),
+                        Outcome.IBSCOPE,
+                        "--demo",
+                        "shell",
+                        "-c",
+                        "perfquery 3 1; perfquery -R 3 2 0x4")
+                .expect(0);
+        assertThat(Files.readAllLines(folder.resolve("writes.log"))).hasSize(1);
+        JsonNode entry =
+                new ObjectMapper().readTree(folder.resolve("writes.log").toFile());
+        assertThat(entry.get("user").asText()).isEqualTo(System.getProperty("user.name"));
+        assertThat(entry.get("address").asText() + " " + entry.get("attribute").asText())
+                .isEqualTo("LID 3 PortCounters");
+        assertThat(entry.get("fields").get("CounterSelect").asInt()).isEqualTo(4);
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "version=2|line 1: this release reads version 1",
+                "version=1;bundles=*;write=false|line 3: there is no setting 'write'",
+                "version=1;bundles=*;writes=no|line 3: writes is true or false",
+                "version=1;bundles=pma helth|line 2: there is no bundle 'helth'",
+                "version=1;bundles=*|no line 'writes",
+                "window.smp=0|line 1: window.smp"
+            })
+    void aBadProfileIsRefusedWithItsLine(String lines, String cause) throws IOException {
+        Path file = Files.writeString(folder.resolve("site"), lines.replace(";", "\r\n"));
+        assertThat(Outcome.ibscope("--profile", file, "--demo", "sminfo")
+                        .expect(2)
+                        .err())
+                .contains(file.toString(), cause);
+    }
+
+    @Test
+    void aPackageHoldsOnlyItsProfileAndTheChosenJars() {
+        Path archive = folder.resolve("node.tar.gz");
+        Outcome.ibscope("package", "--profile", "node", "--with", DeployIT.EXAMPLE, archive)
+                .expect(0);
+        assertThat(Outcome.run(Map.of(), "tar", "-xvzf", archive, "-C", folder)
+                        .expect(0)
+                        .out())
+                .contains("pma.jar")
+                .doesNotContain("mirror", "health", "gogo");
+        Outcome.run(
+                        Map.of("IBSCOPE_SIM", Lab.FILES.resolve("mixed.topo").toString()),
+                        folder.resolve("ibscope/compat/ibstat"))
+                .expect(0);
+        Path ibscope = folder.resolve("ibscope/bin/ibscope");
+        assertThat(Outcome.run(Map.of(), ibscope, "--demo", "uptime", "3")
+                        .expect(0)
+                        .out())
+                .isEqualTo("up 216 hours\n");
+        assertThat(Outcome.run(Map.of(), ibscope, "ibmirror").expect(2).err())
+                .contains("the bundle vendor-mirror provides it");
+    }
+}
