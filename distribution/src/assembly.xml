@@ -11,7 +11,20 @@
     <fileSet>
       <directory>src/dist</directory>
       <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>bin/*</include>
+        <include>compat/*</include>
+      </includes>
       <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>src/dist</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>deploy/README</include>
+        <include>profiles/*</include>
+      </includes>
+      <fileMode>0644</fileMode>
     </fileSet>
   </fileSets>
 

@@ -114,7 +114,7 @@ final class Deployer {
         }
         // One that failed before gets another try: what it lacked may have come.
         List<Path> fresh = now.keySet().stream()
-                .filter(jar -> !Objects.equals(now.get(jar), loaded.get(jar)) || problems.has(location(jar)))
+                .filter(jar -> !Objects.equals(now.get(jar), loaded.get(jar)) || hasFailed(jar))
                 .sorted()
                 .toList();
         loaded.clear();
@@ -122,6 +122,12 @@ final class Deployer {
         List<Bundle> installed = new ArrayList<>();
         fresh.forEach(jar -> install(jar, installed));
         installed.forEach(problems::start);
+    }
+
+    /** That includes one which lost its imports when another jar was replaced. */
+    private boolean hasFailed(Path jar) {
+        Bundle bundle = context.getBundle(location(jar));
+        return problems.has(location(jar)) || (bundle != null && bundle.getState() == Bundle.INSTALLED);
     }
 
     private static String location(Path jar) {

@@ -89,7 +89,12 @@ final class Packager {
             for (Path file : files) {
                 copy(file, top.resolve(home.relativize(file)));
             }
-            copy(profile.file.toRealPath(), top.resolve("profiles/" + Profile.DEFAULT + Profile.SUFFIX));
+            // Under its own name too, so that scripts which name it keep working.
+            for (String name : Stream.of(Profile.DEFAULT + Profile.SUFFIX, String.valueOf(profile.file.getFileName()))
+                    .distinct()
+                    .toList()) {
+                copy(profile.file.toRealPath(), top.resolve("profiles").resolve(name));
+            }
             for (Path jar : extras) {
                 requireBundle(jar);
                 copy(jar.toRealPath(), top.resolve("deploy").resolve(jar.getFileName()));

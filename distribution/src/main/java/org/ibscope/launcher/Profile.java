@@ -50,7 +50,8 @@ final class Profile {
         }
         Set<String> seen = new HashSet<>();
         for (int i = 0; i < lines.size(); i++) {
-            String line = lines.get(i).replaceFirst("#.*", "").strip();
+            String line =
+                    lines.get(i).replace('\u00a0', ' ').replaceFirst("#.*", "").strip();
             if (line.isEmpty()) {
                 continue;
             }

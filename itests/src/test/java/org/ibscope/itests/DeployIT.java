@@ -65,6 +65,38 @@ class DeployIT {
     }
 
     @Test
+    void aBundleRunsAgainOnceWhatItImportsHasBeenReplaced() throws IOException, InterruptedException {
+        jar("library", "Export-Package: com.somewhere");
+        jar("user", "Import-Package: com.somewhere");
+        Path out = folder.resolve("out");
+        Process shell = poll("bundles | grep user | grep running | wc -l", out);
+        try {
+            awaitEnd(shell, out, "1");
+            Files.delete(folder.resolve("library.jar"));
+            awaitEnd(shell, out, "0");
+            jar("library", "Export-Package: com.somewhere");
+            awaitEnd(shell, out, "1");
+        } finally {
+            shell.destroy();
+            shell.waitFor();
+        }
+    }
+
+    private Process poll(String line, Path out) throws IOException {
+        return new ProcessBuilder(
+                        Outcome.IBSCOPE,
+                        "--demo",
+                        "--deploy",
+                        folder.toString(),
+                        "shell",
+                        "-c",
+                        "while { true } { " + line + "; sleep 1 }")
+                .redirectErrorStream(true)
+                .redirectOutput(out.toFile())
+                .start();
+    }
+
+    @Test
     void gogoManagesBundles() {
         String install = "install " + EXAMPLE.toUri();
         String id = Outcome.ibscope("--demo", "shell", "-c", install)
@@ -85,17 +117,7 @@ class DeployIT {
     @Test
     void aRunningShellFollowsTheFolder() throws IOException, InterruptedException {
         Path out = folder.resolve("out");
-        Process shell = new ProcessBuilder(
-                        Outcome.IBSCOPE,
-                        "--demo",
-                        "--deploy",
-                        folder.toString(),
-                        "shell",
-                        "-c",
-                        "while { true } { query | grep Uptime | wc -l; sleep 1 }")
-                .redirectErrorStream(true)
-                .redirectOutput(out.toFile())
-                .start();
+        Process shell = poll("query | grep Uptime | wc -l", out);
         try {
             awaitEnd(shell, out, "0");
             Path jar = Files.copy(EXAMPLE, folder.resolve("example.jar"));

@@ -128,7 +128,9 @@ class ProfilesIT {
                         .expect(0)
                         .out())
                 .isEqualTo("up 216 hours\n");
-        assertThat(Outcome.run(Map.of(), ibscope, "ibmirror").expect(2).err())
+        assertThat(Outcome.run(Map.of(), ibscope, "--profile", "node", "ibmirror")
+                        .expect(2)
+                        .err())
                 .contains("the bundle vendor-mirror provides it");
     }
 }
