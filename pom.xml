@@ -74,6 +74,11 @@
       </dependency>
       <dependency>
         <groupId>org.ibscope</groupId>
+        <artifactId>routing</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
         <artifactId>vendor-mirror</artifactId>
         <version>${project.version}</version>
       </dependency>

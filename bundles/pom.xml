@@ -20,6 +20,7 @@
     <module>pma</module>
     <module>discovery</module>
     <module>port-tools</module>
+    <module>routing</module>
     <module>vendor-mellanox</module>
     <module>vendor-mirror</module>
     <module>health</module>

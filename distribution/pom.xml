@@ -101,6 +101,11 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>routing</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>vendor-mirror</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -66,6 +66,23 @@ final class Lab implements AutoCloseable {
                         .out());
     }
 
+    /** Runs a section of a file of cases with infiniband-diags and with ibscope, and fails if they differ. */
+    static void parity(String cases, String section, Object... options) {
+        require();
+        Outcome.run(
+                        ENVIRONMENT,
+                        Stream.concat(
+                                        Stream.of(
+                                                FILES.resolve("parity"),
+                                                Outcome.HOME.resolve("compat"),
+                                                section,
+                                                "--cases",
+                                                FILES.resolve(cases)),
+                                        Arrays.stream(options))
+                                .toArray())
+                .expect(0);
+    }
+
     static JsonNode statistics(Path trace) {
         return iblab(Map.of(), Stream.of("stats", trace)).expect(0).json();
     }

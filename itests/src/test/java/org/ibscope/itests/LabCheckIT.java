@@ -24,7 +24,10 @@ class LabCheckIT {
         Path trace = folder.resolve("trace");
         try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8))) {
             Outcome outcome = lab.ibscopeWith(
-                            Map.of("IBLAB_TRACE", trace.toString(), "IBLAB_LATENCY_US", "200"), "check", "--json")
+                            Map.of("IBLAB_TRACE", trace.toString(), "IBLAB_LATENCY_US", "200"),
+                            "check",
+                            "--routes",
+                            "--json")
                     .expect(0);
             assertThat(outcome.findings()).isEmpty();
             assertThat(outcome.json().get("checks").findValuesAsText("status")).containsOnly("passed");

@@ -13,19 +13,7 @@ class LabParityIT {
         "from-switch, mixed.topo, S-b8599f0300000030, --lmc 2"
     })
     void agreesWithTheCTools(String section, String topology, String host, String openSm) {
-        Lab.require();
-        Outcome.run(
-                        Lab.ENVIRONMENT,
-                        Lab.FILES.resolve("parity"),
-                        Outcome.HOME.resolve("compat"),
-                        section,
-                        "--cases",
-                        Lab.FILES.resolve("more.cases"),
-                        "--topology",
-                        Lab.FILES.resolve(topology),
-                        "--host",
-                        host,
-                        "--opensm=" + openSm)
-                .expect(0);
+        Lab.parity(
+                "more.cases", section, "--topology", Lab.FILES.resolve(topology), "--host", host, "--opensm=" + openSm);
     }
 }

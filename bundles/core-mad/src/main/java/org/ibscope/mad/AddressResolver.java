@@ -1,6 +1,9 @@
 package org.ibscope.mad;
 
+import java.util.List;
 import java.util.Map;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.sa.PathRecord;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Finds out how to reach ports. Register it as a service. Failures are IbExceptions. */
@@ -14,4 +17,7 @@ public interface AddressResolver {
 
     /** The service level from the local port to each LID that it can reach. */
     Map<Lid, Integer> serviceLevels(MadSession session);
+
+    /** The paths from the port with a GUID to all others, for every LID of each. */
+    List<Data<PathRecord>> pathsFrom(MadSession session, Guid port);
 }

@@ -31,6 +31,13 @@ public final class MadException extends IbException {
         this.status = status;
     }
 
+    /** For a caller that carries on after a failure: a cancellation must still end it. */
+    public static void rethrowIfCancelled(Throwable failure) {
+        if (failure instanceof MadException known && known.kind == Kind.CANCELLED) {
+            throw known;
+        }
+    }
+
     public Kind kind() {
         return kind;
     }

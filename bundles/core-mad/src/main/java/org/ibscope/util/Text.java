@@ -1,18 +1,24 @@
 package org.ibscope.util;
 
+import java.util.List;
 import java.util.Locale;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps text from the fabric or from a user harmless on its way out. */
 public final class Text {
-    private static final int QUOTED_LENGTH = 70;
+    private static final int QUOTED_LENGTH = 70, ITEMS_NAMED = 3;
 
     private Text() {}
 
     /** Turns into a blank each character that a terminal would act on rather than show. */
     public static String printable(String text) {
-        if (text.chars().allMatch(c -> c >= ' ' && c <= '~')) {
+        int plain = 0;
+        while (plain < text.length() && text.charAt(plain) >= ' ' && text.charAt(plain) <= '~') {
+            plain++;
+        }
+        if (plain == text.length()) {
             return text;
         }
         StringBuilder result = new StringBuilder(text.length());
@@ -40,6 +46,12 @@ public final class Text {
                 ? noun.substring(0, noun.length() - 1) + "ies"
                 : noun + (noun.endsWith("ch") ? "es" : "s");
         return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? noun : plural);
+    }
+
+    /** The first few of a list: "a, b, c and 12 more". */
+    public static String some(List<?> items) {
+        return items.stream().limit(ITEMS_NAMED).map(String::valueOf).collect(Collectors.joining(", "))
+                + (items.size() > ITEMS_NAMED ? " and " + (items.size() - ITEMS_NAMED) + " more" : "");
     }
 
     /** An amount to three digits, with a decimal prefix: "12.5 GB/s", "1.20 k/s", "7". */

@@ -2,8 +2,12 @@ package org.ibscope.util;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.nio.file.AccessDeniedException;
@@ -14,9 +18,12 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
 import org.apache.commons.io.ByteOrderMark;
 import org.apache.commons.io.input.BOMInputStream;
 
@@ -24,6 +31,8 @@ import org.apache.commons.io.input.BOMInputStream;
 public final class UserFiles {
     /** Several times the topology of the largest subnet that LIDs allow. */
     private static final int MAX_BYTES = 256 << 20;
+
+    private static final int MAX_LINE = 1 << 16;
 
     private UserFiles() {}
 
@@ -47,31 +56,79 @@ public final class UserFiles {
      * InputException from {@code reader} is thrown on with the file and the line in front.
      */
     public static void eachLine(Path file, Consumer<String> reader) {
-        int number = 0;
-        for (String raw : text(read(file)).lines().toList()) {
-            number++;
-            String line = Text.printable(raw).replace('\u00a0', ' ').strip();
-            try {
-                if (!line.isEmpty() && !line.startsWith("#")) {
-                    reader.accept(line);
-                }
-            } catch (InputException e) {
-                throw InputException.at(file, number, e.getMessage());
+        streamLines(file, (line, number) -> {
+            if (!line.isEmpty() && !line.startsWith("#")) {
+                reader.accept(line);
             }
+        });
+    }
+
+    /**
+     * Hands over a text file's lines, stripped, with their numbers. It holds one line at a time, so the file may have any
+     * size. Errors are as for {@link #eachLine}.
+     */
+    public static void streamLines(Path file, ObjIntConsumer<String> reader) {
+        int number = 1;
+        try (Reader in = decode(Files.newInputStream(file))) {
+            StringBuilder line = new StringBuilder();
+            char[] chunk = new char[1 << 16];
+            char last = 0;
+            for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
+                for (int i = 0; i < length; last = chunk[i++]) {
+                    if (chunk[i] == '\r' || (chunk[i] == '\n' && last != '\r')) {
+                        reader.accept(clean(line.toString()), number);
+                        number++;
+                        line.setLength(0);
+                    } else if (chunk[i] != '\n' && line.append(chunk[i]).length() > MAX_LINE) {
+                        throw new InputException("it is longer than " + Text.count(MAX_LINE, "character")
+                                + ", so this is not the text that was expected");
+                    }
+                }
+            }
+            reader.accept(clean(line.toString()), number);
+        } catch (IOException e) {
+            throw new InputException("cannot read " + file + ": " + cause(e), e);
+        } catch (InputException e) {
+            throw InputException.at(file, number, e.getMessage());
+        }
+    }
+
+    private static String clean(String line) {
+        return Text.printable(line).replace('\u00a0', ' ').strip();
+    }
+
+    /** The file itself, or for a folder the files in it, by name, but for hidden ones. */
+    public static List<Path> filesAt(Path path) {
+        if (!Files.isDirectory(path)) {
+            return List.of(path);
+        }
+        try (Stream<Path> entries = Files.list(path)) {
+            return entries.filter(Files::isRegularFile)
+                    .filter(file -> !file.getFileName().toString().startsWith("."))
+                    .sorted()
+                    .toList();
+        } catch (IOException e) {
+            throw new InputException("cannot read " + path + ": " + cause(e), e);
         }
     }
 
     /** Decodes UTF-8, or what a byte order mark announces. */
     public static String text(byte[] bytes) {
-        try (BOMInputStream in = BOMInputStream.builder()
-                .setByteArray(bytes)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get()) {
-            Charset charset = in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8;
-            return new String(in.readAllBytes(), charset);
+        try (Reader in = decode(new ByteArrayInputStream(bytes))) {
+            StringWriter text = new StringWriter(bytes.length);
+            in.transferTo(text);
+            return text.toString();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    private static Reader decode(InputStream bytes) throws IOException {
+        BOMInputStream in = BOMInputStream.builder()
+                .setInputStream(bytes)
+                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
+                .get();
+        return new InputStreamReader(in, in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8);
     }
 
     /** Replaces a file whole or not at all. A link, a device or a pipe is written through, in place. */

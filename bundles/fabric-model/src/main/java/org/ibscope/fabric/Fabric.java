@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
@@ -14,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Nodes and the cables between them, from a scan or a file. Make one with {@link FabricBuilder}. */
 public final class Fabric {
-    private static final int PORTS_NAMED = 3;
 
     private final Map<Guid, Node> byGuid;
     private final List<Node> nodes;
@@ -91,9 +89,8 @@ public final class Fabric {
 
     /** A gap in one line, with its first few ports named. */
     public String describe(Gap gap) {
-        String names = gap.ports().stream().limit(PORTS_NAMED).map(this::name).collect(Collectors.joining(", "));
-        int more = gap.ports().size() - PORTS_NAMED;
-        return names + (more > 0 ? " and " + more + " more" : "") + (names.isEmpty() ? "" : ": ") + gap.problem();
+        String names = Text.some(gap.ports().stream().map(this::name).toList());
+        return names + (names.isEmpty() ? "" : ": ") + gap.problem();
     }
 
     /** "leaf0 port 4", or "leaf0" for port 0. */

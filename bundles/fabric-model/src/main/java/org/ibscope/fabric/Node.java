@@ -1,5 +1,7 @@
 package org.ibscope.fabric;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -80,6 +82,11 @@ public final class Node {
             }
         }
         return Collections.unmodifiableList(known);
+    }
+
+    /** The ports that can have a LID: a switch's port 0, or the known ports of another node. */
+    public List<Port> endPorts() {
+        return isSwitch() ? List.of(requireNonNull(ports[0])) : ports();
     }
 
     @Override

@@ -14,6 +14,15 @@ public interface Collector {
     /** Returns the snapshot with its data added, and with a gap for whatever it could not read. */
     Snapshot collect(Snapshot snapshot, Context context);
 
+    /**
+     * Adds what is in the files that the snapshot's settings name. It runs before {@link #collect}, and on a saved fabric too.
+     *
+     * @throws InputException if a file cannot be used, which ends the run
+     */
+    default Snapshot load(Snapshot snapshot) {
+        return snapshot;
+    }
+
     /** What a collector may use while it runs. */
     @ProviderType
     interface Context {

@@ -13,15 +13,17 @@ public final class Snapshot {
     private final Fabric fabric;
     private final Map<Class<?>, Object> data;
     private final List<Gap> gaps;
+    private final Map<String, String> settings;
 
-    private Snapshot(Fabric fabric, Map<Class<?>, Object> data, List<Gap> gaps) {
+    private Snapshot(Fabric fabric, Map<Class<?>, Object> data, List<Gap> gaps, Map<String, String> settings) {
         this.fabric = fabric;
+        this.settings = settings;
         this.data = data;
         this.gaps = gaps;
     }
 
     public static Snapshot of(Fabric fabric) {
-        return new Snapshot(fabric, Map.of(), fabric.gaps());
+        return new Snapshot(fabric, Map.of(), fabric.gaps(), Map.of());
     }
 
     public Fabric fabric() {
@@ -37,13 +39,29 @@ public final class Snapshot {
     public <T> Snapshot with(Class<T> type, T value) {
         Map<Class<?>, Object> more = new HashMap<>(data);
         more.put(type, value);
-        return new Snapshot(fabric, more, gaps);
+        return new Snapshot(fabric, more, gaps, settings);
     }
 
     /** Records something that a collector could not read. */
     public Snapshot with(Gap gap) {
         return new Snapshot(
-                fabric, data, Stream.concat(gaps.stream(), Stream.of(gap)).toList());
+                fabric, data, Stream.concat(gaps.stream(), Stream.of(gap)).toList(), settings);
+    }
+
+    /** Records several such things. */
+    public Snapshot withGaps(List<Gap> more) {
+        return new Snapshot(
+                fabric, data, Stream.concat(gaps.stream(), more.stream()).toList(), settings);
+    }
+
+    /** Replaces what the user asked of this run. */
+    public Snapshot withSettings(Map<String, String> values) {
+        return new Snapshot(fabric, data, gaps, Map.copyOf(values));
+    }
+
+    /** What the user asked of this run, such as a threshold. A file's name is ready to open. */
+    public Optional<String> setting(String name) {
+        return Optional.ofNullable(settings.get(name));
     }
 
     /** What the scan and the collectors could not read. */

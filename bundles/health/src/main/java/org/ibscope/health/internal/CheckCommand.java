@@ -1,5 +1,6 @@
 package org.ibscope.health.internal;
 
+import java.util.Map;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
@@ -13,6 +14,7 @@ import org.ibscope.health.internal.counters.CommandContext;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
@@ -22,6 +24,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("check")
@@ -37,6 +40,13 @@ public final class CheckCommand extends FabricCommand {
 
     @Mixin
     private final ScanOptions scan = new ScanOptions();
+
+    @Option(
+            names = "--routes",
+            arity = "0..1",
+            paramLabel = "PATH",
+            description = "Check the routing too: the live tables, or those saved in a file or folder.")
+    private @Nullable String routes;
 
     @Activate
     public CheckCommand(
@@ -74,7 +84,17 @@ public final class CheckCommand extends FabricCommand {
         Snapshot snapshot;
         try (MadSession session = open(call, scan::limit)) {
             snapshot = examiner.collect(
-                    discovery.scan(session, vendorProbes(call), call::progress).withNames(names),
+                    Snapshot.of(discovery
+                                    .scan(session, vendorProbes(call), call::progress)
+                                    .withNames(names))
+                            .withSettings(
+                                    routes == null
+                                            ? Map.of()
+                                            : Map.of(
+                                                    "routes",
+                                                    routes.isEmpty()
+                                                            ? ""
+                                                            : call.path(routes).toString())),
                     new CommandContext(session, call));
         }
         Report report = examiner.judge(snapshot);

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
-import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Collector;
@@ -44,17 +43,18 @@ public final class Examiner {
         checks.remove(check);
     }
 
-    Snapshot collect(Fabric fabric, Collector.Context context) {
-        Snapshot snapshot = Snapshot.of(fabric);
+    Snapshot collect(Snapshot start, Collector.Context context) {
+        Snapshot snapshot = start;
+        for (Collector collector : collectors) {
+            snapshot = collector.load(snapshot);
+        }
         for (Collector collector : collectors.stream()
                 .sorted(Comparator.comparing(Collector::name))
                 .toList()) {
             try {
                 snapshot = collector.collect(snapshot, context);
             } catch (RuntimeException | LinkageError e) {
-                if (e instanceof MadException failure && failure.kind() == MadException.Kind.CANCELLED) {
-                    throw e;
-                }
+                MadException.rethrowIfCancelled(e);
                 snapshot = snapshot.with(breakdown("reading the " + collector.name(), e));
             }
         }

@@ -67,16 +67,6 @@ record Report(Snapshot snapshot, List<Outcome> outcomes) {
                                         .put("id", outcome.id)
                                         .put("status", outcome.status())
                                         .put("reason", outcome.skipped)))
-                .put(
-                        "findings",
-                        entries().stream()
-                                .map(entry -> Json.object()
-                                        .put("check", entry.check)
-                                        .put("severity", entry.finding.severity())
-                                        .put("message", entry.finding.message())
-                                        .put("advice", entry.finding.advice())
-                                        .put(
-                                                "ports",
-                                                entry.finding.ports().stream().map(fabric::json))));
+                .put("findings", entries().stream().map(entry -> entry.finding.json(entry.check, fabric)));
     }
 }

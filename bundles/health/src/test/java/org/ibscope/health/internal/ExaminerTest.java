@@ -26,7 +26,7 @@ class ExaminerTest {
 
     private Report add(String id, Severity severity) {
         examiner.addCheck(new Fixed(id, () -> List.of(new Finding(severity, id, "", List.of()))));
-        return examiner.judge(examiner.collect(new FabricBuilder().build(), null));
+        return examiner.judge(examiner.collect(Snapshot.of(new FabricBuilder().build()), null));
     }
 
     @Test

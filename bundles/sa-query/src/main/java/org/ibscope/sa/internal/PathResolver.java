@@ -1,6 +1,7 @@
 package org.ibscope.sa.internal;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.AddressResolver;
@@ -30,11 +31,9 @@ public final class PathResolver implements AddressResolver {
 
     @Override
     public Address resolve(MadSession session, Guid port) {
-        long prefix = session.localPort().gid().prefix();
         return path(
                 session,
-                fromHere(session)
-                        .set(PathRecord.DGID, new Gid(prefix == 0 ? Gid.DEFAULT_PREFIX : prefix, port).bytes()),
+                fromHere(session).set(PathRecord.DGID, gid(session, port)),
                 port.toString(),
                 ". Is it a port's GUID, not its node's?");
     }
@@ -68,6 +67,21 @@ public final class PathResolver implements AddressResolver {
             levels.putIfAbsent(new Lid(path.getInt(PathRecord.DLID)), path.getInt(PathRecord.SL));
         }
         return levels;
+    }
+
+    @Override
+    public List<Data<PathRecord>> pathsFrom(MadSession session, Guid port) {
+        return sa.table(
+                session,
+                PathRecord.LAYOUT
+                        .builder()
+                        .set(PathRecord.SGID, gid(session, port))
+                        .set(PathRecord.NUM_PATHS, PathRecord.NUM_PATHS.max()));
+    }
+
+    private static byte[] gid(MadSession session, Guid port) {
+        long prefix = session.localPort().gid().prefix();
+        return new Gid(prefix == 0 ? Gid.DEFAULT_PREFIX : prefix, port).bytes();
     }
 
     private static Data.Builder<PathRecord> fromHere(MadSession session) {

@@ -17,6 +17,8 @@ final class MinHopRoutes {
     /** For a destination switch, each switch's hops to it plus one; 0 if it cannot get there. */
     private final Map<SimNode, short[]> distances = new HashMap<>();
 
+    private int changes;
+
     MinHopRoutes(List<SimNode> nodes) {
         this.nodes = nodes;
     }
@@ -24,6 +26,12 @@ final class MinHopRoutes {
     /** Call when a cable or a switch comes or goes. */
     void invalidate() {
         distances.clear();
+        changes++;
+    }
+
+    /** Grows whenever routes may have changed. */
+    int changes() {
+        return changes;
     }
 
     /** The port by which a switch forwards to one of a port's LIDs, or null if it has no route. */

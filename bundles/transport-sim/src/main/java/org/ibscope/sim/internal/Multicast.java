@@ -12,18 +12,27 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.layout.ArrayField;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.sa.McMemberRecord;
 import org.ibscope.mad.sa.MftRecord;
+import org.ibscope.mad.smp.MulticastForwardingTable;
+import org.ibscope.mad.transport.MadHeader;
 
 /** The multicast groups, each carried by a tree of shortest routes to the subnet manager's switch. */
 final class Multicast {
     static final int MAX_GROUPS = 1024;
 
-    private static final int PORTS_PER_POSITION = 16;
+    private static final int PORTS_PER_POSITION = MulticastForwardingTable.PORT_MASKS.width();
+    private static final int BLOCK = MulticastForwardingTable.PORT_MASKS.length();
 
     private final SimFabric fabric;
     private final SortedMap<Integer, Set<SimPort>> groups = new TreeMap<>();
+
+    /** Each group's tree, as of one count of changes to the routes. */
+    private final Map<Integer, Set<SimPort>> trees = new HashMap<>();
+
+    private int treesAt = -1;
 
     Multicast(SimFabric fabric) {
         this.fabric = fabric;
@@ -69,35 +78,59 @@ final class Multicast {
         });
     }
 
+    /** The highest MLID in use. */
+    int top() {
+        return groups.isEmpty() ? MftRecord.FIRST_MLID - 1 : groups.lastKey();
+    }
+
     /** Every block of the switches' tables, up to the highest MLID in use. */
     Stream<Data<MftRecord>> tables(Stream<SimPort> switches) {
-        Map<Integer, Set<SimPort>> trees = new HashMap<>();
-        groups.forEach((mlid, members) -> trees.put(mlid, tree(members)));
-        int size = MftRecord.PORT_MASKS.length();
-        int blocks = groups.isEmpty() ? 0 : (groups.lastKey() - MftRecord.FIRST_MLID) / size + 1;
+        int blocks = Math.floorDiv(top() - MftRecord.FIRST_MLID, BLOCK) + 1;
         return switches.flatMap(management -> IntStream.range(
-                        0, (management.node.model.portCount() / PORTS_PER_POSITION + 1) * blocks)
+                        0, MulticastForwardingTable.positions(management.node.model.portCount()) * blocks)
                 .mapToObj(index -> {
-                    int position = index / blocks;
-                    int block = index % blocks;
                     Data.Builder<MftRecord> record = MftRecord.LAYOUT
                             .builder()
                             .set(MftRecord.LID, management.lid)
-                            .set(MftRecord.POSITION, position)
-                            .set(MftRecord.BLOCK, block);
-                    for (int i = 0; i < size; i++) {
-                        Set<SimPort> tree = trees.getOrDefault(MftRecord.FIRST_MLID + block * size + i, Set.of());
-                        record.set(
-                                MftRecord.PORT_MASKS,
-                                i,
-                                Arrays.stream(management.node.ports)
-                                        .filter(port ->
-                                                port.number / PORTS_PER_POSITION == position && tree.contains(port))
-                                        .mapToInt(port -> 1 << (port.number % PORTS_PER_POSITION))
-                                        .sum());
-                    }
-                    return record.build();
+                            .set(MftRecord.POSITION, index / blocks)
+                            .set(MftRecord.BLOCK, index % blocks);
+                    return fill(record, MftRecord.PORT_MASKS, management.node, index % blocks, index / blocks);
                 }));
+    }
+
+    /** Answers for one block of a switch's table. */
+    byte[] answer(Query query) {
+        int block = query.modifier() & 0x1ff;
+        int position = query.modifier() >>> 28;
+        return block >= MAX_GROUPS / BLOCK
+                        || position
+                                >= MulticastForwardingTable.positions(
+                                        query.node().model.portCount())
+                ? query.refuse(MadHeader.BAD_VALUE)
+                : query.answer(fill(
+                        MulticastForwardingTable.LAYOUT.builder(),
+                        MulticastForwardingTable.PORT_MASKS,
+                        query.node(),
+                        block,
+                        position));
+    }
+
+    private <T> Data<T> fill(Data.Builder<T> data, ArrayField<T> masks, SimNode node, int block, int position) {
+        if (treesAt != fabric.routes.changes()) {
+            treesAt = fabric.routes.changes();
+            groups.forEach((mlid, members) -> trees.put(mlid, tree(members)));
+        }
+        for (int i = 0; i < BLOCK; i++) {
+            Set<SimPort> tree = trees.getOrDefault(MftRecord.FIRST_MLID + block * BLOCK + i, Set.of());
+            data.set(
+                    masks,
+                    i,
+                    Arrays.stream(node.ports)
+                            .filter(port -> port.number / PORTS_PER_POSITION == position && tree.contains(port))
+                            .mapToInt(port -> 1 << (port.number % PORTS_PER_POSITION))
+                            .sum());
+        }
+        return data.build();
     }
 
     /** The switch ports that forward a group's packets. */

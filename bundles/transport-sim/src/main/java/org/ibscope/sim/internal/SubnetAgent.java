@@ -7,6 +7,7 @@ import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.GuidInfo;
 import org.ibscope.mad.smp.LinearForwardingTable;
 import org.ibscope.mad.smp.MlnxExtPortInfo;
+import org.ibscope.mad.smp.MulticastForwardingTable;
 import org.ibscope.mad.smp.NodeDescription;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PKeyTable;
@@ -54,6 +55,9 @@ final class SubnetAgent {
         }
         if (node.isSwitch() && query.isFor(LinearForwardingTable.LAYOUT)) {
             return forwarding(fabric, query);
+        }
+        if (node.isSwitch() && query.isFor(MulticastForwardingTable.LAYOUT)) {
+            return fabric.multicast.answer(query);
         }
         return aboutPort(fabric, query);
     }
@@ -109,6 +113,7 @@ final class SubnetAgent {
         Data<SwitchInfo> saved = node.model.switchInfo();
         if (saved != null && saved.get(SwitchInfo.LINEAR_FDB_CAP) != 0) {
             return saved.toBuilder()
+                    .set(SwitchInfo.MULTICAST_FDB_TOP, fabric.multicast.top())
                     .set(SwitchInfo.LINEAR_FDB_TOP, fabric.topLid())
                     .build();
         }
@@ -117,6 +122,7 @@ final class SubnetAgent {
                 .set(SwitchInfo.LINEAR_FDB_CAP, Lid.MAX_UNICAST + 1)
                 .set(SwitchInfo.LINEAR_FDB_TOP, fabric.topLid())
                 .set(SwitchInfo.MULTICAST_FDB_CAP, Multicast.MAX_GROUPS)
+                .set(SwitchInfo.MULTICAST_FDB_TOP, fabric.multicast.top())
                 .set(SwitchInfo.LIFE_TIME, 18)
                 .set(SwitchInfo.PARTITION_ENFORCE_CAP, 32)
                 .set(SwitchInfo.ENHANCED_PORT0, saved == null ? 0 : saved.get(SwitchInfo.ENHANCED_PORT0))

@@ -93,9 +93,7 @@ public final class CounterReader {
         try {
             return mad.resolver().serviceLevels(session);
         } catch (IbException e) {
-            if (e instanceof MadException failure && failure.kind() == MadException.Kind.CANCELLED) {
-                throw e;
-            }
+            MadException.rethrowIfCancelled(e);
             note.accept(e.getMessage() + "; reading counters on SL 0");
             return Map.of();
         }

@@ -1,0 +1,170 @@
+package org.ibscope.routing.internal.analysis;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.CharBuffer;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Port;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.sa.PathRecord;
+import org.ibscope.mad.smp.SlToVlTable;
+
+/**
+ * Decides whether a loop in the routes is still one once lanes count. Every host's paths are many on a large fabric, so
+ * it first tries the few that make up the loop at hand: if they form a loop by themselves, no others can undo it.
+ */
+final class LaneSearch {
+    /** SL2VL maps to this lane what a switch is to drop. */
+    private static final int DROP = 15;
+
+    private static final int LEVELS = 16;
+
+    private final Network network;
+    private final Forest forest;
+    private final LaneSource source;
+
+    /** By channel and then by the port that a packet came in by. A channel that is absent plays no part. */
+    private final Map<Integer, Map<Integer, Data<SlToVlTable>>> lanes = new HashMap<>();
+
+    /** For each host, by LID, a bit for each service level that it sends on. Most hosts have the same as their neighbours. */
+    private final Map<Port, CharBuffer> levels = new HashMap<>();
+
+    private final Map<CharBuffer, CharBuffer> distinctLevels = new HashMap<>();
+    private long pathless;
+
+    LaneSearch(Network network, Forest forest, LaneSource source) {
+        this.network = network;
+        this.forest = forest;
+        this.source = source;
+    }
+
+    CreditLoops run(Dependencies oneLane) {
+        List<Integer> suspects = oneLane.cycle().stream()
+                .map(buffer -> buffer / Dependencies.LANES)
+                .toList();
+        List<Integer> cycle = search(suspects.stream(), witnesses(suspects).stream());
+        if (cycle.isEmpty()) {
+            cycle = search(
+                    oneLane.tangle().stream().mapToObj(buffer -> buffer / Dependencies.LANES),
+                    network.hosts.stream().flatMap(List::stream));
+        }
+        return CreditLoops.of(CreditLoops.Basis.LANES, network, cycle, cycle.isEmpty() ? pathless : 0);
+    }
+
+    /** For each turn of a loop, a host whose packets take it. */
+    private Set<Port> witnesses(List<Integer> loop) {
+        Map<Integer, Port> found = new HashMap<>();
+        forest.forEachLid(ways -> {
+            for (int i = 0; ways.leadsToHost() && i < loop.size(); i++) {
+                int at = network.switchOf(loop.get(i));
+                if (!found.containsKey(i)
+                        && ways.turnsAfter(at)
+                        && ways.channel[at] == loop.get(i)
+                        && ways.channel[ways.next[at]] == loop.get((i + 1) % loop.size())) {
+                    found.put(i, senderThrough(at));
+                }
+            }
+        });
+        return new LinkedHashSet<>(found.values());
+    }
+
+    private Port senderThrough(int through) {
+        int at = through;
+        while (forest.own[at] == 0) {
+            int after = at;
+            at = IntStream.range(0, network.size())
+                    .filter(each -> forest.next[each] == after && forest.senders[each] > 0)
+                    .findFirst()
+                    .orElseThrow();
+        }
+        return forest.sources(at).findFirst().orElseThrow();
+    }
+
+    private List<Integer> search(Stream<Integer> channels, Stream<Port> hosts) {
+        List<LaneSource.Turn> turns = channels.filter(channel -> !lanes.containsKey(channel))
+                .map(channel -> requireNonNull(network.port(channel)))
+                .flatMap(out -> out.node().ports().stream()
+                        .filter(in -> in.peer() != null)
+                        .map(in -> new LaneSource.Turn(in, out)))
+                .toList();
+        source.lanes(turns)
+                .forEach((turn, table) -> lanes.computeIfAbsent(network.channel(turn.out()), unused -> new HashMap<>())
+                        .put(turn.in().number(), table));
+        hosts.forEach(host -> levels.computeIfAbsent(host, this::readLevels));
+        Dependencies dependencies = new Dependencies(network);
+        pathless = 0;
+        int[][] leaving = new int[network.size()][LEVELS];
+        forest.forEachLid(ways -> {
+            if (ways.leadsToHost()) {
+                flow(leaving, dependencies);
+            }
+        });
+        return dependencies.cycle();
+    }
+
+    private CharBuffer readLevels(Port host) {
+        char[] byLid = new char[network.lids.highest() + 1];
+        for (Data<PathRecord> path : source.paths(host)) {
+            if (path.get(PathRecord.DLID) < byLid.length) {
+                byLid[path.getInt(PathRecord.DLID)] |= (char) (1 << path.get(PathRecord.SL));
+            }
+        }
+        return distinctLevels.computeIfAbsent(CharBuffer.wrap(byLid), same -> same);
+    }
+
+    /** Sends the packets for one LID down its trees. {@code leaving} holds, by switch and service level, a bit for each lane. */
+    private void flow(int[][] leaving, Dependencies dependencies) {
+        Arrays.stream(leaving).forEach(byLevel -> Arrays.fill(byLevel, 0));
+        for (int i = network.size() - 1; i >= 0; i--) {
+            int at = forest.order[i];
+            if (!forest.turnsAfter(at) && (forest.next[at] < 0 || forest.fate[at] == Fate.LOOP)) {
+                continue;
+            }
+            forest.sources(at).forEach(host -> inject(host, at, leaving[at]));
+            if (forest.turnsAfter(at)) {
+                turn(at, leaving, dependencies);
+            }
+        }
+    }
+
+    private void inject(Port host, int at, int[] leaving) {
+        CharBuffer known = levels.get(host);
+        int sent = known == null ? 0 : known.get(forest.lid);
+        pathless += sent == 0 ? 1 : 0;
+        for (; sent != 0; sent &= sent - 1) {
+            int level = Integer.numberOfTrailingZeros(sent);
+            leaving[level] |= 1 << lane(at, requireNonNull(host.peer()).number(), level);
+        }
+    }
+
+    private void turn(int at, int[][] leaving, Dependencies dependencies) {
+        int after = forest.next[at];
+        int in = requireNonNull(requireNonNull(network.port(forest.channel[at])).peer())
+                .number();
+        boolean counts = lanes.containsKey(forest.channel[at]) && lanes.containsKey(forest.channel[after]);
+        for (int level = 0; level < LEVELS; level++) {
+            for (int left = leaving[at][level] & ~(1 << DROP); left != 0; left &= left - 1) {
+                int lane = lane(after, in, level);
+                leaving[after][level] |= 1 << lane;
+                if (counts && lane != DROP) {
+                    dependencies.add(
+                            forest.channel[at], Integer.numberOfTrailingZeros(left), forest.entry[after], lane);
+                }
+            }
+        }
+    }
+
+    /** Where the lane plays no part, any will do to carry the service level on. */
+    private int lane(int at, int in, int level) {
+        Data<SlToVlTable> table =
+                lanes.getOrDefault(forest.channel[at], Map.of()).get(in);
+        return table == null ? 0 : (int) table.get(SlToVlTable.LANES, level);
+    }
+}

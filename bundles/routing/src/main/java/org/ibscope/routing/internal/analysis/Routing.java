@@ -1,0 +1,128 @@
+package org.ibscope.routing.internal.analysis;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalInt;
+import java.util.function.ObjIntConsumer;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.mad.MadException;
+import org.ibscope.routing.internal.tables.Tables;
+import org.ibscope.util.IbException;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The analysis of a fabric's tables. It works by destination, so it costs the switches times the LIDs, not the pairs. */
+public final class Routing {
+    private static final Logger LOG = LoggerFactory.getLogger(Routing.class);
+
+    private final Network network;
+    private final Tables tables;
+    private final Traffic traffic;
+    private final List<Finding> findings;
+    private final List<Gap> gaps;
+    private final CreditLoops creditLoops;
+
+    /** @param lanes is asked only if the routes alone show a credit loop; null for saved tables */
+    public Routing(Fabric fabric, Tables tables, @Nullable LaneSource lanes) {
+        long began = System.nanoTime();
+        this.tables = tables;
+        network = new Network(fabric);
+        gaps = new ArrayList<>(tables.gaps());
+        if (network.size() > 0 && network.lids.highest() == 0) {
+            gaps.add(new Gap(
+                    List.of(),
+                    "no port has a LID, so no route can be followed",
+                    "Start a subnet manager. A saved topology must have been taken while one ran."));
+        }
+        traffic = new Traffic(network);
+        Faults faults = new Faults(network);
+        Dependencies dependencies = new Dependencies(network);
+        Forest forest = new Forest(network, tables.unicast());
+        forest.forEachLid(ways -> {
+            traffic.add(ways);
+            faults.add(ways);
+            dependencies.addOnOneLane(ways);
+        });
+        findings = Stream.concat(
+                        faults.findings().stream(), new MulticastTrees(network, tables.multicast()).findings().stream())
+                .toList();
+        CreditLoops found = CreditLoops.of(CreditLoops.Basis.ONE_LANE, network, dependencies.cycle(), 0);
+        try {
+            found = lanes == null || found.cycle().isEmpty()
+                    ? found
+                    : new LaneSearch(network, forest, lanes).run(dependencies);
+        } catch (IbException e) {
+            MadException.rethrowIfCancelled(e);
+            gaps.add(new Gap(
+                    List.of(),
+                    "the service levels and lanes could not be read (" + e.getMessage() + ")",
+                    "See that the subnet manager is running, and run again."));
+        }
+        creditLoops = found;
+        LOG.info(
+                "Analysed the routes of {} switches in {} ms", network.size(), (System.nanoTime() - began) / 1_000_000);
+    }
+
+    public Tables tables() {
+        return tables;
+    }
+
+    public Traffic traffic() {
+        return traffic;
+    }
+
+    /** What is wrong with the unicast routes and the multicast trees. */
+    public List<Finding> findings() {
+        return findings;
+    }
+
+    public CreditLoops creditLoops() {
+        return creditLoops;
+    }
+
+    /** What could not be read, beyond the fabric's own gaps. */
+    public List<Gap> gaps() {
+        return Collections.unmodifiableList(gaps);
+    }
+
+    public List<Imbalance> imbalances() {
+        return Imbalance.among(traffic.loads(), network.fabric);
+    }
+
+    /** How many ports of adapters and routers were analysed. */
+    public int hosts() {
+        return network.hostCount();
+    }
+
+    /** Those that were not, since they are not Active or have no LID of their own. */
+    public List<Port> leftOut() {
+        return Collections.unmodifiableList(network.leftOut);
+    }
+
+    /** Empty if no multicast table was read. */
+    public OptionalInt multicastGroups() {
+        return tables.multicast().isEmpty()
+                ? OptionalInt.empty()
+                : OptionalInt.of((int) tables.multicast().values().stream()
+                        .flatMap(table -> table.mlids().stream())
+                        .distinct()
+                        .count());
+    }
+
+    /** Hands over each host that cannot reach another, with the other's LID. There may be millions. */
+    public void forEachUnreachable(ObjIntConsumer<Port> pair) {
+        new Forest(network, tables.unicast()).forEachLid(ways -> {
+            for (int at = 0; ways.leadsToHost() && at < network.size(); at++) {
+                if (ways.fate[at] != Fate.ARRIVES && ways.fate[at] != Fate.UNKNOWN) {
+                    ways.sources(at).forEach(host -> pair.accept(host, ways.lid));
+                }
+            }
+        });
+    }
+}

@@ -1,0 +1,74 @@
+package org.ibscope.routing.internal.check;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.MadService;
+import org.ibscope.routing.internal.analysis.LiveLanes;
+import org.ibscope.routing.internal.analysis.Routing;
+import org.ibscope.routing.internal.analysis.Traffic;
+import org.ibscope.routing.internal.tables.TableFiles;
+import org.ibscope.routing.internal.tables.TableReader;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Reads and analyses the tables if the setting {@code routes} asks: the live ones if it is empty, else those at that path. */
+@Component
+public final class RoutingCollector implements Collector {
+    private static final String SETTING = "routes";
+
+    private final MadService mad;
+
+    @Activate
+    public RoutingCollector(@Reference MadService mad) {
+        this.mad = mad;
+    }
+
+    @Override
+    public String name() {
+        return "forwarding tables";
+    }
+
+    @Override
+    public Snapshot load(Snapshot snapshot) {
+        return snapshot.setting(SETTING)
+                .filter(path -> !path.isEmpty())
+                .map(path -> add(
+                        snapshot,
+                        new Routing(snapshot.fabric(), TableFiles.read(Path.of(path), snapshot.fabric()), null)))
+                .orElse(snapshot);
+    }
+
+    @Override
+    public Snapshot collect(Snapshot snapshot, Context context) {
+        if (snapshot.setting(SETTING).filter(String::isEmpty).isEmpty()) {
+            return snapshot;
+        }
+        Fabric fabric = snapshot.fabric();
+        return add(
+                snapshot,
+                new Routing(
+                        fabric,
+                        TableReader.all(context.session(), fabric, context::progress),
+                        new LiveLanes(mad, context.session(), fabric, context::progress)));
+    }
+
+    private static Snapshot add(Snapshot snapshot, Routing routing) {
+        return snapshot.with(Routing.class, routing).withGaps(routing.gaps());
+    }
+
+    /** Why there are no routes to judge. */
+    static Optional<String> lack(Snapshot snapshot) {
+        Optional<Routing> routing = snapshot.get(Routing.class);
+        if (routing.isEmpty()) {
+            return Optional.of("no forwarding tables; --routes reads them");
+        }
+        Traffic traffic = routing.get().traffic();
+        return traffic.pairs() == traffic.unknown() && routing.get().findings().isEmpty()
+                ? Optional.of("no route between two hosts could be followed")
+                : Optional.empty();
+    }
+}

@@ -1,0 +1,98 @@
+package org.ibscope.routing.internal.command;
+
+import org.ibscope.command.CommandName;
+import org.ibscope.command.FabricCommand;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.command.ScanOptions;
+import org.ibscope.discovery.Discovery;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
+import org.ibscope.routing.internal.analysis.LiveLanes;
+import org.ibscope.routing.internal.analysis.Routing;
+import org.ibscope.routing.internal.tables.TableFiles;
+import org.ibscope.routing.internal.tables.TableReader;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+@CommandName("routes")
+@Command(
+        description = {
+            "Analyse the forwarding tables: reachability, loops, hops, load, multicast trees and credit loops.",
+            "It writes nothing. Exits 0 if clean, 1 with warnings or errors, 2 for bad input, and 3 if a table or part of the fabric could not be read."
+        })
+public final class RoutesCommand extends FabricCommand {
+    private final Discovery discovery;
+
+    @Mixin
+    private final ScanOptions scan = new ScanOptions();
+
+    @Option(
+            names = "--from",
+            paramLabel = "TOPOLOGY",
+            description = "Take a saved topology in place of scanning. It needs --routes.")
+    private @Nullable String from;
+
+    @Option(
+            names = "--routes",
+            paramLabel = "PATH",
+            description = "Take the tables that ibroute or dump_fts saved in this file or folder.")
+    private @Nullable String saved;
+
+    @Option(names = "--links", description = "List the load on every cable between switches, not only on the busiest.")
+    private boolean allLinks;
+
+    @Option(names = "--pairs", description = "List every pair of hosts that is cut off.")
+    private boolean allPairs;
+
+    @Activate
+    public RoutesCommand(@Reference MadService mad, @Reference Discovery discovery) {
+        super(mad);
+        this.discovery = discovery;
+    }
+
+    @Override
+    public int run(Invocation call) {
+        NodeNames names = names(call, scan.nameMap());
+        RoutesReport report = from == null
+                ? live(call, names)
+                : saved(call, TopologyFile.read(call.path(from)).withNames(names));
+        if (json()) {
+            report.json(allPairs).print(call.out());
+        } else {
+            new RoutesText(report, call.out()).print(allLinks, allPairs);
+        }
+        return report.exitStatus();
+    }
+
+    private RoutesReport live(Invocation call, NodeNames names) {
+        try (MadSession session = open(call, scan::limit)) {
+            Fabric fabric = discovery.scan(session, false, call::progress).withNames(names);
+            return saved != null
+                    ? saved(call, fabric)
+                    : new RoutesReport(
+                            fabric,
+                            new Routing(
+                                    fabric,
+                                    TableReader.all(session, fabric, call::progress),
+                                    new LiveLanes(mad(), session, fabric, call::progress)));
+        }
+    }
+
+    private RoutesReport saved(Invocation call, Fabric fabric) {
+        if (saved == null) {
+            throw usage("A topology has no forwarding tables: name them with --routes");
+        }
+        return new RoutesReport(fabric, new Routing(fabric, TableFiles.read(call.path(saved), fabric), null));
+    }
+}

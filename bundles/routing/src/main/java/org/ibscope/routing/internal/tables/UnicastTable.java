@@ -1,0 +1,42 @@
+package org.ibscope.routing.internal.tables;
+
+import java.util.Arrays;
+import java.util.BitSet;
+import org.ibscope.mad.smp.LinearForwardingTable;
+
+/** A switch's out port for each LID, as far as that is known. Only its reader changes it. */
+public final class UnicastTable {
+    /** In place of a port: the entry was not read. */
+    public static final int UNKNOWN = -1;
+
+    private final byte[] ports;
+    private final BitSet unknown = new BitSet();
+
+    /** A table with no route up to {@code top}, and none beyond. */
+    public UnicastTable(int top) {
+        ports = new byte[top + 1];
+        Arrays.fill(ports, (byte) LinearForwardingTable.NO_PORT);
+    }
+
+    /** The highest LID that it has room for. */
+    public int top() {
+        return ports.length - 1;
+    }
+
+    /** A port's number, {@link LinearForwardingTable#NO_PORT} or {@link #UNKNOWN}. */
+    public int port(int lid) {
+        int port = lid < ports.length ? ports[lid] & 0xff : LinearForwardingTable.NO_PORT;
+        return port == LinearForwardingTable.NO_PORT && unknown.get(lid) ? UNKNOWN : port;
+    }
+
+    public void set(int lid, int port) {
+        ports[lid] = (byte) port;
+    }
+
+    /** Where LIDs in this range have no port, that shows nothing. Both ends count. */
+    public void doubt(int first, int last) {
+        if (first <= last) {
+            unknown.set(first, last + 1);
+        }
+    }
+}
