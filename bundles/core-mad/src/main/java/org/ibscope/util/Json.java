@@ -6,6 +6,7 @@ import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
 import java.io.IOException;
+import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.Collection;
@@ -20,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * Stream of values. Anything else is written as its {@code toString()}.
  */
 public final class Json {
+    private static final JsonFactory FACTORY = new JsonFactory();
+
     private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 
     private Json() {}
@@ -45,13 +48,24 @@ public final class Json {
                 .withArrayEmptySeparator(""));
         pretty.indentArraysWith(DefaultIndenter.SYSTEM_LINEFEED_INSTANCE);
         try {
-            JsonGenerator json = new JsonFactory().createGenerator(out).setPrettyPrinter(pretty);
+            JsonGenerator json = FACTORY.createGenerator(out).setPrettyPrinter(pretty);
             write(json, this);
             json.writeRaw('\n');
             json.flush();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** The object in one line, with no blanks. */
+    public String line() {
+        StringWriter text = new StringWriter();
+        try (JsonGenerator json = FACTORY.createGenerator(text)) {
+            write(json, this);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
     }
 
     private static void write(JsonGenerator json, @Nullable Object value) throws IOException {

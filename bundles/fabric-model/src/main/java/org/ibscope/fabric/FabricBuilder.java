@@ -3,6 +3,7 @@ package org.ibscope.fabric;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Member;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SwitchInfo;
@@ -128,6 +130,11 @@ public final class FabricBuilder {
             return ports.computeIfAbsent(number, unused -> new PortBuilder());
         }
 
+        /** The port that holds a port's GUID and LID: on a switch port 0, and otherwise itself. */
+        public PortBuilder endPort(int number) {
+            return port(info.get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code() ? 0 : number);
+        }
+
         private Node build() {
             Node node = new Node(info, description, switchInfo);
             PortBuilder management = node.isSwitch() ? port(0) : null;
@@ -178,10 +185,20 @@ public final class FabricBuilder {
             return this;
         }
 
-        /** Keeps a further attribute, under its layout's name. */
+        /** Keeps a further attribute, under its layout's name, and without its keys. */
         public PortBuilder attribute(Data<?> value) {
+            byte[] bytes = value.bytes();
+            value.layout().members().stream()
+                    .filter(Member::isSecret)
+                    .forEach(key ->
+                            Arrays.fill(bytes, key.offset() / 8, (key.offset() + key.width() + 7) / 8, (byte) 0));
+            return attribute(value.layout().name(), bytes);
+        }
+
+        /** As {@link Port#attributes} gives one. */
+        public PortBuilder attribute(String name, byte[] bytes) {
             attributes = new HashMap<>(attributes);
-            attributes.put(value.layout().name(), value.bytes());
+            attributes.put(name, bytes.clone());
             return this;
         }
     }

@@ -9,8 +9,23 @@ import java.util.List;
  * @param problem what is missing and why, without the ports' names
  * @param advice what to try
  */
-public record Gap(List<PortId> ports, String problem, String advice) {
+public record Gap(List<PortId> ports, String problem, String advice, Cause cause) {
+    /** Decides which check reports it, so that one cause gives one finding. */
+    public enum Cause {
+        /** Nothing more is known. */
+        UNREAD,
+        /** The link is up, and what is behind it does not answer. */
+        SILENT_NEIGHBOR,
+        DUPLICATE_GUID,
+        /** It follows from a fault that has a finding of its own, such as a duplicate LID. */
+        OTHER_FAULT
+    }
+
     public Gap {
         ports = List.copyOf(ports);
+    }
+
+    public Gap(List<PortId> ports, String problem, String advice) {
+        this(ports, problem, advice, Cause.UNREAD);
     }
 }

@@ -1,6 +1,8 @@
 package org.ibscope.fabric;
 
 import java.util.Map;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
@@ -81,10 +83,22 @@ public final class Port {
         return peer;
     }
 
+    /** Whether its PortInfo was read, and says Active. */
+    public boolean isActive() {
+        return info != null && info.get(PortInfo.STATE) == PortInfo.ACTIVE;
+    }
+
+    /** Copies of all that probes read for it, by the names of the layouts. */
+    public SortedMap<String, byte[]> attributes() {
+        SortedMap<String, byte[]> copies = new TreeMap<>();
+        attributes.forEach((name, bytes) -> copies.put(name, bytes.clone()));
+        return copies;
+    }
+
     /** What a probe read for this port, or null. */
     public <T> @Nullable Data<T> attribute(Layout<T> layout) {
         byte[] bytes = attributes.get(layout.name());
-        return bytes == null ? null : layout.decode(bytes, 0);
+        return bytes == null || bytes.length < layout.size() ? null : layout.decode(bytes, 0);
     }
 
     /** Its widths and speeds. Null unless its PortInfo, and on a switch port 0's, were read. */

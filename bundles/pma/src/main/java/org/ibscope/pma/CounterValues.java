@@ -4,6 +4,7 @@ import java.math.BigInteger;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -33,6 +34,18 @@ public final class CounterValues {
             read.put(counter, data.get(field), data.get(field) == field.max());
         }
         return read;
+    }
+
+    /** A reading that was saved. */
+    public static CounterValues of(Map<Counter, Long> values, Set<Counter> saturated, long nanos) {
+        CounterValues read = new CounterValues(nanos);
+        values.forEach((counter, value) -> read.put(counter, value, saturated.contains(counter)));
+        return read;
+    }
+
+    /** When it was read, as System.nanoTime tells time. */
+    public long nanos() {
+        return nanos;
     }
 
     /** These counters and another reading's. */

@@ -15,5 +15,11 @@ public interface Check {
         return Optional.empty();
     }
 
+    /** Among findings of one severity, those of a check with a higher priority come first. A cause ranks above its effects. */
+    default int priority() {
+        return 0;
+    }
+
+    /** The worst first. */
     List<Finding> run(Snapshot snapshot);
 }

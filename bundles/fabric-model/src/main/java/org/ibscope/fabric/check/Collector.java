@@ -1,25 +1,44 @@
 package org.ibscope.fabric.check;
 
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.ibscope.mad.MadSession;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Reads more about a scanned fabric, for checks to judge. Register it as a service. It writes nothing. */
+/** Reads more about a fabric, for checks to judge. Register it as a service. It writes nothing. */
 @ConsumerType
 public interface Collector {
-    /** What it reads, for messages: "error counters". */
+    /** What it reads, for messages: "error counters". A snapshot's file keeps its data under this name, so it must not change. */
     String name();
 
-    /** Returns the snapshot with its data added, and with a gap for whatever it could not read. */
+    /** The ids of the checks that need it. It does not run if the user leaves them all out. With none it always runs. */
+    default Set<String> serves() {
+        return Set.of();
+    }
+
+    /** Asks the live fabric. Returns the snapshot with its data added, and with a gap for whatever it could not read. */
     Snapshot collect(Snapshot snapshot, Context context);
 
     /**
-     * Adds what is in the files that the snapshot's settings name. It runs before {@link #collect}, and on a saved fabric too.
+     * Adds what is in the files that the snapshot's settings name. It runs before {@link #collect}, and after {@link #restore}.
      *
      * @throws InputException if a file cannot be used, which ends the run
      */
     default Snapshot load(Snapshot snapshot) {
+        return snapshot;
+    }
+
+    /** What a snapshot's file is to keep of its data, if anything. Never a key. */
+    default Optional<Json> save(Snapshot snapshot) {
+        return Optional.empty();
+    }
+
+    /** Adds what {@link #save} kept, in this release or an earlier one. */
+    default Snapshot restore(Snapshot snapshot, JsonInput saved) {
         return snapshot;
     }
 

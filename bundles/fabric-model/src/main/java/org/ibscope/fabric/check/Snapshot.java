@@ -13,9 +13,9 @@ public final class Snapshot {
     private final Fabric fabric;
     private final Map<Class<?>, Object> data;
     private final List<Gap> gaps;
-    private final Map<String, String> settings;
+    private final Map<String, List<String>> settings;
 
-    private Snapshot(Fabric fabric, Map<Class<?>, Object> data, List<Gap> gaps, Map<String, String> settings) {
+    private Snapshot(Fabric fabric, Map<Class<?>, Object> data, List<Gap> gaps, Map<String, List<String>> settings) {
         this.fabric = fabric;
         this.settings = settings;
         this.data = data;
@@ -44,24 +44,32 @@ public final class Snapshot {
 
     /** Records something that a collector could not read. */
     public Snapshot with(Gap gap) {
-        return new Snapshot(
-                fabric, data, Stream.concat(gaps.stream(), Stream.of(gap)).toList(), settings);
+        return withGaps(List.of(gap));
     }
 
     /** Records several such things. */
     public Snapshot withGaps(List<Gap> more) {
         return new Snapshot(
-                fabric, data, Stream.concat(gaps.stream(), more.stream()).toList(), settings);
+                fabric,
+                data,
+                Stream.concat(gaps.stream(), more.stream().filter(gap -> !gaps.contains(gap)))
+                        .toList(),
+                settings);
     }
 
     /** Replaces what the user asked of this run. */
-    public Snapshot withSettings(Map<String, String> values) {
+    public Snapshot withSettings(Map<String, List<String>> values) {
         return new Snapshot(fabric, data, gaps, Map.copyOf(values));
     }
 
     /** What the user asked of this run, such as a threshold. A file's name is ready to open. */
     public Optional<String> setting(String name) {
-        return Optional.ofNullable(settings.get(name));
+        return settings(name).stream().reduce((earlier, later) -> later);
+    }
+
+    /** Each value of a setting that may repeat. */
+    public List<String> settings(String name) {
+        return List.copyOf(settings.getOrDefault(name, List.of()));
     }
 
     /** What the scan and the collectors could not read. */

@@ -4,8 +4,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.util.InputException;
+import org.ibscope.util.JsonInput;
 import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
 
 /** Reads a saved fabric in whichever form it has. */
 public final class TopologyFile {
@@ -14,21 +16,39 @@ public final class TopologyFile {
 
     private TopologyFile() {}
 
+    /** @param snapshot the whole JSON, if the file is a snapshot */
+    public record Content(Fabric fabric, @Nullable JsonInput snapshot) {}
+
     /**
-     * Reads ibnetdiscover's plain, {@code -g}, {@code -f} or {@code -p} output, its cache, or ibsim's short form. A file
+     * Reads a snapshot, topology's JSON, or ibnetdiscover's plain, {@code -g}, {@code -f} or {@code -p} output, its cache, or ibsim's short form. A file
      * that is cut short gives what it holds, with a gap.
      *
      * @throws InputException if the file cannot be read, is damaged, or is no topology
      */
     public static Fabric read(Path file) {
+        return open(file).fabric;
+    }
+
+    /** As {@link #read}, for a caller that wants a snapshot's other data too. */
+    public static Content open(Path file) {
         byte[] bytes = UserFiles.read(file);
         if (CacheFile.isCache(bytes)) {
-            return CacheFile.decode(file, bytes);
+            return new Content(CacheFile.decode(file, bytes), null);
         }
         if (bytes.length > 1 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b) {
             throw new InputException(file + " is compressed: unpack it first, or give <(zcat FILE)");
         }
         String text = UserFiles.text(bytes);
+        if (JsonInput.isObject(text)) {
+            JsonInput root = JsonInput.parse(file, text);
+            return SnapshotFile.is(root)
+                    ? new Content(SnapshotFile.fabric(root), root)
+                    : new Content(TopologyJson.read(root), null);
+        }
+        return new Content(readText(file, text), null);
+    }
+
+    private static Fabric readText(Path file, String text) {
         List<Line> lines = Line.split(text);
         for (Line line : lines) {
             if (RecordReader.recognizes(line)) {

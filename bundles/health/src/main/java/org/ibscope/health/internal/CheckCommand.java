@@ -1,5 +1,6 @@
 package org.ibscope.health.internal;
 
+import java.util.List;
 import java.util.Map;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
@@ -7,17 +8,16 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
-import org.ibscope.fabric.check.Check;
-import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.internal.counters.CommandContext;
+import org.ibscope.health.CheckOptions;
+import org.ibscope.health.CommandContext;
+import org.ibscope.health.Health;
+import org.ibscope.health.Report;
+import org.ibscope.health.internal.checks.CounterCollector;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
 import org.jspecify.annotations.Nullable;
-import org.osgi.framework.BundleContext;
-import org.osgi.framework.InvalidSyntaxException;
-import org.osgi.framework.ServiceReference;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -30,79 +30,66 @@ import picocli.CommandLine.Option;
 @CommandName("check")
 @Command(
         description = {
-            "Scan the fabric, read its counters, and report its faults.",
-            "It writes nothing. Exits 0 if clean, 1 with warnings or errors, 2 for bad usage, and 3 if part of the fabric could not be read."
+            "Find the faults of the live fabric or of a saved one, and say what to do about them.",
+            "It writes nothing to the fabric. Exits 0 if clean, 1 with warnings or errors, 2 for bad usage, and 3 if part of the fabric could not be read."
         })
 public final class CheckCommand extends FabricCommand {
     private final Discovery discovery;
-    private final Examiner examiner;
-    private final BundleContext bundles;
+    private final Health health;
 
     @Mixin
     private final ScanOptions scan = new ScanOptions();
 
+    @Mixin
+    private final CheckOptions options = new CheckOptions();
+
     @Option(
-            names = "--routes",
-            arity = "0..1",
-            paramLabel = "PATH",
-            description = "Check the routing too: the live tables, or those saved in a file or folder.")
-    private @Nullable String routes;
+            names = "--from",
+            paramLabel = "FILE",
+            description = "Check a snapshot or a topology file in place of the live fabric.")
+    private @Nullable String from;
+
+    @Option(
+            names = "--window",
+            paramLabel = "SECONDS",
+            description = "Read the counters twice, this far apart, and judge their rates.")
+    private @Nullable String window;
+
+    @Option(names = "--all", description = "List every finding, not only the first few of each check.")
+    private boolean all;
 
     @Activate
-    public CheckCommand(
-            @Reference MadService mad,
-            @Reference Discovery discovery,
-            @Reference Examiner examiner,
-            BundleContext bundles) {
+    public CheckCommand(@Reference MadService mad, @Reference Discovery discovery, @Reference Health health) {
         super(mad);
         this.discovery = discovery;
-        this.examiner = examiner;
-        this.bundles = bundles;
-    }
-
-    /** A component that throws as it is made never reaches the examiner, so its absence must be told here. */
-    private void warnOfMissing(Class<?> type, Invocation call) {
-        try {
-            for (ServiceReference<?> reference : bundles.getServiceReferences(type, null)) {
-                if (bundles.getService(reference) != null) {
-                    bundles.ungetService(reference);
-                } else if (reference.getBundle() != null) {
-                    call.warn("carrying on without " + reference.getProperty("component.name")
-                            + "; ibscope bundles says why");
-                }
-            }
-        } catch (InvalidSyntaxException e) {
-            throw new IllegalStateException(e);
-        }
+        this.health = health;
     }
 
     @Override
     public int run(Invocation call) {
-        warnOfMissing(Check.class, call);
-        warnOfMissing(Collector.class, call);
-        NodeNames names = names(call, scan.nameMap());
-        Snapshot snapshot;
-        try (MadSession session = open(call, scan::limit)) {
-            snapshot = examiner.collect(
-                    Snapshot.of(discovery
-                                    .scan(session, vendorProbes(call), call::progress)
-                                    .withNames(names))
-                            .withSettings(
-                                    routes == null
-                                            ? Map.of()
-                                            : Map.of(
-                                                    "routes",
-                                                    routes.isEmpty()
-                                                            ? ""
-                                                            : call.path(routes).toString())),
-                    new CommandContext(session, call));
+        if (from != null && window != null) {
+            throw usage("--window needs the live fabric; give it to ibscope snapshot instead");
         }
-        Report report = examiner.judge(snapshot);
+        Map<String, List<String>> settings = options.settings(call);
+        CounterCollector.setWindow(settings, window);
+        NodeNames names = names(call, scan.nameMap());
+        Report report = health.judge(
+                from == null ? live(call, names, settings) : health.open(call.path(from), names, settings, call::warn));
         if (json()) {
             report.json().print(call.out());
         } else {
-            TextReport.print(report, call.out());
+            new TextReport(report, call.out(), TextReport.wantsColour(call)).print(all);
         }
         return report.exitStatus();
+    }
+
+    private Snapshot live(Invocation call, NodeNames names, Map<String, List<String>> settings) {
+        health.validate(settings);
+        try (MadSession session = open(call, scan::limit)) {
+            return health.collect(
+                    discovery.scan(session, vendorProbes(call), call::progress).withNames(names),
+                    settings,
+                    new CommandContext(session, call));
+        }
     }
 }

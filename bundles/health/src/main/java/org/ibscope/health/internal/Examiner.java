@@ -1,15 +1,43 @@
 package org.ibscope.health.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.health.Health;
+import org.ibscope.health.Report;
+import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.MadException;
+import org.ibscope.mad.NodeNames;
 import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
@@ -17,13 +45,23 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Runs whichever collectors and checks are registered. One that throws costs its own result, and says so. */
-@Component(service = Examiner.class)
-public final class Examiner {
+/** One collector or check that fails costs its own result, and makes the run incomplete. */
+@Component
+public final class Examiner implements Health {
     private static final Logger LOG = LoggerFactory.getLogger(Examiner.class);
 
     private final List<Collector> collectors = new CopyOnWriteArrayList<>();
     private final List<Check> checks = new CopyOnWriteArrayList<>();
+    private final Supplier<List<Gap>> broken;
+
+    @Activate
+    public Examiner(BundleContext bundles) {
+        this(() -> BrokenComponents.among(bundles, Collector.class, Check.class));
+    }
+
+    Examiner(Supplier<List<Gap>> broken) {
+        this.broken = broken;
+    }
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     void addCollector(Collector collector) {
@@ -43,16 +81,58 @@ public final class Examiner {
         checks.remove(check);
     }
 
-    Snapshot collect(Snapshot start, Collector.Context context) {
-        Snapshot snapshot = start;
-        for (Collector collector : collectors) {
-            snapshot = collector.load(snapshot);
+    @Override
+    public void validate(Map<String, List<String>> settings) {
+        prepare(new FabricBuilder().build(), settings);
+    }
+
+    private Snapshot prepare(Fabric fabric, Map<String, List<String>> settings) {
+        Snapshot snapshot = Snapshot.of(fabric).withSettings(settings);
+        Stream.of("only", "skip")
+                .flatMap(name -> snapshot.settings(name).stream())
+                .forEach(this::requireCheck);
+        if (snapshot.setting("routes").isPresent()
+                && checks.stream().noneMatch(check -> check.id().equals("routing"))) {
+            throw new InputException("--routes needs the routing bundle, which is not running");
         }
-        for (Collector collector : collectors.stream()
+        return snapshot.with(Thresholds.class, new Thresholds(snapshot.settings("threshold")))
+                .with(Accepted.class, new Accepted(snapshot.settings("accept"), this::requireCheck));
+    }
+
+    private void requireCheck(String id) {
+        List<String> ids = checks.stream().map(Check::id).sorted().toList();
+        if (!ids.contains(id)) {
+            throw new InputException("there is no check " + Text.quote(id) + "; there are " + String.join(", ", ids));
+        }
+    }
+
+    private static boolean isChosen(Snapshot snapshot, String id) {
+        return (snapshot.settings("only").isEmpty() || snapshot.settings("only").contains(id))
+                && !snapshot.settings("skip").contains(id);
+    }
+
+    private List<Collector> collectors(Snapshot snapshot) {
+        return collectors.stream()
+                .filter(each ->
+                        each.serves().isEmpty() || each.serves().stream().anyMatch(id -> isChosen(snapshot, id)))
                 .sorted(Comparator.comparing(Collector::name))
-                .toList()) {
+                .toList();
+    }
+
+    @Override
+    public Snapshot collect(Fabric fabric, Map<String, List<String>> settings, Collector.Context context) {
+        Snapshot loaded = eachCollector(prepare(fabric, settings), Collector::load);
+        return eachCollector(loaded, (collector, snapshot) -> collector.collect(snapshot, context))
+                .with(Instant.class, Instant.now());
+    }
+
+    private Snapshot eachCollector(Snapshot start, BiFunction<Collector, Snapshot, Snapshot> step) {
+        Snapshot snapshot = start;
+        for (Collector collector : collectors(start)) {
             try {
-                snapshot = collector.collect(snapshot, context);
+                snapshot = step.apply(collector, snapshot);
+            } catch (InputException e) {
+                throw e;
             } catch (RuntimeException | LinkageError e) {
                 MadException.rethrowIfCancelled(e);
                 snapshot = snapshot.with(breakdown("reading the " + collector.name(), e));
@@ -61,22 +141,79 @@ public final class Examiner {
         return snapshot;
     }
 
-    Report judge(Snapshot snapshot) {
+    @Override
+    public Snapshot open(Path file, NodeNames names, Map<String, List<String>> settings, Consumer<String> note) {
+        TopologyFile.Content content = TopologyFile.open(file);
+        Snapshot snapshot = prepare(content.fabric().withNames(names), settings);
+        JsonInput root = content.snapshot();
+        if (root != null) {
+            JsonInput data = root.get("data");
+            data.names().stream()
+                    .filter(name ->
+                            collectors.stream().noneMatch(each -> each.name().equals(name)))
+                    .forEach(name ->
+                            note.accept(file + " holds " + Text.quote(name) + ", which no running bundle reads"));
+            snapshot = eachCollector(
+                    snapshot.with(Instant.class, root.get("taken").text(Instant::parse))
+                            .withGaps(root.get("unread")
+                                    .items()
+                                    .map(SnapshotFile::gap)
+                                    .toList()),
+                    (collector, so) -> data.get(collector.name())
+                            .optional()
+                            .map(saved -> collector.restore(so, saved))
+                            .orElse(so));
+        }
+        return eachCollector(snapshot, Collector::load);
+    }
+
+    @Override
+    public void save(Snapshot snapshot, Path file) {
+        Json data = Json.object();
+        collectors(snapshot)
+                .forEach(collector -> collector.save(snapshot).ifPresent(saved -> data.put(collector.name(), saved)));
+        Json json = SnapshotFile.encode(snapshot.fabric())
+                .put("taken", snapshot.get(Instant.class).orElseGet(Instant::now))
+                .put(
+                        "unread",
+                        snapshot.gaps().stream()
+                                .skip(snapshot.fabric().gaps().size())
+                                .map(SnapshotFile::encode))
+                .put("data", data);
+        UserFiles.write(file, (json.line() + "\n").getBytes(UTF_8));
+    }
+
+    @Override
+    public Report judge(Snapshot collected) {
+        Snapshot snapshot = collected.withGaps(broken.get());
+        List<Gap> failures = new ArrayList<>();
         List<Report.Outcome> outcomes = new ArrayList<>();
-        Snapshot judged = snapshot;
-        for (Check check :
-                checks.stream().sorted(Comparator.comparing(Check::id)).toList()) {
+        for (Check check : checks.stream()
+                .sorted(Comparator.comparingInt(Check::priority).reversed().thenComparing(Check::id))
+                .toList()) {
             try {
-                String skipped = check.reasonToSkip(snapshot).orElse(null);
-                outcomes.add(
-                        new Report.Outcome(check.id(), skipped, skipped == null ? check.run(snapshot) : List.of()));
+                outcomes.add(judge(check, snapshot));
             } catch (RuntimeException | LinkageError e) {
-                Gap gap = breakdown("the check", e);
-                outcomes.add(new Report.Outcome(check.id(), gap.problem(), List.of()));
-                judged = judged.with(gap);
+                Gap gap = breakdown("the check " + check.id(), e);
+                outcomes.add(new Report.Outcome(check.id(), gap.problem(), List.of(), List.of()));
+                failures.add(gap);
             }
         }
-        return new Report(judged, outcomes);
+        return new Report(snapshot.withGaps(failures), outcomes);
+    }
+
+    private static Report.Outcome judge(Check check, Snapshot snapshot) {
+        String skipped = isChosen(snapshot, check.id())
+                ? check.reasonToSkip(snapshot).orElse(null)
+                : snapshot.settings("skip").contains(check.id()) ? "left out by --skip" : "left out by --only";
+        Optional<Accepted> accepted = snapshot.get(Accepted.class);
+        Map<Boolean, List<Finding>> findings = (skipped == null ? check.run(snapshot) : List.<Finding>of())
+                .stream()
+                        .collect(Collectors.partitioningBy(finding -> accepted.filter(
+                                        known -> known.covers(check.id(), finding, snapshot.fabric()))
+                                .isPresent()));
+        return new Report.Outcome(
+                check.id(), skipped, requireNonNull(findings.get(false)), requireNonNull(findings.get(true)));
     }
 
     private static Gap breakdown(String what, Throwable cause) {

@@ -1,72 +1,157 @@
 package org.ibscope.health.internal;
 
 import java.io.PrintWriter;
+import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.StringJoiner;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.ibscope.command.Invocation;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.health.Report;
+import org.ibscope.health.internal.checks.UnreachableCheck;
 import org.ibscope.util.Text;
 
-/** A report for people: the verdict, then the findings, worst first. */
+/** A report for people: the verdict, then the findings, worst first, then what each check came to. */
 final class TextReport {
-    private static final int PORTS_SHOWN = 4;
+    private static final int PORTS_SHOWN = 4, FINDINGS_SHOWN = 20, NOTES_SHOWN = 5;
     private static final String INDENT = "    ";
 
-    private TextReport() {}
+    /** A terminal's codes. */
+    private static final String RED = "1;31", YELLOW = "1;33", GREEN = "1;32", CYAN = "36", FAINT = "2";
 
-    static void print(Report report, PrintWriter out) {
-        Fabric fabric = report.snapshot().fabric();
-        List<Report.Entry> entries = report.entries();
-        out.print(verdict(report, entries) + " in " + fabric.census() + ".\n");
-        if (!report.snapshot().complete()) {
-            out.print("INCOMPLETE: part of the fabric could not be read, and may hide more.\n");
+    private final Report report;
+    private final Fabric fabric;
+    private final PrintWriter out;
+    private final boolean colour;
+
+    TextReport(Report report, PrintWriter out, boolean colour) {
+        this.report = report;
+        this.fabric = report.snapshot().fabric();
+        this.out = out;
+        this.colour = colour;
+    }
+
+    static boolean wantsColour(Invocation call) {
+        return call.streams().outIsTerminal()
+                && Objects.toString(System.getenv("NO_COLOR"), "").isEmpty()
+                && !"dumb".equals(System.getenv("TERM"));
+    }
+
+    void print(boolean all) {
+        boolean complete = report.snapshot().complete();
+        line(paint(
+                report.count(Severity.ERROR) > 0 || !complete
+                        ? RED
+                        : report.count(Severity.WARNING) > 0 ? YELLOW : GREEN,
+                report.verdict() + "."));
+        if (!complete) {
+            line(paint(RED, "INCOMPLETE") + ": part of the fabric could not be read, and may hide more.");
         }
-        for (Report.Entry entry : entries) {
-            Finding finding = entry.finding();
-            out.print("\n" + finding.severity().name() + " " + entry.check() + ": " + Text.printable(finding.message())
-                    + "\n");
-            if (!finding.ports().isEmpty()) {
-                out.print(INDENT + "Where: "
-                        + finding.ports().stream()
-                                .limit(PORTS_SHOWN)
-                                .map(port -> address(fabric, port))
-                                .collect(Collectors.joining(", "))
-                        + (finding.ports().size() > PORTS_SHOWN ? ", ... (--json lists all)" : "") + "\n");
-            }
-            out.print(INDENT + "Advice: " + Text.printable(finding.advice()) + "\n");
-        }
-        out.print("\n");
-        for (Report.Outcome outcome : report.outcomes()) {
-            out.printf(
-                    "%-16s %s%s\n",
-                    outcome.id(),
-                    outcome.status(),
-                    outcome.skipped() == null ? "" : ": " + Text.printable(outcome.skipped()));
+        report.entries().stream()
+                .collect(Collectors.groupingBy(
+                        entry -> List.of(entry.finding().severity(), entry.check()),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .forEach(group -> findings(group, all));
+        unread();
+        line("");
+        report.outcomes().stream()
+                .collect(Collectors.groupingBy(Report.Outcome::status, TreeMap::new, Collectors.toList()))
+                .forEach(this::outcomes);
+        long accepted = report.outcomes().stream()
+                .mapToLong(outcome -> outcome.accepted().size())
+                .sum();
+        if (accepted > 0) {
+            line("accepted " + Text.count(accepted, "finding") + ", which --json lists");
         }
     }
 
-    private static String verdict(Report report, List<Report.Entry> entries) {
-        StringJoiner counts = new StringJoiner(" and ")
-                .setEmptyValue(report.snapshot().complete() ? "No faults found" : "Nothing else found");
-        for (Severity severity : List.of(Severity.ERROR, Severity.WARNING)) {
-            long count = entries.stream()
-                    .filter(entry -> entry.finding().severity() == severity)
-                    .count();
-            if (count > 0) {
-                counts.add(Text.count(count, severity.toString()));
+    /** Those of one check and severity. Findings in a row that have the same advice share it. */
+    private void findings(List<Report.Entry> group, boolean all) {
+        Severity severity = group.get(0).finding().severity();
+        int shown =
+                all ? group.size() : Math.min(group.size(), severity == Severity.INFO ? NOTES_SHOWN : FINDINGS_SHOWN);
+        String label = paint(
+                severity == Severity.ERROR ? RED : severity == Severity.WARNING ? YELLOW : CYAN,
+                severity.name() + " " + group.get(0).check());
+        boolean advised = true;
+        for (int i = 0; i < shown; i++) {
+            Finding finding = group.get(i).finding();
+            line((advised ? "\n" : "") + label + ": " + Text.printable(finding.message()));
+            if (!finding.ports().isEmpty()) {
+                line(INDENT
+                        + paint(
+                                FAINT,
+                                "Where: "
+                                        + finding.ports().stream()
+                                                .limit(PORTS_SHOWN)
+                                                .map(this::address)
+                                                .collect(Collectors.joining(", "))
+                                        + (finding.ports().size() > PORTS_SHOWN ? ", ... (--json lists all)" : "")));
+            }
+            advised = i + 1 == shown || !group.get(i + 1).finding().advice().equals(finding.advice());
+            if (advised) {
+                line(INDENT + "Advice: " + Text.printable(finding.advice()));
             }
         }
-        return counts.toString();
+        if (shown < group.size()) {
+            line(INDENT + "... and " + (group.size() - shown) + " more like these (--all lists them)");
+        }
+    }
+
+    /** The gaps that no finding stands for, so that a run never is incomplete without saying where. */
+    private void unread() {
+        List<Finding> findings =
+                report.entries().stream().map(Report.Entry::finding).toList();
+        Set<String> messages = findings.stream().map(Finding::message).collect(Collectors.toSet());
+        Set<PortId> silent = report.entries().stream()
+                .filter(entry -> entry.check().equals(UnreachableCheck.ID))
+                .flatMap(entry -> entry.finding().ports().stream())
+                .collect(Collectors.toSet());
+        List<String> lines = report.snapshot().gaps().stream()
+                .filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR || !silent.containsAll(gap.ports()))
+                .map(fabric::describe)
+                .filter(text -> !messages.contains(text))
+                .toList();
+        if (!lines.isEmpty()) {
+            line("\nAlso unread:");
+            lines.stream().limit(NOTES_SHOWN).forEach(text -> line(INDENT + Text.printable(text)));
+            if (lines.size() > NOTES_SHOWN) {
+                line(INDENT + "... and " + (lines.size() - NOTES_SHOWN) + " more (--json lists all)");
+            }
+        }
+    }
+
+    private void outcomes(String status, List<Report.Outcome> outcomes) {
+        outcomes.stream()
+                .collect(Collectors.groupingBy(
+                        outcome -> Objects.toString(outcome.skipped(), ""),
+                        LinkedHashMap::new,
+                        Collectors.mapping(Report.Outcome::id, Collectors.joining(", "))))
+                .forEach((reason, ids) -> line(
+                        "%-8s %s%s".formatted(status, ids, reason.isEmpty() ? "" : ": " + Text.printable(reason))));
     }
 
     /** What the next command needs, since descriptions repeat. */
-    private static String address(Fabric fabric, PortId id) {
+    private String address(PortId id) {
         Port port = fabric.port(id);
         return (id.port() == 0 ? id.node() : id)
                 + (port != null && port.lid().isUnicast() ? " (LID " + port.lid() + ")" : "");
+    }
+
+    private String paint(String code, String text) {
+        return colour ? "\033[" + code + "m" + text + "\033[0m" : text;
+    }
+
+    private void line(String text) {
+        out.print(text + "\n");
     }
 }

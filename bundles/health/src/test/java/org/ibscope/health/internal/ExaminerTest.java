@@ -3,6 +3,7 @@ package org.ibscope.health.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
@@ -11,11 +12,12 @@ import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.Report;
 import org.ibscope.util.IbException;
 import org.junit.jupiter.api.Test;
 
 class ExaminerTest {
-    private final Examiner examiner = new Examiner();
+    private final Examiner examiner = new Examiner(List::of);
 
     private record Fixed(String id, Supplier<List<Finding>> findings) implements Check {
         @Override
@@ -26,7 +28,7 @@ class ExaminerTest {
 
     private Report add(String id, Severity severity) {
         examiner.addCheck(new Fixed(id, () -> List.of(new Finding(severity, id, "", List.of()))));
-        return examiner.judge(examiner.collect(Snapshot.of(new FabricBuilder().build()), null));
+        return examiner.judge(examiner.collect(new FabricBuilder().build(), Map.of(), null));
     }
 
     @Test

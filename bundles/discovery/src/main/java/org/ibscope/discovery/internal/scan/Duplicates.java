@@ -58,7 +58,8 @@ final class Duplicates {
                                 .toList(),
                         "more than one node answers with the GUID " + entry.getKey().guid
                                 + ", so only one of them is listed",
-                        "Give one of them another GUID. A loopback plug looks the same."))
+                        "Give one of them another GUID. A loopback plug looks the same.",
+                        Gap.Cause.DUPLICATE_GUID))
                 .toList();
     }
 }

@@ -54,11 +54,11 @@ final class Misses {
                 partial.computeIfAbsent(miss.where.node, unused -> new ArrayList<>())
                         .add(miss);
             } else if (miss.loss == Loss.NEIGHBOR && miss.stands()) {
-                gaps.add(
-                        new Gap(
-                                List.of(miss.where.id()),
-                                "the link is up, but what is behind it could not be read (" + miss.cause + ")",
-                                "If a longer --timeout does not help, see whether the device on this port has hung, and reset it. If the subnet uses an M_Key, give it with -y: a wrong key looks the same."));
+                gaps.add(new Gap(
+                        List.of(miss.where.id()),
+                        "the link is up, but what is behind it could not be read (" + miss.cause + ")",
+                        "If a longer --timeout does not help, see whether the device on this port has hung, and reset it. If the subnet uses an M_Key, give it with -y: a wrong key looks the same.",
+                        Gap.Cause.SILENT_NEIGHBOR));
             }
         }
         partial.forEach(
@@ -68,8 +68,7 @@ final class Misses {
                                 "it answered only in part (" + own.get(0).cause
                                         + (own.size() > 1 ? ", and " + (own.size() - 1) + " more" : "") + ")",
                                 "Run again with a longer --timeout. If it stays so, the node's management agent is stuck or its cable loses packets.")));
-        gaps.sort(Comparator.comparing((Gap gap) -> gap.ports().get(0).node())
-                .thenComparing(gap -> gap.ports().get(0).port()));
+        gaps.sort(Comparator.comparing(gap -> gap.ports().get(0)));
         return gaps;
     }
 

@@ -277,7 +277,15 @@ final class Scan {
         SeenNode known = survey.nodes.get(new Guid(info.get(NodeInfo.GUID)));
         SeenNode node = known != null ? known : new SeenNode(info, way);
         if (node.info.get(NodeInfo.NODE_TYPE) != info.get(NodeInfo.NODE_TYPE)
-                || node.info.get(NodeInfo.NUM_PORTS) != info.get(NodeInfo.NUM_PORTS)) {
+                || node.info.get(NodeInfo.NUM_PORTS) != info.get(NodeInfo.NUM_PORTS)
+                || node.info.get(NodeInfo.DEVICE_ID) != info.get(NodeInfo.DEVICE_ID)
+                || (node.isSwitch && node.info.get(NodeInfo.PORT_GUID) != info.get(NodeInfo.PORT_GUID))) {
+            if (!from.contested) {
+                // No moved cable explains this, but a garbled answer might.
+                from.contested = true;
+                misses.add(from, Loss.NEIGHBOR, "its answers disagree", () -> readPort(from));
+                return;
+            }
             duplicates.add(from, node, node.way.exit());
             return;
         }

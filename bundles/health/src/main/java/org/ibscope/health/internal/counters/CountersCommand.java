@@ -18,6 +18,8 @@ import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
+import org.ibscope.health.CommandContext;
+import org.ibscope.health.CounterReader;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;

@@ -21,6 +21,7 @@ import org.ibscope.discovery.StartPoint;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.file.CacheFile;
+import org.ibscope.health.CounterReader;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.Lid;

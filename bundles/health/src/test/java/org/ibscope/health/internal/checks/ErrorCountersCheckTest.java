@@ -11,6 +11,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.Counters;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.pm.Counter;
@@ -44,7 +45,7 @@ class ErrorCountersCheckTest {
                         EnumSet.allOf(Counter.class),
                         Counter::narrow,
                         0));
-        return check.run(snapshot().with(ErrorCounts.class, new ErrorCounts(counts)));
+        return check.run(snapshot().with(Counters.class, new Counters(Map.of(), counts)));
     }
 
     @Test
@@ -58,7 +59,7 @@ class ErrorCountersCheckTest {
             assertThat(finding.severity()).isEqualTo(Severity.ERROR);
             assertThat(finding.message())
                     .isEqualTo(
-                            "leaf port 4 <-> host port 1: leaf port 4 counts SymbolErrorCounter 65535 (stuck at its maximum); host port 1 counts PortRcvErrors 1");
+                            "leaf port 4 <-> host port 1: leaf port 4 counts SymbolErrorCounter 65535 (saturated: stuck at its maximum); host port 1 counts PortRcvErrors 1");
         });
     }
 

@@ -7,18 +7,19 @@ import java.util.Map;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Tiers;
 
 /** Cables of one switch that could share their load evenly and do not: its uplinks, or those to one neighbour. */
 public record Imbalance(Traffic.Load most, Traffic.Load least, int cables, double mean) {
     /** The worst first: by how much the busiest cable exceeds the mean. */
     static List<Imbalance> among(List<Traffic.Load> loads, Fabric fabric) {
-        Tiers tiers = new Tiers(fabric);
+        Tiers tiers = Tiers.of(fabric);
         Map<List<Node>, List<Traffic.Load>> groups = loads.stream()
                 .collect(Collectors.groupingBy(
                         load -> {
                             Node from = load.from().node();
                             Node to = load.to().node();
-                            return tiers.of(to) > tiers.of(from) ? List.of(from) : List.of(from, to);
+                            return tiers.tier(to) > tiers.tier(from) ? List.of(from) : List.of(from, to);
                         },
                         LinkedHashMap::new,
                         Collectors.toList()));

@@ -82,8 +82,7 @@ final class Network {
 
     /** A text file gives no states, and lists only cables that were up. */
     private static boolean isActive(Port port) {
-        Data<PortInfo> info = port.info();
-        return info == null || info.get(PortInfo.STATE) == PortInfo.ACTIVE;
+        return port.info() == null || port.isActive();
     }
 
     int size() {

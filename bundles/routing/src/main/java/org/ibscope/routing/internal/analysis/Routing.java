@@ -69,6 +69,20 @@ public final class Routing {
                 "Analysed the routes of {} switches in {} ms", network.size(), (System.nanoTime() - began) / 1_000_000);
     }
 
+    private Routing(Routing other, CreditLoops creditLoops) {
+        network = other.network;
+        tables = other.tables;
+        traffic = other.traffic;
+        findings = other.findings;
+        gaps = other.gaps;
+        this.creditLoops = creditLoops;
+    }
+
+    /** The same with what an earlier search of the lanes came to. */
+    public Routing with(CreditLoops known) {
+        return new Routing(this, known);
+    }
+
     public Tables tables() {
         return tables;
     }

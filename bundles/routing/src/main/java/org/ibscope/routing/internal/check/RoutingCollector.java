@@ -2,6 +2,7 @@ package org.ibscope.routing.internal.check;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
@@ -11,6 +12,8 @@ import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.analysis.Traffic;
 import org.ibscope.routing.internal.tables.TableFiles;
 import org.ibscope.routing.internal.tables.TableReader;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -56,6 +59,21 @@ public final class RoutingCollector implements Collector {
                         new LiveLanes(mad, context.session(), fabric, context::progress)));
     }
 
+    @Override
+    public Set<String> serves() {
+        return Set.of(RoutingCheck.ID, CreditLoopCheck.ID);
+    }
+
+    @Override
+    public Optional<Json> save(Snapshot snapshot) {
+        return snapshot.get(Routing.class).map(SavedRouting::encode);
+    }
+
+    @Override
+    public Snapshot restore(Snapshot snapshot, JsonInput saved) {
+        return add(snapshot, SavedRouting.decode(saved, snapshot.fabric()));
+    }
+
     private static Snapshot add(Snapshot snapshot, Routing routing) {
         return snapshot.with(Routing.class, routing).withGaps(routing.gaps());
     }
@@ -64,7 +82,10 @@ public final class RoutingCollector implements Collector {
     static Optional<String> lack(Snapshot snapshot) {
         Optional<Routing> routing = snapshot.get(Routing.class);
         if (routing.isEmpty()) {
-            return Optional.of("no forwarding tables; --routes reads them");
+            return Optional.of("no forwarding tables; "
+                    + (snapshot.setting(SETTING).isPresent()
+                            ? "name saved ones with --routes PATH"
+                            : "--routes reads them"));
         }
         Traffic traffic = routing.get().traffic();
         return traffic.pairs() == traffic.unknown() && routing.get().findings().isEmpty()

@@ -34,7 +34,7 @@ import org.ibscope.util.Text;
 /** Reads the tables of many switches at once. They fill as the batch drains. */
 public final class TableReader {
     /** A table is hundreds of questions, and is of little use unless all get through. */
-    private static final int TRIES = 5;
+    private static final int TRIES = 8;
 
     /** A switch's requests wait here, not in the engine, which takes only this many for a node anyway. */
     private static final int AT_ONCE = 2;

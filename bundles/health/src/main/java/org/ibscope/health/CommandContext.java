@@ -1,4 +1,4 @@
-package org.ibscope.health.internal.counters;
+package org.ibscope.health;
 
 import java.util.function.Supplier;
 import org.ibscope.command.Invocation;

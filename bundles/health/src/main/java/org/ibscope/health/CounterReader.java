@@ -1,4 +1,4 @@
-package org.ibscope.health.internal.counters;
+package org.ibscope.health;
 
 import static java.util.Objects.requireNonNull;
 
@@ -40,6 +40,7 @@ import org.ibscope.util.Text;
 public final class CounterReader {
     private final Performance performance;
     private final Collector.Context context;
+    private final boolean scanIsWhole;
     private final Map<PmPort, Port> ports = new LinkedHashMap<>();
     private final List<Gap> unaddressable = new ArrayList<>();
 
@@ -49,6 +50,7 @@ public final class CounterReader {
     public CounterReader(Performance performance, MadService mad, Fabric fabric, Collector.Context context) {
         this.performance = performance;
         this.context = context;
+        scanIsWhole = fabric.complete();
         Set<Port> left = fabric.nodes().stream()
                 .flatMap(node -> node.ports().stream())
                 .filter(CounterReader::hasLink)
@@ -58,15 +60,14 @@ public final class CounterReader {
             unaddressable.add(new Gap(
                     List.of(),
                     "no counter could be read, because " + local.name() + " is not Active",
-                    "Start a subnet manager: counters are read by LID, and it hands those out."));
+                    "Start a subnet manager: counters are read by LID, and it hands those out.",
+                    Gap.Cause.OTHER_FAULT));
             return;
         }
         Set<Lid> shared = sharedLids(fabric);
         setAside(
                 left,
-                port -> !port.lid().isUnicast()
-                        || (!port.node().isSwitch()
-                                && requireNonNull(port.info()).get(PortInfo.STATE) != PortInfo.ACTIVE),
+                port -> !port.lid().isUnicast() || (!port.node().isSwitch() && !port.isActive()),
                 "they have no valid LID or are not Active",
                 "See the subnet manager's log for why it has not brought them up.");
         setAside(
@@ -80,7 +81,7 @@ public final class CounterReader {
     }
 
     /** Whichever of two ports with one LID answered, its counters would be charged to both. */
-    static Set<Lid> sharedLids(Fabric fabric) {
+    public static Set<Lid> sharedLids(Fabric fabric) {
         Map<Lid, Set<Guid>> owners = fabric.nodes().stream()
                 .flatMap(node -> node.ports().stream())
                 .collect(Collectors.groupingBy(Port::lid, Collectors.mapping(Port::guid, Collectors.toSet())));
@@ -89,7 +90,7 @@ public final class CounterReader {
     }
 
     /** With no SA to ask, the result is empty, and the user is told. */
-    static Map<Lid, Integer> serviceLevels(MadService mad, MadSession session, Consumer<String> note) {
+    public static Map<Lid, Integer> serviceLevels(MadService mad, MadSession session, Consumer<String> note) {
         try {
             return mad.resolver().serviceLevels(session);
         } catch (IbException e) {
@@ -102,7 +103,7 @@ public final class CounterReader {
     private void setAside(Set<Port> left, Predicate<Port> which, String cause, String advice) {
         List<Port> aside = left.stream().filter(which).toList();
         aside.forEach(left::remove);
-        gap(aside, cause, advice).ifPresent(unaddressable::add);
+        gap(aside, cause, advice, Gap.Cause.OTHER_FAULT).ifPresent(unaddressable::add);
     }
 
     public Reading read(Set<Counter> counters) {
@@ -130,22 +131,24 @@ public final class CounterReader {
                                 gap(
                                         unread,
                                         cause,
-                                        "Mend any unreachable switch first: the routes to these ports may lead through it. Then try perfquery on one of them.")
+                                        "Mend any unreachable switch first: the routes to these ports may lead through it. Then try perfquery on one of them.",
+                                        scanIsWhole ? Gap.Cause.UNREAD : Gap.Cause.OTHER_FAULT)
                                         .stream())
                         .toList());
     }
 
-    private static Optional<Gap> gap(List<Port> ports, String cause, String advice) {
+    private static Optional<Gap> gap(List<Port> ports, String cause, String advice, Gap.Cause kind) {
         return ports.isEmpty()
                 ? Optional.empty()
                 : Optional.of(new Gap(
                         ports.stream().map(Port::id).toList(),
                         "the counters of " + Text.count(ports.size(), "port") + " could not be read (" + cause + ")",
-                        advice));
+                        advice,
+                        kind));
     }
 
     /** A port whose far end is dead counts too: its errors may be the cause. One that the scan missed is a gap already. */
-    static boolean hasLink(Port port) {
+    public static boolean hasLink(Port port) {
         Data<PortInfo> info = port.info();
         return info != null && info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP;
     }

@@ -1,0 +1,167 @@
+package org.ibscope.fabric.file;
+
+import java.util.HexFormat;
+import java.util.Objects;
+import java.util.stream.IntStream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.smp.SwitchInfo;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import org.jspecify.annotations.Nullable;
+
+/** The JSON of a snapshot, but for what its collectors keep under {@code data}. docs/snapshots.md describes it. */
+public final class SnapshotFile {
+    private static final String FORMAT = "ibscope-snapshot";
+    private static final int VERSION = 1;
+    private static final HexFormat HEX = HexFormat.of();
+
+    private SnapshotFile() {}
+
+    /** The outermost object, with the fabric in it. */
+    public static Json encode(Fabric fabric) {
+        Port origin = fabric.origin();
+        return Json.object()
+                .put("format", FORMAT)
+                .put("version", VERSION)
+                .put(
+                        "fabric",
+                        Json.object()
+                                .put("origin", origin == null ? null : encode(origin.id()))
+                                .put("unread", fabric.gaps().stream().map(SnapshotFile::encode))
+                                .put("nodes", fabric.nodes().stream().map(SnapshotFile::encode)));
+    }
+
+    private static Json encode(Node node) {
+        return Json.object()
+                .put("guid", node.guid())
+                .put("description", node.description())
+                .put("nodeInfo", hex(node.info()))
+                .put("switchInfo", hex(node.switchInfo()))
+                .put(
+                        "ports",
+                        IntStream.rangeClosed(0, node.portCount())
+                                .mapToObj(node::port)
+                                .filter(Objects::nonNull)
+                                .map(SnapshotFile::encode));
+    }
+
+    private static Json encode(Port port) {
+        Port peer = port.peer();
+        Json attributes = Json.object();
+        port.attributes().forEach((name, bytes) -> attributes.put(name, HEX.formatHex(bytes)));
+        LinkRate rate = port.rate();
+        return Json.object()
+                .put("port", port.number())
+                .put("guid", port.guid())
+                .put("lid", port.lid().value())
+                .put("lmc", port.lmc())
+                .put("rate", rate == null || rate.width() == null || rate.speed() == null ? null : rate)
+                .put("portInfo", hex(port.info()))
+                .put("attributes", attributes)
+                .put("peer", peer == null ? null : encode(peer.id()));
+    }
+
+    /** A port's name, for collectors too. */
+    public static Json encode(PortId id) {
+        return Json.object().put("guid", id.node()).put("port", id.port());
+    }
+
+    public static Json encode(Gap gap) {
+        return Json.object()
+                .put("ports", gap.ports().stream().map(SnapshotFile::encode))
+                .put("problem", gap.problem())
+                .put("advice", gap.advice())
+                .put("cause", gap.cause());
+    }
+
+    private static @Nullable String hex(@Nullable Data<?> data) {
+        return data == null ? null : HEX.formatHex(data.bytes());
+    }
+
+    /** Whether a JSON file says that it is a snapshot. */
+    public static boolean is(JsonInput root) {
+        return root.get("format")
+                .optional()
+                .map(JsonInput::text)
+                .filter(FORMAT::equals)
+                .isPresent();
+    }
+
+    public static Fabric fabric(JsonInput root) {
+        int version = root.get("version").number(Integer.MAX_VALUE);
+        if (version != VERSION) {
+            throw root.problem("the snapshot has format version " + version + ", and this ibscope reads version "
+                    + VERSION + "; use a newer one");
+        }
+        JsonInput saved = root.get("fabric");
+        FabricBuilder fabric = new FabricBuilder();
+        saved.get("nodes").items().forEach(node -> node.here(() -> addNode(fabric, node)));
+        saved.get("nodes")
+                .items()
+                .forEach(node -> node.get("ports")
+                        .items()
+                        .forEach(port -> port.get("peer")
+                                .optional()
+                                .ifPresent(peer -> peer.here(() -> fabric.connect(
+                                        new PortId(
+                                                node.get("guid").text(Guid::parse),
+                                                port.get("port").number(255)),
+                                        portId(peer))))));
+        saved.get("origin").optional().map(SnapshotFile::portId).ifPresent(fabric::origin);
+        saved.get("unread").items().map(SnapshotFile::gap).forEach(fabric::gap);
+        return fabric.build();
+    }
+
+    private static FabricBuilder.NodeBuilder addNode(FabricBuilder fabric, JsonInput saved) {
+        FabricBuilder.NodeBuilder node = fabric.node(data(saved.get("nodeInfo"), NodeInfo.LAYOUT))
+                .description(saved.get("description").text());
+        saved.get("switchInfo").optional().ifPresent(info -> node.switchInfo(data(info, SwitchInfo.LAYOUT)));
+        saved.get("ports").items().forEach(each -> {
+            FabricBuilder.PortBuilder port = node.port(each.get("port").number(255));
+            each.get("portInfo").optional().ifPresent(info -> port.info(data(info, PortInfo.LAYOUT)));
+            port.guid(each.get("guid").text(Guid::parse))
+                    .lid(
+                            new Lid(each.get("lid").number(0xffff)),
+                            each.get("lmc").number(7));
+            each.get("rate").optional().ifPresent(rate -> port.rate(rate.text(LinkRate::parse)));
+            JsonInput attributes = each.get("attributes");
+            attributes
+                    .names()
+                    .forEach(name -> port.attribute(name, attributes.get(name).text(HEX::parseHex)));
+        });
+        return node;
+    }
+
+    /** An attribute that was kept in hex. */
+    public static <T> Data<T> data(JsonInput saved, Layout<T> layout) {
+        byte[] bytes = saved.text(HEX::parseHex);
+        if (bytes.length != layout.size()) {
+            throw saved.problem("expected " + layout.size() + " bytes");
+        }
+        return layout.decode(bytes, 0);
+    }
+
+    public static PortId portId(JsonInput saved) {
+        return new PortId(saved.get("guid").text(Guid::parse), saved.get("port").number(255));
+    }
+
+    public static Gap gap(JsonInput saved) {
+        return new Gap(
+                saved.get("ports").items().map(SnapshotFile::portId).toList(),
+                saved.get("problem").text(),
+                saved.get("advice").text(),
+                saved.get("cause").text(Gap.Cause::valueOf));
+    }
+}

@@ -1,0 +1,102 @@
+package org.ibscope.health;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.StringJoiner;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.ibscope.command.IbCommand;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.NodeType;
+import org.ibscope.util.Json;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/** What the checks made of a snapshot. */
+public record Report(Snapshot snapshot, List<Outcome> outcomes) {
+    /**
+     * One check's part.
+     *
+     * @param skipped why it did not judge, or null if it did
+     * @param accepted the findings that the site has accepted, which are not among {@code findings}
+     */
+    public record Outcome(String id, @Nullable String skipped, List<Finding> findings, List<Finding> accepted) {
+        public boolean failed() {
+            return findings.stream().anyMatch(finding -> finding.severity() != Severity.INFO);
+        }
+
+        /** "passed", "failed" or "skipped". */
+        public String status() {
+            return skipped != null ? "skipped" : failed() ? "failed" : "passed";
+        }
+    }
+
+    /** A finding with the check that made it. */
+    public record Entry(String check, Finding finding) {}
+
+    /** Worst first: by severity, then in the order of the outcomes, then as each check ranks its own. */
+    public List<Entry> entries() {
+        return entries(Outcome::findings);
+    }
+
+    private List<Entry> entries(Function<Outcome, List<Finding>> which) {
+        return outcomes.stream()
+                .flatMap(outcome -> which.apply(outcome).stream().map(finding -> new Entry(outcome.id, finding)))
+                .sorted(Comparator.comparing((Entry entry) -> entry.finding.severity())
+                        .reversed())
+                .toList();
+    }
+
+    public long count(Severity severity) {
+        return outcomes.stream()
+                .flatMap(outcome -> outcome.findings.stream())
+                .filter(finding -> finding.severity() == severity)
+                .count();
+    }
+
+    /** "1 error and 3 warnings in 10 switches, 96 CAs, 192 cables". */
+    public String verdict() {
+        StringJoiner counts =
+                new StringJoiner(" and ").setEmptyValue(snapshot.complete() ? "No faults found" : "Nothing else found");
+        Stream.of(Severity.ERROR, Severity.WARNING)
+                .filter(severity -> count(severity) > 0)
+                .forEach(severity -> counts.add(Text.count(count(severity), severity.toString())));
+        return counts + " in " + snapshot.fabric().census();
+    }
+
+    public int exitStatus() {
+        if (!snapshot.complete()) {
+            return IbCommand.INCOMPLETE;
+        }
+        return outcomes.stream().anyMatch(Outcome::failed) ? IbCommand.FINDINGS : IbCommand.CLEAN;
+    }
+
+    /** The whole of {@code check --json}. */
+    public Json json() {
+        Fabric fabric = snapshot.fabric();
+        return Json.report()
+                .put("complete", snapshot.complete())
+                .put(
+                        "fabric",
+                        Json.object()
+                                .put("switches", fabric.nodes(NodeType.SWITCH).size())
+                                .put("cas", fabric.nodes(NodeType.CA).size())
+                                .put("routers", fabric.nodes(NodeType.ROUTER).size())
+                                .put("cables", fabric.links().size()))
+                .put(
+                        "checks",
+                        outcomes.stream()
+                                .map(outcome -> Json.object()
+                                        .put("id", outcome.id)
+                                        .put("status", outcome.status())
+                                        .put("reason", outcome.skipped)))
+                .put("findings", entries().stream().map(entry -> entry.finding.json(entry.check, fabric)))
+                .put(
+                        "accepted",
+                        entries(Outcome::accepted).stream().map(entry -> entry.finding.json(entry.check, fabric)))
+                .put("unread", snapshot.gaps().stream().map(fabric::json));
+    }
+}

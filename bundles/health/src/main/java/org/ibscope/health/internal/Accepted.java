@@ -1,0 +1,123 @@
+package org.ibscope.health.internal;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.mad.Guid;
+import org.ibscope.util.InputException;
+import org.ibscope.util.JsonInput;
+import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
+
+/** The findings that a site has decided to live with. */
+final class Accepted {
+    private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|([^\\s,;]+)");
+
+    /** A line of a text file. With no node it takes the whole check, and with no port the whole node. */
+    private record Rule(String check, @Nullable String node, int port) {
+        boolean covers(PortId id, Fabric fabric) {
+            Node known = fabric.node(id.node());
+            return (port < 0 || port == id.port())
+                    && (id.node().toString().equals(node)
+                            || (known != null
+                                    && (known.name().equalsIgnoreCase(node)
+                                            || HostName.of(known)
+                                                    .filter(name -> name.host().equalsIgnoreCase(node))
+                                                    .isPresent())));
+        }
+    }
+
+    /** A finding of an earlier report. It covers one at the same ports, or at some of them, that is no worse. */
+    private record Earlier(Severity severity, String message, Set<PortId> ports) {}
+
+    private final List<Rule> rules = new ArrayList<>();
+    private final Map<String, List<Earlier>> earlier = new HashMap<>();
+
+    /** @param checks the ids that a line may name */
+    Accepted(List<String> files, Consumer<String> checks) {
+        for (String name : files) {
+            Path file = Path.of(name);
+            String text = UserFiles.text(UserFiles.read(file));
+            if (JsonInput.isObject(text)) {
+                JsonInput report = JsonInput.parse(file, text);
+                Stream.concat(
+                                report.get("findings").items(),
+                                report.get("accepted").optional().stream().flatMap(JsonInput::items))
+                        .forEach(this::add);
+            } else {
+                UserFiles.eachLine(file, line -> add(line, checks));
+            }
+        }
+    }
+
+    private void add(JsonInput finding) {
+        earlier.computeIfAbsent(finding.get("check").text(), unused -> new ArrayList<>())
+                .add(new Earlier(
+                        finding.get("severity").text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT))),
+                        finding.get("message").text(),
+                        finding.get("ports").items().map(SnapshotFile::portId).collect(Collectors.toSet())));
+    }
+
+    private void add(String line, Consumer<String> checks) {
+        List<String> words = WORD.matcher(line.replace('\u201c', '"').replace('\u201d', '"'))
+                .results()
+                .takeWhile(word -> !word.group().startsWith("#"))
+                .map(word -> word.group(word.group(1) != null ? 1 : 2))
+                // As reports write it: leaf0 port 4.
+                .filter(word -> !word.equalsIgnoreCase("port"))
+                .toList();
+        if (words.isEmpty()) {
+            return;
+        }
+        if (words.size() > 3) {
+            throw new InputException(
+                    "expected CHECK [NODE [PORT]], found " + Text.quote(line) + "; put a name with blanks in quotes");
+        }
+        String check = words.get(0).toLowerCase(Locale.ROOT);
+        checks.accept(check);
+        String node = words.size() < 2
+                ? null
+                : words.get(1).matches("0[xX].*")
+                        ? Guid.parse(words.get(1)).toString()
+                        : words.get(1).strip();
+        rules.add(new Rule(check, node, words.size() < 3 ? -1 : Numbers.parseInt("the port", words.get(2), 0, 255)));
+    }
+
+    boolean covers(String check, Finding finding, Fabric fabric) {
+        List<Rule> own = rules.stream().filter(rule -> rule.check.equals(check)).toList();
+        Predicate<PortId> named = port -> own.stream().anyMatch(rule -> rule.covers(port, fabric));
+        List<PortId> ports = finding.ports();
+        Port first = ports.size() == 2 ? fabric.port(ports.get(0)) : null;
+        // Either end names a cable. Any other finding must be named in full, or one port would hide the rest.
+        boolean isCable = first != null && Objects.equals(first.peer(), fabric.port(ports.get(1)));
+        return own.stream().anyMatch(rule -> rule.node == null)
+                || (isCable
+                        ? ports.stream().anyMatch(named)
+                        : !ports.isEmpty() && ports.stream().allMatch(named))
+                || earlier.getOrDefault(check, List.of()).stream()
+                        .anyMatch(known -> finding.severity().compareTo(known.severity) <= 0
+                                && (ports.isEmpty()
+                                        ? known.message.equals(finding.message())
+                                        : known.ports.containsAll(ports)));
+    }
+}

@@ -1,0 +1,165 @@
+package org.ibscope.health.internal.checks;
+
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.health.CounterReader;
+import org.ibscope.health.Counters;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.pma.CounterValues;
+import org.ibscope.pma.Performance;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import org.ibscope.util.Numbers;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Reads the counters of every port that has a link: once, or with the setting {@code window} twice. */
+@Component
+public final class CounterCollector implements Collector {
+    private static final String WINDOW = "window";
+
+    /** Data counts too, since XmitWait means little without it. */
+    private static final Set<Counter> WANTED = EnumSet.allOf(Counter.class);
+
+    private final Performance performance;
+    private final MadService mad;
+
+    @Activate
+    public CounterCollector(@Reference Performance performance, @Reference MadService mad) {
+        this.performance = performance;
+        this.mad = mad;
+    }
+
+    /** Adds the value of {@code --window}, if it was given, once it is known to be good. */
+    public static void setWindow(Map<String, List<String>> settings, @Nullable String seconds) {
+        if (seconds != null) {
+            settings.put(
+                    WINDOW, List.of(Numbers.parseSeconds("--window", seconds).toString()));
+        }
+    }
+
+    @Override
+    public String name() {
+        return "counters";
+    }
+
+    @Override
+    public Set<String> serves() {
+        return Set.of(ErrorCountersCheck.ID, CongestionCheck.ID);
+    }
+
+    @Override
+    public Snapshot collect(Snapshot snapshot, Context context) {
+        CounterReader reader = new CounterReader(performance, mad, snapshot.fabric(), context);
+        long began = System.nanoTime();
+        CounterReader.Reading first = reader.read(WANTED);
+        Optional<Duration> window = snapshot.setting(WINDOW).map(Duration::parse);
+        if (first.values().isEmpty()) {
+            return snapshot.withGaps(first.gaps());
+        }
+        if (window.isEmpty()) {
+            return snapshot.with(Counters.class, new Counters(Map.of(), first.values()))
+                    .withGaps(first.gaps());
+        }
+        await(began + window.get().toNanos(), context);
+        CounterReader.Reading second = reader.read(WANTED);
+        return snapshot.with(Counters.class, new Counters(first.values(), second.values()))
+                .withGaps(second.gaps().isEmpty() ? first.gaps() : second.gaps());
+    }
+
+    private static void await(long nanos, Context context) {
+        try {
+            for (long left = nanos - System.nanoTime(); left > 0; left = nanos - System.nanoTime()) {
+                long seconds = TimeUnit.NANOSECONDS.toSeconds(left) + 1;
+                context.progress(() -> "Counting: " + seconds + " s to go");
+                TimeUnit.NANOSECONDS.sleep(Math.min(left, TimeUnit.SECONDS.toNanos(1)));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
+        }
+    }
+
+    /** Why a check has no counters to judge. */
+    static Optional<String> lack(Snapshot snapshot) {
+        return snapshot.get(Counters.class).isPresent() ? Optional.empty() : Optional.of("no counters were read");
+    }
+
+    @Override
+    public Optional<Json> save(Snapshot snapshot) {
+        return snapshot.get(Counters.class).map(counters -> {
+            long start = Stream.of(counters.earlier(), counters.latest())
+                    .flatMap(reading -> reading.values().stream())
+                    .mapToLong(CounterValues::nanos)
+                    .min()
+                    .orElse(0);
+            return Json.object()
+                    .put("earlier", encode(counters.earlier(), start))
+                    .put("latest", encode(counters.latest(), start));
+        });
+    }
+
+    private static Stream<Json> encode(Map<PortId, CounterValues> reading, long start) {
+        return reading.entrySet().stream().sorted(Map.Entry.comparingByKey()).map(entry -> {
+            CounterValues values = entry.getValue();
+            Json counts = Json.object();
+            // Most counters are zero, and one list of their names is far shorter than a member for each.
+            WANTED.forEach(counter -> values.get(counter).stream()
+                    .filter(value -> value != 0)
+                    .forEach(value -> counts.put(counter.toString(), Long.toUnsignedString(value))));
+            return SnapshotFile.encode(entry.getKey())
+                    .put("nanos", values.nanos() - start)
+                    .put("values", counts)
+                    .put(
+                            "absent",
+                            WANTED.stream()
+                                    .filter(counter -> values.get(counter).isEmpty()))
+                    .put("saturated", WANTED.stream().filter(values::isSaturated));
+        });
+    }
+
+    @Override
+    public Snapshot restore(Snapshot snapshot, JsonInput saved) {
+        return snapshot.with(Counters.class, new Counters(decode(saved.get("earlier")), decode(saved.get("latest"))));
+    }
+
+    private static Map<PortId, CounterValues> decode(JsonInput saved) {
+        Map<PortId, CounterValues> reading = new HashMap<>();
+        saved.items().forEach(port -> {
+            Map<Counter, Long> values = new EnumMap<>(Counter.class);
+            WANTED.forEach(counter -> values.put(
+                    counter,
+                    port.get("values")
+                            .get(counter.toString())
+                            .optional()
+                            .map(value -> value.text(Long::parseUnsignedLong))
+                            .orElse(0L)));
+            port.get("absent").items().forEach(name -> values.remove(name.text(Counter::parse)));
+            Set<Counter> saturated = port.get("saturated")
+                    .items()
+                    .map(name -> name.text(Counter::parse))
+                    .collect(Collectors.toSet());
+            reading.put(
+                    SnapshotFile.portId(port),
+                    CounterValues.of(values, saturated, port.get("nanos").number(Long.MAX_VALUE)));
+        });
+        return reading;
+    }
+}

@@ -1,0 +1,45 @@
+package org.ibscope.health.internal.checks;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
+
+/** Finds descriptions that several nodes share. Aggregation nodes all have one, which cannot be changed. */
+@Component
+public final class DuplicateNameCheck implements Check {
+    @Override
+    public String id() {
+        return "duplicate-name";
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        return snapshot.fabric().nodes().stream()
+                .filter(node -> !HostName.isAggregationNode(node))
+                .collect(Collectors.groupingBy(Node::name, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .filter(nodes -> nodes.size() > 1)
+                .sorted(Comparator.comparingInt(nodes -> -nodes.size()))
+                .map(nodes -> new Finding(
+                        Severity.INFO,
+                        Text.count(nodes.size(), "node") + " are named '"
+                                + nodes.get(0).name() + "'",
+                        "Reports cannot tell them apart by name. Run rdma-ndd on each host, or name the nodes in a map (--node-name-map).",
+                        nodes.stream()
+                                .map(node -> new PortId(node.guid(), 0))
+                                .sorted()
+                                .toList()))
+                .toList();
+    }
+}

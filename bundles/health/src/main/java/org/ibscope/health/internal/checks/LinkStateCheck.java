@@ -1,0 +1,86 @@
+package org.ibscope.health.internal.checks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.PortInfo;
+import org.osgi.service.component.annotations.Component;
+
+/** Finds links that are up, but that the subnet manager has not made Active. */
+@Component
+public final class LinkStateCheck implements Check {
+    private static final String ADVICE =
+            "A link that has just come up needs one sweep. If it stays so, see the subnet manager's log: it has failed to set the port up, or is not sweeping.";
+
+    @Override
+    public String id() {
+        return "link-state";
+    }
+
+    @Override
+    public int priority() {
+        return 1;
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return Lacks.portInfo(snapshot).or(() -> Lacks.subnetManager(snapshot));
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        Set<Link> stuck = snapshot.fabric().links().stream()
+                .filter(cable -> cable.ends().stream().anyMatch(LinkStateCheck::isStuck))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        List<Finding> findings = new ArrayList<>();
+        Set<Link> explained = new HashSet<>();
+        for (Node node : snapshot.fabric().nodes(NodeType.SWITCH)) {
+            List<Link> cables =
+                    node.ports().stream().map(Link::of).filter(Objects::nonNull).toList();
+            if (cables.size() > 1 && stuck.containsAll(cables) && explained.addAll(cables)) {
+                findings.add(new Finding(
+                        Severity.ERROR,
+                        node + ": none of its " + cables.size() + " links is Active, so it carries no traffic",
+                        ADVICE,
+                        List.of(new PortId(node.guid(), 0))));
+            }
+        }
+        stuck.stream()
+                .filter(cable -> !explained.contains(cable))
+                .forEach(cable -> findings.add(Finding.on(
+                        cable,
+                        Severity.ERROR,
+                        "stuck in "
+                                + cable.ends().stream()
+                                        .filter(LinkStateCheck::isStuck)
+                                        .map(end -> requireNonNull(end.info()).text(PortInfo.STATE))
+                                        .distinct()
+                                        .collect(Collectors.joining(" and "))
+                                + ", so it carries no traffic",
+                        ADVICE)));
+        return findings;
+    }
+
+    static boolean isStuck(Port port) {
+        Data<PortInfo> info = port.info();
+        return info != null
+                && (info.get(PortInfo.STATE) == PortInfo.INITIALIZE || info.get(PortInfo.STATE) == PortInfo.ARMED);
+    }
+}

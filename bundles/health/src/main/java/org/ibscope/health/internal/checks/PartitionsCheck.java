@@ -1,0 +1,109 @@
+package org.ibscope.health.internal.checks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.SortedSet;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
+
+/** Finds hosts outside the default partition, and switch ports that would filter their host's packets wrongly. */
+@Component
+public final class PartitionsCheck implements Check {
+    static final String ID = "partitions";
+
+    @Override
+    public String id() {
+        return ID;
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return Lacks.subnetManager(snapshot)
+                .or(() -> snapshot.get(Partitions.class).isPresent()
+                        ? Optional.empty()
+                        : Optional.of("no partition tables were read"));
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        Partitions partitions = snapshot.get(Partitions.class).orElseThrow();
+        List<Port> hosts = snapshot.fabric().nodes().stream()
+                .filter(node -> !node.isSwitch())
+                .flatMap(node -> node.ports().stream())
+                .toList();
+        List<Finding> findings = new ArrayList<>();
+        List<Port> outside =
+                hosts.stream().filter(host -> isOutside(host, partitions)).toList();
+        if (!outside.isEmpty()) {
+            findings.add(new Finding(
+                    Severity.WARNING,
+                    Text.some(outside) + ": not in the default partition 0x7fff",
+                    "Without it a host cannot reach the subnet administrator, and so cannot look up a path. Add it to partitions.conf, as a limited member if it is to stay apart.",
+                    outside.stream().map(Port::id).toList()));
+        }
+        // A host that has lost the default key disagrees with its switch for that same reason.
+        hosts.stream()
+                .filter(host -> disagrees(host, partitions) && !isOutside(host, partitions))
+                .forEach(host -> findings.add(disagreement(host, requireNonNull(host.peer()), partitions)));
+        return findings;
+    }
+
+    static boolean isSuspect(Port host, Partitions partitions) {
+        return isOutside(host, partitions) || disagrees(host, partitions);
+    }
+
+    private static boolean isOutside(Port host, Partitions partitions) {
+        return numbers(host, partitions)
+                .filter(numbers -> !numbers.contains(Partitions.DEFAULT))
+                .isPresent();
+    }
+
+    private static boolean disagrees(Port host, Partitions partitions) {
+        Optional<SortedSet<Integer>> own = numbers(host, partitions);
+        Optional<SortedSet<Integer>> other = Optional.ofNullable(host.peer())
+                .filter(peer -> peer.node().isSwitch())
+                .flatMap(peer -> numbers(peer, partitions));
+        return own.isPresent() && other.isPresent() && !own.equals(other);
+    }
+
+    private static Optional<SortedSet<Integer>> numbers(Port port, Partitions partitions) {
+        return Optional.ofNullable(partitions.byPort().get(port.id())).map(Partitions::numbers);
+    }
+
+    private static Finding disagreement(Port host, Port edge, Partitions partitions) {
+        Data<PortInfo> info = edge.info();
+        boolean enforced =
+                info != null && (info.get(PortInfo.ENFORCE_INBOUND) != 0 || info.get(PortInfo.ENFORCE_OUTBOUND) != 0);
+        String problem = Stream.concat(
+                        only("the host", host, edge, partitions), only("the switch port", edge, host, partitions))
+                .collect(Collectors.joining("; "));
+        return Finding.on(
+                requireNonNull(Link.of(host)),
+                enforced ? Severity.WARNING : Severity.INFO,
+                problem + (enforced ? "" : ", but the switch does not enforce partitions there"),
+                "Have the subnet manager sweep again. If it stays so, the switch port has room for fewer keys than the host has, or something else has set one of the tables.");
+    }
+
+    private static Stream<String> only(String who, Port port, Port other, Partitions partitions) {
+        Set<Integer> shared = numbers(other, partitions).orElseThrow();
+        List<String> own = numbers(port, partitions).orElseThrow().stream()
+                .filter(number -> !shared.contains(number))
+                .map("0x%04x"::formatted)
+                .toList();
+        return own.isEmpty() ? Stream.empty() : Stream.of("only " + who + " is in partition " + Text.some(own));
+    }
+}

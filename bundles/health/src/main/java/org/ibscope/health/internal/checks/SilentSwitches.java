@@ -1,0 +1,81 @@
+package org.ibscope.health.internal.checks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.Tiers;
+import org.ibscope.mad.NodeType;
+
+/**
+ * Tells which silent links lead to one switch. A node that never answered has no identity, so this goes by where the
+ * links are: whether ports like them lead to switches, and in which direction.
+ */
+final class SilentSwitches {
+    private final Tiers tiers;
+    private final Map<Integer, List<Node>> byTier;
+
+    SilentSwitches(Fabric fabric) {
+        tiers = Tiers.of(fabric);
+        byTier = fabric.nodes(NodeType.SWITCH).stream().collect(Collectors.groupingBy(tiers::tier));
+    }
+
+    /** The sets of two or more ports that seem to lead to one switch each. */
+    List<List<Port>> among(List<Port> silent) {
+        Set<Port> all = Set.copyOf(silent);
+        Map<Integer, List<Port>> byFarTier = new TreeMap<>();
+        for (Port port : silent) {
+            if (port.node().isSwitch()) {
+                farTier(port, all)
+                        .ifPresent(tier -> byFarTier
+                                .computeIfAbsent(tier, unused -> new ArrayList<>())
+                                .add(port));
+            }
+        }
+        return byFarTier.values().stream().filter(ports -> ports.size() > 1).toList();
+    }
+
+    /** The tier that a port probably leads to. Empty if it probably leads to a host. */
+    private Optional<Integer> farTier(Port port, Set<Port> silent) {
+        Node node = port.node();
+        int tier = tiers.tier(node);
+        List<Port> alike = byTier.getOrDefault(tier, List.of()).stream()
+                .filter(other -> other.portCount() == node.portCount())
+                .map(other -> other.port(port.number()))
+                .filter(Objects::nonNull)
+                .toList();
+        List<Port> cabled = alike.stream().filter(each -> each.peer() != null).toList();
+        // The same port silent on every switch of a tier is no coincidence.
+        if (cabled.isEmpty()
+                && tier == 0
+                && alike.stream().filter(silent::contains).count() > 1) {
+            return Optional.of(1);
+        }
+        List<Port> witnesses = !cabled.isEmpty()
+                ? cabled
+                : node.ports().stream()
+                        .filter(each -> each.peer() != null)
+                        .min(Comparator.comparingInt(each -> Math.abs(each.number() - port.number())))
+                        .stream()
+                        .toList();
+        return witnesses.stream()
+                .map(each -> requireNonNull(each.peer()).node())
+                .collect(Collectors.groupingBy(
+                        far -> far.isSwitch() ? tiers.tier(far) : -1, TreeMap::new, Collectors.counting()))
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .map(Map.Entry::getKey)
+                .filter(far -> far >= 0);
+    }
+}

@@ -1,0 +1,119 @@
+package org.ibscope.health.internal.checks;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.layout.Format;
+import org.ibscope.mad.smp.SmInfo;
+import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
+
+/** A subnet needs exactly one master. */
+@Component
+public final class SubnetManagerCheck implements Check {
+    static final String ID = "subnet-manager";
+
+    @Override
+    public String id() {
+        return ID;
+    }
+
+    @Override
+    public int priority() {
+        return 2;
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        Fabric fabric = snapshot.fabric();
+        Optional<SubnetManagers> managers = snapshot.get(SubnetManagers.class);
+        if (managers.isEmpty()) {
+            return Lacks.isUnmanaged(fabric)
+                    ? Optional.empty()
+                    : Optional.of("a topology file does not tell of subnet managers; a snapshot does");
+        }
+        boolean noneSeen = managers.get().in(SmInfo.MASTER).isEmpty()
+                && managers.get().in(SubnetManagers.SILENT).isEmpty();
+        return noneSeen && !fabric.complete() && !Lacks.isUnmanaged(fabric)
+                ? Optional.of("no master was found, but it may be in the part that was not read")
+                : Optional.empty();
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        Fabric fabric = snapshot.fabric();
+        SubnetManagers managers = snapshot.get(SubnetManagers.class).orElseGet(() -> new SubnetManagers(List.of()));
+        List<SubnetManagers.Manager> masters = managers.in(SmInfo.MASTER);
+        List<SubnetManagers.Manager> silent = managers.in(SubnetManagers.SILENT);
+        List<SubnetManagers.Manager> standbys = managers.in(SmInfo.STANDBY);
+        List<Finding> findings = new ArrayList<>();
+        if (managers.all().isEmpty()) {
+            findings.add(new Finding(
+                    Severity.ERROR,
+                    "No subnet manager is running: "
+                            + (Lacks.isUnmanaged(fabric)
+                                    ? "no link is Active, so nothing can be sent"
+                                    : "the fabric runs as the last one left it, and will not follow any change"),
+                    "Start opensm on a host, or enable the subnet manager of a managed switch.",
+                    List.of()));
+        } else if (masters.isEmpty()) {
+            findings.add(finding(
+                    fabric,
+                    Severity.ERROR,
+                    "No subnet manager is master",
+                    managers.all(),
+                    "One that is discovering takes over within a minute. If none does, or one is silent, restart it."));
+        } else if (masters.size() > 1) {
+            findings.add(
+                    finding(
+                            fabric,
+                            Severity.ERROR,
+                            masters.size() + " subnet managers are master at once",
+                            masters,
+                            "They undo each other's LIDs and routes. Stop all but one, and give them all the same SM_Key so that they recognise each other."));
+        }
+        if (!masters.isEmpty() && !silent.isEmpty()) {
+            findings.add(finding(
+                    fabric,
+                    Severity.WARNING,
+                    "A subnet manager has hung, and could not take over",
+                    silent,
+                    "Restart it."));
+        }
+        if (!masters.isEmpty() && !standbys.isEmpty()) {
+            findings.add(
+                    finding(
+                            fabric,
+                            Severity.INFO,
+                            "The master is on " + fabric.name(masters.get(0).port()) + ", with " + standbys.size()
+                                    + " on standby",
+                            standbys,
+                            "Nothing, if you know of them all. One that is forgotten takes over with its own routing and partitions."));
+        }
+        return findings;
+    }
+
+    private static Finding finding(
+            Fabric fabric, Severity severity, String problem, List<SubnetManagers.Manager> managers, String advice) {
+        return new Finding(
+                severity,
+                problem + ": "
+                        + Text.some(managers.stream()
+                                .map(manager -> fabric.name(manager.port()) + " (" + describe(manager) + ")")
+                                .toList()),
+                advice,
+                managers.stream().map(SubnetManagers.Manager::port).toList());
+    }
+
+    private static String describe(SubnetManagers.Manager manager) {
+        return manager.state() == SubnetManagers.SILENT
+                ? "silent"
+                : Format.names("state %d", "not active", "discovering", "standby", "master")
+                                .text(manager.state(), 4) + ", priority " + manager.priority();
+    }
+}

@@ -1,0 +1,96 @@
+package org.ibscope.health.internal.checks;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.smp.SmInfo;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import org.osgi.service.component.annotations.Component;
+
+/** Asks each subnet manager for its state. Its key is neither sent nor kept. */
+@Component
+public final class SubnetManagerCollector implements Collector {
+    @Override
+    public String name() {
+        return "subnet managers";
+    }
+
+    @Override
+    public Set<String> serves() {
+        return Set.of(SubnetManagerCheck.ID);
+    }
+
+    @Override
+    public Snapshot collect(Snapshot snapshot, Context context) {
+        List<SubnetManagers.Manager> managers = new ArrayList<>();
+        Inquiry inquiry = new Inquiry(context.session(), snapshot.fabric());
+        snapshot.fabric().nodes().stream()
+                .flatMap(node -> node.endPorts().stream())
+                .filter(SubnetManagerCollector::hostsOne)
+                .forEach(port -> inquiry.ask(
+                        port,
+                        SmInfo.LAYOUT,
+                        0,
+                        info -> managers.add(new SubnetManagers.Manager(
+                                port.id(), info.getInt(SmInfo.STATE), info.getInt(SmInfo.PRIORITY)))));
+        List<Gap> gaps = new ArrayList<>();
+        inquiry.run().forEach((port, cause) -> {
+            managers.add(new SubnetManagers.Manager(port.id(), SubnetManagers.SILENT, 0));
+            gaps.add(new Gap(
+                    List.of(port.id()),
+                    "the state of its subnet manager could not be read (" + cause + ")",
+                    "See whether that subnet manager has hung.",
+                    Gap.Cause.OTHER_FAULT));
+        });
+        managers.sort(Comparator.comparing(SubnetManagers.Manager::port));
+        return snapshot.with(SubnetManagers.class, new SubnetManagers(managers)).withGaps(gaps);
+    }
+
+    private static boolean hostsOne(Port port) {
+        Data<PortInfo> info = port.info();
+        return info != null
+                && (info.get(PortInfo.CAPABILITY_MASK) & (PortInfo.IS_SM | PortInfo.SM_DISABLED)) == PortInfo.IS_SM;
+    }
+
+    @Override
+    public Optional<Json> save(Snapshot snapshot) {
+        return snapshot.get(SubnetManagers.class)
+                .map(managers -> Json.object()
+                        .put(
+                                "managers",
+                                managers.all().stream()
+                                        .map(manager -> SnapshotFile.encode(manager.port())
+                                                .put(
+                                                        "state",
+                                                        manager.state() == SubnetManagers.SILENT
+                                                                ? null
+                                                                : manager.state())
+                                                .put("priority", manager.priority()))));
+    }
+
+    @Override
+    public Snapshot restore(Snapshot snapshot, JsonInput saved) {
+        return snapshot.with(
+                SubnetManagers.class,
+                new SubnetManagers(saved.get("managers")
+                        .items()
+                        .map(manager -> new SubnetManagers.Manager(
+                                SnapshotFile.portId(manager),
+                                manager.get("state")
+                                        .optional()
+                                        .map(state -> state.number(15))
+                                        .orElse(SubnetManagers.SILENT),
+                                manager.get("priority").number(15)))
+                        .toList()));
+    }
+}

@@ -1,0 +1,82 @@
+package org.ibscope.health.internal.checks;
+
+import static java.util.Objects.requireNonNull;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+
+/** The counts and rates above which a counter is reported. */
+public final class Thresholds {
+    private static final Pattern LIMIT = Pattern.compile(
+            "(\\w+) *= *(-1|0x\\p{XDigit}{1,16}|\\d{1,20}(?:\\.\\d+)?(?:e\\d{1,2})?) *(?:/ *(s|min|h))?",
+            Pattern.CASE_INSENSITIVE);
+    private static final Map<String, Integer> SECONDS = Map.of("s", 1, "min", 60, "h", 3600);
+
+    private final Map<Counter, Double> counts = new EnumMap<>(Counter.class);
+    private final Map<Counter, Double> rates = new EnumMap<>(Counter.class);
+
+    /** Takes NAME=COUNT and NAME=RATE/UNIT. Of two for one counter, the later holds. */
+    public Thresholds(List<String> limits) {
+        limits.forEach(this::add);
+    }
+
+    /** The lines of a file, which may be that of ibqueryerrors. */
+    public static List<String> lines(Path file) {
+        List<String> lines = new ArrayList<>();
+        UserFiles.eachLine(
+                file,
+                line -> Stream.of(line.replaceFirst("\\s*[#;].*", ""))
+                        .filter(limit -> !limit.isEmpty())
+                        .forEach(limit -> {
+                            new Thresholds(List.of()).add(limit);
+                            lines.add(limit);
+                        }));
+        return lines;
+    }
+
+    static Thresholds of(Snapshot snapshot) {
+        return snapshot.get(Thresholds.class).orElseGet(() -> new Thresholds(List.of()));
+    }
+
+    private void add(String limit) {
+        Matcher parts = LIMIT.matcher(limit.strip().toLowerCase(Locale.ROOT));
+        if (!parts.matches()) {
+            throw new InputException(
+                    "expected a threshold such as SymbolErrorCounter=100 or PortRcvErrors=5/min, found "
+                            + Text.quote(limit));
+        }
+        Counter counter = Counter.parse(parts.group(1));
+        String number = parts.group(2);
+        // As for ibqueryerrors, -1 is never.
+        double value = number.equals("-1")
+                ? Double.POSITIVE_INFINITY
+                : Double.parseDouble(number.startsWith("0x") ? number + "p0" : number);
+        if (parts.group(3) == null) {
+            counts.put(counter, value);
+        } else {
+            rates.put(counter, value / requireNonNull(SECONDS.get(parts.group(3))));
+        }
+    }
+
+    /** Whether an unsigned total, or a gain within a window, is above its threshold. */
+    boolean exceeds(Counter counter, long count, double byDefault) {
+        return (count < 0 ? count + 0x1p64 : count) > counts.getOrDefault(counter, byDefault);
+    }
+
+    /** In counts a second. */
+    double rate(Counter counter, double byDefault) {
+        return rates.getOrDefault(counter, byDefault);
+    }
+}

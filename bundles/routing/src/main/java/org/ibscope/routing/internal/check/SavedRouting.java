@@ -1,0 +1,144 @@
+package org.ibscope.routing.internal.check;
+
+import java.util.Base64;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.sa.MftRecord;
+import org.ibscope.routing.internal.analysis.CreditLoops;
+import org.ibscope.routing.internal.analysis.Routing;
+import org.ibscope.routing.internal.tables.MulticastTable;
+import org.ibscope.routing.internal.tables.Tables;
+import org.ibscope.routing.internal.tables.UnicastTable;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+
+/** Routing as a snapshot's file keeps it: the tables, and what the lanes showed, since those are too many to keep. */
+final class SavedRouting {
+    private static final int LAST_MLID = 0xfffe;
+
+    private SavedRouting() {}
+
+    static Json encode(Routing routing) {
+        Json unicast = Json.object();
+        new TreeMap<>(routing.tables().unicast()).forEach((guid, table) -> unicast.put(guid.toString(), encode(table)));
+        Json multicast = Json.object();
+        new TreeMap<>(routing.tables().multicast())
+                .forEach((guid, table) -> multicast.put(guid.toString(), encode(table)));
+        CreditLoops loops = routing.creditLoops();
+        return Json.object()
+                .put("unicast", unicast)
+                .put("multicast", multicast)
+                .put(
+                        "lanes",
+                        loops.basis() != CreditLoops.Basis.LANES
+                                ? null
+                                : Json.object()
+                                        .put("pathless", loops.pathless())
+                                        .put(
+                                                "loop",
+                                                loops.cycle().stream()
+                                                        .map(hop -> SnapshotFile.encode(hop.from())
+                                                                .put("vl", hop.lane()))));
+    }
+
+    /** A live table is known up to where its reading failed. */
+    private static Json encode(UnicastTable table) {
+        int known = (int) IntStream.rangeClosed(0, table.top())
+                .takeWhile(lid -> table.port(lid) != UnicastTable.UNKNOWN)
+                .count();
+        byte[] ports = new byte[known];
+        for (int lid = 0; lid < known; lid++) {
+            ports[lid] = (byte) table.port(lid);
+        }
+        return Json.object()
+                .put("top", table.top())
+                .put("ports", Base64.getEncoder().encodeToString(ports));
+    }
+
+    private static Json encode(MulticastTable table) {
+        return Json.object()
+                .put(
+                        "unreadFrom",
+                        IntStream.rangeClosed(MftRecord.FIRST_MLID, LAST_MLID)
+                                .filter(mlid -> !table.knows(mlid))
+                                .boxed()
+                                .findFirst()
+                                .orElse(null))
+                .put(
+                        "groups",
+                        table.mlids().stream()
+                                .map(mlid -> Json.object()
+                                        .put("mlid", mlid)
+                                        .put("ports", table.ports(mlid).boxed())));
+    }
+
+    static Routing decode(JsonInput saved, Fabric fabric) {
+        Routing routing = new Routing(
+                fabric,
+                new Tables(
+                        bySwitch(saved.get("unicast"), SavedRouting::unicast),
+                        bySwitch(saved.get("multicast"), SavedRouting::multicast),
+                        List.of()),
+                null);
+        return saved.get("lanes")
+                .optional()
+                .map(lanes -> routing.with(new CreditLoops(
+                        CreditLoops.Basis.LANES,
+                        lanes.get("loop").items().map(hop -> hop(hop, fabric)).toList(),
+                        lanes.get("pathless").number(Long.MAX_VALUE))))
+                .orElse(routing);
+    }
+
+    private static CreditLoops.Hop hop(JsonInput saved, Fabric fabric) {
+        Port from = fabric.port(SnapshotFile.portId(saved));
+        if (from == null || from.peer() == null) {
+            throw saved.problem("the fabric has no such cable");
+        }
+        return new CreditLoops.Hop(from.id(), saved.get("vl").number(15));
+    }
+
+    private static <T> Map<Guid, T> bySwitch(JsonInput saved, Function<JsonInput, T> table) {
+        Map<Guid, T> tables = new HashMap<>();
+        saved.names().forEach(guid -> tables.put(saved.here(() -> Guid.parse(guid)), table.apply(saved.get(guid))));
+        return tables;
+    }
+
+    private static UnicastTable unicast(JsonInput saved) {
+        UnicastTable table = new UnicastTable(saved.get("top").number(Lid.MAX_UNICAST));
+        byte[] ports = saved.get("ports").text(Base64.getDecoder()::decode);
+        if (ports.length > table.top() + 1) {
+            throw saved.problem("the table goes beyond its top");
+        }
+        IntStream.range(0, ports.length).forEach(lid -> table.set(lid, ports[lid] & 0xff));
+        table.doubt(ports.length, table.top());
+        return table;
+    }
+
+    private static MulticastTable multicast(JsonInput saved) {
+        MulticastTable table = new MulticastTable();
+        saved.get("unreadFrom").optional().ifPresent(first -> table.doubt(mlid(first), LAST_MLID));
+        saved.get("groups")
+                .items()
+                .forEach(group -> group.get("ports")
+                        .items()
+                        .forEach(port -> table.add(mlid(group.get("mlid")), port.number(255))));
+        return table;
+    }
+
+    private static int mlid(JsonInput saved) {
+        int mlid = saved.number(LAST_MLID);
+        if (mlid < MftRecord.FIRST_MLID) {
+            throw saved.problem("expected a multicast LID");
+        }
+        return mlid;
+    }
+}

@@ -1,0 +1,68 @@
+package org.ibscope.mellanox.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
+
+/** Finds nodes that run another release than most with their device and board. */
+@Component
+public final class FirmwareCheck implements Check {
+    static final String ID = "firmware";
+
+    @Override
+    public String id() {
+        return ID;
+    }
+
+    @Override
+    public int priority() {
+        return -1;
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return snapshot.get(FirmwareCollector.Firmware.class).isPresent()
+                ? Optional.empty()
+                : Optional.of("no device told its firmware");
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        Map<Guid, Data<GeneralInfo>> answers =
+                snapshot.get(FirmwareCollector.Firmware.class).orElseThrow().byNode();
+        Inventory inventory = new Inventory();
+        snapshot.fabric()
+                .nodes()
+                .forEach(node ->
+                        Optional.ofNullable(answers.get(node.guid())).ifPresent(info -> inventory.add(node, info)));
+        List<Finding> findings = new ArrayList<>();
+        Inventory.Row usual = null;
+        // Each model's most common release comes first.
+        for (Inventory.Row row : inventory.rows()) {
+            if (!row.odd() || usual == null) {
+                usual = row;
+            } else {
+                findings.add(new Finding(
+                        Severity.WARNING,
+                        Text.some(row.nodes()) + ": firmware " + row.version() + ", where "
+                                + Text.count(usual.nodes().size(), "node") + " with the same board "
+                                + (usual.nodes().size() == 1 ? "has " : "have ") + usual.version(),
+                        "Bring them to one release. ibscope firmware lists all.",
+                        row.nodes().stream()
+                                .map(node -> new PortId(node.guid(), 0))
+                                .toList()));
+            }
+        }
+        return findings;
+    }
+}
