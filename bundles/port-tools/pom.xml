@@ -16,5 +16,17 @@
       <groupId>org.ibscope</groupId>
       <artifactId>core-mad</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>transport-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>transport-sim</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

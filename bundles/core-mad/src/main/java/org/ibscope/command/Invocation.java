@@ -29,4 +29,7 @@ public interface Invocation {
 
     /** Asks for a key without showing it. Empty if there is no terminal to ask on. */
     Optional<String> askSecret(String prompt);
+
+    /** Asks a question to which anything but y or yes means no. Empty if there is no terminal to ask on. */
+    Optional<Boolean> askYesNo(String question);
 }

@@ -3,6 +3,7 @@ package org.ibscope.mad;
 import java.util.function.Predicate;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.LocalPort;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -38,6 +39,13 @@ public interface MadSession extends AutoCloseable {
      * @throws MadException if the write failed, or if its outcome is unknown
      */
     <T> Data<T> write(Request<T> set, Predicate<Data<T>> applied);
+
+    /**
+     * Answers the Gets of a class that come to the local port, on the calling thread. It never returns.
+     *
+     * @throws MadException of kind CANCELLED once the thread is interrupted, the deadline passes or the session is closed
+     */
+    void serve(MadClass madClass, Responder responder);
 
     /** How many MADs it has sent, retries included. */
     long sent();

@@ -15,6 +15,7 @@ public final class SessionOptions {
     private int maxSmps = Integer.MAX_VALUE;
     private long mKey;
     private long smKey;
+    private long ccKey;
     private int pKeyIndex;
     private @Nullable Lid smLid;
     private @Nullable Duration deadline;
@@ -30,6 +31,7 @@ public final class SessionOptions {
         copy.maxSmps = maxSmps;
         copy.mKey = mKey;
         copy.smKey = smKey;
+        copy.ccKey = ccKey;
         copy.pKeyIndex = pKeyIndex;
         copy.smLid = smLid;
         copy.deadline = deadline;
@@ -65,6 +67,11 @@ public final class SessionOptions {
     /** The key for SA requests. With 0 the SA gives its untrusted view. */
     public SessionOptions withSmKey(long key) {
         return with(copy -> copy.smKey = key);
+    }
+
+    /** The key for congestion control. */
+    public SessionOptions withCcKey(long key) {
+        return with(copy -> copy.ccKey = key);
     }
 
     /** The entry of the local partition table that general services use. */
@@ -109,6 +116,10 @@ public final class SessionOptions {
 
     public long smKey() {
         return smKey;
+    }
+
+    public long ccKey() {
+        return ccKey;
     }
 
     public int pKeyIndex() {

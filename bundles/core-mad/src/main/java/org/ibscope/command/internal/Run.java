@@ -126,6 +126,16 @@ final class Run implements Invocation {
                 .map(String::new);
     }
 
+    @Override
+    public Optional<Boolean> askYesNo(String question) {
+        if (!streams.errIsTerminal() || !setting("terminals").orElse("").contains("0")) {
+            return Optional.empty();
+        }
+        out.flush();
+        printError(Text.printable(question) + " [y/N] ");
+        return Optional.of(Keyboard.line(streams.in()).strip().matches("(?i)y|yes"));
+    }
+
     private final class Output extends OutputStream {
         @Override
         public void write(int value) {

@@ -1,10 +1,13 @@
 package org.ibscope.mad.internal;
 
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Predicate;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadException.Kind;
+import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.Packet;
@@ -27,6 +30,7 @@ final class Engine {
     private final Dispatcher dispatcher;
     private final Thread reader;
     private final Set<Caller> callers = new HashSet<>();
+    private final List<Server> servers = new CopyOnWriteArrayList<>();
     private @Nullable String closedBecause;
     private long drainUntil;
     private boolean channelClosed;
@@ -65,8 +69,7 @@ final class Engine {
 
     synchronized void submit(Exchange<?> exchange) {
         if (closedBecause != null || !callers.contains(exchange.caller)) {
-            exchange.fail(
-                    Kind.CANCELLED, closedBecause != null ? closedBecause : "The session on " + name + " was closed");
+            exchange.fail(Kind.CANCELLED, whyClosed());
             return;
         }
         boolean wasIdle = dispatcher.isIdle();
@@ -76,6 +79,28 @@ final class Engine {
         }
     }
 
+    synchronized void requireOpen(Caller caller) {
+        if (closedBecause != null || !callers.contains(caller)) {
+            throw new MadException(Kind.CANCELLED, 0, whyClosed());
+        }
+    }
+
+    private String whyClosed() {
+        return closedBecause != null ? closedBecause : "The session on " + name + " was closed";
+    }
+
+    synchronized Server listen(Caller caller, MadClass madClass) {
+        requireOpen(caller);
+        Server server = new Server(madClass, channel.listen(madClass));
+        servers.add(server);
+        return server;
+    }
+
+    void release(Server server) {
+        server.close();
+        servers.remove(server);
+    }
+
     synchronized void cancel(Caller caller, Predicate<Exchange<?>> which) {
         dispatcher.cancel(caller, which, "Cancelled");
     }
@@ -83,6 +108,7 @@ final class Engine {
     /** Cancels everything, lets what is in flight land, joins the reader and closes the port. */
     void close(String reason) {
         stop(reason);
+        servers.forEach(this::release);
         boolean interrupted = false;
         while (reader.isAlive()) {
             try {

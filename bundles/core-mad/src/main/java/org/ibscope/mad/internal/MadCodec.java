@@ -67,6 +67,8 @@ final class MadCodec {
         } else if (madClass.equals(MadClass.SA)) {
             MadHeader.SM_KEY.write(mad, options.smKey());
             MadHeader.SA_COMPONENT_MASK.write(mad, request.componentMask());
+        } else if (madClass.id() == MadClass.CC.id()) {
+            MadHeader.CC_KEY.write(mad, options.ccKey());
         } else if (madClass.oui() != 0) {
             MadHeader.VENDOR_OUI.write(mad, madClass.oui());
         }
@@ -103,7 +105,9 @@ final class MadCodec {
         }
         int length = mad.length - layout.madClass().dataOffset();
         if (request.method() != MadHeader.GET_TABLE) {
-            return length < layout.size() || mad.length > MadHeader.SIZE ? "it is " + mad.length + " bytes long" : null;
+            // The classes that have an OUI may answer in segments.
+            boolean tooLong = mad.length > MadHeader.SIZE && layout.madClass().oui() == 0;
+            return length < layout.size() || tooLong ? "it is " + mad.length + " bytes long" : null;
         }
         if (length < 0) {
             return "it is " + mad.length + " bytes long";

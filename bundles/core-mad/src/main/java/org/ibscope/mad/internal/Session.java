@@ -14,8 +14,10 @@ import org.ibscope.mad.MadException.Kind;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
+import org.ibscope.mad.Responder;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.LocalPort;
 
 /** The caller's side of the engine: handlers run here, on the thread that drains. */
@@ -88,6 +90,32 @@ final class Session implements MadSession {
     }
 
     @Override
+    public void serve(MadClass madClass, Responder responder) {
+        Server server = engine.listen(caller, madClass);
+        try {
+            Duration deadline = caller.options.deadline();
+            while (!Thread.currentThread().isInterrupted()) {
+                engine.requireOpen(caller);
+                if (deadline != null && nanosLeft(deadline) <= 0) {
+                    throw gaveUp(deadline);
+                }
+                server.step(responder);
+            }
+            throw new MadException(Kind.CANCELLED, 0, "Interrupted");
+        } finally {
+            engine.release(server);
+        }
+    }
+
+    private long nanosLeft(Duration deadline) {
+        return deadline.toNanos() - (System.nanoTime() - openedNanos);
+    }
+
+    private static MadException gaveUp(Duration deadline) {
+        return new MadException(Kind.CANCELLED, 0, "Gave up at the deadline of " + deadline.toMillis() + " ms");
+    }
+
+    @Override
     public long sent() {
         return caller.sent.get();
     }
@@ -126,11 +154,10 @@ final class Session implements MadSession {
                 if (deadline == null) {
                     return ended.take();
                 }
-                long left = deadline.toNanos() - (System.nanoTime() - openedNanos);
+                long left = nanosLeft(deadline);
                 Exchange<?> exchange = left > 0 ? ended.poll(left, TimeUnit.NANOSECONDS) : null;
                 if (exchange == null) {
-                    throw new MadException(
-                            Kind.CANCELLED, 0, "Gave up at the deadline of " + deadline.toMillis() + " ms");
+                    throw gaveUp(deadline);
                 }
                 return exchange;
             } catch (InterruptedException e) {

@@ -1,6 +1,7 @@
 package org.ibscope.mad.layout;
 
 import java.util.Arrays;
+import java.util.List;
 import org.ibscope.util.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -57,8 +58,13 @@ public final class Data<T> {
 
     /** A line for each field, as smpquery prints them. */
     public String dump(boolean showKeys) {
+        return dump(layout.members(), showKeys);
+    }
+
+    /** A line for each of these fields. */
+    public String dump(List<? extends Member<T>> members, boolean showKeys) {
         StringBuilder lines = new StringBuilder();
-        for (Member<T> member : layout.members()) {
+        for (Member<T> member : members) {
             lines.append(member.name())
                     .append(':')
                     .append(".".repeat(Math.max(0, LABEL_WIDTH - member.name().length())));
@@ -70,8 +76,13 @@ public final class Data<T> {
 
     /** A member for each field. A hidden key is null. */
     public Json json(boolean showKeys) {
+        return json(layout.members(), showKeys);
+    }
+
+    /** A member for each of these fields. */
+    public Json json(List<? extends Member<T>> members, boolean showKeys) {
         Json json = Json.object();
-        for (Member<T> member : layout.members()) {
+        for (Member<T> member : members) {
             json.put(member.name(), member.isSecret() && !showKeys ? null : member.jsonIn(bytes));
         }
         return json;

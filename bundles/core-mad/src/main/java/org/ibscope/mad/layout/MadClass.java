@@ -13,6 +13,9 @@ public record MadClass(int id, int version, int dataOffset, int oui) {
     public static final MadClass SA = new MadClass(0x03, 2, 56, 0);
     public static final MadClass PM = new MadClass(0x04, 1, 64, 0);
 
+    /** Congestion control. */
+    public static final MadClass CC = new MadClass(0x21, 2, 64, 0);
+
     /** A vendor class: 0x09 to 0x0f, which carry no OUI, or 0x30 to 0x4f, which need one. */
     public static MadClass vendor(int id, int oui) {
         if (id >= 0x09 && id <= 0x0f) {

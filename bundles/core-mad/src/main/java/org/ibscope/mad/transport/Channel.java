@@ -1,5 +1,7 @@
 package org.ibscope.mad.transport;
 
+import org.ibscope.mad.layout.MadClass;
+import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -15,6 +17,11 @@ public interface Channel extends AutoCloseable {
     /** The next packet, or null if none comes in time. */
     @Nullable
     Packet receive(int timeoutMillis);
+
+    /** Starts to take the Gets of a class from other nodes. What it returns is closed before this channel is. */
+    default Listener listen(MadClass madClass) {
+        throw new IbException("This transport cannot serve requests");
+    }
 
     /** Called once no other call is under way. */
     @Override

@@ -57,6 +57,13 @@ public final class MadHeader {
 
     public static final Field<MadHeader> VENDOR_OUI = LAYOUT.field("OUI", 296, 24);
 
+    public static final Field<MadHeader> CC_KEY =
+            LAYOUT.field("CC_Key", 192, 64).secret();
+
+    public static final Field<MadHeader> RMPP_VERSION = LAYOUT.field("RMPPVersion", 192, 8);
+    public static final Field<MadHeader> RMPP_TYPE = LAYOUT.field("RMPPType", 200, 8);
+    public static final Field<MadHeader> RMPP_ACTIVE = LAYOUT.field("RMPPActive", 215, 1);
+
     private MadHeader() {}
 
     /** Whether a MAD belongs to subnet management, routed by LID or directed. */

@@ -32,8 +32,10 @@ final class PortAttributes {
                 .set(PortInfo.LOCAL_PORT, arrival)
                 .set(
                         PortInfo.STATE,
-                        !port.isUp() ? PortInfo.DOWN : fabric.managed ? PortInfo.ACTIVE : PortInfo.INITIALIZE)
-                .set(PortInfo.PHYSICAL_STATE, port.isUp() ? PortInfo.LINK_UP : PortInfo.POLLING)
+                        !port.isUp() ? PortInfo.DOWN : fabric.managed ? PortInfo.ACTIVE : port.unmanagedState)
+                .set(
+                        PortInfo.PHYSICAL_STATE,
+                        port.isUp() ? PortInfo.LINK_UP : port.disabled ? PortInfo.DISABLED : PortInfo.POLLING)
                 .set(PortInfo.LINK_DOWN_DEFAULT, PortInfo.POLLING)
                 .set(PortInfo.MTU_CAP, MTU_4096)
                 .set(PortInfo.NEIGHBOR_MTU, MTU_4096)
@@ -45,7 +47,7 @@ final class PortAttributes {
                 .set(PortInfo.HOQ_LIFE, 16);
         if (port.endPort().equals(port)) {
             info.set(PortInfo.M_KEY, port.node.mKey)
-                    .set(PortInfo.M_KEY_PROTECT_BITS, port.node.mKey == 0 ? 0 : 2)
+                    .set(PortInfo.M_KEY_PROTECT_BITS, port.node.protection())
                     .set(PortInfo.GID_PREFIX, Gid.DEFAULT_PREFIX)
                     .set(PortInfo.LID, fabric.lidOf(port))
                     .set(PortInfo.LMC, fabric.managed ? port.lmc : 0)
@@ -76,6 +78,12 @@ final class PortAttributes {
                 PortInfo.EXT2_SPEED_SUPPORTED,
                 PortInfo.EXT2_SPEED_ENABLED,
                 PortInfo.EXT2_SPEED_ACTIVE);
+        port.written.forEach((field, value) -> {
+            // A subnet manager gives out its own addresses.
+            if (!fabric.managed || !(field.equals(PortInfo.LID) || field.equals(PortInfo.LMC))) {
+                info.set(field, value);
+            }
+        });
         return info.build();
     }
 
@@ -88,6 +96,9 @@ final class PortAttributes {
                 MlnxExtPortInfo.SPEED_SUPPORTED,
                 MlnxExtPortInfo.SPEED_ENABLED,
                 MlnxExtPortInfo.SPEED_ACTIVE);
+        if (port.writtenFdr10 != null) {
+            info.set(MlnxExtPortInfo.SPEED_ENABLED, port.writtenFdr10);
+        }
         return info.build();
     }
 

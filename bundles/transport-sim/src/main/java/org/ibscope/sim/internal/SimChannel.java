@@ -10,9 +10,11 @@ import java.util.concurrent.TimeUnit;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.Listener;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.mad.transport.Packet;
@@ -62,7 +64,8 @@ final class SimChannel implements Channel {
                     0,
                     info.getInt(PortInfo.CAPABILITY_MASK),
                     port.gid(),
-                    List.of(0xffff));
+                    List.of(0xffff),
+                    port.active);
         }
     }
 
@@ -76,10 +79,25 @@ final class SimChannel implements Channel {
         Packet packet = answer != null && trip.delayMillis() < timeoutMillis
                 ? new Packet(answer, false)
                 : new Packet(Arrays.copyOf(mad, MadHeader.COMMON_SIZE), true);
-        arrivals.add(new Arrival(
+        Arrival arrival = new Arrival(
                 packet,
                 System.nanoTime()
-                        + TimeUnit.MILLISECONDS.toNanos(packet.timedOut() ? timeoutMillis : trip.delayMillis())));
+                        + TimeUnit.MILLISECONDS.toNanos(packet.timedOut() ? timeoutMillis : trip.delayMillis()));
+        arrivals.add(arrival);
+        SimListener listener = trip.listener();
+        if (listener != null) {
+            // An answer in time takes the place of the timeout.
+            listener.requests.add(new Listener.Incoming(mad, late -> {
+                if (arrivals.remove(arrival)) {
+                    arrivals.add(new Arrival(new Packet(late, false), System.nanoTime()));
+                }
+            }));
+        }
+    }
+
+    @Override
+    public Listener listen(MadClass madClass) {
+        return new SimListener(fabric, madClass);
     }
 
     @Override

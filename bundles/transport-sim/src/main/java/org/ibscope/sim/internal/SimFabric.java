@@ -34,6 +34,8 @@ final class SimFabric {
     final List<SimNode> nodes = new ArrayList<>();
     final MinHopRoutes routes = new MinHopRoutes(nodes);
     final Multicast multicast = new Multicast(this);
+    final List<SimListener> listeners = new ArrayList<>();
+
     /** Seeded, so that a run with loss can be repeated. */
     final Random random = new Random(1);
 
@@ -168,6 +170,19 @@ final class SimFabric {
         port.lid = base;
         topLid = Math.max(topLid, end - 1);
         return true;
+    }
+
+    /** Gives a port other LIDs. False, with nothing changed, unless they are valid and free. */
+    boolean move(SimPort port, int base, int lmc) {
+        int oldLmc = port.lmc;
+        Arrays.asList(byLid).replaceAll(owner -> port.equals(owner) ? null : owner);
+        port.lmc = lmc;
+        if (claim(port, base)) {
+            return true;
+        }
+        port.lmc = oldLmc;
+        claim(port, port.lid);
+        return false;
     }
 
     /** The port that owns a LID, or null. */

@@ -5,6 +5,7 @@ import java.util.List;
 import org.ibscope.fabric.Node;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
+import org.jspecify.annotations.Nullable;
 
 /** A simulated node, and the faults planted in it. */
 final class SimNode {
@@ -27,6 +28,11 @@ final class SimNode {
     Redirect redirect = Redirect.OFF;
     long mKey;
 
+    /** The M_Key's protect bits, once a Set has given them. */
+    @Nullable
+    Integer writtenProtection;
+
+    final CongestionAgent congestion = new CongestionAgent();
     final Sampler sampler = new Sampler();
     final VendorAgent vendor;
 
@@ -36,6 +42,11 @@ final class SimNode {
         vendor = new VendorAgent(info);
         ports = new SimPort[model.portCount() + 1];
         Arrays.setAll(ports, number -> new SimPort(this, number));
+    }
+
+    /** What a wrong M_Key may read: with 0 all, with 1 all but the key, and else nothing. */
+    int protection() {
+        return writtenProtection != null ? writtenProtection : mKey == 0 ? 0 : 2;
     }
 
     boolean isSwitch() {

@@ -1,11 +1,15 @@
 package org.ibscope.sim.internal;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.LinkWidth;
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.smp.PortInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A simulated port. */
@@ -22,6 +26,23 @@ final class SimPort {
     SimPort cable;
 
     boolean pulled;
+    boolean disabled;
+
+    /** The two ends had no rate in common when the link last trained. */
+    boolean untrained;
+
+    /** How often a Set has made the link drop. */
+    int drops;
+
+    /** Its state while it is up and no subnet manager makes it Active. */
+    int unmanagedState = PortInfo.INITIALIZE;
+
+    /** What Sets have put in place of the simulator's own values. */
+    final Map<Field<PortInfo>, Long> written = new HashMap<>();
+
+    @Nullable
+    Long writtenFdr10;
+
     int lid;
     int lmc;
     /** The best rate that it can do, that it is set to try, and that it has. */
@@ -37,7 +58,7 @@ final class SimPort {
     /** The other end, while the link is up. */
     @Nullable
     SimPort peer() {
-        return pulled ? null : cable;
+        return pulled || disabled || untrained || cable == null || cable.disabled ? null : cable;
     }
 
     Gid gid() {

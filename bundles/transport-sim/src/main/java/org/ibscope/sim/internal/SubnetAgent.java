@@ -20,7 +20,7 @@ import org.ibscope.mad.smp.VlArbitrationTable;
 import org.ibscope.mad.transport.MadHeader;
 import org.jspecify.annotations.Nullable;
 
-/** Answers SMPs. Nothing in it can be set. */
+/** Answers SMPs. */
 final class SubnetAgent {
     private static final int DEFAULT_P_KEY = 0xffff;
 
@@ -34,7 +34,7 @@ final class SubnetAgent {
                     : null;
         }
         if (query.method() != MadHeader.GET) {
-            return query.refuse(MadHeader.BAD_METHOD);
+            return PortControl.answer(fabric, query);
         }
         if (query.isFor(NodeInfo.LAYOUT)) {
             return query.answer(node.infoThrough(query.arrival()));

@@ -1,7 +1,10 @@
 package org.ibscope.sim.internal;
 
+import java.util.HashMap;
+import java.util.Map;
 import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.layout.MadClass;
+import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.Destination;
 import org.ibscope.mad.transport.MadHeader;
 import org.jspecify.annotations.Nullable;
@@ -12,7 +15,11 @@ final class Trip {
     private static final int REDIRECT_QP = 0x4d;
 
     private final SimFabric fabric;
+    /** The ports that it has come in by, each with its count of drops at that time. */
+    private final Map<SimPort, Integer> crossed = new HashMap<>();
+
     private int delayMillis;
+    private @Nullable SimListener listener;
 
     Trip(SimFabric fabric) {
         this.fabric = fabric;
@@ -20,6 +27,12 @@ final class Trip {
 
     int delayMillis() {
         return delayMillis;
+    }
+
+    /** The server that the request has come to, which answers in its own time. */
+    @Nullable
+    SimListener listener() {
+        return listener;
     }
 
     /** The answer, or null if the request was lost or nobody answers it. */
@@ -35,7 +48,9 @@ final class Trip {
         for (int hop = 1; directed && at != null && hop <= MadHeader.DR_HOP_COUNT.read(mad); hop++) {
             at = directedHop(at, (int) MadHeader.DR_PATH.read(mad, hop), hop);
         }
-        return at == null || at.node.dead ? null : ask(new Query(at, mad), destination);
+        byte[] answer = at == null || at.node.dead ? null : ask(new Query(at, mad), destination);
+        // A Set that drops a link on its own path loses its answer.
+        return crossed.entrySet().stream().allMatch(port -> port.getKey().drops == port.getValue()) ? answer : null;
     }
 
     private @Nullable SimPort byLid(int lid) {
@@ -59,14 +74,16 @@ final class Trip {
             return null;
         }
         delayMillis += in.node.delayMillis;
+        crossed.put(in, in.drops);
         return in;
     }
 
     private byte @Nullable [] ask(Query query, Destination destination) {
         SimNode node = query.node();
         boolean smp = MadHeader.isSmp(query.mad());
+        boolean wrongKey = smp && node.mKey != 0 && MadHeader.M_KEY.read(query.mad()) != node.mKey;
         if (smp
-                ? node.mKey != 0 && MadHeader.M_KEY.read(query.mad()) != node.mKey
+                ? wrongKey && (query.method() != MadHeader.GET || node.protection() > 1)
                 : destination.qKey() != Destination.GENERAL_Q_KEY) {
             return null;
         }
@@ -75,9 +92,37 @@ final class Trip {
             return query.refuse(MadHeader.BUSY);
         }
         if (smp) {
-            return node.vendor.takes(query) ? node.vendor.answerSmp(query) : SubnetAgent.answer(fabric, query);
+            byte[] answer = node.vendor.takes(query) ? node.vendor.answerSmp(query) : SubnetAgent.answer(fabric, query);
+            return answer != null && wrongKey && node.protection() == 1 && query.isFor(PortInfo.LAYOUT)
+                    ? withoutKey(new Query(query.arrival(), answer))
+                    : answer;
+        }
+        if (query.arrival().endPort().equals(fabric.local)) {
+            listener = fabric.listeners.stream()
+                    .filter(server -> server.takes(query.mad()))
+                    .findAny()
+                    .orElse(null);
+        }
+        return listener == null ? generalService(query, destination) : null;
+    }
+
+    private static byte[] withoutKey(Query answered) {
+        return answered.answer(
+                MadHeader.status(answered.mad()),
+                answered.payload(PortInfo.LAYOUT).toBuilder()
+                        .set(PortInfo.M_KEY, 0)
+                        .build());
+    }
+
+    private byte @Nullable [] generalService(Query query, Destination destination) {
+        SimNode node = query.node();
+        if (HostAgent.takes(query)) {
+            return HostAgent.answer(query);
         }
         long classId = MadHeader.CLASS.read(query.mad());
+        if (classId == MadClass.CC.id()) {
+            return node.congestion.answer(fabric, query);
+        }
         if (classId == VendorAgent.CLASS) {
             return node.vendor.answer(query);
         }

@@ -14,12 +14,15 @@ import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.internal.Engines;
+import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.Listener;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.MadHeader;
@@ -103,6 +106,11 @@ public final class SimFixture implements AutoCloseable {
         }
 
         @Override
+        public Listener listen(MadClass madClass) {
+            return inner.listen(madClass);
+        }
+
+        @Override
         public void close() {
             inner.close();
         }
@@ -145,6 +153,10 @@ public final class SimFixture implements AutoCloseable {
     public SimFixture plant(String... faults) {
         Arrays.stream(faults).forEach(fault -> simulator.plant(List.of(fault.split(" "))));
         return this;
+    }
+
+    public MadService service() {
+        return engines;
     }
 
     public MadSession open() {

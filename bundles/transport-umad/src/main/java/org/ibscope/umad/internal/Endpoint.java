@@ -78,7 +78,8 @@ final class Endpoint {
         int version = (int) MadHeader.CLASS_VERSION.read(mad);
         int oui = classId >= 0x30 && classId <= 0x4f ? (int) MadHeader.VENDOR_OUI.read(mad) : 0;
         return agents.computeIfAbsent((oui << 8) | classId, unused -> {
-            int agent = umad.register(descriptor, classId, version, oui, classId == MadClass.SA.id());
+            int agent =
+                    umad.register(descriptor, classId, version, oui, classId == MadClass.SA.id() || oui != 0, false);
             if (agent < 0) {
                 throw new IbException(
                         name + " refused an agent for class 0x" + Integer.toHexString(classId) + " (errno " + -agent
@@ -88,8 +89,39 @@ final class Endpoint {
         });
     }
 
+    /** Registers the agent that gets a class's requests, and that sends their answers. */
+    void serve(MadClass madClass) {
+        int agent =
+                umad.register(descriptor, madClass.id(), madClass.version(), madClass.oui(), madClass.oui() != 0, true);
+        if (agent < 0) {
+            throw new IbException("Cannot serve class 0x" + Integer.toHexString(madClass.id()) + " on " + name
+                    + " (errno " + -agent + "); is another server running?");
+        }
+        agents.put((madClass.oui() << 8) | madClass.id(), agent);
+    }
+
+    /** A packet, and where an answer to it goes. */
+    record Received(Packet packet, Destination sender) {}
+
     @Nullable
     Packet receive(int timeoutMillis) {
+        Received received = read(timeoutMillis);
+        return received == null ? null : received.packet();
+    }
+
+    /** The kernel does not report a sender's Q_Key. The answer keeps the request's partition. */
+    private Destination sender(byte[] packet) {
+        ByteBuffer header = ByteBuffer.wrap(packet);
+        return new Destination(
+                header.getShort(LID) & 0xffff,
+                Math.max(1, header.getInt(QUEUE_PAIR)),
+                Destination.GENERAL_Q_KEY,
+                header.get(SERVICE_LEVEL) & 0xf,
+                headerSize > P_KEY_INDEX ? header.order(ByteOrder.nativeOrder()).getShort(P_KEY_INDEX) & 0xffff : 0);
+    }
+
+    @Nullable
+    Received read(int timeoutMillis) {
         // The kernel keeps a reassembled answer that does not fit, and says how much room it needs.
         for (int[] length = {MadHeader.SIZE}; ; ) {
             int room = length[0];
@@ -99,7 +131,9 @@ final class Endpoint {
                 awaited.decrementAndGet();
                 int status =
                         ByteBuffer.wrap(packet).order(ByteOrder.nativeOrder()).getInt(STATUS);
-                return new Packet(Arrays.copyOfRange(packet, headerSize, headerSize + length[0]), status != 0);
+                return new Received(
+                        new Packet(Arrays.copyOfRange(packet, headerSize, headerSize + length[0]), status != 0),
+                        sender(packet));
             }
             if (result == -Umad.ETIMEDOUT || result == -Umad.EAGAIN || result == -Umad.EINTR) {
                 return null;

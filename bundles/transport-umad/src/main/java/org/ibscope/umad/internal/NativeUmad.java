@@ -19,10 +19,14 @@ import java.util.stream.IntStream;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -146,6 +150,7 @@ final class NativeUmad implements Umad {
         List<Integer> pKeys = IntStream.range(0, port.getInt(PORT_P_KEY_COUNT))
                 .mapToObj(i -> port.getPointer(PORT_P_KEYS).getShort(2L * i) & 0xffff)
                 .toList();
+        LinkRate rate = rate(device, number);
         return new LocalPort(
                 device,
                 number,
@@ -153,23 +158,33 @@ final class NativeUmad implements Umad {
                 port.getInt(PORT_STATE),
                 port.getInt(PORT_PHYSICAL_STATE),
                 port.getInt(PORT_RATE),
-                isFdr10(device, number),
+                rate != null && rate.speed() == LinkSpeed.FDR10,
                 new Lid(port.getInt(PORT_LID) & 0xffff),
                 port.getInt(PORT_LMC),
                 new Lid(port.getInt(PORT_SM_LID) & 0xffff),
                 port.getInt(PORT_SM_SL) & 0xf,
                 bigEndian(port, PORT_CAPABILITIES, 4).getInt(),
                 Gid.of(port.getByteArray(PORT_GID, 16)),
-                pKeys);
+                pKeys,
+                rate);
     }
 
     /** The library keeps only the number from "40 Gb/sec (4X FDR10)". */
-    private static boolean isFdr10(String device, int number) {
+    private static @Nullable LinkRate rate(String device, int number) {
         try {
-            return Files.readString(Path.of("/sys/class/infiniband", device, "ports", Integer.toString(number), "rate"))
-                    .contains("FDR10");
+            return parseRate(Files.readString(
+                    Path.of("/sys/class/infiniband", device, "ports", Integer.toString(number), "rate")));
         } catch (IOException e) {
-            return false;
+            return null;
+        }
+    }
+
+    /** Older kernels name no speed for SDR. Null for a rate that is not known here. */
+    static @Nullable LinkRate parseRate(String text) {
+        try {
+            return LinkRate.parse(text.strip().replaceAll(".*\\(|\\)", "").replaceFirst("X$", "X SDR"));
+        } catch (InputException e) {
+            return null;
         }
     }
 
@@ -187,13 +202,14 @@ final class NativeUmad implements Umad {
     }
 
     @Override
-    public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp) {
+    public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, boolean server) {
+        long[] methods = {server ? 1L << MadHeader.GET : 0, 0};
         byte version = (byte) (rmpp ? 1 : 0);
         byte[] ouiBytes = {(byte) (oui >> 16), (byte) (oui >> 8), (byte) oui};
         return withErrno(
                 oui == 0
-                        ? umad_register(descriptor, classId, classVersion, version, null)
-                        : umad_register_oui(descriptor, classId, version, ouiBytes, null),
+                        ? umad_register(descriptor, classId, classVersion, version, methods)
+                        : umad_register_oui(descriptor, classId, version, ouiBytes, methods),
                 -EPERM);
     }
 
@@ -239,11 +255,9 @@ final class NativeUmad implements Umad {
 
     private static native int umad_close_port(int descriptor);
 
-    private static native int umad_register(
-            int descriptor, int classId, int version, byte rmpp, @Nullable Pointer methods);
+    private static native int umad_register(int descriptor, int classId, int version, byte rmpp, long[] methods);
 
-    private static native int umad_register_oui(
-            int descriptor, int classId, byte rmpp, byte[] oui, @Nullable Pointer methods);
+    private static native int umad_register_oui(int descriptor, int classId, byte rmpp, byte[] oui, long[] methods);
 
     private static native NativeLong umad_size();
 

@@ -27,8 +27,8 @@ interface Umad {
     /** Returns a descriptor. */
     int open(String device, int number);
 
-    /** Returns an agent id. */
-    int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp);
+    /** Returns an agent id. A server's agent also gets the Gets that others send. */
+    int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, boolean server);
 
     /** The length of the header in front of each MAD. It is right only once a port is open. */
     int headerSize();

@@ -1,7 +1,9 @@
 package org.ibscope.umad.internal;
 
+import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.Listener;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.mad.transport.Packet;
@@ -50,6 +52,11 @@ final class UmadChannel implements Channel {
         Endpoint waitedOn = management.awaitsAnswers() ? management : general;
         Packet ready = (waitedOn.equals(general) ? management : general).receive(0);
         return ready != null ? ready : waitedOn.receive(1);
+    }
+
+    @Override
+    public Listener listen(MadClass madClass) {
+        return new UmadListener(umad, opened, madClass);
     }
 
     @Override

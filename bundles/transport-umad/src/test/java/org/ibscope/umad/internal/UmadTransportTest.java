@@ -55,8 +55,8 @@ class UmadTransportTest {
         }
 
         @Override
-        public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp) {
-            calls.add("register %d %x %x %s".formatted(descriptor, classId, oui, rmpp));
+        public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, boolean server) {
+            calls.add((server ? "serve" : "register") + " %d %x %x %s".formatted(descriptor, classId, oui, rmpp));
             return 0;
         }
 
@@ -178,7 +178,7 @@ class UmadTransportTest {
                         "register 2 1 0 false",
                         "register 0 3 0 true",
                         "register 0 4 0 false",
-                        "register 0 32 1405 false",
+                        "register 0 32 1405 true",
                         "close 2",
                         "close 0");
     }
