@@ -20,6 +20,14 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.ibscope.mad.cc.CaCongestionSetting;
+import org.ibscope.mad.cc.CongestionControlTable;
+import org.ibscope.mad.cc.CongestionInfo;
+import org.ibscope.mad.cc.CongestionKeyInfo;
+import org.ibscope.mad.cc.CongestionLog;
+import org.ibscope.mad.cc.CongestionTimestamp;
+import org.ibscope.mad.cc.SwitchCongestionSetting;
+import org.ibscope.mad.cc.SwitchPortCongestionSetting;
 import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.pm.CounterGroup;
 import org.ibscope.mad.pm.PortCounters;
@@ -149,6 +157,37 @@ class LibibmadTest {
     }
 
     @Test
+    void congestionControlAttributesAgree() {
+        compare(CongestionInfo.LAYOUT, NAMES.indexOf("ControlTableCap"));
+        compare(CongestionKeyInfo.LAYOUT, NAMES.indexOf("CC_KeyProtectBit"));
+        compare(
+                CongestionLog.LAYOUT,
+                List.of(
+                        CongestionLog.TYPE,
+                        CongestionLog.FLAGS,
+                        CongestionLog.SWITCH_EVENT_COUNT,
+                        CongestionLog.SWITCH_TIME,
+                        CongestionLog.SWITCH_PORTS),
+                NAMES.indexOf("PortMap"));
+        compare(
+                CongestionLog.LAYOUT,
+                List.of(CongestionLog.ADAPTER_EVENT_COUNT, CongestionLog.ADAPTER_LEVELS, CongestionLog.ADAPTER_TIME),
+                NAMES.indexOf("ThresholdEventCounter"));
+        compare(CongestionLog.SwitchEvent.ENTRY, NAMES.indexOf("PortMap"));
+        compare(CongestionLog.AdapterEvent.ENTRY, NAMES.indexOf("Local_LID_CN"));
+        compare(SwitchCongestionSetting.LAYOUT, NAMES.indexOf("Credit_Mask"));
+        compare(SwitchPortCongestionSetting.Element.ENTRY, NAMES.indexOf("Control_Type"));
+        compare(
+                CaCongestionSetting.LAYOUT,
+                List.of(CaCongestionSetting.PORT_CONTROL, CaCongestionSetting.CONTROL_MAP),
+                NAMES.indexOf("Port_Control"));
+        compare(CaCongestionSetting.Level.ENTRY, NAMES.indexOf("CCTI_Timer"));
+        compare(CongestionControlTable.LAYOUT, List.of(CongestionControlTable.LIMIT), NAMES.indexOf("CCTI_Limit"));
+        compare(CongestionControlTable.Delay.ENTRY, NAMES.indexOf("CCT_Shift"));
+        compare(CongestionTimestamp.LAYOUT, NAMES.indexOf("CCT_Multiplier"));
+    }
+
+    @Test
     void qp1DroppedIsBytes20And21() {
         byte[] bytes = new byte[64];
         bytes[20] = 1;
@@ -267,7 +306,11 @@ class LibibmadTest {
 
     /** Names repeat across attributes, so a field's row is the one of its name nearest to one of the anchors. */
     private <T> void compare(Layout<T> layout, int... anchors) {
-        for (Member<T> member : layout.members()) {
+        compare(layout, layout.members(), anchors);
+    }
+
+    private <T> void compare(Layout<T> layout, List<? extends Member<T>> members, int... anchors) {
+        for (Member<T> member : members) {
             int row = IntStream.range(0, NAMES.size())
                     .filter(i -> member.name().equals(NAMES.get(i)))
                     .boxed()

@@ -7,6 +7,7 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Deque;
 import java.util.HexFormat;
 import java.util.List;
@@ -15,8 +16,10 @@ import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.NodeType;
+import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.Listener;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.MadHeader;
@@ -190,6 +193,36 @@ class UmadTransportTest {
         device("smi1", "InfiniBand", ACTIVE, UP, 7, 0);
         transport.open(transport.choose("smi1", 1)).send(new Destination(1, 0, 0, 0, 0), mad(0x81), 1);
         assertThat(calls).containsExactly("register 2 81 0 false");
+    }
+
+    @Test
+    void aServerHasADescriptorOfItsOwnAndAnswersOnTheSendersLevelAndPartition() {
+        byte[] request = ByteBuffer.allocate(64 + 256)
+                .putInt(20, 1)
+                .putShort(28, (short) 0xbeef)
+                .put(30, (byte) 5)
+                .order(ByteOrder.nativeOrder())
+                .putShort(56, (short) 3)
+                .array();
+        try (Listener listener = open().listen(MadClass.vendor(0x32, 0x1405))) {
+            incoming.add(request);
+            listener.receive(1).wayBack().accept(mad(0x32));
+        }
+        assertThat(calls).containsExactly("serve 0 32 1405 true", "close 0");
+        assertThat(HexFormat.of().formatHex(lastPacket, 20, 31)).isEqualTo("0000000180010000beef05");
+        assertThat(Arrays.copyOfRange(lastPacket, 56, 58)).isEqualTo(Arrays.copyOfRange(request, 56, 58));
+    }
+
+    @Test
+    void readsTheDriversRate() {
+        assertThat(Stream.of(
+                                "40 Gb/sec (4X FDR10)\n",
+                                "2.5 Gb/sec (1X)\n",
+                                "100 Gb/sec (2X HDR)\n",
+                                "9 Gb/sec (4X NEW)",
+                                "")
+                        .map(text -> String.valueOf(NativeUmad.parseRate(text))))
+                .containsExactly("4xFDR10", "1xSDR", "2xHDR", "null", "null");
     }
 
     @Test

@@ -22,19 +22,29 @@ final class Hazards {
     private final MadSession session;
     private final PortView port;
     private final List<String> warnings = new ArrayList<>();
+    private boolean onTheWay;
 
     private Hazards(MadSession session, PortView port) {
         this.session = session;
         this.port = port;
     }
 
-    /** A warning for each, or none if the change is safe. */
-    static List<String> of(MadSession session, PortView port, Change change) {
+    static Hazards of(MadSession session, PortView port, Change change) {
         Hazards hazards = new Hazards(session, port);
         if (port.isUp() && port.physicalNumber() != 0 && (change.disables() || change.setsRates())) {
             hazards.find(change);
         }
-        return hazards.warnings;
+        return hazards;
+    }
+
+    /** None if the change is safe. */
+    List<String> warnings() {
+        return warnings;
+    }
+
+    /** Whether requests or their answers are known to use the cable. */
+    boolean isOnTheWay() {
+        return onTheWay || port.isEntry();
     }
 
     private void find(Change change) {
@@ -50,7 +60,8 @@ final class Hazards {
             if (!change.disables() && (peer == null || canTrain(change, peer))) {
                 return;
             }
-            if (!warnings.contains(inUse) && carriesRequests(way)) {
+            onTheWay = carriesRequests(way);
+            if (onTheWay && !warnings.contains(inUse)) {
                 warnings.add(inUse);
             }
             if (peer != null) {

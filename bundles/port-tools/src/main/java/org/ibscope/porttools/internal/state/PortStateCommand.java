@@ -93,7 +93,8 @@ public final class PortStateCommand extends DiagCommand {
         if (change.disables()) {
             print(call, "Disable may be irreversible\n");
         }
-        List<String> warnings = Hazards.of(session, port, change);
+        Hazards hazards = Hazards.of(session, port, change);
+        List<String> warnings = hazards.warnings();
         warnings.forEach(warning -> call.warn("warning: " + warning));
         if (!warnings.isEmpty() && !yes && !call.askYesNo("Go ahead?").orElse(true)) {
             throw new IbException("Nothing was changed");
@@ -105,7 +106,7 @@ public final class PortStateCommand extends DiagCommand {
             print(call, "\nAfter MLNXExtendedPortInfo set:\n");
             mellanox = showMellanox(call, session, port, after);
         }
-        PortView after = port.with(PortWriter.portInfo(session, port, change));
+        PortView after = port.with(PortWriter.portInfo(session, port, change, hazards.isOnTheWay()));
         print(call, "\nAfter PortInfo set:\n");
         report.put("after", showPortInfo(call, session, after).put("mlnxExtPortInfo", mellanox));
     }

@@ -24,7 +24,8 @@ final class PortWriter {
                 after -> after.get(MlnxExtPortInfo.SPEED_ENABLED) == enabled);
     }
 
-    static Data<PortInfo> portInfo(MadSession session, PortView port, Change change) {
+    /** @param onTheWay whether the Set or its answer uses the port's own cable */
+    static Data<PortInfo> portInfo(MadSession session, PortView port, Change change, boolean onTheWay) {
         int modifier = port.number()
                 | (port.hasExtendedSpeeds() || port.hasExtendedSpeeds2() ? PortInfo.KNOWS_EXTENDED_SPEEDS : 0);
         Request<PortInfo> set = Request.set(port.address(), change.request(port.info()), modifier);
@@ -36,7 +37,7 @@ final class PortWriter {
             if (e.kind() != MadException.Kind.NO_ANSWER) {
                 throw e;
             }
-            String loss = loss(port, change);
+            String loss = loss(port, change, onTheWay);
             if (loss != null) {
                 throw new IbException(
                         "The Set was sent to " + port.address()
@@ -51,8 +52,8 @@ final class PortWriter {
     }
 
     /** Why a Set that works would leave its node silent, or null if it would not. */
-    private static @Nullable String loss(PortView port, Change change) {
-        if (port.isEntry() && (change.disables() || change.bounces())) {
+    private static @Nullable String loss(PortView port, Change change, boolean onTheWay) {
+        if (onTheWay && (change.disables() || change.bounces())) {
             return "it drops the link that its answer needs";
         }
         if (port.address().lid() != null && change.values().containsKey(PortInfo.LID)) {
