@@ -48,7 +48,8 @@ final class GetoptParser {
         List<String> expanded = new ArrayList<>();
         boolean isValue = false;
         boolean operandsOnly = false;
-        for (int index = 0; index < arguments.size(); index++) { String word = arguments.get(index);
+        for (int index = 0; index < arguments.size(); index++) {
+            String word = arguments.get(index);
             if (isValue || operandsOnly) {
                 isValue = false;
             } else if (word.equals("--")) {
@@ -58,12 +59,17 @@ final class GetoptParser {
                 String name = complete(line, parts[0]);
                 word = parts.length == 1 ? name : name + "=" + parts[1];
                 OptionSpec option = spec.optionsMap().get(name);
-isValue = parts.length == 1 && takesValue(option);
-boolean beforeOption = index + 1 < arguments.size() && arguments.get(index + 1).startsWith("-");
-if (parts.length == 1 && !isValue && beforeOption && option != null && option.arity().max() > 0) {
-// A value that may be left out is not the next option.
-word = name + "=";
-}
+                isValue = parts.length == 1 && takesValue(option);
+                boolean beforeOption =
+                        index + 1 < arguments.size() && arguments.get(index + 1).startsWith("-");
+                if (parts.length == 1
+                        && !isValue
+                        && beforeOption
+                        && option != null
+                        && option.arity().max() > 0) {
+                    // A value that may be left out is not the next option.
+                    word = name + "=";
+                }
             } else if (word.startsWith("-")) {
                 int at = 1;
                 while (at < word.length() && !takesValue(spec.posixOptionsMap().get(word.charAt(at)))) {

@@ -3,35 +3,35 @@ package org.ibscope.command.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
+import java.io.FileDescriptor;
+import java.io.FileInputStream;
+import java.io.IOException;
 import java.io.InputStream;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
 import org.ibscope.util.IbException;
 
-/** Reads what a person types, in a way that Ctrl-C can end: a read of standard input does not notice an interrupt. */
+/** Reads what a person types. It reads only once a line is there, because Ctrl-C cannot end a read that waits. */
 final class Keyboard {
+    private static final int POLL_MILLIS = 20;
+
     private Keyboard() {}
 
-    /** One line, which is empty if the input has ended. */
     static String line(InputStream in) {
-        FutureTask<String> typed = new FutureTask<>(() -> {
+        // The shell's streams never tell what is waiting, but the terminal behind them does. It must stay open.
+        InputStream terminal = new FileInputStream(FileDescriptor.in);
+        try {
+            while (in.available() == 0 && terminal.available() == 0) {
+                Thread.sleep(POLL_MILLIS);
+            }
             // Byte by byte, because what follows the line is the shell's.
             ByteArrayOutputStream line = new ByteArrayOutputStream();
             for (int c = in.read(); c >= 0 && c != '\n' && c != '\r'; c = in.read()) {
                 line.write(c);
             }
             return line.toString(UTF_8);
-        });
-        Thread reader = new Thread(typed, "ibscope-keyboard");
-        reader.setDaemon(true);
-        reader.start();
-        try {
-            return typed.get();
         } catch (InterruptedException e) {
-            typed.cancel(true);
             Thread.currentThread().interrupt();
             throw new IbException("Interrupted", e);
-        } catch (ExecutionException e) {
+        } catch (IOException e) {
             throw new IbException("cannot read the terminal: " + e.getMessage(), e);
         }
     }

@@ -72,16 +72,16 @@ class PortStateTest {
     @ValueSource(
             strings = {"-D 0,1,2 3 disable", "3 1 disable", "5 5 disable", "1 9 disable", "3 4 reset", "3 4 width 1"})
     void aChangeThatCutsNothingOffIsNotQuestioned(String arguments) {
-        assertThat(tools.run("ibportstate " + arguments, "").err()).isEmpty();
+        assertThat(tools.run("ibportstate " + arguments, "\n").err()).isEmpty();
         assertThat(sets()).isOne();
     }
 
     @Test
     void goesAheadOnYesOrWithoutATerminal() {
-        assertThat(tools.run("ibportstate 1 7 disable", "").status()).isEqualTo(255);
+        assertThat(tools.run("ibportstate 1 7 disable", "\n").status()).isEqualTo(255);
         assertThat(tools.run("ibportstate 1 7 disable", "Yes\n").field("PhysLinkState"))
                 .isEqualTo("Disabled");
-        assertThat(tools.run("ibportstate --yes 1 8 disable", "").field("PhysLinkState"))
+        assertThat(tools.run("ibportstate --yes 1 8 disable", "\n").field("PhysLinkState"))
                 .isEqualTo("Disabled");
         Tools.Result script = tools.ok("ibportstate 3 4 disable");
         assertThat(script.err()).contains("last cable").doesNotContain("Go ahead");

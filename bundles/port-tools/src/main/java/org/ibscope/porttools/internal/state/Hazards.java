@@ -48,7 +48,7 @@ final class Hazards {
     }
 
     private void find(Change change) {
-        String subject = "port " + port.physicalNumber() + " of " + port.address();
+        String subject = "port " + port.physicalNumber() + " of the node at " + port.address();
         String inUse = subject
                 + " has the cable that this command talks through, so it may not be possible to undo this from here";
         try {
