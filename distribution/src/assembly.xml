@@ -22,6 +22,7 @@
       <outputDirectory>.</outputDirectory>
       <includes>
         <include>deploy/README</include>
+        <include>lib/*</include>
         <include>profiles/*</include>
       </includes>
       <fileMode>0644</fileMode>

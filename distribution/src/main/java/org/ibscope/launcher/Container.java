@@ -23,6 +23,7 @@ import org.osgi.framework.FrameworkUtil;
 import org.osgi.framework.InvalidSyntaxException;
 import org.osgi.framework.ServiceReference;
 import org.osgi.framework.launch.Framework;
+import org.osgi.framework.wiring.FrameworkWiring;
 
 /** A running Felix, with a bundle cache of its own that goes when it does. */
 final class Container {
@@ -82,6 +83,8 @@ final class Container {
                     problems.report(jar.toString(), e);
                 }
             }
+            // One pass is quicker than one for each. Starting tells why any is left unresolved.
+            felix.adapt(FrameworkWiring.class).resolveBundles(bundles);
             bundles.stream()
                     .filter(bundle -> !NEVER_STARTED.equals(bundle.getSymbolicName()))
                     .forEach(problems::start);
@@ -94,6 +97,10 @@ final class Container {
         } catch (BundleException | InterruptedException | InvalidSyntaxException e) {
             throw new LaunchException(CANNOT_START, "cannot start: " + e);
         }
+    }
+
+    List<Bundle> bundles() {
+        return List.of(felix.getBundleContext().getBundles());
     }
 
     static void deleteTree(Path folder) throws IOException {

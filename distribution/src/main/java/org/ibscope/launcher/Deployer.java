@@ -67,31 +67,36 @@ final class Deployer {
         }
     }
 
-    /** Acts only once the folder has stood still for a round, so that half a copy is not taken for a damaged jar. */
     void watch() {
-        Thread thread = new Thread(
-                () -> {
-                    Map<Path, String> before = Map.of();
-                    try {
-                        while (true) {
-                            Thread.sleep(POLL_MILLIS);
-                            try {
-                                Map<Path, String> now = stamps();
-                                if (now.equals(before)) {
-                                    apply(now);
-                                }
-                                before = now;
-                            } catch (IOException | UncheckedIOException e) {
-                                problems.report(folder.toString(), e);
-                            }
-                        }
-                    } catch (InterruptedException | IllegalStateException stopping) {
-                        // The framework has gone.
-                    }
-                },
-                "ibscope-deploy");
+        Thread thread = new Thread(this::follow, "ibscope-deploy");
         thread.setDaemon(true);
         thread.start();
+    }
+
+    private void follow() {
+        Map<Path, String> before = Map.of();
+        try {
+            while (true) {
+                Thread.sleep(POLL_MILLIS);
+                before = poll(before);
+            }
+        } catch (InterruptedException | IllegalStateException stopping) {
+            // The framework has gone.
+        }
+    }
+
+    /** Acts only once the folder has stood still for a round, so that half a copy is not taken for a damaged jar. */
+    private Map<Path, String> poll(Map<Path, String> before) throws InterruptedException {
+        try {
+            Map<Path, String> now = stamps();
+            if (now.equals(before)) {
+                apply(now);
+            }
+            return now;
+        } catch (IOException | UncheckedIOException e) {
+            problems.report(folder.toString(), e);
+            return before;
+        }
     }
 
     private void apply(Map<Path, String> now) throws InterruptedException {

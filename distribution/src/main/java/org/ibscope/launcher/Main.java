@@ -33,7 +33,7 @@ public final class Main {
         System.exit(status);
     }
 
-    private static void configureLibraries() {
+    static void configureLibraries() {
         Properties system = System.getProperties();
         system.putIfAbsent("org.slf4j.simpleLogger.defaultLogLevel", "warn");
         system.putIfAbsent(
@@ -69,6 +69,7 @@ public final class Main {
             Packager.run(home, properties.get("ibscope.profile"), words.subList(1, words.size()));
             return 0;
         }
+        WarmUp.start();
         Profile profile = Profile.find(home, properties.get("ibscope.profile"));
         properties.putAll(profile.properties);
         properties.put("ibscope.version", version);

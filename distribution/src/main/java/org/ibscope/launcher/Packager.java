@@ -78,7 +78,7 @@ final class Packager {
             Path top = stage.resolve(TOP);
             List<Path> files = new ArrayList<>(jars);
             files.addAll(Deployer.jarsIn(home.resolve("lib")));
-            Stream.of("bin/ibscope", "deploy/README")
+            Stream.of("bin/ibscope", "lib/archive.sh", "deploy/README")
                     .map(home::resolve)
                     .filter(Files::exists)
                     .forEach(files::add);

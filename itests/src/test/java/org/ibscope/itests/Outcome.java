@@ -38,6 +38,9 @@ record Outcome(int status, String out, String err) {
                     .redirectError(scratch.resolve("err").toFile());
             builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
             builder.environment().put("IBSCOPE_STATE", scratch.toString());
+            // One for all runs, so that they share a class-data archive.
+            builder.environment()
+                    .put("IBSCOPE_CACHE", ROOT.resolve("itests/target/cache").toString());
             builder.environment().putAll(environment);
             Process process = builder.start();
             process.getOutputStream().close();

@@ -1,0 +1,80 @@
+package org.ibscope.launcher;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.net.URL;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
+import java.util.stream.Stream;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.wiring.BundleWiring;
+
+/**
+ * Loads the classes that commands need, for lib/archive.sh to record. It uses only the simulated fabric and runs no
+ * deployed bundle. A command that the installation lacks just fails.
+ */
+public final class Rehearsal {
+    private static final List<String> COMMANDS = List.of(
+            "smpquery -D nodeinfo 0", "ibnetdiscover", "saquery", "perfquery", "check --json", "shell -c bundles");
+
+    private static final String NATIVE_PART = "libjnidispatch.so";
+
+    private Rehearsal() {}
+
+    public static void main(String[] arguments) throws LaunchException, IOException, ReflectiveOperationException {
+        Main.configureLibraries();
+        WarmUp.start();
+        Path home = Path.of(System.getProperty("ibscope.home"));
+        String scratch = System.getProperty("java.io.tmpdir");
+        Container container =
+                new Container(new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch)).properties);
+        ToIntFunction<List<String>> entry =
+                container.start(Profile.find(home, null).jars(home, true), Path.of(scratch), false);
+        for (String line : COMMANDS) {
+            var unused = entry.applyAsInt(List.of(line.split(" ")));
+        }
+        for (Bundle bundle : container.bundles()) {
+            // No simulated run comes near JNA.
+            Stream.of("org/ibscope", "com/sun/jna").forEach(folder -> linkAll(bundle, folder));
+            if ("com.sun.jna".equals(bundle.getSymbolicName())) {
+                unpackNativePart(bundle);
+            }
+        }
+        // The framework is left running, since Java archives the classes of live loaders only.
+        System.exit(0);
+    }
+
+    /** Into the working folder. JNA would otherwise unpack it in each run. */
+    private static void unpackNativePart(Bundle jna) throws IOException, ReflectiveOperationException {
+        Object platform = jna.loadClass("com.sun.jna.Platform")
+                .getField("RESOURCE_PREFIX")
+                .get(null);
+        URL library = jna.getEntry("com/sun/jna/" + platform + "/" + NATIVE_PART);
+        if (library != null) {
+            try (InputStream in = library.openStream()) {
+                Files.copy(in, Path.of(NATIVE_PART), StandardCopyOption.REPLACE_EXISTING);
+            }
+        }
+    }
+
+    private static void linkAll(Bundle bundle, String folder) {
+        BundleWiring wiring = bundle.adapt(BundleWiring.class);
+        if (wiring == null || bundle.getBundleId() == 0) {
+            return;
+        }
+        int ownAndBelow = BundleWiring.LISTRESOURCES_LOCAL | BundleWiring.LISTRESOURCES_RECURSE;
+        for (String file : wiring.listResources(folder, "*.class", ownAndBelow)) {
+            try {
+                // Reflection links a class, as archiving requires, and runs none of its code.
+                var unused = bundle.loadClass(file.replaceFirst("\\.class$", "").replace('/', '.'))
+                        .getDeclaredConstructors();
+            } catch (ClassNotFoundException | LinkageError e) {
+                // It needs something optional, so no command will load it either.
+            }
+        }
+    }
+}
