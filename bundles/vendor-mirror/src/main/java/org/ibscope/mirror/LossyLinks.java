@@ -1,5 +1,6 @@
 package org.ibscope.mirror;
 
+import java.util.OptionalInt;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.osgi.annotation.versioning.ProviderType;
@@ -9,4 +10,7 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface LossyLinks {
     /** Only reads. Throws an IbException unless both ends support it. */
     LossyLink find(MadSession session, Lid theSwitch, int outPort, int serviceLevel);
+
+    /** The lane of a service level, if the switch sends it by that port as lossy. It asks only that switch, so the link may be down. */
+    OptionalInt lossyLane(MadSession session, Lid theSwitch, int outPort, int serviceLevel);
 }

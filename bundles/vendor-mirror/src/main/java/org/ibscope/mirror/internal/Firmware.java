@@ -38,8 +38,12 @@ record Firmware(int device, int major, int minor, int patch) {
     }
 
     /** The least release is known for the mirroring device alone. Another is judged by whether it has the attribute. */
+    boolean tooOldForLossy() {
+        return device == MIRRORING_DEVICE && (major < 7 || (major == 7 && minor < 4));
+    }
+
     void requireLossy(Lid lid) {
-        if (device == MIRRORING_DEVICE && (major < 7 || (major == 7 && minor < 4))) {
+        if (tooOldForLossy()) {
             throw new IbException(
                     "LID %s runs firmware %d.%d.%d, and lossy links need 7.4.0".formatted(lid, major, minor, patch));
         }

@@ -1,5 +1,6 @@
 package org.ibscope.mirror.internal;
 
+import java.util.OptionalInt;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
@@ -41,12 +42,26 @@ public final class LinkFinder implements LossyLinks {
         if (session.get(address, PortInfo.LAYOUT, outPort).get(PortInfo.STATE) != PortInfo.ACTIVE) {
             throw new IbException(where + " is not Active");
         }
-        int lane = (int) session.get(address, SlToVlTable.LAYOUT, SlToVlTable.modifier(1, outPort))
-                .get(SlToVlTable.LANES, serviceLevel);
+        int lane = lane(session, theSwitch, outPort, serviceLevel);
         if (lane == MANAGEMENT_LANE) {
             throw new InputException(where + " drops SL " + serviceLevel);
         }
         return new LossyLink(end(session, theSwitch, outPort), peer(session, theSwitch, outPort), lane);
+    }
+
+    @Override
+    public OptionalInt lossyLane(MadSession session, Lid theSwitch, int outPort, int serviceLevel) {
+        if (Firmware.ofSwitch(session, theSwitch).tooOldForLossy()) {
+            return OptionalInt.empty();
+        }
+        int lane = lane(session, theSwitch, outPort, serviceLevel);
+        long lanes = end(session, theSwitch, outPort).state().get(Lossy.IGNORE_CREDIT);
+        return (lanes >> lane & 1) != 0 ? OptionalInt.of(lane) : OptionalInt.empty();
+    }
+
+    private static int lane(MadSession session, Lid theSwitch, int outPort, int serviceLevel) {
+        return (int) session.get(Address.of(theSwitch), SlToVlTable.LAYOUT, SlToVlTable.modifier(1, outPort))
+                .get(SlToVlTable.LANES, serviceLevel);
     }
 
     private LossyLink.End peer(MadSession session, Lid theSwitch, int outPort) {

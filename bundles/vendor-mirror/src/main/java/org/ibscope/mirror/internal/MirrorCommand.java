@@ -12,6 +12,7 @@ import org.ibscope.mad.MadSession;
 import org.ibscope.mirror.LossyLink;
 import org.ibscope.mirror.LossyLinks;
 import org.ibscope.mirror.Mirror;
+import org.ibscope.mirror.MirrorSwitch;
 import org.ibscope.mirror.Mirroring;
 import org.ibscope.mirror.Plan;
 import org.ibscope.mirror.Sink;
@@ -80,41 +81,40 @@ public final class MirrorCommand extends DiagCommand {
                 ? null
                 : options.mirror(given.orElseThrow(() -> usage("Give a destination with -p or -L, or else -D or -Q")));
         try (MadSession session = open(call, settings -> query || dryRun ? settings : settings.withWrites())) {
-            Optional<Sink> current = mirroring.destination(session, theSwitch);
+            MirrorSwitch device = mirroring.of(session, theSwitch);
+            Optional<Sink> current = device.destination();
             LossyLink link = lossy
                     ? given.or(() -> current)
-                            .map(destination -> link(session, theSwitch, destination))
+                            .map(destination -> links.find(
+                                    session, theSwitch, device.outPort(destination), serviceLevel(destination)))
                             .orElse(null)
                     : null;
             if (lossy && link == null) {
                 call.warn("there is no mirror to tell which link is meant; name its destination with -p or -L");
             }
             if (query) {
-                MirrorReport.state(mirroring.read(session, theSwitch), link, json(), call.out());
+                MirrorReport.state(device.read(), link, json(), call.out());
                 return CLEAN;
             }
             Plan none = new Plan(List.of());
             Plan plan = mirror != null
-                    ? (link == null ? none : link.turnOn()).then(mirroring.set(session, theSwitch, mirror))
-                    : mirroring.clear(session, theSwitch).then(link == null ? none : link.turnOff());
+                    ? (link == null ? none : link.turnOn()).then(device.set(mirror))
+                    : device.clear().then(link == null ? none : link.turnOff());
             if (!dryRun) {
                 apply(call, session, plan);
             }
             MirrorReport.plan(plan, !dryRun, json(), call.out());
-            if (!dryRun && !(lossy && given.isEmpty())) {
-                current.filter(old -> !given.equals(Optional.of(old)) || (clear && !lossy))
-                        .ifPresent(old -> warnIfLeftLossy(call, session, theSwitch, old, link));
+            if (!dryRun) {
+                current.filter(old -> mirror == null || !mirror.destination().equals(old))
+                        .flatMap(old -> leftLossy(session, theSwitch, device, old, link))
+                        .ifPresent(call::warn);
             }
             return CLEAN;
         }
     }
 
-    private LossyLink link(MadSession session, Lid theSwitch, Sink destination) {
-        return links.find(
-                session,
-                theSwitch,
-                mirroring.outPort(session, theSwitch, destination),
-                destination instanceof Sink.Remote remote ? remote.serviceLevel() : 0);
+    private static int serviceLevel(Sink destination) {
+        return destination instanceof Sink.Remote remote ? remote.serviceLevel() : 0;
     }
 
     /** After Ctrl-C a failure is not printed, but what became of the switch must be. */
@@ -130,23 +130,23 @@ public final class MirrorCommand extends DiagCommand {
         }
     }
 
-    /** Once the mirror has gone or moved, the switch no longer tells which link it made lossy. */
-    private void warnIfLeftLossy(
-            Invocation call, MadSession session, Lid theSwitch, Sink old, @Nullable LossyLink inUse) {
-        LossyLink link;
+    /** A warning about the link of a mirror that has gone or moved: the switch no longer tells which link that was. */
+    Optional<String> leftLossy(
+            MadSession session, Lid theSwitch, MirrorSwitch device, Sink old, @Nullable LossyLink inUse) {
+        String advice = "To clear it along with the mirror: ibmirror -D -y "
+                + (old instanceof Sink.Remote remote
+                        ? "-L " + remote.lid() + " -l " + remote.serviceLevel()
+                        : "-p " + ((Sink.Local) old).number())
+                + " " + theSwitch;
         try {
-            link = link(session, theSwitch, old);
+            int port = device.outPort(old);
+            return links.lossyLane(session, theSwitch, port, serviceLevel(old)).stream()
+                    .filter(lane -> inUse == null || inUse.sender().port() != port || inUse.lane() != lane)
+                    .mapToObj(lane -> "VL " + lane + " of port " + port + " is still lossy. " + advice)
+                    .findAny();
         } catch (IbException e) {
-            return; // A link that cannot be made lossy was not made so.
-        }
-        if (link.isOn()
-                && (inUse == null || inUse.sender().port() != link.sender().port() || inUse.lane() != link.lane())) {
-            call.warn("VL " + link.lane() + " of port " + link.sender().port()
-                    + " is still lossy. To clear it along with the mirror: ibmirror -D -y "
-                    + (old instanceof Sink.Remote remote
-                            ? "-L " + remote.lid() + " -l " + remote.serviceLevel()
-                            : "-p " + link.sender().port())
-                    + " " + theSwitch);
+            return Optional.of(
+                    "cannot tell whether the old mirror's link is still lossy: " + e.getMessage() + ". " + advice);
         }
     }
 }

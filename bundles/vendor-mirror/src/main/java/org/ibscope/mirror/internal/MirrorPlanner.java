@@ -7,30 +7,34 @@ import java.util.stream.Stream;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
-import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.LinearForwardingTable;
-import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.mirror.Mirror;
 import org.ibscope.mirror.MirrorFilter;
 import org.ibscope.mirror.MirrorPorts;
 import org.ibscope.mirror.MirrorRoute;
-import org.ibscope.mirror.Mirroring;
+import org.ibscope.mirror.MirrorSwitch;
 import org.ibscope.mirror.Plan;
 import org.ibscope.mirror.Sink;
 import org.ibscope.mirror.Write;
-import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
-import org.osgi.service.component.annotations.Component;
 
-@Component(service = Mirroring.class)
-public final class MirrorPlanner implements Mirroring {
+final class MirrorPlanner implements MirrorSwitch {
     private static final int ETHER_TYPE = 0x1123, WORD_BYTES = 4;
 
+    private final MadSession session;
+    private final Lid theSwitch;
+    private final int portCount;
+
+    MirrorPlanner(MadSession session, Lid theSwitch, int portCount) {
+        this.session = session;
+        this.theSwitch = theSwitch;
+        this.portCount = portCount;
+    }
+
     @Override
-    public List<Data<?>> read(MadSession session, Lid theSwitch) {
-        portCount(session, theSwitch);
+    public List<Data<?>> read() {
         Address address = Address.of(theSwitch);
         return List.of(
                 session.get(address, MirrorRoute.LAYOUT, 0),
@@ -39,8 +43,7 @@ public final class MirrorPlanner implements Mirroring {
     }
 
     @Override
-    public Optional<Sink> destination(MadSession session, Lid theSwitch) {
-        portCount(session, theSwitch);
+    public Optional<Sink> destination() {
         Data<MirrorRoute> route = session.get(Address.of(theSwitch), MirrorRoute.LAYOUT, 0);
         if (route.get(MirrorRoute.TYPE) == MirrorRoute.ENCAPSULATED) {
             return Optional.of(new Sink.Remote(
@@ -53,27 +56,18 @@ public final class MirrorPlanner implements Mirroring {
                 : Optional.of(new Sink.Local(route.getInt(MirrorRoute.PORT)));
     }
 
-    /** Also makes sure that it is a switch that can mirror. */
-    private static int portCount(MadSession session, Lid lid) {
-        Data<NodeInfo> node = session.get(Address.of(lid), NodeInfo.LAYOUT, 0);
-        if (node.get(NodeInfo.NODE_TYPE) != NodeType.SWITCH.code()) {
-            throw new IbException("LID " + lid + " is no switch");
-        }
-        Firmware.ofSwitch(session, lid);
-        return Math.min(node.getInt(NodeInfo.NUM_PORTS), MirrorPorts.MAX_PORT);
-    }
-
-    private static int within(int port, int count, Lid lid) {
-        if (port < 1 || port > count) {
-            throw new InputException("LID " + lid + " can mirror on ports 1 to " + count + ", not on port " + port);
+    private int within(int port) {
+        if (port < 1 || port > portCount) {
+            throw new InputException(
+                    "LID " + theSwitch + " can mirror on ports 1 to " + portCount + ", not on port " + port);
         }
         return port;
     }
 
     @Override
-    public int outPort(MadSession session, Lid theSwitch, Sink destination) {
+    public int outPort(Sink destination) {
         if (destination instanceof Sink.Local port) {
-            return within(port.number(), portCount(session, theSwitch), theSwitch);
+            return within(port.number());
         }
         int lid = ((Sink.Remote) destination).lid().value();
         Address address = Address.of(theSwitch);
@@ -92,44 +86,40 @@ public final class MirrorPlanner implements Mirroring {
     }
 
     @Override
-    public Plan set(MadSession session, Lid theSwitch, Mirror mirror) {
-        int count = portCount(session, theSwitch);
+    public Plan set(Mirror mirror) {
         Stream.concat(mirror.receive().stream(), mirror.transmit().stream())
                 .sorted()
-                .forEach(port -> within(port, count, theSwitch));
-        int out = outPort(session, theSwitch, mirror.destination());
+                .forEach(this::within);
+        int out = outPort(mirror.destination());
         if (mirror.receive().contains(out) || mirror.transmit().contains(out)) {
             throw new InputException("the copies would leave by port " + out + ", which is itself mirrored");
         }
         // The ports go last, so that nothing is copied before it has somewhere to go.
-        return filter(
-                        session,
-                        theSwitch,
-                        Objects.requireNonNullElse(
-                                mirror.filter(), MirrorFilter.LAYOUT.builder().build()))
-                .then(write(session, theSwitch, route(theSwitch, mirror.destination())))
-                .then(write(session, theSwitch, ports(mirror)));
+        return filter(Objects.requireNonNullElse(
+                        mirror.filter(), MirrorFilter.LAYOUT.builder().build()))
+                .then(write(route(mirror.destination())))
+                .then(write(ports(mirror)));
     }
 
     @Override
-    public Plan clear(MadSession session, Lid theSwitch) {
-        portCount(session, theSwitch);
-        return write(session, theSwitch, MirrorPorts.LAYOUT.builder().build())
-                .then(write(session, theSwitch, MirrorRoute.LAYOUT.builder().build()))
-                .then(filter(session, theSwitch, MirrorFilter.LAYOUT.builder().build()));
+    public Plan clear() {
+        return write(MirrorPorts.LAYOUT.builder().build())
+                .then(write(MirrorRoute.LAYOUT.builder().build()))
+                .then(filter(MirrorFilter.LAYOUT.builder().build()));
     }
 
     /** Most mirrors have no filter, and leave that attribute alone. */
-    private static Plan filter(MadSession session, Lid lid, Data<MirrorFilter> filter) {
-        Plan plan = write(session, lid, filter);
+    private Plan filter(Data<MirrorFilter> filter) {
+        Plan plan = write(filter);
         return plan.writes().get(0).changes().isEmpty() ? new Plan(List.of()) : plan;
     }
 
-    private static <T> Plan write(MadSession session, Lid lid, Data<T> value) {
-        return new Plan(List.of(new Write<>(lid, 0, session.get(Address.of(lid), value.layout(), 0), value)));
+    private <T> Plan write(Data<T> value) {
+        return new Plan(
+                List.of(new Write<>(theSwitch, 0, session.get(Address.of(theSwitch), value.layout(), 0), value)));
     }
 
-    private static Data<MirrorRoute> route(Lid theSwitch, Sink destination) {
+    private Data<MirrorRoute> route(Sink destination) {
         Data.Builder<MirrorRoute> route = MirrorRoute.LAYOUT.builder().set(MirrorRoute.ETHER_TYPE, ETHER_TYPE);
         if (destination instanceof Sink.Remote remote) {
             return route.set(MirrorRoute.TYPE, MirrorRoute.ENCAPSULATED)

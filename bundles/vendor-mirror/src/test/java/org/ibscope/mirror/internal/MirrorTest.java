@@ -4,17 +4,21 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.internal.Engines;
 import org.ibscope.mirror.Lossy;
 import org.ibscope.mirror.LossyLink;
 import org.ibscope.mirror.Mirror;
 import org.ibscope.mirror.MirrorFilter;
+import org.ibscope.mirror.MirrorSwitch;
 import org.ibscope.mirror.Plan;
 import org.ibscope.mirror.Sink;
 import org.ibscope.mirror.Write;
@@ -38,7 +42,7 @@ class MirrorTest {
     private final SimFixture sim = new SimFixture(SimFixture.fabric("h1:1-s1:1 s1:7-s2:9 s2:1-h2:1"))
             .plant("device switches 0x1b3", "firmware switches 7.4.0");
     private final MadSession session = sim.open(SessionOptions.DEFAULT.withWrites());
-    private final MirrorPlanner mirroring = new MirrorPlanner();
+    private final MirrorSwitch mirroring = new SwitchFinder().of(session, SWITCH);
     private final LinkFinder links = new LinkFinder(new Scanner());
 
     @AfterEach
@@ -51,15 +55,15 @@ class MirrorTest {
     }
 
     private List<Object> state() {
-        return List.of(mirroring.read(session, SWITCH), link(3));
+        return List.of(mirroring.read(), link(3));
     }
 
     private Plan setUp() {
-        return link(3).turnOn().then(mirroring.set(session, SWITCH, MIRROR));
+        return link(3).turnOn().then(mirroring.set(MIRROR));
     }
 
     private Plan takeDown() {
-        return mirroring.clear(session, SWITCH).then(link(3).turnOff());
+        return mirroring.clear().then(link(3).turnOff());
     }
 
     @Test
@@ -70,10 +74,28 @@ class MirrorTest {
         setUp().apply(session);
         assertThat(link(3).sender().state().get(Lossy.IGNORE_CREDIT)).isEqualTo(0b1010);
         assertThat(link(3).receiver().state().get(Lossy.IGNORE_BUFFER)).isEqualTo(0b1010);
-        assertThat(mirroring.destination(session, SWITCH)).contains(MIRROR.destination());
+        assertThat(mirroring.destination()).contains(MIRROR.destination());
         assertThat(takeDown().writes()).map(Write::toString).endsWith("Lossy of LID 2 port 7", "Lossy of LID 3 port 9");
         takeDown().apply(session);
         assertThat(state()).isEqualTo(before);
+    }
+
+    @Test
+    void aLinkLeftLossyIsToldOfAndSoIsASwitchThatDoesNotSay() {
+        MirrorCommand command = new MirrorCommand(new Engines(name -> null), new SwitchFinder(), links);
+        Supplier<Optional<String>> warning =
+                () -> command.leftLossy(session, SWITCH, mirroring, MIRROR.destination(), null);
+        assertThat(warning.get()).isEmpty();
+        link(3).turnOn().apply(session);
+        assertThat(warning.get()).get().asString().startsWith("VL 3 of port 7 is still lossy");
+        assertThat(command.leftLossy(session, SWITCH, mirroring, MIRROR.destination(), link(3)))
+                .isEmpty();
+        sim.plant("dead s1");
+        assertThat(warning.get())
+                .get()
+                .asString()
+                .startsWith("cannot tell whether")
+                .endsWith("-D -y -L 4 -l 3 2");
     }
 
     static Stream<Arguments> eachWrite() {
@@ -127,7 +149,7 @@ class MirrorTest {
                         "Lossy of LID 3 port 9",
                         "on purpose");
         assertThat(link(3).receiver().state().get(Lossy.IGNORE_BUFFER)).isEqualTo(8);
-        assertThat(mirroring.destination(session, SWITCH)).isEmpty();
+        assertThat(mirroring.destination()).isEmpty();
     }
 
     @ParameterizedTest
@@ -148,6 +170,6 @@ class MirrorTest {
     })
     void aMirrorThatCannotWorkIsRefused(int port, int lid, String cause) {
         Mirror mirror = new Mirror(new Sink.Remote(new Lid(lid), 0, 64), Set.of(), Set.of(port), null, false);
-        assertThatThrownBy(() -> mirroring.set(session, SWITCH, mirror)).hasMessageContaining(cause);
+        assertThatThrownBy(() -> mirroring.set(mirror)).hasMessageContaining(cause);
     }
 }
