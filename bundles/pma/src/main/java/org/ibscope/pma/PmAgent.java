@@ -20,6 +20,9 @@ public interface PmAgent {
     /** Reads a group of a port's counters. {@link PortCounters#ALL_PORTS} is refused unless the agent supports it. */
     <T> Data<T> read(CounterGroup<T> group, int port);
 
+    /** Clears counters as {@link Performance#reset} does. It refuses what {@link #read} refuses, before it clears any. */
+    <T> void reset(CounterGroup<T> group, List<Integer> ports, long mask);
+
     /** Whether the agent keeps a field of the two main groups. It gives zeros or noise for one that it does not. */
     boolean keeps(Member<?> field);
 

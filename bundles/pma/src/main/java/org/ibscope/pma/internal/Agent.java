@@ -1,6 +1,7 @@
 package org.ibscope.pma.internal;
 
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
@@ -26,7 +27,9 @@ import org.ibscope.mad.pm.PortSamplesResult;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.PortInfoExtended;
+import org.ibscope.pma.Performance;
 import org.ibscope.pma.PmAgent;
+import org.ibscope.pma.PmPort;
 import org.ibscope.pma.Sample;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
@@ -36,11 +39,13 @@ final class Agent implements PmAgent {
     /** How long after its time a sample may still be running, on a device whose clock is slower than we take it to be. */
     private static final int LATE_FACTOR = 4, LATE_MILLIS = 2000, POLL_MILLIS = 20;
 
+    private final Performance client;
     private final MadSession session;
     private final Address address;
     private final Data<ClassPortInfo> info;
 
-    Agent(MadSession session, Address address) {
+    Agent(Performance client, MadSession session, Address address) {
+        this.client = client;
         this.session = session;
         this.address = address;
         info = session.get(address, ClassPortInfo.LAYOUT, 0);
@@ -53,13 +58,34 @@ final class Agent implements PmAgent {
 
     @Override
     public <T> Data<T> read(CounterGroup<T> group, int port) {
-        if (port == PortCounters.ALL_PORTS && !PmCapability.ALL_PORT_SELECT.in(info)) {
-            throw new IbException(address + " cannot sum its ports (no AllPortSelect); name one port");
-        }
+        requireSelectable(port);
         try {
             return session.call(group.read(address, port)).data();
         } catch (MadException e) {
             throw new MadException(e.kind(), e.status(), "port " + port + ": " + e.getMessage());
+        }
+    }
+
+    @Override
+    public <T> void reset(CounterGroup<T> group, List<Integer> ports, long mask) {
+        ports.forEach(this::requireSelectable);
+        List<String> failures = new ArrayList<>();
+        Map<PmPort, Long> masks = new LinkedHashMap<>();
+        ports.forEach(port -> masks.put(new PmPort(address, port), mask));
+        client.reset(
+                session,
+                group,
+                masks,
+                (port, failure) -> failures.add("port " + port.number() + ": " + failure.getMessage()));
+        if (!failures.isEmpty()) {
+            throw new IbException("Could not reset " + String.join("; ", failures));
+        }
+    }
+
+    private void requireSelectable(int port) {
+        if (port == PortCounters.ALL_PORTS && !PmCapability.ALL_PORT_SELECT.in(info)) {
+            throw new IbException(
+                    address + " cannot take all its ports at once (no AllPortSelect); ask for them one by one");
         }
     }
 
@@ -78,6 +104,7 @@ final class Agent implements PmAgent {
 
     @Override
     public CounterGroup<?> extendedSpeeds(int port) {
+        requireSelectable(port);
         boolean rsFec = PmCapability.RS_FEC.in(info)
                 && PortInfo.hasCapability2(capabilities(port), PortInfo.HAS_PORT_INFO_EXTENDED)
                 && PortInfoExtended.usesRsFec(session.get(address, PortInfoExtended.LAYOUT, port));

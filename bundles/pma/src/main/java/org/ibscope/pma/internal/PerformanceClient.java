@@ -48,6 +48,6 @@ public final class PerformanceClient implements Performance {
 
     @Override
     public PmAgent agent(MadSession session, Address address) {
-        return new Agent(session, address);
+        return new Agent(this, session, address);
     }
 }

@@ -1,6 +1,7 @@
 package org.ibscope.pma.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
@@ -12,10 +13,12 @@ import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.pm.CounterGroup;
+import org.ibscope.mad.pm.PortCounters;
 import org.ibscope.pma.PmAgent;
 import org.ibscope.pma.PmPort;
 import org.ibscope.sim.internal.SimFixture;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
@@ -27,6 +30,17 @@ class ResetTest {
     @AfterEach
     void close() {
         sim.close();
+    }
+
+    @Test
+    void allPortsAtOnceAreRefusedWhereTheAgentCannotTakeThem() {
+        PmAgent adapter = client.agent(sim.open(SessionOptions.DEFAULT.withWrites()), Address.of(new Lid(1)));
+        sim.asked.clear();
+        assertThatThrownBy(() -> adapter.read(CounterGroup.BASIC, PortCounters.ALL_PORTS))
+                .hasMessageContaining("no AllPortSelect");
+        assertThatThrownBy(() -> adapter.reset(CounterGroup.BASIC, List.of(1, PortCounters.ALL_PORTS), 0xffff))
+                .hasMessageContaining("no AllPortSelect");
+        assertThat(sim.asked).isEmpty();
     }
 
     static List<CounterGroup<?>> groups() {

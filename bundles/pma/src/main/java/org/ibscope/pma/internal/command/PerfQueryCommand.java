@@ -1,6 +1,5 @@
 package org.ibscope.pma.internal.command;
 
-import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -22,7 +21,6 @@ import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.pma.Performance;
 import org.ibscope.pma.PmAgent;
-import org.ibscope.pma.PmPort;
 import org.ibscope.util.IbException;
 import org.ibscope.util.Numbers;
 import org.jspecify.annotations.Nullable;
@@ -165,9 +163,6 @@ public final class PerfQueryCommand extends DiagCommand {
             CounterGroup<?> group = optional != null ? optional : extended ? CounterGroup.EXTENDED : CounterGroup.BASIC;
             // The original takes only the first port for an optional group.
             ports = optional != null ? ports.subList(0, 1) : expand(session, address, agent, ports);
-            if (ports.contains(PortCounters.ALL_PORTS) && !PmCapability.ALL_PORT_SELECT.in(agent.info())) {
-                throw new IbException(address + " has no AllPortSelect, so name one port");
-            }
             if (group.equals(CounterGroup.EXTENDED) && !PmCapability.EXTENDED_TRAFFIC.in(agent.info())) {
                 call.warn(address + " does not claim to have extended counters");
             }
@@ -195,12 +190,7 @@ public final class PerfQueryCommand extends DiagCommand {
             }
             readings.print(call.out(), json());
             if (resets) {
-                reset(
-                        session,
-                        agent,
-                        group,
-                        ports.stream().map(port -> new PmPort(address, port)).toList(),
-                        mask);
+                agent.reset(group, ports, mask == 0 ? everything(agent, group) : mask);
             }
             return CLEAN;
         }
@@ -216,8 +206,8 @@ public final class PerfQueryCommand extends DiagCommand {
     /** Turns "all" into each port, where they are wanted one by one or the agent cannot sum them. */
     private List<Integer> expand(MadSession session, Address address, PmAgent agent, List<Integer> ports) {
         boolean agentSums = PmCapability.ALL_PORT_SELECT.in(agent.info());
-        if (ports.contains(PortCounters.ALL_PORTS) && !agentSums && !sum) {
-            throw new IbException(address + " cannot sum its ports (no AllPortSelect); -a does it port by port");
+        if (!agentSums && !sum) {
+            return ports;
         }
         boolean all = ports.get(0) == PortCounters.ALL_PORTS;
         if (!(loop ? all || sum : all && !agentSums)) {
@@ -231,23 +221,12 @@ public final class PerfQueryCommand extends DiagCommand {
                 .toList();
     }
 
-    private <T> void reset(MadSession session, PmAgent agent, CounterGroup<T> group, List<PmPort> ports, long mask) {
+    private static <T> long everything(PmAgent agent, CounterGroup<T> group) {
         // The original sets the whole of CounterSelect by default, and agents echo it.
-        long everything = group.equals(CounterGroup.EXTENDED_SPEEDS) || group.equals(CounterGroup.RS_FEC)
+        return group.equals(CounterGroup.EXTENDED_SPEEDS) || group.equals(CounterGroup.RS_FEC)
                 ? -1
                 : 0xffff
                         | group.mask(
                                 group.counters(-1).stream().filter(agent::keeps).toList());
-        Map<PmPort, Long> masks = new LinkedHashMap<>();
-        ports.forEach(port -> masks.put(port, mask == 0 ? everything : mask));
-        List<String> failures = new ArrayList<>();
-        performance.reset(
-                session,
-                group,
-                masks,
-                (port, failure) -> failures.add("port " + port.number() + ": " + failure.getMessage()));
-        if (!failures.isEmpty()) {
-            throw new IbException("Could not reset " + String.join("; ", failures));
-        }
     }
 }
