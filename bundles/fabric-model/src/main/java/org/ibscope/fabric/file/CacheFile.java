@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
@@ -64,7 +65,17 @@ public final class CacheFile {
 
     /** Reads a cache, and nothing else: a text file has no PortInfo to give. One that is cut short is refused. */
     public static Fabric read(Path file) {
-        byte[] bytes = UserFiles.read(file);
+        return read(file, UserFiles.read(file));
+    }
+
+    /** Writes a changed copy of a cache, which may replace it. Nothing is written if {@code change} throws. */
+    public static void rewrite(Path from, Path to, UnaryOperator<Fabric> change) {
+        byte[] bytes = UserFiles.read(from);
+        Fabric changed = change.apply(read(from, bytes));
+        write(to, changed, littleEndian(bytes).getInt(HEADER_BYTES - Integer.BYTES));
+    }
+
+    private static Fabric read(Path file, byte[] bytes) {
         if (!isCache(bytes)) {
             throw new InputException(file + " is not a cache as ibnetdiscover --cache writes it");
         }

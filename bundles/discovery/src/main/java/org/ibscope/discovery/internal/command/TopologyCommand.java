@@ -1,7 +1,9 @@
 package org.ibscope.discovery.internal.command;
 
 import java.io.PrintWriter;
+import java.util.HashSet;
 import java.util.Locale;
+import java.util.Set;
 import java.util.function.BiConsumer;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
@@ -11,6 +13,7 @@ import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.internal.print.Exports;
 import org.ibscope.discovery.internal.print.NetDiscoverPrinter;
 import org.ibscope.discovery.internal.scan.Scanner;
+import org.ibscope.discovery.internal.slurm.SlurmTree;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.mad.MadService;
@@ -41,8 +44,15 @@ public final class TopologyCommand extends FabricCommand {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "summary (the default), json, ibnetdiscover, csv or dot.")
+            description = "summary (the default), json, ibnetdiscover, csv, dot, slurm or slurm-yaml.")
     private @Nullable String format;
+
+    @Option(
+            names = "--hca",
+            paramLabel = "NAME",
+            split = ",",
+            description = "For Slurm: go by the adapters of this name only, such as mlx5_0.")
+    private Set<String> rails = new HashSet<>();
 
     @Parameters(
             arity = "0..1",
@@ -58,11 +68,15 @@ public final class TopologyCommand extends FabricCommand {
 
     @Override
     public int run(Invocation call) {
-        BiConsumer<Fabric, PrintWriter> printer = printer();
+        BiConsumer<Fabric, PrintWriter> printer = printer(call);
         NodeNames names = names(call, scan.nameMap());
         Fabric fabric = (file != null ? TopologyFile.read(call.path(file)) : live(call)).withNames(names);
-        printer.accept(fabric, call.out());
-        fabric.describeGaps().forEach(call::warn);
+        try {
+            printer.accept(fabric, call.out());
+        } finally {
+            // They may be why there is nothing to print.
+            fabric.describeGaps().forEach(call::warn);
+        }
         return fabric.complete() ? CLEAN : INCOMPLETE;
     }
 
@@ -72,16 +86,21 @@ public final class TopologyCommand extends FabricCommand {
         }
     }
 
-    private BiConsumer<Fabric, PrintWriter> printer() {
+    private BiConsumer<Fabric, PrintWriter> printer(Invocation call) {
         String chosen = format != null ? format.toLowerCase(Locale.ROOT) : json() ? "json" : "summary";
         if (json() && !chosen.equals("json")) {
             throw usage("--json and --format " + chosen + " do not go together");
+        }
+        if (!rails.isEmpty() && !chosen.startsWith("slurm")) {
+            throw usage("--hca goes with --format slurm or slurm-yaml");
         }
         return switch (chosen) {
             case "summary" -> Exports::summary;
             case "json" -> (fabric, out) -> Exports.json(fabric).print(out);
             case "csv" -> Exports::csv;
             case "dot" -> Exports::dot;
+            case "slurm" -> (fabric, out) -> new SlurmTree(fabric, rails, call::warn).conf(out);
+            case "slurm-yaml" -> (fabric, out) -> new SlurmTree(fabric, rails, call::warn).yaml(out);
             // The gaps go along as comments, which keep the copy from passing for a whole fabric when it is read.
             case "ibnetdiscover" ->
                 (fabric, out) -> new NetDiscoverPrinter(fabric, NodeNames.NONE, out)
@@ -93,7 +112,7 @@ public final class TopologyCommand extends FabricCommand {
                                         .toList());
             default ->
                 throw usage("There is no format " + Text.quote(chosen)
-                        + "; choose summary, json, ibnetdiscover, csv or dot");
+                        + "; choose summary, json, ibnetdiscover, csv, dot, slurm or slurm-yaml");
         };
     }
 }

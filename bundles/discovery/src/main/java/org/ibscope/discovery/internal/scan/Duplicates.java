@@ -14,6 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The GUIDs that a scan has had from two places, even after asking again. */
 final class Duplicates {
+    static final String PROBLEM = "more than one node answers with the GUID ";
+
     /** Behind {@code from} is a node with {@code node}'s GUID, in a place that {@code rival} leads to or that has no link. */
     private record Claim(
             SeenPort from, SeenNode node, @Nullable SeenPort rival) {}
@@ -56,8 +58,7 @@ final class Duplicates {
                                 .distinct()
                                 .map(SeenPort::id)
                                 .toList(),
-                        "more than one node answers with the GUID " + entry.getKey().guid
-                                + ", so only one of them is listed",
+                        PROBLEM + entry.getKey().guid + ", so only one of them is listed",
                         "Give one of them another GUID. A loopback plug looks the same."))
                 .toList();
     }

@@ -7,6 +7,7 @@ import java.util.function.Supplier;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.PortProbe;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
@@ -55,5 +56,10 @@ public final class Scanner implements Discovery {
 
     public Fabric scan(MadSession session, ScanPlan plan) {
         return Scan.run(session, plan, plan.probes() ? List.copyOf(probes) : List.of());
+    }
+
+    /** Whether a gap is there because two nodes have one GUID. */
+    public static boolean isDuplicateGuid(Gap gap) {
+        return gap.problem().startsWith(Duplicates.PROBLEM);
     }
 }

@@ -1,0 +1,121 @@
+package org.ibscope.discovery.internal.slurm;
+
+import java.io.PrintWriter;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Tiers;
+import org.ibscope.mad.NodeType;
+
+/** Slurm's switches. Each has either nodes or other switches below it, never both and never neither. */
+public final class SlurmTree {
+    private record Entry(String name, boolean leaf, Set<String> children) {}
+
+    private final boolean complete;
+    private final Tiers tiers;
+    private final Hosts hosts;
+    private final SwitchNames names;
+    private final List<Entry> entries = new ArrayList<>();
+
+    /** For each entry, the positions of the leaves at or below it. */
+    private final Map<String, BitSet> reach = new HashMap<>();
+
+    /**
+     * @param rails the names of the adapters to go by; empty for all
+     * @param warn is told what is left out
+     */
+    public SlurmTree(Fabric fabric, Set<String> rails, Consumer<String> warn) {
+        complete = fabric.complete();
+        tiers = Tiers.of(fabric);
+        hosts = new Hosts(fabric, rails, warn);
+        names = new SwitchNames(fabric.nodes(NodeType.SWITCH));
+        int number = 0;
+        for (List<Node> island : tiers.islands()) {
+            int start = entries.size();
+            island.stream()
+                    .sorted(Comparator.comparingInt(tiers::tier).thenComparing(names::of, HostList.ORDER))
+                    .forEach(this::addSwitch);
+            if (entries.size() > start) {
+                addRoot(List.copyOf(entries.subList(start, entries.size())), ++number);
+            }
+        }
+    }
+
+    private void addSwitch(Node node) {
+        Set<String> children = tiers.below(node).stream()
+                .map(names::of)
+                .filter(reach::containsKey)
+                .collect(Collectors.toCollection(HashSet::new));
+        if (children.isEmpty()) {
+            add(new Entry(names.of(node), true, hosts.on(node)));
+            return;
+        }
+        if (!hosts.on(node).isEmpty()) {
+            String own = names.claim(names.of(node) + "-hosts");
+            add(new Entry(own, true, hosts.on(node)));
+            children.add(own);
+        }
+        add(new Entry(names.of(node), false, children));
+    }
+
+    /** A job can span only nodes that one switch has below it. Where no real switch has them all, as in a mesh, this one does. */
+    private void addRoot(List<Entry> island, int number) {
+        long leaves = island.stream().filter(Entry::leaf).count();
+        if (island.stream().noneMatch(entry -> reach(entry.name).cardinality() == leaves)) {
+            Set<String> tops = island.stream().map(Entry::name).collect(Collectors.toCollection(HashSet::new));
+            island.stream().filter(entry -> !entry.leaf).forEach(entry -> tops.removeAll(entry.children));
+            add(new Entry(names.claim("fabric" + number), false, tops));
+        }
+    }
+
+    private void add(Entry entry) {
+        if (entry.children.isEmpty()) {
+            return;
+        }
+        BitSet leaves = new BitSet();
+        if (entry.leaf) {
+            leaves.set(entries.size());
+        } else {
+            entry.children.forEach(child -> leaves.or(reach(child)));
+        }
+        reach.put(entry.name, leaves);
+        entries.add(entry);
+    }
+
+    private BitSet reach(String name) {
+        return Objects.requireNonNull(reach.get(name));
+    }
+
+    /** As topology.conf. */
+    public void conf(PrintWriter out) {
+        heading(out);
+        entries.forEach(entry -> out.print("SwitchName=" + entry.name + (entry.leaf ? " Nodes=" : " Switches=")
+                + HostList.compress(entry.children) + "\n"));
+    }
+
+    /** As topology.yaml. No name needs escaping, but the quotes keep one such as 007 or no a string. */
+    public void yaml(PrintWriter out) {
+        heading(out);
+        out.print("---\n- topology: infiniband\n  cluster_default: true\n  tree:\n    switches:\n");
+        entries.forEach(entry -> out.printf(
+                "      - switch: \"%s\"\n        %s: \"%s\"\n",
+                entry.name, entry.leaf ? "nodes" : "children", HostList.compress(entry.children)));
+    }
+
+    private void heading(PrintWriter out) {
+        out.print("# For Slurm's topology/tree plugin, written by ibscope.\n");
+        if (!complete) {
+            out.print("# Incomplete: part of the fabric could not be read.\n");
+        }
+    }
+}

@@ -1,0 +1,45 @@
+package org.ibscope.fabric;
+
+import java.util.Objects;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.smp.NodeInfo;
+
+/**
+ * An adapter's description, read as hosts write it: "node01 mlx5_0".
+ *
+ * @param host letters, digits, dots, hyphens and underscores only
+ * @param adapter the second word, or empty if there is none
+ */
+public record HostName(String host, String adapter) {
+    private static final int AGGREGATION_VENDOR = 0x02c9, AGGREGATION_DEVICE = 0xcf09;
+    private static final Pattern NAMED = Pattern.compile("(\\w[\\w.-]*)(?:\\s+(\\S+).*)?");
+
+    /** What firmware says until the host has spoken, and what a host says before it knows its name. */
+    private static final Pattern NAMELESS = Pattern.compile(
+            "(?i).* (Technologies|InfiniBand HCA)\\b.*|MT\\d+ (ConnectX|InfiniHost|BlueField).*|(localhost(\\.\\S*)?|HCA-\\d+|mlx\\d_\\d+)( .*)?");
+
+    /** Whether a node is the adapter within a switch that does SHARP's reductions. */
+    public static boolean isAggregationNode(Node node) {
+        return node.type() == NodeType.CA
+                && (node.description().contains("Aggregation Node")
+                        || (node.info().get(NodeInfo.VENDOR_ID) == AGGREGATION_VENDOR
+                                && node.info().get(NodeInfo.DEVICE_ID) == AGGREGATION_DEVICE));
+    }
+
+    /** Whether a node is a host's adapter, named or not. */
+    public static boolean isHost(Node node) {
+        return node.type() == NodeType.CA && !isAggregationNode(node);
+    }
+
+    /** Empty if the node is no host's adapter, or if its description names no host. */
+    public static Optional<HostName> of(Node node) {
+        String description = node.description().strip();
+        Matcher words = NAMED.matcher(description);
+        return isHost(node) && words.matches() && !NAMELESS.matcher(description).matches()
+                ? Optional.of(new HostName(words.group(1), Objects.requireNonNullElse(words.group(2), "")))
+                : Optional.empty();
+    }
+}
