@@ -28,7 +28,8 @@ import org.jline.terminal.TerminalBuilder;
 /** The interactive shell, with completion and history. */
 final class Prompt {
     /** A line that gives a key is kept out of the history file. */
-    private static final String SECRET_LINES = "* -y*:* --m_*:* --smkey*:* mkey *";
+    private static final String SECRET_LINES =
+            "* -y*:* --m_*:* --smkey*:* mkey *:*ibcc* -c*:*ibcc* --cc*:*ibccconfig* CK *:*ibccconfig* ck *:*ibccconfig* ?ongestion?ey*";
 
     private final Commands commands;
     private final Invocation call;
