@@ -24,14 +24,15 @@ class CommandLineIT {
     @Test
     void theDemoReportsItsPlantedFaults() {
         assertThat(ibscope("--demo", "check").expect(1).out())
-                .startsWith("1 error and 3 warnings in 10 switches, 96 CAs, 192 cables.")
+                .startsWith("1 error and 4 warnings in 10 switches, 96 CAs, 192 cables.")
                 .contains("leaf05 port 7 <-> node071 mlx5_0 port 1", "Advice: ");
         assertThat(ibscope("--demo", "check", "--json").expect(1).findings())
                 .containsExactly(
                         "error-counters leaf05:7 node071:1",
+                        "error-counters spine03:2 leaf01:30",
                         "link-speed leaf04:10 node058:1",
                         "link-width spine02:7 leaf02:27",
-                        "error-counters spine03:2 leaf01:30");
+                        "firmware node033:0");
     }
 
     @Test
@@ -39,7 +40,7 @@ class CommandLineIT {
         Path faults = Files.writeString(folder.resolve("faults"), "# one hung host\ndead node020\n");
         Outcome outcome = ibscope("--demo", "--faults", faults, "--timeout=5", "check", "--json")
                 .expect(3);
-        assertThat(outcome.findings()).contains("unreachable leaf02:4").hasSize(5);
+        assertThat(outcome.findings()).contains("unreachable leaf02:4").hasSize(6);
         assertThat(outcome.json().get("complete").asBoolean()).isFalse();
 
         Path saved = Files.writeString(
@@ -52,6 +53,31 @@ class CommandLineIT {
                 .expect(0);
         assertThat(ibscope("topology", folder.resolve("cache")).expect(3).err()).contains("leaf02 port 4");
         assertThat(ibscope("--sim", saved, "check").expect(3).err()).contains("part of a fabric");
+    }
+
+    @Test
+    void aSnapshotGivesTheLiveAnswerHoldsNoKeyAndItsFindingsCanBeAccepted() throws IOException {
+        Path snapshot = folder.resolve("snapshot");
+        Path faults = Files.writeString(folder.resolve("faults"), "mkey switches 0x5ec2e75ec2e7\n");
+        Outcome live = ibscope(
+                        "--demo",
+                        "--faults",
+                        faults,
+                        "shell",
+                        "-c",
+                        "snapshot -y 0x5ec2e75ec2e7 --routes " + snapshot + "; check -y 0x5ec2e75ec2e7 --routes --json")
+                .expect(1);
+        assertThat(snapshot).content().doesNotContain("5ec2e75ec2e7");
+        Outcome saved = ibscope("check", "--from", snapshot, "--json").expect(1);
+        assertThat(saved.findings()).isEqualTo(live.findings());
+        assertThat(saved.json().get("checks")).isEqualTo(live.json().get("checks"));
+
+        Path accepted = Files.writeString(folder.resolve("accepted"), saved.out());
+        assertThat(ibscope("check", "--from", snapshot, "--accept", accepted)
+                        .expect(0)
+                        .out())
+                .startsWith("No faults found")
+                .contains("accepted 5 findings");
     }
 
     @Test
@@ -87,6 +113,7 @@ class CommandLineIT {
         "--demo check --nosuch, --nosuch",
         "--demo check -C mlx9, mlx9",
         "topology /, directory",
+        "--demo check --only cables, no check 'cables'",
         "--demo topology --format png, png"
     })
     void badUsageExitsTwoAndNamesItsCause(String line, String cause) {
@@ -149,7 +176,14 @@ class CommandLineIT {
                 "perfquery -c 1 1",
                 "sample 1 1",
                 "counters --top 1",
-                "ibqueryerrors -D 0");
+                "ibqueryerrors -D 0",
+                "ibroute 1",
+                "ibroute -M 1",
+                "dump_fts -n 1 2",
+                "ibtracert 11 90",
+                "ibtracert -m 0xc000 11 90",
+                "ibfindnodesusing leaf01 21",
+                "routes");
         String out = ibscope("--demo", "shell", "-c", String.join(" --json; ", lines) + " --json")
                 .expect(0)
                 .out();

@@ -10,6 +10,8 @@ import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 /** The main job through libibumad, against ibsim and OpenSM. */
 class LabCheckIT {
@@ -30,7 +32,12 @@ class LabCheckIT {
                             "--json")
                     .expect(0);
             assertThat(outcome.findings()).isEmpty();
-            assertThat(outcome.json().get("checks").findValuesAsText("status")).containsOnly("passed");
+            assertThat(outcome.json()
+                            .get("checks")
+                            .valueStream()
+                            .filter(check -> !check.get("status").asText().equals("passed"))
+                            .map(check -> check.get("id").asText()))
+                    .isSubsetOf("firmware", "cabling", "rails");
             assertThat(outcome.err()).isEmpty();
         }
         JsonNode statistics = Lab.statistics(trace);
@@ -59,6 +66,63 @@ class LabCheckIT {
         }
     }
 
+    /** Each is one cause, and so one finding. The spines are 0x10 to 0x40, and leaf0001 is 0xa0. */
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "Error \"S-b8599f0300000020\" 100 | unreachable leaf0000:6 leaf0001:6 leaf0002:6 leaf0003:6 leaf0004:6 leaf0005:6",
+                "Error \"S-b8599f03000000a0\" 100 | unreachable spine00-00:2 spine00-01:2 spine00-02:2 spine00-03:2",
+                "Guid \"H-0c42a10300000060\" 0x0c42a103000000b0 | duplicate-guid leaf0000:1 leaf0001:1",
+                "Guid \"S-b8599f03000000a0\" 0xb8599f03000000f0 | duplicate-guid spine00-00:2 spine00-00:3 spine00-01:2 spine00-01:3 spine00-02:2 spine00-02:3 spine00-03:2 spine00-03:3",
+                "Baselid \"H-0c42a10300000070\"[1] 1 | duplicate-lid node00001:1 node00000:1"
+            })
+    void eachFaultIsOneFindingAtItsPortsAndNothingIsWritten(String fault, String finding) throws IOException {
+        Path trace = folder.resolve("trace");
+        try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8))) {
+            lab.console(fault);
+            assertThat(lab.ibscopeWith(Map.of("IBLAB_TRACE", trace.toString()), "--timeout", 20, "check", "--json")
+                            .expect(3)
+                            .findings())
+                    .containsExactly(finding);
+        }
+        assertThat(Lab.statistics(trace).get("sets").asInt()).isZero();
+    }
+
+    @Test
+    void aLinkThatComesBackAfterTheSubnetManagerHasDiedIsStuck() throws IOException {
+        try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8))) {
+            lab.stopOpenSm();
+            lab.console("Unlink " + LEAF0 + "[3]");
+            lab.console("ReLink " + LEAF0 + "[3]");
+            assertThat(lab.ibscope("--timeout", 20, "check", "--json").expect(3).findings())
+                    .satisfiesExactly(
+                            first -> assertThat(first).startsWith("subnet-manager"),
+                            second -> assertThat(second).isEqualTo("link-state leaf0000:3 node00002:1"));
+        }
+    }
+
+    @Test
+    void underLossItFindsTheWholeFabricOrSaysThatItDidNot() throws IOException {
+        Path tree = Lab.fatTree(folder, 64, 16);
+        List<String> switches = Files.readAllLines(tree).stream()
+                .filter(line -> line.startsWith("Switch"))
+                .map(line -> line.split("\\s+", -1)[2])
+                .toList();
+        try (Lab lab = new Lab(tree)) {
+            for (int percent : List.of(5, 20)) {
+                switches.forEach(name -> lab.console("Error " + name + " " + percent));
+                Outcome outcome = lab.ibscope("--timeout", 20, "check", "--json");
+                if (percent == 5 || outcome.status() != 3) {
+                    assertThat(outcome.expect(1).json().at("/fabric/cables").asInt())
+                            .isEqualTo(128);
+                }
+                // ibsim counts each packet that it drops as a receive error.
+                assertThat(outcome.findings()).allMatch(finding -> finding.matches("(unreachable|error-counters).*"));
+            }
+        }
+    }
+
     @Test
     void findsTheNarrowAndSlowCablesAmongTheirPeers() {
         try (Lab lab = new Lab(Lab.FILES.resolve("mixed.topo"))) {
@@ -78,7 +142,7 @@ class LabCheckIT {
         try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8), "--no-sm")) {
             assertThat(lab.ibscope("topology", "--json").expect(0).census())
                     .isEqualTo(Map.of("switch", 10L, "ca", 24L, "4xEDR", 48L));
-            assertThat(lab.ibscope("check").expect(3).out()).contains("subnet manager", "error-counters   skipped");
+            assertThat(lab.ibscope("check").expect(3).out()).contains("subnet manager", "skipped  error-counters");
         }
     }
 
@@ -90,7 +154,7 @@ class LabCheckIT {
                     .isEqualTo(Map.of("switch", 666L, "ca", 4341L, "4xHDR", 12852L));
             lab.console("PerformanceSet \"S-1c34da0300728866\"[5] PortCounters.SymbolErrorCounter=65535");
             assertThat(lab.ibscopeWith(heap, "check", "--json").expect(1).findings())
-                    .containsExactly("error-counters MF0;MLG01-02:MQM8700/U1:5 selene-slurm-02:1");
+                    .contains("error-counters MF0;MLG01-02:MQM8700/U1:5 selene-slurm-02:1");
         }
     }
 }

@@ -40,7 +40,7 @@ import org.ibscope.util.Text;
 public final class CounterReader {
     private final Performance performance;
     private final Collector.Context context;
-    private final boolean scanIsWhole;
+    private final boolean routesMayBeCut;
     private final Map<PmPort, Port> ports = new LinkedHashMap<>();
     private final List<Gap> unaddressable = new ArrayList<>();
 
@@ -50,7 +50,8 @@ public final class CounterReader {
     public CounterReader(Performance performance, MadService mad, Fabric fabric, Collector.Context context) {
         this.performance = performance;
         this.context = context;
-        scanIsWhole = fabric.complete();
+        routesMayBeCut = !fabric.complete()
+                || fabric.links().stream().anyMatch(cable -> !cable.a().isActive());
         Set<Port> left = fabric.nodes().stream()
                 .flatMap(node -> node.ports().stream())
                 .filter(CounterReader::hasLink)
@@ -132,7 +133,7 @@ public final class CounterReader {
                                         unread,
                                         cause,
                                         "Mend any unreachable switch first: the routes to these ports may lead through it. Then try perfquery on one of them.",
-                                        scanIsWhole ? Gap.Cause.UNREAD : Gap.Cause.OTHER_FAULT)
+                                        routesMayBeCut ? Gap.Cause.OTHER_FAULT : Gap.Cause.UNREAD)
                                         .stream())
                         .toList());
     }

@@ -20,6 +20,7 @@ import org.osgi.service.component.annotations.Component;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
 
 /** Finds commands on the whiteboard. It takes each for one use and lets go, so that its bundle can be swapped. */
 @Component(service = {Commands.class, CommandRegistry.class})
@@ -53,18 +54,18 @@ public final class CommandRegistry implements Commands {
 
     List<Summary> summaries() {
         return names().stream()
-                .flatMap(name -> use(name, command -> {
-                            String[] description = GetoptParser.describe(name, command)
-                                    .getCommandSpec()
-                                    .usageMessage()
-                                    .description();
-                            return new Summary(
-                                    name,
-                                    description.length == 0 ? "" : description[0],
-                                    command instanceof DiagCommand);
-                        })
-                        .stream())
+                .flatMap(name -> use(name, command -> summary(name, command)).stream())
                 .toList();
+    }
+
+    private static Summary summary(String name, IbCommand command) {
+        CommandSpec spec = GetoptParser.describe(name, command).getCommandSpec();
+        String[] description = spec.usageMessage().description();
+        // The counterparts of scripts have no common options, but like the rest they take help for bad usage.
+        return new Summary(
+                name,
+                description.length == 0 ? "" : description[0],
+                command instanceof DiagCommand || spec.exitCodeOnUsageHelp() != 0);
     }
 
     @Override

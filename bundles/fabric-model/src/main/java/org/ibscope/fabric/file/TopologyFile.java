@@ -16,7 +16,7 @@ public final class TopologyFile {
 
     private TopologyFile() {}
 
-    /** @param snapshot the whole JSON, if the file is a snapshot */
+    /** What a file holds: a fabric, and if it is a snapshot, its whole JSON. */
     public record Content(Fabric fabric, @Nullable JsonInput snapshot) {}
 
     /**

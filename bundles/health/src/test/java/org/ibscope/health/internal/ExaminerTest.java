@@ -1,9 +1,11 @@
 package org.ibscope.health.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
@@ -48,6 +50,27 @@ class ExaminerTest {
         Report report = add("sound", Severity.ERROR);
         assertThat(report.outcomes()).extracting(Report.Outcome::status).containsExactly("skipped", "failed");
         assertThat(report.exitStatus()).isEqualTo(3);
+    }
+
+    @Test
+    void aComponentThatCannotStartMakesTheRunIncomplete() {
+        Examiner lacking = new Examiner(() -> List.of(new Gap(List.of(), "it could not be started", "")));
+        assertThat(lacking.judge(Snapshot.of(new FabricBuilder().build())).exitStatus())
+                .isEqualTo(3);
+    }
+
+    @Test
+    void checksThatAreLeftOutAreSkippedNotPassed() {
+        add("a", Severity.ERROR);
+        add("b", Severity.ERROR);
+        Function<Map<String, List<String>>, List<String>> statuses = settings ->
+                examiner.judge(examiner.collect(new FabricBuilder().build(), settings, null)).outcomes().stream()
+                        .map(Report.Outcome::status)
+                        .toList();
+        assertThat(statuses.apply(Map.of("only", List.of("b")))).containsExactly("skipped", "failed");
+        assertThat(statuses.apply(Map.of("skip", List.of("b")))).containsExactly("failed", "skipped");
+        assertThatThrownBy(() -> examiner.validate(Map.of("skip", List.of("c"))))
+                .hasMessage("there is no check 'c'; there are a, b");
     }
 
     @Test

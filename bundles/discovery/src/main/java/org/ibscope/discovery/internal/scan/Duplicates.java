@@ -55,6 +55,7 @@ final class Duplicates {
                                 .filter(Objects::nonNull)
                                 .distinct()
                                 .map(SeenPort::id)
+                                .sorted()
                                 .toList(),
                         "more than one node answers with the GUID " + entry.getKey().guid
                                 + ", so only one of them is listed",

@@ -59,6 +59,8 @@ public final class CongestionCheck implements Check {
         boolean windowed = !counters.earlier().isEmpty();
         List<Pressure> pressed = snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.ports().stream())
+                // A port that is not Active discards all that is sent to it.
+                .filter(port -> port.info() == null || port.isActive())
                 .flatMap(port ->
                         (windowed ? byRate(port, counters, thresholds) : byTotal(port, counters, thresholds)).stream())
                 .sorted(Comparator.comparingDouble(Pressure::waits)
@@ -171,8 +173,11 @@ public final class CongestionCheck implements Check {
                                 : ", and behind it at " + Text.some(behind)
                                         + (discards == 0 ? "" : ", which discarded " + Text.count(discards, "packet")));
         String advice = peer != null && !peer.node().isSwitch()
-                ? "This is load, not damage: that host takes packets in more slowly than they come. See what sends to it, and whether its PCIe link is at full speed."
-                : "This is load, not damage: more is sent this way than can pass. ibscope routes shows whether the routes are spread evenly.";
+                ? "This points to load: that host takes packets in more slowly than they come. See what sends to it, and whether its PCIe link is at full speed."
+                : "This points to load: more is sent this way than can pass. ibscope routes shows whether the routes are spread evenly.";
+        if (tree.stream().allMatch(each -> each.waits == 0)) {
+            advice += " Discards with no waiting also come from a link that was down, or from packets above its MTU.";
+        }
         return new Finding(
                 tree.stream()
                         .map(Pressure::severity)

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.TreeSet;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Collectors;
@@ -49,7 +48,7 @@ public final class PartitionCollector implements Collector {
                 .flatMap(node -> node.ports().stream())
                 .filter(Port::isActive)
                 .toList();
-        Map<PortId, SortedSet<Integer>> keys = new HashMap<>();
+        Map<PortId, Set<Integer>> keys = new HashMap<>();
         Set<Port> crowded = new HashSet<>();
         Inquiry inquiry = new Inquiry(context.session(), snapshot.fabric());
         ObjIntConsumer<Port> read = (port, block) -> inquiry.ask(
@@ -57,7 +56,7 @@ public final class PartitionCollector implements Collector {
                 PKeyTable.LAYOUT,
                 PKeyTable.modifier(port.node().isSwitch() ? port.number() : 0, block),
                 table -> {
-                    SortedSet<Integer> own = keys.computeIfAbsent(port.id(), unused -> new TreeSet<>());
+                    Set<Integer> own = keys.computeIfAbsent(port.id(), unused -> new TreeSet<>());
                     IntStream.range(0, BLOCK)
                             .map(i -> (int) table.get(PKeyTable.KEYS, i))
                             .filter(key -> (key & Partitions.DEFAULT) != 0)
@@ -116,7 +115,7 @@ public final class PartitionCollector implements Collector {
 
     @Override
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
-        Map<PortId, SortedSet<Integer>> keys = new HashMap<>();
+        Map<PortId, Set<Integer>> keys = new HashMap<>();
         saved.get("ports")
                 .items()
                 .forEach(port -> keys.put(

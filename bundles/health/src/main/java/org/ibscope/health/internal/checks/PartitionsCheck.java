@@ -6,7 +6,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.SortedSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Link;
@@ -73,14 +72,14 @@ public final class PartitionsCheck implements Check {
     }
 
     private static boolean disagrees(Port host, Partitions partitions) {
-        Optional<SortedSet<Integer>> own = numbers(host, partitions);
-        Optional<SortedSet<Integer>> other = Optional.ofNullable(host.peer())
+        Optional<Set<Integer>> own = numbers(host, partitions);
+        Optional<Set<Integer>> other = Optional.ofNullable(host.peer())
                 .filter(peer -> peer.node().isSwitch())
                 .flatMap(peer -> numbers(peer, partitions));
         return own.isPresent() && other.isPresent() && !own.equals(other);
     }
 
-    private static Optional<SortedSet<Integer>> numbers(Port port, Partitions partitions) {
+    private static Optional<Set<Integer>> numbers(Port port, Partitions partitions) {
         return Optional.ofNullable(partitions.byPort().get(port.id())).map(Partitions::numbers);
     }
 

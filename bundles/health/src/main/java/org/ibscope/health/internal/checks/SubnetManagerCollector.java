@@ -36,7 +36,7 @@ public final class SubnetManagerCollector implements Collector {
         Inquiry inquiry = new Inquiry(context.session(), snapshot.fabric());
         snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.endPorts().stream())
-                .filter(SubnetManagerCollector::hostsOne)
+                .filter(port -> hostsOne(port) && !hasTwin(port, snapshot))
                 .forEach(port -> inquiry.ask(
                         port,
                         SmInfo.LAYOUT,
@@ -54,6 +54,15 @@ public final class SubnetManagerCollector implements Collector {
         });
         managers.sort(Comparator.comparing(SubnetManagers.Manager::port));
         return snapshot.with(SubnetManagers.class, new SubnetManagers(managers)).withGaps(gaps);
+    }
+
+    /** Of two nodes with one GUID, the one that a route leads to may not be the one that was read. */
+    private static boolean hasTwin(Port port, Snapshot snapshot) {
+        return snapshot.gaps().stream()
+                .filter(gap -> gap.cause() == Gap.Cause.DUPLICATE_GUID)
+                .anyMatch(gap -> port.node().ports().stream()
+                        .map(Port::peer)
+                        .anyMatch(peer -> peer != null && gap.ports().contains(peer.id())));
     }
 
     private static boolean hostsOne(Port port) {

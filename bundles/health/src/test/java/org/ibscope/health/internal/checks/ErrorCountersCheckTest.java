@@ -6,6 +6,9 @@ import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
@@ -13,11 +16,14 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.Counters;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.pm.PortCounters;
 import org.ibscope.pma.CounterValues;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ErrorCountersCheckTest {
     private static final PortId LEAF = new PortId(new Guid(1), 4),
@@ -29,7 +35,10 @@ class ErrorCountersCheckTest {
 
     private static Snapshot snapshot() {
         FabricBuilder fabric = new FabricBuilder();
-        fabric.node(LEAF.node(), NodeType.SWITCH, 8).description("leaf").port(LOOSE.port());
+        FabricBuilder.NodeBuilder leaf =
+                fabric.node(LEAF.node(), NodeType.SWITCH, 8).description("leaf");
+        leaf.port(LOOSE.port());
+        leaf.port(LEAF.port()).rate(LinkRate.parse("4xEDR"));
         fabric.node(HOST.node(), NodeType.CA, 1).description("host");
         return Snapshot.of(fabric.connect(LEAF, HOST).build());
     }
@@ -76,6 +85,40 @@ class ErrorCountersCheckTest {
                 .singleElement()
                 .extracting(Finding::ports)
                 .isEqualTo(List.of(LOOSE));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "500 | 500 | | info | SymbolErrorCounter 500 from before the window",
+                "500 | 501 | | warning | +1 in 10.0 s (0.10/s, a bit error rate of 9.7e-13; 501 in total)",
+                "500 | 600 | | error | a bit error rate of 9.7e-11",
+                "500 | 7 | | error | +7 in 10.0 s",
+                "65535 | 65535 | SymbolErrorCounter=70000 | error | saturated",
+                "65535 | 65535 | SymbolErrorCounter=-1 | |",
+                "500 | 600 | symbolerrorcounter = 601/min | |",
+                "500 | 600 | SymbolErrorCounter=599/min | error | +100",
+                "500 | 600 | SymbolErrorCounter=100 | |"
+            })
+    void aWindowJudgesTheRateAndKeepsTheTotalApart(
+            long before, long after, String threshold, String severity, String text) {
+        Function<Long, Set<Counter>> saturated = value -> value == 65535 ? Set.of(Counter.SYMBOL_ERRORS) : Set.of();
+        Counters counters = new Counters(
+                Map.of(LEAF, CounterValues.of(Map.of(Counter.SYMBOL_ERRORS, before), saturated.apply(before), 0)),
+                Map.of(
+                        LEAF,
+                        CounterValues.of(
+                                Map.of(Counter.SYMBOL_ERRORS, after), saturated.apply(after), 10_000_000_000L)));
+        assertThat(check.run(snapshot()
+                        .with(Counters.class, counters)
+                        .with(
+                                Thresholds.class,
+                                new Thresholds(Stream.ofNullable(threshold).toList()))))
+                .hasSize(severity == null ? 0 : 1)
+                .allSatisfy(finding -> assertThat(finding.severity() + " " + finding.message())
+                        .startsWith(severity)
+                        .contains(text));
     }
 
     @Test
