@@ -79,6 +79,11 @@
       </dependency>
       <dependency>
         <groupId>org.ibscope</groupId>
+        <artifactId>monitor</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
         <artifactId>vendor-mirror</artifactId>
         <version>${project.version}</version>
       </dependency>

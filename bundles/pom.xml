@@ -24,6 +24,7 @@
     <module>vendor-mellanox</module>
     <module>vendor-mirror</module>
     <module>health</module>
+    <module>monitor</module>
     <module>shell</module>
   </modules>
 

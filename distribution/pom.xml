@@ -106,6 +106,11 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>monitor</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>vendor-mirror</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -96,7 +96,7 @@ public class FelixIT {
 
     @Test
     public void everyBundleStartsExportsNothingInternalAndImportsNoTransportOrVendor() {
-        assertEquals(13, ours().size());
+        assertEquals(14, ours().size());
         for (Bundle bundle : ours()) {
             assertEquals(bundle.getSymbolicName(), Bundle.ACTIVE, bundle.getState());
             assertFalse(String.valueOf(bundle.getHeaders().get(Constants.EXPORT_PACKAGE))

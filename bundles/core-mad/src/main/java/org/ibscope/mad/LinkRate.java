@@ -1,5 +1,7 @@
 package org.ibscope.mad;
 
+import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -52,7 +54,19 @@ public record LinkRate(int widthCode, LinkSpeed.Group speedGroup, int speedCode)
         return null;
     }
 
-    public String widthText() {
+    /** The bytes a second that it leaves for packets. Empty if a code is unknown. */
+public OptionalDouble dataBytesPerSecond() { return bytesPerSecond(LinkSpeed::dataGbps); }
+
+/** The same with the coding included. */
+public OptionalDouble signalBytesPerSecond() { return bytesPerSecond(LinkSpeed::signalGbps); }
+
+private OptionalDouble bytesPerSecond(ToDoubleFunction<LinkSpeed> gbps) {
+LinkWidth width = width();
+LinkSpeed speed = speed();
+return width == null || speed == null ? OptionalDouble.empty() : OptionalDouble.of(width.lanes() * gbps.applyAsDouble(speed) * 1e9 / Byte.SIZE);
+}
+
+public String widthText() {
         return Objects.toString(width(), "?(" + widthCode + ")");
     }
 

@@ -1,5 +1,6 @@
 package org.ibscope.health;
 
+import java.util.EnumSet;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -38,7 +39,7 @@ import org.ibscope.util.Text;
 
 /** Reads the counters of every port that has a link, as often as asked. It looks the service levels up once. */
 public final class CounterReader {
-    private final Performance performance;
+    private final Performance.Sweeper sweeper;
     private final Collector.Context context;
     private final boolean routesMayBeCut;
     private final Map<PmPort, Port> ports = new LinkedHashMap<>();
@@ -48,13 +49,14 @@ public final class CounterReader {
     public record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {}
 
     public CounterReader(Performance performance, MadService mad, Fabric fabric, Collector.Context context) {
-        this.performance = performance;
+        sweeper = performance.sweeper(context.session(), ports.keySet(), EnumSet.allOf(Counter.class));
         this.context = context;
         routesMayBeCut = !fabric.complete()
                 || fabric.links().stream().anyMatch(cable -> !cable.a().isActive());
         Set<Port> left = fabric.nodes().stream()
                 .flatMap(node -> node.ports().stream())
-                .filter(CounterReader::hasLink)
+                // A port whose far end is dead counts too: its errors may be the cause.
+.filter(Port::hasLink)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         LocalPort local = context.session().localPort();
         if (!left.isEmpty() && local.state() != PortInfo.ACTIVE) {
@@ -107,21 +109,17 @@ public final class CounterReader {
         gap(aside, cause, advice, Gap.Cause.OTHER_FAULT).ifPresent(unaddressable::add);
     }
 
-    public Reading read(Set<Counter> counters) {
+    public Reading read() {
         Map<PortId, CounterValues> values = new HashMap<>();
         Map<Port, MadException> failures = new HashMap<>();
-        performance.sweep(
-                context.session(),
-                ports.keySet(),
-                counters,
+        sweeper.sweep(
                 (address, read) -> {
                     values.put(requireNonNull(ports.get(address)).id(), read);
                     context.progress(
                             () -> "Reading counters: " + values.size() + " of " + Text.count(ports.size(), "port"));
                 },
                 (address, failure) -> failures.put(requireNonNull(ports.get(address)), failure));
-        List<Port> unread =
-                ports.values().stream().filter(failures::containsKey).toList();
+        List<Port> unread = failures.isEmpty() ? List.of() : ports.values().stream().filter(failures::containsKey).toList();
         String cause = unread.isEmpty()
                 ? ""
                 : String.valueOf(requireNonNull(failures.get(unread.get(0))).getMessage());
@@ -148,9 +146,4 @@ public final class CounterReader {
                         kind));
     }
 
-    /** A port whose far end is dead counts too: its errors may be the cause. One that the scan missed is a gap already. */
-    public static boolean hasLink(Port port) {
-        Data<PortInfo> info = port.info();
-        return info != null && info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP;
-    }
 }

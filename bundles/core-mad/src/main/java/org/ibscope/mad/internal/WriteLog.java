@@ -31,8 +31,7 @@ record WriteLog(@Nullable Path file, String transport) {
         if (file == null) {
             return;
         }
-        StringWriter text = new StringWriter();
-        Json.report()
+        String line = Json.report()
                 .put("time", Instant.now())
                 .put("user", System.getProperty("user.name"))
                 .put("sudoUser", System.getenv("SUDO_USER"))
@@ -42,8 +41,7 @@ record WriteLog(@Nullable Path file, String transport) {
                 .put("attribute", write.layout().name())
                 .put("modifier", write.modifier())
                 .put("fields", write.payload().json(false))
-                .print(text);
-        String line = text.toString().replaceAll("\n *", "");
+                .line();
         // Not a channel, which an interrupt would close: undoing a write after Ctrl-C is logged too.
         try {
             Files.createDirectories(file.toAbsolutePath().resolveSibling(".").normalize());

@@ -1,5 +1,10 @@
 package org.ibscope.fabric.file;
 
+import java.util.function.Function;
+import org.ibscope.util.Json;
+import org.ibscope.fabric.Node;
+import org.jspecify.annotations.Nullable;
+import org.ibscope.fabric.Port;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
@@ -23,9 +28,67 @@ import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.Numbers;
 
-/** Reads the output of {@code topology --json}. */
-final class TopologyJson {
+/** The JSON of {@code topology --json}, written and read. */
+public final class TopologyJson {
     private TopologyJson() {}
+
+    /** The whole of {@code topology --json}. */
+    public static Json of(Fabric fabric) {
+        Port origin = fabric.origin();
+        return report(fabric)
+                .put("origin", origin == null ? null : fabric.json(origin.id()))
+                .put("nodes", fabric.nodes().stream().map(TopologyJson::node))
+                .put(
+                        "links",
+                        fabric.links().stream()
+                                .map(link -> rate(
+                                        Json.object().put("a", end(link.a())).put("b", end(link.b())), link.rate())));
+    }
+
+    /** The members that every report of a fabric begins with. */
+public static Json report(Fabric fabric) {
+        return Json.report()
+                .put("complete", fabric.complete())
+                .put("unread", fabric.gaps().stream().map(fabric::json));
+    }
+
+    /** A node, without its ports. */
+public static Json node(Node node) {
+        Data<NodeInfo> info = node.info();
+        Port management = node.port(0);
+        Function<Field<NodeInfo>, @Nullable String> known = field -> info.get(field) == 0 ? null : info.text(field);
+        return Json.object()
+                .put("guid", node.guid())
+                .put("type", node.type())
+                .put("description", node.description())
+                .put("portCount", node.portCount())
+                .put("lid", management == null ? null : lid(management))
+                .put("systemGuid", known.apply(NodeInfo.SYSTEM_GUID))
+                .put("vendorId", known.apply(NodeInfo.VENDOR_ID))
+                .put("deviceId", known.apply(NodeInfo.DEVICE_ID));
+    }
+
+    /** A cable's end. */
+public static Json end(Port port) {
+        return Json.object()
+                .put("guid", port.node().guid())
+                .put("port", port.number())
+                .put("description", port.node().description())
+                .put("portGuid", port.guid())
+                .put("lid", lid(port))
+                .put("lmc", port.lmc());
+    }
+
+    /** Null if it has no valid one. */
+public static @Nullable Integer lid(Port port) {
+        return port.lid().isUnicast() ? port.lid().value() : null;
+    }
+
+    /** Adds the width and the speed. */
+public static Json rate(Json json, @Nullable LinkRate rate) {
+        return json.put("width", rate == null ? null : rate.widthText())
+                .put("speed", rate == null ? null : rate.speedText());
+    }
 
     static Fabric read(JsonInput root) {
         if (root.get("nodes").optional().isEmpty()

@@ -1,5 +1,6 @@
 package org.ibscope.pma.internal;
 
+import java.util.HashMap;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Set;
@@ -19,16 +20,12 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class PerformanceClient implements Performance {
     @Override
-    public void sweep(
-            MadSession session,
-            Collection<PmPort> ports,
-            Set<Counter> counters,
-            BiConsumer<PmPort, CounterValues> read,
-            BiConsumer<PmPort, MadException> failed) {
-        try (Batch batch = session.batch()) {
-            new Sweep(batch, counters, read).run(ports).forEach(failed);
-        }
-    }
+public Sweeper sweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
+Map<Address, Sweep.Plan> plans = new HashMap<>();
+return (read, failed) -> {
+try (Batch batch = session.batch()) { new Sweep(batch, counters, plans, read).run(ports).forEach(failed); }
+};
+}
 
     @Override
     public <T> void reset(

@@ -1,5 +1,6 @@
 package org.ibscope.pma.internal;
 
+import org.ibscope.mad.pm.PmCapability;
 import java.util.Collection;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -29,14 +30,14 @@ final class Sweep {
     private final Batch batch;
     private final Set<Counter> wanted;
     private final BiConsumer<PmPort, CounterValues> read;
-    private final Map<Address, Plan> plans = new HashMap<>();
+    private final Map<Address, Plan> plans;
     private final Map<PmPort, MadException> failures = new LinkedHashMap<>();
     private boolean lossSeen;
 
     /** Which counters an agent is asked for in which attribute. */
-    private record Plan(Set<Counter> wide, Set<Counter> narrow) {}
+    record Plan(Set<Counter> wide, Set<Counter> narrow, boolean casts) {}
 
-    Sweep(Batch batch, Set<Counter> wanted, BiConsumer<PmPort, CounterValues> read) {
+    Sweep(Batch batch, Set<Counter> wanted, Map<Address, Plan> plans, BiConsumer<PmPort, CounterValues> read) { this.plans = plans;
         this.batch = batch;
         this.wanted = wanted;
         this.read = read;
@@ -73,7 +74,7 @@ final class Sweep {
     }
 
     private Plan plan(Data<ClassPortInfo> info) {
-        Plan plan = new Plan(EnumSet.noneOf(Counter.class), EnumSet.noneOf(Counter.class));
+        Plan plan = new Plan(EnumSet.noneOf(Counter.class), EnumSet.noneOf(Counter.class), PmCapability.EXTENDED_CASTS.in(info));
         for (Counter counter : wanted) {
             if (counter.isKeptBy(info)) {
                 (counter.isWideIn(info) ? plan.wide : plan.narrow).add(counter);
@@ -90,7 +91,8 @@ final class Sweep {
         }
 
         ask(List.of(port), CounterGroup.EXTENDED.read(port.agent(), port.number()), data -> {
-            CounterValues wide = CounterValues.of(data, plan.wide, Counter::wide, System.nanoTime());
+            CounterValues plain = CounterValues.of(data, plan.wide, Counter::wide, System.nanoTime());
+CounterValues wide = plan.casts ? plain.withCasts(data) : plain;
             if (plan.narrow.isEmpty()) {
                 done.accept(wide);
             } else {

@@ -1,5 +1,6 @@
 package org.ibscope.discovery.internal.command;
 
+import org.ibscope.fabric.file.TopologyJson;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -147,7 +148,7 @@ public final class NetDiscoverCommand extends DiagCommand {
         PrintWriter out = file == null || ports ? call.out() : new PrintWriter(saved);
         NetDiscoverPrinter printer = new NetDiscoverPrinter(fabric, names, out);
         if (json()) {
-            (listed.isEmpty() ? Exports.json(fabric.withNames(names)) : Exports.json(fabric.withNames(names), listed))
+            (listed.isEmpty() ? TopologyJson.of(fabric.withNames(names)) : Exports.json(fabric.withNames(names), listed))
                     .print(out);
         } else if (ports) {
             printer.ports();

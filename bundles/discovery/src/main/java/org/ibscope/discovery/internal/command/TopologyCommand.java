@@ -1,5 +1,6 @@
 package org.ibscope.discovery.internal.command;
 
+import org.ibscope.fabric.file.TopologyJson;
 import java.io.PrintWriter;
 import java.util.HashSet;
 import java.util.Locale;
@@ -96,7 +97,7 @@ public final class TopologyCommand extends FabricCommand {
         }
         return switch (chosen) {
             case "summary" -> Exports::summary;
-            case "json" -> (fabric, out) -> Exports.json(fabric).print(out);
+            case "json" -> (fabric, out) -> TopologyJson.of(fabric).print(out);
             case "csv" -> Exports::csv;
             case "dot" -> Exports::dot;
             case "slurm" -> (fabric, out) -> new SlurmTree(fabric, rails, call::warn).conf(out);

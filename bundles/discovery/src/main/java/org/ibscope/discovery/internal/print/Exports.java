@@ -1,5 +1,6 @@
 package org.ibscope.discovery.internal.print;
 
+import org.ibscope.fabric.file.TopologyJson;
 import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
@@ -29,81 +30,28 @@ import org.jspecify.annotations.Nullable;
 public final class Exports {
     private Exports() {}
 
-    /** The whole of {@code topology --json}. */
-    public static Json json(Fabric fabric) {
-        Port origin = fabric.origin();
-        return report(fabric)
-                .put("origin", origin == null ? null : fabric.json(origin.id()))
-                .put("nodes", fabric.nodes().stream().map(Exports::node))
-                .put(
-                        "links",
-                        fabric.links().stream()
-                                .map(link -> rate(
-                                        Json.object().put("a", end(link.a())).put("b", end(link.b())), link.rate())));
-    }
-
     /** Only the nodes of some types. */
     public static Json json(Fabric fabric, List<NodeType> types) {
-        return report(fabric)
+        return TopologyJson.report(fabric)
                 .put(
                         "nodes",
                         types.stream()
                                 .flatMap(type -> fabric.nodes(type).stream())
-                                .map(Exports::node));
+                                .map(TopologyJson::node));
     }
 
     /** Some ports, with their states. */
     public static Json json(Fabric fabric, Stream<Port> ports) {
-        return report(fabric).put("ports", ports.map(port -> {
+        return TopologyJson.report(fabric).put("ports", ports.map(port -> {
             Data<PortInfo> info = requireNonNull(port.info());
             Port peer = port.peer();
-            return rate(
-                            end(port)
+            return TopologyJson.rate(
+                            TopologyJson.end(port)
                                     .put("state", info.text(PortInfo.STATE))
                                     .put("physicalState", info.text(PortInfo.PHYSICAL_STATE)),
                             info.get(PortInfo.STATE) == PortInfo.DOWN ? null : port.rate())
-                    .put("peer", peer == null ? null : end(peer));
+                    .put("peer", peer == null ? null : TopologyJson.end(peer));
         }));
-    }
-
-    private static Json report(Fabric fabric) {
-        return Json.report()
-                .put("complete", fabric.complete())
-                .put("unread", fabric.gaps().stream().map(fabric::json));
-    }
-
-    private static Json node(Node node) {
-        Data<NodeInfo> info = node.info();
-        Port management = node.port(0);
-        Function<Field<NodeInfo>, @Nullable String> known = field -> info.get(field) == 0 ? null : info.text(field);
-        return Json.object()
-                .put("guid", node.guid())
-                .put("type", node.type())
-                .put("description", node.description())
-                .put("portCount", node.portCount())
-                .put("lid", management == null ? null : lid(management))
-                .put("systemGuid", known.apply(NodeInfo.SYSTEM_GUID))
-                .put("vendorId", known.apply(NodeInfo.VENDOR_ID))
-                .put("deviceId", known.apply(NodeInfo.DEVICE_ID));
-    }
-
-    private static Json end(Port port) {
-        return Json.object()
-                .put("guid", port.node().guid())
-                .put("port", port.number())
-                .put("description", port.node().description())
-                .put("portGuid", port.guid())
-                .put("lid", lid(port))
-                .put("lmc", port.lmc());
-    }
-
-    private static @Nullable Integer lid(Port port) {
-        return port.lid().isUnicast() ? port.lid().value() : null;
-    }
-
-    private static Json rate(Json json, @Nullable LinkRate rate) {
-        return json.put("width", rate == null ? null : rate.widthText())
-                .put("speed", rate == null ? null : rate.speedText());
     }
 
     public static void summary(Fabric fabric, PrintWriter out) {
@@ -148,7 +96,7 @@ public final class Exports {
                                     port.number(),
                                     port.node().type(),
                                     port.node().description(),
-                                    lid(port))
+                                    TopologyJson.lid(port))
                             + ","));
             out.print((rate == null ? "," : Text.csvRow(rate.widthText(), rate.speedText())) + "\n");
         }

@@ -1,5 +1,6 @@
 package org.ibscope.discovery.internal.print;
 
+import org.ibscope.fabric.file.TopologyJson;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -84,7 +85,7 @@ class PrinterTest {
         Fabric fabric = named("x\"];evil[\\N&lt;", "=cmd|'/c x',\"\033");
         assertThat(print(out -> Exports.dot(fabric, out))).contains("[label=\"x\\\"];evil[\\\\N&amp;lt;\", shape=box]");
         assertThat(print(out -> Exports.csv(fabric, out))).contains(",ca,\"'=cmd|'/c x',\"\" \",,4x,NDR\n");
-        assertThat(print(out -> Exports.json(fabric).print(out)))
+        assertThat(print(out -> TopologyJson.of(fabric).print(out)))
                 .contains("\"description\": \"x\\\"];evil[\\\\N&lt;\"");
     }
 }

@@ -35,7 +35,7 @@ import org.osgi.service.component.annotations.Reference;
 public final class CounterCollector implements Collector {
     private static final String WINDOW = "window";
 
-    /** Data counts too, since XmitWait means little without it. */
+    
     private static final Set<Counter> WANTED = EnumSet.allOf(Counter.class);
 
     private final Performance performance;
@@ -69,7 +69,7 @@ public final class CounterCollector implements Collector {
     public Snapshot collect(Snapshot snapshot, Context context) {
         CounterReader reader = new CounterReader(performance, mad, snapshot.fabric(), context);
         long began = System.nanoTime();
-        CounterReader.Reading first = reader.read(WANTED);
+        CounterReader.Reading first = reader.read();
         Optional<Duration> window = snapshot.setting(WINDOW).map(Duration::parse);
         if (first.values().isEmpty()) {
             return snapshot.withGaps(first.gaps());
@@ -79,7 +79,7 @@ public final class CounterCollector implements Collector {
                     .withGaps(first.gaps());
         }
         await(began + window.get().toNanos(), context);
-        CounterReader.Reading second = reader.read(WANTED);
+        CounterReader.Reading second = reader.read();
         return snapshot.with(Counters.class, new Counters(first.values(), second.values()))
                 .withGaps(second.gaps().isEmpty() ? first.gaps() : second.gaps());
     }

@@ -109,10 +109,6 @@ record Excess(Port port, Counter counter, Severity severity, String text, boolea
     /** A link signals at its full rate even when idle. Each symbol error is taken as one bit, so this is the least it can be. */
     private static OptionalDouble bitErrorRate(Port port, double errorsPerSecond) {
         LinkRate rate = port.rate();
-        LinkSpeed speed = rate == null ? null : rate.speed();
-        LinkWidth width = rate == null ? null : rate.width();
-        return speed == null || width == null
-                ? OptionalDouble.empty()
-                : OptionalDouble.of(errorsPerSecond / (speed.signalGbps() * 1e9 * width.lanes()));
-    }
+return Stream.ofNullable(rate).flatMapToDouble(known -> known.signalBytesPerSecond().stream()).map(bytes -> errorsPerSecond / bytes / Byte.SIZE).findAny();
+}
 }

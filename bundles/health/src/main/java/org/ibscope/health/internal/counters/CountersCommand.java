@@ -114,7 +114,7 @@ public final class CountersCommand extends FabricCommand {
             CounterReader reader = new CounterReader(performance, mad(), fabric, new CommandContext(session, call));
             long started = System.nanoTime();
             CounterReader.Reading before =
-                    rates ? reader.read(EnumSet.allOf(Counter.class)) : new CounterReader.Reading(Map.of(), List.of());
+                    rates ? reader.read() : new CounterReader.Reading(Map.of(), List.of());
             if (csv) {
                 CounterViews.csvHeader(rates, call.out());
             }
@@ -122,7 +122,7 @@ public final class CountersCommand extends FabricCommand {
             for (long frame = 0; frame < frames; frame++) {
                 sleepUntil(started + interval.toNanos());
                 started = System.nanoTime();
-                CounterReader.Reading now = reader.read(EnumSet.allOf(Counter.class));
+                CounterReader.Reading now = reader.read();
                 List<Gap> gaps = Stream.of(fabric.gaps(), before.gaps(), now.gaps())
                         .flatMap(List::stream)
                         .distinct()
@@ -166,7 +166,7 @@ public final class CountersCommand extends FabricCommand {
             Fabric fabric, CounterReader.Reading now, CounterReader.Reading before, boolean rates) {
         return fabric.nodes().stream()
                 .flatMap(node -> node.ports().stream())
-                .filter(port -> port.peer() != null || CounterReader.hasLink(port))
+                .filter(port -> port.peer() != null || port.hasLink())
                 .map(port -> new PortRow(
                         port, now.values().get(port.id()), before.values().get(port.id()), rates));
     }

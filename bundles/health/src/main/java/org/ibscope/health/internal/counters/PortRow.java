@@ -108,13 +108,12 @@ record PortRow(
     @Nullable
     Double utilization() {
         LinkRate rate = linkRate();
-        LinkWidth width = rate == null ? null : rate.width();
-        LinkSpeed speed = rate == null ? null : rate.speed();
+        OptionalDouble capacity = rate == null ? OptionalDouble.empty() : rate.dataBytesPerSecond();
         Double sent = perSecond(Counter.XMIT_DATA);
         Double received = perSecond(Counter.RCV_DATA);
-        return width == null || speed == null || sent == null || received == null
+        return capacity.isEmpty() || sent == null || received == null
                 ? null
-                : Math.max(sent, received) * Byte.SIZE / (width.lanes() * speed.dataGbps() * 1e9);
+                : Math.max(sent, received) / capacity.getAsDouble();
     }
 
     /** Worst or busiest first. A counter that is stuck at its maximum outranks any number. */

@@ -67,9 +67,9 @@ final class Network {
     private int wire(int channel) {
         Port port = port(channel);
         Port peer = port == null ? null : port.peer();
-        Data<PortInfo> info = port == null ? null : port.info();
+        
         if (port == null || peer == null) {
-            boolean mayBeUp = info == null ? !fabric.complete() : info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP;
+            boolean mayBeUp = port == null || port.info() == null ? !fabric.complete() : port.hasLink();
             return mayBeUp ? UNREAD : DEAD;
         }
         boolean works = isActive(port) && isActive(peer);

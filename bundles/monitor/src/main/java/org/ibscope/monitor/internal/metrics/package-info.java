@@ -1,0 +1,5 @@
+/** The sweep as Prometheus metrics. */
+@NullMarked
+package org.ibscope.monitor.internal.metrics;
+
+import org.jspecify.annotations.NullMarked;
