@@ -1,6 +1,12 @@
 package org.ibscope.health.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
@@ -13,10 +19,12 @@ import org.ibscope.health.CheckOptions;
 import org.ibscope.health.CommandContext;
 import org.ibscope.health.Health;
 import org.ibscope.health.Report;
+import org.ibscope.health.ReportPage;
 import org.ibscope.health.internal.checks.CounterCollector;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
+import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -58,6 +66,12 @@ public final class CheckCommand extends FabricCommand {
     @Option(names = "--all", description = "List every finding, not only the first few of each check.")
     private boolean all;
 
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            description = "Also write the report as one web page, with a map of the fabric.")
+    private @Nullable String html;
+
     @Activate
     public CheckCommand(@Reference MadService mad, @Reference Discovery discovery, @Reference Health health) {
         super(mad);
@@ -80,7 +94,19 @@ public final class CheckCommand extends FabricCommand {
         } else {
             new TextReport(report, call.out(), TextReport.wantsColour(call)).print(all);
         }
+        // Last, so that a file that cannot be written does not cost the report of a long scan.
+        if (html != null) {
+            call.out().flush();
+            UserFiles.write(
+                    call.path(html), ReportPage.html(report, caption(call)).getBytes(UTF_8));
+        }
         return report.exitStatus();
+    }
+
+    private String caption(Invocation call) {
+        return (from == null ? "" : call.path(from).getFileName() + ", ") + "checked "
+                + DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm z", Locale.ROOT)
+                        .format(ZonedDateTime.now(ZoneId.systemDefault()));
     }
 
     private Snapshot live(Invocation call, NodeNames names, Map<String, List<String>> settings) {

@@ -1,0 +1,146 @@
+// Draws one frame on a canvas, which unlike SVG stays quick with thousands of cables. Colours come from the style.
+
+/** Returns the bundles that stand out enough to be pointed at. */
+function paint(canvas, { graph, layout, screen, worst, chosen, matches }) {
+  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+  [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+  const pen = canvas.getContext("2d");
+  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.textBaseline = "middle";
+  pen.lineJoin = "round";
+  const style = getComputedStyle(canvas);
+  const names = ["paper", "band", "ink", "faint", "cable", "switch", "edge", "accent", "error", "warning"];
+  const colour = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--ib-${name}`)]));
+  const font = style.fontFamily;
+
+  function line(points, stroke, thickness, dashes) {
+    pen.strokeStyle = stroke;
+    pen.lineWidth = thickness;
+    if (dashes) pen.setLineDash(dashes);
+    pen.beginPath();
+    points.forEach(([x, y]) => pen.lineTo(x, y));
+    pen.stroke();
+    if (dashes) pen.setLineDash([]);
+  }
+
+  /** Too long a text loses its middle, since names differ at their ends. */
+  function text(words, x, y, fill, { room = Infinity, align = "center", face = "11px" } = {}) {
+    Object.assign(pen, { font: `${face} ${font}`, textAlign: align, fillStyle: fill });
+    let shown = words;
+    for (let keep = Math.min(words.length - 1, 40); keep > 1 && pen.measureText(shown).width > room; keep--) {
+      shown = words.slice(0, keep >> 1) + "…" + words.slice(-((keep + 1) >> 1));
+    }
+    pen.fillText(shown, x, y);
+  }
+
+  function rectangle({ x, y, w, h }, grow, fill, stroke, thickness = 1) {
+    pen.beginPath();
+    pen.roundRect(x - w / 2 - grow, y - h / 2 - grow, w + 2 * grow, h + 2 * grow, Math.min(4, w / 4));
+    Object.assign(pen, { fillStyle: fill, strokeStyle: stroke, lineWidth: thickness });
+    if (fill) pen.fill();
+    if (stroke) pen.stroke();
+  }
+
+  function sign(severity, [x, y], r) {
+    pen.beginPath();
+    if (severity === "error") pen.arc(x, y, r, 0, 2 * Math.PI);
+    else
+      [
+        [0, -1.25],
+        [1.2, 0.9],
+        [-1.2, 0.9],
+      ].forEach(([dx, dy]) => pen.lineTo(x + dx * r, y + dy * r));
+    pen.closePath();
+    Object.assign(pen, { fillStyle: colour[severity], strokeStyle: colour.paper, lineWidth: 2 });
+    pen.stroke();
+    pen.fill();
+    if (r >= 6) text(SIGNS[severity], x, y + 1, colour.paper, { face: "bold 11px" });
+  }
+
+  function drawNode(node) {
+    const box = screen.box(node);
+    if (!screen.inView(box.x, 160)) return;
+    if (box.w < 5) {
+      pen.fillStyle = colour.edge;
+      pen.fillRect(box.x - box.w / 2, box.y - box.h / 2, box.w, box.h);
+      return;
+    }
+    if (!node.isSwitch) {
+      rectangle(box, 0, colour.edge);
+      if (box.room > 40) text(node.label, box.x + 9, box.y + 0.5, colour.ink, { room: box.room, align: "left" });
+      return;
+    }
+    const named = box.flat || box.upright;
+    rectangle(box, 0, named ? colour.switch : colour.edge, named && colour[worst.get(node) ?? "edge"]);
+    if (box.flat) text(node.label, box.x, box.y + 0.5, colour.ink, { room: box.w - 8, face: "600 12px" });
+    if (box.upright) {
+      pen.save();
+      pen.translate(box.x, box.y);
+      pen.rotate(-Math.PI / 2);
+      text(node.label, 0, 0.5, colour.ink, { room: box.h - 6, face: "10px" });
+      pen.restore();
+    }
+  }
+
+  pen.fillStyle = colour.band;
+  for (const pod of layout.pods) {
+    const [left, right] = [screen.across(pod.left) - 1, screen.across(pod.right) + 1];
+    pen.fillRect(left, pod.y, right - left, height);
+  }
+
+  // A cable that only passes through the view would be clutter.
+  const shown = graph.bundles.filter(({ a, b }) => !b.within && [a, b].some((n) => screen.inView(screen.box(n).x)));
+  const [stacked, between] = [true, false].map((is) => shown.filter(({ a, b }) => (b.stack?.owner === a) === is));
+  const layers = [...d3.group(between, ({ a, b }) => a.y + b.y).values()];
+  const sparse = layers.filter((layer) => layer.length <= 400);
+  for (const layer of layers) {
+    // The more cables between two tiers, the fainter each; those that leave the view give way to those within it.
+    const alpha = Math.min(0.8, 6 / Math.sqrt(layer.length)) * (chosen.bundles.size ? 0.55 : 1);
+    for (const bundle of layer) {
+      const points = screen.route(bundle);
+      const thick = layer.length <= 100 ? Math.min(4, 0.8 + bundle.cables.length * 0.35) : 1 / devicePixelRatio;
+      pen.globalAlpha = sparse.includes(layer) || points.every(([x]) => screen.inView(x)) ? alpha : alpha / 3;
+      line(points, colour.cable, thick);
+    }
+  }
+  pen.globalAlpha = 1;
+  for (const bundle of stacked) {
+    if (screen.box(bundle.b).room > 0) line(screen.route(bundle), colour.cable, 1);
+  }
+  for (const bundle of chosen.bundles) line(screen.route(bundle), colour.accent, chosen.bundles.size > 4 ? 1.5 : 6);
+  const faulty = d3.sort(
+    shown.filter((bundle) => worst.has(bundle)),
+    (bundle) => RANK[worst.get(bundle)],
+  );
+  for (const bundle of faulty) {
+    const severity = worst.get(bundle);
+    line(screen.route(bundle), colour.paper, 3);
+    line(screen.route(bundle), colour[severity], 2.25, severity === "warning" && [7, 4]);
+  }
+  for (const bundle of layers.filter((layer) => layer.length <= 40).flat()) {
+    if (bundle.cables.length === 1 || worst.has(bundle)) continue;
+    const [x, y] = screen.anchor(bundle);
+    rectangle({ x, y, w: 20, h: 13 }, 0, colour.paper);
+    text(`×${bundle.cables.length}`, x, y + 0.5, colour.faint, { face: "10px" });
+  }
+
+  graph.nodes.filter((node) => !node.within).forEach(drawNode);
+  for (const node of matches) rectangle(screen.box(node), 2, null, colour.accent, 1.5);
+  for (const node of chosen.nodes) rectangle(screen.box(node), 2.5, null, colour.accent, 2.5);
+  const radius = faulty.length > 100 ? 4 : 7;
+  for (const bundle of faulty) sign(worst.get(bundle), screen.anchor(bundle), radius);
+  for (const node of graph.nodes.filter((node) => worst.has(node))) {
+    const box = screen.box(node);
+    if (node.stack) sign(worst.get(node), [box.x, box.y], box.room > 0 || worst.size < 100 ? 6 : 3);
+    else sign(worst.get(node), [box.x + (box.flat ? box.w / 2 - 2 : 0), box.y - box.h / 2 - 2], 7);
+  }
+
+  pen.fillStyle = colour.paper;
+  pen.fillRect(0, 0, GUTTER - 6, height);
+  const hosts = { name: "Hosts", y: layout.hostTop + 16, nodes: layout.stacks.flatMap((stack) => stack.hosts) };
+  for (const { name, y, nodes } of [...layout.tiers, hosts].filter((tier) => tier.nodes.length)) {
+    text(name, 10, y - 7, colour.ink, { align: "left", face: "600 11px" });
+    text(nodes.length.toLocaleString("en"), 10, y + 8, colour.faint, { align: "left" });
+  }
+  return [...chosen.bundles, ...faulty, ...sparse.flat()];
+}
