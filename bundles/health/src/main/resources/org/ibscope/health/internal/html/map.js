@@ -57,7 +57,7 @@ function createMap(onPick) {
     const gap = box.h / 2 + 8;
     const offset = node.stack
       ? `${box.x > canvas.clientWidth - 170 ? "calc(-100% - 18px)" : "9px"}, -50%`
-      : `${side}, ${index ? `${gap}px` : `calc(-100% - ${gap}px)`}`;
+      : `${side}, ${index ? `${gap}px` : `calc(-100% - ${Math.min(gap, box.y - 23)}px)`}`;
     label.style.transform = `translate(${offset})`;
     return place(h("div.ib-pin", {}, label), box.x, box.y);
   }
