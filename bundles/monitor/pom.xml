@@ -62,7 +62,7 @@
           <bnd><![CDATA[
             Bundle-SymbolicName: org.ibscope.${project.artifactId}
             Bundle-Name: ibscope ${project.artifactId}
-            Import-Package: !javax.annotation.*, !org.jspecify.*, *
+            Import-Package: !io.prometheus.*, !javax.annotation.*, !org.jspecify.*, *
             -conditionalpackage: io.prometheus.*
           ]]></bnd>
         </configuration>

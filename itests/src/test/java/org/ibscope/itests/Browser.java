@@ -1,7 +1,6 @@
 package org.ibscope.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -36,14 +35,11 @@ final class Browser implements AutoCloseable {
 
     /** Skips the test, or with -Dlab=required fails it, unless Chromium and its driver are on the PATH. */
     Browser() throws IOException {
-        Outcome probe = Outcome.run(Map.of(), "sh", "-c", "command -v chromium && command -v chromedriver && id -u");
-        if (probe.status() != 0) {
-            String message = "the page's tests need: apt-get install chromium chromium-driver";
-            assertThat(System.getProperty("lab")).as(message).isNotEqualTo("required");
-            System.err.println("Skipping a test: " + message);
-            assumeTrue(false, message);
-        }
-        List<String> found = probe.out().lines().toList();
+        List<String> found = Lab.require(
+                        "command -v chromium && command -v chromedriver && id -u",
+                        "the page's tests need: apt-get install chromium chromium-driver")
+                .lines()
+                .toList();
         List<String> flags = new ArrayList<>(List.of(
                 "--headless",
                 "--window-size=1440,960",

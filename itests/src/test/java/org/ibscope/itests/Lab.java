@@ -29,17 +29,19 @@ final class Lab implements AutoCloseable {
 
     /** Skips the test, or with -Dlab=required fails it, unless the lab can run here. */
     static void require() {
-        Outcome probe = Outcome.run(
-                ENVIRONMENT,
-                "sh",
-                "-c",
-                "for tool in python3 gcc ibsim opensm ibnetdiscover; do command -v $tool || exit; done; ls /usr/lib/*/umad2sim");
-        String message =
-                "the lab needs: apt-get install ibsim-utils libumad2sim0 opensm infiniband-diags gcc libc6-dev python3";
-        if (probe.status() != 0) {
+        require(
+                "for tool in python3 gcc ibsim opensm ibnetdiscover; do command -v $tool || exit; done; ls /usr/lib/*/umad2sim",
+                "the lab needs: apt-get install ibsim-utils libumad2sim0 opensm infiniband-diags gcc libc6-dev python3");
+    }
+
+    /** The same for anything else that a shell command can look for. Returns what that printed. */
+    static String require(String probe, String message) {
+        Outcome found = Outcome.run(ENVIRONMENT, "sh", "-c", probe);
+        if (found.status() != 0) {
             assertThat(System.getProperty("lab")).as(message).isNotEqualTo("required");
             skip(message);
         }
+        return found.out();
     }
 
     /** A real site's fabric. These are not ours to ship, so a test that needs one is skipped where they are absent. */

@@ -1,9 +1,9 @@
 package org.ibscope.mad;
 
-import java.util.OptionalDouble;
-import java.util.function.ToDoubleFunction;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.OptionalDouble;
+import java.util.function.ToDoubleFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.ibscope.util.InputException;
@@ -55,18 +55,24 @@ public record LinkRate(int widthCode, LinkSpeed.Group speedGroup, int speedCode)
     }
 
     /** The bytes a second that it leaves for packets. Empty if a code is unknown. */
-public OptionalDouble dataBytesPerSecond() { return bytesPerSecond(LinkSpeed::dataGbps); }
+    public OptionalDouble dataBytesPerSecond() {
+        return bytesPerSecond(LinkSpeed::dataGbps);
+    }
 
-/** The same with the coding included. */
-public OptionalDouble signalBytesPerSecond() { return bytesPerSecond(LinkSpeed::signalGbps); }
+    /** The same with the coding included. */
+    public OptionalDouble signalBytesPerSecond() {
+        return bytesPerSecond(LinkSpeed::signalGbps);
+    }
 
-private OptionalDouble bytesPerSecond(ToDoubleFunction<LinkSpeed> gbps) {
-LinkWidth width = width();
-LinkSpeed speed = speed();
-return width == null || speed == null ? OptionalDouble.empty() : OptionalDouble.of(width.lanes() * gbps.applyAsDouble(speed) * 1e9 / Byte.SIZE);
-}
+    private OptionalDouble bytesPerSecond(ToDoubleFunction<LinkSpeed> gbps) {
+        LinkWidth width = width();
+        LinkSpeed speed = speed();
+        return width == null || speed == null
+                ? OptionalDouble.empty()
+                : OptionalDouble.of(width.lanes() * gbps.applyAsDouble(speed) * 1e9 / Byte.SIZE);
+    }
 
-public String widthText() {
+    public String widthText() {
         return Objects.toString(width(), "?(" + widthCode + ")");
     }
 

@@ -84,9 +84,11 @@ public final class Port {
     }
 
     /** Whether its PortInfo was read, and says LinkUp. What is at the other end may yet be unknown. */
-public boolean hasLink() { return info != null && info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP; }
+    public boolean hasLink() {
+        return info != null && info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP;
+    }
 
-/** Whether its PortInfo was read, and says Active. */
+    /** Whether its PortInfo was read, and says Active. */
     public boolean isActive() {
         return info != null && info.get(PortInfo.STATE) == PortInfo.ACTIVE;
     }

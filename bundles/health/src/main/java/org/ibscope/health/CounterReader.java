@@ -1,10 +1,10 @@
 package org.ibscope.health;
 
-import java.util.EnumSet;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -27,7 +27,6 @@ import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
-import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.LocalPort;
@@ -56,7 +55,7 @@ public final class CounterReader {
         Set<Port> left = fabric.nodes().stream()
                 .flatMap(node -> node.ports().stream())
                 // A port whose far end is dead counts too: its errors may be the cause.
-.filter(Port::hasLink)
+                .filter(Port::hasLink)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         LocalPort local = context.session().localPort();
         if (!left.isEmpty() && local.state() != PortInfo.ACTIVE) {
@@ -119,7 +118,9 @@ public final class CounterReader {
                             () -> "Reading counters: " + values.size() + " of " + Text.count(ports.size(), "port"));
                 },
                 (address, failure) -> failures.put(requireNonNull(ports.get(address)), failure));
-        List<Port> unread = failures.isEmpty() ? List.of() : ports.values().stream().filter(failures::containsKey).toList();
+        List<Port> unread = failures.isEmpty()
+                ? List.of()
+                : ports.values().stream().filter(failures::containsKey).toList();
         String cause = unread.isEmpty()
                 ? ""
                 : String.valueOf(requireNonNull(failures.get(unread.get(0))).getMessage());
@@ -145,5 +146,4 @@ public final class CounterReader {
                         advice,
                         kind));
     }
-
 }

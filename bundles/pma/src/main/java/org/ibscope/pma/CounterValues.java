@@ -1,11 +1,8 @@
 package org.ibscope.pma;
 
-import java.util.Arrays;
-import org.ibscope.mad.pm.PortCountersExtended;
 import java.math.BigInteger;
 import java.time.Duration;
-import java.util.EnumSet;
-import java.util.List;
+import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -14,80 +11,92 @@ import java.util.function.Function;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.pm.PortCountersExtended;
 
 /** What was read of one port's counters. Values are unsigned. */
 @SuppressWarnings("EnumOrdinal") // Sets and maps would cost each of tens of thousands of ports several objects.
 public final class CounterValues {
-private static final int SIZE = Counter.values().length;
-private static final long[] NO_CASTS = {};
+    private static final int SIZE = Counter.values().length;
+    private static final long[] NO_CASTS = {};
 
-private final long[] values;
-private final long nanos;
+    private final long[] values;
+    private final long nanos;
 
-/** A bit for each counter. */
-private int present, saturated;
+    /** A bit for each counter. */
+    private int present, saturated;
 
-private long[] casts = NO_CASTS;
+    private long[] casts = NO_CASTS;
 
-private CounterValues(long[] values, long nanos) {
-this.values = values;
-this.nanos = nanos;
-}
+    private CounterValues(long[] values, long nanos) {
+        this.values = values;
+        this.nanos = nanos;
+    }
 
-/** Takes some counters from an attribute, through their fields in it. {@code nanos} is when it was read. */
-public static <T> CounterValues of(Data<T> data, Set<Counter> counters, Function<Counter, Field<T>> fieldOf, long nanos) {
-CounterValues read = new CounterValues(new long[SIZE], nanos);
-for (Counter counter : counters) {
-Field<T> field = fieldOf.apply(counter);
-long value = data.get(field);
-read.put(counter, value, value == field.max());
-}
-return read;
-}
+    /** Takes some counters from an attribute, through their fields in it. {@code nanos} is when it was read. */
+    public static <T> CounterValues of(
+            Data<T> data, Set<Counter> counters, Function<Counter, Field<T>> fieldOf, long nanos) {
+        CounterValues read = new CounterValues(new long[SIZE], nanos);
+        for (Counter counter : counters) {
+            Field<T> field = fieldOf.apply(counter);
+            long value = data.get(field);
+            read.put(counter, value, value == field.max());
+        }
+        return read;
+    }
 
-/** A reading that was saved. */
-public static CounterValues of(Map<Counter, Long> values, Set<Counter> saturated, long nanos) {
-CounterValues read = new CounterValues(new long[SIZE], nanos);
-values.forEach((counter, value) -> read.put(counter, value, saturated.contains(counter)));
-return read;
-}
+    /** A reading that was saved. */
+    public static CounterValues of(Map<Counter, Long> values, Set<Counter> saturated, long nanos) {
+        CounterValues read = new CounterValues(new long[SIZE], nanos);
+        values.forEach((counter, value) -> read.put(counter, value, saturated.contains(counter)));
+        return read;
+    }
 
-private void put(Counter counter, long value, boolean atMaximum) {
-values[counter.ordinal()] = value;
-present |= 1 << counter.ordinal();
-saturated |= (atMaximum ? 1 : 0) << counter.ordinal();
-}
+    private void put(Counter counter, long value, boolean atMaximum) {
+        values[counter.ordinal()] = value;
+        present |= 1 << counter.ordinal();
+        saturated |= (atMaximum ? 1 : 0) << counter.ordinal();
+    }
 
-/** When it was read, as System.nanoTime tells time. */
-public long nanos() { return nanos; }
+    /** When it was read, as System.nanoTime tells time. */
+    public long nanos() {
+        return nanos;
+    }
 
-/** These counters and another reading's. */
-public CounterValues and(CounterValues other) {
-CounterValues both = new CounterValues(values.clone(), nanos);
-for (int left = other.present; left != 0; left &= left - 1) {
-both.values[Integer.numberOfTrailingZeros(left)] = other.values[Integer.numberOfTrailingZeros(left)];
-}
-both.present = present | other.present;
-both.saturated = (saturated & ~other.present) | other.saturated;
-both.casts = casts.length > 0 ? casts : other.casts;
-return both;
-}
+    /** These counters and another reading's. */
+    public CounterValues and(CounterValues other) {
+        CounterValues both = new CounterValues(values.clone(), nanos);
+        for (int left = other.present; left != 0; left &= left - 1) {
+            both.values[Integer.numberOfTrailingZeros(left)] = other.values[Integer.numberOfTrailingZeros(left)];
+        }
+        both.present = present | other.present;
+        both.saturated = (saturated & ~other.present) | other.saturated;
+        both.casts = casts.length > 0 ? casts : other.casts;
+        return both;
+    }
 
-/** These counters, and the counts of unicast and multicast packets in an attribute. */
-public CounterValues withCasts(Data<PortCountersExtended> data) {
-CounterValues more = new CounterValues(values, nanos);
-more.present = present;
-more.saturated = saturated;
-more.casts = new long[PortCountersExtended.CASTS.size()];
-Arrays.setAll(more.casts, i -> data.get(PortCountersExtended.CASTS.get(i)));
-return more;
-}
+    /** These counters, and the counts of unicast and multicast packets in an attribute. */
+    public CounterValues withCasts(Data<PortCountersExtended> data) {
+        CounterValues more = new CounterValues(values, nanos);
+        more.present = present;
+        more.saturated = saturated;
+        more.casts = new long[PortCountersExtended.CASTS.size()];
+        Arrays.setAll(more.casts, i -> data.get(PortCountersExtended.CASTS.get(i)));
+        return more;
+    }
 
-/** Empty if it was not asked for, or if the device does not keep it. */
-public OptionalLong get(Counter counter) { return (present >> counter.ordinal() & 1) != 0 ? OptionalLong.of(values[counter.ordinal()]) : OptionalLong.empty(); }
+    /** Empty if it was not asked for, or if the device does not keep it. */
+    public OptionalLong get(Counter counter) {
+        return (present >> counter.ordinal() & 1) != 0
+                ? OptionalLong.of(values[counter.ordinal()])
+                : OptionalLong.empty();
+    }
 
-/** One of {@link PortCountersExtended#CASTS}. Empty if the device does not keep them. */
-public OptionalLong cast(Field<PortCountersExtended> field) { return casts.length == 0 ? OptionalLong.empty() : OptionalLong.of(casts[PortCountersExtended.CASTS.indexOf(field)]); }
+    /** One of {@link PortCountersExtended#CASTS}. Empty if the device does not keep them. */
+    public OptionalLong cast(Field<PortCountersExtended> field) {
+        return casts.length == 0
+                ? OptionalLong.empty()
+                : OptionalLong.of(casts[PortCountersExtended.CASTS.indexOf(field)]);
+    }
 
     /** A data counter in bytes, which may be more than 64 bits. Empty as for {@link #get}. */
     public Optional<BigInteger> bytes(Counter counter) {
@@ -117,6 +126,8 @@ public OptionalLong cast(Field<PortCountersExtended> field) { return casts.lengt
                 Duration.ofNanos(nanos - earlier.nanos)));
     }
 
-/** Whether it is stuck at its maximum. It then looks quiet however bad things get. */
-public boolean isSaturated(Counter counter) { return (saturated >> counter.ordinal() & 1) != 0; }
+    /** Whether it is stuck at its maximum. It then looks quiet however bad things get. */
+    public boolean isSaturated(Counter counter) {
+        return (saturated >> counter.ordinal() & 1) != 0;
+    }
 }

@@ -18,18 +18,23 @@ public interface Performance {
      * Reads many ports at once, each counter from the widest attribute that its agent keeps it in. Nothing is reset.
      * Each port ends up in exactly one of the two callbacks, which run on the caller's thread.
      */
-    default void sweep(MadSession session, Collection<PmPort> ports, Set<Counter> counters, BiConsumer<PmPort, CounterValues> read, BiConsumer<PmPort, MadException> failed) {
-sweeper(session, ports, counters).sweep(read, failed);
-}
+    default void sweep(
+            MadSession session,
+            Collection<PmPort> ports,
+            Set<Counter> counters,
+            BiConsumer<PmPort, CounterValues> read,
+            BiConsumer<PmPort, MadException> failed) {
+        sweeper(session, ports, counters).sweep(read, failed);
+    }
 
-/** The same sweep, to repeat while the session is open. It asks each agent only once what it keeps. */
-Sweeper sweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters);
+    /** The same sweep, to repeat while the session is open. It asks each agent only once what it keeps. */
+    Sweeper sweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters);
 
-/** A sweep that can be repeated, by one thread at a time. */
-@ProviderType
-interface Sweeper {
-void sweep(BiConsumer<PmPort, CounterValues> read, BiConsumer<PmPort, MadException> failed);
-}
+    /** A sweep that can be repeated, by one thread at a time. */
+    @ProviderType
+    interface Sweeper {
+        void sweep(BiConsumer<PmPort, CounterValues> read, BiConsumer<PmPort, MadException> failed);
+    }
 
     /**
      * Clears counters of many ports at once. A reset that gets no answer is read back, and repeated only if its counters

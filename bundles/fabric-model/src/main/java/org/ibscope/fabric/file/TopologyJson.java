@@ -1,10 +1,5 @@
 package org.ibscope.fabric.file;
 
-import java.util.function.Function;
-import org.ibscope.util.Json;
-import org.ibscope.fabric.Node;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.fabric.Port;
 import static java.util.Objects.requireNonNull;
 
 import java.util.HashMap;
@@ -12,11 +7,14 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
@@ -25,8 +23,10 @@ import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.Numbers;
+import org.jspecify.annotations.Nullable;
 
 /** The JSON of {@code topology --json}, written and read. */
 public final class TopologyJson {
@@ -46,14 +46,14 @@ public final class TopologyJson {
     }
 
     /** The members that every report of a fabric begins with. */
-public static Json report(Fabric fabric) {
+    public static Json report(Fabric fabric) {
         return Json.report()
                 .put("complete", fabric.complete())
                 .put("unread", fabric.gaps().stream().map(fabric::json));
     }
 
     /** A node, without its ports. */
-public static Json node(Node node) {
+    public static Json node(Node node) {
         Data<NodeInfo> info = node.info();
         Port management = node.port(0);
         Function<Field<NodeInfo>, @Nullable String> known = field -> info.get(field) == 0 ? null : info.text(field);
@@ -69,7 +69,7 @@ public static Json node(Node node) {
     }
 
     /** A cable's end. */
-public static Json end(Port port) {
+    public static Json end(Port port) {
         return Json.object()
                 .put("guid", port.node().guid())
                 .put("port", port.number())
@@ -80,12 +80,12 @@ public static Json end(Port port) {
     }
 
     /** Null if it has no valid one. */
-public static @Nullable Integer lid(Port port) {
+    public static @Nullable Integer lid(Port port) {
         return port.lid().isUnicast() ? port.lid().value() : null;
     }
 
     /** Adds the width and the speed. */
-public static Json rate(Json json, @Nullable LinkRate rate) {
+    public static Json rate(Json json, @Nullable LinkRate rate) {
         return json.put("width", rate == null ? null : rate.widthText())
                 .put("speed", rate == null ? null : rate.speedText());
     }

@@ -59,7 +59,7 @@ public final class Examiner implements Health {
         this(() -> BrokenComponents.among(bundles, Collector.class, Check.class));
     }
 
-    Examiner(Supplier<List<Gap>> broken) {
+    public Examiner(Supplier<List<Gap>> broken) {
         this.broken = broken;
     }
 
@@ -73,7 +73,7 @@ public final class Examiner implements Health {
     }
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
-    void addCheck(Check check) {
+    public void addCheck(Check check) {
         checks.add(check);
     }
 

@@ -1,120 +1,167 @@
 package org.ibscope.monitor.internal;
 
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.framework.BundleContext;
-import org.ibscope.health.CheckOptions;
-import picocli.CommandLine.Command;
-import org.ibscope.command.CommandName;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.discovery.Discovery;
 import java.time.Duration;
-import org.ibscope.monitor.internal.events.Event;
-import org.ibscope.monitor.internal.events.EventLog;
-import org.ibscope.fabric.FabricBuilder;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
-import org.ibscope.monitor.internal.web.Guard;
-import org.ibscope.health.Health;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
-import org.ibscope.monitor.internal.events.Journal;
-import org.ibscope.util.Json;
-import java.util.List;
-import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.command.ScanOptions;
+import org.ibscope.discovery.Discovery;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.health.CheckOptions;
+import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
-import java.util.Map;
-import picocli.CommandLine.Mixin;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.util.Numbers;
-import picocli.CommandLine.Option;
-import org.ibscope.pma.Performance;
-import org.osgi.service.component.annotations.Reference;
-import org.ibscope.monitor.internal.web.Routes;
-import org.ibscope.command.ScanOptions;
-import org.osgi.service.component.annotations.ServiceScope;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.monitor.internal.events.Event;
+import org.ibscope.monitor.internal.events.EventLog;
+import org.ibscope.monitor.internal.events.Journal;
 import org.ibscope.monitor.internal.watch.Source;
-import java.util.concurrent.TimeUnit;
-import org.ibscope.util.UserFiles;
 import org.ibscope.monitor.internal.watch.Watch;
+import org.ibscope.monitor.internal.web.Guard;
+import org.ibscope.monitor.internal.web.Routes;
 import org.ibscope.monitor.internal.web.WebServer;
+import org.ibscope.pma.Performance;
+import org.ibscope.util.Json;
+import org.ibscope.util.Numbers;
+import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("serve")
-@Command(description = {"Keep watch: sweep the counters, run the checks, and serve metrics and a live page.", "It never resets a counter. It runs until it is stopped; ibscope events shows what it has seen."})
+@Command(
+        description = {
+            "Keep watch: sweep the counters, run the checks, and serve metrics and a live page.",
+            "It never resets a counter. It runs until it is stopped; ibscope events shows what it has seen."
+        })
 public final class ServeCommand extends FabricCommand {
-private final Discovery discovery;
-private final Performance performance;
-private final Health health;
-private final BundleContext bundles;
+    private final Discovery discovery;
+    private final Performance performance;
+    private final Health health;
+    private final BundleContext bundles;
 
-@Mixin
-private final ScanOptions scan = new ScanOptions();
+    @Mixin
+    private final ScanOptions scan = new ScanOptions();
 
-@Mixin
-private final CheckOptions checks = new CheckOptions();
+    @Mixin
+    private final CheckOptions checks = new CheckOptions();
 
-@Option(names = "--listen", paramLabel = "HOST:PORT", description = "Where to serve; 127.0.0.1:9315 by default. Beyond loopback it needs a token.")
-private String listen = "127.0.0.1:9315";
+    @Option(
+            names = "--listen",
+            paramLabel = "HOST:PORT",
+            description = "Where to serve; 127.0.0.1:9315 by default. Beyond loopback it needs a token.")
+    private String listen = "127.0.0.1:9315";
 
-@Option(names = "--token-file", paramLabel = "FILE", description = "Answer only those who give the token in this file, or in IBSCOPE_TOKEN.")
-private @Nullable String tokenFile;
+    @Option(
+            names = "--token-file",
+            paramLabel = "FILE",
+            description = "Answer only those who give the token in this file, or in IBSCOPE_TOKEN.")
+    private @Nullable String tokenFile;
 
-@Option(names = "--interval", paramLabel = "SECONDS", description = "From one sweep to the next: 1 or more, and 10 by default (2 on the simulator).")
-private @Nullable String interval;
+    @Option(
+            names = "--interval",
+            paramLabel = "SECONDS",
+            description = "From one sweep to the next: 1 or more, and 10 by default (2 on the simulator).")
+    private @Nullable String interval;
 
-@Option(names = "--rescan", paramLabel = "SECONDS", description = "Scan this often even if nothing seems to change; 600 by default.")
-private String rescan = "600";
+    @Option(
+            names = "--rescan",
+            paramLabel = "SECONDS",
+            description = "Scan this often even if nothing seems to change; 600 by default.")
+    private String rescan = "600";
 
-@Option(names = "--hold", paramLabel = "SECONDS", description = "How long a finding stays open after it was last seen; 300 by default.")
-private String hold = "300";
+    @Option(
+            names = "--hold",
+            paramLabel = "SECONDS",
+            description = "How long a finding stays open after it was last seen; 300 by default.")
+    private String hold = "300";
 
-@Activate
-public ServeCommand(@Reference MadService mad, @Reference Discovery discovery, @Reference Performance performance, @Reference Health health, BundleContext bundles) {
-super(mad);
-this.discovery = discovery;
-this.performance = performance;
-this.health = health;
-this.bundles = bundles;
-}
+    @Activate
+    public ServeCommand(
+            @Reference MadService mad,
+            @Reference Discovery discovery,
+            @Reference Performance performance,
+            @Reference Health health,
+            BundleContext bundles) {
+        super(mad);
+        this.discovery = discovery;
+        this.performance = performance;
+        this.health = health;
+        this.bundles = bundles;
+    }
 
-@Override
-public int run(Invocation call) {
-boolean simulated = call.setting("transport").filter("sim"::equals).isPresent();
-Duration period = Numbers.parseSeconds("--interval", interval != null ? interval : simulated ? "2" : "10");
-if (period.toSeconds() < 1) { throw usage("--interval must be at least 1"); }
-Duration rescanAfter = Numbers.parseSeconds("--rescan", rescan);
-Duration holdFor = Numbers.parseSeconds("--hold", hold);
-Guard guard = new Guard(listen, tokenFile == null ? System.getenv("IBSCOPE_TOKEN") : UserFiles.text(UserFiles.read(call.path(tokenFile))).strip());
-Source source = source(call);
-Journal journal = new Journal(EventLog.of(call), simulated, call::warn);
-Routes routes = new Routes(journal, () -> List.of(bundles.getBundles()));
-try (WebServer server = new WebServer(guard, routes); Watch watch = new Watch(source, rescanAfter, holdFor, journal, System::nanoTime)) {
-if (json()) {
-call.out().print(Json.report().put("url", server.url()).line() + "\n");
-}
-call.warn("listening on " + server.url());
-journal.add(List.of(Event.of("started", "Watching from " + source.options().device() + " port " + source.options().port(), List.of(), new FabricBuilder().build())));
-for (long next = System.nanoTime(); ; ) {
-routes.publish(watch.step());
-// A sweep that ran over is followed by the next at once, and not by those that it missed.
-next += Math.max(period.toNanos(), System.nanoTime() - next);
-TimeUnit.NANOSECONDS.sleep(Math.max(1, next - System.nanoTime()));
-}
-} catch (InterruptedException e) {
-return CLEAN;
-} catch (RuntimeException e) {
-if (Thread.interrupted()) { return CLEAN; }
-throw e;
-}
-}
+    @Override
+    public int run(Invocation call) {
+        boolean simulated = call.setting("transport").filter("sim"::equals).isPresent();
+        Duration period = Numbers.parseSeconds("--interval", interval != null ? interval : simulated ? "2" : "10");
+        if (period.toSeconds() < 1) {
+            throw usage("--interval must be at least 1");
+        }
+        Duration rescanAfter = Numbers.parseSeconds("--rescan", rescan);
+        Duration holdFor = Numbers.parseSeconds("--hold", hold);
+        Guard guard = new Guard(
+                listen,
+                tokenFile == null
+                        ? System.getenv("IBSCOPE_TOKEN")
+                        : UserFiles.text(UserFiles.read(call.path(tokenFile))).strip());
+        Source source = source(call);
+        Journal journal = new Journal(EventLog.of(call), simulated, call::warn);
+        Routes routes = new Routes(journal, () -> List.of(bundles.getBundles()));
+        try (WebServer server = new WebServer(guard, routes);
+                Watch watch = new Watch(source, rescanAfter, holdFor, journal, System::nanoTime)) {
+            if (json()) {
+                call.out().print(Json.report().put("url", server.url()).line() + "\n");
+            }
+            call.warn("listening on " + server.url());
+            journal.add(List.of(Event.of(
+                    "started",
+                    "Watching from " + source.options().device() + " port "
+                            + source.options().port(),
+                    List.of(),
+                    new FabricBuilder().build())));
+            for (long next = System.nanoTime(); ; ) {
+                routes.publish(watch.step());
+                // A sweep that ran over is followed by the next at once, and not by those that it missed.
+                next += Math.max(period.toNanos(), System.nanoTime() - next);
+                TimeUnit.NANOSECONDS.sleep(Math.max(1, next - System.nanoTime()));
+            }
+        } catch (InterruptedException e) {
+            return CLEAN;
+        } catch (RuntimeException e) {
+            if (Thread.interrupted()) {
+                return CLEAN;
+            }
+            throw e;
+        }
+    }
 
-private Source source(Invocation call) {
-Map<String, List<String>> settings = checks.settings(call);
-health.validate(settings);
-try (MadSession session = open(call, scan::limit)) {
-// Chosen once: while this port is down, the default would be another, perhaps of another subnet.
-LocalPort port = session.localPort();
-return new Source(mad(), discovery, performance, health, session.options().withDevice(port.device()).withPort(port.number()), names(call, scan.nameMap()), vendorProbes(call), settings, call::warn);
-}
-}
+    private Source source(Invocation call) {
+        Map<String, List<String>> settings = checks.settings(call);
+        health.validate(settings);
+        try (MadSession session = open(call, scan::limit)) {
+            // Chosen once: while this port is down, the default would be another, perhaps of another subnet.
+            LocalPort port = session.localPort();
+            return new Source(
+                    mad(),
+                    discovery,
+                    performance,
+                    health,
+                    session.options().withDevice(port.device()).withPort(port.number()),
+                    names(call, scan.nameMap()),
+                    vendorProbes(call),
+                    settings,
+                    call::warn);
+        }
+    }
 }

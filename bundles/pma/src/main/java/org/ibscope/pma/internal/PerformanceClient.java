@@ -1,7 +1,7 @@
 package org.ibscope.pma.internal;
 
-import java.util.HashMap;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
@@ -11,7 +11,6 @@ import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.pm.CounterGroup;
-import org.ibscope.pma.CounterValues;
 import org.ibscope.pma.Performance;
 import org.ibscope.pma.PmAgent;
 import org.ibscope.pma.PmPort;
@@ -20,12 +19,14 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class PerformanceClient implements Performance {
     @Override
-public Sweeper sweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
-Map<Address, Sweep.Plan> plans = new HashMap<>();
-return (read, failed) -> {
-try (Batch batch = session.batch()) { new Sweep(batch, counters, plans, read).run(ports).forEach(failed); }
-};
-}
+    public Sweeper sweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
+        Map<Address, Sweep.Plan> plans = new HashMap<>();
+        return (read, failed) -> {
+            try (Batch batch = session.batch()) {
+                new Sweep(batch, counters, plans, read).run(ports).forEach(failed);
+            }
+        };
+    }
 
     @Override
     public <T> void reset(

@@ -1,9 +1,7 @@
 package org.ibscope.pma.internal;
 
-import org.ibscope.mad.pm.PmCapability;
 import java.util.Collection;
 import java.util.EnumSet;
-import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +17,7 @@ import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.pm.CounterGroup;
+import org.ibscope.mad.pm.PmCapability;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.pma.PmPort;
 
@@ -37,7 +36,8 @@ final class Sweep {
     /** Which counters an agent is asked for in which attribute. */
     record Plan(Set<Counter> wide, Set<Counter> narrow, boolean casts) {}
 
-    Sweep(Batch batch, Set<Counter> wanted, Map<Address, Plan> plans, BiConsumer<PmPort, CounterValues> read) { this.plans = plans;
+    Sweep(Batch batch, Set<Counter> wanted, Map<Address, Plan> plans, BiConsumer<PmPort, CounterValues> read) {
+        this.plans = plans;
         this.batch = batch;
         this.wanted = wanted;
         this.read = read;
@@ -74,7 +74,8 @@ final class Sweep {
     }
 
     private Plan plan(Data<ClassPortInfo> info) {
-        Plan plan = new Plan(EnumSet.noneOf(Counter.class), EnumSet.noneOf(Counter.class), PmCapability.EXTENDED_CASTS.in(info));
+        Plan plan = new Plan(
+                EnumSet.noneOf(Counter.class), EnumSet.noneOf(Counter.class), PmCapability.EXTENDED_CASTS.in(info));
         for (Counter counter : wanted) {
             if (counter.isKeptBy(info)) {
                 (counter.isWideIn(info) ? plan.wide : plan.narrow).add(counter);
@@ -92,7 +93,7 @@ final class Sweep {
 
         ask(List.of(port), CounterGroup.EXTENDED.read(port.agent(), port.number()), data -> {
             CounterValues plain = CounterValues.of(data, plan.wide, Counter::wide, System.nanoTime());
-CounterValues wide = plan.casts ? plain.withCasts(data) : plain;
+            CounterValues wide = plan.casts ? plain.withCasts(data) : plain;
             if (plan.narrow.isEmpty()) {
                 done.accept(wide);
             } else {

@@ -1,6 +1,5 @@
 package org.ibscope.discovery.internal.command;
 
-import org.ibscope.fabric.file.TopologyJson;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -29,6 +28,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.file.CacheFile;
+import org.ibscope.fabric.file.TopologyJson;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
@@ -148,7 +148,9 @@ public final class NetDiscoverCommand extends DiagCommand {
         PrintWriter out = file == null || ports ? call.out() : new PrintWriter(saved);
         NetDiscoverPrinter printer = new NetDiscoverPrinter(fabric, names, out);
         if (json()) {
-            (listed.isEmpty() ? TopologyJson.of(fabric.withNames(names)) : Exports.json(fabric.withNames(names), listed))
+            (listed.isEmpty()
+                            ? TopologyJson.of(fabric.withNames(names))
+                            : Exports.json(fabric.withNames(names), listed))
                     .print(out);
         } else if (ports) {
             printer.ports();

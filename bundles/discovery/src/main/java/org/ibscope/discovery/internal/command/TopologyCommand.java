@@ -1,6 +1,5 @@
 package org.ibscope.discovery.internal.command;
 
-import org.ibscope.fabric.file.TopologyJson;
 import java.io.PrintWriter;
 import java.util.HashSet;
 import java.util.Locale;
@@ -17,6 +16,7 @@ import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.discovery.internal.slurm.SlurmTree;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.fabric.file.TopologyJson;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;

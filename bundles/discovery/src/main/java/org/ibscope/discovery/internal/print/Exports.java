@@ -1,6 +1,5 @@
 package org.ibscope.discovery.internal.print;
 
-import org.ibscope.fabric.file.TopologyJson;
 import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
@@ -9,22 +8,20 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.file.TopologyJson;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
-import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
-import org.jspecify.annotations.Nullable;
 
 /** A fabric for people and for other programs. */
 public final class Exports {

@@ -1,6 +1,5 @@
 package org.ibscope.discovery.internal.print;
 
-import org.ibscope.fabric.file.TopologyJson;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -21,6 +20,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.fabric.file.TopologyJson;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeNames;

@@ -35,7 +35,6 @@ import org.osgi.service.component.annotations.Reference;
 public final class CounterCollector implements Collector {
     private static final String WINDOW = "window";
 
-    
     private static final Set<Counter> WANTED = EnumSet.allOf(Counter.class);
 
     private final Performance performance;

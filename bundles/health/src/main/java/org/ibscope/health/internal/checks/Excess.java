@@ -12,8 +12,6 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.health.Counters;
 import org.ibscope.mad.LinkRate;
-import org.ibscope.mad.LinkSpeed;
-import org.ibscope.mad.LinkWidth;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.Change;
 import org.ibscope.pma.CounterValues;
@@ -109,6 +107,9 @@ record Excess(Port port, Counter counter, Severity severity, String text, boolea
     /** A link signals at its full rate even when idle. Each symbol error is taken as one bit, so this is the least it can be. */
     private static OptionalDouble bitErrorRate(Port port, double errorsPerSecond) {
         LinkRate rate = port.rate();
-return Stream.ofNullable(rate).flatMapToDouble(known -> known.signalBytesPerSecond().stream()).map(bytes -> errorsPerSecond / bytes / Byte.SIZE).findAny();
-}
+        return Stream.ofNullable(rate)
+                .flatMapToDouble(known -> known.signalBytesPerSecond().stream())
+                .map(bytes -> errorsPerSecond / bytes / Byte.SIZE)
+                .findAny();
+    }
 }

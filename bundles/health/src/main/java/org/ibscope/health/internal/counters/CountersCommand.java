@@ -5,7 +5,6 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -23,7 +22,6 @@ import org.ibscope.health.CounterReader;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
-import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.Performance;
 import org.ibscope.util.IbException;
 import org.ibscope.util.Json;
@@ -113,8 +111,7 @@ public final class CountersCommand extends FabricCommand {
                     discovery.scan(session, vendorProbes(call), call::progress).withNames(names);
             CounterReader reader = new CounterReader(performance, mad(), fabric, new CommandContext(session, call));
             long started = System.nanoTime();
-            CounterReader.Reading before =
-                    rates ? reader.read() : new CounterReader.Reading(Map.of(), List.of());
+            CounterReader.Reading before = rates ? reader.read() : new CounterReader.Reading(Map.of(), List.of());
             if (csv) {
                 CounterViews.csvHeader(rates, call.out());
             }

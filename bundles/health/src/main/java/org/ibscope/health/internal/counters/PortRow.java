@@ -12,8 +12,6 @@ import java.util.stream.Collectors;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.LinkRate;
-import org.ibscope.mad.LinkSpeed;
-import org.ibscope.mad.LinkWidth;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.Change;
 import org.ibscope.pma.CounterValues;

@@ -1,15 +1,15 @@
 package org.ibscope.monitor.internal.events;
 
-import java.time.temporal.ChronoUnit;
-import org.ibscope.fabric.Fabric;
 import java.time.Instant;
-import org.ibscope.util.Json;
-import org.ibscope.util.JsonInput;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.jspecify.annotations.Nullable;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that happened.
@@ -17,25 +17,49 @@ import org.ibscope.fabric.file.SnapshotFile;
  * @param type such as {@code link-down}. A later release may add types, so it is text
  */
 public record Event(Instant time, String type, String message, List<Place> ports) {
-private static final int MAX_PORTS = 20;
+    private static final int MAX_PORTS = 20;
 
-/** A port, with the name that its node had then. */
-public record Place(PortId id, @Nullable String description) {}
+    /** A port, with the name that its node had then. */
+    public record Place(PortId id, @Nullable String description) {}
 
-/** An event of this moment. */
-public static Event of(String type, String message, List<PortId> ports, Fabric fabric) {
-return new Event(Instant.now().truncatedTo(ChronoUnit.MILLIS), type, message, ports.stream().limit(MAX_PORTS).map(id -> {
-Node node = fabric.node(id.node());
-return new Place(id, node == null ? null : node.description());
-}).toList());
-}
+    /** An event of this moment. */
+    public static Event of(String type, String message, List<PortId> ports, Fabric fabric) {
+        return new Event(
+                Instant.now().truncatedTo(ChronoUnit.MILLIS),
+                type,
+                message,
+                ports.stream()
+                        .limit(MAX_PORTS)
+                        .map(id -> {
+                            Node node = fabric.node(id.node());
+                            return new Place(id, node == null ? null : node.description());
+                        })
+                        .toList());
+    }
 
-static Event read(JsonInput saved) {
-return new Event(saved.get("time").text(Instant::parse), saved.get("type").text(), saved.get("message").text(),
-saved.get("ports").items().map(port -> new Place(SnapshotFile.portId(port), port.get("description").optional().map(JsonInput::text).orElse(null))).toList());
-}
+    static Event read(JsonInput saved) {
+        return new Event(
+                saved.get("time").text(Instant::parse),
+                saved.get("type").text(),
+                saved.get("message").text(),
+                saved.get("ports")
+                        .items()
+                        .map(port -> new Place(
+                                SnapshotFile.portId(port),
+                                port.get("description")
+                                        .optional()
+                                        .map(JsonInput::text)
+                                        .orElse(null)))
+                        .toList());
+    }
 
-public Json json() {
-return Json.object().put("time", time).put("type", type).put("message", message).put("ports", ports.stream().map(port -> SnapshotFile.encode(port.id).put("description", port.description)));
-}
+    public Json json() {
+        return Json.object()
+                .put("time", time)
+                .put("type", type)
+                .put("message", message)
+                .put(
+                        "ports",
+                        ports.stream().map(port -> SnapshotFile.encode(port.id).put("description", port.description)));
+    }
 }

@@ -1,46 +1,62 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.mad.Address;
-import java.util.function.Consumer;
-import org.ibscope.monitor.internal.events.Event;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.Guid;
 import java.util.List;
-import org.ibscope.mad.transport.LocalPort;
-import org.ibscope.mad.MadSession;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Consumer;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
-import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.MadSession;
 import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
+import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SmInfo;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.monitor.internal.events.Event;
+import org.jspecify.annotations.Nullable;
 
 /** Asks the subnet manager that the local port names whether it is still master. */
 final class MasterWatch {
-private final Consumer<Event> events;
-private @Nullable Guid master;
-private boolean started;
+    private final Consumer<Event> events;
+    private @Nullable Guid master;
+    private boolean started;
 
-MasterWatch(Consumer<Event> events) { this.events = events; }
+    MasterWatch(Consumer<Event> events) {
+        this.events = events;
+    }
 
-/** Returns whether the master is another than at the last look. */
-boolean look(MadSession session, Fabric fabric) {
-LocalPort local = session.localPort();
-if (local.physicalState() != PortInfo.LINK_UP && local.number() != 0) { return false; }
-Guid now = null;
-if (local.smLid().isUnicast()) {
-// One that is gone already is not worth three timeouts in every sweep.
-Reply<SmInfo> reply = session.call(Request.get(Address.of(local.smLid()), SmInfo.LAYOUT, 0).tries(master == null && started ? 1 : 4));
-now = reply.ok() && reply.data().get(SmInfo.STATE) == SmInfo.MASTER ? new Guid(reply.data().get(SmInfo.GUID)) : null;
-}
-boolean changed = started && !Objects.equals(now, master);
-master = now;
-started = true;
-if (changed) {
-List<Port> host = fabric.nodes().stream().flatMap(node -> node.endPorts().stream()).filter(port -> port.guid().equals(master)).toList();
-events.accept(Event.of("master-changed", now == null ? "The master subnet manager has stopped answering" : "The master subnet manager is now on " + (host.isEmpty() ? now : host.get(0)), host.stream().map(Port::id).toList(), fabric));
-}
-return changed;
-}
+    /** Returns whether the master is another than at the last look. */
+    boolean look(MadSession session, Fabric fabric) {
+        LocalPort local = session.localPort();
+        if (local.physicalState() != PortInfo.LINK_UP && local.number() != 0) {
+            return false;
+        }
+        Guid now = null;
+        if (local.smLid().isUnicast()) {
+            // One that is gone already is not worth three timeouts in every sweep.
+            Reply<SmInfo> reply = session.call(
+                    Request.get(Address.of(local.smLid()), SmInfo.LAYOUT, 0).tries(master == null && started ? 1 : 4));
+            now = reply.ok() && reply.data().get(SmInfo.STATE) == SmInfo.MASTER
+                    ? new Guid(reply.data().get(SmInfo.GUID))
+                    : null;
+        }
+        boolean changed = started && !Objects.equals(now, master);
+        master = now;
+        started = true;
+        if (changed) {
+            List<Port> host = fabric.nodes().stream()
+                    .flatMap(node -> node.endPorts().stream())
+                    .filter(port -> port.guid().equals(master))
+                    .toList();
+            events.accept(Event.of(
+                    "master-changed",
+                    now == null
+                            ? "The master subnet manager has stopped answering"
+                            : "The master subnet manager is now on " + (host.isEmpty() ? now : host.get(0)),
+                    host.stream().map(Port::id).toList(),
+                    fabric));
+        }
+        return changed;
+    }
 }

@@ -1,30 +1,42 @@
 package org.ibscope.monitor.internal.watch;
 
 import java.util.Comparator;
-import org.ibscope.monitor.internal.events.Event;
-import org.ibscope.fabric.Fabric;
 import java.util.List;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
-import java.util.stream.Stream;
+import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.util.Text;
 
 /** The nodes that one scan has and the one before did not, and the reverse. */
 final class NodeChanges {
-/** More than this many at once have one cause, and are one event. */
-private static final int MANY = 20;
+    /** More than this many at once have one cause, and are one event. */
+    private static final int MANY = 20;
 
-private NodeChanges() {}
+    private NodeChanges() {}
 
-static List<Event> between(Fabric before, Fabric after) {
-return Stream.concat(
-events("node-gone", before, after, after.complete() ? "left the fabric" : "can no longer be reached"),
-events("node-new", after, before, "joined the fabric")).toList();
-}
+    static List<Event> between(Fabric before, Fabric after) {
+        return Stream.concat(
+                        events(
+                                "node-gone",
+                                before,
+                                after,
+                                after.complete() ? "left the fabric" : "can no longer be reached"),
+                        events("node-new", after, before, "joined the fabric"))
+                .toList();
+    }
 
-private static Stream<Event> events(String type, Fabric having, Fabric lacking, String what) {
-List<Node> nodes = having.nodes().stream().filter(node -> lacking.node(node.guid()) == null).sorted(Comparator.comparing((Node node) -> !node.isSwitch()).thenComparing(Node::name)).toList();
-return (nodes.size() > MANY ? Stream.of(nodes) : nodes.stream().map(List::of))
-.map(group -> Event.of(type, Text.some(group) + " " + what, group.stream().map(node -> new PortId(node.guid(), 0)).toList(), having));
-}
+    private static Stream<Event> events(String type, Fabric having, Fabric lacking, String what) {
+        List<Node> nodes = having.nodes().stream()
+                .filter(node -> lacking.node(node.guid()) == null)
+                .sorted(Comparator.comparing((Node node) -> !node.isSwitch()).thenComparing(Node::name))
+                .toList();
+        return (nodes.size() > MANY ? Stream.of(nodes) : nodes.stream().map(List::of))
+                .map(group -> Event.of(
+                        type,
+                        Text.some(group) + " " + what,
+                        group.stream().map(node -> new PortId(node.guid(), 0)).toList(),
+                        having));
+    }
 }

@@ -1,51 +1,69 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.fabric.check.Collector;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
-import org.ibscope.health.CounterReader;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
-import java.util.function.Function;
-import java.util.HashMap;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.health.CounterReader;
 import org.ibscope.health.Health;
-import java.util.List;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
-import java.util.Map;
 import org.ibscope.mad.NodeNames;
-import org.ibscope.pma.Performance;
-import org.ibscope.fabric.PortId;
 import org.ibscope.mad.SessionOptions;
-import java.util.Set;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
+import org.ibscope.pma.Performance;
 
 /** What the watch reads a fabric with. */
-public record Source(MadService mad, Discovery discovery, Performance performance, Health health, SessionOptions options, NodeNames names, boolean probes, Map<String, List<String>> settings, Consumer<String> note) {
-/** The checks whose counters the sweeps bring, so that a scan need not. */
-private static final List<String> SWEPT = List.of("error-counters", "congestion");
+public record Source(
+        MadService mad,
+        Discovery discovery,
+        Performance performance,
+        Health health,
+        SessionOptions options,
+        NodeNames names,
+        boolean probes,
+        Map<String, List<String>> settings,
+        Consumer<String> note) {
+    /** The checks whose counters the sweeps bring, so that a scan need not. */
+    private static final List<String> SWEPT = List.of("error-counters", "congestion");
 
-private record Context(MadSession session, Consumer<String> notes) implements Collector.Context {
-@Override
-public void note(String message) { notes.accept(message); }
+    private record Context(MadSession session, Consumer<String> notes) implements Collector.Context {
+        @Override
+        public void note(String message) {
+            notes.accept(message);
+        }
 
-@Override
-public void progress(Supplier<String> status) {}
-}
+        @Override
+        public void progress(Supplier<String> status) {}
+    }
 
-/** @param wasCabled is shown the fabric, and gives the ports whose cables have gone down */
-Scanned scan(Function<Fabric, Set<PortId>> wasCabled) {
-MadSession session = mad.open(options);
-try {
-Fabric fabric = discovery.scan(session, probes, status -> {}).withNames(names);
-Lookout lookout = new Lookout(session, fabric, wasCabled.apply(fabric));
-Map<String, List<String>> withoutCounters = new HashMap<>(settings);
-withoutCounters.put("skip", Stream.concat(settings.getOrDefault("skip", List.of()).stream(), SWEPT.stream()).toList());
-Context context = new Context(session, note);
-return new Scanned(session, health.collect(fabric, withoutCounters, context).withSettings(settings), new CounterReader(performance, mad, fabric, context), lookout);
-} catch (RuntimeException e) {
-session.close();
-throw e;
-}
-}
+    /** @param wasCabled is shown the fabric, and gives the ports whose cables have gone down */
+    Scanned scan(Function<Fabric, Set<PortId>> wasCabled) {
+        MadSession session = mad.open(options);
+        try {
+            Fabric fabric = discovery.scan(session, probes, status -> {}).withNames(names);
+            Lookout lookout = new Lookout(session, fabric, wasCabled.apply(fabric));
+            Map<String, List<String>> withoutCounters = new HashMap<>(settings);
+            withoutCounters.put(
+                    "skip",
+                    Stream.concat(settings.getOrDefault("skip", List.of()).stream(), SWEPT.stream())
+                            .toList());
+            Context context = new Context(session, note);
+            return new Scanned(
+                    session,
+                    health.collect(fabric, withoutCounters, context).withSettings(settings),
+                    new CounterReader(performance, mad, fabric, context),
+                    lookout);
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
 }

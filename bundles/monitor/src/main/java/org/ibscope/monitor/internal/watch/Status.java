@@ -1,13 +1,13 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.pma.CounterValues;
-import org.ibscope.health.Counters;
 import java.time.Duration;
-import org.ibscope.fabric.Fabric;
 import java.time.Instant;
 import java.util.Map;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
+import org.ibscope.health.Counters;
 import org.ibscope.health.Report;
+import org.ibscope.pma.CounterValues;
 
 /**
  * What one sweep left for the page and the metrics. Immutable.
@@ -18,10 +18,25 @@ import org.ibscope.health.Report;
  * @param unread how many ports with a link gave no counters
  * @param scanStands false if the fabric could not be reached at all, and is only the last that was seen
  */
-public record Status(Report report, History history, long scans, long sweeps, Instant ended, Duration took, Duration scanTook, int unread, boolean scanStands) {
-public Fabric fabric() { return report.snapshot().fabric(); }
+public record Status(
+        Report report,
+        History history,
+        long scans,
+        long sweeps,
+        Instant ended,
+        Duration took,
+        Duration scanTook,
+        int unread,
+        boolean scanStands) {
+    public Fabric fabric() {
+        return report.snapshot().fabric();
+    }
 
-public Map<PortId, CounterValues> counters() { return report.snapshot().get(Counters.class).map(Counters::latest).orElse(Map.of()); }
+    public Map<PortId, CounterValues> counters() {
+        return report.snapshot().get(Counters.class).map(Counters::latest).orElse(Map.of());
+    }
 
-public double ageSeconds() { return Math.max(0, Duration.between(ended, Instant.now()).toMillis() / 1e3); }
+    public double ageSeconds() {
+        return Math.max(0, Duration.between(ended, Instant.now()).toMillis() / 1e3);
+    }
 }

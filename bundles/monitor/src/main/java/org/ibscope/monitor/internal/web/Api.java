@@ -1,75 +1,137 @@
 package org.ibscope.monitor.internal.web;
 
-import java.util.Arrays;
-import org.osgi.framework.Bundle;
+import static java.util.Objects.requireNonNull;
+
 import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
-import org.ibscope.monitor.internal.events.Event;
-import org.ibscope.fabric.Fabric;
-import java.util.function.Function;
-import org.ibscope.monitor.internal.watch.History;
-import org.ibscope.util.Json;
-import org.ibscope.mad.LinkRate;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.monitor.internal.events.Event;
+import org.ibscope.monitor.internal.watch.History;
 import org.ibscope.monitor.internal.watch.Status;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.ibscope.util.Json;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
 
 /** The JSON under {@code /api/v1/}. docs/monitoring.md describes it. */
 final class Api {
-private static final Map<Integer, String> STATES = Map.of(Bundle.ACTIVE, "active", Bundle.RESOLVED, "resolved", Bundle.INSTALLED, "installed", Bundle.STARTING, "starting", Bundle.STOPPING, "stopping");
+    private static final Map<Integer, String> STATES = Map.of(
+            Bundle.ACTIVE,
+            "active",
+            Bundle.RESOLVED,
+            "resolved",
+            Bundle.INSTALLED,
+            "installed",
+            Bundle.STARTING,
+            "starting",
+            Bundle.STOPPING,
+            "stopping");
 
-private Api() {}
+    private Api() {}
 
-static Json status(Status status) {
-return Json.report().put("complete", status.report().snapshot().complete()).put("verdict", status.report().verdict()).put("scans", status.scans()).put("sweeps", status.sweeps())
-.put("swept", status.ended().truncatedTo(ChronoUnit.MILLIS)).put("ageSeconds", status.ageSeconds()).put("sweepSeconds", status.took().toMillis() / 1e3).put("readPorts", status.counters().size()).put("unreadPorts", status.unread());
-}
+    static Json status(Status status) {
+        return Json.report()
+                .put("complete", status.report().snapshot().complete())
+                .put("verdict", status.report().verdict())
+                .put("scans", status.scans())
+                .put("sweeps", status.sweeps())
+                .put("swept", status.ended().truncatedTo(ChronoUnit.MILLIS))
+                .put("ageSeconds", status.ageSeconds())
+                .put("sweepSeconds", status.took().toMillis() / 1e3)
+                .put("readPorts", status.counters().size())
+                .put("unreadPorts", status.unread());
+    }
 
-static Json top(Status status, int limit) {
-return Json.report().put("busiest", top(status, History.Rate.SENT, limit)).put("congested", top(status, History.Rate.WAITS, limit));
-}
+    static Json top(Status status, int limit) {
+        return Json.report()
+                .put("busiest", top(status, History.Rate.SENT, limit))
+                .put("congested", top(status, History.Rate.WAITS, limit));
+    }
 
-/** Each cable once, from the end at which the rate is higher. */
-private static Stream<Json> top(Status status, History.Rate rate, int limit) {
-List<History.Frame> frames = status.history().frames();
-if (frames.isEmpty() || status.counters().isEmpty()) { return Stream.empty(); }
-History.Frame frame = frames.get(frames.size() - 1);
-record Ranked(Port port, double amount) {}
-Function<Port, Ranked> rank = port -> new Ranked(port, Objects.requireNonNullElse(frame.rate(port.id(), rate), 0.0));
-Comparator<Ranked> byAmount = Comparator.comparingDouble(Ranked::amount);
-Fabric fabric = status.fabric();
-return fabric.links().stream().map(cable -> Collections.max(List.of(rank.apply(cable.a()), rank.apply(cable.b())), byAmount)).filter(each -> each.amount > 0).sorted(byAmount.reversed()).limit(limit)
-.map(each -> rates(Json.object().put("from", fabric.json(each.port.id())).put("to", fabric.json(requireNonNull(each.port.peer()).id())).put("capacity", capacity(each.port)), frame, each.port.id()));
-}
+    /** Each cable once, from the end at which the rate is higher. */
+    private static Stream<Json> top(Status status, History.Rate rate, int limit) {
+        List<History.Frame> frames = status.history().frames();
+        if (frames.isEmpty() || status.counters().isEmpty()) {
+            return Stream.empty();
+        }
+        History.Frame frame = frames.get(frames.size() - 1);
+        record Ranked(Port port, double amount) {}
+        Function<Port, Ranked> rank =
+                port -> new Ranked(port, Objects.requireNonNullElse(frame.rate(port.id(), rate), 0.0));
+        Comparator<Ranked> byAmount = Comparator.comparingDouble(Ranked::amount);
+        Fabric fabric = status.fabric();
+        return fabric.links().stream()
+                .map(cable -> Collections.max(List.of(rank.apply(cable.a()), rank.apply(cable.b())), byAmount))
+                .filter(each -> each.amount > 0)
+                .sorted(byAmount.reversed())
+                .limit(limit)
+                .map(each -> rates(
+                        Json.object()
+                                .put("from", fabric.json(each.port.id()))
+                                .put(
+                                        "to",
+                                        fabric.json(
+                                                requireNonNull(each.port.peer()).id()))
+                                .put("capacity", capacity(each.port)),
+                        frame,
+                        each.port.id()));
+    }
 
-static Json port(Status status, PortId id) {
-Port port = requireNonNull(status.fabric().port(id));
-Port peer = port.peer();
-return Json.report().put("port", status.fabric().json(id)).put("peer", peer == null ? null : status.fabric().json(peer.id())).put("capacity", capacity(port))
-.put("rates", status.history().frames().stream().map(frame -> rates(Json.object().put("time", frame.time().truncatedTo(ChronoUnit.MILLIS)), frame, id)));
-}
+    static Json port(Status status, PortId id) {
+        Port port = requireNonNull(status.fabric().port(id));
+        Port peer = port.peer();
+        return Json.report()
+                .put("port", status.fabric().json(id))
+                .put("peer", peer == null ? null : status.fabric().json(peer.id()))
+                .put("capacity", capacity(port))
+                .put(
+                        "rates",
+                        status.history().frames().stream()
+                                .map(frame -> rates(
+                                        Json.object().put("time", frame.time().truncatedTo(ChronoUnit.MILLIS)),
+                                        frame,
+                                        id)));
+    }
 
-private static Json rates(Json json, History.Frame frame, PortId port) {
-Arrays.stream(History.Rate.values()).forEach(rate -> json.put(rate.name().toLowerCase(Locale.ROOT), frame.rate(port, rate)));
-return json;
-}
+    private static Json rates(Json json, History.Frame frame, PortId port) {
+        Arrays.stream(History.Rate.values())
+                .forEach(rate -> json.put(rate.name().toLowerCase(Locale.ROOT), frame.rate(port, rate)));
+        return json;
+    }
 
-private static @Nullable Double capacity(Port port) {
-LinkRate rate = port.hasLink() ? port.rate() : null;
-return rate == null ? null : rate.dataBytesPerSecond().stream().boxed().findAny().orElse(null);
-}
+    private static @Nullable Double capacity(Port port) {
+        LinkRate rate = port.hasLink() ? port.rate() : null;
+        return rate == null
+                ? null
+                : rate.dataBytesPerSecond().stream().boxed().findAny().orElse(null);
+    }
 
-static Json events(List<Event> events, int limit) { return Json.report().put("events", events.stream().skip(Math.max(0, events.size() - limit)).map(Event::json)); }
+    static Json events(List<Event> events, int limit) {
+        return Json.report()
+                .put(
+                        "events",
+                        events.stream().skip(Math.max(0, events.size() - limit)).map(Event::json));
+    }
 
-static Json bundles(List<Bundle> bundles) {
-return Json.report().put("bundles", bundles.stream().map(bundle -> Json.object().put("id", bundle.getBundleId()).put("name", bundle.getSymbolicName()).put("version", bundle.getVersion()).put("state", STATES.get(bundle.getState()))));
-}
+    static Json bundles(List<Bundle> bundles) {
+        return Json.report()
+                .put(
+                        "bundles",
+                        bundles.stream()
+                                .map(bundle -> Json.object()
+                                        .put("id", bundle.getBundleId())
+                                        .put("name", bundle.getSymbolicName())
+                                        .put("version", bundle.getVersion())
+                                        .put("state", STATES.get(bundle.getState()))));
+    }
 }

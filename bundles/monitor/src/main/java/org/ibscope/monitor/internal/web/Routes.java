@@ -1,101 +1,129 @@
 package org.ibscope.monitor.internal.web;
 
-import org.osgi.framework.Bundle;
-import java.util.concurrent.CountDownLatch;
-import java.util.function.Function;
-import org.ibscope.mad.Guid;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
 import java.io.IOException;
 import java.io.InputStream;
-import org.ibscope.monitor.internal.events.Journal;
-import org.ibscope.util.Json;
-import java.util.List;
-import java.util.regex.Matcher;
-import org.ibscope.monitor.internal.metrics.Metrics;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.util.Numbers;
-import java.util.Objects;
-import java.util.regex.Pattern;
-import org.ibscope.fabric.PortId;
-import org.ibscope.monitor.internal.watch.Status;
-import java.util.stream.Stream;
-import java.util.function.Supplier;
-import java.util.concurrent.TimeUnit;
-import org.ibscope.fabric.file.TopologyJson;
-import java.net.URI;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.UncheckedIOException;
-import static java.util.Objects.requireNonNull;
+import java.net.URI;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.file.TopologyJson;
+import org.ibscope.health.ReportPage;
+import org.ibscope.mad.Guid;
+import org.ibscope.monitor.internal.events.Journal;
+import org.ibscope.monitor.internal.metrics.Metrics;
+import org.ibscope.monitor.internal.watch.Status;
+import org.ibscope.util.Json;
+import org.ibscope.util.Numbers;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
 
 /** What is at each path. */
 public final class Routes {
-private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
-private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
-private static final int FIRST_SWEEP_SECONDS = 5;
+    private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
+    private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
+    private static final int FIRST_SWEEP_SECONDS = 5;
 
-private final Journal journal;
-private final Supplier<List<Bundle>> bundles;
-private final Metrics metrics = new Metrics();
-private final CountDownLatch swept = new CountDownLatch(1);
-private volatile @Nullable Status latest;
+    private final Journal journal;
+    private final Supplier<List<Bundle>> bundles;
+    private final Metrics metrics = new Metrics();
+    private final CountDownLatch swept = new CountDownLatch(1);
+    private volatile @Nullable Status latest;
 
-public Routes(Journal journal, Supplier<List<Bundle>> bundles) {
-this.journal = journal;
-this.bundles = bundles;
-}
+    public Routes(Journal journal, Supplier<List<Bundle>> bundles) {
+        this.journal = journal;
+        this.bundles = bundles;
+    }
 
-public void publish(Status status) {
-latest = status;
-swept.countDown();
-}
+    public void publish(Status status) {
+        latest = status;
+        swept.countDown();
+    }
 
-Answer answer(URI uri) {
-String path = Objects.toString(uri.getPath(), "");
-return switch (path) {
-case "/" -> Answer.text(200, "text/html", resource("index.html"));
-case "/page/style.css" -> Answer.text(200, "text/css", ReportPage.style() + resource("live.css"));
-case "/page/script.js" -> Answer.text(200, "text/javascript", ReportPage.library() + "\n" + ReportPage.script() + "\n{\n" + resource("plot.js") + resource("live.js") + "}\n");
-case "/favicon.ico" -> Answer.text(200, "image/x-icon", "");
-case "/page/map.json" -> fromSweep(status -> ReportPage.fabric(status.fabric()));
-case "/metrics" -> afterSweep(status -> new Answer(200, Metrics.CONTENT_TYPE, out -> metrics.write(status, out)));
-case "/api/v1", "/api/v1/" -> Answer.json(Json.report().put("paths", Stream.of("status", "findings", "topology", "top", "ports/GUID/PORT", "events", "bundles").map(name -> "/api/v1/" + name)));
-case "/api/v1/status" -> fromSweep(Api::status);
-case "/api/v1/findings" -> fromSweep(status -> ReportPage.report(status.report()));
-case "/api/v1/topology" -> fromSweep(status -> TopologyJson.of(status.fabric()));
-case "/api/v1/top" -> fromSweep(status -> Api.top(status, limit(uri, 10)));
-case "/api/v1/events" -> Answer.json(Api.events(journal.latest(), limit(uri, Journal.KEPT)));
-case "/api/v1/bundles" -> Answer.json(Api.bundles(bundles.get()));
-default -> port(path);
-};
-}
+    Answer answer(URI uri) {
+        String path = Objects.toString(uri.getPath(), "");
+        return switch (path) {
+            case "/" -> Answer.text(200, "text/html", resource("index.html"));
+            case "/page/style.css" -> Answer.text(200, "text/css", ReportPage.style() + resource("live.css"));
+            case "/page/script.js" ->
+                Answer.text(
+                        200,
+                        "text/javascript",
+                        ReportPage.library() + "\n" + ReportPage.script() + "\n{\n" + resource("plot.js")
+                                + resource("live.js") + "}\n");
+            case "/favicon.ico" -> Answer.text(200, "image/x-icon", "");
+            case "/page/map.json" -> fromSweep(status -> ReportPage.fabric(status.fabric()));
+            case "/metrics" ->
+                afterSweep(status -> new Answer(200, Metrics.CONTENT_TYPE, out -> metrics.write(status, out)));
+            case "/api/v1", "/api/v1/" ->
+                Answer.json(Json.report()
+                        .put(
+                                "paths",
+                                Stream.of(
+                                                "status",
+                                                "findings",
+                                                "topology",
+                                                "top",
+                                                "ports/GUID/PORT",
+                                                "events",
+                                                "bundles")
+                                        .map(name -> "/api/v1/" + name)));
+            case "/api/v1/status" -> fromSweep(Api::status);
+            case "/api/v1/findings" -> fromSweep(status -> ReportPage.report(status.report()));
+            case "/api/v1/topology" -> fromSweep(status -> TopologyJson.of(status.fabric()));
+            case "/api/v1/top" -> fromSweep(status -> Api.top(status, limit(uri, 10)));
+            case "/api/v1/events" -> Answer.json(Api.events(journal.latest(), limit(uri, Journal.KEPT)));
+            case "/api/v1/bundles" -> Answer.json(Api.bundles(bundles.get()));
+            default -> port(path);
+        };
+    }
 
-private Answer port(String path) {
-Matcher parts = PORT.matcher(path);
-if (!parts.matches()) { return Answer.refusal(404, "There is nothing at this path. /api/v1/ lists the data."); }
-PortId id = new PortId(Guid.parse(parts.group(1)), Numbers.parseInt("the port", parts.group(2), 0, 255));
-return afterSweep(status -> status.fabric().port(id) == null ? Answer.refusal(404, "The fabric has no " + id + ".") : Answer.json(Api.port(status, id)));
-}
+    private Answer port(String path) {
+        Matcher parts = PORT.matcher(path);
+        if (!parts.matches()) {
+            return Answer.refusal(404, "There is nothing at this path. /api/v1/ lists the data.");
+        }
+        PortId id = new PortId(Guid.parse(parts.group(1)), Numbers.parseInt("the port", parts.group(2), 0, 255));
+        return afterSweep(status -> status.fabric().port(id) == null
+                ? Answer.refusal(404, "The fabric has no " + id + ".")
+                : Answer.json(Api.port(status, id)));
+    }
 
-private static int limit(URI uri, int byDefault) {
-Matcher limit = LIMIT.matcher(Objects.toString(uri.getQuery(), ""));
-return limit.find() ? Numbers.parseInt("the limit", limit.group(1), 1, Journal.KEPT) : byDefault;
-}
+    private static int limit(URI uri, int byDefault) {
+        Matcher limit = LIMIT.matcher(Objects.toString(uri.getQuery(), ""));
+        return limit.find() ? Numbers.parseInt("the limit", limit.group(1), 1, Journal.KEPT) : byDefault;
+    }
 
-private Answer fromSweep(Function<Status, Json> json) { return afterSweep(status -> Answer.json(json.apply(status))); }
+    private Answer fromSweep(Function<Status, Json> json) {
+        return afterSweep(status -> Answer.json(json.apply(status)));
+    }
 
-private Answer afterSweep(Function<Status, Answer> answer) {
-try {
-if (swept.await(FIRST_SWEEP_SECONDS, TimeUnit.SECONDS)) { return answer.apply(requireNonNull(latest)); }
-} catch (InterruptedException e) {
-Thread.currentThread().interrupt();
-}
-return Answer.refusal(503, "The first scan has not ended yet.");
-}
+    private Answer afterSweep(Function<Status, Answer> answer) {
+        try {
+            if (swept.await(FIRST_SWEEP_SECONDS, TimeUnit.SECONDS)) {
+                return answer.apply(requireNonNull(latest));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return Answer.refusal(503, "The first scan has not ended yet.");
+    }
 
-private static String resource(String name) {
-try (InputStream in = requireNonNull(Routes.class.getResourceAsStream(name))) {
-return new String(in.readAllBytes(), UTF_8);
-} catch (IOException e) {
-throw new UncheckedIOException(e);
-}
-}
+    private static String resource(String name) {
+        try (InputStream in = requireNonNull(Routes.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
 }

@@ -15,8 +15,6 @@ import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.NodeType;
-import org.ibscope.mad.layout.Data;
-import org.ibscope.mad.smp.PortInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A fabric numbered for speed. A channel is a switch's port as a way out; a host is any port of an adapter or router. */
@@ -67,7 +65,7 @@ final class Network {
     private int wire(int channel) {
         Port port = port(channel);
         Port peer = port == null ? null : port.peer();
-        
+
         if (port == null || peer == null) {
             boolean mayBeUp = port == null || port.info() == null ? !fabric.complete() : port.hasLink();
             return mayBeUp ? UNREAD : DEAD;

@@ -1,0 +1,40 @@
+# Alerts for ibscope serve. They take its job to be named ibscope.
+groups:
+  - name: ibscope
+    rules:
+      - alert: IbscopeDown
+        expr: up{job="ibscope"} == 0
+        for: 5m
+        labels: {severity: critical}
+        annotations:
+          summary: "Nobody watches the fabric of {{ $labels.instance }}"
+      - alert: IbscopeSweepsStalled
+        expr: ibscope_sweep_age_seconds > 300
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} has not ended a sweep for {{ $value | humanizeDuration }}"
+      - alert: IbscopeFabricPartlyUnread
+        expr: ibscope_sweep_complete == 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot read all of its fabric, so other alerts may be missing"
+      # The service holds a finding open by itself, so these two need no "for".
+      - alert: InfinibandError
+        expr: ibscope_finding_info{severity="error"}
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.check }}{{ with $labels.where }} at {{ . }}{{ end }}"
+      - alert: InfinibandWarning
+        expr: ibscope_finding_info{severity="warning"}
+        annotations:
+          summary: "{{ $labels.check }}{{ with $labels.where }} at {{ . }}{{ end }}"
+      # Hosts come and go, so only a cable between switches counts.
+      - alert: InfinibandSwitchLinkDown
+        expr: >-
+          (infiniband_switch_port_state == 1)
+          and on (instance, guid, port) max_over_time(infiniband_switch_uplink_info{uplink_type="SW"}[1d])
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Port {{ $labels.port }} of {{ $labels.guid }} has lost its link to another switch"

@@ -1,0 +1,121 @@
+package org.ibscope.itests;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.net.http.HttpRequest;
+import java.net.http.HttpResponse;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+
+/** A server that a test has started. It says on its first lines where on loopback it listens. */
+final class Background implements AutoCloseable {
+    private static final Duration PATIENCE = Duration.ofSeconds(60);
+    private static final HttpClient HTTP =
+            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+
+    final URI address;
+    private final Process process;
+    private final Path log;
+
+    Background(Map<String, String> environment, Object... command) throws IOException {
+        log = Files.createTempFile(Outcome.ROOT.resolve("itests/target"), "server", ".log");
+        ProcessBuilder builder = new ProcessBuilder(
+                        Arrays.stream(command).map(String::valueOf).toList())
+                .directory(log.getParent().toFile())
+                .redirectErrorStream(true)
+                .redirectOutput(log.toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
+        builder.environment()
+                .put(
+                        "IBSCOPE_CACHE",
+                        Outcome.ROOT.resolve("itests/target/cache").toString());
+        builder.environment().putAll(environment);
+        process = builder.start();
+        try {
+            Pattern listening = Pattern.compile("(?i)listening on.*?(127\\.0\\.0\\.1:[1-9]\\d*)\\D");
+            address = URI.create("http://"
+                    + await(
+                                    () -> listening
+                                            .matcher(log())
+                                            .results()
+                                            .map(found -> found.group(1))
+                                            .findFirst(),
+                                    Optional::isPresent)
+                            .orElseThrow()
+                    + "/");
+        } catch (AssertionError e) {
+            close();
+            throw e;
+        }
+    }
+
+    String log() throws IOException {
+        return Files.readString(log);
+    }
+
+    HttpResponse<byte[]> send(String method, String path, String... headers) throws IOException, InterruptedException {
+        HttpRequest.Builder request = HttpRequest.newBuilder(address.resolve(path))
+                .timeout(PATIENCE)
+                .method(method, HttpRequest.BodyPublishers.noBody());
+        return HTTP.send(
+                (headers.length == 0 ? request : request.headers(headers)).build(),
+                HttpResponse.BodyHandlers.ofByteArray());
+    }
+
+    /** Waits out a server that is not ready yet. */
+    String text(String path) {
+        HttpResponse<byte[]> response = await(() -> send("GET", path), answer -> answer.statusCode() != 503);
+        String body = new String(response.body(), UTF_8);
+        assertThat(response.statusCode()).as(body).isEqualTo(200);
+        return body;
+    }
+
+    JsonNode json(String path) throws IOException {
+        return new ObjectMapper().readTree(text(path));
+    }
+
+    /** Looks again and again until what it sees will do. */
+    <T> T await(Callable<T> look, Predicate<T> willDo) {
+        try {
+            for (long start = System.nanoTime(); ; Thread.sleep(100)) {
+                T seen = look.call();
+                if (willDo.test(seen)) {
+                    return seen;
+                }
+                assertThat(process.isAlive() && System.nanoTime() - start < PATIENCE.toNanos())
+                        .as("still waiting, with %s, after:%n%s", seen, log())
+                        .isTrue();
+            }
+        } catch (Exception e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Sends SIGTERM, and gives the exit status. */
+    int stop() throws InterruptedException {
+        process.destroy();
+        assertThat(process.waitFor(PATIENCE.toSeconds(), TimeUnit.SECONDS)).isTrue();
+        return process.exitValue();
+    }
+
+    /** As kill -9. */
+    @Override
+    public void close() {
+        process.descendants().forEach(ProcessHandle::destroyForcibly);
+        process.destroyForcibly().onExit().join();
+    }
+}

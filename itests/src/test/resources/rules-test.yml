@@ -1,0 +1,50 @@
+rule_files:
+  - ../../../../distribution/src/dist/share/prometheus/ibscope.rules.yml
+tests:
+  - interval: 1m
+    input_series:
+      - {series: 'up{job="ibscope",instance="a"}', values: 1 0x9}
+      - {series: 'ibscope_sweep_age_seconds{instance="a"}', values: 5 5 600}
+      - {series: 'ibscope_sweep_complete{instance="a"}', values: 0x15}
+      - {series: 'ibscope_finding_info{check="link-flapping",severity="error",where="leaf0 port 4"}', values: 1 stale}
+      - {series: 'ibscope_finding_info{check="firmware",severity="warning"}', values: 1}
+      - {series: 'infiniband_switch_port_state{instance="a",guid="0x1",port="1"}', values: 4 1x20}
+      - {series: 'infiniband_switch_port_state{instance="a",guid="0x1",port="2"}', values: 4 1x20}
+      - {series: 'infiniband_switch_port_state{instance="a",guid="0x1",port="3"}', values: 1x21}
+      - {series: 'infiniband_switch_uplink_info{instance="a",guid="0x1",port="1",uplink_type="SW"}', values: 1 stale}
+      - {series: 'infiniband_switch_uplink_info{instance="a",guid="0x1",port="2",uplink_type="CA"}', values: 1 stale}
+    alert_rule_test:
+      - {eval_time: 3m, alertname: IbscopeDown}
+      - eval_time: 8m
+        alertname: IbscopeDown
+        exp_alerts:
+          - exp_labels: {job: ibscope, instance: a, severity: critical}
+            exp_annotations: {summary: Nobody watches the fabric of a}
+      - {eval_time: 1m, alertname: IbscopeSweepsStalled}
+      - eval_time: 2m
+        alertname: IbscopeSweepsStalled
+        exp_alerts:
+          - exp_labels: {instance: a, severity: critical}
+            exp_annotations: {summary: a has not ended a sweep for 10m 0s}
+      - {eval_time: 9m, alertname: IbscopeFabricPartlyUnread}
+      - eval_time: 11m
+        alertname: IbscopeFabricPartlyUnread
+        exp_alerts:
+          - exp_labels: {instance: a, severity: warning}
+            exp_annotations: {summary: "a cannot read all of its fabric, so other alerts may be missing"}
+      - eval_time: 0m
+        alertname: InfinibandError
+        exp_alerts:
+          - exp_labels: {check: link-flapping, severity: critical, where: leaf0 port 4}
+            exp_annotations: {summary: link-flapping at leaf0 port 4}
+      - {eval_time: 2m, alertname: InfinibandError}
+      - eval_time: 0m
+        alertname: InfinibandWarning
+        exp_alerts:
+          - exp_labels: {check: firmware, severity: warning}
+            exp_annotations: {summary: firmware}
+      - eval_time: 15m
+        alertname: InfinibandSwitchLinkDown
+        exp_alerts:
+          - exp_labels: {instance: a, guid: "0x1", port: "1", severity: warning}
+            exp_annotations: {summary: Port 1 of 0x1 has lost its link to another switch}
