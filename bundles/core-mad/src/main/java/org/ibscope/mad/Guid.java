@@ -3,6 +3,7 @@ package org.ibscope.mad;
 import java.util.HexFormat;
 import java.util.regex.Pattern;
 import org.ibscope.util.Numbers;
+import org.jspecify.annotations.Nullable;
 
 /** The 64-bit identity of a node or a port. */
 public record Guid(long value) implements Comparable<Guid> {
@@ -25,6 +26,17 @@ public record Guid(long value) implements Comparable<Guid> {
     @Override
     public int compareTo(Guid other) {
         return Long.compareUnsigned(value, other.value);
+    }
+
+    /** GUIDs come in runs, whose plain hashes would collide with those of their ports. */
+    @Override
+    public int hashCode() {
+        return (int) ((value * 0x9e3779b97f4a7c15L) >>> 32);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Guid that && value == that.value;
     }
 
     @Override

@@ -28,6 +28,9 @@ public final class Port {
     @Nullable
     Port peer;
 
+    /** Worked out at first use. Threads that race for it come to the same. */
+    private @Nullable LinkRate rate;
+
     Port(
             Node node,
             int number,
@@ -117,8 +120,13 @@ public final class Port {
 
     /** The rate that this end reports, or null. It means nothing without a link. */
     public @Nullable LinkRate rate() {
-        LinkSettings settings = settings();
-        return settings == null ? statedRate : settings.active();
+        LinkRate known = rate;
+        if (known == null) {
+            LinkSettings settings = settings();
+            known = settings == null ? statedRate : settings.active();
+            rate = known;
+        }
+        return known;
     }
 
     /** "leaf0 port 4", or "leaf0" for port 0. */

@@ -22,7 +22,7 @@ import org.ibscope.mad.transport.LocalPort;
 
 /** The caller's side of the engine: handlers run here, on the thread that drains. */
 final class Session implements MadSession {
-    private static final int WRITE_TRIES = 3;
+    private static final int WRITE_TRIES = 3, BACKLOG = 512;
 
     private final Engine engine;
     private final Caller caller;
@@ -151,6 +151,11 @@ final class Session implements MadSession {
         private Exchange<?> next() {
             Duration deadline = caller.options.deadline();
             try {
+                // Being woken for each answer costs more than handling it. With this many to come, they may gather a
+                // while.
+                if (open > BACKLOG && ended.isEmpty()) {
+                    Thread.sleep(1);
+                }
                 if (deadline == null) {
                     return ended.take();
                 }

@@ -16,6 +16,13 @@ final class Bits {
 
     static long read(byte[] bytes, int offset, int width) {
         long value = 0;
+        if (((offset | width) & 7) == 0) {
+            // Whole bytes, as most fields are.
+            for (int at = offset >> 3, end = at + (width >> 3); at < end; at++) {
+                value = (value << 8) | (bytes[at] & 0xff);
+            }
+            return value;
+        }
         for (int at = offset, end = offset + width; at < end; ) {
             int count = Math.min(8 - (at & 7), end - at);
             int shift = 8 - (at & 7) - count;

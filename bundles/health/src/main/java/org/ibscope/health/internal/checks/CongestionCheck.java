@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
@@ -92,7 +93,7 @@ public final class CongestionCheck implements Check {
                 waits,
                 discards,
                 discards != 0 || waits >= 10 * limit ? Severity.WARNING : Severity.INFO,
-                Text.scaled(waits, "") + " a second",
+                () -> Text.scaled(waits, "") + " a second",
                 "+");
     }
 
@@ -114,18 +115,18 @@ public final class CongestionCheck implements Check {
                 waited ? Math.abs((double) waits) : 0,
                 thresholds.exceeds(Counter.XMIT_DISCARDS, discards, 0) ? discards : 0,
                 Severity.INFO,
-                Long.toUnsignedString(waits),
+                () -> Long.toUnsignedString(waits),
                 "");
     }
 
     private static Optional<Pressure> pressure(
-            Port port, double waits, long discards, Severity severity, String waitText, String sign) {
+            Port port, double waits, long discards, Severity severity, Supplier<String> waitText, String sign) {
         if (waits == 0 && discards == 0) {
             return Optional.empty();
         }
         StringJoiner text = new StringJoiner(", ");
         if (waits > 0) {
-            text.add(Counter.XMIT_WAIT + " " + waitText);
+            text.add(Counter.XMIT_WAIT + " " + waitText.get());
         }
         if (discards != 0) {
             text.add(Counter.XMIT_DISCARDS + " " + sign + Long.toUnsignedString(discards));

@@ -41,12 +41,21 @@ record Excess(Port port, Counter counter, Severity severity, String text, boolea
 
     static Stream<Excess> at(Port port, Counters counters, Thresholds thresholds) {
         CounterValues values = counters.latest().get(port.id());
-        return values == null
+        return values == null || isClean(values)
                 ? Stream.empty()
                 : LIMITS.keySet().stream()
                         .filter(counter -> values.get(counter).orElse(0) != 0)
                         .flatMap(counter ->
                                 judge(port, counter, values, counters.change(port.id(), counter), thresholds).stream());
+    }
+
+    private static boolean isClean(CounterValues values) {
+        for (Counter counter : LIMITS.keySet()) {
+            if (values.get(counter).orElse(0) != 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     private static Optional<Excess> judge(

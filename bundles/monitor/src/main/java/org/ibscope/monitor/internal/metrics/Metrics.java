@@ -7,10 +7,10 @@ import java.io.OutputStream;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.OptionalDouble;
-import java.util.function.Function;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.Report;
 import org.ibscope.monitor.internal.watch.Status;
 import org.jspecify.annotations.Nullable;
@@ -25,13 +25,13 @@ public final class Metrics {
     private @Nullable Fabric labelled;
     private List<PortMetrics> ports = List.of();
 
-    public void write(Status status, OutputStream stream) throws IOException {
-        Families out = new Families(stream);
-        sweep(status, out);
-        findings(status, out);
-
-        for (PortMetrics each : status.scanStands() ? ports(status.fabric()) : List.<PortMetrics>of()) {
-            each.write(out, status.counters());
+    public void write(Status status, OutputStream out) throws IOException {
+        Stream<Family> byPort = status.scanStands()
+                ? ports(status.fabric()).stream().flatMap(each -> each.families(status.counters()).stream())
+                : Stream.empty();
+        for (Family family : Stream.concat(Stream.concat(sweep(status), findings(status)), byPort)
+                .toList()) {
+            family.write(out);
         }
     }
 
@@ -43,53 +43,49 @@ public final class Metrics {
         return ports;
     }
 
-    private static void sweep(Status status, Families out) throws IOException {
-        out.gauge("ibscope_sweep_age_seconds", "How long ago the last sweep ended.", status.ageSeconds());
-        out.gauge(
-                "ibscope_sweep_duration_seconds",
-                "How long the last sweep took to read the counters.",
-                status.took().toNanos() / 1e9);
-        out.gauge(
-                "ibscope_sweep_complete",
-                "1 if the last scan and the last sweep read everything.",
-                status.report().snapshot().complete() ? 1 : 0);
-        out.gauge(
-                "ibscope_sweep_read_ports",
-                "Ports whose counters the last sweep read.",
-                status.counters().size());
-        out.gauge("ibscope_sweep_unread_ports", "Ports with a link whose counters it did not.", status.unread());
-        out.gauge(
-                "ibscope_scan_duration_seconds",
-                "How long the last scan took, with its collectors.",
-                status.scanTook().toNanos() / 1e9);
-        out.counter("ibscope_sweeps", "Sweeps since the start.", (double) status.sweeps());
-        out.counter("ibscope_scans", "Scans since the start.", (double) status.scans());
-        out.gauge("ibscope_heap_used_bytes", "The Java heap in use, garbage included.", (double)
-                (Runtime.getRuntime().totalMemory() - Runtime.getRuntime().freeMemory()));
-        // The exporter's own rules and dashboards watch these.
-        List<String> collectors = List.of("hca", "switch");
-        Function<String, Labels> collector = name -> Labels.of("collector", name);
-        out.gauge(
-                "infiniband_exporter_last_execution",
-                "When the last sweep ended, in seconds since 1970.",
-                collectors,
-                collector,
-                name -> OptionalDouble.of((double) status.ended().getEpochSecond()));
-        out.gauge(
-                "infiniband_exporter_collect_errors",
-                "Things that the last scan and sweep could not read.",
-                collectors,
-                collector,
-                name -> OptionalDouble.of(status.report().snapshot().gaps().size()));
-        out.gauge(
-                "infiniband_exporter_collector_duration_seconds",
-                "How long the last sweep took.",
-                collectors,
-                collector,
-                name -> OptionalDouble.of(status.took().toNanos() / 1e9));
+    private static Stream<Family> sweep(Status status) {
+        Snapshot snapshot = status.report().snapshot();
+        double took = status.took().toNanos() / 1e9;
+        return Stream.of(
+                Family.gauge("ibscope_sweep_age_seconds", "How long ago the last sweep ended.", status.ageSeconds()),
+                Family.gauge(
+                        "ibscope_sweep_duration_seconds", "How long the last sweep took to read the counters.", took),
+                Family.gauge(
+                        "ibscope_sweep_complete",
+                        "1 if the last scan and the last sweep read everything.",
+                        snapshot.complete() ? 1 : 0),
+                Family.gauge(
+                        "ibscope_sweep_read_ports",
+                        "Ports whose counters the last sweep read.",
+                        status.counters().size()),
+                Family.gauge(
+                        "ibscope_sweep_unread_ports", "Ports with a link whose counters it did not.", status.unread()),
+                Family.gauge(
+                        "ibscope_scan_duration_seconds",
+                        "How long the last scan took, with its collectors.",
+                        status.scanTook().toNanos() / 1e9),
+                Family.counter("ibscope_sweeps", "Sweeps since the start.", status.sweeps()),
+                Family.counter("ibscope_scans", "Scans since the start.", status.scans()),
+                exporters("last_execution", "When the last sweep ended, in seconds since 1970.", (double)
+                        status.ended().getEpochSecond()),
+                exporters(
+                        "collect_errors",
+                        "Things that the last scan and sweep could not read.",
+                        snapshot.gaps().size()),
+                exporters("collector_duration_seconds", "How long the last sweep took.", took));
     }
 
-    private static void findings(Status status, Families out) throws IOException {
+    /** One of those that infiniband_exporter's own rules and dashboards watch. */
+    private static Family exporters(String name, String help, double value) {
+        return Family.gauge(
+                "infiniband_exporter_" + name,
+                help,
+                List.of("hca", "switch"),
+                collector -> Labels.of("collector", collector),
+                any -> value);
+    }
+
+    private static Stream<Family> findings(Status status) {
         Map<Labels, Long> counts = new HashMap<>();
         for (Report.Outcome outcome : status.report().outcomes()) {
             for (Severity severity : outcome.skipped() == null ? Severity.values() : new Severity[0]) {
@@ -101,22 +97,22 @@ public final class Metrics {
                         Long::sum);
             }
         }
-        out.gauge(
-                "ibscope_findings",
-                "Open findings. A check that was skipped has no series.",
-                List.copyOf(counts.entrySet()),
-                Map.Entry::getKey,
-                count -> OptionalDouble.of(count.getValue()));
-        out.info(
-                "ibscope_finding_info",
-                "An open warning or error, by its first port. guid is a node's, as in check --json.",
-                status.report().entries().stream()
-                        .filter(entry -> entry.finding().severity() != Severity.INFO)
-                        .limit(FINDINGS_NAMED)
-                        .map(entry -> labels(entry, status.fabric()))
-                        .distinct()
-                        .toList(),
-                labels -> labels);
+        return Stream.of(
+                Family.gauge(
+                        "ibscope_findings",
+                        "Open findings. A check that was skipped has no series.",
+                        List.copyOf(counts.entrySet()),
+                        Map.Entry::getKey,
+                        Map.Entry::getValue),
+                Family.info(
+                        "ibscope_finding_info",
+                        "An open warning or error, by its first port. guid is a node's, as in check --json.",
+                        status.report().entries().stream()
+                                .filter(entry -> entry.finding().severity() != Severity.INFO)
+                                .limit(FINDINGS_NAMED)
+                                .map(entry -> labels(entry, status.fabric()))
+                                .distinct()
+                                .toList()));
     }
 
     private static Labels labels(Report.Entry entry, Fabric fabric) {

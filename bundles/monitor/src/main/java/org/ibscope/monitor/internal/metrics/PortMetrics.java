@@ -3,8 +3,8 @@ package org.ibscope.monitor.internal.metrics;
 import static java.util.Objects.requireNonNull;
 
 import io.prometheus.metrics.model.snapshots.Labels;
-import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +13,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
@@ -20,7 +21,6 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkWidth;
-import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.pm.PortCountersExtended;
 import org.ibscope.mad.smp.PortInfo;
@@ -56,42 +56,65 @@ final class PortMetrics {
 
     private record Row(Port port, Labels labels) {}
 
-    private record Reading(Labels labels, CounterValues values) {}
-
     private final String kind;
-    private final List<Row> rows;
     private final List<Row> linked;
+    private final List<Family> fromScan;
 
-    private final List<Row> devices;
-    private final List<Labels> infos;
-    private final List<Labels> uplinks;
-
-    /** Works out the labels, which hold for as long as the scan does. Routers count as adapters. */
+    /** Works out what holds for as long as the scan does. Routers count as adapters. */
     PortMetrics(Fabric fabric, boolean switches) {
         kind = switches ? "switch" : "hca";
         // Sorted here once, or the client would sort them for each metric. Ports that share a GUID cannot both have a
         // series.
-        rows = distinct(fabric.nodes().stream()
+        List<Row> rows = distinct(fabric.nodes().stream()
                 .filter(node -> node.isSwitch() == switches)
                 .flatMap(node -> node.ports().stream())
                 .map(port -> new Row(
                         port, Labels.of("guid", port.guid().toString(), "port", Integer.toString(port.number())))));
-        linked = rows.stream().filter(row -> row.port.hasLink()).toList();
-        devices = distinct(rows.stream()
+        List<Row> devices = distinct(rows.stream()
                 .map(row -> new Row(row.port, Labels.of("guid", row.port.guid().toString()))));
-        infos = devices.stream()
-                .map(row -> row.labels.merge(Labels.of(
-                        kind,
-                        row.port.node().description(),
-                        "lid",
-                        row.port.lid().toString())))
-                .sorted()
-                .toList();
-        uplinks = linked.stream()
-                .filter(row -> row.port.peer() != null)
-                .map(this::uplink)
-                .sorted()
-                .toList();
+        linked = rows.stream().filter(row -> row.port.hasLink()).toList();
+        String device = "infiniband_" + kind + "_";
+        // The exporter gives an adapter's rates without a port.
+        String rated = switches ? device + "port_" : device;
+        fromScan = List.of(
+                Family.info(
+                        device + "info",
+                        "A device's name and LID.",
+                        devices.stream()
+                                .map(row -> row.labels.merge(Labels.of(
+                                        kind,
+                                        row.port.node().description(),
+                                        "lid",
+                                        row.port.lid().toString())))
+                                .sorted()
+                                .toList()),
+                Family.info(
+                        device + "uplink_info",
+                        "What is at the other end of a port's cable.",
+                        linked.stream()
+                                .filter(row -> row.port.peer() != null)
+                                .map(this::uplink)
+                                .sorted()
+                                .toList()),
+                Family.gauge(
+                        device + "port_state",
+                        "1 Down, 2 Initialize, 3 Armed, 4 Active.",
+                        rows,
+                        Row::labels,
+                        row -> row.port.info() == null
+                                ? Double.NaN
+                                : row.port.info().getInt(PortInfo.STATE)),
+                rates(device + "port_width_lanes", "The lanes that a link runs on.", linked, PortMetrics::lanes),
+                rates(
+                        rated + "rate_bytes_per_second",
+                        "What a link can carry.",
+                        switches ? linked : devices,
+                        LinkRate::dataBytesPerSecond),
+                rates(
+                        rated + "raw_rate_bytes_per_second",
+                        "What a link signals, coding included.",
+                        switches ? linked : devices,
+                        LinkRate::signalBytesPerSecond));
     }
 
     private static List<Row> distinct(Stream<Row> rows) {
@@ -121,89 +144,58 @@ final class PortMetrics {
                 peer.lid().toString()));
     }
 
-    void write(Families out, Map<PortId, CounterValues> counters) throws IOException {
-        String device = "infiniband_" + kind + "_";
-        String port = device + "port_";
-        out.info(device + "info", "A device's name and LID.", infos, labels -> labels);
-        out.info(device + "uplink_info", "What is at the other end of a port's cable.", uplinks, labels -> labels);
-        out.gauge(
-                port + "state",
-                "1 Down, 2 Initialize, 3 Armed, 4 Active.",
-                rows,
-                Row::labels,
-                row -> row.port.info() == null
-                        ? OptionalDouble.empty()
-                        : OptionalDouble.of(row.port.info().getInt(PortInfo.STATE)));
-        out.gauge(
-                port + "width_lanes",
-                "The lanes that a link runs on.",
-                linked,
-                Row::labels,
-                row -> rate(row, PortMetrics::lanes));
-        // The exporter gives an adapter's rates without a port.
-        boolean byPort = kind.equals("switch");
-        List<Row> rated = byPort
-                ? linked
-                : devices.stream().filter(row -> row.port.hasLink()).toList();
-        out.gauge(
-                (byPort ? port : device) + "rate_bytes_per_second",
-                "What a link can carry.",
-                rated,
-                Row::labels,
-                row -> rate(row, LinkRate::dataBytesPerSecond));
-        out.gauge(
-                (byPort ? port : device) + "raw_rate_bytes_per_second",
-                "What a link signals, coding included.",
-                rated,
-                Row::labels,
-                row -> rate(row, LinkRate::signalBytesPerSecond));
-        List<Reading> readings = linked.stream()
-                .flatMap(row ->
-                        Stream.ofNullable(counters.get(row.port.id())).map(values -> new Reading(row.labels, values)))
+    /** Reads each port once, and not once for each metric: the ports lie all over the heap. */
+    List<Family> families(Map<PortId, CounterValues> counters) {
+        String prefix = "infiniband_" + kind + "_port_";
+        List<Labels> labels = linked.stream().map(Row::labels).toList();
+        Map<Counter, Family> plain = new EnumMap<>(Counter.class);
+        COUNTERS.forEach((counter, name) -> plain.put(
+                counter, Family.counter(prefix + name, counter + (counter.isData() ? ", in bytes." : "."), labels)));
+        List<Family> casts = IntStream.range(0, CASTS.size())
+                .mapToObj(i -> Family.counter(
+                        prefix + CASTS.get(i), PortCountersExtended.CASTS.get(i).name() + ".", labels))
                 .toList();
-        writeCounters(out, port, readings);
-    }
-
-    private static void writeCounters(Families out, String prefix, List<Reading> readings) throws IOException {
         List<Labels> saturated = new ArrayList<>();
-        for (Map.Entry<Counter, String> named : COUNTERS.entrySet()) {
-            Counter counter = named.getKey();
-            out.counter(
-                    prefix + named.getValue(),
-                    counter + (counter.isData() ? ", in bytes." : "."),
-                    readings,
-                    Reading::labels,
-                    reading -> unsigned(reading.values.get(counter), counter.isData() ? Change.WORD_BYTES : 1));
-            readings.stream()
-                    .filter(reading -> reading.values.isSaturated(counter))
-                    .forEach(reading -> saturated.add(reading.labels.add("counter", counter.toString())));
+        for (int row = 0; row < linked.size(); row++) {
+            CounterValues values = counters.get(linked.get(row).port.id());
+            if (values == null) {
+                continue;
+            }
+            for (Map.Entry<Counter, Family> each : plain.entrySet()) {
+                Counter counter = each.getKey();
+                each.getValue().set(row, unsigned(values.get(counter)) * (counter.isData() ? Change.WORD_BYTES : 1));
+                if (values.isSaturated(counter)) {
+                    saturated.add(labels.get(row).add("counter", counter.toString()));
+                }
+            }
+            for (int i = 0; i < casts.size(); i++) {
+                casts.get(i).set(row, unsigned(values.cast(PortCountersExtended.CASTS.get(i))));
+            }
         }
-        for (int i = 0; i < CASTS.size(); i++) {
-            Field<PortCountersExtended> field = PortCountersExtended.CASTS.get(i);
-            out.counter(
-                    prefix + CASTS.get(i),
-                    field.name() + ".",
-                    readings,
-                    Reading::labels,
-                    reading -> unsigned(reading.values.cast(field), 1));
-        }
-        out.info(
-                prefix + "saturated",
-                "Present for a counter that is stuck at its maximum, and so looks quiet.",
-                saturated,
-                labels -> labels);
+        return Stream.of(
+                        fromScan,
+                        plain.values(),
+                        casts,
+                        List.of(Family.info(
+                                prefix + "saturated",
+                                "Present for a counter that is stuck at its maximum, and so looks quiet.",
+                                saturated)))
+                .<Family>flatMap(Collection::stream)
+                .toList();
     }
 
-    private static OptionalDouble unsigned(OptionalLong count, int unit) {
-        return count.isEmpty()
-                ? OptionalDouble.empty()
-                : OptionalDouble.of((count.getAsLong() + (count.getAsLong() < 0 ? 0x1p64 : 0)) * unit);
+    private static double unsigned(OptionalLong count) {
+        return count.isEmpty() ? Double.NaN : count.getAsLong() + (count.getAsLong() < 0 ? 0x1p64 : 0);
     }
 
-    private static OptionalDouble rate(Row row, Function<LinkRate, OptionalDouble> value) {
-        Link cable = Link.of(row.port);
-        LinkRate rate = cable == null ? row.port.rate() : cable.rate();
-        return rate == null ? OptionalDouble.empty() : value.apply(rate);
+    private static Family rates(String name, String help, List<Row> rows, Function<LinkRate, OptionalDouble> value) {
+        return Family.gauge(name, help, rows, Row::labels, row -> {
+            Link cable = Link.of(row.port);
+            LinkRate rate = cable == null ? row.port.rate() : cable.rate();
+            return rate == null || !row.port.hasLink()
+                    ? Double.NaN
+                    : value.apply(rate).orElse(Double.NaN);
+        });
     }
 
     private static OptionalDouble lanes(LinkRate rate) {

@@ -8,6 +8,8 @@ import org.ibscope.util.Json;
 
 /** What a request gets. The body is made as it is sent. */
 record Answer(int status, String type, Body body) {
+    static final String JSON = "application/json";
+
     @FunctionalInterface
     interface Body {
         void write(OutputStream out) throws IOException;
@@ -22,6 +24,6 @@ record Answer(int status, String type, Body body) {
     }
 
     static Answer json(Json json) {
-        return text(200, "application/json", json.line() + "\n");
+        return new Answer(200, JSON, out -> out.write((json.line() + "\n").getBytes(UTF_8)));
     }
 }

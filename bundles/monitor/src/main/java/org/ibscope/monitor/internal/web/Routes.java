@@ -5,11 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -32,11 +34,15 @@ import org.osgi.framework.Bundle;
 public final class Routes {
     private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
     private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
-    private static final int FIRST_SWEEP_SECONDS = 5;
+    private static final int FIRST_SWEEP_SECONDS = 5, PORTS_AT_ONCE = 150_000;
 
     private final Journal journal;
     private final Supplier<List<Bundle>> bundles;
     private final Metrics metrics = new Metrics();
+
+    /** An answer holds memory in step with the fabric's size, so it takes a permit for each port. The rest wait their turn. */
+    private final Semaphore room = new Semaphore(PORTS_AT_ONCE, true);
+
     private final CountDownLatch swept = new CountDownLatch(1);
     private volatile @Nullable Status latest;
 
@@ -62,9 +68,13 @@ public final class Routes {
                         ReportPage.library() + "\n" + ReportPage.script() + "\n{\n" + resource("plot.js")
                                 + resource("live.js") + "}\n");
             case "/favicon.ico" -> Answer.text(200, "image/x-icon", "");
-            case "/page/map.json" -> fromSweep(status -> ReportPage.fabric(status.fabric()));
-            case "/metrics" ->
-                afterSweep(status -> new Answer(200, Metrics.CONTENT_TYPE, out -> metrics.write(status, out)));
+            case "/page/map.json" ->
+                large(
+                        Answer.JSON,
+                        (status, out) -> Answer.json(ReportPage.fabric(status.fabric()))
+                                .body()
+                                .write(out));
+            case "/metrics" -> large(Metrics.CONTENT_TYPE, metrics::write);
             case "/api/v1", "/api/v1/" ->
                 Answer.json(Json.report()
                         .put(
@@ -80,7 +90,12 @@ public final class Routes {
                                         .map(name -> "/api/v1/" + name)));
             case "/api/v1/status" -> fromSweep(Api::status);
             case "/api/v1/findings" -> fromSweep(status -> ReportPage.report(status.report()));
-            case "/api/v1/topology" -> fromSweep(status -> TopologyJson.of(status.fabric()));
+            case "/api/v1/topology" ->
+                large(
+                        Answer.JSON,
+                        (status, out) -> Answer.json(TopologyJson.of(status.fabric()))
+                                .body()
+                                .write(out));
             case "/api/v1/top" -> fromSweep(status -> Api.top(status, limit(uri, 10)));
             case "/api/v1/events" -> Answer.json(Api.events(journal.latest(), limit(uri, Journal.KEPT)));
             case "/api/v1/bundles" -> Answer.json(Api.bundles(bundles.get()));
@@ -102,6 +117,26 @@ public final class Routes {
     private static int limit(URI uri, int byDefault) {
         Matcher limit = LIMIT.matcher(Objects.toString(uri.getQuery(), ""));
         return limit.find() ? Numbers.parseInt("the limit", limit.group(1), 1, Journal.KEPT) : byDefault;
+    }
+
+    @FunctionalInterface
+    private interface Content {
+        void write(Status status, OutputStream out) throws IOException;
+    }
+
+    private Answer large(String type, Content content) {
+        return afterSweep(ready -> {
+            int ports = Math.min(PORTS_AT_ONCE / 2, 2 * ready.fabric().links().size());
+            return new Answer(200, type, out -> {
+                room.acquireUninterruptibly(ports);
+                try {
+                    // The sweep of now, so that those who wait keep no old ones alive.
+                    content.write(requireNonNull(latest), out);
+                } finally {
+                    room.release(ports);
+                }
+            });
+        });
     }
 
     private Answer fromSweep(Function<Status, Json> json) {
