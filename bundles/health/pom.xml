@@ -28,5 +28,9 @@
       <groupId>org.ibscope</groupId>
       <artifactId>pma</artifactId>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
   </dependencies>
 </project>

@@ -10,6 +10,7 @@ import java.io.Reader;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -121,6 +122,17 @@ public final class UserFiles {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+    }
+
+    /** As {@link #text}, or as spreadsheets also save: UTF-16 with no byte order mark, and Windows-1252. */
+    public static String spreadsheetText(byte[] bytes) {
+        String text = text(bytes);
+        if (bytes.length > 3 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[2] == 0) != (bytes[3] == 0)) {
+            return new String(bytes, bytes[0] == 0 ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE);
+        }
+        // No mark begins with a byte below 0xef.
+        boolean marked = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xef;
+        return marked || text.indexOf('\ufffd') < 0 ? text : new String(bytes, Charset.forName("windows-1252"));
     }
 
     private static Reader decode(InputStream bytes) throws IOException {

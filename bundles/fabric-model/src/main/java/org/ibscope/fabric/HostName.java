@@ -36,9 +36,18 @@ public record HostName(String host, String adapter) {
 
     /** Empty if the node is no host's adapter, or if its description names no host. */
     public static Optional<HostName> of(Node node) {
-        String description = node.description().strip();
-        Matcher words = NAMED.matcher(description);
-        return isHost(node) && words.matches() && !NAMELESS.matcher(description).matches()
+        return isHost(node) ? parse(node.description()) : Optional.empty();
+    }
+
+    /** Whether a description of any node is empty, or as it came from the factory. */
+    public static boolean isNameless(String description) {
+        return description.isBlank() || NAMELESS.matcher(description.strip()).matches();
+    }
+
+    /** Reads an adapter's description. Empty if it names no host. */
+    public static Optional<HostName> parse(String description) {
+        Matcher words = NAMED.matcher(description.strip());
+        return words.matches() && !isNameless(description)
                 ? Optional.of(new HostName(words.group(1), Objects.requireNonNullElse(words.group(2), "")))
                 : Optional.empty();
     }

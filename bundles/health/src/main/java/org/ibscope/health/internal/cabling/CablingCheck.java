@@ -1,0 +1,219 @@
+package org.ibscope.health.internal.cabling;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
+
+/** Words how the fabric differs from the plan, as things to do. */
+@Component
+public final class CablingCheck implements Check {
+    static final String ID = "cabling";
+
+    /** A table that leaves out more than this was not meant to have it all. */
+    private static final int FEW = 10;
+
+    @Override
+    public String id() {
+        return ID;
+    }
+
+    @Override
+    public int priority() {
+        return 1;
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return snapshot.get(Comparison.class)
+                .map(comparison -> comparison.plan().devices().anyMatch(comparison::has)
+                        ? Optional.<String>empty()
+                        : Optional.of("nothing that the plan names could be read"))
+                .orElse(Optional.of("no plan; give one with --plan"));
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        Comparison comparison = snapshot.get(Comparison.class).orElseThrow();
+        Fabric fabric = snapshot.fabric();
+        return Stream.of(
+                        comparison.all(Difference.Missing.class).map(CablingCheck::missing),
+                        comparison.all(Difference.Swapped.class).map(CablingCheck::swapped),
+                        comparison.all(Difference.Moved.class).map(moved -> moved(moved, fabric)),
+                        comparison.all(Difference.Stranger.class).map(CablingCheck::stranger),
+                        extras(comparison),
+                        replaced(comparison.all(Difference.Replaced.class).toList()))
+                .flatMap(findings -> findings)
+                .toList();
+    }
+
+    private static Finding missing(Difference.Missing missing) {
+        List<Cable> cables = missing.cables().stream().map(Placed::cable).toList();
+        List<PortId> ports = missing.cables().stream().flatMap(Placed::ports).toList();
+        if (cables.size() == 1 && !ports.isEmpty()) {
+            return new Finding(
+                    Severity.WARNING,
+                    cables.get(0) + ": the cable is missing"
+                            + (missing.absent().isEmpty()
+                                    ? ""
+                                    : ", or " + missing.absent().get(0) + " is off"),
+                    "Plug it in. If it is in, reseat both ends, and see that both ports are enabled and have power.",
+                    ports);
+        }
+        List<Device> causes = missing.causes();
+        return new Finding(
+                causes.stream().anyMatch(Device::isSwitch) ? Severity.ERROR : Severity.WARNING,
+                Text.some(causes) + (causes.size() == 1 ? " is" : " are") + " absent, with "
+                        + Text.count(cables.size(), "planned cable") + ": " + Text.some(cables),
+                "See that it is installed, has power, and has the name or GUID that the plan gives it.",
+                ports);
+    }
+
+    private static Finding swapped(Difference.Swapped swap) {
+        Port one = swap.one();
+        Port other = swap.other();
+        return new Finding(
+                Severity.WARNING,
+                "The cables in " + one + " and " + name(other, one) + " are swapped: move that from " + one.peer() + " "
+                        + way(one, other.id(), other.node()) + ", and that from " + other.peer() + " "
+                        + way(other, one.id(), one.node()),
+                "Exchange the two plugs.",
+                Stream.of(one, other, requireNonNull(one.peer()), requireNonNull(other.peer()))
+                        .map(Port::id)
+                        .toList());
+    }
+
+    private static String name(Port port, Port after) {
+        return port.node().equals(after.node()) ? "port " + port.number() : port.toString();
+    }
+
+    private static String way(Port from, PortId to, Node node) {
+        return "to " + (from.node().equals(node) ? "" : node + " ") + "port " + to.port();
+    }
+
+    private static Finding moved(Difference.Moved moved, Fabric fabric) {
+        return new Finding(
+                Severity.WARNING,
+                moved.now() + ": "
+                        + moved.plugs().stream().map(plug -> move(plug, fabric)).collect(Collectors.joining("; ")),
+                "Move the plug, or correct the plan.",
+                Stream.concat(
+                                moved.now().ends().stream().map(Port::id),
+                                moved.plugs().stream().map(Difference.Plug::planned))
+                        .distinct()
+                        .toList());
+    }
+
+    private static String move(Difference.Plug plug, Fabric fabric) {
+        Port now = plug.now();
+        PortId planned = plug.planned();
+        return (now.node().guid().equals(planned.node())
+                        ? "on " + now.node() + ", move from port " + now.number() + " to " + planned.port()
+                        : "move from " + now + " to " + fabric.name(planned))
+                + Optional.ofNullable(fabric.port(planned))
+                        .map(Port::peer)
+                        .map(far -> ", which now leads to " + far)
+                        .orElse("");
+    }
+
+    private static Finding stranger(Difference.Stranger stranger) {
+        Device planned = stranger.planned().cable().b().device();
+        boolean sameHost = planned.host().isPresent()
+                && planned.host().equals(Device.of(stranger.found().node()).host());
+        return Finding.on(
+                requireNonNull(Link.of(stranger.at())),
+                Severity.WARNING,
+                "the plan has another " + (sameHost ? "interface" : "device") + " here, " + planned,
+                "Move the far plug, or correct " + stranger.planned().cable().source() + ".");
+    }
+
+    /** A table that has nearly all cables of a kind, to hosts or between switches, is taken to mean all of them. */
+    private static Stream<Finding> extras(Comparison comparison) {
+        boolean whole = !comparison.plan().fabrics().isEmpty();
+        List<Finding> findings = new ArrayList<>();
+        List<Link> beyond = new ArrayList<>();
+        for (boolean trunks : List.of(true, false)) {
+            List<Difference.Extra> extras = comparison
+                    .all(Difference.Extra.class)
+                    .filter(extra -> extra.cables().stream().anyMatch(CablingCheck::isTrunk) == trunks)
+                    .filter(extra -> whole || !extra.cables().stream().allMatch(Names::isInChassis))
+                    .toList();
+            long planned = comparison.kept().keySet().stream()
+                    .filter(link -> isTrunk(link) == trunks)
+                    .count();
+            long left = extras.stream()
+                    .flatMap(extra -> extra.cables().stream())
+                    .filter(link -> isTrunk(link) == trunks)
+                    .count();
+            for (Difference.Extra extra : extras) {
+                if (whole
+                        || (left * 3 <= planned
+                                && (extras.size() <= FEW || extra.nodes().isEmpty()))) {
+                    findings.add(extra(extra));
+                } else {
+                    extra.cables().stream()
+                            .filter(link -> !Names.isInChassis(link))
+                            .forEach(beyond::add);
+                }
+            }
+        }
+        if (!beyond.isEmpty()) {
+            findings.add(new Finding(
+                    Severity.INFO,
+                    Text.count(comparison.kept().size(), "cable") + " as planned. The plan does not cover "
+                            + Text.count(beyond.size(), "other cable") + ", such as " + beyond.get(0),
+                    "To have them checked, add them to the plan; --plan may repeat.",
+                    beyond.stream().map(link -> link.a().id()).toList()));
+        }
+        return findings.stream();
+    }
+
+    private static boolean isTrunk(Link link) {
+        return link.b().node().isSwitch();
+    }
+
+    private static Finding extra(Difference.Extra extra) {
+        List<Link> cables = extra.cables();
+        return new Finding(
+                Severity.WARNING,
+                cables.size() == 1
+                        ? cables.get(0) + ": the cable is extra, not in the plan"
+                        : "The plan does not have " + Text.some(extra.causes()) + ", with "
+                                + Text.count(cables.size(), "extra cable") + ": " + Text.some(cables),
+                "Unplug it, or add it to the plan.",
+                cables.stream()
+                        .flatMap(link -> link.ends().stream())
+                        .map(Port::id)
+                        .toList());
+    }
+
+    private static Stream<Finding> replaced(List<Difference.Replaced> replaced) {
+        return replaced.isEmpty()
+                ? Stream.empty()
+                : Stream.of(new Finding(
+                        Severity.INFO,
+                        Text.count(replaced.size(), "node") + " replaced or named otherwise, which is no miswire: "
+                                + Text.some(replaced.stream()
+                                        .map(each ->
+                                                each.node() + " (" + each.node().guid() + ") for " + each.device())
+                                        .toList()),
+                        "Bring the plan up to date, or give the nodes their names.",
+                        replaced.stream()
+                                .map(each -> new PortId(each.node().guid(), 0))
+                                .toList()));
+    }
+}

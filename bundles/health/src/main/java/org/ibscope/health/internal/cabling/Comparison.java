@@ -1,0 +1,118 @@
+package org.ibscope.health.internal.cabling;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+
+/** How a fabric differs from a plan. What is unread on either side differs in nothing. */
+public final class Comparison {
+    private final Plan plan;
+    private final Identities identities;
+    private final Map<Link, Cable> kept = new LinkedHashMap<>();
+    private final List<Difference> differences = new ArrayList<>();
+
+    /** @throws InputException if the plan contradicts itself, or has a name that several switches have */
+    public Comparison(Plan plan, Fabric fabric) {
+        this.plan = plan;
+        identities = new Identities(plan, fabric);
+        Set<Placed> open = new LinkedHashSet<>();
+        for (Placed row : Placed.all(plan, identities, fabric)) {
+            Link link = Optional.ofNullable(row.a())
+                    .map(fabric::port)
+                    .filter(port -> port.peer() != null && port.peer().id().equals(row.b()))
+                    .map(Link::of)
+                    .orElse(null);
+            if (link == null) {
+                open.add(row);
+            } else {
+                kept.put(link, row.cable());
+            }
+        }
+        Set<Link> strays = Plan.cablesOf(fabric)
+                .filter(link -> !kept.containsKey(link))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        List<Difference> miswires = Miswires.take(open, strays, fabric, identities);
+        differences.addAll(missing(List.copyOf(open), new Unread(fabric)));
+        differences.addAll(miswires);
+        differences.addAll(extra(List.copyOf(strays)));
+        differences.addAll(identities.replaced());
+    }
+
+    /** The gravest first. */
+    public List<Difference> differences() {
+        return Collections.unmodifiableList(differences);
+    }
+
+    /** The cables that are as planned. */
+    public Map<Link, Cable> kept() {
+        return Collections.unmodifiableMap(kept);
+    }
+
+    <D extends Difference> Stream<D> all(Class<D> kind) {
+        return differences.stream().filter(kind::isInstance).map(kind::cast);
+    }
+
+    Plan plan() {
+        return plan;
+    }
+
+    boolean has(Device device) {
+        return !identities.of(device).isEmpty();
+    }
+
+    private Stream<Device> absent(Placed row) {
+        return row.cable().ends().stream().map(Cable.End::device).filter(device -> !has(device));
+    }
+
+    private List<Difference.Missing> missing(List<Placed> open, Unread unread) {
+        List<Placed> gone = Tally.clusters(open, row -> absent(row).map(Device::key)).stream()
+                .filter(rows ->
+                        !unread.hides(rows.stream().flatMap(Placed::ports).toList()))
+                .flatMap(List::stream)
+                .toList();
+        // A host that is off takes all its adapters along.
+        return Tally.clusters(gone, row -> absent(row).flatMap(Comparison::causes)).stream()
+                .map(rows -> new Difference.Missing(
+                        rows, rows.stream().flatMap(this::absent).distinct().toList()))
+                .sorted(Comparator.comparingInt(missing -> -missing.cables().size()))
+                .toList();
+    }
+
+    private static Stream<Object> causes(Device device) {
+        return Stream.concat(Stream.of(device.key()), device.host().stream());
+    }
+
+    private Stream<Node> unplanned(Link link) {
+        return link.ends().stream().map(Port::node).filter(node -> !identities.isPlanned(node));
+    }
+
+    private List<Difference.Extra> extra(List<Link> strays) {
+        List<Unread> unread = plan.fabrics().stream().map(Unread::new).toList();
+        List<Link> fresh = Tally.clusters(strays, this::unplanned).stream()
+                .filter(links -> unread.stream()
+                        .noneMatch(each -> each.hides(links.stream()
+                                .flatMap(link -> link.ends().stream())
+                                .map(Port::id)
+                                .toList())))
+                .flatMap(List::stream)
+                .toList();
+        return Tally.clusters(fresh, link -> unplanned(link).map(Device::of).flatMap(Comparison::causes)).stream()
+                .map(links -> new Difference.Extra(
+                        links,
+                        links.stream().flatMap(this::unplanned).distinct().toList()))
+                .sorted(Comparator.comparingInt(extra -> -extra.cables().size()))
+                .toList();
+    }
+}

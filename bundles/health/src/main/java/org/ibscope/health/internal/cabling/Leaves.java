@@ -1,0 +1,96 @@
+package org.ibscope.health.internal.cabling;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Tiers;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.NodeType;
+
+/** The leaves that have hosts, with their uplinks, in groups that should be alike: those with as many ports. */
+final class Leaves {
+    /**
+     * @param cabled its ports that lead to a higher tier
+     * @param uplinks these, and those that another finding accounts for
+     */
+    record Leaf(Node node, int hosts, List<Port> cabled, int uplinks) {
+        /** How many cables go to each. */
+        Map<Node, Long> spines() {
+            return cabled.stream()
+                    .collect(Collectors.groupingBy(
+                            port -> requireNonNull(port.peer()).node(), LinkedHashMap::new, Collectors.counting()));
+        }
+    }
+
+    /** Of two that differ, neither is the rule. */
+    private static final int PATTERN = 3;
+
+    private Leaves() {}
+
+    static List<List<Leaf>> groups(Snapshot snapshot) {
+        Fabric fabric = snapshot.fabric();
+        Tiers tiers = Tiers.of(fabric);
+        Unread unread = new Unread(fabric);
+        Set<PortId> planned = snapshot.get(Comparison.class).stream()
+                .flatMap(comparison -> comparison.all(Difference.Missing.class))
+                .flatMap(missing -> missing.cables().stream())
+                .flatMap(Placed::ports)
+                .collect(Collectors.toSet());
+        return fabric.nodes(NodeType.SWITCH).stream()
+                .filter(node -> tiers.tier(node) == 0
+                        && ports(node, HostName::isHost).findAny().isPresent())
+                .collect(Collectors.groupingBy(Node::portCount, TreeMap::new, Collectors.toList()))
+                .values()
+                .stream()
+                .map(nodes -> group(
+                        nodes,
+                        far -> far.isSwitch() && tiers.tier(far) > 0,
+                        id -> unread.hides(id) || planned.contains(id)))
+                .filter(group -> group.size() >= PATTERN && group.stream().anyMatch(leaf -> !leaf.cabled.isEmpty()))
+                .toList();
+    }
+
+    private static List<Leaf> group(List<Node> nodes, Predicate<Node> isAbove, Predicate<PortId> isAccounted) {
+        // What a silent port leads to is judged by the same port of the others.
+        int[] upward = new int[nodes.get(0).portCount() + 1];
+        for (Node node : nodes) {
+            ports(node, isAbove).forEach(port -> upward[port.number()]++);
+            ports(node, HostName::isHost).forEach(port -> upward[port.number()]--);
+        }
+        return nodes.stream()
+                .map(node -> {
+                    List<Port> cabled = ports(node, isAbove).toList();
+                    long unseen = IntStream.rangeClosed(1, node.portCount())
+                            .filter(number -> upward[number] >= 0
+                                    && isEmpty(node, number)
+                                    && isAccounted.test(new PortId(node.guid(), number)))
+                            .count();
+                    return new Leaf(
+                            node, (int) ports(node, HostName::isHost).count(), cabled, cabled.size() + (int) unseen);
+                })
+                .toList();
+    }
+
+    static boolean isEmpty(Node node, int number) {
+        Port port = node.port(number);
+        return port == null || port.peer() == null;
+    }
+
+    private static Stream<Port> ports(Node node, Predicate<Node> far) {
+        return node.ports().stream()
+                .filter(port -> port.peer() != null && far.test(port.peer().node()));
+    }
+}

@@ -1,0 +1,42 @@
+package org.ibscope.health.internal.cabling;
+
+import java.util.List;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
+
+/**
+ * The cables that a fabric should have.
+ *
+ * @param fabrics those of its parts that are saved fabrics. These tell of all cables; a table may tell of some
+ */
+public record Plan(List<Cable> cables, List<Fabric> fabrics) {
+    public static Plan of(Fabric fabric, String source) {
+        return new Plan(
+                cablesOf(fabric)
+                        .map(link -> new Cable(Cable.End.of(link.a()), Cable.End.of(link.b()), source, link.rate()))
+                        .toList(),
+                List.of(fabric));
+    }
+
+    /** But for those to aggregation nodes, which are within their switches. */
+    static Stream<Link> cablesOf(Fabric fabric) {
+        return fabric.links().stream()
+                .filter(link -> !HostName.isAggregationNode(link.b().node()));
+    }
+
+    static Plan join(List<Plan> parts) {
+        return new Plan(
+                parts.stream().flatMap(part -> part.cables.stream()).toList(),
+                parts.stream().flatMap(part -> part.fabrics.stream()).toList());
+    }
+
+    Stream<Device> devices() {
+        return Stream.concat(
+                fabrics.stream().flatMap(fabric -> fabric.nodes().stream()).map(Device::of),
+                cables.stream()
+                        .flatMap(
+                                cable -> Stream.of(cable.a().device(), cable.b().device())));
+    }
+}
