@@ -34,8 +34,14 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
     static Optional<Columns> named(List<String> header) {
         Map<String, Map<Role, Integer>> ends = new LinkedHashMap<>();
         String latest = "";
-        for (int i = 0; i < header.size(); i++) {
-            String heading = Names.fold(header.get(i)).replaceAll("[^a-z0-9]", "");
+        List<String> headings = header.stream().map(text -> Names.fold(text).replaceAll("[^a-z0-9]", "")).toList();
+// In "Port, Host, Port, Switch" each port goes with what follows it.
+boolean backwards = headings.stream().filter(heading -> end(heading) != null).limit(1)
+ .anyMatch(heading -> role(heading) == Role.PORT && "".equals(end(heading)));
+Set<String> seen = new HashSet<>();
+for (int step = 0; step < headings.size(); step++) {
+int i = backwards ? headings.size() - 1 - step : step;
+String heading = headings.get(i);
             Role role = role(heading);
             String end = end(heading);
             if (end == null || (end.isEmpty() && role == Role.TYPE)) {
@@ -47,7 +53,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
                 end = before.containsKey(role) || (role != Role.PORT && before.containsKey(Role.PORT))
                         ? "#" + i
                         : latest;
-            } else if (role == Role.NAME && header.subList(0, i).contains(header.get(i))) {
+            } else if (role == Role.NAME && !seen.add(heading)) {
                 end = "#" + i;
             }
             ends.computeIfAbsent(end, unused -> new EnumMap<>(Role.class)).putIfAbsent(role, i);
@@ -57,7 +63,11 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
                 .filter(end ->
                         end.containsKey(Role.NAME) || end.containsKey(Role.GUID) || end.containsKey(Role.ADAPTER))
                 .toList();
-        if (found.size() > 2) {
+        if (ends.values().stream().anyMatch(end -> end.keySet().equals(Set.of(Role.PORT)))) {
+// A port that belongs to no device is not guessed at.
+return Optional.empty();
+}
+if (found.size() > 2) {
             found = found.stream().filter(end -> end.containsKey(Role.PORT)).toList();
         }
         return found.size() == 2 && found.stream().anyMatch(end -> end.containsKey(Role.PORT))

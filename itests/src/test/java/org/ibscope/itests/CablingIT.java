@@ -1,0 +1,72 @@
+package org.ibscope.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The checks of cabling, and diff, on real fabrics and in the lab. */
+class CablingIT {
+    private static List<String> shape(String fabric) {
+        return messages(Outcome.ibscope("check", "--json", "--only", "uplinks,rails", "--from", Lab.realFabric(fabric)));
+    }
+
+    private static List<String> messages(Outcome outcome) {
+        return outcome.expect(1).json().get("findings").findValuesAsText("message");
+    }
+
+    @Test
+    void findsTheShortLeavesOfRealFabrics() {
+        List<String> selene = shape("selene-compute.topo");
+        assertThat(selene.get(0)).contains("MLG01-04", "has 14 uplinks where 187 like leaves have 20");
+        assertThat(selene.subList(1, selene.size())).hasSize(13).allMatch(text -> text.contains("has 19 uplinks"));
+
+        List<String> ndr = shape("topograph-ndr.topo");
+        assertThat(ndr.get(0)).contains("b08-p1-dgx-08-c01 HCA-5", "b08-p1-dgx-08-c01 HCA-6");
+        assertThat(ndr.get(1)).contains("A09-P1-IBLEAF-01-02", "has 14 uplinks where 19 like leaves have 18");
+        assertThat(ndr).hasSize(1 + 12);
+
+        assertThat(shape("loginoff-qdr.topo")).singleElement().asString().contains("ib1:", "3 of 4 to MF0;ib8:");
+    }
+
+    @Test
+    void findsTheFourWrongRowsOfARealPlan() {
+        List<String> found = messages(Outcome.ibscope(
+                "check", "--json", "--only", "cabling,uplinks,rails",
+                "--from", Lab.realFabric("hdr-director-putty.topo"),
+                "--plan", Lab.realFabric("hdr-director-switch_to_host.ndt"),
+                "--plan", Lab.realFabric("hdr-director-switch_to_switch.ndt")));
+        assertThat(found).hasSize(3 + 5 + 1);
+        assertThat(found.get(0)).startsWith("SAT11-0102-0903-05IB0 is absent, with 2 planned cables");
+        assertThat(found.get(1)).contains("move from port 16 to 17");
+        assertThat(found.get(2)).contains("another interface here, SAT111090201019 ibp203s0f1");
+        assertThat(found.subList(3, 8)).allMatch(text -> text.contains("19 uplinks where 149 like leaves have 20"));
+        assertThat(found.get(8)).startsWith("5,414 cables as planned");
+    }
+
+    @Test
+    void findsAPulledHostCableAndDoesNotCallADeadSwitchGone(@TempDir Path folder) throws IOException {
+        Path tree = Lab.fatTree(folder, 24, 8);
+        Path saved = folder.resolve("saved.json");
+        String leaf0 = "\"S-b8599f0300000050\"";
+        try (Lab lab = new Lab(tree)) {
+            lab.ibscope("snapshot", saved).expect(0);
+            Path csv = Files.writeString(folder.resolve("plan.csv"), Outcome.ibscope("topology", "--format", "csv", saved).expect(0).out());
+
+            lab.console("Unlink " + leaf0 + "[3]");
+            lab.console("PerformanceSet " + leaf0 + "[2] PortCounters.SymbolErrorCounter=9");
+            assertThat(lab.ibscope("check", "--json", "--skip", "error-counters", "--plan", csv).expect(1).findings())
+                    .containsExactly("cabling leaf0000:3");
+            assertThat(lab.ibscope("diff", saved).expect(1).out())
+                    .contains("went      node00002 mlx5_0, with the cable leaf0000 port 3", "leaf0000 port 2: SymbolErrorCounter +9");
+
+            lab.console("Error \"S-b8599f03000000a0\" 100");
+            assertThat(lab.ibscope("--timeout", 20, "diff", "--json", tree).expect(3).json().get("changes").findValuesAsText("message"))
+                    .singleElement().asString().startsWith("node00002");
+        }
+    }
+}
