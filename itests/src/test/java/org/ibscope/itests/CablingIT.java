@@ -12,7 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The checks of cabling, and diff, on real fabrics and in the lab. */
 class CablingIT {
     private static List<String> shape(String fabric) {
-        return messages(Outcome.ibscope("check", "--json", "--only", "uplinks,rails", "--from", Lab.realFabric(fabric)));
+        return messages(
+                Outcome.ibscope("check", "--json", "--only", "uplinks,rails", "--from", Lab.realFabric(fabric)));
     }
 
     private static List<String> messages(Outcome outcome) {
@@ -36,10 +37,16 @@ class CablingIT {
     @Test
     void findsTheFourWrongRowsOfARealPlan() {
         List<String> found = messages(Outcome.ibscope(
-                "check", "--json", "--only", "cabling,uplinks,rails",
-                "--from", Lab.realFabric("hdr-director-putty.topo"),
-                "--plan", Lab.realFabric("hdr-director-switch_to_host.ndt"),
-                "--plan", Lab.realFabric("hdr-director-switch_to_switch.ndt")));
+                "check",
+                "--json",
+                "--only",
+                "cabling,uplinks,rails",
+                "--from",
+                Lab.realFabric("hdr-director-putty.topo"),
+                "--plan",
+                Lab.realFabric("hdr-director-switch_to_host.ndt"),
+                "--plan",
+                Lab.realFabric("hdr-director-switch_to_switch.ndt")));
         assertThat(found).hasSize(3 + 5 + 1);
         assertThat(found.get(0)).startsWith("SAT11-0102-0903-05IB0 is absent, with 2 planned cables");
         assertThat(found.get(1)).contains("move from port 16 to 17");
@@ -55,18 +62,32 @@ class CablingIT {
         String leaf0 = "\"S-b8599f0300000050\"";
         try (Lab lab = new Lab(tree)) {
             lab.ibscope("snapshot", saved).expect(0);
-            Path csv = Files.writeString(folder.resolve("plan.csv"), Outcome.ibscope("topology", "--format", "csv", saved).expect(0).out());
+            Path csv = Files.writeString(
+                    folder.resolve("plan.csv"),
+                    Outcome.ibscope("topology", "--format", "csv", saved)
+                            .expect(0)
+                            .out());
 
             lab.console("Unlink " + leaf0 + "[3]");
             lab.console("PerformanceSet " + leaf0 + "[2] PortCounters.SymbolErrorCounter=9");
-            assertThat(lab.ibscope("check", "--json", "--skip", "error-counters", "--plan", csv).expect(1).findings())
+            assertThat(lab.ibscope("check", "--json", "--skip", "error-counters", "--plan", csv)
+                            .expect(1)
+                            .findings())
                     .containsExactly("cabling leaf0000:3");
             assertThat(lab.ibscope("diff", saved).expect(1).out())
-                    .contains("went      node00002 mlx5_0, with the cable leaf0000 port 3", "leaf0000 port 2: SymbolErrorCounter +9");
+                    .contains(
+                            "went      node00002 mlx5_0, with the cable leaf0000 port 3",
+                            "leaf0000 port 2: SymbolErrorCounter +9");
 
             lab.console("Error \"S-b8599f03000000a0\" 100");
-            assertThat(lab.ibscope("--timeout", 20, "diff", "--json", tree).expect(3).json().get("changes").findValuesAsText("message"))
-                    .singleElement().asString().startsWith("node00002");
+            assertThat(lab.ibscope("--timeout", 20, "diff", "--json", tree)
+                            .expect(3)
+                            .json()
+                            .get("changes")
+                            .findValuesAsText("message"))
+                    .singleElement()
+                    .asString()
+                    .startsWith("node00002");
         }
     }
 }

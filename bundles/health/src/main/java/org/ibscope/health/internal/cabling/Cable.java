@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param source the file, and for a table the line
  */
 public record Cable(End a, End b, String source, @Nullable LinkRate rate) {
-    /** @param port 0 if the plan leaves it open */
+    /** One end. Its port is 0 if the plan leaves it open. */
     public record End(Device device, int port) {
         static End of(Port port) {
             return new End(Device.of(port.node()), port.number());

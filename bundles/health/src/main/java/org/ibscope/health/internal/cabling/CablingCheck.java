@@ -2,7 +2,6 @@ package org.ibscope.health.internal.cabling;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Collectors;
@@ -23,9 +22,6 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class CablingCheck implements Check {
     static final String ID = "cabling";
-
-    /** A table that leaves out more than this was not meant to have it all. */
-    private static final int FEW = 10;
 
     @Override
     public String id() {
@@ -55,7 +51,7 @@ public final class CablingCheck implements Check {
                         comparison.all(Difference.Swapped.class).map(CablingCheck::swapped),
                         comparison.all(Difference.Moved.class).map(moved -> moved(moved, fabric)),
                         comparison.all(Difference.Stranger.class).map(CablingCheck::stranger),
-                        extras(comparison),
+                        Extras.findings(comparison),
                         replaced(comparison.all(Difference.Replaced.class).toList()))
                 .flatMap(findings -> findings)
                 .toList();
@@ -139,66 +135,6 @@ public final class CablingCheck implements Check {
                 Severity.WARNING,
                 "the plan has another " + (sameHost ? "interface" : "device") + " here, " + planned,
                 "Move the far plug, or correct " + stranger.planned().cable().source() + ".");
-    }
-
-    /** A table that has nearly all cables of a kind, to hosts or between switches, is taken to mean all of them. */
-    private static Stream<Finding> extras(Comparison comparison) {
-        boolean whole = !comparison.plan().fabrics().isEmpty();
-        List<Finding> findings = new ArrayList<>();
-        List<Link> beyond = new ArrayList<>();
-        for (boolean trunks : List.of(true, false)) {
-            List<Difference.Extra> extras = comparison
-                    .all(Difference.Extra.class)
-                    .filter(extra -> extra.cables().stream().anyMatch(CablingCheck::isTrunk) == trunks)
-                    .filter(extra -> whole || !extra.cables().stream().allMatch(Names::isInChassis))
-                    .toList();
-            long planned = comparison.kept().keySet().stream()
-                    .filter(link -> isTrunk(link) == trunks)
-                    .count();
-            long left = extras.stream()
-                    .flatMap(extra -> extra.cables().stream())
-                    .filter(link -> isTrunk(link) == trunks)
-                    .count();
-            for (Difference.Extra extra : extras) {
-                if (whole
-                        || (left * 3 <= planned
-                                && (extras.size() <= FEW || extra.nodes().isEmpty()))) {
-                    findings.add(extra(extra));
-                } else {
-                    extra.cables().stream()
-                            .filter(link -> !Names.isInChassis(link))
-                            .forEach(beyond::add);
-                }
-            }
-        }
-        if (!beyond.isEmpty()) {
-            findings.add(new Finding(
-                    Severity.INFO,
-                    Text.count(comparison.kept().size(), "cable") + " as planned. The plan does not cover "
-                            + Text.count(beyond.size(), "other cable") + ", such as " + beyond.get(0),
-                    "To have them checked, add them to the plan; --plan may repeat.",
-                    beyond.stream().map(link -> link.a().id()).toList()));
-        }
-        return findings.stream();
-    }
-
-    private static boolean isTrunk(Link link) {
-        return link.b().node().isSwitch();
-    }
-
-    private static Finding extra(Difference.Extra extra) {
-        List<Link> cables = extra.cables();
-        return new Finding(
-                Severity.WARNING,
-                cables.size() == 1
-                        ? cables.get(0) + ": the cable is extra, not in the plan"
-                        : "The plan does not have " + Text.some(extra.causes()) + ", with "
-                                + Text.count(cables.size(), "extra cable") + ": " + Text.some(cables),
-                "Unplug it, or add it to the plan.",
-                cables.stream()
-                        .flatMap(link -> link.ends().stream())
-                        .map(Port::id)
-                        .toList());
     }
 
     private static Stream<Finding> replaced(List<Difference.Replaced> replaced) {

@@ -1,10 +1,12 @@
 package org.ibscope.health.internal.cabling;
 
 import java.util.EnumMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ibscope.util.InputException;
@@ -34,14 +36,18 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
     static Optional<Columns> named(List<String> header) {
         Map<String, Map<Role, Integer>> ends = new LinkedHashMap<>();
         String latest = "";
-        List<String> headings = header.stream().map(text -> Names.fold(text).replaceAll("[^a-z0-9]", "")).toList();
-// In "Port, Host, Port, Switch" each port goes with what follows it.
-boolean backwards = headings.stream().filter(heading -> end(heading) != null).limit(1)
- .anyMatch(heading -> role(heading) == Role.PORT && "".equals(end(heading)));
-Set<String> seen = new HashSet<>();
-for (int step = 0; step < headings.size(); step++) {
-int i = backwards ? headings.size() - 1 - step : step;
-String heading = headings.get(i);
+        List<String> headings = header.stream()
+                .map(text -> Names.fold(text).replaceAll("[^a-z0-9]", ""))
+                .toList();
+        // In "Port, Host, Port, Switch" each port goes with what follows it.
+        boolean backwards = headings.stream()
+                .filter(heading -> end(heading) != null)
+                .limit(1)
+                .anyMatch(heading -> role(heading) == Role.PORT && "".equals(end(heading)));
+        Set<String> seen = new HashSet<>();
+        for (int step = 0; step < headings.size(); step++) {
+            int i = backwards ? headings.size() - 1 - step : step;
+            String heading = headings.get(i);
             Role role = role(heading);
             String end = end(heading);
             if (end == null || (end.isEmpty() && role == Role.TYPE)) {
@@ -64,10 +70,10 @@ String heading = headings.get(i);
                         end.containsKey(Role.NAME) || end.containsKey(Role.GUID) || end.containsKey(Role.ADAPTER))
                 .toList();
         if (ends.values().stream().anyMatch(end -> end.keySet().equals(Set.of(Role.PORT)))) {
-// A port that belongs to no device is not guessed at.
-return Optional.empty();
-}
-if (found.size() > 2) {
+            // A port that belongs to no device is not guessed at.
+            return Optional.empty();
+        }
+        if (found.size() > 2) {
             found = found.stream().filter(end -> end.containsKey(Role.PORT)).toList();
         }
         return found.size() == 2 && found.stream().anyMatch(end -> end.containsKey(Role.PORT))

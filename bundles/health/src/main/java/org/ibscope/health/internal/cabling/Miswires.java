@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /** Pairs the planned cables that are not in place with the cables that are where none is planned. */
 final class Miswires {
     private final Fabric fabric;
-    private final Identities identities;
+
     private final Set<Placed> open;
     private final Set<Link> strays;
     private final Map<PortId, Placed> byPort = new HashMap<>();
@@ -26,7 +26,7 @@ final class Miswires {
 
     /** Takes from both sets what it explains. */
     static List<Difference> take(Set<Placed> open, Set<Link> strays, Fabric fabric, Identities identities) {
-        Miswires miswires = new Miswires(open, strays, fabric, identities);
+        Miswires miswires = new Miswires(open, strays, fabric);
         // The surest explanations go first, so that a weaker one cannot take their cables.
         miswires.each(miswires::swap);
         miswires.each(row -> miswires.move(
@@ -43,11 +43,11 @@ final class Miswires {
         return miswires.found;
     }
 
-    private Miswires(Set<Placed> open, Set<Link> strays, Fabric fabric, Identities identities) {
+    private Miswires(Set<Placed> open, Set<Link> strays, Fabric fabric) {
         this.open = open;
         this.strays = strays;
         this.fabric = fabric;
-        this.identities = identities;
+
         open.stream().flatMap(Placed::bothWays).filter(row -> row.a() != null).forEach(row -> byPort.put(row.a(), row));
     }
 

@@ -36,7 +36,8 @@ class PlanTableTest {
                 "sep=;\r\nleaf0;16,0;node1;1.0\r\n",
                 "Gerät\tAnschluss\tGegenstelle\tAnschluss\nleaf0\t16\t\"node1\"\t1",
                 "Plan, hall 2, rev 3\nSwitch,Port,Host,Port\nleaf0,16,node1,1\nleaf0,17,,\nRack 2,,,",
-                "Port,Host,Port,Switch\n1,node1,16,leaf0", "Node,Port,Node,Port\nleaf0,16,node1,1",
+                "Port,Host,Port,Switch\n1,node1,16,leaf0",
+                "Node,Port,Node,Port\nleaf0,16,node1,1",
                 "Switch,Port,Switch,Port\nleaf0,16,node1,1",
                 "Device,Port,Peer,Peer Port\nleaf0,16,node1,1",
                 "Cable ID,SRC_PORT,dst_port,Destination,Source,Length,Notes\n7,16,1,node1,leaf0,3m,\"two\nlines\"",
@@ -80,12 +81,13 @@ class PlanTableTest {
     }
 
     @Test
-void portsThatMayBeOfEitherEndAreNotGuessedAt() {
-assertThat(PlanTable.read(Path.of("plan"), "Switch,Host,Port,Port\nleaf0,node1,16,1")).isEmpty();
-}
+    void portsThatMayBeOfEitherEndAreNotGuessedAt() {
+        assertThat(PlanTable.read(Path.of("plan"), "Switch,Host,Port,Port\nleaf0,node1,16,1"))
+                .isEmpty();
+    }
 
-@Test
-void aBadFirstRowIsNotTakenForAHeader() {
+    @Test
+    void aBadFirstRowIsNotTakenForAHeader() {
         assertThatThrownBy(() -> read("a,1x,b,2\nc,3,d,4")).hasMessageStartingWith("plan, line 1: ");
     }
 
