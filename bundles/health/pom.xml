@@ -40,6 +40,10 @@
         </exclusion>
       </exclusions>
     </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
   </dependencies>
 
   <build>

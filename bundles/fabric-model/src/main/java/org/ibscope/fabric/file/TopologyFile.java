@@ -31,7 +31,11 @@ public final class TopologyFile {
 
     /** As {@link #read}, for a caller that wants a snapshot's other data too. */
     public static Content open(Path file) {
-        byte[] bytes = UserFiles.read(file);
+        return parse(file, UserFiles.read(file));
+    }
+
+    /** The same for a file that has been read already, as a pipe can be only once. */
+    public static Content parse(Path file, byte[] bytes) {
         if (CacheFile.isCache(bytes)) {
             return new Content(CacheFile.decode(file, bytes), null);
         }

@@ -3,6 +3,7 @@ package org.ibscope.health.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -84,6 +85,13 @@ public final class Examiner implements Health {
     @Override
     public void validate(Map<String, List<String>> settings) {
         prepare(new FabricBuilder().build(), settings);
+        Stream.of("plan", "routes")
+                .flatMap(name -> settings.getOrDefault(name, List.of()).stream())
+                .filter(name -> Files.notExists(Path.of(name)))
+                .findFirst()
+                .ifPresent(name -> {
+                    throw new InputException("cannot read " + name + ": no such file or folder");
+                });
     }
 
     private Snapshot prepare(Fabric fabric, Map<String, List<String>> settings) {

@@ -35,6 +35,11 @@ public final class Metrics {
         }
     }
 
+    /** Works out the labels of a new scan, so that the next scrape need not. */
+    public void prepare(Fabric fabric) {
+        ports(fabric);
+    }
+
     private synchronized List<PortMetrics> ports(Fabric fabric) {
         if (!fabric.equals(labelled)) {
             ports = List.of(new PortMetrics(fabric, true), new PortMetrics(fabric, false));

@@ -54,6 +54,7 @@ public final class Routes {
     public void publish(Status status) {
         latest = status;
         swept.countDown();
+        metrics.prepare(status.fabric());
     }
 
     Answer answer(URI uri) {
