@@ -2,6 +2,8 @@ package org.ibscope.health.internal.checks;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
@@ -11,7 +13,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
-/** Finds ports that have a link but no address. They share one finding, since they share the subnet manager that failed them. */
+/** Finds ports that have a link but no address. All hosts share one finding, and all switches, since they share the subnet manager that failed them. */
 @Component
 public final class InvalidLidCheck implements Check {
     @Override
@@ -31,19 +33,24 @@ public final class InvalidLidCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        List<Port> ports = snapshot.fabric().nodes().stream()
+        return snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.endPorts().stream())
                 .filter(port -> !port.lid().isUnicast() && needsLid(port, snapshot.fabric()))
+                .collect(Collectors.groupingBy(
+                        port -> port.node().isSwitch() ? "switch" : "host port", TreeMap::new, Collectors.toList()))
+                .entrySet()
+                .stream()
+                .map(kind -> finding(kind.getKey(), kind.getValue()))
                 .toList();
-        if (ports.isEmpty()) {
-            return List.of();
-        }
+    }
+
+    private static Finding finding(String kind, List<Port> ports) {
         String lids = Text.some(ports.stream().map(Port::lid).distinct().toList());
-        return List.of(new Finding(
+        return new Finding(
                 Severity.ERROR,
-                Text.count(ports.size(), "port") + " with a link but no valid LID (" + lids + "): " + Text.some(ports),
-                "Nothing can be sent to them. See that each host's driver is loaded, then see the subnet manager's log for why it has given them none.",
-                ports.stream().map(Port::id).toList()));
+                Text.count(ports.size(), kind) + " with a link but no valid LID (" + lids + "): " + Text.some(ports),
+                "Nothing can be sent to such an address. See the subnet manager's log for why it has given none, and on a host that the driver is loaded.",
+                ports.stream().map(Port::id).toList());
     }
 
     /** A link that is not Active yet belongs to link-state, and a port that was not read to unreachable. */

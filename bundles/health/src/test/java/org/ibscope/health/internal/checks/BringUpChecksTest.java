@@ -77,7 +77,7 @@ class BringUpChecksTest {
         assertThat(judge(new InvalidLidCheck()))
                 .singleElement()
                 .asString()
-                .startsWith("error 2 ports with a link but no valid LID (65535)");
+                .startsWith("error 2 host ports with a link but no valid LID (65535)");
     }
 
     @Test
