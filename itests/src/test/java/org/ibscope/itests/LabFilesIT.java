@@ -8,17 +8,8 @@ import org.junit.jupiter.api.Test;
 class LabFilesIT {
     @Test
     void agreesWithTheCTools() {
-        Lab.require();
-        Outcome.run(
-                        Lab.ENVIRONMENT,
-                        Lab.FILES.resolve("parity"),
-                        Outcome.HOME.resolve("compat"),
-                        "--cases",
-                        Lab.FILES.resolve("files.cases"),
-                        "--host",
-                        "H-0c42a10300000090")
-                .expect(0);
-    }
+Lab.parity("files.cases", "ibcacheedit", "ibidsverify", "--host", "H-0c42a10300000090");
+}
 
     @Test
     void aScanGivesSlurmWhatTheFileDoesAndADuplicateGuidFails() {

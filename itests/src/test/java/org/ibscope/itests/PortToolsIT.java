@@ -41,9 +41,7 @@ class PortToolsIT {
 
     @Test
     void ibportstateAgreesWithTheCTool() {
-        Lab.require();
-        Outcome.run(Lab.ENVIRONMENT, Lab.FILES.resolve("parity"), COMPAT, "--cases", Lab.FILES.resolve("ports.cases"))
-                .expect(0);
+        Lab.parity("ports.cases", "portstate");
     }
 
     @Test
