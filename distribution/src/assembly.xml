@@ -24,6 +24,7 @@
         <include>deploy/README</include>
         <include>lib/*</include>
         <include>profiles/*</include>
+        <include>share/**</include>
       </includes>
       <fileMode>0644</fileMode>
     </fileSet>

@@ -12,7 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
-import java.util.function.ToIntFunction;
+import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
 import org.apache.felix.framework.FrameworkFactory;
 import org.osgi.framework.Bundle;
@@ -28,6 +28,7 @@ import org.osgi.framework.wiring.FrameworkWiring;
 /** A running Felix, with a bundle cache of its own that goes when it does. */
 final class Container {
     private static final int CANNOT_START = 3;
+    private static final String ENTRY = "(ibscope.entry=true)";
     private static final long STOP_MILLIS = 5000;
 
     /** From the launcher's class path: SLF4J needs no SPI Fly there, and picocli loads faster. */
@@ -37,6 +38,17 @@ final class Container {
     /** Only its classes are used. Started, it would open a console of its own. */
     private static final String NEVER_STARTED = "org.apache.felix.gogo.jline";
 
+    /** Begins the location of a jar of the installation that the framework has a copy of. */
+    static final String COPIED = "copy:";
+
+    /** How long the framework is to run. A shell follows the deploy folder; a service may outlast an upgrade too. */
+    enum Stay {
+        ONE_COMMAND,
+        SHELL,
+        SERVICE
+    }
+
+    private final Problems problems = new Problems();
     private final Path cache;
     private final Framework felix;
 
@@ -63,23 +75,21 @@ final class Container {
         felix = new FrameworkFactory().newFramework(configuration);
     }
 
-    /**
-     * Starts some jars and those in the deploy folder, and returns core-mad's entry point. A jar that fails costs only itself.
-     *
-     * @param watch whether to follow later changes to that folder
-     */
-    ToIntFunction<List<String>> start(List<Path> jars, Path deploy, boolean watch) throws LaunchException {
+    /** Starts some jars and those in the deploy folder. A jar that fails costs only itself. */
+    void start(List<Path> jars, Path deploy, Stay stay) throws LaunchException {
         try {
             felix.start();
             BundleContext context = felix.getBundleContext();
-            Problems problems = new Problems();
             context.registerService(
                     Supplier.class.getName(), problems, FrameworkUtil.asDictionary(Map.of("ibscope.problems", "true")));
             List<Bundle> bundles = new ArrayList<>();
             for (Path jar : jars) {
                 try {
-                    bundles.add(context.installBundle("reference:" + jar.toUri()));
-                } catch (BundleException e) {
+                    bundles.add(
+                            stay == Stay.SERVICE
+                                    ? context.installBundle(COPIED + jar.toUri(), Files.newInputStream(jar))
+                                    : context.installBundle("reference:" + jar.toUri()));
+                } catch (BundleException | IOException e) {
                     problems.report(jar.toString(), e);
                 }
             }
@@ -90,11 +100,10 @@ final class Container {
                     .forEach(problems::start);
             Deployer deployer = new Deployer(context, deploy, problems);
             deployer.load();
-            if (watch) {
+            if (stay != Stay.ONE_COMMAND) {
                 deployer.watch();
             }
-            return entryPoint();
-        } catch (BundleException | InterruptedException | InvalidSyntaxException e) {
+        } catch (BundleException e) {
             throw new LaunchException(CANNOT_START, "cannot start: " + e);
         }
     }
@@ -109,15 +118,48 @@ final class Container {
         }
     }
 
+    Swaps swaps() {
+        return new Swaps(felix.getBundleContext(), problems);
+    }
+
+    /**
+     * Runs a command through core-mad's entry point, which is looked up each time because that bundle may be replaced.
+     *
+     * @param caller what core-mad's EntryPoint lists; empty for this process's own streams
+     */
     @SuppressWarnings("unchecked") // The service's property stands for its type arguments.
-    private ToIntFunction<List<String>> entryPoint() throws InvalidSyntaxException, LaunchException {
-        BundleContext context = felix.getBundleContext();
-        ServiceReference<?>[] references =
-                context.getServiceReferences(ToIntFunction.class.getName(), "(ibscope.entry=true)");
-        if (references == null) {
-            throw new LaunchException(CANNOT_START, "the bundle core-mad is not running; the installation is damaged");
+    int run(List<String> words, Map<String, Object> caller) throws LaunchException {
+        List<ServiceReference<?>> references = find(ENTRY);
+        Object entry = references.isEmpty() ? null : felix.getBundleContext().getService(references.get(0));
+        if (entry == null) {
+            throw new LaunchException(
+                    CANNOT_START,
+                    "the bundle core-mad is not running; "
+                            + (caller.containsKey("in")
+                                    ? "'bundles start core-mad' starts it"
+                                    : "the installation is damaged"));
         }
-        return (ToIntFunction<List<String>>) context.getService(references[0]);
+        return ((ToIntBiFunction<List<String>, Map<String, Object>>) entry).applyAsInt(words, caller);
+    }
+
+    /** The ids of the services that it takes to run a command, or none if one is missing. */
+    List<Object> providers(String command) {
+        List<ServiceReference<?>> entries = find(ENTRY);
+        List<ServiceReference<?>> commands = find("(ibscope.command.name=" + command + ")");
+        return entries.isEmpty() || commands.isEmpty()
+                ? List.of()
+                : Stream.concat(entries.stream(), commands.stream())
+                        .map(service -> service.getProperty(Constants.SERVICE_ID))
+                        .toList();
+    }
+
+    private List<ServiceReference<?>> find(String filter) {
+        try {
+            ServiceReference<?>[] found = felix.getBundleContext().getAllServiceReferences(null, filter);
+            return found == null ? List.of() : List.of(found);
+        } catch (InvalidSyntaxException e) {
+            throw new IllegalArgumentException(e);
+        }
     }
 
     void stop() {

@@ -11,7 +11,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
@@ -59,7 +59,7 @@ final class Deployer {
         return stamps;
     }
 
-    void load() throws InterruptedException {
+    void load() {
         try {
             apply(stamps());
         } catch (IOException e) {
@@ -86,7 +86,7 @@ final class Deployer {
     }
 
     /** Acts only once the folder has stood still for a round, so that half a copy is not taken for a damaged jar. */
-    private Map<Path, String> poll(Map<Path, String> before) throws InterruptedException {
+    private Map<Path, String> poll(Map<Path, String> before) {
         try {
             Map<Path, String> now = stamps();
             if (now.equals(before)) {
@@ -99,7 +99,7 @@ final class Deployer {
         }
     }
 
-    private void apply(Map<Path, String> now) throws InterruptedException {
+    private void apply(Map<Path, String> now) {
         if (now.equals(loaded)) {
             return;
         }
@@ -111,11 +111,7 @@ final class Deployer {
             }
         });
         if (!stale.isEmpty()) {
-            CountDownLatch done = new CountDownLatch(1);
-            context.getBundle().adapt(FrameworkWiring.class).refreshBundles(stale, event -> done.countDown());
-            if (!done.await(REFRESH_MILLIS, TimeUnit.MILLISECONDS)) {
-                System.err.println("ibscope: a removed bundle is slow to stop");
-            }
+            refresh(context, stale);
         }
         // One that failed before gets another try: what it lacked may have come.
         List<Path> fresh = now.keySet().stream()
@@ -127,6 +123,16 @@ final class Deployer {
         List<Bundle> installed = new ArrayList<>();
         fresh.forEach(jar -> install(jar, installed));
         installed.forEach(problems::start);
+    }
+
+    /** Lets go of the old classes of bundles that were removed or updated, and restarts the bundles that used them. */
+    static void refresh(BundleContext context, List<Bundle> stale) {
+        CompletableFuture<Boolean> done = new CompletableFuture<>();
+        context.getBundle().adapt(FrameworkWiring.class).refreshBundles(stale, event -> done.complete(true));
+        if (!done.completeOnTimeout(false, REFRESH_MILLIS, TimeUnit.MILLISECONDS)
+                .join()) {
+            System.err.println("ibscope: a removed bundle is slow to stop");
+        }
     }
 
     /** That includes one which lost its imports when another jar was replaced. */

@@ -1,12 +1,14 @@
 package org.ibscope.launcher;
 
 import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** What stands before the command, and the environment, as framework properties. */
@@ -23,10 +25,13 @@ final class GlobalOptions {
               --faults FILE    Plant faults in either (or set IBSCOPE_FAULTS); see 'ibscope sim --help'.
               --profile P      Use a site profile: full, node, readonly, monitor or a file (or set IBSCOPE_PROFILE).
               --deploy DIR     Load vendors' bundles from here (or set IBSCOPE_DEPLOY).
+              --socket PATH    Hand the command to the 'ibscope serve' that listens here (or set IBSCOPE_SOCKET).
               --timeout MS     How long one try waits for its answer; 1000 by default.
               --help           Show this help.
               --version        Show the version.
             """;
+
+    static final String SERVE = "serve";
 
     private static final int BAD_USAGE = 2;
 
@@ -37,15 +42,22 @@ final class GlobalOptions {
     boolean help;
     boolean version;
 
+    @Nullable
+    String socket;
+
+    /** The properties without defaults that the service has its own values for. */
+    final Map<String, String> given;
+
+    private final Map<String, String> environment;
+
     GlobalOptions(List<String> arguments, Map<String, String> environment) throws LaunchException {
         words = new ArrayDeque<>(arguments);
-        UnaryOperator<@Nullable String> variable =
-                name -> environment.getOrDefault(name, "").isEmpty() ? null : environment.get(name);
+        this.environment = environment;
         boolean demo = false;
         while (!words.isEmpty() && words.getFirst().startsWith("-")) {
             String[] option = words.remove().split("=", 2);
             switch (option.length == 2
-                            && !List.of("--sim", "--faults", "--timeout", "--profile", "--deploy")
+                            && !List.of("--sim", "--faults", "--timeout", "--profile", "--deploy", "--socket")
                                     .contains(option[0])
                     ? String.join("=", option)
                     : option[0]) {
@@ -54,6 +66,7 @@ final class GlobalOptions {
                 case "--faults" -> properties.put("ibscope.sim.faults", value(option));
                 case "--profile" -> properties.put("ibscope.profile", value(option));
                 case "--deploy" -> properties.put("ibscope.deploy", value(option));
+                case "--socket" -> socket = value(option);
                 case "--timeout" -> properties.put("ibscope.timeout", millis(value(option)));
                 case "--help", "-h" -> help = true;
                 case "--version", "-V" -> version = true;
@@ -64,22 +77,60 @@ final class GlobalOptions {
             throw usage("--demo and --sim do not go together");
         }
         if (!demo) {
-            fallBack("ibscope.sim", variable.apply("IBSCOPE_SIM"));
+            fallBack("ibscope.sim", variable("IBSCOPE_SIM"));
         }
         boolean simulated = demo || properties.containsKey("ibscope.sim");
         if (!simulated && properties.containsKey("ibscope.sim.faults")) {
             throw usage("--faults needs --demo or --sim");
         }
         properties.put("ibscope.transport", simulated ? "sim" : "umad");
-        fallBack("ibscope.sim.faults", variable.apply("IBSCOPE_FAULTS"));
-        fallBack("ibscope.profile", variable.apply("IBSCOPE_PROFILE"));
-        fallBack("ibscope.deploy", variable.apply("IBSCOPE_DEPLOY"));
-        fallBack("ibscope.umad.library", variable.apply("IBSCOPE_UMAD_LIBRARY"));
-        fallBack("ibscope.state", variable.apply("IBSCOPE_STATE"));
-        String home = Objects.requireNonNullElse(variable.apply("HOME"), System.getProperty("user.home"));
+        fallBack("ibscope.sim.faults", variable("IBSCOPE_FAULTS"));
+        fallBack("ibscope.profile", variable("IBSCOPE_PROFILE"));
+        fallBack("ibscope.deploy", variable("IBSCOPE_DEPLOY"));
+        fallBack("ibscope.umad.library", variable("IBSCOPE_UMAD_LIBRARY"));
+        fallBack("ibscope.state", variable("IBSCOPE_STATE"));
+        fallBack("ibscope.log", variable("IBSCOPE_LOG"));
+        properties.put("ibscope.terminals", System.getProperty("ibscope.terminals", ""));
+        properties.put(
+                "ibscope.colour", String.valueOf(variable("NO_COLOR") == null && !"dumb".equals(variable("TERM"))));
+        given = new HashMap<>(properties);
+        socket = socket == null ? variable("IBSCOPE_SOCKET") : socket;
+        readCommand();
+        String home = Objects.requireNonNullElse(variable("HOME"), System.getProperty("user.home"));
         fallBack(
                 "ibscope.state",
-                Objects.requireNonNullElse(variable.apply("XDG_STATE_HOME"), home + "/.local/state") + "/ibscope");
+                Objects.requireNonNullElse(variable("XDG_STATE_HOME"), home + "/.local/state") + "/ibscope");
+    }
+
+    /** Turns the ways to ask for a command's help into one, and takes the socket from among serve's arguments. */
+    private void readCommand() throws LaunchException {
+        if ("help".equals(words.peek())) {
+            words.remove();
+            help = true;
+        }
+        List<String> kept = new ArrayList<>();
+        if (help && !words.isEmpty()) {
+            kept.addAll(List.of(words.remove(), "--help"));
+            words.clear();
+        } else if (SERVE.equals(words.peek())) {
+            while (!words.isEmpty()) {
+                String word = words.remove();
+                if (word.equals("--socket") || word.startsWith("--socket=")) {
+                    socket = value(word.split("=", 2));
+                } else {
+                    kept.add(word);
+                }
+            }
+        }
+        words.addAll(kept);
+    }
+
+    static boolean asksForHelp(Collection<String> words) {
+        return !Collections.disjoint(words, List.of("--help", "-h", "--version", "-V"));
+    }
+
+    private @Nullable String variable(String name) {
+        return environment.getOrDefault(name, "").isEmpty() ? null : environment.get(name);
     }
 
     private void fallBack(String property, @Nullable String value) {

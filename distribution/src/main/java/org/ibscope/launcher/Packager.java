@@ -82,6 +82,11 @@ final class Packager {
                     .map(home::resolve)
                     .filter(Files::exists)
                     .forEach(files::add);
+            if (Files.isDirectory(home.resolve("share"))) {
+                try (Stream<Path> shared = Files.walk(home.resolve("share"))) {
+                    shared.filter(Files::isRegularFile).forEach(files::add);
+                }
+            }
             Catalog.COMMANDS.forEach((bundle, commands) -> commands.stream()
                     .map(home.resolve("compat")::resolve)
                     .filter(link -> profile.bundles.contains(bundle) && Files.exists(link))

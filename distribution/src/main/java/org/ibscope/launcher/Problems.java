@@ -1,5 +1,7 @@
 package org.ibscope.launcher;
 
+import java.net.URI;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
@@ -19,6 +21,18 @@ final class Problems implements Supplier<Map<String, String>> {
     @Override
     public Map<String, String> get() {
         return Map.copyOf(byLocation);
+    }
+
+    /** The file that a location stands for. */
+    static String file(String location) {
+        int start = location.indexOf("file:/");
+        try {
+            return start < 0
+                    ? location
+                    : Path.of(URI.create(location.substring(start))).toString();
+        } catch (IllegalArgumentException e) {
+            return location;
+        }
     }
 
     boolean has(String location) {
@@ -49,9 +63,7 @@ final class Problems implements Supplier<Map<String, String>> {
                         : (failure instanceof BundleException ? failure.getMessage() : failure.toString())
                                 + (cause == null ? "" : " " + cause));
         if (!reason.equals(byLocation.put(location, reason))) {
-            System.err.println(
-                    ("ibscope: " + location.replaceFirst("^(reference:)?file:/*", "/") + " is not running: " + reason)
-                            .replaceAll("\\p{C}", " "));
+            System.err.println(("ibscope: " + file(location) + " is not running: " + reason).replaceAll("\\p{C}", " "));
         }
     }
 }

@@ -30,8 +30,12 @@ final class Profile {
             return new Profile(
                     folder.resolve((Files.exists(folder.resolve(DEFAULT + SUFFIX)) ? DEFAULT : "full") + SUFFIX));
         }
-        Path shipped = folder.resolve(choice + SUFFIX);
-        return new Profile(!choice.contains("/") && Files.exists(shipped) ? shipped : Path.of(choice));
+        return new Profile(locate(home, choice));
+    }
+
+    static Path locate(Path home, String choice) {
+        Path shipped = home.resolve("profiles").resolve(choice + SUFFIX);
+        return !choice.contains("/") && Files.exists(shipped) ? shipped : Path.of(choice);
     }
 
     private Profile(Path file) throws LaunchException {

@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.wiring.BundleWiring;
@@ -21,7 +20,7 @@ public final class Rehearsal {
     private static final List<String> COMMANDS = List.of(
             "smpquery -D nodeinfo 0", "ibnetdiscover", "saquery", "perfquery", "check --json", "shell -c bundles");
 
-    private static final String NATIVE_PART = "libjnidispatch.so";
+    private static final String NATIVE_PART = "libjnidispatch.so", SOCKET = "socket";
 
     private Rehearsal() {}
 
@@ -30,12 +29,20 @@ public final class Rehearsal {
         WarmUp.start();
         Path home = Path.of(System.getProperty("ibscope.home"));
         String scratch = System.getProperty("java.io.tmpdir");
-        Container container =
-                new Container(new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch)).properties);
-        ToIntFunction<List<String>> entry =
-                container.start(Profile.find(home, null).jars(home, true), Path.of(scratch), false);
+        Map<String, String> properties =
+                new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch)).properties;
+        Container container = new Container(properties);
+        Profile profile = Profile.find(home, null);
+        container.start(profile.jars(home, true), Path.of(scratch), Container.Stay.ONE_COMMAND);
         for (String line : COMMANDS) {
-            var unused = entry.applyAsInt(List.of(line.split(" ")));
+            container.run(List.of(line.split(" ")), Map.of());
+        }
+        try (Service service = new Service(
+                SocketFile.listen(SOCKET), container, new Setup(home, Path.of(scratch), profile, properties))) {
+            service.start();
+            Client.run(SOCKET, new GlobalOptions(List.of("bundles"), Map.of()));
+        } catch (LaunchException e) {
+            // Not every file system holds sockets. The client then starts a little slower.
         }
         for (Bundle bundle : container.bundles()) {
             // No simulated run comes near JNA.

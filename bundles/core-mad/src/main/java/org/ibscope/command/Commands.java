@@ -14,4 +14,7 @@ public interface Commands {
 
     /** Runs a command on the calling thread, which an interrupt stops, and returns its exit status. */
     int run(String name, List<String> arguments, Streams streams);
+
+    /** Runs a command on behalf of another, for the same caller: with its settings, its files and its terminal. */
+    int run(String name, List<String> arguments, Streams streams, Invocation parent);
 }

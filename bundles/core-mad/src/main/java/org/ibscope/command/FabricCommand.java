@@ -4,6 +4,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
@@ -82,8 +83,10 @@ public abstract class FabricCommand implements IbCommand {
     /** Opens a session with the options of the command line, then of ibdiag.conf, as {@code adjust} changes them. */
     protected final MadSession open(Invocation call, UnaryOperator<SessionOptions> adjust) {
         SessionOptions options = config(call).options;
-        if (call.setting("timeout").isPresent()) {
-            options = options.withTimeoutMillis(0);
+        Optional<String> timeout = call.setting("timeout");
+        if (timeout.isPresent()) {
+            options =
+                    options.withTimeoutMillis(Numbers.parseInt("timeout", timeout.orElseThrow(), 1, Integer.MAX_VALUE));
         }
         for (CommonOption option : given()) {
             options = apply(call, option, options);

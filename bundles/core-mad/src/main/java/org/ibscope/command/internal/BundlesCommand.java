@@ -13,6 +13,7 @@ import java.util.function.Supplier;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
@@ -30,13 +31,15 @@ import org.osgi.service.component.runtime.dto.ComponentConfigurationDTO;
 import org.osgi.service.component.runtime.dto.ComponentDescriptionDTO;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("bundles")
 @Command(
         description = {
             "List the bundles, with what each provides or why it is not running.",
-            "Exits 1 if one has a problem."
+            "Exits 1 if one has a problem. With --socket before the command, it also changes the service's:",
+            "  install JAR | update BUNDLE [JAR] | update JAR | stop BUNDLE | start BUNDLE | uninstall BUNDLE"
         })
 public final class BundlesCommand implements IbCommand {
     private record Row(
@@ -54,6 +57,10 @@ public final class BundlesCommand implements IbCommand {
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
+    /** The launcher carries these out, so that they work while this bundle is stopped. */
+    @Parameters(paramLabel = "CHANGE", description = "One of the above. A BUNDLE is a name or an id from the list.")
+    private List<String> change = new ArrayList<>();
+
     @Activate
     public BundlesCommand(BundleContext context, @Reference ServiceComponentRuntime components) {
         this.context = context;
@@ -63,12 +70,19 @@ public final class BundlesCommand implements IbCommand {
     @Override
     public int run(Invocation call) {
 
+        if (!change.isEmpty()) {
+            throw new InputException(
+                    change.get(0).matches("install|update|stop|start|uninstall")
+                            ? "only a running service can be changed: ibscope --socket PATH bundles " + change.get(0)
+                                    + " ...; in the shell, leave out 'bundles'"
+                            : "expected install, update, stop, start or uninstall, found " + Text.quote(change.get(0)));
+        }
         Map<String, String> failed = launcherProblems();
         List<Row> rows = new ArrayList<>();
         for (Bundle bundle : context.getBundles()) {
             String problem = failed.remove(bundle.getLocation());
             boolean isLibrary = bundle.getBundleId() == 0
-                    || (bundle.getLocation().startsWith("reference:")
+                    || (bundle.getLocation().matches("(reference|copy):.*")
                             && !String.valueOf(bundle.getSymbolicName()).startsWith("org.ibscope."));
             if (!isLibrary || problem != null) {
                 rows.add(describe(bundle, problem));

@@ -4,11 +4,13 @@ import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.Commands;
 import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
 import org.ibscope.command.Streams;
 import org.ibscope.util.Text;
 import org.osgi.framework.BundleContext;
@@ -70,13 +72,26 @@ public final class CommandRegistry implements Commands {
 
     @Override
     public int run(String name, List<String> arguments, Streams streams) {
-        Run messages = new Run("ibscope", streams, context::getProperty);
+        return runFor(new Caller.Local(context::getProperty), name, arguments, streams, departed -> {});
+    }
+
+    @Override
+    public int run(String name, List<String> arguments, Streams streams, Invocation parent) {
+        return parent instanceof Run outer
+                ? runFor(outer.caller, name, arguments, streams, departed -> {})
+                : run(name, arguments, streams);
+    }
+
+    /** @param absent is told true if the command's service went while it ran, and false if it could not be had */
+    int runFor(Caller caller, String name, List<String> arguments, Streams streams, Consumer<Boolean> absent) {
+        Run messages = new Run("ibscope", streams, caller);
         ServiceReference<IbCommand> reference = references().get(name);
         if (reference == null) {
             messages.warn("there is no command " + Text.quote(name)
                     + messages.setting("provider." + name)
                             .map(hint -> " here: " + hint)
                             .orElse("; ibscope --help lists those present"));
+            absent.accept(false);
             return IbCommand.BAD_INPUT;
         }
         Departure departure = new Departure(reference);
@@ -84,7 +99,7 @@ public final class CommandRegistry implements Commands {
         Optional<Integer> status;
         boolean departed;
         try {
-            status = use(name, command -> CommandRunner.run(name, command, arguments, streams, context::getProperty));
+            status = use(name, command -> CommandRunner.runFor(caller, name, command, arguments, streams));
         } finally {
             departed = departure.end();
             try {
@@ -92,6 +107,9 @@ public final class CommandRegistry implements Commands {
             } catch (IllegalStateException frameworkStopped) {
                 // That removed it.
             }
+        }
+        if (departed || status.isEmpty()) {
+            absent.accept(departed);
         }
         if (status.isEmpty() || (departed && status.orElseThrow() > IbCommand.FINDINGS)) {
             messages.warn(name

@@ -1,6 +1,7 @@
 package org.ibscope.command.internal;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Streams;
@@ -21,6 +22,9 @@ public final class CommandRunner {
     /** What a shell reports for a process that SIGINT or SIGPIPE ended. */
     private static final int INTERRUPTED = 130, PIPE_CLOSED = 141;
 
+    /** Tells the launcher that nothing was done, and that the client must run the command itself. */
+    private static final int RUN_ALONE = -1;
+
     private CommandRunner() {}
 
     public static int run(
@@ -29,7 +33,11 @@ public final class CommandRunner {
             List<String> arguments,
             Streams streams,
             Function<String, @Nullable String> properties) {
-        Run run = new Run(name, streams, properties);
+        return runFor(new Caller.Local(properties), name, command, arguments, streams);
+    }
+
+    static int runFor(Caller caller, String name, IbCommand command, List<String> arguments, Streams streams) {
+        Run run = new Run(name, streams, caller);
         try {
             int status = execute(name, command, arguments, run);
             run.out().flush();
@@ -55,7 +63,9 @@ public final class CommandRunner {
         try {
             ParseResult parsed = GetoptParser.parse(line, arguments);
             if (!parsed.isUsageHelpRequested() && !parsed.isVersionHelpRequested()) {
-                return command.run(run);
+                return run.setting("files").equals(Optional.of("apart")) && namesFile(parsed)
+                        ? RUN_ALONE
+                        : command.run(run);
             }
             String text = parsed.isUsageHelpRequested()
                     ? line.getUsageMessage()
@@ -79,6 +89,13 @@ public final class CommandRunner {
             run.out().flush();
             return interrupted ? INTERRUPTED : fail(run, command, e);
         }
+    }
+
+    /** It goes by the labels in the help. A file under another label is caught when it is opened, and refused. */
+    private static boolean namesFile(ParseResult parsed) {
+        return parsed.matchedArgs().stream()
+                .anyMatch(argument ->
+                        argument.paramLabel().matches(".*(FILE|PATH|DIR|FOLDER|TOPOLOGY|SNAPSHOT|OLD NEW).*"));
     }
 
     private static int fail(Run run, IbCommand command, IbException failure) {

@@ -4,11 +4,16 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
-import java.util.function.ToIntFunction;
+import java.util.Optional;
+import java.util.function.ToIntBiFunction;
+import java.util.function.UnaryOperator;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Streams;
 import org.osgi.framework.BundleContext;
@@ -18,32 +23,61 @@ import org.osgi.service.component.annotations.Reference;
 
 /**
  * What the launcher calls with a command's name and arguments, or with none for the list of commands. The service has
- * a JDK type because the launcher cannot see the classes of bundles.
+ * JDK types because the launcher cannot see the classes of bundles.
+ *
+ * <p>For a client of the service, the map holds {@code in}, {@code out}, {@code err}, {@code directory}, {@code
+ * settings}, {@code files} and {@code secrets}: the parts of a {@link Caller.Remote}. It may hold {@code absent}, which
+ * is as for {@link CommandRegistry#runFor}.
  */
-@Component(service = ToIntFunction.class, property = "ibscope.entry=true")
-public final class EntryPoint implements ToIntFunction<List<String>> {
+@Component(service = ToIntBiFunction.class, property = "ibscope.entry=true")
+public final class EntryPoint implements ToIntBiFunction<List<String>, Map<String, Object>> {
+    /** The descriptors, not System.out: that swallows errors, and Gogo replaces it. */
+    private static final OutputStream OUT = new FileOutputStream(FileDescriptor.out),
+            ERR = new FileOutputStream(FileDescriptor.err);
+
     private final CommandRegistry commands;
-    /** The descriptors that the start script found to be terminals, such as "012". */
-    private final String terminals;
+    private final BundleContext context;
 
     @Activate
     public EntryPoint(@Reference CommandRegistry commands, BundleContext context) {
         this.commands = commands;
-        this.terminals = Objects.toString(context.getProperty("ibscope.terminals"), "");
+        this.context = context;
+    }
+
+    @SuppressWarnings("unchecked") // The launcher keeps to the types.
+    private static <T> T part(Map<String, Object> parts, String name, T fallback) {
+        return (T) parts.getOrDefault(name, fallback);
     }
 
     @Override
-    public int applyAsInt(List<String> words) {
-        // The descriptors, not System.out: that swallows errors, and Gogo replaces it.
+    public int applyAsInt(List<String> words, Map<String, Object> parts) {
+        InputStream in = part(parts, "in", System.in);
+        Path directory = part(parts, "directory", Path.of("").toAbsolutePath());
+        Map<String, String> settings = part(parts, "settings", Map.of());
+        Caller caller = parts.containsKey("in")
+                ? new Caller.Remote(
+                        name -> settings.containsKey(name) ? settings.get(name) : context.getProperty(name),
+                        directory,
+                        part(parts, "files", UnaryOperator.identity()),
+                        part(parts, "secrets", prompt -> Optional.empty()),
+                        in)
+                : new Caller.Local(context::getProperty);
+        // The descriptors that the start script found to be terminals, such as "012".
+        String terminals = Objects.toString(caller.property("ibscope.terminals"), "");
         Streams streams = new Streams(
-                System.in,
-                new FileOutputStream(FileDescriptor.out),
-                new FileOutputStream(FileDescriptor.err),
-                Path.of("").toAbsolutePath(),
+                in,
+                part(parts, "out", OUT),
+                part(parts, "err", ERR),
+                directory,
                 terminals.contains("1"),
                 terminals.contains("2"));
         if (!words.isEmpty()) {
-            return commands.run(words.get(0), words.subList(1, words.size()), streams);
+            return commands.runFor(
+                    caller,
+                    words.get(0),
+                    words.subList(1, words.size()),
+                    streams,
+                    part(parts, "absent", departed -> {}));
         }
         PrintStream out = new PrintStream(streams.out(), true, UTF_8);
         List<CommandRegistry.Summary> all = commands.summaries();

@@ -15,24 +15,36 @@ final class Keyboard {
 
     private Keyboard() {}
 
-    static String line(InputStream in) {
+    /** Waits until a line has been typed on this process's terminal. */
+    static void await(InputStream in) {
         // The shell's streams never tell what is waiting, but the terminal behind them does. It must stay open.
         InputStream terminal = new FileInputStream(FileDescriptor.in);
         try {
             while (in.available() == 0 && terminal.available() == 0) {
                 Thread.sleep(POLL_MILLIS);
             }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IbException("Interrupted", e);
+        } catch (IOException e) {
+            throw unreadable(e);
+        }
+    }
+
+    static String line(InputStream in) {
+        try {
             // Byte by byte, because what follows the line is the shell's.
             ByteArrayOutputStream line = new ByteArrayOutputStream();
             for (int c = in.read(); c >= 0 && c != '\n' && c != '\r'; c = in.read()) {
                 line.write(c);
             }
             return line.toString(UTF_8);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IbException("Interrupted", e);
         } catch (IOException e) {
-            throw new IbException("cannot read the terminal: " + e.getMessage(), e);
+            throw unreadable(e);
         }
+    }
+
+    private static IbException unreadable(IOException e) {
+        return new IbException("cannot read the terminal: " + e.getMessage(), e);
     }
 }

@@ -3,7 +3,6 @@ package org.ibscope.command.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.BufferedWriter;
-import java.io.Console;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.OutputStreamWriter;
@@ -13,13 +12,11 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.function.Supplier;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.Streams;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
-import org.jspecify.annotations.Nullable;
 
 /** One run's streams. It keeps the progress line out of the way of what is printed. */
 final class Run implements Invocation {
@@ -29,7 +26,7 @@ final class Run implements Invocation {
 
     private final String name;
     private final Streams streams;
-    private final Function<String, @Nullable String> properties;
+    final Caller caller;
     private final PrintWriter out;
     private final PrintStream err;
     private long nextProgress = System.nanoTime() + QUIET_NANOS;
@@ -44,10 +41,10 @@ final class Run implements Invocation {
         }
     }
 
-    Run(String name, Streams streams, Function<String, @Nullable String> properties) {
+    Run(String name, Streams streams, Caller caller) {
         this.name = name;
         this.streams = streams;
-        this.properties = properties;
+        this.caller = caller;
         out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(new Output(), UTF_8), 1 << 16));
         err = new PrintStream(streams.err(), true, UTF_8);
     }
@@ -101,13 +98,7 @@ final class Run implements Invocation {
     @Override
     public Path path(String text) {
         try {
-            Path path = Path.of(text);
-            // Left relative where that means the same, so that messages name the file as the user did.
-            return streams.workingDirectory()
-                            .toAbsolutePath()
-                            .equals(Path.of("").toAbsolutePath())
-                    ? path
-                    : streams.workingDirectory().resolve(path);
+            return caller.locate(Path.of(text), streams.workingDirectory());
         } catch (InvalidPathException e) {
             throw new InputException(Text.quote(text) + " is not a file name in this locale", e);
         }
@@ -115,15 +106,12 @@ final class Run implements Invocation {
 
     @Override
     public Optional<String> setting(String key) {
-        return Optional.ofNullable(properties.apply("ibscope." + key));
+        return Optional.ofNullable(caller.property("ibscope." + key));
     }
 
     @Override
-    @SuppressWarnings("SystemConsoleNull") // It is null without a terminal on Java 17.
     public Optional<String> askSecret(String prompt) {
-        Console console = streams.errIsTerminal() ? System.console() : null;
-        return Optional.ofNullable(console == null ? null : console.readPassword("%s", prompt))
-                .map(String::new);
+        return streams.errIsTerminal() ? caller.secret(prompt) : Optional.empty();
     }
 
     @Override
@@ -133,7 +121,7 @@ final class Run implements Invocation {
         }
         out.flush();
         printError(Text.printable(question) + " [y/N] ");
-        return Optional.of(Keyboard.line(streams.in()).strip().matches("(?i)y|yes"));
+        return Optional.of(caller.line(streams.in()).strip().matches("(?i)y|yes"));
     }
 
     private final class Output extends OutputStream {

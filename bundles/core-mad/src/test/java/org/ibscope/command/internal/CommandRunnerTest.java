@@ -164,7 +164,7 @@ class CommandRunnerTest {
                 .map(terminal -> new Run(
                         "tool",
                         new Streams(InputStream.nullInputStream(), err, err, folder, false, terminal),
-                        properties::get))
+                        new Caller.Local(properties::get)))
                 .toList();
         while (err.size() == 0) {
             runs.get(0).progress(() -> "piped");

@@ -4,6 +4,7 @@ import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -39,9 +40,7 @@ final class TextReport {
     }
 
     static boolean wantsColour(Invocation call) {
-        return call.streams().outIsTerminal()
-                && Objects.toString(System.getenv("NO_COLOR"), "").isEmpty()
-                && !"dumb".equals(System.getenv("TERM"));
+        return call.streams().outIsTerminal() && !call.setting("colour").equals(Optional.of("false"));
     }
 
     void print(boolean all) {

@@ -3,7 +3,6 @@ package org.ibscope.shell.internal;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.function.IntSupplier;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
 import org.apache.felix.service.command.Function;
@@ -66,7 +65,7 @@ public final class GogoCommands {
     private @Nullable Object run(String name, CommandSession session, List<Object> arguments) {
         Process process = Process.Utils.current();
         ShellSession shell = ShellSession.of(session);
-        Streams outer = shell == null ? null : shell.streams();
+        Streams outer = shell == null ? null : shell.call().streams();
         Streams streams = new Streams(
                 process.in(),
                 process.out(),
@@ -74,9 +73,11 @@ public final class GogoCommands {
                 session.currentDir(),
                 outer != null && outer.outIsTerminal() && process.isTty(1),
                 outer != null && outer.errIsTerminal() && process.isTty(2));
-        IntSupplier command =
-                () -> commands.run(name, arguments.stream().map(String::valueOf).toList(), streams);
-        process.error(shell == null ? command.getAsInt() : shell.track(command));
+        List<String> words = arguments.stream().map(String::valueOf).toList();
+        process.error(
+                shell == null
+                        ? commands.run(name, words, streams)
+                        : shell.track(() -> commands.run(name, words, streams, shell.call())));
         return null;
     }
 }

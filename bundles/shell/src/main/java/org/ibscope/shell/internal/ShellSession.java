@@ -110,8 +110,8 @@ final class ShellSession implements AutoCloseable {
         return gogo;
     }
 
-    Streams streams() {
-        return call.streams();
+    Invocation call() {
+        return call;
     }
 
     /** Runs a command and notes its status. */
