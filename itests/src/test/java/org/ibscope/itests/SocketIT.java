@@ -1,20 +1,21 @@
 package org.ibscope.itests;
-import java.net.StandardProtocolFamily;
-import org.junit.jupiter.api.BeforeAll;
-import java.nio.channels.ServerSocketChannel;
-import java.net.UnixDomainSocketAddress;
-import org.junit.jupiter.api.AfterAll;
 
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
-import java.util.List;
-import java.util.Map;
+import java.net.StandardProtocolFamily;
+import java.net.UnixDomainSocketAddress;
+import java.nio.channels.ServerSocketChannel;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** Commands through the socket of one service, which has the simulated fabric. */
 class SocketIT {
@@ -29,11 +30,27 @@ class SocketIT {
         try (ServerSocketChannel stale = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             stale.bind(UnixDomainSocketAddress.of(socket()));
         }
-        ProcessBuilder builder = new ProcessBuilder(Outcome.IBSCOPE, "--demo", "--deploy", Files.createDirectory(folder.resolve("deploy")).toString(),
-                "serve", "--socket", socket().toString(), "--listen", "127.0.0.1:0", "--interval", "60")
-                .redirectErrorStream(true).redirectOutput(folder.resolve("log").toFile());
+        ProcessBuilder builder = new ProcessBuilder(
+                        Outcome.IBSCOPE,
+                        "--demo",
+                        "--deploy",
+                        Files.createDirectory(folder.resolve("deploy")).toString(),
+                        "serve",
+                        "--socket",
+                        socket().toString(),
+                        "--listen",
+                        "127.0.0.1:0",
+                        "--interval",
+                        "60")
+                .redirectErrorStream(true)
+                .redirectOutput(folder.resolve("log").toFile());
         builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
-        builder.environment().putAll(Map.of("IBSCOPE_STATE", folder.toString(), "IBSCOPE_CACHE", Outcome.ROOT.resolve("itests/target/cache").toString()));
+        builder.environment()
+                .putAll(Map.of(
+                        "IBSCOPE_STATE",
+                        folder.toString(),
+                        "IBSCOPE_CACHE",
+                        Outcome.ROOT.resolve("itests/target/cache").toString()));
         service = builder.start();
         awaitStarts(1);
     }
@@ -69,9 +86,23 @@ class SocketIT {
 
     private static Outcome sh(String script) {
         return Outcome.run(
-                Map.of("IBSCOPE_SOCKET", socket().toString(), "EXAMPLE", DeployIT.EXAMPLE.toString(), "TERM", "xterm", "NO_COLOR", "", "SHELL", "/bin/sh",
-                        "PATH", Outcome.HOME.resolve("bin") + ":" + Outcome.HOME.resolve("compat") + ":" + System.getenv("PATH")),
-                "bash", "-c", script);
+                Map.of(
+                        "IBSCOPE_SOCKET",
+                        socket().toString(),
+                        "EXAMPLE",
+                        DeployIT.EXAMPLE.toString(),
+                        "TERM",
+                        "xterm",
+                        "NO_COLOR",
+                        "",
+                        "SHELL",
+                        "/bin/sh",
+                        "PATH",
+                        Outcome.HOME.resolve("bin") + ":" + Outcome.HOME.resolve("compat") + ":"
+                                + System.getenv("PATH")),
+                "bash",
+                "-c",
+                script);
     }
 
     @Test
@@ -80,15 +111,22 @@ class SocketIT {
         assertThat(sh("ibscope --demo serve").expect(2).err()).contains("already listening");
         Outcome file = sh("echo kept >f; ibscope --demo --socket f serve; cat f");
         assertThat(file.err() + file.out()).contains("no socket").endsWith("kept\n");
-        assertThat(sh("ibscope --demo --socket " + "x".repeat(120) + " serve").expect(2).err()).contains("too long");
-        assertThat(sh("ibscope --demo --socket s serve --interval x; echo $?; ls -A").out()).isEqualTo("2\nerr\nout\n");
+        assertThat(sh("ibscope --demo --socket " + "x".repeat(120) + " serve")
+                        .expect(2)
+                        .err())
+                .contains("too long");
+        assertThat(sh("ibscope --demo --socket s serve --interval x; echo $?; ls -A")
+                        .out())
+                .isEqualTo("2\nerr\nout\n");
     }
 
     @Test
     void outputAndStatusAreThoseOfARunOfItsOwn() {
         String command = "shell -c 'smpquery nodeinfo 3; smpquery nodeinfo 999; ibhosts; topology missing' 2>&1";
         assertThat(sh("ibscope " + command).expect(255)).isEqualTo(sh("IBSCOPE_SOCKET= ibscope --demo " + command));
-        assertThat(sh("for i in $(seq 12); do smpquery nodeinfo 3 >$i.txt & done; wait; cat *.txt | grep -c ^NumPorts").out()).isEqualTo("12\n");
+        assertThat(sh("for i in $(seq 12); do smpquery nodeinfo 3 >$i.txt & done; wait; cat *.txt | grep -c ^NumPorts")
+                        .out())
+                .isEqualTo("12\n");
         assertThat(sh("ibping 3 | true; echo ${PIPESTATUS[0]}").out()).isEqualTo("141\n");
         assertThat(sh("ibhosts >/dev/full").err()).contains("No space left");
     }
@@ -105,7 +143,10 @@ class SocketIT {
                 echo 'ibhosts text' | ibscope shell | wc -l
                 """).out()).isEqualTo(hosts.repeat(4));
         assertThat(sh("ibscope topology no/such").expect(2).err()).contains("cannot read no/such: no such file");
-        assertThat(sh("ln -s /dev/stdin link; echo | ibscope topology link").expect(2).err()).contains("the service cannot open link");
+        assertThat(sh("ln -s /dev/stdin link; echo | ibscope topology link")
+                        .expect(2)
+                        .err())
+                .contains("the service cannot open link");
     }
 
     @Test
@@ -113,28 +154,51 @@ class SocketIT {
         assertThat(sh("""
                 printf 'Switch 4 "lonely"\\n[1] "host"[1]\\n\\nHca 1 "host"\\n[1] "lonely"[1]\\n' >net
                 ibscope --sim net ibswitches""").expect(0).out()).contains("lonely").hasLineCount(1);
-        assertThat(sh("ibscope --profile readonly perfquery -R 3 1").expect(2).err()).contains("has another profile");
-        assertThat(sh("ibscope --demo --profile readonly bundles stop pma").expect(2).err()).contains("nothing was changed");
+        assertThat(sh("ibscope --profile readonly perfquery -R 3 1").expect(2).err())
+                .contains("has another profile");
+        assertThat(sh("ibscope --demo --profile readonly bundles stop pma")
+                        .expect(2)
+                        .err())
+                .contains("nothing was changed");
     }
 
     @Test
     void theTerminalIsTheClients() {
-        assertThat(sh("script -qec 'ibscope check --only link-width' /dev/null").out()).contains("\033[3");
-        assertThat(sh("NO_COLOR=1 script -qec 'ibscope check --only link-width' /dev/null").out()).contains("link-width").doesNotContain("\033[3");
+        assertThat(sh("script -qec 'ibscope check --only link-width' /dev/null").out())
+                .contains("\033[3");
+        assertThat(sh("NO_COLOR=1 script -qec 'ibscope check --only link-width' /dev/null")
+                        .out())
+                .contains("link-width")
+                .doesNotContain("\033[3");
         String typing = "(until grep -qs '%s' seen; do sleep 0.1; done; echo %s) | timeout 60 script -qefc '%s' seen";
-        assertThat(sh(typing.formatted("M_Key: ", "0x0", "smpquery -y - nodeinfo 3")).expect(0).out()).contains("NumPorts");
-        assertThat(sh(typing.formatted("Go ahead", "n", "ibportstate -D 0 1 disable")).out()).contains("Go ahead? [y/N] n");
+        assertThat(sh(typing.formatted("M_Key: ", "0x0", "smpquery -y - nodeinfo 3"))
+                        .expect(0)
+                        .out())
+                .contains("NumPorts");
+        assertThat(sh(typing.formatted("Go ahead", "n", "ibportstate -D 0 1 disable"))
+                        .out())
+                .contains("Go ahead? [y/N] n");
         assertThat(sh("smpquery -D portinfo 0 1").out()).containsPattern("PhysLinkState:\\.+LinkUp");
     }
 
     @Test
     void aSignalReachesTheCommand() {
         // Without job control, a job in the background ignores SIGINT.
-        String signal = "set -m; %s >seen & until [ -s seen ] || ! kill -0 $!; do sleep 0.1; done; kill -%s $!; wait $!; echo status $?; cat seen";
-        assertThat(sh(signal.formatted("ibping 3", "INT")).out()).startsWith("status 0").contains("ibping statistics");
-        assertThat(sh(signal.formatted("IBSCOPE_SOCKET= ibscope --demo ibping 3", "INT")).out()).startsWith("status 0").contains("ibping statistics");
-        assertThat(sh(signal.formatted("ibscope counters --watch --interval 0.1", "INT")).out()).startsWith("status 130");
-        assertThat(sh(signal.formatted("ibscope counters --watch --interval 0.1", "TERM")).out()).startsWith("status 143");
+        String signal =
+                "set -m; %s >seen & until [ -s seen ] || ! kill -0 $!; do sleep 0.1; done; kill -%s $!; wait $!; echo status $?; cat seen";
+        assertThat(sh(signal.formatted("ibping 3", "INT")).out())
+                .startsWith("status 0")
+                .contains("ibping statistics");
+        assertThat(sh(signal.formatted("IBSCOPE_SOCKET= ibscope --demo ibping 3", "INT"))
+                        .out())
+                .startsWith("status 0")
+                .contains("ibping statistics");
+        assertThat(sh(signal.formatted("ibscope counters --watch --interval 0.1", "INT"))
+                        .out())
+                .startsWith("status 130");
+        assertThat(sh(signal.formatted("ibscope counters --watch --interval 0.1", "TERM"))
+                        .out())
+                .startsWith("status 143");
     }
 
     @Test
@@ -149,12 +213,15 @@ class SocketIT {
 
     @Test
     void serveRunsAgainOnceWhatItNeedsIsBack() throws IOException, InterruptedException {
-        for (String change : List.of("update monitor", "update core-mad", "stop core-mad && ! ibhosts && ibscope bundles start core-mad")) {
+        for (String change : List.of(
+                "update monitor", "update core-mad", "stop core-mad && ! ibhosts && ibscope bundles start core-mad")) {
             int before = starts();
             sh("ibscope bundles " + change + " && smpquery nodeinfo 3").expect(0);
             awaitStarts(before + 1);
         }
-        assertThat(Files.readString(folder.resolve("log"))).contains("serve is waiting", "serve is back").doesNotContain("\tat ");
+        assertThat(Files.readString(folder.resolve("log")))
+                .contains("serve is waiting", "serve is back")
+                .doesNotContain("\tat ");
         sh("ibscope bundles").expect(0);
     }
 }
