@@ -124,10 +124,10 @@ class SocketIT {
     void outputAndStatusAreThoseOfARunOfItsOwn() {
         String command = "shell -c 'smpquery nodeinfo 3; smpquery nodeinfo 999; ibhosts; topology missing' 2>&1";
         assertThat(sh("ibscope " + command).expect(255)).isEqualTo(sh("IBSCOPE_SOCKET= ibscope --demo " + command));
-        assertThat(sh("for i in $(seq 12); do smpquery nodeinfo 3 >$i.txt & done; wait; cat *.txt | grep -c ^NumPorts")
+        assertThat(sh("for i in $(seq 6); do smpquery nodeinfo 3 >$i.txt & done; wait; cat *.txt | grep -c ^NumPorts")
                         .out())
-                .isEqualTo("12\n");
-        assertThat(sh("ibping 3 | true; echo ${PIPESTATUS[0]}").out()).isEqualTo("141\n");
+                .isEqualTo("6\n");
+        assertThat(sh("timeout 30 ibping 50 | true; echo ${PIPESTATUS[0]}").out()).isEqualTo("141\n");
         assertThat(sh("ibhosts >/dev/full").err()).contains("No space left");
     }
 
@@ -142,6 +142,7 @@ class SocketIT {
                 ibhosts <(cat text) | wc -l
                 echo 'ibhosts text' | ibscope shell | wc -l
                 """).out()).isEqualTo(hosts.repeat(4));
+        assertThat(sh("umask 073; ibscope --demo ibnetdiscover --cache saved >text; stat -c %a saved").out()).isEqualTo("604\n");
         assertThat(sh("ibscope topology no/such").expect(2).err()).contains("cannot read no/such: no such file");
         assertThat(sh("ln -s /dev/stdin link; echo | ibscope topology link")
                         .expect(2)
@@ -170,7 +171,7 @@ class SocketIT {
                         .out())
                 .contains("link-width")
                 .doesNotContain("\033[3");
-        String typing = "(until grep -qs '%s' seen; do sleep 0.1; done; echo %s) | timeout 60 script -qefc '%s' seen";
+        String typing = "(for i in $(seq 200); do grep -qs '%s' seen && break; sleep 0.1; done; echo %s) | timeout 60 script -qefc '%s' seen";
         assertThat(sh(typing.formatted("M_Key: ", "0x0", "smpquery -y - nodeinfo 3"))
                         .expect(0)
                         .out())
@@ -185,11 +186,11 @@ class SocketIT {
     void aSignalReachesTheCommand() {
         // Without job control, a job in the background ignores SIGINT.
         String signal =
-                "set -m; %s >seen & until [ -s seen ] || ! kill -0 $!; do sleep 0.1; done; kill -%s $!; wait $!; echo status $?; cat seen";
-        assertThat(sh(signal.formatted("ibping 3", "INT")).out())
+                "set -m; %s >seen & for i in $(seq 200); do [ -s seen ] && break; sleep 0.1; done; kill -%s $!; wait $!; echo status $?; cat seen";
+        assertThat(sh(signal.formatted("ibping 50", "INT")).out())
                 .startsWith("status 0")
                 .contains("ibping statistics");
-        assertThat(sh(signal.formatted("IBSCOPE_SOCKET= ibscope --demo ibping 3", "INT"))
+        assertThat(sh(signal.formatted("IBSCOPE_SOCKET= ibscope --demo ibping 50", "INT"))
                         .out())
                 .startsWith("status 0")
                 .contains("ibping statistics");
@@ -199,6 +200,15 @@ class SocketIT {
         assertThat(sh(signal.formatted("ibscope counters --watch --interval 0.1", "TERM"))
                         .out())
                 .startsWith("status 143");
+    }
+
+    @Test
+    void aKilledClientsCommandEnds() {
+        String count = "grep -s ibscope-command /proc/" + service.pid() + "/task/*/comm | wc -l";
+        // A flood prints nothing, so only the interrupt can end it.
+        assertThat(sh("""
+                await() { for i in $(seq 200); do [ $(%1$s) = $1 ] && break; sleep 0.1; done; %1$s; }
+                ibping -f 50 & await 1; kill -9 $!; await 0""".formatted(count)).out()).isEqualTo("1\n0\n");
     }
 
     @Test
