@@ -4,6 +4,7 @@
 # The cache has a folder for each pairing of a Java with an installation. It holds two layers, because Java 17 puts
 # picocli's old class files only in a static archive, and the bundles' classes only in a dynamic one. top.jsa arrives
 # last, by a rename, so a folder that has it is whole. JNA's native part lies beside them, ready unpacked.
+# So does client.jsa, with only what a client of the service loads: mapping the others would take a third of its time.
 
 # Changes whenever Java or a file of the installation does.
 fingerprint() {
@@ -43,7 +44,8 @@ make_archive() {
   # shellcheck disable=SC2012 # The names are ours.
   ls -dt "$cache"/classes-[0-9]*-[0-9]* | tail -n +5 | while IFS= read -r old; do rm -rf "$cache/${old##*/}"; done
 
-  train -XX:DumpLoadedClassList=classes &&
+  train -XX:DumpLoadedClassList=classes -Dibscope.rehearse.client=client &&
+    { [ ! -s client ] || train -Xshare:dump -XX:SharedClassListFile=client -XX:SharedArchiveFile=client.jsa; } &&
     train -Xshare:dump -XX:SharedClassListFile=classes -XX:SharedArchiveFile="$folder/base.jsa" &&
     train -Xshare:on -XX:SharedArchiveFile="$folder/base.jsa" -XX:ArchiveClassesAtExit=top.jsa &&
     "$java" -Xshare:on -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -XX:+VerifySharedSpaces \
@@ -52,6 +54,7 @@ make_archive() {
     sync "$folder/base.jsa" ./* || return
   # An installation without libibumad's transport has none.
   mv libjnidispatch.so "$folder"
+  mv client.jsa "$folder"
   mv top.jsa "$folder"
 }
 

@@ -37,12 +37,9 @@ public final class Rehearsal {
         for (String line : COMMANDS) {
             container.run(List.of(line.split(" ")), Map.of());
         }
-        try (Service service = new Service(
-                SocketFile.listen(SOCKET), container, new Setup(home, Path.of(scratch), profile, properties))) {
-            service.start();
-            Client.run(SOCKET, new GlobalOptions(List.of("bundles"), Map.of()));
-        } catch (LaunchException e) {
-            // Not every file system holds sockets. The client then starts a little slower.
+        String clientList = System.getProperty("ibscope.rehearse.client");
+        if (clientList != null) {
+            listClientClasses(clientList, container, new Setup(home, Path.of(scratch), profile, properties));
         }
         for (Bundle bundle : container.bundles()) {
             // No simulated run comes near JNA.
@@ -53,6 +50,31 @@ public final class Rehearsal {
         }
         // The framework is left running, since Java archives the classes of live loaders only.
         System.exit(0);
+    }
+
+    /** Has a client of its own note what it loads. Where that fails, clients use the large archive. */
+    private static void listClientClasses(String list, Container container, Setup setup) throws IOException {
+        try (Service service = new Service(SocketFile.listen(SOCKET), container, setup)) {
+            service.start();
+            new ProcessBuilder(
+                            System.getProperty("java.home") + "/bin/java",
+                            "-XX:DumpLoadedClassList=" + list,
+                            "-XX:+UseSerialGC",
+                            "--enable-native-access=ALL-UNNAMED",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Main.class.getName(),
+                            "--socket",
+                            SOCKET,
+                            "topology",
+                            "missing")
+                    .inheritIO()
+                    .start()
+                    .onExit()
+                    .join();
+        } catch (LaunchException e) {
+            // Not every file system holds sockets.
+        }
     }
 
     /** Into the working folder. JNA would otherwise unpack it in each run. */

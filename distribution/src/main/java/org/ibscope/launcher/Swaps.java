@@ -212,7 +212,8 @@ final class Swaps {
         } catch (FileNotFoundException e) {
             throw new LaunchException(BAD_INPUT, "cannot read " + typed + ": it is missing, a folder or not readable");
         } catch (IOException | IllegalArgumentException e) {
-            throw new LaunchException(BAD_INPUT, typed + " is damaged or no jar: " + Objects.toString(e.getMessage(), "it breaks off"));
+            throw new LaunchException(
+                    BAD_INPUT, typed + " is damaged or no jar: " + Objects.toString(e.getMessage(), "it breaks off"));
         }
     }
 }

@@ -30,6 +30,7 @@ final class Wire implements AutoCloseable {
     private static final int HEADER = 9, MAX_BODY = 8 << 20;
 
     record Frame(byte kind, int number, ByteBuffer body) {
+        @SuppressWarnings("ByteBufferBackingArray") // A body is always a whole array.
         String text() {
             return new String(body.array(), StandardCharsets.UTF_8);
         }

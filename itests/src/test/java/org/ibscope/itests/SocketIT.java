@@ -127,7 +127,8 @@ class SocketIT {
         assertThat(sh("for i in $(seq 6); do smpquery nodeinfo 3 >$i.txt & done; wait; cat *.txt | grep -c ^NumPorts")
                         .out())
                 .isEqualTo("6\n");
-        assertThat(sh("timeout 30 ibping 50 | true; echo ${PIPESTATUS[0]}").out()).isEqualTo("141\n");
+        assertThat(sh("timeout 30 ibping 50 | true; echo ${PIPESTATUS[0]}").out())
+                .isEqualTo("141\n");
         assertThat(sh("ibhosts >/dev/full").err()).contains("No space left");
     }
 
@@ -142,7 +143,9 @@ class SocketIT {
                 ibhosts <(cat text) | wc -l
                 echo 'ibhosts text' | ibscope shell | wc -l
                 """).out()).isEqualTo(hosts.repeat(4));
-        assertThat(sh("umask 073; ibscope --demo ibnetdiscover --cache saved >text; stat -c %a saved").out()).isEqualTo("604\n");
+        assertThat(sh("umask 073; ibscope --demo ibnetdiscover --cache saved >text; stat -c %a saved")
+                        .out())
+                .isEqualTo("604\n");
         assertThat(sh("ibscope topology no/such").expect(2).err()).contains("cannot read no/such: no such file");
         assertThat(sh("ln -s /dev/stdin link; echo | ibscope topology link")
                         .expect(2)
@@ -171,7 +174,8 @@ class SocketIT {
                         .out())
                 .contains("link-width")
                 .doesNotContain("\033[3");
-        String typing = "(for i in $(seq 200); do grep -qs '%s' seen && break; sleep 0.1; done; echo %s) | timeout 60 script -qefc '%s' seen";
+        String typing =
+                "(for i in $(seq 200); do grep -qs '%s' seen && break; sleep 0.1; done; echo %s) | timeout 60 script -qefc '%s' seen";
         assertThat(sh(typing.formatted("M_Key: ", "0x0", "smpquery -y - nodeinfo 3"))
                         .expect(0)
                         .out())

@@ -130,9 +130,7 @@ class CommandRunnerTest {
         Files.writeString(folder.resolve("my.conf"), "timeout=50\n");
         properties.put("ibscope.timeout", "20");
         assertThat(run("-z my.conf")).isZero();
-        assertThat(tool.options.timeoutMillis())
-                .as("left to the engine's setting")
-                .isZero();
+        assertThat(tool.options.timeoutMillis()).isEqualTo(20);
     }
 
     @Test
