@@ -169,11 +169,11 @@ class SocketIT {
     @Test
     void theTerminalIsTheClients() {
         assertThat(sh("script -qec 'ibscope check --only link-width' /dev/null").out())
-                .contains("\033[3");
+                .contains("\033[1;33m");
         assertThat(sh("NO_COLOR=1 script -qec 'ibscope check --only link-width' /dev/null")
                         .out())
                 .contains("link-width")
-                .doesNotContain("\033[3");
+                .doesNotContain("\033[1;33m");
         String typing =
                 "(for i in $(seq 200); do grep -qs '%s' seen && break; sleep 0.1; done; echo %s) | timeout 60 script -qefc '%s' seen";
         assertThat(sh(typing.formatted("M_Key: ", "0x0", "smpquery -y - nodeinfo 3"))
