@@ -95,7 +95,7 @@ public final class CommandRunner {
     private static boolean namesFile(ParseResult parsed) {
         return parsed.matchedArgs().stream()
                 .anyMatch(argument ->
-                        argument.paramLabel().matches(".*(FILE|PATH|DIR|FOLDER|TOPOLOGY|SNAPSHOT|OLD NEW).*"));
+                        argument.paramLabel().matches(".*(FILE|PATH|DIR|FOLDER|TOPOLOGY|SNAPSHOT|OLD|NEW).*"));
     }
 
     private static int fail(Run run, IbCommand command, IbException failure) {

@@ -70,6 +70,7 @@ public final class ShellCommand implements IbCommand {
                     number -> line != null
                             ? ""
                             : Objects.requireNonNullElse(script, "standard input") + ", line " + number + ": ");
+            shell.awaitCommands();
             return shell.status();
         }
     }
