@@ -8,7 +8,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
-import java.util.function.ToIntFunction;
 import java.util.stream.Stream;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.wiring.BundleWiring;
@@ -21,7 +20,7 @@ public final class Rehearsal {
     private static final List<String> COMMANDS = List.of(
             "smpquery -D nodeinfo 0", "ibnetdiscover", "saquery", "perfquery", "check --json", "shell -c bundles");
 
-    private static final String NATIVE_PART = "libjnidispatch.so";
+    private static final String NATIVE_PART = "libjnidispatch.so", SOCKET = "socket";
 
     private Rehearsal() {}
 
@@ -30,12 +29,17 @@ public final class Rehearsal {
         WarmUp.start();
         Path home = Path.of(System.getProperty("ibscope.home"));
         String scratch = System.getProperty("java.io.tmpdir");
-        Container container =
-                new Container(new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch)).properties);
-        ToIntFunction<List<String>> entry =
-                container.start(Profile.find(home, null).jars(home, true), Path.of(scratch), false);
+        Map<String, String> properties =
+                new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch)).properties;
+        Container container = new Container(properties);
+        Profile profile = Profile.find(home, null);
+        container.start(profile.jars(home, true), Path.of(scratch), Container.Stay.ONE_COMMAND);
         for (String line : COMMANDS) {
-            var unused = entry.applyAsInt(List.of(line.split(" ")));
+            container.run(List.of(line.split(" ")), Map.of());
+        }
+        String clientList = System.getProperty("ibscope.rehearse.client");
+        if (clientList != null) {
+            listClientClasses(clientList, container, new Setup(home, Path.of(scratch), profile, properties));
         }
         for (Bundle bundle : container.bundles()) {
             // No simulated run comes near JNA.
@@ -46,6 +50,31 @@ public final class Rehearsal {
         }
         // The framework is left running, since Java archives the classes of live loaders only.
         System.exit(0);
+    }
+
+    /** Has a client of its own note what it loads. Where that fails, clients use the large archive. */
+    private static void listClientClasses(String list, Container container, Setup setup) throws IOException {
+        try (Service service = new Service(SocketFile.listen(SOCKET), container, setup)) {
+            service.start();
+            new ProcessBuilder(
+                            System.getProperty("java.home") + "/bin/java",
+                            "-XX:DumpLoadedClassList=" + list,
+                            "-XX:+UseSerialGC",
+                            "--enable-native-access=ALL-UNNAMED",
+                            "-cp",
+                            System.getProperty("java.class.path"),
+                            Main.class.getName(),
+                            "--socket",
+                            SOCKET,
+                            "topology",
+                            "missing")
+                    .inheritIO()
+                    .start()
+                    .onExit()
+                    .join();
+        } catch (LaunchException e) {
+            // Not every file system holds sockets.
+        }
     }
 
     /** Into the working folder. JNA would otherwise unpack it in each run. */
