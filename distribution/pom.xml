@@ -159,4 +159,56 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The built distribution writes its own manual, and then packs itself. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>exec-maven-plugin</artifactId>
+            <version>3.6.4</version>
+            <configuration>
+              <executable>${project.build.directory}/ibscope/bin/ibscope</executable>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <environmentVariables>
+                <IBSCOPE_CACHE>off</IBSCOPE_CACHE>
+                <IBSCOPE_DEPLOY/>
+                <IBSCOPE_SOCKET/>
+              </environmentVariables>
+            </configuration>
+            <executions>
+              <execution>
+                <id>manual</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>--profile full manual ibscope/share</commandlineArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>archive</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <commandlineArgs>package --profile full ibscope-${project.version}.tar.gz</commandlineArgs>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -39,6 +39,7 @@ final class Launch {
         Profile profile = Profile.find(home, properties.get("ibscope.profile"));
         properties.putAll(profile.properties);
         properties.put("ibscope.version", version);
+        properties.put("ibscope.usage", GlobalOptions.USAGE);
         Catalog.COMMANDS.forEach((bundle, commands) -> commands.forEach(name -> properties.put(
                 "ibscope.provider." + name,
                 "the bundle " + bundle + " provides it, but "

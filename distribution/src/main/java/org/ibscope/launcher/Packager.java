@@ -91,7 +91,13 @@ final class Packager {
                     .map(home.resolve("compat")::resolve)
                     .filter(link -> profile.bundles.contains(bundle) && Files.exists(link))
                     .forEach(files::add));
-            for (Path file : files) {
+            if (profile.file.equals(home.resolve("profiles/full" + Profile.SUFFIX))) {
+// Nothing is left out, so each of the other profiles can be chosen later.
+try (Stream<Path> profiles = Files.list(home.resolve("profiles"))) {
+profiles.filter(file -> !file.equals(profile.file) && !file.endsWith(Profile.DEFAULT + Profile.SUFFIX)).forEach(files::add);
+}
+}
+for (Path file : files) {
                 copy(file, top.resolve(home.relativize(file)));
             }
             // Under its own name too, so that scripts which name it keep working.

@@ -55,9 +55,7 @@ class DeployIT {
             Files.delete(files.getPath("com/example/ibscope/FactoryNameCheck.class"));
         }
         assertThat(Outcome.ibscope("--demo", "--deploy", folder, "check")
-                        .expect(1)
-                        .err())
-                .contains("carrying on without com.example.ibscope.FactoryNameCheck");
+                        .expect(3).out()).contains("com.example.ibscope.FactoryNameCheck could not be started");
         assertThat(Outcome.ibscope("--demo", "--deploy", folder, "bundles")
                         .expect(1)
                         .out())

@@ -143,6 +143,15 @@ public final class UserFiles {
         return new InputStreamReader(in, in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8);
     }
 
+    /** Makes a folder and those above it, unless they are there. */
+    public static void makeFolder(Path folder) {
+        try {
+            Files.createDirectories(folder);
+        } catch (IOException e) {
+            throw new InputException("cannot make the folder " + folder + ": " + cause(e), e);
+        }
+    }
+
     /** Replaces a file whole or not at all. A link, a device or a pipe is written through, in place. */
     public static void write(Path file, byte[] content) {
         try {

@@ -32,7 +32,7 @@ public final class CommandRegistry implements Commands {
     private final BundleContext context;
 
     /** What the list of commands says about one. */
-    record Summary(String name, String description, boolean replacesDiagTool) {}
+    record Summary(String name, String description, boolean replacesDiagTool, CommandSpec spec) {}
 
     @Activate
     public CommandRegistry(BundleContext context) {
@@ -67,7 +67,8 @@ public final class CommandRegistry implements Commands {
         return new Summary(
                 name,
                 description.length == 0 ? "" : description[0],
-                command instanceof DiagCommand || spec.exitCodeOnUsageHelp() != 0);
+                command instanceof DiagCommand || spec.exitCodeOnUsageHelp() != 0,
+                spec);
     }
 
     @Override

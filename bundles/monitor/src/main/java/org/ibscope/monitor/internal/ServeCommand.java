@@ -43,7 +43,8 @@ import picocli.CommandLine.Option;
 @Command(
         description = {
             "Keep watch: sweep the counters, run the checks, and serve metrics and a live page.",
-            "It never resets a counter. It runs until it is stopped; ibscope events shows what it has seen."
+            "It never resets a counter. It runs until it is stopped; ibscope events shows what it has seen.",
+            "With --socket PATH, or IBSCOPE_SOCKET, it also carries out other commands for their clients."
         })
 public final class ServeCommand extends FabricCommand {
     private final Discovery discovery;

@@ -32,6 +32,7 @@ import org.ibscope.mad.transport.Transport;
 /** A simulated fabric behind the real engine, for the tests of any bundle. */
 public final class SimFixture implements AutoCloseable {
     private final SimTransport simulator;
+private final Transport transport;
     private final Engines engines = new Engines(Map.of("ibscope.transport", "sim", "ibscope.timeout", "3")::get);
     private final List<MadSession> sessions = new ArrayList<>();
 
@@ -44,9 +45,12 @@ public final class SimFixture implements AutoCloseable {
     /** May change each answer. */
     public volatile Consumer<byte[]> tamper = mad -> {};
 
+/** May put another channel in front of each that is opened. */
+public volatile UnaryOperator<Channel> wrap = channel -> channel;
+
     public SimFixture(Fabric fabric) {
         simulator = new SimTransport(fabric);
-        engines.addTransport(new Transport() {
+        transport = new Transport() {
             @Override
             public String name() {
                 return simulator.name();
@@ -64,9 +68,10 @@ public final class SimFixture implements AutoCloseable {
 
             @Override
             public Channel open(LocalPort port) {
-                return new Tap(simulator.open(port));
-            }
-        });
+                return new Tap(wrap.apply(simulator.open(port)));
+}
+};
+engines.addTransport(transport);
     }
 
     private final class Tap implements Channel {
@@ -158,6 +163,9 @@ public final class SimFixture implements AutoCloseable {
     public MadService service() {
         return engines;
     }
+
+/** As when its bundle stops. */
+public void stopTransport() { engines.removeTransport(transport); }
 
     public MadSession open() {
         return open(SessionOptions.DEFAULT);
