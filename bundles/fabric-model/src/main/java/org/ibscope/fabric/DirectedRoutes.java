@@ -7,6 +7,8 @@ import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.ibscope.mad.Batch;
+import org.ibscope.mad.MadSession;
 import org.ibscope.mad.Route;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +40,11 @@ public final class DirectedRoutes {
     /** The route to a port's switch, or into an adapter's port. Null if there is none, or the fabric has no origin. */
     public @Nullable Route to(Port port) {
         return routes.get(target(port));
+    }
+
+    /** A batch for reads by these routes. Its {@code drain} throws an IbException if a cable that they share has gone. */
+    public static Batch batch(MadSession session) {
+        return new WatchedBatch(session);
     }
 
     private static PortId target(Port port) {

@@ -112,8 +112,11 @@ public final class CheckCommand extends FabricCommand {
     private Snapshot live(Invocation call, NodeNames names, Map<String, List<String>> settings) {
         health.validate(settings);
         try (MadSession session = open(call, scan::limit)) {
-            return health.collect(
-                    discovery.scan(session, vendorProbes(call), call::progress).withNames(names),
+            return LiveReading.take(
+                    health,
+                    () -> discovery
+                            .scan(session, vendorProbes(call), call::progress)
+                            .withNames(names),
                     settings,
                     new CommandContext(session, call));
         }

@@ -71,8 +71,11 @@ public final class SnapshotCommand extends FabricCommand {
         NodeNames names = names(call, scan.nameMap());
         Snapshot snapshot;
         try (MadSession session = open(call, scan::limit)) {
-            snapshot = health.collect(
-                    discovery.scan(session, vendorProbes(call), call::progress).withNames(names),
+            snapshot = LiveReading.take(
+                    health,
+                    () -> discovery
+                            .scan(session, vendorProbes(call), call::progress)
+                            .withNames(names),
                     settings,
                     new CommandContext(session, call));
         }

@@ -54,7 +54,7 @@ final class Inquiry {
             failed.clear();
             List<Question<?>> questions = List.copyOf(waiting);
             waiting.clear();
-            try (Batch batch = session.batch()) {
+            try (Batch batch = DirectedRoutes.batch(session)) {
                 questions.forEach(question -> submit(batch, question, failed));
                 batch.drain();
             }

@@ -45,6 +45,30 @@ final class SilentSwitches {
         return byFarTier.values().stream().filter(ports -> ports.size() > 1).toList();
     }
 
+    /** How many switches it takes to hold these links, if none has more of them than a switch of its tier that answers. */
+    int count(List<Port> silent) {
+        int far = farTier(silent.get(0), Set.copyOf(silent)).orElse(-1);
+        Map<Integer, Long> links =
+                silent.stream().collect(Collectors.groupingBy(port -> tiers.tier(port.node()), Collectors.counting()));
+        return links.entrySet().stream()
+                .mapToInt(near -> {
+                    long most = byTier.getOrDefault(far, List.of()).stream()
+                            .mapToLong(node -> linksTo(node, near.getKey()))
+                            .max()
+                            .orElse(0);
+                    return most == 0 ? 1 : (int) Math.max(1, near.getValue() / most);
+                })
+                .max()
+                .orElse(1);
+    }
+
+    private long linksTo(Node node, int tier) {
+        return node.ports().stream()
+                .map(Port::peer)
+                .filter(peer -> peer != null && peer.node().isSwitch() && tiers.tier(peer.node()) == tier)
+                .count();
+    }
+
     /** The tier that a port probably leads to. Empty if it probably leads to a host. */
     private Optional<Integer> farTier(Port port, Set<Port> silent) {
         Node node = port.node();

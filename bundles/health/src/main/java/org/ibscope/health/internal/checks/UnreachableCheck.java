@@ -39,18 +39,22 @@ public final class UnreachableCheck implements Check {
                 .toList();
         List<Finding> findings = new ArrayList<>();
         Set<PortId> merged = new HashSet<>();
-        for (List<Port> ports : new SilentSwitches(fabric)
-                .among(silent.stream()
-                        .flatMap(gap -> gap.ports().stream())
-                        .map(fabric::port)
-                        .filter(Objects::nonNull)
-                        .toList())) {
+        SilentSwitches switches = new SilentSwitches(fabric);
+        for (List<Port> ports : switches.among(silent.stream()
+                .flatMap(gap -> gap.ports().stream())
+                .map(fabric::port)
+                .filter(Objects::nonNull)
+                .toList())) {
             List<PortId> ids = ports.stream().map(Port::id).toList();
             merged.addAll(ids);
+            int count = switches.count(ports);
             findings.add(new Finding(
                     Severity.ERROR,
-                    "A switch does not answer: " + Text.count(ports.size(), "link") + " to it are up, from "
-                            + Text.some(ports) + ". Whatever is behind it alone is unread too",
+                    (count == 1
+                            ? "A switch does not answer: %s to it are up, from %s. Whatever is behind it alone is unread too"
+                                    .formatted(Text.count(ports.size(), "link"), Text.some(ports))
+                            : "About %s switches do not answer: %s to them are up, from %s. Whatever is behind them alone is unread too"
+                                    .formatted(count, Text.count(ports.size(), "link"), Text.some(ports))),
                     "Follow one of these cables to the switch, and reset it; if they lead to several, each has hung. If the subnet uses an M_Key, give it with -y: a wrong key looks the same.",
                     ids));
         }

@@ -172,6 +172,22 @@ class BringUpChecksTest {
     }
 
     @Test
+    void twoSilentSpinesAreNotCalledOne() {
+        Scene tree = new Scene("s1:1-h1:1 s1:2-h2:1 s2:1-h3:1 s2:2-h4:1 s1:5-s3:1 s2:5-s3:2");
+        List<Gap> gaps = Stream.of("s1:6", "s2:6", "s1:7", "s2:7")
+                .map(port -> new Gap(List.of(tree.id(port)), "silent", "", Gap.Cause.SILENT_NEIGHBOR))
+                .toList();
+        assertThat(Scene.judge(new UnreachableCheck(), tree.snapshot().withGaps(gaps)))
+                .singleElement()
+                .asString()
+                .contains("About 2 switches do not answer: 4 links");
+        assertThat(Scene.judge(new UnreachableCheck(), tree.snapshot().withGaps(gaps.subList(0, 2))))
+                .singleElement()
+                .asString()
+                .contains("A switch does not answer: 2 links");
+    }
+
+    @Test
     void twoSilentHostsAreTwoFindingsAndASilentSpineIsOne() {
         List<PortId> silent =
                 Stream.of("s1:3", "s1:6", "s2:6", "s2:4").map(scene::id).toList();

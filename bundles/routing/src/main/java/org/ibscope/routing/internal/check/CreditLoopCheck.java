@@ -20,7 +20,8 @@ public final class CreditLoopCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return RoutingCollector.lack(snapshot);
+        return RoutingCollector.lack(
+                snapshot, routing -> routing.creditLoops().cycle().isEmpty());
     }
 
     @Override

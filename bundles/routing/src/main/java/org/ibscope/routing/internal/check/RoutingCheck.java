@@ -20,7 +20,7 @@ public final class RoutingCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return RoutingCollector.lack(snapshot);
+        return RoutingCollector.lack(snapshot, routing -> routing.findings().isEmpty());
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.ibscope.routing.internal.check;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
@@ -14,6 +15,7 @@ import org.ibscope.routing.internal.tables.TableFiles;
 import org.ibscope.routing.internal.tables.TableReader;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
+import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -78,8 +80,8 @@ public final class RoutingCollector implements Collector {
         return snapshot.with(Routing.class, routing).withGaps(routing.gaps());
     }
 
-    /** Why there are no routes to judge. */
-    static Optional<String> lack(Snapshot snapshot) {
+    /** Why a check cannot judge. To have found nothing in a part of the routes is not to have passed. */
+    static Optional<String> lack(Snapshot snapshot, Predicate<Routing> foundNothing) {
         Optional<Routing> routing = snapshot.get(Routing.class);
         if (routing.isEmpty()) {
             return Optional.of("no forwarding tables; "
@@ -88,8 +90,15 @@ public final class RoutingCollector implements Collector {
                             : "--routes reads them"));
         }
         Traffic traffic = routing.get().traffic();
-        return traffic.pairs() == traffic.unknown() && routing.get().findings().isEmpty()
-                ? Optional.of("no route between two hosts could be followed")
-                : Optional.empty();
+        if (!foundNothing.test(routing.get())) {
+            return Optional.empty();
+        }
+        if (traffic.pairs() == traffic.unknown()) {
+            return Optional.of("no route between two hosts could be followed");
+        }
+        return traffic.unknown() == 0
+                ? Optional.empty()
+                : Optional.of("the routes of " + Text.count(traffic.unknown(), "pair")
+                        + " of hosts lead through something unread; the others show no fault");
     }
 }

@@ -15,6 +15,7 @@ import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.PortId;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.Guid;
@@ -54,16 +55,11 @@ public final class TableReader {
         DirectedRoutes routes = new DirectedRoutes(fabric);
         Map<Guid, UnicastTable> unicast = new HashMap<>();
         Map<Guid, MulticastTable> multicast = new HashMap<>();
-        Map<Guid, Gap> gaps = new TreeMap<>();
-        try (Batch batch = session.batch()) {
+        Map<PortId, String> unread = new TreeMap<>();
+        try (Batch batch = DirectedRoutes.batch(session)) {
             TableReader reader = new TableReader(batch, progress);
             for (Node node : fabric.nodes(NodeType.SWITCH)) {
-                Consumer<String> failed = cause -> gaps.putIfAbsent(
-                        node.guid(),
-                        Tables.gap(
-                                node,
-                                "its forwarding tables could not be read in full (" + cause + ")",
-                                "Run again with a longer --timeout. If it stays so, reset the switch."));
+                Consumer<String> failed = cause -> unread.putIfAbsent(new PortId(node.guid(), 0), cause);
                 Route route = routes.to(requireNonNull(node.port(0)));
                 Data<SwitchInfo> info = node.switchInfo();
                 if (route == null || info == null) {
@@ -82,7 +78,17 @@ public final class TableReader {
             }
             batch.drain();
         }
-        return new Tables(unicast, multicast, List.copyOf(gaps.values()));
+        return new Tables(
+                unicast,
+                multicast,
+                unread.values().stream()
+                        .limit(1)
+                        .map(cause -> new Gap(
+                                List.copyOf(unread.keySet()),
+                                (unread.size() > 1 ? "their" : "its") + " forwarding tables could not be read in full ("
+                                        + cause + ")",
+                                "Run again with a longer --timeout. If it stays so, reset the switch."))
+                        .toList());
     }
 
     /** The highest unicast LID that a switch forwards. */
