@@ -15,7 +15,7 @@ import org.ibscope.util.IbException;
 
 /**
  * A batch that notices when a cable on its directed routes has gone. Otherwise each request by that cable would wait out all
- * its tries, which on a large fabric takes an hour.
+ * its tries.
  */
 final class WatchedBatch implements Batch {
     /** Looking restarts what is under way, and a cable that many routes share shows among the first failures. */
@@ -30,6 +30,7 @@ final class WatchedBatch implements Batch {
     private static final class Pending<T> {
         final Request<T> request;
         final Consumer<Reply<T>> handler;
+        boolean hasFailed;
 
         Pending(Request<T> request, Consumer<Reply<T>> handler) {
             this.request = request;
@@ -50,23 +51,26 @@ final class WatchedBatch implements Batch {
     }
 
     private <T> void send(Pending<T> pending) {
-        inner.submit(pending.request, reply -> {
-            open.remove(pending);
+        // The engine takes the nodes in turn, so with all their tries the first failure would come near the end.
+        boolean scouts = !pending.hasFailed && looked.size() < LOOKS;
+        inner.submit(scouts ? pending.request.tries(1) : pending.request, reply -> {
+            if (reply.ok() || !scouts) {
+                open.remove(pending);
+                pending.handler.accept(reply);
+                return;
+            }
+            pending.hasFailed = true;
             Route route = pending.request.address().route();
             // The last cable of a route costs only the node at its end.
-            if (!reply.ok()
-                    && reply.timeouts() > 0
-                    && route != null
-                    && route.hops() > 1
-                    && looked.size() < LOOKS
-                    && looked.add(route.parent())) {
+            if (reply.timeouts() > 0 && route != null && route.hops() > 1 && looked.add(route.parent())) {
                 inner.close();
                 requireLinks(route.parent());
                 inner = session.batch();
                 restarted = true;
                 open.forEach(this::send);
+            } else {
+                send(pending);
             }
-            pending.handler.accept(reply);
         });
     }
 
