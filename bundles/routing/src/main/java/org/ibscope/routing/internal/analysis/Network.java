@@ -67,7 +67,7 @@ final class Network {
         Port peer = port == null ? null : port.peer();
 
         if (port == null || peer == null) {
-            boolean mayBeUp = port == null || port.info() == null ? !fabric.complete() : port.hasLink();
+            boolean mayBeUp = (port == null || port.info() == null) ? !fabric.complete() : port.hasLink();
             return mayBeUp ? UNREAD : DEAD;
         }
         boolean works = isActive(port) && isActive(peer);
