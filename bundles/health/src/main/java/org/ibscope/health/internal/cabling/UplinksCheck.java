@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
@@ -34,6 +35,12 @@ public final class UplinksCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
+        // The scan drops the cables of switches that share a GUID. Such a gap has more than the two ports of two hosts.
+        if (snapshot.gaps().stream()
+                .anyMatch(gap ->
+                        gap.cause() == Gap.Cause.DUPLICATE_GUID && gap.ports().size() > 2)) {
+            return Optional.of("nodes share a GUID, so their cables are not known");
+        }
         if (new Unread(snapshot.fabric()).isAnywhere()) {
             return Optional.of("any cable may be among what is unread");
         }
