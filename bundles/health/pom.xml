@@ -44,6 +44,18 @@
       <groupId>de.siegmar</groupId>
       <artifactId>fastcsv</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>transport-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>transport-sim</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>

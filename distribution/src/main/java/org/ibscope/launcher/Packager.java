@@ -92,12 +92,14 @@ final class Packager {
                     .filter(link -> profile.bundles.contains(bundle) && Files.exists(link))
                     .forEach(files::add));
             if (profile.file.equals(home.resolve("profiles/full" + Profile.SUFFIX))) {
-// Nothing is left out, so each of the other profiles can be chosen later.
-try (Stream<Path> profiles = Files.list(home.resolve("profiles"))) {
-profiles.filter(file -> !file.equals(profile.file) && !file.endsWith(Profile.DEFAULT + Profile.SUFFIX)).forEach(files::add);
-}
-}
-for (Path file : files) {
+                // Nothing is left out, so each of the other profiles can be chosen later.
+                try (Stream<Path> profiles = Files.list(home.resolve("profiles"))) {
+                    profiles.filter(file ->
+                                    !file.equals(profile.file) && !file.endsWith(Profile.DEFAULT + Profile.SUFFIX))
+                            .forEach(files::add);
+                }
+            }
+            for (Path file : files) {
                 copy(file, top.resolve(home.relativize(file)));
             }
             // Under its own name too, so that scripts which name it keep working.

@@ -34,6 +34,7 @@ final class Exchange<T> implements Reply<T> {
     boolean abandoned;
 
     private final Consumer<Reply<T>> handler;
+    private final Object node;
     private byte[] answer = NOTHING;
     private @Nullable MadException failure;
 
@@ -42,6 +43,8 @@ final class Exchange<T> implements Reply<T> {
         this.caller = caller;
         this.mailbox = mailbox;
         this.handler = handler;
+        Address address = request.address();
+        node = address.route() == null && address.lid() != null ? address.lid() : address;
         this.destination = MadCodec.destination(request, caller.options);
     }
 
@@ -51,8 +54,7 @@ final class Exchange<T> implements Reply<T> {
 
     /** Stands for the node in the per-node window. Two routes to one node count as two: nothing here can tell. */
     Object node() {
-        Address address = request.address();
-        return address.route() == null && address.lid() != null ? address.lid() : address;
+        return node;
     }
 
     void succeed(byte[] mad) {

@@ -65,7 +65,7 @@ public final class Examiner implements Health {
     }
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
-    void addCollector(Collector collector) {
+    public void addCollector(Collector collector) {
         collectors.add(collector);
     }
 

@@ -20,10 +20,10 @@ import org.osgi.service.component.annotations.Component;
 public final class PerformanceClient implements Performance {
     @Override
     public Sweeper sweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
-        Map<Address, Sweep.Plan> plans = new HashMap<>();
+        Map<Address, KnownAgent> agents = new HashMap<>();
         return (read, failed) -> {
             try (Batch batch = session.batch()) {
-                new Sweep(batch, counters, plans, read).run(ports).forEach(failed);
+                new Sweep(batch, counters, agents, read).run(ports).forEach(failed);
             }
         };
     }

@@ -1,7 +1,8 @@
 package org.ibscope.pma.internal;
 
 import java.util.Collection;
-import java.util.EnumSet;
+import java.util.Collections;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -12,34 +13,42 @@ import java.util.stream.Collectors;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.MadException;
+import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.pm.CounterGroup;
-import org.ibscope.mad.pm.PmCapability;
+import org.ibscope.mad.pm.PortCounters;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.pma.PmPort;
+import org.jspecify.annotations.Nullable;
 
 /** One reading of many ports. */
 final class Sweep {
     /** On a fabric that loses packets, how many passes in a row may bring nothing before the rest is given up. */
     private static final int PATIENCE = 3;
 
+    /** Enough to keep the window full. Queueing a whole fabric's requests would only have the collector copy them about. */
+    private static final int QUEUED = 3000;
+
+    /** Below this many ports, asking for their sum saves too little. */
+    private static final int WORTH_A_SUM = 4;
+
     private final Batch batch;
     private final Set<Counter> wanted;
+    private final Map<Address, KnownAgent> agents;
     private final BiConsumer<PmPort, CounterValues> read;
-    private final Map<Address, Plan> plans;
     private final Map<PmPort, MadException> failures = new LinkedHashMap<>();
+    private Iterator<List<PmPort>> waiting = Collections.emptyIterator();
+    private int queued;
     private boolean lossSeen;
 
-    /** Which counters an agent is asked for in which attribute. */
-    record Plan(Set<Counter> wide, Set<Counter> narrow, boolean casts) {}
-
-    Sweep(Batch batch, Set<Counter> wanted, Map<Address, Plan> plans, BiConsumer<PmPort, CounterValues> read) {
-        this.plans = plans;
+    /** @param agents what earlier sweeps have learnt; this one adds to it */
+    Sweep(Batch batch, Set<Counter> wanted, Map<Address, KnownAgent> agents, BiConsumer<PmPort, CounterValues> read) {
         this.batch = batch;
         this.wanted = wanted;
+        this.agents = agents;
         this.read = read;
     }
 
@@ -56,62 +65,75 @@ final class Sweep {
     }
 
     private void pass(Collection<PmPort> ports) {
-        ports.stream()
+        waiting = ports.stream()
                 .collect(Collectors.groupingBy(PmPort::agent, LinkedHashMap::new, Collectors.toList()))
-                .forEach((agent, own) -> {
-                    Plan known = plans.get(agent);
-                    if (known != null) {
-                        own.forEach(port -> readPort(port, known));
-                    } else {
-                        ask(own, Request.get(agent, ClassPortInfo.LAYOUT, 0), info -> {
-                            Plan plan = plan(info);
-                            plans.put(agent, plan);
-                            own.forEach(port -> readPort(port, plan));
-                        });
-                    }
-                });
+                .values()
+                .iterator();
+        feed();
         batch.drain();
     }
 
-    private Plan plan(Data<ClassPortInfo> info) {
-        Plan plan = new Plan(
-                EnumSet.noneOf(Counter.class), EnumSet.noneOf(Counter.class), PmCapability.EXTENDED_CASTS.in(info));
-        for (Counter counter : wanted) {
-            if (counter.isKeptBy(info)) {
-                (counter.isWideIn(info) ? plan.wide : plan.narrow).add(counter);
-            }
+    private void feed() {
+        while (queued < QUEUED && waiting.hasNext()) {
+            start(waiting.next());
         }
-        return plan;
     }
 
-    private void readPort(PmPort port, Plan plan) {
-        Consumer<CounterValues> done = values -> read.accept(port, values);
-        if (plan.wide.isEmpty()) {
-            readNarrow(port, plan, done);
+    private void start(List<PmPort> ports) {
+        Address address = ports.get(0).agent();
+        KnownAgent known = agents.get(address);
+        if (known == null) {
+            ask(ports, Request.get(address, ClassPortInfo.LAYOUT, 0), info -> {
+                KnownAgent agent = new KnownAgent(info, wanted, agents.size());
+                agents.put(address, agent);
+                ports.forEach(port -> readPort(port, agent));
+            });
+        } else if (known.sums && ports.size() >= WORTH_A_SUM) {
+            // Only a short cut, so one try.
+            submit(
+                    CounterGroup.BASIC.read(address, PortCounters.ALL_PORTS).tries(1),
+                    reply -> readPorts(ports, known, reply.ok() ? reply.data() : null));
+        } else {
+            readPorts(ports, known, null);
+        }
+    }
+
+    private void readPorts(List<PmPort> ports, KnownAgent agent, @Nullable Data<PortCounters> sum) {
+        agent.summed(sum);
+        ports.forEach(port -> readPort(port, agent));
+    }
+
+    private void readPort(PmPort port, KnownAgent agent) {
+        if (agent.wide.isEmpty()) {
+            readNarrow(port, agent, values -> read.accept(port, values));
             return;
         }
-
         ask(List.of(port), CounterGroup.EXTENDED.read(port.agent(), port.number()), data -> {
-            CounterValues plain = CounterValues.of(data, plan.wide, Counter::wide, System.nanoTime());
-            CounterValues wide = plan.casts ? plain.withCasts(data) : plain;
-            if (plan.narrow.isEmpty()) {
-                done.accept(wide);
+            CounterValues plain = CounterValues.of(data, agent.wide, Counter::wide, System.nanoTime());
+            CounterValues wide = agent.keepsCasts ? plain.withCasts(data) : plain;
+            if (agent.narrow.isEmpty()) {
+                read.accept(port, wide);
             } else {
-                readNarrow(port, plan, narrow -> done.accept(wide.and(narrow)));
+                readNarrow(port, agent, narrow -> read.accept(port, wide.and(narrow)));
             }
         });
     }
 
-    private void readNarrow(PmPort port, Plan plan, Consumer<CounterValues> then) {
-
-        ask(
-                List.of(port),
-                CounterGroup.BASIC.read(port.agent(), port.number()),
-                data -> then.accept(CounterValues.of(data, plan.narrow, Counter::narrow, System.nanoTime())));
+    private void readNarrow(PmPort port, KnownAgent agent, Consumer<CounterValues> then) {
+        CounterValues known = agent.stillHolds(port.number());
+        if (known != null) {
+            then.accept(known);
+            return;
+        }
+        ask(List.of(port), CounterGroup.BASIC.read(port.agent(), port.number()), data -> {
+            CounterValues values = CounterValues.of(data, agent.narrow, Counter::narrow, System.nanoTime());
+            agent.remember(port.number(), values);
+            then.accept(values);
+        });
     }
 
     private <T> void ask(List<PmPort> atStake, Request<T> request, Consumer<Data<T>> then) {
-        batch.submit(request, reply -> {
+        submit(request, reply -> {
             MadException failure = reply.failure();
             if (failure != null) {
                 atStake.forEach(port -> failures.put(port, failure));
@@ -119,6 +141,15 @@ final class Sweep {
                 lossSeen |= reply.timeouts() > 0;
                 then.accept(reply.data());
             }
+        });
+    }
+
+    private <T> void submit(Request<T> request, Consumer<Reply<T>> handler) {
+        queued++;
+        batch.submit(request, reply -> {
+            queued--;
+            handler.accept(reply);
+            feed();
         });
     }
 }

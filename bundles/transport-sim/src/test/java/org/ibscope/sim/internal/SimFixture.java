@@ -7,6 +7,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
@@ -32,7 +33,7 @@ import org.ibscope.mad.transport.Transport;
 /** A simulated fabric behind the real engine, for the tests of any bundle. */
 public final class SimFixture implements AutoCloseable {
     private final SimTransport simulator;
-private final Transport transport;
+    private final Transport transport;
     private final Engines engines = new Engines(Map.of("ibscope.transport", "sim", "ibscope.timeout", "3")::get);
     private final List<MadSession> sessions = new ArrayList<>();
 
@@ -45,8 +46,8 @@ private final Transport transport;
     /** May change each answer. */
     public volatile Consumer<byte[]> tamper = mad -> {};
 
-/** May put another channel in front of each that is opened. */
-public volatile UnaryOperator<Channel> wrap = channel -> channel;
+    /** May put another channel in front of each that is opened. */
+    public volatile UnaryOperator<Channel> wrap = channel -> channel;
 
     public SimFixture(Fabric fabric) {
         simulator = new SimTransport(fabric);
@@ -69,9 +70,9 @@ public volatile UnaryOperator<Channel> wrap = channel -> channel;
             @Override
             public Channel open(LocalPort port) {
                 return new Tap(wrap.apply(simulator.open(port)));
-}
-};
-engines.addTransport(transport);
+            }
+        };
+        engines.addTransport(transport);
     }
 
     private final class Tap implements Channel {
@@ -164,8 +165,10 @@ engines.addTransport(transport);
         return engines;
     }
 
-/** As when its bundle stops. */
-public void stopTransport() { engines.removeTransport(transport); }
+    /** As when its bundle stops. */
+    public void stopTransport() {
+        engines.removeTransport(transport);
+    }
 
     public MadSession open() {
         return open(SessionOptions.DEFAULT);
