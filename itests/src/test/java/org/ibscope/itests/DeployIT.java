@@ -55,7 +55,9 @@ class DeployIT {
             Files.delete(files.getPath("com/example/ibscope/FactoryNameCheck.class"));
         }
         assertThat(Outcome.ibscope("--demo", "--deploy", folder, "check")
-                        .expect(3).out()).contains("com.example.ibscope.FactoryNameCheck could not be started");
+                        .expect(3)
+                        .out())
+                .contains("com.example.ibscope.FactoryNameCheck could not be started");
         assertThat(Outcome.ibscope("--demo", "--deploy", folder, "bundles")
                         .expect(1)
                         .out())

@@ -17,7 +17,9 @@ final class Lab implements AutoCloseable {
     static final Path FILES = Outcome.ROOT.resolve("itests/lab");
     static final Map<String, String> ENVIRONMENT = Map.of(
             "IBLAB",
-            Outcome.ROOT.resolve("itests/target/lab" + System.getProperty("fork", "")).toString(),
+            Outcome.ROOT
+                    .resolve("itests/target/lab" + System.getProperty("fork", ""))
+                    .toString(),
             "PATH",
             System.getenv("PATH") + ":/usr/sbin");
 
@@ -74,12 +76,14 @@ final class Lab implements AutoCloseable {
         Outcome.run(
                         ENVIRONMENT,
                         Stream.concat(
-                                        Stream.of(
-                                                FILES.resolve("parity"),
-                                                Outcome.HOME.resolve("compat"), section),
-                                        Stream.concat(Arrays.stream(options), Stream.of("--cases", FILES.resolve(cases)))).toArray()).expect(0); }
+                                        Stream.of(FILES.resolve("parity"), Outcome.HOME.resolve("compat"), section),
+                                        Stream.concat(
+                                                Arrays.stream(options), Stream.of("--cases", FILES.resolve(cases))))
+                                .toArray())
+                .expect(0);
+    }
 
-static JsonNode statistics(Path trace) {
+    static JsonNode statistics(Path trace) {
         return iblab(Map.of(), Stream.of("stats", trace)).expect(0).json();
     }
 

@@ -8,8 +8,8 @@ import org.junit.jupiter.api.Test;
 class LabFilesIT {
     @Test
     void agreesWithTheCTools() {
-Lab.parity("files.cases", "ibcacheedit", "ibidsverify", "--host", "H-0c42a10300000090");
-}
+        Lab.parity("files.cases", "ibcacheedit", "ibidsverify", "--host", "H-0c42a10300000090");
+    }
 
     @Test
     void aScanGivesSlurmWhatTheFileDoesAndADuplicateGuidFails() {

@@ -31,8 +31,8 @@ class ProfilesIT {
     }
 
     @Test
-void theReleaseRunsFromAPathWithABlankThroughALinkAndHoldsItsManual() throws IOException {
-Outcome outcome = Outcome.run(Map.of(), "bash", "-ec", """
+    void theReleaseRunsFromAPathWithABlankThroughALinkAndHoldsItsManual() throws IOException {
+        Outcome outcome = Outcome.run(Map.of(), "bash", "-ec", """
         mkdir 'a b' && tar -C 'a b' -xzf "$0"/distribution/target/ibscope-*.tar.gz && ln -s "$PWD/a b/ibscope/bin/ibscope" link
         ./link --demo --profile readonly check || echo "status $?"
         cat 'a b/ibscope/share/man/man1/ibscope-check.1'
@@ -40,10 +40,11 @@ Outcome outcome = Outcome.run(Map.of(), "bash", "-ec", """
         COMP_WORDS=(ibscope --sim check rou); COMP_CWORD=3; _ibscope ibscope rou; echo "<${COMPREPLY[*]}>"
         COMP_WORDS=(saquery --sl); COMP_CWORD=1; _ibscope saquery --sli; echo "<${COMPREPLY[*]}>"
         """, Outcome.ROOT);
-assertThat(outcome.expect(0).out()).contains("link-width", "status 1", "\\fB\\-\\-window SECONDS\\fR", "<routes>", "<--slid>");
-}
+        assertThat(outcome.expect(0).out())
+                .contains("link-width", "status 1", "\\fB\\-\\-window SECONDS\\fR", "<routes>", "<--slid>");
+    }
 
-@Test
+    @Test
     void theCatalogHasEachBundlesCommands() throws IOException {
         assertThat(Outcome.ibscope("--demo", "bundles", "--json")
                         .expect(0)

@@ -93,5 +93,9 @@ class RoutingIT {
                 .asString()
                 .contains("S203A", "ibroute-7.txt");
         assertThat(report.get("findings")).isEmpty();
+        assertThat(Outcome.ibscope("check", "--from", topology, "--routes", folder, "--only", "routing")
+                        .expect(3)
+                        .out())
+                .containsPattern("skipped +routing: ");
     }
 }

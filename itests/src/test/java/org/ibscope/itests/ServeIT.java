@@ -40,6 +40,8 @@ class ServeIT {
                 Map.of("IBSCOPE_STATE", folder.toString()),
                 Outcome.IBSCOPE,
                 "--demo",
+                "--deploy",
+                Files.createDirectory(folder.resolve("deploy")),
                 "serve",
                 "--listen",
                 "127.0.0.1:0",
@@ -133,6 +135,15 @@ class ServeIT {
                             "ibscope_sweep_complete 1",
                             "ibscope_findings{check=\"link-width\",severity=\"warning\"} 1");
         }
+    }
+
+    @Test
+    void aCheckThatIsDeployedMeanwhileRunsAtTheNextSweep() throws IOException {
+        Path jar = Files.move(
+                Files.copy(DeployIT.EXAMPLE, folder.resolve("example.jar")), folder.resolve("deploy/example.jar"));
+        service.await(() -> service.text("api/v1/findings"), text -> text.contains("factory-name"));
+        Files.delete(jar);
+        service.await(() -> service.text("api/v1/findings"), text -> !text.contains("factory-name"));
     }
 
     @Test

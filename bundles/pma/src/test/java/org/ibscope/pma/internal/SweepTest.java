@@ -3,15 +3,20 @@ package org.ibscope.pma.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.Collections;
+import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.IntSupplier;
+import java.util.stream.IntStream;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
+import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
+import org.ibscope.pma.Performance;
 import org.ibscope.pma.PmPort;
 import org.ibscope.sim.internal.SimFixture;
 import org.junit.jupiter.api.AfterEach;
@@ -54,6 +59,35 @@ class SweepTest {
                 .as("not kept, which is not zero")
                 .isEmpty();
         assertThat(sim.asked).containsOnlyOnce("1 0 LID 2").hasSize(6);
+    }
+
+    @Test
+    void aSumThatStandsStillSavesQuestionsAndHidesNoChange() {
+        try (SimFixture old = new SimFixture(SimFixture.fabric("h1:1-s1:1 s1:2-h2:1 s1:3-h3:1 s1:4-h4:1"))) {
+            List<PmPort> ports = IntStream.rangeClosed(1, 4)
+                    .mapToObj(number -> new PmPort(Address.of(new Lid(2)), number))
+                    .toList();
+            Performance.Sweeper sweeper = new PerformanceClient()
+                    .sweeper(
+                            old.open(SessionOptions.DEFAULT.withTimeoutMillis(2000)),
+                            ports,
+                            EnumSet.allOf(Counter.class));
+            IntSupplier questions = () -> {
+                old.asked.clear();
+                sweeper.sweep(read::put, failed::put);
+                return old.asked.size();
+            };
+            assertThat(IntStream.generate(questions).limit(3)).containsExactly(9, 9, 5);
+
+            old.plant("counter s1 3 SymbolErrorCounter=7");
+            assertThat(IntStream.generate(questions).limit(2)).containsExactly(9, 5);
+            assertThat(read.get(ports.get(2)).get(Counter.SYMBOL_ERRORS)).hasValue(7);
+            assertThat(IntStream.generate(questions).limit(16)).containsOnlyOnce(9);
+
+            // A sum that is stuck at its maximum stands still whatever happens.
+            old.plant("counter s1 1 SymbolErrorCounter=65535");
+            assertThat(IntStream.generate(questions).limit(2)).containsExactly(9, 9);
+        }
     }
 
     @Test

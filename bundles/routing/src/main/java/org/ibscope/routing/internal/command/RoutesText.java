@@ -3,6 +3,7 @@ package org.ibscope.routing.internal.command;
 import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.Finding;
@@ -28,13 +29,8 @@ final class RoutesText {
 
     void print(boolean allLinks, boolean allPairs) {
         verdict();
-        report.gaps().forEach(gap -> paragraph("UNREAD", report.fabric().describe(gap), gap.advice()));
-        List<RoutesReport.Entry> entries = report.entries();
-        entries.stream().limit(FINDINGS_SHOWN).forEach(this::finding);
-        if (entries.size() > FINDINGS_SHOWN) {
-            out.print("\n... and " + Text.count(entries.size() - FINDINGS_SHOWN, "more finding")
-                    + " (--json lists all)\n");
-        }
+        some(report.gaps(), gap -> paragraph("UNREAD", report.fabric().describe(gap), gap.advice()));
+        some(report.entries(), this::finding);
         if (allPairs && routing.traffic().unreachable() > 0) {
             out.print("\nPairs that are cut off:\n");
             report.forEachPair((from, to, lid) -> out.print("    " + from + " -> " + to + " (LID " + lid + ")\n"));
@@ -69,6 +65,13 @@ final class RoutesText {
                                 each.cables())));
         out.print("\nCovered:\n");
         report.coverage().forEach(line -> out.print("    " + line + "\n"));
+    }
+
+    private <T> void some(List<T> items, Consumer<T> print) {
+        items.stream().limit(FINDINGS_SHOWN).forEach(print);
+        if (items.size() > FINDINGS_SHOWN) {
+            out.print("\n... and " + (items.size() - FINDINGS_SHOWN) + " more (--json lists all)\n");
+        }
     }
 
     private void verdict() {
