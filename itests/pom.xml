@@ -96,10 +96,9 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <!-- Two classes at a time, each with a lab of its own. -->
+          <!-- Two classes at a time. Each process has a lab of its own. -->
           <forkCount>2</forkCount>
           <systemPropertyVariables>
-            <fork>${surefire.forkNumber}</fork>
             <lab>${lab}</lab>
             <root>${project.basedir}/..</root>
             <fabrics>${fabrics}</fabrics>

@@ -18,7 +18,7 @@ final class Lab implements AutoCloseable {
     static final Map<String, String> ENVIRONMENT = Map.of(
             "IBLAB",
             Outcome.ROOT
-                    .resolve("itests/target/lab" + System.getProperty("fork", ""))
+                    .resolve("itests/target/lab" + ProcessHandle.current().pid())
                     .toString(),
             "PATH",
             System.getenv("PATH") + ":/usr/sbin");

@@ -33,40 +33,6 @@ public record LocalPort(
         pKeys = List.copyOf(pKeys);
     }
 
-    /** Without the width and the speed. */
-    public LocalPort(
-            String device,
-            int number,
-            String linkLayer,
-            int state,
-            int physicalState,
-            int gbps,
-            boolean fdr10,
-            Lid lid,
-            int lmc,
-            Lid smLid,
-            int smServiceLevel,
-            int capabilityMask,
-            Gid gid,
-            List<Integer> pKeys) {
-        this(
-                device,
-                number,
-                linkLayer,
-                state,
-                physicalState,
-                gbps,
-                fdr10,
-                lid,
-                lmc,
-                smLid,
-                smServiceLevel,
-                capabilityMask,
-                gid,
-                pKeys,
-                null);
-    }
-
     /** A driver that names no link layer is reported as "IB". */
     public boolean isInfiniBand() {
         return linkLayer.equals("InfiniBand") || linkLayer.equals("IB");

@@ -37,7 +37,8 @@ public final class Wire implements Transport, Channel {
             0,
             0,
             new Gid(0, new Guid(1)),
-            List.of(0xffff, 0x8001));
+            List.of(0xffff, 0x8001),
+            null);
 
     record Sent(Destination to, byte[] mad, int timeout) {
         Packet answer(int status) {

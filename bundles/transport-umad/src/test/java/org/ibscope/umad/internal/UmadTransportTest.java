@@ -113,7 +113,8 @@ class UmadTransportTest {
                 0,
                 capabilities,
                 new Gid(0, new Guid(guid)),
-                List.of());
+                List.of(),
+                null);
         devices.add(new LocalDevice(name, NodeType.CA, "", "", "", new Guid(guid), new Guid(guid), List.of(port)));
     }
 
