@@ -65,7 +65,7 @@ async function showSweep() {
     pointAt(ports[0], h("b", {}, type), h("small", {}, new Date(time).toLocaleString()), h("span.wide", {}, message));
   list("events", events.reverse().map(event), "Nothing has happened.");
   const bundle = ({ name, version, state }) =>
-    h("div", { title: `${name} ${version}` }, h("span", {}, String(name).replace(/^org\.\w+\./, "")), h("small", {}, state));
+    h("div", { title: `${name} ${version}` }, h("span", {}, String(name).split(".").at(-1)), h("small", {}, state));
   list("bundles", bundles.map(bundle), "");
   // The same cable for as long as it stays among the busiest, so that its plot can be followed.
   busiest = (top.busiest.find((row) => busiest && nameOf(row.from) === nameOf(busiest)) ?? top.busiest[0])?.from ?? null;

@@ -7,7 +7,7 @@ function chart(rates, series, width, height) {
   const svg = d3.create("svg").attr("viewBox", [0, 0, width, height]).attr("role", "img");
   svg.attr("aria-label", series.map((each) => each.label).join(" and "));
   const top = d3.max(rates, (rate) => d3.max(series, (each) => rate[each.key]));
-  const x = d3.scaleTime(d3.extent(rates, (rate) => new Date(rate.time)), [40, width - 8]);
+  const x = d3.scaleTime(d3.extent(rates, (rate) => new Date(rate.time)), [40, width - 24]);
   const y = d3.scaleLinear([0, top || 1], [height - 18, 6]).nice();
   svg.append("g").attr("transform", `translate(0,${height - 18})`).call(d3.axisBottom(x).ticks(3, "%H:%M:%S"));
   svg.append("g").attr("transform", "translate(40,0)").call(d3.axisLeft(y).ticks(2, "~s"));
