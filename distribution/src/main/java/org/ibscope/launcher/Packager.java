@@ -84,7 +84,8 @@ final class Packager {
                     .forEach(files::add);
             if (Files.isDirectory(home.resolve("share"))) {
                 try (Stream<Path> shared = Files.walk(home.resolve("share"))) {
-                    shared.filter(Files::isRegularFile).forEach(files::add);
+                    shared.filter(file -> Files.isRegularFile(file) && !isManualOfLeftOut(file, profile))
+                            .forEach(files::add);
                 }
             }
             Catalog.COMMANDS.forEach((bundle, commands) -> commands.stream()
@@ -133,6 +134,13 @@ final class Packager {
         } finally {
             Container.deleteTree(stage);
         }
+    }
+
+    private static boolean isManualOfLeftOut(Path file, Profile profile) {
+        return Catalog.COMMANDS.entrySet().stream()
+                .filter(bundle -> !profile.bundles.contains(bundle.getKey()))
+                .flatMap(bundle -> bundle.getValue().stream())
+                .anyMatch(command -> file.endsWith("ibscope-" + command + ".1"));
     }
 
     private static void requireBundle(Path jar) throws LaunchException {

@@ -79,7 +79,7 @@ final class Multicast {
     }
 
     /** The highest MLID in use. */
-    int top() {
+    private int top() {
         return groups.isEmpty() ? MftRecord.FIRST_MLID - 1 : groups.lastKey();
     }
 
@@ -102,10 +102,7 @@ final class Multicast {
     byte[] answer(Query query) {
         int block = query.modifier() & 0x1ff;
         int position = query.modifier() >>> 28;
-        return block >= MAX_GROUPS / BLOCK
-                        || position
-                                >= MulticastForwardingTable.positions(
-                                        query.node().model.portCount())
+        return position >= MulticastForwardingTable.positions(query.node().model.portCount())
                 ? query.refuse(MadHeader.BAD_VALUE)
                 : query.answer(fill(
                         MulticastForwardingTable.LAYOUT.builder(),

@@ -113,7 +113,6 @@ final class SubnetAgent {
         Data<SwitchInfo> saved = node.model.switchInfo();
         if (saved != null && saved.get(SwitchInfo.LINEAR_FDB_CAP) != 0) {
             return saved.toBuilder()
-                    .set(SwitchInfo.MULTICAST_FDB_TOP, fabric.multicast.top())
                     .set(SwitchInfo.LINEAR_FDB_TOP, fabric.topLid())
                     .build();
         }
@@ -122,7 +121,6 @@ final class SubnetAgent {
                 .set(SwitchInfo.LINEAR_FDB_CAP, Lid.MAX_UNICAST + 1)
                 .set(SwitchInfo.LINEAR_FDB_TOP, fabric.topLid())
                 .set(SwitchInfo.MULTICAST_FDB_CAP, Multicast.MAX_GROUPS)
-                .set(SwitchInfo.MULTICAST_FDB_TOP, fabric.multicast.top())
                 .set(SwitchInfo.LIFE_TIME, 18)
                 .set(SwitchInfo.PARTITION_ENFORCE_CAP, 32)
                 .set(SwitchInfo.ENHANCED_PORT0, saved == null ? 0 : saved.get(SwitchInfo.ENHANCED_PORT0))
