@@ -29,7 +29,8 @@ class RealFabricsIT {
         assertThat(new TreeMap<>(
                         ibscope("--sim", file, "topology", "--json").expect(0).census()))
                 .hasToString(census);
-        assertThat(ibscope("--sim", file, "check", "--json")
+        // CablingIT has what these fabrics' shapes show.
+        assertThat(ibscope("--sim", file, "check", "--json", "--skip", "uplinks,rails,duplicate-name")
                         .expect(finding == null ? 0 : 1)
                         .findings())
                 .isEqualTo(Stream.ofNullable(finding).toList());

@@ -84,6 +84,7 @@ class SocketIT {
         assertThat(starts()).as(Files.readString(folder.resolve("log"))).isEqualTo(count);
     }
 
+    /** A build that was started in the background ignores SIGINT, and would hand that down. */
     private static Outcome sh(String script) {
         return Outcome.run(
                 Map.of(
@@ -100,6 +101,8 @@ class SocketIT {
                         "PATH",
                         Outcome.HOME.resolve("bin") + ":" + Outcome.HOME.resolve("compat") + ":"
                                 + System.getenv("PATH")),
+                "env",
+                "--default-signal=INT",
                 "bash",
                 "-c",
                 script);
