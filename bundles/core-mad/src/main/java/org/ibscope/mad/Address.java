@@ -32,6 +32,20 @@ public record Address(@Nullable Lid lid, @Nullable Route route, int serviceLevel
         return new Address(lid, onward, 0);
     }
 
+    // Written out, since a record's own are slow until the optimizing compiler has run.
+    @Override
+    public int hashCode() {
+        return Objects.hashCode(lid) + Objects.hashCode(route);
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Address that
+                && Objects.equals(lid, that.lid)
+                && Objects.equals(route, that.route)
+                && serviceLevel == that.serviceLevel;
+    }
+
     @Override
     public String toString() {
         if (lid == null) {

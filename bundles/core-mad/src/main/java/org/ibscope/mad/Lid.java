@@ -2,6 +2,7 @@ package org.ibscope.mad;
 
 import java.util.Objects;
 import org.ibscope.util.Numbers;
+import org.jspecify.annotations.Nullable;
 
 /** A local identifier: a port's address within its subnet. */
 public record Lid(int value) {
@@ -22,6 +23,17 @@ public record Lid(int value) {
     /** Whether a port can be reached at it. */
     public boolean isUnicast() {
         return value > 0 && value <= MAX_UNICAST;
+    }
+
+    // Written out, since a record's own are slow until the optimizing compiler has run.
+    @Override
+    public int hashCode() {
+        return value;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Lid that && value == that.value;
     }
 
     @Override

@@ -20,6 +20,9 @@ public interface Discovery {
      */
     Fabric scan(MadSession session, boolean probes, Consumer<Supplier<String>> progress);
 
+    /** The same scan, during which {@code companion} asks questions of its own. */
+    Fabric scan(MadSession session, boolean probes, Consumer<Supplier<String>> progress, Companion companion);
+
     /**
      * Scans only around the node at a route. What lies beyond is not a gap.
      *

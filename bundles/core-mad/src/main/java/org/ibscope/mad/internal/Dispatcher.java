@@ -6,11 +6,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.function.Predicate;
+import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadException.Kind;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.mad.transport.Packet;
 import org.ibscope.util.IbException;
@@ -28,8 +30,8 @@ final class Dispatcher {
 
     /** The kernel reports most timeouts. Our own deadline, for those that it does not, must come later. */
     static final int GRACE_MILLIS = 250;
-    /** The kernel's timeout ends with a table's first segment; the others may take this long to follow. */
-    private static final int TABLE_GRACE_MILLIS = 30_000;
+    /** How long a reading of the local port serves. Taking one can be slow. */
+    private static final int PORT_MILLIS = 1000;
 
     static final int MAX_BUSY = 9;
     static final int MAX_REDIRECTS = 4;
@@ -46,6 +48,9 @@ final class Dispatcher {
     private int lastTid = new SplittableRandom().nextInt();
 
     private long nextDue = Long.MAX_VALUE;
+    private @Nullable LocalPort port;
+    private long portRead;
+    private @Nullable String portGone;
 
     Dispatcher(Channel channel, EngineSettings settings) {
         this.channel = channel;
@@ -62,6 +67,12 @@ final class Dispatcher {
     /** No later than the next time at which {@link #tick} has something to do. */
     long nextDue() {
         return nextDue;
+    }
+
+    /** What the channel said when it found its port gone for good. Null until then. */
+    @Nullable
+    String portGone() {
+        return portGone;
     }
 
     void submit(Exchange<?> exchange, long now) {
@@ -87,14 +98,16 @@ final class Dispatcher {
         if (mad.length < MadHeader.COMMON_SIZE) {
             return;
         }
-        int tid = (int) MadHeader.TID.read(mad);
-        Exchange<?> exchange = flying.get(tid);
+        Exchange<?> exchange = flying.get((int) MadHeader.TID.read(mad));
         if (exchange == null
                 || MadHeader.CLASS.read(mad) != MadCodec.classId(exchange.request)
                 || (!packet.timedOut() && MadHeader.RESPONSE.read(mad) == 0)) {
             return;
         }
-        land(tid, exchange, packet.timedOut() ? null : mad, now);
+        // A slow agent's answer to this try can then still end the next. Until the kernel has reported the timeout, it
+        // would refuse the TID.
+        exchange.keepsTid = packet.timedOut();
+        land(exchange, packet.timedOut() ? null : mad, now);
     }
 
     /** Gives up on tries past their deadline, and resumes those that have backed off. */
@@ -103,13 +116,13 @@ final class Dispatcher {
             return;
         }
         nextDue = Long.MAX_VALUE;
-        Map.copyOf(flying).forEach((tid, exchange) -> {
+        for (Exchange<?> exchange : List.copyOf(flying.values())) {
             if (exchange.due <= now) {
-                land(tid, exchange, null, now);
+                land(exchange, null, now);
             } else {
                 schedule(exchange, exchange.due);
             }
-        });
+        }
         for (Exchange<?> exchange : List.copyOf(backingOff)) {
             if (exchange.due <= now) {
                 backingOff.remove(exchange);
@@ -152,8 +165,11 @@ final class Dispatcher {
                 send(next, now);
             } catch (IbException e) {
                 lane.release(next);
+                if (e instanceof MadException failure && failure.kind() == Kind.CANCELLED) {
+                    portGone = e.getMessage();
+                }
                 next.fail(
-                        Kind.NOT_SENT,
+                        portGone != null ? Kind.CANCELLED : Kind.NOT_SENT,
                         "Could not send " + next.request + " to " + next.request.address() + ": " + e.getMessage());
             }
         }
@@ -166,9 +182,11 @@ final class Dispatcher {
                 Integer.MAX_VALUE,
                 (long) request.patience()
                         * (options.timeoutMillis() > 0 ? options.timeoutMillis() : settings.timeoutMillis()));
-        do {
-            lastTid++;
-        } while (flying.containsKey(lastTid));
+        while (!exchange.keepsTid || flying.containsKey(exchange.tid)) {
+            exchange.tid = ++lastTid;
+            exchange.keepsTid = true;
+        }
+        exchange.keepsTid = false;
         if (request.isWrite()) {
             LOG.info("Sending {} to {}", request, request.address());
         } else {
@@ -176,13 +194,19 @@ final class Dispatcher {
         }
         channel.send(
                 exchange.destination,
-                MadCodec.encode(request, options, lastTid, () -> channel.port().lid()),
+                MadCodec.encode(request, options, exchange.tid, () -> port(now).lid()),
                 (int) timeout);
         exchange.caller.sent.incrementAndGet();
-        flying.put(lastTid, exchange);
-        schedule(
-                exchange,
-                now + timeout + (request.method() == MadHeader.GET_TABLE ? TABLE_GRACE_MILLIS : GRACE_MILLIS));
+        flying.put(exchange.tid, exchange);
+        schedule(exchange, now + timeout + GRACE_MILLIS);
+    }
+
+    private LocalPort port(long now) {
+        if (port == null || now - portRead > PORT_MILLIS) {
+            port = channel.port();
+            portRead = now;
+        }
+        return port;
     }
 
     private void schedule(Exchange<?> exchange, long due) {
@@ -191,8 +215,8 @@ final class Dispatcher {
     }
 
     /** Ends one try, with an answer or without. */
-    private void land(int tid, Exchange<?> exchange, byte @Nullable [] answer, long now) {
-        flying.remove(tid);
+    private void land(Exchange<?> exchange, byte @Nullable [] answer, long now) {
+        flying.remove(exchange.tid);
         Lane lane = lane(exchange);
         lane.release(exchange);
         if (!exchange.abandoned) {
@@ -249,7 +273,7 @@ final class Dispatcher {
                 schedule(exchange, now + (1L << exchange.busyAnswers));
             }
         } else if (status == MadHeader.REDIRECT && !exchange.isSmp()) {
-            redirect(exchange, mad);
+            redirect(exchange, mad, now);
         } else if (status != 0) {
             exchange.refuse(mad, MadCodec.explain(request, status));
         } else {
@@ -263,9 +287,9 @@ final class Dispatcher {
         }
     }
 
-    private void redirect(Exchange<?> exchange, byte[] mad) {
+    private void redirect(Exchange<?> exchange, byte[] mad, long now) {
         Destination next = MadCodec.redirect(
-                exchange.request, mad, exchange.destination, channel.port().pKeys());
+                exchange.request, mad, exchange.destination, port(now).pKeys());
         if (next == null) {
             exchange.refuse(mad, "it redirects to an address that has no LID");
         } else if (++exchange.redirects > MAX_REDIRECTS) {

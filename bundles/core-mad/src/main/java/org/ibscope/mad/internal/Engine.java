@@ -31,7 +31,8 @@ final class Engine {
     private final Thread reader;
     private final Set<Caller> callers = new HashSet<>();
     private final List<Server> servers = new CopyOnWriteArrayList<>();
-    private @Nullable String closedBecause;
+    private final Object closing = new Object();
+    private volatile @Nullable String closedBecause;
     private long drainUntil;
     private boolean channelClosed;
 
@@ -49,11 +50,15 @@ final class Engine {
         return engine;
     }
 
-    synchronized LocalPort port() {
-        if (closedBecause != null) {
-            throw new MadException(Kind.CANCELLED, 0, closedBecause);
+    /** Not under the engine's lock: a driver may ask its firmware for each P_Key, and the reader must not wait for that. */
+    LocalPort port() {
+        synchronized (closing) {
+            String reason = closedBecause;
+            if (reason != null) {
+                throw new MadException(Kind.CANCELLED, 0, reason);
+            }
+            return channel.port();
         }
-        return channel.port();
     }
 
     /** False if the engine has closed, and a new one is needed. */
@@ -67,15 +72,27 @@ final class Engine {
         return callers.remove(caller) && callers.isEmpty();
     }
 
-    synchronized void submit(Exchange<?> exchange) {
-        if (closedBecause != null || !callers.contains(exchange.caller)) {
-            exchange.fail(Kind.CANCELLED, whyClosed());
-            return;
-        }
+    synchronized void submit(List<Exchange<?>> exchanges) {
         boolean wasIdle = dispatcher.isIdle();
-        dispatcher.submit(exchange, now());
+        long now = now();
+        for (Exchange<?> exchange : exchanges) {
+            if (closedBecause != null || !callers.contains(exchange.caller)) {
+                exchange.fail(Kind.CANCELLED, whyClosed());
+            } else {
+                dispatcher.submit(exchange, now);
+                stopIfPortGone();
+            }
+        }
         if (wasIdle) {
             notifyAll();
+        }
+    }
+
+    /** A descriptor stays dead after its adapter's reset, so the next session must open the port anew. */
+    private void stopIfPortGone() {
+        String cause = dispatcher.portGone();
+        if (cause != null) {
+            stop(name + " stopped working: " + cause);
         }
     }
 
@@ -117,7 +134,7 @@ final class Engine {
                 interrupted = true;
             }
         }
-        synchronized (this) {
+        synchronized (closing) {
             if (!channelClosed) {
                 channelClosed = true;
                 channel.close();
@@ -148,6 +165,7 @@ final class Engine {
                         dispatcher.received(packet, now);
                     }
                     dispatcher.tick(now);
+                    stopIfPortGone();
                 }
             }
         } catch (InterruptedException | RuntimeException e) {

@@ -1,13 +1,14 @@
 package org.ibscope.mad.internal;
 
 import java.util.List;
-import java.util.Queue;
 import java.util.function.Consumer;
 import org.ibscope.mad.Address;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadException.Kind;
 import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
+import org.ibscope.mad.Route;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Destination;
@@ -20,12 +21,17 @@ final class Exchange<T> implements Reply<T> {
 
     final Request<T> request;
     final Caller caller;
-    /** Where it goes when it has ended. Its batch drains that queue. */
-    final Queue<Exchange<?>> mailbox;
+    final Mailbox mailbox;
 
     Destination destination;
     /** When the current try is given up, or when the next may start. In the dispatcher's milliseconds. */
     long due;
+
+    /** The last try's. */
+    int tid;
+
+    /** Whether the next try keeps that TID. */
+    boolean keepsTid;
 
     int timeouts;
     int busyAnswers;
@@ -38,13 +44,15 @@ final class Exchange<T> implements Reply<T> {
     private byte[] answer = NOTHING;
     private @Nullable MadException failure;
 
-    Exchange(Request<T> request, Caller caller, Queue<Exchange<?>> mailbox, Consumer<Reply<T>> handler) {
+    Exchange(Request<T> request, Caller caller, Mailbox mailbox, Consumer<Reply<T>> handler) {
         this.request = request;
         this.caller = caller;
         this.mailbox = mailbox;
         this.handler = handler;
         Address address = request.address();
-        node = address.route() == null && address.lid() != null ? address.lid() : address;
+        Lid lid = address.lid();
+        Route route = address.route();
+        node = lid != null && route == null ? lid : route != null && lid == null ? route : address;
         this.destination = MadCodec.destination(request, caller.options);
     }
 

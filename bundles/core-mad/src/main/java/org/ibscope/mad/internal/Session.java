@@ -1,12 +1,7 @@
 package org.ibscope.mad.internal;
 
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.MadException;
@@ -22,12 +17,11 @@ import org.ibscope.mad.transport.LocalPort;
 
 /** The caller's side of the engine: handlers run here, on the thread that drains. */
 final class Session implements MadSession {
-    private static final int WRITE_TRIES = 3, BACKLOG = 512;
+    private static final int WRITE_TRIES = 3;
 
     private final Engine engine;
     private final Caller caller;
     private final Runnable onClose;
-    private final long openedNanos = System.nanoTime();
 
     Session(Engine engine, Caller caller, Runnable onClose) {
         this.engine = engine;
@@ -47,7 +41,7 @@ final class Session implements MadSession {
 
     @Override
     public Batch batch() {
-        return new Mailbox();
+        return new SessionBatch(engine, caller);
     }
 
     @Override
@@ -93,26 +87,14 @@ final class Session implements MadSession {
     public void serve(MadClass madClass, Responder responder) {
         Server server = engine.listen(caller, madClass);
         try {
-            Duration deadline = caller.options.deadline();
-            while (!Thread.currentThread().isInterrupted()) {
+            while (true) {
+                caller.requireTime();
                 engine.requireOpen(caller);
-                if (deadline != null && nanosLeft(deadline) <= 0) {
-                    throw gaveUp(deadline);
-                }
                 server.step(responder);
             }
-            throw new MadException(Kind.CANCELLED, 0, "Interrupted");
         } finally {
             engine.release(server);
         }
-    }
-
-    private long nanosLeft(Duration deadline) {
-        return deadline.toNanos() - (System.nanoTime() - openedNanos);
-    }
-
-    private static MadException gaveUp(Duration deadline) {
-        return new MadException(Kind.CANCELLED, 0, "Gave up at the deadline of " + deadline.toMillis() + " ms");
     }
 
     @Override
@@ -123,62 +105,5 @@ final class Session implements MadSession {
     @Override
     public void close() {
         onClose.run();
-    }
-
-    private final class Mailbox implements Batch {
-        private final BlockingQueue<Exchange<?>> ended = new LinkedBlockingQueue<>();
-        private int open;
-
-        @Override
-        public <T> void submit(Request<T> request, Consumer<Reply<T>> handler) {
-            open++;
-            engine.submit(new Exchange<>(request, caller, ended, handler));
-        }
-
-        @Override
-        public void drain() {
-            while (open > 0) {
-                Exchange<?> exchange = next();
-                open--;
-                MadException failure = exchange.failure();
-                if (failure != null && failure.kind() == Kind.CANCELLED) {
-                    throw failure;
-                }
-                exchange.runHandler();
-            }
-        }
-
-        private Exchange<?> next() {
-            Duration deadline = caller.options.deadline();
-            try {
-                // Being woken for each answer costs more than handling it. With this many to come, they may gather a
-                // while.
-                if (open > BACKLOG && ended.isEmpty()) {
-                    Thread.sleep(1);
-                }
-                if (deadline == null) {
-                    return ended.take();
-                }
-                long left = nanosLeft(deadline);
-                Exchange<?> exchange = left > 0 ? ended.poll(left, TimeUnit.NANOSECONDS) : null;
-                if (exchange == null) {
-                    throw gaveUp(deadline);
-                }
-                return exchange;
-            } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new MadException(Kind.CANCELLED, 0, "Interrupted");
-            }
-        }
-
-        @Override
-        @SuppressWarnings("ReferenceEquality") // The queue stands for this batch.
-        public void close() {
-            if (open > 0) {
-                engine.cancel(caller, exchange -> exchange.mailbox == ended);
-                ended.clear();
-                open = 0;
-            }
-        }
     }
 }

@@ -37,6 +37,13 @@ final class Bits {
             throw new IllegalArgumentException(
                     Long.toUnsignedString(value) + " does not fit the " + member.width() + " bits of " + member);
         }
+        if (((offset | member.width()) & 7) == 0) {
+            long rest = value;
+            for (int first = offset >> 3, at = first + (member.width() >> 3) - 1; at >= first; at--, rest >>>= 8) {
+                bytes[at] = (byte) rest;
+            }
+            return;
+        }
         for (int at = offset, end = offset + member.width(); at < end; ) {
             int count = Math.min(8 - (at & 7), end - at);
             int shift = 8 - (at & 7) - count;

@@ -1,5 +1,7 @@
 package org.ibscope.mad.layout;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * A management class.
  *
@@ -25,5 +27,20 @@ public record MadClass(int id, int version, int dataOffset, int oui) {
             return new MadClass(id, 1, 40, oui);
         }
         throw new IllegalArgumentException("a vendor class is 0x09 to 0x0f, or 0x30 to 0x4f with an OUI");
+    }
+
+    // Written out, since a record's own are slow until the optimizing compiler has run.
+    @Override
+    public int hashCode() {
+        return id;
+    }
+
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof MadClass that
+                && id == that.id
+                && version == that.version
+                && dataOffset == that.dataOffset
+                && oui == that.oui;
     }
 }

@@ -8,10 +8,14 @@ import org.osgi.annotation.versioning.ConsumerType;
 /** An open local port. One thread receives while others, one at a time, send. Failures are IbExceptions. */
 @ConsumerType
 public interface Channel extends AutoCloseable {
-    /** The port as it is now. */
+    /** The port as it is now. Any thread may ask at any time. */
     LocalPort port();
 
-    /** Sends one request, once. Its reply or its timeout comes through {@link #receive}, unless it is lost unreported. */
+    /**
+     * Sends one request, once. Its reply or its timeout comes through {@link #receive}, unless it is lost unreported. After a reported timeout its TID may be sent again.
+     *
+     * @throws MadException of kind CANCELLED if the port is gone, and only a new channel can help
+     */
     void send(Destination destination, byte[] mad, int timeoutMillis);
 
     /** The next packet, or null if none comes in time. */

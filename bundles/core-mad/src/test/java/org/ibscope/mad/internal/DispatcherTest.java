@@ -2,11 +2,11 @@ package org.ibscope.mad.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -32,14 +32,15 @@ import org.junit.jupiter.api.Test;
 /** Drives the engine's rules step by step, with a clock of its own. */
 class DispatcherTest {
     private final Wire wire = new Wire();
-    private final Queue<Exchange<?>> ended = new ArrayDeque<>();
+    private final Mailbox mailbox = new Mailbox();
+    private final List<Exchange<?>> ended = new ArrayList<>();
     private final Caller caller = new Caller(SessionOptions.DEFAULT);
     private Dispatcher dispatcher = new Dispatcher(wire, EngineSettings.of(name -> null));
     private int handled;
     private long now;
 
     private <T> Exchange<T> submit(Caller from, Request<T> request) {
-        Exchange<T> exchange = new Exchange<>(request, from, ended, reply -> {});
+        Exchange<T> exchange = new Exchange<>(request, from, mailbox, reply -> {});
         dispatcher.submit(exchange, now);
         return exchange;
     }
@@ -50,6 +51,15 @@ class DispatcherTest {
 
     private static Request<PortCounters> general(int lid) {
         return Request.get(Address.of(new Lid(lid), 3), PortCounters.LAYOUT, 0);
+    }
+
+    private List<Exchange<?>> ended() {
+        try {
+            mailbox.collect(ended, 1, 0);
+        } catch (InterruptedException e) {
+            throw new AssertionError(e);
+        }
+        return ended;
     }
 
     private int inFlight() {
@@ -79,7 +89,7 @@ class DispatcherTest {
         IntStream.rangeClosed(1, 100).forEach(lid -> submit(caller, general(lid)));
         assertThat(inFlight()).isEqualTo(8 + 64);
         finish(sent -> sent.answer(0));
-        assertThat(ended).hasSize(200).allMatch(Reply::ok);
+        assertThat(ended()).hasSize(200).allMatch(Reply::ok);
         assertThat(wire.sent.stream().map(sent -> MadHeader.TID.read(sent.mad())))
                 .doesNotHaveDuplicates();
     }
@@ -127,9 +137,18 @@ class DispatcherTest {
         advance(Dispatcher.GRACE_MILLIS);
         assertThat(wire.sent).hasSize(2);
         step(sent -> sent.answer(MadHeader.BAD_VALUE));
-        assertThat(ended).isEmpty();
+        assertThat(ended()).isEmpty();
         step(sent -> sent.answer(0));
-        assertThat(ended).containsExactly(exchange).allMatch(Reply::ok);
+        assertThat(ended()).containsExactly(exchange).allMatch(Reply::ok);
+    }
+
+    @Test
+    void aSlowAgentsAnswerToATryThatTimedOutEndsTheNext() {
+        Exchange<NodeInfo> exchange = submit(caller, smp(1));
+        step(Sent::timeOut);
+        dispatcher.received(wire.sent.get(0).answer(0), now);
+        assertThat(wire.sent).hasSize(2);
+        assertThat(ended()).containsExactly(exchange).allMatch(Reply::ok);
     }
 
     @Test
@@ -138,7 +157,7 @@ class DispatcherTest {
                 .forEach(port -> submit(caller, Request.get(Address.of(new Lid(1)), MlnxExtPortInfo.LAYOUT, port)));
         Exchange<NodeInfo> other = submit(caller, smp(1));
         finish(sent -> MadHeader.ATTRIBUTE.read(sent.mad()) == NodeInfo.LAYOUT.id() ? sent.answer(0) : sent.timeOut());
-        assertThat(ended).hasSize(41);
+        assertThat(ended()).hasSize(41);
         assertThat(wire.sent).hasSizeLessThan(12);
         assertThat(other.ok()).isTrue();
     }
@@ -247,7 +266,7 @@ class DispatcherTest {
             return packet;
         });
         step(sent -> sent.answer(0));
-        assertThat(ended.stream()
+        assertThat(ended().stream()
                         .map(exchange ->
                                 exchange.ok() ? null : exchange.failure().kind()))
                 .containsExactly(Kind.NOT_SENT, Kind.MALFORMED, Kind.MALFORMED, Kind.MALFORMED, null);
@@ -271,11 +290,11 @@ class DispatcherTest {
     void aCancelledRequestKeepsItsSlotWhileItIsOnTheWire() {
         IntStream.rangeClosed(1, 20).forEach(lid -> submit(caller, smp(lid)));
         dispatcher.dismiss(caller, "gone");
-        assertThat(ended).hasSize(20).allMatch(exchange -> exchange.failure().kind() == Kind.CANCELLED);
+        assertThat(ended()).hasSize(20).allMatch(exchange -> exchange.failure().kind() == Kind.CANCELLED);
         submit(new Caller(SessionOptions.DEFAULT), smp(99));
         assertThat(inFlight()).isEqualTo(8);
         finish(sent -> sent.to().lid() == 99 ? sent.answer(0) : sent.timeOut());
         assertThat(wire.sent).hasSize(9);
-        assertThat(ended).hasSize(21);
+        assertThat(ended()).hasSize(21);
     }
 }

@@ -112,6 +112,22 @@ class SessionTest {
     }
 
     @Test
+    void aPortThatDiedWhileIdleIsOpenedAnewThoughASessionStaysOpen() {
+        try (MadSession first = engines.open(SessionOptions.DEFAULT)) {
+            wire.gone = true;
+            assertThatThrownBy(() -> first.call(Request.get(NODE, NodeInfo.LAYOUT, 0)))
+                    .hasMessageContaining("was reset");
+            assertThatThrownBy(first::localPort).hasMessageContaining("stopped working");
+            wire.gone = false;
+            wire.responder = sent -> sent.answer(0);
+            try (MadSession second = engines.open(SessionOptions.DEFAULT)) {
+                assertThat(second.call(Request.get(NODE, NodeInfo.LAYOUT, 0)).ok())
+                        .isTrue();
+            }
+        }
+    }
+
+    @Test
     void aPortThatBreaksIsOpenedAnewForTheNextSession() {
         try (MadSession first = engines.open(SessionOptions.DEFAULT)) {
             wire.broken = new IbException("device removed");

@@ -12,6 +12,7 @@ import java.util.function.Function;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
+import org.ibscope.mad.MadException;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.Destination;
 import org.ibscope.mad.transport.LocalDevice;
@@ -62,6 +63,7 @@ public final class Wire implements Transport, Channel {
     volatile Function<Sent, Packet> responder = request -> null;
 
     volatile RuntimeException broken;
+    volatile boolean gone;
     private final BlockingQueue<Packet> incoming = new LinkedBlockingQueue<>();
 
     public Engines engines() {
@@ -100,6 +102,9 @@ public final class Wire implements Transport, Channel {
     public void send(Destination destination, byte[] mad, int timeoutMillis) {
         if (destination.lid() == Lid.MAX_UNICAST) {
             throw new IbException("no room");
+        }
+        if (gone) {
+            throw new MadException(MadException.Kind.CANCELLED, 0, "the device was reset");
         }
         Sent request = new Sent(destination, mad, timeoutMillis);
         sent.add(request);

@@ -6,6 +6,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
+import org.ibscope.mad.MadException;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Destination;
 import org.ibscope.mad.transport.LocalPort;
@@ -21,6 +22,7 @@ final class Endpoint {
 
     private final Umad umad;
     private final String name;
+    private final int number;
     private final int descriptor;
     private final int headerSize;
     private final Map<Integer, Integer> agents = new HashMap<>();
@@ -30,6 +32,7 @@ final class Endpoint {
     Endpoint(Umad umad, LocalPort port) {
         this.umad = umad;
         name = port.name();
+        number = port.number();
         descriptor = umad.open(port.device(), port.number());
         if (descriptor < 0) {
             throw new IbException(whyNotOpen(-descriptor) + " " + PortChoice.TRY_DEMO);
@@ -69,7 +72,22 @@ final class Endpoint {
         int result = umad.send(descriptor, agent, packet.array(), mad.length, timeoutMillis);
         if (result < 0) {
             awaited.decrementAndGet();
-            throw new IbException(name + " would not take it (errno " + -result + ")");
+            requireAlive(-result);
+            boolean wrongExit = result == -Umad.EINVAL
+                    && number > 0
+                    && MadHeader.CLASS.read(mad) == MadHeader.DIRECTED_CLASS
+                    && MadHeader.DR_HOP_COUNT.read(mad) > 0
+                    && MadHeader.DR_PATH.read(mad, 1) != number;
+            throw new IbException(name + " would not take it (errno " + -result + ")"
+                    + (wrongExit ? "; a route from it must begin with 0," + number : ""));
+        }
+    }
+
+    /** These are what a descriptor gives for good once the kernel has taken its device away. */
+    private static void requireAlive(int errno) {
+        if (errno == Umad.EIO || errno == Umad.EPIPE || errno == Umad.ENODEV) {
+            throw new MadException(
+                    MadException.Kind.CANCELLED, 0, "the device was removed or reset (errno " + errno + ")");
         }
     }
 
@@ -81,6 +99,7 @@ final class Endpoint {
             int agent =
                     umad.register(descriptor, classId, version, oui, classId == MadClass.SA.id() || oui != 0, false);
             if (agent < 0) {
+                requireAlive(-agent);
                 throw new IbException(
                         name + " refused an agent for class 0x" + Integer.toHexString(classId) + " (errno " + -agent
                                 + ")" + (MadHeader.isSmp(mad) ? "; a virtual function cannot send SMPs" : ""));

@@ -53,7 +53,9 @@ final class PortChoice {
         boolean explicit = device != null && number != 0;
         LocalPort best = ports.stream()
                 .filter(port -> port.isInfiniBand() && (explicit || port.physicalState() != PortInfo.DISABLED))
-                .min(Comparator.comparingInt(PortChoice::rank))
+                // A virtual function is Active too, but no scan can start from it.
+                .min(Comparator.comparingInt(PortChoice::rank)
+                        .thenComparing(port -> !takesSmps(halves(devices, port).management())))
                 .orElseThrow(() -> new IbException("Every InfiniBand port is disabled (" + names(ports)
                         + "). Name one with -C and -P to use it anyway."));
         // A port for SMPs that was asked for by name is kept, since several of those may share one general half.
@@ -72,6 +74,7 @@ final class PortChoice {
         LocalPort other = devices.stream()
                 .flatMap(device -> device.ports().stream())
                 .filter(each -> each.isInfiniBand()
+                        && each.gid().guid().value() != 0
                         && each.gid().guid().equals(port.gid().guid())
                         && takesSmps(each) != takesSmps(port))
                 .min(Comparator.comparingInt(PortChoice::rank))

@@ -13,7 +13,10 @@ interface Umad {
             EIO = 5,
             EAGAIN = 11,
             EACCES = 13,
+            ENODEV = 19,
+            EINVAL = 22,
             ENOSPC = 28,
+            EPIPE = 32,
             EOPNOTSUPP = 95,
             ETIMEDOUT = 110;
 

@@ -13,24 +13,21 @@ import org.jspecify.annotations.Nullable;
 /** An open port. On a split port, SMPs go through one device and general services through the other. */
 final class UmadChannel implements Channel {
     private final Umad umad;
-    private final Endpoint management;
+    private final PortChoice.Halves halves;
     private final Endpoint general;
-    private final LocalPort opened;
+
+    /** A split port's second device is opened by the first SMP, since a user may have been given only the other. */
+    private volatile @Nullable Endpoint management;
 
     UmadChannel(Umad umad, PortChoice.Halves halves) {
         this.umad = umad;
-        opened = halves.general();
-        management = new Endpoint(umad, halves.management());
-        try {
-            general = halves.general().equals(halves.management()) ? management : new Endpoint(umad, halves.general());
-        } catch (IbException e) {
-            management.close();
-            throw e;
-        }
+        this.halves = halves;
+        general = new Endpoint(umad, halves.general());
     }
 
     @Override
     public LocalPort port() {
+        LocalPort opened = halves.general();
         LocalPort port = umad.port(opened.device(), opened.number());
         if (port == null) {
             throw new IbException(opened.name() + " can no longer be read; was the device removed?");
@@ -40,30 +37,37 @@ final class UmadChannel implements Channel {
 
     @Override
     public void send(Destination destination, byte[] mad, int timeoutMillis) {
-        (MadHeader.isSmp(mad) ? management : general).send(destination, mad, timeoutMillis);
+        Endpoint way = MadHeader.isSmp(mad) && !halves.management().equals(halves.general()) ? management : general;
+        if (way == null) {
+            way = new Endpoint(umad, halves.management());
+            management = way;
+        }
+        way.send(destination, mad, timeoutMillis);
     }
 
     @Override
     public @Nullable Packet receive(int timeoutMillis) {
-        if (general.equals(management)) {
+        Endpoint smps = management;
+        if (smps == null) {
             return general.receive(timeoutMillis);
         }
         // libibumad waits on one descriptor at a time, and either may get a request meanwhile, so the waits are short.
-        Endpoint waitedOn = management.awaitsAnswers() ? management : general;
-        Packet ready = (waitedOn.equals(general) ? management : general).receive(0);
+        Endpoint waitedOn = smps.awaitsAnswers() ? smps : general;
+        Packet ready = (waitedOn.equals(general) ? smps : general).receive(0);
         return ready != null ? ready : waitedOn.receive(1);
     }
 
     @Override
     public Listener listen(MadClass madClass) {
-        return new UmadListener(umad, opened, madClass);
+        return new UmadListener(umad, halves.general(), madClass);
     }
 
     @Override
     public void close() {
-        management.close();
-        if (!general.equals(management)) {
-            general.close();
+        Endpoint smps = management;
+        if (smps != null) {
+            smps.close();
         }
+        general.close();
     }
 }

@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
+import org.ibscope.mad.MadException;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Channel;
@@ -23,6 +24,7 @@ import org.ibscope.mad.transport.Listener;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.MadHeader;
+import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -37,6 +39,7 @@ class UmadTransportTest {
     private final Deque<Object> incoming = new ArrayDeque<>();
     private final UmadTransport transport = new UmadTransport(FakeUmad::new);
     private int openError;
+    private int sendError;
     private byte[] lastPacket;
 
     private final class FakeUmad implements Umad {
@@ -71,7 +74,7 @@ class UmadTransportTest {
         @Override
         public int send(int descriptor, int agent, byte[] packet, int length, int timeoutMillis) {
             lastPacket = packet;
-            return 0;
+            return -sendError;
         }
 
         @Override
@@ -194,6 +197,42 @@ class UmadTransportTest {
         device("smi1", "InfiniBand", ACTIVE, UP, 7, 0);
         transport.open(transport.choose("smi1", 1)).send(new Destination(1, 0, 0, 0, 0), mad(0x81), 1);
         assertThat(calls).containsExactly("register 2 81 0 false");
+    }
+
+    @Test
+    void prefersAPortThatCanSendSmpsAndPairsNothingByAnUnsetGuid() {
+        device("mlx5_10", "InfiniBand", ACTIVE, UP, 0, 0x400);
+        device("mlx5_2", "InfiniBand", ACTIVE, UP, 8, 0);
+        device("mlx5_3", "InfiniBand", INIT, UP, 0, 0);
+        assertThat(transport.choose(null, 0).device()).isEqualTo("mlx5_2");
+    }
+
+    @Test
+    void aSplitPortServesTheGeneralClassesWithoutAccessToItsOtherHalf() {
+        device("mlx5_0", "InfiniBand", ACTIVE, UP, 7, 0x400);
+        device("smi0", "InfiniBand", ACTIVE, UP, 7, 0);
+        Channel channel = transport.open(transport.choose(null, 0));
+        openError = Umad.EACCES;
+        channel.send(new Destination(1, 1, 0, 0, 0), mad(4), 1);
+        assertThatThrownBy(() -> channel.send(new Destination(1, 0, 0, 0, 0), mad(0x81), 1))
+                .hasMessageContaining("No permission to open smi0");
+    }
+
+    @Test
+    void tellsADeadDescriptorFromARefusedRoute() {
+        Channel channel = open();
+        byte[] smp = mad(0x81);
+        MadHeader.DR_HOP_COUNT.write(smp, 1);
+        MadHeader.DR_PATH.write(smp, 1, 2);
+        Destination to = new Destination(0xffff, 0, 0, 0, 0);
+        sendError = Umad.EINVAL;
+        assertThatThrownBy(() -> channel.send(to, smp, 1))
+                .isExactlyInstanceOf(IbException.class)
+                .hasMessageEndingWith("must begin with 0,1");
+        sendError = Umad.EIO;
+        assertThatThrownBy(() -> channel.send(to, smp, 1))
+                .isInstanceOfSatisfying(
+                        MadException.class, e -> assertThat(e.kind()).isEqualTo(MadException.Kind.CANCELLED));
     }
 
     @Test

@@ -5,6 +5,7 @@ import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.Route;
+import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.LinearForwardingTable;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.transport.LocalPort;
@@ -20,7 +21,11 @@ final class RouteFinder {
         if (local.lid().equals(lid)) {
             return Route.LOCAL;
         }
-        Route route = local.number() == 0 ? Route.LOCAL : Route.LOCAL.then(local.number());
+        // On a split adapter, SMPs leave by a port whose number is not the general half's.
+        Data<NodeInfo> here = session.get(Address.of(Route.LOCAL), NodeInfo.LAYOUT, 0);
+        Route route = here.get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code()
+                ? Route.LOCAL
+                : Route.LOCAL.then(here.getInt(NodeInfo.LOCAL_PORT));
         while (session.get(Address.of(route), NodeInfo.LAYOUT, 0).get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code()) {
             int port = (int) session.get(Address.of(route), LinearForwardingTable.LAYOUT, lid.value() / perBlock)
                     .get(LinearForwardingTable.PORTS, lid.value() % perBlock);

@@ -9,6 +9,7 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.PortProbe;
 import org.ibscope.discovery.internal.scan.Misses.Loss;
 import org.ibscope.fabric.Fabric;
@@ -16,6 +17,7 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkSettings;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
@@ -42,7 +44,7 @@ final class Scan {
      * How many cables are followed at once. The others wait here rather than in the engine, so that one which is found
      * from its other end meanwhile is not asked about at all.
      */
-    private static final int FOLLOWED_AT_ONCE = 32;
+    private static final int FOLLOWED_AT_ONCE = 128;
     /** How many rounds of asking again may bring nothing, on a fabric that loses packets. On another, one may. */
     private static final int ROUNDS_UNDER_LOSS = 4;
 
@@ -142,7 +144,10 @@ final class Scan {
                     data -> node.description = data.text(NodeDescription.TEXT));
         }
         if (isNew && node.isSwitch) {
-            ask(port, () -> node.way, SwitchInfo.LAYOUT, 0, Loss.ATTRIBUTE, data -> node.switchInfo = data);
+            ask(port, () -> node.way, SwitchInfo.LAYOUT, 0, Loss.ATTRIBUTE, data -> {
+                node.switchInfo = data;
+                introduce(node.port(0));
+            });
             for (int number = 0; number < node.ports.length; number++) {
                 readPort(node.port(number));
             }
@@ -156,9 +161,17 @@ final class Scan {
     private void readPort(SeenPort port) {
         ask(port, port::way, PortInfo.LAYOUT, port.number, Loss.ATTRIBUTE, info -> {
             // A second reading only tells whether the link is still up, which is no progress.
-            facts -= port.info == null ? 0 : 1;
+            boolean isFirst = port.info == null;
+            facts -= isFirst ? 0 : 1;
             port.info = info;
-            (port.number == 0 ? port.node.knownPorts() : Stream.of(port)).forEach(this::probe);
+            if (isFirst && (port.number == 0 || !port.node.isSwitch)) {
+                introduce(port);
+            }
+            if (port.number == 0) {
+                port.node.knownPorts().forEach(this::probe);
+            } else {
+                probe(port);
+            }
             if (!port.isUp() && port.peer != null) {
                 contest(port.peer, port);
             }
@@ -176,6 +189,17 @@ final class Scan {
                         () -> readPort(port));
             }
         });
+    }
+
+    private void introduce(SeenPort port) {
+        SeenNode node = port.node;
+        if (port.info != null && (!node.isSwitch || node.switchInfo != null)) {
+            plan.companion()
+                    .met(
+                            new Companion.Sighting(
+                                    node.info, node.switchInfo, port.number, new Lid(port.info.getInt(PortInfo.LID))),
+                            batch);
+        }
     }
 
     private void probe(SeenPort port) {

@@ -2,6 +2,7 @@ package org.ibscope.discovery.internal.scan;
 
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.ibscope.discovery.Companion;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
@@ -19,7 +20,12 @@ import org.jspecify.annotations.Nullable;
  * @param arrivals is told of each node that the scan comes to, new or known
  */
 public record ScanPlan(
-        Route start, int maxHops, boolean probes, Consumer<Supplier<String>> progress, Consumer<Arrival> arrivals) {
+        Route start,
+        int maxHops,
+        boolean probes,
+        Consumer<Supplier<String>> progress,
+        Consumer<Arrival> arrivals,
+        Companion companion) {
     /** A NodeInfo answer. The port's PortInfo and the description are there only if they had been read before. */
     public record Arrival(
             Route route,
@@ -29,14 +35,18 @@ public record ScanPlan(
             String description) {}
 
     public static ScanPlan whole(boolean probes, Consumer<Supplier<String>> progress) {
-        return new ScanPlan(Route.LOCAL, Route.MAX_HOPS, probes, progress, arrival -> {});
+        return new ScanPlan(Route.LOCAL, Route.MAX_HOPS, probes, progress, arrival -> {}, (sighting, batch) -> {});
     }
 
     public ScanPlan around(Route route, int longest) {
-        return new ScanPlan(route, Math.min(longest, Route.MAX_HOPS), probes, progress, arrivals);
+        return new ScanPlan(route, Math.min(longest, Route.MAX_HOPS), probes, progress, arrivals, companion);
     }
 
     public ScanPlan telling(Consumer<Arrival> listener) {
-        return new ScanPlan(start, maxHops, probes, progress, listener);
+        return new ScanPlan(start, maxHops, probes, progress, listener, companion);
+    }
+
+    ScanPlan with(Companion other) {
+        return new ScanPlan(start, maxHops, probes, progress, arrivals, other);
     }
 }

@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.PortProbe;
 import org.ibscope.fabric.Fabric;
@@ -35,6 +36,12 @@ public final class Scanner implements Discovery {
     @Override
     public Fabric scan(MadSession session, boolean withProbes, Consumer<Supplier<String>> progress) {
         return scan(session, ScanPlan.whole(withProbes, progress));
+    }
+
+    @Override
+    public Fabric scan(
+            MadSession session, boolean withProbes, Consumer<Supplier<String>> progress, Companion companion) {
+        return scan(session, ScanPlan.whole(withProbes, progress).with(companion));
     }
 
     @Override

@@ -1,8 +1,5 @@
 package org.ibscope.health.internal.counters;
 
-import java.math.BigDecimal;
-import java.math.BigInteger;
-import java.math.RoundingMode;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.pma.Change;
@@ -19,24 +16,38 @@ record Count(Field<?> field, long value, boolean scaled) {
         return new Count(field, data.get(field), scaled);
     }
 
-    @Override
-    public String toString() {
-        return " [" + field.name() + " == " + Long.toUnsignedString(value) + (scaled ? " (" + withUnit() + ")" : "")
-                + "]";
+    void appendTo(StringBuilder line) {
+        line.append(" [").append(field.name()).append(" == ").append(Long.toUnsignedString(value));
+        if (scaled) {
+            appendWithUnit(line.append(" ("));
+            line.append(')');
+        }
+        line.append(']');
     }
 
     /** As the original has it: in powers of 1,024, in single precision, and rounded half to even as C's printf does. */
-    private String withUnit() {
+    private void appendWithUnit(StringBuilder line) {
         boolean isData = field.name().endsWith("Data");
         int power = Math.max(0, Long.SIZE - 1 - Long.numberOfLeadingZeros(value)) / 10;
-        float amount = new BigInteger(Long.toUnsignedString(value)).floatValue() * (isData ? Change.WORD_BYTES : 1);
+        // Halved to fit a signed number, with the lost bit kept for the rounding.
+        float unsigned = value >= 0 ? (float) value : 2 * (float) ((value >>> 1) | (value & 1));
+        float amount = unsigned * (isData ? Change.WORD_BYTES : 1);
         // The unit follows the count of words, and steps up only once the bytes exceed 1,024 of it.
         if (isData && Math.scalb(amount, -10 * power) > 1024) {
             power++;
         }
-        String digits = new BigDecimal(Math.scalb(amount, -10 * power))
-                .setScale(3, RoundingMode.HALF_EVEN)
-                .toPlainString();
-        return digits + (power == 0 ? "" : PREFIXES.charAt(power - 1)) + (isData ? "B" : "");
+        // A float times 1,000 is exact in a double.
+        int thousandths = (int) Math.rint(Math.scalb(amount, -10 * power) * 1000.0);
+        line.append(thousandths / 1000)
+                .append('.')
+                .append(thousandths / 100 % 10)
+                .append(thousandths / 10 % 10)
+                .append(thousandths % 10);
+        if (power > 0) {
+            line.append(PREFIXES.charAt(power - 1));
+        }
+        if (isData) {
+            line.append('B');
+        }
     }
 }

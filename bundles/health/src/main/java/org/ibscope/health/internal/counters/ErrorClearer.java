@@ -8,8 +8,6 @@ import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.ibscope.fabric.Port;
-import org.ibscope.mad.Address;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.gs.ClassPortInfo;
@@ -25,16 +23,17 @@ import org.ibscope.pma.PmPort;
 
 /** ibqueryerrors -k and -K. A port that could not be read is not cleared, since what it counted would be lost unseen. */
 record ErrorClearer(Performance performance, MadSession session, boolean errors, boolean traffic, boolean details) {
-    void clear(List<NodeErrors> nodes, Function<Port, Address> addressOf, Consumer<String> warn) {
+    void clear(List<NodeErrors> nodes, Consumer<String> warn) {
         Map<PmPort, Data<ClassPortInfo>> agents = new LinkedHashMap<>();
         for (NodeErrors node : nodes) {
-            Data<ClassPortInfo> agent = node.agent;
-            if (agent != null && node.sums() && node.unread.isEmpty()) {
-                agents.put(new PmPort(addressOf.apply(node.ports.get(0)), PortCounters.ALL_PORTS), agent);
+            AgentReading reading = node.reading();
+            Data<ClassPortInfo> agent = reading.agent;
+            if (agent != null && reading.sums() && node.unread().isEmpty()) {
+                agents.put(new PmPort(reading.ports.get(0).agent(), PortCounters.ALL_PORTS), agent);
             } else if (agent != null) {
-                node.ports.stream()
-                        .filter(port -> !node.unread.containsKey(port))
-                        .forEach(port -> agents.put(new PmPort(addressOf.apply(port), port.number()), agent));
+                reading.ports.stream()
+                        .filter(port -> !reading.unread.containsKey(port.number()))
+                        .forEach(port -> agents.put(port, agent));
             }
         }
         BiConsumer<PmPort, MadException> failed = (port, failure) ->

@@ -3,7 +3,6 @@ package org.ibscope.health.internal.counters;
 import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
-import java.util.Comparator;
 import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
@@ -26,7 +25,7 @@ record ErrorReport(Fabric fabric, List<NodeErrors> nodes, ErrorRules rules, bool
         return trafficOnly
                 ? 0
                 : nodes.stream()
-                        .flatMap(node -> node.counts.keySet().stream())
+                        .flatMap(node -> node.counts().keySet().stream())
                         .filter(number -> number != PortCounters.ALL_PORTS)
                         .count();
     }
@@ -34,7 +33,7 @@ record ErrorReport(Fabric fabric, List<NodeErrors> nodes, ErrorRules rules, bool
     private long badNodes() {
         return trafficOnly
                 ? 0
-                : nodes.stream().filter(node -> !node.counts.isEmpty()).count();
+                : nodes.stream().filter(node -> !node.counts().isEmpty()).count();
     }
 
     private int sum(ToIntFunction<NodeErrors> figure) {
@@ -44,40 +43,48 @@ record ErrorReport(Fabric fabric, List<NodeErrors> nodes, ErrorRules rules, bool
     /** One for each node with ports that could not be read. */
     List<Gap> gaps() {
         return nodes.stream()
-                .filter(node -> !node.unread.isEmpty())
+                .filter(node -> !node.unread().isEmpty())
                 .map(node -> new Gap(
-                        node.unread.keySet().stream()
-                                .map(Port::id)
-                                .sorted(Comparator.comparingInt(PortId::port))
+                        node.unread().keySet().stream()
+                                .map(number -> new PortId(node.node().guid(), number))
                                 .toList(),
                         "the counters could not be read ("
-                                + node.unread.values().iterator().next() + ")",
+                                + node.unread().values().iterator().next() + ")",
                         "Run ibscope check."))
                 .toList();
     }
 
     /** @param links null unless each port's link is to be described */
     void print(NodeNames names, @Nullable LinkText links, PrintWriter out) {
+        StringBuilder line = new StringBuilder();
         for (NodeErrors each : nodes) {
-            Node node = each.node;
+            Node node = each.node();
             String name = '"' + names.asciiName(node.guid(), node.description()) + "\"\n";
-            if (!each.counts.isEmpty()) {
+            if (!each.counts().isEmpty()) {
                 out.print(
                         trafficOnly
                                 ? "Data Counters for " + hex(node.guid()) + " " + name
                                 : "Errors for "
                                         + (node.isSwitch()
-                                                ? hex(each.ports.get(0).guid()) + " "
+                                                ? hex(each.ports().get(0).guid()) + " "
                                                 : "") + name);
             }
-            each.counts.forEach((number, counts) -> {
+            each.counts().forEach((number, counts) -> {
                 Port port = number == PortCounters.ALL_PORTS ? null : node.port(number);
                 if (port != null || node.isSwitch()) {
-                    out.print("   GUID "
-                            + hex(trafficOnly ? node.guid() : (port == null ? each.ports.get(0) : port).guid())
-                            + " port " + (port == null ? "ALL" : number) + ":");
-                    counts.forEach(out::print);
-                    out.print("\n");
+                    line.setLength(0);
+                    line.append("   GUID ")
+                            .append(hex(
+                                    trafficOnly
+                                            ? node.guid()
+                                            : (port == null ? each.ports().get(0) : port).guid()))
+                            .append(" port ")
+                            .append(port == null ? "ALL" : number)
+                            .append(':');
+                    for (Count count : counts) {
+                        count.appendTo(line);
+                    }
+                    out.append(line.append('\n'));
                 }
                 if (port != null && links != null) {
                     out.printf(
@@ -87,10 +94,10 @@ record ErrorReport(Fabric fabric, List<NodeErrors> nodes, ErrorRules rules, bool
             });
         }
         out.print("\n## Summary: " + nodes.size() + " nodes checked, " + badNodes() + " bad nodes found\n");
-        out.print("##          " + sum(node -> node.portsChecked) + " ports checked, " + badPorts()
+        out.print("##          " + sum(NodeErrors::portsChecked) + " ports checked, " + badPorts()
                 + " ports have errors beyond threshold\n");
         out.print("## Thresholds: " + rules.thresholdText() + "\n");
-        int failures = sum(node -> node.failedQueries);
+        int failures = sum(node -> node.reading().failedQueries);
         out.print(failures == 0 ? "" : "##          " + failures + " PMA query failures\n");
         out.print("## Suppressed:"
                 + rules.suppressed().stream().map(counter -> " " + counter).collect(Collectors.joining()) + "\n");
@@ -108,17 +115,17 @@ record ErrorReport(Fabric fabric, List<NodeErrors> nodes, ErrorRules rules, bool
                 .put("complete", unread.isEmpty())
                 .put("unread", unread.stream().map(named::json))
                 .put("nodesChecked", nodes.size())
-                .put("portsChecked", sum(node -> node.portsChecked))
+                .put("portsChecked", sum(NodeErrors::portsChecked))
                 .put("badNodes", badNodes())
                 .put("badPorts", badPorts())
                 .put(
                         "ports",
                         nodes.stream()
-                                .flatMap(node -> node.ports.stream()
-                                        .filter(port -> node.counts.containsKey(port.number()))
+                                .flatMap(node -> node.ports().stream()
+                                        .filter(port -> node.counts().containsKey(port.number()))
                                         .map(port -> {
                                             Json counters = Json.object();
-                                            requireNonNull(node.counts.get(port.number()))
+                                            requireNonNull(node.counts().get(port.number()))
                                                     .forEach(count -> counters.put(
                                                             count.field().name(),
                                                             Long.toUnsignedString(count.value())));

@@ -6,7 +6,6 @@ import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -15,21 +14,23 @@ import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
+import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.LinkText;
 import org.ibscope.discovery.StartPoint;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.file.CacheFile;
 import org.ibscope.health.CounterReader;
-import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
-import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
+import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.pma.Performance;
 import org.ibscope.util.InputException;
@@ -166,17 +167,28 @@ public final class QueryErrorsCommand extends DiagCommand {
         readThresholds(call);
         boolean clears = clearErrors || clearTraffic;
         try (MadSession session = open(call, options -> scan.limit(clears ? options.withWrites() : options))) {
-            StartPoint.Found found = loadCache != null
-                    ? new StartPoint.Found(CacheFile.read(call.path(loadCache)), start.port())
-                    : start.scan(call, session, discovery, mad(), 0, withLinks && vendorProbes(call));
+            Fabric cached = loadCache == null ? null : CacheFile.read(call.path(loadCache));
+            ErrorSweep sweep = new ErrorSweep(
+                    rules,
+                    new ErrorSweep.Scope(withTraffic, trafficOnly, details),
+                    skipLevels ? Map.of() : CounterReader.serviceLevels(mad(), session, call::warn),
+                    () -> {
+                        answers++;
+                        call.progress(() -> "Reading counters: " + Text.count(answers, "answer"));
+                    });
+            StartPoint.Found found = cached != null
+                    ? new StartPoint.Found(cached, start.port())
+                    : scan(call, session, start, sweep, clears);
             Fabric fabric = found.fabric();
-            List<NodeErrors> nodes = found.nodes(call, json())
-                    .filter(node -> types.isEmpty() || types.contains(node.type()))
-                    .map(NodeErrors::new)
-                    .toList();
-            Map<Lid, Integer> levels = skipLevels ? Map.of() : CounterReader.serviceLevels(mad(), session, call::warn);
-            Function<Port, Address> addressOf = port -> Address.of(port.lid(), levels.getOrDefault(port.lid(), 0));
-            sweep(call, session, fabric, nodes, addressOf);
+            List<NodeErrors> nodes;
+            try (Batch batch = session.batch()) {
+                Function<Port, @Nullable String> obstacle = obstacles(session, fabric);
+                nodes = found.nodes(call, json())
+                        .filter(node -> looksAt(node.info()))
+                        .map(node -> NodeErrors.start(node, sweep, batch, obstacle))
+                        .toList();
+                batch.drain();
+            }
             ErrorReport report = new ErrorReport(fabric, nodes, rules, trafficOnly);
             if (json()) {
                 report.json(names).print(call.out());
@@ -189,8 +201,7 @@ public final class QueryErrorsCommand extends DiagCommand {
                     .map(fabric::describe)
                     .forEach(call::warn);
             if (clears) {
-                new ErrorClearer(performance, session, clearErrors, clearTraffic, details)
-                        .clear(nodes, addressOf, call::warn);
+                new ErrorClearer(performance, session, clearErrors, clearTraffic, details).clear(nodes, call::warn);
             }
             return report.badPorts() > 0 ? FINDINGS : CLEAN;
         }
@@ -205,28 +216,40 @@ public final class QueryErrorsCommand extends DiagCommand {
         }
     }
 
-    private void sweep(
-            Invocation call,
-            MadSession session,
-            Fabric fabric,
-            List<NodeErrors> nodes,
-            Function<Port, Address> addressOf) {
-        Set<Lid> shared = CounterReader.sharedLids(fabric);
-        boolean active = session.localPort().state() == PortInfo.ACTIVE;
-        Function<Port, Optional<String>> obstacle = port -> Optional.ofNullable(
-                !active
-                        ? "the local port is not Active"
-                        : !port.lid().isUnicast()
-                                ? "no valid LID"
-                                : shared.contains(port.lid()) ? "another port has LID " + port.lid() + " too" : null);
-        try (Batch batch = session.batch()) {
-            ErrorSweep sweep = new ErrorSweep(
-                    batch, rules, new ErrorSweep.Scope(withTraffic, trafficOnly, details), addressOf, () -> {
-                        answers++;
-                        call.progress(() -> "Reading counters: " + Text.count(answers, "answer"));
-                    });
-            nodes.forEach(node -> sweep.start(node, obstacle));
-            batch.drain();
+    private StartPoint.Found scan(
+            Invocation call, MadSession session, StartPoint start, ErrorSweep sweep, boolean clears) {
+        boolean probes = withLinks && vendorProbes(call);
+        // What is counted between reading and clearing is lost, so a run that clears reads as late as it can.
+        if (route != null || guid != null || clears || !isActive(session)) {
+            return start.scan(call, session, discovery, mad(), 0, probes);
         }
+        Companion readAhead = (seen, batch) -> {
+            if (looksAt(seen.node())) {
+                sweep.readAhead(seen, batch);
+            }
+        };
+        return new StartPoint.Found(discovery.scan(session, probes, call::progress, readAhead), null);
+    }
+
+    private boolean looksAt(Data<NodeInfo> node) {
+        return types.isEmpty()
+                || NodeType.of(node.get(NodeInfo.NODE_TYPE))
+                        .filter(types::contains)
+                        .isPresent();
+    }
+
+    private static boolean isActive(MadSession session) {
+        return session.localPort().state() == PortInfo.ACTIVE;
+    }
+
+    /** Why a port cannot be asked, or null. Whichever of two ports with one LID answered, its counts would be charged to both. */
+    private static Function<Port, @Nullable String> obstacles(MadSession session, Fabric fabric) {
+        if (!isActive(session)) {
+            return port -> "the local port is not Active";
+        }
+        Set<Integer> shared = new LidOwners(fabric).shared().keySet();
+        return port -> !port.lid().isUnicast()
+                ? "no valid LID"
+                : shared.contains(port.lid().value()) ? "another port has LID " + port.lid() + " too" : null;
     }
 }

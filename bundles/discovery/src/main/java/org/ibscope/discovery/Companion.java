@@ -1,0 +1,24 @@
+package org.ibscope.discovery;
+
+import org.ibscope.mad.Batch;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.smp.SwitchInfo;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Asks its own questions of nodes while the scan that finds them still runs. It is called on the scan's thread. */
+@ConsumerType
+@FunctionalInterface
+public interface Companion {
+    /**
+     * A port that can have a LID, as first read. The scan's result has the last word: the LID may be invalid or shared.
+     *
+     * @param switchInfo null unless the port is a switch's port 0
+     */
+    record Sighting(Data<NodeInfo> node, @Nullable Data<SwitchInfo> switchInfo, int port, Lid lid) {}
+
+    /** @param batch the scan's own, which the scan drains before it ends */
+    void met(Sighting sighting, Batch batch);
+}
