@@ -13,6 +13,8 @@ import org.jspecify.annotations.Nullable;
 /** A link's width and speed, written {@code 4xHDR}. It keeps the raw codes, so that an unknown one can be shown. */
 public record LinkRate(int widthCode, LinkSpeed.Group speedGroup, int speedCode) {
     private static final Pattern TEXT = Pattern.compile("(\\d+[xX]) *(\\w+)");
+    private static final LinkWidth[] WIDTHS = LinkWidth.values();
+    private static final LinkSpeed[] SPEEDS = LinkSpeed.values();
 
     public static LinkRate of(LinkWidth width, LinkSpeed speed) {
         return new LinkRate(width.code(), speed.group(), speed.code());
@@ -22,8 +24,8 @@ public record LinkRate(int widthCode, LinkSpeed.Group speedGroup, int speedCode)
     public static LinkRate parse(String text) {
         Matcher parts = TEXT.matcher(text);
         if (parts.matches()) {
-            for (LinkWidth width : LinkWidth.values()) {
-                for (LinkSpeed speed : LinkSpeed.values()) {
+            for (LinkWidth width : WIDTHS) {
+                for (LinkSpeed speed : SPEEDS) {
                     if (speed.name().equalsIgnoreCase(parts.group(2))
                             && width.toString().equalsIgnoreCase(parts.group(1))) {
                         return of(width, speed);
@@ -36,7 +38,7 @@ public record LinkRate(int widthCode, LinkSpeed.Group speedGroup, int speedCode)
 
     /** Null if the code is unknown. */
     public @Nullable LinkWidth width() {
-        for (LinkWidth width : LinkWidth.values()) {
+        for (LinkWidth width : WIDTHS) {
             if (width.code() == widthCode) {
                 return width;
             }
@@ -46,7 +48,7 @@ public record LinkRate(int widthCode, LinkSpeed.Group speedGroup, int speedCode)
 
     /** Null if the code is unknown. */
     public @Nullable LinkSpeed speed() {
-        for (LinkSpeed speed : LinkSpeed.values()) {
+        for (LinkSpeed speed : SPEEDS) {
             if (speed.group() == speedGroup && speed.code() == speedCode) {
                 return speed;
             }

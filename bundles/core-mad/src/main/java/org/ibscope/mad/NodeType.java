@@ -9,6 +9,8 @@ public enum NodeType {
     SWITCH(2),
     ROUTER(3);
 
+    private static final NodeType[] ALL = values();
+
     private final int code;
 
     NodeType(int code) {
@@ -17,7 +19,7 @@ public enum NodeType {
 
     /** The type that NodeInfo means by a code. */
     public static Optional<NodeType> of(long code) {
-        for (NodeType type : values()) {
+        for (NodeType type : ALL) {
             if (type.code == code) {
                 return Optional.of(type);
             }

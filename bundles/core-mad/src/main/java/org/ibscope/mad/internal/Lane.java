@@ -2,7 +2,6 @@ package org.ibscope.mad.internal;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
@@ -17,17 +16,17 @@ final class Lane {
     private final int nodeWindow;
     private final ToIntFunction<Caller> shareOf;
     private final Map<Caller, Share> shares = new HashMap<>();
-    private final Deque<Share> turns = new ArrayDeque<>();
+    private final ArrayDeque<Share> turns = new ArrayDeque<>();
     private final Map<Object, Integer> nodeLoad = new HashMap<>();
     private int inFlight;
     private int retriesInFlight;
 
-    /** What one caller has waiting. */
+    /** What one caller has waiting. The queues' class is named because a cast to an interface is slow in a short run. */
     private static final class Share {
         final int limit;
-        final Map<Object, Deque<Exchange<?>>> byNode = new HashMap<>();
-        final Deque<Deque<Exchange<?>>> nodes = new ArrayDeque<>();
-        final Deque<Exchange<?>> retries = new ArrayDeque<>();
+        final Map<Object, ArrayDeque<Exchange<?>>> byNode = new HashMap<>();
+        final ArrayDeque<ArrayDeque<Exchange<?>>> nodes = new ArrayDeque<>();
+        final ArrayDeque<Exchange<?>> retries = new ArrayDeque<>();
         int inFlight;
 
         Share(int limit) {
@@ -115,7 +114,7 @@ final class Lane {
 
     private @Nullable Exchange<?> nextFresh(Share share) {
         for (int left = share.nodes.size(); left > 0; left--) {
-            Deque<Exchange<?>> queue = share.nodes.removeFirst();
+            ArrayDeque<Exchange<?>> queue = share.nodes.removeFirst();
             Exchange<?> next = hasRoom(queue.getFirst()) ? queue.removeFirst() : null;
             if (next != null && queue.isEmpty()) {
                 share.byNode.remove(next.node());
@@ -141,8 +140,8 @@ final class Lane {
             Predicate<Exchange<?>> take = exchange -> which.test(exchange) && removed.add(exchange);
             share.retries.removeIf(take);
             share.nodes.forEach(queue -> queue.removeIf(take));
-            share.nodes.removeIf(Deque::isEmpty);
-            share.byNode.values().removeIf(Deque::isEmpty);
+            share.nodes.removeIf(ArrayDeque::isEmpty);
+            share.byNode.values().removeIf(ArrayDeque::isEmpty);
         }
         return removed;
     }

@@ -49,11 +49,16 @@ public final class Data<T> {
 
     /** A copy of the bytes. */
     public byte[] bytes() {
-        return bytes.clone();
+        return copy(bytes);
+    }
+
+    /** Until the optimizing compiler has run, clone() is a call into the JVM. */
+    private static byte[] copy(byte[] bytes) {
+        return Arrays.copyOf(bytes, bytes.length);
     }
 
     public Builder<T> toBuilder() {
-        return new Builder<>(layout, bytes.clone());
+        return new Builder<>(layout, copy(bytes));
     }
 
     /** A line for each field, as smpquery prints them. */
@@ -143,7 +148,7 @@ public final class Data<T> {
         }
 
         public Data<T> build() {
-            return new Data<>(layout, bytes.clone());
+            return new Data<>(layout, copy(bytes));
         }
     }
 }

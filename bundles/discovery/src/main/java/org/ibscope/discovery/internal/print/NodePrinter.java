@@ -58,7 +58,9 @@ final class NodePrinter {
 
     String record(Node node, String prefix) {
         StringBuilder text = new StringBuilder(identity(node, prefix)).append(header(node, prefix));
-        node.ports().forEach(port -> text.append(port(port, prefix)));
+        for (Port port : node.ports()) {
+            appendPort(text, port, prefix);
+        }
         return text.toString();
     }
 
@@ -115,12 +117,20 @@ final class NodePrinter {
 
     /** Empty for a port with no cable. */
     String port(@Nullable Port port, String prefix) {
-        Port peer = port == null ? null : port.peer();
-        if (port == null || peer == null) {
-            return "";
+        StringBuilder line = new StringBuilder();
+        if (port != null) {
+            appendPort(line, port, prefix);
+        }
+        return line.toString();
+    }
+
+    private void appendPort(StringBuilder line, Port port, String prefix) {
+        Port peer = port.peer();
+        if (peer == null) {
+            return;
         }
         boolean onSwitch = port.node().isSwitch();
-        StringBuilder line = new StringBuilder(prefix).append(number(port));
+        line.append(prefix).append(number(port));
         if (!onSwitch) {
             line.append('(').append(hex(port.guid().value())).append(") ");
         }
@@ -153,7 +163,7 @@ final class NodePrinter {
                             ? " slot " + port.number()
                             : Xsigo.isController(peer.guid()) ? " (scp)" : "");
         }
-        return line.append('\n').toString();
+        line.append('\n');
     }
 
     private String number(Port port) {

@@ -108,7 +108,7 @@ final class Survey {
             node.knownPorts().forEach(port -> copy(port, built.port(port.number)));
         }
         farthestFirst.stream().flatMap(SeenNode::knownPorts).forEach(port -> {
-            if (port.peer != null) {
+            if (port.peer != null && port.id().compareTo(port.peer.id()) < 0) {
                 fabric.connect(port.id(), port.peer.id());
             }
         });
