@@ -19,6 +19,6 @@ public interface Companion {
      */
     record Sighting(Data<NodeInfo> node, @Nullable Data<SwitchInfo> switchInfo, int port, Lid lid) {}
 
-    /** @param batch the scan's own, which the scan drains before it ends */
+    /** Told once of each such port. The batch is the scan's own, which it drains before it ends. */
     void met(Sighting sighting, Batch batch);
 }

@@ -6,8 +6,6 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
-import java.util.function.Consumer;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.PortProbe;
@@ -19,14 +17,11 @@ import org.ibscope.mad.Batch;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkSettings;
-import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeType;
-import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.layout.Data;
-import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.smp.NodeDescription;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
@@ -45,22 +40,18 @@ final class Scan {
      * from its other end meanwhile is not asked about at all.
      */
     private static final int FOLLOWED_AT_ONCE = 128;
-    /** How many rounds of asking again may bring nothing, on a fabric that loses packets. On another, one may. */
-    private static final int ROUNDS_UNDER_LOSS = 4;
 
     private final Batch batch;
     private final ScanPlan plan;
     private final List<PortProbe> probes;
     private final Survey survey;
-    private final Misses misses = new Misses();
+    private final Questions questions;
     private final Duplicates duplicates = new Duplicates();
     /** Ports to follow, by the length of their routes: nearest first keeps the routes shortest. */
     private final TreeMap<Integer, Deque<SeenPort>> frontier = new TreeMap<>();
 
     private int following;
     private int cables;
-    private long facts;
-    private boolean lossSeen;
 
     private Scan(Batch batch, ScanPlan plan, List<PortProbe> probes, Data<NodeInfo> first) {
         this.batch = batch;
@@ -68,6 +59,11 @@ final class Scan {
         this.probes = probes;
         SeenNode node = new SeenNode(first, new Way(plan.start(), null, null));
         survey = new Survey(node.port(node.isSwitch ? 0 : first.getInt(NodeInfo.LOCAL_PORT)));
+        questions = new Questions(batch, () -> plan.progress().accept(this::status));
+    }
+
+    private String status() {
+        return "Scanning: " + Text.count(survey.nodes.size(), "node") + ", " + Text.count(cables, "cable");
     }
 
     static Fabric run(MadSession session, ScanPlan plan, List<PortProbe> probes) {
@@ -87,13 +83,7 @@ final class Scan {
         if (plan.maxHops() < Route.MAX_HOPS) {
             overshoot();
         }
-        for (int fruitless = 0; misses.any(lossSeen) && fruitless < (lossSeen ? ROUNDS_UNDER_LOSS : 1); ) {
-            long before = facts;
-            survey.reroute();
-            misses.askAgain(lossSeen);
-            batch.drain();
-            fruitless = facts > before ? 0 : fruitless + 1;
-        }
+        questions.askAgain(survey::reroute);
         List<Gap> gaps = new ArrayList<>(duplicates.settle());
         if (origin.info != null && !origin.isUp() && !origin.node.isSwitch) {
             gaps.add(new Gap(
@@ -102,7 +92,7 @@ final class Scan {
                             + "), so nothing beyond it could be read",
                     "Check this host's cable, or pick another port with -C and -P."));
         }
-        gaps.addAll(misses.gaps());
+        gaps.addAll(questions.misses.gaps());
         return survey.toFabric(gaps);
     }
 
@@ -135,7 +125,7 @@ final class Scan {
                         node.port(node.isSwitch ? 0 : port.number).info,
                         Objects.toString(node.description, "")));
         if (isNew) {
-            ask(
+            questions.ask(
                     port,
                     () -> node.way,
                     NodeDescription.LAYOUT,
@@ -144,7 +134,7 @@ final class Scan {
                     data -> node.description = data.text(NodeDescription.TEXT));
         }
         if (isNew && node.isSwitch) {
-            ask(port, () -> node.way, SwitchInfo.LAYOUT, 0, Loss.ATTRIBUTE, data -> {
+            questions.ask(port, () -> node.way, SwitchInfo.LAYOUT, 0, Loss.ATTRIBUTE, data -> {
                 node.switchInfo = data;
                 introduce(node.port(0));
             });
@@ -159,10 +149,10 @@ final class Scan {
     }
 
     private void readPort(SeenPort port) {
-        ask(port, port::way, PortInfo.LAYOUT, port.number, Loss.ATTRIBUTE, info -> {
+        questions.ask(port, port::way, PortInfo.LAYOUT, port.number, Loss.ATTRIBUTE, info -> {
             // A second reading only tells whether the link is still up, which is no progress.
             boolean isFirst = port.info == null;
-            facts -= isFirst ? 0 : 1;
+            questions.facts -= isFirst ? 0 : 1;
             port.info = info;
             if (isFirst && (port.number == 0 || !port.node.isSwitch)) {
                 introduce(port);
@@ -182,7 +172,7 @@ final class Scan {
             if (hops < plan.maxHops()) {
                 enqueue(port);
             } else if (hops == Route.MAX_HOPS && port.peer == null) {
-                misses.add(
+                questions.misses.add(
                         port,
                         Loss.NEIGHBOR,
                         "a directed route cannot be longer than " + Route.MAX_HOPS + " hops",
@@ -211,7 +201,7 @@ final class Scan {
         for (PortProbe probe : probes) {
             try {
                 if (probe.appliesTo(port.node.info, new LinkSettings(port.info, capabilities, null))) {
-                    ask(
+                    questions.ask(
                             port,
                             port::way,
                             probe.layout(),
@@ -224,35 +214,6 @@ final class Scan {
                 LOG.warn("The probe {} failed on {}: {}", probe.getClass().getName(), port.id(), e.toString());
             }
         }
-    }
-
-    private <T> void ask(
-            SeenPort about, Supplier<Way> wayThere, Layout<T> layout, int modifier, Loss loss, Consumer<Data<T>> then) {
-        Way way = wayThere.get();
-        Request<T> request = Request.get(Address.of(way.route()), layout, modifier);
-        // A device that ignores an optional question should cost little time.
-        batch.submit(loss == Loss.OPTIONAL ? request.tries(2) : request, reply -> {
-            if (succeeded(reply, way, about, loss, () -> ask(about, wayThere, layout, modifier, loss, then))) {
-                facts++;
-                then.accept(reply.data());
-            }
-        });
-    }
-
-    private boolean succeeded(Reply<?> reply, Way way, SeenPort about, Loss loss, Runnable again) {
-        plan.progress()
-                .accept(() ->
-                        "Scanning: " + Text.count(survey.nodes.size(), "node") + ", " + Text.count(cables, "cable"));
-        MadException failure = reply.failure();
-        if (failure == null) {
-            lossSeen |= reply.timeouts() > 0;
-            return true;
-        }
-        if (loss != Loss.OPTIONAL) {
-            way.blame();
-        }
-        misses.add(about, loss, String.valueOf(failure.getMessage()), again);
-        return false;
     }
 
     private void enqueue(SeenPort port) {
@@ -286,11 +247,12 @@ final class Scan {
         batch.submit(Request.get(Address.of(way.route()), NodeInfo.LAYOUT, 0), reply -> {
             following--;
             from.following = false;
-            if (succeeded(reply, way, from, Loss.NEIGHBOR, again)) {
+            if (questions.succeeded(reply, way, from, Loss.NEIGHBOR, again)) {
                 if (isSound(reply.data(), false)) {
                     arrive(from, way, reply.data());
                 } else {
-                    misses.add(from, Loss.NEIGHBOR, "the NodeInfo from " + way.route() + " makes no sense", again);
+                    questions.misses.add(
+                            from, Loss.NEIGHBOR, "the NodeInfo from " + way.route() + " makes no sense", again);
                 }
             }
             followMore();
@@ -307,7 +269,7 @@ final class Scan {
             if (!from.contested) {
                 // No moved cable explains this, but a garbled answer might.
                 from.contested = true;
-                misses.add(from, Loss.NEIGHBOR, "its answers disagree", () -> readPort(from));
+                questions.misses.add(from, Loss.NEIGHBOR, "its answers disagree", () -> readPort(from));
                 return;
             }
             duplicates.add(from, node, node.way.exit());
@@ -325,7 +287,7 @@ final class Scan {
         from.peer = to;
         to.peer = from;
         cables++;
-        facts += from.contested ? 0 : 1;
+        questions.facts += from.contested ? 0 : 1;
         enter(to, way, info, known == null);
     }
 
@@ -338,7 +300,7 @@ final class Scan {
             }
             return;
         }
-        facts++;
+        questions.facts++;
         for (SeenPort port : Stream.of(from, to, from.peer, to.peer)
                 .filter(Objects::nonNull)
                 .distinct()
@@ -346,7 +308,7 @@ final class Scan {
             port.contested = true;
             port.unplug();
             if (survey.leadsOn(port)) {
-                misses.add(port, Loss.NEIGHBOR, "its answers disagree", () -> readPort(port));
+                questions.misses.add(port, Loss.NEIGHBOR, "its answers disagree", () -> readPort(port));
             }
         }
     }
