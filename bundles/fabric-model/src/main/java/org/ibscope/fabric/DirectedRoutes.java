@@ -16,7 +16,17 @@ import org.jspecify.annotations.Nullable;
 public final class DirectedRoutes {
     private final Map<PortId, Route> routes = new HashMap<>();
 
-    public DirectedRoutes(Fabric fabric) {
+    /** They are worked out once for a fabric. */
+    public static DirectedRoutes of(Fabric fabric) {
+        DirectedRoutes known = fabric.routes;
+        if (known == null) {
+            known = new DirectedRoutes(fabric);
+            fabric.routes = known;
+        }
+        return known;
+    }
+
+    private DirectedRoutes(Fabric fabric) {
         Port origin = fabric.origin();
         if (origin == null) {
             return;

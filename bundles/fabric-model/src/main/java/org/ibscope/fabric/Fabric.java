@@ -20,6 +20,9 @@ public final class Fabric {
     private final @Nullable PortId origin;
     private final List<Gap> gaps;
 
+    /** Worked out at first use. Threads that race for it come to the same. */
+    volatile @Nullable DirectedRoutes routes;
+
     Fabric(Map<Guid, Node> byGuid, @Nullable PortId origin, List<Gap> gaps) {
         this.byGuid = byGuid;
         this.nodes = List.copyOf(byGuid.values());

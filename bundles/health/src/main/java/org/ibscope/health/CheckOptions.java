@@ -1,5 +1,6 @@
 package org.ibscope.health;
 
+import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -52,6 +53,15 @@ public final class CheckOptions {
             paramLabel = "PATH",
             description = "Check the routing too: the live tables, or those saved in a file or folder.")
     private @Nullable String routes;
+
+    /** Whether a file that the options name is a pipe or a device, which gives its content only once. */
+    public boolean namesStream(Invocation call) {
+        return Stream.of(accepted.stream(), plans.stream(), Stream.ofNullable(thresholdFile), Stream.ofNullable(routes))
+                .flatMap(names -> names)
+                .filter(name -> !name.isEmpty())
+                .map(call::path)
+                .anyMatch(path -> Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
+    }
 
     /** By the options' names: {@code only}, {@code skip}, {@code threshold}, {@code accept}, {@code plan} and {@code routes}. */
     public Map<String, List<String>> settings(Invocation call) {

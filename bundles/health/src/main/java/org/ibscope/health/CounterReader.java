@@ -18,11 +18,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.mad.Address;
-import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
@@ -84,11 +84,7 @@ public final class CounterReader {
 
     /** Whichever of two ports with one LID answered, its counters would be charged to both. */
     public static Set<Lid> sharedLids(Fabric fabric) {
-        Map<Lid, Set<Guid>> owners = fabric.nodes().stream()
-                .flatMap(node -> node.ports().stream())
-                .collect(Collectors.groupingBy(Port::lid, Collectors.mapping(Port::guid, Collectors.toSet())));
-        owners.values().removeIf(guids -> guids.size() < 2);
-        return owners.keySet();
+        return new LidOwners(fabric).shared().keySet().stream().map(Lid::new).collect(Collectors.toSet());
     }
 
     /** With no SA to ask, the result is empty, and the user is told. */

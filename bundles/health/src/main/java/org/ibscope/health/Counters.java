@@ -14,6 +14,9 @@ import org.ibscope.pma.CounterValues;
  * @param earlier the reading at the start of the window; empty if there was none
  */
 public record Counters(Map<PortId, CounterValues> earlier, Map<PortId, CounterValues> latest) {
+    /** The name of the collector that reads them. */
+    public static final String COLLECTOR = "counters";
+
     /** What a counter did in the window. Empty unless it was read at both ends of one. */
     public Optional<Change> change(PortId port, Counter counter) {
         CounterValues before = earlier.get(port);

@@ -1,6 +1,6 @@
-/** Running collectors and checks, and their report. */
-@Export
-@Version("1.0.0")
+/** Running collectors and checks, and their report. Private to ibscope's own bundles: any release may change it. */
+@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
+@Version("0.1.0")
 @NullMarked
 package org.ibscope.health;
 

@@ -1,5 +1,8 @@
 package org.ibscope.mad.smp;
 
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.MadSession;
 import org.ibscope.mad.layout.ArrayField;
 import org.ibscope.mad.layout.Format;
 import org.ibscope.mad.layout.Layout;
@@ -13,4 +16,17 @@ public final class LinearForwardingTable {
     public static final ArrayField<LinearForwardingTable> PORTS = LAYOUT.array("Port", 0, 8, 64, 8, Format.DECIMAL);
 
     private LinearForwardingTable() {}
+
+    /**
+     * Asks a switch by which port it forwards to a LID: 0 for itself, or {@link #NO_PORT}.
+     *
+     * @throws MadException if it does not answer
+     */
+    public static int port(MadSession session, Address theSwitch, Lid lid) {
+        // Entries above the top may be stale, and the switch does not use them.
+        return lid.value() > session.get(theSwitch, SwitchInfo.LAYOUT, 0).get(SwitchInfo.LINEAR_FDB_TOP)
+                ? NO_PORT
+                : (int) session.get(theSwitch, LAYOUT, lid.value() / PORTS.length())
+                        .get(PORTS, lid.value() % PORTS.length());
+    }
 }

@@ -20,13 +20,35 @@ public interface Collector {
         return Set.of();
     }
 
+    /** The names of the settings that it acts on. One that is given, and that no collector takes, is refused. */
+    default Set<String> settings() {
+        return Set.of();
+    }
+
+    /**
+     * Adds what is in the files that its settings name. It runs once, before the scan, so the snapshot's fabric is empty.
+     *
+     * @throws InputException if a file cannot be used, which ends the run
+     */
+    default Snapshot prepare(Snapshot snapshot) {
+        return snapshot;
+    }
+
     /** Asks the live fabric. Returns the snapshot with its data added, and with a gap for whatever it could not read. */
     Snapshot collect(Snapshot snapshot, Context context);
 
     /**
-     * Adds what is in the files that the snapshot's settings name. It runs before {@link #collect}, and after {@link #restore}.
+     * Whether what it collected shows faults that a cable's coming or going since the scan would explain too. The fabric is
+     * then scanned again, and read again if it has changed. A gap has that effect by itself.
+     */
+    default boolean doubtsScan(Snapshot snapshot) {
+        return false;
+    }
+
+    /**
+     * Fits what {@link #prepare} read to the fabric. It runs before each {@link #collect}, and after {@link #restore}.
      *
-     * @throws InputException if a file cannot be used, which ends the run
+     * @throws InputException if they do not go together, which ends the run
      */
     default Snapshot load(Snapshot snapshot) {
         return snapshot;

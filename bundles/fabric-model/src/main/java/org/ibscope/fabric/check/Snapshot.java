@@ -30,6 +30,12 @@ public final class Snapshot {
         return fabric;
     }
 
+    /** The same settings, data and collectors' gaps, about another fabric. */
+    public Snapshot withFabric(Fabric other) {
+        return new Snapshot(other, data, other.gaps(), settings)
+                .withGaps(gaps.subList(fabric.gaps().size(), gaps.size()));
+    }
+
     /** What a collector added under a type. */
     public <T> Optional<T> get(Class<T> type) {
         return Optional.ofNullable(type.cast(data.get(type)));

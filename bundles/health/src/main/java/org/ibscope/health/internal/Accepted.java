@@ -3,11 +3,14 @@ package org.ibscope.health.internal;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
@@ -15,7 +18,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
-import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
@@ -34,24 +36,14 @@ final class Accepted {
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|([^\\s,;]+)");
 
     /** A line of a text file. With no node it takes the whole check, and with no port the whole node. */
-    private record Rule(String check, @Nullable String node, int port) {
-        boolean covers(PortId id, Fabric fabric) {
-            Node known = fabric.node(id.node());
-            return (port < 0 || port == id.port())
-                    && (id.node().toString().equals(node)
-                            || (known != null
-                                    && (known.name().equalsIgnoreCase(node)
-                                            || HostName.of(known)
-                                                    .filter(name -> name.host().equalsIgnoreCase(node))
-                                                    .isPresent())));
-        }
-    }
+    private record Rule(String check, @Nullable String node, int port) {}
 
     /** A finding of an earlier report. It covers one at the same ports, or at some of them, that is no worse. */
     private record Earlier(Severity severity, String message, Set<PortId> ports) {}
 
     private final List<Rule> rules = new ArrayList<>();
     private final Map<String, List<Earlier>> earlier = new HashMap<>();
+    private final Map<String, Index> indexes = new ConcurrentHashMap<>();
 
     /** @param checks the ids that a line may name */
     Accepted(List<String> files, Consumer<String> checks) {
@@ -104,20 +96,58 @@ final class Accepted {
     }
 
     boolean covers(String check, Finding finding, Fabric fabric) {
-        List<Rule> own = rules.stream().filter(rule -> rule.check.equals(check)).toList();
-        Predicate<PortId> named = port -> own.stream().anyMatch(rule -> rule.covers(port, fabric));
-        List<PortId> ports = finding.ports();
-        Port first = ports.size() == 2 ? fabric.port(ports.get(0)) : null;
-        // Either end names a cable. Any other finding must be named in full, or one port would hide the rest.
-        boolean isCable = first != null && Objects.equals(first.peer(), fabric.port(ports.get(1)));
-        return own.stream().anyMatch(rule -> rule.node == null)
-                || (isCable
-                        ? ports.stream().anyMatch(named)
-                        : !ports.isEmpty() && ports.stream().allMatch(named))
-                || earlier.getOrDefault(check, List.of()).stream()
-                        .anyMatch(known -> finding.severity().compareTo(known.severity) <= 0
-                                && (ports.isEmpty()
-                                        ? known.message.equals(finding.message())
-                                        : known.ports.containsAll(ports)));
+        return indexes.computeIfAbsent(check, Index::new).covers(finding, fabric);
+    }
+
+    /** What is accepted of one check, by where it is: both that and the findings may be as many as the ports. */
+    private final class Index {
+        private final Map<String, Set<Integer>> portsByNode = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        private final Map<Object, List<Earlier>> byPortOrMessage = new HashMap<>();
+        private boolean whole;
+
+        Index(String check) {
+            for (Rule rule : rules) {
+                if (rule.check.equals(check) && rule.node == null) {
+                    whole = true;
+                } else if (rule.check.equals(check)) {
+                    portsByNode
+                            .computeIfAbsent(rule.node, unused -> new HashSet<>())
+                            .add(rule.port);
+                }
+            }
+            earlier.getOrDefault(check, List.of())
+                    .forEach(known -> Stream.concat(known.ports.stream(), Stream.of(known.message))
+                            .forEach(key -> byPortOrMessage
+                                    .computeIfAbsent(key, unused -> new ArrayList<>())
+                                    .add(known)));
+        }
+
+        boolean covers(Finding finding, Fabric fabric) {
+            Predicate<PortId> named = port -> !portsByNode.isEmpty()
+                    && names(port, fabric)
+                            .map(name -> portsByNode.getOrDefault(name, Set.of()))
+                            .anyMatch(numbers -> numbers.contains(-1) || numbers.contains(port.port()));
+            List<PortId> ports = finding.ports();
+            Port first = ports.size() == 2 ? fabric.port(ports.get(0)) : null;
+            // Either end names a cable. Any other finding must be named in full, or one port would hide the rest.
+            boolean isCable = first != null && Objects.equals(first.peer(), fabric.port(ports.get(1)));
+            return whole
+                    || (isCable
+                            ? ports.stream().anyMatch(named)
+                            : !ports.isEmpty() && ports.stream().allMatch(named))
+                    || byPortOrMessage
+                            .getOrDefault(ports.isEmpty() ? finding.message() : ports.get(0), List.of())
+                            .stream()
+                            .anyMatch(known -> finding.severity().compareTo(known.severity) <= 0
+                                    && known.ports.containsAll(ports));
+        }
+
+        private static Stream<String> names(PortId port, Fabric fabric) {
+            return Stream.concat(
+                    Stream.of(port.node().toString()),
+                    Stream.ofNullable(fabric.node(port.node()))
+                            .flatMap(node -> Stream.concat(
+                                    Stream.of(node.name()), HostName.of(node).map(HostName::host).stream())));
+        }
     }
 }

@@ -87,8 +87,9 @@ public final class CheckCommand extends FabricCommand {
         Map<String, List<String>> settings = options.settings(call);
         CounterCollector.setWindow(settings, window);
         NodeNames names = names(call, scan.nameMap());
+        Snapshot prepared = health.prepare(settings);
         Report report = health.judge(
-                from == null ? live(call, names, settings) : health.open(call.path(from), names, settings, call::warn));
+                from == null ? live(call, names, prepared) : health.open(prepared, call.path(from), names, call::warn));
         if (json()) {
             report.json().print(call.out());
         } else {
@@ -109,15 +110,14 @@ public final class CheckCommand extends FabricCommand {
                         .format(ZonedDateTime.now(ZoneId.systemDefault()));
     }
 
-    private Snapshot live(Invocation call, NodeNames names, Map<String, List<String>> settings) {
-        health.validate(settings);
+    private Snapshot live(Invocation call, NodeNames names, Snapshot prepared) {
         try (MadSession session = open(call, scan::limit)) {
             return LiveReading.take(
                     health,
                     () -> discovery
                             .scan(session, vendorProbes(call), call::progress)
                             .withNames(names),
-                    settings,
+                    prepared,
                     new CommandContext(session, call));
         }
     }

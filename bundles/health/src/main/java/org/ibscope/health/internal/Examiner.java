@@ -3,7 +3,6 @@ package org.ibscope.health.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,9 +10,11 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -51,6 +52,8 @@ import org.slf4j.LoggerFactory;
 public final class Examiner implements Health {
     private static final Logger LOG = LoggerFactory.getLogger(Examiner.class);
 
+    private static final Set<String> OWN_SETTINGS = Set.of("only", "skip", "threshold", "accept");
+
     private final List<Collector> collectors = new CopyOnWriteArrayList<>();
     private final List<Check> checks = new CopyOnWriteArrayList<>();
     private final Supplier<List<Gap>> broken;
@@ -83,28 +86,23 @@ public final class Examiner implements Health {
     }
 
     @Override
-    public void validate(Map<String, List<String>> settings) {
-        prepare(new FabricBuilder().build(), settings);
-        Stream.of("plan", "routes")
-                .flatMap(name -> settings.getOrDefault(name, List.of()).stream())
-                .filter(name -> Files.notExists(Path.of(name)))
-                .findFirst()
-                .ifPresent(name -> {
-                    throw new InputException("cannot read " + name + ": no such file or folder");
-                });
-    }
-
-    private Snapshot prepare(Fabric fabric, Map<String, List<String>> settings) {
-        Snapshot snapshot = Snapshot.of(fabric).withSettings(settings);
+    public Snapshot prepare(Map<String, List<String>> settings) {
+        Snapshot snapshot = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
         Stream.of("only", "skip")
                 .flatMap(name -> snapshot.settings(name).stream())
                 .forEach(this::requireCheck);
-        if (snapshot.setting("routes").isPresent()
-                && checks.stream().noneMatch(check -> check.id().equals("routing"))) {
-            throw new InputException("--routes needs the routing bundle, which is not running");
-        }
-        return snapshot.with(Thresholds.class, new Thresholds(snapshot.settings("threshold")))
-                .with(Accepted.class, new Accepted(snapshot.settings("accept"), this::requireCheck));
+        settings.forEach((name, values) -> {
+            if (!values.isEmpty()
+                    && !OWN_SETTINGS.contains(name)
+                    && collectors.stream().noneMatch(each -> each.settings().contains(name))) {
+                throw new InputException(
+                        "--" + name + " needs a bundle that is not running; ibscope bundles lists those that are");
+            }
+        });
+        return eachCollector(
+                snapshot.with(Thresholds.class, new Thresholds(snapshot.settings("threshold")))
+                        .with(Accepted.class, new Accepted(snapshot.settings("accept"), this::requireCheck)),
+                Collector::prepare);
     }
 
     private void requireCheck(String id) {
@@ -128,10 +126,30 @@ public final class Examiner implements Health {
     }
 
     @Override
-    public Snapshot collect(Fabric fabric, Map<String, List<String>> settings, Collector.Context context) {
-        Snapshot loaded = eachCollector(prepare(fabric, settings), Collector::load);
-        return eachCollector(loaded, (collector, snapshot) -> collector.collect(snapshot, context))
+    public Snapshot collect(Snapshot prepared, Fabric fabric, Predicate<Collector> which, Collector.Context context) {
+        Snapshot loaded = eachCollector(prepared.withFabric(fabric), Collector::load);
+        return eachCollector(
+                        loaded,
+                        (collector, snapshot) ->
+                                which.test(collector) ? collector.collect(snapshot, context) : snapshot)
                 .with(Instant.class, Instant.now());
+    }
+
+    @Override
+    public boolean doubtsScan(Snapshot collected) {
+        return collected.gaps().stream()
+                        .skip(collected.fabric().gaps().size())
+                        .anyMatch(gap -> gap.cause() == Gap.Cause.UNREAD)
+                || collectors(collected).stream().anyMatch(collector -> doubtsScan(collector, collected));
+    }
+
+    private static boolean doubtsScan(Collector collector, Snapshot collected) {
+        try {
+            return collector.doubtsScan(collected);
+        } catch (RuntimeException | LinkageError e) {
+            LOG.debug("{} could not judge the scan", collector.name(), e);
+            return true;
+        }
     }
 
     private Snapshot eachCollector(Snapshot start, BiFunction<Collector, Snapshot, Snapshot> step) {
@@ -150,9 +168,9 @@ public final class Examiner implements Health {
     }
 
     @Override
-    public Snapshot open(Path file, NodeNames names, Map<String, List<String>> settings, Consumer<String> note) {
+    public Snapshot open(Snapshot prepared, Path file, NodeNames names, Consumer<String> note) {
         TopologyFile.Content content = TopologyFile.open(file);
-        Snapshot snapshot = prepare(content.fabric().withNames(names), settings);
+        Snapshot snapshot = prepared.withFabric(content.fabric().withNames(names));
         JsonInput root = content.snapshot();
         if (root != null) {
             JsonInput data = root.get("data");

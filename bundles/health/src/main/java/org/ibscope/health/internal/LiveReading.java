@@ -1,8 +1,6 @@
 package org.ibscope.health.internal;
 
 import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.function.Supplier;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
@@ -21,12 +19,11 @@ final class LiveReading {
 
     private LiveReading() {}
 
-    static Snapshot take(
-            Health health, Supplier<Fabric> scan, Map<String, List<String>> settings, Collector.Context context) {
+    static Snapshot take(Health health, Supplier<Fabric> scan, Snapshot prepared, Collector.Context context) {
         Fabric fabric = scan.get();
         for (int attempt = 1; ; attempt++) {
-            Snapshot snapshot = health.collect(fabric, settings, context);
-            if (!isSuspect(health, snapshot)) {
+            Snapshot snapshot = health.collect(prepared, fabric, any -> true, context);
+            if (!health.doubtsScan(snapshot)) {
                 return snapshot;
             }
             Fabric later = scan.get();
@@ -44,16 +41,6 @@ final class LiveReading {
             context.note("the link came or went at " + Text.some(changed) + "; reading the fabric again");
             fabric = later;
         }
-    }
-
-    private static boolean isSuspect(Health health, Snapshot snapshot) {
-        return snapshot.gaps().stream()
-                        .skip(snapshot.fabric().gaps().size())
-                        .anyMatch(gap -> gap.cause() == Gap.Cause.UNREAD)
-                || (snapshot.setting("routes").filter(String::isEmpty).isPresent()
-                        && health.judge(snapshot).outcomes().stream()
-                                .anyMatch(outcome -> outcome.failed()
-                                        && Set.of("routing", "credit-loop").contains(outcome.id())));
     }
 
     /** A port that either scan could not read has not changed. */

@@ -11,6 +11,7 @@ import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.SilentSwitches;
 import org.ibscope.health.CommandContext;
 import org.ibscope.health.Health;
 import org.ibscope.health.internal.checks.CounterCollector;
@@ -67,7 +68,7 @@ public final class SnapshotCommand extends FabricCommand {
     public int run(Invocation call) {
         Map<String, List<String>> settings = new HashMap<>(Map.of("routes", routes ? List.of("") : List.of()));
         CounterCollector.setWindow(settings, window);
-        health.validate(settings);
+        Snapshot prepared = health.prepare(settings);
         NodeNames names = names(call, scan.nameMap());
         Snapshot snapshot;
         try (MadSession session = open(call, scan::limit)) {
@@ -76,7 +77,7 @@ public final class SnapshotCommand extends FabricCommand {
                     () -> discovery
                             .scan(session, vendorProbes(call), call::progress)
                             .withNames(names),
-                    settings,
+                    prepared,
                     new CommandContext(session, call));
         }
         health.save(snapshot, call.path(file));
@@ -90,7 +91,7 @@ public final class SnapshotCommand extends FabricCommand {
         } else {
             call.warn("saved " + fabric.census() + (snapshot.complete() ? "" : " (incomplete)") + " in " + file);
         }
-        snapshot.gaps().stream().map(fabric::describe).forEach(call::warn);
+        SilentSwitches.describe(fabric, snapshot.gaps()).forEach(unread -> call.warn(unread.message()));
         return snapshot.complete() ? CLEAN : INCOMPLETE;
     }
 }

@@ -26,6 +26,7 @@ import org.ibscope.health.internal.checks.LinkStateCheck;
 import org.ibscope.health.internal.checks.LinkWidthCheck;
 import org.ibscope.health.internal.checks.PartitionCollector;
 import org.ibscope.health.internal.checks.PartitionsCheck;
+import org.ibscope.health.internal.checks.SubnetManagerCheck;
 import org.ibscope.health.internal.checks.SubnetManagerCollector;
 import org.ibscope.health.internal.checks.UnreachableCheck;
 import org.ibscope.mad.MadSession;
@@ -139,11 +140,15 @@ class ChaosTest {
                         new DuplicateGuidCheck(),
                         new DuplicateLidCheck(),
                         new InvalidLidCheck(),
-                        new PartitionsCheck())
+                        new PartitionsCheck(),
+                        new SubnetManagerCheck())
                 .forEach(examiner::addCheck);
         MadSession session = sim.open(SessionOptions.DEFAULT.withTimeoutMillis(4));
-        return examiner.judge(
-                examiner.collect(new Scanner().scan(session, false, status -> {}), Map.of(), new Quiet(session)));
+        return examiner.judge(examiner.collect(
+                examiner.prepare(Map.of()),
+                new Scanner().scan(session, false, status -> {}),
+                any -> true,
+                new Quiet(session)));
     }
 
     private static Set<String> findings(Report report) {

@@ -28,9 +28,13 @@ class ExaminerTest {
         }
     }
 
+    private Snapshot collect(Map<String, List<String>> settings) {
+        return examiner.collect(examiner.prepare(settings), new FabricBuilder().build(), any -> true, null);
+    }
+
     private Report add(String id, Severity severity) {
         examiner.addCheck(new Fixed(id, () -> List.of(new Finding(severity, id, "", List.of()))));
-        return examiner.judge(examiner.collect(new FabricBuilder().build(), Map.of(), null));
+        return examiner.judge(collect(Map.of()));
     }
 
     @Test
@@ -63,13 +67,13 @@ class ExaminerTest {
     void checksThatAreLeftOutAreSkippedNotPassed() {
         add("a", Severity.ERROR);
         add("b", Severity.ERROR);
-        Function<Map<String, List<String>>, List<String>> statuses = settings ->
-                examiner.judge(examiner.collect(new FabricBuilder().build(), settings, null)).outcomes().stream()
+        Function<Map<String, List<String>>, List<String>> statuses =
+                settings -> examiner.judge(collect(settings)).outcomes().stream()
                         .map(Report.Outcome::status)
                         .toList();
         assertThat(statuses.apply(Map.of("only", List.of("b")))).containsExactly("skipped", "failed");
         assertThat(statuses.apply(Map.of("skip", List.of("b")))).containsExactly("failed", "skipped");
-        assertThatThrownBy(() -> examiner.validate(Map.of("skip", List.of("c"))))
+        assertThatThrownBy(() -> examiner.prepare(Map.of("skip", List.of("c"))))
                 .hasMessage("there is no check 'c'; there are a, b");
     }
 

@@ -55,7 +55,7 @@ class LiveReadingTest {
                 return readings++ < silentReadings ? snapshot.with(new Gap(List.of(), "silence", "")) : snapshot;
             }
         });
-        Snapshot snapshot = LiveReading.take(health, scans::remove, Map.of(), new Collector.Context() {
+        Snapshot snapshot = LiveReading.take(health, scans::remove, health.prepare(Map.of()), new Collector.Context() {
             @Override
             public MadSession session() {
                 throw new AssertionError();

@@ -2,7 +2,6 @@ package org.ibscope.monitor.internal;
 
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
@@ -19,6 +18,7 @@ import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.monitor.internal.events.EventLog;
 import org.ibscope.monitor.internal.events.Journal;
+import org.ibscope.monitor.internal.watch.Orders;
 import org.ibscope.monitor.internal.watch.Source;
 import org.ibscope.monitor.internal.watch.Watch;
 import org.ibscope.monitor.internal.web.Guard;
@@ -148,8 +148,8 @@ public final class ServeCommand extends FabricCommand {
     }
 
     private Source source(Invocation call) {
-        Map<String, List<String>> settings = checks.settings(call);
-        health.validate(settings);
+        Orders orders =
+                new Orders(() -> health.prepare(checks.settings(call)), () -> !checks.namesStream(call), call::warn);
         try (MadSession session = open(call, scan::limit)) {
             // Chosen once: while this port is down, the default would be another, perhaps of another subnet.
             LocalPort port = session.localPort();
@@ -161,7 +161,7 @@ public final class ServeCommand extends FabricCommand {
                     session.options().withDevice(port.device()).withPort(port.number()),
                     names(call, scan.nameMap()),
                     vendorProbes(call),
-                    settings,
+                    orders,
                     call::warn);
         }
     }

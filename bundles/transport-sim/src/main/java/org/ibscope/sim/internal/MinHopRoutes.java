@@ -1,22 +1,12 @@
 package org.ibscope.sim.internal;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.ArrayDeque;
-import java.util.ArrayList;
-import java.util.Deque;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Shortest routes that avoid dead switches, spread by LID. They are worked out for a destination at first use. */
 final class MinHopRoutes {
     private final List<SimNode> nodes;
-    private final Map<SimNode, Integer> switchNumbers = new HashMap<>();
-    /** For a destination switch, each switch's hops to it plus one; 0 if it cannot get there. */
-    private final Map<SimNode, short[]> distances = new HashMap<>();
-
+    private @Nullable SwitchGraph graph;
     private int changes;
 
     MinHopRoutes(List<SimNode> nodes) {
@@ -25,7 +15,7 @@ final class MinHopRoutes {
 
     /** Call when a cable or a switch comes or goes. */
     void invalidate() {
-        distances.clear();
+        graph = null;
         changes++;
     }
 
@@ -44,38 +34,9 @@ final class MinHopRoutes {
         if (last.node.equals(from)) {
             return last;
         }
-        short[] distance = distances.computeIfAbsent(last.node, this::search);
-        int own = distance[number(from)];
-        List<SimPort> closer = new ArrayList<>();
-        for (SimPort port : from.externalPorts()) {
-            SimPort peer = port.peer();
-            if (own > 1 && peer != null && peer.node.isSwitch() && distance[number(peer.node)] == own - 1) {
-                closer.add(port);
-            }
+        if (graph == null) {
+            graph = new SwitchGraph(nodes);
         }
-        return closer.isEmpty() ? null : closer.get(lid % closer.size());
-    }
-
-    private short[] search(SimNode destination) {
-        if (switchNumbers.isEmpty()) {
-            nodes.stream().filter(SimNode::isSwitch).forEach(node -> switchNumbers.put(node, switchNumbers.size()));
-        }
-        short[] distance = new short[switchNumbers.size()];
-        distance[number(destination)] = 1;
-        for (Deque<SimNode> queue = new ArrayDeque<>(List.of(destination)); !queue.isEmpty(); ) {
-            SimNode node = queue.remove();
-            for (SimPort port : node.externalPorts()) {
-                SimPort peer = port.peer();
-                if (peer != null && peer.node.isSwitch() && !peer.node.dead && distance[number(peer.node)] == 0) {
-                    distance[number(peer.node)] = (short) (distance[number(node)] + 1);
-                    queue.add(peer.node);
-                }
-            }
-        }
-        return distance;
-    }
-
-    private int number(SimNode node) {
-        return requireNonNull(switchNumbers.get(node));
+        return graph.towards(from, last.node, lid);
     }
 }

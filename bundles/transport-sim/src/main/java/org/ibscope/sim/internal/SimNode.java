@@ -21,6 +21,9 @@ final class SimNode {
     /** By number. Only a switch uses element 0. */
     final SimPort[] ports;
 
+    /** Its place in the {@link SwitchGraph}. */
+    int switchNumber;
+
     boolean dead;
     int lossPercent;
     int delayMillis;

@@ -9,7 +9,6 @@ import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.LinearForwardingTable;
-import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.mirror.Mirror;
 import org.ibscope.mirror.MirrorFilter;
 import org.ibscope.mirror.MirrorPorts;
@@ -69,13 +68,8 @@ final class MirrorPlanner implements MirrorSwitch {
         if (destination instanceof Sink.Local port) {
             return within(port.number());
         }
-        int lid = ((Sink.Remote) destination).lid().value();
-        Address address = Address.of(theSwitch);
-        int size = LinearForwardingTable.PORTS.length();
-        long port = lid > session.get(address, SwitchInfo.LAYOUT, 0).get(SwitchInfo.LINEAR_FDB_TOP)
-                ? LinearForwardingTable.NO_PORT
-                : session.get(address, LinearForwardingTable.LAYOUT, lid / size)
-                        .get(LinearForwardingTable.PORTS, lid % size);
+        Lid lid = ((Sink.Remote) destination).lid();
+        int port = LinearForwardingTable.port(session, Address.of(theSwitch), lid);
         if (port == LinearForwardingTable.NO_PORT || port == 0) {
             throw new InputException(
                     port == 0

@@ -1,6 +1,7 @@
 package org.ibscope.health.internal.cabling;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +16,11 @@ import org.osgi.service.component.annotations.Component;
 /** Reads the files of the setting {@code plan}, and compares the fabric with them. */
 @Component
 public final class PlanCollector implements Collector {
+    private static final String SETTING = "plan";
+
+    /** One for each file. */
+    private record Parts(List<Plan> plans) {}
+
     @Override
     public String name() {
         return "plan";
@@ -31,18 +37,34 @@ public final class PlanCollector implements Collector {
     }
 
     @Override
+    public Set<String> settings() {
+        return Set.of(SETTING);
+    }
+
+    @Override
+    public Snapshot prepare(Snapshot snapshot) {
+        List<Plan> parts = new ArrayList<>();
+        for (String file : snapshot.settings(SETTING)) {
+            Plan part = read(Path.of(file));
+            if (part.cables().isEmpty()) {
+                throw new InputException("the plan " + file + " has no cables");
+            }
+            parts.add(part);
+        }
+        return parts.isEmpty() ? snapshot : snapshot.with(Parts.class, new Parts(List.copyOf(parts)));
+    }
+
+    @Override
     public Snapshot load(Snapshot snapshot) {
-        List<String> files = snapshot.settings("plan");
-        if (files.isEmpty()) {
+        List<Plan> parts = snapshot.get(Parts.class).map(Parts::plans).orElse(List.of());
+        if (parts.isEmpty()) {
             return snapshot;
         }
-        List<Plan> parts = files.stream().map(Path::of).map(PlanCollector::read).toList();
+        List<String> files = snapshot.settings(SETTING);
         Comparison comparison = new Comparison(Plan.join(parts), snapshot.fabric());
         for (int i = 0; i < parts.size(); i++) {
             List<Cable> cables = parts.get(i).cables();
-            if (cables.isEmpty()) {
-                throw new InputException("the plan " + files.get(i) + " has no cables");
-            }
+
             if (snapshot.fabric().complete() && parts.get(i).devices().noneMatch(comparison::has)) {
                 throw new InputException("the plan " + files.get(i)
                         + " matches nothing: no node has any of its names or GUIDs, such as "

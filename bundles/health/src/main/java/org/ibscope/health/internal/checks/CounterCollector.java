@@ -56,12 +56,17 @@ public final class CounterCollector implements Collector {
 
     @Override
     public String name() {
-        return "counters";
+        return Counters.COLLECTOR;
     }
 
     @Override
     public Set<String> serves() {
         return Set.of(ErrorCountersCheck.ID, CongestionCheck.ID);
+    }
+
+    @Override
+    public Set<String> settings() {
+        return Set.of(WINDOW);
     }
 
     @Override

@@ -37,9 +37,13 @@ public final class SubnetManagerCheck implements Check {
                     ? Optional.empty()
                     : Optional.of("a topology file does not tell of subnet managers; a snapshot does");
         }
-        boolean noneSeen = managers.get().in(SmInfo.MASTER).isEmpty()
-                && managers.get().in(SubnetManagers.SILENT).isEmpty();
-        return noneSeen && !fabric.complete() && !Lacks.isUnmanaged(fabric)
+        if (!run(snapshot).isEmpty()) {
+            return Optional.empty();
+        }
+        if (!managers.get().in(SubnetManagers.UNREAD).isEmpty()) {
+            return Optional.of("the state of a subnet manager could not be read");
+        }
+        return managers.get().in(SmInfo.MASTER).isEmpty()
                 ? Optional.of("no master was found, but it may be in the part that was not read")
                 : Optional.empty();
     }
@@ -52,7 +56,10 @@ public final class SubnetManagerCheck implements Check {
         List<SubnetManagers.Manager> silent = managers.in(SubnetManagers.SILENT);
         List<SubnetManagers.Manager> standbys = managers.in(SmInfo.STANDBY);
         List<Finding> findings = new ArrayList<>();
-        if (managers.all().isEmpty()) {
+        boolean noMaster = masters.isEmpty()
+                && managers.in(SubnetManagers.UNREAD).isEmpty()
+                && (fabric.complete() || Lacks.isUnmanaged(fabric));
+        if (noMaster && managers.all().isEmpty()) {
             findings.add(new Finding(
                     Severity.ERROR,
                     "No subnet manager is running: "
@@ -61,7 +68,7 @@ public final class SubnetManagerCheck implements Check {
                                     : "the fabric runs as the last one left it, and will not follow any change"),
                     "Start opensm on a host, or enable the subnet manager of a managed switch.",
                     List.of()));
-        } else if (masters.isEmpty()) {
+        } else if (noMaster) {
             findings.add(finding(
                     fabric,
                     Severity.ERROR,
@@ -77,7 +84,7 @@ public final class SubnetManagerCheck implements Check {
                             masters,
                             "They undo each other's LIDs and routes. Stop all but one, and give them all the same SM_Key so that they recognise each other."));
         }
-        if (!masters.isEmpty() && !silent.isEmpty()) {
+        if (!noMaster && !silent.isEmpty()) {
             findings.add(finding(
                     fabric,
                     Severity.WARNING,

@@ -10,6 +10,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.health.Reach;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SmInfo;
@@ -45,12 +46,16 @@ public final class SubnetManagerCollector implements Collector {
                                 port.id(), info.getInt(SmInfo.STATE), info.getInt(SmInfo.PRIORITY)))));
         List<Gap> gaps = new ArrayList<>();
         inquiry.run().forEach((port, cause) -> {
-            managers.add(new SubnetManagers.Manager(port.id(), SubnetManagers.SILENT, 0));
+            boolean hung = inquiry.reach(port) == Reach.CLEAR;
+            managers.add(
+                    new SubnetManagers.Manager(port.id(), hung ? SubnetManagers.SILENT : SubnetManagers.UNREAD, 0));
             gaps.add(new Gap(
                     List.of(port.id()),
                     "the state of its subnet manager could not be read (" + cause + ")",
-                    "See whether that subnet manager has hung.",
-                    Gap.Cause.OTHER_FAULT));
+                    hung
+                            ? "See whether that subnet manager has hung."
+                            : "Packets to that port get lost. Look for errors on the way to it, and run again.",
+                    hung ? Gap.Cause.OTHER_FAULT : Gap.Cause.UNREAD));
         });
         managers.sort(Comparator.comparing(SubnetManagers.Manager::port));
         return snapshot.with(SubnetManagers.class, new SubnetManagers(managers)).withGaps(gaps);
@@ -79,11 +84,8 @@ public final class SubnetManagerCollector implements Collector {
                                 "managers",
                                 managers.all().stream()
                                         .map(manager -> SnapshotFile.encode(manager.port())
-                                                .put(
-                                                        "state",
-                                                        manager.state() == SubnetManagers.SILENT
-                                                                ? null
-                                                                : manager.state())
+                                                .put("state", manager.state() < 0 ? null : manager.state())
+                                                .put("unread", manager.state() == SubnetManagers.UNREAD)
                                                 .put("priority", manager.priority()))));
     }
 
@@ -98,7 +100,13 @@ public final class SubnetManagerCollector implements Collector {
                                 manager.get("state")
                                         .optional()
                                         .map(state -> state.number(15))
-                                        .orElse(SubnetManagers.SILENT),
+                                        .orElse(
+                                                manager.get("unread")
+                                                                .optional()
+                                                                .filter(JsonInput::flag)
+                                                                .isPresent()
+                                                        ? SubnetManagers.UNREAD
+                                                        : SubnetManagers.SILENT),
                                 manager.get("priority").number(15)))
                         .toList()));
     }

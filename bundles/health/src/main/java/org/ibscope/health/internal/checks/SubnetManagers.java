@@ -5,9 +5,10 @@ import org.ibscope.fabric.PortId;
 
 /** The ports that say that a subnet manager runs on them. */
 record SubnetManagers(List<Manager> all) {
-    static final int SILENT = -1;
+    /** It did not answer though its node does, or the questions may not have come to it. */
+    static final int SILENT = -1, UNREAD = -2;
 
-    /** @param state SMInfo's, or {@link #SILENT} */
+    /** @param state SMInfo's, {@link #SILENT} or {@link #UNREAD} */
     record Manager(PortId port, int state, int priority) {}
 
     List<Manager> in(int state) {

@@ -64,7 +64,8 @@ public final class DiffCommand extends FabricCommand {
     @Override
     public int run(Invocation call) {
         NodeNames names = names(call, scan.nameMap());
-        Function<String, Snapshot> saved = file -> health.open(call.path(file), names, COUNTERS, note -> {});
+        Function<String, Snapshot> saved =
+                file -> health.open(health.prepare(COUNTERS), call.path(file), names, note -> {});
         Snapshot old = saved.apply(oldFile);
         Diff diff = new Diff(
                 old, newFile == null ? live(call, names, old.get(Counters.class).isPresent()) : saved.apply(newFile));
@@ -80,7 +81,9 @@ public final class DiffCommand extends FabricCommand {
         try (MadSession session = open(call, scan::limit)) {
             Fabric fabric =
                     discovery.scan(session, vendorProbes(call), call::progress).withNames(names);
-            return counters ? health.collect(fabric, COUNTERS, new CommandContext(session, call)) : Snapshot.of(fabric);
+            return counters
+                    ? health.collect(health.prepare(COUNTERS), fabric, any -> true, new CommandContext(session, call))
+                    : Snapshot.of(fabric);
         }
     }
 }

@@ -50,7 +50,8 @@ class CablingCheckTest {
             files.add(Files.writeString(folder.resolve("plan" + files.size()), table)
                     .toString());
         }
-        return words(new PlanCollector().load(Snapshot.of(now.build()).withSettings(Map.of("plan", files))));
+        PlanCollector collector = new PlanCollector();
+        return words(collector.load(collector.prepare(Snapshot.of(now.build()).withSettings(Map.of("plan", files)))));
     }
 
     private static String table(Wiring wiring) {

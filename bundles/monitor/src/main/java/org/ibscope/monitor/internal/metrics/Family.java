@@ -19,7 +19,7 @@ import java.util.stream.IntStream;
  * One metric's series, kept as an array of values in which NaN stands for a series that is absent. The Prometheus client's
  * own objects are made only while it is written, since a large fabric has too many series to hold them all.
  */
-final class Family {
+final class Family implements Series {
     private static final PrometheusTextFormatWriter WRITER = PrometheusTextFormatWriter.create();
 
     private final MetricMetadata metadata;
@@ -32,16 +32,13 @@ final class Family {
         this.isCounter = isCounter;
         this.labels = labels;
         values = new double[labels.size()];
-        Arrays.fill(values, Double.NaN);
     }
 
-    /** With no values yet. {@code name} lacks the {@code _total}, which the client adds. */
-    static Family counter(String name, String help, List<Labels> labels) {
-        return new Family(name, help, true, labels);
-    }
-
+    /** {@code name} lacks the {@code _total}, which the client adds. */
     static Family counter(String name, String help, long value) {
-        return counter(name, help, List.of(Labels.EMPTY)).set(0, (double) value);
+        Family family = new Family(name, help, true, List.of(Labels.EMPTY));
+        family.values[0] = (double) value;
+        return family;
     }
 
     static <T> Family gauge(
@@ -60,12 +57,8 @@ final class Family {
         return gauge(name, help, labels, same -> same, any -> 1);
     }
 
-    Family set(int row, double value) {
-        values[row] = value;
-        return this;
-    }
-
-    void write(OutputStream out) throws IOException {
+    @Override
+    public void write(OutputStream out) throws IOException {
         WRITER.write(
                 out,
                 MetricSnapshots.of(

@@ -26,16 +26,16 @@ public final class Metrics {
     private List<PortMetrics> ports = List.of();
 
     public void write(Status status, OutputStream out) throws IOException {
-        Stream<Family> byPort = status.scanStands()
+        Stream<Series> byPort = status.scanStands()
                 ? ports(status.fabric()).stream().flatMap(each -> each.families(status.counters()).stream())
                 : Stream.empty();
-        for (Family family : Stream.concat(Stream.concat(sweep(status), findings(status)), byPort)
+        for (Series family : Stream.concat(Stream.concat(sweep(status), findings(status)), byPort)
                 .toList()) {
             family.write(out);
         }
     }
 
-    /** Works out the labels of a new scan, so that the next scrape need not. */
+    /** Renders what a new scan tells, so that the next scrape need not. */
     public void prepare(Fabric fabric) {
         ports(fabric);
     }

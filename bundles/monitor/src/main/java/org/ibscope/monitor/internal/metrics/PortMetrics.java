@@ -57,8 +57,9 @@ final class PortMetrics {
     private record Row(Port port, Labels labels) {}
 
     private final String kind;
-    private final List<Row> linked;
-    private final List<Family> fromScan;
+    private final List<Port> ports;
+    private final List<byte[]> labels;
+    private final List<Series> fromScan;
 
     /** Works out what holds for as long as the scan does. Routers count as adapters. */
     PortMetrics(Fabric fabric, boolean switches) {
@@ -68,53 +69,66 @@ final class PortMetrics {
         List<Row> rows = distinct(fabric.nodes().stream()
                 .filter(node -> node.isSwitch() == switches)
                 .flatMap(node -> node.ports().stream())
-                .map(port -> new Row(
-                        port, Labels.of("guid", port.guid().toString(), "port", Integer.toString(port.number())))));
+                .map(port -> new Row(port, labels(port))));
         List<Row> devices = distinct(rows.stream()
                 .map(row -> new Row(row.port, Labels.of("guid", row.port.guid().toString()))));
-        linked = rows.stream().filter(row -> row.port.hasLink()).toList();
+        List<Row> linked = rows.stream().filter(row -> row.port.hasLink()).toList();
+        ports = linked.stream().map(Row::port).toList();
+        labels = ports.stream()
+                .map(port -> PortCounts.labels(port.guid(), port.number()))
+                .toList();
         String device = "infiniband_" + kind + "_";
         // The exporter gives an adapter's rates without a port.
         String rated = switches ? device + "port_" : device;
-        fromScan = List.of(
-                Family.info(
-                        device + "info",
-                        "A device's name and LID.",
-                        devices.stream()
-                                .map(row -> row.labels.merge(Labels.of(
-                                        kind,
-                                        row.port.node().description(),
-                                        "lid",
-                                        row.port.lid().toString())))
-                                .sorted()
-                                .toList()),
-                Family.info(
-                        device + "uplink_info",
-                        "What is at the other end of a port's cable.",
-                        linked.stream()
-                                .filter(row -> row.port.peer() != null)
-                                .map(this::uplink)
-                                .sorted()
-                                .toList()),
-                Family.gauge(
-                        device + "port_state",
-                        "1 Down, 2 Initialize, 3 Armed, 4 Active.",
-                        rows,
-                        Row::labels,
-                        row -> row.port.info() == null
-                                ? Double.NaN
-                                : row.port.info().getInt(PortInfo.STATE)),
-                rates(device + "port_width_lanes", "The lanes that a link runs on.", linked, PortMetrics::lanes),
-                rates(
-                        rated + "rate_bytes_per_second",
-                        "What a link can carry.",
-                        switches ? linked : devices,
-                        LinkRate::dataBytesPerSecond),
-                rates(
-                        rated + "raw_rate_bytes_per_second",
-                        "What a link signals, coding included.",
-                        switches ? linked : devices,
-                        LinkRate::signalBytesPerSecond));
+        fromScan = Stream.of(
+                        Family.info(
+                                device + "info",
+                                "A device's name and LID.",
+                                devices.stream()
+                                        .map(row -> row.labels.merge(Labels.of(
+                                                kind,
+                                                row.port.node().description(),
+                                                "lid",
+                                                row.port.lid().toString())))
+                                        .sorted()
+                                        .toList()),
+                        Family.info(
+                                device + "uplink_info",
+                                "What is at the other end of a port's cable.",
+                                linked.stream()
+                                        .filter(row -> row.port.peer() != null)
+                                        .map(this::uplink)
+                                        .sorted()
+                                        .toList()),
+                        Family.gauge(
+                                device + "port_state",
+                                "1 Down, 2 Initialize, 3 Armed, 4 Active.",
+                                rows,
+                                Row::labels,
+                                row -> row.port.info() == null
+                                        ? Double.NaN
+                                        : row.port.info().getInt(PortInfo.STATE)),
+                        rates(
+                                device + "port_width_lanes",
+                                "The lanes that a link runs on.",
+                                linked,
+                                PortMetrics::lanes),
+                        rates(
+                                rated + "rate_bytes_per_second",
+                                "What a link can carry.",
+                                switches ? linked : devices,
+                                LinkRate::dataBytesPerSecond),
+                        rates(
+                                rated + "raw_rate_bytes_per_second",
+                                "What a link signals, coding included.",
+                                switches ? linked : devices,
+                                LinkRate::signalBytesPerSecond))
+                .map(Series::rendered)
+                .toList();
+    }
+
+    private static Labels labels(Port port) {
+        return Labels.of("guid", port.guid().toString(), "port", Integer.toString(port.number()));
     }
 
     private static List<Row> distinct(Stream<Row> rows) {
@@ -145,27 +159,27 @@ final class PortMetrics {
     }
 
     /** Reads each port once, and not once for each metric: the ports lie all over the heap. */
-    List<Family> families(Map<PortId, CounterValues> counters) {
+    List<Series> families(Map<PortId, CounterValues> counters) {
         String prefix = "infiniband_" + kind + "_port_";
-        List<Labels> labels = linked.stream().map(Row::labels).toList();
-        Map<Counter, Family> plain = new EnumMap<>(Counter.class);
+
+        Map<Counter, PortCounts> plain = new EnumMap<>(Counter.class);
         COUNTERS.forEach((counter, name) -> plain.put(
-                counter, Family.counter(prefix + name, counter + (counter.isData() ? ", in bytes." : "."), labels)));
-        List<Family> casts = IntStream.range(0, CASTS.size())
-                .mapToObj(i -> Family.counter(
+                counter, new PortCounts(prefix + name, counter + (counter.isData() ? ", in bytes." : "."), labels)));
+        List<PortCounts> casts = IntStream.range(0, CASTS.size())
+                .mapToObj(i -> new PortCounts(
                         prefix + CASTS.get(i), PortCountersExtended.CASTS.get(i).name() + ".", labels))
                 .toList();
         List<Labels> saturated = new ArrayList<>();
-        for (int row = 0; row < linked.size(); row++) {
-            CounterValues values = counters.get(linked.get(row).port.id());
+        for (int row = 0; row < ports.size(); row++) {
+            CounterValues values = counters.get(ports.get(row).id());
             if (values == null) {
                 continue;
             }
-            for (Map.Entry<Counter, Family> each : plain.entrySet()) {
+            for (Map.Entry<Counter, PortCounts> each : plain.entrySet()) {
                 Counter counter = each.getKey();
                 each.getValue().set(row, unsigned(values.get(counter)) * (counter.isData() ? Change.WORD_BYTES : 1));
                 if (values.isSaturated(counter)) {
-                    saturated.add(labels.get(row).add("counter", counter.toString()));
+                    saturated.add(labels(ports.get(row)).add("counter", counter.toString()));
                 }
             }
             for (int i = 0; i < casts.size(); i++) {
@@ -180,7 +194,7 @@ final class PortMetrics {
                                 prefix + "saturated",
                                 "Present for a counter that is stuck at its maximum, and so looks quiet.",
                                 saturated)))
-                .<Family>flatMap(Collection::stream)
+                .<Series>flatMap(Collection::stream)
                 .toList();
     }
 

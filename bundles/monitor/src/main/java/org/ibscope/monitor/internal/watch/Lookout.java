@@ -35,7 +35,7 @@ final class Lookout {
     /** @param wasCabled ports whose cables have been seen to go down */
     Lookout(MadSession session, Fabric fabric, Set<PortId> wasCabled) {
         this.session = session;
-        routes = new DirectedRoutes(fabric);
+        routes = DirectedRoutes.of(fabric);
         local = local(session);
         fabric.nodes(NodeType.SWITCH).stream()
                 .flatMap(node -> node.ports().stream())

@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
+import org.ibscope.health.Reach;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadSession;
@@ -32,11 +33,16 @@ final class MasterWatch {
         if (local.physicalState() != PortInfo.LINK_UP && local.number() != 0) {
             return false;
         }
+        boolean gone = master == null && started;
         Guid now = null;
         if (local.smLid().isUnicast()) {
+            Request<SmInfo> question = Request.get(Address.of(local.smLid()), SmInfo.LAYOUT, 0);
             // One that is gone already is not worth three timeouts in every sweep.
-            Reply<SmInfo> reply = session.call(
-                    Request.get(Address.of(local.smLid()), SmInfo.LAYOUT, 0).tries(master == null && started ? 1 : 4));
+            Reply<SmInfo> reply = session.call(question.tries(gone ? 1 : 4));
+            if (!reply.ok() && !gone && Reach.of(session, question.address()) == Reach.LOSSY) {
+                // The questions may have been lost, so nothing is known that was not known before.
+                return false;
+            }
             now = reply.ok() && reply.data().get(SmInfo.STATE) == SmInfo.MASTER
                     ? new Guid(reply.data().get(SmInfo.GUID))
                     : null;

@@ -1,18 +1,15 @@
 package org.ibscope.monitor.internal.watch;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.health.CounterReader;
+import org.ibscope.health.Counters;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
@@ -29,11 +26,8 @@ public record Source(
         SessionOptions options,
         NodeNames names,
         boolean probes,
-        Map<String, List<String>> settings,
+        Orders orders,
         Consumer<String> note) {
-    /** The checks whose counters the sweeps bring, so that a scan need not. */
-    private static final List<String> SWEPT = List.of("error-counters", "congestion");
-
     private record Context(MadSession session, Consumer<String> notes) implements Collector.Context {
         @Override
         public void note(String message) {
@@ -50,15 +44,13 @@ public record Source(
         try {
             Fabric fabric = discovery.scan(session, probes, status -> {}).withNames(names);
             Lookout lookout = new Lookout(session, fabric, wasCabled.apply(fabric));
-            Map<String, List<String>> withoutCounters = new HashMap<>(settings);
-            withoutCounters.put(
-                    "skip",
-                    Stream.concat(settings.getOrDefault("skip", List.of()).stream(), SWEPT.stream())
-                            .toList());
             Context context = new Context(session, note);
             return new Scanned(
                     session,
-                    health.collect(fabric, withoutCounters, context).withSettings(settings),
+
+                    // The sweeps bring the counters.
+                    health.collect(
+                            orders.forScan(), fabric, each -> !each.name().equals(Counters.COLLECTOR), context),
                     new CounterReader(performance, mad, fabric, context),
                     lookout);
         } catch (RuntimeException e) {

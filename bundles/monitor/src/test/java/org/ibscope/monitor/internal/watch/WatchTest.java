@@ -58,7 +58,7 @@ class WatchTest {
                         SessionOptions.DEFAULT.withTimeoutMillis(15),
                         NodeNames.NONE,
                         false,
-                        Map.of(),
+                        new Orders(() -> examiner.prepare(Map.of()), () -> true, text -> {}),
                         text -> {}),
                 Duration.ofMinutes(10),
                 HOLD,

@@ -10,6 +10,7 @@ import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.LinearForwardingTable;
 import org.ibscope.mad.smp.NodeDescription;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
@@ -96,7 +97,7 @@ final class Hazards {
                 || way.ends().contains(new Way.End(port.node().get(NodeInfo.GUID), port.physicalNumber()))
                 || (port.address().route() == null
                         && PortView.isSwitch(port.node())
-                        && Way.forwarding(
+                        && LinearForwardingTable.port(
                                         session,
                                         port.address(),
                                         session.localPort().lid())

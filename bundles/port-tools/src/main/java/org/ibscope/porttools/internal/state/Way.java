@@ -45,18 +45,11 @@ record Way(Route route, Set<End> ends) {
 
     private static int next(MadSession session, Address at, Data<NodeInfo> node, Lid lid) {
         int out = PortView.isSwitch(node)
-                ? forwarding(session, at, lid)
+                ? LinearForwardingTable.port(session, at, lid)
                 : Route.LOCAL.equals(at.route()) ? node.getInt(NodeInfo.LOCAL_PORT) : 0;
         if (out == 0 || out == LinearForwardingTable.NO_PORT) {
             throw new IbException("the route to LID " + lid + " ends at " + at);
         }
         return out;
-    }
-
-    /** The port by which a switch forwards to a LID. */
-    static int forwarding(MadSession session, Address at, Lid lid) {
-        int size = LinearForwardingTable.PORTS.length();
-        return (int) session.get(at, LinearForwardingTable.LAYOUT, lid.value() / size)
-                .get(LinearForwardingTable.PORTS, lid.value() % size);
     }
 }

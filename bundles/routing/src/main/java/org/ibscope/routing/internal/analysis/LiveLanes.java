@@ -35,7 +35,7 @@ public final class LiveLanes implements LaneSource {
         this.mad = mad;
         this.session = session;
         this.progress = progress;
-        routes = new DirectedRoutes(fabric);
+        routes = DirectedRoutes.of(fabric);
     }
 
     @Override

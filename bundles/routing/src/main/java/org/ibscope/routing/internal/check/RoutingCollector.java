@@ -3,9 +3,11 @@ package org.ibscope.routing.internal.check;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
 import org.ibscope.routing.internal.analysis.LiveLanes;
@@ -13,6 +15,7 @@ import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.analysis.Traffic;
 import org.ibscope.routing.internal.tables.TableFiles;
 import org.ibscope.routing.internal.tables.TableReader;
+import org.ibscope.routing.internal.tables.Tables;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.Text;
@@ -27,6 +30,8 @@ public final class RoutingCollector implements Collector {
 
     private final MadService mad;
 
+    private record Saved(Function<Fabric, Tables> tables) {}
+
     @Activate
     public RoutingCollector(@Reference MadService mad) {
         this.mad = mad;
@@ -38,18 +43,42 @@ public final class RoutingCollector implements Collector {
     }
 
     @Override
-    public Snapshot load(Snapshot snapshot) {
+    public Set<String> settings() {
+        return Set.of(SETTING);
+    }
+
+    @Override
+    public Snapshot prepare(Snapshot snapshot) {
         return snapshot.setting(SETTING)
                 .filter(path -> !path.isEmpty())
-                .map(path -> add(
-                        snapshot,
-                        new Routing(snapshot.fabric(), TableFiles.read(Path.of(path), snapshot.fabric()), null)))
+                .map(path -> snapshot.with(Saved.class, new Saved(TableFiles.read(Path.of(path)))))
                 .orElse(snapshot);
     }
 
     @Override
+    public Snapshot load(Snapshot snapshot) {
+        return snapshot.get(Saved.class)
+                .map(saved ->
+                        add(snapshot, new Routing(snapshot.fabric(), saved.tables.apply(snapshot.fabric()), null)))
+                .orElse(snapshot);
+    }
+
+    @Override
+    public boolean doubtsScan(Snapshot snapshot) {
+        return isLive(snapshot)
+                && snapshot.get(Routing.class)
+                        .filter(routing -> !routing.creditLoops().cycle().isEmpty()
+                                || routing.findings().stream().anyMatch(finding -> finding.severity() != Severity.INFO))
+                        .isPresent();
+    }
+
+    private static boolean isLive(Snapshot snapshot) {
+        return snapshot.setting(SETTING).filter(String::isEmpty).isPresent();
+    }
+
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
-        if (snapshot.setting(SETTING).filter(String::isEmpty).isEmpty()) {
+        if (!isLive(snapshot)) {
             return snapshot;
         }
         Fabric fabric = snapshot.fabric();

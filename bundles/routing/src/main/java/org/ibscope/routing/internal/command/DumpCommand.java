@@ -61,7 +61,7 @@ public abstract class DumpCommand extends DiagCommand {
                 Batch batch = session.batch()) {
             fabric = discovery.scan(session, false, call::progress);
             unread.addAll(fabric.describeGaps());
-            DirectedRoutes routes = new DirectedRoutes(fabric);
+            DirectedRoutes routes = DirectedRoutes.of(fabric);
             TableReader reader = new TableReader(batch, call::progress);
             for (Node node : fabric.nodes(NodeType.SWITCH)) {
                 Route route = routes.to(requireNonNull(node.port(0)));

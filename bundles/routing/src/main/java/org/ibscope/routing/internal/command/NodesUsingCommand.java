@@ -126,7 +126,7 @@ public final class NodesUsingCommand extends FabricCommand {
 
     /** The adapters whose first LID leaves by a port. */
     private static List<Node> routedThrough(Port exit, Fabric fabric, MadSession session) {
-        Route route = new DirectedRoutes(fabric).to(exit);
+        Route route = DirectedRoutes.of(fabric).to(exit);
         if (!exit.node().isSwitch() || route == null) {
             return List.of();
         }

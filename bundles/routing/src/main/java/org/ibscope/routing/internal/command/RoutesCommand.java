@@ -1,5 +1,8 @@
 package org.ibscope.routing.internal.command;
 
+import static java.util.Objects.requireNonNull;
+
+import java.util.function.Function;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
@@ -15,6 +18,7 @@ import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.tables.TableFiles;
 import org.ibscope.routing.internal.tables.TableReader;
+import org.ibscope.routing.internal.tables.Tables;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -63,10 +67,15 @@ public final class RoutesCommand extends FabricCommand {
 
     @Override
     public int run(Invocation call) {
+        if (from != null && saved == null) {
+            throw usage("A topology has no forwarding tables: name them with --routes");
+        }
         NodeNames names = names(call, scan.nameMap());
-        RoutesReport report = from == null
-                ? live(call, names)
-                : saved(call, TopologyFile.read(call.path(from)).withNames(names));
+        Fabric topology =
+                from == null ? null : TopologyFile.read(call.path(from)).withNames(names);
+        // Before the scan, which would be spent in vain on a bad file.
+        Function<Fabric, Tables> tables = saved == null ? null : TableFiles.read(call.path(saved));
+        RoutesReport report = topology == null ? live(call, names, tables) : saved(topology, requireNonNull(tables));
         if (json()) {
             report.json(allPairs).print(call.out());
         } else {
@@ -75,11 +84,11 @@ public final class RoutesCommand extends FabricCommand {
         return report.exitStatus();
     }
 
-    private RoutesReport live(Invocation call, NodeNames names) {
+    private RoutesReport live(Invocation call, NodeNames names, @Nullable Function<Fabric, Tables> tables) {
         try (MadSession session = open(call, scan::limit)) {
             Fabric fabric = discovery.scan(session, false, call::progress).withNames(names);
-            return saved != null
-                    ? saved(call, fabric)
+            return tables != null
+                    ? saved(fabric, tables)
                     : new RoutesReport(
                             fabric,
                             new Routing(
@@ -89,10 +98,7 @@ public final class RoutesCommand extends FabricCommand {
         }
     }
 
-    private RoutesReport saved(Invocation call, Fabric fabric) {
-        if (saved == null) {
-            throw usage("A topology has no forwarding tables: name them with --routes");
-        }
-        return new RoutesReport(fabric, new Routing(fabric, TableFiles.read(call.path(saved), fabric), null));
+    private static RoutesReport saved(Fabric fabric, Function<Fabric, Tables> tables) {
+        return new RoutesReport(fabric, new Routing(fabric, tables.apply(fabric), null));
     }
 }

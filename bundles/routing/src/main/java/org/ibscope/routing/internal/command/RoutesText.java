@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.shape.SilentSwitches;
 import org.ibscope.mad.NodeType;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.analysis.Traffic;
@@ -29,7 +30,9 @@ final class RoutesText {
 
     void print(boolean allLinks, boolean allPairs) {
         verdict();
-        some(report.gaps(), gap -> paragraph("UNREAD", report.fabric().describe(gap), gap.advice()));
+        some(
+                SilentSwitches.describe(report.fabric(), report.gaps()),
+                unread -> paragraph("UNREAD", unread.message(), unread.advice()));
         some(report.entries(), this::finding);
         if (allPairs && routing.traffic().unreachable() > 0) {
             out.print("\nPairs that are cut off:\n");

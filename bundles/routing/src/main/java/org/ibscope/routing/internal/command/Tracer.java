@@ -21,7 +21,6 @@ import org.ibscope.mad.smp.LinearForwardingTable;
 import org.ibscope.mad.smp.NodeDescription;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
-import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.routing.internal.tables.MulticastTable;
 import org.ibscope.routing.internal.tables.TableReader;
 import org.ibscope.util.IbException;
@@ -99,15 +98,10 @@ final class Tracer {
     }
 
     private int outPort(Stop stop, Lid lid) {
-        int size = LinearForwardingTable.PORTS.length();
-        int top = TableReader.top(session.get(Address.of(stop.route), SwitchInfo.LAYOUT, 0));
-        if (lid.value() > top) {
-            throw new IbException(stop.at.name() + " has no route to LID " + lid + ": its table ends at " + top);
-        }
-        int port = (int) session.get(Address.of(stop.route), LinearForwardingTable.LAYOUT, lid.value() / size)
-                .get(LinearForwardingTable.PORTS, lid.value() % size);
+        int port = LinearForwardingTable.port(session, Address.of(stop.route), lid);
         if (port == 0 || port > stop.at.portCount()) {
-            throw new IbException(stop.at.name() + " has no route to LID " + lid + ": its table gives port " + port);
+            throw new IbException(stop.at.name() + " has no route to LID " + lid
+                    + (port == LinearForwardingTable.NO_PORT ? "" : ": its table gives port " + port));
         }
         return port;
     }

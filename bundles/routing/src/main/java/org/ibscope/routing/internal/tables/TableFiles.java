@@ -42,6 +42,11 @@ public final class TableFiles {
 
     /** Reads a file, or the files in a folder. */
     public static Tables read(Path path, Fabric fabric) {
+        return read(path).apply(fabric);
+    }
+
+    /** The same in two steps, for a fabric that is yet to be scanned. */
+    public static Function<Fabric, Tables> read(Path path) {
         TableParser parser = new TableParser();
         UserFiles.filesAt(path).forEach(parser::read);
         if (parser.unicast.isEmpty()) {
@@ -49,7 +54,7 @@ public final class TableFiles {
                     path
                             + " holds no unicast forwarding table: no line begins with 'Unicast lids', as in the output of ibroute and dump_fts");
         }
-        return new TableFiles(fabric).match(path, parser);
+        return fabric -> new TableFiles(fabric).match(path, parser);
     }
 
     private Tables match(Path path, TableParser parser) {
@@ -132,8 +137,8 @@ public final class TableFiles {
         if (lid > 0
                 && lid % LinearForwardingTable.PORTS.length() == 0
                 && tables.stream()
-                        .allMatch(saved -> saved.heading.last() == lid
-                                && saved.table().port(lid) == LinearForwardingTable.NO_PORT)) {
+                        .allMatch(saved ->
+                                saved.heading.last() == lid && !saved.table().hasPort(lid))) {
             tables.forEach(saved -> saved.doubt(lid, lid));
             gaps.add(new Gap(
                     List.of(requireNonNull(lids.owner(lid)).id()),

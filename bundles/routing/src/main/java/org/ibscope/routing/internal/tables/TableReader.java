@@ -52,7 +52,7 @@ public final class TableReader {
 
     /** Reads both tables of every switch, by directed routes. */
     public static Tables all(MadSession session, Fabric fabric, Consumer<Supplier<String>> progress) {
-        DirectedRoutes routes = new DirectedRoutes(fabric);
+        DirectedRoutes routes = DirectedRoutes.of(fabric);
         Map<Guid, UnicastTable> unicast = new HashMap<>();
         Map<Guid, MulticastTable> multicast = new HashMap<>();
         Map<PortId, String> unread = new TreeMap<>();

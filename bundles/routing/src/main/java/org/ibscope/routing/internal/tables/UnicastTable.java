@@ -29,6 +29,10 @@ public final class UnicastTable {
         return port == LinearForwardingTable.NO_PORT && unknown.get(lid) ? UNKNOWN : port;
     }
 
+    public boolean hasPort(int lid) {
+        return port(lid) != UNKNOWN && port(lid) != LinearForwardingTable.NO_PORT;
+    }
+
     public void set(int lid, int port) {
         ports[lid] = (byte) port;
     }

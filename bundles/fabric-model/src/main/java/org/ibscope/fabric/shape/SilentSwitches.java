@@ -1,9 +1,10 @@
-package org.ibscope.health.internal.checks;
+package org.ibscope.fabric.shape;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -12,26 +13,67 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.mad.NodeType;
+import org.ibscope.util.Text;
 
 /**
  * Tells which silent links lead to one switch. A node that never answered has no identity, so this goes by where the
  * links are: whether ports like them lead to switches, and in which direction.
  */
-final class SilentSwitches {
+public final class SilentSwitches {
     private final Tiers tiers;
     private final Map<Integer, List<Node>> byTier;
 
-    SilentSwitches(Fabric fabric) {
+    private SilentSwitches(Fabric fabric) {
         tiers = Tiers.of(fabric);
         byTier = fabric.nodes(NodeType.SWITCH).stream().collect(Collectors.groupingBy(tiers::tier));
     }
 
+    /** Gaps as people should read them: an error for each, but only one for the silent links that lead to one switch. */
+    public static List<Finding> describe(Fabric fabric, List<Gap> gaps) {
+        if (gaps.isEmpty()) {
+            return List.of();
+        }
+        List<Gap> silent = gaps.stream()
+                .filter(gap -> gap.cause() == Gap.Cause.SILENT_NEIGHBOR)
+                .toList();
+        List<Finding> findings = new ArrayList<>();
+        Set<PortId> merged = new HashSet<>();
+        SilentSwitches switches = new SilentSwitches(fabric);
+        for (List<Port> ports : switches.among(silent.stream()
+                .flatMap(gap -> gap.ports().stream())
+                .map(fabric::port)
+                .filter(Objects::nonNull)
+                .toList())) {
+            List<PortId> ids = ports.stream().map(Port::id).toList();
+            merged.addAll(ids);
+            int count = switches.count(ports);
+            findings.add(new Finding(
+                    Severity.ERROR,
+                    (count == 1
+                            ? "A switch does not answer: %s to it are up, from %s. Whatever is behind it alone is unread too"
+                                    .formatted(Text.count(ports.size(), "link"), Text.some(ports))
+                            : "About %s switches do not answer: %s to them are up, from %s. Whatever is behind them alone is unread too"
+                                    .formatted(count, Text.count(ports.size(), "link"), Text.some(ports))),
+                    "Follow one of these cables to the switch, and reset it; if they lead to several, each has hung. If the subnet uses an M_Key, give it with -y: a wrong key looks the same.",
+                    ids));
+        }
+        gaps.stream()
+                .filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR || !merged.containsAll(gap.ports()))
+                .forEach(gap ->
+                        findings.add(new Finding(Severity.ERROR, fabric.describe(gap), gap.advice(), gap.ports())));
+        return findings;
+    }
+
     /** The sets of two or more ports that seem to lead to one switch each. */
-    List<List<Port>> among(List<Port> silent) {
+    private List<List<Port>> among(List<Port> silent) {
         Set<Port> all = Set.copyOf(silent);
         Map<Integer, List<Port>> byFarTier = new TreeMap<>();
         for (Port port : silent) {
@@ -46,7 +88,7 @@ final class SilentSwitches {
     }
 
     /** How many switches it takes to hold these links, if none has more of them than a switch of its tier that answers. */
-    int count(List<Port> silent) {
+    private int count(List<Port> silent) {
         int far = farTier(silent.get(0), Set.copyOf(silent)).orElse(-1);
         Map<Integer, Long> links =
                 silent.stream().collect(Collectors.groupingBy(port -> tiers.tier(port.node()), Collectors.counting()));

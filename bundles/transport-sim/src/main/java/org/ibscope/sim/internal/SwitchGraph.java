@@ -1,0 +1,95 @@
+package org.ibscope.sim.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The cables between switches as they are at one time, in arrays: a large fabric has ten million pairs of switches. */
+final class SwitchGraph {
+    private final List<SimNode> switches;
+
+    /** By switch: its ports that lead to switches, and the numbers of those. */
+    private final SimPort[][] exits;
+
+    private final int[][] neighbours;
+
+    /** By destination, each switch's hops to it plus one; 0 if it cannot get there. */
+    private final char[] @Nullable [] distances;
+
+    /** The last answer's choices. A table asks about the hosts of one leaf in a row. */
+    private final SimPort[] closer = new SimPort[256];
+
+    private int closerCount, closerFrom = -1, closerTo = -1;
+
+    SwitchGraph(List<SimNode> nodes) {
+        switches = nodes.stream().filter(SimNode::isSwitch).toList();
+        IntStream.range(0, switches.size()).forEach(at -> switches.get(at).switchNumber = at);
+        exits = switches.stream()
+                .map(node -> node.externalPorts().stream()
+                        .filter(port -> port.peer() != null && port.peer().node.isSwitch())
+                        .toArray(SimPort[]::new))
+                .toArray(SimPort[][]::new);
+        neighbours = Arrays.stream(exits)
+                .map(ports -> Arrays.stream(ports)
+                        .mapToInt(port -> requireNonNull(port.cable).node.switchNumber)
+                        .toArray())
+                .toArray(int[][]::new);
+        distances = new char[switches.size()][];
+    }
+
+    /** One of the ports that bring a packet closer to another switch, chosen by {@code spread}. Null if none does. */
+    @Nullable
+    SimPort towards(SimNode from, SimNode to, int spread) {
+        if (from.switchNumber != closerFrom || to.switchNumber != closerTo) {
+            closerFrom = from.switchNumber;
+            closerTo = to.switchNumber;
+            if (distances[closerTo] == null) {
+                search(closerTo - closerTo % Long.SIZE);
+            }
+            char[] distance = requireNonNull(distances[closerTo]);
+            int[] around = neighbours[closerFrom];
+            int wanted = distance[closerFrom] - 1;
+            closerCount = 0;
+            for (int i = 0; wanted > 0 && i < around.length; i++) {
+                if (distance[around[i]] == wanted) {
+                    closer[closerCount++] = exits[closerFrom][i];
+                }
+            }
+        }
+        return closerCount == 0 ? null : closer[spread % closerCount];
+    }
+
+    /** Searches breadth first from 64 destinations at once. Each has a bit in the words that are kept for a switch. */
+    private void search(int first) {
+        int size = switches.size();
+        char[][] found = new char[Math.min(Long.SIZE, size - first)][size];
+        long[] seen = new long[size];
+        long[] front = new long[size];
+        for (int bit = 0; bit < found.length; bit++) {
+            distances[first + bit] = found[bit];
+            found[bit][first + bit] = 1;
+            seen[first + bit] = front[first + bit] = 1L << bit;
+        }
+        boolean grew = true;
+        for (char hops = 2; grew; hops++) {
+            long[] next = new long[size];
+            for (int at = 0; at < size; at++) {
+                for (int i = 0; front[at] != 0 && i < neighbours[at].length; i++) {
+                    next[neighbours[at][i]] |= front[at];
+                }
+            }
+            grew = false;
+            for (int at = 0; at < size; at++) {
+                front[at] = switches.get(at).dead ? 0 : next[at] & ~seen[at];
+                seen[at] |= front[at];
+                for (long bits = front[at]; bits != 0; bits &= bits - 1) {
+                    found[Long.numberOfTrailingZeros(bits)][at] = hops;
+                    grew = true;
+                }
+            }
+        }
+    }
+}
