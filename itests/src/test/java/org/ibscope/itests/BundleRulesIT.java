@@ -1,5 +1,6 @@
 package org.ibscope.itests;
 
+import java.util.regex.Pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -35,17 +36,22 @@ class BundleRulesIT {
             Map.entry("health", Set.of("fabric-model", "discovery", "pma")),
             Map.entry("monitor", Set.of("fabric-model", "discovery", "pma", "health")));
 
-    private static List<String> packages(Attributes manifest, String header) {
-        return Arrays.stream(Objects.toString(manifest.getValue(header), "")
-                        .replaceAll("\"[^\"]*\"", "")
-                        .split(","))
-                .map(clause -> clause.replaceFirst(";.*", ""))
-                .filter(name -> name.startsWith("org.ibscope"))
-                .toList();
-    }
+/** What a vendor may rely on. A package that is added here must keep working for good. */
+private static final Set<String> PROMISED = Set.of("command", "discovery", "fabric", "fabric.check", "fabric.file", "mad", "mad.cc", "mad.gs", "mad.layout", "mad.pm", "mad.sa", "mad.smp", "mad.transport", "mirror", "pma", "sa", "util");
 
-    @Test
-    void eachImportsOnlyWhatItMayAndExportsNothingInternal() throws IOException {
+/** The clauses of a header that are about ibscope's packages. */
+private static Stream<String> clauses(Attributes manifest, String header) {
+  return Arrays.stream(Objects.toString(manifest.getValue(header), "").replaceAll("\"[^\"]*,[^\"]*\"", "").replace("\"", "").split(","))
+     .filter(clause -> clause.startsWith("org.ibscope"));
+}
+
+private static String name(String clause) { return clause.replaceFirst(";.*", ""); }
+
+private static List<String> packages(Attributes manifest, String header) {
+  return clauses(manifest, header).map(BundleRulesIT::name).toList();
+}
+
+private static Map<String, Attributes> manifests() throws IOException {
         Map<String, Attributes> manifests = new TreeMap<>();
         try (Stream<Path> files = Files.walk(Outcome.HOME.resolve("bundles"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -58,7 +64,33 @@ class BundleRulesIT {
                 }
             }
         }
-        assertThat(manifests.keySet()).isEqualTo(MAY_USE.keySet());
+        return manifests;
+}
+
+@Test
+void anExportIsPromisedOrMarkedPrivate() throws IOException {
+  assertThat(manifests().values().stream().flatMap(manifest -> clauses(manifest, "Export-Package"))
+      .filter(clause -> !List.of(clause.split(";")).containsAll(List.of("ibscope=private", "mandatory:=ibscope")))
+      .map(clause -> name(clause).substring("org.ibscope.".length())))
+    .containsExactlyInAnyOrderElementsOf(PROMISED);
+}
+
+@Test
+void noPromisedPackageShowsAPrivateOne() throws IOException {
+  Pattern uses = Pattern.compile("org\\.ibscope\\.([\\w.]+);[^,]*?uses:=\"([^\"]*)");
+  assertThat(manifests().values().stream()
+      .flatMap(manifest -> uses.matcher(Objects.toString(manifest.getValue("Export-Package"), "")).results())
+      .filter(export -> PROMISED.contains(export.group(1)))
+      .flatMap(export -> Stream.of(export.group(2).split(",")))
+      .filter(used -> used.startsWith("org.ibscope."))
+      .map(used -> used.substring("org.ibscope.".length())))
+    .isNotEmpty().isSubsetOf(PROMISED);
+}
+
+@Test
+void eachImportsOnlyWhatItMayAndExportsNothingInternal() throws IOException {
+Map<String, Attributes> manifests = manifests();
+assertThat(manifests.keySet()).isEqualTo(MAY_USE.keySet());
         Map<String, String> exporters = new HashMap<>();
         manifests.forEach((name, manifest) -> packages(manifest, "Export-Package")
                 .forEach(each -> assertThat(exporters.put(each, name))

@@ -3,6 +3,9 @@ package org.ibscope.health.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
@@ -15,8 +18,13 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.Report;
+import org.ibscope.health.internal.cabling.Comparison;
+import org.ibscope.health.internal.cabling.PlanCollector;
+import org.ibscope.sim.internal.SimFixture;
 import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class ExaminerTest {
     private final Examiner examiner = new Examiner(List::of);
@@ -93,5 +101,42 @@ class ExaminerTest {
         assertThat(add("a", Severity.INFO).snapshot().gaps())
                 .extracting(Gap::problem)
                 .containsExactly("reading the fans failed: no fan");
+        assertThat(examiner.collect(
+                                examiner.prepare(Map.of()),
+                                new FabricBuilder().build(),
+                                each -> !each.name().equals("fans"),
+                                null)
+                        .complete())
+                .as("without it")
+                .isTrue();
+    }
+
+    @Test
+    void filesAreReadBeforeTheScanAndNeverAgain(@TempDir Path folder) throws IOException {
+        add("cabling", Severity.ERROR);
+        examiner.addCollector(new PlanCollector());
+        Path accepted = Files.writeString(folder.resolve("accepted"), "cabling");
+        Path plan = Files.writeString(folder.resolve("plan"), "nonsense");
+        Map<String, List<String>> settings =
+                Map.of("accept", List.of(accepted.toString()), "plan", List.of(plan.toString()));
+        assertThatThrownBy(() -> examiner.prepare(settings))
+                .isInstanceOf(InputException.class)
+                .hasMessageContaining(plan.toString());
+
+        Files.writeString(plan, "Switch,Port,Host,Port\ns1,1,h1,1\n");
+        Snapshot prepared = examiner.prepare(settings);
+        Files.delete(accepted);
+        Files.delete(plan);
+        Report report = examiner.judge(examiner.collect(prepared, SimFixture.fabric("s1:1-h1:1"), any -> true, null));
+        assertThat(report.snapshot().get(Comparison.class)).isPresent();
+        assertThat(report.outcomes().get(0).accepted()).hasSize(1);
+        assertThat(report.exitStatus()).isZero();
+    }
+
+    @Test
+    void anOptionThatNoCollectorTakesIsRefused() {
+        assertThatThrownBy(() -> examiner.prepare(Map.of("routes", List.of(""))))
+                .hasMessageStartingWith("--routes needs a bundle");
+        assertThat(examiner.prepare(Map.of("routes", List.of())).complete()).isTrue();
     }
 }

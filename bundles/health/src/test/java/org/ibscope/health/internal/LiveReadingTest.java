@@ -25,6 +25,7 @@ class LiveReadingTest {
     private final Examiner health = new Examiner(List::of);
     private final List<String> notes = new ArrayList<>();
     private final Deque<Fabric> scans = new ArrayDeque<>();
+    private int doubtfulReadings;
 
     private static Fabric fabric(boolean linked) {
         FabricBuilder fabric = new FabricBuilder();
@@ -53,6 +54,11 @@ class LiveReadingTest {
             @Override
             public Snapshot collect(Snapshot snapshot, Context context) {
                 return readings++ < silentReadings ? snapshot.with(new Gap(List.of(), "silence", "")) : snapshot;
+            }
+
+            @Override
+            public boolean doubtsScan(Snapshot snapshot) {
+                return readings <= doubtfulReadings;
             }
         });
         Snapshot snapshot = LiveReading.take(health, scans::remove, health.prepare(Map.of()), new Collector.Context() {
@@ -92,5 +98,15 @@ class LiveReadingTest {
     @Test
     void aCableThatKeepsFlappingIsNamed() {
         assertThat(take(3, true, false, true, false).gaps().get(1).ports()).containsExactly(new PortId(new Guid(1), 2));
+    }
+
+    @Test
+    void aCollectorsDoubtBringsASecondScanToo() {
+        doubtfulReadings = 1;
+        assertThat(take(0, true, false)
+                        .fabric()
+                        .port(new PortId(new Guid(1), 2))
+                        .hasLink())
+                .isFalse();
     }
 }

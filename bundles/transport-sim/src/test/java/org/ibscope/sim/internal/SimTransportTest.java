@@ -127,4 +127,12 @@ class SimTransportTest {
                 .hasMessageContaining(message);
         assertThat(name(lid(2))).isEqualTo("s1");
     }
+
+    @Test
+    void aLidAboveTheTablesTopHasNoPortAndIsNotAskedFor() {
+        assertThat(LinearForwardingTable.port(session, lid(2), new Lid(6))).isEqualTo(4);
+        sim.asked.clear();
+        assertThat(LinearForwardingTable.port(session, lid(2), new Lid(7))).isEqualTo(LinearForwardingTable.NO_PORT);
+        assertThat(sim.asked).noneMatch(request -> request.startsWith("19 "));
+    }
 }

@@ -95,6 +95,9 @@ class BringUpChecksTest {
                 "3 3 | error 2 subnet managers are master",
                 "2 1 | error No subnet manager is master",
                 "3 -1 | warning A subnet manager has hung",
+                "-2 -1 | warning A subnet manager has hung",
+                "-2 2 | skipped",
+                "3 -2 | skipped",
                 " | error No subnet manager is running"
             })
     void aSubnetNeedsOneMaster(String states, String finding) {

@@ -7,8 +7,10 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.fabric.check.Severity;
@@ -20,6 +22,7 @@ import org.ibscope.health.internal.checks.LinkWidthCheck;
 import org.ibscope.health.internal.checks.UnreachableCheck;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.monitor.internal.events.EventLog;
 import org.ibscope.monitor.internal.events.Journal;
@@ -206,5 +209,20 @@ class WatchTest {
         sim.beforeSend = request -> {};
         sweep(1);
         assertThat(status.counters()).hasSize(16);
+    }
+
+    @Test
+    void questionsThatAreLostDoNotMakeTheMasterGone() {
+        AtomicInteger answers = new AtomicInteger();
+        sim.tamper = mad -> {
+            long attribute = MadHeader.ATTRIBUTE.read(mad);
+            if (MadHeader.isSmp(mad)
+                    && (attribute == 0x20 || (attribute == 0x11 && answers.incrementAndGet() % 4 == 0))) {
+                Arrays.fill(mad, (byte) 0);
+            }
+        };
+        sweep(2);
+        assertThat(events()).isEmpty();
+        assertThat(answers).hasPositiveValue();
     }
 }
