@@ -1,6 +1,5 @@
 package org.ibscope.itests;
 
-import java.util.regex.Pattern;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -15,6 +14,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.jar.Attributes;
 import java.util.jar.JarFile;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -36,22 +36,42 @@ class BundleRulesIT {
             Map.entry("health", Set.of("fabric-model", "discovery", "pma")),
             Map.entry("monitor", Set.of("fabric-model", "discovery", "pma", "health")));
 
-/** What a vendor may rely on. A package that is added here must keep working for good. */
-private static final Set<String> PROMISED = Set.of("command", "discovery", "fabric", "fabric.check", "fabric.file", "mad", "mad.cc", "mad.gs", "mad.layout", "mad.pm", "mad.sa", "mad.smp", "mad.transport", "mirror", "pma", "sa", "util");
+    /** What a vendor may rely on. A package that is added here must keep working for good. */
+    private static final Set<String> PROMISED = Set.of(
+            "command",
+            "discovery",
+            "fabric",
+            "fabric.check",
+            "fabric.file",
+            "mad",
+            "mad.cc",
+            "mad.gs",
+            "mad.layout",
+            "mad.pm",
+            "mad.sa",
+            "mad.smp",
+            "mad.transport",
+            "mirror",
+            "pma",
+            "sa",
+            "util");
 
-/** The clauses of a header that are about ibscope's packages. */
-private static Stream<String> clauses(Attributes manifest, String header) {
-  return Arrays.stream(Objects.toString(manifest.getValue(header), "").replaceAll("\"[^\"]*,[^\"]*\"", "").replace("\"", "").split(","))
-     .filter(clause -> clause.startsWith("org.ibscope"));
-}
+    /** The clauses of a header that are about ibscope's packages. */
+    private static Stream<String> clauses(Attributes manifest, String header) {
+String unquoted = Pattern.compile("\"([^\"]*)\"").matcher(Objects.toString(manifest.getValue(header), "")).replaceAll(quoted -> quoted.group(1).replace(',', ' '));
+return Stream.of(unquoted.split(","))
+                .filter(clause -> clause.startsWith("org.ibscope"));
+    }
 
-private static String name(String clause) { return clause.replaceFirst(";.*", ""); }
+    private static String name(String clause) {
+        return clause.replaceFirst(";.*", "");
+    }
 
-private static List<String> packages(Attributes manifest, String header) {
-  return clauses(manifest, header).map(BundleRulesIT::name).toList();
-}
+    private static List<String> packages(Attributes manifest, String header) {
+        return clauses(manifest, header).map(BundleRulesIT::name).toList();
+    }
 
-private static Map<String, Attributes> manifests() throws IOException {
+    private static Map<String, Attributes> manifests() throws IOException {
         Map<String, Attributes> manifests = new TreeMap<>();
         try (Stream<Path> files = Files.walk(Outcome.HOME.resolve("bundles"))) {
             for (Path file : files.filter(Files::isRegularFile).toList()) {
@@ -65,32 +85,36 @@ private static Map<String, Attributes> manifests() throws IOException {
             }
         }
         return manifests;
-}
+    }
 
-@Test
-void anExportIsPromisedOrMarkedPrivate() throws IOException {
-  assertThat(manifests().values().stream().flatMap(manifest -> clauses(manifest, "Export-Package"))
-      .filter(clause -> !List.of(clause.split(";")).containsAll(List.of("ibscope=private", "mandatory:=ibscope")))
-      .map(clause -> name(clause).substring("org.ibscope.".length())))
-    .containsExactlyInAnyOrderElementsOf(PROMISED);
-}
+    @Test
+    void anExportIsPromisedOrMarkedPrivate() throws IOException {
+        assertThat(manifests().values().stream()
+                        .flatMap(manifest -> clauses(manifest, "Export-Package"))
+                        .filter(clause -> !List.of(clause.split(";"))
+                                .containsAll(List.of("ibscope=private", "mandatory:=ibscope")))
+                        .map(clause -> name(clause).substring("org.ibscope.".length())))
+                .containsExactlyInAnyOrderElementsOf(PROMISED);
+    }
 
-@Test
-void noPromisedPackageShowsAPrivateOne() throws IOException {
-  Pattern uses = Pattern.compile("org\\.ibscope\\.([\\w.]+);[^,]*?uses:=\"([^\"]*)");
-  assertThat(manifests().values().stream()
-      .flatMap(manifest -> uses.matcher(Objects.toString(manifest.getValue("Export-Package"), "")).results())
-      .filter(export -> PROMISED.contains(export.group(1)))
-      .flatMap(export -> Stream.of(export.group(2).split(",")))
-      .filter(used -> used.startsWith("org.ibscope."))
-      .map(used -> used.substring("org.ibscope.".length())))
-    .isNotEmpty().isSubsetOf(PROMISED);
-}
+    @Test
+    void noPromisedPackageShowsAPrivateOne() throws IOException {
+        Pattern uses = Pattern.compile("org\\.ibscope\\.([\\w.]+);[^,]*?uses:=\"([^\"]*)");
+        assertThat(manifests().values().stream()
+                        .flatMap(manifest -> uses.matcher(Objects.toString(manifest.getValue("Export-Package"), ""))
+                                .results())
+                        .filter(export -> PROMISED.contains(export.group(1)))
+                        .flatMap(export -> Stream.of(export.group(2).split(",")))
+                        .filter(used -> used.startsWith("org.ibscope."))
+                        .map(used -> used.substring("org.ibscope.".length())))
+                .isNotEmpty()
+                .isSubsetOf(PROMISED);
+    }
 
-@Test
-void eachImportsOnlyWhatItMayAndExportsNothingInternal() throws IOException {
-Map<String, Attributes> manifests = manifests();
-assertThat(manifests.keySet()).isEqualTo(MAY_USE.keySet());
+    @Test
+    void eachImportsOnlyWhatItMayAndExportsNothingInternal() throws IOException {
+        Map<String, Attributes> manifests = manifests();
+        assertThat(manifests.keySet()).isEqualTo(MAY_USE.keySet());
         Map<String, String> exporters = new HashMap<>();
         manifests.forEach((name, manifest) -> packages(manifest, "Export-Package")
                 .forEach(each -> assertThat(exporters.put(each, name))

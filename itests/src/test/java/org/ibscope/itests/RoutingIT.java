@@ -99,10 +99,16 @@ class RoutingIT {
                 .containsPattern("skipped +routing: ");
     }
 
-@Test
-void aDeadSwitchIsListedOnce(@TempDir Path scratch) throws IOException {
-  Path faults = Files.writeString(scratch.resolve("faults"), "dead spine01\n");
-  assertThat(Outcome.ibscope("--demo", "--faults", faults, "--timeout", "20", "routes").expect(3).out().lines().filter(line -> line.startsWith("UNREAD")))
-     .singleElement().asString().contains("A switch does not answer");
-}
+    @Test
+    void aDeadSwitchIsListedOnce(@TempDir Path scratch) throws IOException {
+        Path faults = Files.writeString(scratch.resolve("faults"), "dead spine01\n");
+        assertThat(Outcome.ibscope("--demo", "--faults", faults, "--timeout", "20", "routes")
+                        .expect(3)
+                        .out()
+                        .lines()
+                        .filter(line -> line.startsWith("UNREAD")))
+                .singleElement()
+                .asString()
+                .contains("A switch does not answer");
+    }
 }

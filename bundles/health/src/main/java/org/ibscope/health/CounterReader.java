@@ -66,7 +66,8 @@ public final class CounterReader {
                     Gap.Cause.OTHER_FAULT));
             return;
         }
-        Set<Lid> shared = sharedLids(fabric);
+        // Whichever of two ports with one LID answered, its counters would be charged to both.
+        Set<Integer> shared = new LidOwners(fabric).shared().keySet();
         setAside(
                 left,
                 port -> !port.lid().isUnicast() || (!port.node().isSwitch() && !port.isActive()),
@@ -74,17 +75,12 @@ public final class CounterReader {
                 "See the subnet manager's log for why it has not brought them up.");
         setAside(
                 left,
-                port -> shared.contains(port.lid()),
+                port -> shared.contains(port.lid().value()),
                 "they share a LID with another port",
                 "Make sure that only one subnet manager is master, and have it assign LIDs anew.");
         Map<Lid, Integer> levels = left.isEmpty() ? Map.of() : serviceLevels(mad, context.session(), context::note);
         left.forEach(port ->
                 ports.put(new PmPort(Address.of(port.lid(), levels.getOrDefault(port.lid(), 0)), port.number()), port));
-    }
-
-    /** Whichever of two ports with one LID answered, its counters would be charged to both. */
-    public static Set<Lid> sharedLids(Fabric fabric) {
-        return new LidOwners(fabric).shared().keySet().stream().map(Lid::new).collect(Collectors.toSet());
     }
 
     /** With no SA to ask, the result is empty, and the user is told. */

@@ -243,6 +243,10 @@ public final class Examiner implements Health {
     }
 
     private static Gap breakdown(String what, Throwable cause) {
+        // As when closing a batch runs out of heap too. All that follows would fail for the same reason.
+        if (cause.getCause() instanceof OutOfMemoryError full) {
+            throw full;
+        }
         LOG.debug("{} failed", what, cause);
         return new Gap(
                 List.of(),

@@ -10,12 +10,11 @@ import java.util.Map;
 import java.util.Random;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.check.Collector;
+import org.ibscope.health.QuietContext;
 import org.ibscope.health.Report;
 import org.ibscope.health.internal.checks.CounterCollector;
 import org.ibscope.health.internal.checks.DuplicateGuidCheck;
@@ -117,14 +116,6 @@ class ChaosTest {
         }
     }
 
-    private record Quiet(MadSession session) implements Collector.Context {
-        @Override
-        public void note(String message) {}
-
-        @Override
-        public void progress(Supplier<String> status) {}
-    }
-
     private static Report check(SimFixture sim) {
         Examiner examiner = new Examiner(List::of);
         Stream.of(
@@ -148,7 +139,7 @@ class ChaosTest {
                 examiner.prepare(Map.of()),
                 new Scanner().scan(session, false, status -> {}),
                 any -> true,
-                new Quiet(session)));
+                new QuietContext(session)));
     }
 
     private static Set<String> findings(Report report) {

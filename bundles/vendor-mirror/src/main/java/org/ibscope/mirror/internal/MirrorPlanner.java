@@ -76,7 +76,7 @@ final class MirrorPlanner implements MirrorSwitch {
                             ? "LID " + lid + " is the switch itself"
                             : "LID " + theSwitch + " has no route to LID " + lid);
         }
-        return (int) port;
+        return port;
     }
 
     @Override

@@ -7,13 +7,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntPredicate;
-import java.util.function.Supplier;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
-import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.mad.MadSession;
+import org.ibscope.health.QuietContext;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.sim.internal.SimFixture;
@@ -22,14 +20,6 @@ import org.junit.jupiter.api.Test;
 
 /** The simulator's subnet manager is on the local port, so the loss is in front of its channel. */
 class SubnetManagerLossTest {
-    private record Quiet(MadSession session) implements Collector.Context {
-        @Override
-        public void note(String message) {}
-
-        @Override
-        public void progress(Supplier<String> status) {}
-    }
-
     private final SubnetManagerCollector collector = new SubnetManagerCollector();
 
     /** Reads the managers after a sound scan, losing the answers for whose attributes {@code lost} holds. */
@@ -42,7 +32,7 @@ class SubnetManagerLossTest {
                     Arrays.fill(mad, (byte) 0);
                 }
             };
-            return collector.collect(Snapshot.of(fabric), new Quiet(sim.open()));
+            return collector.collect(Snapshot.of(fabric), new QuietContext(sim.open()));
         }
     }
 
