@@ -118,7 +118,8 @@ final class Multicast {
             groups.forEach((mlid, members) -> trees.put(mlid, tree(members)));
         }
         for (int i = 0; i < BLOCK; i++) {
-            Set<SimPort> tree = trees.getOrDefault(MftRecord.FIRST_MLID + block * BLOCK + i, Set.of());
+            Set<SimPort> tree = trees.get(MftRecord.FIRST_MLID + block * BLOCK + i);
+if (tree == null) { continue; }
             data.set(
                     masks,
                     i,
