@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -58,9 +57,10 @@ class BundleRulesIT {
 
     /** The clauses of a header that are about ibscope's packages. */
     private static Stream<String> clauses(Attributes manifest, String header) {
-String unquoted = Pattern.compile("\"([^\"]*)\"").matcher(Objects.toString(manifest.getValue(header), "")).replaceAll(quoted -> quoted.group(1).replace(',', ' '));
-return Stream.of(unquoted.split(","))
-                .filter(clause -> clause.startsWith("org.ibscope"));
+        String unquoted = Pattern.compile("\"([^\"]*)\"")
+                .matcher(Objects.toString(manifest.getValue(header), ""))
+                .replaceAll(quoted -> quoted.group(1).replace(',', ' '));
+        return Stream.of(unquoted.split(",")).filter(clause -> clause.startsWith("org.ibscope"));
     }
 
     private static String name(String clause) {

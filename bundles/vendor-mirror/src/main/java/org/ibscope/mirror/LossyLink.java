@@ -20,10 +20,6 @@ public record LossyLink(End sender, End receiver, int lane) {
         return step(sender, Lossy.IGNORE_CREDIT, false).then(step(receiver, Lossy.IGNORE_BUFFER, false));
     }
 
-    public boolean isOn() {
-        return (sender.state.get(Lossy.IGNORE_CREDIT) >> lane & 1) != 0;
-    }
-
     private Plan step(End end, Field<Lossy> mask, boolean on) {
         long others = end.state.get(mask) & ~(1L << lane);
         Data<Lossy> wanted = end.state.toBuilder()

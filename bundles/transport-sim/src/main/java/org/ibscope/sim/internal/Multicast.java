@@ -119,7 +119,9 @@ final class Multicast {
         }
         for (int i = 0; i < BLOCK; i++) {
             Set<SimPort> tree = trees.get(MftRecord.FIRST_MLID + block * BLOCK + i);
-if (tree == null) { continue; }
+            if (tree == null) {
+                continue;
+            }
             data.set(
                     masks,
                     i,

@@ -157,10 +157,19 @@ public final class Watch implements AutoCloseable {
         Report report = ledger.settle(
                 new Report(
                         judged.snapshot(),
-                        Stream.concat(Stream.of(flaps), judged.outcomes().stream())
+                        Stream.concat(
+                                        Stream.of(flaps),
+                                        judged.outcomes().stream().map(this::explained))
                                 .toList()),
                 clock.getAsLong());
         return new Status(report, history, scans, ++sweeps, Instant.now(), took, scanTook, missing, scanned != null);
+    }
+
+    /** With no scan, the checks were not left out by the user. */
+    private Report.Outcome explained(Report.Outcome outcome) {
+        return scanned != null || outcome.skipped() == null
+                ? outcome
+                : new Report.Outcome(outcome.id(), "the fabric could not be read", List.of(), List.of());
     }
 
     @Override

@@ -225,4 +225,14 @@ class WatchTest {
         assertThat(events()).isEmpty();
         assertThat(answers).hasPositiveValue();
     }
+
+    @Test
+    void withNoFabricToReadTheOtherChecksSaySo() {
+        sim.stopTransport();
+        sweep(2);
+        assertThat(findings()).containsExactly("unreachable");
+        assertThat(status.report().outcomes())
+                .extracting(Report.Outcome::skipped)
+                .containsOnly(null, "the fabric could not be read");
+    }
 }

@@ -12,11 +12,16 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.routing.internal.analysis.Routed;
+import org.ibscope.routing.internal.check.RoutingCheck;
+import org.ibscope.routing.internal.check.RoutingCollector;
 import org.ibscope.sim.internal.SimFixture;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -73,6 +78,25 @@ class TableFilesTest {
             assertThat(tables.gaps()).isEmpty();
             assertThat(ports(tables.unicast(), "s2")).isEqualTo(ports(ROUTED.unicast, "s2"));
         }
+    }
+
+    @Test
+    void theCollectorReadsThemOnceAndDoubtsAScanOnlyForFaultsInLiveOnes() throws IOException {
+        Path file = Files.writeString(
+                folder.resolve("tables"), dump("s1") + dump("s2").replace(" 012 ", " 003 "));
+        RoutingCollector collector = new RoutingCollector(null);
+        Snapshot prepared = collector.prepare(
+                Snapshot.of(new FabricBuilder().build()).withSettings(Map.of("routes", List.of(file.toString()))));
+        Files.delete(file);
+        Snapshot loaded = collector.load(prepared.withFabric(ROUTED.fabric));
+        assertThat(new RoutingCheck().run(loaded))
+                .singleElement()
+                .extracting(Finding::message)
+                .asString()
+                .startsWith("s2 port 3: a dead port");
+        assertThat(collector.doubtsScan(loaded)).isFalse();
+        assertThat(collector.doubtsScan(loaded.withSettings(Map.of("routes", List.of("")))))
+                .isTrue();
     }
 
     @Test
