@@ -6,10 +6,11 @@
 # last, by a rename, so a folder that has it is whole. JNA's native part lies beside them, ready unpacked.
 # So does client.jsa, with only what a client of the service loads: mapping the others would take a third of its time.
 
-# Changes whenever Java or a file of the installation does.
+# Sets key to a folder's name that changes whenever Java or a file of the installation does.
 fingerprint() {
-  stat -L -c '%n %s %y' -- "$(readlink -f -- "$(command -v "$java")")" "$home"/bin/ibscope "$home"/lib/* \
-    "$home"/bundles/*.jar | cksum | tr ' ' -
+  key=$(stat -L -c '%n %s %y' -- "$(readlink -f -- "$(command -v "$java")")" "$home"/bin/ibscope "$home"/lib/* \
+    "$home"/bundles/*.jar | cksum)
+  key=classes-${key% *}-${key#* }
 }
 
 # An archive is code. So no other user but root may be able to write to this path, or to swap a folder above it.
@@ -33,7 +34,7 @@ train() {
 
 make_archive() {
   umask 077
-  unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS
+  unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS IBSCOPE_SOCKET IBSCOPE_PROFILE IBSCOPE_FAULTS
   # The folder is the lock. After a failure it stays, empty, which puts off the next try.
   [ -d "$folder" ] && find "$folder" -maxdepth 0 -mmin +10 -exec rm -rf {} +
   mkdir -p "$cache" && mkdir "$folder" && private "$folder" && mkdir "$folder/work" && cd "$folder/work" || return
@@ -50,7 +51,7 @@ make_archive() {
     train -Xshare:on -XX:SharedArchiveFile="$folder/base.jsa" -XX:ArchiveClassesAtExit=top.jsa &&
     "$java" -Xshare:on -XX:+UseSerialGC --enable-native-access=ALL-UNNAMED -XX:+VerifySharedSpaces \
       -XX:SharedArchiveFile="$folder/base.jsa:top.jsa" -cp "$home/lib/*" -version &&
-    [ "classes-$(fingerprint)" = "$key" ] &&
+    fingerprint && [ "$folder" = "$cache/$key" ] &&
     sync "$folder/base.jsa" ./* || return
   # An installation without libibumad's transport has none.
   mv libjnidispatch.so "$folder"
@@ -64,7 +65,7 @@ find_archive() {
   [ "$cache" != off ] && cache=$(readlink -m -- "$cache") || return
   # To Java a colon ends the name.
   case $cache in *:*) return ;; esac
-  key=classes-$(fingerprint)
+  fingerprint
   folder=$cache/$key
   private "$folder/top.jsa" || return
   if [ -f "$folder/top.jsa" ]; then

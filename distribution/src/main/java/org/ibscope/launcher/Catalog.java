@@ -11,13 +11,16 @@ import java.util.TreeMap;
 
 /** ibscope's own bundles, and the commands of each. */
 final class Catalog {
-    static final Map<String, List<String>> COMMANDS = read();
+    static final Map<String, List<String>> COMMANDS = read("catalog.properties");
+
+    /** By a bundle or a command, the other bundles that it takes to run. */
+    static final Map<String, List<String>> NEEDS = read("needs.properties");
 
     private Catalog() {}
 
-    private static Map<String, List<String>> read() {
+    private static Map<String, List<String>> read(String resource) {
         Properties file = new Properties();
-        try (InputStream in = Catalog.class.getResourceAsStream("catalog.properties")) {
+        try (InputStream in = Catalog.class.getResourceAsStream(resource)) {
             file.load(in);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,13 +1,9 @@
 package org.ibscope.launcher;
 
-import java.io.File;
 import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -49,24 +45,13 @@ final class Container {
     }
 
     private final Problems problems = new Problems();
-    private final Path cache;
+    private final BundleCache cache;
     private final Framework felix;
 
-    Container(Map<String, String> properties) throws LaunchException {
-        try {
-            cache = Files.createDirectory(
-                    Path.of(
-                            System.getProperty("java.io.tmpdir"),
-                            "ibscope-" + ProcessHandle.current().pid() + "-" + Long.toHexString(System.nanoTime())),
-                    PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------")));
-        } catch (IOException e) {
-            throw new LaunchException(
-                    CANNOT_START,
-                    "cannot make a folder in " + System.getProperty("java.io.tmpdir")
-                            + "; name a writable one in TMPDIR");
-        }
+    Container(Map<String, String> properties, BundleCache cache) {
+        this.cache = cache;
         Map<String, String> configuration = new HashMap<>(properties);
-        configuration.put(Constants.FRAMEWORK_STORAGE, cache.toString());
+        configuration.put(Constants.FRAMEWORK_STORAGE, cache.folder.toString());
         configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, SHARED_PACKAGES);
         // Declarative Services would print a stack trace each time that a component throws; bundles says it in a line.
         configuration.put("ds.log.enabled", String.valueOf("debug".equalsIgnoreCase(System.getenv("IBSCOPE_LOG"))));
@@ -77,6 +62,10 @@ final class Container {
 
     /** Starts some jars and those in the deploy folder. A jar that fails costs only itself. */
     void start(List<Path> jars, Path deploy, Stay stay) throws LaunchException {
+        cache.create(stay == Stay.SERVICE);
+        Thread sweeper = new Thread(cache::removeAbandoned, "ibscope-sweep");
+        sweeper.setDaemon(true);
+        sweeper.start();
         try {
             felix.start();
             BundleContext context = felix.getBundleContext();
@@ -95,6 +84,7 @@ final class Container {
             }
             // One pass is quicker than one for each. Starting tells why any is left unresolved.
             felix.adapt(FrameworkWiring.class).resolveBundles(bundles);
+            WarmUp.nativePart(felix.getBundleContext());
             bundles.stream()
                     .filter(bundle -> !NEVER_STARTED.equals(bundle.getSymbolicName()))
                     .forEach(problems::start);
@@ -110,12 +100,6 @@ final class Container {
 
     List<Bundle> bundles() {
         return List.of(felix.getBundleContext().getBundles());
-    }
-
-    static void deleteTree(Path folder) throws IOException {
-        try (Stream<Path> files = Files.walk(folder)) {
-            files.sorted(Comparator.reverseOrder()).map(Path::toFile).forEach(File::delete);
-        }
     }
 
     Swaps swaps() {
@@ -166,9 +150,10 @@ final class Container {
         try {
             felix.stop();
             felix.waitForStop(STOP_MILLIS);
-            deleteTree(cache);
-        } catch (BundleException | IOException | UncheckedIOException | InterruptedException e) {
-            System.err.println("ibscope: could not clean up " + cache + ": " + e.getMessage());
+        } catch (BundleException | InterruptedException e) {
+            System.err.println("ibscope: could not stop in good order: " + e.getMessage());
+        } finally {
+            cache.remove();
         }
     }
 }

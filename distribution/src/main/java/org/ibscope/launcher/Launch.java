@@ -6,6 +6,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 
 /** Starts the framework in this process and runs one command. */
 final class Launch {
@@ -35,7 +36,7 @@ final class Launch {
             return 0;
         }
 
-        WarmUp.start();
+        WarmUp.framework();
         Profile profile = Profile.find(home, properties.get("ibscope.profile"));
         properties.putAll(profile.properties);
         properties.put("ibscope.version", version);
@@ -58,7 +59,7 @@ final class Launch {
                     home, List.of("", "shell", "bundles").contains(command) || (serves && options.socket != null));
             return serves
                     ? serve(options, jars, deploy, new Setup(home, deploy, profile, properties))
-                    : runOnce(new Container(properties), jars, deploy, words);
+                    : runOnce(properties, jars, deploy, words);
         } catch (IOException e) {
             throw new LaunchException(BAD_USAGE, "cannot read " + e.getMessage());
         }
@@ -68,7 +69,7 @@ final class Launch {
         if (options.socket != null) {
             SocketFile.clear(options.socket);
         }
-        Container container = new Container(options.properties);
+        Container container = new Container(options.properties, new BundleCache(false));
         Resident resident = new Resident(container);
         resident.register();
         int status = BAD_USAGE;
@@ -81,28 +82,21 @@ final class Launch {
         }
     }
 
-    private static int runOnce(Container container, List<Path> jars, Path deploy, List<String> words)
-            throws LaunchException {
-        Thread runner = Thread.currentThread();
-        Shutdown shutdown = new Shutdown() {
-            @Override
-            void stopCommand() {
-                runner.interrupt();
-            }
-
-            @Override
-            void cleanUp() {
-                container.stop();
-            }
-        }.register();
-        int status = BAD_USAGE;
-        try {
-            container.start(
-                    jars, deploy, words.indexOf("shell") == 0 ? Container.Stay.SHELL : Container.Stay.ONE_COMMAND);
-            status = container.run(words, Map.of());
-            return status;
-        } finally {
-            shutdown.ended(status);
+    private static int runOnce(Map<String, String> properties, List<Path> jars, Path deploy, List<String> words)
+            throws LaunchException, IOException {
+        String command = words.isEmpty() ? "" : words.get(0);
+        Optional<List<Path>> few = Deployer.jarsIn(deploy).isEmpty()
+                ? Lean.select(jars, command, String.valueOf(properties.get("ibscope.transport")))
+                : Optional.empty();
+        if (few.isPresent()) {
+            Lean.configure(properties);
         }
+        WarmUp.start(few.isPresent());
+        return new OneShot(new Container(properties, new BundleCache(few.isPresent())))
+                .execute(
+                        few.orElse(jars),
+                        deploy,
+                        command.equals("shell") ? Container.Stay.SHELL : Container.Stay.ONE_COMMAND,
+                        words);
     }
 }

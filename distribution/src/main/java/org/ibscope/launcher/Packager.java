@@ -132,7 +132,7 @@ final class Packager {
             }
             Files.move(archive, out, StandardCopyOption.REPLACE_EXISTING);
         } finally {
-            Container.deleteTree(stage);
+            BundleCache.deleteTree(stage);
         }
     }
 

@@ -18,7 +18,14 @@ import org.osgi.framework.wiring.BundleWiring;
  */
 public final class Rehearsal {
     private static final List<String> COMMANDS = List.of(
-            "smpquery -D nodeinfo 0", "ibnetdiscover", "saquery", "perfquery", "check --json", "shell -c bundles");
+            "smpquery -D nodeinfo 0",
+            "ibnetdiscover",
+            "ibqueryerrors --counters",
+            "ibqueryerrors",
+            "saquery",
+            "perfquery",
+            "check --json",
+            "shell -c bundles");
 
     private static final String NATIVE_PART = "libjnidispatch.so", SOCKET = "socket";
 
@@ -26,12 +33,12 @@ public final class Rehearsal {
 
     public static void main(String[] arguments) throws LaunchException, IOException, ReflectiveOperationException {
         Main.configureLibraries();
-        WarmUp.start();
+        WarmUp.start(false);
         Path home = Path.of(System.getProperty("ibscope.home"));
         String scratch = System.getProperty("java.io.tmpdir");
         Map<String, String> properties =
                 new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch)).properties;
-        Container container = new Container(properties);
+        Container container = new Container(properties, new BundleCache(false));
         Profile profile = Profile.find(home, null);
         container.start(profile.jars(home, true), Path.of(scratch), Container.Stay.ONE_COMMAND);
         for (String line : COMMANDS) {
@@ -42,11 +49,26 @@ public final class Rehearsal {
             listClientClasses(clientList, container, new Setup(home, Path.of(scratch), profile, properties));
         }
         for (Bundle bundle : container.bundles()) {
-            // No simulated run comes near JNA.
-            Stream.of("org/ibscope", "com/sun/jna").forEach(folder -> linkAll(bundle, folder));
+            // No simulated run comes near JNA, and Java loads many classes only to verify others.
+            Stream.of(
+                            "org/ibscope",
+                            "com/sun/jna",
+                            "org/apache/felix/scr",
+                            "org/osgi",
+                            "com/fasterxml",
+                            "org/apache/commons/io")
+                    .forEach(folder -> linkAll(bundle, folder));
             if ("com.sun.jna".equals(bundle.getSymbolicName())) {
                 unpackNativePart(bundle);
+                System.setProperty(
+                        "jna.boot.library.path", Path.of("").toAbsolutePath().toString());
+                loadNativePart(bundle);
             }
+        }
+        if (clientList != null) {
+            // The launcher's own way in and out. Only in the first pass, since a bundle's class is archived from one
+            // loader.
+            Main.main(new String[] {"--demo", "--deploy", scratch, "ibswitches"});
         }
         // The framework is left running, since Java archives the classes of live loaders only.
         System.exit(0);
@@ -87,6 +109,17 @@ public final class Rehearsal {
             try (InputStream in = library.openStream()) {
                 Files.copy(in, Path.of(NATIVE_PART), StandardCopyOption.REPLACE_EXISTING);
             }
+        }
+    }
+
+    private static void loadNativePart(Bundle jna) {
+        try {
+            Class.forName(
+                    "com.sun.jna.Native",
+                    true,
+                    jna.loadClass("com.sun.jna.Native").getClassLoader());
+        } catch (ClassNotFoundException | LinkageError e) {
+            // Commands that need it will say why.
         }
     }
 

@@ -24,7 +24,12 @@ abstract class Shutdown extends Thread {
     }
 
     final Shutdown register() {
-        Runtime.getRuntime().addShutdownHook(this);
+        try {
+            Runtime.getRuntime().addShutdownHook(this);
+        } catch (IllegalStateException signalled) {
+            // The signal came first. This waits for the exit that it began, so nothing is started.
+            System.exit(130);
+        }
         return this;
     }
 

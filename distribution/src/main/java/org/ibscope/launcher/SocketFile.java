@@ -7,14 +7,11 @@ import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ServerSocketChannel;
 import java.nio.channels.SocketChannel;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.AccessDeniedException;
-import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.util.Locale;
 import java.util.SplittableRandom;
 
 /** A listening Unix socket that only its owner can open. */
@@ -66,7 +63,7 @@ final class SocketFile implements AutoCloseable {
         } catch (NoSuchFileException free) {
             // As it should be.
         } catch (IOException e) {
-            throw refusal(name, cause(e));
+            throw refusal(name, LaunchException.cause(e));
         }
     }
 
@@ -94,16 +91,8 @@ final class SocketFile implements AutoCloseable {
                 Files.delete(folder);
             }
         } catch (IOException e) {
-            throw refusal(name, cause(e));
+            throw refusal(name, LaunchException.cause(e));
         }
-    }
-
-    private static String cause(IOException e) {
-        if (e instanceof AccessDeniedException) {
-            return "permission denied";
-        }
-        String reason = e instanceof FileSystemException named ? named.getReason() : e.getMessage();
-        return reason == null ? e.toString() : reason.toLowerCase(Locale.ROOT);
     }
 
     private static LaunchException refusal(String name, String problem) {
@@ -119,7 +108,7 @@ final class SocketFile implements AutoCloseable {
                 Files.delete(path);
             }
         } catch (IOException e) {
-            System.err.println("ibscope: could not remove " + path + ": " + cause(e));
+            System.err.println("ibscope: could not remove " + path + ": " + LaunchException.cause(e));
         }
     }
 }

@@ -2,35 +2,84 @@ package org.ibscope.launcher;
 
 import java.io.IOException;
 import java.io.StringReader;
+import java.lang.invoke.MethodHandles;
+import java.time.ZoneId;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
+import org.apache.felix.framework.Felix;
+import org.osgi.framework.Bundle;
+import org.osgi.framework.BundleContext;
 import org.xml.sax.InputSource;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 import picocli.CommandLine;
 
-/** While Felix starts, readies on another core what comes next: the XML parser for the components, then picocli. */
+/** While Felix starts, readies on another core what comes next. */
 final class WarmUp {
     private record Sample(int small, long large, String other) {}
 
     private WarmUp() {}
 
-    static void start() {
-        Thread thread = new Thread(WarmUp::run, "ibscope-warm-up");
-        thread.setDaemon(true);
-        thread.start();
+    /** The framework's own classes, while the profile is read. */
+    static void framework() {
+        inBackground(() -> {
+            try {
+                MethodHandles.lookup().ensureInitialized(Felix.class);
+            } catch (IllegalAccessException e) {
+                throw new AssertionError(e);
+            }
+        });
     }
 
-    private static void run() {
+    /** The XML parser for the components, then picocli. */
+    static void start(boolean lean) {
+        inBackground(() -> {
+            xml(lean);
+            // Felix asks for it along with the time of a jar's entry.
+            var unusedRules = ZoneId.systemDefault().getRules();
+            new CommandLine(new Packager()).parseArgs("--profile", "any", "any");
+            // The first use of a record's methods builds much that later ones share.
+            var unused = new Sample(1, 1, "").equals(new Sample(new Sample(1, 1, "").hashCode(), 1, ""));
+        });
+    }
+
+    private static void xml(boolean lean) {
         try {
-            SAXParserFactory parsers = SAXParserFactory.newInstance();
-            parsers.setNamespaceAware(true);
-            parsers.newSAXParser().parse(new InputSource(new StringReader("<a b='c'/>")), new DefaultHandler());
+            if (lean) {
+                ReusedParser.shared();
+            }
+            SAXParserFactory.newDefaultNSInstance()
+                    .newSAXParser()
+                    .parse(new InputSource(new StringReader("<a b='c'/>")), new DefaultHandler());
         } catch (IOException | ParserConfigurationException | SAXException e) {
             // Declarative Services will meet the same fault, and report it.
         }
-        new CommandLine(new Packager()).parseArgs("--profile", "any", "any");
-        // The first use of a record's methods builds much that later ones share.
-        var unused = new Sample(1, 1, "").equals(new Sample(new Sample(1, 1, "").hashCode(), 1, ""));
+    }
+
+    /** JNA, if it lies ready unpacked. Otherwise it may fail, and only the first to load it would learn why. */
+    static void nativePart(BundleContext context) {
+        if (System.getProperty("jna.boot.library.path") == null
+                || !"umad".equals(context.getProperty("ibscope.transport"))) {
+            return;
+        }
+        for (Bundle bundle : context.getBundles()) {
+            if ("com.sun.jna".equals(bundle.getSymbolicName())) {
+                inBackground(() -> {
+                    try {
+                        ClassLoader loader =
+                                bundle.loadClass("com.sun.jna.Native").getClassLoader();
+                        Class.forName("com.sun.jna.Native", true, loader);
+                    } catch (ClassNotFoundException | LinkageError | IllegalStateException e) {
+                        // The transport will meet the same fault, and report it.
+                    }
+                });
+            }
+        }
+    }
+
+    private static void inBackground(Runnable job) {
+        Thread thread = new Thread(job, "ibscope-warm-up");
+        thread.setDaemon(true);
+        thread.start();
     }
 }

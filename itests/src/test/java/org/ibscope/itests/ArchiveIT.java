@@ -78,7 +78,7 @@ class ArchiveIT {
         Files.setLastModifiedTime(folder.resolve("home/bundles/pma.jar"), FileTime.fromMillis(0));
         run(
                 "",
-                "java=${JAVA_HOME:+$JAVA_HOME/bin/}java home=$(readlink -f \"${0%/*/*}\"); . \"$home/lib/archive.sh\"; umask 077; : >\"$IBSCOPE_CACHE/classes-$(fingerprint)\"");
+                "java=${JAVA_HOME:+$JAVA_HOME/bin/}java home=$(readlink -f \"${0%/*/*}\"); . \"$home/lib/archive.sh\"; umask 077; fingerprint; : >\"$IBSCOPE_CACHE/$key\"");
         assertThat(usesArchive()).isFalse();
     }
 }
