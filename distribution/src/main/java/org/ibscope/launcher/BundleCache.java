@@ -113,7 +113,7 @@ final class BundleCache {
     }
 
     /** As far as it can. It follows no link. */
-    static void deleteTree(Path path) {
+    private static void deleteTree(Path path) {
         File file = path.toFile();
         if (!file.delete() && !Files.isSymbolicLink(path)) {
             for (String name : Objects.requireNonNullElse(file.list(), new String[0])) {

@@ -146,6 +146,11 @@ final class Container {
         }
     }
 
+    /** Removes its files, for a process that is about to end. */
+    void abandon() {
+        cache.remove();
+    }
+
     void stop() {
         try {
             felix.stop();

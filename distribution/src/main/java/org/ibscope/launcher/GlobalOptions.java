@@ -97,6 +97,8 @@ final class GlobalOptions {
         socket = socket == null ? variable("IBSCOPE_SOCKET") : socket;
         readCommand();
         String home = Objects.requireNonNullElse(variable("HOME"), System.getProperty("user.home"));
+        // For a user with no entry in the password file Java says "?", which would become a folder here.
+        home = home.equals("?") ? "/nonexistent" : home;
         fallBack(
                 "ibscope.state",
                 Objects.requireNonNullElse(variable("XDG_STATE_HOME"), home + "/.local/state") + "/ibscope");

@@ -17,7 +17,7 @@ final class Launch {
     static int run(GlobalOptions options) throws LaunchException {
         String version = Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unknown");
         if (options.version) {
-            System.out.println("ibscope " + version);
+            Main.print("ibscope " + version + "\n");
             return 0;
         }
         List<String> words = List.copyOf(options.words);
@@ -26,7 +26,7 @@ final class Launch {
             return BAD_USAGE;
         }
         if (words.isEmpty()) {
-            System.out.print(GlobalOptions.USAGE);
+            Main.print(GlobalOptions.USAGE);
         }
         String command = words.isEmpty() ? "" : words.get(0);
         Path home = Path.of(System.getProperty("ibscope.home", ".")).toAbsolutePath();

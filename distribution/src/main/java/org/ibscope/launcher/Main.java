@@ -1,11 +1,17 @@
 package org.ibscope.launcher;
 
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
 
 /** The process: reads the global options, has one command run, here or in the service, and exits with its status. */
 public final class Main {
+
+    private static final int BAD_OUTPUT = 2, PIPE_CLOSED = 141;
 
     private Main() {}
 
@@ -15,11 +21,24 @@ public final class Main {
         try {
             status = run(new GlobalOptions(List.of(arguments), System.getenv()));
         } catch (LaunchException e) {
-            System.err.println("ibscope: " + e.getMessage());
+            if (e.status != PIPE_CLOSED) {
+                System.err.println("ibscope: " + e.getMessage());
+            }
             status = e.status;
         }
         // Felix keeps threads that would hold the process.
         System.exit(status);
+    }
+
+    /** System.out would swallow a failure. */
+    static void print(String text) throws LaunchException {
+        try {
+            new FileOutputStream(FileDescriptor.out).write(text.getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new LaunchException(
+                    "Broken pipe".equals(e.getMessage()) ? PIPE_CLOSED : BAD_OUTPUT,
+                    "cannot write the output: " + e.getMessage());
+        }
     }
 
     static void configureLibraries() {

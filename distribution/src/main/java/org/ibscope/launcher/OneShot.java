@@ -3,6 +3,7 @@ package org.ibscope.launcher;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
 /** The process of one command. */
 final class OneShot extends Shutdown {
@@ -45,7 +46,20 @@ final class OneShot extends Shutdown {
     }
 
     @Override
+    boolean waitsForInput() {
+        StackTraceElement[] stack = runner.getStackTrace();
+        return stack.length > 0
+                && stack[0].isNativeMethod()
+                && Set.of("read0", "readBytes", "open0").contains(stack[0].getMethodName());
+    }
+
+    @Override
     void cleanUp() {
-        container.stop();
+        // Stopping the bundles would wait once more for a command that has not ended.
+        if (hasEnded()) {
+            container.stop();
+        } else {
+            container.abandon();
+        }
     }
 }

@@ -1,16 +1,21 @@
 package org.ibscope.launcher;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.io.OutputStream;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.SortedMap;
+import java.util.SplittableRandom;
+import java.util.TreeMap;
 import java.util.jar.JarFile;
 import java.util.jar.Manifest;
 import java.util.stream.Stream;
+import java.util.zip.GZIPOutputStream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -22,7 +27,7 @@ import picocli.CommandLine.Parameters;
 @Command(name = "ibscope package", description = "Write a distribution that holds only one profile's bundles.")
 final class Packager {
     private static final int BAD_INPUT = 2;
-    private static final String TOP = "ibscope";
+    private static final Path TOP = Path.of("ibscope");
 
     @Option(
             names = "--profile",
@@ -51,89 +56,82 @@ final class Packager {
         try {
             line.parseArgs(arguments.toArray(String[]::new));
             if (packager.help) {
-                line.usage(System.out);
+                Main.print(line.getUsageMessage());
                 return;
             }
             packager.write(home, Profile.find(home, packager.choice != null ? packager.choice : profile));
         } catch (ParameterException e) {
             throw new LaunchException(BAD_INPUT, e.getMessage() + " (see ibscope package --help)");
-        } catch (IOException | InterruptedException e) {
-            throw new LaunchException(BAD_INPUT, "cannot write " + packager.out + ": " + e.getMessage());
+        } catch (IOException e) {
+            throw new LaunchException(BAD_INPUT, "cannot write " + packager.out + ": " + LaunchException.cause(e));
         }
     }
 
-    private void write(Path home, Profile profile) throws IOException, InterruptedException, LaunchException {
-        if (Files.isDirectory(out) || !Files.isDirectory(out.toAbsolutePath().resolveSibling("."))) {
-            throw new IOException("it is a folder, or its folder is missing");
-        }
-        List<Path> jars = profile.jars(home, true);
-        for (String bundle : profile.bundles) {
-            if (jars.stream().noneMatch(jar -> jar.endsWith(bundle + ".jar"))) {
-                throw new IOException("this installation lacks the bundle " + bundle);
-            }
+    private void write(Path home, Profile profile) throws IOException, LaunchException {
+        SortedMap<Path, Path> files = contents(home, profile);
+        if (Files.exists(out) && !Files.isRegularFile(out)) {
+            pack(files, out);
+            return;
         }
         // Beside the result, so that it appears whole or not at all.
-        Path stage = Files.createTempDirectory(out.toAbsolutePath().resolveSibling("."), ".ibscope");
-        try {
-            Path top = stage.resolve(TOP);
-            List<Path> files = new ArrayList<>(jars);
-            files.addAll(Deployer.jarsIn(home.resolve("lib")));
-            Stream.of("bin/ibscope", "lib/archive.sh", "deploy/README")
-                    .map(home::resolve)
-                    .filter(Files::exists)
-                    .forEach(files::add);
-            if (Files.isDirectory(home.resolve("share"))) {
-                try (Stream<Path> shared = Files.walk(home.resolve("share"))) {
-                    shared.filter(file -> Files.isRegularFile(file) && !isManualOfLeftOut(file, profile))
-                            .forEach(files::add);
-                }
-            }
-            Catalog.COMMANDS.forEach((bundle, commands) -> commands.stream()
-                    .map(home.resolve("compat")::resolve)
-                    .filter(link -> profile.bundles.contains(bundle) && Files.exists(link))
-                    .forEach(files::add));
-            if (profile.file.equals(home.resolve("profiles/full" + Profile.SUFFIX))) {
-                // Nothing is left out, so each of the other profiles can be chosen later.
-                try (Stream<Path> profiles = Files.list(home.resolve("profiles"))) {
-                    profiles.filter(file ->
-                                    !file.equals(profile.file) && !file.endsWith(Profile.DEFAULT + Profile.SUFFIX))
-                            .forEach(files::add);
-                }
-            }
-            for (Path file : files) {
-                copy(file, top.resolve(home.relativize(file)));
-            }
-            // Under its own name too, so that scripts which name it keep working.
-            for (String name : Stream.of(Profile.DEFAULT + Profile.SUFFIX, String.valueOf(profile.file.getFileName()))
-                    .distinct()
-                    .toList()) {
-                copy(profile.file.toRealPath(), top.resolve("profiles").resolve(name));
-            }
-            for (Path jar : extras) {
-                requireBundle(jar);
-                copy(jar.toRealPath(), top.resolve("deploy").resolve(jar.getFileName()));
-            }
-            Path archive = stage.resolve("archive");
-            Process tar = new ProcessBuilder(
-                            "tar",
-                            "--owner=0",
-                            "--group=0",
-                            "--force-local",
-                            "-czf",
-                            archive.toString(),
-                            "-C",
-                            stage.toString(),
-                            TOP)
-                    .redirectErrorStream(true)
-                    .start();
-            String said = new String(tar.getInputStream().readAllBytes(), StandardCharsets.UTF_8);
-            if (tar.waitFor() != 0) {
-                throw new IOException(said.strip());
-            }
-            Files.move(archive, out, StandardCopyOption.REPLACE_EXISTING);
-        } finally {
-            BundleCache.deleteTree(stage);
+        Path target = Files.exists(out) ? out.toRealPath() : out;
+        Path draft = target.resolveSibling(".ibscope-" + Long.toHexString(new SplittableRandom().nextLong()));
+        draft.toFile().deleteOnExit();
+        pack(files, Files.createFile(draft));
+        Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
+    }
+
+    private static void pack(SortedMap<Path, Path> files, Path archive) throws IOException {
+        try (OutputStream file = Files.newOutputStream(archive, StandardOpenOption.WRITE);
+                OutputStream packed = new GZIPOutputStream(file, 1 << 16)) {
+            Tar.write(files, packed);
         }
+    }
+
+    /** The files by their names in the archive. */
+    private SortedMap<Path, Path> contents(Path home, Profile profile) throws IOException, LaunchException {
+        SortedMap<Path, Path> named = new TreeMap<>();
+        for (Path file : installedFiles(home, profile)) {
+            named.put(TOP.resolve(home.relativize(file)), file);
+        }
+        // Under its own name too, so that scripts which name it keep working.
+        for (String name : List.of(Profile.DEFAULT + Profile.SUFFIX, String.valueOf(profile.file.getFileName()))) {
+            named.put(TOP.resolve("profiles").resolve(name), profile.file.toRealPath());
+        }
+        for (Path jar : extras) {
+            requireBundle(jar);
+            if (named.put(TOP.resolve("deploy").resolve(jar.getFileName()), jar.toRealPath()) != null) {
+                throw new IOException("two jars are named " + jar.getFileName());
+            }
+        }
+        return named;
+    }
+
+    private static List<Path> installedFiles(Path home, Profile profile) throws IOException {
+        List<Path> files = new ArrayList<>(profile.jars(home, true));
+        for (String bundle : profile.bundles) {
+            if (files.stream().noneMatch(jar -> jar.endsWith(bundle + ".jar"))) {
+                throw new IOException("this installation lacks the bundle " + bundle);
+            }
+            Catalog.COMMANDS
+                    .getOrDefault(bundle, List.of())
+                    .forEach(command -> files.add(home.resolve("compat").resolve(command)));
+        }
+        files.addAll(Deployer.jarsIn(home.resolve("lib")));
+        Stream.of("bin/ibscope", "lib/archive.sh", "deploy/README")
+                .map(home::resolve)
+                .forEach(files::add);
+        // With full nothing is left out, so each of the other profiles can be chosen later.
+        for (String folder : profile.file.equals(home.resolve("profiles/full" + Profile.SUFFIX))
+                ? List.of("share", "profiles")
+                : List.of("share")) {
+            if (Files.isDirectory(home.resolve(folder))) {
+                try (Stream<Path> found = Files.walk(home.resolve(folder))) {
+                    found.filter(file -> !isManualOfLeftOut(file, profile)).forEach(files::add);
+                }
+            }
+        }
+        return files.stream().filter(Files::isRegularFile).toList();
     }
 
     private static boolean isManualOfLeftOut(Path file, Profile profile) {
@@ -154,10 +152,5 @@ final class Packager {
         } catch (IOException e) {
             throw new LaunchException(BAD_INPUT, jar + " is missing, damaged or no jar");
         }
-    }
-
-    private static void copy(Path from, Path to) throws IOException {
-        Files.createDirectories(to.resolveSibling(".").normalize());
-        Files.copy(from, to, LinkOption.NOFOLLOW_LINKS);
     }
 }

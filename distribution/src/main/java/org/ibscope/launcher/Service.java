@@ -113,6 +113,9 @@ final class Service implements AutoCloseable {
             PrintStream said =
                     new PrintStream(json ? OutputStream.nullOutputStream() : out, true, StandardCharsets.UTF_8);
             swapped = swaps.run(words, files::find, said::println, client::warn);
+            if (said.checkError()) {
+                throw new LaunchException(BAD_USAGE, "the change was made, but the output cannot be written");
+            }
             if (!json) {
                 return swapped;
             }

@@ -110,15 +110,30 @@ final class Swaps {
         return bundle;
     }
 
-    private synchronized Bundle update(Bundle bundle, Jar jar) throws BundleException {
+    private synchronized Bundle update(Bundle bundle, Jar jar) throws BundleException, LaunchException {
         if (!jar.symbolicName.equals(bundle.getSymbolicName())) {
             throw new BundleException(jar.typed + " holds another bundle, " + jar.symbolicName);
         }
+        boolean wasRunning = bundle.getState() == Bundle.ACTIVE;
+        InputStream before = BundleJar.of(bundle);
+        replace(bundle, jar.content.get());
+        String problem = problems.get().get(bundle.getLocation());
+        if (wasRunning && problem != null) {
+            replace(bundle, before);
+            throw new LaunchException(
+                    FAILED,
+                    ("the update was undone, since " + jar.typed + " cannot start: " + problem)
+                            .replaceAll("\\p{C}", " "));
+        }
+        return bundle;
+    }
+
+    private void replace(Bundle bundle, InputStream content) throws BundleException {
         boolean wanted = isWanted(bundle);
         // Stopped throughout, so that what needs it starts again only once.
         bundle.stop();
         try {
-            bundle.update(jar.content.get());
+            bundle.update(content);
             problems.forget(bundle.getLocation());
             Deployer.refresh(context, List.of(bundle));
         } finally {
@@ -127,7 +142,6 @@ final class Swaps {
             }
             startWaiting();
         }
-        return bundle;
     }
 
     private synchronized Bundle change(String action, Bundle bundle) throws BundleException {

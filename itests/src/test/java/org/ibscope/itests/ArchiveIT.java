@@ -62,7 +62,8 @@ class ArchiveIT {
         assertThat(run("-Xlog:class+load", "\"$0\" --demo ibswitches").out())
                 .contains(
                         "picocli.CommandLine source: shared objects file",
-                        "NodeListCommand source: shared objects file");
+                        "NodeListCommand source: shared objects file",
+                        "ReusedParser source: shared objects file");
 
         // So large a heap cannot use the archive.
         Outcome unsuited = run("-Xmx40g", "\"$0\" --version");

@@ -1,5 +1,7 @@
 package org.ibscope.itests;
 
+import java.util.jar.JarOutputStream;
+import java.util.jar.Manifest;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
@@ -12,6 +14,7 @@ import java.nio.file.attribute.PosixFilePermissions;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.jar.JarFile;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -219,13 +222,21 @@ class SocketIT {
     }
 
     @Test
-    void aVendorsBundleComesAndGoes() {
+    void aVendorsBundleComesAndGoes() throws IOException {
+        Path needy = folder.resolve("needy.jar");
+        try (JarFile example = new JarFile(DeployIT.EXAMPLE.toFile())) {
+            Manifest manifest = example.getManifest();
+            manifest.getMainAttributes().putValue("Import-Package", "com.nowhere");
+            new JarOutputStream(Files.newOutputStream(needy), manifest).close();
+        }
         Outcome outcome = sh("""
                 cp "$EXAMPLE" v.jar; head -c 2000 v.jar >cut.jar
-                for change in 'install v.jar' 'update cut.jar' 'update v.jar' 'stop vendor-example' 'start vendor-example' 'uninstall vendor-example'; do
+                for change in 'install v.jar' 'update cut.jar' 'update v.jar' 'update %s' 'stop vendor-example' 'start vendor-example' 'uninstall vendor-example'; do
                   ibscope bundles $change >&2; changed=$?; ibscope uptime 3 >&2; echo $changed $?
-                done""");
-        assertThat(outcome.out().lines()).as(outcome.err()).containsExactly("0 0", "2 0", "0 0", "0 2", "0 0", "0 2");
+                done""".formatted(needy));
+        assertThat(outcome.out().lines())
+                .as(outcome.err())
+                .containsExactly("0 0", "2 0", "0 0", "1 0", "0 2", "0 0", "0 2");
     }
 
     @Test

@@ -40,7 +40,7 @@ public final class CommandRunner {
         Run run = new Run(name, streams, caller);
         try {
             int status = execute(name, command, arguments, run);
-            run.out().flush();
+            run.finish();
             return status;
         } catch (Run.OutputFailed e) {
             if (String.valueOf(e.getMessage()).matches("(?i).*(broken pipe|closed).*")) {
@@ -65,7 +65,8 @@ public final class CommandRunner {
             if (!parsed.isUsageHelpRequested() && !parsed.isVersionHelpRequested()) {
                 return run.setting("files").equals(Optional.of("apart")) && namesFile(parsed)
                         ? RUN_ALONE
-                        : command.run(run);
+                        // As the process's status would be, so that no command's own -1 has it run a second time.
+                        : command.run(run) & 0xff;
             }
             String text = parsed.isUsageHelpRequested()
                     ? line.getUsageMessage()

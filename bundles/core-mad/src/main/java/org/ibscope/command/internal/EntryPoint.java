@@ -1,12 +1,10 @@
 package org.ibscope.command.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.PrintStream;
+import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +77,10 @@ public final class EntryPoint implements ToIntBiFunction<List<String>, Map<Strin
                     streams,
                     part(parts, "absent", departed -> {}));
         }
-        PrintStream out = new PrintStream(streams.out(), true, UTF_8);
+        return CommandRunner.runFor(caller, "ibscope", call -> list(call.out()), List.of(), streams);
+    }
+
+    private int list(PrintWriter out) {
         List<CommandRegistry.Summary> all = commands.summaries();
         for (boolean diag : List.of(false, true)) {
             out.print(

@@ -27,6 +27,7 @@ final class Run implements Invocation {
     private final String name;
     private final Streams streams;
     final Caller caller;
+    private final RawOutput raw;
     private final PrintWriter out;
     private final PrintStream err;
     private long nextProgress = System.nanoTime() + QUIET_NANOS;
@@ -45,13 +46,28 @@ final class Run implements Invocation {
         this.name = name;
         this.streams = streams;
         this.caller = caller;
+        raw = new RawOutput(streams.out());
         out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(new Output(), UTF_8), 1 << 16));
         err = new PrintStream(streams.err(), true, UTF_8);
     }
 
     @Override
     public Streams streams() {
-        return streams;
+        return new Streams(
+                streams.in(),
+                raw,
+                streams.err(),
+                streams.workingDirectory(),
+                streams.outIsTerminal(),
+                streams.errIsTerminal());
+    }
+
+    /** Writes what is left, and throws if any output was lost. */
+    void finish() {
+        raw.end().ifPresent(failure -> {
+            throw new OutputFailed(failure);
+        });
+        out.flush();
     }
 
     @Override

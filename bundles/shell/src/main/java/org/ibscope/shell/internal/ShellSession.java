@@ -20,6 +20,7 @@ import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
 import org.apache.felix.service.command.Converter;
 import org.apache.felix.service.command.Function;
+import org.apache.felix.service.command.Job;
 import org.apache.felix.service.command.Process;
 import org.ibscope.command.Commands;
 import org.ibscope.command.IbCommand;
@@ -27,13 +28,14 @@ import org.ibscope.command.Invocation;
 import org.ibscope.command.Streams;
 import org.ibscope.util.IbException;
 import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
 /** A Gogo session with the worst status of the commands that it has run. */
 final class ShellSession implements AutoCloseable {
     private static final String KEY = ".ibscope";
 
-    private static final int SETTLE_MILLIS = 1500;
+    private static final int SETTLE_MILLIS = 1500, INTERRUPTED = 130, PIPE_CLOSED = 141;
 
     private final ReadWriteLock running = new ReentrantReadWriteLock();
     private final CommandSession gogo;
@@ -52,6 +54,11 @@ final class ShellSession implements AutoCloseable {
         gogo = processor.createSession(in, out, err);
         gogo.currentDir(call.streams().workingDirectory());
         gogo.put(KEY, this);
+        gogo.setJobListener((job, before, now) -> {
+            if (now == Job.Status.Done) {
+                checkRedirection(job);
+            }
+        });
         if (!call.streams().outIsTerminal()) {
             // Gogo takes its own output for a terminal, wherever that leads. It cannot parse an empty list of colours.
             Stream.of("GREP_COLORS", "LS_COLORS").forEach(name -> gogo.put(name, "no=0"));
@@ -119,7 +126,7 @@ final class ShellSession implements AutoCloseable {
         running.readLock().lock();
         try {
             int status = command.getAsInt();
-            record(status);
+            record(status == PIPE_CLOSED ? IbCommand.CLEAN : status);
             return status;
         } finally {
             running.readLock().unlock();
@@ -134,6 +141,20 @@ final class ShellSession implements AutoCloseable {
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
+        }
+    }
+
+    /** Gogo says nothing of a file that did not take all of a pipeline's output. */
+    private void checkRedirection(Job job) {
+        List<Process> pipeline = job.processes();
+        Process last = pipeline.isEmpty() ? null : pipeline.get(pipeline.size() - 1);
+        if (last != null
+                && !last.isTty(1)
+                && last.out() != null
+                && job.result().exception() == null
+                && last.out().checkError()) {
+            fail("cannot write all the output of "
+                    + Text.quote(job.command().toString().strip()) + "; is the disk full?");
         }
     }
 
@@ -169,7 +190,8 @@ final class ShellSession implements AutoCloseable {
         } catch (SyntaxError e) {
             fail(where.apply(e.line()) + e.getMessage());
         } catch (InterruptedException e) {
-            record(130);
+            gogo.jobs().forEach(Job::interrupt);
+            record(INTERRUPTED);
         } catch (Exception e) {
             String before = program.substring(0, start)
                     + program.substring(start).replaceFirst("(?s)^((?:\\s|#[^\n]*)*+).*", "$1");
@@ -183,6 +205,9 @@ final class ShellSession implements AutoCloseable {
     }
 
     private void statement(String text) throws Exception {
+        if (Thread.interrupted()) {
+            throw new InterruptedException();
+        }
         Object result = gogo.execute(text);
         boolean isAssignment = text.matches("(?s)\\s*\\w+\\s*=.*");
         if (result != null && !isAssignment) {

@@ -1,0 +1,49 @@
+package org.ibscope.mad.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.Request;
+import org.ibscope.mad.smp.PortInfo;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class WriteLogTest {
+    @TempDir
+    Path folder;
+
+    private void log() {
+        new WriteLog(folder.resolve("writes.log"), "sim")
+                .add(Request.set(
+                        Address.of(new Lid(3)), PortInfo.LAYOUT.builder().build(), 1));
+    }
+
+    @Test
+    void aLineThatWasCutShortCostsOnlyItself() throws IOException {
+        Files.writeString(folder.resolve("writes.log"), "{\"sche");
+        log();
+        assertThat(Files.readAllLines(folder.resolve("writes.log")))
+                .hasSize(2)
+                .last()
+                .asString()
+                .startsWith("{\"schema\":1");
+    }
+
+    @Test
+    void aFullFileBecomesTheOlderOfTwoEvenAfterAnInterrupt() throws IOException {
+        Files.writeString(folder.resolve("writes.log"), "\n".repeat(WriteLog.MAX_BYTES - 1));
+        Thread.currentThread().interrupt();
+        log();
+        log();
+        assertThat(Thread.interrupted()).isTrue();
+        assertThat(Files.size(folder.resolve("writes.1.log"))).isGreaterThan(WriteLog.MAX_BYTES);
+        assertThat(Files.readAllLines(folder.resolve("writes.log")))
+                .singleElement()
+                .asString()
+                .contains("PortInfo");
+    }
+}
