@@ -56,7 +56,8 @@ final class Launch {
         try {
             // Gogo and JLine take time to start, which only the shell and the lists of commands need to spend.
             List<Path> jars = profile.jars(
-                    home, List.of("", "shell", "bundles").contains(command) || (serves && options.socket != null));
+                    home,
+                    List.of("", "shell", "bundles", "manual").contains(command) || (serves && options.socket != null));
             return serves
                     ? serve(options, jars, deploy, new Setup(home, deploy, profile, properties))
                     : runOnce(properties, jars, deploy, words);
