@@ -34,8 +34,9 @@ class MishapIT {
 
     @Test
     void aClosedPipeEndsAScriptQuietly() {
-        Outcome outcome = bash("timeout 60 \"$0\" --demo shell -c 'ibping 20 | head -n 1; ibping 20' | head -n 2")
-                .expect(141);
+        Outcome outcome =
+                bash("timeout 60 \"$0\" --demo shell -c 'ibping 20 | head -n 1; while { 1 } { ibswitches | grep leaf }' | head -n 2")
+                        .expect(141);
         assertThat(outcome.out()).hasLineCount(2);
         assertThat(outcome.err()).isEmpty();
     }

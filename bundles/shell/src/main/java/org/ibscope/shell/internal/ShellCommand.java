@@ -63,8 +63,8 @@ public final class ShellCommand implements IbCommand {
         String program =
                 line != null ? line : UserFiles.text(script != null ? UserFiles.read(call.path(script)) : input(call));
         Streams streams = call.streams();
-        try (ShellSession shell =
-                new ShellSession(processor, commands, call, streams.in(), streams.out(), streams.err())) {
+        try (ShellSession shell = new ShellSession(
+                processor, commands, call, streams.in(), streams.out(), new Complaints(streams.err()))) {
             shell.run(
                     program.replaceAll("\r\n?", "\n"),
                     number -> line != null

@@ -5,6 +5,7 @@ import java.io.OutputStream;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.ReadWriteLock;
@@ -190,7 +191,7 @@ final class ShellSession implements AutoCloseable {
         } catch (SyntaxError e) {
             fail(where.apply(e.line()) + e.getMessage());
         } catch (InterruptedException e) {
-            gogo.jobs().forEach(Job::interrupt);
+            Optional.ofNullable(gogo.foregroundJob()).ifPresent(Job::interrupt);
             record(INTERRUPTED);
         } catch (Exception e) {
             String before = program.substring(0, start)
