@@ -1,0 +1,167 @@
+package org.ibscope.fuzz;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.file.CacheFile;
+import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.fabric.file.TopologyJson;
+import org.ibscope.health.internal.cabling.CablingCheck;
+import org.ibscope.health.internal.cabling.PlanCollector;
+import org.ibscope.routing.internal.tables.TableFiles;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Json;
+
+/** The files that describe a fabric. What is read goes on to the commands that use it, and is saved and read again. */
+final class FabricTargets {
+    private FabricTargets() {}
+
+    static Map<String, Target> all() {
+        return Map.of(
+                "topology",
+                Target.ofFile(
+                        () -> Stream.of(
+                                        Stream.of(Samples.read("net"), Samples.read("topology")),
+                                        Samples.outputs("ibnetdiscover -p", "ibnetdiscover -g -f"),
+                                        Samples.texts(
+                                                "Switch 8 \"a\"\n[1] \"b\"[1] w=1 s=2 e=1\nHca 1 \"b\"\n[1] \"a\"[1]\n"),
+                                        Samples.files("itests/lab/chassis.topo"))
+                                .flatMap(Function.identity()),
+                        FabricTargets::fabric),
+                "topology-json",
+                Target.ofFile(() -> Samples.outputs("topology --json"), FabricTargets::fabric),
+                "cache",
+                Target.ofFile(() -> Stream.of(Samples.read("cache")), FabricTargets::cache),
+                "snapshot",
+                Target.ofFile(() -> Stream.of(Samples.read("snapshot")), FabricTargets::snapshot),
+                "routes",
+                Target.ofFile(
+                        () -> Stream.of("", " -n", " -a")
+                                .flatMap(flag -> Samples.texts(Samples.live().run("dump_fts" + flag)
+                                        + Samples.live().run("dump_fts -M" + flag.replace(" -a", "")))),
+                        FabricTargets::routes),
+                "plan",
+                Target.ofFile(
+                        () -> Stream.concat(
+                                Samples.outputs("topology --format csv"),
+                                Samples.texts(
+                                        "s1,1,h1,1\ns2,Port 1,h2,mlx4_0/1\n0x200001,2,s3,3\n",
+                                        "sep=;\r\nHall 2\r\nSwitch;Port;Host;HCA\r\n\"s1\";2,0;h1;mlx5_0\r\n;;;\r\n",
+                                        "#StartDevice,StartPort,EndDevice,EndPort\ns1,Blade 3_Port 2/20,h1,h1 mlx5_0\n")),
+                        FabricTargets::plan));
+    }
+
+    private static void fabric(Path file) {
+        Fabric fabric = TopologyFile.read(file);
+        requireSame(fabric, reread(SnapshotFile.encode(fabric)));
+        requireSame(fabric, reread(TopologyJson.of(fabric)));
+        String line = Target.oneOf(
+                file,
+                "topology input",
+                "topology --format csv input",
+                "topology --format dot input",
+                "topology --format slurm input",
+                "topology --format ibnetdiscover input",
+                "check --from input --html page",
+                "check --from topology --plan input",
+                "routes --from input --routes tables",
+                "diff topology input",
+                "ibnetdiscover -g",
+                "check --routes");
+        String output = new Product().with("sim", file).run(line);
+        if (line.contains("--format ibnetdiscover")
+                && fabric.complete()
+                && !fabric.links().isEmpty()) {
+            requireSame(
+                    fabric,
+                    reread(() ->
+                            TopologyFile.parse(file, output.getBytes(UTF_8)).fabric()));
+        }
+    }
+
+    private static void cache(Path file) {
+        fabric(file);
+        Fabric fabric = CacheFile.read(file);
+        Path copy = file.resolveSibling("copy");
+        CacheFile.rewrite(file, copy, UnaryOperator.identity());
+        requireSame(fabric, reread(() -> CacheFile.read(copy)));
+        Samples.live()
+                .run(Target.oneOf(
+                        file,
+                        "ibnetdiscover -g -f --load-cache input",
+                        "ibnetdiscover -p --load-cache input",
+                        "ibnetdiscover --diff input",
+                        "iblinkinfo --load-cache input",
+                        "iblinkinfo --diff input",
+                        "ibqueryerrors -r --load-cache input",
+                        "ibcacheedit --switchguid 0x200000:0x9 input copy"));
+    }
+
+    private static void snapshot(Path file) {
+        fabric(file);
+        Samples.live()
+                .run(Target.oneOf(
+                        file, "check --from input --html page", "check --json --from input", "diff snapshot input"));
+    }
+
+    private static void routes(Path file) {
+        TableFiles.read(file, Samples.FABRIC);
+        new Product()
+                .run(Target.oneOf(
+                        file,
+                        "routes --from topology --routes input --links --pairs",
+                        "routes --json --from topology --routes input",
+                        "check --from topology --routes input"));
+    }
+
+    private static void plan(Path file) {
+        Snapshot loaded = new PlanCollector()
+                .load(Snapshot.of(Samples.FABRIC).withSettings(Map.of("plan", List.of(file.toString()))));
+        new CablingCheck()
+                .run(loaded)
+                .forEach(finding -> finding.json("cabling", Samples.FABRIC).line());
+    }
+
+    private static Fabric reread(Json saved) {
+        return reread(() -> TopologyFile.parse(Path.of("copy"), saved.line().getBytes(UTF_8))
+                .fabric());
+    }
+
+    private static Fabric reread(Supplier<Fabric> reader) {
+        try {
+            return reader.get();
+        } catch (InputException e) {
+            throw new AssertionError("ibscope refuses what it wrote", e);
+        }
+    }
+
+    private static void requireSame(Fabric fabric, Fabric copy) {
+        if (!outline(fabric).equals(outline(copy))) {
+            throw new AssertionError("saved and read again, " + outline(fabric) + " is " + outline(copy));
+        }
+    }
+
+    /** What every form keeps. */
+    private static Set<String> outline(Fabric fabric) {
+        Set<String> lines = new TreeSet<>();
+        for (Node node : fabric.nodes()) {
+            lines.add(node.guid() + " " + node.type());
+            node.ports().stream()
+                    .filter(port -> port.peer() != null)
+                    .forEach(port -> lines.add(port.id() + " " + port.peer().id()));
+        }
+        return lines;
+    }
+}
