@@ -2,6 +2,7 @@ package org.ibscope.launcher;
 
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -42,13 +43,9 @@ final class Profile {
         this.file = file;
         List<String> lines;
         try {
-            if (!Files.isRegularFile(file) || Files.size(file) > MAX_BYTES) {
-                throw refusal("", "it is neither a profile's file nor the name of one in profiles/");
-            }
-            lines = new String(Files.readAllBytes(file), StandardCharsets.UTF_8)
-                    .replace("\ufeff", "")
-                    .lines()
-                    .toList();
+            lines = text().lines().toList();
+        } catch (AccessDeniedException e) {
+            throw refusal("", "it cannot be read: permission denied");
         } catch (IOException e) {
             throw refusal("", "it cannot be read");
         }
@@ -75,6 +72,27 @@ final class Profile {
         }
     }
 
+    /** The launcher has no use of the bundles' readers: the profile says which bundles there are. */
+    private String text() throws IOException, LaunchException {
+        if (Files.notExists(file)) {
+            throw refusal("", "it is neither a profile's file nor the name of one in profiles/");
+        }
+        if (!Files.isRegularFile(file)) {
+            throw refusal("", "it is a folder, a pipe or a device, and a profile must be a plain file");
+        }
+        if (Files.size(file) > MAX_BYTES) {
+            throw refusal("", "it is larger than " + (MAX_BYTES >> 10) + " KiB");
+        }
+        byte[] bytes = Files.readAllBytes(file);
+        // Either byte order mark of UTF-16 begins with one of these.
+        boolean wide = bytes.length > 0 && (bytes[0] & 0xfe) == 0xfe;
+        String text = new String(bytes, wide ? StandardCharsets.UTF_16 : StandardCharsets.UTF_8);
+        if (text.indexOf('\0') >= 0) {
+            throw refusal("", "it is binary, or UTF-16 without a byte order mark; save it as UTF-8 text");
+        }
+        return text.replace("\ufeff", "");
+    }
+
     /** Returns what is wrong with a setting, or null. */
     private @Nullable String take(String key, String value) {
         switch (key) {
@@ -82,7 +100,10 @@ final class Profile {
                 return value.equals("1") ? null : "this release reads version 1, not " + value;
             }
             case "bundles" -> {
-                bundles.addAll(value.equals("*") ? Catalog.COMMANDS.keySet() : List.of(value.split("[\\s,]+")));
+                bundles.addAll(
+                        value.equals("*")
+                                ? Catalog.COMMANDS.keySet()
+                                : List.of(value.toLowerCase(Locale.ROOT).split("[\\s,;]+")));
                 return bundles.stream()
                         .filter(name -> !Catalog.COMMANDS.containsKey(name))
                         .findFirst()

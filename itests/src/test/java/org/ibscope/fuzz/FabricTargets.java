@@ -110,10 +110,17 @@ final class FabricTargets {
     }
 
     private static void snapshot(Path file) {
-        fabric(file);
-        Samples.live()
+        Fabric fabric = TopologyFile.read(file);
+        requireSame(fabric, reread(SnapshotFile.encode(fabric)));
+        new Product()
+                .with("sim", file)
                 .run(Target.oneOf(
-                        file, "check --from input --html page", "check --json --from input", "diff snapshot input"));
+                        file,
+                        "check --from input --html page",
+                        "check --json --from input",
+                        "check --all --from input",
+                        "diff snapshot input",
+                        "check --routes"));
     }
 
     private static void routes(Path file) {

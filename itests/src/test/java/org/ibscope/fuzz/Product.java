@@ -25,7 +25,10 @@ import org.osgi.framework.BundleContext;
 /** The bundles' components on one class path, wired in microseconds, so that each input gets a fresh ibscope. */
 final class Product {
     /** How commands and checks report an exception that nobody meant. */
-    private static final Pattern ACCIDENT = Pattern.compile("internal error: .*|failed: java\\..*|out of memory");
+    private static final Pattern ACCIDENT =
+            Pattern.compile("internal error: .*|java\\.[a-z.]+\\.\\w+(Exception|Error).*|out of memory");
+
+    private static final Map<String, List<Descriptor>> PROVIDERS = new HashMap<>();
 
     private final Map<String, String> properties =
             new HashMap<>(Map.of("ibscope.transport", "sim", "ibscope.timeout", "1"));
@@ -86,9 +89,11 @@ final class Product {
     }
 
     private static List<Descriptor> providers(String service) {
-        return Descriptor.ALL.stream()
-                .filter(each -> each.provides().contains(service))
-                .toList();
+        return PROVIDERS.computeIfAbsent(
+                service,
+                unused -> Descriptor.ALL.stream()
+                        .filter(each -> each.provides().contains(service))
+                        .toList());
     }
 
     private Object instance(Descriptor descriptor) {

@@ -1,6 +1,7 @@
 package org.ibscope.fuzz;
 
 import java.nio.ByteBuffer;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -106,18 +107,26 @@ final class ReplyTargets {
     }
 
     private static Target of(String... lines) {
-        return new Target(
-                // For each command: sound answers, and noise in one of the first.
-                () -> IntStream.range(0, lines.length)
-                        .boxed()
-                        .flatMap(line ->
-                                Stream.of(new byte[] {line.byteValue()}, new byte[] {line.byteValue(), 1, 2, 0, 0, 0})),
-                bytes -> {
-                    if (bytes.length > 0) {
-                        ByteBuffer in = ByteBuffer.wrap(bytes);
-                        String line = lines[(in.get() & 0xff) % lines.length];
-                        new Product().through(new Spoiler(in)).run(line);
-                    }
-                });
+        Map<String, Integer> soundAnswers = new HashMap<>();
+        return new Target(() -> IntStream.range(0, lines.length).mapToObj(ReplyTargets::seed), bytes -> {
+            if (bytes.length > 0) {
+                ByteBuffer in = ByteBuffer.wrap(bytes);
+                String line = lines[(in.get() & 0xff) % lines.length];
+                int expected = soundAnswers.computeIfAbsent(line, unused -> run(line, ByteBuffer.allocate(0), 0));
+                run(line, in, expected);
+            }
+        });
+    }
+
+    /** A command, with noise in its last answer and one byte changed in two others. */
+    private static byte[] seed(int line) {
+        return new byte[] {(byte) line, -1, 2, 0, 0, 0, -64, 5, 0, 63, 0, 64, -3, 0, 62, 0};
+    }
+
+    /** Returns how many answers there were. */
+    private static int run(String line, ByteBuffer rules, int expected) {
+        Spoiler spoiler = new Spoiler(rules, expected);
+        new Product().through(spoiler).run(line);
+        return spoiler.answers();
     }
 }

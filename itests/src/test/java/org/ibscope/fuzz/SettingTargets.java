@@ -11,6 +11,7 @@ import org.ibscope.health.Health;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.transport.Transport;
+import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.monitor.internal.events.EventLog;
 
 /** The small files that people type, and the event log. */
@@ -73,7 +74,7 @@ final class SettingTargets {
                         }),
                 "events",
                 new Target(
-                        () -> Samples.texts(org.ibscope.monitor.internal.events.Event.of(
+                        () -> Samples.texts(Event.of(
                                                 "link-down",
                                                 "a cable went",
                                                 List.of(Samples.FABRIC

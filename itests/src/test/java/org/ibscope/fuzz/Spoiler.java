@@ -16,8 +16,8 @@ import org.ibscope.sim.internal.SimTransport;
 
 /** The simulator, with its answers changed as the fuzzer's bytes say. */
 final class Spoiler implements Transport {
-    /** A rule is: which answer, counted from 0; how; where, in two bytes; and a value. */
-    static final int RULE_BYTES = 5;
+    /** A rule is: which answer; how; where, in two bytes; and a value. */
+    private static final int RULE_BYTES = 5;
 
     private final Transport simulator = new SimTransport(Samples.FABRIC);
     private final List<Rule> rules = new ArrayList<>();
@@ -32,8 +32,8 @@ final class Spoiler implements Transport {
         /** Once it has met its answer, that one's class and attribute. */
         long kind = -1;
 
-        Rule(ByteBuffer in) {
-            answer = in.get() & 0xff;
+        Rule(ByteBuffer in, int expected) {
+            answer = (in.get() & 0xff) * expected / 256;
             how = in.get() & 0xff;
             where = in.getChar();
             value = in.get();
@@ -73,10 +73,15 @@ final class Spoiler implements Transport {
         }
     }
 
-    Spoiler(ByteBuffer in) {
+    /** @param expected how many answers the command gets when all are sound, so that each rule meets one */
+    Spoiler(ByteBuffer in, int expected) {
         while (in.remaining() >= RULE_BYTES) {
-            rules.add(new Rule(in));
+            rules.add(new Rule(in, expected));
         }
+    }
+
+    synchronized int answers() {
+        return answers;
     }
 
     private synchronized byte[] spoil(byte[] answer) {

@@ -17,6 +17,8 @@ record Target(Supplier<Stream<byte[]>> seeds, Consumer<byte[]> reader) {
         ALL.putAll(FabricTargets.all());
         ALL.putAll(SettingTargets.all());
         ALL.putAll(ReplyTargets.all());
+        Stream.of("topology", "topology-json", "snapshot", "routes")
+                .forEach(name -> ALL.put(name + "-edits", Edits.of(ALL.get(name))));
     }
 
     /** A reader of the file named {@code input}. */

@@ -5,8 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
@@ -15,7 +17,9 @@ import org.ibscope.util.UserFiles;
 public final class NodeNames {
     public static final NodeNames NONE = new NodeNames(Map.of());
 
-    private static final Pattern ENTRY = Pattern.compile("([^\\s#\"]+)\\s*(?:\"([^\"]*)\"?.*|([^#]*).*)");
+    /** The name is in quotes, or runs to a comment; in a row of a spreadsheet, it runs to the next cell. */
+    private static final Pattern ENTRY = Pattern.compile(
+            "\"?(?<guid>[^\\s#\",;]++)(?:\"(?=[\\s,;]))?\\s*+(?:[,;]?\\s*+\"(?<quoted>[^\"]*+)|,(?<comma>[^#,]*+)|;(?<semicolon>[^#;]*+)|(?<bare>[^#]*+)).*");
 
     private final Map<Guid, String> names;
 
@@ -31,9 +35,15 @@ public final class NodeNames {
             if (!entry.matches()) {
                 throw new InputException("expected a GUID and a name, found " + Text.quote(line));
             }
-            Guid guid = Guid.parse(entry.group(1));
-            String name =
-                    entry.group(2) != null ? entry.group(2) : entry.group(3).strip();
+            Guid guid = Guid.parse(entry.group("guid"));
+            String name = entry.group("quoted") != null
+                    ? entry.group("quoted")
+                    : Stream.of("comma", "semicolon", "bare")
+                            .map(entry::group)
+                            .filter(Objects::nonNull)
+                            .findAny()
+                            .orElseThrow()
+                            .strip();
             if (!name.isEmpty()) {
                 names.putIfAbsent(guid, name);
             }

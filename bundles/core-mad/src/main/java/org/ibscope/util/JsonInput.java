@@ -22,6 +22,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A value in a JSON file. Whatever is missing or of the wrong kind is an InputException that names the file and the place. */
 public final class JsonInput {
+    private static final Pattern OBJECT_START = Pattern.compile("\\s*\\{\\s*\"");
+
     private final Path file;
     private final @Nullable JsonInput parent;
     private final Object key;
@@ -36,7 +38,7 @@ public final class JsonInput {
 
     /** Whether a text begins as a JSON object does. */
     public static boolean isObject(String text) {
-        return Pattern.compile("\\s*\\{\\s*\"").matcher(text).lookingAt();
+        return OBJECT_START.matcher(text).lookingAt();
     }
 
     /** Parses a file's text. */

@@ -1,16 +1,9 @@
 package org.ibscope.util;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.ByteArrayInputStream;
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.io.Reader;
-import java.io.StringWriter;
-import java.io.UncheckedIOException;
-import java.nio.charset.Charset;
-import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
@@ -19,78 +12,98 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
 import java.util.SplittableRandom;
 import java.util.function.Consumer;
 import java.util.function.ObjIntConsumer;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.apache.commons.io.ByteOrderMark;
-import org.apache.commons.io.input.BOMInputStream;
+import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** The one place where users' files are read and written, so that each failure names the file and the cause. */
 public final class UserFiles {
-    /** Several times the topology of the largest subnet that LIDs allow. */
-    private static final int MAX_BYTES = 256 << 20;
-
-    private static final int MAX_LINE = 1 << 16;
+    /** A spreadsheet saves an empty row as its separators. */
+    private static final Pattern NO_ENTRY = Pattern.compile("[,; ]*(#.*)?");
 
     private UserFiles() {}
 
-    /** Reads a whole file, which may be a pipe. */
+    /** Reads a whole file, which may be a pipe. One that is compressed, or beyond the limits, is refused. */
     public static byte[] read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            if (Files.size(file) <= MAX_BYTES) {
-                byte[] bytes = in.readNBytes(MAX_BYTES);
-                if (in.read() < 0) {
-                    return bytes;
-                }
-            }
-            throw new InputException("cannot read " + file + ": it is larger than " + (MAX_BYTES >> 20) + " MiB");
+            return new Intake(file, in, Files.size(file), false).readAllBytes();
         } catch (IOException e) {
-            throw new InputException("cannot read " + file + ": " + cause(e), e);
+            throw unreadable(file, e);
+        }
+    }
+
+    /** The same for a stream, which stays open. */
+    public static byte[] read(String name, InputStream in) {
+        try {
+            return new Intake(Path.of(name), CloseShieldInputStream.wrap(in), 0, false).readAllBytes();
+        } catch (IOException e) {
+            throw unreadable(Path.of(name), e);
+        }
+    }
+
+    /** Decodes UTF-8, UTF-16 or Windows-1252, with or without a byte order mark. */
+    public static String text(byte[] bytes) {
+        return Encoding.of(bytes).decode(bytes);
+    }
+
+    /**
+     * Hands over a text file's lines, stripped, but for empty ones and those that begin with {@code #}. An
+     * InputException from {@code reader} is thrown on with the file and the line in front.
+     */
+    public static void eachLine(Path file, Consumer<String> reader) {
+        eachLine(file, text(read(file)), reader);
+    }
+
+    /** The same for a file that has been read already, as a pipe can be only once. */
+    public static void eachLine(Path file, String text, Consumer<String> reader) {
+        boolean first = true;
+        Iterator<String> lines = text.lines().iterator();
+        for (int number = 1; lines.hasNext(); number++) {
+            String raw = lines.next();
+            if (raw.indexOf('\0') >= 0) {
+                throw InputException.at(file, number, "it holds a zero byte, so the file is binary or damaged");
+            }
+            String line = clean(raw);
+            if (NO_ENTRY.matcher(line).matches()) {
+                continue;
+            }
+            try {
+                reader.accept(line);
+            } catch (InputException e) {
+                throw InputException.at(
+                        file,
+                        number,
+                        e.getMessage() + (first && lines.hasNext() ? " (a title or a header needs # in front)" : ""));
+            }
+            first = false;
         }
     }
 
     /**
-     * Hands over a text file's lines, stripped, but for blank ones and those that begin with {@code #}. An
-     * InputException from {@code reader} is thrown on with the file and the line in front.
-     */
-    public static void eachLine(Path file, Consumer<String> reader) {
-        streamLines(file, (line, number) -> {
-            if (!line.isEmpty() && !line.startsWith("#")) {
-                reader.accept(line);
-            }
-        });
-    }
-
-    /**
-     * Hands over a text file's lines, stripped, with their numbers. It holds one line at a time, so the file may have any
-     * size. Errors are as for {@link #eachLine}.
+     * Hands over all of a text file's lines, stripped, with their numbers. It holds one line at a time, so the file may be
+     * far larger than memory. Errors are as for {@link #eachLine}.
      */
     public static void streamLines(Path file, ObjIntConsumer<String> reader) {
-        int number = 1;
-        try (Reader in = decode(Files.newInputStream(file))) {
-            StringBuilder line = new StringBuilder();
-            char[] chunk = new char[1 << 16];
-            char last = 0;
-            for (int length = in.read(chunk); length >= 0; length = in.read(chunk)) {
-                for (int i = 0; i < length; last = chunk[i++]) {
-                    if (chunk[i] == '\r' || (chunk[i] == '\n' && last != '\r')) {
-                        reader.accept(clean(line.toString()), number);
-                        number++;
-                        line.setLength(0);
-                    } else if (chunk[i] != '\n' && line.append(chunk[i]).length() > MAX_LINE) {
-                        throw new InputException("it is longer than " + Text.count(MAX_LINE, "character")
-                                + ", so this is not the text that was expected");
-                    }
+        try (InputStream source = Files.newInputStream(file)) {
+            Intake in = new Intake(file, source, Files.size(file), true);
+            in.skipNBytes(in.encoding.markBytes());
+            BufferedReader lines = new BufferedReader(new InputStreamReader(in, in.encoding.charset()));
+            int number = 1;
+            for (String line = lines.readLine(); line != null; line = lines.readLine(), number++) {
+                try {
+                    reader.accept(clean(line), number);
+                } catch (InputException e) {
+                    throw InputException.at(file, number, e.getMessage());
                 }
             }
-            reader.accept(clean(line.toString()), number);
         } catch (IOException e) {
-            throw new InputException("cannot read " + file + ": " + cause(e), e);
-        } catch (InputException e) {
-            throw InputException.at(file, number, e.getMessage());
+            throw unreadable(file, e);
         }
     }
 
@@ -109,38 +122,12 @@ public final class UserFiles {
                     .sorted()
                     .toList();
         } catch (IOException e) {
-            throw new InputException("cannot read " + path + ": " + cause(e), e);
+            throw unreadable(path, e);
         }
     }
 
-    /** Decodes UTF-8, or what a byte order mark announces. */
-    public static String text(byte[] bytes) {
-        try (Reader in = decode(new ByteArrayInputStream(bytes))) {
-            StringWriter text = new StringWriter(bytes.length);
-            in.transferTo(text);
-            return text.toString();
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-    }
-
-    /** As {@link #text}, or as spreadsheets also save: UTF-16 with no byte order mark, and Windows-1252. */
-    public static String spreadsheetText(byte[] bytes) {
-        String text = text(bytes);
-        if (bytes.length > 3 && (bytes[0] == 0) != (bytes[1] == 0) && (bytes[2] == 0) != (bytes[3] == 0)) {
-            return new String(bytes, bytes[0] == 0 ? StandardCharsets.UTF_16BE : StandardCharsets.UTF_16LE);
-        }
-        // No mark begins with a byte below 0xef.
-        boolean marked = bytes.length > 0 && Byte.toUnsignedInt(bytes[0]) >= 0xef;
-        return marked || text.indexOf('\ufffd') < 0 ? text : new String(bytes, Charset.forName("windows-1252"));
-    }
-
-    private static Reader decode(InputStream bytes) throws IOException {
-        BOMInputStream in = BOMInputStream.builder()
-                .setInputStream(bytes)
-                .setByteOrderMarks(ByteOrderMark.UTF_8, ByteOrderMark.UTF_16LE, ByteOrderMark.UTF_16BE)
-                .get();
-        return new InputStreamReader(in, in.hasBOM() ? Charset.forName(in.getBOMCharsetName()) : UTF_8);
+    private static InputException unreadable(Path file, IOException e) {
+        return new InputException("cannot read " + file + ": " + cause(e), e);
     }
 
     /** Makes a folder and those above it, unless they are there. */

@@ -139,6 +139,15 @@ class ValuesTest {
     }
 
     @Test
+    void aNameMapMayBeTwoColumnsOfASpreadsheet(@TempDir Path folder) throws IOException {
+        NodeNames names = NodeNames.read(Files.writeString(
+                folder.resolve("map"),
+                "0x1,a 1,rack 3\n,,\n0X2; b\n\"0x3\",\"c,d\"\n0x4 , e\n0x5 MF0;f:X/U1\n0x6,,\n"));
+        assertThat(LongStream.rangeClosed(1, 6).mapToObj(guid -> names.name(new Guid(guid), "own")))
+                .containsExactly("a 1", "b", "c,d", "e", "MF0;f:X/U1", "own");
+    }
+
+    @Test
     void csvKeepsTextAsText() {
         assertThat(Text.csvRow("=1+1", "a,\"b\"", -1, null, "x\ny")).isEqualTo("'=1+1,\"a,\"\"b\"\"\",-1,,x y");
     }

@@ -41,7 +41,7 @@ final class Draft {
     private static final long FIRST_CA_GUID = 0x100000, FIRST_SWITCH_GUID = 0x200000;
 
     private static final Pattern ORIGIN =
-            Pattern.compile("# Initiated from node (\\p{XDigit}{1,16}) port (\\p{XDigit}{1,16})");
+            Pattern.compile("(?i)# Initiated from node (\\p{XDigit}{1,16}) port (\\p{XDigit}{1,16})");
     private static final String INCOMPLETE = "# " + TopologyFile.INCOMPLETE;
     private static final String SAVE_AGAIN = "Save the topology again, and copy the whole file.";
 
@@ -163,12 +163,21 @@ final class Draft {
         if (origin.matches()) {
             originNode = hex(origin.group(1));
             originPort = hex(origin.group(2));
-        } else if (text.startsWith(INCOMPLETE)) {
+        } else if (text.regionMatches(true, 0, INCOMPLETE, 0, INCOMPLETE.length())) {
             gaps.add(new Gap(
                     List.of(),
                     "when it was saved: " + text.substring(INCOMPLETE.length()),
                     "Mend that, and save the topology again."));
         }
+    }
+
+    /** Each form's word for a type begins with the same letter. */
+    static NodeType type(String word) {
+        return switch (Character.toUpperCase(word.charAt(0))) {
+            case 'S' -> NodeType.SWITCH;
+            case 'R' -> NodeType.ROUTER;
+            default -> NodeType.CA;
+        };
     }
 
     static Guid hex(String digits) {

@@ -28,14 +28,14 @@ record Line(int number, String text, boolean unfinished) {
         List<Line> lines = new ArrayList<>();
         String interrupted = "";
         for (int i = 0; i < raw.length; i++) {
-            String text = raw[i].substring(0, Math.min(raw[i].length(), MAX_LENGTH));
+            String text = cut(raw[i]);
             if (text.indexOf('\033') >= 0) {
                 text = ESCAPES.matcher(text).replaceAll("");
             }
             if (text.contains("ibwarn: ") || text.contains(".c:")) {
                 Matcher warning = WARNING.matcher(text);
                 if (warning.find()) {
-                    interrupted += text.substring(0, warning.start());
+                    interrupted = cut(interrupted + text.substring(0, warning.start()));
                     continue;
                 }
             }
@@ -47,5 +47,9 @@ record Line(int number, String text, boolean unfinished) {
             }
         }
         return lines;
+    }
+
+    private static String cut(String text) {
+        return text.substring(0, Math.min(text.length(), MAX_LENGTH));
     }
 }

@@ -15,9 +15,9 @@ import org.ibscope.util.Text;
 /** Reads the output of ibnetdiscover -p: a line for each port, with no node GUIDs and no device ids. */
 final class PortListReader {
     private static final String END = "(SW|CA|RT) +(\\d+) +(\\d+) +0x(\\p{XDigit}{16})";
-    private static final Pattern START = Pattern.compile("(?:SW|CA|RT) +\\d+ +\\d+ +0x");
+    private static final Pattern START = Pattern.compile("(?i)(?:SW|CA|RT) +\\d+ +\\d+ +0x");
     private static final Pattern PORT =
-            Pattern.compile(END + " +(\\S+ +\\S+) +(?:- +" + END + " +\\( *'(.*' +- +'.*)' *\\)|'(.*)')");
+            Pattern.compile("(?i)" + END + " +(\\S+ +\\S+) +(?:- +" + END + " +\\( *'(.*' +- +'.*)' *\\)|'(.*)')");
     private static final Pattern BETWEEN_NAMES = Pattern.compile("(?=(' +- +'))");
 
     private final Draft draft;
@@ -46,7 +46,7 @@ final class PortListReader {
 
     private void read(Line line) {
         if (!recognizes(line)) {
-            if (line.unfinished() && line.text().matches("[SCR]|(SW|CA|RT)[ \\d]*")) {
+            if (line.unfinished() && line.text().matches("(?i)[SCR]|(SW|CA|RT)[ \\d]*")) {
                 draft.cutAt(line);
             }
             return;
@@ -79,11 +79,7 @@ final class PortListReader {
     }
 
     private Draft.End end(Matcher port, int group, String description) {
-        NodeType type = switch (port.group(group)) {
-            case "SW" -> NodeType.SWITCH;
-            case "RT" -> NodeType.ROUTER;
-            default -> NodeType.CA;
-        };
+        NodeType type = Draft.type(port.group(group));
         int number = Draft.decimal("port", port.group(group + 2), 1, 255);
         Guid guid = Draft.hex(port.group(group + 3));
         // The ports of one adapter share its description, and their GUIDs count up with their numbers.

@@ -31,20 +31,20 @@ final class RecordReader {
     private static final String PORT_GUID = "(?:\\(" + HEX + "\\))? *";
 
     private static final Pattern SETTING_START =
-            Pattern.compile("(?:vendid|devid|sysimgguid|(?:switch|ca|hca|rt|router)guid) *=");
-    private static final Pattern SETTING = Pattern.compile("(\\w+) *= *" + HEX + " *" + PORT_GUID + "(?:#.*)?");
+            Pattern.compile("(?i)(?:vendid|devid|sysimgguid|(?:switch|ca|hca|rt|router)guid) *=");
+    private static final Pattern SETTING = Pattern.compile("(?i)(\\w+) *= *" + HEX + " *" + PORT_GUID + "(?:#.*)?");
     private static final Pattern HEADER_START = Pattern.compile("(?i)(?:Switch|Hca|Ca|Rt) *\\d+ *\"");
     private static final Pattern HEADER = Pattern.compile("(?i)(Switch|Hca|Ca|Rt) *(\\d+) *\"([^\"]+)\" *(?:#(.*))?");
     private static final Pattern PORT_START = Pattern.compile("\\[\\d+\\] *[(\"\\[]");
-    private static final Pattern PORT = Pattern.compile("\\[(\\d+)\\] *" + EXTERNAL_PORT + PORT_GUID
+    private static final Pattern PORT = Pattern.compile("(?i)\\[(\\d+)\\] *" + EXTERNAL_PORT + PORT_GUID
             + "\"([^\"]+)\" *\\[(\\d+)\\] *" + EXTERNAL_PORT + PORT_GUID + "((?:[a-z]=\\w+ *){0,8})(?:#(.*))?");
 
     // A description may hold quotes and anything else, so it runs from the first quote to the last.
     private static final Pattern HEADER_COMMENT =
-            Pattern.compile("[^\"]*\"(.*)\" *(?:(enhanced|base) +port +0 +lid +(\\d+) +lmc +(\\d+))?[^\"]*");
+            Pattern.compile("(?i)[^\"]*\"(.*)\" *(?:(enhanced|base) +port +0 +lid +(\\d+) +lmc +(\\d+))?[^\"]*");
     private static final Pattern PORT_COMMENT = Pattern.compile(
-            " *(?:lid +(\\d+) +lmc +(\\d+))? *(?:\"(.*)\")? *(?:lid +(\\d+))? *(\\d+[xX][\\w?]*|\\?\\?[\\w?]*)?[^\"]*");
-    private static final Pattern GENERATED_ID = Pattern.compile("([SHR])-(\\p{XDigit}{16})");
+            "(?i) *(?:lid +(\\d+) +lmc +(\\d+))? *(?:\"(.*)\")? *(?:lid +(\\d+))? *(\\d+[xX][\\w?]*|\\?\\?[\\w?]*)?[^\"]*");
+    private static final Pattern GENERATED_ID = Pattern.compile("(?i)([SHR])-(\\p{XDigit}{16})");
 
     private final Draft draft;
     /** The lines such as vendid= since the last header. They belong to the next. */
@@ -78,12 +78,13 @@ final class RecordReader {
             port(line, match(PORT, text, "a port line such as [1] \"NODE\"[2]"));
         } else if (SETTING_START.matcher(text).lookingAt()) {
             Matcher setting = match(SETTING, text, "a name, = and a hex number");
-            settings.put(setting.group(1).matches("vendid|devid|sysimgguid") ? setting.group(1) : "guid", setting);
+            String name = setting.group(1).toLowerCase(Locale.ROOT);
+            settings.put(name.matches("vendid|devid|sysimgguid") ? name : "guid", setting);
         } else if (HEADER_START.matcher(text).lookingAt()) {
             header(line, match(HEADER, text, "a node line such as Switch 36 \"NODE\""));
-        } else if (text.matches("include +\\S+")) {
+        } else if (text.matches("(?i)include +\\S+")) {
             throw new InputException("include is not supported: join the files into one");
-        } else if (line.unfinished() && text.matches("v(e(n(d(id?)?)?)?)?")) {
+        } else if (line.unfinished() && text.matches("(?i)v(e(n(d(id?)?)?)?)?")) {
             draft.cutAt(line);
         }
     }
@@ -103,11 +104,7 @@ final class RecordReader {
                     + ": does the file hold two dumps?");
         }
         node.portCount = Draft.decimal("port count", header.group(2), 1, 255);
-        node.type = switch (header.group(1).toLowerCase(Locale.ROOT)) {
-            case "switch" -> NodeType.SWITCH;
-            case "rt" -> NodeType.ROUTER;
-            default -> NodeType.CA;
-        };
+        node.type = Draft.type(header.group(1));
         draft.describe(node, line);
         current = node;
         applySettings(node);
@@ -115,7 +112,7 @@ final class RecordReader {
         if (comment.matches()) {
             node.description = comment.group(1);
             if (comment.group(2) != null && node.type == NodeType.SWITCH) {
-                node.enhancedPort0 = comment.group(2).equals("enhanced");
+                node.enhancedPort0 = comment.group(2).equalsIgnoreCase("enhanced");
                 node.port(0).lid = Draft.lid(comment.group(3));
                 node.port(0).lmc = Draft.decimal("LMC", comment.group(4), 0, 7);
             }
@@ -150,7 +147,7 @@ final class RecordReader {
             Matcher generated = GENERATED_ID.matcher(id);
             if (generated.matches()) {
                 node.guid = Draft.hex(generated.group(2));
-                node.type = id.startsWith("S") ? NodeType.SWITCH : id.startsWith("R") ? NodeType.ROUTER : NodeType.CA;
+                node.type = Draft.type(id);
             }
             node.description = id;
         }
@@ -205,7 +202,7 @@ final class RecordReader {
         }
         Set<LinkWidth> widths = Set.of(LinkWidth.X4);
         Set<LinkSpeed> speeds = EnumSet.of(LinkSpeed.SDR);
-        for (String option : options.split(" +")) {
+        for (String option : options.toLowerCase(Locale.ROOT).split(" +")) {
             long mask = Numbers.parse(option.substring(0, 2), option.substring(2), 0, 31);
             switch (option.charAt(0)) {
                 case 'w' -> widths = mask == 0 ? widths : LinkWidth.in(mask);

@@ -39,9 +39,7 @@ public final class TopologyFile {
         if (CacheFile.isCache(bytes)) {
             return new Content(CacheFile.decode(file, bytes), null);
         }
-        if (bytes.length > 1 && bytes[0] == 0x1f && bytes[1] == (byte) 0x8b) {
-            throw new InputException(file + " is compressed: unpack it first, or give <(zcat FILE)");
-        }
+
         String text = UserFiles.text(bytes);
         if (JsonInput.isObject(text)) {
             JsonInput root = JsonInput.parse(file, text);
@@ -63,7 +61,7 @@ public final class TopologyFile {
             }
         }
         if (text.indexOf('\0') >= 0) {
-            throw InputException.at(file, 1, "not a topology: the file is binary, or UTF-16 without a byte order mark");
+            throw InputException.at(file, 1, "not a topology: the file is binary");
         }
         Line first = lines.stream()
                 .filter(line -> !line.text().startsWith("#"))

@@ -11,6 +11,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
@@ -157,6 +158,14 @@ class TopologyFileTest {
             }
         }
         assertThat(incomplete).isGreaterThan(whole.length() / 2);
+    }
+
+    @Test
+    void letterCaseChangesOnlyTheNames() throws IOException {
+        for (String text : List.of(SAMPLE, PORT_LIST)) {
+            assertThat(digest(read(text.toUpperCase(Locale.ROOT)))).isEqualToIgnoringCase(digest(read(text)));
+            assertThat(digest(read(text.toLowerCase(Locale.ROOT)))).isEqualToIgnoringCase(digest(read(text)));
+        }
     }
 
     @Test

@@ -57,7 +57,7 @@ final class Accepted {
                                 report.get("accepted").optional().stream().flatMap(JsonInput::items))
                         .forEach(this::add);
             } else {
-                UserFiles.eachLine(file, line -> add(line, checks));
+                UserFiles.eachLine(file, text, line -> add(line, checks));
             }
         }
     }

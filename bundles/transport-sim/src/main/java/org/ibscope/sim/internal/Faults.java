@@ -6,8 +6,11 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
+import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Node;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.layout.Field;
@@ -20,7 +23,7 @@ import org.ibscope.util.Text;
 /** The little language that plants faults: one on each line of a file, or in the arguments of the sim command. */
 final class Faults {
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
-    private static final Pattern COUNTER = Pattern.compile("(\\w+)=(\\w+)(?:\\+(\\d{1,15}(?:\\.\\d+)?)/s)?");
+    private static final Pattern COUNTER = Pattern.compile("(?i)(\\w+)=(\\w+)(?:\\+(\\d{1,15}(?:\\.\\d+)?)/s)?");
     private static final int MAX_MILLIS = 600_000;
 
     private final SimFabric fabric;
@@ -34,7 +37,7 @@ final class Faults {
     static void plant(SimFabric fabric, String line) {
         plant(
                 fabric,
-                WORD.matcher(line)
+                WORD.matcher(line.replace('\u201c', '"').replace('\u201d', '"'))
                         .results()
                         .takeWhile(word -> !word.group().startsWith("#"))
                         .map(word -> word.group(word.group(1) != null ? 1 : 2))
@@ -149,24 +152,24 @@ final class Faults {
 
     private List<SimNode> nodes() {
         String name = next("a node");
-        return name.equals("switches")
+        return name.equalsIgnoreCase("switches")
                 ? fabric.nodes.stream().filter(SimNode::isSwitch).toList()
                 : List.of(node(name));
     }
 
     /** By GUID, by description, or by the host's or the switch's name within the description. */
     private SimNode node(String name) {
-        Guid guid = name.startsWith("0x") ? Guid.parse(name) : null;
-        List<SimNode> found = fabric.nodes.stream()
-                .filter(node ->
-                        node.model.guid().equals(guid) || node.model.name().equals(name))
-                .toList();
-        if (found.isEmpty()) {
-            found = fabric.nodes.stream()
-                    .filter(node -> node.model.name().startsWith(name + " ")
-                            || node.model.name().startsWith("MF0;" + name + ":"))
-                    .toList();
-        }
+        Guid guid = begins(name, "0x") ? Guid.parse(name) : null;
+        List<SimNode> found = Stream.<Predicate<Node>>of(
+                        node -> node.guid().equals(guid) || node.name().equals(name),
+                        node -> node.name().equalsIgnoreCase(name),
+                        node -> begins(node.name(), name + " ") || begins(node.name(), "MF0;" + name + ":"))
+                .map(way -> fabric.nodes.stream()
+                        .filter(node -> way.test(node.model))
+                        .toList())
+                .filter(nodes -> !nodes.isEmpty())
+                .findFirst()
+                .orElse(List.of());
         if (found.size() != 1) {
             throw new InputException(
                     found.isEmpty()
@@ -174,6 +177,10 @@ final class Faults {
                             : found.size() + " nodes are named " + Text.quote(name) + "; give a GUID");
         }
         return found.get(0);
+    }
+
+    private static boolean begins(String text, String start) {
+        return text.regionMatches(true, 0, start, 0, start.length());
     }
 
     private SimPort port() {

@@ -77,7 +77,7 @@ public final class PlanCollector implements Collector {
 
     static Plan read(Path file) {
         byte[] bytes = UserFiles.read(file);
-        Optional<List<Cable>> table = PlanTable.read(file, UserFiles.spreadsheetText(bytes));
+        Optional<List<Cable>> table = PlanTable.read(file, UserFiles.text(bytes));
         if (table.isPresent()) {
             return new Plan(table.get(), List.of());
         }

@@ -1,5 +1,6 @@
 package org.ibscope.routing.internal.tables;
 
+import java.util.Locale;
 import java.util.regex.Pattern;
 
 /** A multicast table in a file: a grid of marks, or with {@code -n} masks in hex. */
@@ -18,7 +19,7 @@ final class SavedMulticast extends SavedTable {
 
     @Override
     void other(String line) {
-        hasMasks |= line.contains("Port Mask");
+        hasMasks |= line.toLowerCase(Locale.ROOT).contains("port mask");
         super.other(line);
     }
 
@@ -33,7 +34,10 @@ final class SavedMulticast extends SavedTable {
             return sound;
         }
         for (int at = 0; at < rest.length(); at++) {
-            if (rest.charAt(at) == 'x' && at >= MARGIN && at % 2 == 0) {
+            if (Character.toLowerCase(rest.charAt(at)) == 'x'
+                    && at >= MARGIN
+                    && at <= MARGIN + 2 * 255
+                    && at % 2 == 0) {
                 table.add(mlid, (at - MARGIN) / 2);
             } else if (rest.charAt(at) != ' ') {
                 return false;

@@ -17,7 +17,7 @@ abstract class SavedTable {
      * @param where the file and the line
      * @param counted whether its last line counts the entries; in OpenSM's dump that gives the top LID
      */
-    record Heading(Guid guid, String name, int first, int last, String where, boolean counted) {}
+    record Heading(Guid guid, int first, int last, String where, boolean counted) {}
 
     final Heading heading;
     private int entries;

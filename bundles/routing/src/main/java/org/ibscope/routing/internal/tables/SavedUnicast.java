@@ -1,25 +1,48 @@
 package org.ibscope.routing.internal.tables;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.smp.LinearForwardingTable;
+import org.jspecify.annotations.Nullable;
 
 /** A unicast table in a file. */
 final class SavedUnicast extends SavedTable {
     private static final String OWNER = "portguid 0x";
 
-    private final UnicastTable table;
+    /** A short heading can claim 48 KiB. It gets them once this many entries bear it out, or its switch is found. */
+    private static final int EARNEST = 256;
+
+    private final List<Consumer<UnicastTable>> pending = new ArrayList<>();
+    private @Nullable UnicastTable table;
     private final Map<Integer, Guid> owners;
 
     /** @param owners gets the port GUID that an entry names for its LID, unless it has one */
     SavedUnicast(Heading heading, Map<Integer, Guid> owners) {
         super(heading);
         this.owners = owners;
-        table = new UnicastTable(heading.last());
     }
 
     UnicastTable table() {
+        if (table == null) {
+            table = new UnicastTable(heading.last());
+            for (Consumer<UnicastTable> change : pending) {
+                change.accept(table);
+            }
+            pending.clear();
+        }
         return table;
+    }
+
+    private void change(Consumer<UnicastTable> change) {
+        if (table == null && pending.size() < EARNEST) {
+            pending.add(change);
+        } else {
+            change.accept(table());
+        }
     }
 
     /** No regular expression here: a large fabric has ten million of these lines. */
@@ -35,8 +58,10 @@ final class SavedUnicast extends SavedTable {
             if (port > LinearForwardingTable.NO_PORT) {
                 return false;
             }
-            table.set(lid, port);
-            int at = owners.containsKey(lid) ? -1 : text.indexOf(OWNER);
+            change(ports -> ports.set(lid, port));
+            int at = text.length() < OWNER.length() || owners.containsKey(lid)
+                    ? -1
+                    : text.toLowerCase(Locale.ROOT).indexOf(OWNER);
             if (at >= 0 && text.length() > at + OWNER.length() + 16) {
                 owners.put(
                         lid, new Guid(Long.parseUnsignedLong(text, at + OWNER.length(), at + OWNER.length() + 16, 16)));
@@ -49,6 +74,6 @@ final class SavedUnicast extends SavedTable {
 
     @Override
     void doubt(int first, int last) {
-        table.doubt(first, last);
+        change(ports -> ports.doubt(first, last));
     }
 }

@@ -10,18 +10,23 @@ import java.util.regex.Pattern;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.sa.MftRecord;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the tables in what ibroute, dump_fts or OpenSM wrote. Text between tables is passed over. */
 final class TableParser {
     private static final Pattern HEADING = Pattern.compile(
-            "(Unicast +lids|Multicast +mlids) +\\[(0x\\p{XDigit}{1,4}|\\d{1,5})-(0x\\p{XDigit}{1,4}|\\d{1,5})] +of +switch +.*? guid +(0x\\p{XDigit}{16}) +\\((.*)",
+            "(Unicast +lids|Multicast +mlids) +\\[(0x\\p{XDigit}{1,4}|\\d{1,5})-(0x\\p{XDigit}{1,4}|\\d{1,5})] +of +switch .{0,400}? guid +(0x\\p{XDigit}{16}) +\\(",
             Pattern.CASE_INSENSITIVE);
 
     /** "0x0001". */
     private static final int LID_LENGTH = 6;
+
+    /** Twenty times the longest table. A file that goes on for so long without a heading is something else. */
+    private static final int PATIENCE = 1_000_000;
 
     final List<SavedUnicast> unicast = new ArrayList<>();
     final List<SavedMulticast> multicast = new ArrayList<>();
@@ -30,14 +35,19 @@ final class TableParser {
     final Map<Integer, Guid> owners = new TreeMap<>();
 
     private @Nullable SavedTable open;
+    private int headingLine;
 
     /** Reads one more file. */
     void read(Path file) {
         open = null;
+        headingLine = 0;
         UserFiles.streamLines(file, (line, number) -> take(file, line, number));
     }
 
     private void take(Path file, String line, int number) {
+        if (number - headingLine > PATIENCE) {
+            throw new InputException("no forwarding table has begun for " + Text.count(PATIENCE, "line"));
+        }
         SavedTable table = open == null || open.ended() ? null : open;
         if (line.regionMatches(true, 0, "0x", 0, 2)) {
             if (table != null) {
@@ -47,6 +57,7 @@ final class TableParser {
         }
         Matcher heading = HEADING.matcher(line);
         if (heading.find()) {
+            headingLine = number;
             begin(heading, file + ", line " + number);
         } else if (table != null) {
             table.other(line);
@@ -66,7 +77,6 @@ final class TableParser {
         int lowest = isUnicast ? 0 : MftRecord.FIRST_MLID;
         SavedTable.Heading heading = new SavedTable.Heading(
                 Guid.parse(line.group(4)),
-                line.group(5).replaceFirst("\\):?$", ""),
                 Numbers.parseInt("the first LID", line.group(2), lowest, 0xffff),
                 Numbers.parseInt("the last LID", line.group(3), 0, isUnicast ? Lid.MAX_UNICAST : 0xffff),
                 where,

@@ -4,11 +4,14 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import com.sun.management.ThreadMXBean;
 import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -70,6 +73,7 @@ class TableFilesTest {
         String clean = dump("s1") + dump("s2");
         for (byte[] bytes : List.of(
                 clean.getBytes(UTF_8),
+                clean.toUpperCase(Locale.ROOT).getBytes(StandardCharsets.UTF_16LE),
                 clean.replace("\n", "\r\n").getBytes(StandardCharsets.UTF_16),
                 ("\ufeff$ dump_lfts\n" + clean.replace("\n", "\r") + "\n*** WARNING ***\n$ ").getBytes(UTF_8),
                 clean.replace("5 valid lids dumped ", "ibroute: iberror: failed")
@@ -143,6 +147,21 @@ class TableFilesTest {
         assertThatThrownBy(() -> read(dump("s1").replace("guid 0x00", "guid 0x77")))
                 .hasMessageContaining("another fabric");
         assertThatThrownBy(() -> read("x".repeat(70_000))).hasMessageContaining("line 1: it is longer than");
+        assertThatThrownBy(() -> read(dump("s1") + "y\n".repeat(1_000_000)))
+                .hasMessageContaining("no forwarding table has begun for 1,000,000 lines");
+    }
+
+    @Test
+    void headingsAloneTakeLittleMemory() throws IOException {
+        String stranger = "Unicast lids [0x0-0xbfff] of switch Lid 1 guid 0x7700000000000001 (x):\n";
+        ThreadMXBean meter = (ThreadMXBean) ManagementFactory.getThreadMXBean();
+        long before = meter.getCurrentThreadAllocatedBytes();
+        assertThat(gaps(read(dump("s1") + stranger.repeat(5000) + dump("s2"))))
+                .singleElement()
+                .asString()
+                .contains("lacks 5,000 switches", "line 10");
+        // Their tables would take 245 MB.
+        assertThat(meter.getCurrentThreadAllocatedBytes() - before).isLessThan(60_000_000);
     }
 
     @Test
