@@ -54,7 +54,11 @@ public final class JsonInput {
         } catch (JsonProcessingException e) {
             String cause = e.getOriginalMessage().contains("end-of-input")
                     ? "the file breaks off"
-                    : "damaged JSON: " + Text.quote(e.getOriginalMessage());
+                    : // Without Jackson's advice to programmers.
+                    "damaged JSON: "
+                            + Text.printable(e.getOriginalMessage()
+                                    .replaceFirst(
+                                            "(?s)(: enable `| \\(not recognized as one|, from `| \\(for ).*", ""));
             throw InputException.at(
                     file, e.getLocation() == null ? 1 : e.getLocation().getLineNr(), cause);
         } catch (IOException e) {
@@ -146,7 +150,7 @@ public final class JsonInput {
                     ? e
                     : problem(String.valueOf(e.getMessage()));
         } catch (IllegalArgumentException | DateTimeException e) {
-            throw problem("the value makes no sense");
+            throw problem((value instanceof String text ? Text.quote(text) : "the value") + " makes no sense here");
         }
     }
 

@@ -24,8 +24,8 @@ import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** The one place where users' files are read and written, so that each failure names the file and the cause. */
 public final class UserFiles {
-    /** A spreadsheet saves an empty row as its separators. */
-    private static final Pattern NO_ENTRY = Pattern.compile("[,; ]*(#.*)?");
+    /** A spreadsheet saves an empty row as its separators, and a failed formula as #N/A or #REF!, which is no comment. */
+    private static final Pattern NO_ENTRY = Pattern.compile("[,; ]*(#(?!(N/A|[A-Z/0]+[!?])[,;]).*)?");
 
     private UserFiles() {}
 

@@ -73,6 +73,12 @@ class UserFilesTest {
     }
 
     @Test
+    void aFailedFormulaIsNoComment() throws IOException {
+        assertThat(entries(file("#N/A,5\n#NOTE! a\n#DIV/0!; 6".getBytes(UTF_8))))
+                .containsExactly("#N/A,5", "#DIV/0!; 6");
+    }
+
+    @Test
     void aZeroByteIsNotTakenForABlank() throws IOException {
         Path file = file("one\nt\0o".getBytes(UTF_8));
         assertThatThrownBy(() -> entries(file)).hasMessageContainingAll("line 2", "binary or damaged");

@@ -95,6 +95,13 @@ class SimTransportTest {
     }
 
     @Test
+    void aFaultMayBeInAnyLetterCase() {
+        sim.plant("LOSS SWITCHES 0", "COUNTER H2 2 SYMBOLERRORCOUNTER=7+0/S");
+        assertThat(session.get(lid(6), PortCounters.LAYOUT, 0).get(PortCounters.SYMBOL_ERRORS))
+                .isEqualTo(7);
+    }
+
+    @Test
     void aPortOwnsAllTheLidsOfItsLmc() {
         sim.plant("lmc 2");
         int base = session.get(Address.of(Route.parse("0,1,4,4")), PortInfo.LAYOUT, 0)

@@ -26,8 +26,9 @@ final class PlanTable {
             return cells.stream().filter(cell -> !cell.isEmpty()).count();
         }
 
+        /** A spreadsheet's #N/A or #REF! is none: that row was meant to be a cable. */
         boolean isComment() {
-            return cells.get(0).startsWith("#");
+            return cells.get(0).startsWith("#") && !cells.get(0).matches("#(N/A|[A-Z/0]+[!?])");
         }
     }
 

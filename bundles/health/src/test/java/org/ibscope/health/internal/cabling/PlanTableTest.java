@@ -81,6 +81,12 @@ class PlanTableTest {
     }
 
     @Test
+    void aFailedFormulaIsNoComment() {
+        assertThat(read("a,1,b,2\n# c,1,d,2\n#REF!,3,b,4"))
+                .containsExactly("a port 1 <-> b port 2", "#REF! port 3 <-> b port 4");
+    }
+
+    @Test
     void portsThatMayBeOfEitherEndAreNotGuessedAt() {
         assertThat(PlanTable.read(Path.of("plan"), "Switch,Host,Port,Port\nleaf0,node1,16,1"))
                 .isEmpty();

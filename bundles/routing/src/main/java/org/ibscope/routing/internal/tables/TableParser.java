@@ -25,8 +25,8 @@ final class TableParser {
     /** "0x0001". */
     private static final int LID_LENGTH = 6;
 
-    /** Twenty times the longest table. A file that goes on for so long without a heading is something else. */
-    private static final int PATIENCE = 1_000_000;
+    /** Four times the longest table. A file that goes on for so long without a heading is something else. */
+    private static final int PATIENCE = 200_000;
 
     final List<SavedUnicast> unicast = new ArrayList<>();
     final List<SavedMulticast> multicast = new ArrayList<>();

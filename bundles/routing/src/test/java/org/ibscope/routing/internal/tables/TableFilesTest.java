@@ -147,8 +147,8 @@ class TableFilesTest {
         assertThatThrownBy(() -> read(dump("s1").replace("guid 0x00", "guid 0x77")))
                 .hasMessageContaining("another fabric");
         assertThatThrownBy(() -> read("x".repeat(70_000))).hasMessageContaining("line 1: it is longer than");
-        assertThatThrownBy(() -> read(dump("s1") + "y\n".repeat(1_000_000)))
-                .hasMessageContaining("no forwarding table has begun for 1,000,000 lines");
+        assertThatThrownBy(() -> read(dump("s1") + "y\n".repeat(200_000)))
+                .hasMessageContaining("no forwarding table has begun for 200,000 lines");
     }
 
     @Test
