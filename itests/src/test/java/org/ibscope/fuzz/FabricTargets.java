@@ -3,7 +3,6 @@ package org.ibscope.fuzz;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
@@ -13,13 +12,10 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.CacheFile;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.fabric.file.TopologyJson;
-import org.ibscope.health.internal.cabling.CablingCheck;
-import org.ibscope.health.internal.cabling.PlanCollector;
 import org.ibscope.routing.internal.tables.TableFiles;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
@@ -60,7 +56,7 @@ final class FabricTargets {
                                         "s1,1,h1,1\ns2,Port 1,h2,mlx4_0/1\n0x200001,2,s3,3\n",
                                         "sep=;\r\nHall 2\r\nSwitch;Port;Host;HCA\r\n\"s1\";2,0;h1;mlx5_0\r\n;;;\r\n",
                                         "#StartDevice,StartPort,EndDevice,EndPort\ns1,Blade 3_Port 2/20,h1,h1 mlx5_0\n")),
-                        FabricTargets::plan));
+                        file -> new Product().run("check --from net --only cabling --plan input")));
     }
 
     private static void fabric(Path file) {
@@ -131,14 +127,6 @@ final class FabricTargets {
                         "routes --from topology --routes input --links --pairs",
                         "routes --json --from topology --routes input",
                         "check --from topology --routes input"));
-    }
-
-    private static void plan(Path file) {
-        Snapshot loaded = new PlanCollector()
-                .load(Snapshot.of(Samples.FABRIC).withSettings(Map.of("plan", List.of(file.toString()))));
-        new CablingCheck()
-                .run(loaded)
-                .forEach(finding -> finding.json("cabling", Samples.FABRIC).line());
     }
 
     private static Fabric reread(Json saved) {

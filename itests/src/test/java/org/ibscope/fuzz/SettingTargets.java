@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.ibscope.fabric.file.TopologyJson;
-import org.ibscope.health.Health;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.transport.Transport;
@@ -33,10 +32,8 @@ final class SettingTargets {
                                 Samples.outputs("check --json --from snapshot"),
                                 Samples.texts(
                                         "link-width h2 1\nerror-counters \"s2\" port 1 # old\nrails\nuplinks,0x200000\n")),
-                        file -> {
-                            new Product().service(Health.class).validate(Map.of("accept", List.of(file.toString())));
-                            new Product().run("check --from snapshot --only link-width,error-counters --accept input");
-                        }),
+                        file -> new Product()
+                                .run("check --from snapshot --only link-width,error-counters --accept input")),
                 "thresholds",
                 Target.ofFile(
                         () -> Samples.texts(
