@@ -32,7 +32,7 @@ final class Product {
 
     private final Map<String, String> properties =
             new HashMap<>(Map.of("ibscope.transport", "sim", "ibscope.timeout", "1"));
-    private final Map<Descriptor, Object> made = new IdentityHashMap<>();
+    private final IdentityHashMap<Descriptor, Object> made = new IdentityHashMap<>();
 
     /** Sets the framework property {@code ibscope.NAME}. */
     Product with(String name, Object value) {

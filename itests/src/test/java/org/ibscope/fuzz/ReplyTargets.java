@@ -2,6 +2,7 @@ package org.ibscope.fuzz;
 
 import java.nio.ByteBuffer;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.IntStream;
@@ -107,26 +108,25 @@ final class ReplyTargets {
     }
 
     private static Target of(String... lines) {
-        Map<String, Integer> soundAnswers = new HashMap<>();
+        Map<String, List<Spoiler.Question>> sound = new HashMap<>();
         return new Target(() -> IntStream.range(0, lines.length).mapToObj(ReplyTargets::seed), bytes -> {
             if (bytes.length > 0) {
                 ByteBuffer in = ByteBuffer.wrap(bytes);
                 String line = lines[(in.get() & 0xff) % lines.length];
-                int expected = soundAnswers.computeIfAbsent(line, unused -> run(line, ByteBuffer.allocate(0), 0));
-                run(line, in, expected);
+                run(line, in, sound.computeIfAbsent(line, unused -> run(line, ByteBuffer.allocate(0), List.of())));
             }
         });
     }
 
-    /** A command, with noise in its last answer and one byte changed in two others. */
+    /** A command, with noise in one answer and one byte changed in two others. */
     private static byte[] seed(int line) {
         return new byte[] {(byte) line, -1, 2, 0, 0, 0, -64, 5, 0, 63, 0, 64, -3, 0, 62, 0};
     }
 
-    /** Returns how many answers there were. */
-    private static int run(String line, ByteBuffer rules, int expected) {
+    /** Returns what it asked. */
+    private static List<Spoiler.Question> run(String line, ByteBuffer rules, List<Spoiler.Question> expected) {
         Spoiler spoiler = new Spoiler(rules, expected);
         new Product().through(spoiler).run(line);
-        return spoiler.answers();
+        return spoiler.questions();
     }
 }

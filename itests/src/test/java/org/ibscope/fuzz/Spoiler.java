@@ -1,9 +1,13 @@
 package org.ibscope.fuzz;
 
 import java.nio.ByteBuffer;
+import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.Destination;
@@ -21,30 +25,33 @@ final class Spoiler implements Transport {
 
     private final Transport simulator = new SimTransport(Samples.FABRIC);
     private final List<Rule> rules = new ArrayList<>();
-    private int answers;
+
+    /** What was asked, by transaction id. Rules go by that and not by the order of answers, which differs between runs. */
+    private final Map<Long, Question> asked = new HashMap<>();
+
+    /** {@code kind} is the class and the attribute. */
+    record Question(long kind, String request) {}
 
     private static final class Rule {
-        final int answer;
+        final Question question;
         final int how;
         final int where;
         final byte value;
+        boolean used;
 
-        /** Once it has met its answer, that one's class and attribute. */
-        long kind = -1;
-
-        Rule(ByteBuffer in, int expected) {
-            answer = (in.get() & 0xff) * expected / 256;
+        Rule(ByteBuffer in, List<Question> questions) {
+            question = questions.get((in.get() & 0xff) * questions.size() / 256);
             how = in.get() & 0xff;
             where = in.getChar();
             value = in.get();
         }
 
-        /** With the top bit it goes on to spoil each later answer of that kind, as a device with a fault would. */
-        boolean meets(int number, long ofKind) {
-            if (number == answer) {
-                kind = ofKind;
-            }
-            return number == answer || (how >= 0x80 && kind == ofKind);
+        /** By its top bits it spoils the answer each time, only the first time, or each answer of that kind. */
+        boolean meets(Question answered) {
+            boolean meets =
+                    how >= 0x80 ? answered.kind == question.kind : answered.equals(question) && !(used && how >= 0x40);
+            used |= meets;
+            return meets;
         }
 
         byte[] spoil(byte[] mad) {
@@ -73,25 +80,36 @@ final class Spoiler implements Transport {
         }
     }
 
-    /** @param expected how many answers the command gets when all are sound, so that each rule meets one */
-    Spoiler(ByteBuffer in, int expected) {
-        while (in.remaining() >= RULE_BYTES) {
-            rules.add(new Rule(in, expected));
+    /** @param questions what the command asks when all is sound, so that each rule meets an answer */
+    Spoiler(ByteBuffer in, List<Question> questions) {
+        while (in.remaining() >= RULE_BYTES && !questions.isEmpty()) {
+            rules.add(new Rule(in, questions));
         }
     }
 
-    synchronized int answers() {
-        return answers;
+    synchronized List<Question> questions() {
+        return asked.values().stream()
+                .distinct()
+                .sorted(Comparator.comparing(Question::request))
+                .toList();
+    }
+
+    private synchronized void note(Destination to, byte[] mad) {
+        byte[] request = mad.clone();
+        MadHeader.TID.write(request, 0);
+        asked.put(
+                MadHeader.TID.read(mad),
+                new Question(
+                        MadHeader.CLASS.read(mad) << 16 | MadHeader.ATTRIBUTE.read(mad),
+                        new String(request, StandardCharsets.ISO_8859_1) + to.lid()));
     }
 
     private synchronized byte[] spoil(byte[] answer) {
-        long kind = MadHeader.CLASS.read(answer) << 16 | MadHeader.ATTRIBUTE.read(answer);
         long tid = MadHeader.TID.read(answer);
         byte[] mad = answer;
         for (Rule rule : rules) {
-            mad = rule.meets(answers, kind) ? rule.spoil(mad) : mad;
+            mad = rule.meets(asked.get(tid)) ? rule.spoil(mad) : mad;
         }
-        answers++;
         // An answer to nobody would only cost the wait for a deadline.
         MadHeader.TID.write(mad, tid);
         return mad;
@@ -108,6 +126,7 @@ final class Spoiler implements Transport {
 
             @Override
             public void send(Destination to, byte[] mad, int timeoutMillis) {
+                note(to, mad);
                 inner.send(to, mad, timeoutMillis);
             }
 

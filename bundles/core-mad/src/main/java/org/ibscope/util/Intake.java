@@ -12,12 +12,12 @@ import java.util.Map;
 final class Intake extends InputStream {
     private static final long MIB = 1 << 20, GIB = 1 << 30;
 
-    /** The topology of 40,000 hosts has 500,000 lines in 40 MB. */
+    /** The topology of 40,000 hosts has 500,000 lines in 22 MB. */
     private static final Limits TEXT = new Limits(256 * MIB, 4_000_000, 1 << 16);
 
     private static final Limits BINARY = new Limits(TEXT.bytes, Long.MAX_VALUE, Long.MAX_VALUE);
 
-    /** A snapshot is one line. */
+    /** A snapshot is one line. That of 40,000 hosts has 130 MB, and their tables add 200 MB. */
     private static final Limits JSON = new Limits(GIB, Long.MAX_VALUE, Long.MAX_VALUE);
 
     /** Forwarding tables, which are never held whole: a line for each switch and LID. */
