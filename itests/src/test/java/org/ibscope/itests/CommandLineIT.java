@@ -212,4 +212,12 @@ class CommandLineIT {
                         "Mkey:............................0x0000000000000007",
                         "SMINFO_MASTER");
     }
+
+    @Test
+    void theShellRefusesEndlessInput() {
+        assertThat(Outcome.run(Map.of(), "sh", "-c", "\"$0\" --demo shell </dev/zero", Outcome.IBSCOPE)
+                        .expect(2)
+                        .err())
+                .contains("standard input, line 1: it is longer than");
+    }
 }

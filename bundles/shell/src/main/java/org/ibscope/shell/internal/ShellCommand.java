@@ -1,6 +1,5 @@
 package org.ibscope.shell.internal;
 
-import java.io.IOException;
 import java.util.Objects;
 import org.apache.felix.service.command.CommandProcessor;
 import org.ibscope.command.CommandName;
@@ -60,8 +59,13 @@ public final class ShellCommand implements IbCommand {
                 && call.setting("terminals").orElse("").startsWith("01")) {
             return new Prompt(commands, call).run(processor);
         }
-        String program =
-                line != null ? line : UserFiles.text(script != null ? UserFiles.read(call.path(script)) : input(call));
+        String program = line != null
+                ? line
+                : UserFiles.text(
+                        script != null
+                                ? UserFiles.read(call.path(script))
+                                : UserFiles.read(
+                                        "standard input", call.streams().in()));
         Streams streams = call.streams();
         try (ShellSession shell = new ShellSession(
                 processor, commands, call, streams.in(), streams.out(), new Complaints(streams.err()))) {
@@ -72,14 +76,6 @@ public final class ShellCommand implements IbCommand {
                             : Objects.requireNonNullElse(script, "standard input") + ", line " + number + ": ");
             shell.awaitCommands();
             return shell.status();
-        }
-    }
-
-    private static byte[] input(Invocation call) {
-        try {
-            return call.streams().in().readAllBytes();
-        } catch (IOException e) {
-            throw new InputException("cannot read standard input: " + e.getMessage(), e);
         }
     }
 }

@@ -8,6 +8,7 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.mad.Guid;
@@ -85,8 +86,8 @@ final class SavedRouting {
         Routing routing = new Routing(
                 fabric,
                 new Tables(
-                        bySwitch(saved.get("unicast"), SavedRouting::unicast),
-                        bySwitch(saved.get("multicast"), SavedRouting::multicast),
+                        bySwitch(saved.get("unicast"), fabric, SavedRouting::unicast),
+                        bySwitch(saved.get("multicast"), fabric, SavedRouting::multicast),
                         List.of()),
                 null);
         return saved.get("lanes")
@@ -106,9 +107,16 @@ final class SavedRouting {
         return new CreditLoops.Hop(from.id(), saved.get("vl").number(15));
     }
 
-    private static <T> Map<Guid, T> bySwitch(JsonInput saved, Function<JsonInput, T> table) {
+    private static <T> Map<Guid, T> bySwitch(JsonInput saved, Fabric fabric, Function<JsonInput, T> table) {
         Map<Guid, T> tables = new HashMap<>();
-        saved.names().forEach(guid -> tables.put(saved.here(() -> Guid.parse(guid)), table.apply(saved.get(guid))));
+        for (String guid : saved.names()) {
+            // Before its table is made, which a few bytes can size at 48 KiB.
+            Node node = fabric.node(saved.here(() -> Guid.parse(guid)));
+            if (node == null || !node.isSwitch()) {
+                throw saved.get(guid).problem("the fabric has no such switch");
+            }
+            tables.put(node.guid(), table.apply(saved.get(guid)));
+        }
         return tables;
     }
 
