@@ -14,6 +14,7 @@ import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.monitor.internal.events.EventLog;
@@ -152,13 +153,16 @@ public final class ServeCommand extends FabricCommand {
                 new Orders(() -> health.prepare(checks.settings(call)), () -> !checks.namesStream(call), call::warn);
         try (MadSession session = open(call, scan::limit)) {
             // Chosen once: while this port is down, the default would be another, perhaps of another subnet.
+            // One that was named stays as named, since it may be one of several that send a split port's SMPs.
             LocalPort port = session.localPort();
+            SessionOptions given = session.options();
+            boolean named = given.device() != null && given.port() != 0;
             return new Source(
                     mad(),
                     discovery,
                     performance,
                     health,
-                    session.options().withDevice(port.device()).withPort(port.number()),
+                    named ? given : given.withDevice(port.device()).withPort(port.number()),
                     names(call, scan.nameMap()),
                     vendorProbes(call),
                     orders,

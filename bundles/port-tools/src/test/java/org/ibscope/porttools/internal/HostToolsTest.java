@@ -43,6 +43,12 @@ class HostToolsTest {
         assertThat(silent.err()).contains("is ibping -S running there?");
     }
 
+    @Test
+    void theKernelsAnswerForAHostWithNoServerGetsTheHint() {
+        tools.sim.tamper = mad -> MadHeader.STATUS.write(mad, MadHeader.BAD_ATTRIBUTE);
+        assertThat(tools.run("ibsysstat 4").err()).contains("is ibsysstat -S running there?");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"ibping 4", "ibping -f 4"})
     void anInterruptEndsWithTheStatistics(String line) throws Exception {

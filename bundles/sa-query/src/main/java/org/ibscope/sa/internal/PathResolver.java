@@ -20,7 +20,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component
 public final class PathResolver implements AddressResolver {
     /** Callers can do without service levels, so they wait less for them than for another table. */
-    private static final int PATIENCE = 4;
+    private static final int PATIENCE = 15;
 
     private final SaClient sa;
 

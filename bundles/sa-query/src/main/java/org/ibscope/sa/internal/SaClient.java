@@ -17,6 +17,7 @@ import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.sa.PKeyRecord;
 import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.sa.SubnetAdmin;
 import org.ibscope.util.IbException;
 import org.osgi.service.component.annotations.Component;
@@ -68,26 +69,42 @@ public final class SaClient implements SubnetAdmin {
         return mended(ask(session, sa -> Request.record(sa, match)).data());
     }
 
-    /** After a timeout, another subnet manager may have taken over: the local port then names the new one. */
+    /** If it is absent, another subnet manager may have taken over: the local port then names the new one. */
     private static <T> Reply<T> ask(MadSession session, Function<Address, Request<T>> request) {
         Address first = locate(session);
         Reply<T> reply = session.call(request.apply(first));
-        Address second = isSilence(reply) ? locate(session) : first;
-        Reply<T> last = second.equals(first) ? reply : session.call(request.apply(second));
-        if (isSilence(last)) {
-            throw new MadException(
-                    MadException.Kind.NO_ANSWER,
-                    0,
-                    requireNonNull(last.failure()).getMessage() + " ("
-                            + (session.options().smKey() == 0 ? "" : "a wrong SM_Key looks the same; ")
-                            + "is the subnet manager running?)");
+        if (!isAbsent(session, first, reply)) {
+            return reply;
         }
-        return last;
+        Address second = locate(session);
+        if (!second.equals(first)) {
+            reply = session.call(request.apply(second));
+            if (!isAbsent(session, second, reply)) {
+                return reply;
+            }
+        }
+        throw new MadException(
+                MadException.Kind.NO_ANSWER,
+                0,
+                requireNonNull(reply.failure()).getMessage() + " ("
+                        + (session.options().smKey() == 0 || isUnsupported(reply)
+                                ? ""
+                                : "a wrong SM_Key looks the same; ")
+                        + "is the subnet manager running?)");
     }
 
-    private static boolean isSilence(Reply<?> reply) {
+    /**
+     * Linux answers a Get that no program takes with "unsupported". So may an SA, but not for its own ClassPortInfo.
+     */
+    private static boolean isAbsent(MadSession session, Address sa, Reply<?> reply) {
         MadException failure = reply.failure();
-        return failure != null && failure.kind() == MadException.Kind.NO_ANSWER;
+        return (failure != null && failure.kind() == MadException.Kind.NO_ANSWER)
+                || (isUnsupported(reply) && isUnsupported(session.call(Request.get(sa, CLASS_PORT_INFO, 0))));
+    }
+
+    private static boolean isUnsupported(Reply<?> reply) {
+        MadException failure = reply.failure();
+        return failure != null && failure.status() == MadHeader.BAD_ATTRIBUTE;
     }
 
     private static Address locate(MadSession session) {

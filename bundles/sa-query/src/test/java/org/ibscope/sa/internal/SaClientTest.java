@@ -122,6 +122,20 @@ class SaClientTest {
     }
 
     @Test
+    void theKernelsAnswerForAHostWithNoManagerCountsAsNone() {
+        MadSession session = sim.open();
+        sim.tamper = mad -> MadHeader.STATUS.write(mad, MadHeader.BAD_ATTRIBUTE);
+        assertThatThrownBy(() -> sa.record(session, NodeRecord.LAYOUT.builder().set(NodeRecord.LID, 1)))
+                .hasMessageEndingWith("(is the subnet manager running?)")
+                .hasFieldOrPropertyWithValue("kind", MadException.Kind.NO_ANSWER);
+
+        sim.tamper =
+                mad -> MadHeader.STATUS.write(mad, MadHeader.ATTRIBUTE.read(mad) == 1 ? 0 : MadHeader.BAD_ATTRIBUTE);
+        assertThatThrownBy(() -> sa.record(session, NodeRecord.LAYOUT.builder().set(NodeRecord.LID, 1)))
+                .hasFieldOrPropertyWithValue("kind", MadException.Kind.STATUS);
+    }
+
+    @Test
     void asksAgainWhenBusy() {
         assertThat(sa.table(sim.plant("busy h1 2").open(), NodeRecord.LAYOUT.builder()))
                 .hasSize(6);

@@ -16,7 +16,6 @@ final class RouteFinder {
     private RouteFinder() {}
 
     static Route find(MadSession session, Lid lid) {
-        int perBlock = LinearForwardingTable.PORTS.length();
         LocalPort local = session.localPort();
         if (local.lid().equals(lid)) {
             return Route.LOCAL;
@@ -27,8 +26,7 @@ final class RouteFinder {
                 ? Route.LOCAL
                 : Route.LOCAL.then(here.getInt(NodeInfo.LOCAL_PORT));
         while (session.get(Address.of(route), NodeInfo.LAYOUT, 0).get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code()) {
-            int port = (int) session.get(Address.of(route), LinearForwardingTable.LAYOUT, lid.value() / perBlock)
-                    .get(LinearForwardingTable.PORTS, lid.value() % perBlock);
+            int port = LinearForwardingTable.port(session, Address.of(route), lid);
             if (port == 0) {
                 break;
             }

@@ -11,6 +11,7 @@ import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.Reply;
+import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.util.IbException;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
@@ -51,7 +52,9 @@ public final class SysStatCommand extends HostCommand {
         };
         Reply<HostService> reply = session.call(service.request(address, attribute));
         MadException failure = reply.failure();
-        if (failure != null && failure.kind() == MadException.Kind.NO_ANSWER) {
+        // Where no server runs, Linux itself answers that the attribute is unsupported.
+        if (failure != null
+                && (failure.kind() == MadException.Kind.NO_ANSWER || failure.status() == MadHeader.BAD_ATTRIBUTE)) {
             throw new IbException(failure.getMessage() + hint(), failure);
         }
         List<String> lines = service.lines(reply);
