@@ -5,7 +5,7 @@
 
   <groupId>org.ibscope</groupId>
   <artifactId>ibscope</artifactId>
-  <version>0.1.0</version>
+  <version>1.0.0</version>
   <packaging>pom</packaging>
   <description>InfiniBand fabric diagnostics on OSGi</description>
 

@@ -16,13 +16,13 @@
     <dependency>
       <groupId>org.ibscope</groupId>
       <artifactId>core-mad</artifactId>
-      <version>0.1.0</version>
+      <version>1.0.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
       <artifactId>fabric-model</artifactId>
-      <version>0.1.0</version>
+      <version>1.0.0</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

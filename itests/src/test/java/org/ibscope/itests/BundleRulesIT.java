@@ -36,12 +36,11 @@ class BundleRulesIT {
             Map.entry("monitor", Set.of("fabric-model", "discovery", "pma", "health")));
 
     /** What a vendor may rely on. A package that is added here must keep working for good. */
-    private static final Set<String> PROMISED = Set.of(
+    static final Set<String> PROMISED = Set.of(
             "command",
             "discovery",
             "fabric",
             "fabric.check",
-            "fabric.file",
             "mad",
             "mad.cc",
             "mad.gs",
@@ -95,6 +94,16 @@ class BundleRulesIT {
                                 .containsAll(List.of("ibscope=private", "mandatory:=ibscope")))
                         .map(clause -> name(clause).substring("org.ibscope.".length())))
                 .containsExactlyInAnyOrderElementsOf(PROMISED);
+    }
+
+    @Test
+    void theVendorsBundlesNeedOnlyWhatIsPromised() throws IOException {
+        Map<String, Attributes> manifests = manifests();
+        assertThat(Stream.of("vendor-mellanox", "vendor-mirror")
+                        .flatMap(name -> packages(manifests.get(name), "Import-Package").stream())
+                        .map(name -> name.substring("org.ibscope.".length())))
+                .isNotEmpty()
+                .isSubsetOf(PROMISED);
     }
 
     @Test

@@ -8,7 +8,7 @@ import java.nio.file.Path;
 import java.util.HexFormat;
 import java.util.Map;
 
-/** A user's file on its way in. It holds all the limits, which docs/files.md states, and stops at the first that is passed. */
+/** A user's file on its way in. It holds all the limits, which docs/commands/files.md states, and stops at the first that is passed. */
 final class Intake extends InputStream {
     private static final long MIB = 1 << 20, GIB = 1 << 30;
 

@@ -6,7 +6,7 @@ import org.ibscope.health.internal.html.Document;
 import org.ibscope.health.internal.html.MapJson;
 import org.ibscope.util.Json;
 
-/** The page of {@code check --html}, whole, and in parts for a server that keeps it live. See docs/report-page.md. */
+/** The page of {@code check --html}, whole, and in parts for a server that keeps it live. See docs/checks/report-page.md. */
 public final class ReportPage {
     private ReportPage() {}
 

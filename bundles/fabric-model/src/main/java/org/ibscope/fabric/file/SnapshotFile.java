@@ -9,11 +9,11 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.layout.Data;
-import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SwitchInfo;
@@ -21,7 +21,7 @@ import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON of a snapshot, but for what its collectors keep under {@code data}. docs/snapshots.md describes it. */
+/** The JSON of a snapshot, but for what its collectors keep under {@code data}. docs/commands/snapshots.md describes it. */
 public final class SnapshotFile {
     private static final String FORMAT = "ibscope-snapshot";
     private static final int VERSION = 1;
@@ -38,7 +38,7 @@ public final class SnapshotFile {
                 .put(
                         "fabric",
                         Json.object()
-                                .put("origin", origin == null ? null : encode(origin.id()))
+                                .put("origin", origin == null ? null : Saved.port(origin.id()))
                                 .put("unread", fabric.gaps().stream().map(SnapshotFile::encode))
                                 .put("nodes", fabric.nodes().stream().map(SnapshotFile::encode)));
     }
@@ -70,17 +70,12 @@ public final class SnapshotFile {
                 .put("rate", rate == null || rate.width() == null || rate.speed() == null ? null : rate)
                 .put("portInfo", hex(port.info()))
                 .put("attributes", attributes)
-                .put("peer", peer == null ? null : encode(peer.id()));
-    }
-
-    /** A port's name, for collectors too. */
-    public static Json encode(PortId id) {
-        return Json.object().put("guid", id.node()).put("port", id.port());
+                .put("peer", peer == null ? null : Saved.port(peer.id()));
     }
 
     public static Json encode(Gap gap) {
         return Json.object()
-                .put("ports", gap.ports().stream().map(SnapshotFile::encode))
+                .put("ports", gap.ports().stream().map(Saved::port))
                 .put("problem", gap.problem())
                 .put("advice", gap.advice())
                 .put("cause", gap.cause());
@@ -118,19 +113,19 @@ public final class SnapshotFile {
                                         new PortId(
                                                 node.get("guid").text(Guid::parse),
                                                 port.get("port").number(255)),
-                                        portId(peer))))));
-        saved.get("origin").optional().map(SnapshotFile::portId).ifPresent(fabric::origin);
+                                        Saved.portId(peer))))));
+        saved.get("origin").optional().map(Saved::portId).ifPresent(fabric::origin);
         saved.get("unread").items().map(SnapshotFile::gap).forEach(fabric::gap);
         return fabric.build();
     }
 
     private static FabricBuilder.NodeBuilder addNode(FabricBuilder fabric, JsonInput saved) {
-        FabricBuilder.NodeBuilder node = fabric.node(data(saved.get("nodeInfo"), NodeInfo.LAYOUT))
+        FabricBuilder.NodeBuilder node = fabric.node(Saved.data(saved.get("nodeInfo"), NodeInfo.LAYOUT))
                 .description(saved.get("description").text());
-        saved.get("switchInfo").optional().ifPresent(info -> node.switchInfo(data(info, SwitchInfo.LAYOUT)));
+        saved.get("switchInfo").optional().ifPresent(info -> node.switchInfo(Saved.data(info, SwitchInfo.LAYOUT)));
         saved.get("ports").items().forEach(each -> {
             FabricBuilder.PortBuilder port = node.port(each.get("port").number(255));
-            each.get("portInfo").optional().ifPresent(info -> port.info(data(info, PortInfo.LAYOUT)));
+            each.get("portInfo").optional().ifPresent(info -> port.info(Saved.data(info, PortInfo.LAYOUT)));
             port.guid(each.get("guid").text(Guid::parse))
                     .lid(
                             new Lid(each.get("lid").number(0xffff)),
@@ -144,22 +139,9 @@ public final class SnapshotFile {
         return node;
     }
 
-    /** An attribute that was kept in hex. */
-    public static <T> Data<T> data(JsonInput saved, Layout<T> layout) {
-        byte[] bytes = saved.text(HEX::parseHex);
-        if (bytes.length != layout.size()) {
-            throw saved.problem("expected " + layout.size() + " bytes");
-        }
-        return layout.decode(bytes, 0);
-    }
-
-    public static PortId portId(JsonInput saved) {
-        return new PortId(saved.get("guid").text(Guid::parse), saved.get("port").number(255));
-    }
-
     public static Gap gap(JsonInput saved) {
         return new Gap(
-                saved.get("ports").items().map(SnapshotFile::portId).toList(),
+                saved.get("ports").items().map(Saved::portId).toList(),
                 saved.get("problem").text(),
                 saved.get("advice").text(),
                 saved.get("cause").text(Gap.Cause::valueOf));

@@ -16,6 +16,7 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
@@ -101,12 +102,12 @@ public final class TopologyJson {
                 .items()
                 .forEach(node -> nodes.put(node.get("guid").text(Guid::parse), node.here(() -> addNode(fabric, node))));
         root.get("links").items().forEach(link -> {
-            link.here(() -> fabric.connect(SnapshotFile.portId(link.get("a")), SnapshotFile.portId(link.get("b"))));
+            link.here(() -> fabric.connect(Saved.portId(link.get("a")), Saved.portId(link.get("b"))));
             String rate = Stream.of("width", "speed")
                     .map(name -> link.get(name).optional().map(JsonInput::text).orElse("?"))
                     .collect(Collectors.joining());
             for (JsonInput end : List.of(link.get("a"), link.get("b"))) {
-                PortId id = SnapshotFile.portId(end);
+                PortId id = Saved.portId(end);
                 FabricBuilder.NodeBuilder node = requireNonNull(nodes.get(id.node()));
                 node.port(id.port()).rate(rate.contains("?") ? null : link.here(() -> LinkRate.parse(rate)));
                 node.endPort(id.port())
@@ -114,7 +115,7 @@ public final class TopologyJson {
                         .lid(lid(end), end.get("lmc").number(7));
             }
         });
-        root.get("origin").optional().map(SnapshotFile::portId).ifPresent(fabric::origin);
+        root.get("origin").optional().map(Saved::portId).ifPresent(fabric::origin);
         root.get("unread")
                 .items()
                 .forEach(gap -> fabric.gap(new Gap(

@@ -1,6 +1,6 @@
-/** Saved fabrics: ibnetdiscover's text and its cache, and ibsim's net files. */
-@Export
-@Version("1.0.0")
+/** The files that hold a fabric. Private to ibscope's own bundles: any release may change it. */
+@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
+@Version("0.1.0")
 @NullMarked
 package org.ibscope.fabric.file;
 

@@ -20,9 +20,9 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.InputException;
 import org.ibscope.util.JsonInput;
@@ -67,7 +67,7 @@ final class Accepted {
                 .add(new Earlier(
                         finding.get("severity").text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT))),
                         finding.get("message").text(),
-                        finding.get("ports").items().map(SnapshotFile::portId).collect(Collectors.toSet())));
+                        finding.get("ports").items().map(Saved::portId).collect(Collectors.toSet())));
     }
 
     private void add(String line, Consumer<String> checks) {

@@ -14,9 +14,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.Guid;
@@ -132,7 +132,7 @@ public final class FirmwareCollector implements Collector {
         Map<Guid, Data<GeneralInfo>> answers = new HashMap<>();
         nodes.names()
                 .forEach(guid -> answers.put(
-                        nodes.here(() -> Guid.parse(guid)), SnapshotFile.data(nodes.get(guid), GeneralInfo.LAYOUT)));
+                        nodes.here(() -> Guid.parse(guid)), Saved.data(nodes.get(guid), GeneralInfo.LAYOUT)));
         return snapshot.with(Firmware.class, new Firmware(answers));
     }
 }

@@ -10,7 +10,7 @@ import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
-import org.ibscope.discovery.StartPoint;
+import org.ibscope.discovery.diags.StartPoint;
 import org.ibscope.discovery.internal.print.DiffKey;
 import org.ibscope.discovery.internal.print.Exports;
 import org.ibscope.discovery.internal.print.LinkInfoPrinter;

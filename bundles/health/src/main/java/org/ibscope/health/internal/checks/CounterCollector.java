@@ -12,9 +12,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.health.CounterReader;
 import org.ibscope.health.Counters;
 import org.ibscope.mad.MadException;
@@ -128,7 +128,7 @@ public final class CounterCollector implements Collector {
             WANTED.forEach(counter -> values.get(counter).stream()
                     .filter(value -> value != 0)
                     .forEach(value -> counts.put(counter.toString(), Long.toUnsignedString(value))));
-            return SnapshotFile.encode(entry.getKey())
+            return Saved.port(entry.getKey())
                     .put("nanos", values.nanos() - start)
                     .put("values", counts)
                     .put(
@@ -161,7 +161,7 @@ public final class CounterCollector implements Collector {
                     .map(name -> name.text(Counter::parse))
                     .collect(Collectors.toSet());
             reading.put(
-                    SnapshotFile.portId(port),
+                    Saved.portId(port),
                     CounterValues.of(values, saturated, port.get("nanos").number(Long.MAX_VALUE)));
         });
         return reading;

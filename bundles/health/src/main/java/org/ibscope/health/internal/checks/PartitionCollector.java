@@ -14,9 +14,9 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PKeyTable;
@@ -109,8 +109,7 @@ public final class PartitionCollector implements Collector {
                                 "ports",
                                 partitions.byPort().entrySet().stream()
                                         .sorted(Map.Entry.comparingByKey())
-                                        .map(port -> SnapshotFile.encode(port.getKey())
-                                                .put("partitions", port.getValue()))));
+                                        .map(port -> Saved.port(port.getKey()).put("partitions", port.getValue()))));
     }
 
     @Override
@@ -119,7 +118,7 @@ public final class PartitionCollector implements Collector {
         saved.get("ports")
                 .items()
                 .forEach(port -> keys.put(
-                        SnapshotFile.portId(port),
+                        Saved.portId(port),
                         port.get("partitions")
                                 .items()
                                 .map(key -> key.number(0xffff))

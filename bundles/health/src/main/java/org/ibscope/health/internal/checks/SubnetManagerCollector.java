@@ -7,9 +7,9 @@ import java.util.Optional;
 import java.util.Set;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.health.Reach;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
@@ -83,7 +83,7 @@ public final class SubnetManagerCollector implements Collector {
                         .put(
                                 "managers",
                                 managers.all().stream()
-                                        .map(manager -> SnapshotFile.encode(manager.port())
+                                        .map(manager -> Saved.port(manager.port())
                                                 .put("state", manager.state() < 0 ? null : manager.state())
                                                 .put("unread", manager.state() == SubnetManagers.UNREAD)
                                                 .put("priority", manager.priority()))));
@@ -96,7 +96,7 @@ public final class SubnetManagerCollector implements Collector {
                 new SubnetManagers(saved.get("managers")
                         .items()
                         .map(manager -> new SubnetManagers.Manager(
-                                SnapshotFile.portId(manager),
+                                Saved.portId(manager),
                                 manager.get("state")
                                         .optional()
                                         .map(state -> state.number(15))

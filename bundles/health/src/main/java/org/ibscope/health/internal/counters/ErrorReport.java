@@ -7,7 +7,7 @@ import java.util.List;
 import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.ibscope.discovery.LinkText;
+import org.ibscope.discovery.diags.LinkText;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;

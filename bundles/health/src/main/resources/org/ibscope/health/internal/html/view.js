@@ -1,4 +1,4 @@
-// Puts the parts together and holds the selection. This is the script's only public face: see docs/report-page.md.
+// Puts the parts together and holds the selection. This is the script's only public face: see docs/checks/report-page.md.
 
 function mount(root, { caption = "", onSelect = () => {} } = {}) {
   let graph = buildGraph({ nodes: [], cables: [] });

@@ -6,7 +6,7 @@ import java.util.List;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.fabric.Saved;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +45,7 @@ public record Event(Instant time, String type, String message, List<Place> ports
                 saved.get("ports")
                         .items()
                         .map(port -> new Place(
-                                SnapshotFile.portId(port),
+                                Saved.portId(port),
                                 port.get("description")
                                         .optional()
                                         .map(JsonInput::text)
@@ -58,8 +58,6 @@ public record Event(Instant time, String type, String message, List<Place> ports
                 .put("time", time)
                 .put("type", type)
                 .put("message", message)
-                .put(
-                        "ports",
-                        ports.stream().map(port -> SnapshotFile.encode(port.id).put("description", port.description)));
+                .put("ports", ports.stream().map(port -> Saved.port(port.id).put("description", port.description)));
     }
 }

@@ -10,7 +10,7 @@ import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.fabric.Saved;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.sa.MftRecord;
@@ -47,7 +47,7 @@ final class SavedRouting {
                                         .put(
                                                 "loop",
                                                 loops.cycle().stream()
-                                                        .map(hop -> SnapshotFile.encode(hop.from())
+                                                        .map(hop -> Saved.port(hop.from())
                                                                 .put("vl", hop.lane()))));
     }
 
@@ -100,7 +100,7 @@ final class SavedRouting {
     }
 
     private static CreditLoops.Hop hop(JsonInput saved, Fabric fabric) {
-        Port from = fabric.port(SnapshotFile.portId(saved));
+        Port from = fabric.port(Saved.portId(saved));
         if (from == null || from.peer() == null) {
             throw saved.problem("the fabric has no such cable");
         }

@@ -1,4 +1,4 @@
-package org.ibscope.discovery;
+package org.ibscope.discovery.diags;
 
 import java.util.Collections;
 import java.util.Comparator;

@@ -1,10 +1,11 @@
-package org.ibscope.discovery;
+package org.ibscope.discovery.diags;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
+import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.mad.Address;

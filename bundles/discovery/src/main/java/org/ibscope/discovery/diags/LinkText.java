@@ -1,4 +1,4 @@
-package org.ibscope.discovery;
+package org.ibscope.discovery.diags;
 
 import java.util.List;
 import org.ibscope.discovery.internal.chassis.Enclosures;
