@@ -1,5 +1,7 @@
 package org.ibscope.fabric;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -16,28 +18,19 @@ public final class Fabric {
 
     private final Map<Guid, Node> byGuid;
     private final List<Node> nodes;
-    private final List<Link> links;
     private final @Nullable PortId origin;
     private final List<Gap> gaps;
 
-    /** Worked out at first use. Threads that race for it come to the same. */
+    /** This and the links are worked out at first use. Threads that race for them come to the same. */
     volatile @Nullable DirectedRoutes routes;
+
+    private volatile @Nullable List<Link> links;
 
     Fabric(Map<Guid, Node> byGuid, @Nullable PortId origin, List<Gap> gaps) {
         this.byGuid = byGuid;
         this.nodes = List.copyOf(byGuid.values());
         this.origin = origin;
         this.gaps = List.copyOf(gaps);
-        List<Link> cables = new ArrayList<>();
-        for (Node node : nodes) {
-            for (Port port : node.ports()) {
-                Link link = Link.of(port);
-                if (link != null && link.a().equals(port)) {
-                    cables.add(link);
-                }
-            }
-        }
-        this.links = List.copyOf(cables);
     }
 
     /** In the file's order; from a scan, farthest first, as ibnetdiscover lists them. */
@@ -60,7 +53,21 @@ public final class Fabric {
 
     /** Each cable once. */
     public List<Link> links() {
-        return links;
+        List<Link> known = links;
+        if (known == null) {
+            List<Link> cables = new ArrayList<>();
+            for (Node node : nodes) {
+                for (Port port : node.ports()) {
+                    Link link = Link.of(port);
+                    if (link != null && link.a().equals(port)) {
+                        cables.add(link);
+                    }
+                }
+            }
+            known = List.copyOf(cables);
+            links = known;
+        }
+        return known;
     }
 
     /** The port from which it was scanned, or null if that is not known. */
@@ -82,7 +89,7 @@ public final class Fabric {
         int routers = nodes(NodeType.ROUTER).size();
         return Text.count(nodes(NodeType.SWITCH).size(), "switch") + ", "
                 + Text.count(nodes(NodeType.CA).size(), "CA") + ", "
-                + (routers == 0 ? "" : Text.count(routers, "router") + ", ") + Text.count(links.size(), "cable");
+                + (routers == 0 ? "" : Text.count(routers, "router") + ", ") + Text.count(links().size(), "cable");
     }
 
     /** A line for each gap. */
@@ -142,8 +149,11 @@ public final class Fabric {
             }
             renamed.put(node.guid(), copy);
         }
-        links.forEach(
-                link -> FabricBuilder.join(renamed, link.a().id(), link.b().id()));
+        links().forEach(link -> copyOf(link.a(), renamed).join(copyOf(link.b(), renamed)));
         return new Fabric(renamed, origin, gaps);
+    }
+
+    private static Port copyOf(Port port, Map<Guid, Node> copies) {
+        return requireNonNull(requireNonNull(copies.get(port.node().guid())).port(port.number()));
     }
 }

@@ -1,7 +1,5 @@
 package org.ibscope.fabric;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,7 +22,6 @@ import org.jspecify.annotations.Nullable;
 /** Collects nodes, ports and cables. What contradicts itself is refused with an InputException. */
 public final class FabricBuilder {
     private final Map<Guid, NodeBuilder> nodes = new LinkedHashMap<>();
-    private final Map<PortId, PortId> cables = new HashMap<>();
     private final List<Gap> gaps = new ArrayList<>();
     private @Nullable PortId origin;
 
@@ -57,21 +54,26 @@ public final class FabricBuilder {
         if (a.equals(b) || a.port() == 0 || b.port() == 0) {
             throw new InputException("no cable can join " + a + " to " + b);
         }
-        plug(a, b);
-        plug(b, a);
+        PortBuilder near = freePort(a, b);
+        PortBuilder far = freePort(b, a);
+        near.peerId = b;
+        near.peer = far;
+        far.peerId = a;
+        far.peer = near;
         return this;
     }
 
-    private void plug(PortId port, PortId peer) {
+    private PortBuilder freePort(PortId port, PortId peer) {
         NodeBuilder node = nodes.get(port.node());
         if (node == null) {
             throw new InputException("there is no node " + port.node());
         }
-        node.port(port.port());
-        PortId earlier = cables.putIfAbsent(port, peer);
+        PortBuilder found = node.port(port.port());
+        PortId earlier = found.peerId;
         if (earlier != null && !earlier.equals(peer)) {
             throw new InputException(port + " is cabled both to " + earlier + " and to " + peer);
         }
+        return found;
     }
 
     /** Sets the port from which the fabric was scanned. */
@@ -88,26 +90,21 @@ public final class FabricBuilder {
     public Fabric build() {
         Map<Guid, Node> built = new LinkedHashMap<>();
         nodes.forEach((guid, node) -> built.put(guid, node.build()));
-        cables.forEach((a, b) -> join(built, a, b));
         return new Fabric(built, origin, gaps);
-    }
-
-    static void join(Map<Guid, Node> nodes, PortId a, PortId b) {
-        Port near = requireNonNull(requireNonNull(nodes.get(a.node())).port(a.port()));
-        Port far = requireNonNull(requireNonNull(nodes.get(b.node())).port(b.port()));
-        near.peer = far;
-        far.peer = near;
     }
 
     /** A node under construction. */
     public static final class NodeBuilder {
         private final Data<NodeInfo> info;
-        private final Map<Integer, PortBuilder> ports = new HashMap<>();
+        private final boolean isSwitch;
+        private final @Nullable PortBuilder[] ports;
         private String description = "";
         private @Nullable Data<SwitchInfo> switchInfo;
 
         private NodeBuilder(Data<NodeInfo> info) {
             this.info = info;
+            isSwitch = info.get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code();
+            ports = new PortBuilder[info.getInt(NodeInfo.NUM_PORTS) + 1];
         }
 
         public NodeBuilder description(String text) {
@@ -122,28 +119,32 @@ public final class FabricBuilder {
 
         /** A port, which is made at its first mention. */
         public PortBuilder port(int number) {
-            boolean isSwitch = info.get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code();
-            if (number < (isSwitch ? 0 : 1) || number > info.get(NodeInfo.NUM_PORTS)) {
+            if (number < (isSwitch ? 0 : 1) || number >= ports.length) {
                 throw new InputException("node " + new Guid(info.get(NodeInfo.GUID)) + " has no port " + number
                         + ": it has " + Text.count(info.get(NodeInfo.NUM_PORTS), "port"));
             }
-            return ports.computeIfAbsent(number, unused -> new PortBuilder());
+            PortBuilder port = ports[number];
+            if (port == null) {
+                port = new PortBuilder();
+                ports[number] = port;
+            }
+            return port;
         }
 
         /** The port that holds a port's GUID and LID: on a switch port 0, and otherwise itself. */
         public PortBuilder endPort(int number) {
-            return port(info.get(NodeInfo.NODE_TYPE) == NodeType.SWITCH.code() ? 0 : number);
+            return port(isSwitch ? 0 : number);
         }
 
         private Node build() {
             Node node = new Node(info, description, switchInfo);
-            PortBuilder management = node.isSwitch() ? port(0) : null;
-            ports.forEach((number, port) -> {
-                PortBuilder owner = management == null ? port : management;
-                Guid guid = owner.guid == null ? new Guid(info.get(NodeInfo.PORT_GUID)) : owner.guid;
-                node.ports[number] = new Port(
-                        node, number, guid, owner.lid, owner.lmc, port.info, port.rate, Map.copyOf(port.attributes));
-            });
+            PortBuilder management = isSwitch ? port(0) : null;
+            for (int number = 0; number < ports.length; number++) {
+                PortBuilder port = ports[number];
+                if (port != null) {
+                    node.ports[number] = port.build(node, number, management == null ? port : management);
+                }
+            }
             return node;
         }
     }
@@ -157,7 +158,25 @@ public final class FabricBuilder {
         private @Nullable LinkRate rate;
         private Map<String, byte[]> attributes = Map.of();
 
+        private @Nullable PortId peerId;
+        private @Nullable PortBuilder peer;
+        /** Set from when this end is built until the other is. */
+        private @Nullable Port waiting;
+
         private PortBuilder() {}
+
+        /** @param owner holds its GUID and LID */
+        private Port build(Node node, int number, PortBuilder owner) {
+            Guid named = owner.guid == null ? new Guid(node.info().get(NodeInfo.PORT_GUID)) : owner.guid;
+            Port port = new Port(node, number, named, owner.lid, owner.lmc, info, rate, Map.copyOf(attributes));
+            if (peer != null && peer.waiting != null) {
+                port.join(peer.waiting);
+                peer.waiting = null;
+            } else if (peer != null) {
+                waiting = port;
+            }
+            return port;
+        }
 
         /** By default, the port GUID in the node's NodeInfo. */
         public PortBuilder guid(Guid value) {

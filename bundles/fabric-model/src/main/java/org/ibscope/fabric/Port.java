@@ -25,8 +25,7 @@ public final class Port {
     /** Bytes, not Data, so that a fabric keeps no vendor's classes alive. */
     final Map<String, byte[]> attributes;
 
-    @Nullable
-    Port peer;
+    private @Nullable Port peer;
 
     /** Worked out at first use. Threads that race for it come to the same. */
     private @Nullable LinkRate rate;
@@ -48,6 +47,11 @@ public final class Port {
         this.info = info;
         this.statedRate = statedRate;
         this.attributes = attributes;
+    }
+
+    void join(Port other) {
+        peer = other;
+        other.peer = this;
     }
 
     public Node node() {

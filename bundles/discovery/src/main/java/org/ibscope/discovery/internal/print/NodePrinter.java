@@ -1,6 +1,8 @@
 package org.ibscope.discovery.internal.print;
 
+import java.util.HashMap;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import org.ibscope.discovery.internal.chassis.Enclosures;
 import org.ibscope.discovery.internal.chassis.Xsigo;
@@ -19,6 +21,11 @@ final class NodePrinter {
     private final NodeNames names;
     private final boolean full;
     private final @Nullable Enclosures grouping;
+
+    /** A switch is named once for each of its cables. */
+    private final Map<Node, Label> labels = new HashMap<>();
+
+    private record Label(String id, String name) {}
 
     /** @param grouping null unless nodes are grouped by chassis */
     NodePrinter(NodeNames names, boolean full, @Nullable Enclosures grouping) {
@@ -52,12 +59,23 @@ final class NodePrinter {
                 + '"';
     }
 
+    private Label label(Node node) {
+        Label label = labels.get(node);
+        if (label == null) {
+            label = new Label(id(node), names.asciiName(node.guid(), node.description()));
+            labels.put(node, label);
+        }
+        return label;
+    }
+
     private static String hex(long value) {
         return Long.toHexString(value);
     }
 
     String record(Node node, String prefix) {
-        StringBuilder text = new StringBuilder(identity(node, prefix)).append(header(node, prefix));
+        StringBuilder text = new StringBuilder(256 + 80 * node.portCount())
+                .append(identity(node, prefix))
+                .append(header(node, prefix));
         for (Port port : node.ports()) {
             appendPort(text, port, prefix);
         }
@@ -95,7 +113,7 @@ final class NodePrinter {
     }
 
     String header(Node node, String prefix) {
-        return prefix + kind(node) + "\t" + node.portCount() + " " + id(node) + "\t\t# " + comment(node)
+        return prefix + kind(node) + "\t" + node.portCount() + " " + label(node).id + "\t\t# " + comment(node)
                 + (grouping != null && Xsigo.isController(node.guid()) ? " (scp)" : "") + "\n";
     }
 
@@ -112,7 +130,7 @@ final class NodePrinter {
     }
 
     String name(Node node) {
-        return names.asciiName(node.guid(), node.description());
+        return label(node).name;
     }
 
     /** Empty for a port with no cable. */
@@ -130,11 +148,12 @@ final class NodePrinter {
             return;
         }
         boolean onSwitch = port.node().isSwitch();
-        line.append(prefix).append(number(port));
+        Label far = label(peer.node());
+        appendNumber(line.append(prefix), port);
         if (!onSwitch) {
             line.append('(').append(hex(port.guid().value())).append(") ");
         }
-        line.append('\t').append(id(peer.node())).append(number(peer));
+        appendNumber(line.append('\t').append(far.id), peer);
         if (!peer.node().isSwitch()) {
             line.append(onSwitch ? "(" : " (").append(hex(peer.guid().value())).append(") ");
         }
@@ -147,9 +166,9 @@ final class NodePrinter {
                     .append(' ');
         }
         line.append('"')
-                .append(name(peer.node()))
+                .append(far.name)
                 .append("\" lid ")
-                .append(peer.lid())
+                .append(peer.lid().value())
                 .append(' ')
                 .append(rate(port.rate(), ""));
         Data<PortInfo> info = port.info();
@@ -166,8 +185,11 @@ final class NodePrinter {
         line.append('\n');
     }
 
-    private String number(Port port) {
+    private void appendNumber(StringBuilder line, Port port) {
+        line.append('[').append(port.number()).append(']');
         int external = grouping == null ? 0 : grouping.externalPort(port);
-        return "[" + port.number() + "]" + (external == 0 ? "" : "[ext " + external + "]");
+        if (external != 0) {
+            line.append("[ext ").append(external).append(']');
+        }
     }
 }

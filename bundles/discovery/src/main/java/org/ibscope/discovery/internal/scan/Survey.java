@@ -19,6 +19,7 @@ import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Route;
+import org.ibscope.mad.layout.Data;
 
 /** The graph that a scan has found so far. */
 final class Survey {
@@ -88,11 +89,16 @@ final class Survey {
         return order;
     }
 
+    /** The ports that lead on, those that were probed last. This and toFabric use loops: they run once, on a cold Java. */
     List<SeenPort> exits(SeenNode node) {
-        return node.knownPorts()
-                .filter(this::leadsOn)
-                .sorted(Comparator.comparing(port -> !port.attributes.isEmpty()))
-                .toList();
+        List<SeenPort> exits = new ArrayList<>();
+        int unprobed = 0;
+        for (SeenPort port : node.ports) {
+            if (port != null && leadsOn(port)) {
+                exits.add(port.attributes.isEmpty() ? unprobed++ : exits.size(), port);
+            }
+        }
+        return exits;
     }
 
     Fabric toFabric(List<Gap> gaps) {
@@ -101,19 +107,27 @@ final class Survey {
         List<SeenNode> farthestFirst = new ArrayList<>(all);
         Collections.reverse(farthestFirst);
         FabricBuilder fabric = new FabricBuilder().origin(origin.id());
-        for (SeenNode node : farthestFirst) {
-            FabricBuilder.NodeBuilder built = fabric.node(node.info)
-                    .description(Objects.toString(node.description, ""))
-                    .switchInfo(node.switchInfo);
-            node.knownPorts().forEach(port -> copy(port, built.port(port.number)));
-        }
-        farthestFirst.stream().flatMap(SeenNode::knownPorts).forEach(port -> {
-            if (port.peer != null && port.id().compareTo(port.peer.id()) < 0) {
-                fabric.connect(port.id(), port.peer.id());
-            }
-        });
+        farthestFirst.forEach(node -> copy(node, fabric.node(node.info)));
+        farthestFirst.forEach(node -> connect(node, fabric));
         gaps.forEach(fabric::gap);
         return fabric.build();
+    }
+
+    private static void copy(SeenNode from, FabricBuilder.NodeBuilder to) {
+        to.description(Objects.toString(from.description, "")).switchInfo(from.switchInfo);
+        for (SeenPort port : from.ports) {
+            if (port != null) {
+                copy(port, to.port(port.number));
+            }
+        }
+    }
+
+    private static void connect(SeenNode node, FabricBuilder fabric) {
+        for (SeenPort port : node.ports) {
+            if (port != null && port.peer != null && port.id().compareTo(port.peer.id()) < 0) {
+                fabric.connect(port.id(), port.peer.id());
+            }
+        }
     }
 
     private static void copy(SeenPort from, FabricBuilder.PortBuilder to) {
@@ -123,6 +137,8 @@ final class Survey {
         if (from.info != null) {
             to.info(from.info);
         }
-        from.attributes.forEach(to::attribute);
+        for (Data<?> attribute : from.attributes) {
+            to.attribute(attribute);
+        }
     }
 }

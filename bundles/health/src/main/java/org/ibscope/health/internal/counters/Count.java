@@ -17,7 +17,12 @@ record Count(Field<?> field, long value, boolean scaled) {
     }
 
     void appendTo(StringBuilder line) {
-        line.append(" [").append(field.name()).append(" == ").append(Long.toUnsignedString(value));
+        line.append(" [").append(field.name()).append(" == ");
+        if (value >= 0) {
+            line.append(value);
+        } else {
+            line.append(Long.toUnsignedString(value));
+        }
         if (scaled) {
             appendWithUnit(line.append(" ("));
             line.append(')');
