@@ -63,12 +63,12 @@ final class Questions {
         return false;
     }
 
-    void askAgain(Runnable beforeEachRound) {
+    void askAgain(Runnable beforeEachRound, Runnable drain) {
         for (int fruitless = 0; misses.any(lossSeen) && fruitless < (lossSeen ? ROUNDS_UNDER_LOSS : 1); ) {
             long before = facts;
             beforeEachRound.run();
             misses.askAgain(lossSeen);
-            batch.drain();
+            drain.run();
             fruitless = facts > before ? 0 : fruitless + 1;
         }
     }

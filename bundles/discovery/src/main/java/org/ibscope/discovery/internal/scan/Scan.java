@@ -6,6 +6,7 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.PortProbe;
@@ -50,6 +51,10 @@ final class Scan {
     /** Ports to follow, by the length of their routes: nearest first keeps the routes shortest. */
     private final TreeMap<Integer, Deque<SeenPort>> frontier = new TreeMap<>();
 
+    /** Switches whose ports are not read before all nearer cables are known, by the length of their routes. */
+    private final TreeMap<Integer, List<SeenNode>> postponed = new TreeMap<>();
+
+    private int switches;
     private int following;
     private int cables;
 
@@ -79,11 +84,11 @@ final class Scan {
     private Fabric run() {
         SeenPort origin = survey.origin;
         enter(origin, origin.node.way, origin.node.info, true);
-        batch.drain();
+        drain();
         if (plan.maxHops() < Route.MAX_HOPS) {
             overshoot();
         }
-        questions.askAgain(survey::reroute);
+        questions.askAgain(survey::reroute, this::drain);
         List<Gap> gaps = new ArrayList<>(duplicates.settle());
         if (origin.info != null && !origin.isUp() && !origin.node.isSwitch) {
             gaps.add(new Gap(
@@ -96,6 +101,13 @@ final class Scan {
         return survey.toFabric(gaps);
     }
 
+    /** Postponed switches come a tier at a time, since each finds the cables that the next need not read. */
+    private void drain() {
+        for (batch.drain(); !postponed.isEmpty(); batch.drain()) {
+            postponed.pollFirstEntry().getValue().forEach(node -> readPorts(node, SeenPort::borrowRate));
+        }
+    }
+
     private void overshoot() {
         survey.breadthFirst().entrySet().stream()
                 .filter(entry -> entry.getKey().way.route().hops() == plan.maxHops())
@@ -103,7 +115,7 @@ final class Scan {
                         .filter(port -> port.isUp() && !port.equals(entry.getValue())))
                 .findFirst()
                 .ifPresent(this::enqueue);
-        batch.drain();
+        drain();
     }
 
     private static boolean isSound(Data<NodeInfo> info, boolean isStart) {
@@ -138,13 +150,26 @@ final class Scan {
                 node.switchInfo = data;
                 introduce(node.port(0));
             });
-            for (int number = 0; number < node.ports.length; number++) {
-                readPort(node.port(number));
+            readPort(node.port(0));
+            if (++switches > plan.bothEndsFor()) {
+                postponed
+                        .computeIfAbsent(way.route().hops(), unused -> new ArrayList<>())
+                        .add(node);
+            } else {
+                readPorts(node, any -> false);
             }
         } else if (!node.isSwitch && port.guid == null) {
             port.guid = new Guid(info.get(NodeInfo.PORT_GUID));
             port.arrival = way;
             readPort(port);
+        }
+    }
+
+    private void readPorts(SeenNode node, Predicate<SeenPort> spared) {
+        for (int number = 1; number < node.ports.length; number++) {
+            if (!spared.test(node.port(number))) {
+                readPort(node.port(number));
+            }
         }
     }
 

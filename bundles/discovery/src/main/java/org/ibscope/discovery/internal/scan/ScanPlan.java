@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
  * @param start the route to the first node
  * @param maxHops the longest route to follow. Beyond it one more cable is followed, because iblinkinfo does so and its
  *     output shows it
+ * @param bothEndsFor how many switches have all their ports read. On later ones, a port whose peer has been read
+ *     gets that one's rate, and no PortInfo
  * @param probes whether to run the registered probes
  * @param progress is offered the scan's status after each answer
  * @param arrivals is told of each node that the scan comes to, new or known
@@ -22,6 +24,7 @@ import org.jspecify.annotations.Nullable;
 public record ScanPlan(
         Route start,
         int maxHops,
+        int bothEndsFor,
         boolean probes,
         Consumer<Supplier<String>> progress,
         Consumer<Arrival> arrivals,
@@ -35,18 +38,30 @@ public record ScanPlan(
             String description) {}
 
     public static ScanPlan whole(boolean probes, Consumer<Supplier<String>> progress) {
-        return new ScanPlan(Route.LOCAL, Route.MAX_HOPS, probes, progress, arrival -> {}, (sighting, batch) -> {});
+        return new ScanPlan(
+                Route.LOCAL,
+                Route.MAX_HOPS,
+                Integer.MAX_VALUE,
+                probes,
+                progress,
+                arrival -> {},
+                (sighting, batch) -> {});
     }
 
     public ScanPlan around(Route route, int longest) {
-        return new ScanPlan(route, Math.min(longest, Route.MAX_HOPS), probes, progress, arrivals, companion);
+        return new ScanPlan(
+                route, Math.min(longest, Route.MAX_HOPS), bothEndsFor, probes, progress, arrivals, companion);
+    }
+
+    public ScanPlan oneEndAfter(int switches) {
+        return new ScanPlan(start, maxHops, switches, probes, progress, arrivals, companion);
     }
 
     public ScanPlan telling(Consumer<Arrival> listener) {
-        return new ScanPlan(start, maxHops, probes, progress, listener, companion);
+        return new ScanPlan(start, maxHops, bothEndsFor, probes, progress, listener, companion);
     }
 
     ScanPlan with(Companion other) {
-        return new ScanPlan(start, maxHops, probes, progress, arrivals, other);
+        return new ScanPlan(start, maxHops, bothEndsFor, probes, progress, arrivals, other);
     }
 }

@@ -3,6 +3,8 @@ package org.ibscope.discovery.internal.scan;
 import java.util.List;
 import org.ibscope.fabric.PortId;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkSettings;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
 import org.jspecify.annotations.Nullable;
@@ -20,6 +22,10 @@ final class SeenPort {
 
     @Nullable
     SeenPort peer;
+
+    /** What its peer reported, if it was not read itself. */
+    @Nullable
+    LinkRate rate;
 
     List<Data<?>> attributes = List.of();
     /** On an adapter, the way that ends at this port. */
@@ -49,6 +55,15 @@ final class SeenPort {
 
     boolean isUp() {
         return info != null && info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP;
+    }
+
+    /** Takes the rate from the cable's other end. False if that is unknown, or has a vendor's say in it. */
+    boolean borrowRate() {
+        Data<PortInfo> capabilities = peer != null && peer.node.isSwitch ? peer.node.port(0).info : null;
+        if (peer != null && peer.info != null && capabilities != null && peer.attributes.isEmpty()) {
+            rate = new LinkSettings(peer.info, capabilities, null).active();
+        }
+        return rate != null;
     }
 
     void unplug() {

@@ -136,6 +136,8 @@ final class Survey {
         }
         if (from.info != null) {
             to.info(from.info);
+        } else {
+            to.rate(from.rate);
         }
         for (Data<?> attribute : from.attributes) {
             to.attribute(attribute);

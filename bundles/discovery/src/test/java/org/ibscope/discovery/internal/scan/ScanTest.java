@@ -48,6 +48,7 @@ class ScanTest {
 
     private SimFixture sim;
     private Fabric model;
+    private int bothEndsFor = Integer.MAX_VALUE;
 
     private Fabric scan(String cables, String... faults) {
         return scan(cables, fixture -> fixture.plant(faults));
@@ -58,7 +59,8 @@ class ScanTest {
         try (SimFixture fixture = new SimFixture(model)) {
             sim = fixture;
             prepare.accept(fixture);
-            return Scan.run(fixture.open(), ScanPlan.whole(true, status -> {}), List.of(FDR10));
+            return Scan.run(
+                    fixture.open(), ScanPlan.whole(true, status -> {}).oneEndAfter(bothEndsFor), List.of(FDR10));
         }
     }
 
@@ -66,6 +68,14 @@ class ScanTest {
         return fabric.links().stream()
                 .map(link -> link + " " + link.rate() + " " + link.b().guid())
                 .sorted()
+                .toList();
+    }
+
+    /** In the fabric's own order, which is that of the output. */
+    private static List<String> ends(Fabric fabric) {
+        return fabric.nodes().stream()
+                .flatMap(node -> node.ports().stream())
+                .map(port -> port + " " + port.peer() + " " + port.rate())
                 .toList();
     }
 
@@ -98,6 +108,13 @@ class ScanTest {
         }
         assertWhole(scan(cables.toString()));
         assertThat(sim.asked).doesNotHaveDuplicates();
+
+        Fabric readTwice = scan(cables.toString());
+        bothEndsFor = random.nextInt(4);
+        Fabric readOnce = scan(cables.toString());
+        bothEndsFor = Integer.MAX_VALUE;
+        assertThat(gaps(readOnce)).isEmpty();
+        assertThat(ends(readOnce)).isEqualTo(ends(readTwice));
     }
 
     @ParameterizedTest
@@ -118,6 +135,23 @@ class ScanTest {
         int perSwitch = 2 + 13;
         int perHost = 2;
         assertThat(sim.asked).hasSize(1 + model.links().size() + 2 * perSwitch + 2 * perHost);
+    }
+
+    @Test
+    void aCableBetweenSwitchesCanBeReadAtOneEnd() {
+        String cables = "h1:1-s1:1 s1:2-s2:1=4xHDR s1:3-s2:2=2xEDR s1:4-s2:3=4xQDR s2:4-h2:1";
+        scan(cables);
+        int both = sim.asked.size();
+        bothEndsFor = 0;
+        assertWhole(scan(cables));
+        assertThat(sim.asked).as("the probed cable is still read at both").hasSize(both - 2);
+    }
+
+    @Test
+    void readingOneEndMissesNothingInSilence() {
+        bothEndsFor = 0;
+        assertWhole(scan(TREE, "loss switches 10"));
+        assertThat(gaps(scan(TREE, "dead s3"))).hasSize(2);
     }
 
     @Test
