@@ -24,6 +24,12 @@ public interface Discovery {
     Fabric scan(MadSession session, boolean probes, Consumer<Supplier<String>> progress, Companion companion);
 
     /**
+     * A quicker scan, without probes, for a caller that needs no more of a switch's ports than their cables and rates.
+     * On a large fabric, one end of a cable between switches then has no PortInfo.
+     */
+    Fabric outline(MadSession session, Consumer<Supplier<String>> progress, Companion companion);
+
+    /**
      * Scans only around the node at a route. What lies beyond is not a gap.
      *
      * @param hops how far from that node to go, at least 1

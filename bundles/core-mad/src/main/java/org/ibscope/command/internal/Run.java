@@ -2,10 +2,9 @@ package org.ibscope.command.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import java.io.BufferedWriter;
+import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.io.OutputStreamWriter;
 import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
@@ -47,7 +46,7 @@ final class Run implements Invocation {
         this.streams = streams;
         this.caller = caller;
         raw = new RawOutput(streams.out());
-        out = new PrintWriter(new BufferedWriter(new OutputStreamWriter(new Output(), UTF_8), 1 << 16));
+        out = new PrintWriter(new Utf8Writer(new BufferedOutputStream(new Output(), 1 << 16)));
         err = new PrintStream(streams.err(), true, UTF_8);
     }
 

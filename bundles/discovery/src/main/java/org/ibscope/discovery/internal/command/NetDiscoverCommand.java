@@ -49,12 +49,6 @@ import picocli.CommandLine.Parameters;
 @CommandName("ibnetdiscover")
 @Command(description = "Scan the fabric and print its topology.")
 public final class NetDiscoverCommand extends DiagCommand {
-    /**
-     * The plain output needs only a port's rate, which both ends share. The second end helps to tell two switches with one
-     * GUID apart, so it is read for as long as that costs no time to speak of.
-     */
-    private static final int SWITCHES_READ_WHOLE = 64;
-
     private final Scanner scanner;
     private List<NodeType> listed = List.of();
     private long sent;
@@ -186,7 +180,7 @@ public final class NetDiscoverCommand extends DiagCommand {
     private Fabric live(Invocation call) {
         ScanPlan plan = ScanPlan.whole(vendorProbes(call), call::progress);
         if (!(full || show || ports || json()) && cache == null && diff == null) {
-            plan = plan.oneEndAfter(SWITCHES_READ_WHOLE);
+            plan = plan.outline();
         }
         try (MadSession session = open(call, scan::limit)) {
             Fabric fabric = scanner.scan(

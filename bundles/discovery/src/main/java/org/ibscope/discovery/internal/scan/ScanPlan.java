@@ -53,7 +53,12 @@ public record ScanPlan(
                 route, Math.min(longest, Route.MAX_HOPS), bothEndsFor, probes, progress, arrivals, companion);
     }
 
-    public ScanPlan oneEndAfter(int switches) {
+    /** The second end helps to tell two switches with one GUID apart, so it is read while that costs next to no time. */
+    public ScanPlan outline() {
+        return oneEndAfter(64);
+    }
+
+    ScanPlan oneEndAfter(int switches) {
         return new ScanPlan(start, maxHops, switches, probes, progress, arrivals, companion);
     }
 

@@ -45,6 +45,11 @@ public final class Scanner implements Discovery {
     }
 
     @Override
+    public Fabric outline(MadSession session, Consumer<Supplier<String>> progress, Companion companion) {
+        return scan(session, ScanPlan.whole(false, progress).outline().with(companion));
+    }
+
+    @Override
     public Fabric scanAround(MadSession session, Route route, int hops, boolean withProbes) {
         // An adapter does not forward, so the scan around one begins at the node before it.
         boolean deadEnd = route.hops() > 0

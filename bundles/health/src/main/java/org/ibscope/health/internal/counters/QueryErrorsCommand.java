@@ -228,7 +228,11 @@ public final class QueryErrorsCommand extends DiagCommand {
                 sweep.readAhead(seen, batch);
             }
         };
-        return new StartPoint.Found(discovery.scan(session, probes, call::progress, readAhead), null);
+        return new StartPoint.Found(
+                withLinks
+                        ? discovery.scan(session, probes, call::progress, readAhead)
+                        : discovery.outline(session, call::progress, readAhead),
+                null);
     }
 
     private boolean looksAt(Data<NodeInfo> node) {
