@@ -192,9 +192,11 @@ final class Dispatcher {
         } else {
             LOG.debug("Sending {} to {}", request, request.address());
         }
+        boolean combined = request.address().lid() != null && request.address().route() != null;
         channel.send(
                 exchange.destination,
-                MadCodec.encode(request, options, exchange.tid, () -> port(now).lid()),
+                MadCodec.encode(
+                        request, options, exchange.tid, combined ? port(now).lid() : null),
                 (int) timeout);
         exchange.caller.sent.incrementAndGet();
         flying.put(exchange.tid, exchange);

@@ -45,20 +45,24 @@ final class Lane {
     }
 
     void add(Exchange<?> exchange) {
-        Share share = shares.computeIfAbsent(exchange.caller, caller -> {
-            turns.addLast(new Share(shareOf.applyAsInt(caller)));
-            return turns.getLast();
-        });
+        // Not computeIfAbsent: without the full compiler, making its lambda is a call into the JVM.
+        Share share = shares.get(exchange.caller);
+        if (share == null) {
+            share = new Share(shareOf.applyAsInt(exchange.caller));
+            shares.put(exchange.caller, share);
+            turns.addLast(share);
+        }
         if (exchange.timeouts > 0) {
             share.retries.add(exchange);
             return;
         }
-        share.byNode
-                .computeIfAbsent(exchange.node(), node -> {
-                    share.nodes.addLast(new ArrayDeque<>(2));
-                    return share.nodes.getLast();
-                })
-                .add(exchange);
+        ArrayDeque<Exchange<?>> queue = share.byNode.get(exchange.node());
+        if (queue == null) {
+            queue = new ArrayDeque<>(2);
+            share.byNode.put(exchange.node(), queue);
+            share.nodes.addLast(queue);
+        }
+        queue.add(exchange);
     }
 
     /** Takes a slot for the next request that may be sent. Null if none may. */

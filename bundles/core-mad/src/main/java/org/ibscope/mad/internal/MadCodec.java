@@ -2,7 +2,6 @@ package org.ibscope.mad.internal;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Supplier;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.Route;
@@ -51,8 +50,8 @@ final class MadCodec {
                         target, 1, Destination.GENERAL_Q_KEY, request.address().serviceLevel(), options.pKeyIndex());
     }
 
-    /** {@code localLid} is asked only for a combined address, whose answer comes back by LID. */
-    static byte[] encode(Request<?> request, SessionOptions options, int tid, Supplier<Lid> localLid) {
+    /** {@code localLid} is null but for a combined address, whose answer comes back by LID. */
+    static byte[] encode(Request<?> request, SessionOptions options, int tid, @Nullable Lid localLid) {
         MadClass madClass = request.layout().madClass();
         byte[] mad = new byte[MadHeader.SIZE];
         MadHeader.BASE_VERSION.write(mad, 1);
@@ -75,11 +74,7 @@ final class MadCodec {
         Route route = request.address().route();
         if (route != null) {
             MadHeader.DR_HOP_COUNT.write(mad, route.hops());
-            MadHeader.DR_SLID.write(
-                    mad,
-                    request.address().lid() == null
-                            ? MadHeader.PERMISSIVE_LID
-                            : localLid.get().value());
+            MadHeader.DR_SLID.write(mad, localLid == null ? MadHeader.PERMISSIVE_LID : localLid.value());
             MadHeader.DR_DLID.write(mad, MadHeader.PERMISSIVE_LID);
             for (int hop = 1; hop <= route.hops(); hop++) {
                 MadHeader.DR_PATH.write(mad, hop, route.port(hop));

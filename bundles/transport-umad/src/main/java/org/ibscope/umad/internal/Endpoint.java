@@ -95,17 +95,18 @@ final class Endpoint {
         int classId = (int) MadHeader.CLASS.read(mad);
         int version = (int) MadHeader.CLASS_VERSION.read(mad);
         int oui = classId >= 0x30 && classId <= 0x4f ? (int) MadHeader.VENDOR_OUI.read(mad) : 0;
-        return agents.computeIfAbsent((oui << 8) | classId, unused -> {
-            int agent =
-                    umad.register(descriptor, classId, version, oui, classId == MadClass.SA.id() || oui != 0, false);
+        Integer agent = agents.get((oui << 8) | classId);
+        if (agent == null) {
+            agent = umad.register(descriptor, classId, version, oui, classId == MadClass.SA.id() || oui != 0, false);
             if (agent < 0) {
                 requireAlive(-agent);
                 throw new IbException(
                         name + " refused an agent for class 0x" + Integer.toHexString(classId) + " (errno " + -agent
                                 + ")" + (MadHeader.isSmp(mad) ? "; a virtual function cannot send SMPs" : ""));
             }
-            return agent;
-        });
+            agents.put((oui << 8) | classId, agent);
+        }
+        return agent;
     }
 
     /** Registers the agent that gets a class's requests, and that sends their answers. */

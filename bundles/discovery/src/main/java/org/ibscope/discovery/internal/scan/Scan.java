@@ -1,12 +1,10 @@
 package org.ibscope.discovery.internal.scan;
 
-import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
-import java.util.TreeMap;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.PortProbe;
@@ -48,11 +46,11 @@ final class Scan {
     private final Survey survey;
     private final Questions questions;
     private final Duplicates duplicates = new Duplicates();
-    /** Ports to follow, by the length of their routes: nearest first keeps the routes shortest. */
-    private final TreeMap<Integer, Deque<SeenPort>> frontier = new TreeMap<>();
+    /** Ports to follow. */
+    private final Tiers<SeenPort> frontier = new Tiers<>();
 
-    /** Switches whose ports are not read before all nearer cables are known, by the length of their routes. */
-    private final TreeMap<Integer, List<SeenNode>> postponed = new TreeMap<>();
+    /** Switches whose ports are not read before all nearer cables are known. */
+    private final Tiers<SeenNode> postponed = new Tiers<>();
 
     private int switches;
     private int following;
@@ -64,7 +62,8 @@ final class Scan {
         this.probes = probes;
         SeenNode node = new SeenNode(first, new Way(plan.start(), null, null));
         survey = new Survey(node.port(node.isSwitch ? 0 : first.getInt(NodeInfo.LOCAL_PORT)));
-        questions = new Questions(batch, () -> plan.progress().accept(this::status));
+        Supplier<String> status = this::status;
+        questions = new Questions(batch, () -> plan.progress().accept(status));
     }
 
     private String status() {
@@ -104,7 +103,7 @@ final class Scan {
     /** Postponed switches come a tier at a time, since each finds the cables that the next need not read. */
     private void drain() {
         for (batch.drain(); !postponed.isEmpty(); batch.drain()) {
-            postponed.pollFirstEntry().getValue().forEach(node -> readPorts(node, SeenPort::borrowRate));
+            postponed.takeTier().forEach(node -> readPorts(node, SeenPort::borrowRate));
         }
     }
 
@@ -152,9 +151,7 @@ final class Scan {
             });
             readPort(node.port(0));
             if (++switches > plan.bothEndsFor()) {
-                postponed
-                        .computeIfAbsent(way.route().hops(), unused -> new ArrayList<>())
-                        .add(node);
+                postponed.add(way, node);
             } else {
                 readPorts(node, any -> false);
             }
@@ -244,19 +241,14 @@ final class Scan {
     private void enqueue(SeenPort port) {
         if (port.peer == null && !port.following) {
             port.following = true;
-            frontier.computeIfAbsent(port.way().route().hops(), unused -> new ArrayDeque<>())
-                    .add(port);
+            frontier.add(port.way(), port);
             followMore();
         }
     }
 
     private void followMore() {
         while (following < FOLLOWED_AT_ONCE && !frontier.isEmpty()) {
-            Deque<SeenPort> nearest = frontier.firstEntry().getValue();
-            SeenPort port = nearest.remove();
-            if (nearest.isEmpty()) {
-                frontier.pollFirstEntry();
-            }
+            SeenPort port = frontier.takeOne();
             port.following = port.peer == null;
             if (port.following) {
                 follow(port);

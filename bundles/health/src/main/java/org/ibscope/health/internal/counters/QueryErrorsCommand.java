@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.DiagCommand;
@@ -168,13 +169,14 @@ public final class QueryErrorsCommand extends DiagCommand {
         boolean clears = clearErrors || clearTraffic;
         try (MadSession session = open(call, options -> scan.limit(clears ? options.withWrites() : options))) {
             Fabric cached = loadCache == null ? null : CacheFile.read(call.path(loadCache));
+            Supplier<String> status = () -> "Reading counters: " + Text.count(answers, "answer");
             ErrorSweep sweep = new ErrorSweep(
                     rules,
                     new ErrorSweep.Scope(withTraffic, trafficOnly, details),
                     skipLevels ? Map.of() : CounterReader.serviceLevels(mad(), session, call::warn),
                     () -> {
                         answers++;
-                        call.progress(() -> "Reading counters: " + Text.count(answers, "answer"));
+                        call.progress(status);
                     });
             StartPoint.Found found = cached != null
                     ? new StartPoint.Found(cached, start.port())
