@@ -32,6 +32,8 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     public static void main(String[] arguments) throws LaunchException, IOException, ReflectiveOperationException {
+        // Felix's threads would hold the process for ever, as when the installation is removed meanwhile.
+        Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> System.exit(1));
         Main.configureLibraries();
         WarmUp.start(false);
         Path home = Path.of(System.getProperty("ibscope.home"));
