@@ -1,5 +1,7 @@
 package org.ibscope.fabric;
 
+import java.util.HashMap;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -21,8 +23,10 @@ public final class Fabric {
     private final @Nullable PortId origin;
     private final List<Gap> gaps;
 
-    /** This and the links are worked out at first use. Threads that race for them come to the same. */
+    /** These three are worked out at first use. Threads that race for them come to the same. */
     volatile @Nullable DirectedRoutes routes;
+
+    volatile @Nullable Planes planes;
 
     private volatile @Nullable List<Link> links;
 
@@ -31,6 +35,14 @@ public final class Fabric {
         this.nodes = List.copyOf(byGuid.values());
         this.origin = origin;
         this.gaps = List.copyOf(gaps);
+        Map<String, Node> byName = new HashMap<>();
+        for (Node node : nodes) {
+            Node namesake = byName.putIfAbsent(node.name(), node);
+            if (namesake != null) {
+                namesake.sharesName = true;
+                node.sharesName = true;
+            }
+        }
     }
 
     /** In the file's order; from a scan, farthest first, as ibnetdiscover lists them. */
@@ -106,7 +118,7 @@ public final class Fabric {
     /** "leaf0 port 4", or "leaf0" for port 0. */
     public String name(PortId id) {
         Node node = node(id.node());
-        return (node == null ? id.node().toString() : node.name()) + (id.port() == 0 ? "" : " port " + id.port());
+        return (node == null ? id.node().toString() : node.toString()) + (id.port() == 0 ? "" : " port " + id.port());
     }
 
     /** A gap as JSON output gives it. */
@@ -136,15 +148,7 @@ public final class Fabric {
             Node copy = new Node(node.info(), names.name(node.guid(), node.description()), node.switchInfo());
             for (Port port : node.ports) {
                 if (port != null) {
-                    copy.ports[port.number()] = new Port(
-                            copy,
-                            port.number(),
-                            port.guid(),
-                            port.lid(),
-                            port.lmc(),
-                            port.info(),
-                            port.rate(),
-                            port.attributes);
+                    copy.ports[port.number()] = port.copy(copy, port.number(), port);
                 }
             }
             renamed.put(node.guid(), copy);

@@ -15,7 +15,8 @@ import org.ibscope.mad.smp.NodeInfo;
  */
 public record HostName(String host, String adapter) {
     private static final int AGGREGATION_VENDOR = 0x02c9, AGGREGATION_DEVICE = 0xcf09;
-    private static final Pattern NAMED = Pattern.compile("(\\w[\\w.-]*)(?:\\s+(\\S+).*)?");
+    private static final HostName NONE = new HostName("", "");
+private static final Pattern NAMED = Pattern.compile("(\\w[\\w.-]*)(?:\\s+(\\S+).*)?");
 
     /** What firmware says until the host has spoken, and what a host says before it knows its name. */
     private static final Pattern NAMELESS = Pattern.compile(
@@ -36,7 +37,12 @@ public record HostName(String host, String adapter) {
 
     /** Empty if the node is no host's adapter, or if its description names no host. */
     public static Optional<HostName> of(Node node) {
-        return isHost(node) ? parse(node.description()) : Optional.empty();
+        HostName known = node.hostName;
+        if (known == null) {
+            known = isHost(node) ? parse(node.description()).orElse(NONE) : NONE;
+            node.hostName = known;
+        }
+        return known.host.isEmpty() ? Optional.empty() : Optional.of(known);
     }
 
     /** Whether a description of any node is empty, or as it came from the factory. */

@@ -10,7 +10,7 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Which port owns each unicast LID. A switch's LIDs are its port 0's. */
+/** Which port owns each unicast LID. A switch's LIDs are its port 0's, and the LID that planes share is the first one's. */
 public final class LidOwners {
     private final Map<Integer, Port> owners = new HashMap<>();
     private final SortedMap<Integer, List<Port>> shared = new TreeMap<>();
@@ -20,6 +20,9 @@ public final class LidOwners {
     public LidOwners(Fabric fabric) {
         for (Node node : fabric.nodes()) {
             for (Port port : node.endPorts()) {
+                if (node.portCount() > 1 && !node.isSwitch() && repeatsPlane(port, Planes.of(fabric))) {
+                    continue;
+                }
                 // The low bits are the path's, whatever the port reports in them.
                 int base = port.lid().value() >> port.lmc() << port.lmc();
                 for (int lid = base; port.lid().isUnicast() && lid < base + (1 << port.lmc()); lid++) {
@@ -29,6 +32,11 @@ public final class LidOwners {
         }
         lowest = owners.keySet().stream().min(Comparator.naturalOrder()).orElse(0);
         highest = owners.keySet().stream().max(Comparator.naturalOrder()).orElse(0);
+    }
+
+    private static boolean repeatsPlane(Port port, Planes planes) {
+        return planes.planes(port.id()).stream()
+                .anyMatch(plane -> plane.number() < port.number() && plane.lid().equals(port.lid()));
     }
 
     private void claim(int lid, Port port) {

@@ -14,12 +14,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A switch, a channel adapter or a router. */
 public final class Node {
+    private static final int NVIDIA = 0x2c9, BUILT_IN_ROUTER = 0xc839;
+
     private final Data<NodeInfo> info;
     private final Guid guid;
     private final NodeType type;
     private final String description;
     private final @Nullable Data<SwitchInfo> switchInfo;
     final @Nullable Port[] ports;
+
+    /** Set by its fabric. */
+    boolean sharesName;
+
+    /** Worked out at first use. Threads that race for it come to the same. */
+    @Nullable HostName hostName;
 
     Node(Data<NodeInfo> info, String description, @Nullable Data<SwitchInfo> switchInfo) {
         this.info = info;
@@ -42,12 +50,26 @@ public final class Node {
         return type == NodeType.SWITCH;
     }
 
+    /** Whether it is part of a switch, though it answers as a node of its own: a SHARP aggregation node, or a router. */
+    public boolean isBuiltIn() {
+        return type == NodeType.ROUTER
+                ? (info.get(NodeInfo.VENDOR_ID) == NVIDIA && info.get(NodeInfo.DEVICE_ID) == BUILT_IN_ROUTER)
+                        || description.strip().endsWith("/RT")
+                        || ports().stream().map(Port::peer).anyMatch(this::isOnSameBoard)
+                : HostName.isAggregationNode(this);
+    }
+
+    private boolean isOnSameBoard(@Nullable Port peer) {
+        long system = info.get(NodeInfo.SYSTEM_GUID);
+        return peer != null && system != 0 && peer.node().isSwitch() && peer.node().info.get(NodeInfo.SYSTEM_GUID) == system;
+    }
+
     /** Free of control characters. It may be empty, and it need not be unique. */
     public String description() {
         return description;
     }
 
-    /** For messages: the description, or the GUID if there is none. */
+    /** The description, or the GUID if there is none. */
     public String name() {
         return description.isBlank() ? guid.toString() : description.strip();
     }
@@ -89,8 +111,9 @@ public final class Node {
         return isSwitch() ? List.of(requireNonNull(ports[0])) : ports();
     }
 
+    /** For messages: its name, and its GUID too if another node of the fabric has that name. */
     @Override
     public String toString() {
-        return name();
+        return sharesName ? name() + " (" + guid + ")" : name();
     }
 }

@@ -54,6 +54,11 @@ public final class Port {
         other.peer = this;
     }
 
+    /** This port without its cable, as part of another node, with the GUID and LID of {@code addressed}. */
+    Port copy(Node owner, int ownNumber, Port addressed) {
+        return new Port(owner, ownNumber, addressed.guid, addressed.lid, addressed.lmc, info, rate(), attributes);
+    }
+
     public Node node() {
         return node;
     }
@@ -100,6 +105,11 @@ public final class Port {
         return info != null && info.get(PortInfo.STATE) == PortInfo.ACTIVE;
     }
 
+    /** Whether its PortInfo was read, and says that someone has disabled it. */
+    public boolean isDisabled() {
+        return info != null && info.get(PortInfo.PHYSICAL_STATE) == PortInfo.DISABLED;
+    }
+
     /** Copies of all that probes read for it, by the names of the layouts. */
     public SortedMap<String, byte[]> attributes() {
         SortedMap<String, byte[]> copies = new TreeMap<>();
@@ -136,6 +146,6 @@ public final class Port {
     /** "leaf0 port 4", or "leaf0" for port 0. */
     @Override
     public String toString() {
-        return number == 0 ? node.name() : node.name() + " port " + number;
+        return number == 0 ? node.toString() : node + " port " + number;
     }
 }

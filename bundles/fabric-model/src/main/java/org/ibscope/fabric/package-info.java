@@ -1,6 +1,6 @@
 /** The immutable model of a fabric. A node is its GUID, and a port its node's GUID and its number. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.fabric;
 

@@ -1,5 +1,8 @@
 package org.ibscope.fabric.check;
 
+import java.util.stream.Collectors;
+import java.util.Map;
+
 import java.util.List;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
@@ -12,10 +15,22 @@ import org.ibscope.util.Json;
  * @param message what is wrong, and where
  * @param advice what to do about it
  * @param ports for a cable, both ends; for a whole node, its port 0
+  * @param expected for those of the ports whose cable is missing or misplaced, where it should lead
  */
-public record Finding(Severity severity, String message, String advice, List<PortId> ports) {
+public record Finding(Severity severity, String message, String advice, List<PortId> ports, Map<PortId, FarEnd> expected) {
     public Finding {
         ports = List.copyOf(ports);
+        expected = Map.copyOf(expected);
+    }
+
+    public Finding(Severity severity, String message, String advice, List<PortId> ports) {
+        this(severity, message, advice, ports, Map.of());
+    }
+
+    /** The same with the far ends of those of its ports that the map has. */
+    public Finding expecting(Map<PortId, FarEnd> farEnds) {
+        return new Finding(severity, message, advice, ports,
+                ports.stream().distinct().filter(farEnds::containsKey).collect(Collectors.toMap(port -> port, farEnds::get)));
     }
 
     /** As JSON output gives it, under the id of the check that made it. */
@@ -25,7 +40,10 @@ public record Finding(Severity severity, String message, String advice, List<Por
                 .put("severity", severity)
                 .put("message", message)
                 .put("advice", advice)
-                .put("ports", ports.stream().map(fabric::json));
+                .put("ports", ports.stream().map(port -> {
+                    FarEnd far = expected.get(port);
+                    return far == null ? fabric.json(port) : fabric.json(port).put("expected", far.json());
+                }));
     }
 
     /** A finding about a cable. Its message begins with the names of both ends. */

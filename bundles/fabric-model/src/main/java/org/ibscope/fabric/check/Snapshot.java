@@ -13,17 +13,19 @@ public final class Snapshot {
     private final Fabric fabric;
     private final Map<Class<?>, Object> data;
     private final List<Gap> gaps;
+private final List<String> notes;
     private final Map<String, List<String>> settings;
 
-    private Snapshot(Fabric fabric, Map<Class<?>, Object> data, List<Gap> gaps, Map<String, List<String>> settings) {
+    private Snapshot(Fabric fabric, Map<Class<?>, Object> data, List<Gap> gaps, Map<String, List<String>> settings, List<String> notes) {
         this.fabric = fabric;
+ this.notes = notes;
         this.settings = settings;
         this.data = data;
         this.gaps = gaps;
     }
 
     public static Snapshot of(Fabric fabric) {
-        return new Snapshot(fabric, Map.of(), fabric.gaps(), Map.of());
+        return new Snapshot(fabric, Map.of(), fabric.gaps(), Map.of(), List.of());
     }
 
     public Fabric fabric() {
@@ -32,7 +34,7 @@ public final class Snapshot {
 
     /** The same settings, data and collectors' gaps, about another fabric. */
     public Snapshot withFabric(Fabric other) {
-        return new Snapshot(other, data, other.gaps(), settings)
+        return new Snapshot(other, data, other.gaps(), settings, notes)
                 .withGaps(gaps.subList(fabric.gaps().size(), gaps.size()));
     }
 
@@ -45,7 +47,7 @@ public final class Snapshot {
     public <T> Snapshot with(Class<T> type, T value) {
         Map<Class<?>, Object> more = new HashMap<>(data);
         more.put(type, value);
-        return new Snapshot(fabric, more, gaps, settings);
+        return new Snapshot(fabric, more, gaps, settings, notes);
     }
 
     /** Records something that a collector could not read. */
@@ -60,12 +62,12 @@ public final class Snapshot {
                 data,
                 Stream.concat(gaps.stream(), more.stream().filter(gap -> !gaps.contains(gap)))
                         .toList(),
-                settings);
+settings, notes);
     }
 
     /** Replaces what the user asked of this run. */
     public Snapshot withSettings(Map<String, List<String>> values) {
-        return new Snapshot(fabric, data, gaps, Map.copyOf(values));
+        return new Snapshot(fabric, data, gaps, Map.copyOf(values), notes);
     }
 
     /** What the user asked of this run, such as a threshold. A file's name is ready to open. */
@@ -85,5 +87,14 @@ public final class Snapshot {
 
     public boolean complete() {
         return gaps.isEmpty();
+    }
+
+/** Adds a sentence about what the run does not cover. Unlike a gap, it leaves the run complete. */
+    public Snapshot withNote(String note) {
+        return new Snapshot(fabric, data, gaps, settings, Stream.concat(notes.stream(), Stream.of(note)).distinct().toList());
+    }
+
+    public List<String> notes() {
+        return notes;
     }
 }

@@ -1,6 +1,6 @@
 /** Health checking. Collectors add data to a snapshot, and checks are pure functions of one. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.fabric.check;
 

@@ -29,6 +29,8 @@ final class RecordReader {
     private static final String HEX = "(?:0x)?(\\p{XDigit}{1,16})";
     private static final String EXTERNAL_PORT = "(?:\\[ext \\d+\\])? *";
     private static final String PORT_GUID = "(?:\\(" + HEX + "\\))? *";
+    /** ibdiagnet writes a port's front-panel label before its GUID. What could be either is taken for the GUID. */
+    private static final String LABEL = "(?:\\([\\w/.: -]{0,12}\\) *)??";
 
     private static final Pattern SETTING_START =
             Pattern.compile("(?i)(?:vendid|devid|sysimgguid|(?:switch|ca|hca|rt|router)guid) *=");
@@ -36,8 +38,7 @@ final class RecordReader {
     private static final Pattern HEADER_START = Pattern.compile("(?i)(?:Switch|Hca|Ca|Rt) *\\d+ *\"");
     private static final Pattern HEADER = Pattern.compile("(?i)(Switch|Hca|Ca|Rt) *(\\d+) *\"([^\"]+)\" *(?:#(.*))?");
     private static final Pattern PORT_START = Pattern.compile("\\[\\d+\\] *[(\"\\[]");
-    private static final Pattern PORT = Pattern.compile("(?i)\\[(\\d+)\\] *" + EXTERNAL_PORT + PORT_GUID
-            + "\"([^\"]+)\" *\\[(\\d+)\\] *" + EXTERNAL_PORT + PORT_GUID + "((?:[a-z]=\\w+ *){0,8})(?:#(.*))?");
+    private static final Pattern PORT = Pattern.compile("(?i)\\[(\\d+)\\] *" + EXTERNAL_PORT + LABEL + PORT_GUID + "\"([^\"]+)\" *\\[(\\d+)\\] *" + EXTERNAL_PORT + LABEL + PORT_GUID + "((?:[a-z]=\\w+ *){0,8})(?:#(.*))?");
 
     // A description may hold quotes and anything else, so it runs from the first quote to the last.
     private static final Pattern HEADER_COMMENT =
@@ -123,7 +124,11 @@ final class RecordReader {
         settings.forEach((name, setting) -> {
             long value = Draft.hex(setting.group(2)).value();
             if (name.equals("guid")) {
-                node.guid = new Guid(value);
+                // ibdiagnet 2.6 writes the system GUID here. The node's own is then in its id.
+                Matcher system = settings.get("sysimgguid");
+                if (node.guid == null || system == null || Draft.hex(system.group(2)).value() != value) {
+                    node.guid = new Guid(value);
+                }
                 if (setting.group(3) != null && node.type == NodeType.SWITCH) {
                     node.port(0).guid = Draft.hex(setting.group(3));
                 }

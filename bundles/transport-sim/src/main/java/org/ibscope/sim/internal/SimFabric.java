@@ -1,5 +1,8 @@
 package org.ibscope.sim.internal;
 
+import java.util.LinkedHashMap;
+import org.ibscope.fabric.Planes;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -46,6 +49,9 @@ final class SimFabric {
 
     private final long started = System.nanoTime();
     private final @Nullable SimPort[] byLid = new SimPort[Lid.MAX_UNICAST + 1];
+    /** An XDR adapter's planes but the first, each with that first one, whose LID it has. */
+    private final Map<SimPort, SimPort> laterPlanes = new LinkedHashMap<>();
+
     private int topLid;
 
     SimFabric(Fabric fabric) {
@@ -72,6 +78,11 @@ final class SimFabric {
                 port.active = port.enabled;
             }
         }
+        Planes planes = Planes.of(fabric);
+        fabric.nodes(NodeType.CA).stream()
+                .flatMap(node -> node.ports().stream())
+                .filter(port -> planes.whole(port.id()).port() != port.number())
+                .forEach(port -> laterPlanes.put(twin.apply(port), twin.apply(planes.planes(port.id()).get(0))));
         equalizeModels();
         Port origin = fabric.origin();
         local = origin != null
@@ -141,8 +152,7 @@ final class SimFabric {
             for (SimPort port : node.endPorts()) {
                 Port model = node.model.port(port.number);
                 port.lmc = hostLmc >= 0 && !node.isSwitch() ? hostLmc : model == null ? 0 : model.lmc();
-                if ((node.isSwitch() || port.cable != null)
-                        && (model == null || !claim(port, model.lid().value()))) {
+                if ((node.isSwitch() || port.cable != null) && !laterPlanes.containsKey(port) && (model == null || !claim(port, model.lid().value()))) {
                     left.add(port);
                 }
             }
@@ -156,6 +166,7 @@ final class SimFabric {
                 }
             }
         }
+        laterPlanes.forEach((plane, first) -> plane.lid = first.lid);
     }
 
     private boolean claim(SimPort port, int base) {
@@ -188,7 +199,13 @@ final class SimFabric {
     /** The port that owns a LID, or null. */
     @Nullable
     SimPort owner(int lid) {
-        return managed && lid < byLid.length ? byLid[lid] : null;
+        SimPort owner = managed && lid < byLid.length ? byLid[lid] : null;
+        return owner == null || owner.isUp()
+                ? owner
+                : owner.node.externalPorts().stream()
+                        .filter(plane -> plane.isUp() && owner.equals(laterPlanes.get(plane)))
+                        .findFirst()
+                        .orElse(owner);
     }
 
     /** The ports with a LID that a subnet manager can reach. */

@@ -1,5 +1,7 @@
 package org.ibscope.discovery.internal.ids;
 
+import org.ibscope.fabric.Planes;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -41,6 +43,10 @@ public final class IdFaults {
                     ? Stream.ofNullable(node.port(0)).toList()
                     : node.ports().stream().filter(port -> port.peer() != null).toList();
             for (Port port : ports) {
+                // An adapter's planes have one LID and one GUID.
+                if (!node.isSwitch() && !Planes.of(fabric).whole(port.id()).equals(port.id())) {
+                    continue;
+                }
                 // A port whose PortInfo went unread has no known LID, which is not LID 0.
                 if (port.info() != null) {
                     checkLid(port, kind);

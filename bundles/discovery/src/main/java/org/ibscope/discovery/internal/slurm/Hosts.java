@@ -1,5 +1,7 @@
 package org.ibscope.discovery.internal.slurm;
 
+import org.ibscope.fabric.shape.HostList;
+
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -79,3 +81,4 @@ final class Hosts {
         return bySwitch.getOrDefault(theSwitch, Set.of());
     }
 }
+

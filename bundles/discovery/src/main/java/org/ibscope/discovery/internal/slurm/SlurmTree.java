@@ -1,5 +1,8 @@
 package org.ibscope.discovery.internal.slurm;
 
+import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.Planes;
+
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -34,7 +37,8 @@ public final class SlurmTree {
      * @param rails the names of the adapters to go by; empty for all
      * @param warn is told what is left out
      */
-    public SlurmTree(Fabric fabric, Set<String> rails, Consumer<String> warn) {
+    public SlurmTree(Fabric scanned, Set<String> rails, Consumer<String> warn) {
+        Fabric fabric = Planes.of(scanned).merged();
         complete = fabric.complete();
         tiers = Tiers.of(fabric);
         hosts = new Hosts(fabric, rails, warn);

@@ -145,3 +145,4 @@ class SlurmTreeTest {
                 .endsWith("      - switch: \"s1\"", "        children: \"l[1-2]\"");
     }
 }
+

@@ -18,7 +18,7 @@ import org.ibscope.util.Text;
 /** Gathers the routes that fail by where they fail, so that one cause is one finding however many pairs it cuts off. */
 final class Faults {
     private static final String RESWEEP =
-            "Have the subnet manager sweep again (kill -HUP to OpenSM). If that does not mend it, see its log.";
+            "Have the subnet manager sweep again (kill -HUP to OpenSM). If that does not fix it, see its log.";
 
     private final Network network;
     private final Map<Place, Fault> faults = new LinkedHashMap<>();
@@ -97,7 +97,7 @@ final class Faults {
         String lids = Text.some(fault.lids.stream().mapToObj(this::describe).toList());
         String problem = switch (fault.fate) {
             case NO_ROUTE -> Text.some(names) + ": no route to " + lids;
-            case DEAD_PORT -> names.get(0) + ": a dead port, yet the route to " + lids + " leaves by it";
+            case DEAD_PORT -> names.get(0) + (isDisabled(fault) ? ": a disabled port" : ": a dead port") + ", yet the route to " + lids + " leaves by it";
             case LOOP -> "Forwarding loop " + String.join(" -> ", names) + " -> and round again, for " + lids;
             default -> names.get(0) + ": takes the packets for " + lids + " to the wrong port";
         };
@@ -108,7 +108,9 @@ final class Faults {
                 fault.pairs > 0 ? Severity.ERROR : fault.fate == Fate.NO_ROUTE ? Severity.INFO : Severity.WARNING;
         String advice = switch (fault.fate) {
             case DEAD_PORT ->
-                "The tables are older than the loss of this link. Mend the cable, and see that a subnet manager is running.";
+                isDisabled(fault)
+ ? "The tables were written before the port was disabled. " + RESWEEP
+ : "The tables were written before this link went down. Fix the cable, and check that a subnet manager is running.";
             case NO_ROUTE ->
                 fault.pairs > 0
                         ? RESWEEP
@@ -118,8 +120,13 @@ final class Faults {
         return new Finding(severity, problem + effect, advice, fault.ports);
     }
 
+    private boolean isDisabled(Fault fault) {
+        Port port = network.fabric.port(fault.ports.get(0));
+        return port != null && port.isDisabled();
+    }
+
     private String describe(int lid) {
         Port owner = network.lids.owner(lid);
-        return owner == null ? "LID " + lid : owner.node() + " (LID " + lid + ")";
+        return owner == null ? "LID " + lid : owner.node().name() + " (LID " + lid + ")";
     }
 }

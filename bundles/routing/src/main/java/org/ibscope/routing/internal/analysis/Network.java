@@ -17,7 +17,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.mad.NodeType;
 import org.jspecify.annotations.Nullable;
 
-/** A fabric numbered for speed. A channel is a switch's port as a way out; a host is any port of an adapter or router. */
+/** A fabric numbered for speed. A channel is a switch's port as a way out; a host is any port of an adapter or router that is not built into a switch. */
 final class Network {
     /** What a channel leads to, in place of a switch's number. */
     static final int HOST = -1, DEAD = -2, UNREAD = -3;
@@ -74,7 +74,9 @@ final class Network {
         if (peer.node().isSwitch()) {
             return works ? number(peer.node()) : DEAD;
         }
-        (works && peer.lid().isUnicast() && !sharing.contains(peer) ? hosts.get(switchOf[channel]) : leftOut).add(peer);
+        if (!peer.node().isBuiltIn()) {
+            (works && peer.lid().isUnicast() && !sharing.contains(peer) ? hosts.get(switchOf[channel]) : leftOut).add(peer);
+        }
         return works ? HOST : DEAD;
     }
 

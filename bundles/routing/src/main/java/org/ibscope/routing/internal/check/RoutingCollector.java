@@ -1,5 +1,7 @@
 package org.ibscope.routing.internal.check;
 
+import org.ibscope.routing.internal.analysis.Coverage;
+
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -57,10 +59,14 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public Snapshot load(Snapshot snapshot) {
-        return snapshot.get(Saved.class)
-                .map(saved ->
-                        add(snapshot, new Routing(snapshot.fabric(), saved.tables.apply(snapshot.fabric()), null)))
+        Fabric fabric = snapshot.fabric();
+        Snapshot loaded = snapshot.get(Saved.class)
+                .filter(saved -> Coverage.obstacle(fabric).isEmpty())
+                .map(saved -> add(snapshot, new Routing(fabric, saved.tables.apply(fabric), null)))
                 .orElse(snapshot);
+        return loaded.setting(SETTING).isPresent() || loaded.get(Routing.class).isPresent()
+                ? Coverage.adaptiveRouting(fabric).map(loaded::withNote).orElse(loaded)
+                : loaded;
     }
 
     @Override
@@ -78,7 +84,7 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
-        if (!isLive(snapshot)) {
+        if (!isLive(snapshot) || Coverage.obstacle(snapshot.fabric()).isPresent()) {
             return snapshot;
         }
         Fabric fabric = snapshot.fabric();
@@ -102,7 +108,7 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
-        return add(snapshot, SavedRouting.decode(saved, snapshot.fabric()));
+        return Coverage.obstacle(snapshot.fabric()).isPresent() ? snapshot : add(snapshot, SavedRouting.decode(saved, snapshot.fabric()));
     }
 
     private static Snapshot add(Snapshot snapshot, Routing routing) {
@@ -111,6 +117,10 @@ public final class RoutingCollector implements Collector {
 
     /** Why a check cannot judge. To have found nothing in a part of the routes is not to have passed. */
     static Optional<String> lack(Snapshot snapshot, Predicate<Routing> foundNothing) {
+        Optional<String> obstacle = Coverage.obstacle(snapshot.fabric());
+        if (obstacle.isPresent()) {
+            return obstacle;
+        }
         Optional<Routing> routing = snapshot.get(Routing.class);
         if (routing.isEmpty()) {
             return Optional.of("no forwarding tables; "

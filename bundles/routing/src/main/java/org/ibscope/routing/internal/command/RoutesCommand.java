@@ -1,5 +1,8 @@
 package org.ibscope.routing.internal.command;
 
+import org.ibscope.routing.internal.analysis.Coverage;
+import org.ibscope.util.IbException;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.Function;
@@ -72,7 +75,7 @@ public final class RoutesCommand extends FabricCommand {
         }
         NodeNames names = names(call, scan.nameMap());
         Fabric topology =
-                from == null ? null : TopologyFile.read(call.path(from)).withNames(names);
+                from == null ? null : analysable(TopologyFile.read(call.path(from)).withNames(names));
         // Before the scan, which would be spent in vain on a bad file.
         Function<Fabric, Tables> tables = saved == null ? null : TableFiles.read(call.path(saved));
         RoutesReport report = topology == null ? live(call, names, tables) : saved(topology, requireNonNull(tables));
@@ -86,7 +89,7 @@ public final class RoutesCommand extends FabricCommand {
 
     private RoutesReport live(Invocation call, NodeNames names, @Nullable Function<Fabric, Tables> tables) {
         try (MadSession session = open(call, scan::limit)) {
-            Fabric fabric = discovery.scan(session, false, call::progress).withNames(names);
+            Fabric fabric = analysable(discovery.scan(session, false, call::progress).withNames(names));
             return tables != null
                     ? saved(fabric, tables)
                     : new RoutesReport(
@@ -96,6 +99,13 @@ public final class RoutesCommand extends FabricCommand {
                                     TableReader.all(session, fabric, call::progress),
                                     new LiveLanes(mad(), session, fabric, call::progress)));
         }
+    }
+
+    private static Fabric analysable(Fabric fabric) {
+        Coverage.obstacle(fabric).ifPresent(reason -> {
+            throw new IbException("The routes were not analysed: " + reason);
+        });
+        return fabric;
     }
 
     private static RoutesReport saved(Fabric fabric, Function<Fabric, Tables> tables) {

@@ -1,5 +1,7 @@
 package org.ibscope.routing.internal.command;
 
+import org.ibscope.routing.internal.analysis.Coverage;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -69,7 +71,7 @@ record RoutesReport(Fabric fabric, Routing routing) {
                         ? "No multicast table was given."
                         : "The trees of " + Text.count(groups.getAsInt(), "multicast group")
                                 + " were checked as the switches hold them, not against their members.",
-                "Static tables say nothing of adaptive routing.");
+                Coverage.adaptiveRouting(fabric).orElse("Static tables say nothing of adaptive routing."));
     }
 
     /** Each pair that is cut off, as the source and the destination with its LID. */

@@ -1,4 +1,4 @@
-package org.ibscope.discovery.internal.slurm;
+package org.ibscope.fabric.shape;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

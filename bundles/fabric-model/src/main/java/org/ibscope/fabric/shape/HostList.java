@@ -1,4 +1,4 @@
-package org.ibscope.discovery.internal.slurm;
+package org.ibscope.fabric.shape;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -12,7 +12,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** Slurm's short form for a set of names: node[01-04,07],store1. */
-final class HostList {
+public final class HostList {
     /** A name as its stem and its last digits. A number too long to count with stays in the stem. */
     private record Name(String stem, String digits) {
         private static final Pattern NUMBERED = Pattern.compile("(.*\\D|)(\\d{1,18})");
@@ -30,7 +30,7 @@ final class HostList {
     }
 
     /** node9 comes before node10. */
-    static final Comparator<String> ORDER = Comparator.comparing(
+    public static final Comparator<String> ORDER = Comparator.comparing(
             Name::of,
             Comparator.comparing(Name::stem)
                     .thenComparingInt(name -> name.digits.length())
@@ -38,7 +38,7 @@ final class HostList {
 
     private HostList() {}
 
-    static String compress(Collection<String> names) {
+    public static String compress(Collection<String> names) {
         Map<String, List<Name>> groups = new LinkedHashMap<>();
         names.stream()
                 .distinct()

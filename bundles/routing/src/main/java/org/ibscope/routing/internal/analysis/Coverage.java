@@ -1,0 +1,44 @@
+package org.ibscope.routing.internal.analysis;
+
+import org.ibscope.fabric.Fabric;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.fabric.Node;
+import org.ibscope.mad.smp.NodeInfo;
+import java.util.Optional;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import java.util.Set;
+
+/** What the linear forwarding tables cannot tell about a fabric. */
+public final class Coverage {
+    private static final int NVIDIA = 0x2c9;
+    private static final Set<Integer> QUANTUM = Set.of(0xd2f0, 0xd2f2, 0xd2f4);
+
+    private Coverage() {}
+
+    /** Why the routes cannot be analysed at all. */
+    public static Optional<String> obstacle(Fabric fabric) {
+        return Planes.of(fabric).any()
+                ? Optional.of("the fabric has XDR planes, and ibscope cannot follow routes through those")
+                : Optional.empty();
+    }
+
+    /** What to tell the user where switches are likely to route adaptively. */
+    public static Optional<String> adaptiveRouting(Fabric fabric) {
+        return fabric.nodes().stream().anyMatch(Coverage::isQuantum)
+                ? Optional.of("Adaptive routing was not analysed. Quantum switches use it by default, and their static tables then show only one of the paths that a packet may take.")
+                : Optional.empty();
+    }
+
+    /** Some topology files have no device ids. No other switch runs HDR or faster. */
+    private static boolean isQuantum(Node node) {
+        int device = node.info().getInt(NodeInfo.DEVICE_ID);
+        return node.isSwitch()
+                && ((node.info().get(NodeInfo.VENDOR_ID) == NVIDIA && QUANTUM.contains(device))
+                        || node.ports().stream()
+                                .filter(port -> port.peer() != null)
+                                .map(Port::rate)
+                                .map(rate -> rate == null ? null : rate.speed())
+                                .anyMatch(speed -> speed != null && speed.compareTo(LinkSpeed.HDR) >= 0));
+    }
+}
