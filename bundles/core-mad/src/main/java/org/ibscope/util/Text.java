@@ -54,6 +54,14 @@ public final class Text {
                 + (items.size() > ITEMS_NAMED ? " and " + (items.size() - ITEMS_NAMED) + " more" : "");
     }
 
+    /** All of a list: "a", "a and b", "a, b and c". */
+    public static String all(List<?> items) {
+        List<String> words = items.stream().map(String::valueOf).toList();
+        return words.size() < 2
+                ? String.join("", words)
+                : String.join(", ", words.subList(0, words.size() - 1)) + " and " + words.get(words.size() - 1);
+    }
+
     /** An amount to three digits, with a decimal prefix: "12.5 GB/s", "1.20 k/s", "7". */
     public static String scaled(double amount, String unit) {
         int power = 0;

@@ -1,6 +1,6 @@
 /** Errors, numbers, text and files as ibscope's users meet them. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.util;
 

@@ -1,5 +1,7 @@
 package org.ibscope.health;
 
+import org.ibscope.health.internal.checks.ExpectedRate;
+
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -37,7 +39,7 @@ public final class CheckOptions {
             names = "--accept",
             paramLabel = "FILE",
             description =
-                    "Pass over the findings in this file: an earlier check --json, or lines of CHECK [NODE [PORT]]. It may repeat.")
+                    "Ignore the findings in this file: an earlier check --json, or lines of CHECK [NODE [PORT]]. It may repeat.")
     private List<String> accepted = new ArrayList<>();
 
     @Option(
@@ -54,6 +56,12 @@ public final class CheckOptions {
             description = "Check the routing too: the live tables, or those saved in a file or folder.")
     private @Nullable String routes;
 
+    @Option(names = "--expect-speed", paramLabel = "SPEED", description = "Warn of cables that run slower than this, such as NDR.")
+    private @Nullable String speed;
+
+    @Option(names = "--expect-width", paramLabel = "WIDTH", description = "Warn of cables that run narrower than this, such as 4x.")
+    private @Nullable String width;
+
     /** Whether a file that the options name is a pipe or a device, which gives its content only once. */
     public boolean namesStream(Invocation call) {
         return Stream.of(accepted.stream(), plans.stream(), Stream.ofNullable(thresholdFile), Stream.ofNullable(routes))
@@ -63,7 +71,7 @@ public final class CheckOptions {
                 .anyMatch(path -> Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
     }
 
-    /** By the options' names: {@code only}, {@code skip}, {@code threshold}, {@code accept}, {@code plan} and {@code routes}. */
+    /** By the options' names, but that {@code threshold} holds the lines of --threshold-file too. */
     public Map<String, List<String>> settings(Invocation call) {
         List<String> limits = new ArrayList<>();
         if (thresholdFile != null) {
@@ -80,6 +88,10 @@ public final class CheckOptions {
                 skip,
                 "threshold",
                 limits,
+                ExpectedRate.SPEED,
+                Stream.ofNullable(speed).map(text -> ExpectedRate.speed(text).toString()).toList(),
+                ExpectedRate.WIDTH,
+                Stream.ofNullable(width).map(text -> ExpectedRate.width(text).toString()).toList(),
                 "accept",
                 paths.apply(accepted),
                 "plan",

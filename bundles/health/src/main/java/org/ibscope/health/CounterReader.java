@@ -1,5 +1,9 @@
 package org.ibscope.health;
 
+import java.util.Collection;
+import java.util.stream.IntStream;
+import org.ibscope.fabric.Planes;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -38,18 +42,28 @@ import org.ibscope.util.Text;
 
 /** Reads the counters of every port that has a link, as often as asked. It looks the service levels up once. */
 public final class CounterReader {
+    /** How many nodes within switches are asked before the rest. */
+    private static final int SAMPLE = 4;
+
     private final Performance.Sweeper sweeper;
+    private final Planes planes;
     private final Collector.Context context;
     private final boolean routesMayBeCut;
     private final Map<PmPort, Port> ports = new LinkedHashMap<>();
     private final List<Gap> unaddressable = new ArrayList<>();
 
     /** One sweep's values, and what it could not read. */
-    public record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {}
+    public record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {
+        /** How many ports the gaps name. */
+        public int unreadPorts() {
+            return gaps.stream().mapToInt(gap -> gap.ports().size()).sum();
+        }
+    }
 
     public CounterReader(Performance performance, MadService mad, Fabric fabric, Collector.Context context) {
         sweeper = performance.sweeper(context.session(), ports.keySet(), EnumSet.allOf(Counter.class));
         this.context = context;
+planes = Planes.of(fabric);
         routesMayBeCut = !fabric.complete()
                 || fabric.links().stream().anyMatch(cable -> !cable.a().isActive());
         Set<Port> left = fabric.nodes().stream()
@@ -77,10 +91,30 @@ public final class CounterReader {
                 left,
                 port -> shared.contains(port.lid().value()),
                 "they share a LID with another port",
-                "Make sure that only one subnet manager is master, and have it assign LIDs anew.");
+                "Make sure that only one subnet manager is master, and have it assign new LIDs.");
         Map<Lid, Integer> levels = left.isEmpty() ? Map.of() : serviceLevels(mad, context.session(), context::note);
-        left.forEach(port ->
-                ports.put(new PmPort(Address.of(port.lid(), levels.getOrDefault(port.lid(), 0)), port.number()), port));
+        left.forEach(port -> ports.put(new PmPort(Address.of(port.lid(), levels.getOrDefault(port.lid(), 0)), port.number()), port));
+        leaveOutMuteBuiltIns(performance);
+    }
+
+    /** Nodes within switches need not keep counters. Each that is silent costs timeouts, so a few of each kind are tried first. */
+    private void leaveOutMuteBuiltIns(Performance performance) {
+        Collection<List<PmPort>> kinds = ports.entrySet().stream()
+                .filter(port -> port.getValue().node().isBuiltIn())
+                .collect(Collectors.groupingBy(port -> port.getValue().node().type(), Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+                .values();
+        for (List<PmPort> kind : kinds.stream().filter(all -> all.size() > SAMPLE).toList()) {
+            List<PmPort> answered = new ArrayList<>();
+            performance.sweep(
+                    context.session(),
+                    IntStream.range(0, SAMPLE).mapToObj(i -> kind.get(i * kind.size() / SAMPLE)).toList(),
+                    EnumSet.of(Counter.SYMBOL_ERRORS),
+                    (port, values) -> answered.add(port),
+                    (port, failure) -> {});
+            if (answered.isEmpty()) {
+                kind.forEach(ports::remove);
+            }
+        }
     }
 
     /** With no SA to ask, the result is empty, and the user is told. */
@@ -97,7 +131,7 @@ public final class CounterReader {
     private void setAside(Set<Port> left, Predicate<Port> which, String cause, String advice) {
         List<Port> aside = left.stream().filter(which).toList();
         aside.forEach(left::remove);
-        gap(aside, cause, advice, Gap.Cause.OTHER_FAULT).ifPresent(unaddressable::add);
+        gap(aside.stream().filter(port -> !port.node().isBuiltIn()).toList(), cause, advice, Gap.Cause.OTHER_FAULT).ifPresent(unaddressable::add);
     }
 
     public Reading read() {
@@ -110,6 +144,8 @@ public final class CounterReader {
                             () -> "Reading counters: " + values.size() + " of " + Text.count(ports.size(), "port"));
                 },
                 (address, failure) -> failures.put(requireNonNull(ports.get(address)), failure));
+        
+        failures.entrySet().removeIf(failure -> isOptional(failure.getKey(), failure.getValue(), values));
         List<Port> unread = failures.isEmpty()
                 ? List.of()
                 : ports.values().stream().filter(failures::containsKey).toList();
@@ -123,10 +159,16 @@ public final class CounterReader {
                                 gap(
                                         unread,
                                         cause,
-                                        "Mend any unreachable switch first: the routes to these ports may lead through it. Then try perfquery on one of them.",
+                                        "Fix any unreachable switch first: the routes to these ports may lead through it. Then try perfquery on one of them.",
                                         routesMayBeCut ? Gap.Cause.OTHER_FAULT : Gap.Cause.UNREAD)
                                         .stream())
                         .toList());
+    }
+
+    /** A node within a switch need not answer, and an XDR adapter may keep one set of counters for all its planes. */
+    private boolean isOptional(Port port, MadException failure, Map<PortId, CounterValues> read) {
+        return port.node().isBuiltIn()
+                || (!port.node().isSwitch() && failure.kind() == MadException.Kind.STATUS && read.containsKey(planes.whole(port.id())));
     }
 
     private static Optional<Gap> gap(List<Port> ports, String cause, String advice, Gap.Cause kind) {

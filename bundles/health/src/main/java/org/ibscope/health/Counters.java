@@ -1,5 +1,7 @@
 package org.ibscope.health;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -28,5 +30,23 @@ public record Counters(Map<PortId, CounterValues> earlier, Map<PortId, CounterVa
     public OptionalLong total(PortId port, Counter counter) {
         CounterValues values = latest.get(port);
         return values == null ? OptionalLong.empty() : values.get(counter);
+    }
+
+/** Whether they were read twice, so that growth can be judged. */
+    public boolean hasWindow() {
+        return !earlier.isEmpty();
+    }
+
+/** How much a counter grew at least: to its maximum if it got stuck there, and from zero if it was cleared. */
+    public Optional<Change> growth(PortId port, Counter counter) {
+        return change(port, counter).map(change -> {
+            long total = total(port, counter).orElseThrow();
+            long gain = switch (change.kind()) {
+                case COUNTED -> change.gain();
+                case RESET -> total;
+                case SATURATED -> total - requireNonNull(earlier.get(port)).get(counter).orElseThrow();
+            };
+            return new Change(counter, Change.Kind.COUNTED, gain, change.elapsed());
+        });
     }
 }

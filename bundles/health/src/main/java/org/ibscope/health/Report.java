@@ -1,5 +1,9 @@
 package org.ibscope.health;
 
+import org.ibscope.health.internal.LocalPorts;
+import java.util.Optional;
+import org.ibscope.fabric.Planes;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.StringJoiner;
@@ -57,14 +61,20 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                 .count();
     }
 
-    /** "1 error and 3 warnings in 10 switches, 96 CAs, 192 cables". */
+    /** "1 error and 3 warnings in 10 switches, 96 CAs, 192 cables, seen from mlx5_0 port 1". */
     public String verdict() {
         StringJoiner counts =
                 new StringJoiner(" and ").setEmptyValue(snapshot.complete() ? "No faults found" : "Nothing else found");
         Stream.of(Severity.ERROR, Severity.WARNING)
                 .filter(severity -> count(severity) > 0)
                 .forEach(severity -> counts.add(Text.count(count(severity), severity.toString())));
-        return counts + " in " + snapshot.fabric().census();
+        Fabric fabric = Planes.of(snapshot.fabric()).merged();
+        return counts + " in " + fabric.census()
+                + snapshot.get(LocalPorts.class)
+                        .<Object>map(LocalPorts::used)
+                        .or(() -> Optional.ofNullable(fabric.origin()))
+                        .map(port -> ", seen from " + port)
+                        .orElse("");
     }
 
     public int exitStatus() {
@@ -77,15 +87,18 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
     /** The whole of {@code check --json}. */
     public Json json() {
         Fabric fabric = snapshot.fabric();
-        return Json.report()
+Fabric whole = Planes.of(fabric).merged();
+return Json.report()
                 .put("complete", snapshot.complete())
                 .put(
                         "fabric",
                         Json.object()
-                                .put("switches", fabric.nodes(NodeType.SWITCH).size())
-                                .put("cas", fabric.nodes(NodeType.CA).size())
-                                .put("routers", fabric.nodes(NodeType.ROUTER).size())
-                                .put("cables", fabric.links().size()))
+                                .put("switches", whole.nodes(NodeType.SWITCH).size())
+                                .put("cas", whole.nodes(NodeType.CA).size())
+                                .put("routers", whole.nodes(NodeType.ROUTER).size())
+                                .put("cables", whole.links().size()))
+                .put("localPort", snapshot.get(LocalPorts.class).map(ports -> ports.used().json()).orElse(null))
+                .put("notes", snapshot.notes())
                 .put(
                         "checks",
                         outcomes.stream()

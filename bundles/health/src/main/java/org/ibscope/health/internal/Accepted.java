@@ -1,5 +1,7 @@
 package org.ibscope.health.internal;
 
+import org.ibscope.fabric.Planes;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -124,8 +126,7 @@ final class Accepted {
 
         boolean covers(Finding finding, Fabric fabric) {
             Predicate<PortId> named = port -> !portsByNode.isEmpty()
-                    && names(port, fabric)
-                            .map(name -> portsByNode.getOrDefault(name, Set.of()))
+                    && Stream.concat(names(port, fabric), expectedHost(finding, port)).map(name -> portsByNode.getOrDefault(name, Set.of()))
                             .anyMatch(numbers -> numbers.contains(-1) || numbers.contains(port.port()));
             List<PortId> ports = finding.ports();
             Port first = ports.size() == 2 ? fabric.port(ports.get(0)) : null;
@@ -135,18 +136,31 @@ final class Accepted {
                     || (isCable
                             ? ports.stream().anyMatch(named)
                             : !ports.isEmpty() && ports.stream().allMatch(named))
-                    || byPortOrMessage
-                            .getOrDefault(ports.isEmpty() ? finding.message() : ports.get(0), List.of())
-                            .stream()
+                    || (ports.isEmpty() ? Stream.of(finding.message()) : Stream.of(ports.get(0), wholeNode(ports.get(0))))
+                            .flatMap(key -> byPortOrMessage.getOrDefault(key, List.of()).stream())
                             .anyMatch(known -> finding.severity().compareTo(known.severity) <= 0
-                                    && known.ports.containsAll(ports));
+                                    && ports.stream().allMatch(port -> known.ports.contains(port) || known.ports.contains(wholeNode(port))));
+        }
+
+        /** An earlier release may have named a node where this one knows the ports. */
+        private static PortId wholeNode(PortId port) {
+            return new PortId(port.node(), 0);
+        }
+
+        /** An empty port also goes by the host that belongs in it. */
+        private static Stream<String> expectedHost(Finding finding, PortId port) {
+            return Stream.ofNullable(finding.expected().get(port))
+                    .filter(far -> far.node() == null)
+                    .flatMap(far -> HostName.parse(far.description()).stream())
+                    .map(HostName::host);
         }
 
         private static Stream<String> names(PortId port, Fabric fabric) {
             return Stream.concat(
                     Stream.of(port.node().toString()),
-                    Stream.ofNullable(fabric.node(port.node()))
-                            .flatMap(node -> Stream.concat(
+                    Stream.of(fabric.node(port.node()), Planes.of(fabric).merged().node(Planes.of(fabric).whole(port).node()))
+ .filter(Objects::nonNull)
+ .flatMap(node -> Stream.concat(
                                     Stream.of(node.name()), HostName.of(node).map(HostName::host).stream())));
         }
     }

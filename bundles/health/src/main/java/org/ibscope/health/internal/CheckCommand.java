@@ -1,5 +1,8 @@
 package org.ibscope.health.internal;
 
+import org.ibscope.health.Counters;
+import org.ibscope.health.internal.checks.Thresholds;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.ZoneId;
@@ -90,6 +93,10 @@ public final class CheckCommand extends FabricCommand {
         Snapshot prepared = health.prepare(settings);
         Report report = health.judge(
                 from == null ? live(call, names, prepared) : health.open(prepared, call.path(from), names, call::warn));
+        if (report.snapshot().get(Counters.class).filter(counters -> !counters.hasWindow()).isPresent()
+                && prepared.get(Thresholds.class).filter(Thresholds::hasRates).isPresent()) {
+            call.warn("thresholds that are rates were not judged: they need --window");
+        }
         if (json()) {
             report.json().print(call.out());
         } else {

@@ -1,5 +1,8 @@
 package org.ibscope.health.internal;
 
+import org.ibscope.health.internal.checks.CheckChoice;
+import org.ibscope.health.internal.checks.ExpectedRate;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -52,7 +55,7 @@ import org.slf4j.LoggerFactory;
 public final class Examiner implements Health {
     private static final Logger LOG = LoggerFactory.getLogger(Examiner.class);
 
-    private static final Set<String> OWN_SETTINGS = Set.of("only", "skip", "threshold", "accept");
+    private static final Set<String> OWN_SETTINGS = Set.of("only", "skip", "threshold", "accept", ExpectedRate.SPEED, ExpectedRate.WIDTH);
 
     private final List<Collector> collectors = new CopyOnWriteArrayList<>();
     private final List<Check> checks = new CopyOnWriteArrayList<>();
@@ -112,15 +115,12 @@ public final class Examiner implements Health {
         }
     }
 
-    private static boolean isChosen(Snapshot snapshot, String id) {
-        return (snapshot.settings("only").isEmpty() || snapshot.settings("only").contains(id))
-                && !snapshot.settings("skip").contains(id);
-    }
+    
 
     private List<Collector> collectors(Snapshot snapshot) {
         return collectors.stream()
                 .filter(each ->
-                        each.serves().isEmpty() || each.serves().stream().anyMatch(id -> isChosen(snapshot, id)))
+                        each.serves().isEmpty() || each.serves().stream().anyMatch(id -> CheckChoice.includes(snapshot, id)))
                 .sorted(Comparator.comparing(Collector::name))
                 .toList();
     }
@@ -229,7 +229,7 @@ public final class Examiner implements Health {
     }
 
     private static Report.Outcome judge(Check check, Snapshot snapshot) {
-        String skipped = isChosen(snapshot, check.id())
+        String skipped = CheckChoice.includes(snapshot, check.id())
                 ? check.reasonToSkip(snapshot).orElse(null)
                 : snapshot.settings("skip").contains(check.id()) ? "left out by --skip" : "left out by --only";
         Optional<Accepted> accepted = snapshot.get(Accepted.class);
@@ -239,7 +239,7 @@ public final class Examiner implements Health {
                                         known -> known.covers(check.id(), finding, snapshot.fabric()))
                                 .isPresent()));
         return new Report.Outcome(
-                check.id(), skipped, requireNonNull(findings.get(false)), requireNonNull(findings.get(true)));
+                check.id(), skipped, PlaneFindings.merge(requireNonNull(findings.get(false)), snapshot.fabric()), PlaneFindings.merge(requireNonNull(findings.get(true)), snapshot.fabric()));
     }
 
     private static Gap breakdown(String what, Throwable cause) {

@@ -53,6 +53,7 @@ final class TextReport {
         if (!complete) {
             line(paint(RED, "INCOMPLETE") + ": part of the fabric could not be read, and may hide more.");
         }
+        report.snapshot().notes().forEach(note -> line("Note: " + Text.printable(note)));
         report.entries().stream()
                 .collect(Collectors.groupingBy(
                         entry -> List.of(entry.finding().severity(), entry.check()),

@@ -47,14 +47,33 @@ public final class CablingCheck implements Check {
         Comparison comparison = snapshot.get(Comparison.class).orElseThrow();
         Fabric fabric = snapshot.fabric();
         return Stream.of(
-                        comparison.all(Difference.Missing.class).map(CablingCheck::missing),
+                        comparison.all(Difference.Missing.class).flatMap(missing -> unlessDisabled(missing, fabric)).map(CablingCheck::missing),
                         comparison.all(Difference.Swapped.class).map(CablingCheck::swapped),
                         comparison.all(Difference.Moved.class).map(moved -> moved(moved, fabric)),
                         comparison.all(Difference.Stranger.class).map(CablingCheck::stranger),
                         Extras.findings(comparison),
                         replaced(comparison.all(Difference.Replaced.class).toList()))
-                .flatMap(findings -> findings)
+                .flatMap(findings -> findings).map(finding -> finding.expecting(comparison.farEnds()))
                 .toList();
+    }
+
+    /** A cable in a disabled port is port-disabled's to report, and so is a device that only such cables lead to. */
+    private static Stream<Difference.Missing> unlessDisabled(Difference.Missing missing, Fabric fabric) {
+        List<Placed> inSight = missing.cables().stream().filter(cable -> cable.ports().findAny().isPresent()).toList();
+        List<Placed> disabled = inSight.stream()
+                .filter(cable -> cable.ports().map(fabric::port).anyMatch(port -> port != null && port.isDisabled()))
+                .toList();
+        if (disabled.isEmpty()) {
+            return Stream.of(missing);
+        }
+        List<Placed> rest = missing.cables().stream().filter(cable -> !disabled.contains(cable)).toList();
+        return disabled.size() == inSight.size()
+                ? Stream.empty()
+                : Stream.of(new Difference.Missing(
+                        rest,
+                        missing.absent().stream()
+                                .filter(device -> rest.stream().flatMap(cable -> cable.cable().ends().stream()).anyMatch(end -> end.device().equals(device)))
+                                .toList()));
     }
 
     private static Finding missing(Difference.Missing missing) {
@@ -84,10 +103,10 @@ public final class CablingCheck implements Check {
         Port other = swap.other();
         return new Finding(
                 Severity.WARNING,
-                "The cables in " + one + " and " + name(other, one) + " are swapped: move that from " + one.peer() + " "
-                        + way(one, other.id(), other.node()) + ", and that from " + other.peer() + " "
-                        + way(other, one.id(), one.node()),
-                "Exchange the two plugs.",
+                "The cables in " + one + " and " + name(other, one) + " are swapped. They lead to " + one.peer() + " and " + other.peer(),
+                one.node().equals(other.node())
+                        ? "On " + one.node() + ", swap the plugs in ports " + one.number() + " and " + other.number() + "."
+                        : "Swap the plugs in " + one + " and " + other + ".",
                 Stream.of(one, other, requireNonNull(one.peer()), requireNonNull(other.peer()))
                         .map(Port::id)
                         .toList());
@@ -97,9 +116,7 @@ public final class CablingCheck implements Check {
         return port.node().equals(after.node()) ? "port " + port.number() : port.toString();
     }
 
-    private static String way(Port from, PortId to, Node node) {
-        return "to " + (from.node().equals(node) ? "" : node + " ") + "port " + to.port();
-    }
+    
 
     private static Finding moved(Difference.Moved moved, Fabric fabric) {
         return new Finding(

@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.cabling;
 
+import java.util.List;
+
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Objects;
@@ -14,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the cells that give one end of a cable. */
 final class Cells {
-    private static final Pattern NUMBER = Pattern.compile("(?i)(?:port|p)? ?(\\d{1,9})(?:[.,]0+)?");
+    private static final Pattern NUMBER = Pattern.compile("(?i)(?:(?:ib[ _-]?)?port|p)? ?(\\d{1,9})(?:[.,]0+)?");
     /** NDT's "Blade 16_Port 2/20" is port 20 of a director's L16/U2. */
     private static final Pattern BLADE = Pattern.compile("(?i)blade ?(\\d{1,3})_port ?(\\d)/(\\d{1,3})");
 
@@ -25,7 +27,18 @@ final class Cells {
     private static final Pattern MANGLED = Pattern.compile(
             "(?i)\\d([.,]\\d+)?E\\+\\d+|\\d[.,]\\d+E\\d+|[1-9]\\d{14}0|\\d{13,15}|\\d{17,}|\\d{13,}[.,]0+");
 
+    private static final Pattern BEFORE_PORT = Pattern.compile("(?i)[-: ]+|/(?=p)");
+
     private Cells() {}
+
+    /** A cell such as "leaf1-31" as its device and its port. The port is empty if the cell ends in none. */
+    static List<String> deviceAndPort(String cell) {
+        return BEFORE_PORT.matcher(cell).results()
+                .filter(gap -> gap.start() > 0 && isPort(cell.substring(gap.end()), ""))
+                .findFirst()
+                .map(gap -> List.of(cell.substring(0, gap.start()), cell.substring(gap.end())))
+                .orElse(List.of(cell, ""));
+    }
 
     /** Without blanks around it, or the apostrophe that keeps a spreadsheet from reading it as a number or a formula. */
     static String clean(String cell) {

@@ -1,5 +1,8 @@
 package org.ibscope.health.internal.cabling;
 
+import java.util.stream.IntStream;
+import java.util.Objects;
+
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -20,12 +23,13 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
         GUID,
         PORT,
         TYPE,
-        ADAPTER
-    }
+ADAPTER,
+/** A device and its port in one cell. */
+BOTH }
 
     /** Words of a heading that do not say which end it is about. */
     private static final Pattern FILLER =
-            Pattern.compile("guid|port|type|device|dev|node|name|description|desc|system|number|num|no$|id$|side");
+            Pattern.compile("^fields|guid|port|type|device|dev|node|name|description|desc|system|number|num|no$|id$|side");
 
     private static final Pattern KIND = Pattern.compile("switch|sw|host|server|hca|adapter|interface|nic|leaf|spine");
     private static final Pattern FIRST = Pattern.compile("a|1|aend|enda|start|src|source|from|local|left");
@@ -78,6 +82,20 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
         }
         return found.size() == 2 && found.stream().anyMatch(end -> end.containsKey(Role.PORT))
                 ? Optional.of(new Columns(found.get(0), found.get(1)))
+                : Optional.empty();
+    }
+
+    /** Empty unless the row is a header with one column for each end, such as "Local, Remote". */
+    static Optional<Columns> joined(List<String> header) {
+        List<@Nullable String> ends = header.stream()
+                .<@Nullable String>map(text -> end(Names.fold(text).replaceAll("[^a-z0-9]", "")))
+                .toList();
+        List<Integer> found = IntStream.range(0, ends.size())
+                .filter(i -> !Objects.toString(ends.get(i), "").isEmpty())
+                .boxed()
+                .toList();
+        return found.size() == 2
+                ? Optional.of(new Columns(Map.of(Role.BOTH, found.get(0)), Map.of(Role.BOTH, found.get(1))))
                 : Optional.empty();
     }
 
@@ -135,7 +153,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
         }
         if (Stream.of(a, b)
                 .anyMatch(end -> end.values().stream().map(cells::get).allMatch(String::isEmpty)
-                        || cell(cells, end, Role.NAME).contains("Aggregation Node"))) {
+                        || (cell(cells, end, Role.NAME) + cell(cells, end, Role.BOTH)).contains("Aggregation Node"))) {
             return Optional.empty();
         }
         Cable cable = new Cable(end(cells, a), end(cells, b), source, null);
@@ -146,6 +164,10 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
     }
 
     private static Cable.End end(List<String> cells, Map<Role, Integer> end) {
+        if (end.containsKey(Role.BOTH)) {
+            List<String> parts = Cells.deviceAndPort(cell(cells, end, Role.BOTH));
+            return Cells.end("", parts.get(0), parts.get(1), "");
+        }
         String adapter = cell(cells, end, Role.ADAPTER);
         boolean isPort = !end.containsKey(Role.PORT) && end.containsKey(Role.NAME);
         return Cells.end(

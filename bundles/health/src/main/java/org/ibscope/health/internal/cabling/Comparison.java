@@ -1,5 +1,10 @@
 package org.ibscope.health.internal.cabling;
 
+import org.ibscope.fabric.check.FarEnd;
+import java.util.HashMap;
+import org.ibscope.fabric.PortId;
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -22,6 +27,7 @@ public final class Comparison {
     private final Identities identities;
     private final Map<Link, Cable> kept = new LinkedHashMap<>();
     private final List<Difference> differences = new ArrayList<>();
+private final Map<PortId, FarEnd> farEnds = new HashMap<>();
 
     /** @throws InputException if the plan contradicts itself, or has a name that several switches have */
     public Comparison(Plan plan, Fabric fabric) {
@@ -40,6 +46,7 @@ public final class Comparison {
                 kept.put(link, row.cable());
             }
         }
+        open.stream().flatMap(Placed::bothWays).forEach(row -> noteFarEnd(row, fabric));
         Set<Link> strays = Plan.cablesOf(fabric)
                 .filter(link -> !kept.containsKey(link))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
@@ -48,6 +55,21 @@ public final class Comparison {
         differences.addAll(miswires);
         differences.addAll(extra(List.copyOf(strays)));
         differences.addAll(identities.replaced());
+    }
+
+    private void noteFarEnd(Placed row, Fabric fabric) {
+        Cable.End far = row.cable().b();
+        PortId found = row.b();
+        if (row.a() != null) {
+            farEnds.put(row.a(), found == null
+                    ? new FarEnd(far.device().toString(), null, far.port())
+                    : FarEnd.of(requireNonNull(fabric.node(found.node())), found.port()));
+        }
+    }
+
+    /** For each port that is not cabled as planned, where it should lead. */
+    Map<PortId, FarEnd> farEnds() {
+        return Collections.unmodifiableMap(farEnds);
     }
 
     /** The gravest first. */

@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.cabling;
 
+import org.ibscope.fabric.shape.HostKinds;
+
 import java.util.Optional;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
@@ -29,11 +31,11 @@ public record Device(
     }
 
     Optional<String> host() {
-        return isSwitch() ? Optional.empty() : HostName.parse(name).map(parsed -> Names.fold(parsed.host()));
+        return isSwitch() ? Optional.empty() : HostName.parse(name).map(HostKinds::host);
     }
 
     @Override
     public String toString() {
-        return name.isEmpty() ? String.valueOf(guid) : name;
+        return name.isEmpty() ? String.valueOf(guid) : guid != null && HostName.isNameless(name) ? name + " (" + guid + ")" : name;
     }
 }

@@ -1,26 +1,23 @@
 package org.ibscope.health.internal.cabling;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import java.util.TreeMap;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
+import org.ibscope.mad.NodeType;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Tiers;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.mad.NodeType;
+import java.util.TreeMap;
+import static java.util.Objects.requireNonNull;
 
-/** The leaves that have hosts, with their uplinks, in groups that should be alike: those with as many ports. */
+/** The leaves with their uplinks, in groups that should be alike: those with as many ports. */
 final class Leaves {
     /**
      * @param cabled its ports that lead to a higher tier
@@ -30,41 +27,29 @@ final class Leaves {
         /** How many cables go to each. */
         Map<Node, Long> spines() {
             return cabled.stream()
-                    .collect(Collectors.groupingBy(
-                            port -> requireNonNull(port.peer()).node(), LinkedHashMap::new, Collectors.counting()));
+                    .collect(Collectors.groupingBy(Leaves::farNode, LinkedHashMap::new, Collectors.counting()));
         }
     }
 
     /** Of two that differ, neither is the rule. */
-    private static final int PATTERN = 3;
+    static final int PATTERN = 3;
 
     private Leaves() {}
 
-    static List<List<Leaf>> groups(Snapshot snapshot) {
-        Fabric fabric = snapshot.fabric();
+    static List<List<Leaf>> groups(Fabric fabric, KnownCauses causes) {
         Tiers tiers = Tiers.of(fabric);
-        Unread unread = new Unread(fabric);
-        Set<PortId> planned = snapshot.get(Comparison.class).stream()
-                .flatMap(comparison -> comparison.all(Difference.Missing.class))
-                .flatMap(missing -> missing.cables().stream())
-                .flatMap(Placed::ports)
-                .collect(Collectors.toSet());
         return fabric.nodes(NodeType.SWITCH).stream()
-                .filter(node -> tiers.tier(node) == 0
-                        && ports(node, HostName::isHost).findAny().isPresent())
+                .filter(node -> tiers.tier(node) == 0)
                 .collect(Collectors.groupingBy(Node::portCount, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()
-                .map(nodes -> group(
-                        nodes,
-                        far -> far.isSwitch() && tiers.tier(far) > 0,
-                        id -> unread.hides(id) || planned.contains(id)))
+                .map(nodes -> group(nodes, far -> far.isSwitch() && tiers.tier(far) > 0, causes))
                 .filter(group -> group.size() >= PATTERN && group.stream().anyMatch(leaf -> !leaf.cabled.isEmpty()))
                 .toList();
     }
 
-    private static List<Leaf> group(List<Node> nodes, Predicate<Node> isAbove, Predicate<PortId> isAccounted) {
-        // What a silent port leads to is judged by the same port of the others.
+    private static List<Leaf> group(List<Node> nodes, Predicate<Node> isAbove, KnownCauses causes) {
+        // What an empty port should lead to is judged by the same port of the others.
         int[] upward = new int[nodes.get(0).portCount() + 1];
         for (Node node : nodes) {
             ports(node, isAbove).forEach(port -> upward[port.number()]++);
@@ -74,14 +59,18 @@ final class Leaves {
                 .map(node -> {
                     List<Port> cabled = ports(node, isAbove).toList();
                     long unseen = IntStream.rangeClosed(1, node.portCount())
-                            .filter(number -> upward[number] >= 0
-                                    && isEmpty(node, number)
-                                    && isAccounted.test(new PortId(node.guid(), number)))
+                            .filter(number -> upward[number] >= 0 && isEmpty(node, number))
+                            .mapToObj(number -> new PortId(node.guid(), number))
+                            // Some sites disable every port that they do not use.
+                            .filter(id -> causes.isReported(id) || (upward[id.port()] * 3 > nodes.size() - 1 && causes.isDisabled(id)))
                             .count();
-                    return new Leaf(
-                            node, (int) ports(node, HostName::isHost).count(), cabled, cabled.size() + (int) unseen);
+                    return new Leaf(node, hosts(node), cabled, cabled.size() + (int) unseen);
                 })
                 .toList();
+    }
+
+    static int hosts(Node node) {
+        return (int) ports(node, HostName::isHost).count();
     }
 
     static boolean isEmpty(Node node, int number) {
@@ -89,8 +78,11 @@ final class Leaves {
         return port == null || port.peer() == null;
     }
 
+    static Node farNode(Port cabled) {
+        return requireNonNull(cabled.peer()).node();
+    }
+
     private static Stream<Port> ports(Node node, Predicate<Node> far) {
-        return node.ports().stream()
-                .filter(port -> port.peer() != null && far.test(port.peer().node()));
+        return node.ports().stream().filter(port -> port.peer() != null && far.test(port.peer().node()));
     }
 }

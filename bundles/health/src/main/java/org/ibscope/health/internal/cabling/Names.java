@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.cabling;
 
+import org.ibscope.fabric.shape.HostKinds;
+
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Locale;
@@ -38,6 +40,7 @@ final class Names {
                 String brief = host.get().host().replaceFirst("\\.[a-zA-Z].*", "");
                 add(shortened, host.get().host(), node);
                 add(shortened, brief + " " + host.get().adapter(), node);
+add(shortened, anySpelling(host.get()), node);
                 shared |= add(shortened, brief, node) > 1;
             }
         }
@@ -66,7 +69,19 @@ final class Names {
     }
 
     Set<Node> find(String name) {
-        return described.getOrDefault(fold(name), shortened.getOrDefault(fold(name), Set.of()));
+        Set<Node> found = described.getOrDefault(fold(name), shortened.getOrDefault(fold(name), Set.of()));
+        if (!found.isEmpty()) {
+            return found;
+        }
+        // An XDR switch goes without the number of its first chip.
+        return HostName.parse(name)
+                .map(adapter -> shortened.get(anySpelling(adapter)))
+                .orElseGet(() -> described.getOrDefault(fold(name).replaceFirst("/u1$", ""), Set.of()));
+    }
+
+    /** Equal for "gpu1 mlx5_5" and "gpu1 HCA-6". */
+    private static String anySpelling(HostName name) {
+        return fold(HostKinds.host(name) + " " + HostKinds.adapter(name.adapter()));
     }
 
     /** Whether a name may stand for several adapters, even if just one of them is in sight. */

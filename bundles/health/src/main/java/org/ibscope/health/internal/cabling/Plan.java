@@ -1,5 +1,9 @@
 package org.ibscope.health.internal.cabling;
 
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Planes;
+import java.util.Set;
+
 import java.util.List;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -20,10 +24,23 @@ public record Plan(List<Cable> cables, List<Fabric> fabrics) {
                 List.of(fabric));
     }
 
-    /** But for those to aggregation nodes, which are within their switches. */
+    /** But for those within a switch. */
     static Stream<Link> cablesOf(Fabric fabric) {
         return fabric.links().stream()
-                .filter(link -> !HostName.isAggregationNode(link.b().node()));
+                .filter(link -> !Planes.of(fabric).isInternal(link));
+    }
+
+    /** The fabric that it is about: a table names whole XDR switches, unless it names their chips. */
+    Fabric view(Fabric fabric) {
+        Planes planes = Planes.of(fabric);
+        if (!planes.any() || !fabrics.isEmpty()) {
+            return fabric;
+        }
+        Set<Object> laterChips = fabric.nodes().stream()
+                .filter(node -> planes.chips(node).indexOf(node) > 0)
+                .flatMap(chip -> Stream.of(chip.guid(), Names.fold(chip.description())))
+                .collect(Collectors.toSet());
+        return devices().map(Device::key).anyMatch(laterChips::contains) ? fabric : planes.merged();
     }
 
     static Plan join(List<Plan> parts) {

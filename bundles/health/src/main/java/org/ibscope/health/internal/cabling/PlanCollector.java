@@ -61,7 +61,8 @@ public final class PlanCollector implements Collector {
             return snapshot;
         }
         List<String> files = snapshot.settings(SETTING);
-        Comparison comparison = new Comparison(Plan.join(parts), snapshot.fabric());
+        Plan plan = Plan.join(parts);
+Comparison comparison = new Comparison(plan, plan.view(snapshot.fabric()));
         for (int i = 0; i < parts.size(); i++) {
             List<Cable> cables = parts.get(i).cables();
 

@@ -40,7 +40,8 @@ final class PlanTable {
         boolean hinted = hint.lookingAt();
         String body = hinted ? text.substring(hint.end()) : text;
         List<String> top = body.lines().limit(TOP).toList();
-        for (char separator : (hinted ? hint.group(1) : ",;\t|").toCharArray()) {
+        char[] separators = (hinted ? hint.group(1) : ",;\t|").toCharArray();
+        for (char separator : separators) {
             // Line by line, so that a fault further down is reported as one of the table.
             List<Row> sample = IntStream.range(0, top.size())
                     .mapToObj(i -> new Row(i + 1, split(top.get(i), separator)))
@@ -63,6 +64,16 @@ final class PlanTable {
                                 || plain.get().lacksPorts(row.cells))
                         .reduce(new Row(0, List.of()), (earlier, later) -> later);
                 return Optional.of(cables(file, rows(file, body, separator), plain.get(), header));
+            }
+        }
+        // Last, since "Source, Destination" may also stand above the headings of a wider table.
+        for (char separator : separators) {
+            for (int i = 0; i < top.size(); i++) {
+                Row row = new Row(i + 1, split(top.get(i), separator));
+                Optional<Columns> header = Columns.joined(row.cells);
+                if (header.isPresent()) {
+                    return Optional.of(cables(file, rows(file, body, separator), header.get(), row));
+                }
             }
         }
         return Optional.empty();

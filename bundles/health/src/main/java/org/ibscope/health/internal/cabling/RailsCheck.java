@@ -1,63 +1,36 @@
 package org.ibscope.health.internal.cabling;
 
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
+import org.ibscope.fabric.check.Check;
+import java.util.stream.Collectors;
 import java.util.Comparator;
+import org.osgi.service.component.annotations.Component;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
+import java.util.HashMap;
+import java.util.HashSet;
+import org.ibscope.fabric.shape.HostList;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
-import java.util.TreeMap;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.HostName;
+import java.util.Map;
 import org.ibscope.fabric.Node;
+import java.util.Optional;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.check.Check;
-import org.ibscope.fabric.check.Finding;
+import java.util.Set;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import java.util.stream.Stream;
 import org.ibscope.util.Text;
-import org.osgi.service.component.annotations.Component;
 
-/** Where each leaf serves the same adapter of many hosts, finds the adapters that are on another's leaf. */
+/** Where each leaf serves the same adapters of many hosts, finds the adapters that are on another's leaf. */
 @Component
 public final class RailsCheck implements Check {
-    /** An adapter, at its switch's port. */
-    private record Seat(Port port, HostName name) {
-        /** Hosts of one site may say "mlx5_0" or "HCA-1" for one rail, so only like names are compared. */
-        List<Object> leaf() {
-            return List.of(port.node(), name.adapter().replaceAll("\\d", ""));
-        }
-    }
-
-    /** @param rail the commonest adapter among the seats */
-    private record Leaf(List<Seat> seats, String rail) {
-        static Leaf of(List<Seat> seats) {
-            return new Leaf(
-                    seats,
-                    Tally.commonest(seats.stream()
-                                    .map(seat -> seat.name.adapter())
-                                    .toList())
-                            .orElseThrow());
-        }
-
-        List<Seat> strays() {
-            return seats.stream()
-                    .filter(seat -> !seat.name.adapter().equals(rail))
-                    .toList();
-        }
-
-        boolean hasRail() {
-            return strays().size() * 2 < seats.size();
-        }
-    }
-
-    private record Stray(Seat seat, String rail) {
+    private record Stray(Host host, Host.Seat seat, Set<String> rails) {
         @Override
         public String toString() {
-            return seat.name.host() + " " + seat.name.adapter() + " is on " + seat.port + ", a leaf of rail " + rail;
+            return host.name() + " " + seat.name().adapter() + " is on " + seat.port() + ", a leaf for " + Text.all(List.copyOf(rails));
         }
     }
 
@@ -68,81 +41,91 @@ public final class RailsCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        List<Leaf> leaves = leaves(snapshot.fabric());
+        List<RailLeaf> leaves = RailLeaf.all(Host.all(Planes.of(snapshot.fabric()).merged()));
         if (leaves.size() < 2) {
             return Optional.of("too few hosts have several named adapters");
         }
-        long aligned = leaves.stream()
-                .filter(leaf -> leaf.strays().size() * 4 <= leaf.seats.size())
-                .count();
-        return aligned * 3 >= leaves.size() * 2L ? Optional.empty() : Optional.of("the fabric is not cabled in rails");
+        List<RailLeaf> shared = leaves.stream().filter(RailLeaf::sharesItsHosts).toList();
+        return shared.size() > 1 && shared.stream().filter(RailLeaf::keepsToItsRails).count() * 3 >= shared.size() * 2L
+                ? Optional.empty()
+                : Optional.of("the fabric is not cabled in rails");
     }
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        List<Leaf> leaves = leaves(snapshot.fabric());
-        List<Stray> strays = leaves.stream()
-                .filter(Leaf::hasRail)
-                .flatMap(leaf -> leaf.strays().stream().map(seat -> new Stray(seat, leaf.rail)))
-                .toList();
+        List<Host> hosts = Host.all(Planes.of(snapshot.fabric()).merged());
+        List<RailLeaf> leaves = RailLeaf.all(hosts);
+        Map<Host, List<Stray>> strays = new LinkedHashMap<>();
+        for (RailLeaf leaf : leaves) {
+            leaf.strays().forEach((host, seats) -> seats.forEach(seat ->
+                    strays.computeIfAbsent(host, unused -> new ArrayList<>()).add(new Stray(host, seat, leaf.railsFor(host)))));
+        }
+        Set<Host> excused = followNoRails(hosts, strays.keySet());
+        excused.addAll(renumbered(hosts));
+        strays.keySet().removeAll(excused);
         // Two plugs of a host that are swapped spoil two leaves.
         return Stream.concat(
-                        leaves.stream().filter(leaf -> !leaf.hasRail()).map(RailsCheck::mixed),
-                        Tally.clusters(strays, stray -> Stream.of(stray.seat.name.host(), stray.seat.port.node()))
+                        leaves.stream().filter(leaf -> leaf.isMixed() && !excused.containsAll(leaf.strays().keySet())).map(RailsCheck::mixed),
+                        Tally.clusters(
+                                        strays.values().stream().flatMap(List::stream).filter(stray -> !stray.rails.isEmpty()).toList(),
+                                        stray -> Stream.of(stray.host.name(), stray.seat.leaf()))
                                 .stream()
                                 .sorted(Comparator.comparingInt(cluster -> -cluster.size()))
-                                .map(RailsCheck::astray))
+                                .map(cluster -> astray(cluster, strays)))
                 .toList();
     }
 
-    private static Finding mixed(Leaf leaf) {
-        Node node = leaf.seats.get(0).port.node();
-        return new Finding(
-                Severity.WARNING,
-                node + " mixes rails where other leaves do not: "
-                        + Text.some(leaf.seats.stream()
-                                .map(seat -> seat.name.adapter())
-                                .distinct()
-                                .sorted()
-                                .toList()),
-                "Give the leaf the same adapter of each host, or traffic within a rail crosses the spines.",
-                List.of(new PortId(node.guid(), 0)));
-    }
-
-    private static Finding astray(List<Stray> strays) {
-        return new Finding(
-                Severity.WARNING,
-                "Rails are mixed: "
-                        + strays.stream().limit(2).map(Stray::toString).collect(Collectors.joining("; "))
-                        + (strays.size() > 2 ? "; and " + (strays.size() - 2) + " more" : ""),
-                "Move each cable to a leaf of its adapter's rail. If the cables are right, the host numbers its adapters otherwise.",
-                strays.stream()
-                        .flatMap(stray -> Stream.of(stray.seat.port, requireNonNull(stray.seat.port.peer())))
-                        .map(Port::id)
-                        .toList());
-    }
-
-    private static List<Leaf> leaves(Fabric fabric) {
-        List<List<Seat>> hosts = fabric.links().stream()
-                .filter(link -> link.a().node().isSwitch())
-                .flatMap(link -> HostName.of(link.b().node()).map(name -> new Seat(link.a(), name)).stream())
-                .collect(Collectors.groupingBy(seat -> seat.name.host(), TreeMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                // An adapter that repeats has two ports, or is one of several hosts with one name.
-                .filter(seats -> seats.size() > 1
-                        && seats.stream().map(Seat::name).distinct().count() == seats.size())
-                .toList();
-        // Storage and management hosts have fewer adapters, and sit wherever a port is free.
-        int usual = Tally.usual(hosts.stream().flatMap(seats -> seats.stream().map(seat -> seats.size())));
-        return hosts.stream()
-                .filter(seats -> seats.size() * 2 > usual)
+    /** Where nearly all hosts of a kind are off the rails, they were not meant to be on them. */
+    private static Set<Host> followNoRails(List<Host> hosts, Set<Host> astray) {
+        return astray.isEmpty() ? new HashSet<>() : hosts.stream().collect(Collectors.groupingBy(RailLeaf::kind)).values().stream()
+                .filter(kind -> kind.size() > 1 && kind.stream().filter(astray::contains).count() * 3 >= kind.size() * 2L)
                 .flatMap(List::stream)
-                .collect(Collectors.groupingBy(Seat::leaf, LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .filter(seats -> seats.size() > 1)
-                .map(Leaf::of)
+                .collect(Collectors.toCollection(HashSet::new));
+    }
+
+    /** A host that has lost an adapter may number the others anew. That is part of the finding of missing-adapter. */
+    private static List<Host> renumbered(List<Host> hosts) {
+        return ShortHosts.among(hosts).stream()
+                .filter(found -> found.sharesLeaves() && leafOrder(found.models().get(0), found.host()).equals(leafOrder(found.host(), found.host())))
+                .map(ShortHosts.ShortHost::host)
                 .toList();
+    }
+
+    private static List<Node> leafOrder(Host host, Host within) {
+        return host.seats().stream()
+                .sorted(Comparator.comparing(seat -> seat.name().adapter(), HostList.ORDER))
+                .map(Host.Seat::leaf)
+                .filter(within.leaves()::contains)
+                .toList();
+    }
+
+    private static Finding mixed(RailLeaf leaf) {
+        return new Finding(
+                Severity.WARNING,
+                leaf.node() + " mixes rails where other leaves do not: " + Text.some(leaf.adapters()),
+                "Give the leaf the same adapter of each host. Otherwise traffic within a rail crosses the spines.",
+                List.of(new PortId(leaf.node().guid(), 0)));
+    }
+
+    private static Finding astray(List<Stray> cluster, Map<Host, List<Stray>> byHost) {
+        Map<PortId, FarEnd> expected = new HashMap<>();
+        for (Stray stray : cluster) {
+            byHost.getOrDefault(stray.host, List.of()).stream()
+                    .filter(other -> stray.rails.contains(other.seat.name().adapter()))
+                    .findFirst()
+                    .map(other -> other.seat.adapter())
+                    .ifPresent(adapter -> expected.put(stray.seat.port().id(), FarEnd.of(adapter.node(), adapter.number())));
+        }
+        boolean isSwap = cluster.size() == 2 && expected.size() == 2;
+        return new Finding(
+                Severity.WARNING,
+                "Rails are mixed: " + cluster.stream().limit(4).map(Stray::toString).collect(Collectors.joining("; "))
+                        + (cluster.size() > 4 ? "; and " + (cluster.size() - 4) + " more" : ""),
+                (isSwap
+                                ? "On " + cluster.get(0).host.name() + ", swap the plugs in " + Text.all(cluster.stream().map(stray -> stray.seat.name().adapter()).toList())
+                                : "Move each cable to a leaf of its adapter's rail")
+                        + ". If the cables are right, the host numbers its adapters differently.",
+                cluster.stream().flatMap(stray -> Stream.of(stray.seat.port(), stray.seat.adapter())).map(Port::id).toList(),
+                expected);
     }
 }

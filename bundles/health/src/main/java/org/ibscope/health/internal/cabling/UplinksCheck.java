@@ -1,32 +1,35 @@
 package org.ibscope.health.internal.cabling;
 
-import java.util.ArrayList;
+import org.ibscope.fabric.check.Check;
+import java.util.stream.Collectors;
 import java.util.Comparator;
+import org.osgi.service.component.annotations.Component;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
+import java.util.Optional;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.check.Check;
-import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import java.util.stream.Stream;
 import org.ibscope.util.Text;
-import org.osgi.service.component.annotations.Component;
+import static java.util.Objects.requireNonNull;
 
 /** Finds the leaves that have fewer uplinks than most like them. It needs no plan. */
 @Component
 public final class UplinksCheck implements Check {
-    private static final String ADVICE =
-            "Look for a cable that is out or does not train. If it is so by design, --accept silences this.";
-
-    private record Shortfall(int lacking, Finding finding) {}
+    /** What is left of a leaf's shortfall when all that other checks report is taken away. */
+    private record Shortfall(ShortLeaves.ShortLeaf found, int lacking, List<MissingUplink> missing) {
+        Node node() {
+            return found.leaf().node();
+        }
+    }
 
     @Override
     public String id() {
@@ -35,106 +38,141 @@ public final class UplinksCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        // The scan drops the cables of switches that share a GUID. Such a gap has more than the two ports of two hosts.
-        if (snapshot.gaps().stream()
-                .anyMatch(gap ->
-                        gap.cause() == Gap.Cause.DUPLICATE_GUID && gap.ports().size() > 2)) {
-            return Optional.of("nodes share a GUID, so their cables are not known");
-        }
-        if (new Unread(snapshot.fabric()).isAnywhere()) {
-            return Optional.of("any cable may be among what is unread");
-        }
-        return Leaves.groups(snapshot).isEmpty()
-                ? Optional.of("there are no three like leaves with switches above them")
-                : Optional.empty();
+        return KnownCauses.obstacle(snapshot)
+                .or(() -> groups(snapshot, new KnownCauses(snapshot)).isEmpty()
+                        ? Optional.of("there are no three like leaves with switches above them")
+                        : Optional.empty());
+    }
+
+    private static List<List<Leaves.Leaf>> groups(Snapshot snapshot, KnownCauses causes) {
+        return Leaves.groups(Planes.of(snapshot.fabric()).merged(), causes);
     }
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        return Leaves.groups(snapshot).stream()
-                .flatMap(UplinksCheck::judge)
-                .sorted(Comparator.comparingInt((Shortfall each) -> -each.lacking)
-                        .thenComparing(each -> each.finding.message()))
-                .map(Shortfall::finding)
+        KnownCauses causes = new KnownCauses(snapshot);
+        List<List<Leaves.Leaf>> groups = groups(snapshot, causes);
+        List<ShortLeaves.ShortLeaf> found = groups.stream().flatMap(group -> ShortLeaves.among(group).stream()).toList();
+        List<MissingUplink> all = found.stream().flatMap(leaf -> leaf.missing().stream()).toList();
+        List<Shortfall> shortfalls = found.stream()
+                .map(leaf -> shortfall(leaf, all, causes))
+                .filter(shortfall -> shortfall.lacking > 0)
+                .sorted(Comparator.comparingInt((Shortfall each) -> -each.lacking).thenComparing(each -> each.node().toString()))
+                .toList();
+        SpineSuspects suspects = new SpineSuspects(
+                shortfalls.stream().flatMap(shortfall -> shortfall.missing.stream()).toList(),
+                groups.stream().flatMap(List::stream).flatMap(leaf -> leaf.spines().keySet().stream()).distinct().count());
+        return Stream.concat(
+                        shortfalls.stream()
+                                .collect(Collectors.groupingBy(each -> List.of(each.lacking, each.found.leaf().spines()), LinkedHashMap::new, Collectors.toList()))
+                                .values()
+                                .stream()
+                                .flatMap(alike -> findings(alike, suspects)),
+                        suspects.findings().stream())
                 .toList();
     }
 
-    private static Stream<Shortfall> judge(List<Leaves.Leaf> peers) {
-        int usual = Tally.usual(peers.stream().map(Leaves.Leaf::uplinks));
-        int usualHosts = Tally.usual(peers.stream().map(Leaves.Leaf::hosts));
-        Map<Integer, Long> counts =
-                peers.stream().collect(Collectors.groupingBy(Leaves.Leaf::uplinks, Collectors.counting()));
-        long full = counts.getOrDefault(usual, 0L);
-        if (full < 2) {
-            return Stream.empty();
+    private static Shortfall shortfall(ShortLeaves.ShortLeaf found, List<MissingUplink> all, KnownCauses causes) {
+        List<MissingUplink> unexplained = found.missing().stream()
+                .filter(uplink -> uplink.port() == 0 || !causes.explains(uplink.nearEnd()))
+                .toList();
+        List<MissingUplink> missing = unexplained.stream().filter(uplink -> !isDisabledAtSpine(uplink, all, causes)).toList();
+        return new Shortfall(found, found.usual() - found.leaf().uplinks() - (unexplained.size() - missing.size()), missing);
+    }
+
+    /** Where the spine's port is not known, it is taken for disabled if no more are disabled there than cables are missing. */
+    private static boolean isDisabledAtSpine(MissingUplink uplink, List<MissingUplink> all, KnownCauses causes) {
+        Node spine = uplink.spine();
+        if (spine == null || uplink.spinePort() > 0) {
+            return spine != null && causes.isDisabled(new PortId(spine.guid(), uplink.spinePort()));
         }
-        Map<Node, List<Leaves.Leaf>> below = new HashMap<>();
-        peers.forEach(leaf -> leaf.spines()
-                .keySet()
-                .forEach(spine -> below.computeIfAbsent(spine, unused -> new ArrayList<>())
-                        .add(leaf)));
-        String rule = " where " + full + " like leaves have " + usual;
-        return peers.stream()
-                .filter(leaf -> leaf.uplinks() < usual)
-                // Half the uplinks or fewer are a design, if the hosts are as few or if several leaves share it.
-                .filter(leaf -> leaf.uplinks() * 2 > usual
-                        || (leaf.hosts() * 2 > usualHosts && counts.getOrDefault(leaf.uplinks(), 0L) < 3))
-                .collect(Collectors.groupingBy(
-                        leaf -> List.of(leaf.uplinks(), leaf.spines()), LinkedHashMap::new, Collectors.toList()))
-                .values()
-                .stream()
-                .flatMap(alike -> {
-                    List<Leaves.Leaf> pod = alike.get(0).spines().keySet().stream()
-                            .flatMap(spine -> below.getOrDefault(spine, List.of()).stream())
-                            .distinct()
-                            .toList();
-                    int lacking = usual - alike.get(0).uplinks();
-                    if (alike.size() > 1 && pod.size() == alike.size()) {
-                        return Stream.of(new Shortfall(lacking * alike.size(), wholePod(alike, rule)));
-                    }
-                    return alike.stream()
-                            .map(leaf -> new Shortfall(lacking, single(leaf, model(leaf, pod, usual), rule)));
-                });
+        long disabled = spine.ports().stream().filter(Port::isDisabled).count();
+        return disabled > 0 && disabled == all.stream().filter(other -> spine.equals(other.spine())).count();
     }
 
-    /** The leaf with all its uplinks that is cabled most like this one. */
-    private static Optional<Leaves.Leaf> model(Leaves.Leaf leaf, List<Leaves.Leaf> pod, int usual) {
-        Set<Node> own = leaf.spines().keySet();
-        return pod.stream()
-                .filter(other -> other.cabled().size() == usual
-                        && other.spines().keySet().containsAll(own))
-                .findFirst();
+    private static Stream<Finding> findings(List<Shortfall> alike, SpineSuspects suspects) {
+        Shortfall first = alike.get(0);
+        if (first.found.isUnlike()) {
+            return alike.stream().map(UplinksCheck::unlike);
+        }
+        return alike.size() > 1 && first.found.pod().size() == alike.size()
+                ? Stream.of(wholePod(alike))
+                : alike.stream().map(shortfall -> single(shortfall, suspects));
     }
 
-    private static Finding wholePod(List<Leaves.Leaf> pod, String rule) {
+    private static Finding unlike(Shortfall shortfall) {
+        Leaves.Leaf leaf = shortfall.found.leaf();
+        return new Finding(
+                Severity.INFO,
+                leaf.node() + " has " + Text.count(leaf.uplinks(), "uplink") + ", to " + Text.some(List.copyOf(leaf.spines().keySet()))
+                        + ". Most leaves have " + shortfall.found.usual() + ", but they are cabled in another way",
+                "This is probably by design. To be sure, compare with the cabling plan (--plan).",
+                List.of(new PortId(leaf.node().guid(), 0)));
+    }
+
+    private static Finding wholePod(List<Shortfall> pod) {
+        Shortfall first = pod.get(0);
+        boolean samePorts = pod.stream().map(UplinksCheck::numbers).distinct().count() == 1;
         return new Finding(
                 Severity.WARNING,
-                "All " + pod.size() + " leaves of a pod have "
-                        + Text.count(pod.get(0).uplinks(), "uplink") + rule + ": "
-                        + Text.some(pod.stream().map(Leaves.Leaf::node).toList()),
-                "Look for a spine of theirs that is off.",
-                pod.stream().map(leaf -> new PortId(leaf.node().guid(), 0)).toList());
+                "On all " + pod.size() + " leaves of a pod, " + share(first)
+                        + (samePorts && !numbers(first).isEmpty() ? ": " + PortWords.ports(numbers(first)) : "")
+                        + ". They are " + Text.some(pod.stream().map(Shortfall::node).toList()),
+                "A spine of this pod is probably off. Follow one of these cables to find it.",
+                pod.stream().flatMap(shortfall -> ports(shortfall).stream()).toList());
     }
 
-    private static Finding single(Leaves.Leaf leaf, Optional<Leaves.Leaf> model, String rule) {
-        Map<Node, Long> own = leaf.spines();
-        List<String> gaps = new ArrayList<>();
-        List<PortId> ports = new ArrayList<>();
-        model.ifPresent(full -> {
-            full.cabled().stream()
-                    .filter(port -> Leaves.isEmpty(leaf.node(), port.number()))
-                    .forEach(port -> ports.add(new PortId(leaf.node().guid(), port.number())));
-            full.spines().forEach((spine, count) -> {
-                if (own.getOrDefault(spine, 0L) < count) {
-                    gaps.add(own.getOrDefault(spine, 0L) + " of " + count + " to " + spine);
-                }
-            });
-        });
+    private static Finding single(Shortfall shortfall, SpineSuspects suspects) {
+        List<Integer> numbers = numbers(shortfall);
+        Map<Node, List<MissingUplink>> bySpine = shortfall.missing.stream()
+                .filter(uplink -> uplink.spine() != null)
+                .collect(Collectors.groupingBy(uplink -> requireNonNull(uplink.spine()), LinkedHashMap::new, Collectors.toList()));
+        StringBuilder message = new StringBuilder(shortfall.node() + ": " + share(shortfall));
+        if (!numbers.isEmpty()) {
+            message.append(": ").append(PortWords.ports(numbers));
+        }
+        if (bySpine.size() == 1 && numbers.size() == shortfall.missing.size()) {
+            message.append(", which ").append(belong(shortfall.missing));
+        } else {
+            bySpine.values().forEach(cables -> message.append(". ")
+                    .append(cables.get(0).port() == 0
+                            ? Text.count(cables.size(), "cable")
+                            : "P" + PortWords.ports(cables.stream().map(MissingUplink::port).toList()).substring(1))
+                    .append(' ')
+                    .append(belong(cables)));
+        }
+        List<String> cages = PortWords.sharedCages(shortfall.node(), numbers);
+        cages.forEach(cage -> message.append(". ").append(cage));
+        List<Node> suspected = bySpine.keySet().stream().filter(suspects::includes).toList();
+        Map<PortId, FarEnd> farEnds = new HashMap<>();
+        shortfall.missing.forEach(uplink -> farEnds.putAll(uplink.farEnds()));
         return new Finding(
-                Severity.WARNING,
-                leaf.node() + " has " + Text.count(leaf.uplinks(), "uplink") + rule
-                        + (gaps.isEmpty() ? "" : ": " + Text.some(gaps)),
-                ADVICE,
-                ports.isEmpty() ? List.of(new PortId(leaf.node().guid(), 0)) : ports);
+                        Severity.WARNING,
+                        message.toString(),
+                        (suspected.isEmpty() ? "" : "Check " + Text.all(suspected) + " first: other leaves lack cables there too. ")
+                                + (cages.isEmpty()
+                                        ? "Plug in or reseat both ends. If the link stays down, replace the cable."
+                                        : "Ports in one cage share a module, so reseat or replace the module at each end, and check the cables.")
+                                + " If this is by design, --accept hides it.",
+                        ports(shortfall))
+                .expecting(farEnds);
+    }
+
+    private static String share(Shortfall shortfall) {
+        return shortfall.lacking + " of " + shortfall.found.usual() + " uplinks " + (shortfall.lacking == 1 ? "is" : "are") + " missing";
+    }
+
+    private static String belong(List<MissingUplink> cables) {
+        List<Integer> far = cables.stream().map(MissingUplink::spinePort).toList();
+        return (cables.size() == 1 ? "belongs" : "belong") + " on " + cables.get(0).spine() + (far.contains(0) ? "" : " " + PortWords.ports(far));
+    }
+
+    private static List<Integer> numbers(Shortfall shortfall) {
+        return shortfall.missing.stream().map(MissingUplink::port).filter(port -> port > 0).toList();
+    }
+
+    private static List<PortId> ports(Shortfall shortfall) {
+        List<Integer> numbers = numbers(shortfall);
+        return (numbers.isEmpty() ? List.of(0) : numbers).stream().map(port -> new PortId(shortfall.node().guid(), port)).toList();
     }
 }

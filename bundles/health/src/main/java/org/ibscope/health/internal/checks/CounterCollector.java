@@ -61,7 +61,7 @@ public final class CounterCollector implements Collector {
 
     @Override
     public Set<String> serves() {
-        return Set.of(ErrorCountersCheck.ID, CongestionCheck.ID);
+        return Set.of(ErrorCountersCheck.ID, CongestionCheck.ID, DroppedPacketsCheck.ID);
     }
 
     @Override

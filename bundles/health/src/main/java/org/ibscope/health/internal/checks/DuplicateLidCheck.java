@@ -40,7 +40,7 @@ public final class DuplicateLidCheck implements Check {
                         Severity.ERROR,
                         Text.some(shared.getKey()) + ": each has LID " + shared.getValue()
                                 + ", so packets reach only one of them",
-                        "Make sure that only one subnet manager is master, and have it sweep. If that does not mend it, restart it with -r to assign LIDs anew.",
+                        "Make sure that only one subnet manager is master, and have it sweep. If that does not fix it, restart it with -r to assign new LIDs.",
                         shared.getKey().stream().map(Port::id).toList()))
                 .toList();
     }

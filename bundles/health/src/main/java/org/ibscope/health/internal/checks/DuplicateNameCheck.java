@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.Planes;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
@@ -14,7 +16,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
-/** Finds descriptions that several nodes share. Aggregation nodes all have one, which cannot be changed. */
+/** Finds descriptions that several nodes share. Those of nodes within a switch cannot be changed. */
 @Component
 public final class DuplicateNameCheck implements Check {
     @Override
@@ -24,8 +26,7 @@ public final class DuplicateNameCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        return snapshot.fabric().nodes().stream()
-                .filter(node -> !HostName.isAggregationNode(node))
+        return Planes.of(snapshot.fabric()).merged().nodes().stream().filter(node -> !node.isBuiltIn())
                 .collect(Collectors.groupingBy(Node::name, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()

@@ -55,7 +55,7 @@ public final class ErrorCountersCheck implements Check {
                                                 .orElse(0))
                                 .sum())
                         .reversed())
-                .map(excesses -> finding(excesses, !counters.earlier().isEmpty()))
+                .map(excesses -> finding(excesses, counters.hasWindow()))
                 .toList();
     }
 
@@ -73,7 +73,7 @@ public final class ErrorCountersCheck implements Check {
                 .filter(excess -> excess.severity() != Severity.INFO)
                 .toList();
         String advice = current.isEmpty()
-                ? "Nothing grew within the window, so the fault may be mended. Clear the counters (perfquery -R) to start afresh."
+                ? "Nothing grew within the window, so the fault may be fixed. Clear the counters (perfquery -R) to start afresh."
                 : repair(current);
         if (!windowed) {
             advice += " These are totals since the counters were last cleared: --window 10 shows whether they grow.";
@@ -88,6 +88,9 @@ public final class ErrorCountersCheck implements Check {
     }
 
     private static String repair(List<Excess> excesses) {
+        if (Stream.of(excesses.get(0).port()).map(Link::of).anyMatch(link -> link != null && link.b().node().isBuiltIn())) {
+            return "This link is inside the switch, so there is no cable to replace. If errors go on, restart the switch and tell its vendor.";
+        }
         if (excesses.stream().allMatch(excess -> excess.counter() == Counter.LINK_DOWNED)) {
             return "The link keeps going down. Unless reboots explain that, check that both connectors are latched, then replace the cable.";
         }

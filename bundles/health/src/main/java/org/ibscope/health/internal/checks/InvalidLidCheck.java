@@ -1,5 +1,8 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.mad.NodeType;
+import org.ibscope.fabric.Planes;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -33,11 +36,15 @@ public final class InvalidLidCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
+        Planes planes = Planes.of(snapshot.fabric());
         return snapshot.fabric().nodes().stream()
+                // A switch's router has no LID until it is put to use.
+                .filter(node -> !(node.isBuiltIn() && node.type() == NodeType.ROUTER))
                 .flatMap(node -> node.endPorts().stream())
+                .filter(port -> port.node().isSwitch() || planes.whole(port.id()).equals(port.id()))
                 .filter(port -> !port.lid().isUnicast() && needsLid(port, snapshot.fabric()))
                 .collect(Collectors.groupingBy(
-                        port -> port.node().isSwitch() ? "switch" : "host port", TreeMap::new, Collectors.toList()))
+                        port -> port.node().isSwitch() ? "switch" : port.node().isBuiltIn() ? "aggregation node" : "host port", TreeMap::new, Collectors.toList()))
                 .entrySet()
                 .stream()
                 .map(kind -> finding(kind.getKey(), kind.getValue()))

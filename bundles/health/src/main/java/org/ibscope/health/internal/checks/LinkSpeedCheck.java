@@ -1,5 +1,10 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.Link;
+import java.util.Optional;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.check.Snapshot;
+
 import java.util.Set;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.mad.LinkRate;
@@ -51,5 +56,15 @@ public final class LinkSpeedCheck extends RateCheck<LinkSpeed> {
     @Override
     boolean blamesHardware() {
         return true;
+    }
+
+@Override
+    boolean isBuiltSo(Link cable, LinkSpeed speed, Planes planes) {
+        return false;
+    }
+
+    @Override
+    Optional<LinkSpeed> expected(Snapshot snapshot) {
+        return snapshot.setting(ExpectedRate.SPEED).map(ExpectedRate::speed);
     }
 }

@@ -1,5 +1,18 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.shape.Cages;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.Link;
+import org.ibscope.mad.LinkSpeed;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalInt;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Snapshot;
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Set;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.mad.LinkRate;
@@ -51,5 +64,42 @@ public final class LinkWidthCheck extends RateCheck<LinkWidth> {
     @Override
     boolean blamesHardware() {
         return false;
+    }
+
+@Override
+    boolean isBuiltSo(Link cable, LinkWidth width, Planes planes) {
+        LinkRate rate = requireNonNull(cable.rate());
+        return (width == LinkWidth.X1 && rate.speed() == LinkSpeed.XDR)
+                || (width == LinkWidth.X1 && cable.ends().stream().allMatch(end -> planes.number(end) > 0))
+                || (width == LinkWidth.X2 && cable.ends().stream().anyMatch(LinkWidthCheck::isHalfOfSplitPort));
+    }
+
+    /** A first half with nothing in the second could as well be a whole port that has lost two lanes. */
+    private static boolean isHalfOfSplitPort(Port port) {
+        OptionalInt number = Cages.otherHalf(port.node(), port.number());
+        if (number.isEmpty()) {
+            return false;
+        }
+        Link other = Optional.ofNullable(port.node().port(number.getAsInt())).map(Link::of).orElse(null);
+        LinkRate rate = other == null ? null : other.rate();
+        return other == null ? number.getAsInt() < port.number() : rate != null && rate.width() != LinkWidth.X4;
+    }
+
+    @Override
+    Optional<LinkWidth> expected(Snapshot snapshot) {
+        return snapshot.setting(ExpectedRate.WIDTH).map(ExpectedRate::width);
+    }
+
+    /** Null for three planes, which are a finding already. */
+    @Override
+    @Nullable LinkWidth ofWholeCable(Link link, Planes planes) {
+        LinkWidth width = super.ofWholeCable(link, planes);
+        int lanes = width == null ? 0 : width.lanes() * LostPlanes.working(link.a().id(), planes).size();
+        return Stream.of(LinkWidth.values()).filter(each -> each.lanes() == lanes).findAny().orElse(null);
+    }
+
+    @Override
+    List<Finding> others(Snapshot snapshot) {
+        return LostPlanes.in(snapshot.fabric());
     }
 }

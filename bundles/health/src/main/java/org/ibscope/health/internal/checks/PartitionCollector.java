@@ -44,7 +44,7 @@ public final class PartitionCollector implements Collector {
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         List<Port> hosts = snapshot.fabric().nodes().stream()
-                .filter(node -> !node.isSwitch())
+                .filter(node -> !node.isSwitch() && !node.isBuiltIn())
                 .flatMap(node -> node.ports().stream())
                 .filter(Port::isActive)
                 .toList();

@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.Planes;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -41,7 +43,7 @@ public final class PartitionsCheck implements Check {
     public List<Finding> run(Snapshot snapshot) {
         Partitions partitions = snapshot.get(Partitions.class).orElseThrow();
         List<Port> hosts = snapshot.fabric().nodes().stream()
-                .filter(node -> !node.isSwitch())
+                .filter(node -> !node.isSwitch() && !node.isBuiltIn())
                 .flatMap(node -> node.ports().stream())
                 .toList();
         List<Finding> findings = new ArrayList<>();
@@ -50,7 +52,7 @@ public final class PartitionsCheck implements Check {
         if (!outside.isEmpty()) {
             findings.add(new Finding(
                     Severity.WARNING,
-                    Text.some(outside) + ": not in the default partition 0x7fff",
+                    Text.some(outside.stream().map(host -> Planes.of(snapshot.fabric()).whole(host.id())).distinct().map(snapshot.fabric()::name).toList()) + ": not in the default partition 0x7fff",
                     "Without it a host cannot reach the subnet administrator, and so cannot look up a path. Add it to partitions.conf, as a limited member if it is to stay apart.",
                     outside.stream().map(Port::id).toList()));
         }

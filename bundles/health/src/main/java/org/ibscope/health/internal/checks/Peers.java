@@ -1,5 +1,10 @@
 package org.ibscope.health.internal.checks;
 
+import java.util.HashMap;
+import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.HostName;
+import java.util.Optional;
+
 import java.util.Collection;
 import java.util.Collections;
 import java.util.LinkedHashMap;
@@ -17,13 +22,14 @@ import org.ibscope.mad.NodeType;
 import org.ibscope.mad.smp.NodeInfo;
 import org.jspecify.annotations.Nullable;
 
-/** Cables that join the same two models of device, and so should run alike, with the width or speed of each. */
+/** Cables that should run alike, with the width or speed of each. */
 final class Peers<V extends Comparable<V>> {
     /** Fewer cables than this show no pattern. */
     private static final int PATTERN = 4;
 
     private final Map<Link, V> values = new LinkedHashMap<>();
     private final TreeMap<V, Integer> counts = new TreeMap<>();
+private final Map<List<String>, Peers<V>> byKind = new HashMap<>();
 
     private record Model(NodeType type, long vendor, long device) {
         static Model of(Port port) {
@@ -34,21 +40,42 @@ final class Peers<V extends Comparable<V>> {
         }
     }
 
-    /** Sorts cables into groups. Those whose value is not known are left out. */
-    static <V extends Comparable<V>> Collection<Peers<V>> of(
-            List<Link> links, Function<LinkRate, @Nullable V> valueOf) {
+    /** Groups cables by the two models of device that they join. Those whose value is not known are left out. */
+    static <V extends Comparable<V>> Collection<Peers<V>> of(List<Link> links, Function<LinkRate, @Nullable V> valueOf) {
         Map<Set<Model>, Peers<V>> groups = new LinkedHashMap<>();
         for (Link link : links) {
             LinkRate rate = link.rate();
             V value = rate == null ? null : valueOf.apply(rate);
             if (value != null) {
-                Peers<V> group = groups.computeIfAbsent(
-                        link.ends().stream().map(Model::of).collect(Collectors.toSet()), unused -> new Peers<>());
-                group.values.put(link, value);
-                group.counts.merge(value, 1, Integer::sum);
+                groups.computeIfAbsent(link.ends().stream().map(Model::of).collect(Collectors.toSet()), unused -> new Peers<>())
+                        .add(link, value);
             }
         }
         return groups.values();
+    }
+
+    private void add(Link cable, V value) {
+        values.put(cable, value);
+        counts.merge(value, 1, Integer::sum);
+    }
+
+    /** Those of the group that lead to the same adapter of hosts that are named like a cable's. Empty if it names no host. */
+    Optional<Peers<V>> ofLikeHosts(Link cable) {
+        if (byKind.isEmpty()) {
+            values.forEach((each, value) -> byKind.computeIfAbsent(kind(each), unused -> new Peers<>()).add(each, value));
+        }
+        return Optional.of(kind(cable)).filter(kind -> !kind.isEmpty()).map(byKind::get);
+    }
+
+    private static List<String> kind(Link cable) {
+        return HostName.of(cable.b().node())
+                .map(name -> List.of(HostKinds.family(name), HostKinds.adapter(name.adapter())))
+                .orElse(List.of());
+    }
+
+    /** Whether there are several, and none does better. */
+    boolean allReach(V value) {
+        return values.size() > 1 && betterThan(value) == 0;
     }
 
     Map<Link, V> cables() {

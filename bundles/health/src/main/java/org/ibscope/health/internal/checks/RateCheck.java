@@ -1,5 +1,13 @@
 package org.ibscope.health.internal.checks;
 
+import java.util.Collections;
+import org.ibscope.fabric.Fabric;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.Locale;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.PortId;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -39,6 +47,20 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
     /** Whether it is a fault that a port supports less than its peers do. */
     abstract boolean blamesHardware();
 
+    /** Whether a cable's value is no matter of comparison, since the hardware is built to run so. */
+    abstract boolean isBuiltSo(Link cable, V value, Planes planes);
+
+    /** What the user expects of every cable. */
+    abstract Optional<V> expected(Snapshot snapshot);
+
+    /** Findings that no comparison of values gives. */
+    List<Finding> others(Snapshot snapshot) {
+        return List.of();
+    }
+
+    /** The cables that are at fault by themselves, and by value those that run below their settings as their peers do. */
+    record Verdicts<V>(Map<Link, Finding> faults, Map<V, List<Link>> heldBackAlike) {}
+
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return snapshot.fabric().links().stream().map(Link::rate).anyMatch(rate -> rate != null && active(rate) != null)
@@ -48,60 +70,101 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
+        Verdicts<V> verdicts = judge(snapshot.fabric());
         List<Finding> findings = new ArrayList<>();
-        for (Peers<V> peers : Peers.<V>of(snapshot.fabric().links(), this::active)) {
-            Map<V, List<Link>> heldBackAlike = new TreeMap<>();
-            peers.cables().forEach((cable, value) -> {
-                V possible = bestEnabled(cable);
-                if (possible == null || possible.compareTo(value) <= 0) {
-                    againstPeers(cable, value, peers).ifPresent(findings::add);
-                } else if (peers.share(value) && !isNeverMeant(value)) {
-                    heldBackAlike
-                            .computeIfAbsent(value, unused -> new ArrayList<>())
-                            .add(cable);
-                } else {
-                    findings.add(Finding.on(
-                            cable,
-                            Severity.WARNING,
-                            "runs at " + value + ", but both ends have " + possible + " enabled",
-                            repair()));
-                }
-            });
-            heldBackAlike.forEach(
-                    (value, cables) -> findings.add(
-                            Finding.on(
-                                    cables.get(0),
-                                    Severity.INFO,
-                                    "this and " + Text.count(cables.size() - 1, "cable") + " like it run at " + value
-                                            + ", though their ends have more enabled",
-                                    "So many alike are probably as they were bought. If not, compare the cables' rating with the ports'.")));
-        }
+        List<Backlog> backlogs = verdicts.faults.isEmpty() ? List.of() : Backlog.all(snapshot);
+        verdicts.faults.forEach((cable, finding) -> findings.add(withEffect(finding, cable, backlogs)));
+        findings.addAll(others(snapshot));
+        expected(snapshot).ifPresent(wanted -> findings.addAll(BelowExpected.findings(this, wanted, snapshot.fabric(), verdicts.faults.keySet())));
+        verdicts.heldBackAlike.forEach((value, cables) -> {
+            if (expected(snapshot).isEmpty()) {
+                findings.add(Finding.on(
+                        cables.get(0),
+                        Severity.INFO,
+                        "this and " + Text.count(cables.size() - 1, "cable") + " like it run at " + value + ", though their ends have more enabled",
+                        "So many alike are probably by design. If they should do better, give --expect-" + noun() + "."));
+            }
+        });
         return findings;
     }
 
-    private Optional<Finding> againstPeers(Link cable, V value, Peers<V> peers) {
+    Verdicts<V> judge(Fabric fabric) {
+        Planes planes = Planes.of(fabric);
+        Verdicts<V> verdicts = new Verdicts<>(new LinkedHashMap<>(), new TreeMap<>());
+        for (Peers<V> peers : Peers.<V>of(cables(fabric), this::active)) {
+            peers.cables().forEach((cable, value) -> {
+                V possible = bestEnabled(cable);
+                V enabled = possible == null || possible.compareTo(value) <= 0 ? null : possible;
+                if ((enabled != null || peers.betterThan(value) > 0) && !isBuiltSo(cable, value, planes)) {
+                    judge(cable, value, enabled, peers, verdicts);
+                }
+            });
+        }
+        return verdicts;
+    }
+
+    /** @param enabled what both ends have enabled, if that is more than it runs at */
+    private void judge(Link cable, V value, @Nullable V enabled, Peers<V> peers, Verdicts<V> verdicts) {
+        // Hosts that are named alike say more about what is meant than the model of their adapters does.
+        Optional<Peers<V>> like = peers.ofLikeHosts(cable);
+        Optional<Peers<V>> outdoing = like.filter(hosts -> hosts.outdo(value) && !hosts.areAlikeOnItsSwitch(cable, value));
+        boolean isDesign = !isNeverMeant(value)
+                && outdoing.isEmpty()
+                && (peers.share(value) || like.filter(hosts -> hosts.allReach(value) || hosts.share(value)).isPresent());
+        if (enabled != null && isDesign) {
+            verdicts.heldBackAlike.computeIfAbsent(value, unused -> new ArrayList<>()).add(cable);
+        } else if (enabled != null) {
+            verdicts.faults.put(cable, Finding.on(cable, Severity.WARNING, "runs at " + value + ", but both ends have " + enabled + " enabled", repair()));
+        } else if (!isDesign) {
+            againstPeers(cable, value, peers, "between such devices")
+                    .or(() -> outdoing.flatMap(hosts -> againstPeers(cable, value, hosts, "of like hosts")))
+                    .ifPresent(finding -> verdicts.faults.put(cable, finding));
+        }
+    }
+
+    static List<Link> cables(Fabric fabric) {
+        Planes planes = Planes.of(fabric);
+        return fabric.links().stream().filter(link -> !planes.isInternal(link)).toList();
+    }
+
+    private static Finding withEffect(Finding finding, Link cable, List<Backlog> backlogs) {
+        return backlogs.stream()
+                .filter(backlog -> cable.equals(backlog.bottleneck()))
+                .findFirst()
+                .map(backlog -> new Finding(finding.severity(), finding.message() + ". As a result, traffic " + backlog.describe(), finding.advice(), finding.ports()))
+                .orElse(finding);
+    }
+
+    /** What a whole cable runs at, which for one with planes need not be what each plane does. */
+    @Nullable V ofWholeCable(Link link, Planes planes) {
+        LinkRate rate = link.rate();
+        return rate == null ? null : active(rate);
+    }
+
+    private Optional<Finding> againstPeers(Link cable, V value, Peers<V> peers, String which) {
         if (!peers.outdo(value) || (!isNeverMeant(value) && peers.areAlikeOnItsSwitch(cable, value))) {
             return Optional.empty();
         }
-        List<Port> unable = cappedAt(cable, value, this::supported);
-        if (!unable.isEmpty() && !blamesHardware() && !isNeverMeant(value)) {
+        if (!cappedAt(cable, value, this::supported).isEmpty() && !blamesHardware() && !isNeverMeant(value)) {
             return Optional.empty();
-        }
-        List<Port> unwilling = cappedAt(cable, value, this::enabled);
-        String advice = repair();
-        if (!unable.isEmpty()) {
-            advice = "No higher " + noun() + " is supported at " + names(unable)
-                    + ". Compare the part and its firmware with the others', and the cable's rating too.";
-        } else if (!unwilling.isEmpty()) {
-            advice = "No higher " + noun() + " is enabled at " + names(unwilling)
-                    + ". Unless that is meant, enable it there (ibportstate) and reset the port.";
         }
         return Optional.of(Finding.on(
                 cable,
                 Severity.WARNING,
-                "runs at " + value + ", below " + peers.betterThan(value) + " of the " + peers.others()
-                        + " other cables between such devices",
-                advice));
+                "runs at " + value + ", below " + peers.betterThan(value) + " of the " + peers.others() + " other cables " + which,
+                advice(cable, value)));
+    }
+
+    String advice(Link cable, V value) {
+        List<Port> unable = cappedAt(cable, value, this::supported);
+        if (!unable.isEmpty()) {
+            return "No higher " + noun() + " is supported at " + names(unable)
+                    + ". Compare the part, its firmware and the cable's rating with the others.";
+        }
+        List<Port> unwilling = cappedAt(cable, value, this::enabled);
+        return unwilling.isEmpty()
+                ? repair()
+                : "No higher " + noun() + " is enabled at " + names(unwilling) + ". Unless that is intended, enable it there (ibportstate) and reset the port.";
     }
 
     private @Nullable V bestEnabled(Link cable) {

@@ -1,5 +1,9 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.health.Counters;
+import java.util.Optional;
+import org.ibscope.fabric.PortId;
+
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
@@ -78,5 +82,39 @@ public final class Thresholds {
     /** In counts a second. */
     double rate(Counter counter, double byDefault) {
         return rates.getOrDefault(counter, byDefault);
+    }
+
+/** Whether the user has given a count or a rate for a counter. */
+    boolean isSet(Counter counter) {
+        return counts.containsKey(counter) || rates.containsKey(counter);
+    }
+
+    boolean limitsTotal(Counter counter) {
+        return counts.containsKey(counter);
+    }
+
+    /** Whether any is a rate, which needs a window. */
+    public boolean hasRates() {
+        return !rates.isEmpty();
+    }
+
+    /**
+     * A counter with its growth, or without a window its total, if that is above the thresholds. With none set, any growth
+     * is, but no total. Data counters count in their own unit here.
+     */
+    Optional<String> excess(PortId port, Counter counter, Counters counters) {
+        long total = counters.total(port, counter).orElse(0);
+        if (total == 0) {
+            return Optional.empty();
+        }
+        if (!counters.hasWindow()) {
+            boolean isStuck = requireNonNull(counters.latest().get(port)).isSaturated(counter);
+            return limitsTotal(counter) && exceeds(counter, isStuck ? -1 : total, 0)
+                    ? Optional.of(counter + " " + Long.toUnsignedString(total) + (isStuck ? " (stuck at its maximum)" : ""))
+                    : Optional.empty();
+        }
+        return counters.growth(port, counter)
+                .filter(growth -> exceeds(counter, growth.gain(), 0) && growth.gain() * 1e9 / Math.max(1, growth.elapsed().toNanos()) > rate(counter, 0))
+                .map(growth -> String.format(Locale.ROOT, "%s +%s in %.1f s", counter, Long.toUnsignedString(growth.gain()), growth.elapsed().toMillis() / 1e3));
     }
 }

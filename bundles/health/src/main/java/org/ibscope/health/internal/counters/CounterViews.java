@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.counters;
 
+import org.ibscope.fabric.Saved;
+
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -46,7 +48,7 @@ final class CounterViews {
             lines.add(List.of(
                     row.port().toString(),
                     Objects.toString(row.port().peer(), "(unread)"),
-                    Objects.toString(row.linkRate(), "?"),
+                    Objects.toString(row.linkRate(), row.planes() > 1 ? row.planes() + " planes" : "?"),
                     cell(row, Set.of(Counter.XMIT_DATA), "B"),
                     cell(row, Set.of(Counter.RCV_DATA), "B"),
                     !rates ? "" : use == null ? "-" : Math.round(use * 100) + "%",
@@ -158,7 +160,11 @@ final class CounterViews {
         return COUNTERS.stream().filter(which).map(Counter::toString).toList();
     }
 
-    static Json json(Fabric fabric, PortRow row) {
+    private static Json json(Port port) {
+        return Saved.port(port.id()).put("description", port.node().description());
+    }
+
+    static Json json(PortRow row) {
         Port peer = row.port().peer();
         LinkRate rate = row.linkRate();
         Json totals = Json.object();
@@ -170,12 +176,13 @@ final class CounterViews {
             }
             rates.put(rateName(counter), row.perSecond(counter));
         }
-        Json json = fabric.json(row.port().id())
+        Json json = json(row.port())
                 .put("lid", row.port().lid().isUnicast() ? row.port().lid().value() : null)
-                .put("peer", peer == null ? null : fabric.json(peer.id()))
+                .put("peer", peer == null ? null : json(peer))
                 .put("width", rate == null ? null : rate.widthText())
                 .put("speed", rate == null ? null : rate.speedText())
-                .put("counters", row.now() == null ? null : totals)
+                .put("planes", row.planes())
+.put("counters", row.now() == null ? null : totals)
                 .put("saturated", names(row::isSaturated));
         return row.rates()
                 ? json.put("rates", row.now() == null || row.before() == null ? null : rates)

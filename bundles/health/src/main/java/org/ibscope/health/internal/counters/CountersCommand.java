@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.counters;
 
+import org.ibscope.fabric.Planes;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -128,7 +130,7 @@ public final class CountersCommand extends FabricCommand {
                 show(
                         call,
                         fabric,
-                        rows(fabric, now, before, rates)
+                        PortRow.all(fabric, now, before, rates)
                                 .sorted(order)
                                 .limit(top)
                                 .toList(),
@@ -159,14 +161,7 @@ public final class CountersCommand extends FabricCommand {
                 .thenComparing(byName);
     }
 
-    private static Stream<PortRow> rows(
-            Fabric fabric, CounterReader.Reading now, CounterReader.Reading before, boolean rates) {
-        return fabric.nodes().stream()
-                .flatMap(node -> node.ports().stream())
-                .filter(port -> port.peer() != null || port.hasLink())
-                .map(port -> new PortRow(
-                        port, now.values().get(port.id()), before.values().get(port.id()), rates));
-    }
+    
 
     private void show(Invocation call, Fabric fabric, List<PortRow> rows, List<Gap> gaps, Duration interval) {
         Instant time = Instant.now().truncatedTo(ChronoUnit.MILLIS);
@@ -176,12 +171,12 @@ public final class CountersCommand extends FabricCommand {
                     .put("unread", gaps.stream().map(fabric::json))
                     .put("time", time)
                     .put("interval", interval.isZero() ? null : interval.toNanos() / 1e9)
-                    .put("ports", rows.stream().map(row -> CounterViews.json(fabric, row)))
+                    .put("ports", rows.stream().map(row -> CounterViews.json(row)))
                     .print(call.out());
         } else if (csv) {
             CounterViews.csv(rows, time, call.out());
         } else {
-            call.out().print(watch ? time.truncatedTo(ChronoUnit.SECONDS) + "  " + fabric.census() + "\n" : "");
+            call.out().print(watch ? time.truncatedTo(ChronoUnit.SECONDS) + "  " + Planes.of(fabric).merged().census() + "\n" : "");
             CounterViews.table(rows, !interval.isZero(), call.out());
         }
         call.out().flush();

@@ -1,5 +1,16 @@
 package org.ibscope.health.internal.counters;
 
+import java.util.Collections;
+import org.ibscope.health.CounterReader;
+import java.util.EnumMap;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.mad.LinkWidth;
+import java.util.List;
+import java.util.Map;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.PortId;
+import java.util.stream.Stream;
+
 import java.math.BigInteger;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -23,9 +34,10 @@ import org.jspecify.annotations.Nullable;
  * @param now null if they could not be read
  * @param before the reading an interval earlier, if there is one
  * @param rates whether rates are wanted in place of totals
+  * @param planes how many planes of an XDR port it sums up; 1 for any other port
  */
 record PortRow(
-        Port port, @Nullable CounterValues now, @Nullable CounterValues before, boolean rates) {
+        Port port, @Nullable CounterValues now, @Nullable CounterValues before, boolean rates, int planes) {
     static final Set<Counter> ERRORS = EnumSet.of(
             Counter.SYMBOL_ERRORS,
             Counter.LINK_RECOVERIES,
@@ -47,6 +59,45 @@ record PortRow(
         TRAFFIC,
         CONGESTION,
         ERRORS
+    }
+
+    /** A row for each port that has a link. The planes of an XDR port are one row. */
+    static Stream<PortRow> all(Fabric fabric, CounterReader.Reading now, CounterReader.Reading before, boolean rates) {
+        Planes planes = Planes.of(fabric);
+        return fabric.nodes().stream().flatMap(node -> node.ports().stream()).filter(PortRow::isLinked).flatMap(port -> {
+            Link link = Link.of(port);
+            if (planes.number(port) == 0 || (link != null && planes.isInternal(link))) {
+                return Stream.of(new PortRow(port, now.values().get(port.id()), before.values().get(port.id()), rates, 1));
+            }
+            List<PortId> parts = planes.planes(port.id()).stream().filter(PortRow::isLinked).map(Port::id).toList();
+            return Stream.ofNullable(planes.merged().port(planes.whole(port.id())))
+                    .filter(whole -> parts.get(0).equals(port.id()))
+                    .map(whole -> new PortRow(whole, sum(parts, now), sum(parts, before), rates, parts.size()));
+        });
+    }
+
+    private static boolean isLinked(Port port) {
+        return port.peer() != null || port.hasLink();
+    }
+
+    /** Null if a gap names one of the planes, since the sum of the others would pass for the port's. */
+    private static @Nullable CounterValues sum(List<PortId> planes, CounterReader.Reading reading) {
+        
+        List<CounterValues> read = planes.stream().map(reading.values()::get).filter(Objects::nonNull).toList();
+        if (read.isEmpty() || (read.size() < planes.size() && reading.gaps().stream().anyMatch(gap -> !Collections.disjoint(gap.ports(), planes)))) {
+            return null;
+        }
+        Map<Counter, Long> totals = new EnumMap<>(Counter.class);
+        Set<Counter> saturated = EnumSet.noneOf(Counter.class);
+        for (CounterValues plane : read) {
+            for (Counter counter : Counter.values()) {
+                plane.get(counter).ifPresent(value -> totals.merge(counter, value, Long::sum));
+                if (plane.isSaturated(counter)) {
+                    saturated.add(counter);
+                }
+            }
+        }
+        return CounterValues.of(totals, saturated, read.get(0).nanos());
     }
 
     Optional<Change> change(Counter counter) {
@@ -99,7 +150,16 @@ record PortRow(
     @Nullable
     LinkRate linkRate() {
         Link link = Link.of(port);
-        return link == null ? port.rate() : link.rate();
+        LinkRate rate = link == null ? port.rate() : link.rate();
+        LinkWidth width = rate == null ? null : rate.width();
+        // No width stands for three planes, so such a port has no rate to show.
+        return rate == null || width == null || planes == 1
+                ? rate
+                : Stream.of(LinkWidth.values())
+                        .filter(whole -> whole.lanes() == width.lanes() * planes)
+                        .map(whole -> new LinkRate(whole.code(), rate.speedGroup(), rate.speedCode()))
+                        .findAny()
+                        .orElse(null);
     }
 
     /** The share of the link's capacity that the busier direction uses. */

@@ -91,6 +91,7 @@ function createFindings(onPick) {
     fill(
       element,
       h("h2", {}, "Findings", report.findings.length > 0 && h("small", {}, jump)),
+      report.notes.map((note) => h("p.ib-none", { role: "note" }, `Note: ${note}`)),
       !report.findings.length && h("p.ib-none", {}, "None from the checks that ran."),
       d3
         .flatGroup(

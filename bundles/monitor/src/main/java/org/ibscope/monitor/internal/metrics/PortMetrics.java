@@ -1,5 +1,8 @@
 package org.ibscope.monitor.internal.metrics;
 
+import org.ibscope.fabric.Planes;
+import java.util.function.ToIntFunction;
+
 import static java.util.Objects.requireNonNull;
 
 import io.prometheus.metrics.model.snapshots.Labels;
@@ -29,7 +32,8 @@ import org.ibscope.pma.CounterValues;
 
 /**
  * The series of the switches' or the adapters' ports, under the names and labels of treydock's infiniband_exporter. As
- * there, {@code guid} is a port's own GUID.
+ * there, {@code guid} is a port's own GUID. An XDR switch or adapter is one device, and its ports' series have a {@code plane}
+ * label: a sum would fall, like a counter that was reset, whenever a plane went down.
  */
 final class PortMetrics {
     private static final Map<Counter, String> COUNTERS = new EnumMap<>(Map.ofEntries(
@@ -54,7 +58,10 @@ final class PortMetrics {
             "multicast_transmit_packets",
             "multicast_receive_packets");
 
-    private record Row(Port port, Labels labels) {}
+    /** @param whole the port that it is a plane of, or else itself */
+    private record Row(Port port, Port whole, Labels labels) {}
+
+    private final List<Labels> portLabels;
 
     private final String kind;
     private final List<Port> ports;
@@ -66,17 +73,21 @@ final class PortMetrics {
         kind = switches ? "switch" : "hca";
         // Sorted here once, or the client would sort them for each metric. Ports that share a GUID cannot both have a
         // series.
-        List<Row> rows = distinct(fabric.nodes().stream()
+        Planes planes = Planes.of(fabric);
+        List<Port> wholes = planes.merged().nodes().stream()
                 .filter(node -> node.isSwitch() == switches)
                 .flatMap(node -> node.ports().stream())
-                .map(port -> new Row(port, labels(port))));
-        List<Row> devices = distinct(rows.stream()
-                .map(row -> new Row(row.port, Labels.of("guid", row.port.guid().toString()))));
+                .toList();
+        List<Row> rows = distinct(wholes.stream().flatMap(whole -> planes.planes(whole.id()).stream().map(port -> new Row(
+                port,
+                whole,
+                planes.number(port) == 0 ? labels(whole) : labels(whole).add("plane", Integer.toString(planes.number(port)))))));
+        List<Row> devices = distinct(rows.stream().map(row -> new Row(row.whole, row.whole, Labels.of("guid", row.whole.guid().toString()))));
         List<Row> linked = rows.stream().filter(row -> row.port.hasLink()).toList();
         ports = linked.stream().map(Row::port).toList();
-        labels = ports.stream()
-                .map(port -> PortCounts.labels(port.guid(), port.number()))
-                .toList();
+        labels = linked.stream().map(row -> PortCounts.labels(row.whole.guid(), row.whole.number(), planes.number(row.port))).toList();
+        portLabels = linked.stream().map(Row::labels).toList();
+        ToIntFunction<Row> planesUp = row -> switches ? 1 : (int) planes.planes(row.whole.id()).stream().filter(Port::hasLink).count();
         String device = "infiniband_" + kind + "_";
         // The exporter gives an adapter's rates without a port.
         String rated = switches ? device + "port_" : device;
@@ -95,9 +106,7 @@ final class PortMetrics {
                         Family.info(
                                 device + "uplink_info",
                                 "What is at the other end of a port's cable.",
-                                linked.stream()
-                                        .filter(row -> row.port.peer() != null)
-                                        .map(this::uplink)
+                                linked.stream().filter(row -> row.whole.peer() != null).map(row -> uplink(row.whole)).distinct()
                                         .sorted()
                                         .toList()),
                         Family.gauge(
@@ -111,18 +120,17 @@ final class PortMetrics {
                         rates(
                                 device + "port_width_lanes",
                                 "The lanes that a link runs on.",
-                                linked,
-                                PortMetrics::lanes),
+                                linked, PortMetrics::lanes, any -> 1),
                         rates(
                                 rated + "rate_bytes_per_second",
                                 "What a link can carry.",
                                 switches ? linked : devices,
-                                LinkRate::dataBytesPerSecond),
+                                LinkRate::dataBytesPerSecond, planesUp),
                         rates(
                                 rated + "raw_rate_bytes_per_second",
                                 "What a link signals, coding included.",
                                 switches ? linked : devices,
-                                LinkRate::signalBytesPerSecond))
+                                LinkRate::signalBytesPerSecond, planesUp))
                 .map(Series::rendered)
                 .toList();
     }
@@ -136,17 +144,14 @@ final class PortMetrics {
                 .values());
     }
 
-    private Labels uplink(Row row) {
-        Port peer = requireNonNull(row.port.peer());
+    private Labels uplink(Port port) {
+Port peer = requireNonNull(port.peer());
         String type = switch (peer.node().type()) {
             case SWITCH -> "SW";
             case CA -> "CA";
             case ROUTER -> "RT";
         };
-        return row.labels.merge(Labels.of(
-                kind,
-                row.port.node().description(),
-                "uplink",
+        return labels(port).merge(Labels.of(kind, port.node().description(), "uplink",
                 peer.node().description(),
                 "uplink_guid",
                 peer.guid().toString(),
@@ -179,7 +184,7 @@ final class PortMetrics {
                 Counter counter = each.getKey();
                 each.getValue().set(row, unsigned(values.get(counter)) * (counter.isData() ? Change.WORD_BYTES : 1));
                 if (values.isSaturated(counter)) {
-                    saturated.add(labels(ports.get(row)).add("counter", counter.toString()));
+                    saturated.add(portLabels.get(row).add("counter", counter.toString()));
                 }
             }
             for (int i = 0; i < casts.size(); i++) {
@@ -202,13 +207,13 @@ final class PortMetrics {
         return count.isEmpty() ? Double.NaN : count.getAsLong() + (count.getAsLong() < 0 ? 0x1p64 : 0);
     }
 
-    private static Family rates(String name, String help, List<Row> rows, Function<LinkRate, OptionalDouble> value) {
+    private static Family rates(String name, String help, List<Row> rows, Function<LinkRate, OptionalDouble> value, ToIntFunction<Row> times) {
         return Family.gauge(name, help, rows, Row::labels, row -> {
             Link cable = Link.of(row.port);
             LinkRate rate = cable == null ? row.port.rate() : cable.rate();
             return rate == null || !row.port.hasLink()
                     ? Double.NaN
-                    : value.apply(rate).orElse(Double.NaN);
+                    : value.apply(rate).orElse(Double.NaN) * times.applyAsInt(row);
         });
     }
 

@@ -104,7 +104,7 @@ public final class Watch implements AutoCloseable {
         long began = clock.getAsLong();
         CounterReader.Reading reading = current.counters.read();
         Duration took = Duration.ofNanos(clock.getAsLong() - began);
-        int missing = current.linkedPorts - reading.values().size();
+        int missing = reading.values().isEmpty() ? current.linkedPorts : reading.unreadPorts();
         changed |= cables.swept(reading.values(), current.snapshot.fabric(), clock.getAsLong());
         changed |= unread >= 0 && missing != unread;
         unread = missing;

@@ -22,7 +22,7 @@ class PortCountsTest {
     void itWritesWhatThePrometheusClientDoes() throws IOException {
         Random random = new Random(1);
         List<byte[]> labels = new ArrayList<>();
-        IntStream.range(0, 3000).forEach(row -> labels.add(PortCounts.labels(new Guid(row), 7)));
+        IntStream.range(0, 3000).forEach(row -> labels.add(PortCounts.labels(new Guid(row), 7, 0)));
         PortCounts counts = new PortCounts("errors", "Some, in bytes.", labels);
         ByteArrayOutputStream ours = new ByteArrayOutputStream();
         counts.write(ours);

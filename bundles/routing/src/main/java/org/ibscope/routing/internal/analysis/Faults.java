@@ -1,5 +1,8 @@
 package org.ibscope.routing.internal.analysis;
 
+import org.ibscope.fabric.Node;
+import org.jspecify.annotations.Nullable;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -23,7 +26,9 @@ final class Faults {
     private final Network network;
     private final Map<Place, Fault> faults = new LinkedHashMap<>();
 
-    private record Place(Fate fate, int at, int entry) {}
+    private @Nullable UpDownPaths upDown;
+
+private record Place(Fate fate, int at, int entry) {}
 
     private static final class Fault {
         final Fate fate;
@@ -52,6 +57,9 @@ final class Faults {
                     && (forest.destination == null || (fate == Fate.NO_ROUTE && forest.own[at] == 0))) {
                 continue;
             }
+            if (fate == Fate.NO_ROUTE && !forest.leadsToHost() && !canReach(at, requireNonNull(forest.destination).node())) {
+                continue;
+            }
             Fault fault = faults.computeIfAbsent(
                     new Place(fate, forest.end[at], forest.entry[forest.end[at]]), place -> begin(place, forest));
             fault.lids.set(forest.lid);
@@ -63,6 +71,14 @@ final class Faults {
                 fault.pairs += forest.own[at];
             }
         }
+    }
+
+    /** A leaf that has no cable to a spine has no route to it either, and that is no fault of the routing. */
+    private boolean canReach(int at, Node destination) {
+        if (upDown == null) {
+            upDown = new UpDownPaths(network.fabric);
+        }
+        return upDown.join(network.switches.get(at), destination);
     }
 
     private Fault begin(Place place, Forest forest) {

@@ -1,0 +1,74 @@
+package org.ibscope.health.internal;
+
+import org.osgi.service.component.annotations.Activate;
+import org.ibscope.fabric.check.Collector;
+import java.util.stream.Collectors;
+import org.osgi.service.component.annotations.Component;
+import org.ibscope.mad.Guid;
+import java.util.HashSet;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import java.util.List;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.MadService;
+import java.util.Optional;
+import org.ibscope.fabric.Port;
+import org.ibscope.mad.smp.PortInfo;
+import org.osgi.service.component.annotations.Reference;
+import java.util.Set;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.util.Text;
+
+/** Notes which port of this host the fabric was read through, and which of its other ports may lead to another subnet. */
+@Component
+public final class LocalPortCollector implements Collector {
+    private final MadService mad;
+
+    @Activate
+    public LocalPortCollector(@Reference MadService mad) {
+        this.mad = mad;
+    }
+
+    @Override
+    public String name() {
+        return "local ports";
+    }
+
+    @Override
+    public Snapshot collect(Snapshot snapshot, Context context) {
+        LocalPort used = context.session().localPort();
+        Set<Guid> seen = snapshot.fabric().nodes().stream()
+                .flatMap(node -> node.endPorts().stream())
+                .map(Port::guid)
+                .collect(Collectors.toCollection(HashSet::new));
+        seen.addAll(List.of(used.gid().guid(), new Guid(0)));
+        // An XDR adapter shows one port in two devices, so each GUID counts once.
+        List<LocalPorts.Name> unmet = mad.devices().stream()
+                .flatMap(device -> device.ports().stream())
+                .filter(port -> port.isInfiniBand() && port.state() == PortInfo.ACTIVE && seen.add(port.gid().guid()))
+                .map(LocalPorts.Name::of)
+                .toList();
+        return add(snapshot, new LocalPorts(LocalPorts.Name.of(used), unmet));
+    }
+
+    private static Snapshot add(Snapshot snapshot, LocalPorts ports) {
+        Snapshot result = snapshot.with(LocalPorts.class, ports);
+        if (ports.unmet().isEmpty()) {
+            return result;
+        }
+        LocalPorts.Name first = ports.unmet().get(0);
+        return result.withNote("The scan did not meet this host's other Active " + (ports.unmet().size() == 1 ? "port, " : "ports, ")
+                + Text.all(ports.unmet()) + ". To check another subnet, run again with -C " + first.device() + " -P " + first.port() + ".");
+    }
+
+    @Override
+    public Optional<Json> save(Snapshot snapshot) {
+        return snapshot.get(LocalPorts.class)
+                .map(ports -> ports.used().json().put("unmet", ports.unmet().stream().map(LocalPorts.Name::json)));
+    }
+
+    @Override
+    public Snapshot restore(Snapshot snapshot, JsonInput saved) {
+        return add(snapshot, new LocalPorts(LocalPorts.Name.of(saved), saved.get("unmet").items().map(LocalPorts.Name::of).toList()));
+    }
+}

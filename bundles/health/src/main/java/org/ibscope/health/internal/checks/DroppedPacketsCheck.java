@@ -1,0 +1,97 @@
+package org.ibscope.health.internal.checks;
+
+import java.util.ArrayList;
+import org.ibscope.fabric.check.Check;
+import java.util.stream.Collectors;
+import org.osgi.service.component.annotations.Component;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.pma.CounterValues;
+import org.ibscope.health.Counters;
+import java.util.EnumMap;
+import org.ibscope.fabric.check.Finding;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.util.Text;
+
+/** Finds ports that drop packets for other reasons than a bad cable or congestion. Totals are routine, so it judges growth. */
+@Component
+public final class DroppedPacketsCheck implements Check {
+    static final String ID = "dropped-packets";
+
+    private static final Map<Counter, String> ADVICE = new EnumMap<>(Map.of(
+            Counter.RCV_CONSTRAINT_ERRORS,
+            "The sender uses a partition that this port does not allow. Compare the P_Keys at both ends (smpquery pkeys) with partitions.conf, and with what the job uses.",
+            Counter.XMIT_CONSTRAINT_ERRORS,
+            "Packets are sent to the device on this port in a partition that it is not in. Add it to that partition in partitions.conf, or stop the sender.",
+            Counter.RCV_RELAY_ERRORS,
+            "The switch has no route or no virtual lane for packets that come in here. Run ibscope check --routes, and look for a host that still sends to an old LID. Some switches also count multicast here.",
+            Counter.VL15_DROPPED,
+            "Management packets come faster than the device can take them. Look for a second subnet manager, or a tool that sends too many at once, and lower OpenSM's max_wire_smps.",
+            Counter.QP1_DROPPED,
+            "Queries come faster than the device can take them. Look for a monitor that polls too often, or for many hosts that connect at once.",
+            Counter.RCV_REMOTE_ERRORS,
+            "These packets were damaged on an earlier cable, not on this one. Look for findings of error-counters toward the sender."));
+
+    @Override
+    public String id() {
+        return ID;
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return CounterCollector.lack(snapshot)
+                .or(() -> snapshot.get(Counters.class).orElseThrow().hasWindow()
+                                || ADVICE.keySet().stream().anyMatch(Thresholds.of(snapshot)::limitsTotal)
+                        ? Optional.empty()
+                        : Optional.of("only growth counts; --window 10 measures it"));
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        Counters counters = snapshot.get(Counters.class).orElseThrow();
+        Thresholds thresholds = Thresholds.of(snapshot);
+        // Packets that were damaged elsewhere are another cable's finding, unless the user asks for them.
+        List<Counter> judged = ADVICE.keySet().stream()
+                .filter(counter -> counter != Counter.RCV_REMOTE_ERRORS || thresholds.isSet(counter))
+                .toList();
+        List<Finding> findings = new ArrayList<>();
+        Map<Counter, List<Port>> stuck = new EnumMap<>(Counter.class);
+        for (Port port : snapshot.fabric().nodes().stream().flatMap(node -> node.ports().stream()).toList()) {
+            CounterValues values = counters.latest().get(port.id());
+            Map<Counter, String> drops = new EnumMap<>(Counter.class);
+            for (Counter counter : judged) {
+                if (values != null && values.get(counter).orElse(0) != 0) {
+                    thresholds.excess(port.id(), counter, counters).ifPresent(text -> drops.put(counter, text));
+                    if (counters.hasWindow() && values.isSaturated(counter) && !drops.containsKey(counter) && thresholds.exceeds(counter, -1, 0)) {
+                        stuck.computeIfAbsent(counter, unused -> new ArrayList<>()).add(port);
+                    }
+                }
+            }
+            if (!drops.isEmpty()) {
+                findings.add(finding(port, drops, counters, thresholds));
+            }
+        }
+        stuck.forEach((counter, ports) -> findings.add(new Finding(
+                Severity.INFO,
+                counter + " is stuck at its maximum, so new drops do not show, at " + Text.some(ports),
+                "Clear the counter (perfquery -R), and check again.",
+                ports.stream().map(Port::id).toList())));
+        return findings;
+    }
+
+    private static Finding finding(Port port, Map<Counter, String> drops, Counters counters, Thresholds thresholds) {
+        // Any change of routes or partitions costs a packet here and there.
+        boolean matters = drops.keySet().stream()
+                .anyMatch(counter -> thresholds.isSet(counter)
+                        || counters.growth(port.id(), counter).orElseThrow().gain() != 1);
+        return new Finding(
+                matters ? Severity.WARNING : Severity.INFO,
+                port + " drops packets: " + String.join(", ", drops.values()) + (port.peer() == null ? "" : ". Its cable leads to " + port.peer()),
+                drops.keySet().stream().map(ADVICE::get).collect(Collectors.joining(" ")),
+                List.of(port.id()));
+    }
+}
