@@ -13,7 +13,7 @@ import org.junit.jupiter.api.io.TempDir;
 class CablingIT {
     private static List<String> shape(String fabric) {
         return messages(
-                Outcome.ibscope("check", "--json", "--only", "uplinks,rails", "--from", Lab.realFabric(fabric)));
+                Outcome.ibscope("check", "--json", "--only", "uplinks,rails,missing-adapter", "--from", Lab.realFabric(fabric)));
     }
 
     private static List<String> messages(Outcome outcome) {
@@ -23,15 +23,17 @@ class CablingIT {
     @Test
     void findsTheShortLeavesOfRealFabrics() {
         List<String> selene = shape("selene-compute.topo");
-        assertThat(selene.get(0)).contains("MLG01-04", "has 14 uplinks where 187 like leaves have 20");
-        assertThat(selene.subList(1, selene.size())).hasSize(13).allMatch(text -> text.contains("has 19 uplinks"));
-
+        assertThat(selene).hasSize(14);
+        assertThat(selene.subList(0, 13)).allMatch(text -> text.contains("1 of 20 uplinks is missing: port "));
+        assertThat(selene.get(13)).contains("MLG01-04", "cabled in another way");
         List<String> ndr = shape("topograph-ndr.topo");
-        assertThat(ndr.get(0)).contains("b08-p1-dgx-08-c01 HCA-5", "b08-p1-dgx-08-c01 HCA-6");
-        assertThat(ndr.get(1)).contains("A09-P1-IBLEAF-01-02", "has 14 uplinks where 19 like leaves have 18");
-        assertThat(ndr).hasSize(1 + 12);
-
-        assertThat(shape("loginoff-qdr.topo")).singleElement().asString().contains("ib1:", "3 of 4 to MF0;ib8:");
+        assertThat(ndr).hasSize(1 + 1 + 12 + 2);
+        assertThat(ndr.get(0)).startsWith("A leaf is absent: 10 hosts all lack HCA-5");
+        assertThat(ndr.get(1)).contains("b08-p1-dgx-08-c01 HCA-5", "b08-p1-dgx-08-c01 HCA-6");
+        assertThat(ndr.get(2)).contains("A09-P1-IBLEAF-01-02", "4 of 18 uplinks are missing: ports 33, 34, 39 and 40");
+        assertThat(ndr.get(14)).contains("IBSPINE-04", "10 of the 26 missing uplinks");
+        assertThat(shape("loginoff-qdr.topo")).singleElement().asString().contains("ib1:", "port 25", "ib8:SX6036/U1 port 6");
+        assertThat(shape("hdr-director-putty.topo")).filteredOn(text -> text.contains(" lacks ")).hasSize(3).allMatch(text -> text.contains("which belongs on"));
     }
 
     @Test
@@ -51,7 +53,7 @@ class CablingIT {
         assertThat(found.get(0)).startsWith("SAT11-0102-0903-05IB0 is absent, with 2 planned cables");
         assertThat(found.get(1)).contains("move from port 16 to 17");
         assertThat(found.get(2)).contains("another interface here, SAT111090201019 ibp203s0f1");
-        assertThat(found.subList(3, 8)).allMatch(text -> text.contains("19 uplinks where 149 like leaves have 20"));
+        assertThat(found.subList(3, 8)).allMatch(text -> text.contains("1 of 20 uplinks is missing"));
         assertThat(found.get(8)).startsWith("5,414 cables as planned");
     }
 

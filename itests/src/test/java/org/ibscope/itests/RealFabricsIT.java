@@ -30,7 +30,7 @@ class RealFabricsIT {
                         ibscope("--sim", file, "topology", "--json").expect(0).census()))
                 .hasToString(census);
         // CablingIT has what these fabrics' shapes show.
-        assertThat(ibscope("--sim", file, "check", "--json", "--skip", "uplinks,rails,duplicate-name")
+        assertThat(ibscope("--sim", file, "check", "--json", "--skip", "uplinks,rails,missing-adapter,duplicate-name")
                         .expect(finding == null ? 0 : 1)
                         .findings())
                 .isEqualTo(Stream.ofNullable(finding).toList());

@@ -1,5 +1,7 @@
 package org.ibscope.fabric;
 
+import java.util.stream.Stream;
+
 import java.util.ArrayList;
 import java.util.stream.Collectors;
 import java.util.Comparator;
@@ -48,7 +50,8 @@ public final class Planes {
                 .collect(Collectors.groupingBy(Planes::enclosure))
                 .values()
                 .stream()
-                .filter(group -> group.size() > 1 && areCabledAlike(group))
+                .flatMap(group -> areCabledAlike(group) ? Stream.of(group) : group.stream().collect(Collectors.groupingBy(Planes::switchName)).values().stream())
+ .filter(group -> group.size() > 1 && areCabledAlike(group))
                 .forEach(group -> group.forEach(chip -> chips.put(chip, List.copyOf(group))));
         fabric.nodes().stream()
                 .filter(node -> !node.isSwitch() && node.portCount() > 1)

@@ -94,8 +94,7 @@ BOTH }
                 .filter(i -> !Objects.toString(ends.get(i), "").isEmpty())
                 .boxed()
                 .toList();
-        return found.size() == 2
-                ? Optional.of(new Columns(Map.of(Role.BOTH, found.get(0)), Map.of(Role.BOTH, found.get(1))))
+        return found.size() == 2 && header.stream().noneMatch(text -> Names.fold(text).equals("port")) ? Optional.of(new Columns(Map.of(Role.BOTH, found.get(0)), Map.of(Role.BOTH, found.get(1))))
                 : Optional.empty();
     }
 

@@ -41,11 +41,11 @@ public final class RailsCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        List<RailLeaf> leaves = RailLeaf.all(Host.all(Planes.of(snapshot.fabric()).merged()));
-        if (leaves.size() < 2) {
+        List<Host> hosts = Host.all(Planes.of(snapshot.fabric()).merged());
+if (hosts.stream().filter(host -> host.seats().size() > 1).count() < 2) {
             return Optional.of("too few hosts have several named adapters");
         }
-        List<RailLeaf> shared = leaves.stream().filter(RailLeaf::sharesItsHosts).toList();
+        List<RailLeaf> shared = RailLeaf.all(hosts).stream().filter(RailLeaf::sharesItsHosts).toList();
         return shared.size() > 1 && shared.stream().filter(RailLeaf::keepsToItsRails).count() * 3 >= shared.size() * 2L
                 ? Optional.empty()
                 : Optional.of("the fabric is not cabled in rails");

@@ -31,7 +31,8 @@ record Pressure(Port port, double waits, long discards, Severity severity, Strin
     }
 
     private static Optional<Pressure> byRate(Port port, Counters counters, Thresholds thresholds) {
-        double limit = thresholds.rate(Counter.XMIT_WAIT, TICKS_PER_SECOND);
+        // A count that the user has set takes the place of the default rate.
+        double limit = thresholds.rate(Counter.XMIT_WAIT, thresholds.limitsTotal(Counter.XMIT_WAIT) ? 0 : TICKS_PER_SECOND);
         double waits = counters.change(port.id(), Counter.XMIT_WAIT)
                 .filter(change -> thresholds.exceeds(Counter.XMIT_WAIT, change.gain(), 0))
                 .map(change -> change.perSecond().orElse(0))

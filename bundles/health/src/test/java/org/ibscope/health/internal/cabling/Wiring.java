@@ -1,5 +1,12 @@
 package org.ibscope.health.internal.cabling;
 
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import java.util.HashSet;
+import org.ibscope.mad.smp.PortInfo;
+import java.util.Set;
+import org.ibscope.fabric.check.Snapshot;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -21,6 +28,8 @@ public final class Wiring {
     private final Map<PortId, PortId> cables = new LinkedHashMap<>();
     private final Map<PortId, LinkRate> rates = new HashMap<>();
     private final List<Gap> gaps = new ArrayList<>();
+private final Set<PortId> disabled = new HashSet<>();
+private int radix = 40;
 
     public static Wiring tree(int leaves, int hosts) {
         Wiring wiring = new Wiring();
@@ -60,6 +69,35 @@ public final class Wiring {
         return pull(node, port);
     }
 
+    public Wiring disable(String node, int port) {
+        disabled.add(id(node, port));
+        return pull(node, port);
+    }
+
+    /** Gives each switch this many ports. */
+    public Wiring radix(int ports) {
+        radix = ports;
+        return this;
+    }
+
+    /** Units of eight hosts, gpu0 and on, with a leaf for each rail. Host n is in port n % 8 + 1 of its leaves. */
+    public static Wiring rails(int units, int rails) {
+        Wiring wiring = tree(units * rails, 0);
+        for (int host = 0; host < units * 8; host++) {
+            for (int rail = 0; rail < rails; rail++) {
+                wiring.cable("leaf" + (host / 8 * rails + rail), host % 8 + 1, "gpu" + host + " mlx5_" + rail, 1);
+            }
+        }
+        return wiring;
+    }
+
+    /** The messages of a check, or its reason to skip. */
+    public List<String> judge(Check check) {
+        Snapshot snapshot = Snapshot.of(build());
+        return check.reasonToSkip(snapshot).map(List::of)
+                .orElseGet(() -> check.run(snapshot).stream().map(Finding::message).toList());
+    }
+
     /** Takes a leaf away with its hosts. */
     public Wiring remove(String leaf) {
         IntStream.rangeClosed(1, 40).forEach(port -> pull(leaf, port));
@@ -94,11 +132,13 @@ public final class Wiring {
                     .filter(id -> id.node().equals(guid))
                     .toList();
             if (!ports.isEmpty()) {
-                boolean isHost = name.startsWith("node");
+                boolean isHost = name.startsWith("node") || name.contains(" ");
                 FabricBuilder.NodeBuilder node = fabric.node(
-                                guid, isHost ? NodeType.CA : NodeType.SWITCH, isHost ? 1 : 40)
+                                guid, isHost ? NodeType.CA : NodeType.SWITCH, isHost ? 1 : radix)
                         .description(descriptions.getOrDefault(name, name));
                 ports.forEach(id -> node.port(id.port()).rate(rates.getOrDefault(id, LinkRate.parse("4xHDR"))));
+ disabled.stream().filter(id -> id.node().equals(guid)).forEach(id -> node.port(id.port())
+   .info(PortInfo.LAYOUT.builder().set(PortInfo.PHYSICAL_STATE, PortInfo.DISABLED).build()));
             }
         });
         cables.forEach(fabric::connect);
