@@ -16,7 +16,7 @@ public final class SessionOptions {
     private long mKey;
     private long smKey;
     private long ccKey;
-    private int pKeyIndex;
+    private @Nullable Integer pKeyIndex;
     private @Nullable Lid smLid;
     private @Nullable Duration deadline;
     private boolean writes;
@@ -74,7 +74,7 @@ public final class SessionOptions {
         return with(copy -> copy.ccKey = key);
     }
 
-    /** The entry of the local partition table that general services use. */
+    /** The entry of the local partition table that general services use, in place of the default P_Key's. */
     public SessionOptions withPKeyIndex(int index) {
         return with(copy -> copy.pKeyIndex = index);
     }
@@ -122,8 +122,14 @@ public final class SessionOptions {
         return ccKey;
     }
 
+    /** Whether {@link #withPKeyIndex} has named an entry. */
+    public boolean hasPKeyIndex() {
+        return pKeyIndex != null;
+    }
+
+    /** The entry that was named, or else 0. */
     public int pKeyIndex() {
-        return pKeyIndex;
+        return pKeyIndex == null ? 0 : pKeyIndex;
     }
 
     public @Nullable Lid smLid() {

@@ -1,6 +1,6 @@
 /** Addresses and link rates, and the sessions through which bundles send management datagrams. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.mad;
 

@@ -1,5 +1,6 @@
 package org.ibscope.mad.internal;
 
+import org.ibscope.mad.layout.MadClass;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -73,6 +74,11 @@ final class Dispatcher {
     @Nullable
     String portGone() {
         return portGone;
+    }
+
+    /** Has the local port read anew when it is next needed. */
+    void forgetPort() {
+        port = null;
     }
 
     void submit(Exchange<?> exchange, long now) {
@@ -192,6 +198,9 @@ final class Dispatcher {
         } else {
             LOG.debug("Sending {} to {}", request, request.address());
         }
+        if (!exchange.isSmp() && exchange.redirects == 0 && !options.hasPKeyIndex()) {
+            exchange.destination = exchange.destination.withPKeyIndex(lastPort(now).defaultPKeyIndex());
+        }
         boolean combined = request.address().lid() != null && request.address().route() != null;
         channel.send(
                 exchange.destination,
@@ -211,6 +220,21 @@ final class Dispatcher {
         return port;
     }
 
+    /** However old the reading is: while answers come, it is good enough. */
+    private LocalPort lastPort(long now) {
+        return port == null ? port(now) : port;
+    }
+
+    /** A timeout is the first sign that the subnet manager has changed the partition table. */
+    private @Nullable LocalPort portAfterTimeout(long now) {
+        try {
+            return port(now);
+        } catch (IbException e) {
+            // The next send tells whether it is gone for good.
+            return null;
+        }
+    }
+
     private void schedule(Exchange<?> exchange, long due) {
         exchange.due = due;
         nextDue = Math.min(nextDue, due);
@@ -223,7 +247,7 @@ final class Dispatcher {
         lane.release(exchange);
         if (!exchange.abandoned) {
             if (answer == null) {
-                timedOut(exchange);
+                timedOut(exchange, now);
             } else {
                 answered(exchange, answer, now);
             }
@@ -234,16 +258,18 @@ final class Dispatcher {
         }
     }
 
-    private void timedOut(Exchange<?> exchange) {
+    private void timedOut(Exchange<?> exchange, long now) {
         Request<?> request = exchange.request;
         Object node = exchange.node();
         int silentTries = silence.merge(node, 1, Integer::sum);
         LOG.debug("No answer to {} from {}", request, request.address());
+        LocalPort local = exchange.isSmp() ? null : portAfterTimeout(now);
         if (++exchange.timeouts < request.tries()) {
             lane(exchange).add(exchange);
             return;
         }
-        exchange.fail(Kind.NO_ANSWER, noAnswer(request) + " after " + Text.count(exchange.timeouts, "try"));
+        String hint = local == null ? "" : membershipHint(exchange, local);
+        exchange.fail(Kind.NO_ANSWER, noAnswer(request) + " after " + Text.count(exchange.timeouts, "try") + hint);
         if (!request.isWrite() && silentTries > request.tries()) {
             // Asking a dead switch about each of its ports in turn would take minutes. Other attributes still get their
             // chance, since a live node may ignore just this one.
@@ -253,9 +279,20 @@ final class Dispatcher {
                             other -> other.node().equals(node)
                                     && other.request.layout().equals(request.layout())
                                     && !other.request.isWrite())) {
-                same.fail(Kind.NO_ANSWER, noAnswer(same.request) + ", which has stopped answering");
+                same.fail(Kind.NO_ANSWER, noAnswer(same.request) + ", which has stopped answering" + hint);
             }
         }
+    }
+
+    /** Empty unless limited membership explains the silence. The subnet manager's port is always a full member. */
+    private static String membershipHint(Exchange<?> exchange, LocalPort local) {
+        Destination to = exchange.destination;
+        boolean toManager = exchange.request.layout().madClass().equals(MadClass.SA)
+                || (to.lid() == local.smLid().value() && !local.lid().equals(local.smLid()));
+        return local.isLimitedMember() && to.pKeyIndex() == local.defaultPKeyIndex() && !toManager
+                ? "; " + local.name() + " is a limited member of the default partition, so only full members answer"
+                        + " it: run this on the subnet manager's host, or on another full member"
+                : "";
     }
 
     private static String noAnswer(Request<?> request) {

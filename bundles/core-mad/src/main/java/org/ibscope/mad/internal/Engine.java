@@ -63,6 +63,7 @@ final class Engine {
 
     /** False if the engine has closed, and a new one is needed. */
     synchronized boolean join(Caller caller) {
+        dispatcher.forgetPort();
         return closedBecause == null && callers.add(caller);
     }
 

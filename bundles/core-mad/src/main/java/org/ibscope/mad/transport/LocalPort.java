@@ -29,6 +29,9 @@ public record LocalPort(
         Gid gid,
         List<Integer> pKeys,
         @Nullable LinkRate rate) {
+    /** The default partition's P_Key, as a full member has it and as a limited one does. */
+    private static final int FULL_DEFAULT = 0xffff, LIMITED_DEFAULT = 0x7fff;
+
     public LocalPort {
         pKeys = List.copyOf(pKeys);
     }
@@ -36,6 +39,19 @@ public record LocalPort(
     /** A driver that names no link layer is reported as "IB". */
     public boolean isInfiniBand() {
         return linkLayer.equals("InfiniBand") || linkLayer.equals("IB");
+    }
+
+    /** Where {@link #pKeys} has the default partition: the full member's entry if it has both, and 0 if neither. */
+    public int defaultPKeyIndex() {
+        return Math.max(0, pKeys.indexOf(isLimitedMember() ? LIMITED_DEFAULT : FULL_DEFAULT));
+    }
+
+    /**
+     * Whether it is only a limited member of the default partition. Then only full members, such as the subnet
+     * manager's port, answer its general MADs. SMPs are not affected.
+     */
+    public boolean isLimitedMember() {
+        return pKeys.contains(LIMITED_DEFAULT) && !pKeys.contains(FULL_DEFAULT);
     }
 
     /** "mlx5_0 port 1". */

@@ -1,6 +1,6 @@
 /** What a transport provides: local ports that send and receive the bytes of MADs. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.mad.transport;
 

@@ -24,7 +24,12 @@ import org.ibscope.util.IbException;
 
 /** A transport that records what is sent, and answers only as a test tells it to. */
 public final class Wire implements Transport, Channel {
-    static final LocalPort PORT = new LocalPort(
+    static final LocalPort PORT = portWith(0xffff, 0x8001);
+
+    volatile LocalPort port = PORT;
+
+    static LocalPort portWith(Integer... pKeys) {
+        return new LocalPort(
             "test0",
             1,
             "InfiniBand",
@@ -38,8 +43,9 @@ public final class Wire implements Transport, Channel {
             0,
             0,
             new Gid(0, new Guid(1)),
-            List.of(0xffff, 0x8001),
+            List.of(pKeys),
             null);
+    }
 
     record Sent(Destination to, byte[] mad, int timeout) {
         Packet answer(int status) {
@@ -95,7 +101,7 @@ public final class Wire implements Transport, Channel {
 
     @Override
     public LocalPort port() {
-        return PORT;
+        return port;
     }
 
     @Override

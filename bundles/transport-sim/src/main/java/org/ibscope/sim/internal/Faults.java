@@ -26,6 +26,9 @@ final class Faults {
     private static final Pattern COUNTER = Pattern.compile("(?i)(\\w+)=(\\w+)(?:\\+(\\d{1,15}(?:\\.\\d+)?)/s)?");
     private static final int MAX_MILLIS = 600_000;
 
+    /** A switch's own table has 8 entries. */
+    private static final int MAX_P_KEY_INDEX = 7;
+
     private final SimFabric fabric;
     private final Deque<String> words;
 
@@ -73,6 +76,7 @@ final class Faults {
                         SimNode.Redirect.valueOf(choice("OFF", "ONCE", "FOREVER")),
                         (node, mode) -> node.redirect = mode);
             case "mkey" -> each(nodes(), Numbers.parse("the key", next("a key")), (node, key) -> node.mKey = key);
+            case "pkey" -> membership(nodes(), choice("FULL", "LIMITED").equals("LIMITED"));
             case "device" -> each(nodes(), number("the device id", 0xffff), (node, id) -> node.vendor.device = id);
             case "firmware" -> each(nodes(), version(), (node, version) -> node.vendor.firmware = version);
             case "refuse" -> each(nodes(), number("the attribute", 0xffff), (node, id) -> node.vendor.refused.add(id));
@@ -98,6 +102,13 @@ final class Faults {
 
     private static <T, V> Runnable each(List<T> targets, V value, BiConsumer<T, V> change) {
         return () -> targets.forEach(target -> change.accept(target, value));
+    }
+
+    private Runnable membership(List<SimNode> nodes, boolean limited) {
+        return each(nodes, words.isEmpty() ? 0 : number("the index", MAX_P_KEY_INDEX), (node, index) -> {
+            node.limited = limited;
+            node.pKeyIndex = index;
+        });
     }
 
     private Runnable join(SimPort port, int mlid) {
@@ -152,6 +163,9 @@ final class Faults {
 
     private List<SimNode> nodes() {
         String name = next("a node");
+        if (name.equalsIgnoreCase("all")) {
+            return fabric.nodes;
+        }
         return name.equalsIgnoreCase("switches")
                 ? fabric.nodes.stream().filter(SimNode::isSwitch).toList()
                 : List.of(node(name));

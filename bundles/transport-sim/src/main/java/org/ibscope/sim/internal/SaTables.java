@@ -179,7 +179,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
                             .set(PKeyRecord.LID, port.endPort().lid)
                             .set(PKeyRecord.PORT, port.number)
                             .set(PKeyRecord.BLOCK, block)
-                            .set(PKeyRecord.TABLE, SubnetAgent.pKeys(block))
+                            .set(PKeyRecord.TABLE, SubnetAgent.pKeys(port.node, block))
                             .build());
         });
     }

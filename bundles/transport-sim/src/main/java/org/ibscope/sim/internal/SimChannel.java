@@ -64,7 +64,7 @@ final class SimChannel implements Channel {
                     0,
                     info.getInt(PortInfo.CAPABILITY_MASK),
                     port.gid(),
-                    List.of(0xffff),
+                    port.node.pKeys(),
                     port.active);
         }
     }

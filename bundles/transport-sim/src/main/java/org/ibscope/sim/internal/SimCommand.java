@@ -26,6 +26,7 @@ import picocli.CommandLine.Parameters;
             "  busy NODE COUNT                  it answers 'busy' that many times",
             "  redirect NODE once|forever|off   its performance agent redirects",
             "  mkey NODE KEY                    it ignores SMPs that lack this M_Key",
+            "  pkey NODE full|limited [INDEX]   its default P_Key, and where its table has it",
             "  pull NODE PORT, plug NODE PORT   take a cable out, or put it back",
             "  rate NODE PORT 1xSDR             the link runs at this rate, whatever is enabled",
             "  counter NODE PORT NAME=VALUE     set a counter; with +RATE/s it keeps growing",
@@ -37,7 +38,7 @@ import picocli.CommandLine.Parameters;
             "  sm on|off                        without a subnet manager there are no LIDs",
             "  lmc N                            give each host port 2^N LIDs",
             "",
-            "NODE is a GUID, a description, or a host's name. Without a PORT it may be 'switches'.",
+            "NODE is a GUID, a description, or a host's name. Without a PORT it may be 'switches' or 'all'.",
             ""
         })
 public final class SimCommand implements IbCommand {

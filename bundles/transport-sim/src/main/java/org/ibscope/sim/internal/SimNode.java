@@ -1,5 +1,7 @@
 package org.ibscope.sim.internal;
 
+import java.util.Collections;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.ibscope.fabric.Node;
@@ -29,6 +31,11 @@ final class SimNode {
     int delayMillis;
     int busyAnswers;
     Redirect redirect = Redirect.OFF;
+
+    /** Its membership of the default partition, and where its ports' tables have that key. */
+    boolean limited;
+
+    int pKeyIndex;
     long mKey;
 
     /** The M_Key's protect bits, once a Set has given them. */
@@ -50,6 +57,13 @@ final class SimNode {
     /** What a wrong M_Key may read: with 0 all, with 1 all but the key, and else nothing. */
     int protection() {
         return writtenProtection != null ? writtenProtection : mKey == 0 ? 0 : 2;
+    }
+
+    /** The partition table of each of its ports, up to the last entry in use. */
+    List<Integer> pKeys() {
+        List<Integer> table = new ArrayList<>(Collections.nCopies(pKeyIndex, 0));
+        table.add(limited ? 0x7fff : 0xffff);
+        return table;
     }
 
     boolean isSwitch() {

@@ -22,8 +22,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Answers SMPs. */
 final class SubnetAgent {
-    private static final int DEFAULT_P_KEY = 0xffff;
-
     private SubnetAgent() {}
 
     static byte @Nullable [] answer(SimFabric fabric, Query query) {
@@ -77,7 +75,7 @@ final class SubnetAgent {
             return forPort(query, modifier, PortAttributes::extended);
         }
         if (query.isFor(PKeyTable.LAYOUT)) {
-            return forPort(query, modifier >>> 16, port -> pKeys(modifier & 0xffff));
+            return forPort(query, modifier >>> 16, port -> pKeys(port.node, modifier & 0xffff));
         }
         if (query.isFor(SlToVlTable.LAYOUT)) {
             return forPort(query, modifier & 0xff, port -> slToVl());
@@ -93,10 +91,10 @@ final class SubnetAgent {
         return port == null ? query.refuse(MadHeader.BAD_VALUE) : query.answer(attribute.apply(port));
     }
 
-    static Data<PKeyTable> pKeys(int block) {
+    static Data<PKeyTable> pKeys(SimNode node, int block) {
         return PKeyTable.LAYOUT
                 .builder()
-                .set(PKeyTable.KEYS, 0, block == 0 ? DEFAULT_P_KEY : 0)
+                .set(PKeyTable.KEYS, node.pKeyIndex, block == 0 ? node.pKeys().get(node.pKeyIndex) : 0)
                 .build();
     }
 

@@ -84,7 +84,7 @@ final class Trip {
         boolean wrongKey = smp && node.mKey != 0 && MadHeader.M_KEY.read(query.mad()) != node.mKey;
         if (smp
                 ? wrongKey && (query.method() != MadHeader.GET || node.protection() > 1)
-                : destination.qKey() != Destination.GENERAL_Q_KEY) {
+                : destination.qKey() != Destination.GENERAL_Q_KEY || !sharesPartition(query, destination)) {
             return null;
         }
         if (node.busyAnswers > 0) {
@@ -104,6 +104,13 @@ final class Trip {
                     .orElse(null);
         }
         return listener == null ? generalService(query, destination) : null;
+    }
+
+    /** Two limited members cannot talk. The subnet administrator answers as a full member, though it runs on the host. */
+    private boolean sharesPartition(Query query, Destination destination) {
+        SimNode host = fabric.local.node;
+        return destination.pKeyIndex() == host.pKeyIndex
+                && (!host.limited || !query.node().limited || MadHeader.CLASS.read(query.mad()) == MadClass.SA.id());
     }
 
     private static byte[] withoutKey(Query answered) {
