@@ -51,7 +51,6 @@ record Change(
 
     private static final Map<String, Setting> SETTINGS = Map.of(
             "speed", new Setting(PortInfo.SPEED_ENABLED, 0, 15),
-            "espeed", new Setting(PortInfo.EXT_SPEED_ENABLED, 0, 31),
             "width", new Setting(PortInfo.WIDTH_ENABLED, 0, 255),
             "vls", new Setting(PortInfo.OPERATIONAL_VLS, 1, 5),
             "mtu", new Setting(PortInfo.NEIGHBOR_MTU, 1, 5),
@@ -78,6 +77,13 @@ record Change(
             Setting setting = SETTINGS.get(word);
             if (setting != null) {
                 values.put(setting.field(), Numbers.parse(word, value(word, words), setting.min(), setting.max()));
+            } else if (word.equals("espeed")) {
+                // One number for two fields: the second lies above the first, so XDR is 32.
+                long span = PortInfo.EXT_SPEED_ENABLED.max() + 1;
+                long speeds =
+                        Numbers.parse(word, value(word, words), 0, span * (PortInfo.EXT2_SPEED_ENABLED.max() + 1) - 1);
+                values.put(PortInfo.EXT_SPEED_ENABLED, speeds % span);
+                values.put(PortInfo.EXT2_SPEED_ENABLED, speeds / span);
             } else if (word.equals("mkey")) {
                 values.put(PortInfo.M_KEY, key.applyAsLong(value(word, words)));
             } else if (word.equals("fdr10")) {
@@ -129,6 +135,10 @@ record Change(
 
     boolean setsRates() {
         return RATES.stream().anyMatch(field -> values.getOrDefault(field, 0L) != 0);
+    }
+
+    boolean setsXdr() {
+        return values.getOrDefault(PortInfo.EXT2_SPEED_ENABLED, 0L) != 0;
     }
 
     boolean setsKeyFields() {

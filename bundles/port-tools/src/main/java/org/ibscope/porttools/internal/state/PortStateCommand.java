@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Show or change a port's state, rate and addresses.",
             "One of: query (the default), enable, disable, on, off, reset, down, arm, active.",
-            "Any of, each with a value: speed, espeed, fdr10, width, vls, mtu, lid, smlid, lmc, mkey, mkeylease, mkeyprot. A new rate counts from the next reset."
+            "Any of, each with a value: speed, espeed, fdr10, width, vls, mtu, lid, smlid, lmc, mkey, mkeylease, mkeyprot. espeed is a sum of 1 FDR, 2 EDR, 4 HDR, 8 NDR and 32 XDR. A new rate counts from the next reset."
         })
 public final class PortStateCommand extends DiagCommand {
     @Option(names = "--yes", description = "Do not ask before cutting off the way to the port, or a switch.")
@@ -74,6 +74,10 @@ public final class PortStateCommand extends DiagCommand {
                 throw new InputException(address + " has no port " + number);
             }
             PortView port = PortView.read(session, address, node, number, vendorProbes(call));
+            if (change.setsXdr() && !port.hasExtendedSpeeds2()) {
+                // To such a port these bits are reserved, so it would take the Set and change nothing.
+                throw new InputException(address + " port " + number + " has no XDR, so espeed must be 31 or less");
+            }
             report.put("port", show(call, session, port)).put("peer", null).put("after", null);
             if (change.action() == Change.Action.ON && port.info().get(PortInfo.PHYSICAL_STATE) != PortInfo.DISABLED) {
                 print(call, "Port is already in enable state\n");
