@@ -23,6 +23,7 @@ final class GlobalOptions {
               --demo           Use a built-in simulated fabric with planted faults.
               --sim FILE       Simulate the fabric in a topology file (or set IBSCOPE_SIM).
               --faults FILE    Plant faults in either (or set IBSCOPE_FAULTS); see 'ibscope sim --help'.
+              --keys DIR       Read each port's keys from the subnet manager's cache folder (or set IBSCOPE_KEYS).
               --profile P      Use a site profile: full, node, readonly, monitor or a file (or set IBSCOPE_PROFILE).
               --deploy DIR     Load vendors' bundles from here (or set IBSCOPE_DEPLOY).
               --socket PATH    Hand the command to the 'ibscope serve' that listens here (or set IBSCOPE_SOCKET).
@@ -31,7 +32,7 @@ final class GlobalOptions {
               --version        Show the version.
             """;
 
-    static final String SERVE = "serve";
+    static final String SERVE = "serve", KEYS = "ibscope.keys";
 
     private static final int BAD_USAGE = 2;
 
@@ -57,13 +58,14 @@ final class GlobalOptions {
         while (!words.isEmpty() && words.getFirst().startsWith("-")) {
             String[] option = words.remove().split("=", 2);
             switch (option.length == 2
-                            && !List.of("--sim", "--faults", "--timeout", "--profile", "--deploy", "--socket")
+                            && !List.of("--sim", "--faults", "--keys", "--timeout", "--profile", "--deploy", "--socket")
                                     .contains(option[0])
                     ? String.join("=", option)
                     : option[0]) {
                 case "--demo" -> demo = true;
                 case "--sim" -> properties.put("ibscope.sim", value(option));
                 case "--faults" -> properties.put("ibscope.sim.faults", value(option));
+                case "--keys" -> properties.put(KEYS, value(option));
                 case "--profile" -> properties.put("ibscope.profile", value(option));
                 case "--deploy" -> properties.put("ibscope.deploy", value(option));
                 case "--socket" -> socket = value(option);
@@ -85,6 +87,7 @@ final class GlobalOptions {
         }
         properties.put("ibscope.transport", simulated ? "sim" : "umad");
         fallBack("ibscope.sim.faults", variable("IBSCOPE_FAULTS"));
+        fallBack(KEYS, variable("IBSCOPE_KEYS"));
         fallBack("ibscope.profile", variable("IBSCOPE_PROFILE"));
         fallBack("ibscope.deploy", variable("IBSCOPE_DEPLOY"));
         fallBack("ibscope.umad.library", variable("IBSCOPE_UMAD_LIBRARY"));

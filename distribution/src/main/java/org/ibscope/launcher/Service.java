@@ -3,6 +3,7 @@ package org.ibscope.launcher;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
@@ -106,6 +107,19 @@ final class Service implements AutoCloseable {
                                     : ", and without it the command would reach another fabric; name the fabric too, or do without --socket and IBSCOPE_SOCKET"));
         }
         ClientFiles files = new ClientFiles(request, client);
+        Map<String, String> settings = settings(request);
+        String keys = request.properties().get(GlobalOptions.KEYS);
+        if (keys != null) {
+            try {
+                settings.put(GlobalOptions.KEYS, files.find(Path.of(keys)).toString());
+            } catch (UncheckedIOException e) {
+                if (!isSwap && setup.canRunAlone(request)) {
+                    return Wire.RUN_ALONE;
+                }
+                throw new LaunchException(
+                        BAD_USAGE, "the service cannot open the folder of keys " + keys + " as you can");
+            }
+        }
         OutputStream out = client.output(Wire.OUT, files::asTyped);
         int swapped = 0;
         if (isSwap) {
@@ -124,13 +138,20 @@ final class Service implements AutoCloseable {
         int status = container.run(
                 words,
                 Map.of(
-                        "in", client.input(),
-                        "out", out,
-                        "err", client.output(Wire.ERR, files::asTyped),
-                        "directory", request.directory(),
-                        "settings", settings(request),
-                        "files", (UnaryOperator<Path>) files::find,
-                        "secrets", (Function<String, Optional<String>>) client::secret));
+                        "in",
+                        client.input(),
+                        "out",
+                        out,
+                        "err",
+                        client.output(Wire.ERR, files::asTyped),
+                        "directory",
+                        request.directory(),
+                        "settings",
+                        settings,
+                        "files",
+                        (UnaryOperator<Path>) files::find,
+                        "secrets",
+                        (Function<String, Optional<String>>) client::secret));
         return isSwap ? swapped : status;
     }
 

@@ -14,7 +14,11 @@ enum CommonOption {
     SM_PORT('s', "sm_port", "LID", "Ask the subnet administrator at this LID."),
     SHOW_KEYS('K', "show_keys", "", "Show keys in the output."),
     M_KEY('y', "m_key", "KEY", "The M_Key to send. Give - to be asked for it."),
-    P_KEY_INDEX('Y', "pkey-idx", "N", "The local partition table's entry for general services; by default the one with the default P_Key."),
+    P_KEY_INDEX(
+            'Y',
+            "pkey-idx",
+            "N",
+            "The local partition table's entry for general services; by default the one with the default P_Key."),
     ERRORS('e', "errors", "", "Accepted for scripts: errors are always shown."),
     VERBOSE('v', "verbose", "", "Say which local port is used."),
     DEBUG('d', "debug", "", "As -v. IBSCOPE_LOG=debug shows each MAD.");

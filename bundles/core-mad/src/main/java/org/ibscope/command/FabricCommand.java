@@ -88,6 +88,11 @@ public abstract class FabricCommand implements IbCommand {
             options =
                     options.withTimeoutMillis(Numbers.parseInt("timeout", timeout.orElseThrow(), 1, Integer.MAX_VALUE));
         }
+        Optional<String> keys = call.setting("keys");
+        if (keys.isPresent()) {
+            // They win over ibdiag.conf's M_Key, and -y wins over them.
+            options = options.withKeys(Path.of(keys.orElseThrow())).withMKey(0);
+        }
         for (CommonOption option : given()) {
             options = apply(call, option, options);
         }

@@ -13,6 +13,9 @@ public interface MadService {
     /** This host's devices, by name. */
     List<LocalDevice> devices();
 
+    /** The names of this host's devices, also of those that {@link #devices} leaves out because it cannot read them. */
+    List<String> deviceNames();
+
     /** The resolver that is registered now. Use it for one operation and let go. */
     AddressResolver resolver();
 }

@@ -1,5 +1,6 @@
 package org.ibscope.mad;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,6 +15,7 @@ public final class SessionOptions {
     private int timeoutMillis;
     private int maxSmps = Integer.MAX_VALUE;
     private long mKey;
+    private @Nullable Path keys;
     private long smKey;
     private long ccKey;
     private @Nullable Integer pKeyIndex;
@@ -30,6 +32,7 @@ public final class SessionOptions {
         copy.timeoutMillis = timeoutMillis;
         copy.maxSmps = maxSmps;
         copy.mKey = mKey;
+        copy.keys = keys;
         copy.smKey = smKey;
         copy.ccKey = ccKey;
         copy.pKeyIndex = pKeyIndex;
@@ -60,8 +63,14 @@ public final class SessionOptions {
         return with(copy -> copy.maxSmps = count > 0 ? count : Integer.MAX_VALUE);
     }
 
+    /** One M_Key for all ports. Unless it is 0, it wins over those of {@link #withKeys}. */
     public SessionOptions withMKey(long key) {
         return with(copy -> copy.mKey = key);
+    }
+
+    /** Takes each port's M_Key and vendor key from a subnet manager's cache folder, as it is when the session opens. */
+    public SessionOptions withKeys(@Nullable Path folder) {
+        return with(copy -> copy.keys = folder);
     }
 
     /** The key for SA requests. With 0 the SA gives its untrusted view. */
@@ -112,6 +121,10 @@ public final class SessionOptions {
 
     public long mKey() {
         return mKey;
+    }
+
+    public @Nullable Path keys() {
+        return keys;
     }
 
     public long smKey() {

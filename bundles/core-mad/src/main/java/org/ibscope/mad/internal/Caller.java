@@ -4,15 +4,22 @@ import java.time.Duration;
 import java.util.concurrent.atomic.AtomicLong;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.SessionOptions;
+import org.jspecify.annotations.Nullable;
 
 /** A session as the engine sees it. */
 final class Caller {
     final SessionOptions options;
+    final @Nullable PortKeys keys;
     final AtomicLong sent = new AtomicLong();
     private final long openedNanos = System.nanoTime();
 
     Caller(SessionOptions options) {
+        this(options, null);
+    }
+
+    Caller(SessionOptions options, @Nullable PortKeys keys) {
         this.options = options;
+        this.keys = keys;
     }
 
     /** The nanoseconds left until its deadline. Throws if there are none, or if this thread is interrupted. */

@@ -1,6 +1,5 @@
 package org.ibscope.mad.internal;
 
-import org.ibscope.mad.layout.MadClass;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +10,7 @@ import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadException.Kind;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.Destination;
 import org.ibscope.mad.transport.LocalPort;
@@ -199,13 +199,18 @@ final class Dispatcher {
             LOG.debug("Sending {} to {}", request, request.address());
         }
         if (!exchange.isSmp() && exchange.redirects == 0 && !options.hasPKeyIndex()) {
-            exchange.destination = exchange.destination.withPKeyIndex(lastPort(now).defaultPKeyIndex());
+            exchange.destination =
+                    exchange.destination.withPKeyIndex(lastPort(now).defaultPKeyIndex());
         }
         boolean combined = request.address().lid() != null && request.address().route() != null;
         channel.send(
                 exchange.destination,
                 MadCodec.encode(
-                        request, options, exchange.tid, combined ? port(now).lid() : null),
+                        request,
+                        options,
+                        exchange.portKey,
+                        exchange.tid,
+                        combined ? port(now).lid() : null),
                 (int) timeout);
         exchange.caller.sent.incrementAndGet();
         flying.put(exchange.tid, exchange);
@@ -268,7 +273,8 @@ final class Dispatcher {
             lane(exchange).add(exchange);
             return;
         }
-        String hint = local == null ? "" : membershipHint(exchange, local);
+        PortKeys keys = exchange.caller.keys;
+        String hint = (keys == null ? "" : keys.hint(request)) + (local == null ? "" : membershipHint(exchange, local));
         exchange.fail(Kind.NO_ANSWER, noAnswer(request) + " after " + Text.count(exchange.timeouts, "try") + hint);
         if (!request.isWrite() && silentTries > request.tries()) {
             // Asking a dead switch about each of its ports in turn would take minutes. Other attributes still get their
@@ -301,6 +307,7 @@ final class Dispatcher {
 
     private void answered(Exchange<?> exchange, byte[] mad, long now) {
         Request<?> request = exchange.request;
+        MadCodec.eraseKey(mad, exchange.portKey);
         silence.remove(exchange.node());
         lane(exchange).window().answered(exchange.node(), exchange.timeouts > 0);
         int status = MadHeader.status(mad);

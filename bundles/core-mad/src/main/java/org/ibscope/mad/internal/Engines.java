@@ -1,5 +1,6 @@
 package org.ibscope.mad.internal;
 
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -30,6 +31,7 @@ public final class Engines implements MadService {
     private final Function<String, @Nullable String> properties;
     private final List<Transport> transports = new CopyOnWriteArrayList<>();
     private final Map<String, Engine> engines = new HashMap<>();
+    private final KeyFilesCache keyFiles = new KeyFilesCache();
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
     private volatile @Nullable AddressResolver resolver;
@@ -66,11 +68,16 @@ public final class Engines implements MadService {
     }
 
     @Override
-    public synchronized MadSession open(SessionOptions options) {
+    public MadSession open(SessionOptions options) {
+        Path folder = options.keys();
+        return open(options, folder == null ? null : keyFiles.read(folder));
+    }
+
+    private synchronized MadSession open(SessionOptions options, @Nullable KeyFiles keys) {
         Transport transport = transport();
         LocalPort port = transport.choose(options.device(), options.port());
         String name = port.name();
-        Caller caller = new Caller(options);
+        Caller caller = new Caller(options, keys == null ? null : new PortKeys(keys, options, port));
         Engine engine = engines.get(name);
         if (engine == null || !engine.join(caller)) {
             EngineSettings settings = EngineSettings.of(properties);
@@ -95,6 +102,11 @@ public final class Engines implements MadService {
     @Override
     public List<LocalDevice> devices() {
         return transport().devices();
+    }
+
+    @Override
+    public List<String> deviceNames() {
+        return transport().deviceNames();
     }
 
     @Override

@@ -23,6 +23,9 @@ final class Exchange<T> implements Reply<T> {
     final Caller caller;
     final Mailbox mailbox;
 
+    /** The port's own M_Key or vendor key, or 0. */
+    final long portKey;
+
     Destination destination;
     /** When the current try is given up, or when the next may start. In the dispatcher's milliseconds. */
     long due;
@@ -49,6 +52,7 @@ final class Exchange<T> implements Reply<T> {
         this.caller = caller;
         this.mailbox = mailbox;
         this.handler = handler;
+        portKey = caller.keys == null ? 0 : caller.keys.key(request);
         Address address = request.address();
         Lid lid = address.lid();
         Route route = address.route();

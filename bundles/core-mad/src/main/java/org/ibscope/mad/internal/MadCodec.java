@@ -8,6 +8,7 @@ import org.ibscope.mad.Route;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.layout.Format;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
@@ -51,7 +52,7 @@ final class MadCodec {
     }
 
     /** {@code localLid} is null but for a combined address, whose answer comes back by LID. */
-    static byte[] encode(Request<?> request, SessionOptions options, int tid, @Nullable Lid localLid) {
+    static byte[] encode(Request<?> request, SessionOptions options, long portKey, int tid, @Nullable Lid localLid) {
         MadClass madClass = request.layout().madClass();
         byte[] mad = new byte[MadHeader.SIZE];
         MadHeader.BASE_VERSION.write(mad, 1);
@@ -62,7 +63,7 @@ final class MadCodec {
         MadHeader.ATTRIBUTE.write(mad, request.layout().id());
         MadHeader.MODIFIER.write(mad, Integer.toUnsignedLong(request.modifier()));
         if (madClass.equals(MadClass.SMP)) {
-            MadHeader.M_KEY.write(mad, options.mKey());
+            MadHeader.M_KEY.write(mad, portKey != 0 ? portKey : options.mKey());
         } else if (madClass.equals(MadClass.SA)) {
             MadHeader.SM_KEY.write(mad, options.smKey());
             MadHeader.SA_COMPONENT_MASK.write(mad, request.componentMask());
@@ -83,7 +84,18 @@ final class MadCodec {
         byte[] payload = request.payload().bytes();
         System.arraycopy(
                 payload, 0, mad, madClass.dataOffset(), Math.min(payload.length, mad.length - madClass.dataOffset()));
+        if (portKey != 0 && madClass.id() == MadHeader.KEYED_VENDOR_CLASS) {
+            MadHeader.VENDOR_KEY.write(mad, portKey);
+        }
         return mad;
+    }
+
+    /** An answer repeats the key. A vendor key lies within the attribute, whose bytes a snapshot keeps. */
+    static void eraseKey(byte[] answer, long portKey) {
+        Field<MadHeader> field = MadHeader.isSmp(answer) ? MadHeader.M_KEY : MadHeader.VENDOR_KEY;
+        if (portKey != 0 && answer.length >= MadHeader.COMMON_SIZE + Long.BYTES && field.read(answer) == portKey) {
+            field.write(answer, 0);
+        }
     }
 
     static int classId(Request<?> request) {

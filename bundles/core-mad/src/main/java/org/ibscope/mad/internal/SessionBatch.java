@@ -9,6 +9,7 @@ import org.ibscope.mad.Batch;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
+import org.ibscope.mad.sa.NodeRecord;
 
 /**
  * A session's batch. Answers are collected, and the questions that their handlers ask are passed on, several at a time:
@@ -32,6 +33,19 @@ final class SessionBatch implements Batch {
 
     @Override
     public <T> void submit(Request<T> request, Consumer<Reply<T>> handler) {
+        PortKeys keys = caller.keys;
+        Request<NodeRecord> first = keys == null ? null : keys.lookUp(request);
+        if (keys == null || first == null) {
+            queue(request, handler);
+        } else {
+            queue(first, reply -> {
+                keys.learn(first, reply);
+                queue(request, handler);
+            });
+        }
+    }
+
+    private <T> void queue(Request<T> request, Consumer<Reply<T>> handler) {
         unsent.add(new Exchange<>(request, caller, mailbox, handler));
         open++;
         if (!draining || unsent.size() >= BUNCH) {

@@ -13,6 +13,9 @@ public final class MadHeader {
     public static final int COMMON_SIZE = 24;
     /** The class of an SMP that is directed. */
     public static final int DIRECTED_CLASS = 0x81;
+    /** NVIDIA's vendor class, whose data begins with {@link #VENDOR_KEY}. */
+    public static final int KEYED_VENDOR_CLASS = 0x0a;
+
     /** The LID that stands for "whoever is there" in a directed route. */
     public static final int PERMISSIVE_LID = 0xffff;
     /** Values of {@link #METHOD}. */
@@ -57,6 +60,8 @@ public final class MadHeader {
 
     public static final Field<MadHeader> VENDOR_OUI = LAYOUT.field("OUI", 296, 24);
 
+    public static final Field<MadHeader> VENDOR_KEY =
+            LAYOUT.field("VS_Key", 192, 64).secret();
     public static final Field<MadHeader> CC_KEY =
             LAYOUT.field("CC_Key", 192, 64).secret();
 

@@ -13,6 +13,11 @@ public interface Transport {
     /** This host's devices, by name, Ethernet ones included. */
     List<LocalDevice> devices();
 
+    /** The names of this host's devices, also of those that {@link #devices} leaves out because it cannot read them. */
+    default List<String> deviceNames() {
+        return devices().stream().map(LocalDevice::name).toList();
+    }
+
     /**
      * Picks a port.
      *

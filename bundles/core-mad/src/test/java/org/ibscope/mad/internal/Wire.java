@@ -30,21 +30,21 @@ public final class Wire implements Transport, Channel {
 
     static LocalPort portWith(Integer... pKeys) {
         return new LocalPort(
-            "test0",
-            1,
-            "InfiniBand",
-            4,
-            5,
-            100,
-            false,
-            new Lid(77),
-            0,
-            new Lid(1),
-            0,
-            0,
-            new Gid(0, new Guid(1)),
-            List.of(pKeys),
-            null);
+                "test0",
+                1,
+                "InfiniBand",
+                4,
+                5,
+                100,
+                false,
+                new Lid(77),
+                0,
+                new Lid(1),
+                0,
+                0,
+                new Gid(0, new Guid(1)),
+                List.of(pKeys),
+                null);
     }
 
     record Sent(Destination to, byte[] mad, int timeout) {

@@ -15,6 +15,7 @@ import org.ibscope.mad.Request;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.smp.NodeDescription;
+import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.util.Json;
 import org.ibscope.util.Numbers;
@@ -65,6 +66,10 @@ public final class SmpDumpCommand extends DiagCommand {
                 throw requireNonNull(reply.failure());
             }
             byte[] data = Arrays.copyOfRange(mad, start, start + layout.size());
+            if (id == PortInfo.LAYOUT.id() && session.options().keys() != null) {
+                // The user did not type this key, and this tool has no -K.
+                PortInfo.M_KEY.write(data, 0);
+            }
             if (json()) {
                 Json.report()
                         .put("attribute", id)

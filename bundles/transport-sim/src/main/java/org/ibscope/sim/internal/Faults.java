@@ -75,7 +75,8 @@ final class Faults {
                         nodes(),
                         SimNode.Redirect.valueOf(choice("OFF", "ONCE", "FOREVER")),
                         (node, mode) -> node.redirect = mode);
-            case "mkey" -> each(nodes(), Numbers.parse("the key", next("a key")), (node, key) -> node.mKey = key);
+            case "mkey" -> each(keyedPorts(), key(), (port, key) -> port.mKey = key);
+            case "vskey" -> each(keyedPorts(), key(), (port, key) -> port.vendorKey = key);
             case "pkey" -> membership(nodes(), choice("FULL", "LIMITED").equals("LIMITED"));
             case "device" -> each(nodes(), number("the device id", 0xffff), (node, id) -> node.vendor.device = id);
             case "firmware" -> each(nodes(), version(), (node, version) -> node.vendor.firmware = version);
@@ -142,6 +143,17 @@ final class Faults {
 
     private int number(String what, int max) {
         return Numbers.parseInt(what, next(what), 0, max);
+    }
+
+    private long key() {
+        return Numbers.parse("the key", next("a key"));
+    }
+
+    /** The port that stands before the key, or else all that the nodes have. */
+    private List<SimPort> keyedPorts() {
+        return words.size() == 3 && Character.isDigit((List.copyOf(words).get(1) + " ").charAt(0))
+                ? List.of(port().endPort())
+                : nodes().stream().flatMap(node -> node.endPorts().stream()).toList();
     }
 
     private int[] version() {

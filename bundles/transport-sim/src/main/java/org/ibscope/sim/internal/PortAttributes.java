@@ -46,8 +46,8 @@ final class PortAttributes {
                 .set(PortInfo.VL_STALL_COUNT, 7)
                 .set(PortInfo.HOQ_LIFE, 16);
         if (port.endPort().equals(port)) {
-            info.set(PortInfo.M_KEY, port.node.mKey)
-                    .set(PortInfo.M_KEY_PROTECT_BITS, port.node.protection())
+            info.set(PortInfo.M_KEY, port.mKey)
+                    .set(PortInfo.M_KEY_PROTECT_BITS, port.protection())
                     .set(PortInfo.GID_PREFIX, Gid.DEFAULT_PREFIX)
                     .set(PortInfo.LID, fabric.lidOf(port))
                     .set(PortInfo.LMC, fabric.managed ? port.lmc : 0)

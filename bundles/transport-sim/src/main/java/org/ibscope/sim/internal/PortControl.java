@@ -126,8 +126,8 @@ final class PortControl {
         keep(PortInfo.SM_LID);
         keep(PortInfo.M_KEY_LEASE_PERIOD);
         if (changes(PortInfo.M_KEY) || changes(PortInfo.M_KEY_PROTECT_BITS)) {
-            port.node.mKey = given.get(PortInfo.M_KEY);
-            port.node.writtenProtection = given.getInt(PortInfo.M_KEY_PROTECT_BITS);
+            port.mKey = given.get(PortInfo.M_KEY);
+            port.writtenProtection = given.getInt(PortInfo.M_KEY_PROTECT_BITS);
         }
         return true;
     }

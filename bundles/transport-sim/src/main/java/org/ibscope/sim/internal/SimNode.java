@@ -1,13 +1,12 @@
 package org.ibscope.sim.internal;
 
-import java.util.Collections;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.ibscope.fabric.Node;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
-import org.jspecify.annotations.Nullable;
 
 /** A simulated node, and the faults planted in it. */
 final class SimNode {
@@ -36,11 +35,6 @@ final class SimNode {
     boolean limited;
 
     int pKeyIndex;
-    long mKey;
-
-    /** The M_Key's protect bits, once a Set has given them. */
-    @Nullable
-    Integer writtenProtection;
 
     final CongestionAgent congestion = new CongestionAgent();
     final Sampler sampler = new Sampler();
@@ -52,11 +46,6 @@ final class SimNode {
         vendor = new VendorAgent(info);
         ports = new SimPort[model.portCount() + 1];
         Arrays.setAll(ports, number -> new SimPort(this, number));
-    }
-
-    /** What a wrong M_Key may read: with 0 all, with 1 all but the key, and else nothing. */
-    int protection() {
-        return writtenProtection != null ? writtenProtection : mKey == 0 ? 0 : 2;
     }
 
     /** The partition table of each of its ports, up to the last entry in use. */

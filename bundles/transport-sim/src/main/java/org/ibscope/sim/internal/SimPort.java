@@ -43,6 +43,13 @@ final class SimPort {
     @Nullable
     Long writtenFdr10;
 
+    /** These count on an end port only. */
+    long mKey, vendorKey;
+
+    /** The M_Key's protect bits, once a Set has given them. */
+    @Nullable
+    Integer writtenProtection;
+
     int lid;
     int lmc;
     /** The best rate that it can do, that it is set to try, and that it has. */
@@ -59,6 +66,11 @@ final class SimPort {
     @Nullable
     SimPort peer() {
         return pulled || disabled || untrained || cable == null || cable.disabled ? null : cable;
+    }
+
+    /** What a wrong M_Key may read: with 0 all, with 1 all but the key, and else nothing. */
+    int protection() {
+        return writtenProtection != null ? writtenProtection : mKey == 0 ? 0 : 2;
     }
 
     Gid gid() {

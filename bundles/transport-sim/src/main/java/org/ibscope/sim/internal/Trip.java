@@ -81,9 +81,10 @@ final class Trip {
     private byte @Nullable [] ask(Query query, Destination destination) {
         SimNode node = query.node();
         boolean smp = MadHeader.isSmp(query.mad());
-        boolean wrongKey = smp && node.mKey != 0 && MadHeader.M_KEY.read(query.mad()) != node.mKey;
+        SimPort port = query.arrival().endPort();
+        boolean wrongKey = smp && port.mKey != 0 && MadHeader.M_KEY.read(query.mad()) != port.mKey;
         if (smp
-                ? wrongKey && (query.method() != MadHeader.GET || node.protection() > 1)
+                ? wrongKey && (query.method() != MadHeader.GET || port.protection() > 1)
                 : destination.qKey() != Destination.GENERAL_Q_KEY || !sharesPartition(query, destination)) {
             return null;
         }
@@ -93,7 +94,7 @@ final class Trip {
         }
         if (smp) {
             byte[] answer = node.vendor.takes(query) ? node.vendor.answerSmp(query) : SubnetAgent.answer(fabric, query);
-            return answer != null && wrongKey && node.protection() == 1 && query.isFor(PortInfo.LAYOUT)
+            return answer != null && wrongKey && port.protection() == 1 && query.isFor(PortInfo.LAYOUT)
                     ? withoutKey(new Query(query.arrival(), answer))
                     : answer;
         }
@@ -131,7 +132,8 @@ final class Trip {
             return node.congestion.answer(fabric, query);
         }
         if (classId == VendorAgent.CLASS) {
-            return node.vendor.answer(query);
+            long key = query.arrival().endPort().vendorKey;
+            return key == 0 || MadHeader.VENDOR_KEY.read(query.mad()) == key ? node.vendor.answer(query) : null;
         }
         if (classId == MadClass.PM.id()) {
             boolean redirects = node.redirect == SimNode.Redirect.FOREVER

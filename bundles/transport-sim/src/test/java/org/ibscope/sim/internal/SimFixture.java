@@ -10,6 +10,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
@@ -40,6 +41,9 @@ public final class SimFixture implements AutoCloseable {
     /** Each request sent, as its attribute, modifier and route or LID. */
     public final List<String> asked = Collections.synchronizedList(new ArrayList<>());
 
+    /** Devices that the host has besides its own, and that cannot be read. */
+    public final List<String> unreadable = new ArrayList<>();
+
     /** Sees each request before it is sent. */
     public volatile Consumer<String> beforeSend = request -> {};
 
@@ -60,6 +64,12 @@ public final class SimFixture implements AutoCloseable {
             @Override
             public List<LocalDevice> devices() {
                 return simulator.devices();
+            }
+
+            @Override
+            public List<String> deviceNames() {
+                return Stream.concat(unreadable.stream(), simulator.deviceNames().stream())
+                        .toList();
             }
 
             @Override

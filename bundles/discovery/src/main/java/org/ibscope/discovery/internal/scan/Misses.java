@@ -10,6 +10,9 @@ import org.ibscope.fabric.PortId;
 
 /** What a scan has failed to read, to be asked again or, in the end, reported. */
 final class Misses {
+    static final String KEY_ADVICE =
+            "If the subnet uses M_Keys, give them with --keys or -y: a wrong key looks the same.";
+
     private final List<Miss> misses = new ArrayList<>();
 
     /** What a failure costs. */
@@ -57,7 +60,8 @@ final class Misses {
                 gaps.add(new Gap(
                         List.of(miss.where.id()),
                         "the link is up, but what is behind it could not be read (" + miss.cause + ")",
-                        "If a longer --timeout does not help, see whether the device on this port has hung, and reset it. If the subnet uses an M_Key, give it with -y: a wrong key looks the same.",
+                        "If a longer --timeout does not help, see whether the device on this port has hung, and reset it. "
+                                + KEY_ADVICE,
                         Gap.Cause.SILENT_NEIGHBOR));
             }
         }

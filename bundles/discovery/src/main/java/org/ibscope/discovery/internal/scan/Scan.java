@@ -16,8 +16,10 @@ import org.ibscope.mad.Batch;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkSettings;
+import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeType;
+import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.layout.Data;
@@ -71,7 +73,12 @@ final class Scan {
     }
 
     static Fabric run(MadSession session, ScanPlan plan, List<PortProbe> probes) {
-        Data<NodeInfo> first = session.get(Address.of(plan.start()), NodeInfo.LAYOUT, 0);
+        Reply<NodeInfo> reply = session.call(Request.get(Address.of(plan.start()), NodeInfo.LAYOUT, 0));
+        MadException failure = reply.failure();
+        if (failure != null && failure.kind() == MadException.Kind.NO_ANSWER) {
+            throw new MadException(failure.kind(), 0, failure.getMessage() + ". " + Misses.KEY_ADVICE);
+        }
+        Data<NodeInfo> first = reply.data();
         if (!isSound(first, true)) {
             throw new IbException("The NodeInfo from " + plan.start() + " makes no sense, so the scan cannot begin");
         }
