@@ -61,15 +61,20 @@ public final class StatCommand extends DiagCommand {
     @Override
     public int run(Invocation call) {
         int number = portText == null ? -1 : Numbers.parseInt("port", portText, 0, 255);
-        List<LocalDevice> all = mad().devices();
-        List<LocalDevice> devices = all.stream()
+        HostDevices all = HostDevices.read(mad());
+        List<String> unreadable = all.unreadable().stream()
+                .filter(name -> deviceName == null || name.equals(deviceName))
+                .toList();
+        HostDevices.warn(call, unreadable);
+        int status = unreadable.isEmpty() ? CLEAN : FAILED;
+        List<LocalDevice> devices = all.readable().stream()
                 .filter(device -> deviceName == null || device.name().equals(deviceName))
                 .toList();
         if (all.isEmpty()) {
             call.warn(
                     "This host has no InfiniBand device. To try ibscope without a fabric, run: ibscope --demo ibstat");
         }
-        if (deviceName != null && devices.isEmpty()) {
+        if (deviceName != null && devices.isEmpty() && unreadable.isEmpty()) {
             throw new InputException("There is no device " + Text.quote(deviceName));
         }
         Function<LocalDevice, List<LocalPort>> portsOf = device -> device.ports().stream()
@@ -78,8 +83,9 @@ public final class StatCommand extends DiagCommand {
         if (json()) {
             Json.report()
                     .put("devices", devices.stream().map(device -> toJson(device, portsOf.apply(device))))
+                    .put("unreadable", unreadable.stream())
                     .print(call.out());
-            return CLEAN;
+            return status;
         }
         for (LocalDevice device : devices) {
             if (guidsOnly) {
@@ -99,7 +105,7 @@ public final class StatCommand extends DiagCommand {
                                 + text(portsOf.apply(device).get(0), "", ""));
             }
         }
-        return CLEAN;
+        return status;
     }
 
     private static String kind(LocalDevice device) {

@@ -54,24 +54,38 @@ public final class StatusCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        List<LocalPort> all = mad().devices().stream()
+        HostDevices devices = HostDevices.read(mad());
+        List<LocalPort> all = devices.readable().stream()
                 .flatMap(device -> device.ports().stream())
                 .toList();
-        if (all.isEmpty()) {
+        if (devices.isEmpty()) {
             throw new IbException(
                     "This host has no InfiniBand device. To try ibscope without a fabric, run: ibscope --demo ibstatus");
         }
+        List<String> unreadable = devices.unreadable().stream()
+                .filter(device -> names.isEmpty()
+                        || names.stream().anyMatch(name -> deviceOf(name).equals(device)))
+                .toList();
+        HostDevices.warn(call, unreadable);
         List<LocalPort> ports = names.isEmpty()
                 ? all
-                : names.stream().flatMap(name -> named(all, name).stream()).toList();
+                : names.stream()
+                        .filter(name -> !unreadable.contains(deviceOf(name)))
+                        .flatMap(name -> named(all, name).stream())
+                        .toList();
         if (json()) {
             Json.report()
                     .put("ports", ports.stream().map(port -> toJson(port, rate(call, port))))
+                    .put("unreadable", unreadable.stream())
                     .print(call.out());
         } else {
             ports.forEach(port -> call.out().print(text(port, rate(call, port))));
         }
-        return CLEAN;
+        return unreadable.isEmpty() ? CLEAN : FAILED;
+    }
+
+    private static String deviceOf(String name) {
+        return name.split(":", 2)[0];
     }
 
     private static List<LocalPort> named(List<LocalPort> all, String name) {

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.smp.MlnxExtPortInfo;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.MadHeader;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -33,6 +35,28 @@ class PortStateTest {
         assertThat(tools.ok("ibportstate 3 1 on").field("LinkState")).isEqualTo("Active");
         assertThat(tools.ok("ibportstate 4 1 on").out()).endsWith("Port is already in enable state\n");
         assertThat(sets()).isEqualTo(2);
+    }
+
+    @Test
+    void espeedHasXdrAboveTheOtherSpeeds() {
+        try (Tools xdr = new Tools("s1:1-h1:1 s1:2-h2:1=4xXDR")) {
+            Tools.Result result = xdr.ok("ibportstate 1 2 espeed 40");
+            assertThat(result.field("LinkSpeedExtEnabled")).isEqualTo("106.25 Gbps");
+            assertThat(result.field("LinkSpeedExtEnabled2")).isEqualTo("212.5 Gbps");
+        }
+        assertThat(tools.run("ibportstate 3 1 espeed 32").err()).contains("refused Set of PortInfo");
+    }
+
+    @Test
+    void xdrIsNotSetOnAPortThatWouldIgnoreIt() {
+        tools.sim.tamper = mad -> {
+            if (MadHeader.ATTRIBUTE.read(mad) == PortInfo.LAYOUT.id()) {
+                // CapabilityMask2.
+                mad[64 + 60] = 0;
+            }
+        };
+        assertThat(tools.run("ibportstate 3 1 espeed 32").err()).contains("has no XDR");
+        assertThat(sets()).isZero();
     }
 
     @Test
@@ -143,6 +167,7 @@ class PortStateTest {
     @ParameterizedTest
     @CsvSource({
         "1 width 32, neither a mask",
+        "1 espeed 256, not between",
         "1 speed, needs a value",
         "1 speed 1x, not a number",
         "1 vls 0, not between",

@@ -20,6 +20,10 @@ final class Endpoint {
     /** Offsets in the header. Status and P_Key index are in the host's byte order; the rest is big-endian. */
     private static final int STATUS = 4, QUEUE_PAIR = 20, Q_KEY = 24, LID = 28, SERVICE_LEVEL = 30, P_KEY_INDEX = 56;
 
+    private static final String NO_SMPS = "; it cannot send SMPs. Either it is a virtual function: run this on the"
+            + " physical host. Or it is a ConnectX-8 or later that lacks its SMI device: see 'rdma dev', and add one with"
+            + " 'rdma dev add smi0 type SMI parent DEVICE'";
+
     private final Umad umad;
     private final String name;
     private final int number;
@@ -100,9 +104,8 @@ final class Endpoint {
             agent = umad.register(descriptor, classId, version, oui, classId == MadClass.SA.id() || oui != 0, false);
             if (agent < 0) {
                 requireAlive(-agent);
-                throw new IbException(
-                        name + " refused an agent for class 0x" + Integer.toHexString(classId) + " (errno " + -agent
-                                + ")" + (MadHeader.isSmp(mad) ? "; a virtual function cannot send SMPs" : ""));
+                throw new IbException(name + " refused an agent for class 0x" + Integer.toHexString(classId)
+                        + " (errno " + -agent + ")" + (MadHeader.isSmp(mad) ? NO_SMPS : ""));
             }
             agents.put((oui << 8) | classId, agent);
         }

@@ -6,16 +6,15 @@ import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.NativeLong;
 import com.sun.jna.Pointer;
-import java.io.IOException;
 import java.nio.ByteBuffer;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
@@ -62,6 +61,12 @@ final class NativeUmad implements Umad {
             PORT_LINK_LAYER = 88,
             PORT_BYTES = 112;
 
+    /** What the library lists on a host with no device. */
+    private static final String INVENTED = "mthca0";
+
+    /** Kept, since an adapter gives its product data slowly. */
+    private final Map<String, Boolean> bridges = new ConcurrentHashMap<>();
+
     private NativeUmad() {}
 
     /** Loads the library: the system's, or the file that {@code path} names. */
@@ -97,16 +102,34 @@ final class NativeUmad implements Umad {
         return String.valueOf(e.getMessage()).lines().findFirst().orElse("");
     }
 
+    private static List<String> listed() {
+        byte[] names = new byte[MAX_DEVICES * NAME_BYTES];
+        return IntStream.range(0, umad_get_cas_names(names, MAX_DEVICES))
+                .mapToObj(i -> Native.toString(Arrays.copyOfRange(names, i * NAME_BYTES, (i + 1) * NAME_BYTES)))
+                .toList();
+    }
+
+    @Override
+    public List<String> names() {
+        return Stream.concat(
+                        listed().stream().filter(name -> !name.equals(INVENTED) || Sysfs.SYSTEM.has(name)),
+                        Sysfs.SYSTEM.untyped().stream())
+                .distinct()
+                .sorted()
+                .toList();
+    }
+
+    @Override
+    public boolean isBridge(String device) {
+        return bridges.computeIfAbsent(device, Sysfs.SYSTEM::isBridge);
+    }
+
     @Override
     public List<LocalDevice> devices() {
-        byte[] names = new byte[MAX_DEVICES * NAME_BYTES];
-        int count = umad_get_cas_names(names, MAX_DEVICES);
         List<LocalDevice> devices = new ArrayList<>();
-        for (int i = 0; i < count; i++) {
-            String name = Native.toString(Arrays.copyOfRange(names, i * NAME_BYTES, (i + 1) * NAME_BYTES));
+        for (String name : listed()) {
             try (Memory ca = new Memory(CA_BYTES)) {
                 ca.clear();
-                // This also drops the "mthca0" that the library invents when there is no device.
                 if (umad_get_ca(name, ca) >= 0) {
                     NodeType.of(ca.getInt(CA_TYPE)).ifPresent(type -> devices.add(device(name, type, ca)));
                     umad_release_ca(ca);
@@ -171,12 +194,7 @@ final class NativeUmad implements Umad {
 
     /** The library keeps only the number from "40 Gb/sec (4X FDR10)". */
     private static @Nullable LinkRate rate(String device, int number) {
-        try {
-            return parseRate(Files.readString(
-                    Path.of("/sys/class/infiniband", device, "ports", Integer.toString(number), "rate")));
-        } catch (IOException e) {
-            return null;
-        }
+        return parseRate(Sysfs.SYSTEM.read(device, "ports/" + number + "/rate"));
     }
 
     /** Older kernels name no speed for SDR. Null for a rate that is not known here. */

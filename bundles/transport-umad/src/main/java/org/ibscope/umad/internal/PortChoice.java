@@ -2,6 +2,7 @@ package org.ibscope.umad.internal;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.smp.PortInfo;
@@ -24,8 +25,12 @@ final class PortChoice {
 
     private PortChoice() {}
 
-    /** The first port that is Active, else LinkUp, else not Disabled. Of a split port, by default the general half. */
-    static LocalPort choose(List<LocalDevice> devices, @Nullable String device, int number) {
+    /**
+     * The first port that is Active, else LinkUp, else not Disabled. Of a split port, by default the general half. One
+     * with GUID 0 or on a bridge is taken only if its device is named.
+     */
+    static LocalPort choose(
+            List<LocalDevice> devices, @Nullable String device, int number, Predicate<String> isBridge) {
         if (devices.isEmpty()) {
             throw new IbException(
                     "This host has no InfiniBand device. If it has an adapter, load its driver and the module ib_umad. "
@@ -51,15 +56,28 @@ final class PortChoice {
                     + "). ibscope needs one whose link layer is InfiniBand, not RoCE. " + TRY_DEMO);
         }
         boolean explicit = device != null && number != 0;
-        LocalPort best = ports.stream()
+        List<LocalPort> ranked = ports.stream()
                 .filter(port -> port.isInfiniBand() && (explicit || port.physicalState() != PortInfo.DISABLED))
                 // A virtual function is Active too, but no scan can start from it.
-                .min(Comparator.comparingInt(PortChoice::rank)
+                .sorted(Comparator.comparingInt(PortChoice::rank)
                         .thenComparing(port -> !takesSmps(halves(devices, port).management())))
-                .orElseThrow(() -> new IbException("Every InfiniBand port is disabled (" + names(ports)
-                        + "). Name one with -C and -P to use it anyway."));
+                .toList();
+        if (ranked.isEmpty()) {
+            throw new IbException("Every InfiniBand port is disabled (" + names(ports)
+                    + "). Name one with -C and -P to use it anyway.");
+        }
+        LocalPort best = ranked.stream()
+                .filter(port -> device != null || (port.gid().guid().value() != 0 && !isBridge.test(port.device())))
+                .findFirst()
+                .orElseThrow(() -> new IbException("Found no port that leads to a fabric: "
+                        + ranked.stream().map(PortChoice::whyUnfit).collect(Collectors.joining(", "))
+                        + ". Name one with -C to use it anyway."));
         // A port for SMPs that was asked for by name is kept, since several of those may share one general half.
         return device != null && takesSmps(best) ? best : halves(devices, best).general();
+    }
+
+    private static String whyUnfit(LocalPort port) {
+        return port.name() + (port.gid().guid().value() == 0 ? " has GUID 0" : " is an NVSwitch bridge");
     }
 
     private static int rank(LocalPort port) {

@@ -23,6 +23,12 @@ interface Umad {
     /** The devices that can be read, by name. */
     List<LocalDevice> devices();
 
+    /** The names of all devices, whether or not they can be read. */
+    List<String> names();
+
+    /** Whether a device is the bridge to a baseboard's NVSwitches, which leads to no InfiniBand fabric. */
+    boolean isBridge(String device);
+
     /** Null if the port cannot be read. */
     @Nullable
     LocalPort port(String device, int number);

@@ -6,6 +6,7 @@ import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.Transport;
+import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
@@ -44,8 +45,23 @@ public final class UmadTransport implements Transport {
     }
 
     @Override
+    public List<String> deviceNames() {
+        return umad().names();
+    }
+
+    @Override
     public LocalPort choose(@Nullable String device, int port) {
-        return PortChoice.choose(devices(), device, port);
+        List<LocalDevice> devices = devices();
+        if (devices.stream().noneMatch(each -> device == null || each.name().equals(device))) {
+            List<String> unreadable = deviceNames().stream()
+                    .filter(name -> device == null || name.equals(device))
+                    .toList();
+            if (!unreadable.isEmpty()) {
+                throw new IbException("Cannot read " + String.join(", ", unreadable)
+                        + " from /sys/class/infiniband. See dmesg for the driver's errors.");
+            }
+        }
+        return PortChoice.choose(devices, device, port, umad()::isBridge);
     }
 
     @Override

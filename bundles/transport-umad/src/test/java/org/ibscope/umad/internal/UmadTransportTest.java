@@ -3,8 +3,12 @@ package org.ibscope.umad.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -27,6 +31,7 @@ import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -38,6 +43,8 @@ class UmadTransportTest {
     private final List<String> calls = new ArrayList<>();
     private final Deque<Object> incoming = new ArrayDeque<>();
     private final UmadTransport transport = new UmadTransport(FakeUmad::new);
+    private final List<String> unreadable = new ArrayList<>();
+    private int registerError;
     private int openError;
     private int sendError;
     private byte[] lastPacket;
@@ -46,6 +53,17 @@ class UmadTransportTest {
         @Override
         public List<LocalDevice> devices() {
             return devices;
+        }
+
+        @Override
+        public List<String> names() {
+            return Stream.concat(devices.stream().map(LocalDevice::name), unreadable.stream())
+                    .toList();
+        }
+
+        @Override
+        public boolean isBridge(String device) {
+            return device.equals("bridge");
         }
 
         @Override
@@ -63,7 +81,7 @@ class UmadTransportTest {
         @Override
         public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, boolean server) {
             calls.add((server ? "serve" : "register") + " %d %x %x %s".formatted(descriptor, classId, oui, rmpp));
-            return 0;
+            return -registerError;
         }
 
         @Override
@@ -151,6 +169,48 @@ class UmadTransportTest {
                 .isInstanceOf(InputException.class)
                 .hasMessageContainingAll("'none'", "roce, off");
         assertThatThrownBy(() -> transport.choose("up", 2)).hasMessage("up has no port 2");
+    }
+
+    @Test
+    void aPortWithGuid0OrOnABridgeIsTakenOnlyByName() {
+        device("unset", "InfiniBand", ACTIVE, UP, 0, 0);
+        device("bridge", "InfiniBand", ACTIVE, UP);
+        assertThatThrownBy(() -> transport.choose(null, 0))
+                .hasMessageContainingAll("unset port 1 has GUID 0", "bridge port 1 is an NVSwitch bridge", "-C");
+        device("polling", "InfiniBand", DOWN, POLLING);
+        assertThat(transport.choose(null, 0).device()).isEqualTo("polling");
+        assertThat(transport.choose(null, 1).device()).isEqualTo("polling");
+        assertThat(transport.choose("unset", 0).device()).isEqualTo("unset");
+        assertThat(transport.choose("bridge", 0).device()).isEqualTo("bridge");
+    }
+
+    @Test
+    void aDeviceThatCannotBeReadIsNotCalledAbsent() {
+        unreadable.add("broken");
+        assertThatThrownBy(() -> transport.choose(null, 0)).hasMessageContaining("Cannot read broken");
+        device("good", "InfiniBand", ACTIVE, UP);
+        assertThat(transport.choose(null, 0).device()).isEqualTo("good");
+        assertThatThrownBy(() -> transport.choose("broken", 0)).hasMessageContaining("Cannot read broken");
+    }
+
+    @Test
+    void sysfsTellsOfBridgesAndOfDevicesThatTheLibraryDoesNotList(@TempDir Path root) throws IOException {
+        Files.write(
+                Files.createDirectories(root.resolve("a/device")).resolve("vpd"),
+                "\u0082\0SMDL=SW_MNG\u00ff".getBytes(StandardCharsets.ISO_8859_1));
+        Files.writeString(root.resolve("a/node_type"), "1: CA\n");
+        Files.createDirectory(root.resolve("b"));
+        Sysfs sysfs = new Sysfs(root);
+        assertThat(Stream.of("a", "b").filter(sysfs::isBridge)).containsExactly("a");
+        assertThat(sysfs.untyped()).containsExactly("b");
+        assertThat(new Sysfs(root.resolve("none")).untyped()).isEmpty();
+    }
+
+    @Test
+    void aPortThatRefusesSmpsHasBothCausesNamed() {
+        registerError = Umad.EPERM;
+        assertThatThrownBy(() -> open().send(new Destination(1, 0, 0, 0, 0), mad(0x81), 1))
+                .hasMessageContainingAll("virtual function", "ConnectX-8", "SMI device");
     }
 
     @Test
