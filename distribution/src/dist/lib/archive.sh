@@ -6,10 +6,12 @@
 # last, by a rename, so a folder that has it is whole. JNA's native part lies beside them, ready unpacked.
 # So does client.jsa, with only what a client of the service loads: mapping the others would take a third of its time.
 
-# Sets key to a folder's name that changes whenever Java or a file of the installation does.
+# Sets runtime to Java's own folder, and key to a folder's name that changes whenever Java or a file of the installation does.
 fingerprint() {
-  key=$(stat -L -c '%n %s %y' -- "$(readlink -f -- "$(command -v "$java")")" "$home"/bin/ibscope "$home"/lib/* \
-    "$home"/bundles/*.jar | cksum)
+  program=$(readlink -f -- "$(command -v "$java")")
+  runtime=${program%/*/*}
+  key=$(stat -L -c '%n %s %y' -- "$program" "$runtime"/lib/modules "$runtime"/lib/jvm.cfg "$runtime"/lib/lib[jnz]*.so \
+    "$runtime"/lib/server/libjvm.so "$home"/bin/ibscope "$home"/lib/* "$home"/bundles/*.jar | cksum)
   key=classes-${key% *}-${key#* }
 }
 
@@ -34,7 +36,7 @@ train() {
 
 make_archive() {
   umask 077
-  unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS IBSCOPE_SOCKET IBSCOPE_PROFILE IBSCOPE_FAULTS
+  unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS IBSCOPE_SOCKET IBSCOPE_PROFILE IBSCOPE_FAULTS IBSCOPE_KEYS
   # The folder is the lock. After a failure it stays, empty, which puts off the next try.
   [ -d "$folder" ] && find "$folder" -maxdepth 0 -mmin +10 -exec rm -rf {} +
   mkdir -p "$cache" && mkdir "$folder" && private "$folder" && mkdir "$folder/work" && cd "$folder/work" || return

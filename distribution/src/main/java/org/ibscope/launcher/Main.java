@@ -11,7 +11,7 @@ import java.util.Properties;
 /** The process: reads the global options, has one command run, here or in the service, and exits with its status. */
 public final class Main {
 
-    private static final int BAD_OUTPUT = 2, PIPE_CLOSED = 141;
+    private static final int BAD_OUTPUT = 2, CANNOT_RUN = 3, PIPE_CLOSED = 141;
 
     private Main() {}
 
@@ -25,6 +25,10 @@ public final class Main {
                 System.err.println("ibscope: " + e.getMessage());
             }
             status = e.status;
+        } catch (RuntimeException | Error e) {
+            // Left to Java, the status would be 1, which means findings.
+            System.err.println("ibscope: cannot run (" + e + "); check IBSCOPE_JAVA_OPTS and the installation");
+            status = CANNOT_RUN;
         }
         // Felix keeps threads that would hold the process.
         System.exit(status);

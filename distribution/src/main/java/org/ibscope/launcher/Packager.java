@@ -117,7 +117,7 @@ final class Packager {
                     .forEach(command -> files.add(home.resolve("compat").resolve(command)));
         }
         files.addAll(Deployer.jarsIn(home.resolve("lib")));
-        Stream.of("bin/ibscope", "lib/archive.sh", "deploy/README")
+        Stream.of("bin/ibscope", "lib/archive.sh", "lib/trial.sh", "deploy/README")
                 .map(home::resolve)
                 .forEach(files::add);
         // With full nothing is left out, so each of the other profiles can be chosen later.
