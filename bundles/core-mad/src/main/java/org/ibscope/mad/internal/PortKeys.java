@@ -68,27 +68,33 @@ final class PortKeys {
 
     /** What to add to the message of a timeout. Empty if the files list the port. */
     String hint(Request<?> request) {
+        String file = takesKey(request) ? fileThatLacks(request) : null;
+        return file == null
+                ? ""
+                : "; no key was sent, because " + files.folder.resolve(file) + " does not list that port";
+    }
+
+    private @Nullable String fileThatLacks(Request<?> request) {
         Map<Guid, Long> keys = keysFor(request);
-        if (keys.isEmpty()) {
-            return "";
+        Guid port = port(request.address());
+        if (port == null && !keys.isEmpty()) {
+            Lid lid = request.address().lid();
+            return lid != null && owner(lid) == null ? KeyFiles.LIDS : KeyFiles.NEIGHBORS;
         }
-        Address address = request.address();
-        Guid port = port(address);
-        if (port != null && keys.containsKey(port)) {
-            return "";
+        if (keys.containsKey(port)) {
+            return null;
         }
-        Lid lid = address.lid();
-        String file = port != null
-                ? isSmp(request) ? KeyFiles.M_KEYS : KeyFiles.VENDOR_KEYS
-                : lid != null && owner(lid) == null ? KeyFiles.LIDS : KeyFiles.NEIGHBORS;
-        return "; no key was sent, because " + files.folder.resolve(file) + " does not list that port";
+        return isSmp(request) ? KeyFiles.M_KEYS : KeyFiles.VENDOR_KEYS;
+    }
+
+    private boolean takesKey(Request<?> request) {
+        return isSmp(request)
+                ? options.mKey() == 0
+                : request.layout().madClass().id() == MadHeader.KEYED_VENDOR_CLASS;
     }
 
     private Map<Guid, Long> keysFor(Request<?> request) {
-        if (isSmp(request)) {
-            return options.mKey() == 0 ? files.mKeys : Map.of();
-        }
-        return request.layout().madClass().id() == MadHeader.KEYED_VENDOR_CLASS ? files.vendorKeys : Map.of();
+        return !takesKey(request) ? Map.of() : isSmp(request) ? files.mKeys : files.vendorKeys;
     }
 
     private static boolean isSmp(Request<?> request) {

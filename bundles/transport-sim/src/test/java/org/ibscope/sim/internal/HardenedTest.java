@@ -115,6 +115,13 @@ class HardenedTest {
     }
 
     @Test
+    void anEmptyFileOfKeysIsNamedToo() throws IOException {
+        Files.writeString(folder.resolve("guid2vskey"), "");
+        assertThat(ask(sim.open(keyed), lid(3), GENERAL_INFO).failure())
+                .hasMessageContaining("guid2vskey does not list");
+    }
+
+    @Test
     void aLimitedMemberHearsOnlyFromFullMembersAndTheAdministrator() {
         sim.plant("pkey all limited 2", "pkey s2 full");
         MadSession session = sim.open(keyed);
