@@ -1,5 +1,6 @@
 package org.ibscope.mad;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -14,9 +15,10 @@ public final class SessionOptions {
     private int timeoutMillis;
     private int maxSmps = Integer.MAX_VALUE;
     private long mKey;
+    private @Nullable Path keys;
     private long smKey;
     private long ccKey;
-    private int pKeyIndex;
+    private @Nullable Integer pKeyIndex;
     private @Nullable Lid smLid;
     private @Nullable Duration deadline;
     private boolean writes;
@@ -30,6 +32,7 @@ public final class SessionOptions {
         copy.timeoutMillis = timeoutMillis;
         copy.maxSmps = maxSmps;
         copy.mKey = mKey;
+        copy.keys = keys;
         copy.smKey = smKey;
         copy.ccKey = ccKey;
         copy.pKeyIndex = pKeyIndex;
@@ -60,8 +63,14 @@ public final class SessionOptions {
         return with(copy -> copy.maxSmps = count > 0 ? count : Integer.MAX_VALUE);
     }
 
+    /** One M_Key for all ports. Unless it is 0, it wins over those of {@link #withKeys}. */
     public SessionOptions withMKey(long key) {
         return with(copy -> copy.mKey = key);
+    }
+
+    /** Takes each port's M_Key and vendor key from a subnet manager's cache folder, as it is when the session opens. */
+    public SessionOptions withKeys(@Nullable Path folder) {
+        return with(copy -> copy.keys = folder);
     }
 
     /** The key for SA requests. With 0 the SA gives its untrusted view. */
@@ -74,7 +83,7 @@ public final class SessionOptions {
         return with(copy -> copy.ccKey = key);
     }
 
-    /** The entry of the local partition table that general services use. */
+    /** The entry of the local partition table that general services use, in place of the default P_Key's. */
     public SessionOptions withPKeyIndex(int index) {
         return with(copy -> copy.pKeyIndex = index);
     }
@@ -114,6 +123,10 @@ public final class SessionOptions {
         return mKey;
     }
 
+    public @Nullable Path keys() {
+        return keys;
+    }
+
     public long smKey() {
         return smKey;
     }
@@ -122,8 +135,14 @@ public final class SessionOptions {
         return ccKey;
     }
 
+    /** Whether {@link #withPKeyIndex} has named an entry. */
+    public boolean hasPKeyIndex() {
+        return pKeyIndex != null;
+    }
+
+    /** The entry that was named, or else 0. */
     public int pKeyIndex() {
-        return pKeyIndex;
+        return pKeyIndex == null ? 0 : pKeyIndex;
     }
 
     public @Nullable Lid smLid() {

@@ -26,6 +26,9 @@ final class Faults {
     private static final Pattern COUNTER = Pattern.compile("(?i)(\\w+)=(\\w+)(?:\\+(\\d{1,15}(?:\\.\\d+)?)/s)?");
     private static final int MAX_MILLIS = 600_000;
 
+    /** A switch's own table has 8 entries. */
+    private static final int MAX_P_KEY_INDEX = 7;
+
     private final SimFabric fabric;
     private final Deque<String> words;
 
@@ -72,7 +75,9 @@ final class Faults {
                         nodes(),
                         SimNode.Redirect.valueOf(choice("OFF", "ONCE", "FOREVER")),
                         (node, mode) -> node.redirect = mode);
-            case "mkey" -> each(nodes(), Numbers.parse("the key", next("a key")), (node, key) -> node.mKey = key);
+            case "mkey" -> each(keyedPorts(), key(), (port, key) -> port.mKey = key);
+            case "vskey" -> each(keyedPorts(), key(), (port, key) -> port.vendorKey = key);
+            case "pkey" -> membership(nodes(), choice("FULL", "LIMITED").equals("LIMITED"));
             case "device" -> each(nodes(), number("the device id", 0xffff), (node, id) -> node.vendor.device = id);
             case "firmware" -> each(nodes(), version(), (node, version) -> node.vendor.firmware = version);
             case "refuse" -> each(nodes(), number("the attribute", 0xffff), (node, id) -> node.vendor.refused.add(id));
@@ -98,6 +103,13 @@ final class Faults {
 
     private static <T, V> Runnable each(List<T> targets, V value, BiConsumer<T, V> change) {
         return () -> targets.forEach(target -> change.accept(target, value));
+    }
+
+    private Runnable membership(List<SimNode> nodes, boolean limited) {
+        return each(nodes, words.isEmpty() ? 0 : number("the index", MAX_P_KEY_INDEX), (node, index) -> {
+            node.limited = limited;
+            node.pKeyIndex = index;
+        });
     }
 
     private Runnable join(SimPort port, int mlid) {
@@ -133,6 +145,17 @@ final class Faults {
         return Numbers.parseInt(what, next(what), 0, max);
     }
 
+    private long key() {
+        return Numbers.parse("the key", next("a key"));
+    }
+
+    /** The port that stands before the key, or else all that the nodes have. */
+    private List<SimPort> keyedPorts() {
+        return words.size() == 3 && Character.isDigit((List.copyOf(words).get(1) + " ").charAt(0))
+                ? List.of(port().endPort())
+                : nodes().stream().flatMap(node -> node.endPorts().stream()).toList();
+    }
+
     private int[] version() {
         String text = next("a version");
         if (!text.matches("\\d{1,9}(\\.\\d{1,9}){2}")) {
@@ -152,6 +175,9 @@ final class Faults {
 
     private List<SimNode> nodes() {
         String name = next("a node");
+        if (name.equalsIgnoreCase("all")) {
+            return fabric.nodes;
+        }
         return name.equalsIgnoreCase("switches")
                 ? fabric.nodes.stream().filter(SimNode::isSwitch).toList()
                 : List.of(node(name));

@@ -1,11 +1,12 @@
 package org.ibscope.sim.internal;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import org.ibscope.fabric.Node;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
-import org.jspecify.annotations.Nullable;
 
 /** A simulated node, and the faults planted in it. */
 final class SimNode {
@@ -29,11 +30,11 @@ final class SimNode {
     int delayMillis;
     int busyAnswers;
     Redirect redirect = Redirect.OFF;
-    long mKey;
 
-    /** The M_Key's protect bits, once a Set has given them. */
-    @Nullable
-    Integer writtenProtection;
+    /** Its membership of the default partition, and where its ports' tables have that key. */
+    boolean limited;
+
+    int pKeyIndex;
 
     final CongestionAgent congestion = new CongestionAgent();
     final Sampler sampler = new Sampler();
@@ -47,9 +48,11 @@ final class SimNode {
         Arrays.setAll(ports, number -> new SimPort(this, number));
     }
 
-    /** What a wrong M_Key may read: with 0 all, with 1 all but the key, and else nothing. */
-    int protection() {
-        return writtenProtection != null ? writtenProtection : mKey == 0 ? 0 : 2;
+    /** The partition table of each of its ports, up to the last entry in use. */
+    List<Integer> pKeys() {
+        List<Integer> table = new ArrayList<>(Collections.nCopies(pKeyIndex, 0));
+        table.add(limited ? 0x7fff : 0xffff);
+        return table;
     }
 
     boolean isSwitch() {
