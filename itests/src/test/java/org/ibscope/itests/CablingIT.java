@@ -12,8 +12,8 @@ import org.junit.jupiter.api.io.TempDir;
 /** The checks of cabling, and diff, on real fabrics and in the lab. */
 class CablingIT {
     private static List<String> shape(String fabric) {
-        return messages(
-                Outcome.ibscope("check", "--json", "--only", "uplinks,rails,missing-adapter", "--from", Lab.realFabric(fabric)));
+        return messages(Outcome.ibscope(
+                "check", "--json", "--only", "uplinks,rails,missing-adapter", "--from", Lab.realFabric(fabric)));
     }
 
     private static List<String> messages(Outcome outcome) {
@@ -32,8 +32,14 @@ class CablingIT {
         assertThat(ndr.get(1)).contains("b08-p1-dgx-08-c01 HCA-5", "b08-p1-dgx-08-c01 HCA-6");
         assertThat(ndr.get(2)).contains("A09-P1-IBLEAF-01-02", "4 of 18 uplinks are missing: ports 33, 34, 39 and 40");
         assertThat(ndr.get(14)).contains("IBSPINE-04", "10 of the 26 missing uplinks");
-        assertThat(shape("loginoff-qdr.topo")).singleElement().asString().contains("ib1:", "port 25", "ib8:SX6036/U1 port 6");
-        assertThat(shape("hdr-director-putty.topo")).filteredOn(text -> text.contains(" lacks ")).hasSize(3).allMatch(text -> text.contains("which belongs on"));
+        assertThat(shape("loginoff-qdr.topo"))
+                .singleElement()
+                .asString()
+                .contains("ib1:", "port 25", "ib8:SX6036/U1 port 6");
+        assertThat(shape("hdr-director-putty.topo"))
+                .filteredOn(text -> text.contains(" lacks "))
+                .hasSize(3)
+                .allMatch(text -> text.contains("which belongs on"));
     }
 
     @Test

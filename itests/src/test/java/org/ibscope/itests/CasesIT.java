@@ -1,19 +1,20 @@
 package org.ibscope.itests;
 
-import java.util.stream.Collectors;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.nio.file.Files;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 /** Small fabrics after what GPU clusters have today, each with its right verdict. */
 class CasesIT {
@@ -27,89 +28,159 @@ class CasesIT {
     }
 
     @ParameterizedTest
-    @CsvSource(delimiter = '|', value = {
-        "ibdiagnet-labels.topo   | 0 | No faults found in 2 switches, 1 CA, 2 cables",
-        "ibdiagnet-director.topo | 0 | No faults found in 2 switches, 2 CAs, 3 cables",
-        "adapter-down.topo       | 1 | WARNING missing-adapter: gpu3 lacks mlx5_5, which belongs on leaf6 port 3",
-        "io-leaves.topo          | 0 | rails, uplinks",
-        "split-ports.topo        | 0 | link-width",
-        "leaf-without-hosts.topo | 1 | WARNING uplinks: leaf5: 1 of 4 uplinks is missing: port 34, which belongs on spine4 port 5",
-        "xdr-planes.topo         | 0 | No faults found in 3 switches, 4 CAs, 8 cables"
-    })
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "ibdiagnet-labels.topo   | 0 | No faults found in 2 switches, 1 CA, 2 cables",
+                "ibdiagnet-director.topo | 0 | No faults found in 2 switches, 2 CAs, 3 cables",
+                "adapter-down.topo       | 1 | WARNING missing-adapter: gpu3 lacks mlx5_5, which belongs on leaf6 port 3",
+                "io-leaves.topo          | 0 | rails, uplinks",
+                "split-ports.topo        | 0 | link-width",
+                "leaf-without-hosts.topo | 1 | WARNING uplinks: leaf5: 1 of 4 uplinks is missing: port 34, which belongs on spine4 port 5",
+                "xdr-planes.topo         | 0 | No faults found in 3 switches, 4 CAs, 8 cables"
+            })
     void aSavedFabricGetsItsVerdict(String file, int findings, String text) {
-        String report = Outcome.ibscope("check", "--from", CASES.resolve(file)).expect(findings).out();
+        String report = Outcome.ibscope("check", "--from", CASES.resolve(file))
+                .expect(findings)
+                .out();
         assertThat(report.replaceAll("(?m)^skipped.*", "")).contains(text);
-        assertThat(report.lines().filter(line -> line.matches("(ERROR|WARNING|INFO) .*"))).hasSize(findings);
+        assertThat(report.lines().filter(line -> line.matches("(ERROR|WARNING|INFO) .*")))
+                .hasSize(findings);
     }
 
     @Test
     void aChipOfADirectorKeepsItsOwnGuid() {
-        assertThat(Outcome.ibscope("ibswitches", CASES.resolve("ibdiagnet-one-chip.topo")).expect(0).out()).contains("0x0002c90300100010");
+        assertThat(Outcome.ibscope("ibswitches", CASES.resolve("ibdiagnet-one-chip.topo"))
+                        .expect(0)
+                        .out())
+                .contains("0x0002c90300100010");
     }
 
     @Test
     void aFabricThatIsSlowEverywhereIsOneFinding() {
-        assertThat(Outcome.ibscope("check", "--json", "--expect-speed", "HDR", "--from", CASES.resolve("all-slow.topo")).expect(1).findings())
-            .singleElement().asString().startsWith("link-speed");
+        assertThat(Outcome.ibscope("check", "--json", "--expect-speed", "HDR", "--from", CASES.resolve("all-slow.topo"))
+                        .expect(1)
+                        .findings())
+                .singleElement()
+                .asString()
+                .startsWith("link-speed");
     }
 
     @Test
     void eachFormOfPlanHasItsCableAndAnAdapterGoesByEitherName() throws IOException {
         Path otherName = Files.writeString(folder.resolve("plan.csv"), "n1,HCA-1,leaf1,1\n");
-        String script = Stream.concat(Stream.of("plan-fields-heading.csv", "plan-ib-port.csv", "plan-one-cell.csv").map(CASES::resolve), Stream.of(otherName))
-            .map(plan -> "check --from '" + CASES.resolve("plain.topo") + "' --plan '" + plan + "'")
-            .collect(Collectors.joining("; "));
+        String script = Stream.concat(
+                        Stream.of("plan-fields-heading.csv", "plan-ib-port.csv", "plan-one-cell.csv")
+                                .map(CASES::resolve),
+                        Stream.of(otherName))
+                .map(plan -> "check --from '" + CASES.resolve("plain.topo") + "' --plan '" + plan + "'")
+                .collect(Collectors.joining("; "));
         assertThat(simulated("plain.topo", script).expect(0).out().lines().filter(line -> line.startsWith("INFO")))
-            .hasSize(4).allMatch(line -> line.contains("1 cable as planned"));
+                .hasSize(4)
+                .allMatch(line -> line.contains("1 cable as planned"));
     }
 
     @Test
     void switchesWithOneNameAreToldApart() {
-        assertThat(simulated("unnamed-switches.topo", "routes").expect(0).out().lines().filter(line -> line.contains(" -> ")))
-            .hasSize(4).doesNotHaveDuplicates().allMatch(line -> line.contains("(0x0002c903"));
+        assertThat(simulated("unnamed-switches.topo", "routes")
+                        .expect(0)
+                        .out()
+                        .lines()
+                        .filter(line -> line.contains(" -> ")))
+                .hasSize(4)
+                .doesNotHaveDuplicates()
+                .allMatch(line -> line.contains("(0x0002c903"));
     }
 
     @Test
     void growingConstraintErrorsAreDroppedPackets() {
-        assertThat(simulated("plain.topo", "sim counter leaf1 3 PortRcvConstraintErrors=0+500/s; check --json --window 1").expect(1).findings())
-            .containsExactly("dropped-packets leaf1:3");
+        assertThat(simulated(
+                                "plain.topo",
+                                "sim counter leaf1 3 PortRcvConstraintErrors=0+500/s; check --json --window 1")
+                        .expect(1)
+                        .findings())
+                .containsExactly("dropped-packets leaf1:3");
     }
 
     @Test
     void aSmallMtuIsAFindingAndADisabledPortOnlyANote() {
-        assertThat(simulated("plain.topo", "ibportstate -D 0,1 1 mtu 1; ibportstate -D 0 1 mtu 1; ibportstate -D 0,1 32 disable; check --plan '" + CASES.resolve("plain.topo") + "'")
-                .expect(1).out().lines().filter(line -> line.matches("(ERROR|WARNING|INFO) .*")))
-            .containsExactly(
-                "WARNING link-config: leaf1 port 1 <-> n1 mlx5_0 port 1: MTU 256, where 10 other cables have 4096",
-                "INFO port-disabled: leaf1 port 32 is disabled. It leads to spine2 port 1");
+        assertThat(simulated(
+                                "plain.topo",
+                                "ibportstate -D 0,1 1 mtu 1; ibportstate -D 0 1 mtu 1; ibportstate -D 0,1 32 disable; check --plan '"
+                                        + CASES.resolve("plain.topo") + "'")
+                        .expect(1)
+                        .out()
+                        .lines()
+                        .filter(line -> line.matches("(ERROR|WARNING|INFO) .*")))
+                .containsExactly(
+                        "WARNING link-config: leaf1 port 1 <-> n1 mlx5_0 port 1: MTU 256, where 10 other cables have 4096",
+                        "INFO port-disabled: leaf1 port 32 is disabled. It leads to spine2 port 1");
     }
 
     @Test
     void xdrPlanesAreOneCableAndChipsOneSwitch() throws IOException {
         Path plan = Files.writeString(folder.resolve("plan.csv"), "leaf1,1,gpu1,mlx5_0\nleaf1,73,spine1,1\n");
-        assertThat(simulated("xdr-planes.topo", "check --routes --expect-width 4x --plan '" + plan + "'; topology --format slurm; ibidsverify; ibqueryerrors").expect(0).out())
-            .contains("2 cables as planned", "credit-loop, routing: the fabric has XDR planes",
-                "\nSwitchName=leaf1 Nodes=gpu[1-2]\nSwitchName=leaf2 Nodes=gpu[3-4]\nSwitchName=spine1 Switches=leaf[1-2]\n");
-        String out = simulated("xdr-planes.topo", "sim pull gpu2 3; sim counter gpu4 2 SymbolErrorCounter=5; sim counter gpu4 3 SymbolErrorCounter=7; check; counters").expect(1).out();
-        assertThat(out).startsWith("2 warnings").contains("runs on 3 of 4 planes", "1 other plane has this finding too");
-        assertThat(out.lines().filter(line -> line.startsWith("gpu4"))).singleElement().asString().matches(".* 4xXDR .* 12 +0");
+        assertThat(simulated(
+                                "xdr-planes.topo",
+                                "check --routes --expect-width 4x --plan '" + plan
+                                        + "'; topology --format slurm; ibidsverify; ibqueryerrors")
+                        .expect(0)
+                        .out())
+                .contains(
+                        "2 cables as planned",
+                        "credit-loop, routing: the fabric has XDR planes",
+                        "\nSwitchName=leaf1 Nodes=gpu[1-2]\nSwitchName=leaf2 Nodes=gpu[3-4]\nSwitchName=spine1 Switches=leaf[1-2]\n");
+        String out = simulated(
+                        "xdr-planes.topo",
+                        "sim pull gpu2 3; sim counter gpu4 2 SymbolErrorCounter=5; sim counter gpu4 3 SymbolErrorCounter=7; check; counters")
+                .expect(1)
+                .out();
+        assertThat(out)
+                .startsWith("2 warnings")
+                .contains("runs on 3 of 4 planes", "1 other plane has this finding too");
+        assertThat(out.lines().filter(line -> line.startsWith("gpu4")))
+                .singleElement()
+                .asString()
+                .matches(".* 4xXDR .* 12 +0");
     }
 
     @Test
     void theMetricsHaveEachXdrDeviceOnce() throws Exception {
-        try (Background service = new Background(Map.of("IBSCOPE_STATE", folder.toString()), Outcome.IBSCOPE, "--sim", CASES.resolve("xdr-planes.topo").toString(), "serve", "--listen", "127.0.0.1:0")) {
-            service.await(() -> service.json("api/v1/status"), status -> status.path("sweeps").asInt() > 0);
+        try (Background service = new Background(
+                Map.of("IBSCOPE_STATE", folder.toString()),
+                Outcome.IBSCOPE,
+                "--sim",
+                CASES.resolve("xdr-planes.topo").toString(),
+                "serve",
+                "--listen",
+                "127.0.0.1:0")) {
+            service.await(
+                    () -> service.json("api/v1/status"),
+                    status -> status.path("sweeps").asInt() > 0);
             List<String> lines = service.text("metrics").lines().toList();
-            assertThat(lines).filteredOn(line -> line.startsWith("infiniband_switch_info")).hasSize(3);
-            assertThat(lines).filteredOn(line -> line.startsWith("infiniband_hca_info")).hasSize(4);
-            assertThat(lines).filteredOn(line -> line.startsWith("infiniband_hca_port_symbol_error_total")).hasSize(16).allMatch(line -> line.contains("plane="));
-            assertThat(lines).filteredOn(line -> line.startsWith("infiniband_hca_rate_bytes_per_second")).hasSize(4).allMatch(line -> line.endsWith(" 1.0E11"));
+            assertThat(lines)
+                    .filteredOn(line -> line.startsWith("infiniband_switch_info"))
+                    .hasSize(3);
+            assertThat(lines)
+                    .filteredOn(line -> line.startsWith("infiniband_hca_info"))
+                    .hasSize(4);
+            assertThat(lines)
+                    .filteredOn(line -> line.startsWith("infiniband_hca_port_symbol_error_total"))
+                    .hasSize(16)
+                    .allMatch(line -> line.contains("plane="));
+            assertThat(lines)
+                    .filteredOn(line -> line.startsWith("infiniband_hca_rate_bytes_per_second"))
+                    .hasSize(4)
+                    .allMatch(line -> line.endsWith(" 1.0E11"));
         }
     }
 
     @Test
     void anAggregationNodeWithoutCountersLeavesTheRunComplete() {
-        assertThat(simulated("sharp.topo", "sim redirect 0x0c42a10300000090 forever; check").expect(0).out()).startsWith("No faults found");
+        assertThat(simulated("sharp.topo", "sim redirect 0x0c42a10300000090 forever; check")
+                        .expect(0)
+                        .out())
+                .startsWith("No faults found");
     }
 
     @Test
@@ -126,13 +197,16 @@ class CasesIT {
             [1] "host"[2]
             """);
         assertThat(Outcome.ibscope("--sim", topology, "check").expect(0).out())
-            .contains("seen from sim0 port 1.\nNote: The scan did not meet this host's other Active port, sim0 port 2");
+                .contains(
+                        "seen from sim0 port 1.\nNote: The scan did not meet this host's other Active port, sim0 port 2");
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"-R updn -a ", "-R minhop"})
     void aggregationNodesAreNoPartOfTheRouting(String engine) {
-        try (Lab lab = new Lab(CASES.resolve("sharp.topo"), "--opensm=" + engine + (engine.contains("updn") ? CASES.resolve("sharp.roots") : ""))) {
+        try (Lab lab = new Lab(
+                CASES.resolve("sharp.topo"),
+                "--opensm=" + engine + (engine.contains("updn") ? CASES.resolve("sharp.roots") : ""))) {
             Outcome outcome = lab.ibscope("check", "--routes", "--json").expect(0);
             assertThat(outcome.findings()).isEmpty();
             assertThat(outcome.json().get("notes").toString()).contains("Adaptive routing was not analysed");
@@ -143,10 +217,32 @@ class CasesIT {
     @Test
     void aRealNdrFabricRoutesCleanUnderUpDown() throws IOException {
         Path topology = Lab.realFabric("topograph-ndr.topo");
-        Path roots = Files.write(folder.resolve("roots"), Pattern.compile("(?m)^Switch.*\"S-(\\w+)\".*SPINE").matcher(Files.readString(topology))
-            .results().map(spine -> "0x" + spine.group(1)).toList());
+        Path roots = Files.write(
+                folder.resolve("roots"),
+                Pattern.compile("(?m)^Switch.*\"S-(\\w+)\".*SPINE")
+                        .matcher(Files.readString(topology))
+                        .results()
+                        .map(spine -> "0x" + spine.group(1))
+                        .toList());
         try (Lab lab = new Lab(topology, "--opensm=-R updn -a " + roots)) {
-            assertThat(lab.ibscope("routes").expect(0).out()).contains("293,222 of 293,222 pairs", "No routing fault and no credit loop");
+            assertThat(lab.ibscope("routes").expect(0).out())
+                    .contains("293,222 of 293,222 pairs", "No routing fault and no credit loop");
         }
+    }
+
+    @Test
+    void aLimitedMemberIsToldWhereToRunInstead() {
+        assertThat(Outcome.ibscope(
+                                "--sim",
+                                CASES.resolve("plain.topo"),
+                                "--timeout",
+                                20,
+                                "shell",
+                                "-c",
+                                "sim pkey all limited 2; check")
+                        .expect(3)
+                        .out())
+                .contains("sim0 port 1 is a limited member", "Advice: Run ibscope on the subnet manager's host")
+                .doesNotContain("Fix any unreachable switch");
     }
 }

@@ -1,10 +1,9 @@
 package org.ibscope.fabric;
 
-import java.util.HashMap;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -16,7 +16,7 @@ import org.ibscope.mad.smp.NodeInfo;
 public record HostName(String host, String adapter) {
     private static final int AGGREGATION_VENDOR = 0x02c9, AGGREGATION_DEVICE = 0xcf09;
     private static final HostName NONE = new HostName("", "");
-private static final Pattern NAMED = Pattern.compile("(\\w[\\w.-]*)(?:\\s+(\\S+).*)?");
+    private static final Pattern NAMED = Pattern.compile("(\\w[\\w.-]*)(?:\\s+(\\S+).*)?");
 
     /** What firmware says until the host has spoken, and what a host says before it knows its name. */
     private static final Pattern NAMELESS = Pattern.compile(

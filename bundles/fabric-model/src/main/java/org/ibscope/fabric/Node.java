@@ -27,7 +27,8 @@ public final class Node {
     boolean sharesName;
 
     /** Worked out at first use. Threads that race for it come to the same. */
-    @Nullable HostName hostName;
+    @Nullable
+    HostName hostName;
 
     Node(Data<NodeInfo> info, String description, @Nullable Data<SwitchInfo> switchInfo) {
         this.info = info;
@@ -61,7 +62,10 @@ public final class Node {
 
     private boolean isOnSameBoard(@Nullable Port peer) {
         long system = info.get(NodeInfo.SYSTEM_GUID);
-        return peer != null && system != 0 && peer.node().isSwitch() && peer.node().info.get(NodeInfo.SYSTEM_GUID) == system;
+        return peer != null
+                && system != 0
+                && peer.node().isSwitch()
+                && peer.node().info.get(NodeInfo.SYSTEM_GUID) == system;
     }
 
     /** Free of control characters. It may be empty, and it need not be unique. */

@@ -1,10 +1,10 @@
 package org.ibscope.fabric;
 
 import java.util.Comparator;
-import org.ibscope.mad.Guid;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import org.ibscope.mad.Guid;
 
 /** Builds the fabric of {@link Planes#merged}. */
 final class PlaneMerger {
@@ -23,7 +23,10 @@ final class PlaneMerger {
                 origin == null ? null : planes.whole(origin.id()),
                 fabric.gaps().stream()
                         .map(gap -> new Gap(
-                                gap.ports().stream().map(planes::whole).distinct().toList(),
+                                gap.ports().stream()
+                                        .map(planes::whole)
+                                        .distinct()
+                                        .toList(),
                                 gap.problem(),
                                 gap.advice(),
                                 gap.cause()))
@@ -43,7 +46,8 @@ final class PlaneMerger {
         return node.isBuiltIn()
                 && node.ports().stream()
                         .map(Port::peer)
-                        .anyMatch(peer -> peer != null && planes.chips(peer.node()).size() > 1);
+                        .anyMatch(peer ->
+                                peer != null && planes.chips(peer.node()).size() > 1);
     }
 
     private static Node mergedNode(Node first, Planes planes) {
@@ -56,7 +60,8 @@ final class PlaneMerger {
                     .min(Comparator.comparing((Port plane) -> plane.peer() == null)
                             .thenComparing(plane -> !plane.hasLink()));
             if (best.isPresent() && planes.whole(id).equals(id)) {
-                whole.ports[number] = best.get().copy(whole, number, first.isSwitch() ? first.endPorts().get(0) : best.get());
+                whole.ports[number] = best.get()
+                        .copy(whole, number, first.isSwitch() ? first.endPorts().get(0) : best.get());
             }
         }
         return whole;

@@ -1,20 +1,19 @@
 package org.ibscope.fabric;
 
-import java.util.stream.Stream;
-
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashMap;
-import org.ibscope.mad.LinkRate;
-import org.ibscope.mad.LinkSpeed;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import org.ibscope.mad.smp.NodeInfo;
 import java.util.Objects;
-import java.util.regex.Pattern;
 import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.smp.NodeInfo;
 
 /**
  * XDR's planes. An XDR switch is several chips, and each of its cables is a link of one lane on each chip. The scan sees
@@ -50,8 +49,10 @@ public final class Planes {
                 .collect(Collectors.groupingBy(Planes::enclosure))
                 .values()
                 .stream()
-                .flatMap(group -> areCabledAlike(group) ? Stream.of(group) : group.stream().collect(Collectors.groupingBy(Planes::switchName)).values().stream())
- .filter(group -> group.size() > 1 && areCabledAlike(group))
+                .flatMap(group -> areCabledAlike(group)
+                        ? Stream.of(group)
+                        : group.stream().collect(Collectors.groupingBy(Planes::switchName)).values().stream())
+                .filter(group -> group.size() > 1 && areCabledAlike(group))
                 .forEach(group -> group.forEach(chip -> chips.put(chip, List.copyOf(group))));
         fabric.nodes().stream()
                 .filter(node -> !node.isSwitch() && node.portCount() > 1)
@@ -62,7 +63,8 @@ public final class Planes {
     /** A director's chips share a system GUID too, but they are tiers of a tree, and no XDR. */
     private static boolean isChip(Node node) {
         return node.isSwitch()
-                && ((node.info().get(NodeInfo.VENDOR_ID) == NVIDIA && node.info().get(NodeInfo.DEVICE_ID) == QUANTUM_3)
+                && ((node.info().get(NodeInfo.VENDOR_ID) == NVIDIA
+                                && node.info().get(NodeInfo.DEVICE_ID) == QUANTUM_3)
                         || node.ports().stream().anyMatch(Planes::runsXdr));
     }
 
@@ -86,7 +88,8 @@ public final class Planes {
                 Port peer = port.peer();
                 if (peer != null && !peer.node().isBuiltIn() && !group.contains(peer.node())) {
                     Object device = peer.node().isSwitch() ? enclosure(peer.node()) : peer.node();
-                    if (!devices.computeIfAbsent(port.number(), unused -> device).equals(device)) {
+                    if (!devices.computeIfAbsent(port.number(), unused -> device)
+                            .equals(device)) {
                         return false;
                     }
                 }
@@ -115,7 +118,8 @@ public final class Planes {
         if (near == null || far == null || near.node().equals(far.node())) {
             return false;
         }
-        boolean sharesAddress = (one.lid().isUnicast() && one.lid().equals(other.lid())) || one.guid().equals(other.guid());
+        boolean sharesAddress = (one.lid().isUnicast() && one.lid().equals(other.lid()))
+                || one.guid().equals(other.guid());
         return chips(near.node()).contains(far.node())
                 ? sharesAddress || near.number() == far.number()
                 : sharesAddress && runsXdr(one) && runsXdr(other);
@@ -146,7 +150,9 @@ public final class Planes {
             return id;
         }
         List<Port> planes = adapterPorts.get(node.port(id.port()));
-        return planes != null ? planes.get(0).id() : new PortId(chips(node).get(0).guid(), id.port());
+        return planes != null
+                ? planes.get(0).id()
+                : new PortId(chips(node).get(0).guid(), id.port());
     }
 
     /** All known planes of a port, given one of them or the whole. For a port without planes, that port alone. */
@@ -185,7 +191,8 @@ public final class Planes {
     public boolean isInternal(Link link) {
         Node near = link.a().node();
         Node far = link.b().node();
-        return far.isBuiltIn() || (!near.equals(far) && chips.containsKey(near) && chips(near).contains(far));
+        return far.isBuiltIn()
+                || (!near.equals(far) && chips.containsKey(near) && chips(near).contains(far));
     }
 
     /** A switch's description without the number of its chip. */

@@ -1,31 +1,37 @@
 package org.ibscope.fabric;
 
-import org.ibscope.mad.Guid;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.stream.IntStream;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
-import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.NodeType;
-import org.junit.jupiter.params.ParameterizedTest;
+import org.ibscope.mad.smp.NodeInfo;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class PlanesTest {
     private final FabricBuilder fabric = new FabricBuilder();
 
     private void chips(int first, long system, String rate) {
         for (int chip = 0; chip < 4; chip++) {
-            FabricBuilder.NodeBuilder node = fabric.node(NodeInfo.LAYOUT.builder()
-                            .set(NodeInfo.GUID, first + chip).set(NodeInfo.SYSTEM_GUID, system)
-                            .set(NodeInfo.NODE_TYPE, NodeType.SWITCH.code()).set(NodeInfo.NUM_PORTS, 8).build())
+            FabricBuilder.NodeBuilder node = fabric.node(NodeInfo.LAYOUT
+                            .builder()
+                            .set(NodeInfo.GUID, first + chip)
+                            .set(NodeInfo.SYSTEM_GUID, system)
+                            .set(NodeInfo.NODE_TYPE, NodeType.SWITCH.code())
+                            .set(NodeInfo.NUM_PORTS, 8)
+                            .build())
                     .description("MF0;s" + first + ":Q3400/U" + (chip + 1));
             IntStream.rangeClosed(1, 8).forEach(port -> node.port(port).rate(LinkRate.parse(rate)));
         }
     }
 
     private void adapter(int guid, int lid, int firstChip, int port) {
-        FabricBuilder.NodeBuilder node = fabric.node(new Guid(guid), NodeType.CA, 4).description("h" + guid);
+        FabricBuilder.NodeBuilder node =
+                fabric.node(new Guid(guid), NodeType.CA, 4).description("h" + guid);
         for (int plane = 1; plane <= 4; plane++) {
             node.port(plane).guid(new Guid(guid * 16L + plane)).lid(new Lid(lid), 0);
             fabric.connect(new PortId(new Guid(guid), plane), new PortId(new Guid(firstChip + plane - 1), port));
@@ -41,7 +47,9 @@ class PlanesTest {
         Planes planes = Planes.of(built);
         assertThat(planes.merged().links()).hasToString("[MF0;s10:Q3400 port 1 <-> h1 port 1]");
         assertThat(planes.whole(new PortId(new Guid(12), 1))).isEqualTo(new PortId(new Guid(10), 1));
-        assertThat(planes.planes(new PortId(new Guid(1), 3))).map(planes::number).containsExactly(1, 2, 3, 4);
+        assertThat(planes.planes(new PortId(new Guid(1), 3)))
+                .map(planes::number)
+                .containsExactly(1, 2, 3, 4);
         assertThat(new LidOwners(built).shared()).isEmpty();
     }
 

@@ -1,7 +1,5 @@
 package org.ibscope.health;
 
-import org.ibscope.health.internal.checks.ExpectedRate;
-
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -10,6 +8,7 @@ import java.util.Map;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
+import org.ibscope.health.internal.checks.ExpectedRate;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -56,10 +55,16 @@ public final class CheckOptions {
             description = "Check the routing too: the live tables, or those saved in a file or folder.")
     private @Nullable String routes;
 
-    @Option(names = "--expect-speed", paramLabel = "SPEED", description = "Warn of cables that run slower than this, such as NDR.")
+    @Option(
+            names = "--expect-speed",
+            paramLabel = "SPEED",
+            description = "Warn of cables that run slower than this, such as NDR.")
     private @Nullable String speed;
 
-    @Option(names = "--expect-width", paramLabel = "WIDTH", description = "Warn of cables that run narrower than this, such as 4x.")
+    @Option(
+            names = "--expect-width",
+            paramLabel = "WIDTH",
+            description = "Warn of cables that run narrower than this, such as 4x.")
     private @Nullable String width;
 
     /** Whether a file that the options name is a pipe or a device, which gives its content only once. */
@@ -89,9 +94,13 @@ public final class CheckOptions {
                 "threshold",
                 limits,
                 ExpectedRate.SPEED,
-                Stream.ofNullable(speed).map(text -> ExpectedRate.speed(text).toString()).toList(),
+                Stream.ofNullable(speed)
+                        .map(text -> ExpectedRate.speed(text).toString())
+                        .toList(),
                 ExpectedRate.WIDTH,
-                Stream.ofNullable(width).map(text -> ExpectedRate.width(text).toString()).toList(),
+                Stream.ofNullable(width)
+                        .map(text -> ExpectedRate.width(text).toString())
+                        .toList(),
                 "accept",
                 paths.apply(accepted),
                 "plan",

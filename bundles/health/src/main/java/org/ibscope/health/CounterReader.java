@@ -1,12 +1,9 @@
 package org.ibscope.health;
 
-import java.util.Collection;
-import java.util.stream.IntStream;
-import org.ibscope.fabric.Planes;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -19,10 +16,12 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.LidOwners;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
@@ -63,7 +62,7 @@ public final class CounterReader {
     public CounterReader(Performance performance, MadService mad, Fabric fabric, Collector.Context context) {
         sweeper = performance.sweeper(context.session(), ports.keySet(), EnumSet.allOf(Counter.class));
         this.context = context;
-planes = Planes.of(fabric);
+        planes = Planes.of(fabric);
         routesMayBeCut = !fabric.complete()
                 || fabric.links().stream().anyMatch(cable -> !cable.a().isActive());
         Set<Port> left = fabric.nodes().stream()
@@ -93,7 +92,8 @@ planes = Planes.of(fabric);
                 "they share a LID with another port",
                 "Make sure that only one subnet manager is master, and have it assign new LIDs.");
         Map<Lid, Integer> levels = left.isEmpty() ? Map.of() : serviceLevels(mad, context.session(), context::note);
-        left.forEach(port -> ports.put(new PmPort(Address.of(port.lid(), levels.getOrDefault(port.lid(), 0)), port.number()), port));
+        left.forEach(port ->
+                ports.put(new PmPort(Address.of(port.lid(), levels.getOrDefault(port.lid(), 0)), port.number()), port));
         leaveOutMuteBuiltIns(performance);
     }
 
@@ -101,13 +101,18 @@ planes = Planes.of(fabric);
     private void leaveOutMuteBuiltIns(Performance performance) {
         Collection<List<PmPort>> kinds = ports.entrySet().stream()
                 .filter(port -> port.getValue().node().isBuiltIn())
-                .collect(Collectors.groupingBy(port -> port.getValue().node().type(), Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+                .collect(Collectors.groupingBy(
+                        port -> port.getValue().node().type(),
+                        Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
                 .values();
-        for (List<PmPort> kind : kinds.stream().filter(all -> all.size() > SAMPLE).toList()) {
+        for (List<PmPort> kind :
+                kinds.stream().filter(all -> all.size() > SAMPLE).toList()) {
             List<PmPort> answered = new ArrayList<>();
             performance.sweep(
                     context.session(),
-                    IntStream.range(0, SAMPLE).mapToObj(i -> kind.get(i * kind.size() / SAMPLE)).toList(),
+                    IntStream.range(0, SAMPLE)
+                            .mapToObj(i -> kind.get(i * kind.size() / SAMPLE))
+                            .toList(),
                     EnumSet.of(Counter.SYMBOL_ERRORS),
                     (port, values) -> answered.add(port),
                     (port, failure) -> {});
@@ -131,7 +136,8 @@ planes = Planes.of(fabric);
     private void setAside(Set<Port> left, Predicate<Port> which, String cause, String advice) {
         List<Port> aside = left.stream().filter(which).toList();
         aside.forEach(left::remove);
-        gap(aside.stream().filter(port -> !port.node().isBuiltIn()).toList(), cause, advice, Gap.Cause.OTHER_FAULT).ifPresent(unaddressable::add);
+        gap(aside.stream().filter(port -> !port.node().isBuiltIn()).toList(), cause, advice, Gap.Cause.OTHER_FAULT)
+                .ifPresent(unaddressable::add);
     }
 
     public Reading read() {
@@ -144,7 +150,7 @@ planes = Planes.of(fabric);
                             () -> "Reading counters: " + values.size() + " of " + Text.count(ports.size(), "port"));
                 },
                 (address, failure) -> failures.put(requireNonNull(ports.get(address)), failure));
-        
+
         failures.entrySet().removeIf(failure -> isOptional(failure.getKey(), failure.getValue(), values));
         List<Port> unread = failures.isEmpty()
                 ? List.of()
@@ -154,21 +160,32 @@ planes = Planes.of(fabric);
                 : String.valueOf(requireNonNull(failures.get(unread.get(0))).getMessage());
         return new Reading(
                 Collections.unmodifiableMap(values),
-                Stream.concat(
-                                unaddressable.stream(),
-                                gap(
-                                        unread,
-                                        cause,
-                                        "Fix any unreachable switch first: the routes to these ports may lead through it. Then try perfquery on one of them.",
-                                        routesMayBeCut ? Gap.Cause.OTHER_FAULT : Gap.Cause.UNREAD)
-                                        .stream())
+                Stream.concat(unaddressable.stream(), unreadGap(unread, cause).stream())
                         .toList());
+    }
+
+    private Optional<Gap> unreadGap(List<Port> unread, String cause) {
+        if (!unread.isEmpty() && context.session().localPort().isLimitedMember()) {
+            return gap(
+                    unread,
+                    context.session().localPort().name()
+                            + " is a limited member of the default partition, so only full members answer it",
+                    "Run ibscope on the subnet manager's host, or make this port a full member of Default in partitions.conf.",
+                    Gap.Cause.UNREAD);
+        }
+        return gap(
+                unread,
+                cause,
+                "Fix any unreachable switch first: the routes to these ports may lead through it. Then try perfquery on one of them.",
+                routesMayBeCut ? Gap.Cause.OTHER_FAULT : Gap.Cause.UNREAD);
     }
 
     /** A node within a switch need not answer, and an XDR adapter may keep one set of counters for all its planes. */
     private boolean isOptional(Port port, MadException failure, Map<PortId, CounterValues> read) {
         return port.node().isBuiltIn()
-                || (!port.node().isSwitch() && failure.kind() == MadException.Kind.STATUS && read.containsKey(planes.whole(port.id())));
+                || (!port.node().isSwitch()
+                        && failure.kind() == MadException.Kind.STATUS
+                        && read.containsKey(planes.whole(port.id())));
     }
 
     private static Optional<Gap> gap(List<Port> ports, String cause, String advice, Gap.Cause kind) {

@@ -32,19 +32,20 @@ public record Counters(Map<PortId, CounterValues> earlier, Map<PortId, CounterVa
         return values == null ? OptionalLong.empty() : values.get(counter);
     }
 
-/** Whether they were read twice, so that growth can be judged. */
+    /** Whether they were read twice, so that growth can be judged. */
     public boolean hasWindow() {
         return !earlier.isEmpty();
     }
 
-/** How much a counter grew at least: to its maximum if it got stuck there, and from zero if it was cleared. */
+    /** How much a counter grew at least: to its maximum if it got stuck there, and from zero if it was cleared. */
     public Optional<Change> growth(PortId port, Counter counter) {
         return change(port, counter).map(change -> {
             long total = total(port, counter).orElseThrow();
             long gain = switch (change.kind()) {
                 case COUNTED -> change.gain();
                 case RESET -> total;
-                case SATURATED -> total - requireNonNull(earlier.get(port)).get(counter).orElseThrow();
+                case SATURATED ->
+                    total - requireNonNull(earlier.get(port)).get(counter).orElseThrow();
             };
             return new Change(counter, Change.Kind.COUNTED, gain, change.elapsed());
         });

@@ -1,19 +1,18 @@
 package org.ibscope.health;
 
-import org.ibscope.health.internal.LocalPorts;
-import java.util.Optional;
-import org.ibscope.fabric.Planes;
-
 import java.util.Comparator;
 import java.util.List;
+import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.ibscope.command.IbCommand;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.internal.LocalPorts;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
@@ -87,8 +86,8 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
     /** The whole of {@code check --json}. */
     public Json json() {
         Fabric fabric = snapshot.fabric();
-Fabric whole = Planes.of(fabric).merged();
-return Json.report()
+        Fabric whole = Planes.of(fabric).merged();
+        return Json.report()
                 .put("complete", snapshot.complete())
                 .put(
                         "fabric",
@@ -97,7 +96,11 @@ return Json.report()
                                 .put("cas", whole.nodes(NodeType.CA).size())
                                 .put("routers", whole.nodes(NodeType.ROUTER).size())
                                 .put("cables", whole.links().size()))
-                .put("localPort", snapshot.get(LocalPorts.class).map(ports -> ports.used().json()).orElse(null))
+                .put(
+                        "localPort",
+                        snapshot.get(LocalPorts.class)
+                                .map(ports -> ports.used().json())
+                                .orElse(null))
                 .put("notes", snapshot.notes())
                 .put(
                         "checks",

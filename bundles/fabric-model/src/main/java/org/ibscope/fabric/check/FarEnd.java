@@ -1,8 +1,8 @@
 package org.ibscope.fabric.check;
 
+import org.ibscope.fabric.Node;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.Json;
-import org.ibscope.fabric.Node;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,6 +17,9 @@ public record FarEnd(String description, @Nullable Guid node, int port) {
     }
 
     Json json() {
-        return Json.object().put("guid", node).put("port", port == 0 ? null : port).put("description", description);
+        return Json.object()
+                .put("guid", node)
+                .put("port", port == 0 ? null : port)
+                .put("description", description);
     }
 }

@@ -1,9 +1,8 @@
 package org.ibscope.fabric.check;
 
-import java.util.stream.Collectors;
-import java.util.Map;
-
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
@@ -15,9 +14,10 @@ import org.ibscope.util.Json;
  * @param message what is wrong, and where
  * @param advice what to do about it
  * @param ports for a cable, both ends; for a whole node, its port 0
-  * @param expected for those of the ports whose cable is missing or misplaced, where it should lead
+ * @param expected for those of the ports whose cable is missing or misplaced, where it should lead
  */
-public record Finding(Severity severity, String message, String advice, List<PortId> ports, Map<PortId, FarEnd> expected) {
+public record Finding(
+        Severity severity, String message, String advice, List<PortId> ports, Map<PortId, FarEnd> expected) {
     public Finding {
         ports = List.copyOf(ports);
         expected = Map.copyOf(expected);
@@ -29,8 +29,15 @@ public record Finding(Severity severity, String message, String advice, List<Por
 
     /** The same with the far ends of those of its ports that the map has. */
     public Finding expecting(Map<PortId, FarEnd> farEnds) {
-        return new Finding(severity, message, advice, ports,
-                ports.stream().distinct().filter(farEnds::containsKey).collect(Collectors.toMap(port -> port, farEnds::get)));
+        return new Finding(
+                severity,
+                message,
+                advice,
+                ports,
+                ports.stream()
+                        .distinct()
+                        .filter(farEnds::containsKey)
+                        .collect(Collectors.toMap(port -> port, farEnds::get)));
     }
 
     /** As JSON output gives it, under the id of the check that made it. */

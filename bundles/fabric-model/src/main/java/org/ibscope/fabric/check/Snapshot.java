@@ -13,12 +13,17 @@ public final class Snapshot {
     private final Fabric fabric;
     private final Map<Class<?>, Object> data;
     private final List<Gap> gaps;
-private final List<String> notes;
+    private final List<String> notes;
     private final Map<String, List<String>> settings;
 
-    private Snapshot(Fabric fabric, Map<Class<?>, Object> data, List<Gap> gaps, Map<String, List<String>> settings, List<String> notes) {
+    private Snapshot(
+            Fabric fabric,
+            Map<Class<?>, Object> data,
+            List<Gap> gaps,
+            Map<String, List<String>> settings,
+            List<String> notes) {
         this.fabric = fabric;
- this.notes = notes;
+        this.notes = notes;
         this.settings = settings;
         this.data = data;
         this.gaps = gaps;
@@ -62,7 +67,8 @@ private final List<String> notes;
                 data,
                 Stream.concat(gaps.stream(), more.stream().filter(gap -> !gaps.contains(gap)))
                         .toList(),
-settings, notes);
+                settings,
+                notes);
     }
 
     /** Replaces what the user asked of this run. */
@@ -89,9 +95,14 @@ settings, notes);
         return gaps.isEmpty();
     }
 
-/** Adds a sentence about what the run does not cover. Unlike a gap, it leaves the run complete. */
+    /** Adds a sentence about what the run does not cover. Unlike a gap, it leaves the run complete. */
     public Snapshot withNote(String note) {
-        return new Snapshot(fabric, data, gaps, settings, Stream.concat(notes.stream(), Stream.of(note)).distinct().toList());
+        return new Snapshot(
+                fabric,
+                data,
+                gaps,
+                settings,
+                Stream.concat(notes.stream(), Stream.of(note)).distinct().toList());
     }
 
     public List<String> notes() {

@@ -38,7 +38,8 @@ final class RecordReader {
     private static final Pattern HEADER_START = Pattern.compile("(?i)(?:Switch|Hca|Ca|Rt) *\\d+ *\"");
     private static final Pattern HEADER = Pattern.compile("(?i)(Switch|Hca|Ca|Rt) *(\\d+) *\"([^\"]+)\" *(?:#(.*))?");
     private static final Pattern PORT_START = Pattern.compile("\\[\\d+\\] *[(\"\\[]");
-    private static final Pattern PORT = Pattern.compile("(?i)\\[(\\d+)\\] *" + EXTERNAL_PORT + LABEL + PORT_GUID + "\"([^\"]+)\" *\\[(\\d+)\\] *" + EXTERNAL_PORT + LABEL + PORT_GUID + "((?:[a-z]=\\w+ *){0,8})(?:#(.*))?");
+    private static final Pattern PORT = Pattern.compile("(?i)\\[(\\d+)\\] *" + EXTERNAL_PORT + LABEL + PORT_GUID
+            + "\"([^\"]+)\" *\\[(\\d+)\\] *" + EXTERNAL_PORT + LABEL + PORT_GUID + "((?:[a-z]=\\w+ *){0,8})(?:#(.*))?");
 
     // A description may hold quotes and anything else, so it runs from the first quote to the last.
     private static final Pattern HEADER_COMMENT =
@@ -126,7 +127,9 @@ final class RecordReader {
             if (name.equals("guid")) {
                 // ibdiagnet 2.6 writes the system GUID here. The node's own is then in its id.
                 Matcher system = settings.get("sysimgguid");
-                if (node.guid == null || system == null || Draft.hex(system.group(2)).value() != value) {
+                if (node.guid == null
+                        || system == null
+                        || Draft.hex(system.group(2)).value() != value) {
                     node.guid = new Guid(value);
                 }
                 if (setting.group(3) != null && node.type == NodeType.SWITCH) {

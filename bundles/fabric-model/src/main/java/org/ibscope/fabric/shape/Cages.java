@@ -1,14 +1,16 @@
 package org.ibscope.fabric.shape;
 
-import org.ibscope.fabric.Node;
-import org.ibscope.mad.smp.NodeInfo;
 import java.util.OptionalInt;
 import java.util.Set;
+import org.ibscope.fabric.Node;
+import org.ibscope.mad.smp.NodeInfo;
 
 /** How a switch's port numbers lie on its front panel. It goes by the number of ports, which even a bare topology has. */
 public final class Cages {
     /** With the aggregation node's port or without. */
-    private static final Set<Integer> QUANTUM_2 = Set.of(64, 65), QUANTUM_SPLIT = Set.of(80, 81), QUANTUM_2_SPLIT = Set.of(128, 129);
+    private static final Set<Integer> QUANTUM_2 = Set.of(64, 65),
+            QUANTUM_SPLIT = Set.of(80, 81),
+            QUANTUM_2_SPLIT = Set.of(128, 129);
 
     private static final int NVIDIA = 0x2c9;
 
@@ -17,7 +19,9 @@ public final class Cages {
     /** The cage of a port, if each of the switch's cages holds two ports and one module. */
     public static OptionalInt twinCage(Node node, int port) {
         int perCage = is(node, QUANTUM_2) ? 2 : is(node, QUANTUM_2_SPLIT) ? 4 : 0;
-        return perCage == 0 || port < 1 || port > 32 * perCage ? OptionalInt.empty() : OptionalInt.of((port - 1) / perCage + 1);
+        return perCage == 0 || port < 1 || port > 32 * perCage
+                ? OptionalInt.empty()
+                : OptionalInt.of((port - 1) / perCage + 1);
     }
 
     /** On a switch in split mode, the number that shares four lanes with a port: 2n - 1 and 2n belong together. */

@@ -1,9 +1,9 @@
 package org.ibscope.fabric.shape;
 
-import org.ibscope.fabric.HostName;
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.ibscope.fabric.HostName;
 
 /** What the names of hosts and adapters say about which are alike. */
 public final class HostKinds {
@@ -40,7 +40,8 @@ public final class HostKinds {
         Matcher number = NUMBERED.matcher(adapter(adapter));
         Matcher form = NUMBERED.matcher(sample.toLowerCase(Locale.ROOT));
         return number.matches() && form.matches()
-                ? sample.substring(0, form.end(1)) + (Integer.parseInt(number.group(2)) - (form.group(1).startsWith("mlx") ? 1 : 0))
+                ? sample.substring(0, form.end(1))
+                        + (Integer.parseInt(number.group(2)) - (form.group(1).startsWith("mlx") ? 1 : 0))
                 : adapter;
     }
 }

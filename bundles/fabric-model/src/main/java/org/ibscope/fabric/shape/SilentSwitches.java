@@ -58,11 +58,11 @@ public final class SilentSwitches {
             findings.add(new Finding(
                     Severity.ERROR,
                     (count == 1
-                            ? "A switch does not answer: %s to it are up, from %s. Whatever is behind it alone is unread too"
+                            ? "A switch does not answer: %s to it are up, from %s. Nodes that are reached only through this switch could not be read"
                                     .formatted(Text.count(ports.size(), "link"), Text.some(ports))
-                            : "About %s switches do not answer: %s to them are up, from %s. Whatever is behind them alone is unread too"
+                            : "About %s switches do not answer: %s to them are up, from %s. Nodes that are reached only through them could not be read"
                                     .formatted(count, Text.count(ports.size(), "link"), Text.some(ports))),
-                    "Follow one of these cables to the switch, and reset it; if they lead to several, each has hung. If the subnet uses an M_Key, give it with -y: a wrong key looks the same.",
+                    "Follow one of these cables to the switch, and reset it; if they lead to several, each has hung. If the subnet uses an M_Key, give it with -y or --keys: a wrong key looks the same.",
                     ids));
         }
         gaps.stream()

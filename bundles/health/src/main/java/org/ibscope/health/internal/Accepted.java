@@ -1,7 +1,5 @@
 package org.ibscope.health.internal;
 
-import org.ibscope.fabric.Planes;
-
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -20,6 +18,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
@@ -126,7 +125,8 @@ final class Accepted {
 
         boolean covers(Finding finding, Fabric fabric) {
             Predicate<PortId> named = port -> !portsByNode.isEmpty()
-                    && Stream.concat(names(port, fabric), expectedHost(finding, port)).map(name -> portsByNode.getOrDefault(name, Set.of()))
+                    && Stream.concat(names(port, fabric), expectedHost(finding, port))
+                            .map(name -> portsByNode.getOrDefault(name, Set.of()))
                             .anyMatch(numbers -> numbers.contains(-1) || numbers.contains(port.port()));
             List<PortId> ports = finding.ports();
             Port first = ports.size() == 2 ? fabric.port(ports.get(0)) : null;
@@ -136,10 +136,14 @@ final class Accepted {
                     || (isCable
                             ? ports.stream().anyMatch(named)
                             : !ports.isEmpty() && ports.stream().allMatch(named))
-                    || (ports.isEmpty() ? Stream.of(finding.message()) : Stream.of(ports.get(0), wholeNode(ports.get(0))))
+                    || (ports.isEmpty()
+                                    ? Stream.of(finding.message())
+                                    : Stream.of(ports.get(0), wholeNode(ports.get(0))))
                             .flatMap(key -> byPortOrMessage.getOrDefault(key, List.of()).stream())
                             .anyMatch(known -> finding.severity().compareTo(known.severity) <= 0
-                                    && ports.stream().allMatch(port -> known.ports.contains(port) || known.ports.contains(wholeNode(port))));
+                                    && ports.stream()
+                                            .allMatch(port -> known.ports.contains(port)
+                                                    || known.ports.contains(wholeNode(port))));
         }
 
         /** An earlier release may have named a node where this one knows the ports. */
@@ -158,9 +162,13 @@ final class Accepted {
         private static Stream<String> names(PortId port, Fabric fabric) {
             return Stream.concat(
                     Stream.of(port.node().toString()),
-                    Stream.of(fabric.node(port.node()), Planes.of(fabric).merged().node(Planes.of(fabric).whole(port).node()))
- .filter(Objects::nonNull)
- .flatMap(node -> Stream.concat(
+                    Stream.of(
+                                    fabric.node(port.node()),
+                                    Planes.of(fabric)
+                                            .merged()
+                                            .node(Planes.of(fabric).whole(port).node()))
+                            .filter(Objects::nonNull)
+                            .flatMap(node -> Stream.concat(
                                     Stream.of(node.name()), HostName.of(node).map(HostName::host).stream())));
         }
     }

@@ -1,8 +1,5 @@
 package org.ibscope.health.internal;
 
-import org.ibscope.health.Counters;
-import org.ibscope.health.internal.checks.Thresholds;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.ZoneId;
@@ -20,10 +17,12 @@ import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.CommandContext;
+import org.ibscope.health.Counters;
 import org.ibscope.health.Health;
 import org.ibscope.health.Report;
 import org.ibscope.health.ReportPage;
 import org.ibscope.health.internal.checks.CounterCollector;
+import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
@@ -93,7 +92,10 @@ public final class CheckCommand extends FabricCommand {
         Snapshot prepared = health.prepare(settings);
         Report report = health.judge(
                 from == null ? live(call, names, prepared) : health.open(prepared, call.path(from), names, call::warn));
-        if (report.snapshot().get(Counters.class).filter(counters -> !counters.hasWindow()).isPresent()
+        if (report.snapshot()
+                        .get(Counters.class)
+                        .filter(counters -> !counters.hasWindow())
+                        .isPresent()
                 && prepared.get(Thresholds.class).filter(Thresholds::hasRates).isPresent()) {
             call.warn("thresholds that are rates were not judged: they need --window");
         }

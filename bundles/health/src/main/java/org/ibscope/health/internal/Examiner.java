@@ -1,8 +1,5 @@
 package org.ibscope.health.internal;
 
-import org.ibscope.health.internal.checks.CheckChoice;
-import org.ibscope.health.internal.checks.ExpectedRate;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -32,6 +29,8 @@ import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.health.Health;
 import org.ibscope.health.Report;
+import org.ibscope.health.internal.checks.CheckChoice;
+import org.ibscope.health.internal.checks.ExpectedRate;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.NodeNames;
@@ -55,7 +54,8 @@ import org.slf4j.LoggerFactory;
 public final class Examiner implements Health {
     private static final Logger LOG = LoggerFactory.getLogger(Examiner.class);
 
-    private static final Set<String> OWN_SETTINGS = Set.of("only", "skip", "threshold", "accept", ExpectedRate.SPEED, ExpectedRate.WIDTH);
+    private static final Set<String> OWN_SETTINGS =
+            Set.of("only", "skip", "threshold", "accept", ExpectedRate.SPEED, ExpectedRate.WIDTH);
 
     private final List<Collector> collectors = new CopyOnWriteArrayList<>();
     private final List<Check> checks = new CopyOnWriteArrayList<>();
@@ -115,12 +115,10 @@ public final class Examiner implements Health {
         }
     }
 
-    
-
     private List<Collector> collectors(Snapshot snapshot) {
         return collectors.stream()
-                .filter(each ->
-                        each.serves().isEmpty() || each.serves().stream().anyMatch(id -> CheckChoice.includes(snapshot, id)))
+                .filter(each -> each.serves().isEmpty()
+                        || each.serves().stream().anyMatch(id -> CheckChoice.includes(snapshot, id)))
                 .sorted(Comparator.comparing(Collector::name))
                 .toList();
     }
@@ -239,7 +237,10 @@ public final class Examiner implements Health {
                                         known -> known.covers(check.id(), finding, snapshot.fabric()))
                                 .isPresent()));
         return new Report.Outcome(
-                check.id(), skipped, PlaneFindings.merge(requireNonNull(findings.get(false)), snapshot.fabric()), PlaneFindings.merge(requireNonNull(findings.get(true)), snapshot.fabric()));
+                check.id(),
+                skipped,
+                PlaneFindings.merge(requireNonNull(findings.get(false)), snapshot.fabric()),
+                PlaneFindings.merge(requireNonNull(findings.get(true)), snapshot.fabric()));
     }
 
     private static Gap breakdown(String what, Throwable cause) {

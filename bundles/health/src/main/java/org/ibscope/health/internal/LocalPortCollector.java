@@ -1,23 +1,23 @@
 package org.ibscope.health.internal;
 
-import org.osgi.service.component.annotations.Activate;
-import org.ibscope.fabric.check.Collector;
-import java.util.stream.Collectors;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.mad.Guid;
 import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
-import java.util.List;
-import org.ibscope.mad.transport.LocalPort;
-import org.ibscope.mad.MadService;
-import java.util.Optional;
-import org.ibscope.fabric.Port;
-import org.ibscope.mad.smp.PortInfo;
-import org.osgi.service.component.annotations.Reference;
-import java.util.Set;
-import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 
 /** Notes which port of this host the fabric was read through, and which of its other ports may lead to another subnet. */
 @Component
@@ -45,7 +45,9 @@ public final class LocalPortCollector implements Collector {
         // An XDR adapter shows one port in two devices, so each GUID counts once.
         List<LocalPorts.Name> unmet = mad.devices().stream()
                 .flatMap(device -> device.ports().stream())
-                .filter(port -> port.isInfiniBand() && port.state() == PortInfo.ACTIVE && seen.add(port.gid().guid()))
+                .filter(port -> port.isInfiniBand()
+                        && port.state() == PortInfo.ACTIVE
+                        && seen.add(port.gid().guid()))
                 .map(LocalPorts.Name::of)
                 .toList();
         return add(snapshot, new LocalPorts(LocalPorts.Name.of(used), unmet));
@@ -57,18 +59,24 @@ public final class LocalPortCollector implements Collector {
             return result;
         }
         LocalPorts.Name first = ports.unmet().get(0);
-        return result.withNote("The scan did not meet this host's other Active " + (ports.unmet().size() == 1 ? "port, " : "ports, ")
-                + Text.all(ports.unmet()) + ". To check another subnet, run again with -C " + first.device() + " -P " + first.port() + ".");
+        return result.withNote("The scan did not meet this host's other Active "
+                + (ports.unmet().size() == 1 ? "port, " : "ports, ") + Text.all(ports.unmet())
+                + ". To check another subnet, run again with -C " + first.device() + " -P " + first.port() + ".");
     }
 
     @Override
     public Optional<Json> save(Snapshot snapshot) {
         return snapshot.get(LocalPorts.class)
-                .map(ports -> ports.used().json().put("unmet", ports.unmet().stream().map(LocalPorts.Name::json)));
+                .map(ports ->
+                        ports.used().json().put("unmet", ports.unmet().stream().map(LocalPorts.Name::json)));
     }
 
     @Override
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
-        return add(snapshot, new LocalPorts(LocalPorts.Name.of(saved), saved.get("unmet").items().map(LocalPorts.Name::of).toList()));
+        return add(
+                snapshot,
+                new LocalPorts(
+                        LocalPorts.Name.of(saved),
+                        saved.get("unmet").items().map(LocalPorts.Name::of).toList()));
     }
 }

@@ -1,9 +1,9 @@
 package org.ibscope.health.internal;
 
-import org.ibscope.util.Json;
-import org.ibscope.util.JsonInput;
 import java.util.List;
 import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
 import org.ibscope.util.Text;
 
 /**
@@ -18,7 +18,9 @@ public record LocalPorts(Name used, List<Name> unmet) {
         }
 
         static Name of(JsonInput saved) {
-            return new Name(Text.printable(saved.get("device").text()), saved.get("port").number(255));
+            return new Name(
+                    Text.printable(saved.get("device").text()),
+                    saved.get("port").number(255));
         }
 
         public Json json() {

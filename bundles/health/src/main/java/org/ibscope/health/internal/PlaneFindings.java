@@ -2,18 +2,18 @@ package org.ibscope.health.internal;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.check.FarEnd;
-import org.ibscope.fabric.check.Finding;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.PortId;
-import java.util.Set;
-import java.util.stream.Stream;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.util.Text;
 
 /** A fault of an XDR cable or switch shows in each of its planes. This makes one finding of those, for any check. */
@@ -50,9 +50,13 @@ final class PlaneFindings {
         group.forEach(finding -> expected.putAll(finding.expected()));
         return new Finding(
                 worst.severity(),
-                worst.message() + ". " + Text.count(group.size() - 1, "other plane") + (group.size() == 2 ? " has" : " have") + " this finding too",
+                worst.message() + ". " + Text.count(group.size() - 1, "other plane")
+                        + (group.size() == 2 ? " has" : " have") + " this finding too",
                 worst.advice(),
-                Stream.concat(Stream.of(worst), group.stream()).flatMap(finding -> finding.ports().stream()).distinct().toList(),
+                Stream.concat(Stream.of(worst), group.stream())
+                        .flatMap(finding -> finding.ports().stream())
+                        .distinct()
+                        .toList(),
                 expected);
     }
 }

@@ -29,7 +29,7 @@ import org.jline.terminal.TerminalBuilder;
 final class Prompt {
     /** A line that gives a key is kept out of the history file. */
     private static final String SECRET_LINES =
-            "* -y*:* --m_*:* --smkey*:* mkey *:*ibcc* -c*:*ibcc* --cc*:*ibccconfig* CK *:*ibccconfig* ck *:*ibccconfig* ?ongestion?ey*";
+            "* -y*:* --m_*:* --smkey*:* mkey *:* vskey *:*ibcc* -c*:*ibcc* --cc*:*ibccconfig* CK *:*ibccconfig* ck *:*ibccconfig* ?ongestion?ey*";
 
     private final Commands commands;
     private final Invocation call;

@@ -1,14 +1,12 @@
 package org.ibscope.sim.internal;
 
-import java.util.LinkedHashMap;
-import org.ibscope.fabric.Planes;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -19,6 +17,7 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
@@ -82,7 +81,8 @@ final class SimFabric {
         fabric.nodes(NodeType.CA).stream()
                 .flatMap(node -> node.ports().stream())
                 .filter(port -> planes.whole(port.id()).port() != port.number())
-                .forEach(port -> laterPlanes.put(twin.apply(port), twin.apply(planes.planes(port.id()).get(0))));
+                .forEach(port -> laterPlanes.put(
+                        twin.apply(port), twin.apply(planes.planes(port.id()).get(0))));
         equalizeModels();
         Port origin = fabric.origin();
         local = origin != null
@@ -152,7 +152,9 @@ final class SimFabric {
             for (SimPort port : node.endPorts()) {
                 Port model = node.model.port(port.number);
                 port.lmc = hostLmc >= 0 && !node.isSwitch() ? hostLmc : model == null ? 0 : model.lmc();
-                if ((node.isSwitch() || port.cable != null) && !laterPlanes.containsKey(port) && (model == null || !claim(port, model.lid().value()))) {
+                if ((node.isSwitch() || port.cable != null)
+                        && !laterPlanes.containsKey(port)
+                        && (model == null || !claim(port, model.lid().value()))) {
                     left.add(port);
                 }
             }

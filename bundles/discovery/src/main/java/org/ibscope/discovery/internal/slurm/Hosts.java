@@ -1,7 +1,5 @@
 package org.ibscope.discovery.internal.slurm;
 
-import org.ibscope.fabric.shape.HostList;
-
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -16,6 +14,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.shape.HostList;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 
@@ -81,4 +80,3 @@ final class Hosts {
         return bySwitch.getOrDefault(theSwitch, Set.of());
     }
 }
-

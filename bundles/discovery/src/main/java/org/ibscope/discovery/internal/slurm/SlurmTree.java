@@ -1,8 +1,5 @@
 package org.ibscope.discovery.internal.slurm;
 
-import org.ibscope.fabric.shape.HostList;
-import org.ibscope.fabric.Planes;
-
 import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.BitSet;
@@ -17,7 +14,9 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Tiers;
+import org.ibscope.fabric.shape.HostList;
 import org.ibscope.mad.NodeType;
 
 /** Slurm's switches. Each has either nodes or other switches below it, never both and never neither. */

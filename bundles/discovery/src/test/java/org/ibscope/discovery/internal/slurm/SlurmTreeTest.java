@@ -145,4 +145,3 @@ class SlurmTreeTest {
                 .endsWith("      - switch: \"s1\"", "        children: \"l[1-2]\"");
     }
 }
-

@@ -1,14 +1,14 @@
 package org.ibscope.health.internal.cabling;
 
 import java.util.ArrayList;
-import java.util.function.BiPredicate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiPredicate;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Node;
 import org.ibscope.mad.smp.NodeInfo;
 import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
 
 /** Pairs a host's adapters with those of a host that has more. What is left over is what it lacks. */
 final class AdapterMatch {
@@ -25,7 +25,8 @@ final class AdapterMatch {
         this.host = host;
         this.onSameLeaves = onSameLeaves;
         lacking = new ArrayList<>(model.seats());
-        pair((own, other) -> own.rail().equals(other.rail()) && (!onSameLeaves || own.leaf().equals(other.leaf())));
+        pair((own, other) ->
+                own.rail().equals(other.rail()) && (!onSameLeaves || own.leaf().equals(other.leaf())));
         pair((own, other) -> onSameLeaves && own.leaf().equals(other.leaf()));
     }
 
@@ -48,7 +49,8 @@ final class AdapterMatch {
     /** Whether each of the host's adapters has its like, and they are spread over as many leaves. */
     boolean isWhole() {
         return pairs.size() == host.seats().size()
-                && pairs.values().stream().map(Host.Seat::leaf).distinct().count() == host.leaves().size();
+                && pairs.values().stream().map(Host.Seat::leaf).distinct().count()
+                        == host.leaves().size();
     }
 
     /** The model's adapters that the host has no like of. */
@@ -62,7 +64,13 @@ final class AdapterMatch {
             Host.Seat own = pair.getKey();
             Host.Seat other = pair.getValue();
             Node leaf = onSameLeaves ? lacked.leaf() : other.leaf().equals(lacked.leaf()) ? own.leaf() : null;
-            return new Place(leaf, leaf == null ? 0 : lacked.port().number() + own.port().number() - other.port().number());
+            return new Place(
+                    leaf,
+                    leaf == null
+                            ? 0
+                            : lacked.port().number()
+                                    + own.port().number()
+                                    - other.port().number());
         });
     }
 }

@@ -8,7 +8,6 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
-import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
@@ -47,32 +46,42 @@ public final class CablingCheck implements Check {
         Comparison comparison = snapshot.get(Comparison.class).orElseThrow();
         Fabric fabric = snapshot.fabric();
         return Stream.of(
-                        comparison.all(Difference.Missing.class).flatMap(missing -> unlessDisabled(missing, fabric)).map(CablingCheck::missing),
+                        comparison
+                                .all(Difference.Missing.class)
+                                .flatMap(missing -> unlessDisabled(missing, fabric))
+                                .map(CablingCheck::missing),
                         comparison.all(Difference.Swapped.class).map(CablingCheck::swapped),
                         comparison.all(Difference.Moved.class).map(moved -> moved(moved, fabric)),
                         comparison.all(Difference.Stranger.class).map(CablingCheck::stranger),
                         Extras.findings(comparison),
                         replaced(comparison.all(Difference.Replaced.class).toList()))
-                .flatMap(findings -> findings).map(finding -> finding.expecting(comparison.farEnds()))
+                .flatMap(findings -> findings)
+                .map(finding -> finding.expecting(comparison.farEnds()))
                 .toList();
     }
 
     /** A cable in a disabled port is port-disabled's to report, and so is a device that only such cables lead to. */
     private static Stream<Difference.Missing> unlessDisabled(Difference.Missing missing, Fabric fabric) {
-        List<Placed> inSight = missing.cables().stream().filter(cable -> cable.ports().findAny().isPresent()).toList();
+        List<Placed> inSight = missing.cables().stream()
+                .filter(cable -> cable.ports().findAny().isPresent())
+                .toList();
         List<Placed> disabled = inSight.stream()
                 .filter(cable -> cable.ports().map(fabric::port).anyMatch(port -> port != null && port.isDisabled()))
                 .toList();
         if (disabled.isEmpty()) {
             return Stream.of(missing);
         }
-        List<Placed> rest = missing.cables().stream().filter(cable -> !disabled.contains(cable)).toList();
+        List<Placed> rest = missing.cables().stream()
+                .filter(cable -> !disabled.contains(cable))
+                .toList();
         return disabled.size() == inSight.size()
                 ? Stream.empty()
                 : Stream.of(new Difference.Missing(
                         rest,
                         missing.absent().stream()
-                                .filter(device -> rest.stream().flatMap(cable -> cable.cable().ends().stream()).anyMatch(end -> end.device().equals(device)))
+                                .filter(device -> rest.stream()
+                                        .flatMap(cable -> cable.cable().ends().stream())
+                                        .anyMatch(end -> end.device().equals(device)))
                                 .toList()));
     }
 
@@ -103,9 +112,11 @@ public final class CablingCheck implements Check {
         Port other = swap.other();
         return new Finding(
                 Severity.WARNING,
-                "The cables in " + one + " and " + name(other, one) + " are swapped. They lead to " + one.peer() + " and " + other.peer(),
+                "The cables in " + one + " and " + name(other, one) + " are swapped. They lead to " + one.peer()
+                        + " and " + other.peer(),
                 one.node().equals(other.node())
-                        ? "On " + one.node() + ", swap the plugs in ports " + one.number() + " and " + other.number() + "."
+                        ? "On " + one.node() + ", swap the plugs in ports " + one.number() + " and " + other.number()
+                                + "."
                         : "Swap the plugs in " + one + " and " + other + ".",
                 Stream.of(one, other, requireNonNull(one.peer()), requireNonNull(other.peer()))
                         .map(Port::id)
@@ -115,8 +126,6 @@ public final class CablingCheck implements Check {
     private static String name(Port port, Port after) {
         return port.node().equals(after.node()) ? "port " + port.number() : port.toString();
     }
-
-    
 
     private static Finding moved(Difference.Moved moved, Fabric fabric) {
         return new Finding(

@@ -1,8 +1,7 @@
 package org.ibscope.health.internal.cabling;
 
-import java.util.List;
-
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.regex.Matcher;
@@ -33,7 +32,9 @@ final class Cells {
 
     /** A cell such as "leaf1-31" as its device and its port. The port is empty if the cell ends in none. */
     static List<String> deviceAndPort(String cell) {
-        return BEFORE_PORT.matcher(cell).results()
+        return BEFORE_PORT
+                .matcher(cell)
+                .results()
                 .filter(gap -> gap.start() > 0 && isPort(cell.substring(gap.end()), ""))
                 .findFirst()
                 .map(gap -> List.of(cell.substring(0, gap.start()), cell.substring(gap.end())))

@@ -1,16 +1,15 @@
 package org.ibscope.health.internal.cabling;
 
-import java.util.stream.IntStream;
-import java.util.Objects;
-
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -23,13 +22,14 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
         GUID,
         PORT,
         TYPE,
-ADAPTER,
-/** A device and its port in one cell. */
-BOTH }
+        ADAPTER,
+        /** A device and its port in one cell. */
+        BOTH
+    }
 
     /** Words of a heading that do not say which end it is about. */
-    private static final Pattern FILLER =
-            Pattern.compile("^fields|guid|port|type|device|dev|node|name|description|desc|system|number|num|no$|id$|side");
+    private static final Pattern FILLER = Pattern.compile(
+            "^fields|guid|port|type|device|dev|node|name|description|desc|system|number|num|no$|id$|side");
 
     private static final Pattern KIND = Pattern.compile("switch|sw|host|server|hca|adapter|interface|nic|leaf|spine");
     private static final Pattern FIRST = Pattern.compile("a|1|aend|enda|start|src|source|from|local|left");
@@ -94,7 +94,9 @@ BOTH }
                 .filter(i -> !Objects.toString(ends.get(i), "").isEmpty())
                 .boxed()
                 .toList();
-        return found.size() == 2 && header.stream().noneMatch(text -> Names.fold(text).equals("port")) ? Optional.of(new Columns(Map.of(Role.BOTH, found.get(0)), Map.of(Role.BOTH, found.get(1))))
+        return found.size() == 2
+                        && header.stream().noneMatch(text -> Names.fold(text).equals("port"))
+                ? Optional.of(new Columns(Map.of(Role.BOTH, found.get(0)), Map.of(Role.BOTH, found.get(1))))
                 : Optional.empty();
     }
 

@@ -1,13 +1,11 @@
 package org.ibscope.health.internal.cabling;
 
-import org.ibscope.fabric.check.FarEnd;
-import java.util.HashMap;
-import org.ibscope.fabric.PortId;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -20,6 +18,8 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.FarEnd;
 
 /** How a fabric differs from a plan. What is unread on either side differs in nothing. */
 public final class Comparison {
@@ -27,7 +27,7 @@ public final class Comparison {
     private final Identities identities;
     private final Map<Link, Cable> kept = new LinkedHashMap<>();
     private final List<Difference> differences = new ArrayList<>();
-private final Map<PortId, FarEnd> farEnds = new HashMap<>();
+    private final Map<PortId, FarEnd> farEnds = new HashMap<>();
 
     /** @throws InputException if the plan contradicts itself, or has a name that several switches have */
     public Comparison(Plan plan, Fabric fabric) {
@@ -61,9 +61,11 @@ private final Map<PortId, FarEnd> farEnds = new HashMap<>();
         Cable.End far = row.cable().b();
         PortId found = row.b();
         if (row.a() != null) {
-            farEnds.put(row.a(), found == null
-                    ? new FarEnd(far.device().toString(), null, far.port())
-                    : FarEnd.of(requireNonNull(fabric.node(found.node())), found.port()));
+            farEnds.put(
+                    row.a(),
+                    found == null
+                            ? new FarEnd(far.device().toString(), null, far.port())
+                            : FarEnd.of(requireNonNull(fabric.node(found.node())), found.port()));
         }
     }
 

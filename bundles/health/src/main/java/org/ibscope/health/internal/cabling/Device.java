@@ -1,10 +1,9 @@
 package org.ibscope.health.internal.cabling;
 
-import org.ibscope.fabric.shape.HostKinds;
-
 import java.util.Optional;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.shape.HostKinds;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +35,8 @@ public record Device(
 
     @Override
     public String toString() {
-        return name.isEmpty() ? String.valueOf(guid) : guid != null && HostName.isNameless(name) ? name + " (" + guid + ")" : name;
+        return name.isEmpty()
+                ? String.valueOf(guid)
+                : guid != null && HostName.isNameless(name) ? name + " (" + guid + ")" : name;
     }
 }

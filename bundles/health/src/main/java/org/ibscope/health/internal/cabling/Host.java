@@ -1,22 +1,23 @@
 package org.ibscope.health.internal.cabling;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.ibscope.fabric.Fabric;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.ibscope.fabric.shape.HostKinds;
-import org.ibscope.fabric.shape.HostList;
-import org.ibscope.fabric.HostName;
-import org.ibscope.fabric.Link;
 import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.Node;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.fabric.Port;
 import java.util.Set;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.shape.HostList;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A named host, with each of its cables to a switch.
@@ -43,18 +44,23 @@ record Host(String name, String family, List<Seat> seats, Set<String> rails) {
         for (Link link : fabric.links()) {
             if (link.a().node().isSwitch()) {
                 HostName.of(link.b().node())
-                        .ifPresent(name -> cables.computeIfAbsent(HostKinds.host(name), unused -> new ArrayList<>()).add(link));
+                        .ifPresent(name -> cables.computeIfAbsent(HostKinds.host(name), unused -> new ArrayList<>())
+                                .add(link));
             }
         }
         return cables.values().stream().allMatch(own -> own.size() == 1)
                 ? List.of()
-                : cables.keySet().stream().sorted(HostList.ORDER).map(name -> of(requireNonNull(cables.get(name)))).toList();
+                : cables.keySet().stream()
+                        .sorted(HostList.ORDER)
+                        .map(name -> of(requireNonNull(cables.get(name))))
+                        .toList();
     }
 
     private static Host of(List<Link> cables) {
         List<Seat> seats = new ArrayList<>();
         Set<String> rails = new HashSet<>();
-        cables.sort(Comparator.comparing((Link cable) -> cable.b().node().description()).thenComparing(cable -> cable.b().id()));
+        cables.sort(Comparator.comparing((Link cable) -> cable.b().node().description())
+                .thenComparing(cable -> cable.b().id()));
         for (Link cable : cables) {
             HostName name = HostName.of(cable.b().node()).orElseThrow();
             String rail = HostKinds.adapter(name.adapter()) + "/" + cable.b().number();

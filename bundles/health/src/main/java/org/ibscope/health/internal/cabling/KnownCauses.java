@@ -1,16 +1,16 @@
 package org.ibscope.health.internal.cabling;
 
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
-import org.ibscope.fabric.shape.HostKinds;
-import java.util.List;
-import java.util.Optional;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import java.util.Set;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.HostKinds;
 
 /** The empty ports that another check reports, so that one cause gives one finding. */
 final class KnownCauses {
@@ -40,7 +40,9 @@ final class KnownCauses {
     /** Why no check of shape can judge a snapshot. */
     static Optional<String> obstacle(Snapshot snapshot) {
         // The scan drops the cables of switches that share a GUID. Such a gap has more than the two ports of two hosts.
-        if (snapshot.gaps().stream().anyMatch(gap -> gap.cause() == Gap.Cause.DUPLICATE_GUID && gap.ports().size() > 2)) {
+        if (snapshot.gaps().stream()
+                .anyMatch(gap ->
+                        gap.cause() == Gap.Cause.DUPLICATE_GUID && gap.ports().size() > 2)) {
             return Optional.of("nodes share a GUID, so their cables are not known");
         }
         return new Unread(snapshot.fabric()).isAnywhere()

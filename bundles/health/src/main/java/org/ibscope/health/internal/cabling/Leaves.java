@@ -1,21 +1,22 @@
 package org.ibscope.health.internal.cabling;
 
-import java.util.stream.Collectors;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.HostName;
-import java.util.stream.IntStream;
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
-import org.ibscope.mad.NodeType;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import java.util.function.Predicate;
-import java.util.stream.Stream;
 import org.ibscope.fabric.Tiers;
-import java.util.TreeMap;
-import static java.util.Objects.requireNonNull;
+import org.ibscope.mad.NodeType;
 
 /** The leaves with their uplinks, in groups that should be alike: those with as many ports. */
 final class Leaves {
@@ -62,7 +63,8 @@ final class Leaves {
                             .filter(number -> upward[number] >= 0 && isEmpty(node, number))
                             .mapToObj(number -> new PortId(node.guid(), number))
                             // Some sites disable every port that they do not use.
-                            .filter(id -> causes.isReported(id) || (upward[id.port()] * 3 > nodes.size() - 1 && causes.isDisabled(id)))
+                            .filter(id -> causes.isReported(id)
+                                    || (upward[id.port()] * 3 > nodes.size() - 1 && causes.isDisabled(id)))
                             .count();
                     return new Leaf(node, hosts(node), cabled, cabled.size() + (int) unseen);
                 })
@@ -83,6 +85,7 @@ final class Leaves {
     }
 
     private static Stream<Port> ports(Node node, Predicate<Node> far) {
-        return node.ports().stream().filter(port -> port.peer() != null && far.test(port.peer().node()));
+        return node.ports().stream()
+                .filter(port -> port.peer() != null && far.test(port.peer().node()));
     }
 }

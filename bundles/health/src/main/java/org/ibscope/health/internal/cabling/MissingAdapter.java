@@ -1,17 +1,18 @@
 package org.ibscope.health.internal.cabling;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import org.ibscope.fabric.check.FarEnd;
-import org.ibscope.fabric.shape.HostKinds;
-import org.ibscope.fabric.HostName;
 import java.util.List;
-import org.ibscope.fabric.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.shape.HostKinds;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An adapter that a host lacks, and where it belongs.
@@ -28,10 +29,15 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
                 .toList();
         // A miswired model shows other adapters as lacking than the rest do.
         List<String> rails = Tally.commonest(matches.stream()
-                        .map(match -> match.lacking().stream().map(Host.Seat::rail).sorted().toList())
+                        .map(match -> match.lacking().stream()
+                                .map(Host.Seat::rail)
+                                .sorted()
+                                .toList())
                         .toList())
                 .orElseThrow();
-        return rails.stream().flatMap(rail -> place(found.host(), rail, matches).stream()).toList();
+        return rails.stream()
+                .flatMap(rail -> place(found.host(), rail, matches).stream())
+                .toList();
     }
 
     private static Optional<MissingAdapter> place(Host host, String rail, List<AdapterMatch> matches) {
@@ -44,13 +50,20 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
             });
         }
         String name = name(lacked.get(0), host);
-        Node leaf = Tally.majority(guesses.stream().map(place -> requireNonNull(place.leaf())).toList()).orElse(null);
+        Node leaf = Tally.majority(guesses.stream()
+                        .map(place -> requireNonNull(place.leaf()))
+                        .toList())
+                .orElse(null);
         if (leaf == null) {
             return Optional.of(new MissingAdapter(host, name, null, 0));
         }
-        int port = Tally.majority(guesses).map(AdapterMatch.Place::port).filter(number -> number > 0 && number <= leaf.portCount()).orElse(0);
+        int port = Tally.majority(guesses)
+                .map(AdapterMatch.Place::port)
+                .filter(number -> number > 0 && number <= leaf.portCount())
+                .orElse(0);
         boolean isFree = port > 0 && Leaves.isEmpty(leaf, port);
-        Stream<Port> places = isFree ? Stream.empty() : port > 0 ? Stream.ofNullable(leaf.port(port)) : leaf.ports().stream();
+        Stream<Port> places =
+                isFree ? Stream.empty() : port > 0 ? Stream.ofNullable(leaf.port(port)) : leaf.ports().stream();
         return places.anyMatch(place -> mayHold(place, host, port > 0 ? lacked.get(0) : null))
                 ? Optional.empty()
                 : Optional.of(new MissingAdapter(host, name, leaf, isFree ? port : 0));
@@ -64,7 +77,8 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
                 && HostName.of(peer.node())
                         .map(name -> lacked != null
                                 && !HostKinds.family(name).equals(host.family())
-                                && HostKinds.adapter(name.adapter()).equals(HostKinds.adapter(lacked.name().adapter())))
+                                && HostKinds.adapter(name.adapter())
+                                        .equals(HostKinds.adapter(lacked.name().adapter())))
                         .orElse(true);
     }
 
@@ -72,11 +86,14 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
         if (lacked.name().adapter().isEmpty() || lacked.rail().endsWith("+")) {
             return "an adapter";
         }
-        String name = HostKinds.spelledLike(lacked.name().adapter(), host.seats().get(0).name().adapter());
+        String name = HostKinds.spelledLike(
+                lacked.name().adapter(), host.seats().get(0).name().adapter());
         if (host.rails().contains(lacked.rail())) {
             return "the adapter that like hosts call " + name;
         }
-        return lacked.adapter().node().portCount() > 1 ? name + " port " + lacked.adapter().number() : name;
+        return lacked.adapter().node().portCount() > 1
+                ? name + " port " + lacked.adapter().number()
+                : name;
     }
 
     Optional<PortId> place() {
@@ -84,7 +101,8 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
     }
 
     FarEnd farEnd() {
-        return new FarEnd(adapter.contains("adapter") ? host.name() : host.name() + " " + adapter.split(" ")[0], null, 0);
+        return new FarEnd(
+                adapter.contains("adapter") ? host.name() : host.name() + " " + adapter.split(" ")[0], null, 0);
     }
 
     @Override

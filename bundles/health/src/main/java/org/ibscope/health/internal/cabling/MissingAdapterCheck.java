@@ -1,27 +1,27 @@
 package org.ibscope.health.internal.cabling;
 
 import java.util.ArrayList;
-import org.ibscope.fabric.check.Check;
-import java.util.stream.Collectors;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.check.FarEnd;
-import org.ibscope.fabric.check.Finding;
-import org.ibscope.fabric.shape.HostList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.Node;
-import org.ibscope.mad.NodeType;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Tiers;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import java.util.stream.Stream;
+import org.ibscope.fabric.shape.HostList;
+import org.ibscope.mad.NodeType;
 import org.ibscope.util.Text;
-import org.ibscope.fabric.Tiers;
+import org.osgi.service.component.annotations.Component;
 
 /** Finds hosts that have fewer adapters than the hosts that are named and cabled like them. It needs no plan. */
 @Component
@@ -50,20 +50,28 @@ public final class MissingAdapterCheck implements Check {
                     .filter(adapter -> !isExplained(adapter, fabric, causes))
                     .toList();
             if (!missing.isEmpty() && found.lacksLeaf()) {
-                withoutLeaf.computeIfAbsent(List.of(found.host().leaves(), found.host().rails()), unused -> new ArrayList<>()).add(found);
+                withoutLeaf
+                        .computeIfAbsent(
+                                List.of(found.host().leaves(), found.host().rails()), unused -> new ArrayList<>())
+                        .add(found);
             } else if (!missing.isEmpty()) {
                 singles.add(single(found, missing));
             }
         }
-        return Stream.concat(withoutLeaf.values().stream().flatMap(hosts -> absentLeaf(hosts, fabric).stream()), singles.stream()).toList();
+        return Stream.concat(
+                        withoutLeaf.values().stream().flatMap(hosts -> absentLeaf(hosts, fabric).stream()),
+                        singles.stream())
+                .toList();
     }
 
     private static boolean isExplained(MissingAdapter adapter, Fabric fabric, KnownCauses causes) {
         Node leaf = adapter.leaf();
         return causes.explains(adapter.host())
-                || adapter.place().map(causes::explains).orElseGet(() -> leaf == null
-                        ? !fabric.complete()
-                        : leaf.ports().stream().map(Port::id).anyMatch(causes::explains));
+                || adapter.place()
+                        .map(causes::explains)
+                        .orElseGet(() -> leaf == null
+                                ? !fabric.complete()
+                                : leaf.ports().stream().map(Port::id).anyMatch(causes::explains));
     }
 
     private static Finding single(ShortHosts.ShortHost found, List<MissingAdapter> missing) {
@@ -73,7 +81,8 @@ public final class MissingAdapterCheck implements Check {
         return new Finding(
                 Severity.WARNING,
                 host.name() + " lacks " + missing.stream().map(String::valueOf).collect(Collectors.joining("; and "))
-                        + ". " + Text.count(found.like(), "host") + " like it have " + found.usual() + " adapter cables each",
+                        + ". " + Text.count(found.like(), "host") + " like it have " + found.usual()
+                        + " adapter cables each",
                 "Run ibstat on the host. If the adapter is listed, reseat its cable at both ends, then replace the cable. If it is not, check the adapter with lspci and dmesg.",
                 places.isEmpty() ? List.of(anchor(host)) : List.copyOf(places.keySet()),
                 places);
@@ -91,21 +100,32 @@ public final class MissingAdapterCheck implements Check {
                 .filter(node -> tiers.tier(node) == 0 && Leaves.hosts(node) == 0)
                 .toList();
         List<Host> hosts = found.stream().map(ShortHosts.ShortHost::host).toList();
-        if (bare.stream().anyMatch(leaf -> hosts.stream()
-                .map(host -> leaf.port(host.seats().get(0).port().number()))
-                .allMatch(port -> port != null && port.isDisabled()))) {
+        if (bare.stream()
+                .anyMatch(leaf -> hosts.stream()
+                        .map(host -> leaf.port(host.seats().get(0).port().number()))
+                        .allMatch(port -> port != null && port.isDisabled()))) {
             return Optional.empty();
         }
         ShortHosts.ShortHost first = found.get(0);
-        boolean several = first.models().get(0).leaves().size() - first.host().leaves().size() > 1;
+        boolean several =
+                first.models().get(0).leaves().size() - first.host().leaves().size() > 1;
         return Optional.of(new Finding(
                 Severity.WARNING,
-                (several ? "Leaves are absent: " : "A leaf is absent: ") + Text.count(hosts.size(), "host") + " all lack "
-                        + Text.all(MissingAdapter.of(first).stream().map(MissingAdapter::adapter).toList()) + ". They are "
-                        + HostList.compress(hosts.stream().map(Host::name).toList()) + ", and their other adapters are on "
-                        + Text.some(first.host().seats().stream().map(Host.Seat::leaf).distinct().toList()),
+                (several ? "Leaves are absent: " : "A leaf is absent: ") + Text.count(hosts.size(), "host")
+                        + " all lack "
+                        + Text.all(MissingAdapter.of(first).stream()
+                                .map(MissingAdapter::adapter)
+                                .toList()) + ". They are "
+                        + HostList.compress(hosts.stream().map(Host::name).toList())
+                        + ", and their other adapters are on "
+                        + Text.some(first.host().seats().stream()
+                                .map(Host.Seat::leaf)
+                                .distinct()
+                                .toList()),
                 "Find the switch that these adapters are cabled to. Check that it has power, and that its uplinks are plugged in and enabled."
-                        + (bare.isEmpty() ? "" : " If it is one without hosts (" + Text.some(bare) + "), check its host cables."),
+                        + (bare.isEmpty()
+                                ? ""
+                                : " If it is one without hosts (" + Text.some(bare) + "), check its host cables."),
                 hosts.stream().map(MissingAdapterCheck::anchor).toList()));
     }
 }

@@ -1,19 +1,20 @@
 package org.ibscope.health.internal.cabling;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.ibscope.fabric.check.FarEnd;
 import java.util.HashMap;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
-import org.ibscope.fabric.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.ibscope.fabric.check.FarEnd;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cable that a leaf lacks.
@@ -61,7 +62,9 @@ record MissingUplink(Node leaf, int port, @Nullable Node spine, int spinePort) {
     static Stream<Port> inPlace(Leaves.Leaf leaf, Leaves.Leaf model) {
         return leaf.cabled().stream().filter(port -> {
             Port other = model.node().port(port.number());
-            return other != null && other.peer() != null && Leaves.farNode(other).equals(Leaves.farNode(port));
+            return other != null
+                    && other.peer() != null
+                    && Leaves.farNode(other).equals(Leaves.farNode(port));
         });
     }
 
@@ -69,7 +72,9 @@ record MissingUplink(Node leaf, int port, @Nullable Node spine, int spinePort) {
     private static Optional<Integer> shift(Leaves.Leaf leaf, Leaves.Leaf model) {
         return Tally.majority(inPlace(leaf, model)
                 .map(port -> requireNonNull(port.peer()).number()
-                        - requireNonNull(requireNonNull(model.node().port(port.number())).peer()).number())
+                        - requireNonNull(requireNonNull(model.node().port(port.number()))
+                                        .peer())
+                                .number())
                 .toList());
     }
 

@@ -1,7 +1,5 @@
 package org.ibscope.health.internal.cabling;
 
-import org.ibscope.fabric.shape.HostKinds;
-
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Locale;
@@ -15,6 +13,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.shape.HostKinds;
 
 /** Finds nodes by what people call them: the description, a managed switch's system name, or the host's name. */
 final class Names {
@@ -40,7 +39,7 @@ final class Names {
                 String brief = host.get().host().replaceFirst("\\.[a-zA-Z].*", "");
                 add(shortened, host.get().host(), node);
                 add(shortened, brief + " " + host.get().adapter(), node);
-add(shortened, anySpelling(host.get()), node);
+                add(shortened, anySpelling(host.get()), node);
                 shared |= add(shortened, brief, node) > 1;
             }
         }

@@ -1,14 +1,12 @@
 package org.ibscope.health.internal.cabling;
 
-import java.util.stream.Collectors;
-import org.ibscope.fabric.Planes;
-import java.util.Set;
-
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
 
 /**
  * The cables that a fabric should have.
@@ -26,8 +24,7 @@ public record Plan(List<Cable> cables, List<Fabric> fabrics) {
 
     /** But for those within a switch. */
     static Stream<Link> cablesOf(Fabric fabric) {
-        return fabric.links().stream()
-                .filter(link -> !Planes.of(fabric).isInternal(link));
+        return fabric.links().stream().filter(link -> !Planes.of(fabric).isInternal(link));
     }
 
     /** The fabric that it is about: a table names whole XDR switches, unless it names their chips. */

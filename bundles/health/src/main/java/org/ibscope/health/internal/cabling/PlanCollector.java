@@ -62,7 +62,7 @@ public final class PlanCollector implements Collector {
         }
         List<String> files = snapshot.settings(SETTING);
         Plan plan = Plan.join(parts);
-Comparison comparison = new Comparison(plan, plan.view(snapshot.fabric()));
+        Comparison comparison = new Comparison(plan, plan.view(snapshot.fabric()));
         for (int i = 0; i < parts.size(); i++) {
             List<Cable> cables = parts.get(i).cables();
 

@@ -1,25 +1,25 @@
 package org.ibscope.health.internal.cabling;
 
-import org.ibscope.fabric.check.Check;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.check.FarEnd;
-import org.ibscope.fabric.check.Finding;
-import org.ibscope.mad.Guid;
 import java.util.HashMap;
-import org.ibscope.health.internal.checks.Lacks;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.Node;
 import java.util.Optional;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.internal.checks.Lacks;
+import org.ibscope.mad.Guid;
+import org.osgi.service.component.annotations.Component;
 
 /** Lists the ports that someone has disabled. The checks of cabling leave those to it. */
 @Component
@@ -47,7 +47,9 @@ public final class PortDisabledCheck implements Check {
         // A port that should have a cable matters more than one that was never in use.
         return disabled.values().stream()
                 .map(ports -> finding(ports, farEnds, snapshot.fabric()))
-                .sorted(Comparator.comparingInt((Finding finding) -> -finding.expected().size()).thenComparing(Finding::message))
+                .sorted(Comparator.comparingInt(
+                                (Finding finding) -> -finding.expected().size())
+                        .thenComparing(Finding::message))
                 .toList();
     }
 
@@ -68,8 +70,9 @@ public final class PortDisabledCheck implements Check {
 
     private static Finding finding(List<Port> ports, Map<PortId, FarEnd> farEnds, Fabric fabric) {
         Port first = ports.get(0);
-        StringBuilder message = new StringBuilder(first.node() + " " + PortWords.ports(ports.stream().map(Port::number).toList())
-                + (ports.size() == 1 ? " is" : " are") + " disabled");
+        StringBuilder message = new StringBuilder(first.node() + " "
+                + PortWords.ports(ports.stream().map(Port::number).toList()) + (ports.size() == 1 ? " is" : " are")
+                + " disabled");
         for (Port port : ports) {
             FarEnd far = farEnds.get(port.id());
             if (far != null) {

@@ -1,12 +1,12 @@
 package org.ibscope.health.internal.cabling;
 
 import java.util.ArrayList;
-import org.ibscope.fabric.shape.Cages;
 import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.Node;
-import org.ibscope.util.Text;
 import java.util.TreeMap;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.shape.Cages;
+import org.ibscope.util.Text;
 
 /** Port numbers in a sentence. */
 final class PortWords {
@@ -27,8 +27,11 @@ final class PortWords {
     /** Only the cages that have several of these ports. */
     static Map<Integer, List<Integer>> byCage(Node node, List<Integer> numbers) {
         Map<Integer, List<Integer>> cages = new TreeMap<>();
-        numbers.stream().sorted().forEach(port -> Cages.twinCage(node, port)
-                .ifPresent(cage -> cages.computeIfAbsent(cage, unused -> new ArrayList<>()).add(port)));
+        numbers.stream()
+                .sorted()
+                .forEach(port -> Cages.twinCage(node, port)
+                        .ifPresent(cage -> cages.computeIfAbsent(cage, unused -> new ArrayList<>())
+                                .add(port)));
         cages.values().removeIf(ports -> ports.size() < 2);
         return cages;
     }

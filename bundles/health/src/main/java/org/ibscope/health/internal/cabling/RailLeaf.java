@@ -1,17 +1,17 @@
 package org.ibscope.health.internal.cabling;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.HashMap;
-import org.ibscope.fabric.shape.HostList;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.Node;
-import java.util.function.Predicate;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.shape.HostList;
 
 /** A leaf, and which adapters of its hosts belong on it: those that most of them have there. */
 final class RailLeaf {
@@ -28,29 +28,38 @@ final class RailLeaf {
         this.seats = seats;
         this.isSmall = isSmall;
         rails = commonAdapters(seats.keySet().stream().filter(isSmall.negate()).toList());
-        seats.keySet().stream().collect(Collectors.groupingBy(RailLeaf::kind))
+        seats.keySet().stream()
+                .collect(Collectors.groupingBy(RailLeaf::kind))
                 .forEach((kind, hosts) -> railsByKind.put(kind, commonAdapters(hosts)));
     }
 
     static List<RailLeaf> all(List<Host> everyHost) {
-        List<Host> hosts = everyHost.stream().filter(host -> host.seats().size() > 1 && host.tellsAdaptersApart()).toList();
-        int usual = Tally.usual(hosts.stream().flatMap(host -> host.seats().stream().map(seat -> host.seats().size())));
+        List<Host> hosts = everyHost.stream()
+                .filter(host -> host.seats().size() > 1 && host.tellsAdaptersApart())
+                .toList();
+        int usual = Tally.usual(hosts.stream()
+                .flatMap(host -> host.seats().stream().map(seat -> host.seats().size())));
         // HCA-2 need not be mlx5_1 on a host with many devices, so only names of one form are compared.
         record Key(Node leaf, String form) {}
         Map<Key, Map<Host, List<Host.Seat>>> leaves = new LinkedHashMap<>();
-        hosts.forEach(host -> host.seats().forEach(seat -> leaves
-                .computeIfAbsent(new Key(seat.leaf(), form(seat)), unused -> new LinkedHashMap<>())
-                .computeIfAbsent(host, unused -> new ArrayList<>())
-                .add(seat)));
+        hosts.forEach(host -> host.seats()
+                .forEach(seat -> leaves.computeIfAbsent(
+                                new Key(seat.leaf(), form(seat)), unused -> new LinkedHashMap<>())
+                        .computeIfAbsent(host, unused -> new ArrayList<>())
+                        .add(seat)));
         return leaves.entrySet().stream()
                 .filter(leaf -> leaf.getValue().size() > 1)
-                .map(leaf -> new RailLeaf(leaf.getKey().leaf, leaf.getValue(), host -> host.seats().size() * 2 <= usual))
+                .map(leaf -> new RailLeaf(
+                        leaf.getKey().leaf,
+                        leaf.getValue(),
+                        host -> host.seats().size() * 2 <= usual))
                 .toList();
     }
 
     private static String form(Host.Seat seat) {
         String adapter = seat.name().adapter();
-        return adapter.substring(0, (int) adapter.chars().takeWhile(Character::isLetter).count());
+        return adapter.substring(
+                0, (int) adapter.chars().takeWhile(Character::isLetter).count());
     }
 
     /** Equal for hosts that are named alike and have the same adapters. */
@@ -65,7 +74,9 @@ final class RailLeaf {
     /** The adapters that more than half of some hosts have here. One host makes no pattern. */
     private Set<String> commonAdapters(List<Host> hosts) {
         Map<String, Integer> counts = new TreeMap<>(HostList.ORDER);
-        hosts.forEach(host -> seats.getOrDefault(host, List.of()).stream().map(RailLeaf::adapter).distinct()
+        hosts.forEach(host -> seats.getOrDefault(host, List.of()).stream()
+                .map(RailLeaf::adapter)
+                .distinct()
                 .forEach(adapter -> counts.merge(adapter, 1, Integer::sum)));
         counts.values().removeIf(count -> count < 2 || count * 2 <= hosts.size());
         return new LinkedHashSet<>(counts.keySet());
@@ -97,19 +108,33 @@ final class RailLeaf {
     }
 
     boolean isMixed() {
-        return strays().keySet().stream().filter(host -> railsFor(host).isEmpty()).count() > 1;
+        return strays().keySet().stream()
+                        .filter(host -> railsFor(host).isEmpty())
+                        .count()
+                > 1;
     }
 
     /** Whether most of its hosts are on other leaves too. A leaf that has all adapters of its hosts is no rail. */
     boolean sharesItsHosts() {
-        return seats.entrySet().stream().filter(own -> own.getValue().size() < own.getKey().seats().size()).count() * 2 > seats.size();
+        return seats.entrySet().stream()
+                                .filter(own -> own.getValue().size()
+                                        < own.getKey().seats().size())
+                                .count()
+                        * 2
+                > seats.size();
     }
 
     boolean keepsToItsRails() {
-        return seats.keySet().stream().anyMatch(host -> !railsFor(host).isEmpty()) && strays().size() * 4 <= seats.size();
+        return seats.keySet().stream().anyMatch(host -> !railsFor(host).isEmpty())
+                && strays().size() * 4 <= seats.size();
     }
 
     List<String> adapters() {
-        return seats.values().stream().flatMap(List::stream).map(RailLeaf::adapter).distinct().sorted(HostList.ORDER).toList();
+        return seats.values().stream()
+                .flatMap(List::stream)
+                .map(RailLeaf::adapter)
+                .distinct()
+                .sorted(HostList.ORDER)
+                .toList();
     }
 }

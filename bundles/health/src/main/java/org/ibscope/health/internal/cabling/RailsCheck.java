@@ -1,28 +1,28 @@
 package org.ibscope.health.internal.cabling;
 
 import java.util.ArrayList;
-import org.ibscope.fabric.check.Check;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.fabric.check.FarEnd;
-import org.ibscope.fabric.check.Finding;
 import java.util.HashMap;
 import java.util.HashSet;
-import org.ibscope.fabric.shape.HostList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.Node;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import java.util.Set;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import java.util.stream.Stream;
+import org.ibscope.fabric.shape.HostList;
 import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
 
 /** Where each leaf serves the same adapters of many hosts, finds the adapters that are on another's leaf. */
 @Component
@@ -30,7 +30,8 @@ public final class RailsCheck implements Check {
     private record Stray(Host host, Host.Seat seat, Set<String> rails) {
         @Override
         public String toString() {
-            return host.name() + " " + seat.name().adapter() + " is on " + seat.port() + ", a leaf for " + Text.all(List.copyOf(rails));
+            return host.name() + " " + seat.name().adapter() + " is on " + seat.port() + ", a leaf for "
+                    + Text.all(List.copyOf(rails));
         }
     }
 
@@ -42,11 +43,13 @@ public final class RailsCheck implements Check {
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         List<Host> hosts = Host.all(Planes.of(snapshot.fabric()).merged());
-if (hosts.stream().filter(host -> host.seats().size() > 1).count() < 2) {
+        if (hosts.stream().filter(host -> host.seats().size() > 1).count() < 2) {
             return Optional.of("too few hosts have several named adapters");
         }
-        List<RailLeaf> shared = RailLeaf.all(hosts).stream().filter(RailLeaf::sharesItsHosts).toList();
-        return shared.size() > 1 && shared.stream().filter(RailLeaf::keepsToItsRails).count() * 3 >= shared.size() * 2L
+        List<RailLeaf> shared =
+                RailLeaf.all(hosts).stream().filter(RailLeaf::sharesItsHosts).toList();
+        return shared.size() > 1
+                        && shared.stream().filter(RailLeaf::keepsToItsRails).count() * 3 >= shared.size() * 2L
                 ? Optional.empty()
                 : Optional.of("the fabric is not cabled in rails");
     }
@@ -57,17 +60,25 @@ if (hosts.stream().filter(host -> host.seats().size() > 1).count() < 2) {
         List<RailLeaf> leaves = RailLeaf.all(hosts);
         Map<Host, List<Stray>> strays = new LinkedHashMap<>();
         for (RailLeaf leaf : leaves) {
-            leaf.strays().forEach((host, seats) -> seats.forEach(seat ->
-                    strays.computeIfAbsent(host, unused -> new ArrayList<>()).add(new Stray(host, seat, leaf.railsFor(host)))));
+            leaf.strays()
+                    .forEach((host, seats) ->
+                            seats.forEach(seat -> strays.computeIfAbsent(host, unused -> new ArrayList<>())
+                                    .add(new Stray(host, seat, leaf.railsFor(host)))));
         }
         Set<Host> excused = followNoRails(hosts, strays.keySet());
         excused.addAll(renumbered(hosts));
         strays.keySet().removeAll(excused);
         // Two plugs of a host that are swapped spoil two leaves.
         return Stream.concat(
-                        leaves.stream().filter(leaf -> leaf.isMixed() && !excused.containsAll(leaf.strays().keySet())).map(RailsCheck::mixed),
+                        leaves.stream()
+                                .filter(leaf -> leaf.isMixed()
+                                        && !excused.containsAll(leaf.strays().keySet()))
+                                .map(RailsCheck::mixed),
                         Tally.clusters(
-                                        strays.values().stream().flatMap(List::stream).filter(stray -> !stray.rails.isEmpty()).toList(),
+                                        strays.values().stream()
+                                                .flatMap(List::stream)
+                                                .filter(stray -> !stray.rails.isEmpty())
+                                                .toList(),
                                         stray -> Stream.of(stray.host.name(), stray.seat.leaf()))
                                 .stream()
                                 .sorted(Comparator.comparingInt(cluster -> -cluster.size()))
@@ -77,16 +88,20 @@ if (hosts.stream().filter(host -> host.seats().size() > 1).count() < 2) {
 
     /** Where nearly all hosts of a kind are off the rails, they were not meant to be on them. */
     private static Set<Host> followNoRails(List<Host> hosts, Set<Host> astray) {
-        return astray.isEmpty() ? new HashSet<>() : hosts.stream().collect(Collectors.groupingBy(RailLeaf::kind)).values().stream()
-                .filter(kind -> kind.size() > 1 && kind.stream().filter(astray::contains).count() * 3 >= kind.size() * 2L)
-                .flatMap(List::stream)
-                .collect(Collectors.toCollection(HashSet::new));
+        return astray.isEmpty()
+                ? new HashSet<>()
+                : hosts.stream().collect(Collectors.groupingBy(RailLeaf::kind)).values().stream()
+                        .filter(kind -> kind.size() > 1
+                                && kind.stream().filter(astray::contains).count() * 3 >= kind.size() * 2L)
+                        .flatMap(List::stream)
+                        .collect(Collectors.toCollection(HashSet::new));
     }
 
     /** A host that has lost an adapter may number the others anew. That is part of the finding of missing-adapter. */
     private static List<Host> renumbered(List<Host> hosts) {
         return ShortHosts.among(hosts).stream()
-                .filter(found -> found.sharesLeaves() && leafOrder(found.models().get(0), found.host()).equals(leafOrder(found.host(), found.host())))
+                .filter(found -> found.sharesLeaves()
+                        && leafOrder(found.models().get(0), found.host()).equals(leafOrder(found.host(), found.host())))
                 .map(ShortHosts.ShortHost::host)
                 .toList();
     }
@@ -114,18 +129,26 @@ if (hosts.stream().filter(host -> host.seats().size() > 1).count() < 2) {
                     .filter(other -> stray.rails.contains(other.seat.name().adapter()))
                     .findFirst()
                     .map(other -> other.seat.adapter())
-                    .ifPresent(adapter -> expected.put(stray.seat.port().id(), FarEnd.of(adapter.node(), adapter.number())));
+                    .ifPresent(adapter ->
+                            expected.put(stray.seat.port().id(), FarEnd.of(adapter.node(), adapter.number())));
         }
         boolean isSwap = cluster.size() == 2 && expected.size() == 2;
         return new Finding(
                 Severity.WARNING,
-                "Rails are mixed: " + cluster.stream().limit(4).map(Stray::toString).collect(Collectors.joining("; "))
+                "Rails are mixed: "
+                        + cluster.stream().limit(4).map(Stray::toString).collect(Collectors.joining("; "))
                         + (cluster.size() > 4 ? "; and " + (cluster.size() - 4) + " more" : ""),
                 (isSwap
-                                ? "On " + cluster.get(0).host.name() + ", swap the plugs in " + Text.all(cluster.stream().map(stray -> stray.seat.name().adapter()).toList())
+                                ? "On " + cluster.get(0).host.name() + ", swap the plugs in "
+                                        + Text.all(cluster.stream()
+                                                .map(stray -> stray.seat.name().adapter())
+                                                .toList())
                                 : "Move each cable to a leaf of its adapter's rail")
                         + ". If the cables are right, the host numbers its adapters differently.",
-                cluster.stream().flatMap(stray -> Stream.of(stray.seat.port(), stray.seat.adapter())).map(Port::id).toList(),
+                cluster.stream()
+                        .flatMap(stray -> Stream.of(stray.seat.port(), stray.seat.adapter()))
+                        .map(Port::id)
+                        .toList(),
                 expected);
     }
 }

@@ -1,18 +1,19 @@
 package org.ibscope.health.internal.cabling;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.Node;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
+import org.ibscope.fabric.Node;
 
 /** Finds the hosts that have fewer adapters than the hosts that are named and cabled like them. */
 final class ShortHosts {
@@ -41,10 +42,12 @@ final class ShortHosts {
     private ShortHosts(List<Host> family) {
         this.family = family;
         byRails = family.stream().collect(Collectors.groupingBy(Host::rails, LinkedHashMap::new, Collectors.toList()));
-        bySize = family.stream().collect(Collectors.groupingBy(host -> host.seats().size()));
+        bySize = family.stream()
+                .collect(Collectors.groupingBy(host -> host.seats().size()));
         if (bySize.size() > 1) {
             family.forEach(host -> host.leaves()
-                    .forEach(leaf -> byLeaf.computeIfAbsent(leaf, unused -> new ArrayList<>()).add(host)));
+                    .forEach(leaf -> byLeaf.computeIfAbsent(leaf, unused -> new ArrayList<>())
+                            .add(host)));
         }
     }
 
@@ -62,12 +65,15 @@ final class ShortHosts {
         // The nearest in size goes first, so that a host is charged with as little as possible.
         List<List<Host>> patterns = byRails.values().stream()
                 .filter(group -> group.size() > 1)
-                .sorted(Comparator.comparingInt((List<Host> group) -> group.get(0).seats().size())
+                .sorted(Comparator.comparingInt(
+                                (List<Host> group) -> group.get(0).seats().size())
                         .thenComparingInt(group -> -group.size()))
                 .toList();
         return IntStream.range(0, family.size())
                 .boxed()
-                .flatMap(index -> patterns.stream().flatMap(pattern -> judge(index, pattern).stream()).limit(1));
+                .flatMap(index -> patterns.stream()
+                        .flatMap(pattern -> judge(index, pattern).stream())
+                        .limit(1));
     }
 
     private int asManyAs(Host host) {
@@ -86,18 +92,23 @@ final class ShortHosts {
         // An adapter that drops off the PCIe bus renumbers those after it, so on rails the leaves tell more than names.
         List<Host> neighbours = onLeavesOf(host)
                 .filter(other -> other.rails().equals(full.rails()) && new AdapterMatch(host, other, true).isWhole())
-                .filter(other -> isNamedAlike || (hasMost && other.leaves().size() > host.leaves().size()))
+                .filter(other -> isNamedAlike
+                        || (hasMost && other.leaves().size() > host.leaves().size()))
                 .limit(MODELS)
                 .toList();
         List<Host> models = !neighbours.isEmpty() || !isNamedAlike
                 ? neighbours
-                : pattern.stream().limit(MODELS).filter(other -> new AdapterMatch(host, other, false).isWhole()).toList();
+                : pattern.stream()
+                        .limit(MODELS)
+                        .filter(other -> new AdapterMatch(host, other, false).isWhole())
+                        .toList();
         if (models.isEmpty()) {
             return Optional.empty();
         }
         List<Host> twins = requireNonNull(byRails.get(host.rails()));
         long beside = onLeavesOf(host)
-                .filter(other -> other.rails().equals(host.rails()) && other.leaves().equals(host.leaves()))
+                .filter(other ->
+                        other.rails().equals(host.rails()) && other.leaves().equals(host.leaves()))
                 .count();
         int leavesLacking = models.get(0).leaves().size() - host.leaves().size();
         boolean lacksLeaf = neighbours.isEmpty() && beside > 1 && leavesLacking > 0;
@@ -108,9 +119,14 @@ final class ShortHosts {
             isFault = asManyAs(host) < like && !isLargeGroup(twins.size(), like);
         } else {
             // With half the adapters or fewer it may well be another kind of host.
-            isFault = !neighbours.isEmpty() && asManyAs(host) < like && !isLargeGroup(asManyAs(host), like) && !isInRun(index, full);
+            isFault = !neighbours.isEmpty()
+                    && asManyAs(host) < like
+                    && !isLargeGroup(asManyAs(host), like)
+                    && !isInRun(index, full);
         }
-        return isFault ? Optional.of(new ShortHost(host, models, !neighbours.isEmpty(), lacksLeaf, like)) : Optional.empty();
+        return isFault
+                ? Optional.of(new ShortHost(host, models, !neighbours.isEmpty(), lacksLeaf, like))
+                : Optional.empty();
     }
 
     private Stream<Host> onLeavesOf(Host host) {
@@ -124,11 +140,14 @@ final class ShortHosts {
     /** Faults are scattered, while hosts of another kind have consecutive names. */
     private boolean isInRun(int index, Host full) {
         Host host = family.get(index);
-        long run = 1 + IntStream.of(-1, 1)
-                .mapToLong(step -> IntStream.of(index + step, index + 2 * step)
-                        .takeWhile(at -> at >= 0 && at < family.size() && family.get(at).rails().equals(host.rails()))
-                        .count())
-                .sum();
+        long run = 1
+                + IntStream.of(-1, 1)
+                        .mapToLong(step -> IntStream.of(index + step, index + 2 * step)
+                                .takeWhile(at -> at >= 0
+                                        && at < family.size()
+                                        && family.get(at).rails().equals(host.rails()))
+                                .count())
+                        .sum();
         return run >= (full.seats().size() - host.seats().size() > 1 ? 2 : 3);
     }
 }

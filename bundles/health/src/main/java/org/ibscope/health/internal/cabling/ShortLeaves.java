@@ -1,14 +1,14 @@
 package org.ibscope.health.internal.cabling;
 
 import java.util.ArrayList;
-import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.Node;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Node;
 
 /** Finds the leaves of a group that have fewer uplinks than most, and which those are. */
 final class ShortLeaves {
@@ -17,7 +17,8 @@ final class ShortLeaves {
      * @param pod the leaves that share a spine with it, itself included
      * @param isUnlike whether it is cabled by another pattern than the rest
      */
-    record ShortLeaf(Leaves.Leaf leaf, int usual, List<MissingUplink> missing, List<Leaves.Leaf> pod, boolean isUnlike) {}
+    record ShortLeaf(
+            Leaves.Leaf leaf, int usual, List<MissingUplink> missing, List<Leaves.Leaf> pod, boolean isUnlike) {}
 
     private final int usual;
     private final int usualHosts;
@@ -27,14 +28,17 @@ final class ShortLeaves {
 
     private ShortLeaves(List<Leaves.Leaf> group) {
         // A switch without hosts may be no leaf at all, so it has a say only where few have hosts.
-        List<Leaves.Leaf> withHosts = group.stream().filter(leaf -> leaf.hosts() > 0).toList();
+        List<Leaves.Leaf> withHosts =
+                group.stream().filter(leaf -> leaf.hosts() > 0).toList();
         List<Leaves.Leaf> voters = withHosts.size() >= Leaves.PATTERN ? withHosts : group;
         usual = Tally.usual(voters.stream().map(Leaves.Leaf::uplinks));
         usualHosts = Tally.usual(withHosts.stream().map(Leaves.Leaf::hosts));
         counts = group.stream().collect(Collectors.groupingBy(Leaves.Leaf::uplinks, Collectors.counting()));
         full = group.stream().filter(leaf -> leaf.cabled().size() == usual).toList();
-        group.forEach(leaf -> leaf.spines().keySet()
-                .forEach(spine -> below.computeIfAbsent(spine, unused -> new ArrayList<>()).add(leaf)));
+        group.forEach(leaf -> leaf.spines()
+                .keySet()
+                .forEach(spine -> below.computeIfAbsent(spine, unused -> new ArrayList<>())
+                        .add(leaf)));
     }
 
     static List<ShortLeaf> among(List<Leaves.Leaf> group) {
@@ -49,14 +53,22 @@ final class ShortLeaves {
 
     private Optional<ShortLeaf> judge(Leaves.Leaf leaf) {
         Set<Node> spines = leaf.spines().keySet();
-        List<Leaves.Leaf> pod = spines.stream().flatMap(spine -> below.getOrDefault(spine, List.of()).stream()).distinct().toList();
+        List<Leaves.Leaf> pod = spines.stream()
+                .flatMap(spine -> below.getOrDefault(spine, List.of()).stream())
+                .distinct()
+                .toList();
         Optional<Leaves.Leaf> model = pod.stream()
-                .filter(other -> other.cabled().size() == usual && other.spines().keySet().containsAll(spines))
-                .max(Comparator.comparingLong(other -> MissingUplink.inPlace(leaf, other).count()));
-        if (!(leaf.hosts() > 0 ? isFault(leaf) : model.filter(other -> isFaultWithoutHosts(leaf, other)).isPresent())) {
+                .filter(other -> other.cabled().size() == usual
+                        && other.spines().keySet().containsAll(spines))
+                .max(Comparator.comparingLong(
+                        other -> MissingUplink.inPlace(leaf, other).count()));
+        if (!(leaf.hosts() > 0
+                ? isFault(leaf)
+                : model.filter(other -> isFaultWithoutHosts(leaf, other)).isPresent())) {
             return Optional.empty();
         }
-        boolean isUnlike = model.isEmpty() && !full.isEmpty() && full.stream().allMatch(other -> widest(other) < widest(leaf));
+        boolean isUnlike =
+                model.isEmpty() && !full.isEmpty() && full.stream().allMatch(other -> widest(other) < widest(leaf));
         List<MissingUplink> missing = model.map(other -> MissingUplink.byModel(leaf, other))
                 .orElseGet(() -> full.isEmpty() ? List.of() : MissingUplink.byPorts(leaf, full.get(0)));
         return Optional.of(new ShortLeaf(leaf, usual, missing, pod, isUnlike));
@@ -71,7 +83,8 @@ final class ShortLeaves {
     private boolean isFaultWithoutHosts(Leaves.Leaf leaf, Leaves.Leaf model) {
         return leaf.uplinks() * 2 > usual
                 || (!isCommon(leaf)
-                        && MissingUplink.inPlace(leaf, model).count() == leaf.cabled().size()
+                        && MissingUplink.inPlace(leaf, model).count()
+                                == leaf.cabled().size()
                         && leaf.spines().size() < model.spines().size());
     }
 

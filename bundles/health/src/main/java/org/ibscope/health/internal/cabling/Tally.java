@@ -56,7 +56,7 @@ final class Tally {
         return clusters;
     }
 
-/** The item that more than half are equal to. */
+    /** The item that more than half are equal to. */
     static <T> Optional<T> majority(List<T> items) {
         return commonest(items).filter(item -> Collections.frequency(items, item) * 2 > items.size());
     }

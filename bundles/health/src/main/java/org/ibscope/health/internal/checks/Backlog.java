@@ -2,25 +2,25 @@ package org.ibscope.health.internal.checks;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.ibscope.mad.pm.Counter;
-import org.ibscope.health.Counters;
 import java.util.HashSet;
-import org.ibscope.fabric.Link;
-import org.ibscope.mad.LinkRate;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.Node;
-import org.jspecify.annotations.Nullable;
 import java.util.Optional;
-import org.ibscope.fabric.Port;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import java.util.stream.Stream;
+import org.ibscope.health.Counters;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Congestion, traced to where it begins. A port waits because the switch that it sends to has no room, and that switch has
@@ -35,18 +35,23 @@ record Backlog(Pressure root, List<Pressure> tree, @Nullable Link bottleneck) {
 
     static List<Backlog> all(Snapshot snapshot) {
         Counters counters = snapshot.get(Counters.class).orElse(null);
-        List<Pressure> pressed = counters == null ? List.of() : Pressure.all(snapshot.fabric(), counters, Thresholds.of(snapshot));
+        List<Pressure> pressed =
+                counters == null ? List.of() : Pressure.all(snapshot.fabric(), counters, Thresholds.of(snapshot));
         if (counters == null || pressed.isEmpty()) {
             return List.of();
         }
-        Set<Link> degraded = new HashSet<>(new LinkWidthCheck().judge(snapshot.fabric()).faults().keySet());
+        Set<Link> degraded = new HashSet<>(
+                new LinkWidthCheck().judge(snapshot.fabric()).faults().keySet());
         degraded.addAll(new LinkSpeedCheck().judge(snapshot.fabric()).faults().keySet());
-        Map<Node, List<Pressure>> byNode = pressed.stream().collect(Collectors.groupingBy(each -> each.port().node()));
+        Map<Node, List<Pressure>> byNode = pressed.stream()
+                .collect(Collectors.groupingBy(each -> each.port().node()));
         return pressed.stream()
-                .collect(Collectors.groupingBy(each -> root(each, byNode, degraded), LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(
+                        each -> root(each, byNode, degraded), LinkedHashMap::new, Collectors.toList()))
                 .entrySet()
                 .stream()
-                .map(tree -> new Backlog(tree.getKey(), tree.getValue(), bottleneck(tree.getKey().port(), degraded, counters)))
+                .map(tree -> new Backlog(
+                        tree.getKey(), tree.getValue(), bottleneck(tree.getKey().port(), degraded, counters)))
                 .toList();
     }
 
@@ -58,14 +63,17 @@ record Backlog(Pressure root, List<Pressure> tree, @Nullable Link bottleneck) {
             Port peer = at.port().peer();
             Optional<Pressure> next = peer == null || !peer.node().isSwitch() || degraded.contains(Link.of(peer))
                     ? Optional.empty()
-                    : byNode.getOrDefault(peer.node(), List.of()).stream().filter(each -> !each.port().equals(peer)).findFirst();
+                    : byNode.getOrDefault(peer.node(), List.of()).stream()
+                            .filter(each -> !each.port().equals(peer))
+                            .findFirst();
             if (next.isEmpty()) {
                 return at;
             }
             if (trail.contains(next.get())) {
                 return Collections.max(
                         trail.subList(trail.indexOf(next.get()), trail.size()),
-                        Comparator.comparingDouble(Pressure::waits).thenComparing(each -> each.port().id()));
+                        Comparator.comparingDouble(Pressure::waits)
+                                .thenComparing(each -> each.port().id()));
             }
             trail.add(next.get());
         }
@@ -77,17 +85,26 @@ record Backlog(Pressure root, List<Pressure> tree, @Nullable Link bottleneck) {
         Stream<Port> onward = peer == null || !peer.node().isSwitch()
                 ? Stream.empty()
                 : peer.node().ports().stream().filter(port -> isFull(port, counters));
-        return Stream.concat(Stream.of(root), onward).map(Link::of).filter(degraded::contains).findFirst().orElse(null);
+        return Stream.concat(Stream.of(root), onward)
+                .map(Link::of)
+                .filter(degraded::contains)
+                .findFirst()
+                .orElse(null);
     }
 
     private static boolean isFull(Port port, Counters counters) {
         LinkRate rate = port.rate();
-        double sent = counters.change(port.id(), Counter.XMIT_DATA).map(change -> change.perSecond().orElse(0)).orElse(0.0);
+        double sent = counters.change(port.id(), Counter.XMIT_DATA)
+                .map(change -> change.perSecond().orElse(0))
+                .orElse(0.0);
         return rate != null && sent >= FULL * rate.dataBytesPerSecond().orElse(Double.POSITIVE_INFINITY);
     }
 
     Severity severity() {
-        return tree.stream().map(Pressure::severity).max(Comparator.naturalOrder()).orElseThrow();
+        return tree.stream()
+                .map(Pressure::severity)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
     }
 
     /** What follows the word "traffic". */
@@ -96,7 +113,10 @@ record Backlog(Pressure root, List<Pressure> tree, @Nullable Link bottleneck) {
         List<Pressure> behind = tree.stream().filter(each -> !each.equals(root)).toList();
         long discards = behind.stream().mapToLong(Pressure::discards).sum();
         return "backs up at " + root.port() + (peer == null ? "" : ", toward " + peer) + " (" + root.text() + ")"
-                + (behind.isEmpty() ? "" : ", and behind it at " + Text.some(behind.stream().map(Pressure::port).toList()))
+                + (behind.isEmpty()
+                        ? ""
+                        : ", and behind it at "
+                                + Text.some(behind.stream().map(Pressure::port).toList()))
                 + (discards == 0 ? "" : ", which discarded " + Text.count(discards, "packet"));
     }
 }

@@ -1,18 +1,18 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.check.Check;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.mad.pm.Counter;
-import org.ibscope.health.Counters;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.check.Finding;
-import org.ibscope.fabric.Link;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import java.util.stream.Stream;
+import org.ibscope.health.Counters;
+import org.ibscope.mad.pm.Counter;
+import org.osgi.service.component.annotations.Component;
 
 /** Finds where congestion begins, and traffic above a threshold that the user has set. */
 @Component
@@ -58,7 +58,8 @@ public final class CongestionCheck implements Check {
         if (backlog.bottleneck() != null) {
             advice = "The cable " + backlog.bottleneck() + " runs narrow or slow, and causes this. Fix that cable.";
         } else if (peer != null && !peer.node().isSwitch() && !peer.node().isBuiltIn()) {
-            advice = "That host takes packets in more slowly than they come. See what sends to it, and whether its PCIe link is at full speed.";
+            advice =
+                    "That host takes packets in more slowly than they come. See what sends to it, and whether its PCIe link is at full speed.";
         } else {
             advice = "More is sent this way than can pass. ibscope routes shows whether the routes are spread evenly.";
         }
@@ -68,12 +69,17 @@ public final class CongestionCheck implements Check {
         return new Finding(
                 backlog.severity(),
                 "Traffic " + backlog.describe(),
-                advice + (windowed ? "" : " These are totals since the counters were last cleared: --window 10 shows whether it goes on."),
+                advice
+                        + (windowed
+                                ? ""
+                                : " These are totals since the counters were last cleared: --window 10 shows whether it goes on."),
                 List.of(backlog.root().port().id()));
     }
 
     private static Stream<Finding> heavyTraffic(Fabric fabric, Counters counters, Thresholds thresholds) {
-        List<Counter> limited = Stream.of(Counter.values()).filter(counter -> counter.isTraffic() && thresholds.isSet(counter)).toList();
+        List<Counter> limited = Stream.of(Counter.values())
+                .filter(counter -> counter.isTraffic() && thresholds.isSet(counter))
+                .toList();
         return limited.isEmpty()
                 ? Stream.empty()
                 : fabric.nodes().stream().flatMap(node -> node.ports().stream()).flatMap(port -> {

@@ -1,40 +1,41 @@
 package org.ibscope.health.internal.checks;
 
 import java.util.ArrayList;
-import org.ibscope.fabric.check.Check;
-import java.util.stream.Collectors;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.mad.pm.Counter;
-import org.ibscope.pma.CounterValues;
-import org.ibscope.health.Counters;
 import java.util.EnumMap;
-import org.ibscope.fabric.check.Finding;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.Counters;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.pma.CounterValues;
 import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
 
 /** Finds ports that drop packets for other reasons than a bad cable or congestion. Totals are routine, so it judges growth. */
 @Component
 public final class DroppedPacketsCheck implements Check {
     static final String ID = "dropped-packets";
 
-    private static final Map<Counter, String> ADVICE = new EnumMap<>(Map.of(
-            Counter.RCV_CONSTRAINT_ERRORS,
-            "The sender uses a partition that this port does not allow. Compare the P_Keys at both ends (smpquery pkeys) with partitions.conf, and with what the job uses.",
-            Counter.XMIT_CONSTRAINT_ERRORS,
-            "Packets are sent to the device on this port in a partition that it is not in. Add it to that partition in partitions.conf, or stop the sender.",
-            Counter.RCV_RELAY_ERRORS,
-            "The switch has no route or no virtual lane for packets that come in here. Run ibscope check --routes, and look for a host that still sends to an old LID. Some switches also count multicast here.",
-            Counter.VL15_DROPPED,
-            "Management packets come faster than the device can take them. Look for a second subnet manager, or a tool that sends too many at once, and lower OpenSM's max_wire_smps.",
-            Counter.QP1_DROPPED,
-            "Queries come faster than the device can take them. Look for a monitor that polls too often, or for many hosts that connect at once.",
-            Counter.RCV_REMOTE_ERRORS,
-            "These packets were damaged on an earlier cable, not on this one. Look for findings of error-counters toward the sender."));
+    private static final Map<Counter, String> ADVICE = new EnumMap<>(
+            Map.of(
+                    Counter.RCV_CONSTRAINT_ERRORS,
+                    "The sender uses a partition that this port does not allow. Compare the P_Keys at both ends (smpquery pkeys) with partitions.conf, and with what the job uses.",
+                    Counter.XMIT_CONSTRAINT_ERRORS,
+                    "Packets are sent to the device on this port in a partition that it is not in. Add it to that partition in partitions.conf, or stop the sender.",
+                    Counter.RCV_RELAY_ERRORS,
+                    "The switch has no route or no virtual lane for packets that come in here. Run ibscope check --routes, and look for a host that still sends to an old LID. Some switches also count multicast here.",
+                    Counter.VL15_DROPPED,
+                    "Management packets come faster than the device can take them. Look for a second subnet manager, or a tool that sends too many at once, and lower OpenSM's max_wire_smps.",
+                    Counter.QP1_DROPPED,
+                    "Queries come faster than the device can take them. Look for a monitor that polls too often, or for many hosts that connect at once.",
+                    Counter.RCV_REMOTE_ERRORS,
+                    "These packets were damaged on an earlier cable, not on this one. Look for findings of error-counters toward the sender."));
 
     @Override
     public String id() {
@@ -60,14 +61,20 @@ public final class DroppedPacketsCheck implements Check {
                 .toList();
         List<Finding> findings = new ArrayList<>();
         Map<Counter, List<Port>> stuck = new EnumMap<>(Counter.class);
-        for (Port port : snapshot.fabric().nodes().stream().flatMap(node -> node.ports().stream()).toList()) {
+        for (Port port : snapshot.fabric().nodes().stream()
+                .flatMap(node -> node.ports().stream())
+                .toList()) {
             CounterValues values = counters.latest().get(port.id());
             Map<Counter, String> drops = new EnumMap<>(Counter.class);
             for (Counter counter : judged) {
                 if (values != null && values.get(counter).orElse(0) != 0) {
                     thresholds.excess(port.id(), counter, counters).ifPresent(text -> drops.put(counter, text));
-                    if (counters.hasWindow() && values.isSaturated(counter) && !drops.containsKey(counter) && thresholds.exceeds(counter, -1, 0)) {
-                        stuck.computeIfAbsent(counter, unused -> new ArrayList<>()).add(port);
+                    if (counters.hasWindow()
+                            && values.isSaturated(counter)
+                            && !drops.containsKey(counter)
+                            && thresholds.exceeds(counter, -1, 0)) {
+                        stuck.computeIfAbsent(counter, unused -> new ArrayList<>())
+                                .add(port);
                     }
                 }
             }
@@ -90,7 +97,8 @@ public final class DroppedPacketsCheck implements Check {
                         || counters.growth(port.id(), counter).orElseThrow().gain() != 1);
         return new Finding(
                 matters ? Severity.WARNING : Severity.INFO,
-                port + " drops packets: " + String.join(", ", drops.values()) + (port.peer() == null ? "" : ". Its cable leads to " + port.peer()),
+                port + " drops packets: " + String.join(", ", drops.values())
+                        + (port.peer() == null ? "" : ". Its cable leads to " + port.peer()),
                 drops.keySet().stream().map(ADVICE::get).collect(Collectors.joining(" ")),
                 List.of(port.id()));
     }

@@ -1,13 +1,11 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.Planes;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
-import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
@@ -26,7 +24,8 @@ public final class DuplicateNameCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        return Planes.of(snapshot.fabric()).merged().nodes().stream().filter(node -> !node.isBuiltIn())
+        return Planes.of(snapshot.fabric()).merged().nodes().stream()
+                .filter(node -> !node.isBuiltIn())
                 .collect(Collectors.groupingBy(Node::name, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()

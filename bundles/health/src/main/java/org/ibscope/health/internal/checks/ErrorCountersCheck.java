@@ -88,7 +88,9 @@ public final class ErrorCountersCheck implements Check {
     }
 
     private static String repair(List<Excess> excesses) {
-        if (Stream.of(excesses.get(0).port()).map(Link::of).anyMatch(link -> link != null && link.b().node().isBuiltIn())) {
+        if (Stream.of(excesses.get(0).port())
+                .map(Link::of)
+                .anyMatch(link -> link != null && link.b().node().isBuiltIn())) {
             return "This link is inside the switch, so there is no cable to replace. If errors go on, restart the switch and tell its vendor.";
         }
         if (excesses.stream().allMatch(excess -> excess.counter() == Counter.LINK_DOWNED)) {

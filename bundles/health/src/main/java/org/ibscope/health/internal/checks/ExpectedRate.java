@@ -1,10 +1,10 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.util.InputException;
-import org.ibscope.mad.LinkSpeed;
-import org.ibscope.mad.LinkWidth;
 import java.util.List;
 import java.util.stream.Stream;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.LinkWidth;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 
 /** The values of --expect-speed and --expect-width. */
@@ -16,19 +16,24 @@ public final class ExpectedRate {
     /** By name, or as ibdiagnet's --ls has it, by the gigabits a second of one lane. */
     public static LinkSpeed speed(String text) {
         return Stream.of(LinkSpeed.values())
-                .filter(speed -> speed.name().equalsIgnoreCase(text) || String.valueOf(speed.gbps()).replaceFirst("\\.0$", "").equals(text))
+                .filter(speed -> speed.name().equalsIgnoreCase(text)
+                        || String.valueOf(speed.gbps())
+                                .replaceFirst("\\.0$", "")
+                                .equals(text))
                 .findFirst()
                 .orElseThrow(() -> refusal(SPEED, text, LinkSpeed.values()));
     }
 
     public static LinkWidth width(String text) {
         return Stream.of(LinkWidth.values())
-                .filter(width -> width.toString().equalsIgnoreCase(text) || String.valueOf(width.lanes()).equals(text))
+                .filter(width -> width.toString().equalsIgnoreCase(text)
+                        || String.valueOf(width.lanes()).equals(text))
                 .findFirst()
                 .orElseThrow(() -> refusal(WIDTH, text, LinkWidth.values()));
     }
 
     private static InputException refusal(String option, String text, Object[] choices) {
-        return new InputException("--" + option + " takes one of " + Text.all(List.of(choices)) + ", not " + Text.quote(text));
+        return new InputException(
+                "--" + option + " takes one of " + Text.all(List.of(choices)) + ", not " + Text.quote(text));
     }
 }

@@ -1,18 +1,17 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.mad.NodeType;
-import org.ibscope.fabric.Planes;
-
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.NodeType;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
@@ -41,10 +40,15 @@ public final class InvalidLidCheck implements Check {
                 // A switch's router has no LID until it is put to use.
                 .filter(node -> !(node.isBuiltIn() && node.type() == NodeType.ROUTER))
                 .flatMap(node -> node.endPorts().stream())
-                .filter(port -> port.node().isSwitch() || planes.whole(port.id()).equals(port.id()))
+                .filter(port ->
+                        port.node().isSwitch() || planes.whole(port.id()).equals(port.id()))
                 .filter(port -> !port.lid().isUnicast() && needsLid(port, snapshot.fabric()))
                 .collect(Collectors.groupingBy(
-                        port -> port.node().isSwitch() ? "switch" : port.node().isBuiltIn() ? "aggregation node" : "host port", TreeMap::new, Collectors.toList()))
+                        port -> port.node().isSwitch()
+                                ? "switch"
+                                : port.node().isBuiltIn() ? "aggregation node" : "host port",
+                        TreeMap::new,
+                        Collectors.toList()))
                 .entrySet()
                 .stream()
                 .map(kind -> finding(kind.getKey(), kind.getValue()))

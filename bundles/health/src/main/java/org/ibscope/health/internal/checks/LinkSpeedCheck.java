@@ -1,12 +1,11 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.Link;
 import java.util.Optional;
-import org.ibscope.fabric.Planes;
-import org.ibscope.fabric.check.Snapshot;
-
 import java.util.Set;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
 import org.ibscope.mad.LinkSpeed;
@@ -58,7 +57,7 @@ public final class LinkSpeedCheck extends RateCheck<LinkSpeed> {
         return true;
     }
 
-@Override
+    @Override
     boolean isBuiltSo(Link cable, LinkSpeed speed, Planes planes) {
         return false;
     }

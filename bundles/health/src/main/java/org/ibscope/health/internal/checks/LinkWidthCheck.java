@@ -1,22 +1,22 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.shape.Cages;
-import org.ibscope.fabric.check.Finding;
-import org.ibscope.fabric.Link;
-import org.ibscope.mad.LinkSpeed;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.check.Snapshot;
-import java.util.stream.Stream;
-import static java.util.Objects.requireNonNull;
-
-import java.util.Set;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.Cages;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
+import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.LinkWidth;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
@@ -66,7 +66,7 @@ public final class LinkWidthCheck extends RateCheck<LinkWidth> {
         return false;
     }
 
-@Override
+    @Override
     boolean isBuiltSo(Link cable, LinkWidth width, Planes planes) {
         LinkRate rate = requireNonNull(cable.rate());
         return (width == LinkWidth.X1 && rate.speed() == LinkSpeed.XDR)
@@ -80,7 +80,9 @@ public final class LinkWidthCheck extends RateCheck<LinkWidth> {
         if (number.isEmpty()) {
             return false;
         }
-        Link other = Optional.ofNullable(port.node().port(number.getAsInt())).map(Link::of).orElse(null);
+        Link other = Optional.ofNullable(port.node().port(number.getAsInt()))
+                .map(Link::of)
+                .orElse(null);
         LinkRate rate = other == null ? null : other.rate();
         return other == null ? number.getAsInt() < port.number() : rate != null && rate.width() != LinkWidth.X4;
     }
@@ -92,10 +94,16 @@ public final class LinkWidthCheck extends RateCheck<LinkWidth> {
 
     /** Null for three planes, which are a finding already. */
     @Override
-    @Nullable LinkWidth ofWholeCable(Link link, Planes planes) {
+    @Nullable
+    LinkWidth ofWholeCable(Link link, Planes planes) {
         LinkWidth width = super.ofWholeCable(link, planes);
-        int lanes = width == null ? 0 : width.lanes() * LostPlanes.working(link.a().id(), planes).size();
-        return Stream.of(LinkWidth.values()).filter(each -> each.lanes() == lanes).findAny().orElse(null);
+        int lanes = width == null
+                ? 0
+                : width.lanes() * LostPlanes.working(link.a().id(), planes).size();
+        return Stream.of(LinkWidth.values())
+                .filter(each -> each.lanes() == lanes)
+                .findAny()
+                .orElse(null);
     }
 
     @Override

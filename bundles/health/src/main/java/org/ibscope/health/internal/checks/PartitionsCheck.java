@@ -1,7 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.Planes;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -11,6 +9,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
@@ -52,7 +51,12 @@ public final class PartitionsCheck implements Check {
         if (!outside.isEmpty()) {
             findings.add(new Finding(
                     Severity.WARNING,
-                    Text.some(outside.stream().map(host -> Planes.of(snapshot.fabric()).whole(host.id())).distinct().map(snapshot.fabric()::name).toList()) + ": not in the default partition 0x7fff",
+                    Text.some(outside.stream()
+                                    .map(host -> Planes.of(snapshot.fabric()).whole(host.id()))
+                                    .distinct()
+                                    .map(snapshot.fabric()::name)
+                                    .toList())
+                            + ": not in the default partition 0x7fff",
                     "Without it a host cannot reach the subnet administrator, and so cannot look up a path. Add it to partitions.conf, as a limited member if it is to stay apart.",
                     outside.stream().map(Port::id).toList()));
         }

@@ -1,22 +1,21 @@
 package org.ibscope.health.internal.checks;
 
-import java.util.HashMap;
-import org.ibscope.fabric.shape.HostKinds;
-import org.ibscope.fabric.HostName;
-import java.util.Optional;
-
 import java.util.Collection;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.stream.Collectors;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.shape.HostKinds;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.smp.NodeInfo;
@@ -29,7 +28,7 @@ final class Peers<V extends Comparable<V>> {
 
     private final Map<Link, V> values = new LinkedHashMap<>();
     private final TreeMap<V, Integer> counts = new TreeMap<>();
-private final Map<List<String>, Peers<V>> byKind = new HashMap<>();
+    private final Map<List<String>, Peers<V>> byKind = new HashMap<>();
 
     private record Model(NodeType type, long vendor, long device) {
         static Model of(Port port) {
@@ -41,13 +40,16 @@ private final Map<List<String>, Peers<V>> byKind = new HashMap<>();
     }
 
     /** Groups cables by the two models of device that they join. Those whose value is not known are left out. */
-    static <V extends Comparable<V>> Collection<Peers<V>> of(List<Link> links, Function<LinkRate, @Nullable V> valueOf) {
+    static <V extends Comparable<V>> Collection<Peers<V>> of(
+            List<Link> links, Function<LinkRate, @Nullable V> valueOf) {
         Map<Set<Model>, Peers<V>> groups = new LinkedHashMap<>();
         for (Link link : links) {
             LinkRate rate = link.rate();
             V value = rate == null ? null : valueOf.apply(rate);
             if (value != null) {
-                groups.computeIfAbsent(link.ends().stream().map(Model::of).collect(Collectors.toSet()), unused -> new Peers<>())
+                groups.computeIfAbsent(
+                                link.ends().stream().map(Model::of).collect(Collectors.toSet()),
+                                unused -> new Peers<>())
                         .add(link, value);
             }
         }
@@ -62,7 +64,8 @@ private final Map<List<String>, Peers<V>> byKind = new HashMap<>();
     /** Those of the group that lead to the same adapter of hosts that are named like a cable's. Empty if it names no host. */
     Optional<Peers<V>> ofLikeHosts(Link cable) {
         if (byKind.isEmpty()) {
-            values.forEach((each, value) -> byKind.computeIfAbsent(kind(each), unused -> new Peers<>()).add(each, value));
+            values.forEach((each, value) ->
+                    byKind.computeIfAbsent(kind(each), unused -> new Peers<>()).add(each, value));
         }
         return Optional.of(kind(cable)).filter(kind -> !kind.isEmpty()).map(byKind::get);
     }

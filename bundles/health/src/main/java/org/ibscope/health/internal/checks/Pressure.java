@@ -1,18 +1,19 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.pma.Change;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
-import org.ibscope.mad.pm.Counter;
-import org.ibscope.health.Counters;
-import org.ibscope.fabric.Fabric;
 import java.util.List;
 import java.util.Optional;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.check.Severity;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.health.Counters;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.pma.Change;
 import org.ibscope.util.Text;
-import static java.util.Objects.requireNonNull;
 
 /** What one port has suffered from congestion. {@code waits} is a rate within a window, and else a total. */
 record Pressure(Port port, double waits, long discards, Severity severity, String text) {
@@ -25,14 +26,20 @@ record Pressure(Port port, double waits, long discards, Severity severity, Strin
                 .flatMap(node -> node.ports().stream())
                 // A port that is not Active discards all that is sent to it.
                 .filter(port -> port.info() == null || port.isActive())
-                .flatMap(port -> (counters.hasWindow() ? byRate(port, counters, thresholds) : byTotal(port, counters, thresholds)).stream())
-                .sorted(Comparator.comparingDouble(Pressure::waits).thenComparingLong(Pressure::discards).reversed())
+                .flatMap(port -> (counters.hasWindow()
+                                ? byRate(port, counters, thresholds)
+                                : byTotal(port, counters, thresholds))
+                        .stream())
+                .sorted(Comparator.comparingDouble(Pressure::waits)
+                        .thenComparingLong(Pressure::discards)
+                        .reversed())
                 .toList();
     }
 
     private static Optional<Pressure> byRate(Port port, Counters counters, Thresholds thresholds) {
         // A count that the user has set takes the place of the default rate.
-        double limit = thresholds.rate(Counter.XMIT_WAIT, thresholds.limitsTotal(Counter.XMIT_WAIT) ? 0 : TICKS_PER_SECOND);
+        double limit =
+                thresholds.rate(Counter.XMIT_WAIT, thresholds.limitsTotal(Counter.XMIT_WAIT) ? 0 : TICKS_PER_SECOND);
         double waits = counters.change(port.id(), Counter.XMIT_WAIT)
                 .filter(change -> thresholds.exceeds(Counter.XMIT_WAIT, change.gain(), 0))
                 .map(change -> change.perSecond().orElse(0))
@@ -88,5 +95,4 @@ record Pressure(Port port, double waits, long discards, Severity severity, Strin
         }
         return Optional.of(new Pressure(port, waits, discards, severity, text.toString()));
     }
-
 }

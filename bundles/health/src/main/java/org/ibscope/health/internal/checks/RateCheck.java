@@ -1,22 +1,17 @@
 package org.ibscope.health.internal.checks;
 
-import java.util.Collections;
-import org.ibscope.fabric.Fabric;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
-import java.util.Locale;
-import org.ibscope.fabric.Planes;
-import org.ibscope.fabric.PortId;
-
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
@@ -75,14 +70,18 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         List<Backlog> backlogs = verdicts.faults.isEmpty() ? List.of() : Backlog.all(snapshot);
         verdicts.faults.forEach((cable, finding) -> findings.add(withEffect(finding, cable, backlogs)));
         findings.addAll(others(snapshot));
-        expected(snapshot).ifPresent(wanted -> findings.addAll(BelowExpected.findings(this, wanted, snapshot.fabric(), verdicts.faults.keySet())));
+        expected(snapshot)
+                .ifPresent(wanted -> findings.addAll(
+                        BelowExpected.findings(this, wanted, snapshot.fabric(), verdicts.faults.keySet())));
         verdicts.heldBackAlike.forEach((value, cables) -> {
             if (expected(snapshot).isEmpty()) {
                 findings.add(Finding.on(
                         cables.get(0),
                         Severity.INFO,
-                        "this and " + Text.count(cables.size() - 1, "cable") + " like it run at " + value + ", though their ends have more enabled",
-                        "So many alike are probably by design. If they should do better, give --expect-" + noun() + "."));
+                        "this and " + Text.count(cables.size() - 1, "cable") + " like it run at " + value
+                                + ", though their ends have more enabled",
+                        "So many alike are probably by design. If they should do better, give --expect-" + noun()
+                                + "."));
             }
         });
         return findings;
@@ -107,14 +106,25 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
     private void judge(Link cable, V value, @Nullable V enabled, Peers<V> peers, Verdicts<V> verdicts) {
         // Hosts that are named alike say more about what is meant than the model of their adapters does.
         Optional<Peers<V>> like = peers.ofLikeHosts(cable);
-        Optional<Peers<V>> outdoing = like.filter(hosts -> hosts.outdo(value) && !hosts.areAlikeOnItsSwitch(cable, value));
+        Optional<Peers<V>> outdoing =
+                like.filter(hosts -> hosts.outdo(value) && !hosts.areAlikeOnItsSwitch(cable, value));
         boolean isDesign = !isNeverMeant(value)
                 && outdoing.isEmpty()
-                && (peers.share(value) || like.filter(hosts -> hosts.allReach(value) || hosts.share(value)).isPresent());
+                && (peers.share(value)
+                        || like.filter(hosts -> hosts.allReach(value) || hosts.share(value))
+                                .isPresent());
         if (enabled != null && isDesign) {
-            verdicts.heldBackAlike.computeIfAbsent(value, unused -> new ArrayList<>()).add(cable);
+            verdicts.heldBackAlike
+                    .computeIfAbsent(value, unused -> new ArrayList<>())
+                    .add(cable);
         } else if (enabled != null) {
-            verdicts.faults.put(cable, Finding.on(cable, Severity.WARNING, "runs at " + value + ", but both ends have " + enabled + " enabled", repair()));
+            verdicts.faults.put(
+                    cable,
+                    Finding.on(
+                            cable,
+                            Severity.WARNING,
+                            "runs at " + value + ", but both ends have " + enabled + " enabled",
+                            repair()));
         } else if (!isDesign) {
             againstPeers(cable, value, peers, "between such devices")
                     .or(() -> outdoing.flatMap(hosts -> againstPeers(cable, value, hosts, "of like hosts")))
@@ -131,12 +141,17 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         return backlogs.stream()
                 .filter(backlog -> cable.equals(backlog.bottleneck()))
                 .findFirst()
-                .map(backlog -> new Finding(finding.severity(), finding.message() + ". As a result, traffic " + backlog.describe(), finding.advice(), finding.ports()))
+                .map(backlog -> new Finding(
+                        finding.severity(),
+                        finding.message() + ". As a result, traffic " + backlog.describe(),
+                        finding.advice(),
+                        finding.ports()))
                 .orElse(finding);
     }
 
     /** What a whole cable runs at, which for one with planes need not be what each plane does. */
-    @Nullable V ofWholeCable(Link link, Planes planes) {
+    @Nullable
+    V ofWholeCable(Link link, Planes planes) {
         LinkRate rate = link.rate();
         return rate == null ? null : active(rate);
     }
@@ -151,7 +166,8 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         return Optional.of(Finding.on(
                 cable,
                 Severity.WARNING,
-                "runs at " + value + ", below " + peers.betterThan(value) + " of the " + peers.others() + " other cables " + which,
+                "runs at " + value + ", below " + peers.betterThan(value) + " of the " + peers.others()
+                        + " other cables " + which,
                 advice(cable, value)));
     }
 
@@ -164,7 +180,8 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         List<Port> unwilling = cappedAt(cable, value, this::enabled);
         return unwilling.isEmpty()
                 ? repair()
-                : "No higher " + noun() + " is enabled at " + names(unwilling) + ". Unless that is intended, enable it there (ibportstate) and reset the port.";
+                : "No higher " + noun() + " is enabled at " + names(unwilling)
+                        + ". Unless that is intended, enable it there (ibportstate) and reset the port.";
     }
 
     private @Nullable V bestEnabled(Link cable) {

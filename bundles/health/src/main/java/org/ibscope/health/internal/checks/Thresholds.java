@@ -1,9 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.health.Counters;
-import java.util.Optional;
-import org.ibscope.fabric.PortId;
-
 import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
@@ -12,10 +8,13 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.Counters;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -84,7 +83,7 @@ public final class Thresholds {
         return rates.getOrDefault(counter, byDefault);
     }
 
-/** Whether the user has given a count or a rate for a counter. */
+    /** Whether the user has given a count or a rate for a counter. */
     boolean isSet(Counter counter) {
         return counts.containsKey(counter) || rates.containsKey(counter);
     }
@@ -110,11 +109,18 @@ public final class Thresholds {
         if (!counters.hasWindow()) {
             boolean isStuck = requireNonNull(counters.latest().get(port)).isSaturated(counter);
             return limitsTotal(counter) && exceeds(counter, isStuck ? -1 : total, 0)
-                    ? Optional.of(counter + " " + Long.toUnsignedString(total) + (isStuck ? " (stuck at its maximum)" : ""))
+                    ? Optional.of(
+                            counter + " " + Long.toUnsignedString(total) + (isStuck ? " (stuck at its maximum)" : ""))
                     : Optional.empty();
         }
         return counters.growth(port, counter)
-                .filter(growth -> exceeds(counter, growth.gain(), 0) && growth.gain() * 1e9 / Math.max(1, growth.elapsed().toNanos()) > rate(counter, 0))
-                .map(growth -> String.format(Locale.ROOT, "%s +%s in %.1f s", counter, Long.toUnsignedString(growth.gain()), growth.elapsed().toMillis() / 1e3));
+                .filter(growth -> exceeds(counter, growth.gain(), 0)
+                        && growth.gain() * 1e9 / Math.max(1, growth.elapsed().toNanos()) > rate(counter, 0))
+                .map(growth -> String.format(
+                        Locale.ROOT,
+                        "%s +%s in %.1f s",
+                        counter,
+                        Long.toUnsignedString(growth.gain()),
+                        growth.elapsed().toMillis() / 1e3));
     }
 }

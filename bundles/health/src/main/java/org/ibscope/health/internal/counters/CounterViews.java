@@ -1,7 +1,5 @@
 package org.ibscope.health.internal.counters;
 
-import org.ibscope.fabric.Saved;
-
 import java.io.PrintWriter;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
@@ -15,8 +13,8 @@ import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.Saved;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.Json;
@@ -182,7 +180,7 @@ final class CounterViews {
                 .put("width", rate == null ? null : rate.widthText())
                 .put("speed", rate == null ? null : rate.speedText())
                 .put("planes", row.planes())
-.put("counters", row.now() == null ? null : totals)
+                .put("counters", row.now() == null ? null : totals)
                 .put("saturated", names(row::isSaturated));
         return row.rates()
                 ? json.put("rates", row.now() == null || row.before() == null ? null : rates)

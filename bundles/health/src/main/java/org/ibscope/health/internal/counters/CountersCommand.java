@@ -1,7 +1,5 @@
 package org.ibscope.health.internal.counters;
 
-import org.ibscope.fabric.Planes;
-
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -19,6 +17,7 @@ import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Planes;
 import org.ibscope.health.CommandContext;
 import org.ibscope.health.CounterReader;
 import org.ibscope.mad.MadService;
@@ -161,8 +160,6 @@ public final class CountersCommand extends FabricCommand {
                 .thenComparing(byName);
     }
 
-    
-
     private void show(Invocation call, Fabric fabric, List<PortRow> rows, List<Gap> gaps, Duration interval) {
         Instant time = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         if (json()) {
@@ -176,7 +173,12 @@ public final class CountersCommand extends FabricCommand {
         } else if (csv) {
             CounterViews.csv(rows, time, call.out());
         } else {
-            call.out().print(watch ? time.truncatedTo(ChronoUnit.SECONDS) + "  " + Planes.of(fabric).merged().census() + "\n" : "");
+            call.out()
+                    .print(
+                            watch
+                                    ? time.truncatedTo(ChronoUnit.SECONDS) + "  "
+                                            + Planes.of(fabric).merged().census() + "\n"
+                                    : "");
             CounterViews.table(rows, !interval.isZero(), call.out());
         }
         call.out().flush();

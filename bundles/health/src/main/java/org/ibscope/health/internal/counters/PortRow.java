@@ -1,28 +1,27 @@
 package org.ibscope.health.internal.counters;
 
-import java.util.Collections;
-import org.ibscope.health.CounterReader;
-import java.util.EnumMap;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.LinkWidth;
-import java.util.List;
-import java.util.Map;
-import org.ibscope.fabric.Planes;
-import org.ibscope.fabric.PortId;
-import java.util.stream.Stream;
-
 import java.math.BigInteger;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.health.CounterReader;
 import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkWidth;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.Change;
 import org.ibscope.pma.CounterValues;
@@ -34,7 +33,7 @@ import org.jspecify.annotations.Nullable;
  * @param now null if they could not be read
  * @param before the reading an interval earlier, if there is one
  * @param rates whether rates are wanted in place of totals
-  * @param planes how many planes of an XDR port it sums up; 1 for any other port
+ * @param planes how many planes of an XDR port it sums up; 1 for any other port
  */
 record PortRow(
         Port port, @Nullable CounterValues now, @Nullable CounterValues before, boolean rates, int planes) {
@@ -64,16 +63,27 @@ record PortRow(
     /** A row for each port that has a link. The planes of an XDR port are one row. */
     static Stream<PortRow> all(Fabric fabric, CounterReader.Reading now, CounterReader.Reading before, boolean rates) {
         Planes planes = Planes.of(fabric);
-        return fabric.nodes().stream().flatMap(node -> node.ports().stream()).filter(PortRow::isLinked).flatMap(port -> {
-            Link link = Link.of(port);
-            if (planes.number(port) == 0 || (link != null && planes.isInternal(link))) {
-                return Stream.of(new PortRow(port, now.values().get(port.id()), before.values().get(port.id()), rates, 1));
-            }
-            List<PortId> parts = planes.planes(port.id()).stream().filter(PortRow::isLinked).map(Port::id).toList();
-            return Stream.ofNullable(planes.merged().port(planes.whole(port.id())))
-                    .filter(whole -> parts.get(0).equals(port.id()))
-                    .map(whole -> new PortRow(whole, sum(parts, now), sum(parts, before), rates, parts.size()));
-        });
+        return fabric.nodes().stream()
+                .flatMap(node -> node.ports().stream())
+                .filter(PortRow::isLinked)
+                .flatMap(port -> {
+                    Link link = Link.of(port);
+                    if (planes.number(port) == 0 || (link != null && planes.isInternal(link))) {
+                        return Stream.of(new PortRow(
+                                port,
+                                now.values().get(port.id()),
+                                before.values().get(port.id()),
+                                rates,
+                                1));
+                    }
+                    List<PortId> parts = planes.planes(port.id()).stream()
+                            .filter(PortRow::isLinked)
+                            .map(Port::id)
+                            .toList();
+                    return Stream.ofNullable(planes.merged().port(planes.whole(port.id())))
+                            .filter(whole -> parts.get(0).equals(port.id()))
+                            .map(whole -> new PortRow(whole, sum(parts, now), sum(parts, before), rates, parts.size()));
+                });
     }
 
     private static boolean isLinked(Port port) {
@@ -82,9 +92,14 @@ record PortRow(
 
     /** Null if a gap names one of the planes, since the sum of the others would pass for the port's. */
     private static @Nullable CounterValues sum(List<PortId> planes, CounterReader.Reading reading) {
-        
-        List<CounterValues> read = planes.stream().map(reading.values()::get).filter(Objects::nonNull).toList();
-        if (read.isEmpty() || (read.size() < planes.size() && reading.gaps().stream().anyMatch(gap -> !Collections.disjoint(gap.ports(), planes)))) {
+
+        List<CounterValues> read = planes.stream()
+                .map(reading.values()::get)
+                .filter(Objects::nonNull)
+                .toList();
+        if (read.isEmpty()
+                || (read.size() < planes.size()
+                        && reading.gaps().stream().anyMatch(gap -> !Collections.disjoint(gap.ports(), planes)))) {
             return null;
         }
         Map<Counter, Long> totals = new EnumMap<>(Counter.class);

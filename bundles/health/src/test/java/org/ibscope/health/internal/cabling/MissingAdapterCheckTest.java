@@ -1,16 +1,17 @@
 package org.ibscope.health.internal.cabling;
 
-import org.ibscope.fabric.Fabric;
-import net.jqwik.api.ForAll;
-import net.jqwik.api.constraints.IntRange;
-import java.util.stream.IntStream;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.util.stream.IntStream;
+import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.constraints.IntRange;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Snapshot;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
-import static org.assertj.core.api.Assertions.assertThat;
 
 class MissingAdapterCheckTest {
     private static List<String> judge(Wiring wiring) {
@@ -26,28 +27,41 @@ class MissingAdapterCheckTest {
         int rail = pick / 24 % rails;
         Wiring wiring = Wiring.rails(units, rails);
         assertThat(judge(wiring)).isEmpty();
-        assertThat(judge(wiring.pull("gpu" + host + " mlx5_" + rail, 1))).singleElement().asString()
-            .startsWith("gpu%d lacks mlx5_%d, which belongs on leaf%d port %d.".formatted(host, rail, host / 8 * rails + rail, host % 8 + 1));
+        assertThat(judge(wiring.pull("gpu" + host + " mlx5_" + rail, 1)))
+                .singleElement()
+                .asString()
+                .startsWith("gpu%d lacks mlx5_%d, which belongs on leaf%d port %d."
+                        .formatted(host, rail, host / 8 * rails + rail, host % 8 + 1));
     }
 
     @Test
     void theJsonHasThePortAndWhatBelongsInIt() {
         Fabric fabric = Wiring.rails(1, 4).pull("gpu2 mlx5_1", 1).build();
-        assertThat(new MissingAdapterCheck().run(Snapshot.of(fabric)).get(0).json("missing-adapter", fabric).line())
-            .contains("\"port\":3,\"description\":\"leaf1\",\"expected\":{\"guid\":null,\"port\":null,\"description\":\"gpu2 mlx5_1\"}");
+        assertThat(new MissingAdapterCheck()
+                        .run(Snapshot.of(fabric))
+                        .get(0)
+                        .json("missing-adapter", fabric)
+                        .line())
+                .contains(
+                        "\"port\":3,\"description\":\"leaf1\",\"expected\":{\"guid\":null,\"port\":null,\"description\":\"gpu2 mlx5_1\"}");
     }
 
     @ParameterizedTest
     @ValueSource(ints = {2, 4, 8})
     void hostsThatAllLackOneRailAreOneFinding(int rails) {
-        assertThat(judge(Wiring.rails(3, rails).remove("leaf" + (rails + 1)))).singleElement().asString()
-            .startsWith("A leaf is absent: 8 hosts all lack mlx5_1. They are gpu[8-15]");
+        assertThat(judge(Wiring.rails(3, rails).remove("leaf" + (rails + 1))))
+                .singleElement()
+                .asString()
+                .startsWith("A leaf is absent: 8 hosts all lack mlx5_1. They are gpu[8-15]");
     }
 
     @Test
     void aHostThatLacksAnotherBesidesIsAFindingOfItsOwn() {
-        assertThat(judge(Wiring.rails(3, 4).remove("leaf5").pull("gpu9 mlx5_3", 1))).hasSize(2).last().asString()
-            .startsWith("gpu9 lacks mlx5_3, which belongs on leaf7 port 2");
+        assertThat(judge(Wiring.rails(3, 4).remove("leaf5").pull("gpu9 mlx5_3", 1)))
+                .hasSize(2)
+                .last()
+                .asString()
+                .startsWith("gpu9 lacks mlx5_3, which belongs on leaf7 port 2");
     }
 
     @Test
@@ -69,20 +83,33 @@ class MissingAdapterCheckTest {
 
     @Test
     void aHostOfAnotherNameIsNotCompared() {
-        assertThat(judge(Wiring.rails(1, 4).cable("leaf0", 20, "login1 mlx5_0", 1))).isEmpty();
+        assertThat(judge(Wiring.rails(1, 4).cable("leaf0", 20, "login1 mlx5_0", 1)))
+                .isEmpty();
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {"MT4129 ConnectX7 Mellanox Technologies", "ubuntu mlx5_1", "GPU2.example.org mlx5_1", "gpu2 HCA-2"})
+    @ValueSource(
+            strings = {
+                "MT4129 ConnectX7 Mellanox Technologies",
+                "ubuntu mlx5_1",
+                "GPU2.example.org mlx5_1",
+                "gpu2 HCA-2"
+            })
     void anAdapterThatIsThereUnderAnotherNameIsNotMissing(String description) {
-        assertThat(judge(Wiring.rails(1, 4).replace("gpu2 mlx5_1", description))).isEmpty();
+        assertThat(judge(Wiring.rails(1, 4).replace("gpu2 mlx5_1", description)))
+                .isEmpty();
     }
 
     @Test
     void anAdapterThatFellOffTheBusIsFoundByItsLeafAndSetsOffNoOtherFinding() {
-        Wiring wiring = Wiring.rails(1, 4).pull("gpu2 mlx5_3", 1).cable("leaf3", 3, "gpu2 mlx5_2", 1).cable("leaf2", 3, "gpu2 mlx5_1", 1);
-        assertThat(judge(wiring)).singleElement().asString()
-            .startsWith("gpu2 lacks the adapter that like hosts call mlx5_1, which belongs on leaf1 port 3");
+        Wiring wiring = Wiring.rails(1, 4)
+                .pull("gpu2 mlx5_3", 1)
+                .cable("leaf3", 3, "gpu2 mlx5_2", 1)
+                .cable("leaf2", 3, "gpu2 mlx5_1", 1);
+        assertThat(judge(wiring))
+                .singleElement()
+                .asString()
+                .startsWith("gpu2 lacks the adapter that like hosts call mlx5_1, which belongs on leaf1 port 3");
         assertThat(wiring.judge(new RailsCheck())).isEmpty();
     }
 
@@ -91,7 +118,8 @@ class MissingAdapterCheckTest {
         assertThat(judge(Wiring.rails(1, 4).silence("leaf1", 3))).isEmpty();
         Wiring wiring = Wiring.rails(1, 4).disable("leaf1", 3);
         assertThat(judge(wiring)).isEmpty();
-        assertThat(wiring.judge(new PortDisabledCheck())).containsExactly("leaf1 port 3 is disabled. It leads to gpu2 mlx5_1");
+        assertThat(wiring.judge(new PortDisabledCheck()))
+                .containsExactly("leaf1 port 3 is disabled. It leads to gpu2 mlx5_1");
     }
 
     @Test

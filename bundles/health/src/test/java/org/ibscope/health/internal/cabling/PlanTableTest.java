@@ -44,9 +44,9 @@ class PlanTableTest {
                 "Switch Name,Switch Port,Hostname,HCA Port\nleaf0,16,node1,1",
                 "Device A,Port A,Device B,Port B\nleaf0,16,node1,1",
                 "node1,port1,node2,port2\nleaf0,16,node1,1",
- ",rack,#Fields:StartDevice,StartPort,EndDevice,EndPort\n,r1,leaf0,Port 16,node1,IB Port 1",
- "Hall 2\nLocal;Remote;Notes\nleaf0-16;node1:1;3 m",
- "From,To\nleaf0/P16,node1 port 1",
+                ",rack,#Fields:StartDevice,StartPort,EndDevice,EndPort\n,r1,leaf0,Port 16,node1,IB Port 1",
+                "Hall 2\nLocal;Remote;Notes\nleaf0-16;node1:1;3 m",
+                "From,To\nleaf0/P16,node1 port 1",
                 "#StartDevice,StartPort,EndDevice,EndPort,LinkType\nleaf0,Port 16,node1,Port 1, Data"
             })
     void readsTablesAsPeopleWriteThem(String text) {
@@ -116,10 +116,11 @@ class PlanTableTest {
                 .containsExactly("MF0;Zürich,\"1\" port " + port + " <-> b port 1");
     }
 
-@Test
-void aCellWithADeviceAndItsPortIsSplitAtTheLastThingThatIsAPort() {
-    assertThat(read("Local,Remote\nib-leaf-01-31,gpu-07 HCA-2\nleaf2-3,gpu8"))
-        .containsExactly("ib-leaf-01 port 31 <-> gpu-07 HCA-2", "leaf2 port 3 <-> gpu8");
-    assertThatThrownBy(() -> read("Local,Remote\nleaf1,spine1")).hasMessageContaining("line 2", "neither end has a port");
-}
+    @Test
+    void aCellWithADeviceAndItsPortIsSplitAtTheLastThingThatIsAPort() {
+        assertThat(read("Local,Remote\nib-leaf-01-31,gpu-07 HCA-2\nleaf2-3,gpu8"))
+                .containsExactly("ib-leaf-01 port 31 <-> gpu-07 HCA-2", "leaf2 port 3 <-> gpu8");
+        assertThatThrownBy(() -> read("Local,Remote\nleaf1,spine1"))
+                .hasMessageContaining("line 2", "neither end has a port");
+    }
 }

@@ -8,14 +8,12 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.ibscope.fabric.check.Check;
-import org.ibscope.fabric.check.Finding;
-import org.ibscope.fabric.check.Snapshot;
 import org.junit.jupiter.api.Test;
 
 class ShapeChecksTest {
     private static List<String> run(Check check, Wiring wiring) {
         return wiring.judge(check);
-}
+    }
 
     private static Wiring rails(IntBinaryOperator leafOfHostAndRail) {
         Wiring wiring = Wiring.tree(4, 0);
@@ -40,7 +38,7 @@ class ShapeChecksTest {
                         Wiring.tree(6, 24).pull("leaf1", 12).pull("leaf4", 11).pull("leaf4", 14)))
                 .containsExactly(
                         "leaf4: 2 of 4 uplinks are missing: ports 11 and 14. Port 11 belongs on spine0 port 5. Port 14 belongs on spine3 port 5",
- "leaf1: 1 of 4 uplinks is missing: port 12, which belongs on spine1 port 2");
+                        "leaf1: 1 of 4 uplinks is missing: port 12, which belongs on spine1 port 2");
     }
 
     @Test
@@ -91,63 +89,108 @@ class ShapeChecksTest {
                 .startsWith("there are no three");
     }
 
+    @Test
+    void uplinksThatGatherOnASpineOrInACageAreSaidTo() {
+        assertThat(Wiring.tree(8, 32)
+                        .pull("leaf1", 12)
+                        .pull("leaf4", 12)
+                        .pull("leaf6", 12)
+                        .judge(new UplinksCheck()))
+                .hasSize(4)
+                .last()
+                .asString()
+                .startsWith("spine1: 3 of the 3 missing uplinks belong on this one spine, in ports 2, 5 and 7");
+        assertThat(Wiring.tree(8, 32)
+                        .radix(65)
+                        .pull("leaf1", 11)
+                        .pull("leaf1", 12)
+                        .judge(new UplinksCheck()))
+                .singleElement()
+                .asString()
+                .endsWith("Ports 11 and 12 share twin-port cage 6");
+        assertThat(Wiring.tree(8, 32)
+                        .radix(65)
+                        .pull("leaf1", 12)
+                        .pull("leaf1", 13)
+                        .judge(new UplinksCheck()))
+                .singleElement()
+                .asString()
+                .doesNotContain("cage");
+        assertThat(Wiring.tree(12, 48)
+                        .radix(65)
+                        .pull("leaf0", 11)
+                        .pull("leaf1", 11)
+                        .pull("leaf3", 12)
+                        .pull("leaf6", 13)
+                        .judge(new UplinksCheck()))
+                .last()
+                .asString()
+                .startsWith("spine0: ")
+                .endsWith("share twin-port cage 1");
+    }
 
-@Test
-void uplinksThatGatherOnASpineOrInACageAreSaidTo() {
-    assertThat(Wiring.tree(8, 32).pull("leaf1", 12).pull("leaf4", 12).pull("leaf6", 12).judge(new UplinksCheck()))
-        .hasSize(4).last().asString().startsWith("spine1: 3 of the 3 missing uplinks belong on this one spine, in ports 2, 5 and 7");
-    assertThat(Wiring.tree(8, 32).radix(65).pull("leaf1", 11).pull("leaf1", 12).judge(new UplinksCheck()))
-        .singleElement().asString().endsWith("Ports 11 and 12 share twin-port cage 6");
-    assertThat(Wiring.tree(8, 32).radix(65).pull("leaf1", 12).pull("leaf1", 13).judge(new UplinksCheck()))
-        .singleElement().asString().doesNotContain("cage");
-    assertThat(Wiring.tree(12, 48).radix(65).pull("leaf0", 11).pull("leaf1", 11).pull("leaf3", 12).pull("leaf6", 13).judge(new UplinksCheck()))
-        .last().asString().startsWith("spine0: ").endsWith("share twin-port cage 1");
-}
+    @Test
+    void aLeafWithoutHostsIsJudgedUnlessItIsCabledInAnotherWay() {
+        assertThat(Wiring.tree(5, 16).judge(new UplinksCheck())).isEmpty();
+        assertThat(Wiring.tree(5, 16).pull("leaf4", 11).pull("leaf4", 12).judge(new UplinksCheck()))
+                .singleElement()
+                .asString()
+                .startsWith("leaf4: 2 of 4");
+        assertThat(Wiring.tree().cable("spare", 1, "spine0", 30).judge(new UplinksCheck()))
+                .isEmpty();
+    }
 
-@Test
-void aLeafWithoutHostsIsJudgedUnlessItIsCabledInAnotherWay() {
-    assertThat(Wiring.tree(5, 16).judge(new UplinksCheck())).isEmpty();
-    assertThat(Wiring.tree(5, 16).pull("leaf4", 11).pull("leaf4", 12).judge(new UplinksCheck())).singleElement().asString().startsWith("leaf4: 2 of 4");
-    assertThat(Wiring.tree().cable("spare", 1, "spine0", 30).judge(new UplinksCheck())).isEmpty();
-}
+    @Test
+    void aDisabledUplinkIsNoMissingCableAtWhicheverEnd() {
+        Wiring wiring = Wiring.tree(6, 24).disable("leaf1", 12).disable("spine3", 5);
+        assertThat(wiring.judge(new UplinksCheck())).isEmpty();
+        assertThat(wiring.judge(new PortDisabledCheck()))
+                .containsExactly(
+                        "leaf1 port 12 is disabled. It leads to spine1 port 2",
+                        "spine3 port 5 is disabled. It leads to leaf4 port 14");
+    }
 
-@Test
-void aDisabledUplinkIsNoMissingCableAtWhicheverEnd() {
-    Wiring wiring = Wiring.tree(6, 24).disable("leaf1", 12).disable("spine3", 5);
-    assertThat(wiring.judge(new UplinksCheck())).isEmpty();
-    assertThat(wiring.judge(new PortDisabledCheck())).containsExactly(
-        "leaf1 port 12 is disabled. It leads to spine1 port 2", "spine3 port 5 is disabled. It leads to leaf4 port 14");
-}
+    @Test
+    void disabledSparePortsHideNoMissingUplink() {
+        assertThat(Wiring.tree(6, 24)
+                        .disable("leaf1", 30)
+                        .disable("spine1", 30)
+                        .pull("leaf1", 12)
+                        .judge(new UplinksCheck()))
+                .singleElement()
+                .asString()
+                .startsWith("leaf1: 1 of 4");
+    }
 
-@Test
-void disabledSparePortsHideNoMissingUplink() {
-    assertThat(Wiring.tree(6, 24).disable("leaf1", 30).disable("spine1", 30).pull("leaf1", 12).judge(new UplinksCheck()))
-        .singleElement().asString().startsWith("leaf1: 1 of 4");
-}
-
-private static Wiring withStorageLeaves() {
-    Wiring wiring = Wiring.rails(2, 2);
-    for (int host = 0; host < 4; host++) {
-        for (int adapter = 0; adapter < 4; adapter++) {
-            wiring.cable("io" + adapter % 2, 1 + host * 2 + adapter / 2, "store" + host + " mlx5_" + adapter, 1);
+    private static Wiring withStorageLeaves() {
+        Wiring wiring = Wiring.rails(2, 2);
+        for (int host = 0; host < 4; host++) {
+            for (int adapter = 0; adapter < 4; adapter++) {
+                wiring.cable("io" + adapter % 2, 1 + host * 2 + adapter / 2, "store" + host + " mlx5_" + adapter, 1);
+            }
         }
+        return wiring;
     }
-    return wiring;
-}
 
-@Test
-void aPatternThatLikeHostsFollowIsADesignAndAnExceptionToItIsAFinding() {
-    assertThat(withStorageLeaves().judge(new RailsCheck())).isEmpty();
-    assertThat(withStorageLeaves().cable("io0", 4, "store1 mlx5_3", 1).cable("io1", 4, "store1 mlx5_2", 1).judge(new RailsCheck()))
-        .singleElement().asString().contains("store1 mlx5_3 is on io0 port 4, a leaf for mlx5_0 and mlx5_2");
-}
-
-@Test
-void hostsThatAllSitOnSparePortsFollowNoRails() {
-    Wiring wiring = Wiring.rails(2, 2);
-    for (int host = 0; host < 2; host++) {
-        wiring.cable("leaf" + (2 * host + 1), 20, "login" + host + " mlx5_0", 1).cable("leaf" + 2 * host, 20, "login" + host + " mlx5_1", 1);
+    @Test
+    void aPatternThatLikeHostsFollowIsADesignAndAnExceptionToItIsAFinding() {
+        assertThat(withStorageLeaves().judge(new RailsCheck())).isEmpty();
+        assertThat(withStorageLeaves()
+                        .cable("io0", 4, "store1 mlx5_3", 1)
+                        .cable("io1", 4, "store1 mlx5_2", 1)
+                        .judge(new RailsCheck()))
+                .singleElement()
+                .asString()
+                .contains("store1 mlx5_3 is on io0 port 4, a leaf for mlx5_0 and mlx5_2");
     }
-    assertThat(wiring.judge(new RailsCheck())).isEmpty();
-}
+
+    @Test
+    void hostsThatAllSitOnSparePortsFollowNoRails() {
+        Wiring wiring = Wiring.rails(2, 2);
+        for (int host = 0; host < 2; host++) {
+            wiring.cable("leaf" + (2 * host + 1), 20, "login" + host + " mlx5_0", 1)
+                    .cable("leaf" + 2 * host, 20, "login" + host + " mlx5_1", 1);
+        }
+        assertThat(wiring.judge(new RailsCheck())).isEmpty();
+    }
 }

@@ -1,25 +1,24 @@
 package org.ibscope.health.internal.cabling;
 
-import org.ibscope.fabric.check.Check;
-import org.ibscope.fabric.check.Finding;
-import java.util.HashSet;
-import org.ibscope.mad.smp.PortInfo;
-import java.util.Set;
-import org.ibscope.fabric.check.Snapshot;
-
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
+import org.ibscope.mad.smp.PortInfo;
 
 /** A fabric to rewire: a fat tree whose leaves have hosts on ports 1 to 4, and uplinks from port 11. */
 public final class Wiring {
@@ -28,8 +27,8 @@ public final class Wiring {
     private final Map<PortId, PortId> cables = new LinkedHashMap<>();
     private final Map<PortId, LinkRate> rates = new HashMap<>();
     private final List<Gap> gaps = new ArrayList<>();
-private final Set<PortId> disabled = new HashSet<>();
-private int radix = 40;
+    private final Set<PortId> disabled = new HashSet<>();
+    private int radix = 40;
 
     public static Wiring tree(int leaves, int hosts) {
         Wiring wiring = new Wiring();
@@ -94,8 +93,10 @@ private int radix = 40;
     /** The messages of a check, or its reason to skip. */
     public List<String> judge(Check check) {
         Snapshot snapshot = Snapshot.of(build());
-        return check.reasonToSkip(snapshot).map(List::of)
-                .orElseGet(() -> check.run(snapshot).stream().map(Finding::message).toList());
+        return check.reasonToSkip(snapshot)
+                .map(List::of)
+                .orElseGet(
+                        () -> check.run(snapshot).stream().map(Finding::message).toList());
     }
 
     /** Takes a leaf away with its hosts. */
@@ -137,8 +138,13 @@ private int radix = 40;
                                 guid, isHost ? NodeType.CA : NodeType.SWITCH, isHost ? 1 : radix)
                         .description(descriptions.getOrDefault(name, name));
                 ports.forEach(id -> node.port(id.port()).rate(rates.getOrDefault(id, LinkRate.parse("4xHDR"))));
- disabled.stream().filter(id -> id.node().equals(guid)).forEach(id -> node.port(id.port())
-   .info(PortInfo.LAYOUT.builder().set(PortInfo.PHYSICAL_STATE, PortInfo.DISABLED).build()));
+                disabled.stream()
+                        .filter(id -> id.node().equals(guid))
+                        .forEach(id -> node.port(id.port())
+                                .info(PortInfo.LAYOUT
+                                        .builder()
+                                        .set(PortInfo.PHYSICAL_STATE, PortInfo.DISABLED)
+                                        .build()));
             }
         });
         cables.forEach(fabric::connect);

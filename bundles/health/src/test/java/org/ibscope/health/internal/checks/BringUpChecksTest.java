@@ -208,17 +208,18 @@ class BringUpChecksTest {
                 .containsExactly(silent.subList(1, 3), silent.subList(0, 1), silent.subList(3, 4));
     }
 
+    @Test
+    void halfTheUsualMtuPassesAndAQuarterDoesNot() {
+        scene.set("h2:1", PortInfo.NEIGHBOR_MTU, 4).set("s1:2", PortInfo.NEIGHBOR_MTU, 4);
+        assertThat(judge(new LinkConfigCheck())).isEmpty();
+        scene.set("h2:1", PortInfo.NEIGHBOR_MTU, 3).set("s1:2", PortInfo.NEIGHBOR_MTU, 3);
+        assertThat(judge(new LinkConfigCheck()))
+                .containsExactly("warning s1 port 2 <-> h2 port 1: MTU 1024, where 5 other cables have 4096");
+    }
 
-@Test
-void halfTheUsualMtuPassesAndAQuarterDoesNot() {
-    scene.set("h2:1", PortInfo.NEIGHBOR_MTU, 4).set("s1:2", PortInfo.NEIGHBOR_MTU, 4);
-    assertThat(judge(new LinkConfigCheck())).isEmpty();
-    scene.set("h2:1", PortInfo.NEIGHBOR_MTU, 3).set("s1:2", PortInfo.NEIGHBOR_MTU, 3);
-    assertThat(judge(new LinkConfigCheck())).containsExactly("warning s1 port 2 <-> h2 port 1: MTU 1024, where 5 other cables have 4096");
-}
-
-@Test
-void twoPortsOfAnOrdinaryAdapterWithOneLidAreADuplicate() {
-    assertThat(Scene.judge(new DuplicateLidCheck(), new Scene("s1:1-h1:1 s2:1-h1:2").snapshot())).hasSize(1);
-}
+    @Test
+    void twoPortsOfAnOrdinaryAdapterWithOneLidAreADuplicate() {
+        assertThat(Scene.judge(new DuplicateLidCheck(), new Scene("s1:1-h1:1 s2:1-h1:2").snapshot()))
+                .hasSize(1);
+    }
 }

@@ -1,30 +1,29 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.mad.pm.Counter;
-import org.ibscope.pma.CounterValues;
-import org.ibscope.health.Counters;
-import org.ibscope.fabric.check.Finding;
-import java.util.function.Function;
-import java.util.Set;
-import org.ibscope.health.internal.cabling.Wiring;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.Counters;
+import org.ibscope.health.internal.cabling.Wiring;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.pma.CounterValues;
 import org.junit.jupiter.api.Test;
 
 class RateChecksTest {
@@ -141,62 +140,75 @@ class RateChecksTest {
                 .hasValue("no cable's speed is known");
     }
 
-
-private static Wiring withStorage(int radix, int... ports) {
-    Wiring wiring = Wiring.rails(2, 2).radix(radix);
-    for (int port : ports) {
-        wiring.cable("leaf0", port, "store" + (char) ('a' + port % 26) + " mlx5_0", 1).rate("leaf0", port, "2xHDR");
+    private static Wiring withStorage(int radix, int... ports) {
+        Wiring wiring = Wiring.rails(2, 2).radix(radix);
+        for (int port : ports) {
+            wiring.cable("leaf0", port, "store" + (char) ('a' + port % 26) + " mlx5_0", 1)
+                    .rate("leaf0", port, "2xHDR");
+        }
+        return wiring;
     }
-    return wiring;
-}
 
-@Test
-void bothHalvesOfASplitPortAreByDesignButOneHalfAloneMayHaveLostLanes() {
-    assertThat(withStorage(81, 41, 42, 44).judge(new LinkWidthCheck())).isEmpty();
-    assertThat(withStorage(81, 41).judge(new LinkWidthCheck())).hasSize(1);
-    assertThat(withStorage(41, 31, 32).judge(new LinkWidthCheck())).hasSize(2);
-}
-
-@Test
-void aWidthThatAllLikeHostsHaveIsADesignAndAnExceptionAmongThemIsNot() {
-    Wiring wiring = Wiring.rails(1, 2);
-    for (int host = 0; host < 40; host++) {
-        wiring.cable("edge" + host % 2, host / 2 + 1, "cpu" + host + " mlx5_0", 1).rate("edge" + host % 2, host / 2 + 1, "2xHDR");
+    @Test
+    void bothHalvesOfASplitPortAreByDesignButOneHalfAloneMayHaveLostLanes() {
+        assertThat(withStorage(81, 41, 42, 44).judge(new LinkWidthCheck())).isEmpty();
+        assertThat(withStorage(81, 41).judge(new LinkWidthCheck())).hasSize(1);
+        assertThat(withStorage(41, 31, 32).judge(new LinkWidthCheck())).hasSize(2);
     }
-    assertThat(wiring.judge(new LinkWidthCheck())).isEmpty();
-    assertThat(wiring.rate("leaf1", 3, "2xHDR").judge(new LinkWidthCheck()))
-        .containsExactly("leaf1 port 3 <-> gpu2 mlx5_1 port 1: runs at 2x, below 7 of the 7 other cables of like hosts");
-}
 
-@Test
-void whatIsExpectedIsOneFindingBesideThoseOfCablesThatAreWorseStill() {
-    Snapshot snapshot = Snapshot.of(Wiring.tree().rate("leaf0", 1, "4xFDR").build());
-    assertThat(Scene.judge(new LinkSpeedCheck(), snapshot.withSettings(Map.of(ExpectedRate.SPEED, List.of("100")))))
-        .hasSize(2).last().asString().startsWith("warning 31 of 32 cables run at HDR, below the expected NDR");
-    assertThat(Scene.judge(new LinkWidthCheck(), snapshot.withSettings(Map.of(ExpectedRate.WIDTH, List.of("4X"))))).isEmpty();
-    assertThatThrownBy(() -> ExpectedRate.speed("fast")).hasMessageContaining("--expect-speed takes one of SDR");
-}
-
-@Test
-void congestionBehindANarrowCableIsPartOfThatCablesFinding() {
-    Wiring wiring = Wiring.tree().rate("leaf0", 1, "1xHDR");
-    Function<Map<PortId, Map<Counter, Long>>, Snapshot> counting = counts -> {
-        Map<PortId, CounterValues> before = new HashMap<>();
-        Map<PortId, CounterValues> after = new HashMap<>();
-        counts.forEach((port, gains) -> {
-            before.put(port, CounterValues.of(Map.of(Counter.XMIT_WAIT, 0L, Counter.XMIT_DATA, 0L), Set.of(), 0));
-            after.put(port, CounterValues.of(gains, Set.of(), 1_000_000_000));
-        });
-        return Snapshot.of(wiring.build()).with(Counters.class, new Counters(before, after));
-    };
-    Map<Counter, Long> waiting = Map.of(Counter.XMIT_WAIT, 5_000_000L);
-    for (Map<Counter, Long> narrow : List.of(waiting, Map.of(Counter.XMIT_DATA, 1_500_000_000L))) {
-        Snapshot snapshot = counting.apply(Map.of(wiring.id("leaf0", 1), narrow, wiring.id("spine0", 1), waiting));
-        assertThat(Scene.judge(new CongestionCheck(), snapshot)).isEmpty();
-        assertThat(Scene.judge(new LinkWidthCheck(), snapshot)).singleElement().asString().contains("traffic backs up", "spine0 port 1");
-        assertThat(new CongestionCheck().run(snapshot.withSettings(Map.of("only", List.of("congestion")))))
-            .singleElement().extracting(Finding::advice).asString().contains("leaf0 port 1", "causes this");
+    @Test
+    void aWidthThatAllLikeHostsHaveIsADesignAndAnExceptionAmongThemIsNot() {
+        Wiring wiring = Wiring.rails(1, 2);
+        for (int host = 0; host < 40; host++) {
+            wiring.cable("edge" + host % 2, host / 2 + 1, "cpu" + host + " mlx5_0", 1)
+                    .rate("edge" + host % 2, host / 2 + 1, "2xHDR");
+        }
+        assertThat(wiring.judge(new LinkWidthCheck())).isEmpty();
+        assertThat(wiring.rate("leaf1", 3, "2xHDR").judge(new LinkWidthCheck()))
+                .containsExactly(
+                        "leaf1 port 3 <-> gpu2 mlx5_1 port 1: runs at 2x, below 7 of the 7 other cables of like hosts");
     }
-    assertThat(Scene.judge(new CongestionCheck(), counting.apply(Map.of(wiring.id("spine0", 1), waiting)))).hasSize(1);
-}
+
+    @Test
+    void whatIsExpectedIsOneFindingBesideThoseOfCablesThatAreWorseStill() {
+        Snapshot snapshot = Snapshot.of(Wiring.tree().rate("leaf0", 1, "4xFDR").build());
+        assertThat(Scene.judge(new LinkSpeedCheck(), snapshot.withSettings(Map.of(ExpectedRate.SPEED, List.of("100")))))
+                .hasSize(2)
+                .last()
+                .asString()
+                .startsWith("warning 31 of 32 cables run at HDR, below the expected NDR");
+        assertThat(Scene.judge(new LinkWidthCheck(), snapshot.withSettings(Map.of(ExpectedRate.WIDTH, List.of("4X")))))
+                .isEmpty();
+        assertThatThrownBy(() -> ExpectedRate.speed("fast")).hasMessageContaining("--expect-speed takes one of SDR");
+    }
+
+    @Test
+    void congestionBehindANarrowCableIsPartOfThatCablesFinding() {
+        Wiring wiring = Wiring.tree().rate("leaf0", 1, "1xHDR");
+        Function<Map<PortId, Map<Counter, Long>>, Snapshot> counting = counts -> {
+            Map<PortId, CounterValues> before = new HashMap<>();
+            Map<PortId, CounterValues> after = new HashMap<>();
+            counts.forEach((port, gains) -> {
+                before.put(port, CounterValues.of(Map.of(Counter.XMIT_WAIT, 0L, Counter.XMIT_DATA, 0L), Set.of(), 0));
+                after.put(port, CounterValues.of(gains, Set.of(), 1_000_000_000));
+            });
+            return Snapshot.of(wiring.build()).with(Counters.class, new Counters(before, after));
+        };
+        Map<Counter, Long> waiting = Map.of(Counter.XMIT_WAIT, 5_000_000L);
+        for (Map<Counter, Long> narrow : List.of(waiting, Map.of(Counter.XMIT_DATA, 1_500_000_000L))) {
+            Snapshot snapshot = counting.apply(Map.of(wiring.id("leaf0", 1), narrow, wiring.id("spine0", 1), waiting));
+            assertThat(Scene.judge(new CongestionCheck(), snapshot)).isEmpty();
+            assertThat(Scene.judge(new LinkWidthCheck(), snapshot))
+                    .singleElement()
+                    .asString()
+                    .contains("traffic backs up", "spine0 port 1");
+            assertThat(new CongestionCheck().run(snapshot.withSettings(Map.of("only", List.of("congestion")))))
+                    .singleElement()
+                    .extracting(Finding::advice)
+                    .asString()
+                    .contains("leaf0 port 1", "causes this");
+        }
+        assertThat(Scene.judge(new CongestionCheck(), counting.apply(Map.of(wiring.id("spine0", 1), waiting))))
+                .hasSize(1);
+    }
 }

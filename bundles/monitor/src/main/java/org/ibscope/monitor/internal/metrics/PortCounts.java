@@ -39,7 +39,8 @@ final class PortCounts implements Series {
 
     /** What stands between the name and the value. It takes only numbers, which need no escaping. Plane 0 is none. */
     static byte[] labels(Guid guid, int port, int plane) {
-        return ("{guid=\"" + guid + (plane == 0 ? "" : "\",plane=\"" + plane) + "\",port=\"" + port + "\"} ").getBytes(UTF_8);
+        return ("{guid=\"" + guid + (plane == 0 ? "" : "\",plane=\"" + plane) + "\",port=\"" + port + "\"} ")
+                .getBytes(UTF_8);
     }
 
     /** NaN stands for a series that is absent. */

@@ -1,8 +1,5 @@
 package org.ibscope.monitor.internal.metrics;
 
-import org.ibscope.fabric.Planes;
-import java.util.function.ToIntFunction;
-
 import static java.util.Objects.requireNonNull;
 
 import io.prometheus.metrics.model.snapshots.Labels;
@@ -15,11 +12,13 @@ import java.util.OptionalDouble;
 import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.Function;
+import java.util.function.ToIntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.mad.LinkRate;
@@ -78,16 +77,28 @@ final class PortMetrics {
                 .filter(node -> node.isSwitch() == switches)
                 .flatMap(node -> node.ports().stream())
                 .toList();
-        List<Row> rows = distinct(wholes.stream().flatMap(whole -> planes.planes(whole.id()).stream().map(port -> new Row(
-                port,
-                whole,
-                planes.number(port) == 0 ? labels(whole) : labels(whole).add("plane", Integer.toString(planes.number(port)))))));
-        List<Row> devices = distinct(rows.stream().map(row -> new Row(row.whole, row.whole, Labels.of("guid", row.whole.guid().toString()))));
+        List<Row> rows = distinct(wholes.stream()
+                .flatMap(whole -> planes.planes(whole.id()).stream()
+                        .map(port -> new Row(
+                                port,
+                                whole,
+                                planes.number(port) == 0
+                                        ? labels(whole)
+                                        : labels(whole).add("plane", Integer.toString(planes.number(port)))))));
+        List<Row> devices = distinct(rows.stream()
+                .map(row -> new Row(
+                        row.whole, row.whole, Labels.of("guid", row.whole.guid().toString()))));
         List<Row> linked = rows.stream().filter(row -> row.port.hasLink()).toList();
         ports = linked.stream().map(Row::port).toList();
-        labels = linked.stream().map(row -> PortCounts.labels(row.whole.guid(), row.whole.number(), planes.number(row.port))).toList();
+        labels = linked.stream()
+                .map(row -> PortCounts.labels(row.whole.guid(), row.whole.number(), planes.number(row.port)))
+                .toList();
         portLabels = linked.stream().map(Row::labels).toList();
-        ToIntFunction<Row> planesUp = row -> switches ? 1 : (int) planes.planes(row.whole.id()).stream().filter(Port::hasLink).count();
+        ToIntFunction<Row> planesUp = row -> switches
+                ? 1
+                : (int) planes.planes(row.whole.id()).stream()
+                        .filter(Port::hasLink)
+                        .count();
         String device = "infiniband_" + kind + "_";
         // The exporter gives an adapter's rates without a port.
         String rated = switches ? device + "port_" : device;
@@ -106,7 +117,10 @@ final class PortMetrics {
                         Family.info(
                                 device + "uplink_info",
                                 "What is at the other end of a port's cable.",
-                                linked.stream().filter(row -> row.whole.peer() != null).map(row -> uplink(row.whole)).distinct()
+                                linked.stream()
+                                        .filter(row -> row.whole.peer() != null)
+                                        .map(row -> uplink(row.whole))
+                                        .distinct()
                                         .sorted()
                                         .toList()),
                         Family.gauge(
@@ -120,17 +134,21 @@ final class PortMetrics {
                         rates(
                                 device + "port_width_lanes",
                                 "The lanes that a link runs on.",
-                                linked, PortMetrics::lanes, any -> 1),
+                                linked,
+                                PortMetrics::lanes,
+                                any -> 1),
                         rates(
                                 rated + "rate_bytes_per_second",
                                 "What a link can carry.",
                                 switches ? linked : devices,
-                                LinkRate::dataBytesPerSecond, planesUp),
+                                LinkRate::dataBytesPerSecond,
+                                planesUp),
                         rates(
                                 rated + "raw_rate_bytes_per_second",
                                 "What a link signals, coding included.",
                                 switches ? linked : devices,
-                                LinkRate::signalBytesPerSecond, planesUp))
+                                LinkRate::signalBytesPerSecond,
+                                planesUp))
                 .map(Series::rendered)
                 .toList();
     }
@@ -145,22 +163,26 @@ final class PortMetrics {
     }
 
     private Labels uplink(Port port) {
-Port peer = requireNonNull(port.peer());
+        Port peer = requireNonNull(port.peer());
         String type = switch (peer.node().type()) {
             case SWITCH -> "SW";
             case CA -> "CA";
             case ROUTER -> "RT";
         };
-        return labels(port).merge(Labels.of(kind, port.node().description(), "uplink",
-                peer.node().description(),
-                "uplink_guid",
-                peer.guid().toString(),
-                "uplink_type",
-                type,
-                "uplink_port",
-                Integer.toString(peer.number()),
-                "uplink_lid",
-                peer.lid().toString()));
+        return labels(port)
+                .merge(Labels.of(
+                        kind,
+                        port.node().description(),
+                        "uplink",
+                        peer.node().description(),
+                        "uplink_guid",
+                        peer.guid().toString(),
+                        "uplink_type",
+                        type,
+                        "uplink_port",
+                        Integer.toString(peer.number()),
+                        "uplink_lid",
+                        peer.lid().toString()));
     }
 
     /** Reads each port once, and not once for each metric: the ports lie all over the heap. */
@@ -207,7 +229,12 @@ Port peer = requireNonNull(port.peer());
         return count.isEmpty() ? Double.NaN : count.getAsLong() + (count.getAsLong() < 0 ? 0x1p64 : 0);
     }
 
-    private static Family rates(String name, String help, List<Row> rows, Function<LinkRate, OptionalDouble> value, ToIntFunction<Row> times) {
+    private static Family rates(
+            String name,
+            String help,
+            List<Row> rows,
+            Function<LinkRate, OptionalDouble> value,
+            ToIntFunction<Row> times) {
         return Family.gauge(name, help, rows, Row::labels, row -> {
             Link cable = Link.of(row.port);
             LinkRate rate = cable == null ? row.port.rate() : cable.rate();

@@ -22,7 +22,8 @@ import org.ibscope.monitor.internal.events.Event;
  * counters or flaps show has happened already, and opens at once. It closes when no sweep has had it for the hold time.
  */
 final class Ledger {
-    private static final Set<String> AT_ONCE = Set.of("error-counters", "congestion", "dropped-packets", Cables.FLAPPING);
+    private static final Set<String> AT_ONCE =
+            Set.of("error-counters", "congestion", "dropped-packets", Cables.FLAPPING);
 
     /** A finding about many ports stays the same one while some of them come and go. */
     private record Key(String check, Object subject) {

@@ -1,13 +1,13 @@
 package org.ibscope.routing.internal.analysis;
 
-import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.LinkSpeed;
-import org.ibscope.fabric.Node;
-import org.ibscope.mad.smp.NodeInfo;
 import java.util.Optional;
+import java.util.Set;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
-import java.util.Set;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.smp.NodeInfo;
 
 /** What the linear forwarding tables cannot tell about a fabric. */
 public final class Coverage {
@@ -26,7 +26,8 @@ public final class Coverage {
     /** What to tell the user where switches are likely to route adaptively. */
     public static Optional<String> adaptiveRouting(Fabric fabric) {
         return fabric.nodes().stream().anyMatch(Coverage::isQuantum)
-                ? Optional.of("Adaptive routing was not analysed. Quantum switches use it by default, and their static tables then show only one of the paths that a packet may take.")
+                ? Optional.of(
+                        "Adaptive routing was not analysed. Quantum switches use it by default, and their static tables then show only one of the paths that a packet may take.")
                 : Optional.empty();
     }
 

@@ -1,8 +1,5 @@
 package org.ibscope.routing.internal.analysis;
 
-import org.ibscope.fabric.Node;
-import org.jspecify.annotations.Nullable;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -12,11 +9,13 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 
 /** Gathers the routes that fail by where they fail, so that one cause is one finding however many pairs it cuts off. */
 final class Faults {
@@ -28,7 +27,7 @@ final class Faults {
 
     private @Nullable UpDownPaths upDown;
 
-private record Place(Fate fate, int at, int entry) {}
+    private record Place(Fate fate, int at, int entry) {}
 
     private static final class Fault {
         final Fate fate;
@@ -57,7 +56,9 @@ private record Place(Fate fate, int at, int entry) {}
                     && (forest.destination == null || (fate == Fate.NO_ROUTE && forest.own[at] == 0))) {
                 continue;
             }
-            if (fate == Fate.NO_ROUTE && !forest.leadsToHost() && !canReach(at, requireNonNull(forest.destination).node())) {
+            if (fate == Fate.NO_ROUTE
+                    && !forest.leadsToHost()
+                    && !canReach(at, requireNonNull(forest.destination).node())) {
                 continue;
             }
             Fault fault = faults.computeIfAbsent(
@@ -113,7 +114,9 @@ private record Place(Fate fate, int at, int entry) {}
         String lids = Text.some(fault.lids.stream().mapToObj(this::describe).toList());
         String problem = switch (fault.fate) {
             case NO_ROUTE -> Text.some(names) + ": no route to " + lids;
-            case DEAD_PORT -> names.get(0) + (isDisabled(fault) ? ": a disabled port" : ": a dead port") + ", yet the route to " + lids + " leaves by it";
+            case DEAD_PORT ->
+                names.get(0) + (isDisabled(fault) ? ": a disabled port" : ": a dead port") + ", yet the route to "
+                        + lids + " leaves by it";
             case LOOP -> "Forwarding loop " + String.join(" -> ", names) + " -> and round again, for " + lids;
             default -> names.get(0) + ": takes the packets for " + lids + " to the wrong port";
         };
@@ -125,8 +128,8 @@ private record Place(Fate fate, int at, int entry) {}
         String advice = switch (fault.fate) {
             case DEAD_PORT ->
                 isDisabled(fault)
- ? "The tables were written before the port was disabled. " + RESWEEP
- : "The tables were written before this link went down. Fix the cable, and check that a subnet manager is running.";
+                        ? "The tables were written before the port was disabled. " + RESWEEP
+                        : "The tables were written before this link went down. Fix the cable, and check that a subnet manager is running.";
             case NO_ROUTE ->
                 fault.pairs > 0
                         ? RESWEEP

@@ -75,7 +75,8 @@ final class Network {
             return works ? number(peer.node()) : DEAD;
         }
         if (!peer.node().isBuiltIn()) {
-            (works && peer.lid().isUnicast() && !sharing.contains(peer) ? hosts.get(switchOf[channel]) : leftOut).add(peer);
+            (works && peer.lid().isUnicast() && !sharing.contains(peer) ? hosts.get(switchOf[channel]) : leftOut)
+                    .add(peer);
         }
         return works ? HOST : DEAD;
     }

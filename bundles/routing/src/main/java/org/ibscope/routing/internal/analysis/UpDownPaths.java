@@ -1,13 +1,13 @@
 package org.ibscope.routing.internal.analysis;
 
 import java.util.Collections;
-import org.ibscope.fabric.Fabric;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import java.util.Set;
 import org.ibscope.fabric.Tiers;
 
 /** Which switches a path that goes up and then down can join. On a fat tree, no routing engine gives another. */

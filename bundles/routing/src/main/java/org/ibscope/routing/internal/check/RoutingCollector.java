@@ -1,7 +1,5 @@
 package org.ibscope.routing.internal.check;
 
-import org.ibscope.routing.internal.analysis.Coverage;
-
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.Set;
@@ -12,6 +10,7 @@ import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
+import org.ibscope.routing.internal.analysis.Coverage;
 import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.analysis.Traffic;
@@ -108,7 +107,9 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
-        return Coverage.obstacle(snapshot.fabric()).isPresent() ? snapshot : add(snapshot, SavedRouting.decode(saved, snapshot.fabric()));
+        return Coverage.obstacle(snapshot.fabric()).isPresent()
+                ? snapshot
+                : add(snapshot, SavedRouting.decode(saved, snapshot.fabric()));
     }
 
     private static Snapshot add(Snapshot snapshot, Routing routing) {

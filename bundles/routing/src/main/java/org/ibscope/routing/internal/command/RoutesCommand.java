@@ -1,8 +1,5 @@
 package org.ibscope.routing.internal.command;
 
-import org.ibscope.routing.internal.analysis.Coverage;
-import org.ibscope.util.IbException;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.function.Function;
@@ -17,11 +14,13 @@ import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
+import org.ibscope.routing.internal.analysis.Coverage;
 import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.tables.TableFiles;
 import org.ibscope.routing.internal.tables.TableReader;
 import org.ibscope.routing.internal.tables.Tables;
+import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -74,8 +73,9 @@ public final class RoutesCommand extends FabricCommand {
             throw usage("A topology has no forwarding tables: name them with --routes");
         }
         NodeNames names = names(call, scan.nameMap());
-        Fabric topology =
-                from == null ? null : analysable(TopologyFile.read(call.path(from)).withNames(names));
+        Fabric topology = from == null
+                ? null
+                : analysable(TopologyFile.read(call.path(from)).withNames(names));
         // Before the scan, which would be spent in vain on a bad file.
         Function<Fabric, Tables> tables = saved == null ? null : TableFiles.read(call.path(saved));
         RoutesReport report = topology == null ? live(call, names, tables) : saved(topology, requireNonNull(tables));
@@ -89,7 +89,8 @@ public final class RoutesCommand extends FabricCommand {
 
     private RoutesReport live(Invocation call, NodeNames names, @Nullable Function<Fabric, Tables> tables) {
         try (MadSession session = open(call, scan::limit)) {
-            Fabric fabric = analysable(discovery.scan(session, false, call::progress).withNames(names));
+            Fabric fabric =
+                    analysable(discovery.scan(session, false, call::progress).withNames(names));
             return tables != null
                     ? saved(fabric, tables)
                     : new RoutesReport(

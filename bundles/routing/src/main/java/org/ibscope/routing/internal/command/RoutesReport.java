@@ -1,7 +1,5 @@
 package org.ibscope.routing.internal.command;
 
-import org.ibscope.routing.internal.analysis.Coverage;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -17,6 +15,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.mad.NodeType;
+import org.ibscope.routing.internal.analysis.Coverage;
 import org.ibscope.routing.internal.analysis.CreditLoops;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.analysis.Traffic;
