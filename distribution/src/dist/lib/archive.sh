@@ -31,7 +31,7 @@ private() {
 train() {
   # shellcheck disable=SC2086 # It holds several words.
   nice "$java" $options -Djava.io.tmpdir="$folder/work" -Dibscope.home="$home" "$@" \
-    -cp "$home/lib/*" org.ibscope.launcher.Rehearsal
+    -cp "$home/lib/*" org.ibscope.launcher.CdsTrainingRun
 }
 
 make_archive() {

@@ -14,13 +14,13 @@ import java.util.regex.Matcher;
 final class ClientFiles {
     private static final List<String> STANDARD = List.of("/dev/stdin", "/dev/stdout", "/dev/stderr");
 
-    private final Request request;
+    private final ClientRequest request;
     private final Connection client;
 
     /** Longest first, since one name may begin another. Each character stands for a byte. */
     private final Map<String, String> typed = new ConcurrentSkipListMap<>(Comparator.reverseOrder());
 
-    ClientFiles(Request request, Connection client) {
+    ClientFiles(ClientRequest request, Connection client) {
         this.request = request;
         this.client = client;
     }

@@ -25,13 +25,13 @@ import org.jspecify.annotations.Nullable;
 final class Connection {
     private static final int MAX_WRITE = 1 << 16;
 
-    private final Wire wire;
+    private final SocketProtocol wire;
     private final ExecutorService sender = Executors.newSingleThreadExecutor(job -> new Thread(job, "ibscope-send"));
-    private final Map<Integer, CompletableFuture<Wire.Frame>> waiting = new ConcurrentHashMap<>();
+    private final Map<Integer, CompletableFuture<SocketProtocol.Frame>> waiting = new ConcurrentHashMap<>();
     private final AtomicInteger numbers = new AtomicInteger();
     private volatile @Nullable Long goneSince;
 
-    Connection(Wire wire) {
+    Connection(SocketProtocol wire) {
         this.wire = wire;
     }
 
@@ -40,11 +40,11 @@ final class Connection {
         boolean interrupted = false;
         try (wire) {
             while (true) {
-                Wire.Frame frame = wire.receive();
-                CompletableFuture<Wire.Frame> question = waiting.remove(frame.number());
+                SocketProtocol.Frame frame = wire.receive();
+                CompletableFuture<SocketProtocol.Frame> question = waiting.remove(frame.number());
                 if (question != null) {
                     question.complete(frame);
-                } else if (frame.kind() == Wire.INTERRUPT && !interrupted) {
+                } else if (frame.kind() == SocketProtocol.INTERRUPT && !interrupted) {
                     interrupted = true;
                     command.interrupt();
                 }
@@ -59,8 +59,9 @@ final class Connection {
         }
     }
 
-    private static Wire.Frame brokenPipe() {
-        return new Wire.Frame(Wire.FAILED, 0, ByteBuffer.wrap("Broken pipe".getBytes(StandardCharsets.UTF_8)));
+    private static SocketProtocol.Frame brokenPipe() {
+        return new SocketProtocol.Frame(
+                SocketProtocol.FAILED, 0, ByteBuffer.wrap("Broken pipe".getBytes(StandardCharsets.UTF_8)));
     }
 
     private void post(byte kind, int number, byte[] body) {
@@ -73,8 +74,8 @@ final class Connection {
         });
     }
 
-    private CompletableFuture<Wire.Frame> post(byte kind, byte[] body) {
-        CompletableFuture<Wire.Frame> reply = new CompletableFuture<>();
+    private CompletableFuture<SocketProtocol.Frame> post(byte kind, byte[] body) {
+        CompletableFuture<SocketProtocol.Frame> reply = new CompletableFuture<>();
         int number = numbers.incrementAndGet();
         waiting.put(number, reply);
         try {
@@ -90,10 +91,11 @@ final class Connection {
     }
 
     /** Waits for the client's reply, or for an interrupt, which stays set. */
-    private Wire.Frame ask(byte kind, String text) throws IOException {
+    private SocketProtocol.Frame ask(byte kind, String text) throws IOException {
         try {
-            Wire.Frame reply = post(kind, text.getBytes(StandardCharsets.UTF_8)).get();
-            if (reply.kind() != Wire.DONE) {
+            SocketProtocol.Frame reply =
+                    post(kind, text.getBytes(StandardCharsets.UTF_8)).get();
+            if (reply.kind() != SocketProtocol.DONE) {
                 throw new IOException(reply.text());
             }
             return reply;
@@ -105,14 +107,14 @@ final class Connection {
 
     /** The client's {@link FileView#identify}. */
     String identify(Path file) {
-        return post(Wire.IDENTIFY, file.toString().getBytes(StandardCharsets.UTF_8))
+        return post(SocketProtocol.IDENTIFY, file.toString().getBytes(StandardCharsets.UTF_8))
                 .join()
                 .text();
     }
 
     Optional<String> secret(String prompt) {
         try {
-            return Optional.of(ask(Wire.SECRET, prompt).text());
+            return Optional.of(ask(SocketProtocol.SECRET, prompt).text());
         } catch (IOException e) {
             return Optional.empty();
         }
@@ -131,7 +133,9 @@ final class Connection {
                 if (length == 0) {
                     return 0;
                 }
-                byte[] got = ask(Wire.READ, Integer.toString(length)).body().array();
+                byte[] got = ask(SocketProtocol.READ, Integer.toString(length))
+                        .body()
+                        .array();
                 System.arraycopy(got, 0, bytes, offset, got.length);
                 return got.length == 0 ? -1 : got.length;
             }
@@ -149,12 +153,12 @@ final class Connection {
             @Override
             public void write(byte[] bytes, int offset, int length) throws IOException {
                 for (int at = offset; at < offset + length; at += MAX_WRITE) {
-                    Wire.Frame reply = post(
+                    SocketProtocol.Frame reply = post(
                                     kind,
                                     filter.apply(
                                             Arrays.copyOfRange(bytes, at, Math.min(at + MAX_WRITE, offset + length))))
                             .join();
-                    if (reply.kind() != Wire.DONE && !hasJustGone()) {
+                    if (reply.kind() != SocketProtocol.DONE && !hasJustGone()) {
                         throw new IOException(reply.text());
                     }
                 }
@@ -169,13 +173,15 @@ final class Connection {
     }
 
     void warn(String message) {
-        post(Wire.ERR, ("ibscope: " + message.replaceAll("\\p{C}", " ") + "\n").getBytes(StandardCharsets.UTF_8))
+        post(
+                        SocketProtocol.ERR,
+                        ("ibscope: " + message.replaceAll("\\p{C}", " ") + "\n").getBytes(StandardCharsets.UTF_8))
                 .join();
     }
 
     /** Sends the exit status, after which the client hangs up. */
     void end(int status) {
-        post(Wire.EXIT, status, new byte[0]);
+        post(SocketProtocol.EXIT, status, new byte[0]);
         sender.shutdown();
     }
 }

@@ -44,7 +44,7 @@ final class Container {
         SERVICE
     }
 
-    private final Problems problems = new Problems();
+    private final BundleProblems problems = new BundleProblems();
     private final BundleCache cache;
     private final Framework felix;
 
@@ -102,8 +102,8 @@ final class Container {
         return List.of(felix.getBundleContext().getBundles());
     }
 
-    Swaps swaps() {
-        return new Swaps(felix.getBundleContext(), problems);
+    BundleChanges swaps() {
+        return new BundleChanges(felix.getBundleContext(), problems);
     }
 
     /**

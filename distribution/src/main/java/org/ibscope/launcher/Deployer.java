@@ -25,10 +25,10 @@ final class Deployer {
 
     private final BundleContext context;
     private final Path folder;
-    private final Problems problems;
+    private final BundleProblems problems;
     private final Map<Path, String> loaded = new HashMap<>();
 
-    Deployer(BundleContext context, Path folder, Problems problems) {
+    Deployer(BundleContext context, Path folder, BundleProblems problems) {
         this.context = context;
         this.folder = folder;
         this.problems = problems;

@@ -59,19 +59,20 @@ final class Launch {
                     home,
                     List.of("", "shell", "bundles", "manual").contains(command) || (serves && options.socket != null));
             return serves
-                    ? serve(options, jars, deploy, new Setup(home, deploy, profile, properties))
+                    ? serve(options, jars, deploy, new ServiceSetup(home, deploy, profile, properties))
                     : runOnce(properties, jars, deploy, words);
         } catch (IOException e) {
             throw new LaunchException(BAD_USAGE, "cannot read " + e.getMessage());
         }
     }
 
-    private static int serve(GlobalOptions options, List<Path> jars, Path deploy, Setup setup) throws LaunchException {
+    private static int serve(GlobalOptions options, List<Path> jars, Path deploy, ServiceSetup setup)
+            throws LaunchException {
         if (options.socket != null) {
             SocketFile.clear(options.socket);
         }
         Container container = new Container(options.properties, new BundleCache(false));
-        Resident resident = new Resident(container);
+        ServeProcess resident = new ServeProcess(container);
         resident.register();
         int status = BAD_USAGE;
         try {
@@ -87,13 +88,13 @@ final class Launch {
             throws LaunchException, IOException {
         String command = words.isEmpty() ? "" : words.get(0);
         Optional<List<Path>> few = Deployer.jarsIn(deploy).isEmpty()
-                ? Lean.select(jars, command, String.valueOf(properties.get("ibscope.transport")))
+                ? MinimalStartup.select(jars, command, String.valueOf(properties.get("ibscope.transport")))
                 : Optional.empty();
         if (few.isPresent()) {
-            Lean.configure(properties);
+            MinimalStartup.configure(properties);
         }
         WarmUp.start(few.isPresent());
-        return new OneShot(new Container(properties, new BundleCache(few.isPresent())))
+        return new CommandProcess(new Container(properties, new BundleCache(few.isPresent())))
                 .execute(
                         few.orElse(jars),
                         deploy,

@@ -62,8 +62,8 @@ public final class Main {
                 && command != null
                 && !command.equals(GlobalOptions.SERVE)
                 && !command.equals("package")) {
-            int status = Client.run(options.socket, options);
-            if (status != Wire.RUN_ALONE) {
+            int status = SocketClient.run(options.socket, options);
+            if (status != SocketProtocol.RUN_ALONE) {
                 return status;
             }
         }

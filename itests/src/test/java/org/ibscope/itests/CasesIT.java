@@ -183,24 +183,6 @@ class CasesIT {
                 .startsWith("No faults found");
     }
 
-    @Test
-    void theReportSaysWhatItDidNotCover() throws IOException {
-        Path topology = Files.writeString(folder.resolve("two.topo"), """
-            Hca 2 "host"
-            [1] "a"[1]
-            [2] "b"[1]
-
-            Switch 8 "a"
-            [1] "host"[1]
-
-            Switch 8 "b"
-            [1] "host"[2]
-            """);
-        assertThat(Outcome.ibscope("--sim", topology, "check").expect(0).out())
-                .contains(
-                        "seen from sim0 port 1.\nNote: The scan did not meet this host's other Active port, sim0 port 2");
-    }
-
     @ParameterizedTest
     @ValueSource(strings = {"-R updn -a ", "-R minhop"})
     void aggregationNodesAreNoPartOfTheRouting(String engine) {

@@ -73,19 +73,19 @@ public final class CommandRegistry implements Commands {
 
     @Override
     public int run(String name, List<String> arguments, Streams streams) {
-        return runFor(new Caller.Local(context::getProperty), name, arguments, streams, departed -> {});
+        return runFor(new CommandCaller.Local(context::getProperty), name, arguments, streams, departed -> {});
     }
 
     @Override
     public int run(String name, List<String> arguments, Streams streams, Invocation parent) {
-        return parent instanceof Run outer
+        return parent instanceof CommandRun outer
                 ? runFor(outer.caller, name, arguments, streams, departed -> {})
                 : run(name, arguments, streams);
     }
 
     /** @param absent is told true if the command's service went while it ran, and false if it could not be had */
-    int runFor(Caller caller, String name, List<String> arguments, Streams streams, Consumer<Boolean> absent) {
-        Run messages = new Run("ibscope", streams, caller);
+    int runFor(CommandCaller caller, String name, List<String> arguments, Streams streams, Consumer<Boolean> absent) {
+        CommandRun messages = new CommandRun("ibscope", streams, caller);
         ServiceReference<IbCommand> reference = references().get(name);
         if (reference == null) {
             messages.warn("there is no command " + Text.quote(name)
@@ -95,7 +95,7 @@ public final class CommandRegistry implements Commands {
             absent.accept(false);
             return IbCommand.BAD_INPUT;
         }
-        Departure departure = new Departure(reference);
+        ServiceRemovalGuard departure = new ServiceRemovalGuard(reference);
         context.addServiceListener(departure);
         Optional<Integer> status;
         boolean departed;

@@ -33,16 +33,16 @@ public final class CommandRunner {
             List<String> arguments,
             Streams streams,
             Function<String, @Nullable String> properties) {
-        return runFor(new Caller.Local(properties), name, command, arguments, streams);
+        return runFor(new CommandCaller.Local(properties), name, command, arguments, streams);
     }
 
-    static int runFor(Caller caller, String name, IbCommand command, List<String> arguments, Streams streams) {
-        Run run = new Run(name, streams, caller);
+    static int runFor(CommandCaller caller, String name, IbCommand command, List<String> arguments, Streams streams) {
+        CommandRun run = new CommandRun(name, streams, caller);
         try {
             int status = execute(name, command, arguments, run);
             run.finish();
             return status;
-        } catch (Run.OutputFailed e) {
+        } catch (CommandRun.OutputFailed e) {
             if (String.valueOf(e.getMessage()).matches("(?i).*(broken pipe|closed).*")) {
                 return PIPE_CLOSED;
             }
@@ -57,7 +57,7 @@ public final class CommandRunner {
         }
     }
 
-    private static int execute(String name, IbCommand command, List<String> arguments, Run run) {
+    private static int execute(String name, IbCommand command, List<String> arguments, CommandRun run) {
         CommandLine line = GetoptParser.describe(name, command);
         CommandSpec spec = line.getCommandSpec();
         try {
@@ -99,7 +99,7 @@ public final class CommandRunner {
                         argument.paramLabel().matches(".*(FILE|PATH|DIR|FOLDER|TOPOLOGY|SNAPSHOT|OLD|NEW).*"));
     }
 
-    private static int fail(Run run, IbCommand command, IbException failure) {
+    private static int fail(CommandRun run, IbCommand command, IbException failure) {
         run.warn(String.valueOf(failure.getMessage()));
         return command.failureStatus(failure);
     }

@@ -24,7 +24,7 @@ import org.osgi.service.component.annotations.Reference;
  * JDK types because the launcher cannot see the classes of bundles.
  *
  * <p>For a client of the service, the map holds {@code in}, {@code out}, {@code err}, {@code directory}, {@code
- * settings}, {@code files} and {@code secrets}: the parts of a {@link Caller.Remote}. It may hold {@code absent}, which
+ * settings}, {@code files} and {@code secrets}: the parts of a {@link CommandCaller.Remote}. It may hold {@code absent}, which
  * is as for {@link CommandRegistry#runFor}.
  */
 @Component(service = ToIntBiFunction.class, property = "ibscope.entry=true")
@@ -52,14 +52,14 @@ public final class EntryPoint implements ToIntBiFunction<List<String>, Map<Strin
         InputStream in = part(parts, "in", System.in);
         Path directory = part(parts, "directory", Path.of("").toAbsolutePath());
         Map<String, String> settings = part(parts, "settings", Map.of());
-        Caller caller = parts.containsKey("in")
-                ? new Caller.Remote(
+        CommandCaller caller = parts.containsKey("in")
+                ? new CommandCaller.Remote(
                         name -> settings.containsKey(name) ? settings.get(name) : context.getProperty(name),
                         directory,
                         part(parts, "files", UnaryOperator.identity()),
                         part(parts, "secrets", prompt -> Optional.empty()),
                         in)
-                : new Caller.Local(context::getProperty);
+                : new CommandCaller.Local(context::getProperty);
         // The descriptors that the start script found to be terminals, such as "012".
         String terminals = Objects.toString(caller.property("ibscope.terminals"), "");
         Streams streams = new Streams(

@@ -39,8 +39,8 @@ final class Dispatcher {
 
     private final Channel channel;
     private final EngineSettings settings;
-    private final Lane smps;
-    private final Lane general;
+    private final RequestScheduler smps;
+    private final RequestScheduler general;
     private final Map<Integer, Exchange<?>> flying = new HashMap<>();
     private final List<Exchange<?>> backingOff = new ArrayList<>();
     /** For each node, the tries that have timed out since it last answered. */
@@ -56,8 +56,8 @@ final class Dispatcher {
     Dispatcher(Channel channel, EngineSettings settings) {
         this.channel = channel;
         this.settings = settings;
-        smps = new Lane(settings.smpWindow(), settings.nodeWindow(), caller -> caller.options.maxSmps());
-        general = new Lane(settings.generalWindow(), settings.nodeWindow(), caller -> Integer.MAX_VALUE);
+        smps = new RequestScheduler(settings.smpWindow(), settings.nodeWindow(), caller -> caller.options.maxSmps());
+        general = new RequestScheduler(settings.generalWindow(), settings.nodeWindow(), caller -> Integer.MAX_VALUE);
     }
 
     /** Whether nothing is in flight or waiting. */
@@ -141,7 +141,7 @@ final class Dispatcher {
     }
 
     /** Ends a caller's requests that match. Those in flight keep their slots, since they are still on the wire. */
-    void cancel(Caller caller, Predicate<Exchange<?>> which, String reason) {
+    void cancel(SessionState caller, Predicate<Exchange<?>> which, String reason) {
         Predicate<Exchange<?>> mine =
                 exchange -> exchange.caller == caller && !exchange.abandoned && which.test(exchange);
         List<Exchange<?>> cancelled = smps.remove(caller, which);
@@ -155,17 +155,17 @@ final class Dispatcher {
     }
 
     /** Ends all of a caller's requests, for good. */
-    void dismiss(Caller caller, String reason) {
+    void dismiss(SessionState caller, String reason) {
         cancel(caller, exchange -> true, reason);
         smps.forget(caller);
         general.forget(caller);
     }
 
-    private Lane lane(Exchange<?> exchange) {
+    private RequestScheduler lane(Exchange<?> exchange) {
         return exchange.isSmp() ? smps : general;
     }
 
-    private void pump(Lane lane, long now) {
+    private void pump(RequestScheduler lane, long now) {
         for (Exchange<?> next = lane.take(); next != null; next = lane.take()) {
             try {
                 send(next, now);
@@ -248,7 +248,7 @@ final class Dispatcher {
     /** Ends one try, with an answer or without. */
     private void land(Exchange<?> exchange, byte @Nullable [] answer, long now) {
         flying.remove(exchange.tid);
-        Lane lane = lane(exchange);
+        RequestScheduler lane = lane(exchange);
         lane.release(exchange);
         if (!exchange.abandoned) {
             if (answer == null) {

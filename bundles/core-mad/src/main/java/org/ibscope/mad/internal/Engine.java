@@ -29,7 +29,7 @@ final class Engine {
     private final String name;
     private final Dispatcher dispatcher;
     private final Thread reader;
-    private final Set<Caller> callers = new HashSet<>();
+    private final Set<SessionState> callers = new HashSet<>();
     private final List<Server> servers = new CopyOnWriteArrayList<>();
     private final Object closing = new Object();
     private volatile @Nullable String closedBecause;
@@ -62,13 +62,13 @@ final class Engine {
     }
 
     /** False if the engine has closed, and a new one is needed. */
-    synchronized boolean join(Caller caller) {
+    synchronized boolean join(SessionState caller) {
         dispatcher.forgetPort();
         return closedBecause == null && callers.add(caller);
     }
 
     /** True if that was the last caller. */
-    synchronized boolean leave(Caller caller) {
+    synchronized boolean leave(SessionState caller) {
         dispatcher.dismiss(caller, "The session on " + name + " was closed");
         return callers.remove(caller) && callers.isEmpty();
     }
@@ -97,7 +97,7 @@ final class Engine {
         }
     }
 
-    synchronized void requireOpen(Caller caller) {
+    synchronized void requireOpen(SessionState caller) {
         if (closedBecause != null || !callers.contains(caller)) {
             throw new MadException(Kind.CANCELLED, 0, whyClosed());
         }
@@ -107,7 +107,7 @@ final class Engine {
         return closedBecause != null ? closedBecause : "The session on " + name + " was closed";
     }
 
-    synchronized Server listen(Caller caller, MadClass madClass) {
+    synchronized Server listen(SessionState caller, MadClass madClass) {
         requireOpen(caller);
         Server server = new Server(madClass, channel.listen(madClass));
         servers.add(server);
@@ -119,7 +119,7 @@ final class Engine {
         servers.remove(server);
     }
 
-    synchronized void cancel(Caller caller, Predicate<Exchange<?>> which) {
+    synchronized void cancel(SessionState caller, Predicate<Exchange<?>> which) {
         dispatcher.cancel(caller, which, "Cancelled");
     }
 

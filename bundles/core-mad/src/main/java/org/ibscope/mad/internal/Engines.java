@@ -77,7 +77,7 @@ public final class Engines implements MadService {
         Transport transport = transport();
         LocalPort port = transport.choose(options.device(), options.port());
         String name = port.name();
-        Caller caller = new Caller(options, keys == null ? null : new PortKeys(keys, options, port));
+        SessionState caller = new SessionState(options, keys == null ? null : new PortKeys(keys, options, port));
         Engine engine = engines.get(name);
         if (engine == null || !engine.join(caller)) {
             EngineSettings settings = EngineSettings.of(properties);
@@ -92,7 +92,7 @@ public final class Engines implements MadService {
         return new Session(joined, caller, () -> leave(name, joined, caller));
     }
 
-    private synchronized void leave(String name, Engine engine, Caller caller) {
+    private synchronized void leave(String name, Engine engine, SessionState caller) {
         if (engine.leave(caller)) {
             engines.remove(name, engine);
             engine.close(name + " was closed");

@@ -20,7 +20,7 @@ final class Exchange<T> implements Reply<T> {
     private static final byte[] NOTHING = new byte[0];
 
     final Request<T> request;
-    final Caller caller;
+    final SessionState caller;
     final Mailbox mailbox;
 
     /** The port's own M_Key or vendor key, or 0. */
@@ -47,7 +47,7 @@ final class Exchange<T> implements Reply<T> {
     private byte[] answer = NOTHING;
     private @Nullable MadException failure;
 
-    Exchange(Request<T> request, Caller caller, Mailbox mailbox, Consumer<Reply<T>> handler) {
+    Exchange(Request<T> request, SessionState caller, Mailbox mailbox, Consumer<Reply<T>> handler) {
         this.request = request;
         this.caller = caller;
         this.mailbox = mailbox;

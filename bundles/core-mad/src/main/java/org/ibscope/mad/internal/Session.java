@@ -20,10 +20,10 @@ final class Session implements MadSession {
     private static final int WRITE_TRIES = 3;
 
     private final Engine engine;
-    private final Caller caller;
+    private final SessionState caller;
     private final Runnable onClose;
 
-    Session(Engine engine, Caller caller, Runnable onClose) {
+    Session(Engine engine, SessionState caller, Runnable onClose) {
         this.engine = engine;
         this.caller = caller;
         this.onClose = onClose;

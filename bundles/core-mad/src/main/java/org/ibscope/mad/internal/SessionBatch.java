@@ -19,14 +19,14 @@ final class SessionBatch implements Batch {
     private static final int BUNCH = 64;
 
     private final Engine engine;
-    private final Caller caller;
+    private final SessionState caller;
     private final Mailbox mailbox = new Mailbox();
     private final Deque<Exchange<?>> ended = new ArrayDeque<>();
     private final List<Exchange<?>> unsent = new ArrayList<>();
     private int open;
     private boolean draining;
 
-    SessionBatch(Engine engine, Caller caller) {
+    SessionBatch(Engine engine, SessionState caller) {
         this.engine = engine;
         this.caller = caller;
     }

@@ -158,11 +158,11 @@ class CommandRunnerTest {
 
     @Test
     void progressShowsOnlyOnATerminalAndIsClearedBeforeOutput() throws InterruptedException {
-        List<Run> runs = Stream.of(false, true)
-                .map(terminal -> new Run(
+        List<CommandRun> runs = Stream.of(false, true)
+                .map(terminal -> new CommandRun(
                         "tool",
                         new Streams(InputStream.nullInputStream(), err, err, folder, false, terminal),
-                        new Caller.Local(properties::get)))
+                        new CommandCaller.Local(properties::get)))
                 .toList();
         while (err.size() == 0) {
             runs.get(0).progress(() -> "piped");

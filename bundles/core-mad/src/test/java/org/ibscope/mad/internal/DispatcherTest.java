@@ -34,12 +34,12 @@ class DispatcherTest {
     private final Wire wire = new Wire();
     private final Mailbox mailbox = new Mailbox();
     private final List<Exchange<?>> ended = new ArrayList<>();
-    private final Caller caller = new Caller(SessionOptions.DEFAULT);
+    private final SessionState caller = new SessionState(SessionOptions.DEFAULT);
     private Dispatcher dispatcher = new Dispatcher(wire, EngineSettings.of(name -> null));
     private int handled;
     private long now;
 
-    private <T> Exchange<T> submit(Caller from, Request<T> request) {
+    private <T> Exchange<T> submit(SessionState from, Request<T> request) {
         Exchange<T> exchange = new Exchange<>(request, from, mailbox, reply -> {});
         dispatcher.submit(exchange, now);
         return exchange;
@@ -96,14 +96,14 @@ class DispatcherTest {
 
     @Test
     void keepsTwoInFlightForOneNodeAcrossCallers() {
-        IntStream.range(0, 5).forEach(i -> submit(new Caller(SessionOptions.DEFAULT), smp(1)));
+        IntStream.range(0, 5).forEach(i -> submit(new SessionState(SessionOptions.DEFAULT), smp(1)));
         assertThat(inFlight()).isEqualTo(2);
     }
 
     @Test
     void aCallerCanOnlyLowerItsShare() {
-        Caller modest = new Caller(SessionOptions.DEFAULT.withMaxSmps(1));
-        Caller greedy = new Caller(SessionOptions.DEFAULT.withMaxSmps(99));
+        SessionState modest = new SessionState(SessionOptions.DEFAULT.withMaxSmps(1));
+        SessionState greedy = new SessionState(SessionOptions.DEFAULT.withMaxSmps(99));
         IntStream.rangeClosed(1, 20).forEach(lid -> submit(modest, smp(lid)));
         assertThat(inFlight()).isEqualTo(1);
         IntStream.rangeClosed(21, 40).forEach(lid -> submit(greedy, smp(lid)));
@@ -114,7 +114,7 @@ class DispatcherTest {
     void servesCallersAndNodesInTurn() {
         dispatcher = new Dispatcher(wire, new EngineSettings(1, 1, 2, 500, true, WriteLog.of(name -> null)));
         Stream.of(9, 1, 1, 1, 2, 2).forEach(lid -> submit(caller, smp(lid)));
-        Caller other = new Caller(SessionOptions.DEFAULT);
+        SessionState other = new SessionState(SessionOptions.DEFAULT);
         Stream.of(3, 3).forEach(lid -> submit(other, smp(lid)));
         finish(sent -> sent.answer(0));
         assertThat(wire.sent.stream().map(sent -> sent.to().lid())).containsExactly(9, 1, 3, 2, 3, 1, 2, 1);
@@ -232,7 +232,7 @@ class DispatcherTest {
     @Test
     void aCombinedAddressCarriesTheLocalLidAndTheKey() {
         submit(
-                new Caller(SessionOptions.DEFAULT.withMKey(0xab)),
+                new SessionState(SessionOptions.DEFAULT.withMKey(0xab)),
                 Request.get(Address.of(new Lid(6), Route.parse("0,200")), NodeInfo.LAYOUT, 0));
         Sent sent = wire.sent.get(0);
         assertThat(sent.to()).isEqualTo(new Destination(6, 0, 0, 0, 0));
@@ -245,7 +245,7 @@ class DispatcherTest {
     void aWritePassesOnlyIfTheSiteAndTheSessionBothAllowIt() {
         Request<SmInfo> set =
                 Request.set(Address.of(new Lid(1)), SmInfo.LAYOUT.builder().build(), 1);
-        Caller writer = new Caller(SessionOptions.DEFAULT.withWrites());
+        SessionState writer = new SessionState(SessionOptions.DEFAULT.withWrites());
         assertThat(submit(caller, set).failure().kind()).isEqualTo(Kind.FORBIDDEN);
         submit(writer, set);
         finish(Sent::timeOut);
@@ -291,7 +291,7 @@ class DispatcherTest {
         IntStream.rangeClosed(1, 20).forEach(lid -> submit(caller, smp(lid)));
         dispatcher.dismiss(caller, "gone");
         assertThat(ended()).hasSize(20).allMatch(exchange -> exchange.failure().kind() == Kind.CANCELLED);
-        submit(new Caller(SessionOptions.DEFAULT), smp(99));
+        submit(new SessionState(SessionOptions.DEFAULT), smp(99));
         assertThat(inFlight()).isEqualTo(8);
         finish(sent -> sent.to().lid() == 99 ? sent.answer(0) : sent.timeOut());
         assertThat(wire.sent).hasSize(9);

@@ -23,7 +23,10 @@ class PartitionTest {
 
     private Exchange<?> submit(SessionOptions options, int lid, Layout<?> layout) {
         Exchange<?> exchange = new Exchange<>(
-                Request.get(Address.of(new Lid(lid)), layout, 0), new Caller(options), new Mailbox(), reply -> {});
+                Request.get(Address.of(new Lid(lid)), layout, 0),
+                new SessionState(options),
+                new Mailbox(),
+                reply -> {});
         dispatcher.submit(exchange, now);
         return exchange;
     }

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Collector;
@@ -11,6 +12,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
@@ -22,11 +24,15 @@ import org.osgi.service.component.annotations.Reference;
 /** Notes which port of this host the fabric was read through, and which of its other ports may lead to another subnet. */
 @Component
 public final class LocalPortCollector implements Collector {
-    private final MadService mad;
+    private final Supplier<List<LocalDevice>> devices;
 
     @Activate
     public LocalPortCollector(@Reference MadService mad) {
-        this.mad = mad;
+        this(mad::devices);
+    }
+
+    LocalPortCollector(Supplier<List<LocalDevice>> devices) {
+        this.devices = devices;
     }
 
     @Override
@@ -43,7 +49,7 @@ public final class LocalPortCollector implements Collector {
                 .collect(Collectors.toCollection(HashSet::new));
         seen.addAll(List.of(used.gid().guid(), new Guid(0)));
         // An XDR adapter shows one port in two devices, so each GUID counts once.
-        List<LocalPorts.Name> unmet = mad.devices().stream()
+        List<LocalPorts.Name> unmet = devices.get().stream()
                 .flatMap(device -> device.ports().stream())
                 .filter(port -> port.isInfiniBand()
                         && port.state() == PortInfo.ACTIVE

@@ -117,7 +117,7 @@ class ChaosTest {
     }
 
     private static Report check(SimFixture sim) {
-        Examiner examiner = new Examiner(List::of);
+        HealthRunner examiner = new HealthRunner(List::of);
         Stream.of(
                         new CounterCollector(new PerformanceClient(), sim.service()),
                         new SubnetManagerCollector(),

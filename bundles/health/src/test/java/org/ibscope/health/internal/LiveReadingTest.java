@@ -22,7 +22,7 @@ import org.ibscope.mad.smp.PortInfo;
 import org.junit.jupiter.api.Test;
 
 class LiveReadingTest {
-    private final Examiner health = new Examiner(List::of);
+    private final HealthRunner health = new HealthRunner(List::of);
     private final List<String> notes = new ArrayList<>();
     private final Deque<Fabric> scans = new ArrayDeque<>();
     private int doubtfulReadings;

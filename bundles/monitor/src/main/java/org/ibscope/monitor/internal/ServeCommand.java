@@ -18,12 +18,12 @@ import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.monitor.internal.events.EventLog;
-import org.ibscope.monitor.internal.events.Journal;
-import org.ibscope.monitor.internal.watch.Orders;
+import org.ibscope.monitor.internal.events.EventRecorder;
+import org.ibscope.monitor.internal.watch.CheckSettings;
 import org.ibscope.monitor.internal.watch.Source;
-import org.ibscope.monitor.internal.watch.Watch;
-import org.ibscope.monitor.internal.web.Guard;
-import org.ibscope.monitor.internal.web.Routes;
+import org.ibscope.monitor.internal.watch.WatchLoop;
+import org.ibscope.monitor.internal.web.AccessGuard;
+import org.ibscope.monitor.internal.web.HttpRouter;
 import org.ibscope.monitor.internal.web.WebServer;
 import org.ibscope.pma.Performance;
 import org.ibscope.util.Json;
@@ -112,16 +112,16 @@ public final class ServeCommand extends FabricCommand {
         }
         Duration rescanAfter = Numbers.parseSeconds("--rescan", rescan);
         Duration holdFor = Numbers.parseSeconds("--hold", hold);
-        Guard guard = new Guard(
+        AccessGuard guard = new AccessGuard(
                 listen,
                 tokenFile == null
                         ? System.getenv("IBSCOPE_TOKEN")
                         : UserFiles.text(UserFiles.read(call.path(tokenFile))).strip());
         Source source = source(call);
-        Journal journal = new Journal(EventLog.of(call), simulated, call::warn);
-        Routes routes = new Routes(journal, () -> List.of(bundles.getBundles()));
+        EventRecorder journal = new EventRecorder(EventLog.of(call), simulated, call::warn);
+        HttpRouter routes = new HttpRouter(journal, () -> List.of(bundles.getBundles()));
         try (WebServer server = new WebServer(guard, routes);
-                Watch watch = new Watch(source, rescanAfter, holdFor, journal, System::nanoTime)) {
+                WatchLoop watch = new WatchLoop(source, rescanAfter, holdFor, journal, System::nanoTime)) {
             if (json()) {
                 call.out().print(Json.report().put("url", server.url()).line() + "\n");
             }
@@ -149,8 +149,8 @@ public final class ServeCommand extends FabricCommand {
     }
 
     private Source source(Invocation call) {
-        Orders orders =
-                new Orders(() -> health.prepare(checks.settings(call)), () -> !checks.namesStream(call), call::warn);
+        CheckSettings orders = new CheckSettings(
+                () -> health.prepare(checks.settings(call)), () -> !checks.namesStream(call), call::warn);
         try (MadSession session = open(call, scan::limit)) {
             // Chosen once: while this port is down, the default would be another, perhaps of another subnet.
             // One that was named stays as named, since it may be one of several that send a split port's SMPs.

@@ -35,22 +35,22 @@ final class PortTables {
         this.addressText = addressText;
     }
 
-    Answer pKeys(int port) {
+    QueryResult pKeys(int port) {
         Data<NodeInfo> node = nodeWith(port);
         int capacity = isSwitch(node) && port != 0
                 ? get(SwitchInfo.LAYOUT, 0).getInt(SwitchInfo.PARTITION_ENFORCE_CAP)
                 : node.getInt(NodeInfo.PARTITION_CAP);
         List<String> keys =
                 hexEntries(PKeyTable.LAYOUT, PKeyTable.KEYS, capacity, block -> PKeyTable.modifier(port, block));
-        return new Answer(
+        return new QueryResult(
                 rows(keys, capacity, 8) + capacity + " pkeys capacity for this port\n",
                 Json.object().put("capacity", capacity).put("pKeys", keys.subList(0, capacity)));
     }
 
-    Answer guids() {
+    QueryResult guids() {
         int capacity = get(PortInfo.LAYOUT, 0).getInt(PortInfo.GUID_CAP);
         List<String> guids = hexEntries(GuidInfo.LAYOUT, GuidInfo.GUIDS, capacity, block -> block);
-        return new Answer(
+        return new QueryResult(
                 rows(guids, capacity, 2) + capacity + " guids capacity for this port\n",
                 Json.object().put("capacity", capacity).put("guids", guids.subList(0, capacity)));
     }
@@ -75,7 +75,7 @@ final class PortTables {
         return text.toString();
     }
 
-    Answer slToVl(int port) {
+    QueryResult slToVl(int port) {
         Data<NodeInfo> node = nodeWith(port);
         int out = isSwitch(node) ? port : 0;
         StringBuilder text = new StringBuilder("# SL2VL table: " + addressText + "\n#                 SL: "
@@ -92,27 +92,27 @@ final class PortTables {
                     .append(cells("%2d", lanes));
             tables.add(Json.object().put("inPort", in).put("outPort", out).put("lanes", lanes));
         }
-        return new Answer(text.toString(), Json.object().put("tables", tables));
+        return new QueryResult(text.toString(), Json.object().put("tables", tables));
     }
 
-    Answer arbitration(int port) {
+    QueryResult arbitration(int port) {
         if (port == 0 && isSwitch(nodeWith(0)) && get(SwitchInfo.LAYOUT, 0).get(SwitchInfo.ENHANCED_PORT0) == 0) {
-            return new Answer(
+            return new QueryResult(
                     "# No VLArbitration tables (BSP0): " + addressText + " port 0\n",
                     Json.object().put("low", null).put("high", null));
         }
         Data<PortInfo> info = get(PortInfo.LAYOUT, port);
         int lowCap = info.getInt(PortInfo.VL_ARBITRATION_LOW_CAP);
         int highCap = info.getInt(PortInfo.VL_ARBITRATION_HIGH_CAP);
-        Answer low = arbitration(port, "Low", VlArbitrationTable.LOW, lowCap);
-        Answer high = arbitration(port, "High", VlArbitrationTable.HIGH, highCap);
-        return new Answer(
+        QueryResult low = arbitration(port, "Low", VlArbitrationTable.LOW, lowCap);
+        QueryResult high = arbitration(port, "High", VlArbitrationTable.HIGH, highCap);
+        return new QueryResult(
                 "# VLArbitration tables: " + addressText + " port " + port + " LowCap " + lowCap + " HighCap " + highCap
                         + "\n" + low.text() + high.text(),
                 Json.object().put("low", low.json()).put("high", high.json()));
     }
 
-    private Answer arbitration(int port, String name, int firstBlock, int capacity) {
+    private QueryResult arbitration(int port, String name, int firstBlock, int capacity) {
         int perBlock = VlArbitrationTable.LANES.length();
         StringBuilder text = new StringBuilder(capacity == 0 ? "" : "# " + name + " priority VL Arbitration Table:");
         List<Integer> lanes = new ArrayList<>();
@@ -128,7 +128,8 @@ final class PortTables {
                     .append("WEIGHT: ")
                     .append(cells("0x%-2X", weights.subList(done, done + count)));
         }
-        return new Answer(text.toString(), Json.object().put("lanes", lanes).put("weights", weights));
+        return new QueryResult(
+                text.toString(), Json.object().put("lanes", lanes).put("weights", weights));
     }
 
     private static <T> List<Integer> values(Data<T> data, ArrayField<T> field, int count) {

@@ -114,7 +114,7 @@ public final class SmpQueryCommand extends DiagCommand {
         try (MadSession session = open(call)) {
             Address address =
                     combined ? Address.of(Lid.parse(target), Route.parse(rest.get(0))) : address(session, target);
-            Answer answer = ask(operation, session, address, port, names);
+            QueryResult answer = ask(operation, session, address, port, names);
             if (json()) {
                 Json.report()
                         .put("attribute", operation.longName)
@@ -129,7 +129,7 @@ public final class SmpQueryCommand extends DiagCommand {
         }
     }
 
-    private Answer ask(Operation operation, MadSession session, Address address, int port, NodeNames names) {
+    private QueryResult ask(Operation operation, MadSession session, Address address, int port, NodeNames names) {
         String node = describe(session, address);
         String ofPort = node + " port " + port;
         PortTables tables = new PortTables(session, address, node);
@@ -153,8 +153,8 @@ public final class SmpQueryCommand extends DiagCommand {
         };
     }
 
-    private Answer fields(String heading, Data<?> data) {
-        return new Answer("# " + heading + "\n" + data.dump(showKeys()), data.json(showKeys()));
+    private QueryResult fields(String heading, Data<?> data) {
+        return new QueryResult("# " + heading + "\n" + data.dump(showKeys()), data.json(showKeys()));
     }
 
     private static Data<PortInfoExtended> extended(MadSession session, Address address, int port) {
@@ -165,11 +165,11 @@ public final class SmpQueryCommand extends DiagCommand {
         return session.get(address, PortInfoExtended.LAYOUT, port);
     }
 
-    private static Answer description(MadSession session, Address address, NodeNames names) {
+    private static QueryResult description(MadSession session, Address address, NodeNames names) {
         Guid guid = new Guid(session.get(address, NodeInfo.LAYOUT, 0).get(NodeInfo.GUID));
         String description = session.get(address, NodeDescription.LAYOUT, 0).text(NodeDescription.TEXT);
         String name = names.asciiName(guid, description);
-        return new Answer(
+        return new QueryResult(
                 "Node Description:" + ".".repeat(Math.max(1, 32 - name.getBytes(UTF_8).length)) + name + "\n",
                 Json.object().put(NodeDescription.TEXT.name(), names.name(guid, description)));
     }

@@ -68,7 +68,7 @@ public final class GogoCommands {
         Streams outer = shell == null ? null : shell.call().streams();
         Streams streams = new Streams(
                 process.in(),
-                process.isTty(1) ? process.out() : new Redirected(process.out()),
+                process.isTty(1) ? process.out() : new RedirectedOutput(process.out()),
                 process.err(),
                 session.currentDir(),
                 outer != null && outer.outIsTerminal() && process.isTty(1),

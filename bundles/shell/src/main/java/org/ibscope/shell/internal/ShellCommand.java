@@ -68,7 +68,7 @@ public final class ShellCommand implements IbCommand {
                                         "standard input", call.streams().in()));
         Streams streams = call.streams();
         try (ShellSession shell = new ShellSession(
-                processor, commands, call, streams.in(), streams.out(), new Complaints(streams.err()))) {
+                processor, commands, call, streams.in(), streams.out(), new ErrorStreamFilter(streams.err()))) {
             shell.run(
                     program.replaceAll("\r\n?", "\n"),
                     number -> line != null

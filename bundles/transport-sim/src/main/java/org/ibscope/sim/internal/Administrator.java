@@ -33,11 +33,11 @@ final class Administrator {
     /** It matches capability masks by their bits, and fills in MulticastFDBTop. */
     private static final int CAPABILITIES = 1 << 13, CAPABILITIES2 = 1 << 3;
 
-    private record Table<T>(Layout<T> layout, Function<Match<T>, Stream<Data<T>>> records) {}
+    private record Table<T>(Layout<T> layout, Function<SaMatcher<T>, Stream<Data<T>>> records) {}
 
     private Administrator() {}
 
-    static byte @Nullable [] answer(SimFabric fabric, Query query) {
+    static byte @Nullable [] answer(SimFabric fabric, SimRequest query) {
         long key = MadHeader.SM_KEY.read(query.mad());
         if (key != 0 && key != KEY) {
             return null;
@@ -78,8 +78,8 @@ final class Administrator {
                 .orElseGet(() -> query.refuse(MadHeader.BAD_ATTRIBUTE));
     }
 
-    private static <T> byte[] answer(SimFabric fabric, Query query, Table<T> table) {
-        Match<T> match = new Match<>(fabric, query, table.layout);
+    private static <T> byte[] answer(SimFabric fabric, SimRequest query, Table<T> table) {
+        SaMatcher<T> match = new SaMatcher<>(fabric, query, table.layout);
         List<Data<T>> records;
         try {
             records = match.filter(table.records.apply(match));

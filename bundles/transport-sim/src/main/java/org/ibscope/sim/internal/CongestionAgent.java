@@ -41,7 +41,7 @@ final class CongestionAgent {
     private Data<CongestionKeyInfo> key = CongestionKeyInfo.LAYOUT.builder().build();
     private long tableLimit;
 
-    byte @Nullable [] answer(SimFabric fabric, Query query) {
+    byte @Nullable [] answer(SimFabric fabric, SimRequest query) {
         boolean set = query.method() == MadHeader.SET;
         boolean trusted = key.get(CongestionKeyInfo.KEY) == 0
                 || key.get(CongestionKeyInfo.KEY) == MadHeader.CC_KEY.read(query.mad());
@@ -75,7 +75,7 @@ final class CongestionAgent {
         return fact == null ? query.refuse(MadHeader.BAD_ATTRIBUTE) : query.answer(fact);
     }
 
-    private static @Nullable Data<?> fact(Query query, long time) {
+    private static @Nullable Data<?> fact(SimRequest query, long time) {
         boolean isSwitch = query.node().isSwitch();
         return Stream.<Data<?>>of(
                         ClassPortInfo.LAYOUT
@@ -101,7 +101,7 @@ final class CongestionAgent {
                 .orElse(null);
     }
 
-    private byte @Nullable [] ofSwitch(Query query) {
+    private byte @Nullable [] ofSwitch(SimRequest query) {
         if (query.isFor(SwitchCongestionSetting.LAYOUT)) {
             return query.answer(keep(query, SwitchCongestionSetting.LAYOUT, CongestionAgent::mergeSwitch));
         }
@@ -114,7 +114,7 @@ final class CongestionAgent {
                 : query.answer(keep(query, SwitchPortCongestionSetting.LAYOUT, (old, given) -> given));
     }
 
-    private byte @Nullable [] ofAdapter(Query query) {
+    private byte @Nullable [] ofAdapter(SimRequest query) {
         if (query.isFor(CaCongestionSetting.LAYOUT)) {
             return query.answer(keep(query, CaCongestionSetting.LAYOUT, CongestionAgent::mergeLevels));
         }
@@ -135,7 +135,7 @@ final class CongestionAgent {
     }
 
     /** The stored attribute, after {@code merge} has joined it with what a Set gives. */
-    private <T> Data<T> keep(Query query, Layout<T> layout, BiFunction<Data<T>, Data<T>, Data<T>> merge) {
+    private <T> Data<T> keep(SimRequest query, Layout<T> layout, BiFunction<Data<T>, Data<T>, Data<T>> merge) {
         List<Integer> place = List.of(layout.id(), query.modifier());
         Data<T> data = layout.decode(stored.getOrDefault(place, new byte[layout.size()]), 0);
         if (query.method() == MadHeader.SET) {

@@ -45,7 +45,7 @@ final class DemoFabric {
     static SimFabric create() {
         SimFabric demo = new SimFabric(new DemoFabric().topology());
         addTraffic(demo);
-        FAULTS.forEach(fault -> Faults.plant(demo, fault));
+        FAULTS.forEach(fault -> FaultParser.plant(demo, fault));
         return demo;
     }
 

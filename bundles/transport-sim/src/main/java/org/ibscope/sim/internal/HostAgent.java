@@ -15,14 +15,14 @@ final class HostAgent {
 
     private HostAgent() {}
 
-    static boolean takes(Query query) {
+    static boolean takes(SimRequest query) {
         long classId = MadHeader.CLASS.read(query.mad());
         return (classId == PING || classId == SYSSTAT)
                 && MadHeader.VENDOR_OUI.read(query.mad()) == OPENIB
                 && query.node().model.type() == NodeType.CA;
     }
 
-    static byte[] answer(Query query) {
+    static byte[] answer(SimRequest query) {
         int attribute = MadHeader.CLASS.read(query.mad()) == PING ? HOST : (int) MadHeader.ATTRIBUTE.read(query.mad());
         return switch (attribute) {
             case SYSSTAT_PING -> query.refuse(0);
@@ -38,7 +38,7 @@ final class HostAgent {
     }
 
     /** Longer than a MAD if need be, as the kernel hands over joined segments. */
-    private static byte[] text(Query query, String text) {
+    private static byte[] text(SimRequest query, String text) {
         byte[] bytes = (text + "\0").getBytes(UTF_8);
         byte[] reply = Arrays.copyOf(query.refuse(0), Math.max(MadHeader.SIZE, DATA + bytes.length));
         System.arraycopy(bytes, 0, reply, DATA, bytes.length);

@@ -99,7 +99,7 @@ final class Multicast {
     }
 
     /** Answers for one block of a switch's table. */
-    byte[] answer(Query query) {
+    byte[] answer(SimRequest query) {
         int block = query.modifier() & 0x1ff;
         int position = query.modifier() >>> 28;
         return position >= MulticastForwardingTable.positions(query.node().model.portCount())

@@ -23,7 +23,7 @@ import org.ibscope.mad.transport.MadHeader;
 final class PerformanceAgent {
     private PerformanceAgent() {}
 
-    static byte[] answer(SimFabric fabric, Query query) {
+    static byte[] answer(SimFabric fabric, SimRequest query) {
         boolean isSet = query.method() == MadHeader.SET;
         if (!isSet && query.method() != MadHeader.GET) {
             return query.refuse(MadHeader.BAD_METHOD);
@@ -53,11 +53,11 @@ final class PerformanceAgent {
                 .orElseGet(() -> query.refuse(MadHeader.BAD_ATTRIBUTE));
     }
 
-    private static boolean hasWideErrors(Query query) {
+    private static boolean hasWideErrors(SimRequest query) {
         return requireNonNull(query.arrival().supported.speed()).compareTo(LinkSpeed.HDR) >= 0;
     }
 
-    private static Data<ClassPortInfo> capabilities(Query query) {
+    private static Data<ClassPortInfo> capabilities(SimRequest query) {
         Data<ClassPortInfo> info = ClassPortInfo.LAYOUT
                 .builder()
                 .set(ClassPortInfo.BASE_VERSION, 1)
@@ -69,7 +69,7 @@ final class PerformanceAgent {
         return hasWideErrors(query) ? PmCapability.EXTENDED_ERRORS.addTo(info) : info;
     }
 
-    private static byte[] samplesControl(SimFabric fabric, Query query) {
+    private static byte[] samplesControl(SimFabric fabric, SimRequest query) {
         Data<PortSamplesControl> control = query.payload(PortSamplesControl.LAYOUT);
         SimPort port = query.port(control.getInt(PortSamplesControl.PORT_SELECT));
         if (port == null) {
@@ -81,11 +81,11 @@ final class PerformanceAgent {
         return query.answer(query.node().sampler.control(port.number, fabric.now()));
     }
 
-    private static <T> int selected(Query query, CounterGroup<T> group) {
+    private static <T> int selected(SimRequest query, CounterGroup<T> group) {
         return query.payload(group.layout()).getInt(group.portSelect());
     }
 
-    private static <T> byte[] counters(SimFabric fabric, Query query, CounterGroup<T> group) {
+    private static <T> byte[] counters(SimFabric fabric, SimRequest query, CounterGroup<T> group) {
         int number = selected(query, group);
         List<SimPort> ports = number == PortCounters.ALL_PORTS && query.node().isSwitch()
                 ? List.of(query.node().ports)

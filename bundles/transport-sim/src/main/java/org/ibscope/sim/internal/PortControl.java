@@ -42,7 +42,7 @@ final class PortControl {
     }
 
     /** Answers any SMP but a Get. */
-    static byte[] answer(SimFabric fabric, Query query) {
+    static byte[] answer(SimFabric fabric, SimRequest query) {
         if (query.method() != MadHeader.SET || !(query.isFor(PortInfo.LAYOUT) || query.isFor(MlnxExtPortInfo.LAYOUT))) {
             return query.refuse(MadHeader.BAD_METHOD);
         }

@@ -53,7 +53,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
         }
     }
 
-    Stream<Data<NodeRecord>> nodes(Match<NodeRecord> match) {
+    Stream<Data<NodeRecord>> nodes(SaMatcher<NodeRecord> match) {
         return match.ports(NodeRecord.LID).stream()
                 .map(port -> NodeRecord.LAYOUT
                         .builder()
@@ -73,11 +73,11 @@ record SaTables(SimFabric fabric, boolean trusted) {
                 .flatMap(port -> port.node.isSwitch() ? Arrays.stream(port.node.ports) : Stream.of(port));
     }
 
-    private static <T> Stream<SimPort> switches(Match<T> match, Field<T> lid) {
+    private static <T> Stream<SimPort> switches(SaMatcher<T> match, Field<T> lid) {
         return match.ports(lid).stream().filter(port -> port.node.isSwitch());
     }
 
-    Stream<Data<PortInfoRecord>> ports(Match<PortInfoRecord> match, int modifier) {
+    Stream<Data<PortInfoRecord>> ports(SaMatcher<PortInfoRecord> match, int modifier) {
         long options = match.take(PortInfoRecord.OPTIONS);
         if ((modifier & PortInfoRecord.ANY_WITH_CAPABILITIES) != 0) {
             Field<PortInfoRecord> capabilities = PortInfoRecord.INFO.field(PortInfo.CAPABILITY_MASK);
@@ -100,7 +100,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
         });
     }
 
-    Stream<Data<LinkRecord>> links(Match<LinkRecord> match) {
+    Stream<Data<LinkRecord>> links(SaMatcher<LinkRecord> match) {
         Set<SimPort> targets = Set.copyOf(match.ports(LinkRecord.TO_LID));
         return behind(match.ports(LinkRecord.FROM_LID))
                 .flatMap(port -> Stream.ofNullable(port.peer())
@@ -114,7 +114,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
                                 .build()));
     }
 
-    Stream<Data<SwitchInfoRecord>> switchInfo(Match<SwitchInfoRecord> match) {
+    Stream<Data<SwitchInfoRecord>> switchInfo(SaMatcher<SwitchInfoRecord> match) {
         return switches(match, SwitchInfoRecord.LID)
                 .map(port -> SwitchInfoRecord.LAYOUT
                         .builder()
@@ -123,7 +123,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
                         .build());
     }
 
-    Stream<Data<LftRecord>> unicast(Match<LftRecord> match) {
+    Stream<Data<LftRecord>> unicast(SaMatcher<LftRecord> match) {
         long wanted = match.take(LftRecord.BLOCK);
         return switches(match, LftRecord.LID)
                 .flatMap(port -> IntStream.rangeClosed(0, fabric.topLid() / LinearForwardingTable.PORTS.length())
@@ -136,11 +136,11 @@ record SaTables(SimFabric fabric, boolean trusted) {
                                 .build()));
     }
 
-    Stream<Data<MftRecord>> multicast(Match<MftRecord> match) {
+    Stream<Data<MftRecord>> multicast(SaMatcher<MftRecord> match) {
         return fabric.multicast.tables(switches(match, MftRecord.LID));
     }
 
-    Stream<Data<SlToVlRecord>> slToVl(Match<SlToVlRecord> match) {
+    Stream<Data<SlToVlRecord>> slToVl(SaMatcher<SlToVlRecord> match) {
         Data<SlToVlTable> table = SubnetAgent.slToVl();
         return behind(match.ports(SlToVlRecord.LID))
                 .flatMap(out -> IntStream.range(0, out.node.isSwitch() ? out.node.ports.length : 1)
@@ -153,7 +153,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
                                 .build()));
     }
 
-    Stream<Data<VlArbitrationRecord>> arbitration(Match<VlArbitrationRecord> match) {
+    Stream<Data<VlArbitrationRecord>> arbitration(SaMatcher<VlArbitrationRecord> match) {
         return behind(match.ports(VlArbitrationRecord.LID))
                 .flatMap(port -> Stream.of(VlArbitrationTable.LOW, VlArbitrationTable.HIGH)
                         .map(block -> VlArbitrationRecord.LAYOUT
@@ -165,7 +165,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
                                 .build()));
     }
 
-    Stream<Data<PKeyRecord>> pKeys(Match<PKeyRecord> match) {
+    Stream<Data<PKeyRecord>> pKeys(SaMatcher<PKeyRecord> match) {
         if (!trusted) {
             throw new Refusal(MadHeader.REQUEST_INVALID);
         }
@@ -184,7 +184,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
         });
     }
 
-    Stream<Data<GuidInfoRecord>> guids(Match<GuidInfoRecord> match) {
+    Stream<Data<GuidInfoRecord>> guids(SaMatcher<GuidInfoRecord> match) {
         return match.ports(GuidInfoRecord.LID).stream()
                 .map(port -> GuidInfoRecord.LAYOUT
                         .builder()
@@ -193,7 +193,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
                         .build());
     }
 
-    Stream<Data<SmInfoRecord>> managers(Match<SmInfoRecord> match) {
+    Stream<Data<SmInfoRecord>> managers(SaMatcher<SmInfoRecord> match) {
         return match.ports(SmInfoRecord.LID).stream()
                 .filter(fabric.local::equals)
                 .map(port -> SmInfoRecord.LAYOUT
@@ -231,7 +231,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
                 .build());
     }
 
-    Stream<Data<McMemberRecord>> members(Match<McMemberRecord> match) {
+    Stream<Data<McMemberRecord>> members(SaMatcher<McMemberRecord> match) {
         match.select(McMemberRecord.MTU_SELECTOR, McMemberRecord.MTU, code -> code);
         match.select(McMemberRecord.RATE_SELECTOR, McMemberRecord.RATE, Selectors::gbps);
         match.select(McMemberRecord.LIFE_SELECTOR, McMemberRecord.LIFE, code -> code);
@@ -240,7 +240,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
     }
 
     /** One path for each pair, at the lower of its two ends' rates. */
-    Stream<Data<PathRecord>> paths(Match<PathRecord> match) {
+    Stream<Data<PathRecord>> paths(SaMatcher<PathRecord> match) {
         List<SimPort> sources = match.ports(PathRecord.SLID, PathRecord.SGID);
         List<SimPort> targets = match.ports(PathRecord.DLID, PathRecord.DGID);
         if ((long) sources.size() * targets.size() > MAX_PATHS) {

@@ -70,7 +70,7 @@ final class SimChannel implements Channel {
 
     @Override
     public void send(Destination destination, byte[] mad, int timeoutMillis) {
-        Trip trip = new Trip(fabric);
+        PacketPath trip = new PacketPath(fabric);
         byte[] answer;
         synchronized (fabric) {
             answer = trip.run(destination, mad);

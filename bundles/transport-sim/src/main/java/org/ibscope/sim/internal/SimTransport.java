@@ -44,7 +44,7 @@ public final class SimTransport implements Transport {
         SimFabric loaded =
                 topology == null ? DemoFabric.create() : new SimFabric(whole(TopologyFile.read(Path.of(topology))));
         if (faults != null) {
-            UserFiles.eachLine(Path.of(faults), line -> Faults.plant(loaded, line));
+            UserFiles.eachLine(Path.of(faults), line -> FaultParser.plant(loaded, line));
         }
         return loaded;
     }
@@ -67,7 +67,7 @@ public final class SimTransport implements Transport {
 
     /** Plants one fault. */
     public void plant(List<String> words) {
-        Faults.plant(fabric(), words);
+        FaultParser.plant(fabric(), words);
     }
 
     @Override

@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 final class SubnetAgent {
     private SubnetAgent() {}
 
-    static byte @Nullable [] answer(SimFabric fabric, Query query) {
+    static byte @Nullable [] answer(SimFabric fabric, SimRequest query) {
         SimNode node = query.node();
         if (query.isFor(SmInfo.LAYOUT)) {
             return fabric.managed && query.arrival().endPort().equals(fabric.local)
@@ -60,7 +60,7 @@ final class SubnetAgent {
         return aboutPort(fabric, query);
     }
 
-    private static byte[] aboutPort(SimFabric fabric, Query query) {
+    private static byte[] aboutPort(SimFabric fabric, SimRequest query) {
         int modifier = query.modifier();
         if (query.isFor(PortInfo.LAYOUT)) {
             return forPort(
@@ -86,7 +86,7 @@ final class SubnetAgent {
         return query.refuse(MadHeader.BAD_ATTRIBUTE);
     }
 
-    private static byte[] forPort(Query query, int number, Function<SimPort, Data<?>> attribute) {
+    private static byte[] forPort(SimRequest query, int number, Function<SimPort, Data<?>> attribute) {
         SimPort port = query.port(number);
         return port == null ? query.refuse(MadHeader.BAD_VALUE) : query.answer(attribute.apply(port));
     }
@@ -125,7 +125,7 @@ final class SubnetAgent {
                 .build();
     }
 
-    private static byte[] forwarding(SimFabric fabric, Query query) {
+    private static byte[] forwarding(SimFabric fabric, SimRequest query) {
         int size = LinearForwardingTable.PORTS.length();
         if (query.modifier() < 0 || query.modifier() > Lid.MAX_UNICAST / size) {
             return query.refuse(MadHeader.BAD_VALUE);

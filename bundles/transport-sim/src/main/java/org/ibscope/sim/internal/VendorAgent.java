@@ -48,12 +48,12 @@ final class VendorAgent {
                         : new int[] {20, 39, 1002};
     }
 
-    private static int attribute(Query query) {
+    private static int attribute(SimRequest query) {
         return (int) MadHeader.ATTRIBUTE.read(query.mad());
     }
 
     /** Whether an SMP is for one of its attributes. */
-    boolean takes(Query query) {
+    boolean takes(SimRequest query) {
         int id = attribute(query);
         if (!query.node().isSwitch()) {
             return device != 0 && id == LOSSY;
@@ -64,11 +64,11 @@ final class VendorAgent {
                         : id >= FIRST_MIRROR && id <= LAST_MIRROR);
     }
 
-    byte[] answerSmp(Query query) {
+    byte[] answerSmp(SimRequest query) {
         return query.port(query.modifier()) == null ? query.refuse(MadHeader.BAD_VALUE) : store(query, SMP_DATA);
     }
 
-    private byte[] store(Query query, int offset) {
+    private byte[] store(SimRequest query, int offset) {
         List<Integer> key = List.of(attribute(query), query.modifier());
         if (query.method() == MadHeader.SET) {
             if (refused.contains(attribute(query))) {
@@ -81,7 +81,7 @@ final class VendorAgent {
         return reply;
     }
 
-    byte @Nullable [] answer(Query query) {
+    byte @Nullable [] answer(SimRequest query) {
         if (device == 0) {
             return null;
         }

@@ -14,15 +14,15 @@ import org.jspecify.annotations.Nullable;
 final class UmadChannel implements Channel {
     private final Umad umad;
     private final PortChoice.Halves halves;
-    private final Endpoint general;
+    private final UmadPort general;
 
     /** A split port's second device is opened by the first SMP, since a user may have been given only the other. */
-    private volatile @Nullable Endpoint management;
+    private volatile @Nullable UmadPort management;
 
     UmadChannel(Umad umad, PortChoice.Halves halves) {
         this.umad = umad;
         this.halves = halves;
-        general = new Endpoint(umad, halves.general());
+        general = new UmadPort(umad, halves.general());
     }
 
     @Override
@@ -37,9 +37,9 @@ final class UmadChannel implements Channel {
 
     @Override
     public void send(Destination destination, byte[] mad, int timeoutMillis) {
-        Endpoint way = MadHeader.isSmp(mad) && !halves.management().equals(halves.general()) ? management : general;
+        UmadPort way = MadHeader.isSmp(mad) && !halves.management().equals(halves.general()) ? management : general;
         if (way == null) {
-            way = new Endpoint(umad, halves.management());
+            way = new UmadPort(umad, halves.management());
             management = way;
         }
         way.send(destination, mad, timeoutMillis);
@@ -47,12 +47,12 @@ final class UmadChannel implements Channel {
 
     @Override
     public @Nullable Packet receive(int timeoutMillis) {
-        Endpoint smps = management;
+        UmadPort smps = management;
         if (smps == null) {
             return general.receive(timeoutMillis);
         }
         // libibumad waits on one descriptor at a time, and either may get a request meanwhile, so the waits are short.
-        Endpoint waitedOn = smps.awaitsAnswers() ? smps : general;
+        UmadPort waitedOn = smps.awaitsAnswers() ? smps : general;
         Packet ready = (waitedOn.equals(general) ? smps : general).receive(0);
         return ready != null ? ready : waitedOn.receive(1);
     }
@@ -64,7 +64,7 @@ final class UmadChannel implements Channel {
 
     @Override
     public void close() {
-        Endpoint smps = management;
+        UmadPort smps = management;
         if (smps != null) {
             smps.close();
         }

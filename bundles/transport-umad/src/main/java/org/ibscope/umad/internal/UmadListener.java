@@ -8,10 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Serves a class on a descriptor of its own, so that requests never come to the engine's reader. */
 final class UmadListener implements Listener {
-    private final Endpoint endpoint;
+    private final UmadPort endpoint;
 
     UmadListener(Umad umad, LocalPort port, MadClass madClass) {
-        endpoint = new Endpoint(umad, port);
+        endpoint = new UmadPort(umad, port);
         try {
             endpoint.serve(madClass);
         } catch (IbException e) {
@@ -22,7 +22,7 @@ final class UmadListener implements Listener {
 
     @Override
     public @Nullable Incoming receive(int timeoutMillis) {
-        Endpoint.Received received = endpoint.read(timeoutMillis);
+        UmadPort.Received received = endpoint.read(timeoutMillis);
         // An answer in segments that nobody acknowledged comes back as timed out.
         return received == null || received.packet().timedOut()
                 ? null

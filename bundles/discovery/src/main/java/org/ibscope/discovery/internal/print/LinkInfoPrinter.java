@@ -115,7 +115,7 @@ public final class LinkInfoPrinter {
 
     /** As iblinkinfo --diff. */
     public void diff(Fabric before, Fabric after, Set<DiffKey> keys, Predicate<Node> which, PrintWriter out) {
-        new Diff(keys, out) {
+        new FabricComparer(keys, out) {
             @Override
             String whole(Node node, String prefix) {
                 return node(node, prefix);

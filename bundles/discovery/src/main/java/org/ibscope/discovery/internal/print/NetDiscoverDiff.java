@@ -11,7 +11,7 @@ import org.ibscope.mad.NodeType;
 import org.jspecify.annotations.Nullable;
 
 /** ibnetdiscover --diff. */
-public final class NetDiscoverDiff extends Diff {
+public final class NetDiscoverDiff extends FabricComparer {
     private static final Map<NodeType, DiffKey> TYPE_KEYS =
             Map.of(NodeType.SWITCH, DiffKey.SW, NodeType.CA, DiffKey.CA, NodeType.ROUTER, DiffKey.ROUTER);
 

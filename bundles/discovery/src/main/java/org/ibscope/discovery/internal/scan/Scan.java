@@ -8,7 +8,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.PortProbe;
-import org.ibscope.discovery.internal.scan.Misses.Loss;
+import org.ibscope.discovery.internal.scan.ScanFailures.Loss;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.mad.Address;
@@ -45,14 +45,14 @@ final class Scan {
     private final Batch batch;
     private final ScanPlan plan;
     private final List<PortProbe> probes;
-    private final Survey survey;
-    private final Questions questions;
-    private final Duplicates duplicates = new Duplicates();
+    private final ScanGraph survey;
+    private final ScanRequests questions;
+    private final DuplicateGuids duplicates = new DuplicateGuids();
     /** Ports to follow. */
-    private final Tiers<SeenPort> frontier = new Tiers<>();
+    private final NearestFirstQueue<SeenPort> frontier = new NearestFirstQueue<>();
 
     /** Switches whose ports are not read before all nearer cables are known. */
-    private final Tiers<SeenNode> postponed = new Tiers<>();
+    private final NearestFirstQueue<SeenNode> postponed = new NearestFirstQueue<>();
 
     private int switches;
     private int following;
@@ -62,10 +62,10 @@ final class Scan {
         this.batch = batch;
         this.plan = plan;
         this.probes = probes;
-        SeenNode node = new SeenNode(first, new Way(plan.start(), null, null));
-        survey = new Survey(node.port(node.isSwitch ? 0 : first.getInt(NodeInfo.LOCAL_PORT)));
+        SeenNode node = new SeenNode(first, new ScanPath(plan.start(), null, null));
+        survey = new ScanGraph(node.port(node.isSwitch ? 0 : first.getInt(NodeInfo.LOCAL_PORT)));
         Supplier<String> status = this::status;
-        questions = new Questions(batch, () -> plan.progress().accept(status));
+        questions = new ScanRequests(batch, () -> plan.progress().accept(status));
     }
 
     private String status() {
@@ -76,7 +76,7 @@ final class Scan {
         Reply<NodeInfo> reply = session.call(Request.get(Address.of(plan.start()), NodeInfo.LAYOUT, 0));
         MadException failure = reply.failure();
         if (failure != null && failure.kind() == MadException.Kind.NO_ANSWER) {
-            throw new MadException(failure.kind(), 0, failure.getMessage() + ". " + Misses.KEY_ADVICE);
+            throw new MadException(failure.kind(), 0, failure.getMessage() + ". " + ScanFailures.KEY_ADVICE);
         }
         Data<NodeInfo> first = reply.data();
         if (!isSound(first, true)) {
@@ -133,7 +133,7 @@ final class Scan {
     }
 
     /** Reads what is new about a node that the scan has come to by one of its ports. */
-    private void enter(SeenPort port, Way way, Data<NodeInfo> info, boolean isNew) {
+    private void enter(SeenPort port, ScanPath way, Data<NodeInfo> info, boolean isNew) {
         SeenNode node = port.node;
         plan.arrivals()
                 .accept(new ScanPlan.Arrival(
@@ -265,7 +265,7 @@ final class Scan {
 
     private void follow(SeenPort from) {
         following++;
-        Way way = from.way().through(from);
+        ScanPath way = from.way().through(from);
         // Asking again begins with PortInfo, because the cable may have been pulled since.
         Runnable again = () -> readPort(from);
         batch.submit(Request.get(Address.of(way.route()), NodeInfo.LAYOUT, 0), reply -> {
@@ -283,7 +283,7 @@ final class Scan {
         });
     }
 
-    private void arrive(SeenPort from, Way way, Data<NodeInfo> info) {
+    private void arrive(SeenPort from, ScanPath way, Data<NodeInfo> info) {
         SeenNode known = survey.nodes.get(new Guid(info.get(NodeInfo.GUID)));
         SeenNode node = known != null ? known : new SeenNode(info, way);
         if (node.info.get(NodeInfo.NODE_TYPE) != info.get(NodeInfo.NODE_TYPE)

@@ -18,7 +18,7 @@ final class SeenNode {
     /** By number. An adapter has only those that the scan has come in by. */
     final @Nullable SeenPort[] ports;
 
-    Way way;
+    ScanPath way;
 
     @Nullable
     String description;
@@ -26,7 +26,7 @@ final class SeenNode {
     @Nullable
     Data<SwitchInfo> switchInfo;
 
-    SeenNode(Data<NodeInfo> info, Way way) {
+    SeenNode(Data<NodeInfo> info, ScanPath way) {
         this.info = info;
         this.way = way;
         guid = new Guid(info.get(NodeInfo.GUID));

@@ -30,7 +30,7 @@ final class SeenPort {
     List<Data<?>> attributes = List.of();
     /** On an adapter, the way that ends at this port. */
     @Nullable
-    Way arrival;
+    ScanPath arrival;
     /** How many requests that left by this port have failed. */
     int failures;
 
@@ -49,7 +49,7 @@ final class SeenPort {
         return new PortId(node.guid, number);
     }
 
-    Way way() {
+    ScanPath way() {
         return arrival != null ? arrival : node.way;
     }
 

@@ -34,7 +34,7 @@ public final class CablingCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return snapshot.get(Comparison.class)
+        return snapshot.get(PlanComparison.class)
                 .map(comparison -> comparison.plan().devices().anyMatch(comparison::has)
                         ? Optional.<String>empty()
                         : Optional.of("nothing that the plan names could be read"))
@@ -43,7 +43,7 @@ public final class CablingCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        Comparison comparison = snapshot.get(Comparison.class).orElseThrow();
+        PlanComparison comparison = snapshot.get(PlanComparison.class).orElseThrow();
         Fabric fabric = snapshot.fabric();
         return Stream.of(
                         comparison
@@ -53,7 +53,7 @@ public final class CablingCheck implements Check {
                         comparison.all(Difference.Swapped.class).map(CablingCheck::swapped),
                         comparison.all(Difference.Moved.class).map(moved -> moved(moved, fabric)),
                         comparison.all(Difference.Stranger.class).map(CablingCheck::stranger),
-                        Extras.findings(comparison),
+                        ExtraCables.findings(comparison),
                         replaced(comparison.all(Difference.Replaced.class).toList()))
                 .flatMap(findings -> findings)
                 .map(finding -> finding.expecting(comparison.farEnds()))
@@ -62,16 +62,16 @@ public final class CablingCheck implements Check {
 
     /** A cable in a disabled port is port-disabled's to report, and so is a device that only such cables lead to. */
     private static Stream<Difference.Missing> unlessDisabled(Difference.Missing missing, Fabric fabric) {
-        List<Placed> inSight = missing.cables().stream()
+        List<PlacedCable> inSight = missing.cables().stream()
                 .filter(cable -> cable.ports().findAny().isPresent())
                 .toList();
-        List<Placed> disabled = inSight.stream()
+        List<PlacedCable> disabled = inSight.stream()
                 .filter(cable -> cable.ports().map(fabric::port).anyMatch(port -> port != null && port.isDisabled()))
                 .toList();
         if (disabled.isEmpty()) {
             return Stream.of(missing);
         }
-        List<Placed> rest = missing.cables().stream()
+        List<PlacedCable> rest = missing.cables().stream()
                 .filter(cable -> !disabled.contains(cable))
                 .toList();
         return disabled.size() == inSight.size()
@@ -86,8 +86,10 @@ public final class CablingCheck implements Check {
     }
 
     private static Finding missing(Difference.Missing missing) {
-        List<Cable> cables = missing.cables().stream().map(Placed::cable).toList();
-        List<PortId> ports = missing.cables().stream().flatMap(Placed::ports).toList();
+        List<PlannedCable> cables =
+                missing.cables().stream().map(PlacedCable::cable).toList();
+        List<PortId> ports =
+                missing.cables().stream().flatMap(PlacedCable::ports).toList();
         if (cables.size() == 1 && !ports.isEmpty()) {
             return new Finding(
                     Severity.WARNING,
@@ -98,9 +100,9 @@ public final class CablingCheck implements Check {
                     "Plug it in. If it is in, reseat both ends, and see that both ports are enabled and have power.",
                     ports);
         }
-        List<Device> causes = missing.causes();
+        List<PlannedDevice> causes = missing.causes();
         return new Finding(
-                causes.stream().anyMatch(Device::isSwitch) ? Severity.ERROR : Severity.WARNING,
+                causes.stream().anyMatch(PlannedDevice::isSwitch) ? Severity.ERROR : Severity.WARNING,
                 Text.some(causes) + (causes.size() == 1 ? " is" : " are") + " absent, with "
                         + Text.count(cables.size(), "planned cable") + ": " + Text.some(cables),
                 "See that it is installed, has power, and has the name or GUID that the plan gives it.",
@@ -153,9 +155,10 @@ public final class CablingCheck implements Check {
     }
 
     private static Finding stranger(Difference.Stranger stranger) {
-        Device planned = stranger.planned().cable().b().device();
+        PlannedDevice planned = stranger.planned().cable().b().device();
         boolean sameHost = planned.host().isPresent()
-                && planned.host().equals(Device.of(stranger.found().node()).host());
+                && planned.host()
+                        .equals(PlannedDevice.of(stranger.found().node()).host());
         return Finding.on(
                 requireNonNull(Link.of(stranger.at())),
                 Severity.WARNING,

@@ -55,10 +55,10 @@ final class Cells {
 
     /** NDT gives an adapter's whole description in place of a port. */
     private static boolean isDescription(String port, String name) {
-        return !name.isEmpty() && Names.fold(port).startsWith(Names.fold(name) + " ");
+        return !name.isEmpty() && NodeNameIndex.fold(port).startsWith(NodeNameIndex.fold(name) + " ");
     }
 
-    static Cable.End end(String guidCell, String nameCell, String port, String typeCell) {
+    static PlannedCable.End end(String guidCell, String nameCell, String port, String typeCell) {
         Guid inName = guid(nameCell);
         Guid guid = guidCell.isEmpty() ? inName : guid(guidCell);
         String name = inName == null ? nameCell : "";
@@ -76,19 +76,20 @@ final class Cells {
         Matcher blade = BLADE.matcher(port);
         Matcher adapter = ADAPTER.matcher(port);
         if (number.matches() || port.isEmpty()) {
-            return new Cable.End(new Device(guid, name, type), port.isEmpty() ? 0 : number(number.group(1)));
+            return new PlannedCable.End(
+                    new PlannedDevice(guid, name, type), port.isEmpty() ? 0 : number(number.group(1)));
         }
         if (blade.matches()) {
             String chip =
                     String.format(Locale.ROOT, "%s/L%02d/U%s", name, Integer.parseInt(blade.group(1)), blade.group(2));
-            return new Cable.End(new Device(guid, chip, NodeType.SWITCH), number(blade.group(3)));
+            return new PlannedCable.End(new PlannedDevice(guid, chip, NodeType.SWITCH), number(blade.group(3)));
         }
         if (isDescription(port, name)) {
-            return new Cable.End(new Device(guid, port, NodeType.CA), 0);
+            return new PlannedCable.End(new PlannedDevice(guid, port, NodeType.CA), 0);
         }
         if (adapter.matches()) {
-            return new Cable.End(
-                    new Device(guid, name.isEmpty() ? "" : name + " " + adapter.group(1), NodeType.CA),
+            return new PlannedCable.End(
+                    new PlannedDevice(guid, name.isEmpty() ? "" : name + " " + adapter.group(1), NodeType.CA),
                     adapter.group(2) == null ? 0 : number(adapter.group(2)));
         }
         throw new InputException(Text.quote(port) + " is not a port: give its number, as ibnetdiscover shows it");

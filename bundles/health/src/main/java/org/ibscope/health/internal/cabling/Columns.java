@@ -41,7 +41,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
         Map<String, Map<Role, Integer>> ends = new LinkedHashMap<>();
         String latest = "";
         List<String> headings = header.stream()
-                .map(text -> Names.fold(text).replaceAll("[^a-z0-9]", ""))
+                .map(text -> NodeNameIndex.fold(text).replaceAll("[^a-z0-9]", ""))
                 .toList();
         // In "Port, Host, Port, Switch" each port goes with what follows it.
         boolean backwards = headings.stream()
@@ -88,14 +88,15 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
     /** Empty unless the row is a header with one column for each end, such as "Local, Remote". */
     static Optional<Columns> joined(List<String> header) {
         List<@Nullable String> ends = header.stream()
-                .<@Nullable String>map(text -> end(Names.fold(text).replaceAll("[^a-z0-9]", "")))
+                .<@Nullable String>map(text -> end(NodeNameIndex.fold(text).replaceAll("[^a-z0-9]", "")))
                 .toList();
         List<Integer> found = IntStream.range(0, ends.size())
                 .filter(i -> !Objects.toString(ends.get(i), "").isEmpty())
                 .boxed()
                 .toList();
         return found.size() == 2
-                        && header.stream().noneMatch(text -> Names.fold(text).equals("port"))
+                        && header.stream()
+                                .noneMatch(text -> NodeNameIndex.fold(text).equals("port"))
                 ? Optional.of(new Columns(Map.of(Role.BOTH, found.get(0)), Map.of(Role.BOTH, found.get(1))))
                 : Optional.empty();
     }
@@ -147,7 +148,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
     }
 
     /** Empty for a row that tells of no cable: a spare port, a heading between rows, an aggregation node. */
-    Optional<Cable> cable(List<String> cells, String source) {
+    Optional<PlannedCable> cable(List<String> cells, String source) {
         int needed = 1 + Stream.of(a, b).flatMap(end -> end.values().stream()).reduce(0, Math::max);
         if (cells.size() < needed) {
             throw new InputException("it has " + Text.count(cells.size(), "column") + ", and a cable needs " + needed);
@@ -157,14 +158,14 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
                         || (cell(cells, end, Role.NAME) + cell(cells, end, Role.BOTH)).contains("Aggregation Node"))) {
             return Optional.empty();
         }
-        Cable cable = new Cable(end(cells, a), end(cells, b), source, null);
+        PlannedCable cable = new PlannedCable(end(cells, a), end(cells, b), source, null);
         if (cable.a().port() == 0 && cable.b().port() == 0) {
             throw new InputException("neither end has a port number");
         }
         return Optional.of(cable);
     }
 
-    private static Cable.End end(List<String> cells, Map<Role, Integer> end) {
+    private static PlannedCable.End end(List<String> cells, Map<Role, Integer> end) {
         if (end.containsKey(Role.BOTH)) {
             List<String> parts = Cells.deviceAndPort(cell(cells, end, Role.BOTH));
             return Cells.end("", parts.get(0), parts.get(1), "");

@@ -12,19 +12,20 @@ public sealed interface Difference {
     record Plug(Port now, PortId planned) {}
 
     /** A cable with one plug in the wrong port, or both. */
-    record Moved(Placed planned, Link now, List<Plug> plugs) implements Difference {}
+    record Moved(PlacedCable planned, Link now, List<Plug> plugs) implements Difference {}
 
     /** Two cables, each of which belongs in the other's port. */
     record Swapped(Port one, Port other) implements Difference {}
 
     /** A cable from the right port, {@code planned.a()}, to another device than the plan's, which is absent. */
-    record Stranger(Placed planned, Port at, Port found) implements Difference {}
+    record Stranger(PlacedCable planned, Port at, Port found) implements Difference {}
 
     /** One cable, or all that went with some devices. */
-    record Missing(List<Placed> cables, List<Device> absent) implements Difference {
+    record Missing(List<PlacedCable> cables, List<PlannedDevice> absent) implements Difference {
         /** The switches among the absent, or else the adapters. Empty if only a cable is missing. */
-        public List<Device> causes() {
-            List<Device> switches = absent.stream().filter(Device::isSwitch).toList();
+        public List<PlannedDevice> causes() {
+            List<PlannedDevice> switches =
+                    absent.stream().filter(PlannedDevice::isSwitch).toList();
             if (!switches.isEmpty()
                     || cables.stream().allMatch(cable -> cable.ports().findAny().isPresent())) {
                 return switches.isEmpty() ? absent : switches;
@@ -32,7 +33,7 @@ public sealed interface Difference {
             // A table need not say what is a switch.
             return Tally.commonest(cables.stream()
                             .flatMap(cable -> cable.cable().ends().stream())
-                            .map(Cable.End::device)
+                            .map(PlannedCable.End::device)
                             .toList())
                     .stream()
                     .toList();
@@ -50,5 +51,5 @@ public sealed interface Difference {
     }
 
     /** A node that has a device's name or place, but not its identity. */
-    record Replaced(Device device, Node node) implements Difference {}
+    record Replaced(PlannedDevice device, Node node) implements Difference {}
 }

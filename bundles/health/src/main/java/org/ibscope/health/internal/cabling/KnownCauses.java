@@ -15,20 +15,20 @@ import org.ibscope.fabric.shape.HostKinds;
 /** The empty ports that another check reports, so that one cause gives one finding. */
 final class KnownCauses {
     private final Fabric fabric;
-    private final Unread unread;
+    private final UnreadPorts unread;
     private final Set<PortId> planned;
     private final Set<String> plannedHosts;
 
     KnownCauses(Snapshot snapshot) {
         Planes planes = Planes.of(snapshot.fabric());
         fabric = planes.merged();
-        unread = new Unread(fabric);
-        List<Difference.Missing> missing = snapshot.get(Comparison.class).stream()
+        unread = new UnreadPorts(fabric);
+        List<Difference.Missing> missing = snapshot.get(PlanComparison.class).stream()
                 .flatMap(comparison -> comparison.all(Difference.Missing.class))
                 .toList();
         planned = missing.stream()
                 .flatMap(each -> each.cables().stream())
-                .flatMap(Placed::ports)
+                .flatMap(PlacedCable::ports)
                 .map(planes::whole)
                 .collect(Collectors.toSet());
         plannedHosts = missing.stream()
@@ -45,7 +45,7 @@ final class KnownCauses {
                         gap.cause() == Gap.Cause.DUPLICATE_GUID && gap.ports().size() > 2)) {
             return Optional.of("nodes share a GUID, so their cables are not known");
         }
-        return new Unread(snapshot.fabric()).isAnywhere()
+        return new UnreadPorts(snapshot.fabric()).isAnywhere()
                 ? Optional.of("any cable may be in the part that was not read")
                 : Optional.empty();
     }

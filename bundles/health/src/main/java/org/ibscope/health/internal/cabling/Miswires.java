@@ -19,13 +19,13 @@ import org.jspecify.annotations.Nullable;
 final class Miswires {
     private final Fabric fabric;
 
-    private final Set<Placed> open;
+    private final Set<PlacedCable> open;
     private final Set<Link> strays;
-    private final Map<PortId, Placed> byPort = new HashMap<>();
+    private final Map<PortId, PlacedCable> byPort = new HashMap<>();
     private final List<Difference> found = new ArrayList<>();
 
     /** Takes from both sets what it explains. */
-    static List<Difference> take(Set<Placed> open, Set<Link> strays, Fabric fabric, Identities identities) {
+    static List<Difference> take(Set<PlacedCable> open, Set<Link> strays, Fabric fabric, DeviceMatcher identities) {
         Miswires miswires = new Miswires(open, strays, fabric);
         // The surest explanations go first, so that a weaker one cannot take their cables.
         miswires.each(miswires::swap);
@@ -43,17 +43,20 @@ final class Miswires {
         return miswires.found;
     }
 
-    private Miswires(Set<Placed> open, Set<Link> strays, Fabric fabric) {
+    private Miswires(Set<PlacedCable> open, Set<Link> strays, Fabric fabric) {
         this.open = open;
         this.strays = strays;
         this.fabric = fabric;
 
-        open.stream().flatMap(Placed::bothWays).filter(row -> row.a() != null).forEach(row -> byPort.put(row.a(), row));
+        open.stream()
+                .flatMap(PlacedCable::bothWays)
+                .filter(row -> row.a() != null)
+                .forEach(row -> byPort.put(row.a(), row));
     }
 
-    private void each(Consumer<Placed> explain) {
-        for (Placed row : List.copyOf(open)) {
-            for (Placed way : row.bothWays().toList()) {
+    private void each(Consumer<PlacedCable> explain) {
+        for (PlacedCable row : List.copyOf(open)) {
+            for (PlacedCable way : row.bothWays().toList()) {
                 if (open.contains(row)) {
                     explain.accept(way);
                 }
@@ -61,7 +64,7 @@ final class Miswires {
         }
     }
 
-    private void settle(Placed row, Port port) {
+    private void settle(PlacedCable row, Port port) {
         row.bothWays().forEach(open::remove);
         strays.remove(Link.of(port));
     }
@@ -80,10 +83,10 @@ final class Miswires {
         return requireNonNull(fabric.node(id.node())).isSwitch();
     }
 
-    private void swap(Placed row) {
+    private void swap(PlacedCable row) {
         Port farOfA = stray(row.a());
         Port farOfB = stray(row.b());
-        Placed other = farOfA == null ? null : byPort.get(farOfA.id());
+        PlacedCable other = farOfA == null ? null : byPort.get(farOfA.id());
         if (farOfA == null || farOfB == null || other == null || !farOfB.id().equals(other.b())) {
             return;
         }
@@ -100,7 +103,7 @@ final class Miswires {
                 + (swap.one().node().isSwitch() ? 1 : 0);
     }
 
-    private void move(Placed row, BiPredicate<Port, Port> plausible) {
+    private void move(PlacedCable row, BiPredicate<Port, Port> plausible) {
         Port far = stray(row.a());
         if (far != null && row.b() != null && plausible.test(peer(far), far)) {
             found.add(new Difference.Moved(
@@ -109,7 +112,7 @@ final class Miswires {
         }
     }
 
-    private void moveBoth(Placed row) {
+    private void moveBoth(PlacedCable row) {
         PortId a = row.a();
         PortId b = row.b();
         if (a == null || b == null) {
@@ -128,7 +131,7 @@ final class Miswires {
         }
     }
 
-    private void stranger(Placed row) {
+    private void stranger(PlacedCable row) {
         Port far = stray(row.a());
         if (far != null
                 && row.b() == null

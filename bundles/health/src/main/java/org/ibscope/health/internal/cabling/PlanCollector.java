@@ -19,7 +19,7 @@ public final class PlanCollector implements Collector {
     private static final String SETTING = "plan";
 
     /** One for each file. */
-    private record Parts(List<Plan> plans) {}
+    private record Parts(List<CablingPlan> plans) {}
 
     @Override
     public String name() {
@@ -43,9 +43,9 @@ public final class PlanCollector implements Collector {
 
     @Override
     public Snapshot prepare(Snapshot snapshot) {
-        List<Plan> parts = new ArrayList<>();
+        List<CablingPlan> parts = new ArrayList<>();
         for (String file : snapshot.settings(SETTING)) {
-            Plan part = read(Path.of(file));
+            CablingPlan part = read(Path.of(file));
             if (part.cables().isEmpty()) {
                 throw new InputException("the plan " + file + " has no cables");
             }
@@ -56,15 +56,15 @@ public final class PlanCollector implements Collector {
 
     @Override
     public Snapshot load(Snapshot snapshot) {
-        List<Plan> parts = snapshot.get(Parts.class).map(Parts::plans).orElse(List.of());
+        List<CablingPlan> parts = snapshot.get(Parts.class).map(Parts::plans).orElse(List.of());
         if (parts.isEmpty()) {
             return snapshot;
         }
         List<String> files = snapshot.settings(SETTING);
-        Plan plan = Plan.join(parts);
-        Comparison comparison = new Comparison(plan, plan.view(snapshot.fabric()));
+        CablingPlan plan = CablingPlan.join(parts);
+        PlanComparison comparison = new PlanComparison(plan, plan.view(snapshot.fabric()));
         for (int i = 0; i < parts.size(); i++) {
-            List<Cable> cables = parts.get(i).cables();
+            List<PlannedCable> cables = parts.get(i).cables();
 
             if (snapshot.fabric().complete() && parts.get(i).devices().noneMatch(comparison::has)) {
                 throw new InputException("the plan " + files.get(i)
@@ -73,17 +73,17 @@ public final class PlanCollector implements Collector {
                         + ". If it is for this fabric, --node-name-map can give the nodes its names");
             }
         }
-        return snapshot.with(Comparison.class, comparison);
+        return snapshot.with(PlanComparison.class, comparison);
     }
 
-    static Plan read(Path file) {
+    static CablingPlan read(Path file) {
         byte[] bytes = UserFiles.read(file);
-        Optional<List<Cable>> table = PlanTable.read(file, UserFiles.text(bytes));
+        Optional<List<PlannedCable>> table = PlanTable.read(file, UserFiles.text(bytes));
         if (table.isPresent()) {
-            return new Plan(table.get(), List.of());
+            return new CablingPlan(table.get(), List.of());
         }
         try {
-            return Plan.of(TopologyFile.parse(file, bytes).fabric(), file.toString());
+            return CablingPlan.of(TopologyFile.parse(file, bytes).fabric(), file.toString());
         } catch (InputException e) {
             throw String.valueOf(e.getMessage()).contains("not a topology")
                     ? new InputException(

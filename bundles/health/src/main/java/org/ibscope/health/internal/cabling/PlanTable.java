@@ -35,7 +35,7 @@ final class PlanTable {
     private PlanTable() {}
 
     /** Empty if the text is no such table. */
-    static Optional<List<Cable>> read(Path file, String text) {
+    static Optional<List<PlannedCable>> read(Path file, String text) {
         Matcher hint = SEPARATOR_HINT.matcher(text);
         boolean hinted = hint.lookingAt();
         String body = hinted ? text.substring(hint.end()) : text;
@@ -79,8 +79,8 @@ final class PlanTable {
         return Optional.empty();
     }
 
-    private static List<Cable> cables(Path file, List<Row> rows, Columns columns, Row header) {
-        List<Cable> cables = new ArrayList<>();
+    private static List<PlannedCable> cables(Path file, List<Row> rows, Columns columns, Row header) {
+        List<PlannedCable> cables = new ArrayList<>();
         for (Row row : rows) {
             if (row.line > header.line && row.filled() > 0 && !row.isComment() && !row.cells.equals(header.cells)) {
                 try {

@@ -17,7 +17,7 @@ import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.internal.checks.Lacks;
+import org.ibscope.health.internal.checks.SkipReasons;
 import org.ibscope.mad.Guid;
 import org.osgi.service.component.annotations.Component;
 
@@ -31,7 +31,7 @@ public final class PortDisabledCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return Lacks.portInfo(snapshot);
+        return SkipReasons.portInfo(snapshot);
     }
 
     @Override
@@ -64,7 +64,7 @@ public final class PortDisabledCheck implements Check {
         ShortHosts.among(Host.all(fabric)).stream()
                 .flatMap(host -> MissingAdapter.of(host).stream())
                 .forEach(adapter -> adapter.place().ifPresent(port -> farEnds.put(port, adapter.farEnd())));
-        snapshot.get(Comparison.class).ifPresent(comparison -> farEnds.putAll(comparison.farEnds()));
+        snapshot.get(PlanComparison.class).ifPresent(comparison -> farEnds.putAll(comparison.farEnds()));
         return farEnds;
     }
 

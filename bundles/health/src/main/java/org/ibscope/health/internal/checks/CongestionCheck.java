@@ -38,21 +38,21 @@ public final class CongestionCheck implements Check {
     public List<Finding> run(Snapshot snapshot) {
         Counters counters = snapshot.get(Counters.class).orElseThrow();
         return Stream.concat(
-                        Backlog.all(snapshot).stream()
+                        CongestionTree.all(snapshot).stream()
                                 .filter(backlog -> !isReportedWithItsCable(backlog, snapshot))
                                 .map(backlog -> finding(backlog, counters.hasWindow())),
                         heavyTraffic(snapshot.fabric(), counters, Thresholds.of(snapshot)))
                 .toList();
     }
 
-    private static boolean isReportedWithItsCable(Backlog backlog, Snapshot snapshot) {
+    private static boolean isReportedWithItsCable(CongestionTree backlog, Snapshot snapshot) {
         Link cable = backlog.bottleneck();
         return cable != null
                 && Stream.of(new LinkWidthCheck(), new LinkSpeedCheck())
                         .allMatch(check -> CheckChoice.includes(snapshot, check.id()));
     }
 
-    private static Finding finding(Backlog backlog, boolean windowed) {
+    private static Finding finding(CongestionTree backlog, boolean windowed) {
         Port peer = backlog.root().port().peer();
         String advice;
         if (backlog.bottleneck() != null) {

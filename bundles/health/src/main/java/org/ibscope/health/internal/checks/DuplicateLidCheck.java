@@ -28,7 +28,7 @@ public final class DuplicateLidCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return Lacks.lids(snapshot);
+        return SkipReasons.lids(snapshot);
     }
 
     @Override

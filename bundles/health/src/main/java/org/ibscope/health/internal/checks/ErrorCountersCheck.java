@@ -46,10 +46,10 @@ public final class ErrorCountersCheck implements Check {
                 .map(List::of);
         return Stream.concat(cables, looseEnds)
                 .map(ends -> ends.stream()
-                        .flatMap(port -> Excess.at(port, counters, thresholds))
+                        .flatMap(port -> ErrorExcess.at(port, counters, thresholds))
                         .toList())
                 .filter(excesses -> !excesses.isEmpty())
-                .sorted(Comparator.comparingDouble((List<Excess> excesses) -> excesses.stream()
+                .sorted(Comparator.comparingDouble((List<ErrorExcess> excesses) -> excesses.stream()
                                 .mapToDouble(excess ->
                                         (double) counters.total(excess.port().id(), excess.counter())
                                                 .orElse(0))
@@ -59,17 +59,19 @@ public final class ErrorCountersCheck implements Check {
                 .toList();
     }
 
-    private static Finding finding(List<Excess> excesses, boolean windowed) {
+    private static Finding finding(List<ErrorExcess> excesses, boolean windowed) {
         StringJoiner problem = new StringJoiner("; ");
         excesses.stream()
                 .collect(Collectors.groupingBy(
-                        Excess::port, LinkedHashMap::new, Collectors.mapping(Excess::text, Collectors.joining(", "))))
+                        ErrorExcess::port,
+                        LinkedHashMap::new,
+                        Collectors.mapping(ErrorExcess::text, Collectors.joining(", "))))
                 .forEach((port, list) -> problem.add(port + " counts " + list));
         Severity severity = excesses.stream()
-                .map(Excess::severity)
+                .map(ErrorExcess::severity)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
-        List<Excess> current = excesses.stream()
+        List<ErrorExcess> current = excesses.stream()
                 .filter(excess -> excess.severity() != Severity.INFO)
                 .toList();
         String advice = current.isEmpty()
@@ -87,7 +89,7 @@ public final class ErrorCountersCheck implements Check {
                 : new Finding(severity, problem.toString(), advice, List.of(port.id()));
     }
 
-    private static String repair(List<Excess> excesses) {
+    private static String repair(List<ErrorExcess> excesses) {
         if (Stream.of(excesses.get(0).port())
                 .map(Link::of)
                 .anyMatch(link -> link != null && link.b().node().isBuiltIn())) {

@@ -30,7 +30,7 @@ public final class InvalidLidCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return Lacks.lids(snapshot);
+        return SkipReasons.lids(snapshot);
     }
 
     @Override

@@ -33,7 +33,7 @@ public final class LinkConfigCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return Lacks.portInfo(snapshot).or(() -> Lacks.subnetManager(snapshot));
+        return SkipReasons.portInfo(snapshot).or(() -> SkipReasons.subnetManager(snapshot));
     }
 
     @Override

@@ -41,7 +41,7 @@ public final class LinkStateCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return Lacks.portInfo(snapshot).or(() -> Lacks.subnetManager(snapshot));
+        return SkipReasons.portInfo(snapshot).or(() -> SkipReasons.subnetManager(snapshot));
     }
 
     @Override

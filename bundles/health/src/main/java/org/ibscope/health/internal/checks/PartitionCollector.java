@@ -50,7 +50,7 @@ public final class PartitionCollector implements Collector {
                 .toList();
         Map<PortId, Set<Integer>> keys = new HashMap<>();
         Set<Port> crowded = new HashSet<>();
-        Inquiry inquiry = new Inquiry(context.session(), snapshot.fabric());
+        RetryingReader inquiry = new RetryingReader(context.session(), snapshot.fabric());
         ObjIntConsumer<Port> read = (port, block) -> inquiry.ask(
                 port,
                 PKeyTable.LAYOUT,

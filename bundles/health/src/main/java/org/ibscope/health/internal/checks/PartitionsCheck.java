@@ -32,7 +32,7 @@ public final class PartitionsCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return Lacks.subnetManager(snapshot)
+        return SkipReasons.subnetManager(snapshot)
                 .or(() -> snapshot.get(Partitions.class).isPresent()
                         ? Optional.empty()
                         : Optional.of("no partition tables were read"));

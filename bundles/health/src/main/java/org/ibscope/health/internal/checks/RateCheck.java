@@ -67,7 +67,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
     public List<Finding> run(Snapshot snapshot) {
         Verdicts<V> verdicts = judge(snapshot.fabric());
         List<Finding> findings = new ArrayList<>();
-        List<Backlog> backlogs = verdicts.faults.isEmpty() ? List.of() : Backlog.all(snapshot);
+        List<CongestionTree> backlogs = verdicts.faults.isEmpty() ? List.of() : CongestionTree.all(snapshot);
         verdicts.faults.forEach((cable, finding) -> findings.add(withEffect(finding, cable, backlogs)));
         findings.addAll(others(snapshot));
         expected(snapshot)
@@ -90,7 +90,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
     Verdicts<V> judge(Fabric fabric) {
         Planes planes = Planes.of(fabric);
         Verdicts<V> verdicts = new Verdicts<>(new LinkedHashMap<>(), new TreeMap<>());
-        for (Peers<V> peers : Peers.<V>of(cables(fabric), this::active)) {
+        for (PeerCables<V> peers : PeerCables.<V>of(cables(fabric), this::active)) {
             peers.cables().forEach((cable, value) -> {
                 V possible = bestEnabled(cable);
                 V enabled = possible == null || possible.compareTo(value) <= 0 ? null : possible;
@@ -103,10 +103,10 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
     }
 
     /** @param enabled what both ends have enabled, if that is more than it runs at */
-    private void judge(Link cable, V value, @Nullable V enabled, Peers<V> peers, Verdicts<V> verdicts) {
+    private void judge(Link cable, V value, @Nullable V enabled, PeerCables<V> peers, Verdicts<V> verdicts) {
         // Hosts that are named alike say more about what is meant than the model of their adapters does.
-        Optional<Peers<V>> like = peers.ofLikeHosts(cable);
-        Optional<Peers<V>> outdoing =
+        Optional<PeerCables<V>> like = peers.ofLikeHosts(cable);
+        Optional<PeerCables<V>> outdoing =
                 like.filter(hosts -> hosts.outdo(value) && !hosts.areAlikeOnItsSwitch(cable, value));
         boolean isDesign = !isNeverMeant(value)
                 && outdoing.isEmpty()
@@ -137,7 +137,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         return fabric.links().stream().filter(link -> !planes.isInternal(link)).toList();
     }
 
-    private static Finding withEffect(Finding finding, Link cable, List<Backlog> backlogs) {
+    private static Finding withEffect(Finding finding, Link cable, List<CongestionTree> backlogs) {
         return backlogs.stream()
                 .filter(backlog -> cable.equals(backlog.bottleneck()))
                 .findFirst()
@@ -156,7 +156,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         return rate == null ? null : active(rate);
     }
 
-    private Optional<Finding> againstPeers(Link cable, V value, Peers<V> peers, String which) {
+    private Optional<Finding> againstPeers(Link cable, V value, PeerCables<V> peers, String which) {
         if (!peers.outdo(value) || (!isNeverMeant(value) && peers.areAlikeOnItsSwitch(cable, value))) {
             return Optional.empty();
         }

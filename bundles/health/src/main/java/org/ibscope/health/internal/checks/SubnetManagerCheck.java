@@ -33,7 +33,7 @@ public final class SubnetManagerCheck implements Check {
         Fabric fabric = snapshot.fabric();
         Optional<SubnetManagers> managers = snapshot.get(SubnetManagers.class);
         if (managers.isEmpty()) {
-            return Lacks.isUnmanaged(fabric)
+            return SkipReasons.isUnmanaged(fabric)
                     ? Optional.empty()
                     : Optional.of("a topology file does not tell of subnet managers; a snapshot does");
         }
@@ -58,12 +58,12 @@ public final class SubnetManagerCheck implements Check {
         List<Finding> findings = new ArrayList<>();
         boolean noMaster = masters.isEmpty()
                 && managers.in(SubnetManagers.UNREAD).isEmpty()
-                && (fabric.complete() || Lacks.isUnmanaged(fabric));
+                && (fabric.complete() || SkipReasons.isUnmanaged(fabric));
         if (noMaster && managers.all().isEmpty()) {
             findings.add(new Finding(
                     Severity.ERROR,
                     "No subnet manager is running: "
-                            + (Lacks.isUnmanaged(fabric)
+                            + (SkipReasons.isUnmanaged(fabric)
                                     ? "no link is Active, so nothing can be sent"
                                     : "the fabric runs as the last one left it, and will not follow any change"),
                     "Start opensm on a host, or enable the subnet manager of a managed switch.",

@@ -34,7 +34,7 @@ public final class SubnetManagerCollector implements Collector {
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         List<SubnetManagers.Manager> managers = new ArrayList<>();
-        Inquiry inquiry = new Inquiry(context.session(), snapshot.fabric());
+        RetryingReader inquiry = new RetryingReader(context.session(), snapshot.fabric());
         snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.endPorts().stream())
                 .filter(port -> hostsOne(port) && !hasTwin(port, snapshot))

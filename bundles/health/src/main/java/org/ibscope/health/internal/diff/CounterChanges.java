@@ -31,7 +31,7 @@ final class CounterChanges {
             return cleared() ? after : after - before;
         }
 
-        Event event(Fabric fabric) {
+        DiffEntry event(Fabric fabric) {
             String from = Long.toUnsignedString(before);
             String to = Long.toUnsignedString(after);
             String what = cleared()
@@ -39,8 +39,8 @@ final class CounterChanges {
                     : gain() == 0
                             ? "is still " + to
                             : "+" + Long.toUnsignedString(gain()) + ", from " + from + " to " + to;
-            return new Event(
-                    gain() != 0 ? Event.Kind.GREW : cleared() ? Event.Kind.CLEARED : Event.Kind.SATURATED,
+            return new DiffEntry(
+                    gain() != 0 ? DiffEntry.Kind.GREW : cleared() ? DiffEntry.Kind.CLEARED : DiffEntry.Kind.SATURATED,
                     fabric.name(port) + ": " + counter + " " + what
                             + (saturated ? "; it is saturated, and counts no more until it is cleared" : ""),
                     List.of(fabric.json(port)),
@@ -61,7 +61,7 @@ final class CounterChanges {
     private CounterChanges() {}
 
     /** The largest growth first. */
-    static List<Event> between(Counters old, Counters now, Fabric fabric) {
+    static List<DiffEntry> between(Counters old, Counters now, Fabric fabric) {
         List<Step> steps = new ArrayList<>();
         now.latest().forEach((port, values) -> {
             for (Counter counter : ERRORS) {

@@ -67,7 +67,7 @@ public final class DiffCommand extends FabricCommand {
         Function<String, Snapshot> saved =
                 file -> health.open(health.prepare(COUNTERS), call.path(file), names, note -> {});
         Snapshot old = saved.apply(oldFile);
-        Diff diff = new Diff(
+        SnapshotDiff diff = new SnapshotDiff(
                 old, newFile == null ? live(call, names, old.get(Counters.class).isPresent()) : saved.apply(newFile));
         if (json()) {
             diff.json().print(call.out());

@@ -13,12 +13,12 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import org.ibscope.health.internal.cabling.Cable;
-import org.ibscope.health.internal.cabling.Comparison;
-import org.ibscope.health.internal.cabling.Device;
+import org.ibscope.health.internal.cabling.CablingPlan;
 import org.ibscope.health.internal.cabling.Difference;
-import org.ibscope.health.internal.cabling.Placed;
-import org.ibscope.health.internal.cabling.Plan;
+import org.ibscope.health.internal.cabling.PlacedCable;
+import org.ibscope.health.internal.cabling.PlanComparison;
+import org.ibscope.health.internal.cabling.PlannedCable;
+import org.ibscope.health.internal.cabling.PlannedDevice;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSpeed;
@@ -31,16 +31,16 @@ import org.jspecify.annotations.Nullable;
 final class FabricChanges {
     private final Fabric old;
     private final Fabric now;
-    private final List<Event> events = new ArrayList<>();
+    private final List<DiffEntry> events = new ArrayList<>();
 
     private FabricChanges(Fabric old, Fabric now) {
         this.old = old;
         this.now = now;
     }
 
-    static List<Event> between(Fabric old, Fabric now) {
+    static List<DiffEntry> between(Fabric old, Fabric now) {
         FabricChanges changes = new FabricChanges(old, now);
-        Comparison comparison = new Comparison(Plan.of(old, "the old fabric"), now);
+        PlanComparison comparison = new PlanComparison(CablingPlan.of(old, "the old fabric"), now);
         comparison.differences().forEach(changes::add);
         comparison.kept().forEach((link, cable) -> changes.rate(cable.rate(), link));
         return changes.events;
@@ -48,12 +48,12 @@ final class FabricChanges {
 
     private void add(Difference difference) {
         if (difference instanceof Difference.Missing missing) {
-            went(missing.cables().stream().map(Placed::cable).toList(), missing.causes(), missing.absent());
+            went(missing.cables().stream().map(PlacedCable::cable).toList(), missing.causes(), missing.absent());
         } else if (difference instanceof Difference.Extra extra) {
             came(extra.cables(), extra.causes(), extra.nodes());
         } else if (difference instanceof Difference.Stranger stranger) {
-            Cable cable = stranger.planned().cable();
-            List<Device> gone = Stream.of(cable.b().device())
+            PlannedCable cable = stranger.planned().cable();
+            List<PlannedDevice> gone = Stream.of(cable.b().device())
                     .filter(device -> now.node(requireNonNull(device.guid())) == null)
                     .toList();
             List<Node> fresh = Stream.of(stranger.found().node())
@@ -63,8 +63,8 @@ final class FabricChanges {
             came(List.of(requireNonNull(Link.of(stranger.at()))), fresh, fresh);
         } else if (difference instanceof Difference.Moved moved) {
             String plugs = moved.plugs().stream().map(this::move).collect(Collectors.joining("; "));
-            events.add(new Event(
-                    Event.Kind.MOVED,
+            events.add(new DiffEntry(
+                    DiffEntry.Kind.MOVED,
                     moved.now() + ": " + plugs,
                     ports(moved.now().ends().stream()),
                     Map.of("was", was(Stream.of(moved.planned().cable())))));
@@ -75,8 +75,8 @@ final class FabricChanges {
                     requireNonNull(swap.one().peer()),
                     swap.other(),
                     requireNonNull(swap.other().peer()));
-            events.add(new Event(
-                    Event.Kind.MOVED,
+            events.add(new DiffEntry(
+                    DiffEntry.Kind.MOVED,
                     "the cables in " + swap.one() + " and " + swap.other() + " were swapped, and lead to "
                             + ports.get(1) + " and " + ports.get(3),
                     ports(ports.stream()),
@@ -92,8 +92,8 @@ final class FabricChanges {
         } else if (difference instanceof Difference.Replaced replaced) {
             Guid before = requireNonNull(replaced.device().guid());
             Node node = replaced.node();
-            events.add(new Event(
-                    Event.Kind.REPLACED,
+            events.add(new DiffEntry(
+                    DiffEntry.Kind.REPLACED,
                     replaced.device() + " (" + before + ") by " + node + " (" + node.guid() + ")",
                     List.of(now.json(new PortId(node.guid(), 0))),
                     Map.of("was", List.of(old.json(new PortId(before, 0))))));
@@ -107,9 +107,9 @@ final class FabricChanges {
                 : "from " + now.name(plug.planned()) + " to " + port;
     }
 
-    private void went(List<Cable> cables, List<Device> causes, List<Device> nodes) {
-        events.add(new Event(
-                Event.Kind.WENT,
+    private void went(List<PlannedCable> cables, List<PlannedDevice> causes, List<PlannedDevice> nodes) {
+        events.add(new DiffEntry(
+                DiffEntry.Kind.WENT,
                 describe(cables, causes, nodes),
                 was(cables.stream()),
                 Map.of(
@@ -120,8 +120,8 @@ final class FabricChanges {
     }
 
     private void came(List<Link> cables, List<Node> causes, List<Node> nodes) {
-        events.add(new Event(
-                Event.Kind.CAME,
+        events.add(new DiffEntry(
+                DiffEntry.Kind.CAME,
                 describe(cables, causes, nodes),
                 ports(cables.stream().flatMap(link -> link.ends().stream())),
                 Map.of(
@@ -142,8 +142,8 @@ final class FabricChanges {
         LinkRate after = link.rate();
         // What was not asked about FDR10 says QDR, and the two have one nominal speed.
         if (before != null && after != null && gbps(before) > 0 && gbps(after) > 0 && gbps(before) != gbps(after)) {
-            events.add(new Event(
-                    gbps(after) < gbps(before) ? Event.Kind.SLOWED : Event.Kind.FASTER,
+            events.add(new DiffEntry(
+                    gbps(after) < gbps(before) ? DiffEntry.Kind.SLOWED : DiffEntry.Kind.FASTER,
                     link + ": from " + before + " to " + after,
                     ports(link.ends().stream()),
                     Map.of("before", before, "after", after)));
@@ -161,7 +161,7 @@ final class FabricChanges {
         return ports.map(Port::id).map(now::json).toList();
     }
 
-    private List<Json> was(Stream<Cable> cables) {
+    private List<Json> was(Stream<PlannedCable> cables) {
         return cables.flatMap(cable -> cable.ends().stream())
                 .map(end -> old.json(new PortId(requireNonNull(end.device().guid()), end.port())))
                 .toList();

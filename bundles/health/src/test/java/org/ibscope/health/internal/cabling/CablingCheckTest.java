@@ -37,7 +37,8 @@ class CablingCheckTest {
 
     private static List<String> against(Wiring plan, Wiring now) {
         Fabric fabric = now.build();
-        return words(Snapshot.of(fabric).with(Comparison.class, new Comparison(Plan.of(plan.build(), "plan"), fabric)));
+        return words(Snapshot.of(fabric)
+                .with(PlanComparison.class, new PlanComparison(CablingPlan.of(plan.build(), "plan"), fabric)));
     }
 
     private static List<String> after(UnaryOperator<Wiring> change) {

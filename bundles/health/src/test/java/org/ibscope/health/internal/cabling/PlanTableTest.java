@@ -19,7 +19,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 class PlanTableTest {
     private static List<String> read(byte[] bytes) {
         return PlanTable.read(Path.of("plan"), UserFiles.text(bytes)).orElseThrow().stream()
-                .map(Cable::toString)
+                .map(PlannedCable::toString)
                 .toList();
     }
 

@@ -12,7 +12,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.Report;
-import org.ibscope.monitor.internal.watch.Status;
+import org.ibscope.monitor.internal.watch.WatchState;
 import org.jspecify.annotations.Nullable;
 
 /** All of {@code /metrics}, from a sweep that has ended. It sends nothing to the fabric. Threads may share it. */
@@ -25,7 +25,7 @@ public final class Metrics {
     private @Nullable Fabric labelled;
     private List<PortMetrics> ports = List.of();
 
-    public void write(Status status, OutputStream out) throws IOException {
+    public void write(WatchState status, OutputStream out) throws IOException {
         Stream<Series> byPort = status.scanStands()
                 ? ports(status.fabric()).stream().flatMap(each -> each.families(status.counters()).stream())
                 : Stream.empty();
@@ -48,29 +48,30 @@ public final class Metrics {
         return ports;
     }
 
-    private static Stream<Family> sweep(Status status) {
+    private static Stream<MetricFamily> sweep(WatchState status) {
         Snapshot snapshot = status.report().snapshot();
         double took = status.took().toNanos() / 1e9;
         return Stream.of(
-                Family.gauge("ibscope_sweep_age_seconds", "How long ago the last sweep ended.", status.ageSeconds()),
-                Family.gauge(
+                MetricFamily.gauge(
+                        "ibscope_sweep_age_seconds", "How long ago the last sweep ended.", status.ageSeconds()),
+                MetricFamily.gauge(
                         "ibscope_sweep_duration_seconds", "How long the last sweep took to read the counters.", took),
-                Family.gauge(
+                MetricFamily.gauge(
                         "ibscope_sweep_complete",
                         "1 if the last scan and the last sweep read everything.",
                         snapshot.complete() ? 1 : 0),
-                Family.gauge(
+                MetricFamily.gauge(
                         "ibscope_sweep_read_ports",
                         "Ports whose counters the last sweep read.",
                         status.counters().size()),
-                Family.gauge(
+                MetricFamily.gauge(
                         "ibscope_sweep_unread_ports", "Ports with a link whose counters it did not.", status.unread()),
-                Family.gauge(
+                MetricFamily.gauge(
                         "ibscope_scan_duration_seconds",
                         "How long the last scan took, with its collectors.",
                         status.scanTook().toNanos() / 1e9),
-                Family.counter("ibscope_sweeps", "Sweeps since the start.", status.sweeps()),
-                Family.counter("ibscope_scans", "Scans since the start.", status.scans()),
+                MetricFamily.counter("ibscope_sweeps", "Sweeps since the start.", status.sweeps()),
+                MetricFamily.counter("ibscope_scans", "Scans since the start.", status.scans()),
                 exporters("last_execution", "When the last sweep ended, in seconds since 1970.", (double)
                         status.ended().getEpochSecond()),
                 exporters(
@@ -81,8 +82,8 @@ public final class Metrics {
     }
 
     /** One of those that infiniband_exporter's own rules and dashboards watch. */
-    private static Family exporters(String name, String help, double value) {
-        return Family.gauge(
+    private static MetricFamily exporters(String name, String help, double value) {
+        return MetricFamily.gauge(
                 "infiniband_exporter_" + name,
                 help,
                 List.of("hca", "switch"),
@@ -90,7 +91,7 @@ public final class Metrics {
                 any -> value);
     }
 
-    private static Stream<Family> findings(Status status) {
+    private static Stream<MetricFamily> findings(WatchState status) {
         Map<Labels, Long> counts = new HashMap<>();
         for (Report.Outcome outcome : status.report().outcomes()) {
             for (Severity severity : outcome.skipped() == null ? Severity.values() : new Severity[0]) {
@@ -103,13 +104,13 @@ public final class Metrics {
             }
         }
         return Stream.of(
-                Family.gauge(
+                MetricFamily.gauge(
                         "ibscope_findings",
                         "Open findings. A check that was skipped has no series.",
                         List.copyOf(counts.entrySet()),
                         Map.Entry::getKey,
                         Map.Entry::getValue),
-                Family.info(
+                MetricFamily.info(
                         "ibscope_finding_info",
                         "An open warning or error, by its first port. guid is a node's, as in check --json.",
                         status.report().entries().stream()

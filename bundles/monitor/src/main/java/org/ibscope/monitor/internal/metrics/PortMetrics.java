@@ -103,7 +103,7 @@ final class PortMetrics {
         // The exporter gives an adapter's rates without a port.
         String rated = switches ? device + "port_" : device;
         fromScan = Stream.of(
-                        Family.info(
+                        MetricFamily.info(
                                 device + "info",
                                 "A device's name and LID.",
                                 devices.stream()
@@ -114,7 +114,7 @@ final class PortMetrics {
                                                 row.port.lid().toString())))
                                         .sorted()
                                         .toList()),
-                        Family.info(
+                        MetricFamily.info(
                                 device + "uplink_info",
                                 "What is at the other end of a port's cable.",
                                 linked.stream()
@@ -123,7 +123,7 @@ final class PortMetrics {
                                         .distinct()
                                         .sorted()
                                         .toList()),
-                        Family.gauge(
+                        MetricFamily.gauge(
                                 device + "port_state",
                                 "1 Down, 2 Initialize, 3 Armed, 4 Active.",
                                 rows,
@@ -217,7 +217,7 @@ final class PortMetrics {
                         fromScan,
                         plain.values(),
                         casts,
-                        List.of(Family.info(
+                        List.of(MetricFamily.info(
                                 prefix + "saturated",
                                 "Present for a counter that is stuck at its maximum, and so looks quiet.",
                                 saturated)))
@@ -229,13 +229,13 @@ final class PortMetrics {
         return count.isEmpty() ? Double.NaN : count.getAsLong() + (count.getAsLong() < 0 ? 0x1p64 : 0);
     }
 
-    private static Family rates(
+    private static MetricFamily rates(
             String name,
             String help,
             List<Row> rows,
             Function<LinkRate, OptionalDouble> value,
             ToIntFunction<Row> times) {
-        return Family.gauge(name, help, rows, Row::labels, row -> {
+        return MetricFamily.gauge(name, help, rows, Row::labels, row -> {
             Link cable = Link.of(row.port);
             LinkRate rate = cable == null ? row.port.rate() : cable.rate();
             return rate == null || !row.port.hasLink()

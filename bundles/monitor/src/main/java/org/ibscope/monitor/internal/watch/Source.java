@@ -26,7 +26,7 @@ public record Source(
         SessionOptions options,
         NodeNames names,
         boolean probes,
-        Orders orders,
+        CheckSettings orders,
         Consumer<String> note) {
     private record Context(MadSession session, Consumer<String> notes) implements Collector.Context {
         @Override
@@ -39,13 +39,13 @@ public record Source(
     }
 
     /** @param wasCabled is shown the fabric, and gives the ports whose cables have gone down */
-    Scanned scan(Function<Fabric, Set<PortId>> wasCabled) {
+    CurrentScan scan(Function<Fabric, Set<PortId>> wasCabled) {
         MadSession session = mad.open(options);
         try {
             Fabric fabric = discovery.scan(session, probes, status -> {}).withNames(names);
-            Lookout lookout = new Lookout(session, fabric, wasCabled.apply(fabric));
+            ChangeDetector lookout = new ChangeDetector(session, fabric, wasCabled.apply(fabric));
             Context context = new Context(session, note);
-            return new Scanned(
+            return new CurrentScan(
                     session,
 
                     // The sweeps bring the counters.

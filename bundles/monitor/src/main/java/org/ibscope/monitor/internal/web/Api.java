@@ -17,8 +17,8 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.monitor.internal.events.Event;
-import org.ibscope.monitor.internal.watch.History;
-import org.ibscope.monitor.internal.watch.Status;
+import org.ibscope.monitor.internal.watch.RecentRates;
+import org.ibscope.monitor.internal.watch.WatchState;
 import org.ibscope.util.Json;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -39,7 +39,7 @@ final class Api {
 
     private Api() {}
 
-    static Json status(Status status) {
+    static Json status(WatchState status) {
         return Json.report()
                 .put("complete", status.report().snapshot().complete())
                 .put("verdict", status.report().verdict())
@@ -52,19 +52,19 @@ final class Api {
                 .put("unreadPorts", status.unread());
     }
 
-    static Json top(Status status, int limit) {
+    static Json top(WatchState status, int limit) {
         return Json.report()
-                .put("busiest", top(status, History.Rate.SENT, limit))
-                .put("congested", top(status, History.Rate.WAITS, limit));
+                .put("busiest", top(status, RecentRates.Rate.SENT, limit))
+                .put("congested", top(status, RecentRates.Rate.WAITS, limit));
     }
 
     /** Each cable once, from the end at which the rate is higher. */
-    private static Stream<Json> top(Status status, History.Rate rate, int limit) {
-        List<History.Frame> frames = status.history().frames();
+    private static Stream<Json> top(WatchState status, RecentRates.Rate rate, int limit) {
+        List<RecentRates.Frame> frames = status.history().frames();
         if (frames.isEmpty() || status.counters().isEmpty()) {
             return Stream.empty();
         }
-        History.Frame frame = frames.get(frames.size() - 1);
+        RecentRates.Frame frame = frames.get(frames.size() - 1);
         record Ranked(Port port, double amount) {}
         Function<Port, Ranked> rank =
                 port -> new Ranked(port, Objects.requireNonNullElse(frame.rate(port.id(), rate), 0.0));
@@ -87,7 +87,7 @@ final class Api {
                         each.port.id()));
     }
 
-    static Json port(Status status, PortId id) {
+    static Json port(WatchState status, PortId id) {
         Port port = requireNonNull(status.fabric().port(id));
         Port peer = port.peer();
         return Json.report()
@@ -103,8 +103,8 @@ final class Api {
                                         id)));
     }
 
-    private static Json rates(Json json, History.Frame frame, PortId port) {
-        Arrays.stream(History.Rate.values())
+    private static Json rates(Json json, RecentRates.Frame frame, PortId port) {
+        Arrays.stream(RecentRates.Rate.values())
                 .forEach(rate -> json.put(rate.name().toLowerCase(Locale.ROOT), frame.rate(port, rate)));
         return json;
     }

@@ -34,8 +34,8 @@ public final class WebServer implements AutoCloseable {
             "Vary",
             "Accept-Encoding");
 
-    private final Guard guard;
-    private final Routes routes;
+    private final AccessGuard guard;
+    private final HttpRouter routes;
     private final HttpServer server;
     private final ThreadPoolExecutor threads =
             new ThreadPoolExecutor(THREADS, THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), work -> {
@@ -44,7 +44,7 @@ public final class WebServer implements AutoCloseable {
                 return thread;
             });
 
-    public WebServer(Guard guard, Routes routes) {
+    public WebServer(AccessGuard guard, HttpRouter routes) {
         this.guard = guard;
         this.routes = routes;
         // The JDK's server takes its limits only from here. By default a stalled client keeps its thread for ever.
@@ -80,7 +80,7 @@ public final class WebServer implements AutoCloseable {
 
     /** If the body fails midway, the exception drops the connection, so that half of it cannot pass for all. */
     private void handle(HttpExchange exchange) throws IOException {
-        Answer answer = answer(exchange);
+        HttpAnswer answer = answer(exchange);
         HEADERS.forEach(exchange.getResponseHeaders()::set);
         exchange.getResponseHeaders().set("Content-Type", answer.type());
         boolean gzip = wantsGzip(exchange.getRequestHeaders().getFirst("Accept-Encoding"));
@@ -98,25 +98,25 @@ public final class WebServer implements AutoCloseable {
         exchange.close();
     }
 
-    private Answer answer(HttpExchange exchange) {
+    private HttpAnswer answer(HttpExchange exchange) {
         if (!guard.knowsHost(exchange.getRequestHeaders().getFirst("Host"))) {
-            return Answer.refusal(403, "This server answers only to localhost and to its own address.");
+            return HttpAnswer.refusal(403, "This server answers only to localhost and to its own address.");
         }
         if (!guard.admits(exchange.getRequestHeaders().getFirst("Authorization"))) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"ibscope\"");
-            return Answer.refusal(401, "Give the token: as a bearer token, or as the password with any user name.");
+            return HttpAnswer.refusal(401, "Give the token: as a bearer token, or as the password with any user name.");
         }
         if (!List.of("GET", "HEAD").contains(exchange.getRequestMethod())) {
             exchange.getResponseHeaders().set("Allow", "GET, HEAD");
-            return Answer.refusal(405, "Nothing here can be changed.");
+            return HttpAnswer.refusal(405, "Nothing here can be changed.");
         }
         try {
             return routes.answer(exchange.getRequestURI());
         } catch (InputException e) {
-            return Answer.refusal(400, String.valueOf(e.getMessage()));
+            return HttpAnswer.refusal(400, String.valueOf(e.getMessage()));
         } catch (RuntimeException e) {
             LOG.warn("Could not answer a request: {}", e.toString());
-            return Answer.refusal(500, "Internal error; the service's log has the cause.");
+            return HttpAnswer.refusal(500, "Internal error; the service's log has the cause.");
         }
     }
 

@@ -60,7 +60,8 @@ class EventLogTest {
 
     @Test
     void aLogThatCannotBeWrittenIsSaidAndStopsNothing() throws IOException {
-        Journal journal = new Journal(new EventLog(Files.createFile(folder.resolve("file"))), false, skipped::add);
+        EventRecorder journal =
+                new EventRecorder(new EventLog(Files.createFile(folder.resolve("file"))), false, skipped::add);
         journal.add(List.of(event("kept")));
         assertThat(journal.latest()).containsExactly(event("kept"));
         assertThat(skipped).anyMatch(text -> text.startsWith("cannot write"));

@@ -55,7 +55,7 @@ public final class CcConfigCommand extends CongestionCommand {
 
     @Override
     public int run(Invocation call) {
-        Values values = new Values(words);
+        ValueParser values = new ValueParser(words);
         Setting setting = switch (attribute()) {
             case CK -> keyInfo(call, values);
             case SS -> ofSwitch(values);
@@ -81,7 +81,7 @@ public final class CcConfigCommand extends CongestionCommand {
         return (session, address) -> Request.set(address, data, number);
     }
 
-    private static Setting keyInfo(Invocation call, Values values) {
+    private static Setting keyInfo(Invocation call, ValueParser values) {
         var info = CongestionKeyInfo.LAYOUT
                 .builder()
                 .set(CongestionKeyInfo.KEY, key(call, "New CC_Key", values.next("CC_Key")));
@@ -96,7 +96,7 @@ public final class CcConfigCommand extends CongestionCommand {
                 0);
     }
 
-    private static Setting ofSwitch(Values values) {
+    private static Setting ofSwitch(ValueParser values) {
         var setting =
                 values.numbers(SwitchCongestionSetting.LAYOUT.builder(), List.of(SwitchCongestionSetting.CONTROL_MAP));
         values.mask(setting, SwitchCongestionSetting.VICTIM_MASK);
@@ -116,7 +116,7 @@ public final class CcConfigCommand extends CongestionCommand {
                 0);
     }
 
-    private static Setting ofPort(Values values) {
+    private static Setting ofPort(ValueParser values) {
         int port = Numbers.parseInt("port", values.next("the port"), 0, 255);
         List<Field<Element>> fields = List.of(
                 Element.VALID, Element.CONTROL_TYPE, Element.THRESHOLD, Element.PACKET_SIZE, Element.MARKING_RATE);
@@ -132,7 +132,7 @@ public final class CcConfigCommand extends CongestionCommand {
         };
     }
 
-    private static Setting ofAdapter(Values values) {
+    private static Setting ofAdapter(ValueParser values) {
         Data<CaCongestionSetting> setting = values.numbers(
                         CaCongestionSetting.LAYOUT.builder(),
                         List.of(CaCongestionSetting.PORT_CONTROL, CaCongestionSetting.CONTROL_MAP))
@@ -149,7 +149,7 @@ public final class CcConfigCommand extends CongestionCommand {
         return block(setting, 0);
     }
 
-    private static Setting table(Values values) {
+    private static Setting table(ValueParser values) {
         var delays = CongestionControlTable.DELAYS;
         Data<CongestionControlTable> table = values.numbers(
                         CongestionControlTable.LAYOUT.builder(), List.of(CongestionControlTable.LIMIT))

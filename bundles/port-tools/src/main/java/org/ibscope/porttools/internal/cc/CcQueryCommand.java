@@ -34,7 +34,7 @@ public final class CcQueryCommand extends CongestionCommand {
         Attribute attribute = attribute();
         int port = Numbers.parseInt("port", portText, 0, 255);
         return inSession(call, false, (session, address) -> {
-            Reading reading = new Reading(session, address);
+            AttributeReader reading = new AttributeReader(session, address);
             Json fields = reading.read(attribute, port, showKeys());
             if (!json()) {
                 call.out().print("# " + attribute.longName + ": " + describe(session, address) + "\n" + reading.text());

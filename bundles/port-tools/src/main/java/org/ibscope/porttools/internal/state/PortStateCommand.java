@@ -58,7 +58,7 @@ public final class PortStateCommand extends DiagCommand {
     @Override
     public int run(Invocation call) {
         int number = Numbers.parseInt("port", portText, 0, 255);
-        Change change = Change.parse(operations, text -> key(call, "New M_Key", text));
+        PortChange change = PortChange.parse(operations, text -> key(call, "New M_Key", text));
         try (MadSession session = open(call, options -> change.writes() ? options.withWrites() : options)) {
             Address address = address(session, target);
             Data<NodeInfo> node = session.get(address, NodeInfo.LAYOUT, 0);
@@ -79,7 +79,8 @@ public final class PortStateCommand extends DiagCommand {
                 throw new InputException(address + " port " + number + " has no XDR, so espeed must be 31 or less");
             }
             report.put("port", show(call, session, port)).put("peer", null).put("after", null);
-            if (change.action() == Change.Action.ON && port.info().get(PortInfo.PHYSICAL_STATE) != PortInfo.DISABLED) {
+            if (change.action() == PortChange.Action.ON
+                    && port.info().get(PortInfo.PHYSICAL_STATE) != PortInfo.DISABLED) {
                 print(call, "Port is already in enable state\n");
             } else if (change.writes()) {
                 write(call, session, port, change);
@@ -93,11 +94,11 @@ public final class PortStateCommand extends DiagCommand {
         return CLEAN;
     }
 
-    private void write(Invocation call, MadSession session, PortView port, Change change) {
+    private void write(Invocation call, MadSession session, PortView port, PortChange change) {
         if (change.disables()) {
             print(call, "Disable may be irreversible\n");
         }
-        Hazards hazards = Hazards.of(session, port, change);
+        CutOffFinder hazards = CutOffFinder.of(session, port, change);
         List<String> warnings = hazards.warnings();
         warnings.forEach(warning -> call.warn("warning: " + warning));
         if (!warnings.isEmpty() && !yes && !call.askYesNo("Go ahead?").orElse(true)) {

@@ -25,7 +25,7 @@ final class PortWriter {
     }
 
     /** @param onTheWay whether the Set or its answer uses the port's own cable */
-    static Data<PortInfo> portInfo(MadSession session, PortView port, Change change, boolean onTheWay) {
+    static Data<PortInfo> portInfo(MadSession session, PortView port, PortChange change, boolean onTheWay) {
         int modifier = port.number()
                 | (port.hasExtendedSpeeds() || port.hasExtendedSpeeds2() ? PortInfo.KNOWS_EXTENDED_SPEEDS : 0);
         Request<PortInfo> set = Request.set(port.address(), change.request(port.info()), modifier);
@@ -52,7 +52,7 @@ final class PortWriter {
     }
 
     /** Why a Set that works would leave its node silent, or null if it would not. */
-    private static @Nullable String loss(PortView port, Change change, boolean onTheWay) {
+    private static @Nullable String loss(PortView port, PortChange change, boolean onTheWay) {
         if (onTheWay && (change.disables() || change.bounces())) {
             return "it drops the link that its answer needs";
         }

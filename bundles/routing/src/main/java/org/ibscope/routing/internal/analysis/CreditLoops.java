@@ -28,14 +28,14 @@ public record CreditLoops(Basis basis, List<Hop> cycle, long pathless) {
     /** A cable of the loop, by the port that sends into it. */
     public record Hop(PortId from, int lane) {}
 
-    static CreditLoops of(Basis basis, Network network, List<Integer> buffers, long pathless) {
+    static CreditLoops of(Basis basis, NumberedFabric network, List<Integer> buffers, long pathless) {
         return new CreditLoops(
                 basis,
                 buffers.stream()
                         .map(buffer -> new Hop(
-                                requireNonNull(network.port(buffer / Dependencies.LANES))
+                                requireNonNull(network.port(buffer / BufferDependencies.LANES))
                                         .id(),
-                                buffer % Dependencies.LANES))
+                                buffer % BufferDependencies.LANES))
                         .toList(),
                 pathless);
     }

@@ -26,8 +26,8 @@ final class LaneSearch {
 
     private static final int LEVELS = 16;
 
-    private final Network network;
-    private final Forest forest;
+    private final NumberedFabric network;
+    private final RoutesToLid forest;
     private final LaneSource source;
 
     /** By channel and then by the port that a packet came in by. A channel that is absent plays no part. */
@@ -39,20 +39,20 @@ final class LaneSearch {
     private final Map<CharBuffer, CharBuffer> distinctLevels = new HashMap<>();
     private long pathless;
 
-    LaneSearch(Network network, Forest forest, LaneSource source) {
+    LaneSearch(NumberedFabric network, RoutesToLid forest, LaneSource source) {
         this.network = network;
         this.forest = forest;
         this.source = source;
     }
 
-    CreditLoops run(Dependencies oneLane) {
+    CreditLoops run(BufferDependencies oneLane) {
         List<Integer> suspects = oneLane.cycle().stream()
-                .map(buffer -> buffer / Dependencies.LANES)
+                .map(buffer -> buffer / BufferDependencies.LANES)
                 .toList();
         List<Integer> cycle = search(suspects.stream(), witnesses(suspects).stream());
         if (cycle.isEmpty()) {
             cycle = search(
-                    oneLane.tangle().stream().mapToObj(buffer -> buffer / Dependencies.LANES),
+                    oneLane.tangle().stream().mapToObj(buffer -> buffer / BufferDependencies.LANES),
                     network.hosts.stream().flatMap(List::stream));
         }
         return CreditLoops.of(CreditLoops.Basis.LANES, network, cycle, cycle.isEmpty() ? pathless : 0);
@@ -98,7 +98,7 @@ final class LaneSearch {
                 .forEach((turn, table) -> lanes.computeIfAbsent(network.channel(turn.out()), unused -> new HashMap<>())
                         .put(turn.in().number(), table));
         hosts.forEach(host -> levels.computeIfAbsent(host, this::readLevels));
-        Dependencies dependencies = new Dependencies(network);
+        BufferDependencies dependencies = new BufferDependencies(network);
         pathless = 0;
         int[][] leaving = new int[network.size()][LEVELS];
         forest.forEachLid(ways -> {
@@ -120,11 +120,11 @@ final class LaneSearch {
     }
 
     /** Sends the packets for one LID down its trees. {@code leaving} holds, by switch and service level, a bit for each lane. */
-    private void flow(int[][] leaving, Dependencies dependencies) {
+    private void flow(int[][] leaving, BufferDependencies dependencies) {
         Arrays.stream(leaving).forEach(byLevel -> Arrays.fill(byLevel, 0));
         for (int i = network.size() - 1; i >= 0; i--) {
             int at = forest.order[i];
-            if (!forest.turnsAfter(at) && (forest.next[at] < 0 || forest.fate[at] == Fate.LOOP)) {
+            if (!forest.turnsAfter(at) && (forest.next[at] < 0 || forest.fate[at] == RouteOutcome.LOOP)) {
                 continue;
             }
             forest.sources(at).forEach(host -> inject(host, at, leaving[at]));
@@ -144,7 +144,7 @@ final class LaneSearch {
         }
     }
 
-    private void turn(int at, int[][] leaving, Dependencies dependencies) {
+    private void turn(int at, int[][] leaving, BufferDependencies dependencies) {
         int after = forest.next[at];
         int in = requireNonNull(requireNonNull(network.port(forest.channel[at])).peer())
                 .number();

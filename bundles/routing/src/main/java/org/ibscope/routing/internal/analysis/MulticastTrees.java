@@ -27,7 +27,7 @@ final class MulticastTrees {
     private static final String ADVICE =
             "Have the subnet manager sweep again (kill -HUP to OpenSM), which rebuilds the trees.";
 
-    private final Network network;
+    private final NumberedFabric network;
     private final Map<Guid, MulticastTable> tables;
 
     /** The MLIDs that have each problem. */
@@ -35,7 +35,7 @@ final class MulticastTrees {
 
     private record Problem(Severity severity, String text, List<PortId> ports) {}
 
-    MulticastTrees(Network network, Map<Guid, MulticastTable> tables) {
+    MulticastTrees(NumberedFabric network, Map<Guid, MulticastTable> tables) {
         this.network = network;
         this.tables = tables;
     }
@@ -104,12 +104,12 @@ final class MulticastTrees {
 
         private void follow(int at, int number) {
             int channel = network.channel(at, number);
-            int far = number == 0 ? Network.HOST : channel < 0 ? Network.DEAD : network.far[channel];
+            int far = number == 0 ? NumberedFabric.HOST : channel < 0 ? NumberedFabric.DEAD : network.far[channel];
             PortId id = new PortId(network.switches.get(at).guid(), number);
             switch (far) {
-                case Network.HOST -> withMembers.add(at);
-                case Network.UNREAD -> hasLooseEnd = true;
-                case Network.DEAD -> {
+                case NumberedFabric.HOST -> withMembers.add(at);
+                case NumberedFabric.UNREAD -> hasLooseEnd = true;
+                case NumberedFabric.DEAD -> {
                     hasLooseEnd = true;
                     report(Severity.WARNING, "forwarded into the dead port " + network.fabric.name(id), List.of(id));
                 }

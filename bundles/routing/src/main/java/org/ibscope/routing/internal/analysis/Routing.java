@@ -21,7 +21,7 @@ import org.slf4j.LoggerFactory;
 public final class Routing {
     private static final Logger LOG = LoggerFactory.getLogger(Routing.class);
 
-    private final Network network;
+    private final NumberedFabric network;
     private final Tables tables;
     private final Traffic traffic;
     private final List<Finding> findings;
@@ -32,7 +32,7 @@ public final class Routing {
     public Routing(Fabric fabric, Tables tables, @Nullable LaneSource lanes) {
         long began = System.nanoTime();
         this.tables = tables;
-        network = new Network(fabric);
+        network = new NumberedFabric(fabric);
         gaps = new ArrayList<>(tables.gaps());
         if (network.size() > 0 && network.lids.highest() == 0) {
             gaps.add(new Gap(
@@ -41,9 +41,9 @@ public final class Routing {
                     "Start a subnet manager. A saved topology must have been taken while one ran."));
         }
         traffic = new Traffic(network);
-        Faults faults = new Faults(network);
-        Dependencies dependencies = new Dependencies(network);
-        Forest forest = new Forest(network, tables.unicast());
+        RouteFaults faults = new RouteFaults(network);
+        BufferDependencies dependencies = new BufferDependencies(network);
+        RoutesToLid forest = new RoutesToLid(network, tables.unicast());
         forest.forEachLid(ways -> {
             traffic.add(ways);
             faults.add(ways);
@@ -131,9 +131,9 @@ public final class Routing {
 
     /** Hands over each host that cannot reach another, with the other's LID. There may be millions. */
     public void forEachUnreachable(ObjIntConsumer<Port> pair) {
-        new Forest(network, tables.unicast()).forEachLid(ways -> {
+        new RoutesToLid(network, tables.unicast()).forEachLid(ways -> {
             for (int at = 0; ways.leadsToHost() && at < network.size(); at++) {
-                if (ways.fate[at] != Fate.ARRIVES && ways.fate[at] != Fate.UNKNOWN) {
+                if (ways.fate[at] != RouteOutcome.ARRIVES && ways.fate[at] != RouteOutcome.UNKNOWN) {
                     ways.sources(at).forEach(host -> pair.accept(host, ways.lid));
                 }
             }

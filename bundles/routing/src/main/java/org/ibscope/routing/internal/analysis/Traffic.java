@@ -19,21 +19,21 @@ public final class Traffic {
         }
     }
 
-    private final Network network;
+    private final NumberedFabric network;
     private final long[] pairsByChannel;
     private final int[] destinationsByChannel;
     private final long[] pairsByLength;
     private long unreachable;
     private long unknown;
 
-    Traffic(Network network) {
+    Traffic(NumberedFabric network) {
         this.network = network;
         pairsByChannel = new long[network.far.length];
         destinationsByChannel = new int[network.far.length];
         pairsByLength = new long[network.size() + 1];
     }
 
-    void add(Forest forest) {
+    void add(RoutesToLid forest) {
         for (int at = 0; forest.leadsToHost() && at < network.size(); at++) {
             switch (forest.fate[at]) {
                 case ARRIVES -> {

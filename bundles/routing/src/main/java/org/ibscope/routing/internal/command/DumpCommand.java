@@ -80,10 +80,10 @@ public abstract class DumpCommand extends DiagCommand {
             batch.drain();
         }
         LidOwners lids = new LidOwners(fabric);
-        Endpoint[] owners = IntStream.rangeClosed(0, Lid.MAX_UNICAST)
+        LidEndpoint[] owners = IntStream.rangeClosed(0, Lid.MAX_UNICAST)
                 .mapToObj(lids::owner)
-                .map(port -> port == null ? null : Endpoint.of(port, names))
-                .toArray(Endpoint[]::new);
+                .map(port -> port == null ? null : LidEndpoint.of(port, names))
+                .toArray(LidEndpoint[]::new);
         if (json()) {
             Json.report()
                     .put("complete", unread.isEmpty())

@@ -31,9 +31,9 @@ abstract class Listing {
     abstract boolean isValid(int lid);
 
     /** What lies between the heading and the last line. {@code owners} gives null for a LID whose port is not known. */
-    abstract void body(PrintWriter out, IntFunction<@Nullable Endpoint> owners, String stranger);
+    abstract void body(PrintWriter out, IntFunction<@Nullable LidEndpoint> owners, String stranger);
 
-    abstract Json entry(int lid, IntFunction<@Nullable Endpoint> owners);
+    abstract Json entry(int lid, IntFunction<@Nullable LidEndpoint> owners);
 
     /** The LIDs to list. */
     final IntStream lids() {
@@ -45,7 +45,7 @@ abstract class Listing {
     }
 
     /** @param stranger what to say of a LID whose port is not known */
-    final void print(PrintWriter out, IntFunction<@Nullable Endpoint> owners, String stranger) {
+    final void print(PrintWriter out, IntFunction<@Nullable LidEndpoint> owners, String stranger) {
         String lids = options.multicast ? "mlids" : "lids";
         out.printf(
                 "%s %s [0x%x-0x%x] of switch %s guid %s (%s):\n",
@@ -62,7 +62,7 @@ abstract class Listing {
         }
     }
 
-    final Json json(IntFunction<@Nullable Endpoint> owners) {
+    final Json json(IntFunction<@Nullable LidEndpoint> owners) {
         return Json.object()
                 .put("guid", device.guid)
                 .put("description", device.name)

@@ -29,7 +29,7 @@ final class MulticastListing extends Listing {
     }
 
     @Override
-    void body(PrintWriter out, IntFunction<@Nullable Endpoint> owners, String stranger) {
+    void body(PrintWriter out, IntFunction<@Nullable LidEndpoint> owners, String stranger) {
         if (options.brief) {
             out.print(" MLid       Port Mask\n");
         } else {
@@ -58,7 +58,7 @@ final class MulticastListing extends Listing {
     }
 
     @Override
-    Json entry(int mlid, IntFunction<@Nullable Endpoint> owners) {
+    Json entry(int mlid, IntFunction<@Nullable LidEndpoint> owners) {
         return Json.object().put("mlid", mlid).put("ports", table.ports(mlid).boxed());
     }
 }

@@ -74,7 +74,7 @@ public final class RouteCommand extends DiagCommand {
                     session.get(address, SwitchInfo.LAYOUT, 0),
                     call::warn);
             batch.drain();
-            Map<Integer, Endpoint> owners = new HashMap<>();
+            Map<Integer, LidEndpoint> owners = new HashMap<>();
             if (!options.brief && !options.multicast) {
                 listing.lids()
                         .filter(lid -> lid > 0 && listing.isValid(lid))
@@ -91,7 +91,7 @@ public final class RouteCommand extends DiagCommand {
     }
 
     /** One question after another, so that a LID which is dead costs one timeout. */
-    private static void identify(Batch batch, int lid, NodeNames names, Map<Integer, Endpoint> owners) {
+    private static void identify(Batch batch, int lid, NodeNames names, Map<Integer, LidEndpoint> owners) {
         Address address = Address.of(new Lid(lid));
         ask(
                 batch,
@@ -105,7 +105,7 @@ public final class RouteCommand extends DiagCommand {
                                 batch,
                                 address,
                                 PortInfo.LAYOUT,
-                                port -> owners.put(lid, Endpoint.of(node, description, port, names)))));
+                                port -> owners.put(lid, LidEndpoint.of(node, description, port, names)))));
     }
 
     private static <T> void ask(Batch batch, Address address, Layout<T> layout, Consumer<Data<T>> then) {

@@ -163,7 +163,7 @@ public final class TraceCommand extends DiagCommand {
     }
 
     private String multicastHop(Tracer.Stop stop) {
-        Endpoint at = stop.at();
+        LidEndpoint at = stop.at();
         return "[" + stop.out() + "] -> " + at.type()
                 + (brief
                         ? " {" + at.guid() + "}[" + stop.in() + "]"
@@ -171,7 +171,7 @@ public final class TraceCommand extends DiagCommand {
                                 + " \"" + at.name() + "\"");
     }
 
-    private static String lidsAndName(Endpoint at) {
+    private static String lidsAndName(LidEndpoint at) {
         return " lid " + at.baseLid() + "-" + at.lastLid() + " \"" + at.name() + "\"";
     }
 }

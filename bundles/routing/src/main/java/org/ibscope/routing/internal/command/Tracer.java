@@ -34,7 +34,7 @@ final class Tracer {
      * @param out the port by which the node before it was left
      * @param in the port by which it was entered
      */
-    record Stop(Route route, Endpoint at, int out, int in, boolean active) {}
+    record Stop(Route route, LidEndpoint at, int out, int in, boolean active) {}
 
     private final MadSession session;
     private final NodeNames names;
@@ -54,7 +54,7 @@ final class Tracer {
     }
 
     /** A LID, and how to know the port that has it. */
-    record Target(Lid lid, Predicate<Endpoint> isAt) {}
+    record Target(Lid lid, Predicate<LidEndpoint> isAt) {}
 
     Target target(Lid lid) {
         try {
@@ -174,7 +174,7 @@ final class Tracer {
         Address address = Address.of(route);
         Data<NodeInfo> node = session.get(address, NodeInfo.LAYOUT, 0);
         Data<PortInfo> port = session.get(address, PortInfo.LAYOUT, 0);
-        Endpoint at = Endpoint.of(node, session.get(address, NodeDescription.LAYOUT, 0), port, names);
+        LidEndpoint at = LidEndpoint.of(node, session.get(address, NodeDescription.LAYOUT, 0), port, names);
         // A base port 0 has no state, and a switch forwards whatever that of its port 0.
         return new Stop(
                 route,

@@ -26,10 +26,10 @@ final class UnicastListing extends Listing {
     }
 
     @Override
-    void body(PrintWriter out, IntFunction<@Nullable Endpoint> owners, String stranger) {
+    void body(PrintWriter out, IntFunction<@Nullable LidEndpoint> owners, String stranger) {
         out.print("  Lid  Out   Destination\n       Port     Info \n");
         // The last port that was named. Its further LIDs are listed as its paths.
-        Endpoint named = null;
+        LidEndpoint named = null;
         for (int lid : lids().toArray()) {
             String text;
             if (named != null && named.lmc() > 0 && lid <= named.lastLid()) {
@@ -52,8 +52,8 @@ final class UnicastListing extends Listing {
     }
 
     @Override
-    Json entry(int lid, IntFunction<@Nullable Endpoint> owners) {
-        Endpoint owner = options.brief || !isValid(lid) ? null : owners.apply(lid);
+    Json entry(int lid, IntFunction<@Nullable LidEndpoint> owners) {
+        LidEndpoint owner = options.brief || !isValid(lid) ? null : owners.apply(lid);
         return Json.object()
                 .put("lid", lid)
                 .put("port", isValid(lid) ? table.port(lid) : null)

@@ -48,9 +48,9 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
 
     String node(Data<NodeRecord> record) {
         Data<NodeInfo> info = record.get(NodeRecord.INFO);
-        return new Dump<>("NodeRecord dump", info, COLUMN)
+        return new RecordText<>("NodeRecord dump", info, COLUMN)
                 .put("lid", record.get(NodeRecord.LID))
-                .put("reserved", "0x%X".formatted(Dump.bytes(record, 2, 2)))
+                .put("reserved", "0x%X".formatted(RecordText.bytes(record, 2, 2)))
                 .hex("base_version", NodeInfo.BASE_VERSION)
                 .hex("class_version", NodeInfo.CLASS_VERSION)
                 .put(
@@ -72,7 +72,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
     }
 
     String classPortInfo(Data<ClassPortInfo> info) {
-        return new Dump<>("SA ClassPortInfo", info, 25)
+        return new RecordText<>("SA ClassPortInfo", info, 25)
                 .text("Base version", ClassPortInfo.BASE_VERSION)
                 .text("Class version", ClassPortInfo.CLASS_VERSION)
                 .paddedHex("Capability mask", 4, ClassPortInfo.CAPABILITY_MASK)
@@ -99,7 +99,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
     }
 
     String portInfo(Data<PortInfoRecord> record) {
-        return new Dump<>("PortInfoRecord dump", record, COLUMN)
+        return new RecordText<>("PortInfoRecord dump", record, COLUMN)
                         .heading("RID")
                         .text("EndPortLid", PortInfoRecord.LID)
                         .text("PortNum", PortInfoRecord.PORT)
@@ -110,7 +110,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
 
     /** For saquery -s. */
     String briefPortInfo(Data<PortInfoRecord> record) {
-        return new Dump<>("PortInfoRecord dump", record, COLUMN)
+        return new RecordText<>("PortInfoRecord dump", record, COLUMN)
                 .text("EndPortLid", PortInfoRecord.LID)
                 .text("PortNum", PortInfoRecord.PORT)
                 .text("base_lid", PortInfoRecord.INFO.field(PortInfo.LID))
@@ -120,7 +120,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
     }
 
     String switchInfo(Data<SwitchInfoRecord> record) {
-        Dump<SwitchInfo> dump = new Dump<>("SwitchInfoRecord dump", record.get(SwitchInfoRecord.INFO), 40)
+        RecordText<SwitchInfo> dump = new RecordText<>("SwitchInfoRecord dump", record.get(SwitchInfoRecord.INFO), 40)
                 .line("RID")
                 .put("LID", record.get(SwitchInfoRecord.LID))
                 .line("SwitchInfo dump:")
@@ -141,7 +141,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
                 .put(
                         "flags",
                         "0x%X"
-                                .formatted(Dump.bytes(
+                                .formatted(RecordText.bytes(
                                         record.get(SwitchInfoRecord.INFO),
                                         SwitchInfo.INBOUND_ENFORCE.offset() / 8,
                                         1)));
@@ -151,7 +151,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
     String smInfo(Data<SmInfoRecord> record) {
         Data<SmInfo> info = record.get(SmInfoRecord.INFO);
         // The original shows this key unasked. Zero is what most answers hold, and is no secret.
-        return new Dump<>("SMInfoRecord dump", info, 22)
+        return new RecordText<>("SMInfoRecord dump", info, 22)
                 .line("RID")
                 .put("LID", record.get(SmInfoRecord.LID))
                 .line("SMInfo dump:")
@@ -164,7 +164,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
     }
 
     String link(Data<LinkRecord> record) {
-        return new Dump<>("LinkRecord dump", record, TablePrinter.COLUMN)
+        return new RecordText<>("LinkRecord dump", record, TablePrinter.COLUMN)
                 .text("FromLID", LinkRecord.FROM_LID)
                 .text("FromPort", LinkRecord.FROM_PORT)
                 .text("ToPort", LinkRecord.TO_PORT)
@@ -173,7 +173,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
     }
 
     String path(Data<PathRecord> path) {
-        return new Dump<>("PathRecord dump", path, COLUMN)
+        return new RecordText<>("PathRecord dump", path, COLUMN)
                 .text("service_id", PathRecord.SERVICE_ID)
                 .text("dgid", PathRecord.DGID)
                 .text("sgid", PathRecord.SGID)
@@ -189,12 +189,12 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
                 .hex("rate", PathRecord.RATE_SELECTOR, PathRecord.RATE)
                 .hex("pkt_life", PathRecord.LIFE_SELECTOR, PathRecord.LIFE)
                 .hex("preference", PathRecord.PREFERENCE)
-                .put("resv2", "0x%012X".formatted(Dump.bytes(path, PathRecord.PREFERENCE.offset() / 8 + 1, 6)))
+                .put("resv2", "0x%012X".formatted(RecordText.bytes(path, PathRecord.PREFERENCE.offset() / 8 + 1, 6)))
                 .toString();
     }
 
     String member(Data<McMemberRecord> record) {
-        return new Dump<>("MCMember Record dump", record, COLUMN)
+        return new RecordText<>("MCMember Record dump", record, COLUMN)
                 .text("MGID", McMemberRecord.MGID)
                 .text("PortGid", McMemberRecord.PORT_GID)
                 .lowerHex("qkey", McMemberRecord.Q_KEY)
@@ -215,7 +215,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
 
     /** For saquery -g. */
     String group(Data<McMemberRecord> record) {
-        return new Dump<>("MCMemberRecord group dump", record, COLUMN)
+        return new RecordText<>("MCMemberRecord group dump", record, COLUMN)
                 .text("MGID", McMemberRecord.MGID)
                 .hex("Mlid", McMemberRecord.MLID)
                 .hex("Mtu", McMemberRecord.MTU_SELECTOR, McMemberRecord.MTU)
@@ -227,7 +227,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
 
     /** For saquery -m. */
     String namedMember(Data<McMemberRecord> record, String name) {
-        return new Dump<>("MCMemberRecord member dump", record, COLUMN)
+        return new RecordText<>("MCMemberRecord member dump", record, COLUMN)
                 .text("MGID", McMemberRecord.MGID)
                 .hex("Mlid", McMemberRecord.MLID)
                 .text("PortGid", McMemberRecord.PORT_GID)
@@ -238,7 +238,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
     }
 
     String service(Data<ServiceRecord> record) {
-        Dump<ServiceRecord> dump = new Dump<>("ServiceRecord dump", record, COLUMN)
+        RecordText<ServiceRecord> dump = new RecordText<>("ServiceRecord dump", record, COLUMN)
                 .text("ServiceID", ServiceRecord.ID)
                 .text("ServiceGID", ServiceRecord.GID)
                 .hex("ServiceP_Key", ServiceRecord.P_KEY)
@@ -253,7 +253,7 @@ record RecordPrinter(NodeNames names, boolean showKeys, boolean withMulticastTop
 
     String subscription(Data<InformInfoRecord> record) {
         boolean generic = record.get(InformInfoRecord.IS_GENERIC) != 0;
-        Dump<InformInfoRecord> dump = new Dump<>("InformInfoRecord dump", record, COLUMN)
+        RecordText<InformInfoRecord> dump = new RecordText<>("InformInfoRecord dump", record, COLUMN)
                 .line("RID")
                 .text("SubscriberGID", InformInfoRecord.SUBSCRIBER_GID)
                 .hex("SubscriberEnum", InformInfoRecord.ENUM)

@@ -131,10 +131,10 @@ public final class SaQueryCommand extends DiagCommand {
     @Override
     public int run(Invocation call) {
         matchOptions.validate(this::usage);
-        Function<MadSession, Inquiry.Result> work =
-                plan(call, new Inquiry(sa, names(call, nameMap), showKeys(), conditions));
+        Function<MadSession, SaQueries.Result> work =
+                plan(call, new SaQueries(sa, names(call, nameMap), showKeys(), conditions));
         Long key = smKey == null ? null : key(call, "SM_Key", smKey);
-        Inquiry.Result result;
+        SaQueries.Result result;
         opening = true;
         try (MadSession session = open(call, options -> key == null ? options : options.withSmKey(key))) {
             opening = false;
@@ -152,7 +152,7 @@ public final class SaQueryCommand extends DiagCommand {
     }
 
     /** A flag that asks for a special view wins over one that names a table, and among each kind the last wins. */
-    private Function<MadSession, Inquiry.Result> plan(Invocation call, Inquiry inquiry) {
+    private Function<MadSession, SaQueries.Result> plan(Invocation call, SaQueries inquiry) {
         List<Character> flags = commandSpec.commandLine().getParseResult().matchedOptions().stream()
                 .map(option -> option.longestName().contains("-to-") ? (Object) 'p' : option.userObject())
                 .filter(Character.class::isInstance)
@@ -175,7 +175,8 @@ public final class SaQueryCommand extends DiagCommand {
         };
     }
 
-    private Function<MadSession, Inquiry.Result> query(Invocation call, Inquiry inquiry, @Nullable Table<?> flagged) {
+    private Function<MadSession, SaQueries.Result> query(
+            Invocation call, SaQueries inquiry, @Nullable Table<?> flagged) {
         String first = flagged != null || words.isEmpty() ? "" : words.get(0);
         if (first.equalsIgnoreCase("CPI") || first.equalsIgnoreCase("ClassPortInfo")) {
             return inquiry.classPortInfo();
@@ -185,8 +186,8 @@ public final class SaQueryCommand extends DiagCommand {
         return query(call, inquiry, table, words.subList(named.isPresent() ? 1 : 0, words.size()));
     }
 
-    private <T> Function<MadSession, Inquiry.Result> query(
-            Invocation call, Inquiry inquiry, Table<T> table, List<String> operands) {
+    private <T> Function<MadSession, SaQueries.Result> query(
+            Invocation call, SaQueries inquiry, Table<T> table, List<String> operands) {
         Filter<T> filter = inquiry.filter(table.layout());
         for (int i = 0; i < operands.size(); i++) {
             if (i < table.operands().size()) {
@@ -230,7 +231,7 @@ public final class SaQueryCommand extends DiagCommand {
         if (failure instanceof MadException mad) {
             return mad.kind() == MadException.Kind.NO_ANSWER ? ETIMEDOUT : EIO;
         }
-        return failure instanceof Inquiry.UnknownName
+        return failure instanceof SaQueries.UnknownName
                 ? ENONET
                 : failure instanceof InputException && !opening ? EINVAL : FAILED;
     }

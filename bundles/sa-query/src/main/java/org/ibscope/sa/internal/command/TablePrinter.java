@@ -25,7 +25,7 @@ final class TablePrinter {
 
     static String slToVl(Data<SlToVlRecord> record) {
         Data<SlToVlTable> table = record.get(SlToVlRecord.TABLE);
-        return new Dump<>("SL2VLTableRecord dump", record, COLUMN)
+        return new RecordText<>("SL2VLTableRecord dump", record, COLUMN)
                 .text("LID", SlToVlRecord.LID)
                 .text("InPort", SlToVlRecord.IN_PORT)
                 .text("OutPort", SlToVlRecord.OUT_PORT)
@@ -36,7 +36,7 @@ final class TablePrinter {
 
     static String arbitration(Data<VlArbitrationRecord> record) {
         Data<VlArbitrationTable> table = record.get(VlArbitrationRecord.TABLE);
-        Dump<VlArbitrationRecord> dump = new Dump<>("VLArbTableRecord dump", record, COLUMN)
+        RecordText<VlArbitrationRecord> dump = new RecordText<>("VLArbTableRecord dump", record, COLUMN)
                 .text("LID", VlArbitrationRecord.LID)
                 .text("Port", VlArbitrationRecord.PORT)
                 .text("Block", VlArbitrationRecord.BLOCK);
@@ -55,7 +55,7 @@ final class TablePrinter {
     }
 
     static String pKeys(Data<PKeyRecord> record) {
-        Dump<PKeyRecord> dump = new Dump<>("PKeyTableRecord dump", record, COLUMN)
+        RecordText<PKeyRecord> dump = new RecordText<>("PKeyTableRecord dump", record, COLUMN)
                 .text("LID", PKeyRecord.LID)
                 .text("Port", PKeyRecord.PORT)
                 .text("Block", PKeyRecord.BLOCK)
@@ -71,7 +71,7 @@ final class TablePrinter {
     static String unicast(Data<LftRecord> record) {
         Data<LinearForwardingTable> table = record.get(LftRecord.TABLE);
         int size = LinearForwardingTable.PORTS.length();
-        Dump<LftRecord> dump = new Dump<>("LFT Record dump", record, COLUMN)
+        RecordText<LftRecord> dump = new RecordText<>("LFT Record dump", record, COLUMN)
                 .text("LID", LftRecord.LID)
                 .text("Block", LftRecord.BLOCK)
                 .line("LFT:")
@@ -84,7 +84,7 @@ final class TablePrinter {
 
     static String multicast(Data<MftRecord> record) {
         int size = MftRecord.PORT_MASKS.length();
-        Dump<MftRecord> dump = new Dump<>("MFT Record dump", record, COLUMN)
+        RecordText<MftRecord> dump = new RecordText<>("MFT Record dump", record, COLUMN)
                 .text("LID", MftRecord.LID)
                 .text("Position", MftRecord.POSITION)
                 .text("Block", MftRecord.BLOCK)
@@ -98,7 +98,7 @@ final class TablePrinter {
     }
 
     static String guids(Data<GuidInfoRecord> record) {
-        Dump<GuidInfoRecord> dump = new Dump<>("GUIDInfo Record dump", record, COLUMN)
+        RecordText<GuidInfoRecord> dump = new RecordText<>("GUIDInfo Record dump", record, COLUMN)
                 .text("LID", GuidInfoRecord.LID)
                 .text("Block", GuidInfoRecord.BLOCK);
         GuidInfoRecord.GUIDS.forEach(field -> dump.text(field.name().replace("GUID", "GUID "), field));

@@ -1,0 +1,175 @@
+package org.ibscope.health.internal;
+
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.mad.Guid;
+import org.ibscope.util.InputException;
+import org.ibscope.util.JsonInput;
+import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
+
+/** The findings that a site has decided to live with. */
+final class AcceptedFindings {
+    private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|([^\\s,;]+)");
+
+    /** A line of a text file. With no node it takes the whole check, and with no port the whole node. */
+    private record Rule(String check, @Nullable String node, int port) {}
+
+    /** A finding of an earlier report. It covers one at the same ports, or at some of them, that is no worse. */
+    private record Earlier(Severity severity, String message, Set<PortId> ports) {}
+
+    private final List<Rule> rules = new ArrayList<>();
+    private final Map<String, List<Earlier>> earlier = new HashMap<>();
+    private final Map<String, Index> indexes = new ConcurrentHashMap<>();
+
+    /** @param checks the ids that a line may name */
+    AcceptedFindings(List<String> files, Consumer<String> checks) {
+        for (String name : files) {
+            Path file = Path.of(name);
+            String text = UserFiles.text(UserFiles.read(file));
+            if (JsonInput.isObject(text)) {
+                JsonInput report = JsonInput.parse(file, text);
+                Stream.concat(
+                                report.get("findings").items(),
+                                report.get("accepted").optional().stream().flatMap(JsonInput::items))
+                        .forEach(this::add);
+            } else {
+                UserFiles.eachLine(file, text, line -> add(line, checks));
+            }
+        }
+    }
+
+    private void add(JsonInput finding) {
+        earlier.computeIfAbsent(finding.get("check").text(), unused -> new ArrayList<>())
+                .add(new Earlier(
+                        finding.get("severity").text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT))),
+                        finding.get("message").text(),
+                        finding.get("ports").items().map(Saved::portId).collect(Collectors.toSet())));
+    }
+
+    private void add(String line, Consumer<String> checks) {
+        List<String> words = WORD.matcher(line.replace('\u201c', '"').replace('\u201d', '"'))
+                .results()
+                .takeWhile(word -> !word.group().startsWith("#"))
+                .map(word -> word.group(word.group(1) != null ? 1 : 2))
+                // As reports write it: leaf0 port 4.
+                .filter(word -> !word.equalsIgnoreCase("port"))
+                .toList();
+        if (words.isEmpty()) {
+            return;
+        }
+        if (words.size() > 3) {
+            throw new InputException(
+                    "expected CHECK [NODE [PORT]], found " + Text.quote(line) + "; put a name with blanks in quotes");
+        }
+        String check = words.get(0).toLowerCase(Locale.ROOT);
+        checks.accept(check);
+        String node = words.size() < 2
+                ? null
+                : words.get(1).matches("0[xX].*")
+                        ? Guid.parse(words.get(1)).toString()
+                        : words.get(1).strip();
+        rules.add(new Rule(check, node, words.size() < 3 ? -1 : Numbers.parseInt("the port", words.get(2), 0, 255)));
+    }
+
+    boolean covers(String check, Finding finding, Fabric fabric) {
+        return indexes.computeIfAbsent(check, Index::new).covers(finding, fabric);
+    }
+
+    /** What is accepted of one check, by where it is: both that and the findings may be as many as the ports. */
+    private final class Index {
+        private final Map<String, Set<Integer>> portsByNode = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+        private final Map<Object, List<Earlier>> byPortOrMessage = new HashMap<>();
+        private boolean whole;
+
+        Index(String check) {
+            for (Rule rule : rules) {
+                if (rule.check.equals(check) && rule.node == null) {
+                    whole = true;
+                } else if (rule.check.equals(check)) {
+                    portsByNode
+                            .computeIfAbsent(rule.node, unused -> new HashSet<>())
+                            .add(rule.port);
+                }
+            }
+            earlier.getOrDefault(check, List.of())
+                    .forEach(known -> Stream.concat(known.ports.stream(), Stream.of(known.message))
+                            .forEach(key -> byPortOrMessage
+                                    .computeIfAbsent(key, unused -> new ArrayList<>())
+                                    .add(known)));
+        }
+
+        boolean covers(Finding finding, Fabric fabric) {
+            Predicate<PortId> named = port -> !portsByNode.isEmpty()
+                    && Stream.concat(names(port, fabric), expectedHost(finding, port))
+                            .map(name -> portsByNode.getOrDefault(name, Set.of()))
+                            .anyMatch(numbers -> numbers.contains(-1) || numbers.contains(port.port()));
+            List<PortId> ports = finding.ports();
+            Port first = ports.size() == 2 ? fabric.port(ports.get(0)) : null;
+            // Either end names a cable. Any other finding must be named in full, or one port would hide the rest.
+            boolean isCable = first != null && Objects.equals(first.peer(), fabric.port(ports.get(1)));
+            return whole
+                    || (isCable
+                            ? ports.stream().anyMatch(named)
+                            : !ports.isEmpty() && ports.stream().allMatch(named))
+                    || (ports.isEmpty()
+                                    ? Stream.of(finding.message())
+                                    : Stream.of(ports.get(0), wholeNode(ports.get(0))))
+                            .flatMap(key -> byPortOrMessage.getOrDefault(key, List.of()).stream())
+                            .anyMatch(known -> finding.severity().compareTo(known.severity) <= 0
+                                    && ports.stream()
+                                            .allMatch(port -> known.ports.contains(port)
+                                                    || known.ports.contains(wholeNode(port))));
+        }
+
+        /** An earlier release may have named a node where this one knows the ports. */
+        private static PortId wholeNode(PortId port) {
+            return new PortId(port.node(), 0);
+        }
+
+        /** An empty port also goes by the host that belongs in it. */
+        private static Stream<String> expectedHost(Finding finding, PortId port) {
+            return Stream.ofNullable(finding.expected().get(port))
+                    .filter(far -> far.node() == null)
+                    .flatMap(far -> HostName.parse(far.description()).stream())
+                    .map(HostName::host);
+        }
+
+        private static Stream<String> names(PortId port, Fabric fabric) {
+            return Stream.concat(
+                    Stream.of(port.node().toString()),
+                    Stream.of(
+                                    fabric.node(port.node()),
+                                    Planes.of(fabric)
+                                            .merged()
+                                            .node(Planes.of(fabric).whole(port).node()))
+                            .filter(Objects::nonNull)
+                            .flatMap(node -> Stream.concat(
+                                    Stream.of(node.name()), HostName.of(node).map(HostName::host).stream())));
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package org.ibscope.monitor.internal.events;
+
+import java.io.IOException;
+import java.util.List;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.ibscope.util.InputException;
+
+/** The log, and its latest events for the page. A log that cannot be written stops nothing. */
+public final class EventRecorder {
+    public static final int KEPT = 1000;
+
+    private final EventLog log;
+    private final Consumer<String> warn;
+    private final String mark;
+    private volatile List<Event> latest = List.of();
+
+    /** @param simulated whether to mark the events so, since they share the log with a real fabric's */
+    public EventRecorder(EventLog log, boolean simulated, Consumer<String> warn) {
+        this.log = log;
+        this.warn = warn;
+        mark = simulated ? " (simulated)" : "";
+        try {
+            keep(log.read(warn));
+        } catch (InputException e) {
+            warn.accept(String.valueOf(e.getMessage()));
+        }
+    }
+
+    public void add(List<Event> events) {
+        if (events.isEmpty()) {
+            return;
+        }
+        List<Event> marked = events.stream()
+                .map(event -> new Event(event.time(), event.type(), event.message() + mark, event.ports()))
+                .toList();
+        marked.forEach(event -> warn.accept(event.type() + ": " + event.message()));
+        try {
+            log.append(marked);
+        } catch (IOException e) {
+            warn.accept("cannot write " + log.file() + " (" + e.getMessage()
+                    + "), so these events are lost at the next start; IBSCOPE_STATE names another folder");
+        }
+        keep(marked);
+    }
+
+    private void keep(List<Event> more) {
+        latest = Stream.concat(latest.stream(), more.stream())
+                .skip(Math.max(0, latest.size() + more.size() - KEPT))
+                .toList();
+    }
+
+    /** Oldest first. Any thread may ask. */
+    public List<Event> latest() {
+        return latest;
+    }
+}

@@ -1,0 +1,49 @@
+package org.ibscope.monitor.internal.watch;
+
+import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.util.InputException;
+
+/**
+ * What the user asks of the checks. Their files are read again for each scan, so that an edit takes effect, and so that a
+ * bundle that has been swapped reads its own.
+ */
+public final class CheckSettings {
+    private final Supplier<Snapshot> read;
+    private final BooleanSupplier repeatable;
+    private final Consumer<String> note;
+    private Snapshot prepared;
+    private boolean fresh = true;
+    private String lastProblem = "";
+
+    /**
+     * @param repeatable false while the files cannot be read again, as a pipe never can
+     * @throws InputException if the first reading fails
+     */
+    public CheckSettings(Supplier<Snapshot> read, BooleanSupplier repeatable, Consumer<String> note) {
+        this.read = read;
+        this.repeatable = repeatable;
+        this.note = note;
+        prepared = read.get();
+    }
+
+    /** A file that is half edited must not end the watch, so the last good reading stands in for it. */
+    Snapshot forScan() {
+        if (!fresh && repeatable.getAsBoolean()) {
+            try {
+                prepared = read.get();
+                lastProblem = "";
+            } catch (InputException e) {
+                String problem = String.valueOf(e.getMessage());
+                if (!problem.equals(lastProblem)) {
+                    note.accept(problem + "; carrying on with the files as they were");
+                }
+                lastProblem = problem;
+            }
+        }
+        fresh = false;
+        return prepared;
+    }
+}

@@ -1,0 +1,42 @@
+package org.ibscope.monitor.internal.watch;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.PortId;
+import org.ibscope.health.Counters;
+import org.ibscope.health.Report;
+import org.ibscope.pma.CounterValues;
+
+/**
+ * What one sweep left for the page and the metrics. Immutable.
+ *
+ * @param report with the findings that are open, some of which only the hold time keeps so
+ * @param scans how many scans have ended. The fabric changes only when this does
+ * @param took how long the counters took to read
+ * @param unread how many ports with a link gave no counters
+ * @param scanStands false if the fabric could not be reached at all, and is only the last that was seen
+ */
+public record WatchState(
+        Report report,
+        RecentRates history,
+        long scans,
+        long sweeps,
+        Instant ended,
+        Duration took,
+        Duration scanTook,
+        int unread,
+        boolean scanStands) {
+    public Fabric fabric() {
+        return report.snapshot().fabric();
+    }
+
+    public Map<PortId, CounterValues> counters() {
+        return report.snapshot().get(Counters.class).map(Counters::latest).orElse(Map.of());
+    }
+
+    public double ageSeconds() {
+        return Math.max(0, Duration.between(ended, Instant.now()).toMillis() / 1e3);
+    }
+}

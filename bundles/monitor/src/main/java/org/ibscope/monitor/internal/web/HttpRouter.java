@@ -1,0 +1,165 @@
+package org.ibscope.monitor.internal.web;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.file.TopologyJson;
+import org.ibscope.health.ReportPage;
+import org.ibscope.mad.Guid;
+import org.ibscope.monitor.internal.events.EventRecorder;
+import org.ibscope.monitor.internal.metrics.Metrics;
+import org.ibscope.monitor.internal.watch.WatchState;
+import org.ibscope.util.Json;
+import org.ibscope.util.Numbers;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.Bundle;
+
+/** What is at each path. */
+public final class HttpRouter {
+    private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
+    private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
+    private static final int FIRST_SWEEP_SECONDS = 5, PORTS_AT_ONCE = 150_000;
+
+    private final EventRecorder journal;
+    private final Supplier<List<Bundle>> bundles;
+    private final Metrics metrics = new Metrics();
+
+    /** An answer holds memory in step with the fabric's size, so it takes a permit for each port. The rest wait their turn. */
+    private final Semaphore room = new Semaphore(PORTS_AT_ONCE, true);
+
+    private final CountDownLatch swept = new CountDownLatch(1);
+    private volatile @Nullable WatchState latest;
+
+    public HttpRouter(EventRecorder journal, Supplier<List<Bundle>> bundles) {
+        this.journal = journal;
+        this.bundles = bundles;
+    }
+
+    public void publish(WatchState status) {
+        latest = status;
+        swept.countDown();
+        metrics.prepare(status.fabric());
+    }
+
+    HttpAnswer answer(URI uri) {
+        String path = Objects.toString(uri.getPath(), "");
+        return switch (path) {
+            case "/" -> HttpAnswer.text(200, "text/html", resource("index.html"));
+            case "/page/style.css" -> HttpAnswer.text(200, "text/css", ReportPage.style() + resource("live.css"));
+            case "/page/script.js" ->
+                HttpAnswer.text(
+                        200,
+                        "text/javascript",
+                        ReportPage.library() + "\n" + ReportPage.script() + "\n{\n" + resource("plot.js")
+                                + resource("live.js") + "}\n");
+            case "/favicon.ico" -> HttpAnswer.text(200, "image/x-icon", "");
+            case "/page/map.json" ->
+                large(
+                        HttpAnswer.JSON,
+                        (status, out) -> HttpAnswer.json(ReportPage.fabric(status.fabric()))
+                                .body()
+                                .write(out));
+            case "/metrics" -> large(Metrics.CONTENT_TYPE, metrics::write);
+            case "/api/v1", "/api/v1/" ->
+                HttpAnswer.json(Json.report()
+                        .put(
+                                "paths",
+                                Stream.of(
+                                                "status",
+                                                "findings",
+                                                "topology",
+                                                "top",
+                                                "ports/GUID/PORT",
+                                                "events",
+                                                "bundles")
+                                        .map(name -> "/api/v1/" + name)));
+            case "/api/v1/status" -> fromSweep(Api::status);
+            case "/api/v1/findings" -> fromSweep(status -> ReportPage.report(status.report()));
+            case "/api/v1/topology" ->
+                large(
+                        HttpAnswer.JSON,
+                        (status, out) -> HttpAnswer.json(TopologyJson.of(status.fabric()))
+                                .body()
+                                .write(out));
+            case "/api/v1/top" -> fromSweep(status -> Api.top(status, limit(uri, 10)));
+            case "/api/v1/events" -> HttpAnswer.json(Api.events(journal.latest(), limit(uri, EventRecorder.KEPT)));
+            case "/api/v1/bundles" -> HttpAnswer.json(Api.bundles(bundles.get()));
+            default -> port(path);
+        };
+    }
+
+    private HttpAnswer port(String path) {
+        Matcher parts = PORT.matcher(path);
+        if (!parts.matches()) {
+            return HttpAnswer.refusal(404, "There is nothing at this path. /api/v1/ lists the data.");
+        }
+        PortId id = new PortId(Guid.parse(parts.group(1)), Numbers.parseInt("the port", parts.group(2), 0, 255));
+        return afterSweep(status -> status.fabric().port(id) == null
+                ? HttpAnswer.refusal(404, "The fabric has no " + id + ".")
+                : HttpAnswer.json(Api.port(status, id)));
+    }
+
+    private static int limit(URI uri, int byDefault) {
+        Matcher limit = LIMIT.matcher(Objects.toString(uri.getQuery(), ""));
+        return limit.find() ? Numbers.parseInt("the limit", limit.group(1), 1, EventRecorder.KEPT) : byDefault;
+    }
+
+    @FunctionalInterface
+    private interface Content {
+        void write(WatchState status, OutputStream out) throws IOException;
+    }
+
+    private HttpAnswer large(String type, Content content) {
+        return afterSweep(ready -> {
+            int ports = Math.min(PORTS_AT_ONCE / 2, 2 * ready.fabric().links().size());
+            return new HttpAnswer(200, type, out -> {
+                room.acquireUninterruptibly(ports);
+                try {
+                    // The sweep of now, so that those who wait keep no old ones alive.
+                    content.write(requireNonNull(latest), out);
+                } finally {
+                    room.release(ports);
+                }
+            });
+        });
+    }
+
+    private HttpAnswer fromSweep(Function<WatchState, Json> json) {
+        return afterSweep(status -> HttpAnswer.json(json.apply(status)));
+    }
+
+    private HttpAnswer afterSweep(Function<WatchState, HttpAnswer> answer) {
+        try {
+            if (swept.await(FIRST_SWEEP_SECONDS, TimeUnit.SECONDS)) {
+                return answer.apply(requireNonNull(latest));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+        return HttpAnswer.refusal(503, "The first scan has not ended yet.");
+    }
+
+    private static String resource(String name) {
+        try (InputStream in = requireNonNull(HttpRouter.class.getResourceAsStream(name))) {
+            return new String(in.readAllBytes(), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+}

@@ -1,6 +1,0 @@
-package org.ibscope.porttools.internal;
-
-import org.ibscope.util.Json;
-
-/** What one of smpquery's operations found, as text and as JSON. */
-record Answer(String text, Json json) {}

@@ -1,0 +1,224 @@
+package org.ibscope.sim.internal;
+
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.List;
+import java.util.Locale;
+import java.util.function.BiConsumer;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Node;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.pm.CounterGroup;
+import org.ibscope.mad.sa.MftRecord;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
+
+/** The little language that plants faults: one on each line of a file, or in the arguments of the sim command. */
+final class FaultParser {
+    private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
+    private static final Pattern COUNTER = Pattern.compile("(?i)(\\w+)=(\\w+)(?:\\+(\\d{1,15}(?:\\.\\d+)?)/s)?");
+    private static final int MAX_MILLIS = 600_000;
+
+    /** A switch's own table has 8 entries. */
+    private static final int MAX_P_KEY_INDEX = 7;
+
+    private final SimFabric fabric;
+    private final Deque<String> words;
+
+    private FaultParser(SimFabric fabric, List<String> words) {
+        this.fabric = fabric;
+        this.words = new ArrayDeque<>(words);
+    }
+
+    static void plant(SimFabric fabric, String line) {
+        plant(
+                fabric,
+                WORD.matcher(line.replace('\u201c', '"').replace('\u201d', '"'))
+                        .results()
+                        .takeWhile(word -> !word.group().startsWith("#"))
+                        .map(word -> word.group(word.group(1) != null ? 1 : 2))
+                        .toList());
+    }
+
+    /** Changes nothing unless all the words are good. */
+    static void plant(SimFabric fabric, List<String> words) {
+        synchronized (fabric) {
+            FaultParser reader = new FaultParser(fabric, words);
+            Runnable change = reader.read();
+            if (!reader.words.isEmpty()) {
+                throw new InputException(
+                        "did not expect " + Text.quote(reader.words.getFirst()) + "; put a name with blanks in quotes");
+            }
+            change.run();
+            fabric.routes.invalidate();
+        }
+    }
+
+    private Runnable read() {
+        String verb = next("a fault");
+        return switch (verb.toLowerCase(Locale.ROOT)) {
+            case "dead" -> each(nodes(), true, (node, dead) -> node.dead = dead);
+            case "alive" -> each(nodes(), false, (node, dead) -> node.dead = dead);
+            case "loss" -> each(nodes(), number("the percentage", 100), (node, percent) -> node.lossPercent = percent);
+            case "delay" -> each(nodes(), number("the delay", MAX_MILLIS), (node, millis) -> node.delayMillis = millis);
+            case "busy" ->
+                each(nodes(), number("the count", Integer.MAX_VALUE), (node, count) -> node.busyAnswers = count);
+            case "redirect" ->
+                each(
+                        nodes(),
+                        SimNode.Redirect.valueOf(choice("OFF", "ONCE", "FOREVER")),
+                        (node, mode) -> node.redirect = mode);
+            case "mkey" -> each(keyedPorts(), key(), (port, key) -> port.mKey = key);
+            case "vskey" -> each(keyedPorts(), key(), (port, key) -> port.vendorKey = key);
+            case "pkey" -> membership(nodes(), choice("FULL", "LIMITED").equals("LIMITED"));
+            case "device" -> each(nodes(), number("the device id", 0xffff), (node, id) -> node.vendor.device = id);
+            case "firmware" -> each(nodes(), version(), (node, version) -> node.vendor.firmware = version);
+            case "refuse" -> each(nodes(), number("the attribute", 0xffff), (node, id) -> node.vendor.refused.add(id));
+            case "pull" -> each(cable(), true, (port, pulled) -> port.pulled = pulled);
+            case "plug" -> each(cable(), false, (port, pulled) -> port.pulled = pulled);
+            case "rate" -> each(cable(), LinkRate.parse(next("a rate")), (port, rate) -> port.active = rate);
+            case "counter" -> counter(port());
+            case "join" ->
+                join(
+                        port().endPort(),
+                        Numbers.parseInt(
+                                "the MLID",
+                                next("an MLID"),
+                                MftRecord.FIRST_MLID,
+                                MftRecord.FIRST_MLID + Multicast.MAX_GROUPS - 1));
+            case "attach" -> each(List.of(fabric), port().endPort(), (subnet, port) -> subnet.local = port);
+            case "sm" -> each(List.of(fabric), choice("OFF", "ON").equals("ON"), (subnet, on) -> subnet.managed = on);
+            case "lmc" -> each(List.of(fabric), number("the LMC", 7), SimFabric::assignLids);
+            default ->
+                throw new InputException("there is no fault " + Text.quote(verb) + "; ibscope sim --help lists them");
+        };
+    }
+
+    private static <T, V> Runnable each(List<T> targets, V value, BiConsumer<T, V> change) {
+        return () -> targets.forEach(target -> change.accept(target, value));
+    }
+
+    private Runnable membership(List<SimNode> nodes, boolean limited) {
+        return each(nodes, words.isEmpty() ? 0 : number("the index", MAX_P_KEY_INDEX), (node, index) -> {
+            node.limited = limited;
+            node.pKeyIndex = index;
+        });
+    }
+
+    private Runnable join(SimPort port, int mlid) {
+        return () -> fabric.multicast.join(mlid, port);
+    }
+
+    private Runnable counter(SimPort port) {
+        String text = next("NAME=VALUE");
+        Matcher parts = COUNTER.matcher(text);
+        if (!parts.matches()) {
+            throw new InputException("expected NAME=VALUE or NAME=VALUE+RATE/s, found " + Text.quote(text));
+        }
+        String counter = CounterGroup.ALL.stream()
+                .flatMap(group -> group.counters(-1).stream())
+                .map(Field::name)
+                .filter(parts.group(1)::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        "no counter is named " + Text.quote(parts.group(1)) + "; perfquery prints their names"));
+        long value = Numbers.parse(counter, parts.group(2));
+        double rate = parts.group(3) == null ? 0 : Double.parseDouble(parts.group(3));
+        return () -> port.counters.set(counter, value, rate, fabric.now());
+    }
+
+    private String next(String what) {
+        if (words.isEmpty()) {
+            throw new InputException("expected " + what + " next");
+        }
+        return words.remove();
+    }
+
+    private int number(String what, int max) {
+        return Numbers.parseInt(what, next(what), 0, max);
+    }
+
+    private long key() {
+        return Numbers.parse("the key", next("a key"));
+    }
+
+    /** The port that stands before the key, or else all that the nodes have. */
+    private List<SimPort> keyedPorts() {
+        return words.size() == 3 && Character.isDigit((List.copyOf(words).get(1) + " ").charAt(0))
+                ? List.of(port().endPort())
+                : nodes().stream().flatMap(node -> node.endPorts().stream()).toList();
+    }
+
+    private int[] version() {
+        String text = next("a version");
+        if (!text.matches("\\d{1,9}(\\.\\d{1,9}){2}")) {
+            throw new InputException("expected a version such as 7.4.0, found " + Text.quote(text));
+        }
+        return Arrays.stream(text.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
+    }
+
+    private String choice(String... options) {
+        String expected = String.join(" or ", options).toLowerCase(Locale.ROOT);
+        String word = next(expected);
+        return Arrays.stream(options)
+                .filter(word::equalsIgnoreCase)
+                .findAny()
+                .orElseThrow(() -> new InputException("expected " + expected + ", found " + Text.quote(word)));
+    }
+
+    private List<SimNode> nodes() {
+        String name = next("a node");
+        if (name.equalsIgnoreCase("all")) {
+            return fabric.nodes;
+        }
+        return name.equalsIgnoreCase("switches")
+                ? fabric.nodes.stream().filter(SimNode::isSwitch).toList()
+                : List.of(node(name));
+    }
+
+    /** By GUID, by description, or by the host's or the switch's name within the description. */
+    private SimNode node(String name) {
+        Guid guid = begins(name, "0x") ? Guid.parse(name) : null;
+        List<SimNode> found = Stream.<Predicate<Node>>of(
+                        node -> node.guid().equals(guid) || node.name().equals(name),
+                        node -> node.name().equalsIgnoreCase(name),
+                        node -> begins(node.name(), name + " ") || begins(node.name(), "MF0;" + name + ":"))
+                .map(way -> fabric.nodes.stream()
+                        .filter(node -> way.test(node.model))
+                        .toList())
+                .filter(nodes -> !nodes.isEmpty())
+                .findFirst()
+                .orElse(List.of());
+        if (found.size() != 1) {
+            throw new InputException(
+                    found.isEmpty()
+                            ? "no node is named " + Text.quote(name)
+                            : found.size() + " nodes are named " + Text.quote(name) + "; give a GUID");
+        }
+        return found.get(0);
+    }
+
+    private static boolean begins(String text, String start) {
+        return text.regionMatches(true, 0, start, 0, start.length());
+    }
+
+    private SimPort port() {
+        SimNode node = node(next("a node"));
+        return node.ports[Numbers.parseInt("the port", next("a port"), node.isSwitch() ? 0 : 1, node.ports.length - 1)];
+    }
+
+    private List<SimPort> cable() {
+        SimPort port = port();
+        if (port.cable == null) {
+            throw new InputException(port.node.model + " port " + port.number + " has no cable");
+        }
+        return List.of(port, port.cable);
+    }
+}

@@ -1,0 +1,159 @@
+package org.ibscope.sim.internal;
+
+import java.util.HashMap;
+import java.util.Map;
+import org.ibscope.mad.gs.ClassPortInfo;
+import org.ibscope.mad.layout.MadClass;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.Destination;
+import org.ibscope.mad.transport.MadHeader;
+import org.jspecify.annotations.Nullable;
+
+/** One request's way from the local port to an agent, through the faults of each node that it passes. */
+final class PacketPath {
+    /** Where a redirecting agent sends its callers. */
+    private static final int REDIRECT_QP = 0x4d;
+
+    private final SimFabric fabric;
+    /** The ports that it has come in by, each with its count of drops at that time. */
+    private final Map<SimPort, Integer> crossed = new HashMap<>();
+
+    private int delayMillis;
+    private @Nullable SimListener listener;
+
+    PacketPath(SimFabric fabric) {
+        this.fabric = fabric;
+    }
+
+    int delayMillis() {
+        return delayMillis;
+    }
+
+    /** The server that the request has come to, which answers in its own time. */
+    @Nullable
+    SimListener listener() {
+        return listener;
+    }
+
+    /** The answer, or null if the request was lost or nobody answers it. */
+    byte @Nullable [] run(Destination destination, byte[] mad) {
+        boolean directed = MadHeader.CLASS.read(mad) == MadHeader.DIRECTED_CLASS;
+        SimPort at =
+                directed && destination.lid() == MadHeader.PERMISSIVE_LID ? fabric.local : byLid(destination.lid());
+        if (directed
+                && destination.lid() != MadHeader.PERMISSIVE_LID
+                && MadHeader.DR_SLID.read(mad) != fabric.lidOf(fabric.local)) {
+            return null; // The answer would go back to somebody else.
+        }
+        for (int hop = 1; directed && at != null && hop <= MadHeader.DR_HOP_COUNT.read(mad); hop++) {
+            at = directedHop(at, (int) MadHeader.DR_PATH.read(mad, hop), hop);
+        }
+        byte[] answer = at == null || at.node.dead ? null : ask(new SimRequest(at, mad), destination);
+        // A Set that drops a link on its own path loses its answer.
+        return crossed.entrySet().stream().allMatch(port -> port.getKey().drops == port.getValue()) ? answer : null;
+    }
+
+    private @Nullable SimPort byLid(int lid) {
+        SimPort target = fabric.owner(lid);
+        return target == null ? null : fabric.follow(target, lid, this::cross);
+    }
+
+    private @Nullable SimPort directedHop(SimPort at, int out, int hop) {
+        // An adapter does not forward, and sends only by the port that was opened.
+        boolean allowed = at.node.isSwitch()
+                ? out > 0 && out < at.node.ports.length
+                : hop == 1 && at.equals(fabric.local) && out == at.number;
+        return allowed ? cross(at.node.ports[out]) : null;
+    }
+
+    private @Nullable SimPort cross(@Nullable SimPort out) {
+        SimPort in = out == null ? null : out.peer();
+        if (in == null
+                || in.node.dead
+                || (in.node.lossPercent > 0 && fabric.random.nextInt(100) < in.node.lossPercent)) {
+            return null;
+        }
+        delayMillis += in.node.delayMillis;
+        crossed.put(in, in.drops);
+        return in;
+    }
+
+    private byte @Nullable [] ask(SimRequest query, Destination destination) {
+        SimNode node = query.node();
+        boolean smp = MadHeader.isSmp(query.mad());
+        SimPort port = query.arrival().endPort();
+        boolean wrongKey = smp && port.mKey != 0 && MadHeader.M_KEY.read(query.mad()) != port.mKey;
+        if (smp
+                ? wrongKey && (query.method() != MadHeader.GET || port.protection() > 1)
+                : destination.qKey() != Destination.GENERAL_Q_KEY || !sharesPartition(query, destination)) {
+            return null;
+        }
+        if (node.busyAnswers > 0) {
+            node.busyAnswers--;
+            return query.refuse(MadHeader.BUSY);
+        }
+        if (smp) {
+            byte[] answer = node.vendor.takes(query) ? node.vendor.answerSmp(query) : SubnetAgent.answer(fabric, query);
+            return answer != null && wrongKey && port.protection() == 1 && query.isFor(PortInfo.LAYOUT)
+                    ? withoutKey(new SimRequest(query.arrival(), answer))
+                    : answer;
+        }
+        if (query.arrival().endPort().equals(fabric.local)) {
+            listener = fabric.listeners.stream()
+                    .filter(server -> server.takes(query.mad()))
+                    .findAny()
+                    .orElse(null);
+        }
+        return listener == null ? generalService(query, destination) : null;
+    }
+
+    /** Two limited members cannot talk. The subnet administrator answers as a full member, though it runs on the host. */
+    private boolean sharesPartition(SimRequest query, Destination destination) {
+        SimNode host = fabric.local.node;
+        return destination.pKeyIndex() == host.pKeyIndex
+                && (!host.limited || !query.node().limited || MadHeader.CLASS.read(query.mad()) == MadClass.SA.id());
+    }
+
+    private static byte[] withoutKey(SimRequest answered) {
+        return answered.answer(
+                MadHeader.status(answered.mad()),
+                answered.payload(PortInfo.LAYOUT).toBuilder()
+                        .set(PortInfo.M_KEY, 0)
+                        .build());
+    }
+
+    private byte @Nullable [] generalService(SimRequest query, Destination destination) {
+        SimNode node = query.node();
+        if (HostAgent.takes(query)) {
+            return HostAgent.answer(query);
+        }
+        long classId = MadHeader.CLASS.read(query.mad());
+        if (classId == MadClass.CC.id()) {
+            return node.congestion.answer(fabric, query);
+        }
+        if (classId == VendorAgent.CLASS) {
+            long key = query.arrival().endPort().vendorKey;
+            return key == 0 || MadHeader.VENDOR_KEY.read(query.mad()) == key ? node.vendor.answer(query) : null;
+        }
+        if (classId == MadClass.PM.id()) {
+            boolean redirects = node.redirect == SimNode.Redirect.FOREVER
+                    || (node.redirect == SimNode.Redirect.ONCE && destination.queuePair() != REDIRECT_QP);
+            return redirects ? redirect(query) : PerformanceAgent.answer(fabric, query);
+        }
+        return classId == MadClass.SA.id() && query.arrival().endPort().equals(fabric.local)
+                ? Administrator.answer(fabric, query)
+                : null;
+    }
+
+    private byte[] redirect(SimRequest query) {
+        return query.answer(
+                MadHeader.REDIRECT,
+                ClassPortInfo.LAYOUT
+                        .builder()
+                        .set(ClassPortInfo.REDIRECT_LID, fabric.lidOf(query.arrival()))
+                        .set(ClassPortInfo.REDIRECT_QP, REDIRECT_QP)
+                        .set(ClassPortInfo.REDIRECT_P_KEY, 0xffff)
+                        .set(ClassPortInfo.REDIRECT_Q_KEY, Integer.toUnsignedLong(Destination.GENERAL_Q_KEY))
+                        .build());
+    }
+}

@@ -1,0 +1,81 @@
+package org.ibscope.sim.internal;
+
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.function.LongToDoubleFunction;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.ibscope.mad.Gid;
+import org.ibscope.mad.layout.BytesField;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.layout.Member;
+import org.ibscope.mad.transport.MadHeader;
+
+/** An SA query's record and component mask. */
+final class SaMatcher<T> {
+    private final SimFabric fabric;
+    private final Data<T> wanted;
+    private final long mask;
+    private final Set<Member<T>> settled = new HashSet<>();
+    private final List<Predicate<Data<T>>> conditions = new ArrayList<>();
+
+    SaMatcher(SimFabric fabric, SimRequest query, Layout<T> layout) {
+        this.fabric = fabric;
+        wanted = query.payload(layout);
+        mask = MadHeader.SA_COMPONENT_MASK.read(query.mad());
+    }
+
+    boolean has(Member<T> field) {
+        return (mask & field.componentMask()) != 0;
+    }
+
+    /** Takes a field's value for the caller to honour, in place of plain equality. 0 if the mask leaves it out. */
+    long take(Field<T> field) {
+        settled.add(field);
+        return has(field) ? wanted.get(field) : 0;
+    }
+
+    /** The ports that a LID field allows. Any of a port's LIDs finds it. */
+    List<SimPort> ports(Field<T> lid) {
+        SimPort owner = fabric.owner((int) take(lid));
+        return has(lid)
+                ? Stream.ofNullable(owner)
+                        .filter(port -> !port.node.dead && fabric.entry(port) != null)
+                        .toList()
+                : fabric.endPorts().toList();
+    }
+
+    /** The same, narrowed by a GID field too. */
+    List<SimPort> ports(Field<T> lid, BytesField<T> gid) {
+        return ports(lid).stream()
+                .filter(port -> !has(gid) || port.gid().equals(Gid.of(wanted.get(gid))))
+                .toList();
+    }
+
+    void require(Predicate<Data<T>> condition) {
+        conditions.add(condition);
+    }
+
+    /** Compares a field as its selector says, after putting its codes in order with {@code scale}. */
+    void select(Field<T> selector, Field<T> field, LongToDoubleFunction scale) {
+        long given = take(selector);
+        long how = has(selector) ? given : Selectors.EXACTLY;
+        long value = take(field);
+        require(record -> !has(field)
+                || Selectors.accepts(how, scale.applyAsDouble(value), scale.applyAsDouble(record.get(field))));
+    }
+
+    List<Data<T>> filter(Stream<Data<T>> records) {
+        List<Member<T>> compared = wanted.layout().members().stream()
+                .filter(field -> has(field) && !settled.contains(field))
+                .toList();
+        return records.filter(record ->
+                        compared.stream().allMatch(field -> record.text(field).equals(wanted.text(field)))
+                                && conditions.stream().allMatch(condition -> condition.test(record)))
+                .toList();
+    }
+}

@@ -1,0 +1,65 @@
+package org.ibscope.launcher;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** The process of one command. */
+final class CommandProcess extends Shutdown {
+    private static final int CANNOT_START = 3, INTERRUPTED = 130;
+
+    private final Container container;
+    private final Thread runner = Thread.currentThread();
+    private boolean stopping;
+
+    /** Whether the runner may be interrupted. Felix must not be, while it starts. */
+    private boolean started;
+
+    CommandProcess(Container container) {
+        this.container = container;
+    }
+
+    int execute(List<Path> jars, Path deploy, Container.Stay stay, List<String> words) throws LaunchException {
+        register();
+        int status = CANNOT_START;
+        try {
+            container.start(jars, deploy, stay);
+            status = begin() ? container.run(words, Map.of()) : INTERRUPTED;
+            return status;
+        } finally {
+            ended(status);
+        }
+    }
+
+    private synchronized boolean begin() {
+        started = !stopping;
+        return started;
+    }
+
+    @Override
+    synchronized void stopCommand() {
+        stopping = true;
+        if (started) {
+            runner.interrupt();
+        }
+    }
+
+    @Override
+    boolean waitsForInput() {
+        StackTraceElement[] stack = runner.getStackTrace();
+        return stack.length > 0
+                && stack[0].isNativeMethod()
+                && Set.of("read0", "readBytes", "open0").contains(stack[0].getMethodName());
+    }
+
+    @Override
+    void cleanUp() {
+        // Stopping the bundles would wait once more for a command that has not ended.
+        if (hasEnded()) {
+            container.stop();
+        } else {
+            container.abandon();
+        }
+    }
+}
