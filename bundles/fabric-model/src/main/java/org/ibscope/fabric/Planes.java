@@ -26,8 +26,10 @@ public final class Planes {
     private final Fabric fabric;
     /** By chip, all chips of its switch. Only for switches that have several. */
     private final Map<Node, List<Node>> chips = new HashMap<>();
-    /** By an adapter's plane port, all planes of that port. */
-    private final Map<Port, List<Port>> adapterPorts = new HashMap<>();
+    /** By the id of each plane, and by that of the whole. */
+    private final Map<PortId, AdapterPort> adapterPorts = new HashMap<>();
+
+private record AdapterPort(PortId whole, List<Port> planes) {}
 
     private final Fabric merged;
 
@@ -106,9 +108,12 @@ public final class Planes {
                     .findFirst()
                     .ifPresentOrElse(group -> group.add(port), () -> groups.add(new ArrayList<>(List.of(port))));
         }
-        groups.stream()
-                .filter(group -> group.size() > 1)
-                .forEach(group -> group.forEach(port -> adapterPorts.put(port, List.copyOf(group))));
+        groups.stream().filter(group -> group.size() > 1).forEach(group -> {
+            // An adapter's only port keeps its number while its first plane is down.
+            AdapterPort port = new AdapterPort(groups.size() == 1 ? new PortId(adapter.guid(), 1) : group.get(0).id(), List.copyOf(group));
+            adapterPorts.put(port.whole, port);
+            group.forEach(plane -> adapterPorts.put(plane.id(), port));
+        });
     }
 
     /** Two ports of an ordinary adapter with one LID are a real duplicate, so a shared address alone is not enough. */
@@ -131,7 +136,7 @@ public final class Planes {
     }
 
     /**
-     * The fabric as people see it. A switch has its first chip's GUID, an adapter's port its first plane's number, and a
+     * The fabric as people see it. A switch has its first chip's GUID, an adapter's port number 1, and a
      * cable the rate of one plane. What lies within such a switch is left out. Without planes, this is the fabric itself.
      */
     public Fabric merged() {
@@ -149,10 +154,8 @@ public final class Planes {
         if (node == null) {
             return id;
         }
-        List<Port> planes = adapterPorts.get(node.port(id.port()));
-        return planes != null
-                ? planes.get(0).id()
-                : new PortId(chips(node).get(0).guid(), id.port());
+        AdapterPort port = adapterPorts.get(id);
+return port != null ? port.whole : new PortId(chips(node).get(0).guid(), id.port());
     }
 
     /** All known planes of a port, given one of them or the whole. For a port without planes, that port alone. */
@@ -161,19 +164,23 @@ public final class Planes {
         if (node == null) {
             return List.of();
         }
-        List<Port> planes = adapterPorts.get(node.port(id.port()));
-        return planes != null
-                ? planes
-                : chips(node).stream()
+        AdapterPort port = adapterPorts.get(id);
+return port != null ? port.planes : chips(node).stream()
                         .map(chip -> chip.port(id.port()))
                         .filter(Objects::nonNull)
                         .toList();
     }
 
+    /** Whether a port is a plane of an adapter's port, and not the first that is known. It repeats that one's address. */
+    public boolean isLaterPlane(Port port) {
+        AdapterPort whole = adapterPorts.get(port.id());
+        return whole != null && !whole.planes.get(0).equals(port);
+    }
+
     /** Which plane a port is, from 1. It is 0 for a port without planes. */
     public int number(Port port) {
         if (!chips.containsKey(port.node())) {
-            return adapterPorts.containsKey(port) ? port.number() : 0;
+            return !adapterPorts.isEmpty() && adapterPorts.containsKey(port.id()) ? port.number() : 0;
         }
         // The name keeps a chip's number while another chip is unread.
         List<Node> all = chips(port.node());

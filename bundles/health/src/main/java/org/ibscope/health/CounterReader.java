@@ -183,9 +183,7 @@ public final class CounterReader {
     /** A node within a switch need not answer, and an XDR adapter may keep one set of counters for all its planes. */
     private boolean isOptional(Port port, MadException failure, Map<PortId, CounterValues> read) {
         return port.node().isBuiltIn()
-                || (!port.node().isSwitch()
-                        && failure.kind() == MadException.Kind.STATUS
-                        && read.containsKey(planes.whole(port.id())));
+                || (planes.isLaterPlane(port) && failure.kind() == MadException.Kind.STATUS && read.containsKey(planes.planes(port.id()).get(0).id()));
     }
 
     private static Optional<Gap> gap(List<Port> ports, String cause, String advice, Gap.Cause kind) {

@@ -8,8 +8,8 @@ import org.ibscope.fabric.HostName;
 /** What the names of hosts and adapters say about which are alike. */
 public final class HostKinds {
     private static final Pattern DOMAIN = Pattern.compile("\\.[a-z].*");
-    /** A number, or a word of hex digits such as a cloud gives its hosts. */
-    private static final Pattern SERIAL = Pattern.compile("\\b(?=[a-f]*\\d)[\\da-f]{6,}\\b|\\d+");
+    /** A number, or what a cloud gives its hosts in place of one: a word of hex digits, or a count in base 36. */
+    private static final Pattern SERIAL = Pattern.compile("\\b(?=[a-f]*\\d)[\\da-f]{6,}\\b|\\d{4}[\\da-z]{2}\\b|\\d+");
 
     private static final Pattern NUMBERED = Pattern.compile("(hca-|mlx\\d_)(\\d{1,4})");
 

@@ -80,7 +80,7 @@ final class SimFabric {
         Planes planes = Planes.of(fabric);
         fabric.nodes(NodeType.CA).stream()
                 .flatMap(node -> node.ports().stream())
-                .filter(port -> planes.whole(port.id()).port() != port.number())
+                .filter(planes::isLaterPlane)
                 .forEach(port -> laterPlanes.put(
                         twin.apply(port), twin.apply(planes.planes(port.id()).get(0))));
         equalizeModels();
@@ -88,10 +88,7 @@ final class SimFabric {
         local = origin != null
                 ? twin.apply(origin)
                 : nodes.stream()
-                        .filter(node -> !node.isSwitch())
-                        .flatMap(node -> node.externalPorts().stream())
-                        .filter(SimPort::isUp)
-                        .findFirst()
+                        .filter(node -> !node.isSwitch() && !node.model.isBuiltIn()).flatMap(node -> node.externalPorts().stream()).filter(SimPort::isUp).findFirst()
                         .orElse(nodes.get(0).endPorts().get(0));
         assignLids(-1);
         // As IP over InfiniBand does.
@@ -215,7 +212,9 @@ final class SimFabric {
         return nodes.stream()
                 .filter(node -> !node.dead)
                 .flatMap(node -> node.endPorts().stream())
-                .filter(port -> port.isUp() && entry(port) != null);
+                .filter(port -> port.isUp() && entry(port) != null)
+// Planes that share a GUID are one port to the subnet manager.
+.filter(port -> !laterPlanes.containsKey(port) || !laterPlanes.get(port).guid.equals(port.guid) || port.equals(owner(port.lid)));
     }
 
     /** The port by which a packet from the local port comes into a port's node, or null if none can. */

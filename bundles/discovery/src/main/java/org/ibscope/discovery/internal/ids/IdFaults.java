@@ -43,7 +43,7 @@ public final class IdFaults {
                     : node.ports().stream().filter(port -> port.peer() != null).toList();
             for (Port port : ports) {
                 // An adapter's planes have one LID and one GUID.
-                if (!node.isSwitch() && !Planes.of(fabric).whole(port.id()).equals(port.id())) {
+                if (Planes.of(fabric).isLaterPlane(port)) {
                     continue;
                 }
                 // A port whose PortInfo went unread has no known LID, which is not LID 0.

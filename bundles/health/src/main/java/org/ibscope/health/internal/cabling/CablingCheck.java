@@ -174,7 +174,7 @@ public final class CablingCheck implements Check {
                         Text.count(replaced.size(), "node") + " replaced or named otherwise, which is no miswire: "
                                 + Text.some(replaced.stream()
                                         .map(each ->
-                                                each.node() + " (" + each.node().guid() + ") for " + each.device())
+                                                each.node().name() + " (" + each.node().guid() + ") for " + each.device())
                                         .toList()),
                         "Bring the plan up to date, or give the nodes their names.",
                         replaced.stream()

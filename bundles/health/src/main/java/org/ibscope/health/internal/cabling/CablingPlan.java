@@ -28,17 +28,17 @@ public record CablingPlan(List<PlannedCable> cables, List<Fabric> fabrics) {
         return fabric.links().stream().filter(link -> !Planes.of(fabric).isInternal(link));
     }
 
-    /** The fabric that it is about: a table names whole XDR switches, unless it names their chips. */
+    /** The fabric that it is about: that of whole XDR switches, unless it is a table that names their chips. */
     Fabric view(Fabric fabric) {
         Planes planes = Planes.of(fabric);
-        if (!planes.any() || !fabrics.isEmpty()) {
+        if (!planes.any()) {
             return fabric;
         }
         Set<Object> laterChips = fabric.nodes().stream()
                 .filter(node -> planes.chips(node).indexOf(node) > 0)
                 .flatMap(chip -> Stream.of(chip.guid(), NodeNameIndex.fold(chip.description())))
                 .collect(Collectors.toSet());
-        return devices().map(PlannedDevice::key).anyMatch(laterChips::contains) ? fabric : planes.merged();
+        return fabrics.isEmpty() && devices().map(PlannedDevice::key).anyMatch(laterChips::contains) ? fabric : planes.merged();
     }
 
     static CablingPlan join(List<CablingPlan> parts) {

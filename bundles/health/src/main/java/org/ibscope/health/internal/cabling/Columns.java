@@ -94,8 +94,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
                 .filter(i -> !Objects.toString(ends.get(i), "").isEmpty())
                 .boxed()
                 .toList();
-        return found.size() == 2
-                        && header.stream()
+        return found.size() == 2 && !Objects.equals(ends.get(found.get(0)), ends.get(found.get(1))) && header.stream()
                                 .noneMatch(text -> NodeNameIndex.fold(text).equals("port"))
                 ? Optional.of(new Columns(Map.of(Role.BOTH, found.get(0)), Map.of(Role.BOTH, found.get(1))))
                 : Optional.empty();

@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.cabling;
 
+import java.util.regex.Pattern;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -26,7 +28,9 @@ import org.jspecify.annotations.Nullable;
  * @param rails those of its seats
  */
 record Host(String name, String family, List<Seat> seats, Set<String> rails) {
-    /**
+private static final Pattern LATER_WORD = Pattern.compile("(?<=-)\\p{Alnum}+");
+
+/**
      * An adapter's cable.
      *
      * @param port the switch's end
@@ -48,12 +52,17 @@ record Host(String name, String family, List<Seat> seats, Set<String> rails) {
                                 .add(link));
             }
         }
-        return cables.values().stream().allMatch(own -> own.size() == 1)
-                ? List.of()
-                : cables.keySet().stream()
-                        .sorted(HostList.ORDER)
-                        .map(name -> of(requireNonNull(cables.get(name))))
-                        .toList();
+        if (cables.values().stream().allMatch(own -> own.size() == 1)) {
+            return List.of();
+        }
+        List<Host> hosts = cables.keySet().stream().sorted(HostList.ORDER).map(name -> of(requireNonNull(cables.get(name)))).toList();
+        Map<String, Long> sizes = hosts.stream().collect(Collectors.groupingBy(Host::family, Collectors.counting()));
+        // Names with a random word in them, such as inst-qzkfa-gpu, are alike by their first word and their shape.
+        return hosts.stream()
+                .map(host -> sizes.getOrDefault(host.family, 0L) > 1
+                        ? host
+                        : new Host(host.name, LATER_WORD.matcher(host.name).replaceAll(word -> "*".repeat(word.group().length())), host.seats, host.rails))
+                .toList();
     }
 
     private static Host of(List<Link> cables) {

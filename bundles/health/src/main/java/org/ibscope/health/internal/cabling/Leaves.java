@@ -35,12 +35,15 @@ final class Leaves {
     /** Of two that differ, neither is the rule. */
     static final int PATTERN = 3;
 
-    private Leaves() {}
+    /** Tiers count from the hosts, so in a pod without any they go on past the cores: 3 for its spines, 4 for its leaves. */
+private static final int LEAF_OF_EMPTY_POD = 4;
+
+private Leaves() {}
 
     static List<List<Leaf>> groups(Fabric fabric, KnownCauses causes) {
         Tiers tiers = Tiers.of(fabric);
         return fabric.nodes(NodeType.SWITCH).stream()
-                .filter(node -> tiers.tier(node) == 0)
+                .filter(node -> tiers.tier(node) == 0 || tiers.tier(node) == LEAF_OF_EMPTY_POD)
                 .collect(Collectors.groupingBy(Node::portCount, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()

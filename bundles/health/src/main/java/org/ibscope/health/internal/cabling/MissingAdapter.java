@@ -25,7 +25,7 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
     /** Leaves out an adapter that is there, but does not name its host. */
     static List<MissingAdapter> of(ShortHosts.ShortHost found) {
         List<AdapterMatch> matches = found.models().stream()
-                .map(model -> new AdapterMatch(found.host(), model, found.sharesLeaves()))
+                .map(model -> new AdapterMatch(found.host(), model, found.situation() == ShortHosts.Situation.AMONG_FULL_HOSTS))
                 .toList();
         // A miswired model shows other adapters as lacking than the rest do.
         List<String> rails = Tally.commonest(matches.stream()
@@ -91,8 +91,7 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
         if (host.rails().contains(lacked.rail())) {
             return "the adapter that like hosts call " + name;
         }
-        return lacked.adapter().node().portCount() > 1
-                ? name + " port " + lacked.adapter().number()
+        return lacked.adapter().number() > 1 || host.seats().stream().anyMatch(seat -> seat.name().adapter().equals(name)) ? name + " port " + lacked.adapter().number()
                 : name;
     }
 

@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.cabling;
 
+import java.util.Set;
+
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -96,8 +98,10 @@ public final class MissingAdapterCheck implements Check {
     /** Empty if a leaf is there whose ports for these hosts are disabled. */
     private static Optional<Finding> absentLeaf(List<ShortHosts.ShortHost> found, Fabric fabric) {
         Tiers tiers = Tiers.of(fabric);
+        ShortHosts.ShortHost first = found.get(0);
+        Set<Node> spines = first.host().leaves().stream().flatMap(MissingAdapterCheck::neighbours).collect(Collectors.toSet());
         List<Node> bare = fabric.nodes(NodeType.SWITCH).stream()
-                .filter(node -> tiers.tier(node) == 0 && Leaves.hosts(node) == 0)
+                .filter(node -> tiers.tier(node) == 0 && Leaves.hosts(node) == 0 && neighbours(node).anyMatch(spines::contains))
                 .toList();
         List<Host> hosts = found.stream().map(ShortHosts.ShortHost::host).toList();
         if (bare.stream()
@@ -106,26 +110,20 @@ public final class MissingAdapterCheck implements Check {
                         .allMatch(port -> port != null && port.isDisabled()))) {
             return Optional.empty();
         }
-        ShortHosts.ShortHost first = found.get(0);
-        boolean several =
-                first.models().get(0).leaves().size() - first.host().leaves().size() > 1;
+        boolean isThere = !bare.isEmpty() && first.situation() != ShortHosts.Situation.LEAF_LEFT_GAP;
         return Optional.of(new Finding(
                 Severity.WARNING,
-                (several ? "Leaves are absent: " : "A leaf is absent: ") + Text.count(hosts.size(), "host")
-                        + " all lack "
-                        + Text.all(MissingAdapter.of(first).stream()
-                                .map(MissingAdapter::adapter)
-                                .toList()) + ". They are "
-                        + HostList.compress(hosts.stream().map(Host::name).toList())
-                        + ", and their other adapters are on "
-                        + Text.some(first.host().seats().stream()
-                                .map(Host.Seat::leaf)
-                                .distinct()
-                                .toList()),
-                "Find the switch that these adapters are cabled to. Check that it has power, and that its uplinks are plugged in and enabled."
-                        + (bare.isEmpty()
-                                ? ""
-                                : " If it is one without hosts (" + Text.some(bare) + "), check its host cables."),
+                (isThere ? "A leaf is absent, or has no hosts (" + Text.some(bare) + ")" : first.leavesLacking() > 1 ? first.leavesLacking() + " leaves are absent" : "A leaf is absent")
+                        + ": " + Text.count(hosts.size(), "host") + " all lack "
+                        + Text.all(MissingAdapter.of(first).stream().map(MissingAdapter::adapter).toList()) + ". They are "
+                        + HostList.compress(hosts.stream().map(Host::name).toList()) + ", and their other adapters are on "
+                        + Text.some(first.host().seats().stream().map(Host.Seat::leaf).distinct().toList()),
+                "Find the switch that these adapters are cabled to. Check that it has power, and that its "
+                        + (isThere ? "cables" : "uplinks") + " are plugged in and enabled.",
                 hosts.stream().map(MissingAdapterCheck::anchor).toList()));
+    }
+
+    private static Stream<Node> neighbours(Node node) {
+        return node.ports().stream().filter(port -> port.peer() != null).map(Leaves::farNode).filter(Node::isSwitch);
     }
 }

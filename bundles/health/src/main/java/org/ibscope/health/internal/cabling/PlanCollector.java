@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.cabling;
 
+import org.ibscope.fabric.Planes;
+
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +85,7 @@ public final class PlanCollector implements Collector {
             return new CablingPlan(table.get(), List.of());
         }
         try {
-            return CablingPlan.of(TopologyFile.parse(file, bytes).fabric(), file.toString());
+            return CablingPlan.of(Planes.of(TopologyFile.parse(file, bytes).fabric()).merged(), file.toString());
         } catch (InputException e) {
             throw String.valueOf(e.getMessage()).contains("not a topology")
                     ? new InputException(

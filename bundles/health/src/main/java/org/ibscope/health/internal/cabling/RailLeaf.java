@@ -17,17 +17,17 @@ import org.ibscope.fabric.shape.HostList;
 final class RailLeaf {
     private final Node node;
     private final Map<Host, List<Host.Seat>> seats;
-    /** Hosts with at most half the usual adapters sit wherever a port is free, so only their own kind judges them. */
-    private final Predicate<Host> isSmall;
+    /** A host with few adapters or a name of its own sits wherever a port is free, so only its own kind judges it. */
+    private final Predicate<Host> isOutsider;
 
     private final Set<String> rails;
     private final Map<Object, Set<String>> railsByKind = new HashMap<>();
 
-    private RailLeaf(Node node, Map<Host, List<Host.Seat>> seats, Predicate<Host> isSmall) {
+    private RailLeaf(Node node, Map<Host, List<Host.Seat>> seats, Predicate<Host> isOutsider) {
         this.node = node;
         this.seats = seats;
-        this.isSmall = isSmall;
-        rails = commonAdapters(seats.keySet().stream().filter(isSmall.negate()).toList());
+        this.isOutsider = isOutsider;
+        rails = commonAdapters(seats.keySet().stream().filter(isOutsider.negate()).toList());
         seats.keySet().stream()
                 .collect(Collectors.groupingBy(RailLeaf::kind))
                 .forEach((kind, hosts) -> railsByKind.put(kind, commonAdapters(hosts)));
@@ -47,12 +47,14 @@ final class RailLeaf {
                                 new Key(seat.leaf(), form(seat)), unused -> new LinkedHashMap<>())
                         .computeIfAbsent(host, unused -> new ArrayList<>())
                         .add(seat)));
+        Map<String, Long> families = hosts.stream().collect(Collectors.groupingBy(Host::family, Collectors.counting()));
+        boolean namesTell = families.size() * 2 <= hosts.size();
         return leaves.entrySet().stream()
                 .filter(leaf -> leaf.getValue().size() > 1)
                 .map(leaf -> new RailLeaf(
                         leaf.getKey().leaf,
                         leaf.getValue(),
-                        host -> host.seats().size() * 2 <= usual))
+                        host -> host.seats().size() * 2 <= usual || (namesTell && families.getOrDefault(host.family(), 0L) == 1)))
                 .toList();
     }
 
@@ -86,10 +88,14 @@ final class RailLeaf {
         return node;
     }
 
+boolean holds(Host.Seat seat, Host host) {
+return seats.getOrDefault(host, List.of()).contains(seat);
+}
+
     /** Empty if no pattern tells. */
     Set<String> railsFor(Host host) {
         Set<String> own = railsByKind.getOrDefault(kind(host), Set.of());
-        return !own.isEmpty() || isSmall.test(host) ? own : rails;
+        return !own.isEmpty() || isOutsider.test(host) ? own : rails;
     }
 
     /** The adapters here that follow no pattern. */
@@ -100,7 +106,7 @@ final class RailLeaf {
             List<Host.Seat> off = own.stream()
                     .filter(seat -> !allowed.contains(adapter(seat)) && !rails.contains(adapter(seat)))
                     .toList();
-            if (!off.isEmpty() && !(isSmall.test(host) && allowed.isEmpty())) {
+            if (!off.isEmpty() && !(isOutsider.test(host) && allowed.isEmpty())) {
                 strays.put(host, off);
             }
         });

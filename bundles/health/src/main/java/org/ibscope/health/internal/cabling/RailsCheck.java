@@ -66,7 +66,7 @@ public final class RailsCheck implements Check {
                                     .add(new Stray(host, seat, leaf.railsFor(host)))));
         }
         Set<Host> excused = followNoRails(hosts, strays.keySet());
-        excused.addAll(renumbered(hosts));
+        excused.addAll(strays.keySet().stream().filter(host -> isInRailOrder(host, leaves)).toList());
         strays.keySet().removeAll(excused);
         // Two plugs of a host that are swapped spoil two leaves.
         return Stream.concat(
@@ -97,21 +97,15 @@ public final class RailsCheck implements Check {
                         .collect(Collectors.toCollection(HashSet::new));
     }
 
-    /** A host that has lost an adapter may number the others anew. That is part of the finding of missing-adapter. */
-    private static List<Host> renumbered(List<Host> hosts) {
-        return ShortHosts.among(hosts).stream()
-                .filter(found -> found.sharesLeaves()
-                        && leafOrder(found.models().get(0), found.host()).equals(leafOrder(found.host(), found.host())))
-                .map(ShortHosts.ShortHost::host)
-                .toList();
-    }
-
-    private static List<Node> leafOrder(Host host, Host within) {
-        return host.seats().stream()
+    /** Then its cables are right, and it only numbers its adapters differently, as after one has dropped off the PCIe bus. */
+    private static boolean isInRailOrder(Host host, List<RailLeaf> leaves) {
+        List<Set<String>> rails = host.seats().stream()
                 .sorted(Comparator.comparing(seat -> seat.name().adapter(), HostList.ORDER))
-                .map(Host.Seat::leaf)
-                .filter(within.leaves()::contains)
+                .map(seat -> leaves.stream().filter(leaf -> leaf.holds(seat, host)).findAny().map(leaf -> leaf.railsFor(host)).orElse(Set.of()))
                 .toList();
+        List<String> names = rails.stream().flatMap(Set::stream).toList();
+        return rails.stream().allMatch(own -> own.size() == 1)
+                && names.equals(names.stream().distinct().sorted(HostList.ORDER).toList());
     }
 
     private static Finding mixed(RailLeaf leaf) {

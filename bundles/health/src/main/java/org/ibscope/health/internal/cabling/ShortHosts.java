@@ -1,34 +1,58 @@
 package org.ibscope.health.internal.cabling;
 
-import static java.util.Objects.requireNonNull;
+import java.util.function.ToIntFunction;
 
 import java.util.ArrayList;
+import java.util.stream.Collectors;
 import java.util.Comparator;
 import java.util.HashMap;
+import org.ibscope.fabric.shape.HostList;
+import java.util.stream.IntStream;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableSet;
+import org.ibscope.fabric.Node;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.ibscope.fabric.Node;
+import java.util.TreeSet;
 
 /** Finds the hosts that have fewer adapters than the hosts that are named and cabled like them. */
 final class ShortHosts {
     /** Enough models to outvote a few that are miswired themselves. */
     private static final int MODELS = 32;
 
+    /** How a host with too few adapters sits among the others. */
+    enum Situation {
+        /** Hosts with all their adapters are on its leaves. */
+        AMONG_FULL_HOSTS,
+        /** It is one of several hosts on the same leaves, none of which has a leaf for the rest. */
+        WITHOUT_LEAF,
+        /** The same, and the spines have a gap for that leaf. */
+        LEAF_LEFT_GAP,
+        ALONE
+    }
+
     /**
      * @param models hosts with all their adapters
-     * @param sharesLeaves whether the models are on this host's leaves
-     * @param lacksLeaf whether it is one of several hosts on the same leaves, none of which has a leaf for the rest
      * @param like how many hosts of its family have as many adapters as the models
      */
-    record ShortHost(Host host, List<Host> models, boolean sharesLeaves, boolean lacksLeaf, int like) {
+    record ShortHost(Host host, List<Host> models, Situation situation, int like) {
         int usual() {
             return models.get(0).seats().size();
+        }
+
+        int leavesLacking() {
+            return models.get(0).leaves().size() - host.leaves().size();
+        }
+
+        boolean lacksLeaf() {
+            return situation == Situation.WITHOUT_LEAF || situation == Situation.LEAF_LEFT_GAP;
+        }
+
+        boolean hasMost() {
+            return host.seats().size() * 2 > usual();
         }
     }
 
@@ -36,18 +60,15 @@ final class ShortHosts {
     private final List<Host> family;
 
     private final Map<Set<String>, List<Host>> byRails;
-    private final Map<Integer, List<Host>> bySize;
+    private final Map<Integer, Long> bySize;
     private final Map<Node, List<Host>> byLeaf = new HashMap<>();
 
     private ShortHosts(List<Host> family) {
         this.family = family;
         byRails = family.stream().collect(Collectors.groupingBy(Host::rails, LinkedHashMap::new, Collectors.toList()));
-        bySize = family.stream()
-                .collect(Collectors.groupingBy(host -> host.seats().size()));
+        bySize = family.stream().collect(Collectors.groupingBy(host -> host.seats().size(), Collectors.counting()));
         if (bySize.size() > 1) {
-            family.forEach(host -> host.leaves()
-                    .forEach(leaf -> byLeaf.computeIfAbsent(leaf, unused -> new ArrayList<>())
-                            .add(host)));
+            family.forEach(host -> host.leaves().forEach(leaf -> byLeaf.computeIfAbsent(leaf, unused -> new ArrayList<>()).add(host)));
         }
     }
 
@@ -58,6 +79,7 @@ final class ShortHosts {
                 .stream()
                 .map(ShortHosts::new)
                 .flatMap(ShortHosts::find)
+                .sorted(Comparator.comparing(found -> found.host.name(), HostList.ORDER))
                 .toList();
     }
 
@@ -65,89 +87,95 @@ final class ShortHosts {
         // The nearest in size goes first, so that a host is charged with as little as possible.
         List<List<Host>> patterns = byRails.values().stream()
                 .filter(group -> group.size() > 1)
-                .sorted(Comparator.comparingInt(
-                                (List<Host> group) -> group.get(0).seats().size())
-                        .thenComparingInt(group -> -group.size()))
+                .sorted(Comparator.comparingInt((List<Host> group) -> group.get(0).seats().size()).thenComparingInt(group -> -group.size()))
                 .toList();
-        return IntStream.range(0, family.size())
-                .boxed()
-                .flatMap(index -> patterns.stream()
-                        .flatMap(pattern -> judge(index, pattern).stream())
-                        .limit(1));
-    }
-
-    private int asManyAs(Host host) {
-        return requireNonNull(bySize.get(host.seats().size())).size();
-    }
-
-    private Optional<ShortHost> judge(int index, List<Host> pattern) {
-        Host host = family.get(index);
-        Host full = pattern.get(0);
-        int like = asManyAs(full);
-        if (host.seats().size() >= full.seats().size() || asManyAs(host) > like) {
-            return Optional.empty();
+        Map<Host, ShortHost> found = new HashMap<>();
+        for (List<Host> twins : byRails.values()) {
+            for (List<Host> pattern : patterns) {
+                int like = bySize.getOrDefault(pattern.get(0).seats().size(), 0L).intValue();
+                if (twins.get(0).seats().size() < pattern.get(0).seats().size() && like * 3L >= twins.size() * 2L) {
+                    faults(twins, pattern, like).forEach(fault -> found.putIfAbsent(fault.host, fault));
+                }
+            }
         }
+        return found.values().stream();
+    }
+
+    /** @param twins all hosts that have the same few adapters */
+    private Stream<ShortHost> faults(List<Host> twins, List<Host> pattern, int like) {
+        Map<Set<Node>, Long> units = twins.stream().collect(Collectors.groupingBy(Host::leaves, Collectors.counting()));
+        Map<Set<Node>, Boolean> gaps = new HashMap<>();
+        List<ShortHost> candidates = twins.stream().flatMap(host -> compare(host, pattern, like, units, gaps).stream()).toList();
+        // Those whose leaf is plainly gone say nothing of what is usual.
+        long others = twins.size() - candidates.stream().filter(each -> each.situation == Situation.LEAF_LEFT_GAP).count();
+        boolean isMinority = others < like && (others < 4 || others * 2 < like);
+        return candidates.stream().filter(each -> switch (each.situation) {
+            case LEAF_LEFT_GAP -> true;
+            case WITHOUT_LEAF -> {
+                long unit = units.getOrDefault(each.host.leaves(), 0L);
+                yield each.hasMost()
+                        ? isMinority || (unit * 4 >= others * 3 && unit <= like)
+                        : each.leavesLacking() == 1 && unit == others && others <= like && isLikeFullUnit(twins, pattern);
+            }
+            case AMONG_FULL_HOSTS -> isMinority && (each.hasMost() || fitsAmongFullHosts(each, pattern));
+            case ALONE -> isMinority && each.hasMost();
+        });
+    }
+
+    private Optional<ShortHost> compare(Host host, List<Host> pattern, int like, Map<Set<Node>, Long> units, Map<Set<Node>, Boolean> gaps) {
+        Host full = pattern.get(0);
         boolean hasMost = host.seats().size() * 2 > full.seats().size();
         boolean isNamedAlike = full.rails().containsAll(host.rails());
         // An adapter that drops off the PCIe bus renumbers those after it, so on rails the leaves tell more than names.
-        List<Host> neighbours = onLeavesOf(host)
+        List<Host> neighbours = byLeaf.getOrDefault(host.seats().get(0).leaf(), List.of()).stream()
                 .filter(other -> other.rails().equals(full.rails()) && new AdapterMatch(host, other, true).isWhole())
-                .filter(other -> isNamedAlike
-                        || (hasMost && other.leaves().size() > host.leaves().size()))
+                .filter(other -> isNamedAlike || (hasMost && other.leaves().size() > host.leaves().size()))
                 .limit(MODELS)
                 .toList();
-        List<Host> models = !neighbours.isEmpty() || !isNamedAlike
-                ? neighbours
-                : pattern.stream()
-                        .limit(MODELS)
-                        .filter(other -> new AdapterMatch(host, other, false).isWhole())
-                        .toList();
+        if (!neighbours.isEmpty()) {
+            return Optional.of(new ShortHost(host, neighbours, Situation.AMONG_FULL_HOSTS, like));
+        }
+        List<Host> models = pattern.stream().limit(MODELS).filter(other -> isNamedAlike && new AdapterMatch(host, other, false).isWhole()).toList();
         if (models.isEmpty()) {
             return Optional.empty();
         }
-        List<Host> twins = requireNonNull(byRails.get(host.rails()));
-        long beside = onLeavesOf(host)
-                .filter(other ->
-                        other.rails().equals(host.rails()) && other.leaves().equals(host.leaves()))
-                .count();
         int leavesLacking = models.get(0).leaves().size() - host.leaves().size();
-        boolean lacksLeaf = neighbours.isEmpty() && beside > 1 && leavesLacking > 0;
-        boolean isFault;
-        if (lacksLeaf && beside == twins.size()) {
-            isFault = hasMost || (leavesLacking == 1 && asManyAs(host) < like);
-        } else if (hasMost) {
-            isFault = asManyAs(host) < like && !isLargeGroup(twins.size(), like);
-        } else {
-            // With half the adapters or fewer it may well be another kind of host.
-            isFault = !neighbours.isEmpty()
-                    && asManyAs(host) < like
-                    && !isLargeGroup(asManyAs(host), like)
-                    && !isInRun(index, full);
+        if (leavesLacking == 0 || units.getOrDefault(host.leaves(), 0L) < 2) {
+            return Optional.of(new ShortHost(host, models, Situation.ALONE, like));
         }
-        return isFault
-                ? Optional.of(new ShortHost(host, models, !neighbours.isEmpty(), lacksLeaf, like))
-                : Optional.empty();
+        // On the spines, a leaf lies beside the other leaves of its hosts, or beside the other leaves of its rail.
+        boolean leftGap = gaps.computeIfAbsent(host.leaves(), own -> Stream.concat(
+                        own.stream(),
+                        pattern.stream().flatMap(other -> other.seats().stream()).filter(seat -> !host.rails().contains(seat.rail())).map(Host.Seat::leaf))
+                .distinct()
+                .anyMatch(leaf -> SpineGaps.existBeside(leaf, leavesLacking)));
+        return Optional.of(new ShortHost(host, models, leftGap ? Situation.LEAF_LEFT_GAP : Situation.WITHOUT_LEAF, like));
     }
 
-    private Stream<Host> onLeavesOf(Host host) {
-        return byLeaf.getOrDefault(host.seats().get(0).leaf(), List.of()).stream();
+    /** Whether they are as many as the full hosts on one leaf, and their names go on where those hosts' leave off. */
+    private static boolean isLikeFullUnit(List<Host> unit, List<Host> pattern) {
+        ToIntFunction<Stream<Host>> runs = hosts -> HostList.compress(hosts.map(Host::name).toList()).split(",").length;
+        return pattern.stream().collect(Collectors.groupingBy(Host::leaves, Collectors.counting())).containsValue((long) unit.size())
+                && runs.applyAsInt(Stream.concat(unit.stream(), pattern.stream())) <= runs.applyAsInt(pattern.stream());
     }
 
-    private static boolean isLargeGroup(int size, int like) {
-        return size >= 4 && size * 3 >= like;
+    /** With half the adapters or fewer it may be another kind of host. Such hosts come after the full ones, and in a run. */
+    private boolean fitsAmongFullHosts(ShortHost found, List<Host> pattern) {
+        NavigableSet<Integer> used = pattern.stream()
+                .flatMap(other -> other.seats().stream())
+                .map(seat -> seat.port().number())
+                .collect(Collectors.toCollection(TreeSet::new));
+        int port = found.host.seats().get(0).port().number();
+        return (port >= used.first() && port <= used.last()) || (port >= used.first() - 2 && port <= used.last() + 2 && !isInRun(found));
     }
 
-    /** Faults are scattered, while hosts of another kind have consecutive names. */
-    private boolean isInRun(int index, Host full) {
-        Host host = family.get(index);
-        long run = 1
-                + IntStream.of(-1, 1)
-                        .mapToLong(step -> IntStream.of(index + step, index + 2 * step)
-                                .takeWhile(at -> at >= 0
-                                        && at < family.size()
-                                        && family.get(at).rails().equals(host.rails()))
-                                .count())
-                        .sum();
-        return run >= (full.seats().size() - host.seats().size() > 1 ? 2 : 3);
+    private boolean isInRun(ShortHost found) {
+        int index = family.indexOf(found.host);
+        long run = 1 + IntStream.of(-1, 1)
+                .mapToLong(step -> IntStream.of(index + step, index + 2 * step)
+                        .takeWhile(at -> at >= 0 && at < family.size() && family.get(at).rails().equals(found.host.rails()))
+                        .count())
+                .sum();
+        return run >= (found.usual() - found.host.seats().size() > 1 ? 2 : 3);
     }
 }

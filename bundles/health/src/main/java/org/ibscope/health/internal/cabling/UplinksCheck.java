@@ -126,8 +126,7 @@ public final class UplinksCheck implements Check {
         Leaves.Leaf leaf = shortfall.found.leaf();
         return new Finding(
                 Severity.INFO,
-                leaf.node() + " has " + Text.count(leaf.uplinks(), "uplink") + ", to "
-                        + Text.some(List.copyOf(leaf.spines().keySet())) + ". Most leaves have "
+                leaf.node() + (leaf.cabled().isEmpty() ? " has no uplinks, only cables to other leaves" : " has " + Text.count(leaf.uplinks(), "uplink") + ", to " + Text.some(List.copyOf(leaf.spines().keySet()))) + ". Most leaves have "
                         + shortfall.found.usual() + ", but they are cabled in another way",
                 "This is probably by design. To be sure, compare with the cabling plan (--plan).",
                 List.of(new PortId(leaf.node().guid(), 0)));

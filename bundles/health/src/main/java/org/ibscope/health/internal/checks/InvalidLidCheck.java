@@ -41,7 +41,7 @@ public final class InvalidLidCheck implements Check {
                 .filter(node -> !(node.isBuiltIn() && node.type() == NodeType.ROUTER))
                 .flatMap(node -> node.endPorts().stream())
                 .filter(port ->
-                        port.node().isSwitch() || planes.whole(port.id()).equals(port.id()))
+                        !planes.isLaterPlane(port))
                 .filter(port -> !port.lid().isUnicast() && needsLid(port, snapshot.fabric()))
                 .collect(Collectors.groupingBy(
                         port -> port.node().isSwitch()

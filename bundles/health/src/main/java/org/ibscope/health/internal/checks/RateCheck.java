@@ -1,5 +1,8 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.PortId;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -54,7 +57,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
     }
 
     /** The cables that are at fault by themselves, and by value those that run below their settings as their peers do. */
-    record Verdicts<V>(Map<Link, Finding> faults, Map<V, List<Link>> heldBackAlike) {}
+    record Verdicts<V>(Map<Link, Finding> faults, Map<V, List<Link>> heldBackAlike, Map<Node, Finding> slowSwitches) {}
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
@@ -70,6 +73,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         List<CongestionTree> backlogs = verdicts.faults.isEmpty() ? List.of() : CongestionTree.all(snapshot);
         verdicts.faults.forEach((cable, finding) -> findings.add(withEffect(finding, cable, backlogs)));
         findings.addAll(others(snapshot));
+findings.addAll(verdicts.slowSwitches.values());
         expected(snapshot)
                 .ifPresent(wanted -> findings.addAll(
                         BelowExpected.findings(this, wanted, snapshot.fabric(), verdicts.faults.keySet())));
@@ -89,7 +93,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
 
     Verdicts<V> judge(Fabric fabric) {
         Planes planes = Planes.of(fabric);
-        Verdicts<V> verdicts = new Verdicts<>(new LinkedHashMap<>(), new TreeMap<>());
+        Verdicts<V> verdicts = new Verdicts<>(new LinkedHashMap<>(), new TreeMap<>(), new LinkedHashMap<>());
         for (PeerCables<V> peers : PeerCables.<V>of(cables(fabric), this::active)) {
             peers.cables().forEach((cable, value) -> {
                 V possible = bestEnabled(cable);
@@ -107,7 +111,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         // Hosts that are named alike say more about what is meant than the model of their adapters does.
         Optional<PeerCables<V>> like = peers.ofLikeHosts(cable);
         Optional<PeerCables<V>> outdoing =
-                like.filter(hosts -> hosts.outdo(value) && !hosts.areAlikeOnItsSwitch(cable, value));
+                like.filter(hosts -> hosts.outdo(value) && (peers.isBelowItsHost(cable, value) || hosts.switchWithMostAlike(cable, value).isEmpty()));
         boolean isDesign = !isNeverMeant(value)
                 && outdoing.isEmpty()
                 && (peers.share(value)
@@ -125,10 +129,18 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                             Severity.WARNING,
                             "runs at " + value + ", but both ends have " + enabled + " enabled",
                             repair()));
-        } else if (!isDesign) {
-            againstPeers(cable, value, peers, "between such devices")
-                    .or(() -> outdoing.flatMap(hosts -> againstPeers(cable, value, hosts, "of like hosts")))
-                    .ifPresent(finding -> verdicts.faults.put(cable, finding));
+        } else if (!isDesign && (outdoing.isPresent() || peers.outdo(value))) {
+            Optional<Node> alike = peers.switchWithMostAlike(cable, value).filter(any -> outdoing.isEmpty() && !isNeverMeant(value));
+            if (alike.isEmpty()) {
+                (peers.outdo(value) ? againstPeers(cable, value, peers, "between such devices") : againstPeers(cable, value, outdoing.orElseThrow(), "of like hosts"))
+                        .ifPresent(finding -> verdicts.faults.put(cable, finding));
+            } else if (cable.b().node().isSwitch()) {
+                verdicts.slowSwitches.computeIfAbsent(alike.get(), node -> new Finding(
+                        Severity.INFO,
+                        node + ": all its cables to like switches run at " + value + ", below " + peers.betterThan(value) + " others",
+                        "If that is not by design, check the cables' rating and the " + noun() + "s that this switch has enabled.",
+                        List.of(new PortId(node.guid(), 0))));
+            }
         }
     }
 
@@ -157,9 +169,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
     }
 
     private Optional<Finding> againstPeers(Link cable, V value, PeerCables<V> peers, String which) {
-        if (!peers.outdo(value) || (!isNeverMeant(value) && peers.areAlikeOnItsSwitch(cable, value))) {
-            return Optional.empty();
-        }
+        
         if (!cappedAt(cable, value, this::supported).isEmpty() && !blamesHardware() && !isNeverMeant(value)) {
             return Optional.empty();
         }

@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.cabling;
 
+import java.util.stream.Stream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -128,4 +130,24 @@ class MissingAdapterCheckTest {
         IntStream.range(0, 4).forEach(spine -> wiring.silence("spine" + spine, 6));
         assertThat(judge(wiring.remove("leaf5"))).isEmpty();
     }
+
+
+@Test
+void absentLeavesAreFoundBesideOtherFaults() {
+    assertThat(judge(Wiring.rails(2, 8).remove("leaf3").pull("gpu12 mlx5_3", 1).pull("gpu13 mlx5_0", 1))).hasSize(3).first().asString().startsWith("A leaf is absent: 8 hosts");
+    assertThat(judge(Wiring.rails(2, 2).remove("leaf1"))).singleElement().asString().startsWith("A leaf is absent");
+    assertThat(judge(Wiring.rails(3, 4).remove("leaf5").remove("leaf6"))).singleElement().asString().startsWith("2 leaves are absent");
+    assertThat(judge(Wiring.rails(4, 4).remove("leaf1").remove("leaf9"))).hasSize(2);
+}
+
+@Test
+void neighboursWithinTheRowAreFaultsAndALeafOfOtherHostsIsNone() {
+    Wiring wiring = Wiring.rails(2, 4);
+    Stream.of("gpu2 mlx5_0", "gpu2 mlx5_1", "gpu3 mlx5_0", "gpu3 mlx5_1").forEach(adapter -> wiring.pull(adapter, 1));
+    assertThat(judge(wiring)).hasSize(2);
+    Wiring mixed = Wiring.rails(3, 2);
+    IntStream.range(0, 4).forEach(spine -> mixed.cable("plain", 11 + spine, "spine" + spine, 7));
+    IntStream.range(0, 6).forEach(host -> mixed.cable("plain", 1 + host, "gpu10" + host + " mlx5_0", 1));
+    assertThat(judge(mixed.cable("leaf0", 20, "gpu999 mlx5_0", 1))).isEmpty();
+}
 }

@@ -1,5 +1,9 @@
 package org.ibscope.health.internal.cabling;
 
+import java.util.stream.IntStream;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -193,4 +197,25 @@ class ShapeChecksTest {
         }
         assertThat(wiring.judge(new RailsCheck())).isEmpty();
     }
+
+
+@Test
+void uplinksThatMostLeavesLackAreFoundByTheGapsOnTheSpines() {
+    Wiring wiring = Wiring.tree(8, 32);
+    IntStream.of(0, 2, 3, 5, 6).forEach(leaf -> wiring.pull("leaf" + leaf, 13));
+    assertThat(wiring.judge(new UplinksCheck())).hasSize(6).last().asString().startsWith("spine2: 5 of the 5");
+}
+
+@Test
+void aLeafWithAsManyCablesToEachSpineOrWithNoneIsOnlyANote() {
+    Wiring wiring = Wiring.tree(5, 20).cable("edge", 1, "login1 mlx5_0", 1).cable("edge", 2, "login2 mlx5_0", 1).cable("edge", 3, "login3 mlx5_0", 1).cable("edge", 30, "leaf0", 30);
+    IntStream.range(0, 16).forEach(i -> wiring.cable("leaf" + i / 4, 21 + i % 4, "spine" + i % 4, 21 + i / 4));
+    assertThat(new UplinksCheck().run(Snapshot.of(wiring.build()))).hasSize(2).allMatch(finding -> finding.severity() == Severity.INFO);
+}
+
+@Test
+void aLoneHostOfAnotherNameAndOneThatOnlyNumbersDifferentlyAreOnNoWrongRail() {
+    assertThat(Wiring.rails(2, 2).cable("leaf1", 20, "ufm1 mlx5_0", 1).cable("leaf0", 20, "ufm1 mlx5_1", 1)
+        .cable("leaf0", 3, "gpu2 mlx5_2", 1).cable("leaf1", 3, "gpu2 mlx5_3", 1).judge(new RailsCheck())).isEmpty();
+}
 }

@@ -1,5 +1,7 @@
 package org.ibscope.health.internal.checks;
 
+import java.util.stream.IntStream;
+
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -211,4 +213,16 @@ class RateChecksTest {
         assertThat(Scene.judge(new CongestionCheck(), counting.apply(Map.of(wiring.id("spine0", 1), waiting))))
                 .hasSize(1);
     }
+
+
+@Test
+void halfOfALeafsUplinksAreFaultsAndAllOfThemANote() {
+    Wiring wiring = Wiring.tree(12, 48);
+    IntStream.range(0, 48).forEach(i -> wiring.cable("leaf" + i / 4, 21 + i % 4, "spine" + i % 4, 21 + i / 4));
+    IntStream.range(11, 15).forEach(port -> wiring.rate("leaf0", port, "4xEDR"));
+    assertThat(wiring.judge(new LinkSpeedCheck())).hasSize(4);
+    Wiring whole = Wiring.tree(12, 0);
+    IntStream.range(11, 15).forEach(port -> whole.rate("leaf0", port, "4xEDR"));
+    assertThat(Scene.judge(new LinkSpeedCheck(), Snapshot.of(whole.build()))).singleElement().asString().startsWith("info leaf0: all its cables");
+}
 }
