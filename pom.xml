@@ -94,6 +94,26 @@
       </dependency>
       <dependency>
         <groupId>org.ibscope</groupId>
+        <artifactId>counters</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
+        <artifactId>cabling</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
+        <artifactId>diff</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
+        <artifactId>report-page</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
         <artifactId>shell</artifactId>
         <version>${project.version}</version>
       </dependency>

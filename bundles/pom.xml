@@ -24,6 +24,10 @@
     <module>vendor-mellanox</module>
     <module>vendor-mirror</module>
     <module>health</module>
+    <module>counters</module>
+    <module>cabling</module>
+    <module>diff</module>
+    <module>report-page</module>
     <module>monitor</module>
     <module>shell</module>
   </modules>

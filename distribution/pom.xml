@@ -121,6 +121,26 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>counters</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>cabling</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>diff</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>report-page</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>shell</artifactId>
       <scope>runtime</scope>
     </dependency>

@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>health</artifactId>
-  <description>Collectors, checks and the check command</description>
+  <description>The standard checks, and the check and snapshot commands</description>
 
   <dependencies>
     <dependency>
@@ -26,23 +26,11 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>counters</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>pma</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.webjars.npm</groupId>
-      <artifactId>d3</artifactId>
-      <version>7.9.0</version>
-      <scope>provided</scope>
-      <exclusions>
-        <exclusion>
-          <groupId>*</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
@@ -57,22 +45,4 @@
       <scope>test</scope>
     </dependency>
   </dependencies>
-
-  <build>
-    <plugins>
-      <!-- Of the WebJar, the bundle takes only the minified library and its licence.
-           The names are repeated because bnd would now fill in the parent's. -->
-      <plugin>
-        <groupId>biz.aQute.bnd</groupId>
-        <artifactId>bnd-maven-plugin</artifactId>
-        <configuration>
-          <bnd><![CDATA[
-            Bundle-SymbolicName: org.ibscope.${project.artifactId}
-            Bundle-Name: ibscope ${project.artifactId}
-            -includeresource: org/ibscope/health/internal/html/d3/=@d3-[0-9.]*.jar!/*/(LICENSE|d3.min.js);flatten:=true
-          ]]></bnd>
-        </configuration>
-      </plugin>
-    </plugins>
-  </build>
 </project>

@@ -32,6 +32,14 @@
       <groupId>org.ibscope</groupId>
       <artifactId>health</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>counters</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>report-page</artifactId>
+    </dependency>
     <!-- Copied into the bundle, so that commands which do not serve have no more bundles to resolve. -->
     <dependency>
       <groupId>io.prometheus</groupId>

@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.ibscope.fabric.file.TopologyJson;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.transport.Transport;
-import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.monitor.internal.events.EventLog;
 
 /** The small files that people type, and the event log. */
@@ -40,7 +40,7 @@ final class SettingTargets {
                                 "SymbolErrorCounter=10 # a\nPortRcvErrors = 0x5\nVL15Dropped=-1\n",
                                 "PortRcvErrors=1.5e3/min\n"),
                         file -> {
-                            Thresholds.lines(file);
+                            Thresholds.lines(file, List.of());
                             Samples.live()
                                     .run(Target.oneOf(
                                             file,

@@ -32,15 +32,21 @@ class BundleRulesIT {
             Map.entry("routing", Set.of("fabric-model", "discovery")),
             Map.entry("vendor-mellanox", Set.of("fabric-model", "discovery")),
             Map.entry("vendor-mirror", Set.of("fabric-model", "discovery")),
-            Map.entry("health", Set.of("fabric-model", "discovery", "pma")),
-            Map.entry("monitor", Set.of("fabric-model", "discovery", "pma", "health")));
+            Map.entry("counters", Set.of("fabric-model", "discovery", "pma")),
+            Map.entry("cabling", Set.of("fabric-model")),
+            Map.entry("diff", Set.of("fabric-model", "discovery", "pma", "counters", "cabling")),
+            Map.entry("health", Set.of("fabric-model", "discovery", "pma", "counters")),
+            Map.entry("report-page", Set.of("fabric-model", "health")),
+            Map.entry("monitor", Set.of("fabric-model", "discovery", "pma", "counters", "health", "report-page")));
 
     /** What a vendor may rely on. A package that is added here must keep working for good. */
     static final Set<String> PROMISED = Set.of(
             "command",
+            "counters",
             "discovery",
             "fabric",
             "fabric.check",
+            "fabric.watch",
             "mad",
             "mad.cc",
             "mad.gs",

@@ -17,6 +17,7 @@ public final class Request<T> {
     private long componentMask;
     private int tries = DEFAULT_TRIES;
     private int patience = 1;
+    private boolean brief;
 
     private Request(Address address, int method, Data<T> payload, int modifier) {
         if (address.route() != null && !payload.layout().madClass().equals(MadClass.SMP)) {
@@ -79,11 +80,23 @@ public final class Request<T> {
         return patience;
     }
 
+    /** The same request with a short timeout, unless the user has set one: for a question that a device may ignore. */
+    public Request<T> briefly() {
+        Request<T> copy = copy(tries, patience);
+        copy.brief = true;
+        return copy;
+    }
+
+    public boolean isBrief() {
+        return brief;
+    }
+
     private Request<T> copy(int newTries, int newPatience) {
         Request<T> copy = new Request<>(address, method, payload, modifier);
         copy.componentMask = componentMask;
         copy.tries = newTries;
         copy.patience = newPatience;
+        copy.brief = brief;
         return copy;
     }
 

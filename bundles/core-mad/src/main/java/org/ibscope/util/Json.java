@@ -25,6 +25,9 @@ public final class Json {
 
     private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 
+    /** Set if it has been written already. */
+    private @Nullable String text;
+
     private Json() {}
 
     public static Json object() {
@@ -57,6 +60,13 @@ public final class Json {
         }
     }
 
+    /** The same object with its streams consumed now. Nothing more can be put into it, and it can be written many times. */
+    public Json written() {
+        Json copy = new Json();
+        copy.text = line();
+        return copy;
+    }
+
     /** The object in one line, with no blanks. */
     public String line() {
         StringWriter text = new StringWriter();
@@ -77,6 +87,8 @@ public final class Json {
             json.writeNumber(((Number) value).longValue());
         } else if (value instanceof Double number) {
             json.writeNumber(number);
+        } else if (value instanceof Json object && object.text != null) {
+            json.writeRawValue(object.text);
         } else if (value instanceof Json object) {
             json.writeStartObject();
             for (Map.Entry<String, @Nullable Object> member : object.members.entrySet()) {

@@ -131,6 +131,14 @@ public final class JsonInput {
         throw problem("expected a whole number from 0 to " + max);
     }
 
+    /** Any finite number. */
+    public double decimal() {
+        if (value instanceof Number number && Double.isFinite(number.doubleValue())) {
+            return number.doubleValue();
+        }
+        throw problem("expected a number");
+    }
+
     public int number(int max) {
         return (int) number((long) max);
     }

@@ -1,6 +1,6 @@
 /** The fabric scan, and the probes by which vendors add to it. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.discovery;
 

@@ -1,16 +1,19 @@
 package org.ibscope.health;
 
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
-import org.ibscope.health.internal.checks.ExpectedRate;
+import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Threshold;
+import org.ibscope.health.internal.DeclaredOptions;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 /** The options that choose and tune the checks, as a picocli mixin. */
@@ -41,38 +44,47 @@ public final class CheckOptions {
                     "Ignore the findings in this file: an earlier check --json, or lines of CHECK [NODE [PORT]]. It may repeat.")
     private List<String> accepted = new ArrayList<>();
 
-    @Option(
-            names = "--plan",
-            paramLabel = "FILE",
-            description =
-                    "Compare the cabling with a topology, a snapshot, a CSV of both ends, or an NDT file. It may repeat.")
-    private List<String> plans = new ArrayList<>();
+    private final Health health;
+    private final DeclaredOptions declared = new DeclaredOptions();
 
-    @Option(
-            names = "--routes",
-            arity = "0..1",
-            paramLabel = "PATH",
-            description = "Check the routing too: the live tables, or those saved in a file or folder.")
-    private @Nullable String routes;
+    public CheckOptions(Health health) {
+        this.health = health;
+    }
 
-    @Option(
-            names = "--expect-speed",
-            paramLabel = "SPEED",
-            description = "Warn of cables that run slower than this, such as NDR.")
-    private @Nullable String speed;
+    /**
+     * Adds the options and thresholds of the checks and collectors that are running.
+     *
+     * @param isOneRun false for serve
+     */
+    public void declare(CommandSpec spec, boolean isOneRun) {
+        declared.declare(spec, health.options().stream().filter(option -> isOneRun || !option.isForLiveRun()), true);
+        List<Threshold> own = health.thresholds();
+        if (!own.isEmpty()) {
+            spec.usageMessage()
+                    .footerHeading("%nThresholds besides the counters':%n")
+                    .footer(own.stream()
+                            .map(each -> DeclaredOptions.literal("  " + each + "  " + each.help()))
+                            .toArray(String[]::new));
+        }
+    }
 
-    @Option(
-            names = "--expect-width",
-            paramLabel = "WIDTH",
-            description = "Warn of cables that run narrower than this, such as 4x.")
-    private @Nullable String width;
+    /** An option on the command line that needs the live fabric. */
+    public Optional<String> forLiveRun(Invocation call) {
+        return declared.given(call).keySet().stream()
+                .filter(Setting::isForLiveRun)
+                .map(option -> "--" + option.name())
+                .findFirst();
+    }
 
     /** Whether a file that the options name is a pipe or a device, which gives its content only once. */
     public boolean namesStream(Invocation call) {
-        return Stream.of(accepted.stream(), plans.stream(), Stream.ofNullable(thresholdFile), Stream.ofNullable(routes))
-                .flatMap(names -> names)
-                .filter(name -> !name.isEmpty())
-                .map(call::path)
+        return Stream.concat(
+                        Stream.concat(accepted.stream(), Stream.ofNullable(thresholdFile))
+                                .map(call::path),
+                        declared.given(call).entrySet().stream()
+                                .filter(option -> option.getKey().isFile())
+                                .flatMap(option -> option.getValue().stream())
+                                .map(Path::of))
                 .anyMatch(path -> Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
     }
 
@@ -80,32 +92,19 @@ public final class CheckOptions {
     public Map<String, List<String>> settings(Invocation call) {
         List<String> limits = new ArrayList<>();
         if (thresholdFile != null) {
-            limits.addAll(Thresholds.lines(call.path(thresholdFile)));
+            limits.addAll(Thresholds.lines(call.path(thresholdFile), health.thresholds()));
         }
         limits.addAll(thresholds);
-        Function<List<String>, List<String>> paths = names -> names.stream()
-                .map(name -> name.isEmpty() ? name : call.path(name).toString())
-                .toList();
-        return new HashMap<>(Map.of(
+        Map<String, List<String>> settings = declared.settings(call);
+        settings.putAll(Map.of(
                 "only",
                 only,
                 "skip",
                 skip,
                 "threshold",
                 limits,
-                ExpectedRate.SPEED,
-                Stream.ofNullable(speed)
-                        .map(text -> ExpectedRate.speed(text).toString())
-                        .toList(),
-                ExpectedRate.WIDTH,
-                Stream.ofNullable(width)
-                        .map(text -> ExpectedRate.width(text).toString())
-                        .toList(),
                 "accept",
-                paths.apply(accepted),
-                "plan",
-                paths.apply(plans),
-                "routes",
-                paths.apply(Stream.ofNullable(routes).toList())));
+                accepted.stream().map(name -> call.path(name).toString()).toList()));
+        return settings;
     }
 }

@@ -1,50 +1,38 @@
 package org.ibscope.health;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
-import java.util.function.Predicate;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.check.Collector;
+import java.util.Set;
+import org.ibscope.discovery.Needs;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.mad.NodeNames;
+import org.ibscope.fabric.check.Threshold;
 import org.osgi.annotation.versioning.ProviderType;
 
-/**
- * Runs whichever collectors and checks are registered. A run begins with {@link #prepare}, and goes on from what that
- * returns.
- */
+/** Runs whichever checks are registered. A run begins with {@link #prepare}; {@link Snapshots} takes it on from there. */
 @ProviderType
 public interface Health {
+    /** Those of the checks and the collectors. */
+    List<Setting> options();
+
+    /** Those that the checks declare. */
+    List<Threshold> thresholds();
+
     /**
      * Reads the files that settings from {@link CheckOptions} name. It comes before the scan, so that no scan is spent on
-     * bad input, and only once, since a file may be a pipe.
+     * bad input.
      *
+     * @param also collectors that are to run besides those that the checks need
      * @return a snapshot of no fabric yet
-     * @throws InputException if a file or a check's id cannot be used
+     * @throws InputException if a file, a value or a check's id cannot be used
      */
-    Snapshot prepare(Map<String, List<String>> settings);
+    Snapshot prepare(Map<String, List<String>> settings, Needs also);
 
-    /**
-     * Reads what the checks need to know about a scanned fabric.
-     *
-     * @param which is false for a collector whose data the caller brings itself
-     */
-    Snapshot collect(Snapshot prepared, Fabric fabric, Predicate<Collector> which, Collector.Context context);
-
-    /** Whether what was collected shows faults that a cable's coming or going since the scan would explain too. */
-    boolean doubtsScan(Snapshot collected);
-
-    /**
-     * Reads a snapshot or any topology file.
-     *
-     * @param note is told of data in the file that no running bundle can read
-     */
-    Snapshot open(Snapshot prepared, Path file, NodeNames names, Consumer<String> note);
-
-    /** Replaces a file whole or not at all. */
-    void save(Snapshot snapshot, Path file);
+    /** The collectors that the chosen checks need. */
+    Needs needs(Snapshot prepared);
 
     Report judge(Snapshot snapshot);
+
+    /** The ids of the checks whose findings open at once in serve. */
+    Set<String> openAtOnce();
 }

@@ -187,7 +187,7 @@ final class Dispatcher {
         long timeout = Math.min(
                 Integer.MAX_VALUE,
                 (long) request.patience()
-                        * (options.timeoutMillis() > 0 ? options.timeoutMillis() : settings.timeoutMillis()));
+                        * (options.timeoutMillis() > 0 ? options.timeoutMillis() : settings.timeoutMillis(request)));
         while (!exchange.keepsTid || flying.containsKey(exchange.tid)) {
             exchange.tid = ++lastTid;
             exchange.keepsTid = true;

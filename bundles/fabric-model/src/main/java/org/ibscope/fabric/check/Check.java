@@ -1,7 +1,9 @@
 package org.ibscope.fabric.check;
 
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Judges a snapshot, and does nothing else. Register it as a service. */
@@ -20,6 +22,34 @@ public interface Check {
         return 0;
     }
 
-    /** The worst first. */
+    /** The names of the collectors whose data it judges, such as {@code counters}. They run whenever it does. */
+    default Set<String> needs() {
+        return Set.of();
+    }
+
+    /** Its own options. */
+    default List<Setting> options() {
+        return List.of();
+    }
+
+    /** The limits that {@code --threshold} may change. */
+    default List<Threshold> thresholds() {
+        return List.of();
+    }
+
+    /**
+     * Whether serve opens its findings at once. By default it waits for a second sweep, so that a link in training is no
+     * finding. What a counter shows has happened already, and may not show twice.
+     */
+    default boolean opensAtOnce() {
+        return false;
+    }
+
+    /** How long it may run. After that it is interrupted, and the run is incomplete. */
+    default Duration deadline() {
+        return Duration.ofSeconds(30);
+    }
+
+    /** The worst first. Only the first 10,000 are kept. */
     List<Finding> run(Snapshot snapshot);
 }

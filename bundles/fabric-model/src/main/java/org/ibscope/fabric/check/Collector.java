@@ -1,8 +1,11 @@
 package org.ibscope.fabric.check;
 
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.mad.MadSession;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
@@ -12,6 +15,9 @@ import org.osgi.annotation.versioning.ProviderType;
 /** Reads more about a fabric, for checks to judge. Register it as a service. It writes nothing. */
 @ConsumerType
 public interface Collector {
+    /** For {@link #serves}: it runs only for the checks that name it in {@link Check#needs}. */
+    Set<String> WHEN_NEEDED = Set.of("");
+
     /** What it reads, for messages: "error counters". A snapshot's file keeps its data under this name, so it must not change. */
     String name();
 
@@ -20,7 +26,30 @@ public interface Collector {
         return Set.of();
     }
 
-    /** The names of the settings that it acts on. One that is given, and that no collector takes, is refused. */
+    /** What it measures. A collector that names any runs for diff and serve too, whichever checks are chosen. */
+    default List<Quantity> quantities() {
+        return List.of();
+    }
+
+    /** Its own options. */
+    default List<Setting> options() {
+        return List.of();
+    }
+
+    /** How often serve runs it besides after each scan: zero for each sweep, and empty for never. */
+    default Optional<Duration> interval() {
+        return Optional.empty();
+    }
+
+    /**
+     * How long it may go without showing {@link Context#progress}, as a {@link PortReader} does at each answer; in all it may
+     * take twenty times that. After that it is interrupted, and the run is incomplete.
+     */
+    default Duration deadline() {
+        return Duration.ofSeconds(30);
+    }
+
+    /** Has no effect. To declare an option, use {@link #options}. */
     default Set<String> settings() {
         return Set.of();
     }
@@ -74,5 +103,18 @@ public interface Collector {
 
         /** Shows how far it is. Cheap to call often. */
         void progress(Supplier<String> status);
+
+        /**
+         * In serve, what this collector added the last time, with the fabric that it read then; at first that is nothing. Empty
+         * in a single run.
+         */
+        default Optional<Snapshot> previous() {
+            return Optional.empty();
+        }
+
+        /** Starts a set of reads that copes with lost packets and with devices that lack an attribute. */
+        default PortReader reader(Fabric fabric) {
+            return new PortReader(session(), fabric, this::progress);
+        }
     }
 }

@@ -2,7 +2,9 @@ package org.ibscope.fabric.check;
 
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
@@ -14,17 +16,29 @@ import org.ibscope.util.Json;
  * @param message what is wrong, and where
  * @param advice what to do about it
  * @param ports for a cable, both ends; for a whole node, its port 0
+ * @param subject tells it from the check's other findings at the same port, such as "fan 2"; or empty
  * @param expected for those of the ports whose cable is missing or misplaced, where it should lead
  */
 public record Finding(
-        Severity severity, String message, String advice, List<PortId> ports, Map<PortId, FarEnd> expected) {
+        Severity severity,
+        String message,
+        String advice,
+        List<PortId> ports,
+        String subject,
+        Map<PortId, FarEnd> expected) {
     public Finding {
+        Stream.of(severity, message, advice, subject).forEach(Objects::requireNonNull);
         ports = List.copyOf(ports);
         expected = Map.copyOf(expected);
     }
 
     public Finding(Severity severity, String message, String advice, List<PortId> ports) {
-        this(severity, message, advice, ports, Map.of());
+        this(severity, message, advice, ports, "", Map.of());
+    }
+
+    /** The same about a part of a port or node. In serve, findings with different subjects open and close apart. */
+    public Finding about(String part) {
+        return new Finding(severity, message, advice, ports, part, expected);
     }
 
     /** The same with the far ends of those of its ports that the map has. */
@@ -34,6 +48,7 @@ public record Finding(
                 message,
                 advice,
                 ports,
+                subject,
                 ports.stream()
                         .distinct()
                         .filter(farEnds::containsKey)
@@ -45,6 +60,7 @@ public record Finding(
         return Json.object()
                 .put("check", check)
                 .put("severity", severity)
+                .put("subject", subject.isEmpty() ? null : subject)
                 .put("message", message)
                 .put("advice", advice)
                 .put("ports", ports.stream().map(port -> {

@@ -1,9 +1,13 @@
 package org.ibscope.fabric.check;
 
+import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
@@ -14,6 +18,7 @@ public final class Snapshot {
     private final Map<Class<?>, Object> data;
     private final List<Gap> gaps;
     private final List<String> notes;
+    private final Measurements measurements;
     private final Map<String, List<String>> settings;
 
     private Snapshot(
@@ -21,16 +26,18 @@ public final class Snapshot {
             Map<Class<?>, Object> data,
             List<Gap> gaps,
             Map<String, List<String>> settings,
-            List<String> notes) {
+            List<String> notes,
+            Measurements measurements) {
         this.fabric = fabric;
         this.notes = notes;
+        this.measurements = measurements;
         this.settings = settings;
         this.data = data;
         this.gaps = gaps;
     }
 
     public static Snapshot of(Fabric fabric) {
-        return new Snapshot(fabric, Map.of(), fabric.gaps(), Map.of(), List.of());
+        return new Snapshot(fabric, Map.of(), fabric.gaps(), Map.of(), List.of(), Measurements.NONE);
     }
 
     public Fabric fabric() {
@@ -39,8 +46,7 @@ public final class Snapshot {
 
     /** The same settings, data and collectors' gaps, about another fabric. */
     public Snapshot withFabric(Fabric other) {
-        return new Snapshot(other, data, other.gaps(), settings, notes)
-                .withGaps(gaps.subList(fabric.gaps().size(), gaps.size()));
+        return new Snapshot(other, data, other.gaps(), settings, notes, measurements).withGaps(collectorsGaps());
     }
 
     /** What a collector added under a type. */
@@ -48,11 +54,11 @@ public final class Snapshot {
         return Optional.ofNullable(type.cast(data.get(type)));
     }
 
-    /** Adds immutable data. */
+    /** Adds immutable data that has a structure of its own. Only checks see it; outputs show {@link #withMeasurements}. */
     public <T> Snapshot with(Class<T> type, T value) {
         Map<Class<?>, Object> more = new HashMap<>(data);
         more.put(type, value);
-        return new Snapshot(fabric, more, gaps, settings, notes);
+        return new Snapshot(fabric, more, gaps, settings, notes, measurements);
     }
 
     /** Records something that a collector could not read. */
@@ -68,12 +74,13 @@ public final class Snapshot {
                 Stream.concat(gaps.stream(), more.stream().filter(gap -> !gaps.contains(gap)))
                         .toList(),
                 settings,
-                notes);
+                notes,
+                measurements);
     }
 
     /** Replaces what the user asked of this run. */
     public Snapshot withSettings(Map<String, List<String>> values) {
-        return new Snapshot(fabric, data, gaps, Map.copyOf(values), notes);
+        return new Snapshot(fabric, data, gaps, Map.copyOf(values), notes, measurements);
     }
 
     /** What the user asked of this run, such as a threshold. A file's name is ready to open. */
@@ -102,10 +109,59 @@ public final class Snapshot {
                 data,
                 gaps,
                 settings,
-                Stream.concat(notes.stream(), Stream.of(note)).distinct().toList());
+                Stream.concat(notes.stream(), Stream.of(note)).distinct().toList(),
+                measurements);
     }
 
     public List<String> notes() {
         return notes;
+    }
+
+    /** Adds values for every output to show. */
+    public Snapshot withMeasurements(Collection<Measurement> values) {
+        return new Snapshot(fabric, data, gaps, settings, notes, measurements.plus(values));
+    }
+
+    public Measurements measurements() {
+        return measurements;
+    }
+
+    /** Only the data, measurements, gaps and notes that it has beyond those of an earlier stage. */
+    public Snapshot since(Snapshot earlier) {
+        Map<Class<?>, Object> added = new HashMap<>(data);
+        Set<Object> old = Collections.newSetFromMap(new IdentityHashMap<>());
+        old.addAll(earlier.data.values());
+        added.values().removeIf(old::contains);
+        return new Snapshot(
+                fabric,
+                added,
+                Stream.concat(
+                                fabric.gaps().stream(),
+                                collectorsGaps().stream().filter(gap -> !earlier.gaps.contains(gap)))
+                        .toList(),
+                settings,
+                notes.stream().filter(note -> !earlier.notes.contains(note)).toList(),
+                measurements.since(earlier.measurements));
+    }
+
+    /** Adds another snapshot's data, measurements, notes and collectors' gaps. The fabric and the settings stay. */
+    public Snapshot plus(Snapshot other) {
+        Map<Class<?>, Object> all = new HashMap<>(data);
+        all.putAll(other.data);
+        return new Snapshot(
+                        fabric,
+                        all,
+                        gaps,
+                        settings,
+                        Stream.concat(notes.stream(), other.notes.stream())
+                                .distinct()
+                                .toList(),
+                        measurements.plus(other.measurements))
+                .withGaps(other.collectorsGaps());
+    }
+
+    /** The gaps beyond the fabric's own. */
+    public List<Gap> collectorsGaps() {
+        return gaps.subList(fabric.gaps().size(), gaps.size());
     }
 }

@@ -1,6 +1,8 @@
 package org.ibscope.fabric.file;
 
+import java.time.Instant;
 import java.util.HexFormat;
+import java.util.List;
 import java.util.Objects;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
@@ -10,6 +12,8 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
+import org.ibscope.fabric.check.Measurements;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
@@ -21,13 +25,40 @@ import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON of a snapshot, but for what its collectors keep under {@code data}. docs/commands/snapshots.md describes it. */
+/** The JSON of a snapshot. docs/commands/snapshots.md describes it. */
 public final class SnapshotFile {
     private static final String FORMAT = "ibscope-snapshot";
     private static final int VERSION = 1;
     private static final HexFormat HEX = HexFormat.of();
 
     private SnapshotFile() {}
+
+    /** What the collectors kept in a file, by their names. */
+    public record CollectorData(JsonInput byName) {}
+
+    /** The whole file. */
+    public static Json encode(Snapshot snapshot, Json collectorData) {
+        return encode(snapshot.fabric())
+                .put("taken", snapshot.get(Instant.class).orElseGet(Instant::now))
+                .put("unread", snapshot.collectorsGaps().stream().map(SnapshotFile::encode))
+                .put("measurements", snapshot.measurements().json(any -> true))
+                .put("data", collectorData);
+    }
+
+    /** A file may hold the fabric alone, and one of release 1.0.0 has no measurements. */
+    static Snapshot snapshot(JsonInput root) {
+        Snapshot snapshot = Snapshot.of(fabric(root));
+        if (root.get("data").optional().isEmpty()) {
+            return snapshot;
+        }
+        JsonInput measurements = root.get("measurements");
+        return measurements
+                .here(() -> snapshot.withMeasurements(
+                        measurements.optional().map(Measurements::read).orElse(List.of())))
+                .with(Instant.class, root.get("taken").text(Instant::parse))
+                .withGaps(root.get("unread").items().map(SnapshotFile::gap).toList())
+                .with(CollectorData.class, new CollectorData(root.get("data")));
+    }
 
     /** The outermost object, with the fabric in it. */
     public static Json encode(Fabric fabric) {
@@ -73,7 +104,7 @@ public final class SnapshotFile {
                 .put("peer", peer == null ? null : Saved.port(peer.id()));
     }
 
-    public static Json encode(Gap gap) {
+    private static Json encode(Gap gap) {
         return Json.object()
                 .put("ports", gap.ports().stream().map(Saved::port))
                 .put("problem", gap.problem())
@@ -139,7 +170,7 @@ public final class SnapshotFile {
         return node;
     }
 
-    public static Gap gap(JsonInput saved) {
+    private static Gap gap(JsonInput saved) {
         return new Gap(
                 saved.get("ports").items().map(Saved::portId).toList(),
                 saved.get("problem").text(),

@@ -2,22 +2,23 @@ package org.ibscope.fabric.file;
 
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.util.InputException;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.Text;
-import org.ibscope.util.UserFiles;
-import org.jspecify.annotations.Nullable;
 
-/** Reads a saved fabric in whichever form it has. */
+/** Reads a saved fabric in one of the forms that ibscope itself knows. {@link FabricFiles} knows other bundles' too. */
 public final class TopologyFile {
     /** Begins a comment that says what was unread when the file was saved. It reads back as a gap. */
     public static final String INCOMPLETE = "Incomplete: ";
 
     private TopologyFile() {}
 
-    /** What a file holds: a fabric, and if it is a snapshot, its whole JSON. */
-    public record Content(Fabric fabric, @Nullable JsonInput snapshot) {}
+    /** Each is empty for what is not in its format. Text comes last, since it explains why a file is no topology. */
+    private static final List<SnapshotReader> READERS = List.of(TopologyFile::readCache, TopologyFile::readJson);
 
     /**
      * Reads a snapshot, topology's JSON, or ibnetdiscover's plain, {@code -g}, {@code -f} or {@code -p} output, its cache, or ibsim's short form. A file
@@ -26,28 +27,32 @@ public final class TopologyFile {
      * @throws InputException if the file cannot be read, is damaged, or is no topology
      */
     public static Fabric read(Path file) {
-        return open(file).fabric;
+        return read(SnapshotReader.Input.of(file)).fabric();
     }
 
-    /** As {@link #read}, for a caller that wants a snapshot's other data too. */
-    public static Content open(Path file) {
-        return parse(file, UserFiles.read(file));
+    /** The same with all else that a snapshot holds. */
+    public static Snapshot read(SnapshotReader.Input input) {
+        if (input.isFolder()) {
+            throw new InputException("cannot read " + input.path() + ": is a directory");
+        }
+        return READERS.stream()
+                .flatMap(reader -> reader.read(input).stream())
+                .findFirst()
+                .orElseGet(() -> Snapshot.of(readText(input.path(), input.text())));
     }
 
-    /** The same for a file that has been read already, as a pipe can be only once. */
-    public static Content parse(Path file, byte[] bytes) {
-        if (CacheFile.isCache(bytes)) {
-            return new Content(CacheFile.decode(file, bytes), null);
-        }
+    private static Optional<Snapshot> readCache(SnapshotReader.Input input) {
+        return CacheFile.isCache(input.bytes())
+                ? Optional.of(Snapshot.of(CacheFile.decode(input.path(), input.bytes())))
+                : Optional.empty();
+    }
 
-        String text = UserFiles.text(bytes);
-        if (JsonInput.isObject(text)) {
-            JsonInput root = JsonInput.parse(file, text);
-            return SnapshotFile.is(root)
-                    ? new Content(SnapshotFile.fabric(root), root)
-                    : new Content(TopologyJson.read(root), null);
+    private static Optional<Snapshot> readJson(SnapshotReader.Input input) {
+        if (!JsonInput.isObject(input.text())) {
+            return Optional.empty();
         }
-        return new Content(readText(file, text), null);
+        JsonInput root = JsonInput.parse(input.path(), input.text());
+        return Optional.of(SnapshotFile.is(root) ? SnapshotFile.snapshot(root) : Snapshot.of(TopologyJson.read(root)));
     }
 
     private static Fabric readText(Path file, String text) {

@@ -1,7 +1,7 @@
 package org.ibscope.health.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import java.nio.file.Path;
+import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
@@ -9,89 +9,114 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import org.ibscope.command.CommandName;
-import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
-import org.ibscope.command.ScanOptions;
-import org.ibscope.discovery.Discovery;
+import org.ibscope.counters.Counters;
+import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.ScanCommand;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
+import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.plugin.Plugin;
+import org.ibscope.fabric.plugin.PluginFailure;
+import org.ibscope.fabric.plugin.Whiteboard;
 import org.ibscope.health.CheckOptions;
-import org.ibscope.health.CommandContext;
-import org.ibscope.health.Counters;
 import org.ibscope.health.Health;
 import org.ibscope.health.Report;
-import org.ibscope.health.ReportPage;
-import org.ibscope.health.internal.checks.CounterCollector;
+import org.ibscope.health.ReportFormat;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.MadService;
-import org.ibscope.mad.MadSession;
-import org.ibscope.mad.NodeNames;
+import org.ibscope.util.IbException;
+import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
-import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+@Component(
+        scope = ServiceScope.PROTOTYPE,
+        service = IbCommand.class,
+        reference =
+                @Reference(
+                        name = "formats",
+                        service = ReportFormat.class,
+                        cardinality = ReferenceCardinality.MULTIPLE,
+                        policy = ReferencePolicy.DYNAMIC))
 @CommandName("check")
 @Command(
         description = {
             "Find the faults of the live fabric or of a saved one, and say what to do about them.",
             "It writes nothing to the fabric. Exits 0 if clean, 1 with warnings or errors, 2 for bad usage, and 3 if part of the fabric could not be read."
         })
-public final class CheckCommand extends FabricCommand {
-    private final Discovery discovery;
+public final class CheckCommand extends ScanCommand {
+    private static final Duration TO_RENDER = Duration.ofMinutes(5);
+
+    private final Snapshots snapshots;
+    private final CollectorRegistry collectors;
     private final Health health;
+    private final List<Whiteboard.Entry<ReportFormat, Setting>> formats;
+    private final DeclaredOptions formatOptions = new DeclaredOptions();
 
     @Mixin
-    private final ScanOptions scan = new ScanOptions();
+    private final CheckOptions options;
 
     @Mixin
-    private final CheckOptions options = new CheckOptions();
-
-    @Option(
-            names = "--from",
-            paramLabel = "FILE",
-            description = "Check a snapshot or a topology file in place of the live fabric.")
-    private @Nullable String from;
-
-    @Option(
-            names = "--window",
-            paramLabel = "SECONDS",
-            description = "Read the counters twice, this far apart, and judge their rates.")
-    private @Nullable String window;
+    private final FromOption from = new FromOption();
 
     @Option(names = "--all", description = "List every finding, not only the first few of each check.")
     private boolean all;
 
-    @Option(
-            names = "--html",
-            paramLabel = "FILE",
-            description = "Also write the report as one web page, with a map of the fabric.")
-    private @Nullable String html;
-
     @Activate
-    public CheckCommand(@Reference MadService mad, @Reference Discovery discovery, @Reference Health health) {
+    public CheckCommand(
+            @Reference MadService mad,
+            @Reference Snapshots snapshots,
+            @Reference CollectorRegistry collectors,
+            @Reference Health health,
+            BundleContext context) {
         super(mad);
-        this.discovery = discovery;
+        this.snapshots = snapshots;
+        this.collectors = collectors;
         this.health = health;
+        options = new CheckOptions(health);
+        formats = Whiteboard.of(context, ReportFormat.class, ReportFormat::option)
+                .now()
+                .working();
+    }
+
+    @Override
+    public void declare(CommandSpec spec) {
+        super.declare(spec);
+        formatOptions.declare(spec, formats.stream().map(Whiteboard.Entry::declared), false);
+        options.declare(spec, true);
     }
 
     @Override
     public int run(Invocation call) {
-        if (from != null && window != null) {
-            throw usage("--window needs the live fabric; give it to ibscope snapshot instead");
+        options.forLiveRun(call).filter(any -> from.file() != null).ifPresent(option -> {
+            throw usage(option + " needs the live fabric; give it to ibscope snapshot instead");
+        });
+        Snapshot prepared = health.prepare(options.settings(call), Needs.of());
+        Snapshot snapshot;
+        try (Source source = source(call, from.file())) {
+            snapshot = snapshots.take(source, health.needs(prepared), prepared);
+            source.file()
+                    .ifPresent(file -> collectors
+                            .unreadData(snapshot)
+                            .forEach(name -> call.warn(
+                                    file + " holds " + Text.quote(name) + ", which no running bundle reads")));
         }
-        Map<String, List<String>> settings = options.settings(call);
-        CounterCollector.setWindow(settings, window);
-        NodeNames names = names(call, scan.nameMap());
-        Snapshot prepared = health.prepare(settings);
-        Report report = health.judge(
-                from == null ? live(call, names, prepared) : health.open(prepared, call.path(from), names, call::warn));
+        Report report = health.judge(snapshot);
         if (report.snapshot()
                         .get(Counters.class)
                         .filter(counters -> !counters.hasWindow())
@@ -105,29 +130,27 @@ public final class CheckCommand extends FabricCommand {
             new TextReport(report, call.out(), TextReport.wantsColour(call)).print(all);
         }
         // Last, so that a file that cannot be written does not cost the report of a long scan.
-        if (html != null) {
-            call.out().flush();
-            UserFiles.write(
-                    call.path(html), ReportPage.html(report, caption(call)).getBytes(UTF_8));
-        }
+        call.out().flush();
+        Map<Setting, List<String>> files = formatOptions.given(call);
+        formats.forEach(format -> files.getOrDefault(format.declared(), List.of())
+                .forEach(file -> write(format.plugin(), report, file, call)));
         return report.exitStatus();
     }
 
-    private String caption(Invocation call) {
-        return (from == null ? "" : call.path(from).getFileName() + ", ") + "checked "
-                + DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm z", Locale.ROOT)
-                        .format(ZonedDateTime.now(ZoneId.systemDefault()));
+    private void write(Plugin<ReportFormat> format, Report report, String file, Invocation call) {
+        String caption = caption(call);
+        try {
+            UserFiles.write(
+                    Path.of(file), format.call("writing " + file, TO_RENDER, own -> own.render(report, caption)));
+        } catch (PluginFailure e) {
+            throw new IbException(String.valueOf(e.getMessage()), e);
+        }
     }
 
-    private Snapshot live(Invocation call, NodeNames names, Snapshot prepared) {
-        try (MadSession session = open(call, scan::limit)) {
-            return LiveReading.take(
-                    health,
-                    () -> discovery
-                            .scan(session, vendorProbes(call), call::progress)
-                            .withNames(names),
-                    prepared,
-                    new CommandContext(session, call));
-        }
+    private String caption(Invocation call) {
+        String file = from.file();
+        return (file == null ? "" : call.path(file).getFileName() + ", ") + "checked "
+                + DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm z", Locale.ROOT)
+                        .format(ZonedDateTime.now(ZoneId.systemDefault()));
     }
 }

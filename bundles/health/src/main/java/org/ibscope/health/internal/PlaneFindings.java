@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -25,10 +24,12 @@ final class PlaneFindings {
         if (!planes.any()) {
             return findings;
         }
-        Map<Set<PortId>, List<Finding>> latest = new HashMap<>();
+        Map<List<?>, List<Finding>> latest = new HashMap<>();
         List<List<Finding>> groups = new ArrayList<>();
         for (Finding finding : findings) {
-            Set<PortId> whole = finding.ports().stream().map(planes::whole).collect(Collectors.toSet());
+            List<?> whole = List.of(
+                    finding.subject(),
+                    finding.ports().stream().map(planes::whole).collect(Collectors.toSet()));
             List<Finding> group = latest.get(whole);
             // Two findings at the very same ports are two faults.
             if (group == null || group.stream().anyMatch(other -> other.ports().equals(finding.ports()))) {
@@ -57,6 +58,7 @@ final class PlaneFindings {
                         .flatMap(finding -> finding.ports().stream())
                         .distinct()
                         .toList(),
+                worst.subject(),
                 expected);
     }
 }

@@ -1,86 +1,75 @@
 package org.ibscope.health.internal;
 
-import java.util.HashMap;
-import java.util.List;
-import java.util.Map;
+import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
-import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
-import org.ibscope.command.ScanOptions;
-import org.ibscope.discovery.Discovery;
+import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.ScanCommand;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
+import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.shape.SilentSwitches;
-import org.ibscope.health.CommandContext;
-import org.ibscope.health.Health;
-import org.ibscope.health.internal.checks.CounterCollector;
 import org.ibscope.mad.MadService;
-import org.ibscope.mad.MadSession;
-import org.ibscope.mad.NodeNames;
 import org.ibscope.util.Json;
-import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Mixin;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
-@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+@Component(
+        scope = ServiceScope.PROTOTYPE,
+        service = IbCommand.class,
+        reference =
+                @Reference(
+                        name = "collectors",
+                        service = Collector.class,
+                        cardinality = ReferenceCardinality.MULTIPLE,
+                        policy = ReferencePolicy.DYNAMIC))
 @CommandName("snapshot")
 @Command(
         description = {
             "Save the fabric, its counters and all else that check reads, for check --from and diff.",
             "It holds no keys. Exits 3 if part of the fabric could not be read; the rest is saved all the same."
         })
-public final class SnapshotCommand extends FabricCommand {
-    private final Discovery discovery;
-    private final Health health;
-
-    @Mixin
-    private final ScanOptions scan = new ScanOptions();
-
-    @Option(
-            names = {"--routes", "--tables"},
-            description = "Save the forwarding tables too.")
-    private boolean routes;
-
-    @Option(
-            names = "--window",
-            paramLabel = "SECONDS",
-            description = "Save two readings of the counters, this far apart.")
-    private @Nullable String window;
+public final class SnapshotCommand extends ScanCommand {
+    private final Snapshots snapshots;
+    private final CollectorRegistry collectors;
+    private final DeclaredOptions options = new DeclaredOptions();
 
     @Parameters(paramLabel = "FILE")
     private String file = "";
 
     @Activate
-    public SnapshotCommand(@Reference MadService mad, @Reference Discovery discovery, @Reference Health health) {
+    public SnapshotCommand(
+            @Reference MadService mad, @Reference Snapshots snapshots, @Reference CollectorRegistry collectors) {
         super(mad);
-        this.discovery = discovery;
-        this.health = health;
+        this.snapshots = snapshots;
+        this.collectors = collectors;
+    }
+
+    @Override
+    public void declare(CommandSpec spec) {
+        super.declare(spec);
+        options.declare(spec, Stream.concat(collectors.options().stream(), Stream.of(Deadline.OPTION)), false);
     }
 
     @Override
     public int run(Invocation call) {
-        Map<String, List<String>> settings = new HashMap<>(Map.of("routes", routes ? List.of("") : List.of()));
-        CounterCollector.setWindow(settings, window);
-        Snapshot prepared = health.prepare(settings);
-        NodeNames names = names(call, scan.nameMap());
+        Snapshot prepared = snapshots.prepare(Needs.everything(), options.settings(call));
         Snapshot snapshot;
-        try (MadSession session = open(call, scan::limit)) {
-            snapshot = LiveReading.take(
-                    health,
-                    () -> discovery
-                            .scan(session, vendorProbes(call), call::progress)
-                            .withNames(names),
-                    prepared,
-                    new CommandContext(session, call));
+        try (Source source = source(call, null)) {
+            snapshot = snapshots.save(snapshots.take(source, Needs.everything(), prepared), call.path(file));
         }
-        health.save(snapshot, call.path(file));
         Fabric fabric = snapshot.fabric();
         if (json()) {
             Json.report()

@@ -12,11 +12,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.ibscope.discovery.internal.scan.Scanner;
+import org.ibscope.counters.internal.CounterCollector;
 import org.ibscope.fabric.PortId;
-import org.ibscope.health.QuietContext;
 import org.ibscope.health.Report;
-import org.ibscope.health.internal.checks.CounterCollector;
 import org.ibscope.health.internal.checks.DuplicateGuidCheck;
 import org.ibscope.health.internal.checks.DuplicateLidCheck;
 import org.ibscope.health.internal.checks.ErrorCountersCheck;
@@ -117,12 +115,12 @@ class ChaosTest {
     }
 
     private static Report check(SimFixture sim) {
-        HealthRunner examiner = new HealthRunner(List::of);
+        TestRun run = new TestRun();
         Stream.of(
                         new CounterCollector(new PerformanceClient(), sim.service()),
                         new SubnetManagerCollector(),
                         new PartitionCollector())
-                .forEach(examiner::addCollector);
+                .forEach(run.collectors::add);
         Stream.of(
                         new UnreachableCheck(),
                         new ErrorCountersCheck(),
@@ -133,13 +131,9 @@ class ChaosTest {
                         new InvalidLidCheck(),
                         new PartitionsCheck(),
                         new SubnetManagerCheck())
-                .forEach(examiner::addCheck);
+                .forEach(run.checks::add);
         MadSession session = sim.open(SessionOptions.DEFAULT.withTimeoutMillis(4));
-        return examiner.judge(examiner.collect(
-                examiner.prepare(Map.of()),
-                new Scanner().scan(session, false, status -> {}),
-                any -> true,
-                new QuietContext(session)));
+        return run.check(run.prepare(Map.of()), session);
     }
 
     private static Set<String> findings(Report report) {

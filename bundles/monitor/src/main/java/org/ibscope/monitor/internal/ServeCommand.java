@@ -3,29 +3,33 @@ package org.ibscope.monitor.internal;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.TimeUnit;
+import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
+import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.transport.LocalPort;
-import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.monitor.internal.events.EventLog;
 import org.ibscope.monitor.internal.events.EventRecorder;
 import org.ibscope.monitor.internal.watch.CheckSettings;
-import org.ibscope.monitor.internal.watch.Source;
+import org.ibscope.monitor.internal.watch.CollectorSchedule;
+import org.ibscope.monitor.internal.watch.RateHistory;
+import org.ibscope.monitor.internal.watch.Subnet;
 import org.ibscope.monitor.internal.watch.WatchLoop;
+import org.ibscope.monitor.internal.watch.WatchService;
 import org.ibscope.monitor.internal.web.AccessGuard;
 import org.ibscope.monitor.internal.web.HttpRouter;
 import org.ibscope.monitor.internal.web.WebServer;
-import org.ibscope.pma.Performance;
 import org.ibscope.util.Json;
 import org.ibscope.util.Numbers;
 import org.ibscope.util.UserFiles;
@@ -37,6 +41,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
@@ -49,7 +54,8 @@ import picocli.CommandLine.Option;
         })
 public final class ServeCommand extends FabricCommand {
     private final Discovery discovery;
-    private final Performance performance;
+    private final CollectorRegistry collectors;
+    private final WatchService watch;
     private final Health health;
     private final BundleContext bundles;
 
@@ -57,7 +63,7 @@ public final class ServeCommand extends FabricCommand {
     private final ScanOptions scan = new ScanOptions();
 
     @Mixin
-    private final CheckOptions checks = new CheckOptions();
+    private final CheckOptions checks;
 
     @Option(
             names = "--listen",
@@ -93,14 +99,23 @@ public final class ServeCommand extends FabricCommand {
     public ServeCommand(
             @Reference MadService mad,
             @Reference Discovery discovery,
-            @Reference Performance performance,
+            @Reference CollectorRegistry collectors,
+            @Reference WatchService watch,
             @Reference Health health,
             BundleContext bundles) {
         super(mad);
         this.discovery = discovery;
-        this.performance = performance;
+        this.collectors = collectors;
+        this.watch = watch;
         this.health = health;
         this.bundles = bundles;
+        checks = new CheckOptions(health);
+    }
+
+    @Override
+    public void declare(CommandSpec spec) {
+        super.declare(spec);
+        checks.declare(spec, false);
     }
 
     @Override
@@ -117,23 +132,30 @@ public final class ServeCommand extends FabricCommand {
                 tokenFile == null
                         ? System.getenv("IBSCOPE_TOKEN")
                         : UserFiles.text(UserFiles.read(call.path(tokenFile))).strip());
-        Source source = source(call);
-        EventRecorder journal = new EventRecorder(EventLog.of(call), simulated, call::warn);
-        HttpRouter routes = new HttpRouter(journal, () -> List.of(bundles.getBundles()));
-        try (WebServer server = new WebServer(guard, routes);
-                WatchLoop watch = new WatchLoop(source, rescanAfter, holdFor, journal, System::nanoTime)) {
+        CheckSettings settings = new CheckSettings(
+                () -> health.prepare(checks.settings(call), CollectorSchedule.ALWAYS),
+                () -> !checks.namesStream(call),
+                call::warn);
+        CollectorSchedule schedule = new CollectorSchedule(collectors, health, settings, call::warn, System::nanoTime);
+        Subnet subnet = subnet(call);
+        try (WatchService.Run run = watch.start(call::warn);
+                WebServer server = new WebServer(
+                        guard, addOutputs(run, new EventRecorder(EventLog.of(call), simulated, call::warn)));
+                WatchLoop loop = new WatchLoop(
+                        subnet, schedule, health, rescanAfter, holdFor, run::happened, System::nanoTime)) {
             if (json()) {
                 call.out().print(Json.report().put("url", server.url()).line() + "\n");
             }
             call.warn("listening on " + server.url());
-            journal.add(List.of(Event.of(
+            run.findListeners();
+            run.happened(List.of(Event.of(
                     "started",
-                    "Watching from " + source.options().device() + " port "
-                            + source.options().port(),
+                    "Watching from " + subnet.options().device() + " port "
+                            + subnet.options().port(),
                     List.of(),
                     new FabricBuilder().build())));
             for (long next = System.nanoTime(); ; ) {
-                routes.publish(watch.step());
+                run.swept(loop.step());
                 // A sweep that ran over is followed by the next at once, and not by those that it missed.
                 next += Math.max(period.toNanos(), System.nanoTime() - next);
                 TimeUnit.NANOSECONDS.sleep(Math.max(1, next - System.nanoTime()));
@@ -148,25 +170,26 @@ public final class ServeCommand extends FabricCommand {
         }
     }
 
-    private Source source(Invocation call) {
-        CheckSettings orders = new CheckSettings(
-                () -> health.prepare(checks.settings(call)), () -> !checks.namesStream(call), call::warn);
+    private HttpRouter addOutputs(WatchService.Run run, EventRecorder events) {
+        RateHistory history = new RateHistory();
+        HttpRouter router = new HttpRouter(run::latest, history, events, () -> List.of(bundles.getBundles()));
+        Stream.of(events, history, router).forEach(run::add);
+        return router;
+    }
+
+    private Subnet subnet(Invocation call) {
         try (MadSession session = open(call, scan::limit)) {
             // Chosen once: while this port is down, the default would be another, perhaps of another subnet.
             // One that was named stays as named, since it may be one of several that send a split port's SMPs.
             LocalPort port = session.localPort();
             SessionOptions given = session.options();
             boolean named = given.device() != null && given.port() != 0;
-            return new Source(
+            return new Subnet(
                     mad(),
                     discovery,
-                    performance,
-                    health,
                     named ? given : given.withDevice(port.device()).withPort(port.number()),
                     names(call, scan.nameMap()),
-                    vendorProbes(call),
-                    orders,
-                    call::warn);
+                    vendorProbes(call));
         }
     }
 }

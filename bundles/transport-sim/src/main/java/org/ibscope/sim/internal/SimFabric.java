@@ -88,7 +88,10 @@ final class SimFabric {
         local = origin != null
                 ? twin.apply(origin)
                 : nodes.stream()
-                        .filter(node -> !node.isSwitch() && !node.model.isBuiltIn()).flatMap(node -> node.externalPorts().stream()).filter(SimPort::isUp).findFirst()
+                        .filter(node -> !node.isSwitch() && !node.model.isBuiltIn())
+                        .flatMap(node -> node.externalPorts().stream())
+                        .filter(SimPort::isUp)
+                        .findFirst()
                         .orElse(nodes.get(0).endPorts().get(0));
         assignLids(-1);
         // As IP over InfiniBand does.
@@ -213,8 +216,10 @@ final class SimFabric {
                 .filter(node -> !node.dead)
                 .flatMap(node -> node.endPorts().stream())
                 .filter(port -> port.isUp() && entry(port) != null)
-// Planes that share a GUID are one port to the subnet manager.
-.filter(port -> !laterPlanes.containsKey(port) || !laterPlanes.get(port).guid.equals(port.guid) || port.equals(owner(port.lid)));
+                // Planes that share a GUID are one port to the subnet manager.
+                .filter(port -> !laterPlanes.containsKey(port)
+                        || !laterPlanes.get(port).guid.equals(port.guid)
+                        || port.equals(owner(port.lid)));
     }
 
     /** The port by which a packet from the local port comes into a port's node, or null if none can. */

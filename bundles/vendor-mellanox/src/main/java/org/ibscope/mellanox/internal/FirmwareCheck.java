@@ -2,15 +2,12 @@ package org.ibscope.mellanox.internal;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.mad.Guid;
-import org.ibscope.mad.layout.Data;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
@@ -31,20 +28,15 @@ public final class FirmwareCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return snapshot.get(FirmwareCollector.Firmware.class).isPresent()
+        return !snapshot.measurements().of(FirmwareCollector.FIRMWARE).isEmpty()
                 ? Optional.empty()
                 : Optional.of("no device told its firmware");
     }
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        Map<Guid, Data<GeneralInfo>> answers =
-                snapshot.get(FirmwareCollector.Firmware.class).orElseThrow().byNode();
-        Inventory inventory = new Inventory();
-        snapshot.fabric()
-                .nodes()
-                .forEach(node ->
-                        Optional.ofNullable(answers.get(node.guid())).ifPresent(info -> inventory.add(node, info)));
+        Inventory inventory =
+                new Inventory(snapshot.fabric(), snapshot.measurements().of(FirmwareCollector.FIRMWARE));
         List<Finding> findings = new ArrayList<>();
         Inventory.Row usual = null;
         // Each model's most common release comes first.

@@ -5,36 +5,44 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.ibscope.command.CommandName;
-import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
-import org.ibscope.discovery.Discovery;
+import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.ScanCommand;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Measurement;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
-import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
-import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Option;
+import picocli.CommandLine.Mixin;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("firmware")
@@ -43,48 +51,45 @@ import picocli.CommandLine.Option;
             "List the firmware of Mellanox devices, by device and board.",
             "Exits 1 if some run another release than most of their kind, and 3 if some could not be read."
         })
-public final class FirmwareCommand extends FabricCommand {
+public final class FirmwareCommand extends ScanCommand {
     private static final int MELLANOX = 0x2c9;
     private static final String COLUMNS = "%-6s  %-16s  %-14s  %5s%s\n";
 
-    private final Discovery discovery;
+    private final Snapshots snapshots;
 
-    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Name nodes as this map does.")
-    private @Nullable String nameMap;
+    @Mixin
+    private final FromOption from = new FromOption();
 
     @Activate
-    public FirmwareCommand(@Reference MadService mad, @Reference Discovery discovery) {
+    public FirmwareCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
         super(mad);
-        this.discovery = discovery;
+        this.snapshots = snapshots;
     }
 
     @Override
     public int run(Invocation call) {
-        NodeNames names = names(call, nameMap);
-        Inventory inventory = new Inventory();
+        List<Measurement> firmware = new ArrayList<>();
         Map<Node, String> silent = new TreeMap<>(Comparator.comparing(Node::name)
                 .thenComparing(node -> node.guid().value()));
         Fabric fabric;
-        try (MadSession session = open(call);
-                Batch batch = session.batch()) {
-            fabric = discovery.scan(session, false, call::progress).withNames(names);
-            for (Node node : fabric.nodes()) {
-                node.ports().stream()
-                        .map(Port::lid)
-                        .filter(Lid::isUnicast)
-                        .findFirst()
-                        .ifPresentOrElse(
-                                lid -> batch.submit(Request.get(Address.of(lid), GeneralInfo.LAYOUT, 0), reply -> {
-                                    MadException failure = reply.failure();
-                                    if (failure == null) {
-                                        inventory.add(node, reply.data());
-                                    } else {
-                                        silent.put(node, String.valueOf(failure.getMessage()));
-                                    }
-                                }),
-                                () -> silent.put(node, "it has no LID"));
+        try (Source source = source(call, from.file()).withProbes(false)) {
+            MadSession session = source.session().orElse(null);
+            if (session != null) {
+                fabric = snapshots.fabric(source);
+                askAll(session, fabric, firmware::add, silent::put);
+            } else {
+                Snapshot saved = snapshots.take(source, Needs.of(FirmwareCollector.NAME));
+                fabric = saved.fabric();
+                firmware.addAll(saved.measurements().of(FirmwareCollector.FIRMWARE));
+                if (firmware.isEmpty()) {
+                    throw new InputException(from.file() + " holds no firmware releases; ibscope snapshot saves them");
+                }
+                Set<Guid> known =
+                        firmware.stream().map(value -> value.port().node()).collect(Collectors.toSet());
+                fabric.nodes().stream()
+                        .filter(node -> !known.contains(node.guid()))
+                        .forEach(node -> silent.put(node, "the file does not have it"));
             }
-            batch.drain();
         }
         // Resellers change the vendor id, so every node is asked. Only a Mellanox one owes an answer.
         List<Gap> gaps = new ArrayList<>(fabric.gaps());
@@ -97,7 +102,7 @@ public final class FirmwareCommand extends FabricCommand {
             }
         });
         int others = silent.size() - (gaps.size() - fabric.gaps().size());
-        List<Inventory.Row> rows = inventory.rows();
+        List<Inventory.Row> rows = new Inventory(fabric, firmware).rows();
         if (json()) {
             Json.report()
                     .put("complete", gaps.isEmpty())
@@ -110,6 +115,30 @@ public final class FirmwareCommand extends FabricCommand {
         }
         gaps.stream().map(fabric::describe).forEach(call::warn);
         return !gaps.isEmpty() ? INCOMPLETE : rows.stream().anyMatch(Inventory.Row::odd) ? FINDINGS : CLEAN;
+    }
+
+    /** Unlike the collector it asks every node, since this list must say why one is not in it. */
+    private static void askAll(
+            MadSession session, Fabric fabric, Consumer<Measurement> answered, BiConsumer<Node, String> silent) {
+        try (Batch batch = session.batch()) {
+            for (Node node : fabric.nodes()) {
+                node.ports().stream()
+                        .map(Port::lid)
+                        .filter(Lid::isUnicast)
+                        .findFirst()
+                        .ifPresentOrElse(
+                                lid -> batch.submit(Request.get(Address.of(lid), GeneralInfo.LAYOUT, 0), reply -> {
+                                    MadException failure = reply.failure();
+                                    if (failure == null) {
+                                        answered.accept(FirmwareCollector.measurement(node.guid(), reply.data()));
+                                    } else {
+                                        silent.accept(node, String.valueOf(failure.getMessage()));
+                                    }
+                                }),
+                                () -> silent.accept(node, "it has no LID"));
+            }
+            batch.drain();
+        }
     }
 
     private static Json json(Inventory.Row row) {

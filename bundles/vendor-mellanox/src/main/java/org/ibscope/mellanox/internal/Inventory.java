@@ -1,13 +1,17 @@
 package org.ibscope.mellanox.internal;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.ibscope.mad.layout.Data;
+import org.ibscope.fabric.check.Measurement;
+import org.ibscope.util.Numbers;
 
 /** Nodes by device, board and firmware. */
 final class Inventory {
@@ -16,20 +20,30 @@ final class Inventory {
 
     private record Model(int device, String board) {}
 
-    private static final Comparator<List<Long>> OLDEST_FIRST = Comparator.<List<Long>, Long>comparing(
-                    version -> version.get(0))
-            .thenComparing(version -> version.get(1))
-            .thenComparing(version -> version.get(2));
+    private static final Comparator<List<Long>> OLDEST_FIRST =
+            (one, other) -> Arrays.compare(one.toArray(Long[]::new), other.toArray(Long[]::new));
 
     private final Map<Model, Map<List<Long>, List<Node>>> byModel =
             new TreeMap<>(Comparator.comparingInt(Model::device).thenComparing(Model::board));
 
-    void add(Node node, Data<GeneralInfo> info) {
-        byModel.computeIfAbsent(
-                        new Model(info.getInt(GeneralInfo.DEVICE), info.text(GeneralInfo.BOARD)),
-                        model -> new TreeMap<>(OLDEST_FIRST.reversed()))
-                .computeIfAbsent(GeneralInfo.firmware(info), version -> new ArrayList<>())
-                .add(node);
+    Inventory(Fabric fabric, List<Measurement> firmware) {
+        for (Measurement value : firmware) {
+            Node node = fabric.node(value.port().node());
+            if (node != null) {
+                byModel.computeIfAbsent(
+                                new Model(
+                                        Numbers.parseInt(
+                                                "the device id", value.labels().get(0), 0, 0xffff),
+                                        value.labels().get(1)),
+                                model -> new TreeMap<>(OLDEST_FIRST.reversed()))
+                        .computeIfAbsent(
+                                Stream.of(value.text().split("\\.", -1))
+                                        .map(part -> Numbers.parse("the firmware release", part, 0, 0xffffffffL))
+                                        .toList(),
+                                version -> new ArrayList<>())
+                        .add(node);
+            }
+        }
     }
 
     List<Row> rows() {

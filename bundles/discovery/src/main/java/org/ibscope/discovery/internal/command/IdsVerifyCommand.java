@@ -5,12 +5,12 @@ import org.ibscope.command.CommandName;
 import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
 import org.ibscope.discovery.internal.ids.IdFaults;
-import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.mad.MadService;
-import org.ibscope.mad.MadSession;
 import org.ibscope.util.Json;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -23,22 +23,22 @@ import picocli.CommandLine.Option;
 @CommandName("ibidsverify")
 @Command(description = {"Look for LIDs and GUIDs that are zero or used twice.", "Exits 1 if there are any."})
 public final class IdsVerifyCommand extends DiagCommand {
-    private final Scanner scanner;
+    private final Snapshots snapshots;
 
     @Option(names = "-R", description = "Accepted for scripts: the fabric is always scanned afresh.")
     boolean rescan;
 
     @Activate
-    public IdsVerifyCommand(@Reference MadService mad, @Reference Scanner scanner) {
+    public IdsVerifyCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
         super(mad, "DGKLs");
-        this.scanner = scanner;
+        this.snapshots = snapshots;
     }
 
     @Override
     public int run(Invocation call) {
         Fabric fabric;
-        try (MadSession session = open(call)) {
-            fabric = scanner.scan(session, false, call::progress);
+        try (Source source = Source.live(open(call), call)) {
+            fabric = snapshots.fabric(source);
         }
         List<IdFaults.Fault> faults = IdFaults.of(fabric);
         if (json()) {

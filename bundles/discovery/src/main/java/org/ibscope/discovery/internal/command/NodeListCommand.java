@@ -5,13 +5,12 @@ import org.ibscope.command.CommandName;
 import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
 import org.ibscope.discovery.internal.print.Exports;
 import org.ibscope.discovery.internal.print.NetDiscoverPrinter;
-import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.mad.MadService;
-import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.IbException;
@@ -26,22 +25,25 @@ import picocli.CommandLine.Parameters;
 /** ibhosts and its kin. The originals are scripts, with statuses of their own. */
 @Command(exitCodeOnUsageHelp = 255, exitCodeOnInvalidInput = 255)
 public abstract class NodeListCommand extends DiagCommand {
-    private final Scanner scanner;
+    private final Snapshots snapshots;
     private final List<NodeType> types;
 
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "Read a saved topology in place of scanning.")
     private @Nullable String file;
 
-    NodeListCommand(MadService mad, Scanner scanner, NodeType... types) {
+    NodeListCommand(MadService mad, Snapshots snapshots, NodeType... types) {
         super(mad, "DGKLs");
-        this.scanner = scanner;
+        this.snapshots = snapshots;
         this.types = List.of(types);
     }
 
     @Override
     public int run(Invocation call) {
         NodeNames names = file != null ? NodeNames.NONE : names(call, null);
-        Fabric fabric = file != null ? TopologyFile.read(call.path(file)) : live(call);
+        Fabric fabric;
+        try (Source source = file != null ? Source.saved(call.path(file), call) : Source.live(open(call), call)) {
+            fabric = snapshots.fabric(source);
+        }
         if (json()) {
             Exports.json(fabric.withNames(names), types).print(call.out());
         } else {
@@ -49,12 +51,6 @@ public abstract class NodeListCommand extends DiagCommand {
         }
         fabric.describeGaps().forEach(call::warn);
         return CLEAN;
-    }
-
-    private Fabric live(Invocation call) {
-        try (MadSession session = open(call)) {
-            return scanner.scan(session, false, call::progress);
-        }
     }
 
     @Override
@@ -67,8 +63,8 @@ public abstract class NodeListCommand extends DiagCommand {
     @Command(description = "List the channel adapters.")
     public static final class Hosts extends NodeListCommand {
         @Activate
-        public Hosts(@Reference MadService mad, @Reference Scanner scanner) {
-            super(mad, scanner, NodeType.CA);
+        public Hosts(@Reference MadService mad, @Reference Snapshots snapshots) {
+            super(mad, snapshots, NodeType.CA);
         }
     }
 
@@ -77,8 +73,8 @@ public abstract class NodeListCommand extends DiagCommand {
     @Command(description = "List the switches.")
     public static final class Switches extends NodeListCommand {
         @Activate
-        public Switches(@Reference MadService mad, @Reference Scanner scanner) {
-            super(mad, scanner, NodeType.SWITCH);
+        public Switches(@Reference MadService mad, @Reference Snapshots snapshots) {
+            super(mad, snapshots, NodeType.SWITCH);
         }
     }
 
@@ -87,8 +83,8 @@ public abstract class NodeListCommand extends DiagCommand {
     @Command(description = "List the routers.")
     public static final class Routers extends NodeListCommand {
         @Activate
-        public Routers(@Reference MadService mad, @Reference Scanner scanner) {
-            super(mad, scanner, NodeType.ROUTER);
+        public Routers(@Reference MadService mad, @Reference Snapshots snapshots) {
+            super(mad, snapshots, NodeType.ROUTER);
         }
     }
 
@@ -97,8 +93,8 @@ public abstract class NodeListCommand extends DiagCommand {
     @Command(description = "List the channel adapters and the switches.")
     public static final class Nodes extends NodeListCommand {
         @Activate
-        public Nodes(@Reference MadService mad, @Reference Scanner scanner) {
-            super(mad, scanner, NodeType.CA, NodeType.SWITCH);
+        public Nodes(@Reference MadService mad, @Reference Snapshots snapshots) {
+            super(mad, snapshots, NodeType.CA, NodeType.SWITCH);
         }
     }
 }

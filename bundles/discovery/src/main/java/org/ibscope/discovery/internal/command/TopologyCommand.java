@@ -6,19 +6,19 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.ibscope.command.CommandName;
-import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
-import org.ibscope.command.ScanOptions;
+import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.ScanCommand;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
 import org.ibscope.discovery.internal.print.Exports;
 import org.ibscope.discovery.internal.print.NetDiscoverPrinter;
-import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.discovery.internal.slurm.SlurmTree;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.fabric.file.TopologyJson;
 import org.ibscope.mad.MadService;
-import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
@@ -36,11 +36,11 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {"Show the live fabric or a saved one, or convert it.", "Exits 3 if part of it could not be read."
         })
-public final class TopologyCommand extends FabricCommand {
-    private final Scanner scanner;
+public final class TopologyCommand extends ScanCommand {
+    private final Snapshots snapshots;
 
     @Mixin
-    private final ScanOptions scan = new ScanOptions();
+    private final FromOption from = new FromOption();
 
     @Option(
             names = "--format",
@@ -55,23 +55,25 @@ public final class TopologyCommand extends FabricCommand {
             description = "For Slurm: go by the adapters of this name only, such as mlx5_0.")
     private Set<String> rails = new HashSet<>();
 
-    @Parameters(
-            arity = "0..1",
-            paramLabel = "FILE",
-            description = "ibnetdiscover's output or cache, or an ibsim net file.")
+    @Parameters(arity = "0..1", paramLabel = "FILE", description = "The same as --from FILE.")
     private @Nullable String file;
 
     @Activate
-    public TopologyCommand(@Reference MadService mad, @Reference Scanner scanner) {
+    public TopologyCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
         super(mad);
-        this.scanner = scanner;
+        this.snapshots = snapshots;
     }
 
     @Override
     public int run(Invocation call) {
         BiConsumer<Fabric, PrintWriter> printer = printer(call);
-        NodeNames names = names(call, scan.nameMap());
-        Fabric fabric = (file != null ? TopologyFile.read(call.path(file)) : live(call)).withNames(names);
+        if (file != null && from.file() != null) {
+            throw usage("Give either FILE or --from");
+        }
+        Fabric fabric;
+        try (Source source = source(call, file != null ? file : from.file())) {
+            fabric = snapshots.fabric(source);
+        }
         try {
             printer.accept(fabric, call.out());
         } finally {
@@ -79,12 +81,6 @@ public final class TopologyCommand extends FabricCommand {
             fabric.describeGaps().forEach(call::warn);
         }
         return fabric.complete() ? CLEAN : INCOMPLETE;
-    }
-
-    private Fabric live(Invocation call) {
-        try (MadSession session = open(call, scan::limit)) {
-            return scanner.scan(session, vendorProbes(call), call::progress);
-        }
     }
 
     private BiConsumer<Fabric, PrintWriter> printer(Invocation call) {

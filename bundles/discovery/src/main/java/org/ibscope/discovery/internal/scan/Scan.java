@@ -239,7 +239,7 @@ final class Scan {
                             data -> port.attributes = Stream.concat(port.attributes.stream(), Stream.of(data))
                                     .toList());
                 }
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
                 LOG.warn("The probe {} failed on {}: {}", probe.getClass().getName(), port.id(), e.toString());
             }
         }

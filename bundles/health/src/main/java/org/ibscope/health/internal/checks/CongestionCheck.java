@@ -1,8 +1,8 @@
 package org.ibscope.health.internal.checks;
 
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
@@ -10,13 +10,12 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.Counters;
 import org.ibscope.mad.pm.Counter;
 import org.osgi.service.component.annotations.Component;
 
 /** Finds where congestion begins, and traffic above a threshold that the user has set. */
-@Component
-public final class CongestionCheck implements Check {
+@Component(service = Check.class)
+public final class CongestionCheck extends CounterCheck {
     static final String ID = "congestion";
 
     @Override
@@ -27,11 +26,6 @@ public final class CongestionCheck implements Check {
     @Override
     public int priority() {
         return -1;
-    }
-
-    @Override
-    public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return CounterCollector.lack(snapshot);
     }
 
     @Override

@@ -6,20 +6,20 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.Counters;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
 /** Finds ports that drop packets for other reasons than a bad cable or congestion. Totals are routine, so it judges growth. */
-@Component
-public final class DroppedPacketsCheck implements Check {
+@Component(service = Check.class)
+public final class DroppedPacketsCheck extends CounterCheck {
     static final String ID = "dropped-packets";
 
     private static final Map<Counter, String> ADVICE = new EnumMap<>(
@@ -44,7 +44,7 @@ public final class DroppedPacketsCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return CounterCollector.lack(snapshot)
+        return super.reasonToSkip(snapshot)
                 .or(() -> snapshot.get(Counters.class).orElseThrow().hasWindow()
                                 || ADVICE.keySet().stream().anyMatch(Thresholds.of(snapshot)::limitsTotal)
                         ? Optional.empty()

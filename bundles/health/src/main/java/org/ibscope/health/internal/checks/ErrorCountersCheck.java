@@ -3,17 +3,16 @@ package org.ibscope.health.internal.checks;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.Counters;
 import org.ibscope.mad.pm.Counter;
 import org.osgi.service.component.annotations.Component;
 
@@ -21,18 +20,13 @@ import org.osgi.service.component.annotations.Component;
  * Finds cables whose ports count errors that the cable itself causes. Discards, waits and errors marked upstream are left
  * alone: they blame congestion or another cable.
  */
-@Component
-public final class ErrorCountersCheck implements Check {
+@Component(service = Check.class)
+public final class ErrorCountersCheck extends CounterCheck {
     static final String ID = "error-counters";
 
     @Override
     public String id() {
         return ID;
-    }
-
-    @Override
-    public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return CounterCollector.lack(snapshot);
     }
 
     @Override

@@ -40,8 +40,7 @@ public final class InvalidLidCheck implements Check {
                 // A switch's router has no LID until it is put to use.
                 .filter(node -> !(node.isBuiltIn() && node.type() == NodeType.ROUTER))
                 .flatMap(node -> node.endPorts().stream())
-                .filter(port ->
-                        !planes.isLaterPlane(port))
+                .filter(port -> !planes.isLaterPlane(port))
                 .filter(port -> !port.lid().isUnicast() && needsLid(port, snapshot.fabric()))
                 .collect(Collectors.groupingBy(
                         port -> port.node().isSwitch()

@@ -1,10 +1,12 @@
 package org.ibscope.health.internal.checks;
 
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
@@ -15,6 +17,11 @@ import org.osgi.service.component.annotations.Component;
 /** Finds cables that run slowly. */
 @Component(service = Check.class)
 public final class LinkSpeedCheck extends RateCheck<LinkSpeed> {
+    @Override
+    public List<Setting> options() {
+        return List.of(ExpectedRate.SPEED);
+    }
+
     @Override
     public String id() {
         return "link-speed";
@@ -64,6 +71,6 @@ public final class LinkSpeedCheck extends RateCheck<LinkSpeed> {
 
     @Override
     Optional<LinkSpeed> expected(Snapshot snapshot) {
-        return snapshot.setting(ExpectedRate.SPEED).map(ExpectedRate::speed);
+        return ExpectedRate.SPEED.in(snapshot).map(ExpectedRate::speed);
     }
 }

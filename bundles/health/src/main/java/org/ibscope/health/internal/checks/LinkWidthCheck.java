@@ -12,6 +12,7 @@ import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.Cages;
 import org.ibscope.mad.LinkRate;
@@ -24,6 +25,11 @@ import org.osgi.service.component.annotations.Component;
 /** Finds cables that have lost lanes. */
 @Component(service = Check.class)
 public final class LinkWidthCheck extends RateCheck<LinkWidth> {
+    @Override
+    public List<Setting> options() {
+        return List.of(ExpectedRate.WIDTH);
+    }
+
     @Override
     public String id() {
         return "link-width";
@@ -89,7 +95,7 @@ public final class LinkWidthCheck extends RateCheck<LinkWidth> {
 
     @Override
     Optional<LinkWidth> expected(Snapshot snapshot) {
-        return snapshot.setting(ExpectedRate.WIDTH).map(ExpectedRate::width);
+        return ExpectedRate.WIDTH.in(snapshot).map(ExpectedRate::width);
     }
 
     /** Null for three planes, which are a finding already. */

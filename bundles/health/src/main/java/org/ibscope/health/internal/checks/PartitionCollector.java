@@ -16,6 +16,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
@@ -23,7 +24,6 @@ import org.ibscope.mad.smp.PKeyTable;
 import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
-import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
 /** Reads the partition tables at both ends of each host's cable. */
@@ -50,8 +50,8 @@ public final class PartitionCollector implements Collector {
                 .toList();
         Map<PortId, Set<Integer>> keys = new HashMap<>();
         Set<Port> crowded = new HashSet<>();
-        RetryingReader inquiry = new RetryingReader(context.session(), snapshot.fabric());
-        ObjIntConsumer<Port> read = (port, block) -> inquiry.ask(
+        PortReader reader = context.reader(snapshot.fabric());
+        ObjIntConsumer<Port> read = (port, block) -> reader.ask(
                 port,
                 PKeyTable.LAYOUT,
                 PKeyTable.modifier(port.node().isSwitch() ? port.number() : 0, block),
@@ -64,10 +64,9 @@ public final class PartitionCollector implements Collector {
                     if (table.get(PKeyTable.KEYS, BLOCK - 1) != 0) {
                         crowded.add(port);
                     }
-                    context.progress(() -> "Reading partitions: " + Text.count(keys.size(), "port"));
                 });
         hosts.stream().flatMap(PartitionCollector::ends).forEach(port -> read.accept(port, 0));
-        inquiry.run();
+        reader.finish();
         // Tables fill from the start, so the first block tells all unless it is full or shows something amiss.
         Partitions first = new Partitions(keys);
         hosts.stream()
@@ -75,7 +74,7 @@ public final class PartitionCollector implements Collector {
                 .flatMap(PartitionCollector::ends)
                 .forEach(port -> IntStream.range(1, (capacity(port) + BLOCK - 1) / BLOCK)
                         .forEach(block -> read.accept(port, block)));
-        Map<Port, String> failures = inquiry.run();
+        Map<Port, String> failures = reader.finish();
         failures.keySet().forEach(port -> keys.remove(port.id()));
         Snapshot result = keys.isEmpty() ? snapshot : snapshot.with(Partitions.class, new Partitions(Map.copyOf(keys)));
         return failures.isEmpty()

@@ -1,10 +1,8 @@
 package org.ibscope.health.internal.checks;
 
-import java.util.function.BinaryOperator;
-import java.util.Comparator;
-
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +10,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.HostName;
@@ -32,7 +31,7 @@ final class PeerCables<V extends Comparable<V>> {
     private final Map<Link, V> values = new LinkedHashMap<>();
     private final TreeMap<V, Integer> counts = new TreeMap<>();
     private final Map<List<String>, PeerCables<V>> byKind = new HashMap<>();
-private final Map<String, V> bestByHost = new HashMap<>();
+    private final Map<String, V> bestByHost = new HashMap<>();
 
     private record Model(NodeType type, long vendor, long device) {
         static Model of(Port port) {
@@ -114,19 +113,31 @@ private final Map<String, V> bestByHost = new HashMap<>();
      * those to switches.
      */
     Optional<Node> switchWithMostAlike(Link cable, V value) {
-        return cable.ends().stream().map(Port::node).filter(Node::isSwitch).filter(node -> {
-            List<V> local = node.ports().stream().map(Link::of).filter(values::containsKey).map(values::get).toList();
-            int alike = Collections.frequency(local, value);
-            return alike >= PATTERN && alike * (cable.b().node().isSwitch() ? 1 : 2) >= local.size();
-        }).findFirst();
+        return cable.ends().stream()
+                .map(Port::node)
+                .filter(Node::isSwitch)
+                .filter(node -> {
+                    List<V> local = node.ports().stream()
+                            .map(Link::of)
+                            .filter(values::containsKey)
+                            .map(values::get)
+                            .toList();
+                    int alike = Collections.frequency(local, value);
+                    return alike >= PATTERN && alike * (cable.b().node().isSwitch() ? 1 : 2) >= local.size();
+                })
+                .findFirst();
     }
 
     /** Whether another adapter of the cable's host does better. */
     boolean isBelowItsHost(Link cable, V value) {
         if (bestByHost.isEmpty()) {
             values.forEach((each, own) -> HostName.of(each.b().node())
-                    .ifPresent(name -> bestByHost.merge(name.host(), own, BinaryOperator.maxBy(Comparator.<V>naturalOrder()))));
+                    .ifPresent(name ->
+                            bestByHost.merge(name.host(), own, BinaryOperator.maxBy(Comparator.<V>naturalOrder()))));
         }
-        return HostName.of(cable.b().node()).map(name -> bestByHost.get(name.host())).filter(best -> best.compareTo(value) > 0).isPresent();
+        return HostName.of(cable.b().node())
+                .map(name -> bestByHost.get(name.host()))
+                .filter(best -> best.compareTo(value) > 0)
+                .isPresent();
     }
 }

@@ -1,8 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.Node;
-import org.ibscope.fabric.PortId;
-
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -14,8 +11,10 @@ import java.util.TreeMap;
 import java.util.function.Function;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
@@ -73,7 +72,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         List<CongestionTree> backlogs = verdicts.faults.isEmpty() ? List.of() : CongestionTree.all(snapshot);
         verdicts.faults.forEach((cable, finding) -> findings.add(withEffect(finding, cable, backlogs)));
         findings.addAll(others(snapshot));
-findings.addAll(verdicts.slowSwitches.values());
+        findings.addAll(verdicts.slowSwitches.values());
         expected(snapshot)
                 .ifPresent(wanted -> findings.addAll(
                         BelowExpected.findings(this, wanted, snapshot.fabric(), verdicts.faults.keySet())));
@@ -110,8 +109,9 @@ findings.addAll(verdicts.slowSwitches.values());
     private void judge(Link cable, V value, @Nullable V enabled, PeerCables<V> peers, Verdicts<V> verdicts) {
         // Hosts that are named alike say more about what is meant than the model of their adapters does.
         Optional<PeerCables<V>> like = peers.ofLikeHosts(cable);
-        Optional<PeerCables<V>> outdoing =
-                like.filter(hosts -> hosts.outdo(value) && (peers.isBelowItsHost(cable, value) || hosts.switchWithMostAlike(cable, value).isEmpty()));
+        Optional<PeerCables<V>> outdoing = like.filter(hosts -> hosts.outdo(value)
+                && (peers.isBelowItsHost(cable, value)
+                        || hosts.switchWithMostAlike(cable, value).isEmpty()));
         boolean isDesign = !isNeverMeant(value)
                 && outdoing.isEmpty()
                 && (peers.share(value)
@@ -130,16 +130,23 @@ findings.addAll(verdicts.slowSwitches.values());
                             "runs at " + value + ", but both ends have " + enabled + " enabled",
                             repair()));
         } else if (!isDesign && (outdoing.isPresent() || peers.outdo(value))) {
-            Optional<Node> alike = peers.switchWithMostAlike(cable, value).filter(any -> outdoing.isEmpty() && !isNeverMeant(value));
+            Optional<Node> alike =
+                    peers.switchWithMostAlike(cable, value).filter(any -> outdoing.isEmpty() && !isNeverMeant(value));
             if (alike.isEmpty()) {
-                (peers.outdo(value) ? againstPeers(cable, value, peers, "between such devices") : againstPeers(cable, value, outdoing.orElseThrow(), "of like hosts"))
+                (peers.outdo(value)
+                                ? againstPeers(cable, value, peers, "between such devices")
+                                : againstPeers(cable, value, outdoing.orElseThrow(), "of like hosts"))
                         .ifPresent(finding -> verdicts.faults.put(cable, finding));
             } else if (cable.b().node().isSwitch()) {
-                verdicts.slowSwitches.computeIfAbsent(alike.get(), node -> new Finding(
-                        Severity.INFO,
-                        node + ": all its cables to like switches run at " + value + ", below " + peers.betterThan(value) + " others",
-                        "If that is not by design, check the cables' rating and the " + noun() + "s that this switch has enabled.",
-                        List.of(new PortId(node.guid(), 0))));
+                verdicts.slowSwitches.computeIfAbsent(
+                        alike.get(),
+                        node -> new Finding(
+                                Severity.INFO,
+                                node + ": all its cables to like switches run at " + value + ", below "
+                                        + peers.betterThan(value) + " others",
+                                "If that is not by design, check the cables' rating and the " + noun()
+                                        + "s that this switch has enabled.",
+                                List.of(new PortId(node.guid(), 0))));
             }
         }
     }
@@ -169,7 +176,7 @@ findings.addAll(verdicts.slowSwitches.values());
     }
 
     private Optional<Finding> againstPeers(Link cable, V value, PeerCables<V> peers, String which) {
-        
+
         if (!cappedAt(cable, value, this::supported).isEmpty() && !blamesHardware() && !isNeverMeant(value)) {
             return Optional.empty();
         }

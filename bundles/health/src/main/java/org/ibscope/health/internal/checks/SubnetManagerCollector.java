@@ -9,8 +9,9 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.PortReader;
+import org.ibscope.fabric.check.Reach;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.Reach;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SmInfo;
@@ -34,19 +35,19 @@ public final class SubnetManagerCollector implements Collector {
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         List<SubnetManagers.Manager> managers = new ArrayList<>();
-        RetryingReader inquiry = new RetryingReader(context.session(), snapshot.fabric());
+        PortReader reader = context.reader(snapshot.fabric());
         snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.endPorts().stream())
                 .filter(port -> hostsOne(port) && !hasTwin(port, snapshot))
-                .forEach(port -> inquiry.ask(
+                .forEach(port -> reader.ask(
                         port,
                         SmInfo.LAYOUT,
                         0,
                         info -> managers.add(new SubnetManagers.Manager(
                                 port.id(), info.getInt(SmInfo.STATE), info.getInt(SmInfo.PRIORITY)))));
         List<Gap> gaps = new ArrayList<>();
-        inquiry.run().forEach((port, cause) -> {
-            boolean hung = inquiry.reach(port) == Reach.CLEAR;
+        reader.finish().forEach((port, cause) -> {
+            boolean hung = reader.reach(port) == Reach.CLEAR;
             managers.add(
                     new SubnetManagers.Manager(port.id(), hung ? SubnetManagers.SILENT : SubnetManagers.UNREAD, 0));
             gaps.add(new Gap(

@@ -12,9 +12,10 @@ import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.Counters;
+import org.ibscope.fabric.check.Threshold;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -32,18 +33,38 @@ public final class Thresholds {
 
     /** Takes NAME=COUNT and NAME=RATE/UNIT. Of two for one counter, the later holds. */
     public Thresholds(List<String> limits) {
-        limits.forEach(this::add);
+        this(limits, List.of());
+    }
+
+    /** @param declared the checks' own thresholds. Limits with their names are only tested here */
+    public Thresholds(List<String> limits, List<Threshold> declared) {
+        for (String limit : limits) {
+            try {
+                if (declared.stream().noneMatch(own -> own.parse(limit).isPresent())) {
+                    add(limit);
+                }
+            } catch (InputException e) {
+                throw declared.isEmpty()
+                        ? e
+                        : new InputException(
+                                e.getMessage() + ". The checks' own thresholds are "
+                                        + Text.all(declared.stream()
+                                                .map(Threshold::name)
+                                                .toList()),
+                                e);
+            }
+        }
     }
 
     /** The lines of a file, which may be that of ibqueryerrors. */
-    public static List<String> lines(Path file) {
+    public static List<String> lines(Path file, List<Threshold> declared) {
         List<String> lines = new ArrayList<>();
         UserFiles.eachLine(
                 file,
                 line -> Stream.of(line.replaceFirst("\\s*[#;].*", ""))
                         .filter(limit -> !limit.isEmpty())
                         .forEach(limit -> {
-                            new Thresholds(List.of()).add(limit);
+                            Thresholds unused = new Thresholds(List.of(limit), declared);
                             lines.add(limit);
                         }));
         return lines;

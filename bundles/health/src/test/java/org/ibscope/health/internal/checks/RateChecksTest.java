@@ -1,7 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import java.util.stream.IntStream;
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,13 +8,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.Counters;
-import org.ibscope.health.internal.cabling.Wiring;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
@@ -26,6 +24,7 @@ import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.pma.CounterValues;
+import org.ibscope.sim.internal.Wiring;
 import org.junit.jupiter.api.Test;
 
 class RateChecksTest {
@@ -174,12 +173,14 @@ class RateChecksTest {
     @Test
     void whatIsExpectedIsOneFindingBesideThoseOfCablesThatAreWorseStill() {
         Snapshot snapshot = Snapshot.of(Wiring.tree().rate("leaf0", 1, "4xFDR").build());
-        assertThat(Scene.judge(new LinkSpeedCheck(), snapshot.withSettings(Map.of(ExpectedRate.SPEED, List.of("100")))))
+        assertThat(Scene.judge(
+                        new LinkSpeedCheck(), snapshot.withSettings(Map.of(ExpectedRate.SPEED.name(), List.of("100")))))
                 .hasSize(2)
                 .last()
                 .asString()
                 .startsWith("warning 31 of 32 cables run at HDR, below the expected NDR");
-        assertThat(Scene.judge(new LinkWidthCheck(), snapshot.withSettings(Map.of(ExpectedRate.WIDTH, List.of("4X")))))
+        assertThat(Scene.judge(
+                        new LinkWidthCheck(), snapshot.withSettings(Map.of(ExpectedRate.WIDTH.name(), List.of("4X")))))
                 .isEmpty();
         assertThatThrownBy(() -> ExpectedRate.speed("fast")).hasMessageContaining("--expect-speed takes one of SDR");
     }
@@ -214,15 +215,17 @@ class RateChecksTest {
                 .hasSize(1);
     }
 
-
-@Test
-void halfOfALeafsUplinksAreFaultsAndAllOfThemANote() {
-    Wiring wiring = Wiring.tree(12, 48);
-    IntStream.range(0, 48).forEach(i -> wiring.cable("leaf" + i / 4, 21 + i % 4, "spine" + i % 4, 21 + i / 4));
-    IntStream.range(11, 15).forEach(port -> wiring.rate("leaf0", port, "4xEDR"));
-    assertThat(wiring.judge(new LinkSpeedCheck())).hasSize(4);
-    Wiring whole = Wiring.tree(12, 0);
-    IntStream.range(11, 15).forEach(port -> whole.rate("leaf0", port, "4xEDR"));
-    assertThat(Scene.judge(new LinkSpeedCheck(), Snapshot.of(whole.build()))).singleElement().asString().startsWith("info leaf0: all its cables");
-}
+    @Test
+    void halfOfALeafsUplinksAreFaultsAndAllOfThemANote() {
+        Wiring wiring = Wiring.tree(12, 48);
+        IntStream.range(0, 48).forEach(i -> wiring.cable("leaf" + i / 4, 21 + i % 4, "spine" + i % 4, 21 + i / 4));
+        IntStream.range(11, 15).forEach(port -> wiring.rate("leaf0", port, "4xEDR"));
+        assertThat(wiring.judge(new LinkSpeedCheck())).hasSize(4);
+        Wiring whole = Wiring.tree(12, 0);
+        IntStream.range(11, 15).forEach(port -> whole.rate("leaf0", port, "4xEDR"));
+        assertThat(Scene.judge(new LinkSpeedCheck(), Snapshot.of(whole.build())))
+                .singleElement()
+                .asString()
+                .startsWith("info leaf0: all its cables");
+    }
 }

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.ibscope.command.Invocation;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.util.InputException;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.UserFiles;

@@ -4,10 +4,12 @@ import java.io.IOException;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.fabric.watch.WatchListener;
 import org.ibscope.util.InputException;
 
 /** The log, and its latest events for the page. A log that cannot be written stops nothing. */
-public final class EventRecorder {
+public final class EventRecorder implements WatchListener {
     public static final int KEPT = 1000;
 
     private final EventLog log;
@@ -27,10 +29,8 @@ public final class EventRecorder {
         }
     }
 
-    public void add(List<Event> events) {
-        if (events.isEmpty()) {
-            return;
-        }
+    @Override
+    public synchronized void happened(List<Event> events) {
         List<Event> marked = events.stream()
                 .map(event -> new Event(event.time(), event.type(), event.message() + mark, event.ports()))
                 .toList();

@@ -13,6 +13,7 @@ import java.util.regex.Pattern;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.Numbers;

@@ -36,9 +36,7 @@ final class MetricFamily implements Series {
 
     /** {@code name} lacks the {@code _total}, which the client adds. */
     static MetricFamily counter(String name, String help, long value) {
-        MetricFamily family = new MetricFamily(name, help, true, List.of(Labels.EMPTY));
-        family.values[0] = (double) value;
-        return family;
+        return counter(name, help, List.of(Labels.EMPTY), none -> none, none -> (double) value);
     }
 
     static <T> MetricFamily gauge(
@@ -47,6 +45,19 @@ final class MetricFamily implements Series {
                 new MetricFamily(name, help, false, items.stream().map(labels).toList());
         Arrays.setAll(family.values, row -> value.applyAsDouble(items.get(row)));
         return family;
+    }
+
+    static <T> MetricFamily counter(
+            String name, String help, List<T> items, Function<T, Labels> labels, ToDoubleFunction<T> value) {
+        MetricFamily family =
+                new MetricFamily(name, help, true, items.stream().map(labels).toList());
+        Arrays.setAll(family.values, row -> value.applyAsDouble(items.get(row)));
+        return family;
+    }
+
+    /** As it is written. */
+    String name() {
+        return metadata.getName() + (isCounter ? "_total" : "");
     }
 
     static MetricFamily gauge(String name, String help, double value) {

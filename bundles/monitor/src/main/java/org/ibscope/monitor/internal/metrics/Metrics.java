@@ -5,8 +5,10 @@ import io.prometheus.metrics.model.snapshots.Labels;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Severity;
@@ -29,8 +31,13 @@ public final class Metrics {
         Stream<Series> byPort = status.scanStands()
                 ? ports(status.fabric()).stream().flatMap(each -> each.families(status.counters()).stream())
                 : Stream.empty();
-        for (Series family : Stream.concat(Stream.concat(sweep(status), findings(status)), byPort)
-                .toList()) {
+        Set<String> names = new HashSet<>();
+        // Prometheus refuses a whole scrape that has one name twice, so a quantity cannot take a name that is in use.
+        Stream<MetricFamily> general = Stream.of(
+                        sweep(status), findings(status), MeasurementMetrics.of(status.snapshot()))
+                .flatMap(families -> families)
+                .filter(family -> names.add(family.name()));
+        for (Series family : Stream.concat(general, byPort).toList()) {
             family.write(out);
         }
     }

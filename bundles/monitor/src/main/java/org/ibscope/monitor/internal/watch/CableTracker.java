@@ -18,9 +18,9 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
-import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.pma.CounterValues;
 import org.jspecify.annotations.Nullable;
 

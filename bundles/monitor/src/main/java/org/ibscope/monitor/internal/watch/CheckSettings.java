@@ -7,8 +7,8 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.InputException;
 
 /**
- * What the user asks of the checks. Their files are read again for each scan, so that an edit takes effect, and so that a
- * bundle that has been swapped reads its own.
+ * What the user asks of the checks. Their files are read again after each scan, so that an edit takes effect, and
+ * when a collector arrives, so that it reads its own.
  */
 public final class CheckSettings {
     private final Supplier<Snapshot> read;
@@ -29,8 +29,12 @@ public final class CheckSettings {
         prepared = read.get();
     }
 
+    Snapshot latest() {
+        return prepared;
+    }
+
     /** A file that is half edited must not end the watch, so the last good reading stands in for it. */
-    Snapshot forScan() {
+    Snapshot readAgain() {
         if (!fresh && repeatable.getAsBoolean()) {
             try {
                 prepared = read.get();

@@ -2,24 +2,20 @@ package org.ibscope.monitor.internal.watch;
 
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.CounterReader;
 import org.ibscope.mad.MadSession;
 
-/** One scan, with what sweeps the fabric that it found. It owns its session. */
+/** One scan, with what notices that its fabric has changed. It owns its session. */
 final class CurrentScan implements AutoCloseable {
     final MadSession session;
-    final Snapshot snapshot;
-    final CounterReader counters;
-    final ChangeDetector lookout;
+    final Fabric fabric;
+    final ChangeDetector changes;
     final int linkedPorts;
 
-    CurrentScan(MadSession session, Snapshot snapshot, CounterReader counters, ChangeDetector lookout) {
+    CurrentScan(MadSession session, Fabric fabric, ChangeDetector changes) {
         this.session = session;
-        this.snapshot = snapshot;
-        this.counters = counters;
-        this.lookout = lookout;
-        linkedPorts = (int) snapshot.fabric().nodes().stream()
+        this.fabric = fabric;
+        this.changes = changes;
+        linkedPorts = (int) fabric.nodes().stream()
                 .flatMap(node -> node.ports().stream())
                 .filter(Port::hasLink)
                 .count();

@@ -2,6 +2,7 @@ package org.ibscope.monitor.internal.watch;
 
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,22 +15,25 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.Report;
-import org.ibscope.monitor.internal.events.Event;
 
 /**
- * Opens and closes findings. One opens when two sweeps in a row have it, so that a link caught in training is none; what
- * counters or flaps show has happened already, and opens at once. It closes when no sweep has had it for the hold time.
+ * Opens and closes findings. One opens when two sweeps in a row have it, so that a link caught in training is none, or
+ * at once if its check says so. It closes when no sweep has had it for the hold time.
  */
 final class FindingTracker {
-    private static final Set<String> AT_ONCE =
-            Set.of("error-counters", "congestion", "dropped-packets", CableTracker.FLAPPING);
+    /** While its bundle is updated, a check is absent or lacks its data for up to this many sweeps. That closes nothing. */
+    private static final int SWAP_SWEEPS = 2;
 
     /** A finding about many ports stays the same one while some of them come and go. */
-    private record Key(String check, Object subject) {
+    private record Key(String check, Object place, String subject) {
         static Key of(Report.Entry entry) {
             List<PortId> ports = entry.finding().ports();
-            return new Key(entry.check(), ports.isEmpty() ? entry.finding().advice() : Collections.min(ports));
+            return new Key(
+                    entry.check(),
+                    ports.isEmpty() ? entry.finding().advice() : Collections.min(ports),
+                    entry.finding().subject());
         }
     }
 
@@ -40,6 +44,10 @@ final class FindingTracker {
     private final Map<Key, Held> open = new LinkedHashMap<>();
     private Set<Key> lastSweep = Set.of();
     private boolean started;
+    private long sweeps;
+
+    /** By check, the last sweep in which it judged. */
+    private final Map<String, Long> judged = new HashMap<>();
 
     FindingTracker(Duration hold, Consumer<Event> events) {
         this.hold = hold;
@@ -47,7 +55,11 @@ final class FindingTracker {
     }
 
     /** The same report with the findings that are open now. Those of severity info pass through. */
-    Report settle(Report report, long now) {
+    Report settle(Report report, Set<String> openAtOnce, long now) {
+        sweeps++;
+        report.outcomes().stream()
+                .filter(outcome -> outcome.skipped() == null)
+                .forEach(outcome -> judged.put(outcome.id(), sweeps));
         Fabric fabric = report.snapshot().fabric();
         List<Report.Entry> entries = report.entries();
         Set<Key> seen = new HashSet<>();
@@ -58,7 +70,8 @@ final class FindingTracker {
                     && (!started
                             || lastSweep.contains(key)
                             || open.containsKey(key)
-                            || AT_ONCE.contains(entry.check()))) {
+                            || openAtOnce.contains(entry.check())
+                            || entry.check().equals(CableTracker.FLAPPING))) {
                 // What is wrong at the start is no news, and a flap has an event of its own.
                 if (open.put(key, new Held(entry, now)) == null
                         && started
@@ -70,7 +83,8 @@ final class FindingTracker {
         lastSweep = seen;
         started = true;
         open.values().removeIf(held -> {
-            boolean over = now - held.seen > hold.toNanos();
+            long unjudged = sweeps - judged.getOrDefault(held.entry.check(), 0L);
+            boolean over = now - held.seen > hold.toNanos() && (unjudged == 0 || unjudged > SWAP_SWEEPS);
             if (over) {
                 events.accept(event("finding-closed", held.entry, fabric));
             }

@@ -5,7 +5,8 @@ import java.util.Objects;
 import java.util.function.Consumer;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
-import org.ibscope.health.Reach;
+import org.ibscope.fabric.check.Reach;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadSession;
@@ -14,7 +15,6 @@ import org.ibscope.mad.Request;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SmInfo;
 import org.ibscope.mad.transport.LocalPort;
-import org.ibscope.monitor.internal.events.Event;
 import org.jspecify.annotations.Nullable;
 
 /** Asks the subnet manager that the local port names whether it is still master. */

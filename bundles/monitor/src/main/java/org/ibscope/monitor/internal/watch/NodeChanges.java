@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
-import org.ibscope.monitor.internal.events.Event;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.util.Text;
 
 /** The nodes that one scan has and the one before did not, and the reverse. */

@@ -6,19 +6,20 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.CounterReader;
-import org.ibscope.health.Counters;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.health.Health;
 import org.ibscope.health.Report;
-import org.ibscope.monitor.internal.events.Event;
-import org.ibscope.monitor.internal.events.EventRecorder;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
@@ -26,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One step for each sweep: read the counters, look for change, scan if that is due, and judge. It has no thread or clock of its own. */
+/** One step for each sweep: look for change, scan if that is due, collect, and judge. It has no thread or clock of its own. */
 public final class WatchLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WatchLoop.class);
 
@@ -36,19 +37,20 @@ public final class WatchLoop implements AutoCloseable {
     /** Sweeps get this many times as long as a scan took, however much changes. */
     private static final int PAUSE_FACTOR = 3;
 
-    private final Source source;
+    private final Subnet subnet;
+    private final CollectorSchedule collectors;
+    private final Health health;
     private final Duration rescan;
-    private final EventRecorder journal;
+    private final Consumer<List<Event>> happened;
     private final LongSupplier clock;
     private final List<Event> events = new ArrayList<>();
     private final CableTracker cables = new CableTracker(events::add);
     private final MasterWatch master = new MasterWatch(events::add);
-    private final FindingTracker ledger;
+    private final FindingTracker findings;
 
     private @Nullable CurrentScan scanned;
     private @Nullable Fabric lastWhole;
-    private Map<PortId, CounterValues> lastCounters = Map.of();
-    private RecentRates history = RecentRates.EMPTY;
+    private boolean complete = true;
     private boolean changed;
     private int unread = -1;
     private long scans;
@@ -57,12 +59,21 @@ public final class WatchLoop implements AutoCloseable {
     private Duration scanTook = Duration.ZERO;
 
     /** @param clock tells time as System.nanoTime does */
-    public WatchLoop(Source source, Duration rescan, Duration hold, EventRecorder journal, LongSupplier clock) {
-        this.source = source;
+    public WatchLoop(
+            Subnet subnet,
+            CollectorSchedule collectors,
+            Health health,
+            Duration rescan,
+            Duration hold,
+            Consumer<List<Event>> happened,
+            LongSupplier clock) {
+        this.subnet = subnet;
+        this.collectors = collectors;
+        this.health = health;
         this.rescan = rescan;
-        this.journal = journal;
+        this.happened = happened;
         this.clock = clock;
-        ledger = new FindingTracker(hold, events::add);
+        findings = new FindingTracker(hold, events::add);
     }
 
     /**
@@ -90,38 +101,36 @@ public final class WatchLoop implements AutoCloseable {
                     Duration.ZERO,
                     0);
         } finally {
-            journal.add(events);
+            happened.accept(List.copyOf(events));
             events.clear();
         }
     }
 
     private WatchState sweep() {
         CurrentScan current = scanned == null ? scan() : scanned;
-        changed |= master.look(current.session, current.snapshot.fabric());
-        changed |= current.lookout.seesChange();
+        changed |= master.look(current.session, current.fabric);
+        changed |= current.changes.seesChange();
         // Before the counters, so that no time goes on ports that are known to be gone.
         current = isScanDue(current) ? scan() : current;
-        long began = clock.getAsLong();
-        CounterReader.Reading reading = current.counters.read();
-        Duration took = Duration.ofNanos(clock.getAsLong() - began);
-        int missing = reading.values().isEmpty() ? current.linkedPorts : reading.unreadPorts();
-        changed |= cables.swept(reading.values(), current.snapshot.fabric(), clock.getAsLong());
+        Snapshot snapshot = collectors.sweep(current);
+        Optional<CollectorSchedule.Reading> reading = collectors.latest(Counters.COLLECTOR);
+        Map<PortId, CounterValues> counters =
+                snapshot.get(Counters.class).map(Counters::latest).orElse(Map.of());
+        int missing = counters.isEmpty()
+                ? current.linkedPorts
+                : reading.stream()
+                        .flatMap(own -> own.added().collectorsGaps().stream())
+                        .mapToInt(gap -> gap.ports().size())
+                        .sum();
+        changed |= cables.swept(counters, current.fabric, clock.getAsLong());
         changed |= unread >= 0 && missing != unread;
         unread = missing;
-
-        // With no earlier reading, all that a counter holds is from before the window.
-        Counters counters = new Counters(lastCounters.isEmpty() ? reading.values() : lastCounters, reading.values());
-        history = history.plus(Instant.now(), counters);
-        lastCounters = reading.values();
-        Snapshot snapshot = current.snapshot.withGaps(reading.gaps());
-        return publish(reading.values().isEmpty() ? snapshot : snapshot.with(Counters.class, counters), took, missing);
+        return publish(snapshot, reading.map(CollectorSchedule.Reading::took).orElse(Duration.ZERO), missing);
     }
 
     private boolean isScanDue(CurrentScan current) {
         Duration age = Duration.ofNanos(clock.getAsLong() - scannedAt);
-        boolean wanted = changed
-                || age.compareTo(rescan) >= 0
-                || (!current.snapshot.complete() && age.compareTo(WHILE_INCOMPLETE) >= 0);
+        boolean wanted = changed || age.compareTo(rescan) >= 0 || (!complete && age.compareTo(WHILE_INCOMPLETE) >= 0);
         // A small fabric's scan is slow only for its timeouts, so the pause is at most a millisecond for each port.
         return wanted
                 && age.compareTo(Collections.min(
@@ -131,13 +140,17 @@ public final class WatchLoop implements AutoCloseable {
 
     private CurrentScan scan() {
         long began = clock.getAsLong();
-        CurrentScan fresh = source.scan(fabric -> {
+        CurrentScan fresh = subnet.scan(fabric -> {
             cables.scanned(fabric, clock.getAsLong());
             return cables.downEnds().collect(Collectors.toSet());
         });
         close();
         scanned = fresh;
-        Fabric fabric = fresh.snapshot.fabric();
+        // A collector that failed as a whole names no port, and would fail again however often the fabric were scanned.
+        complete = collectors.afterScan(fresh).collectorsGaps().stream()
+                        .allMatch(gap -> gap.ports().isEmpty())
+                && fresh.fabric.complete();
+        Fabric fabric = fresh.fabric;
         // The others have not left just because this host cannot see them.
         if (!CurrentScan.isCutOff(fabric)) {
             events.addAll(lastWhole == null ? List.of() : NodeChanges.between(lastWhole, fabric));
@@ -152,19 +165,19 @@ public final class WatchLoop implements AutoCloseable {
     }
 
     private WatchState publish(Snapshot snapshot, Duration took, int missing) {
-        Report judged = source.health().judge(snapshot);
+        Report judged = health.judge(snapshot);
         Report.Outcome flaps =
                 new Report.Outcome(CableTracker.FLAPPING, null, cables.flaps(clock.getAsLong()), List.of());
-        Report report = ledger.settle(
+        Report report = findings.settle(
                 new Report(
                         judged.snapshot(),
                         Stream.concat(
                                         Stream.of(flaps),
                                         judged.outcomes().stream().map(this::explained))
                                 .toList()),
+                health.openAtOnce(),
                 clock.getAsLong());
-        return new WatchState(
-                report, history, scans, ++sweeps, Instant.now(), took, scanTook, missing, scanned != null);
+        return new WatchState(report, scans, ++sweeps, Instant.now(), took, scanTook, missing, scanned != null);
     }
 
     /** With no scan, the checks were not left out by the user. */

@@ -2,10 +2,17 @@ package org.ibscope.monitor.internal.watch;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
+import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
-import org.ibscope.health.Counters;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.Report;
 import org.ibscope.pma.CounterValues;
 
@@ -20,14 +27,29 @@ import org.ibscope.pma.CounterValues;
  */
 public record WatchState(
         Report report,
-        RecentRates history,
+
         long scans,
         long sweeps,
         Instant ended,
         Duration took,
         Duration scanTook,
         int unread,
-        boolean scanStands) {
+        boolean scanStands)
+        implements SweepResult {
+    @Override
+    public Snapshot snapshot() {
+        return report.snapshot();
+    }
+
+    @Override
+    public Map<String, List<Finding>> findings() {
+        return Collections.unmodifiableMap(report.entries().stream()
+                .collect(Collectors.groupingBy(
+                        Report.Entry::check,
+                        LinkedHashMap::new,
+                        Collectors.mapping(Report.Entry::finding, Collectors.toUnmodifiableList()))));
+    }
+
     public Fabric fabric() {
         return report.snapshot().fabric();
     }

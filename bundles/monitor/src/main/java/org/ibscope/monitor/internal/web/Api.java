@@ -11,12 +11,13 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.LinkRate;
-import org.ibscope.monitor.internal.events.Event;
 import org.ibscope.monitor.internal.watch.RecentRates;
 import org.ibscope.monitor.internal.watch.WatchState;
 import org.ibscope.util.Json;
@@ -52,15 +53,15 @@ final class Api {
                 .put("unreadPorts", status.unread());
     }
 
-    static Json top(WatchState status, int limit) {
+    static Json top(WatchState status, RecentRates history, int limit) {
         return Json.report()
-                .put("busiest", top(status, RecentRates.Rate.SENT, limit))
-                .put("congested", top(status, RecentRates.Rate.WAITS, limit));
+                .put("busiest", top(status, history, RecentRates.Rate.SENT, limit))
+                .put("congested", top(status, history, RecentRates.Rate.WAITS, limit));
     }
 
     /** Each cable once, from the end at which the rate is higher. */
-    private static Stream<Json> top(WatchState status, RecentRates.Rate rate, int limit) {
-        List<RecentRates.Frame> frames = status.history().frames();
+    private static Stream<Json> top(WatchState status, RecentRates history, RecentRates.Rate rate, int limit) {
+        List<RecentRates.Frame> frames = history.frames();
         if (frames.isEmpty() || status.counters().isEmpty()) {
             return Stream.empty();
         }
@@ -87,7 +88,12 @@ final class Api {
                         each.port.id()));
     }
 
-    static Json port(WatchState status, PortId id) {
+    static Json measurements(WatchState status, Predicate<PortId> ports) {
+        return Json.report()
+                .put("measurements", status.snapshot().measurements().json(ports));
+    }
+
+    static Json port(WatchState status, RecentRates history, PortId id) {
         Port port = requireNonNull(status.fabric().port(id));
         Port peer = port.peer();
         return Json.report()
@@ -95,8 +101,13 @@ final class Api {
                 .put("peer", peer == null ? null : status.fabric().json(peer.id()))
                 .put("capacity", capacity(port))
                 .put(
+                        "measurements",
+                        status.snapshot()
+                                .measurements()
+                                .json(at -> at.node().equals(id.node()) && (at.port() == id.port() || at.port() == 0)))
+                .put(
                         "rates",
-                        status.history().frames().stream()
+                        history.frames().stream()
                                 .map(frame -> rates(
                                         Json.object().put("time", frame.time().truncatedTo(ChronoUnit.MILLIS)),
                                         frame,

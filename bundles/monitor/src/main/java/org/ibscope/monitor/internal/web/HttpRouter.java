@@ -10,6 +10,7 @@ import java.io.UncheckedIOException;
 import java.net.URI;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -20,23 +21,28 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.file.TopologyJson;
-import org.ibscope.health.ReportPage;
+import org.ibscope.fabric.watch.SweepResult;
+import org.ibscope.fabric.watch.WatchListener;
 import org.ibscope.mad.Guid;
 import org.ibscope.monitor.internal.events.EventRecorder;
 import org.ibscope.monitor.internal.metrics.Metrics;
+import org.ibscope.monitor.internal.watch.RateHistory;
 import org.ibscope.monitor.internal.watch.WatchState;
+import org.ibscope.page.ReportPage;
 import org.ibscope.util.Json;
 import org.ibscope.util.Numbers;
-import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
 
 /** What is at each path. */
-public final class HttpRouter {
+public final class HttpRouter implements WatchListener {
+    private static final Pattern NODE = Pattern.compile("/api/v1/ports/([^/]+)");
     private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
     private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
     private static final int FIRST_SWEEP_SECONDS = 5, PORTS_AT_ONCE = 150_000;
 
-    private final EventRecorder journal;
+    private final Supplier<Optional<WatchState>> latest;
+    private final RateHistory history;
+    private final EventRecorder events;
     private final Supplier<List<Bundle>> bundles;
     private final Metrics metrics = new Metrics();
 
@@ -44,17 +50,22 @@ public final class HttpRouter {
     private final Semaphore room = new Semaphore(PORTS_AT_ONCE, true);
 
     private final CountDownLatch swept = new CountDownLatch(1);
-    private volatile @Nullable WatchState latest;
 
-    public HttpRouter(EventRecorder journal, Supplier<List<Bundle>> bundles) {
-        this.journal = journal;
+    public HttpRouter(
+            Supplier<Optional<WatchState>> latest,
+            RateHistory history,
+            EventRecorder events,
+            Supplier<List<Bundle>> bundles) {
+        this.latest = latest;
+        this.history = history;
+        this.events = events;
         this.bundles = bundles;
     }
 
-    public void publish(WatchState status) {
-        latest = status;
+    @Override
+    public void swept(SweepResult sweep) {
         swept.countDown();
-        metrics.prepare(status.fabric());
+        metrics.prepare(sweep.snapshot().fabric());
     }
 
     HttpAnswer answer(URI uri) {
@@ -85,6 +96,8 @@ public final class HttpRouter {
                                                 "findings",
                                                 "topology",
                                                 "top",
+                                                "ports",
+                                                "ports/GUID",
                                                 "ports/GUID/PORT",
                                                 "events",
                                                 "bundles")
@@ -97,14 +110,28 @@ public final class HttpRouter {
                         (status, out) -> HttpAnswer.json(TopologyJson.of(status.fabric()))
                                 .body()
                                 .write(out));
-            case "/api/v1/top" -> fromSweep(status -> Api.top(status, limit(uri, 10)));
-            case "/api/v1/events" -> HttpAnswer.json(Api.events(journal.latest(), limit(uri, EventRecorder.KEPT)));
+            case "/api/v1/top" -> fromSweep(status -> Api.top(status, history.recent(), limit(uri, 10)));
+            case "/api/v1/ports" ->
+                large(
+                        HttpAnswer.JSON,
+                        (status, out) -> HttpAnswer.json(Api.measurements(status, any -> true))
+                                .body()
+                                .write(out));
+            case "/api/v1/events" -> HttpAnswer.json(Api.events(events.latest(), limit(uri, EventRecorder.KEPT)));
             case "/api/v1/bundles" -> HttpAnswer.json(Api.bundles(bundles.get()));
             default -> port(path);
         };
     }
 
     private HttpAnswer port(String path) {
+        Matcher node = NODE.matcher(path);
+        if (node.matches()) {
+            Guid guid = Guid.parse(node.group(1));
+            return afterSweep(status -> status.fabric().node(guid) == null
+                    ? HttpAnswer.refusal(404, "The fabric has no node " + guid + ".")
+                    : HttpAnswer.json(
+                            Api.measurements(status, port -> port.node().equals(guid))));
+        }
         Matcher parts = PORT.matcher(path);
         if (!parts.matches()) {
             return HttpAnswer.refusal(404, "There is nothing at this path. /api/v1/ lists the data.");
@@ -112,7 +139,7 @@ public final class HttpRouter {
         PortId id = new PortId(Guid.parse(parts.group(1)), Numbers.parseInt("the port", parts.group(2), 0, 255));
         return afterSweep(status -> status.fabric().port(id) == null
                 ? HttpAnswer.refusal(404, "The fabric has no " + id + ".")
-                : HttpAnswer.json(Api.port(status, id)));
+                : HttpAnswer.json(Api.port(status, history.recent(), id)));
     }
 
     private static int limit(URI uri, int byDefault) {
@@ -132,7 +159,7 @@ public final class HttpRouter {
                 room.acquireUninterruptibly(ports);
                 try {
                     // The sweep of now, so that those who wait keep no old ones alive.
-                    content.write(requireNonNull(latest), out);
+                    content.write(latest.get().orElseThrow(), out);
                 } finally {
                     room.release(ports);
                 }
@@ -147,7 +174,7 @@ public final class HttpRouter {
     private HttpAnswer afterSweep(Function<WatchState, HttpAnswer> answer) {
         try {
             if (swept.await(FIRST_SWEEP_SECONDS, TimeUnit.SECONDS)) {
-                return answer.apply(requireNonNull(latest));
+                return answer.apply(latest.get().orElseThrow());
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

@@ -5,12 +5,15 @@ const nameOf = ({ guid, port, description }) => `${description?.trim() || guid} 
 const seen = { scans: null, swept: null };
 let chosen = null;
 let busiest = null;
+let selectedNodes = [];
 
 const view = ibscope.mount(element("report"), {
   caption: "live",
   onSelect({ ports }) {
     chosen = ports.find(({ port }) => port > 0) ?? null;
+    selectedNodes = [...new Set(ports.map(({ guid }) => guid))].slice(0, 8);
     showRates();
+    showMeasurements();
   },
 });
 
@@ -52,6 +55,13 @@ async function showRates() {
   element("plot").replaceChildren(...content);
 }
 
+/** Only those of the selection, since a large fabric has far more than a page can take at each sweep. */
+async function showMeasurements() {
+  const asked = selectedNodes;
+  const answers = await Promise.all(asked.map((guid) => get(`api/v1/ports/${guid}`).catch(() => null)));
+  if (asked.length && asked === selectedNodes) view.setMeasurements(answers.flatMap((answer) => answer?.measurements ?? []));
+}
+
 async function showSweep() {
   const [report, top, { events }, { bundles }] = await Promise.all(
     ["findings", "top", "events?limit=100", "bundles"].map((name) => get(`api/v1/${name}`)),
@@ -69,7 +79,7 @@ async function showSweep() {
   list("bundles", bundles.map(bundle), "");
   // The same cable for as long as it stays among the busiest, so that its plot can be followed.
   busiest = (top.busiest.find((row) => busiest && nameOf(row.from) === nameOf(busiest)) ?? top.busiest[0])?.from ?? null;
-  await showRates();
+  await Promise.all([showRates(), showMeasurements()]);
 }
 
 async function refresh() {

@@ -10,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.Guid;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;

@@ -15,7 +15,7 @@ class CheckSettingsTest {
     private final List<String> notes = new ArrayList<>();
 
     /** Each reading finds the next of these. */
-    private CheckSettings orders(boolean repeatable, String... contents) {
+    private CheckSettings settings(boolean repeatable, String... contents) {
         Iterator<String> next = List.of(contents).iterator();
         return new CheckSettings(
                 () -> {
@@ -29,19 +29,19 @@ class CheckSettingsTest {
                 notes::add);
     }
 
-    private static Stream<String> scans(CheckSettings orders, int count) {
-        return Stream.generate(() -> orders.forScan().get(String.class).orElseThrow())
+    private static Stream<String> scans(CheckSettings settings, int count) {
+        return Stream.generate(() -> settings.readAgain().get(String.class).orElseThrow())
                 .limit(count);
     }
 
     @Test
     void anEditTakesEffectAndABadOneIsToldOnce() {
-        assertThat(scans(orders(true, "old", "bad", "bad", "new"), 4)).containsExactly("old", "old", "old", "new");
+        assertThat(scans(settings(true, "old", "bad", "bad", "new"), 4)).containsExactly("old", "old", "old", "new");
         assertThat(notes).containsExactly("line 1 is bad; carrying on with the files as they were");
     }
 
     @Test
     void aPipeIsReadOnce() {
-        assertThat(scans(orders(false, "all", ""), 2)).containsExactly("all", "all");
+        assertThat(scans(settings(false, "all", ""), 2)).containsExactly("all", "all");
     }
 }

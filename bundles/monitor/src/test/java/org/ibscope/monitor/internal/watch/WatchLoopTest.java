@@ -5,15 +5,28 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Stream;
+import org.ibscope.counters.internal.CounterCollector;
+import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.internal.scan.Scanner;
+import org.ibscope.discovery.internal.snapshot.SnapshotService;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Measurement;
+import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.file.FabricFiles;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.health.Health;
 import org.ibscope.health.Report;
 import org.ibscope.health.internal.HealthRunner;
 import org.ibscope.health.internal.checks.CongestionCheck;
@@ -21,19 +34,17 @@ import org.ibscope.health.internal.checks.ErrorCountersCheck;
 import org.ibscope.health.internal.checks.LinkWidthCheck;
 import org.ibscope.health.internal.checks.UnreachableCheck;
 import org.ibscope.mad.NodeNames;
+import org.ibscope.mad.NodeType;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.transport.MadHeader;
-import org.ibscope.monitor.internal.events.Event;
-import org.ibscope.monitor.internal.events.EventLog;
-import org.ibscope.monitor.internal.events.EventRecorder;
 import org.ibscope.monitor.internal.metrics.Metrics;
 import org.ibscope.pma.internal.PerformanceClient;
 import org.ibscope.sim.internal.SimFixture;
 import org.ibscope.util.IbException;
+import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
 /** The watch over the simulator, on a clock of the test's own. */
 class WatchLoopTest {
@@ -41,31 +52,35 @@ class WatchLoopTest {
 
     private final SimFixture sim = new SimFixture(
             SimFixture.fabric("s1:1-h1:1 s1:2-h2:1 s2:1-h3:1 s2:2-h4:1 s1:5-s3:1 s2:5-s3:2 s1:6-s4:1 s2:6-s4:2"));
-    private EventRecorder journal;
+    private final List<Check> checks = new ArrayList<>(
+            List.of(new UnreachableCheck(), new ErrorCountersCheck(), new CongestionCheck(), new LinkWidthCheck()));
+    private final List<Collector> collectors =
+            new ArrayList<>(List.of(new CounterCollector(new PerformanceClient(), sim.service())));
+    private final List<Event> events = new ArrayList<>();
+    private final RateHistory history = new RateHistory();
     private WatchLoop watch;
     private long now;
     private WatchState status;
 
     @BeforeEach
-    void start(@TempDir Path folder) {
-        HealthRunner examiner = new HealthRunner(List::of);
-        Stream.of(new UnreachableCheck(), new ErrorCountersCheck(), new CongestionCheck(), new LinkWidthCheck())
-                .forEach(examiner::addCheck);
-        journal = new EventRecorder(new EventLog(folder), false, text -> {});
+    void start() {
+        CollectorRegistry registry = new CollectorRegistry(collectors);
+        Health health = HealthRunner.of(
+                checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry));
+        CheckSettings settings =
+                new CheckSettings(() -> health.prepare(Map.of(), CollectorSchedule.ALWAYS), () -> true, text -> {});
         watch = new WatchLoop(
-                new Source(
+                new Subnet(
                         sim.service(),
                         new Scanner(),
-                        new PerformanceClient(),
-                        examiner,
                         SessionOptions.DEFAULT.withTimeoutMillis(15),
                         NodeNames.NONE,
-                        false,
-                        new CheckSettings(() -> examiner.prepare(Map.of()), () -> true, text -> {}),
-                        text -> {}),
+                        false),
+                new CollectorSchedule(registry, health, settings, text -> {}, () -> now),
+                health,
                 Duration.ofMinutes(10),
                 HOLD,
-                journal,
+                events::addAll,
                 () -> now);
         sweep(1);
     }
@@ -79,6 +94,7 @@ class WatchLoopTest {
         for (int i = 0; i < times; i++) {
             now += Duration.ofSeconds(10).toNanos();
             status = watch.step();
+            history.swept(status);
         }
     }
 
@@ -90,7 +106,7 @@ class WatchLoopTest {
     }
 
     private List<String> events() {
-        return journal.latest().stream().map(Event::type).toList();
+        return events.stream().map(Event::type).toList();
     }
 
     private String metrics() throws IOException {
@@ -106,7 +122,7 @@ class WatchLoopTest {
         sweep(3);
         assertThat(status.scans()).isEqualTo(2);
         assertThat(events()).isEmpty();
-        assertThat(status.history().frames()).hasSize(60);
+        assertThat(history.recent().frames()).hasSize(60);
         sim.asked.clear();
         assertThat(metrics()).contains("ibscope_sweep_complete 1");
         assertThat(sim.asked).isEmpty();
@@ -224,6 +240,134 @@ class WatchLoopTest {
         sweep(2);
         assertThat(events()).isEmpty();
         assertThat(answers).hasPositiveValue();
+    }
+
+    /** Reads two fans of the first switch. Each reading is one more than the last. */
+    private static final class Fans implements Collector {
+        static final Quantity SPEED =
+                Quantity.gauge("acme_fan", "rpm", "How fast a fan turns.").withLabels("fan");
+        private final @Nullable Duration interval;
+
+        Fans(@Nullable Duration interval) {
+            this.interval = interval;
+        }
+
+        @Override
+        public String name() {
+            return "fans";
+        }
+
+        @Override
+        public List<Quantity> quantities() {
+            return List.of(SPEED);
+        }
+
+        @Override
+        public Optional<Duration> interval() {
+            return Optional.ofNullable(interval);
+        }
+
+        @Override
+        public Snapshot collect(Snapshot snapshot, Context context) {
+            double next = 1
+                    + context.previous().orElseThrow().measurements().of(SPEED).stream()
+                            .mapToDouble(Measurement::number)
+                            .max()
+                            .orElse(0);
+            PortId node =
+                    new PortId(snapshot.fabric().nodes(NodeType.SWITCH).get(0).guid(), 0);
+            return snapshot.withMeasurements(List.of(SPEED.at(node, next, "1"), SPEED.at(node, next, "2")));
+        }
+    }
+
+    private static final class SlowFans implements Check {
+        @Override
+        public String id() {
+            return "fans";
+        }
+
+        @Override
+        public boolean opensAtOnce() {
+            return true;
+        }
+
+        @Override
+        public List<Finding> run(Snapshot snapshot) {
+            return snapshot.measurements().of(Fans.SPEED).stream()
+                    .map(fan -> new Finding(Severity.ERROR, fan.name(), "", List.of(fan.port())).about(fan.name()))
+                    .toList();
+        }
+    }
+
+    private double fanSpeed() {
+        return status.snapshot().measurements().of(Fans.SPEED).get(0).number();
+    }
+
+    @Test
+    void aCollectorRunsAsItArrivesAndThenAtItsIntervalAndLeavesWithItsValues() throws IOException {
+        collectors.add(new Fans(Duration.ofSeconds(30)));
+        sweep(3);
+        assertThat(fanSpeed()).isEqualTo(1);
+        sweep(1);
+        assertThat(fanSpeed()).isEqualTo(2);
+        assertThat(metrics())
+                .containsPattern("ibscope_acme_fan_rpm\\{fan=\"2\",guid=\"0x\\w{16}\",node=\"s.\",port=\"0\"} 2.0");
+        assertThat(status.scans()).isOne();
+        collectors.remove(1);
+        sweep(1);
+        assertThat(metrics()).doesNotContain("acme");
+    }
+
+    @Test
+    void findingsWithSubjectsOpenApartAndOutlastAnUpdateOfTheirBundle() {
+        collectors.add(new Fans(null));
+        checks.add(new SlowFans());
+        sweep(1);
+        assertThat(events()).containsExactly("finding-opened", "finding-opened");
+        collectors.remove(1);
+        checks.remove(4);
+        now += HOLD.toNanos();
+        sweep(1);
+        collectors.add(new Fans(null));
+        checks.add(new SlowFans());
+        sweep(9);
+        assertThat(findings()).containsExactly("fans", "fans");
+        assertThat(events()).hasSize(2);
+    }
+
+    @Test
+    void aQuantityOfAnyNameLeavesTheMetricsValid() throws IOException {
+        PortId port = status.fabric().links().get(0).a().id();
+        List<Measurement> values = List.of(
+                Quantity.counter("sweeps", "", "").at(port, 77),
+                Quantity.gauge("findings", "", "").at(port, 77),
+                Quantity.text("finding", "").at(port, "77"),
+                Quantity.counter("acme_drops_total", "", "a \\ b").at(port, -1L),
+                Quantity.gauge("acme_created", "", "").at(port, 1e-12),
+                Quantity.text("acme_part", "").at(port, "a\"}\n"));
+        collectors.add(new Collector() {
+            @Override
+            public String name() {
+                return "odd names";
+            }
+
+            @Override
+            public Snapshot collect(Snapshot snapshot, Context context) {
+                return snapshot.withMeasurements(values);
+            }
+        });
+        sweep(1);
+        assertThat(metrics())
+                .contains(
+                        "ibscope_acme_drops_total{",
+                        "} 1.8446744073709552E19",
+                        "ibscope_acme_created{",
+                        "} 1.0E-12",
+                        "ibscope_acme_part_info{",
+                        "value=\"a\\\"}")
+                .doesNotContain("} 77", "\"77\"");
+        assertThat(metrics().lines().filter(line -> line.startsWith("# TYPE")).map(line -> line.split(" ", -1)[2]))
+                .doesNotHaveDuplicates();
     }
 
     @Test

@@ -1,12 +1,15 @@
 package org.ibscope.routing.internal.check;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
@@ -24,10 +27,13 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Reads and analyses the tables if the setting {@code routes} asks: the live ones if it is empty, else those at that path. */
+/** Reads and analyses the tables if --routes asks: the live ones, or those at the path that it gives. */
 @Component
 public final class RoutingCollector implements Collector {
-    private static final String SETTING = "routes";
+    private static final Setting ROUTES = Setting.file(
+                    "routes", "Read the forwarding tables too: the live ones, or those saved in a file or folder.")
+            .withOptionalValue()
+            .withAlias("tables");
 
     private final MadService mad;
 
@@ -44,13 +50,19 @@ public final class RoutingCollector implements Collector {
     }
 
     @Override
-    public Set<String> settings() {
-        return Set.of(SETTING);
+    public List<Setting> options() {
+        return List.of(ROUTES);
+    }
+
+    /** The analysis of a large fabric shows no progress. */
+    @Override
+    public Duration deadline() {
+        return Duration.ofMinutes(10);
     }
 
     @Override
     public Snapshot prepare(Snapshot snapshot) {
-        return snapshot.setting(SETTING)
+        return ROUTES.in(snapshot)
                 .filter(path -> !path.isEmpty())
                 .map(path -> snapshot.with(Saved.class, new Saved(TableFiles.read(Path.of(path)))))
                 .orElse(snapshot);
@@ -63,7 +75,7 @@ public final class RoutingCollector implements Collector {
                 .filter(saved -> Coverage.obstacle(fabric).isEmpty())
                 .map(saved -> add(snapshot, new Routing(fabric, saved.tables.apply(fabric), null)))
                 .orElse(snapshot);
-        return loaded.setting(SETTING).isPresent() || loaded.get(Routing.class).isPresent()
+        return ROUTES.in(loaded).isPresent() || loaded.get(Routing.class).isPresent()
                 ? Coverage.adaptiveRouting(fabric).map(loaded::withNote).orElse(loaded)
                 : loaded;
     }
@@ -78,7 +90,7 @@ public final class RoutingCollector implements Collector {
     }
 
     private static boolean isLive(Snapshot snapshot) {
-        return snapshot.setting(SETTING).filter(String::isEmpty).isPresent();
+        return ROUTES.in(snapshot).filter(String::isEmpty).isPresent();
     }
 
     @Override
@@ -125,9 +137,7 @@ public final class RoutingCollector implements Collector {
         Optional<Routing> routing = snapshot.get(Routing.class);
         if (routing.isEmpty()) {
             return Optional.of("no forwarding tables; "
-                    + (snapshot.setting(SETTING).isPresent()
-                            ? "name saved ones with --routes PATH"
-                            : "--routes reads them"));
+                    + (ROUTES.in(snapshot).isPresent() ? "name saved ones with --routes PATH" : "--routes reads them"));
         }
         Traffic traffic = routing.get().traffic();
         if (!foundNothing.test(routing.get())) {

@@ -9,14 +9,17 @@ import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.routing.internal.tables.TableFiles;
 import org.ibscope.routing.internal.tables.Tables;
 import org.ibscope.util.Json;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -46,9 +49,16 @@ public final class BalanceCommand implements IbCommand {
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
+    private final Snapshots snapshots;
+
+    @Activate
+    public BalanceCommand(@Reference Snapshots snapshots) {
+        this.snapshots = snapshots;
+    }
+
     @Override
     public int run(Invocation call) {
-        Fabric fabric = TopologyFile.read(call.path(topology));
+        Fabric fabric = snapshots.fabric(Source.saved(call.path(topology), call));
         Tables saved = TableFiles.read(call.path(tables), fabric);
         LidOwners lids = new LidOwners(fabric);
         List<Json> listed = new ArrayList<>();

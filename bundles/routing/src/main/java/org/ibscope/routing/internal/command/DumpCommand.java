@@ -10,7 +10,8 @@ import org.ibscope.command.CommandName;
 import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
-import org.ibscope.discovery.Discovery;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
 import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.LidOwners;
@@ -37,7 +38,7 @@ import picocli.CommandLine.Parameters;
 
 /** dump_fts, and the two scripts that it replaced. */
 public abstract class DumpCommand extends DiagCommand {
-    private final Discovery discovery;
+    private final Snapshots snapshots;
 
     @Mixin
     final TableOptions options = new TableOptions();
@@ -45,9 +46,9 @@ public abstract class DumpCommand extends DiagCommand {
     @Parameters(arity = "0..2", paramLabel = "LID", description = "The first and the last LID to show.")
     private List<String> bounds = new ArrayList<>();
 
-    DumpCommand(MadService mad, Discovery discovery) {
+    DumpCommand(MadService mad, Snapshots snapshots) {
         super(mad, "KGDLs");
-        this.discovery = discovery;
+        this.snapshots = snapshots;
     }
 
     @Override
@@ -59,7 +60,7 @@ public abstract class DumpCommand extends DiagCommand {
         Fabric fabric;
         try (MadSession session = open(call);
                 Batch batch = session.batch()) {
-            fabric = discovery.scan(session, false, call::progress);
+            fabric = snapshots.fabric(Source.live(session, call));
             unread.addAll(fabric.describeGaps());
             DirectedRoutes routes = DirectedRoutes.of(fabric);
             TableReader reader = new TableReader(batch, call::progress);
@@ -111,8 +112,8 @@ public abstract class DumpCommand extends DiagCommand {
     @Command(description = "Show every switch's forwarding table.")
     public static final class Both extends DumpCommand {
         @Activate
-        public Both(@Reference MadService mad, @Reference Discovery discovery) {
-            super(mad, discovery);
+        public Both(@Reference MadService mad, @Reference Snapshots snapshots) {
+            super(mad, snapshots);
         }
     }
 
@@ -121,8 +122,8 @@ public abstract class DumpCommand extends DiagCommand {
     @Command(description = "The old name of dump_fts.")
     public static final class Linear extends DumpCommand {
         @Activate
-        public Linear(@Reference MadService mad, @Reference Discovery discovery) {
-            super(mad, discovery);
+        public Linear(@Reference MadService mad, @Reference Snapshots snapshots) {
+            super(mad, snapshots);
         }
 
         @Override
@@ -136,8 +137,8 @@ public abstract class DumpCommand extends DiagCommand {
     @Command(description = "The old name of dump_fts -M.")
     public static final class Multicast extends DumpCommand {
         @Activate
-        public Multicast(@Reference MadService mad, @Reference Discovery discovery) {
-            super(mad, discovery);
+        public Multicast(@Reference MadService mad, @Reference Snapshots snapshots) {
+            super(mad, snapshots);
         }
 
         @Override

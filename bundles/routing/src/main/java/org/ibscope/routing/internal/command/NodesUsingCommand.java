@@ -13,7 +13,8 @@ import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
-import org.ibscope.discovery.Discovery;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
 import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
@@ -48,7 +49,7 @@ import picocli.CommandLine.Parameters;
         description = "List the hosts that are routed through one cable, in each direction.",
         exitCodeOnUsageHelp = IbCommand.BAD_INPUT)
 public final class NodesUsingCommand extends FabricCommand {
-    private final Discovery discovery;
+    private final Snapshots snapshots;
 
     @Option(names = "-R", description = "Accepted for scripts: the fabric is always scanned anew.")
     @SuppressWarnings("UnusedVariable")
@@ -64,16 +65,16 @@ public final class NodesUsingCommand extends FabricCommand {
     private String number = "";
 
     @Activate
-    public NodesUsingCommand(@Reference MadService mad, @Reference Discovery discovery) {
+    public NodesUsingCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
         super(mad);
-        this.discovery = discovery;
+        this.snapshots = snapshots;
     }
 
     @Override
     public int run(Invocation call) {
         NodeNames names = names(call, null);
         try (MadSession session = open(call)) {
-            Fabric fabric = discovery.scan(session, false, call::progress).withNames(names);
+            Fabric fabric = snapshots.fabric(Source.live(session, call).withNames(names));
             fabric.describeGaps().forEach(call::warn);
             Node node = find(fabric);
             Port near = node.port(Numbers.parseInt("port", number, 1, node.portCount()));

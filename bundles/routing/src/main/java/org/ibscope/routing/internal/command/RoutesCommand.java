@@ -1,19 +1,16 @@
 package org.ibscope.routing.internal.command;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.function.Function;
 import org.ibscope.command.CommandName;
-import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
-import org.ibscope.command.ScanOptions;
-import org.ibscope.discovery.Discovery;
+import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.ScanCommand;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
-import org.ibscope.mad.NodeNames;
 import org.ibscope.routing.internal.analysis.Coverage;
 import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
@@ -37,17 +34,11 @@ import picocli.CommandLine.Option;
             "Analyse the forwarding tables: reachability, loops, hops, load, multicast trees and credit loops.",
             "It writes nothing. Exits 0 if clean, 1 with warnings or errors, 2 for bad input, and 3 if a table or part of the fabric could not be read."
         })
-public final class RoutesCommand extends FabricCommand {
-    private final Discovery discovery;
+public final class RoutesCommand extends ScanCommand {
+    private final Snapshots snapshots;
 
     @Mixin
-    private final ScanOptions scan = new ScanOptions();
-
-    @Option(
-            names = "--from",
-            paramLabel = "TOPOLOGY",
-            description = "Take a saved topology in place of scanning. It needs --routes.")
-    private @Nullable String from;
+    private final FromOption from = new FromOption();
 
     @Option(
             names = "--routes",
@@ -62,23 +53,27 @@ public final class RoutesCommand extends FabricCommand {
     private boolean allPairs;
 
     @Activate
-    public RoutesCommand(@Reference MadService mad, @Reference Discovery discovery) {
+    public RoutesCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
         super(mad);
-        this.discovery = discovery;
+        this.snapshots = snapshots;
     }
 
     @Override
     public int run(Invocation call) {
-        if (from != null && saved == null) {
+        if (from.file() != null && saved == null) {
             throw usage("A topology has no forwarding tables: name them with --routes");
         }
-        NodeNames names = names(call, scan.nameMap());
-        Fabric topology = from == null
-                ? null
-                : analysable(TopologyFile.read(call.path(from)).withNames(names));
         // Before the scan, which would be spent in vain on a bad file.
         Function<Fabric, Tables> tables = saved == null ? null : TableFiles.read(call.path(saved));
-        RoutesReport report = topology == null ? live(call, names, tables) : saved(topology, requireNonNull(tables));
+        RoutesReport report;
+        try (Source source = source(call, from.file()).withProbes(false)) {
+            Fabric fabric = analysable(snapshots.fabric(source));
+            report = new RoutesReport(
+                    fabric,
+                    tables != null
+                            ? new Routing(fabric, tables.apply(fabric), null)
+                            : live(source.session().orElseThrow(), fabric, call));
+        }
         if (json()) {
             report.json(allPairs).print(call.out());
         } else {
@@ -87,19 +82,11 @@ public final class RoutesCommand extends FabricCommand {
         return report.exitStatus();
     }
 
-    private RoutesReport live(Invocation call, NodeNames names, @Nullable Function<Fabric, Tables> tables) {
-        try (MadSession session = open(call, scan::limit)) {
-            Fabric fabric =
-                    analysable(discovery.scan(session, false, call::progress).withNames(names));
-            return tables != null
-                    ? saved(fabric, tables)
-                    : new RoutesReport(
-                            fabric,
-                            new Routing(
-                                    fabric,
-                                    TableReader.all(session, fabric, call::progress),
-                                    new LiveLanes(mad(), session, fabric, call::progress)));
-        }
+    private Routing live(MadSession session, Fabric fabric, Invocation call) {
+        return new Routing(
+                fabric,
+                TableReader.all(session, fabric, call::progress),
+                new LiveLanes(mad(), session, fabric, call::progress));
     }
 
     private static Fabric analysable(Fabric fabric) {
@@ -107,9 +94,5 @@ public final class RoutesCommand extends FabricCommand {
             throw new IbException("The routes were not analysed: " + reason);
         });
         return fabric;
-    }
-
-    private static RoutesReport saved(Fabric fabric, Function<Fabric, Tables> tables) {
-        return new RoutesReport(fabric, new Routing(fabric, tables.apply(fabric), null));
     }
 }

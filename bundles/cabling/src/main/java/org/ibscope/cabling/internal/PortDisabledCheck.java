@@ -1,0 +1,96 @@
+package org.ibscope.cabling.internal;
+
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import org.ibscope.cabling.plan.PlanComparison;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.osgi.service.component.annotations.Component;
+
+/** Lists the ports that someone has disabled. The checks of cabling leave those to it. */
+@Component
+public final class PortDisabledCheck implements Check {
+    @Override
+    public String id() {
+        return "port-disabled";
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return snapshot.fabric().nodes().stream()
+                        .flatMap(node -> node.ports().stream())
+                        .anyMatch(port -> port.info() != null)
+                ? Optional.empty()
+                : Optional.of("a topology file has no port states; a snapshot does");
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        Map<Node, List<Port>> disabled = snapshot.fabric().nodes().stream()
+                .flatMap(node -> node.ports().stream())
+                .filter(Port::isDisabled)
+                .collect(Collectors.groupingBy(Port::node, LinkedHashMap::new, Collectors.toList()));
+        if (disabled.isEmpty()) {
+            return List.of();
+        }
+        Map<PortId, FarEnd> farEnds = farEnds(snapshot);
+        // A port that should have a cable matters more than one that was never in use.
+        return disabled.values().stream()
+                .map(ports -> finding(ports, farEnds, snapshot.fabric()))
+                .sorted(Comparator.comparingInt(
+                                (Finding finding) -> -finding.expected().size())
+                        .thenComparing(Finding::message))
+                .toList();
+    }
+
+    /** Where empty ports should lead: by the plan, and else by the pattern. */
+    private static Map<PortId, FarEnd> farEnds(Snapshot snapshot) {
+        Fabric fabric = Planes.of(snapshot.fabric()).merged();
+        Map<PortId, FarEnd> farEnds = new HashMap<>();
+        Leaves.groups(fabric, new KnownCauses(snapshot)).stream()
+                .flatMap(group -> ShortLeaves.among(group).stream())
+                .flatMap(leaf -> leaf.missing().stream())
+                .forEach(uplink -> farEnds.putAll(uplink.farEnds()));
+        ShortHosts.among(Host.all(fabric)).stream()
+                .flatMap(host -> MissingAdapter.of(host).stream())
+                .forEach(adapter -> adapter.place().ifPresent(port -> farEnds.put(port, adapter.farEnd())));
+        snapshot.get(PlanComparison.class).ifPresent(comparison -> farEnds.putAll(comparison.farEnds()));
+        return farEnds;
+    }
+
+    private static Finding finding(List<Port> ports, Map<PortId, FarEnd> farEnds, Fabric fabric) {
+        Port first = ports.get(0);
+        StringBuilder message = new StringBuilder(first.node() + " "
+                + PortWords.ports(ports.stream().map(Port::number).toList()) + (ports.size() == 1 ? " is" : " are")
+                + " disabled");
+        for (Port port : ports) {
+            FarEnd far = farEnds.get(port.id());
+            if (far != null) {
+                Guid node = far.node();
+                message.append(ports.size() == 1 ? ". It" : ". Port " + port.number())
+                        .append(" leads to ")
+                        .append(node == null ? far.description() : fabric.name(new PortId(node, far.port())));
+            }
+        }
+        return new Finding(
+                        Severity.INFO,
+                        message.toString(),
+                        "Someone turned it off, perhaps for a repair. To turn it on: ibportstate LID PORT enable.",
+                        ports.stream().map(Port::id).toList())
+                .expecting(farEnds);
+    }
+}

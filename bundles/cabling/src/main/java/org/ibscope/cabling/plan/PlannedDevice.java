@@ -1,0 +1,42 @@
+package org.ibscope.cabling.plan;
+
+import java.util.Optional;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeType;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node as a plan gives it.
+ *
+ * @param guid a node's or a port's
+ * @param name empty if only the GUID is given
+ */
+public record PlannedDevice(
+        @Nullable Guid guid, String name, @Nullable NodeType type) {
+    static PlannedDevice of(Node node) {
+        return new PlannedDevice(node.guid(), node.description().strip(), node.type());
+    }
+
+    /** Equal for two mentions of one device. */
+    Object key() {
+        return guid != null ? guid : NodeNameIndex.fold(name);
+    }
+
+    boolean isSwitch() {
+        return type == NodeType.SWITCH;
+    }
+
+    public Optional<String> host() {
+        return isSwitch() ? Optional.empty() : HostName.parse(name).map(HostKinds::host);
+    }
+
+    @Override
+    public String toString() {
+        return name.isEmpty()
+                ? String.valueOf(guid)
+                : guid != null && HostName.isNameless(name) ? name + " (" + guid + ")" : name;
+    }
+}

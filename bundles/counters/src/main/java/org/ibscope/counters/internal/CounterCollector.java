@@ -1,0 +1,202 @@
+package org.ibscope.counters.internal;
+
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.pma.CounterValues;
+import org.ibscope.pma.Performance;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import org.ibscope.util.Numbers;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+
+/** Reads the counters of every port that has a link: once, twice with --window, and in serve at each sweep. */
+@Component
+public final class CounterCollector implements Collector {
+    private static final Setting WINDOW = Setting.value(
+                    "window", "SECONDS", "Read the counters twice, this far apart, to get their rates.")
+            .forLiveRun()
+            .validatedBy(CounterCollector::window);
+
+    private static final Set<Counter> WANTED = EnumSet.allOf(Counter.class);
+
+    private final Performance performance;
+    private final MadService mad;
+
+    @Activate
+    public CounterCollector(@Reference Performance performance, @Reference MadService mad) {
+        this.performance = performance;
+        this.mad = mad;
+    }
+
+    private static Duration window(String seconds) {
+        return Numbers.parseSeconds("--window", seconds);
+    }
+
+    @Override
+    public String name() {
+        return Counters.COLLECTOR;
+    }
+
+    @Override
+    public Set<String> serves() {
+        return WHEN_NEEDED;
+    }
+
+    @Override
+    public List<Setting> options() {
+        return List.of(WINDOW);
+    }
+
+    @Override
+    public Optional<Duration> interval() {
+        return Optional.of(Duration.ZERO);
+    }
+
+    /** A window may be as long as the user likes. */
+    @Override
+    public Duration deadline() {
+        return Duration.ofDays(1);
+    }
+
+    @Override
+    public Snapshot collect(Snapshot snapshot, Context context) {
+        return context.previous()
+                .map(previous -> sweep(snapshot, previous, context))
+                .orElseGet(() -> once(snapshot, context));
+    }
+
+    private CounterReader reader(Snapshot snapshot, Context context) {
+        return new CounterReader(performance, mad, snapshot.fabric(), context.session(), context::note);
+    }
+
+    private Snapshot sweep(Snapshot snapshot, Snapshot previous, Context context) {
+        // It knows the service levels and what each agent supports, which hold until the next scan.
+        CounterReader reader = previous.get(CounterReader.class)
+                .filter(any -> previous.fabric().equals(snapshot.fabric()))
+                .orElseGet(() -> reader(snapshot, context));
+        CounterReader.Reading now = reader.read(context::progress);
+        Snapshot result = snapshot.with(CounterReader.class, reader).withGaps(now.gaps());
+        // With no earlier reading, all that a counter holds is from before the window.
+        return now.values().isEmpty()
+                ? result
+                : result.with(
+                        Counters.class,
+                        new Counters(
+                                previous.get(Counters.class)
+                                        .map(Counters::latest)
+                                        .orElse(now.values()),
+                                now.values()));
+    }
+
+    private Snapshot once(Snapshot snapshot, Context context) {
+        CounterReader reader = reader(snapshot, context);
+        long began = System.nanoTime();
+        CounterReader.Reading first = reader.read(context::progress);
+        Optional<Duration> window = WINDOW.in(snapshot).map(CounterCollector::window);
+        if (first.values().isEmpty()) {
+            return snapshot.withGaps(first.gaps());
+        }
+        if (window.isEmpty()) {
+            return snapshot.with(Counters.class, new Counters(Map.of(), first.values()))
+                    .withGaps(first.gaps());
+        }
+        await(began + window.get().toNanos(), context);
+        CounterReader.Reading second = reader.read(context::progress);
+        return snapshot.with(Counters.class, new Counters(first.values(), second.values()))
+                .withGaps(second.gaps().isEmpty() ? first.gaps() : second.gaps());
+    }
+
+    private static void await(long nanos, Context context) {
+        try {
+            for (long left = nanos - System.nanoTime(); left > 0; left = nanos - System.nanoTime()) {
+                long seconds = TimeUnit.NANOSECONDS.toSeconds(left) + 1;
+                context.progress(() -> "Counting: " + seconds + " s to go");
+                TimeUnit.NANOSECONDS.sleep(Math.min(left, TimeUnit.SECONDS.toNanos(1)));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
+        }
+    }
+
+    @Override
+    public Optional<Json> save(Snapshot snapshot) {
+        return snapshot.get(Counters.class).map(counters -> {
+            long start = Stream.of(counters.earlier(), counters.latest())
+                    .flatMap(reading -> reading.values().stream())
+                    .mapToLong(CounterValues::nanos)
+                    .min()
+                    .orElse(0);
+            return Json.object()
+                    .put("earlier", encode(counters.earlier(), start))
+                    .put("latest", encode(counters.latest(), start));
+        });
+    }
+
+    private static Stream<Json> encode(Map<PortId, CounterValues> reading, long start) {
+        return reading.entrySet().stream().sorted(Map.Entry.comparingByKey()).map(entry -> {
+            CounterValues values = entry.getValue();
+            Json counts = Json.object();
+            // Most counters are zero, and one list of their names is far shorter than a member for each.
+            WANTED.forEach(counter -> values.get(counter).stream()
+                    .filter(value -> value != 0)
+                    .forEach(value -> counts.put(counter.toString(), Long.toUnsignedString(value))));
+            return Saved.port(entry.getKey())
+                    .put("nanos", values.nanos() - start)
+                    .put("values", counts)
+                    .put(
+                            "absent",
+                            WANTED.stream()
+                                    .filter(counter -> values.get(counter).isEmpty()))
+                    .put("saturated", WANTED.stream().filter(values::isSaturated));
+        });
+    }
+
+    @Override
+    public Snapshot restore(Snapshot snapshot, JsonInput saved) {
+        return snapshot.with(Counters.class, new Counters(decode(saved.get("earlier")), decode(saved.get("latest"))));
+    }
+
+    private static Map<PortId, CounterValues> decode(JsonInput saved) {
+        Map<PortId, CounterValues> reading = new HashMap<>();
+        saved.items().forEach(port -> {
+            Map<Counter, Long> values = new EnumMap<>(Counter.class);
+            WANTED.forEach(counter -> values.put(
+                    counter,
+                    port.get("values")
+                            .get(counter.toString())
+                            .optional()
+                            .map(value -> value.text(Long::parseUnsignedLong))
+                            .orElse(0L)));
+            port.get("absent").items().forEach(name -> values.remove(name.text(Counter::parse)));
+            Set<Counter> saturated = port.get("saturated")
+                    .items()
+                    .map(name -> name.text(Counter::parse))
+                    .collect(Collectors.toSet());
+            reading.put(
+                    Saved.portId(port),
+                    CounterValues.of(values, saturated, port.get("nanos").number(Long.MAX_VALUE)));
+        });
+        return reading;
+    }
+}

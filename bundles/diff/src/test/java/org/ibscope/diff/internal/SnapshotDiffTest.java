@@ -1,0 +1,116 @@
+package org.ibscope.diff.internal;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.LongFunction;
+import org.ibscope.counters.Counters;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Quantity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.pma.CounterValues;
+import org.ibscope.sim.internal.Wiring;
+import org.junit.jupiter.api.Test;
+
+class SnapshotDiffTest {
+    private static SnapshotDiff to(Wiring now) {
+        return new SnapshotDiff(Snapshot.of(Wiring.tree().build()), Snapshot.of(now.build()));
+    }
+
+    private static SnapshotDiff counted(long before, long after) {
+        Wiring tree = Wiring.tree();
+        LongFunction<Snapshot> at = value -> Snapshot.of(tree.build())
+                .with(
+                        Counters.class,
+                        new Counters(
+                                Map.of(),
+                                Map.of(
+                                        tree.id("leaf0", 1),
+                                        CounterValues.of(
+                                                Map.of(Counter.SYMBOL_ERRORS, value, Counter.XMIT_WAIT, value),
+                                                value == 65535 ? Set.of(Counter.SYMBOL_ERRORS) : Set.of(),
+                                                0))));
+        return new SnapshotDiff(at.apply(before), at.apply(after));
+    }
+
+    private static void expect(SnapshotDiff diff, int status, String summary, String line) {
+        assertThat(diff.lines(true).get(0)).isEqualTo(summary);
+        assertThat(String.join("\n", diff.lines(true))).contains(line);
+        assertThat(diff.exitStatus()).isEqualTo(status);
+    }
+
+    @Test
+    void whatWentMovedOrSlowedFails() {
+        expect(to(Wiring.tree().remove("leaf1")), 1, "1 went.", "leaf1, with 4 other nodes and 8 cables");
+        expect(to(Wiring.tree().cable("leaf0", 7, "node1 mlx5_0", 1)), 1, "1 moved.", "on leaf0, from port 2 to 7");
+        expect(to(Wiring.tree().rate("leaf0", 11, "2xHDR")), 1, "1 slowed.", "from 4xHDR to 2xHDR");
+        expect(
+                to(Wiring.tree().replace("node0 mlx5_0", "other mlx5_0")),
+                1,
+                "1 went, 1 came.",
+                "other mlx5_0, with the cable");
+    }
+
+    @Test
+    void whatCameOrWasReplacedDoesNot() {
+        expect(to(Wiring.tree()), 0, "No changes.", "Errors are not compared");
+        expect(to(Wiring.tree().cable("leaf0", 20, "leaf1", 20)), 0, "1 came.", "the cable leaf0 port 20");
+        expect(
+                to(Wiring.tree().replace("leaf0", "leaf0").rate("leaf1", 1, "4xNDR")),
+                0,
+                "1 replaced, 1 faster.",
+                "to 4xNDR");
+    }
+
+    @Test
+    void measurementsChangeOnlyBeyondTheirTolerance() {
+        Wiring tree = Wiring.tree();
+        PortId leaf = tree.id("leaf0", 0);
+        Quantity heat = Quantity.gauge("heat", "celsius", "").withLabels("chip").withTolerance(5);
+        Quantity release = Quantity.text("release", "");
+        Snapshot bare = Snapshot.of(tree.build());
+        Snapshot old =
+                bare.withMeasurements(List.of(heat.at(leaf, 40, "a"), heat.at(leaf, 40, "b"), release.at(leaf, "1.2")));
+        SnapshotDiff diff = new SnapshotDiff(
+                old,
+                bare.withMeasurements(
+                        List.of(heat.at(leaf, 45, "a"), heat.at(leaf, 34.5, "b"), release.at(leaf, "1.3"))));
+        expect(diff, 0, "2 changed.", "leaf0: heat (chip b) from 40 celsius to 34.5 celsius");
+        expect(diff, 0, "2 changed.", "leaf0: release from 1.2 to 1.3");
+        expect(new SnapshotDiff(bare, old), 0, "No changes.", "Only on the new side, and not compared: heat");
+    }
+
+    @Test
+    void aLidThatChangedIsListedButNoneIsNoChange() {
+        IntFunction<Snapshot> withLid = lid -> {
+            FabricBuilder fabric = new FabricBuilder();
+            fabric.node(new Guid(1), NodeType.CA, 1).description("host").port(1).lid(new Lid(lid), 0);
+            return Snapshot.of(fabric.build());
+        };
+        expect(new SnapshotDiff(withLid.apply(4), withLid.apply(9)), 0, "1 changed.", "host port 1: LID from 4 to 9");
+        expect(new SnapshotDiff(withLid.apply(0), withLid.apply(9)), 0, "No changes.", "");
+    }
+
+    @Test
+    void whatIsUnreadIsNotGone() {
+        expect(to(Wiring.tree().silence("leaf0", 1)), 3, "No changes in what was read.", "leaf0 port 1: silent");
+    }
+
+    @Test
+    void countersThatWereClearedOrAreSaturatedAreSaidSo() {
+        expect(counted(5, 5), 0, "No changes.", "");
+        expect(counted(5, 9), 1, "1 grew.", "leaf0 port 1: SymbolErrorCounter +4, from 5 to 9");
+        expect(counted(5, 0), 0, "1 cleared.", "was 5 and has been cleared");
+        expect(counted(5, 2), 1, "1 grew.", "cleared; it counted 2 since");
+        expect(counted(5, 65535), 1, "1 grew.", "saturated");
+        expect(counted(65535, 65535), 0, "1 saturated.", "is still 65535");
+    }
+}

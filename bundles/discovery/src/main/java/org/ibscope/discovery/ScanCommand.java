@@ -1,0 +1,38 @@
+package org.ibscope.discovery;
+
+import org.ibscope.command.FabricCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.command.ScanOptions;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.NodeNames;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ConsumerType;
+import picocli.CommandLine.Mixin;
+
+/** A command about the whole fabric. It gets {@code --node-name-map} and {@code -o} too. */
+@ConsumerType
+public abstract class ScanCommand extends FabricCommand {
+    @Mixin
+    private final ScanOptions scan = new ScanOptions();
+
+    private @Nullable NodeNames names;
+
+    protected ScanCommand(MadService mad) {
+        super(mad);
+    }
+
+    /**
+     * The source that the command line asks for. Close it after use.
+     *
+     * @param file as the user typed it, or null for the live fabric
+     */
+    protected final Source source(Invocation call, @Nullable String file) {
+        // Read once, since the map may be a pipe.
+        NodeNames map = names != null ? names : names(call, scan.nameMap());
+        names = map;
+        return (file != null
+                        ? Source.saved(call.path(file), call)
+                        : Source.live(open(call, scan::limit), call).withProbes(vendorProbes(call)))
+                .withNames(map);
+    }
+}

@@ -1,0 +1,35 @@
+package org.ibscope.discovery;
+
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Snapshot;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Gives a command its fabric, and what collectors read about it, from any source. A collector that fails leaves a gap. */
+@ProviderType
+public interface Snapshots {
+    /**
+     * Reads the files that settings name. It comes before the scan, so that none is spent on bad input.
+     *
+     * @param settings the values of options, by their names
+     * @return a snapshot of no fabric yet
+     * @throws InputException if a file or a value cannot be used
+     */
+    Snapshot prepare(Needs needs, Map<String, List<String>> settings);
+
+    /** Scans and collects, or opens the file. If a cable comes or goes meanwhile, a live fabric is read again. */
+    Snapshot take(Source source, Needs needs, Snapshot prepared);
+
+    /** The same with no settings. */
+    default Snapshot take(Source source, Needs needs) {
+        return take(source, needs, prepare(needs, Map.of()));
+    }
+
+    /** The nodes and cables alone. */
+    Fabric fabric(Source source);
+
+    /** Writes a snapshot's file, whole or not at all. Returns the snapshot, with a gap for each collector that failed to save. */
+    Snapshot save(Snapshot snapshot, Path file);
+}

@@ -1,0 +1,73 @@
+package org.ibscope.discovery;
+
+import java.nio.file.Path;
+import java.util.Optional;
+import org.ibscope.command.Invocation;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
+import org.jspecify.annotations.Nullable;
+
+/** Where a snapshot comes from: the live fabric, or a file or folder. {@link ScanCommand} makes one from the command line. */
+public final class Source implements AutoCloseable {
+    private final @Nullable MadSession session;
+    private final @Nullable Path file;
+    private final Invocation call;
+    private final NodeNames names;
+    private final boolean probes;
+
+    private Source(
+            @Nullable MadSession session, @Nullable Path file, Invocation call, NodeNames names, boolean probes) {
+        this.session = session;
+        this.file = file;
+        this.call = call;
+        this.names = names;
+        this.probes = probes;
+    }
+
+    /** @param call is shown progress and notes */
+    public static Source live(MadSession session, Invocation call) {
+        return new Source(session, null, call, NodeNames.NONE, false);
+    }
+
+    public static Source saved(Path fileOrFolder, Invocation call) {
+        return new Source(null, fileOrFolder, call, NodeNames.NONE, false);
+    }
+
+    /** The same with the map's names as descriptions. */
+    public Source withNames(NodeNames map) {
+        return new Source(session, file, call, map, probes);
+    }
+
+    /** The same, whose scan runs the registered {@link PortProbe}s or not. */
+    public Source withProbes(boolean run) {
+        return new Source(session, file, call, names, run);
+    }
+
+    /** Empty for a file. */
+    public Optional<MadSession> session() {
+        return Optional.ofNullable(session);
+    }
+
+    /** Empty for the live fabric. */
+    public Optional<Path> file() {
+        return Optional.ofNullable(file);
+    }
+
+    public Invocation call() {
+        return call;
+    }
+
+    public NodeNames names() {
+        return names;
+    }
+
+    public boolean probes() {
+        return probes;
+    }
+
+    /** Closes its session. */
+    @Override
+    public void close() {
+        session().ifPresent(MadSession::close);
+    }
+}

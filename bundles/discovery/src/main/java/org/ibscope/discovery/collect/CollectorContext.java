@@ -1,0 +1,62 @@
+package org.ibscope.discovery.collect;
+
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import org.ibscope.command.Invocation;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.MadSession;
+import org.jspecify.annotations.Nullable;
+
+/** What one run of one collector may use. */
+public final class CollectorContext implements Collector.Context {
+    private final MadSession session;
+    private final Consumer<String> notes;
+    private final Consumer<Supplier<String>> progress;
+    private final @Nullable Snapshot previous;
+    private final AtomicLong steps = new AtomicLong();
+
+    public CollectorContext(
+            MadSession session,
+            Consumer<String> notes,
+            Consumer<Supplier<String>> progress,
+            @Nullable Snapshot previous) {
+        this.session = session;
+        this.notes = notes;
+        this.progress = progress;
+        this.previous = previous;
+    }
+
+    /** For a single run. */
+    public CollectorContext(MadSession session, Invocation call) {
+        this(session, call::warn, call::progress, null);
+    }
+
+    @Override
+    public MadSession session() {
+        return session;
+    }
+
+    @Override
+    public void note(String message) {
+        notes.accept(message);
+    }
+
+    @Override
+    public void progress(Supplier<String> status) {
+        steps.incrementAndGet();
+        progress.accept(status);
+    }
+
+    @Override
+    public Optional<Snapshot> previous() {
+        return Optional.ofNullable(previous);
+    }
+
+    /** Changes while the collector gets on. In serve the session is shared, so its count would hide one that hangs. */
+    long activity() {
+        return steps.get() + (previous == null ? session.sent() : 0);
+    }
+}

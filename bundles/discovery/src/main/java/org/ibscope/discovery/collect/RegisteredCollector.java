@@ -1,0 +1,92 @@
+package org.ibscope.discovery.collect;
+
+import static java.util.Objects.requireNonNull;
+
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.plugin.Deadline;
+import org.ibscope.fabric.plugin.Plugin;
+import org.ibscope.fabric.plugin.PluginCall;
+import org.ibscope.fabric.plugin.PluginFailure;
+import org.ibscope.mad.MadException;
+
+/** A collector with what it declares. Each step of it is guarded, and gives only what it adds to the snapshot. */
+public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared) {
+    /** A copy, so that no later look at it runs the collector's code. */
+    public record Declaration(
+            String name,
+            Set<String> serves,
+            boolean measures,
+            List<Setting> options,
+            Optional<Duration> interval,
+            Duration deadline) {
+        static Declaration of(Collector collector) {
+            return new Declaration(
+                    requireNonNull(collector.name()),
+                    Set.copyOf(collector.serves()),
+                    !collector.quantities().isEmpty(),
+                    List.copyOf(collector.options()),
+                    requireNonNull(collector.interval()),
+                    requireNonNull(collector.deadline()));
+        }
+    }
+
+    public String name() {
+        return declared.name;
+    }
+
+    /**
+     * Runs a step that sends nothing. If it fails, the result has a gap.
+     *
+     * @throws InputException if it refuses the user's files or options
+     */
+    public Snapshot apply(Snapshot snapshot, BiFunction<Collector, Snapshot, Snapshot> step) {
+        try {
+            return plugin.call(
+                    "loading the " + name(),
+                    Deadline.in(snapshot, declared.deadline),
+                    collector -> snapshot.plus(step.apply(collector, snapshot).since(snapshot)));
+        } catch (PluginFailure e) {
+            e.rethrowBadInput();
+            return snapshot.with(e.gap());
+        }
+    }
+
+    /** Reads the live fabric, and returns only what it adds. */
+    public Snapshot read(Snapshot snapshot, CollectorContext context) throws PluginFailure {
+        // Waiting out a long --timeout is not hanging.
+        Duration deadline = Deadline.in(snapshot, declared.deadline)
+                .plusMillis(4L * context.session().options().timeoutMillis());
+        PluginCall<Snapshot> reading = plugin.start("reading the " + name(), deadline, context::activity, collector -> {
+            Snapshot result = collector.collect(snapshot, context);
+            // Joining them here makes a clash of quantities this collector's failure.
+            return snapshot.plus(result.since(snapshot)).since(snapshot);
+        });
+        try {
+            return reading.result();
+        } catch (PluginFailure e) {
+            // The port or the transport has gone, which is the end of the whole reading.
+            if (e.getCause() instanceof MadException stopped) {
+                MadException.rethrowIfCancelled(stopped);
+            }
+            throw e;
+        }
+    }
+
+    boolean doubtsScan(Snapshot collected) {
+        try {
+            return plugin.call(
+                    "judging the " + name(),
+                    Deadline.in(collected, declared.deadline),
+                    collector -> collector.doubtsScan(collected));
+        } catch (PluginFailure e) {
+            return false;
+        }
+    }
+}

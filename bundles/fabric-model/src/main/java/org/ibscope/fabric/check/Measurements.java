@@ -1,0 +1,147 @@
+package org.ibscope.fabric.check;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+
+/** The measurements of a snapshot, by quantity. Immutable. */
+public final class Measurements {
+    static final Measurements NONE = new Measurements(new TreeMap<>());
+
+    private static final Comparator<Measurement> BY_PLACE =
+            Comparator.comparing(Measurement::port).thenComparing(each -> String.join("\0", each.labels()));
+
+    /** By the quantity's id. No list is empty. */
+    private final SortedMap<String, List<Measurement>> values;
+
+    private Measurements(SortedMap<String, List<Measurement>> values) {
+        this.values = values;
+    }
+
+    /** Of two values of one quantity at one port with the same labels, the later holds. */
+    Measurements plus(Collection<Measurement> more) {
+        SortedMap<String, List<Measurement>> all = new TreeMap<>(values);
+        more.stream()
+                .collect(Collectors.groupingBy(each -> each.quantity().id()))
+                .forEach((id, added) -> {
+                    Map<Measurement, Measurement> byPlace = new TreeMap<>(BY_PLACE);
+                    Quantity quantity = added.get(0).quantity();
+                    Stream.concat(of(id).stream(), added.stream()).forEach(each -> {
+                        if (!each.quantity().isLike(quantity)) {
+                            throw new IllegalArgumentException("two different quantities have the id " + id);
+                        }
+                        byPlace.put(each, each);
+                    });
+                    all.put(id, List.copyOf(byPlace.values()));
+                });
+        return new Measurements(all);
+    }
+
+    /** Costs nothing for a quantity that only one of the two has. */
+    Measurements plus(Measurements more) {
+        SortedMap<String, List<Measurement>> all = new TreeMap<>(values);
+        List<Measurement> shared = new ArrayList<>();
+        more.values.forEach((id, added) -> {
+            if (all.putIfAbsent(id, added) != null) {
+                shared.addAll(added);
+            }
+        });
+        return new Measurements(all).plus(shared);
+    }
+
+    Measurements since(Measurements earlier) {
+        SortedMap<String, List<Measurement>> added = new TreeMap<>();
+        values.forEach((id, own) -> {
+            Set<Measurement> before = own.equals(earlier.of(id)) ? null : Set.copyOf(earlier.of(id));
+            if (before != null) {
+                added.put(
+                        id, own.stream().filter(each -> !before.contains(each)).toList());
+            }
+        });
+        added.values().removeIf(List::isEmpty);
+        return new Measurements(added);
+    }
+
+    /** Those that have a value, in the order of their ids. */
+    public List<Quantity> quantities() {
+        return values.values().stream().map(own -> own.get(0).quantity()).toList();
+    }
+
+    /** A quantity's values, in the order of their ports. */
+    public List<Measurement> of(Quantity quantity) {
+        List<Measurement> own = of(quantity.id());
+        return own.isEmpty() || own.get(0).quantity().isLike(quantity) ? own : List.of();
+    }
+
+    /** The same by its id, for a quantity of another bundle. */
+    public List<Measurement> of(String id) {
+        return values.getOrDefault(id, List.of());
+    }
+
+    /** The form that snapshots, the page and /api/v1/ share: for each quantity its description, and its values at some ports. */
+    public Stream<Json> json(Predicate<PortId> ports) {
+        return values.values().stream()
+                .filter(own -> own.stream().map(Measurement::port).anyMatch(ports))
+                .map(own -> {
+                    Quantity quantity = own.get(0).quantity();
+                    return Json.object()
+                            .put("id", quantity.id())
+                            .put("kind", quantity.kind())
+                            .put("unit", quantity.unit())
+                            .put("help", quantity.help())
+                            .put("labels", quantity.labels())
+                            .put("tolerance", quantity.tolerance())
+                            .put(
+                                    "values",
+                                    own.stream()
+                                            .filter(each -> ports.test(each.port()))
+                                            .map(Measurements::json));
+                });
+    }
+
+    private static Json json(Measurement value) {
+        return Saved.port(value.port())
+                .put("labels", value.labels())
+                .put("value", value.quantity().kind() == Quantity.Kind.GAUGE ? (Object) value.number() : value.text());
+    }
+
+    /** Reads the list that {@link #json} wrote. */
+    public static List<Measurement> read(JsonInput saved) {
+        return saved.items()
+                .flatMap(each -> {
+                    Quantity quantity = each.here(() -> new Quantity(
+                            each.get("id").text(),
+                            each.get("kind").text(kind -> Quantity.Kind.valueOf(kind.toUpperCase(Locale.ROOT))),
+                            each.get("unit").text(),
+                            each.get("help").text(),
+                            each.get("labels").items().map(JsonInput::text).toList(),
+                            each.get("tolerance").decimal()));
+                    return each.get("values").items().map(value -> value.here(() -> read(quantity, value)));
+                })
+                .toList();
+    }
+
+    private static Measurement read(Quantity quantity, JsonInput saved) {
+        PortId port = Saved.portId(saved);
+        String[] labels = saved.get("labels").items().map(JsonInput::text).toArray(String[]::new);
+        JsonInput value = saved.get("value");
+        return switch (quantity.kind()) {
+            case GAUGE -> quantity.at(port, value.decimal(), labels);
+            case COUNTER -> quantity.at(port, (long) value.text(Long::parseUnsignedLong), labels);
+            case TEXT -> quantity.at(port, value.text(), labels);
+        };
+    }
+}

@@ -1,0 +1,230 @@
+package org.ibscope.fabric.check;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.DirectedRoutes;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.LidOwners;
+import org.ibscope.fabric.Port;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.Batch;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.Request;
+import org.ibscope.mad.Route;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.layout.MadClass;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A collector's reads, queued by port and asked again for as long as that brings answers. SMPs go by directed routes, and
+ * other classes to the port's LID. Handlers run within {@link #finish}, and may ask more.
+ */
+public final class PortReader {
+    /** How many passes in a row may bring nothing: on a fabric that loses packets, and on one that does not. */
+    private static final int PATIENCE = 4, QUIET_PATIENCE = 2;
+    /** How many nodes of each model are tried with an optional attribute. */
+    private static final int SAMPLE = 4;
+
+    private record Question<T>(Port port, Request<T> request, Consumer<Data<T>> then) {}
+
+    private final MadSession session;
+    private final Fabric fabric;
+    private final Consumer<Supplier<String>> progress;
+    private final Map<Port, String> failures = new LinkedHashMap<>();
+    private final List<Question<?>> waiting = new ArrayList<>();
+    /** By attribute and model of device. */
+    private final Map<List<?>, List<Question<?>>> optional = new LinkedHashMap<>();
+
+    private final Map<Port, Reach> reaches = new HashMap<>();
+    private @Nullable Set<Integer> sharedLids;
+    private boolean lossSeen;
+    private long answers;
+
+    /** A collector gets one from its context. */
+    public PortReader(MadSession session, Fabric fabric, Consumer<Supplier<String>> progress) {
+        this.session = session;
+        this.fabric = fabric;
+        this.progress = progress;
+    }
+
+    /** Queues a Get of an attribute that the device must have. */
+    public <T> void ask(Port port, Layout<T> layout, int modifier, Consumer<Data<T>> then) {
+        ask(port, layout.builder().build(), modifier, then);
+    }
+
+    /** The same for a Get whose data selects what is read. */
+    public <T> void ask(Port port, Data<T> selector, int modifier, Consumer<Data<T>> then) {
+        Address address = address(port, selector.layout());
+        if (address == null) {
+            failures.put(
+                    port,
+                    selector.layout().madClass().equals(MadClass.SMP)
+                            ? "no directed route leads there"
+                            : "it has no LID of its own");
+        } else {
+            waiting.add(new Question<>(port, Request.get(address, selector, modifier), then));
+        }
+    }
+
+    /**
+     * Queues a Get of an attribute that only some models have. A few nodes of each model are tried first, briefly. If none
+     * answers, the others are not asked, and that is no failure. Nor is a port without an address, or a refusal.
+     */
+    public <T> void askIfSupported(Port port, Layout<T> layout, int modifier, Consumer<Data<T>> then) {
+        askIfSupported(port, layout.builder().build(), modifier, then);
+    }
+
+    /** The same for a Get whose data selects what is read. */
+    public <T> void askIfSupported(Port port, Data<T> selector, int modifier, Consumer<Data<T>> then) {
+        Address address = address(port, selector.layout());
+        Data<NodeInfo> model = port.node().info();
+        if (address != null) {
+            optional.computeIfAbsent(
+                            List.of(selector.layout(), model.get(NodeInfo.VENDOR_ID), model.get(NodeInfo.DEVICE_ID)),
+                            unused -> new ArrayList<>())
+                    .add(new Question<>(
+                            port, Request.get(address, selector, modifier).briefly(), then));
+        }
+    }
+
+    private @Nullable Address address(Port port, Layout<?> layout) {
+        if (layout.madClass().equals(MadClass.SMP)) {
+            Route route = DirectedRoutes.of(fabric).to(port);
+            return route == null ? null : Address.of(route);
+        }
+        if (sharedLids == null) {
+            sharedLids = new LidOwners(fabric).shared().keySet();
+        }
+        boolean isUsable = port.lid().isUnicast()
+                && !sharedLids.contains(port.lid().value())
+                && (port.node().isSwitch() || port.isActive());
+        return isUsable ? Address.of(port.lid()) : null;
+    }
+
+    /**
+     * Sends all that is queued, and returns a gap if a question stayed open.
+     *
+     * @param what such as "the temperature"
+     */
+    public List<Gap> finish(String what) {
+        Map<Port, String> open = finish();
+        return open.isEmpty()
+                ? List.of()
+                : List.of(new Gap(
+                        open.keySet().stream().map(Port::id).sorted().toList(),
+                        what + " could not be read (" + open.values().iterator().next() + ")",
+                        "Run again with a longer --timeout. If that does not help, check whether the device has hung.",
+                        fabric.complete() ? Gap.Cause.UNREAD : Gap.Cause.OTHER_FAULT));
+    }
+
+    /** Sends all that is queued. Returns each port that has left a question open so far, with the reason. */
+    public Map<Port, String> finish() {
+        Map<Question<?>, MadException> failed = new LinkedHashMap<>();
+        for (int fruitless = 0;
+                !waiting.isEmpty()
+                        || !optional.isEmpty()
+                        || (!failed.isEmpty() && goesOn(fruitless, failed.keySet())); ) {
+            sampleOptional();
+            Set<Question<?>> again = Set.copyOf(failed.keySet());
+            List<Question<?>> questions =
+                    Stream.concat(waiting.stream(), failed.keySet().stream()).toList();
+            waiting.clear();
+            failed = send(questions);
+            failed.entrySet()
+                    .removeIf(each ->
+                            each.getKey().request.isBrief() && each.getValue().kind() == MadException.Kind.STATUS);
+            lossSeen |= !failed.keySet().containsAll(again);
+            fruitless = failed.size() < questions.size() ? 0 : fruitless + 1;
+        }
+        failed.forEach(
+                (question, failure) -> failures.putIfAbsent(question.port, String.valueOf(failure.getMessage())));
+        return Collections.unmodifiableMap(failures);
+    }
+
+    private void sampleOptional() {
+        List<List<Question<?>>> models = List.copyOf(optional.values());
+        optional.clear();
+        Map<Question<?>, Question<?>> tries = new LinkedHashMap<>();
+        models.forEach(model -> sample(model).forEach(question -> tries.put(question, once(question))));
+        Set<Question<?>> failed = send(List.copyOf(tries.values())).keySet();
+        Predicate<Question<?>> answered =
+                question -> tries.containsKey(question) && !failed.contains(tries.get(question));
+        models.stream()
+                .filter(model -> sample(model).anyMatch(answered))
+                .forEach(model -> model.stream().filter(answered.negate()).forEach(waiting::add));
+    }
+
+    private static Stream<Question<?>> sample(List<Question<?>> model) {
+        return IntStream.range(0, SAMPLE)
+                .map(i -> i * model.size() / SAMPLE)
+                .distinct()
+                .mapToObj(model::get);
+    }
+
+    private static <T> Question<T> once(Question<T> question) {
+        return new Question<>(question.port, question.request.tries(1), question.then);
+    }
+
+    private Map<Question<?>, MadException> send(List<Question<?>> questions) {
+        Map<Question<?>, MadException> failed = new LinkedHashMap<>();
+        if (!questions.isEmpty()) {
+            // Only directed routes need the batch that notices a lost cable.
+            try (Batch batch = questions.get(0).request.address().route() != null
+                    ? DirectedRoutes.batch(session)
+                    : session.batch()) {
+                questions.forEach(question -> submit(batch, question, failed));
+                batch.drain();
+            }
+        }
+        return failed;
+    }
+
+    private <T> void submit(Batch batch, Question<T> question, Map<Question<?>, MadException> failed) {
+        batch.submit(question.request, reply -> {
+            MadException failure = reply.failure();
+            if (failure == null) {
+                lossSeen |= reply.timeouts() > 0;
+                answers++;
+                progress.accept(() -> "Reading " + question.request.layout() + ": " + Text.count(answers, "answer"));
+                question.then.accept(reply.data());
+            } else {
+                failed.put(question, failure);
+            }
+        });
+    }
+
+    private boolean goesOn(int fruitless, Set<Question<?>> failed) {
+        if (fruitless == QUIET_PATIENCE && !lossSeen) {
+            // A few questions are too few to show loss, so look for it before giving up.
+            lossSeen = failed.stream()
+                    .map(Question::port)
+                    .distinct()
+                    .limit(PATIENCE)
+                    .anyMatch(port -> reach(port) == Reach.LOSSY);
+        }
+        return fruitless < (lossSeen ? PATIENCE : QUIET_PATIENCE);
+    }
+
+    /** How well packets get to a port. Only if that is clear does an open question say anything about the device. */
+    public Reach reach(Port port) {
+        return reaches.computeIfAbsent(port, unused -> {
+            Route route = DirectedRoutes.of(fabric).to(port);
+            return route == null ? Reach.NONE : Reach.of(session, Address.of(route));
+        });
+    }
+}

@@ -1,0 +1,72 @@
+package org.ibscope.fabric.watch;
+
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One thing that happened.
+ *
+ * @param type in lower case with dashes, such as {@code link-down}. Any bundle may add types
+ */
+public record Event(Instant time, String type, String message, List<Place> ports) {
+    private static final int MAX_PORTS = 20;
+
+    public Event {
+        type = Text.printable(type);
+        message = Text.printable(message);
+        ports = List.copyOf(ports);
+    }
+
+    /** A port, with the name that its node had then. */
+    public record Place(PortId id, @Nullable String description) {}
+
+    /** An event of this moment. */
+    public static Event of(String type, String message, List<PortId> ports, Fabric fabric) {
+        return new Event(
+                Instant.now().truncatedTo(ChronoUnit.MILLIS),
+                type,
+                message,
+                ports.stream()
+                        .limit(MAX_PORTS)
+                        .map(id -> {
+                            Node node = fabric.node(id.node());
+                            return new Place(id, node == null ? null : node.description());
+                        })
+                        .toList());
+    }
+
+    /** Reads what {@link #json} wrote. */
+    public static Event read(JsonInput saved) {
+        return new Event(
+                saved.get("time").text(Instant::parse),
+                saved.get("type").text(),
+                saved.get("message").text(),
+                saved.get("ports")
+                        .items()
+                        .map(port -> new Place(
+                                Saved.portId(port),
+                                port.get("description")
+                                        .optional()
+                                        .map(JsonInput::text)
+                                        .orElse(null)))
+                        .toList());
+    }
+
+    /** As the log and /api/v1/events have it. */
+    public Json json() {
+        return Json.object()
+                .put("time", time)
+                .put("type", type)
+                .put("message", message)
+                .put("ports", ports.stream().map(port -> Saved.port(port.id).put("description", port.description)));
+    }
+}

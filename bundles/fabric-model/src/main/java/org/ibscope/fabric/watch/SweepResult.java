@@ -1,0 +1,26 @@
+package org.ibscope.fabric.watch;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Snapshot;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What serve knew at the end of one sweep. Immutable. */
+@ProviderType
+public interface SweepResult {
+    /** The fabric as last scanned, with each collector's latest reading. */
+    Snapshot snapshot();
+
+    /** The open findings and those of severity info, by the id of their check. */
+    Map<String, List<Finding>> findings();
+
+    /** How many sweeps have ended, this one included. */
+    long sweeps();
+
+    /** How many scans have ended. The fabric changes only when this does. */
+    long scans();
+
+    Instant ended();
+}

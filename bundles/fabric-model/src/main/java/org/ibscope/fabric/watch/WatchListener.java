@@ -1,0 +1,14 @@
+package org.ibscope.fabric.watch;
+
+import java.util.List;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** Follows serve. Register it as a service. It is called on another thread, one call at a time, and holds up no sweep. */
+@ConsumerType
+public interface WatchListener {
+    /** A listener that is still busy with one sweep when the next ends misses that one. */
+    default void swept(SweepResult sweep) {}
+
+    /** Oldest first. Up to 10,000 wait for a busy listener. */
+    default void happened(List<Event> events) {}
+}

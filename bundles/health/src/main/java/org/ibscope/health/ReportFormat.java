@@ -1,0 +1,14 @@
+package org.ibscope.health;
+
+import org.ibscope.fabric.check.Setting;
+import org.osgi.annotation.versioning.ConsumerType;
+
+/** A further form in which check writes its report to a file. Register it as a service. */
+@ConsumerType
+public interface ReportFormat {
+    /** The option that names the file. */
+    Setting option();
+
+    /** @param caption plain text that says what was checked, and when */
+    byte[] render(Report report, String caption);
+}

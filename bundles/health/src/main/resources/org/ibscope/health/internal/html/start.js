@@ -1,8 +1,0 @@
-// Starts the stand-alone page from the data within it.
-{
-  const { caption, fabric, report } = JSON.parse(document.getElementById("data").textContent);
-  document.title = `${report.verdict} - ibscope`;
-  ibscope.view = ibscope.mount(document.getElementById("report"), { caption });
-  ibscope.view.setFabric(fabric);
-  ibscope.view.setReport(report);
-}

@@ -1,0 +1,38 @@
+package org.ibscope.health.internal;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.collect.CollectorContext;
+import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.internal.scan.Scanner;
+import org.ibscope.discovery.internal.snapshot.SnapshotService;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.file.FabricFiles;
+import org.ibscope.health.Health;
+import org.ibscope.health.Report;
+import org.ibscope.mad.MadSession;
+
+/** Checks and collectors without a framework. The lists may change between runs. */
+final class TestRun {
+    final List<Check> checks = new ArrayList<>();
+    final List<Collector> collectors = new ArrayList<>();
+    private final CollectorRegistry registry = new CollectorRegistry(collectors);
+    final Health health =
+            HealthRunner.of(checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry));
+
+    Snapshot prepare(Map<String, List<String>> settings) {
+        return health.prepare(settings, Needs.of());
+    }
+
+    Report check(Snapshot prepared, MadSession session) {
+        CollectorRegistry.Choice choice = registry.choose(health.needs(prepared));
+        Snapshot loaded =
+                choice.apply(prepared.withFabric(new Scanner().scan(session, false, status -> {})), Collector::load);
+        return health.judge(choice.collect(loaded, () -> new CollectorContext(session, note -> {}, status -> {}, null))
+                .withGaps(choice.gaps()));
+    }
+}

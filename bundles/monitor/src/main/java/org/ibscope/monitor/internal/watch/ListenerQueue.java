@@ -1,0 +1,91 @@
+package org.ibscope.monitor.internal.watch;
+
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Consumer;
+import org.ibscope.fabric.plugin.Plugin;
+import org.ibscope.fabric.plugin.PluginFailure;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.fabric.watch.SweepResult;
+import org.ibscope.fabric.watch.WatchListener;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+
+/** What waits for one registered listener. A thread delivers it, and ends when nothing is left. */
+final class ListenerQueue {
+    private static final int MOST_EVENTS = 10_000;
+    private static final Duration DEADLINE = Duration.ofSeconds(30);
+
+    private final Plugin<WatchListener> listener;
+    private final Consumer<String> note;
+    private final Deque<Event> events = new ArrayDeque<>();
+    private @Nullable SweepResult sweep;
+    private boolean delivering;
+    private String lastProblem = "";
+
+    ListenerQueue(Plugin<WatchListener> listener, Consumer<String> note) {
+        this.listener = listener;
+        this.note = note;
+    }
+
+    synchronized void swept(SweepResult latest) {
+        sweep = latest;
+        wake();
+    }
+
+    synchronized void happened(List<Event> more) {
+        events.addAll(more);
+        while (events.size() > MOST_EVENTS) {
+            events.remove();
+        }
+        wake();
+    }
+
+    private void wake() {
+        if (!delivering) {
+            delivering = true;
+            Thread thread = new Thread(this::deliver, "ibscope queue of " + listener.name());
+            thread.setDaemon(true);
+            thread.start();
+        }
+    }
+
+    /** The next call to make, or null if there is none. */
+    private synchronized @Nullable Consumer<WatchListener> next() {
+        List<Event> waiting = List.copyOf(events);
+        SweepResult latest = sweep;
+        events.clear();
+        sweep = null;
+        delivering = latest != null || !waiting.isEmpty();
+        return !delivering
+                ? null
+                : own -> {
+                    if (!waiting.isEmpty()) {
+                        own.happened(waiting);
+                    }
+                    if (latest != null) {
+                        own.swept(latest);
+                    }
+                };
+    }
+
+    private void deliver() {
+        for (Consumer<WatchListener> next = next(); next != null; next = next()) {
+            Consumer<WatchListener> delivery = next;
+            try {
+                listener.call("the listener " + listener.name(), DEADLINE, own -> {
+                    delivery.accept(own);
+                    return true;
+                });
+            } catch (PluginFailure e) {
+                String problem = Text.printable(String.valueOf(e.getMessage()));
+                if (!problem.equals(lastProblem)) {
+                    note.accept(problem);
+                }
+                lastProblem = problem;
+            }
+        }
+    }
+}

@@ -1,0 +1,120 @@
+package org.ibscope.monitor.internal.watch;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.plugin.Plugin;
+import org.ibscope.fabric.plugin.Whiteboard;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.fabric.watch.SweepResult;
+import org.ibscope.fabric.watch.Watch;
+import org.ibscope.fabric.watch.WatchListener;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
+
+/** Holds the latest state of the running serve, and passes its sweeps and events to the listeners. */
+@Component(
+        service = {Watch.class, WatchService.class},
+        reference =
+                @Reference(
+                        name = "listeners",
+                        service = WatchListener.class,
+                        cardinality = ReferenceCardinality.MULTIPLE,
+                        policy = ReferencePolicy.DYNAMIC))
+public final class WatchService implements Watch {
+    private final Whiteboard<WatchListener, Boolean> registered;
+    private volatile @Nullable Run current;
+
+    @Activate
+    public WatchService(BundleContext context) {
+        registered = Whiteboard.of(context, WatchListener.class, any -> true);
+    }
+
+    WatchService(List<WatchListener> listeners) {
+        registered = Whiteboard.of(listeners, any -> true);
+    }
+
+    @Override
+    public Optional<SweepResult> latest() {
+        return Optional.ofNullable(current).flatMap(Run::latest);
+    }
+
+    @Override
+    public void report(Event event) {
+        Run run = current;
+        if (run != null) {
+            run.happened(List.of(event));
+        }
+    }
+
+    /** @param note is told when a registered listener fails */
+    public Run start(Consumer<String> note) {
+        Run run = new Run(note);
+        current = run;
+        return run;
+    }
+
+    /** One run of serve. */
+    public final class Run implements AutoCloseable {
+        private final Consumer<String> note;
+        private final List<WatchListener> own = new CopyOnWriteArrayList<>();
+        private final Map<Plugin<WatchListener>, ListenerQueue> queues = new ConcurrentHashMap<>();
+        private List<Gap> broken = List.of();
+        private volatile @Nullable WatchState latest;
+
+        private Run(Consumer<String> note) {
+            this.note = note;
+        }
+
+        /** Adds a part of serve itself. Those are quick, so they are called at once, in the order of their adding. */
+        public void add(WatchListener listener) {
+            own.add(listener);
+        }
+
+        public Optional<WatchState> latest() {
+            return Optional.ofNullable(latest);
+        }
+
+        public void swept(WatchState state) {
+            latest = state;
+            own.forEach(listener -> listener.swept(state));
+            findListeners();
+            queues.values().forEach(queue -> queue.swept(state));
+        }
+
+        /** Any thread may call it. */
+        public void happened(List<Event> events) {
+            if (!events.isEmpty()) {
+                own.forEach(listener -> listener.happened(events));
+                queues.values().forEach(queue -> queue.happened(events));
+            }
+        }
+
+        /** Takes in the listeners that have been registered since, and drops those that have left. */
+        public void findListeners() {
+            Whiteboard.Members<WatchListener, Boolean> members = registered.now();
+            List<Plugin<WatchListener>> present =
+                    members.working().stream().map(Whiteboard.Entry::plugin).toList();
+            queues.keySet().retainAll(present);
+            present.forEach(listener -> queues.computeIfAbsent(listener, unused -> new ListenerQueue(listener, note)));
+            members.broken().stream().filter(gap -> !broken.contains(gap)).forEach(gap -> note.accept(gap.problem()));
+            broken = members.broken();
+        }
+
+        @Override
+        public void close() {
+            if (equals(current)) {
+                current = null;
+            }
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package org.ibscope.page;
+
+import org.ibscope.fabric.Fabric;
+import org.ibscope.health.Report;
+import org.ibscope.page.internal.Assets;
+import org.ibscope.page.internal.Document;
+import org.ibscope.page.internal.MapJson;
+import org.ibscope.util.Json;
+
+/** The page of {@code check --html}, whole, and in parts for a server that keeps it live. See docs/checks/report-page.md. */
+public final class ReportPage {
+    private ReportPage() {}
+
+    /**
+     * The stand-alone page, to be written as UTF-8.
+     *
+     * @param caption plain text that says what was checked, and when
+     */
+    public static String html(Report report, String caption) {
+        return Document.of(Json.object()
+                .put("caption", caption)
+                .put("fabric", fabric(report.snapshot().fabric()))
+                .put("measurements", report.snapshot().measurements().json(any -> true))
+                .put("report", report(report)));
+    }
+
+    /** What the script's {@code setFabric} takes. Its form is the script's own, and may change with it. */
+    public static Json fabric(Fabric fabric) {
+        return MapJson.of(fabric);
+    }
+
+    /** What the script's {@code setReport} takes: {@link Report#json} and the verdict. It can be written only once. */
+    public static Json report(Report report) {
+        return report.json().put("verdict", report.verdict());
+    }
+
+    /** The drawing library, with its licence. It defines {@code d3}, and must run before {@link #script}. */
+    public static String library() {
+        return Assets.library();
+    }
+
+    /** Defines {@code ibscope.mount}. It needs no inline style, no eval and no HTML from strings. */
+    public static String script() {
+        return Assets.script();
+    }
+
+    public static String style() {
+        return Assets.style();
+    }
+}

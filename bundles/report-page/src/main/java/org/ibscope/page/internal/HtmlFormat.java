@@ -1,0 +1,23 @@
+package org.ibscope.page.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import org.ibscope.fabric.check.Setting;
+import org.ibscope.health.Report;
+import org.ibscope.health.ReportFormat;
+import org.ibscope.page.ReportPage;
+import org.osgi.service.component.annotations.Component;
+
+/** {@code check --html}. */
+@Component
+public final class HtmlFormat implements ReportFormat {
+    @Override
+    public Setting option() {
+        return Setting.file("html", "Also write the report as one web page, with a map of the fabric.");
+    }
+
+    @Override
+    public byte[] render(Report report, String caption) {
+        return ReportPage.html(report, caption).getBytes(UTF_8);
+    }
+}

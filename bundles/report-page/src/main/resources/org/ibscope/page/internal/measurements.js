@@ -1,0 +1,27 @@
+// The values that collectors have measured, whatever their quantities.
+
+/** From the list that snapshots and /api/v1/ share, each node's values as { port, name, text, help }. */
+function measurementsByNode(quantities) {
+  const words = (name) => name.replaceAll("_", " ");
+  const rows = quantities.flatMap(({ id, unit, help, labels, values }) =>
+    values.map((value) => ({
+      guid: value.guid,
+      port: value.port,
+      name: words(id) + (labels.length ? ` (${labels.map((label, i) => `${label} ${value.labels[i]}`).join(", ")})` : ""),
+      text: `${value.value} ${words(unit)}`.trim(),
+      help,
+    })),
+  );
+  return d3.group(rows, (row) => row.guid);
+}
+
+function measurementList(rows, label = (row) => row.name) {
+  return (
+    rows.length > 0 &&
+    h(
+      "dl.ib-measured",
+      {},
+      rows.map((row) => [h("dt", { title: row.help }, label(row)), h("dd", {}, row.text)]),
+    )
+  );
+}
