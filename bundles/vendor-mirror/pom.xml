@@ -36,5 +36,11 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <!-- Its simulated agent tells the tests' switches what device they are. -->
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>vendor-mellanox</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -42,6 +42,10 @@ final class MinimalStartup {
                 needed.addAll(ALWAYS);
                 needed.addAll(others);
                 needed.addAll(List.of(bundle.getKey(), "transport-" + transport));
+                if (transport.equals("sim")) {
+                    // They bring the simulator's agents, and import discovery.
+                    needed.addAll(List.of("vendor-mellanox", "vendor-mirror", "discovery"));
+                }
             }
         }
         List<Path> chosen = new ArrayList<>();

@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.mellanox.internal.MellanoxAgent;
+import org.ibscope.mirror.internal.MirrorAgent;
 import org.ibscope.sim.internal.SimTransport;
 import org.ibscope.util.UserFiles;
 
@@ -65,7 +67,11 @@ final class Samples {
 
     /** An ibscope that simulates the fabric. */
     static Product live() {
-        return new Product().through(new SimTransport(FABRIC));
+        return new Product().through(simulator());
+    }
+
+    static SimTransport simulator() {
+        return new SimTransport(FABRIC, new MellanoxAgent(), new MirrorAgent());
     }
 
     static Path write(String name, byte[] content) {

@@ -16,14 +16,13 @@ import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.mad.transport.Packet;
 import org.ibscope.mad.transport.Transport;
-import org.ibscope.sim.internal.SimTransport;
 
 /** The simulator, with its answers changed as the fuzzer's bytes say. */
 final class Spoiler implements Transport {
     /** A rule is: which answer; how; where, in two bytes; and a value. */
     private static final int RULE_BYTES = 5;
 
-    private final Transport simulator = new SimTransport(Samples.FABRIC);
+    private final Transport simulator = Samples.simulator();
     private final List<Rule> rules = new ArrayList<>();
 
     /** What was asked, by transaction id. Rules go by that and not by the order of answers, which differs between runs. */

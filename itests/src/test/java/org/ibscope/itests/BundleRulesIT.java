@@ -41,6 +41,7 @@ class BundleRulesIT {
             "discovery",
             "fabric",
             "fabric.check",
+            "fabric.sim",
             "mad",
             "mad.cc",
             "mad.gs",

@@ -2,6 +2,7 @@ package org.ibscope.sim.internal;
 
 import java.util.List;
 import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -17,23 +18,25 @@ import org.ibscope.mad.pm.PortCounters;
 import org.ibscope.mad.pm.PortCountersExtended;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.SwitchInfo;
+import org.ibscope.util.IbException;
+import org.ibscope.util.Text;
 
 /** The fabric behind --demo: an HDR fat tree of 4 spines, 6 leaves and 96 hosts, with traffic and four bad cables. */
 final class DemoFabric {
     private static final int SPINES = 4, LEAVES = 6, HOSTS_PER_LEAF = 16, CABLES_PER_SPINE = 4, FIRST_UPLINK = 21;
     private static final LinkRate HDR = LinkRate.of(LinkWidth.X4, LinkSpeed.HDR);
     private static final double LINE_WORDS_PER_SECOND = 200e9 / 32;
+    private static final int INFINISCALE_4 = 0x1b3;
     private static final int WORDS_PER_PACKET = 900;
     private static final long UPTIME_SECONDS = 9 * 24 * 3600;
 
     private static final List<String> FAULTS = List.of(
             "rate leaf02 27 2xHDR",
             "rate node058 1 4xEDR",
-            "firmware node033 20.36.1010",
             "counter leaf05 7 SymbolErrorCounter=48211+3/s",
             "counter leaf05 7 PortRcvErrors=1730+0.1/s",
             "counter leaf05 7 LinkErrorRecoveryCounter=12",
-            // The narrow cable holds up what is sent into it.
+            // The cable at half width is congested.
             "counter leaf02 27 PortXmitWait=913000000+2400000/s",
             "counter spine03 2 LinkDownedCounter=37",
             "counter leaf01 30 LinkDownedCounter=37");
@@ -42,11 +45,28 @@ final class DemoFabric {
 
     private DemoFabric() {}
 
-    static SimFabric create() {
-        SimFabric demo = new SimFabric(new DemoFabric().topology());
+    static SimFabric create(AgentRegistry agents) {
+        SimFabric demo = new SimFabric(new DemoFabric().topology(), agents);
         addTraffic(demo);
         FAULTS.forEach(fault -> FaultParser.plant(demo, fault));
         return demo;
+    }
+
+    /** Plants the demo faults of the agents. {@code planted} has the lines that are done, and gains the new ones. */
+    static void plantAgentFaults(SimFabric demo, Set<String> planted) {
+        for (RegisteredAgent agent : demo.agents.all()) {
+            for (String line : agent.demoFaults) {
+                try {
+                    if (planted.add(line)) {
+                        FaultParser.plant(demo, line);
+                    }
+                } catch (IbException e) {
+                    // The next arrival may be the agent's corrected version, or may bring the missing verb.
+                    planted.remove(line);
+                    RegisteredAgent.warn(agent.service, "cannot plant " + Text.quote(line), e);
+                }
+            }
+        }
     }
 
     private Fabric topology() {
@@ -74,7 +94,7 @@ final class DemoFabric {
         return fabric.build();
     }
 
-    /** A Quantum switch or a ConnectX-6 adapter. The last leaf passes for the switch that can mirror. */
+    /** A Quantum switch or a ConnectX-6 adapter. The last leaf has an older model's id, so that ibmirror can be tried on it. */
     private Guid node(NodeType type, int number, String description) {
         boolean isSwitch = type == NodeType.SWITCH;
         long guid = (isSwitch ? 0xb8599f0300d00000L : 0x0c42a10300e00000L) + number * 16L;
@@ -89,7 +109,7 @@ final class DemoFabric {
                         .set(NodeInfo.VENDOR_ID, 0x2c9)
                         .set(
                                 NodeInfo.DEVICE_ID,
-                                !isSwitch ? 0x101b : number == SPINES + LEAVES ? VendorAgent.MIRRORING_DEVICE : 0xd2f0)
+                                !isSwitch ? 0x101b : number == SPINES + LEAVES ? INFINISCALE_4 : 0xd2f0)
                         .build())
                 .description(description);
         if (isSwitch) {

@@ -7,21 +7,27 @@ import java.util.List;
 import java.util.Locale;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.sim.FaultArguments;
+import org.ibscope.fabric.sim.FaultVerb;
+import org.ibscope.fabric.sim.SimulatedNode;
+import org.ibscope.fabric.sim.SimulatedPort;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.pm.CounterGroup;
 import org.ibscope.mad.sa.MftRecord;
+import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
 
 /** The little language that plants faults: one on each line of a file, or in the arguments of the sim command. */
-final class FaultParser {
+final class FaultParser implements FaultArguments {
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
     private static final Pattern COUNTER = Pattern.compile("(?i)(\\w+)=(\\w+)(?:\\+(\\d{1,15}(?:\\.\\d+)?)/s)?");
     private static final int MAX_MILLIS = 600_000;
@@ -52,53 +58,79 @@ final class FaultParser {
         synchronized (fabric) {
             FaultParser reader = new FaultParser(fabric, words);
             Runnable change = reader.read();
-            if (!reader.words.isEmpty()) {
-                throw new InputException(
-                        "did not expect " + Text.quote(reader.words.getFirst()) + "; put a name with blanks in quotes");
-            }
+            reader.requireEnd();
             change.run();
             fabric.routes.invalidate();
         }
     }
 
     private Runnable read() {
-        String verb = next("a fault");
+        String verb = word("a fault");
         return switch (verb.toLowerCase(Locale.ROOT)) {
-            case "dead" -> each(nodes(), true, (node, dead) -> node.dead = dead);
-            case "alive" -> each(nodes(), false, (node, dead) -> node.dead = dead);
-            case "loss" -> each(nodes(), number("the percentage", 100), (node, percent) -> node.lossPercent = percent);
-            case "delay" -> each(nodes(), number("the delay", MAX_MILLIS), (node, millis) -> node.delayMillis = millis);
+            case "dead" -> each(namedNodes(), true, (node, dead) -> node.dead = dead);
+            case "alive" -> each(namedNodes(), false, (node, dead) -> node.dead = dead);
+            case "loss" ->
+                each(namedNodes(), number("the percentage", 100), (node, percent) -> node.lossPercent = percent);
+            case "delay" ->
+                each(namedNodes(), number("the delay", MAX_MILLIS), (node, millis) -> node.delayMillis = millis);
             case "busy" ->
-                each(nodes(), number("the count", Integer.MAX_VALUE), (node, count) -> node.busyAnswers = count);
+                each(namedNodes(), number("the count", Integer.MAX_VALUE), (node, count) -> node.busyAnswers = count);
             case "redirect" ->
                 each(
-                        nodes(),
+                        namedNodes(),
                         SimNode.Redirect.valueOf(choice("OFF", "ONCE", "FOREVER")),
                         (node, mode) -> node.redirect = mode);
             case "mkey" -> each(keyedPorts(), key(), (port, key) -> port.mKey = key);
             case "vskey" -> each(keyedPorts(), key(), (port, key) -> port.vendorKey = key);
-            case "pkey" -> membership(nodes(), choice("FULL", "LIMITED").equals("LIMITED"));
-            case "device" -> each(nodes(), number("the device id", 0xffff), (node, id) -> node.vendor.device = id);
-            case "firmware" -> each(nodes(), version(), (node, version) -> node.vendor.firmware = version);
-            case "refuse" -> each(nodes(), number("the attribute", 0xffff), (node, id) -> node.vendor.refused.add(id));
+            case "pkey" -> membership(namedNodes(), choice("FULL", "LIMITED").equals("LIMITED"));
+            case "refuse" ->
+                each(namedNodes(), number("the attribute", 0xffff), (node, id) -> node.refusedSets.add(id));
             case "pull" -> each(cable(), true, (port, pulled) -> port.pulled = pulled);
             case "plug" -> each(cable(), false, (port, pulled) -> port.pulled = pulled);
-            case "rate" -> each(cable(), LinkRate.parse(next("a rate")), (port, rate) -> port.active = rate);
-            case "counter" -> counter(port());
+            case "rate" -> each(cable(), LinkRate.parse(word("a rate")), (port, rate) -> port.active = rate);
+            case "counter" -> counter(namedPort());
             case "join" ->
                 join(
-                        port().endPort(),
+                        namedPort().endPort(),
                         Numbers.parseInt(
                                 "the MLID",
-                                next("an MLID"),
+                                word("an MLID"),
                                 MftRecord.FIRST_MLID,
                                 MftRecord.FIRST_MLID + Multicast.MAX_GROUPS - 1));
-            case "attach" -> each(List.of(fabric), port().endPort(), (subnet, port) -> subnet.local = port);
+            case "attach" -> each(List.of(fabric), namedPort().endPort(), (subnet, port) -> subnet.local = port);
             case "sm" -> each(List.of(fabric), choice("OFF", "ON").equals("ON"), (subnet, on) -> subnet.managed = on);
             case "lmc" -> each(List.of(fabric), number("the LMC", 7), SimFabric::assignLids);
-            default ->
-                throw new InputException("there is no fault " + Text.quote(verb) + "; ibscope sim --help lists them");
+            default -> agentFault(verb);
         };
+    }
+
+    private void requireEnd() {
+        if (!words.isEmpty()) {
+            throw new InputException(
+                    "did not expect " + Text.quote(words.getFirst()) + "; put a name with blanks in quotes");
+        }
+    }
+
+    private Runnable agentFault(String name) {
+        FaultVerb verb = fabric.agents.verbs().get(name.toLowerCase(Locale.ROOT));
+        if (verb == null) {
+            throw new InputException("there is no fault " + Text.quote(name) + "; ibscope sim --help lists them");
+        }
+        Runnable change = guarded(name, () -> verb.parser().apply(this));
+        return () -> guarded(name, () -> {
+            change.run();
+            return change;
+        });
+    }
+
+    private static Runnable guarded(String verb, Supplier<Runnable> agentCode) {
+        try {
+            return agentCode.get();
+        } catch (InputException e) {
+            throw e;
+        } catch (Throwable e) {
+            throw new IbException("the bundle that adds the fault " + Text.quote(verb) + " failed: " + e, e);
+        }
     }
 
     private static <T, V> Runnable each(List<T> targets, V value, BiConsumer<T, V> change) {
@@ -117,7 +149,7 @@ final class FaultParser {
     }
 
     private Runnable counter(SimPort port) {
-        String text = next("NAME=VALUE");
+        String text = word("NAME=VALUE");
         Matcher parts = COUNTER.matcher(text);
         if (!parts.matches()) {
             throw new InputException("expected NAME=VALUE or NAME=VALUE+RATE/s, found " + Text.quote(text));
@@ -134,47 +166,58 @@ final class FaultParser {
         return () -> port.counters.set(counter, value, rate, fabric.now());
     }
 
-    private String next(String what) {
+    @Override
+    public String word(String what) {
         if (words.isEmpty()) {
             throw new InputException("expected " + what + " next");
         }
         return words.remove();
     }
 
-    private int number(String what, int max) {
-        return Numbers.parseInt(what, next(what), 0, max);
+    @Override
+    public int remaining() {
+        return words.size();
+    }
+
+    @Override
+    public List<SimulatedNode> nodes() {
+        return List.copyOf(namedNodes());
+    }
+
+    @Override
+    public SimulatedPort port() {
+        return namedPort();
+    }
+
+    @Override
+    public int number(String what, int max) {
+        return Numbers.parseInt(what, word(what), 0, max);
     }
 
     private long key() {
-        return Numbers.parse("the key", next("a key"));
+        return Numbers.parse("the key", word("a key"));
     }
 
-    /** The port that stands before the key, or else all that the nodes have. */
+    /** Reads NODE PORT if a port is given before the key, and else NODE, which means all its ports that have a LID. */
     private List<SimPort> keyedPorts() {
         return words.size() == 3 && Character.isDigit((List.copyOf(words).get(1) + " ").charAt(0))
-                ? List.of(port().endPort())
-                : nodes().stream().flatMap(node -> node.endPorts().stream()).toList();
-    }
-
-    private int[] version() {
-        String text = next("a version");
-        if (!text.matches("\\d{1,9}(\\.\\d{1,9}){2}")) {
-            throw new InputException("expected a version such as 7.4.0, found " + Text.quote(text));
-        }
-        return Arrays.stream(text.split("\\.", -1)).mapToInt(Integer::parseInt).toArray();
+                ? List.of(namedPort().endPort())
+                : namedNodes().stream()
+                        .flatMap(node -> node.endPorts().stream())
+                        .toList();
     }
 
     private String choice(String... options) {
         String expected = String.join(" or ", options).toLowerCase(Locale.ROOT);
-        String word = next(expected);
+        String word = word(expected);
         return Arrays.stream(options)
                 .filter(word::equalsIgnoreCase)
                 .findAny()
                 .orElseThrow(() -> new InputException("expected " + expected + ", found " + Text.quote(word)));
     }
 
-    private List<SimNode> nodes() {
-        String name = next("a node");
+    private List<SimNode> namedNodes() {
+        String name = word("a node");
         if (name.equalsIgnoreCase("all")) {
             return fabric.nodes;
         }
@@ -209,13 +252,13 @@ final class FaultParser {
         return text.regionMatches(true, 0, start, 0, start.length());
     }
 
-    private SimPort port() {
-        SimNode node = node(next("a node"));
-        return node.ports[Numbers.parseInt("the port", next("a port"), node.isSwitch() ? 0 : 1, node.ports.length - 1)];
+    private SimPort namedPort() {
+        SimNode node = node(word("a node"));
+        return node.ports[Numbers.parseInt("the port", word("a port"), node.isSwitch() ? 0 : 1, node.ports.length - 1)];
     }
 
     private List<SimPort> cable() {
-        SimPort port = port();
+        SimPort port = namedPort();
         if (port.cable == null) {
             throw new InputException(port.node.model + " port " + port.number + " has no cable");
         }

@@ -15,7 +15,7 @@ final class PacketPath {
     private static final int REDIRECT_QP = 0x4d;
 
     private final SimFabric fabric;
-    /** The ports that it has come in by, each with its count of drops at that time. */
+    /** The ports that it has come in by, each with its count of link drops then. A higher count later loses the answer. */
     private final Map<SimPort, Integer> crossed = new HashMap<>();
 
     private int delayMillis;
@@ -93,7 +93,7 @@ final class PacketPath {
             return query.refuse(MadHeader.BUSY);
         }
         if (smp) {
-            byte[] answer = node.vendor.takes(query) ? node.vendor.answerSmp(query) : SubnetAgent.answer(fabric, query);
+            byte[] answer = AgentDispatcher.answer(fabric, query, () -> SubnetAgent.answer(fabric, query));
             return answer != null && wrongKey && port.protection() == 1 && query.isFor(PortInfo.LAYOUT)
                     ? withoutKey(new SimRequest(query.arrival(), answer))
                     : answer;
@@ -123,26 +123,34 @@ final class PacketPath {
     }
 
     private byte @Nullable [] generalService(SimRequest query, Destination destination) {
-        SimNode node = query.node();
+        long classId = MadHeader.CLASS.read(query.mad());
+        long key = query.arrival().endPort().vendorKey;
+        if (classId == MadHeader.KEYED_VENDOR_CLASS && key != 0 && MadHeader.VENDOR_KEY.read(query.mad()) != key) {
+            return null;
+        }
+        SimNode.Redirect mode = query.node().redirect;
+        if (classId == MadClass.PM.id()
+                && (mode == SimNode.Redirect.FOREVER
+                        || (mode == SimNode.Redirect.ONCE && destination.queuePair() != REDIRECT_QP))) {
+            return redirect(query);
+        }
+        return AgentDispatcher.answer(fabric, query, () -> standardService(query));
+    }
+
+    private byte @Nullable [] standardService(SimRequest query) {
         if (HostAgent.takes(query)) {
             return HostAgent.answer(query);
         }
         long classId = MadHeader.CLASS.read(query.mad());
         if (classId == MadClass.CC.id()) {
-            return node.congestion.answer(fabric, query);
-        }
-        if (classId == VendorAgent.CLASS) {
-            long key = query.arrival().endPort().vendorKey;
-            return key == 0 || MadHeader.VENDOR_KEY.read(query.mad()) == key ? node.vendor.answer(query) : null;
+            return query.node().congestion.answer(fabric, query);
         }
         if (classId == MadClass.PM.id()) {
-            boolean redirects = node.redirect == SimNode.Redirect.FOREVER
-                    || (node.redirect == SimNode.Redirect.ONCE && destination.queuePair() != REDIRECT_QP);
-            return redirects ? redirect(query) : PerformanceAgent.answer(fabric, query);
+            return PerformanceAgent.answer(fabric, query);
         }
         return classId == MadClass.SA.id() && query.arrival().endPort().equals(fabric.local)
                 ? Administrator.answer(fabric, query)
-                : null;
+                : AgentDispatcher.refuseIfClassExists(fabric, query);
     }
 
     private byte[] redirect(SimRequest query) {

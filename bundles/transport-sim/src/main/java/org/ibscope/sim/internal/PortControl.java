@@ -47,7 +47,7 @@ final class PortControl {
             return query.refuse(MadHeader.BAD_METHOD);
         }
         SimPort port = query.port(query.modifier() & ~PortInfo.KNOWS_EXTENDED_SPEEDS);
-        if (port == null || query.node().vendor.refused.contains((int) MadHeader.ATTRIBUTE.read(query.mad()))) {
+        if (port == null || query.isRefusedSet()) {
             return query.refuse(MadHeader.BAD_VALUE);
         }
         if (query.isFor(PortInfo.LAYOUT)) {

@@ -5,12 +5,14 @@ import java.util.List;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.fabric.sim.FaultVerb;
 import org.ibscope.util.InputException;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Parameters;
 
 @Component(scope = ServiceScope.PROTOTYPE)
@@ -26,21 +28,16 @@ import picocli.CommandLine.Parameters;
             "  busy NODE COUNT                  it answers 'busy' that many times",
             "  redirect NODE once|forever|off   its performance agent redirects",
             "  mkey NODE [PORT] KEY             it ignores SMPs that lack this M_Key",
-            "  vskey NODE [PORT] KEY            and MADs of its vendor class that lack this key",
+            "  vskey NODE [PORT] KEY            it ignores MADs of class 0x0a that lack this vendor key",
             "  pkey NODE full|limited [INDEX]   its default P_Key, and where its table has it",
             "  pull NODE PORT, plug NODE PORT   take a cable out, or put it back",
             "  rate NODE PORT 1xSDR             the link runs at this rate, whatever is enabled",
             "  counter NODE PORT NAME=VALUE     set a counter; with +RATE/s it keeps growing",
             "  join NODE PORT MLID              add the port to a multicast group",
-            "  device NODE ID                   its vendor class reports this Mellanox device; 0 for none",
-            "  firmware NODE 7.4.0              and this firmware",
-            "  refuse NODE ATTRIBUTE            it refuses to set this vendor's attribute",
+            "  refuse NODE ATTRIBUTE            it refuses to set PortInfo, or a vendor's attribute, by its id",
             "  attach NODE PORT                 move the simulated host",
             "  sm on|off                        without a subnet manager there are no LIDs",
-            "  lmc N                            give each host port 2^N LIDs",
-            "",
-            "NODE is a GUID, a description, or a host's name. Without a PORT it may be 'switches' or 'all'.",
-            ""
+            "  lmc N                            give each host port 2^N LIDs"
         })
 public final class SimCommand implements IbCommand {
     private final SimTransport simulator;
@@ -51,6 +48,22 @@ public final class SimCommand implements IbCommand {
     @Activate
     public SimCommand(@Reference SimTransport simulator) {
         this.simulator = simulator;
+    }
+
+    @Override
+    public void declare(CommandSpec spec) {
+        List<String> lines = new ArrayList<>(List.of(spec.usageMessage().description()));
+        for (FaultVerb verb : simulator.agentVerbs()) {
+            // picocli takes a description for a format string.
+            lines.add("  %-32s %s"
+                    .formatted(verb.name() + " " + verb.arguments(), verb.help())
+                    .replace("%", "%%"));
+        }
+        lines.addAll(List.of(
+                "",
+                "NODE is a GUID, a description, or a host's name. Without a PORT it may be 'switches' or 'all'.",
+                ""));
+        spec.usageMessage().description(lines.toArray(String[]::new));
     }
 
     @Override

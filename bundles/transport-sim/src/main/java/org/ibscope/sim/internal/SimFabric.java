@@ -29,7 +29,7 @@ import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 
-/** The simulated subnet as a subnet manager would leave it. Its monitor guards everything in this package. */
+/** The simulated subnet as a subnet manager would leave it. Synchronize on it to use any node or port. */
 final class SimFabric {
     private static final int MELLANOX = 0x2c9, SWITCH_X = 0xc738, CONNECT_X3 = 0x1003;
 
@@ -37,6 +37,7 @@ final class SimFabric {
     final MinHopRoutes routes = new MinHopRoutes(nodes);
     final Multicast multicast = new Multicast(this);
     final List<SimListener> listeners = new ArrayList<>();
+    final AgentRegistry agents;
 
     /** Seeded, so that a run with loss can be repeated. */
     final Random random = new Random(1);
@@ -48,12 +49,13 @@ final class SimFabric {
 
     private final long started = System.nanoTime();
     private final @Nullable SimPort[] byLid = new SimPort[Lid.MAX_UNICAST + 1];
-    /** An XDR adapter's planes but the first, each with that first one, whose LID it has. */
+    /** The planes of an XDR adapter share the LID of the first. This maps each other plane to that first one. */
     private final Map<SimPort, SimPort> laterPlanes = new LinkedHashMap<>();
 
     private int topLid;
 
-    SimFabric(Fabric fabric) {
+    SimFabric(Fabric fabric, AgentRegistry agents) {
+        this.agents = agents;
         if (fabric.nodes().isEmpty()) {
             throw new InputException("the topology has no node to simulate");
         }

@@ -3,13 +3,18 @@ package org.ibscope.sim.internal;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.sim.SimulatedNode;
+import org.ibscope.fabric.sim.SimulatedPort;
+import org.ibscope.fabric.sim.SimulatedState;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
 
 /** A simulated node, and the faults planted in it. */
-final class SimNode {
+final class SimNode implements SimulatedNode {
     /** How a node's performance agent answers on QP 1. */
     enum Redirect {
         OFF,
@@ -31,19 +36,22 @@ final class SimNode {
     int busyAnswers;
     Redirect redirect = Redirect.OFF;
 
-    /** Its membership of the default partition, and where its ports' tables have that key. */
+    /** Whether it is a limited member of the default partition. */
     boolean limited;
 
+    /** Where its ports' partition tables have the default key. */
     int pKeyIndex;
+
+    /** The ids of the attributes that it refuses to set. */
+    final Set<Integer> refusedSets = new HashSet<>();
 
     final CongestionAgent congestion = new CongestionAgent();
     final Sampler sampler = new Sampler();
-    final VendorAgent vendor;
+    private final SimulatedState state = new SimulatedState();
 
     SimNode(Node model, Data<NodeInfo> info) {
         this.model = model;
         this.info = info;
-        vendor = new VendorAgent(info);
         ports = new SimPort[model.portCount() + 1];
         Arrays.setAll(ports, number -> new SimPort(this, number));
     }
@@ -55,7 +63,28 @@ final class SimNode {
         return table;
     }
 
-    boolean isSwitch() {
+    @Override
+    public Data<NodeInfo> info() {
+        return info;
+    }
+
+    @Override
+    public String description() {
+        return model.description();
+    }
+
+    @Override
+    public List<SimulatedPort> ports() {
+        return Collections.unmodifiableList(externalPorts());
+    }
+
+    @Override
+    public SimulatedState state() {
+        return state;
+    }
+
+    @Override
+    public boolean isSwitch() {
         return model.isSwitch();
     }
 

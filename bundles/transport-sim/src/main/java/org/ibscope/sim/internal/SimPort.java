@@ -2,7 +2,11 @@ package org.ibscope.sim.internal;
 
 import java.util.HashMap;
 import java.util.Map;
+import java.util.Optional;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.sim.SimulatedNode;
+import org.ibscope.fabric.sim.SimulatedPort;
+import org.ibscope.fabric.sim.SimulatedState;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
@@ -13,7 +17,7 @@ import org.ibscope.mad.smp.PortInfo;
 import org.jspecify.annotations.Nullable;
 
 /** A simulated port. */
-final class SimPort {
+final class SimPort implements SimulatedPort {
     /** The rate of a cable for which the file gives none, as in ibsim. */
     static final LinkRate DEFAULT_RATE = LinkRate.of(LinkWidth.X4, LinkSpeed.SDR);
 
@@ -21,6 +25,7 @@ final class SimPort {
     final int number;
     final Guid guid;
     final SimCounters counters = new SimCounters();
+    private final SimulatedState state = new SimulatedState();
 
     @Nullable
     SimPort cable;
@@ -43,7 +48,7 @@ final class SimPort {
     @Nullable
     Long writtenFdr10;
 
-    /** These count on an end port only. */
+    /** Used only on a port that has a LID: an adapter's, or port 0 of a switch. */
     long mKey, vendorKey;
 
     /** The M_Key's protect bits, once a Set has given them. */
@@ -62,13 +67,38 @@ final class SimPort {
         guid = model == null ? new Guid(node.model.guid().value() + number) : model.guid();
     }
 
+    @Override
+    public SimulatedNode node() {
+        return node;
+    }
+
+    @Override
+    public int number() {
+        return number;
+    }
+
+    @Override
+    public Optional<SimulatedPort> otherEnd() {
+        return Optional.ofNullable(pulled ? null : cable);
+    }
+
+    @Override
+    public Optional<LinkRate> rate() {
+        return isUp() ? Optional.of(active) : Optional.empty();
+    }
+
+    @Override
+    public SimulatedState state() {
+        return state;
+    }
+
     /** The other end, while the link is up. */
     @Nullable
     SimPort peer() {
         return pulled || disabled || untrained || cable == null || cable.disabled ? null : cable;
     }
 
-    /** What a wrong M_Key may read: with 0 all, with 1 all but the key, and else nothing. */
+    /** The protect bits. A Get with a wrong M_Key reads everything at 0, everything but the key at 1, and nothing above. */
     int protection() {
         return writtenProtection != null ? writtenProtection : mKey == 0 ? 0 : 2;
     }

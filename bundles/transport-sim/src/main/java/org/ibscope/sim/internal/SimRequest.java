@@ -2,6 +2,7 @@ package org.ibscope.sim.internal;
 
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.MadHeader;
 import org.jspecify.annotations.Nullable;
 
@@ -21,6 +22,18 @@ record SimRequest(SimPort arrival, byte[] mad) {
 
     boolean isFor(Layout<?> layout) {
         return MadHeader.ATTRIBUTE.read(mad) == layout.id();
+    }
+
+    /** Whether it sets an attribute that the fault {@code refuse} has named for this node. */
+    boolean isRefusedSet() {
+        return method() == MadHeader.SET && node().refusedSets.contains((int) MadHeader.ATTRIBUTE.read(mad));
+    }
+
+    boolean isIn(MadClass madClass) {
+        return madClass.id() == MadClass.SMP.id()
+                ? MadHeader.isSmp(mad)
+                : MadHeader.CLASS.read(mad) == madClass.id()
+                        && (madClass.oui() == 0 || MadHeader.VENDOR_OUI.read(mad) == madClass.oui());
     }
 
     <T> Data<T> payload(Layout<T> layout) {

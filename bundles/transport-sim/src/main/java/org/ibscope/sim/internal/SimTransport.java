@@ -1,11 +1,15 @@
 package org.ibscope.sim.internal;
 
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.fabric.sim.FaultVerb;
+import org.ibscope.fabric.sim.SimulatedAgent;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.transport.Channel;
@@ -20,6 +24,9 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
  * Reaches the simulated fabric: the file in the property {@code ibscope.sim}, or the demo if there is none, with the
@@ -28,7 +35,10 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = {Transport.class, SimTransport.class})
 public final class SimTransport implements Transport {
     private final Supplier<SimFabric> source;
+    private final AgentRegistry agents = new AgentRegistry();
+    private final Set<String> plantedDemoFaults = new HashSet<>();
     private @Nullable SimFabric fabric;
+    private boolean isDemo;
 
     @Activate
     public SimTransport(BundleContext context) {
@@ -36,20 +46,43 @@ public final class SimTransport implements Transport {
     }
 
     /** Simulates a fabric that is already at hand. */
-    public SimTransport(Fabric model) {
-        source = () -> new SimFabric(model);
+    public SimTransport(Fabric model, SimulatedAgent... agents) {
+        source = () -> new SimFabric(model, this.agents);
+        List.of(agents).forEach(this.agents::add);
     }
 
-    private static SimFabric load(@Nullable String topology, @Nullable String faults) {
-        SimFabric loaded =
-                topology == null ? DemoFabric.create() : new SimFabric(whole(TopologyFile.read(Path.of(topology))));
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    synchronized void addAgent(SimulatedAgent agent) {
+        agents.add(agent);
+        if (fabric != null && isDemo) {
+            DemoFabric.plantAgentFaults(fabric, plantedDemoFaults);
+        }
+    }
+
+    void removeAgent(SimulatedAgent agent) {
+        agents.remove(agent);
+    }
+
+    List<FaultVerb> agentVerbs() {
+        return List.copyOf(agents.verbs().values());
+    }
+
+    private SimFabric load(@Nullable String topology, @Nullable String faults) {
+        SimFabric loaded = topology == null
+                ? DemoFabric.create(agents)
+                : new SimFabric(whole(TopologyFile.read(Path.of(topology))), agents);
+        isDemo = topology == null;
+        if (isDemo) {
+            plantedDemoFaults.clear();
+            DemoFabric.plantAgentFaults(loaded, plantedDemoFaults);
+        }
         if (faults != null) {
             UserFiles.eachLine(Path.of(faults), line -> FaultParser.plant(loaded, line));
         }
         return loaded;
     }
 
-    /** A scan of part of a file would look complete. */
+    /** Refuses a file with gaps: a scan of the simulated fabric would report the known part as the whole. */
     private static Fabric whole(Fabric model) {
         if (!model.complete()) {
             throw new IbException("Cannot simulate part of a fabric: "

@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HexFormat;
+import org.ibscope.fabric.sim.SimulatedAnswer;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
@@ -13,6 +14,7 @@ import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.pm.PortCounters;
@@ -28,6 +30,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The engine on a subnet with a key for each port, and with limited members. */
 class HardenedTest {
     private static final Layout<Void> GENERAL_INFO = Layout.of("GeneralInfo", MadClass.vendor(0x0a, 0), 0x17, 136);
+    private static final Field<Void> DEVICE = GENERAL_INFO.field("DeviceID", 80, 16);
 
     /** LIDs: h1 1, s1 2, s2 3, and 4 and 5 for the two ports of h2. */
     private final SimFixture sim = new SimFixture(SimFixture.fabric("h1:1-s1:1 s1:2-s2:2 s1:3-h2:1 s2:3-h2:2"));
@@ -85,7 +88,11 @@ class HardenedTest {
 
     @Test
     void theVendorKeyIsSentAndIsInNoAnswer() {
-        sim.plant("device s2 0xd2f0");
+        sim.add(new TestAgent(
+                GENERAL_INFO,
+                request -> SimulatedAnswer.of(request.data(GENERAL_INFO).toBuilder()
+                        .set(DEVICE, 0xd2f0)
+                        .build())));
         assertThat(ask(sim.open(), lid(3), GENERAL_INFO).ok()).isFalse();
         Reply<Void> reply = ask(sim.open(keyed), lid(3), GENERAL_INFO);
         assertThat(HexFormat.of().formatHex(reply.data().bytes())).contains("d2f0");

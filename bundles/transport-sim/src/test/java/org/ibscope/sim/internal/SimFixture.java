@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.sim.SimulatedAgent;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.MadService;
@@ -53,8 +54,8 @@ public final class SimFixture implements AutoCloseable {
     /** May put another channel in front of each that is opened. */
     public volatile UnaryOperator<Channel> wrap = channel -> channel;
 
-    public SimFixture(Fabric fabric) {
-        simulator = new SimTransport(fabric);
+    public SimFixture(Fabric fabric, SimulatedAgent... agents) {
+        simulator = new SimTransport(fabric, agents);
         transport = new Transport() {
             @Override
             public String name() {
@@ -168,6 +169,18 @@ public final class SimFixture implements AutoCloseable {
 
     public SimFixture plant(String... faults) {
         Arrays.stream(faults).forEach(fault -> simulator.plant(List.of(fault.split(" "))));
+        return this;
+    }
+
+    /** As when a bundle with this agent starts. */
+    public SimFixture add(SimulatedAgent agent) {
+        simulator.addAgent(agent);
+        return this;
+    }
+
+    /** As when its bundle stops. */
+    public SimFixture remove(SimulatedAgent agent) {
+        simulator.removeAgent(agent);
         return this;
     }
 

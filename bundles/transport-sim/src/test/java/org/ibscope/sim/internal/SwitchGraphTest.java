@@ -39,9 +39,11 @@ class SwitchGraphTest {
                 .mapToObj(i -> "s" + i / 3 + ":" + (i % 3 + 1))
                 .toList());
         Collections.shuffle(ends, random);
-        List<SimNode> nodes = new SimFabric(SimFixture.fabric(IntStream.range(0, 200)
-                        .mapToObj(i -> ends.get(2 * i) + "-" + ends.get(2 * i + 1))
-                        .collect(Collectors.joining(" "))))
+        List<SimNode> nodes = new SimFabric(
+                        SimFixture.fabric(IntStream.range(0, 200)
+                                .mapToObj(i -> ends.get(2 * i) + "-" + ends.get(2 * i + 1))
+                                .collect(Collectors.joining(" "))),
+                        new AgentRegistry())
                 .nodes;
         nodes.forEach(node -> node.dead = random.nextInt(10) == 0);
         SwitchGraph graph = new SwitchGraph(nodes);

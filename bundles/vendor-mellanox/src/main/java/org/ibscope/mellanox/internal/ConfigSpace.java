@@ -14,13 +14,15 @@ import org.ibscope.mad.layout.Layout;
 final class ConfigSpace {
     static final int INFINISCALE_3 = 0xb924, MAX_WORDS = 18;
 
-    private static final Layout<ConfigSpace> LAYOUT =
+    static final Layout<ConfigSpace> LAYOUT =
             Layout.of("ConfigSpaceAccess", GeneralInfo.CLASS, 0x50, 8 + MAX_WORDS * 12);
-    private static final ArrayField<ConfigSpace> ADDRESSES = column("Address", 0),
+    static final ArrayField<ConfigSpace> ADDRESSES = column("Address", 0),
             VALUES = column("Data", 1),
             MASKS = column("Mask", 2);
     /** In the modifier: the data is a list of addresses, each with its value and mask. */
     private static final int LIST_MODE = 2 << 22;
+    /** Where the modifier has the number of words. */
+    private static final int COUNT_SHIFT = 16;
 
     record Word(long address, long value, long mask) {}
 
@@ -30,14 +32,19 @@ final class ConfigSpace {
         return LAYOUT.array(name, 64 + 32 * index, 32, MAX_WORDS, 96, Format.HEX);
     }
 
-    /** A write is sent once: such a word may be a trigger, so reading it back would prove nothing. */
+    /** How many words a request with this modifier holds. */
+    static int wordCount(int modifier) {
+        return Math.min(MAX_WORDS, modifier >> COUNT_SHIFT & 0x3f);
+    }
+
+    /** A write is sent only once, and not read back: writing a word may start an action and leave no value to compare. */
     static List<Word> access(MadSession session, Address address, List<Word> words, boolean write) {
         Data.Builder<ConfigSpace> data = LAYOUT.builder();
         for (int i = 0; i < words.size(); i++) {
             Word word = words.get(i);
             data.set(ADDRESSES, i, word.address).set(VALUES, i, word.value).set(MASKS, i, word.mask);
         }
-        int modifier = LIST_MODE | words.size() << 16;
+        int modifier = LIST_MODE | words.size() << COUNT_SHIFT;
         Data<ConfigSpace> answer = session.call(
                         write
                                 ? Request.set(address, data.build(), modifier)

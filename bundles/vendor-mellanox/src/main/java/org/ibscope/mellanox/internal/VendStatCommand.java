@@ -12,11 +12,7 @@ import org.ibscope.mad.Address;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.Request;
-import org.ibscope.mad.layout.ArrayField;
 import org.ibscope.mad.layout.Data;
-import org.ibscope.mad.layout.Field;
-import org.ibscope.mad.layout.Format;
-import org.ibscope.mad.layout.Layout;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
@@ -35,12 +31,6 @@ import picocli.CommandLine.Parameters;
 @CommandName("vendstat")
 @Command(description = "Query or configure a Mellanox device through its vendor class.")
 public final class VendStatCommand extends DiagCommand {
-    private static final Layout<Void> GROUP_INFO = Layout.of("CounterGroupInfo", GeneralInfo.CLASS, 0x90, 20);
-    private static final Field<Void> GROUP_COUNT = GROUP_INFO.field("Groups", 88, 8);
-    private static final ArrayField<Void> GROUP_MASKS = GROUP_INFO.array("Mask", 96, 32, 2);
-    private static final Layout<Void> GROUP_CONFIG = Layout.of("ConfigCounterGroups", GeneralInfo.CLASS, 0x91, 20);
-    private static final ArrayField<Void> GROUP_SELECTS =
-            GROUP_CONFIG.array("GroupSelect", 120, 8, 2, 32, Format.DECIMAL);
     /** InfiniScale III keeps PortXmitWait in a page for each of its 24 ports. */
     private static final int XMIT_WAIT = 0x10013c, PAGE = 0x1000;
 
@@ -112,7 +102,7 @@ public final class VendStatCommand extends DiagCommand {
                     : Address.of(session.localPort().lid());
             int port = target != null ? given : session.localPort().number();
             if (groups) {
-                showGroups(session.get(address, GROUP_INFO, port));
+                showGroups(session.get(address, CounterGroups.INFO, port));
             } else if (config != null) {
                 configure(session, Request.set(address, config, port));
             } else if (accesses) {
@@ -166,10 +156,10 @@ public final class VendStatCommand extends DiagCommand {
         if (parts.length != 2) {
             throw usage("-c " + Text.quote(pair) + ": expected two numbers, such as 0,1");
         }
-        return GROUP_CONFIG
+        return CounterGroups.CONFIG
                 .builder()
-                .set(GROUP_SELECTS, 0, Numbers.parseInt("-c", parts[0], 0, 255))
-                .set(GROUP_SELECTS, 1, Numbers.parseInt("-c", parts[1], 0, 255))
+                .set(CounterGroups.SELECTS, 0, Numbers.parseInt("-c", parts[0], 0, 255))
+                .set(CounterGroups.SELECTS, 1, Numbers.parseInt("-c", parts[1], 0, 255))
                 .build();
     }
 
@@ -181,14 +171,16 @@ public final class VendStatCommand extends DiagCommand {
     }
 
     private static List<Long> selected(Data<Void> config) {
-        return List.of(config.get(GROUP_SELECTS, 0), config.get(GROUP_SELECTS, 1));
+        return List.of(config.get(CounterGroups.SELECTS, 0), config.get(CounterGroups.SELECTS, 1));
     }
 
     private void showGroups(Data<Void> info) {
-        List<Long> masks = IntStream.range(0, Math.min(info.getInt(GROUP_COUNT), GROUP_MASKS.length()))
-                .mapToObj(i -> info.get(GROUP_MASKS, i))
+        List<Long> masks = IntStream.range(0, Math.min(info.getInt(CounterGroups.COUNT), CounterGroups.MASKS.length()))
+                .mapToObj(i -> info.get(CounterGroups.MASKS, i))
                 .toList();
-        text.append("counter_group_info:\n").append(info.get(GROUP_COUNT)).append(" counter groups\n");
+        text.append("counter_group_info:\n")
+                .append(info.get(CounterGroups.COUNT))
+                .append(" counter groups\n");
         for (int i = 0; i < masks.size(); i++) {
             text.append("group%d mask %s%x\n".formatted(i, masks.get(i) == 0 ? "" : "0x", masks.get(i)));
         }
@@ -243,7 +235,7 @@ public final class VendStatCommand extends DiagCommand {
                     false);
             for (int i = 0; i < words.size(); i++) {
                 int page = pages.get(0) + i;
-                // The ports' numbers as the original gives them: they do not follow the pages.
+                // Port numbers do not follow the pages. This is the numbering that infiniband-diags' vendstat prints.
                 int port = page <= 16 ? page + 3 : page <= 20 ? page + 4 : page - 20;
                 if (words.get(i).value() != 0) {
                     text.append("Port %d: PortXmitWait 0x%x\n"

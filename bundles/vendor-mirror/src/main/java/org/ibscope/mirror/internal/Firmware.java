@@ -14,14 +14,14 @@ import org.ibscope.util.IbException;
 /** What a device says of itself in GeneralInfo, which decides whether it can mirror. */
 record Firmware(int device, int major, int minor, int patch) {
     private static final int MIRRORING_DEVICE = 0x1b3;
-    private static final Layout<Firmware> LAYOUT = Layout.of("GeneralInfo", MadClass.vendor(0x0a, 0), 0x17, 44);
+    static final Layout<Firmware> LAYOUT = Layout.of("GeneralInfo", MadClass.vendor(0x0a, 0), 0x17, 44);
     private static final Field<Firmware> DEVICE = LAYOUT.field("DeviceID", 80, 16);
     private static final List<Field<Firmware>> VERSION = LAYOUT.series("Version", 328, 8, 3, Format.DECIMAL);
 
     /** Refuses any device but the one that has these attributes: on another, their ids may mean anything. */
     static Firmware ofSwitch(MadSession session, Lid lid) {
         Firmware firmware = read(session, lid);
-        if (firmware.device != MIRRORING_DEVICE) {
+        if (!firmware.canMirror()) {
             throw new IbException("LID %s is device 0x%04x, and only device 0x%04x can mirror"
                     .formatted(lid, firmware.device, MIRRORING_DEVICE));
         }
@@ -29,7 +29,10 @@ record Firmware(int device, int major, int minor, int patch) {
     }
 
     static Firmware read(MadSession session, Lid lid) {
-        Data<Firmware> info = session.get(Address.of(lid), LAYOUT, 0);
+        return of(session.get(Address.of(lid), LAYOUT, 0));
+    }
+
+    static Firmware of(Data<Firmware> info) {
         return new Firmware(
                 info.getInt(DEVICE),
                 info.getInt(VERSION.get(0)),
@@ -37,9 +40,13 @@ record Firmware(int device, int major, int minor, int patch) {
                 info.getInt(VERSION.get(2)));
     }
 
-    /** The least release is known for the mirroring device alone. Another is judged by whether it has the attribute. */
+    boolean canMirror() {
+        return device == MIRRORING_DEVICE;
+    }
+
+    /** The oldest firmware that works is known only for the mirroring device. Others are asked for the attribute. */
     boolean tooOldForLossy() {
-        return device == MIRRORING_DEVICE && (major < 7 || (major == 7 && minor < 4));
+        return canMirror() && (major < 7 || (major == 7 && minor < 4));
     }
 
     void requireLossy(Lid lid) {

@@ -11,8 +11,11 @@ import org.osgi.service.component.annotations.Component;
 
 @Component
 public final class MirrorLayouts implements Layouts {
+    static final List<Layout<?>> ALL =
+            List.of(MirrorRoute.LAYOUT, MirrorFilter.LAYOUT, MirrorPorts.LAYOUT, Lossy.LAYOUT);
+
     @Override
     public List<Layout<?>> layouts() {
-        return List.of(MirrorRoute.LAYOUT, MirrorFilter.LAYOUT, MirrorPorts.LAYOUT, Lossy.LAYOUT);
+        return ALL;
     }
 }

@@ -14,6 +14,7 @@ import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.internal.Engines;
+import org.ibscope.mellanox.internal.MellanoxAgent;
 import org.ibscope.mirror.Lossy;
 import org.ibscope.mirror.LossyLink;
 import org.ibscope.mirror.Mirror;
@@ -39,7 +40,8 @@ class MirrorTest {
             MirrorFilter.LAYOUT.builder().set(MirrorFilter.FILTERS.get(0), 5).build(),
             false);
 
-    private final SimFixture sim = new SimFixture(SimFixture.fabric("h1:1-s1:1 s1:7-s2:9 s2:1-h2:1"))
+    private final SimFixture sim = new SimFixture(
+                    SimFixture.fabric("h1:1-s1:1 s1:7-s2:9 s2:1-h2:1"), new MellanoxAgent(), new MirrorAgent())
             .plant("device switches 0x1b3", "firmware switches 7.4.0");
     private final MadSession session = sim.open(SessionOptions.DEFAULT.withWrites());
     private final MirrorSwitch mirroring = new SwitchFinder().of(session, SWITCH);
