@@ -47,6 +47,7 @@ class BundleRulesIT {
             "fabric",
             "fabric.check",
             "fabric.watch",
+            "fabric.sim",
             "mad",
             "mad.cc",
             "mad.gs",

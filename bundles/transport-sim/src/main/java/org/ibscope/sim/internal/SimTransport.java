@@ -1,11 +1,18 @@
 package org.ibscope.sim.internal;
 
+import org.ibscope.fabric.file.FabricFiles;
+import org.ibscope.fabric.check.SnapshotReader;
+
 import java.nio.file.Path;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.fabric.sim.FaultVerb;
+import org.ibscope.fabric.sim.SimulatedAgent;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.transport.Channel;
@@ -20,6 +27,9 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 
 /**
  * Reaches the simulated fabric: the file in the property {@code ibscope.sim}, or the demo if there is none, with the
@@ -28,28 +38,54 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = {Transport.class, SimTransport.class})
 public final class SimTransport implements Transport {
     private final Supplier<SimFabric> source;
+    private final AgentRegistry agents = new AgentRegistry();
+    private final Set<String> plantedDemoFaults = new HashSet<>();
     private @Nullable SimFabric fabric;
+    private boolean isDemo;
 
     @Activate
-    public SimTransport(BundleContext context) {
-        source = () -> load(context.getProperty("ibscope.sim"), context.getProperty("ibscope.sim.faults"));
+    public SimTransport(BundleContext context, @Reference FabricFiles files) {
+source = () -> load(files, context.getProperty("ibscope.sim"), context.getProperty("ibscope.sim.faults"));
     }
 
     /** Simulates a fabric that is already at hand. */
-    public SimTransport(Fabric model) {
-        source = () -> new SimFabric(model);
+    public SimTransport(Fabric model, SimulatedAgent... agents) {
+        source = () -> new SimFabric(model, this.agents);
+        List.of(agents).forEach(this.agents::add);
     }
 
-    private static SimFabric load(@Nullable String topology, @Nullable String faults) {
-        SimFabric loaded =
-                topology == null ? DemoFabric.create() : new SimFabric(whole(TopologyFile.read(Path.of(topology))));
+    @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
+    synchronized void addAgent(SimulatedAgent agent) {
+        agents.add(agent);
+        if (fabric != null && isDemo) {
+            DemoFabric.plantAgentFaults(fabric, plantedDemoFaults);
+        }
+    }
+
+    void removeAgent(SimulatedAgent agent) {
+        agents.remove(agent);
+    }
+
+    List<FaultVerb> agentVerbs() {
+        return List.copyOf(agents.verbs().values());
+    }
+
+    private SimFabric load(FabricFiles files, @Nullable String topology, @Nullable String faults) {
+        SimFabric loaded = topology == null
+                ? DemoFabric.create(agents)
+                : new SimFabric(whole(files.open(SnapshotReader.Input.of(Path.of(topology))).fabric()), agents);
+        isDemo = topology == null;
+        if (isDemo) {
+            plantedDemoFaults.clear();
+            DemoFabric.plantAgentFaults(loaded, plantedDemoFaults);
+        }
         if (faults != null) {
             UserFiles.eachLine(Path.of(faults), line -> FaultParser.plant(loaded, line));
         }
         return loaded;
     }
 
-    /** A scan of part of a file would look complete. */
+    /** Refuses a file with gaps: a scan of the simulated fabric would report the known part as the whole. */
     private static Fabric whole(Fabric model) {
         if (!model.complete()) {
             throw new IbException("Cannot simulate part of a fabric: "

@@ -61,10 +61,10 @@ class EventLogTest {
 
     @Test
     void aLogThatCannotBeWrittenIsSaidAndStopsNothing() throws IOException {
-        EventRecorder journal =
+        EventRecorder recorder =
                 new EventRecorder(new EventLog(Files.createFile(folder.resolve("file"))), false, skipped::add);
-        journal.add(List.of(event("kept")));
-        assertThat(journal.latest()).containsExactly(event("kept"));
+        recorder.happened(List.of(event("kept")));
+        assertThat(recorder.latest()).containsExactly(event("kept"));
         assertThat(skipped).anyMatch(text -> text.startsWith("cannot write"));
     }
 }
