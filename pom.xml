@@ -22,6 +22,8 @@
     <slf4j.version>2.0.20</slf4j.version>
     <!-- "required" turns a lab test that would be skipped into a failure. -->
     <lab>optional</lab>
+    <!-- A test JVM ends before the optimizing compiler would pay for its CPU time. -->
+    <test.jvm>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</test.jvm>
     <errorprone>-Xplugin:ErrorProne -Xep:StringSplitter:OFF -Xep:ArrayRecordComponent:OFF</errorprone>
   </properties>
 
@@ -339,6 +341,7 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
+            <argLine>${test.jvm}</argLine>
             <systemPropertyVariables>
               <lab>${lab}</lab>
             </systemPropertyVariables>

@@ -13,6 +13,7 @@
 
   <properties>
     <pax.exam.version>4.14.0</pax.exam.version>
+    <selenium.version>4.53.0</selenium.version>
     <!-- Published dumps of real fabrics. Tests that need one are skipped where it is absent. -->
     <fabrics>${project.basedir}/../../shared/fabrics</fabrics>
   </properties>
@@ -59,6 +60,19 @@
       <artifactId>junit-vintage-engine</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- Not selenium-java, which adds every other browser and several versions of Chrome's DevTools protocol. -->
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-chrome-driver</artifactId>
+      <version>${selenium.version}</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.seleniumhq.selenium</groupId>
+      <artifactId>selenium-support</artifactId>
+      <version>${selenium.version}</version>
+      <scope>test</scope>
+    </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
       <artifactId>discovery</artifactId>
@@ -96,10 +110,13 @@
         <artifactId>maven-failsafe-plugin</artifactId>
         <configuration>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
-          <!-- Two classes at a time. Each process has a lab of its own. -->
-          <forkCount>2</forkCount>
+          <!-- Many tests wait for a timeout or a sweep, so three classes at a time keep two cores busy. Each fork has its own lab. -->
+          <forkCount>3</forkCount>
+          <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
             <lab>${lab}</lab>
+            <!-- Pax Exam would set this itself, but Felix reads it only once, and InProcess may start Felix first. -->
+            <java.protocol.handler.pkgs>org.ops4j.pax.url</java.protocol.handler.pkgs>
             <root>${project.basedir}/..</root>
             <fabrics>${fabrics}</fabrics>
             <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>

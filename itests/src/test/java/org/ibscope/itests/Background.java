@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
-/** A server that a test has started. It says on its first lines where on loopback it listens. */
+/** A server that a test has started. Its address is read from its log, where it must print "listening on 127.0.0.1:PORT". */
 final class Background implements AutoCloseable {
     private static final Duration PATIENCE = Duration.ofSeconds(60);
     private static final HttpClient HTTP =
@@ -43,6 +43,8 @@ final class Background implements AutoCloseable {
                 .put(
                         "IBSCOPE_CACHE",
                         Outcome.ROOT.resolve("itests/target/cache").toString());
+        // A test's service ends before the optimizing compiler would pay for its CPU time. SocketIT runs one without this.
+        builder.environment().put("IBSCOPE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         builder.environment().putAll(environment);
         process = builder.start();
         try {
@@ -76,7 +78,7 @@ final class Background implements AutoCloseable {
                 HttpResponse.BodyHandlers.ofByteArray());
     }
 
-    /** Waits out a server that is not ready yet. */
+    /** Gets a page, and asks again while the server answers 503. */
     String text(String path) {
         HttpResponse<byte[]> response = await(() -> send("GET", path), answer -> answer.statusCode() != 503);
         String body = new String(response.body(), UTF_8);
@@ -88,12 +90,12 @@ final class Background implements AutoCloseable {
         return new ObjectMapper().readTree(text(path));
     }
 
-    /** Looks again and again until what it sees will do. */
-    <T> T await(Callable<T> look, Predicate<T> willDo) {
+    /** Polls until a value is accepted, and returns that value. Fails if the server ends first. */
+    <T> T await(Callable<T> poll, Predicate<T> accepted) {
         try {
             for (long start = System.nanoTime(); ; Thread.sleep(100)) {
-                T seen = look.call();
-                if (willDo.test(seen)) {
+                T seen = poll.call();
+                if (accepted.test(seen)) {
                     return seen;
                 }
                 assertThat(process.isAlive() && System.nanoTime() - start < PATIENCE.toNanos())
@@ -112,7 +114,7 @@ final class Background implements AutoCloseable {
         return process.exitValue();
     }
 
-    /** As kill -9. */
+    /** Kills the server and its children with SIGKILL. */
     @Override
     public void close() {
         process.descendants().forEach(ProcessHandle::destroyForcibly);

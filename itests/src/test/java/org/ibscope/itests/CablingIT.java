@@ -12,7 +12,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** The checks of cabling, and diff, on real fabrics and in the lab. */
 class CablingIT {
     private static List<String> shape(String fabric) {
-        return messages(Outcome.ibscope(
+        return messages(InProcess.ibscope(
                 "check", "--json", "--only", "uplinks,rails,missing-adapter", "--from", Lab.realFabric(fabric)));
     }
 
@@ -44,7 +44,7 @@ class CablingIT {
 
     @Test
     void findsTheFourWrongRowsOfARealPlan() {
-        List<String> found = messages(Outcome.ibscope(
+        List<String> found = messages(InProcess.ibscope(
                 "check",
                 "--json",
                 "--only",
@@ -72,7 +72,7 @@ class CablingIT {
             lab.ibscope("snapshot", saved).expect(0);
             Path csv = Files.writeString(
                     folder.resolve("plan.csv"),
-                    Outcome.ibscope("topology", "--format", "csv", saved)
+                    InProcess.ibscope("topology", "--format", "csv", saved)
                             .expect(0)
                             .out());
 

@@ -24,7 +24,7 @@ class CasesIT {
     Path folder;
 
     private static Outcome simulated(String file, String script) {
-        return Outcome.ibscope("--sim", CASES.resolve(file), "--timeout", 200, "shell", "-c", script);
+        return InProcess.ibscope("--sim", CASES.resolve(file), "--timeout", 200, "shell", "-c", script);
     }
 
     @ParameterizedTest
@@ -40,7 +40,7 @@ class CasesIT {
                 "xdr-planes.topo         | 0 | No faults found in 3 switches, 4 CAs, 8 cables"
             })
     void aSavedFabricGetsItsVerdict(String file, int findings, String text) {
-        String report = Outcome.ibscope("check", "--from", CASES.resolve(file))
+        String report = InProcess.ibscope("check", "--from", CASES.resolve(file))
                 .expect(findings)
                 .out();
         assertThat(report.replaceAll("(?m)^skipped.*", "")).contains(text);
@@ -50,7 +50,7 @@ class CasesIT {
 
     @Test
     void aChipOfADirectorKeepsItsOwnGuid() {
-        assertThat(Outcome.ibscope("ibswitches", CASES.resolve("ibdiagnet-one-chip.topo"))
+        assertThat(InProcess.ibscope("ibswitches", CASES.resolve("ibdiagnet-one-chip.topo"))
                         .expect(0)
                         .out())
                 .contains("0x0002c90300100010");
@@ -58,7 +58,7 @@ class CasesIT {
 
     @Test
     void aFabricThatIsSlowEverywhereIsOneFinding() {
-        assertThat(Outcome.ibscope("check", "--json", "--expect-speed", "HDR", "--from", CASES.resolve("all-slow.topo"))
+        assertThat(InProcess.ibscope("check", "--json", "--expect-speed", "HDR", "--from", CASES.resolve("all-slow.topo"))
                         .expect(1)
                         .findings())
                 .singleElement()
@@ -214,7 +214,7 @@ class CasesIT {
 
     @Test
     void aLimitedMemberIsToldWhereToRunInstead() {
-        assertThat(Outcome.ibscope(
+        assertThat(InProcess.ibscope(
                                 "--sim",
                                 CASES.resolve("plain.topo"),
                                 "--timeout",

@@ -1,7 +1,7 @@
 package org.ibscope.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.ibscope.itests.Outcome.ibscope;
+import static org.ibscope.itests.InProcess.ibscope;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
@@ -16,14 +16,14 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** The distribution as a user runs it, on the simulator. */
+/** The command line, on the simulator. What concerns the launcher runs as a process, and the rest in-process. */
 class CommandLineIT {
     @TempDir
     Path folder;
 
     @Test
     void theDemoReportsItsPlantedFaults() {
-        assertThat(ibscope("--demo", "check").expect(1).out())
+        assertThat(Outcome.ibscope("--demo", "check").expect(1).out())
                 .startsWith("1 error and 4 warnings in 10 switches, 96 CAs, 192 cables.")
                 .contains("leaf05 port 7 <-> node071 mlx5_0 port 1", "Advice: ");
         assertThat(ibscope("--demo", "check", "--json").expect(1).findings())
@@ -38,7 +38,7 @@ class CommandLineIT {
     @Test
     void anUnreadPartWinsOverFindings() throws IOException {
         Path faults = Files.writeString(folder.resolve("faults"), "# one hung host\ndead node020\n");
-        Outcome outcome = ibscope("--demo", "--faults", faults, "--timeout=5", "check", "--json")
+        Outcome outcome = Outcome.ibscope("--demo", "--faults", faults, "--timeout=5", "check", "--json")
                 .expect(3);
         assertThat(outcome.findings()).contains("unreachable leaf02:4").hasSize(6);
         assertThat(outcome.json().get("complete").asBoolean()).isFalse();
@@ -82,7 +82,7 @@ class CommandLineIT {
 
     @Test
     void helpListsTheCommandsAndEachReplacementIsInCompat() throws IOException {
-        String help = ibscope("--help").expect(0).out();
+        String help = Outcome.ibscope("--help").expect(0).out();
         assertThat(help).contains("\n  check ", "\n  shell ", "\n  topology ");
         List<String> replacements = help.substring(help.indexOf("In place of"))
                 .lines()
@@ -93,7 +93,7 @@ class CommandLineIT {
             assertThat(compat.map(link -> link.getFileName().toString()))
                     .containsExactlyInAnyOrderElementsOf(replacements);
         }
-        assertThat(ibscope("--version").expect(0).out()).matches("ibscope \\d+\\.\\d+\\.\\d+.*\n");
+        assertThat(Outcome.ibscope("--version").expect(0).out()).matches("ibscope \\d+\\.\\d+\\.\\d+.*\n");
         assertThat(Outcome.run(
                                 Map.of(
                                         "IBSCOPE_SIM",
@@ -117,7 +117,7 @@ class CommandLineIT {
         "--demo topology --format png, png"
     })
     void badUsageExitsTwoAndNamesItsCause(String line, String cause) {
-        assertThat(ibscope((Object[]) line.split(" ")).expect(2).err()).contains(cause);
+        assertThat(Outcome.ibscope((Object[]) line.split(" ")).expect(2).err()).contains(cause);
     }
 
     @Test
@@ -130,10 +130,10 @@ class CommandLineIT {
 
     @Test
     void theShellPrintsWhatTheOneShotCommandDoes() {
-        assertThat(ibscope("--demo", "shell", "-c", "ib:smpquery -D nodeinfo 0,1")
+        assertThat(Outcome.ibscope("--demo", "shell", "-c", "ib:smpquery -D nodeinfo 0,1")
                         .expect(0)
                         .out())
-                .isEqualTo(ibscope("--demo", "smpquery", "-D", "nodeinfo", "0,1")
+                .isEqualTo(Outcome.ibscope("--demo", "smpquery", "-D", "nodeinfo", "0,1")
                         .expect(0)
                         .out())
                 .contains("Switch");
@@ -144,7 +144,7 @@ class CommandLineIT {
         Path script = Files.writeString(
                 folder.resolve("script"),
                 "# LID 010 is octal\r\nsmpquery nd 010\r\nib:sim dead leaf04\r\nsmpquery -t 5 nd 8\r\nibswitches -t 5 | grep leaf05\r\nibswitches -t 5 | wc -l\r\n");
-        assertThat(ibscope("--demo", "shell", script).expect(255).out())
+        assertThat(Outcome.ibscope("--demo", "shell", script).expect(255).out())
                 .matches("Node Description:\\.+leaf04\nSwitch.* \"leaf05\" .*\n\\s*9\\s*\n");
         Files.writeString(script, "sminfo\n\nnosuch\nibstat\n");
         Outcome stopped = ibscope("--demo", "shell", script).expect(2);

@@ -21,7 +21,7 @@ class CountersIT {
     Path folder;
 
     private static Outcome script(String commands) {
-        return Outcome.ibscope("--demo", "--timeout=20", "shell", "-c", commands);
+        return InProcess.ibscope("--demo", "--timeout=20", "shell", "-c", commands);
     }
 
     @Test
@@ -154,7 +154,7 @@ class CountersIT {
     @Test
     void aBadThresholdFileIsRefusedWithItsLine() throws IOException {
         Path file = Files.writeString(folder.resolve("limits"), "# mine\nLinkDownedCounter=many\n");
-        Outcome outcome = Outcome.ibscope("--demo", "ibqueryerrors", "--threshold-file", file);
+        Outcome outcome = InProcess.ibscope("--demo", "ibqueryerrors", "--threshold-file", file);
         assertThat(outcome.status()).isGreaterThan(1);
         assertThat(outcome.err()).contains("limits, line 2", "many");
     }

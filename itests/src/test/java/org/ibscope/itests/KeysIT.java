@@ -27,7 +27,7 @@ class KeysIT {
 
     private void hardenDemo(Path keys, Path faults) throws IOException {
         for (JsonNode link :
-                Outcome.ibscope("--demo", "topology", "--json").json().get("links")) {
+                InProcess.ibscope("--demo", "topology", "--json").json().get("links")) {
             for (List<String> ends : List.of(List.of("a", "b"), List.of("b", "a"))) {
                 JsonNode near = link.get(ends.get(0));
                 JsonNode far = link.get(ends.get(1));

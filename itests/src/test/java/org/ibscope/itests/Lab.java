@@ -7,8 +7,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 
@@ -20,23 +22,29 @@ final class Lab implements AutoCloseable {
             Outcome.ROOT
                     .resolve("itests/target/lab" + ProcessHandle.current().pid())
                     .toString(),
+            "IBLAB_SHIMS",
+            Outcome.ROOT.resolve("itests/target/shims").toString(),
             "PATH",
             System.getenv("PATH") + ":/usr/sbin");
 
+    /** The interpreter itself, once the lab is known to run. A wrapper on the PATH, such as pyenv's, is slow to start. */
+    private static String python;
+
     Lab(Path topology, String... options) {
-        require();
         iblab(Map.of(), Stream.concat(Stream.of("up", topology), Arrays.stream(options)))
                 .expect(0);
     }
 
     /** Skips the test, or with -Dlab=required fails it, unless the lab can run here. */
     static void require() {
-        require(
-                "for tool in python3 gcc ibsim opensm ibnetdiscover; do command -v $tool || exit; done; ls /usr/lib/*/umad2sim",
-                "the lab needs: apt-get install ibsim-utils libumad2sim0 opensm infiniband-diags gcc libc6-dev python3");
+        if (python == null) {
+            python = require(
+                "for tool in gcc ibsim opensm ibnetdiscover; do command -v $tool >&2 || exit; done; ls /usr/lib/*/umad2sim >&2 && python3 -c 'import sys; print(sys.executable)'",
+                "the lab needs: apt-get install ibsim-utils libumad2sim0 opensm infiniband-diags gcc libc6-dev python3").strip();
+        }
     }
 
-    /** The same for anything else that a shell command can look for. Returns what that printed. */
+    /** Skips or fails the test in the same way unless a shell command succeeds. Returns its output. */
     static String require(String probe, String message) {
         Outcome found = Outcome.run(ENVIRONMENT, "sh", "-c", probe);
         if (found.status() != 0) {
@@ -62,7 +70,6 @@ final class Lab implements AutoCloseable {
 
     /** Writes a fat tree of EDR switches. */
     static Path fatTree(Path folder, int hosts, int radix) throws IOException {
-        require();
         return Files.writeString(
                 folder.resolve("tree.topo"),
                 iblab(Map.of(), Stream.of("fattree", hosts, "--radix", radix))
@@ -70,17 +77,21 @@ final class Lab implements AutoCloseable {
                         .out());
     }
 
-    /** Runs a section of a file of cases with infiniband-diags and with ibscope, and fails if they differ. */
+    /**
+     * Runs a section of a file of cases with infiniband-diags and with ibscope, and fails if they differ. The cases go
+     * through the socket, or with -Dparity=one-shot each starts ibscope anew.
+     *
+     * @param options more sections, then options of itests/lab/parity
+     */
     static void parity(String cases, String section, Object... options) {
         require();
-        Outcome.run(
-                        ENVIRONMENT,
-                        Stream.concat(
-                                        Stream.of(FILES.resolve("parity"), Outcome.HOME.resolve("compat"), section),
-                                        Stream.concat(
-                                                Arrays.stream(options), Stream.of("--cases", FILES.resolve(cases))))
-                                .toArray())
-                .expect(0);
+        List<Object> command = new ArrayList<>(List.of(python, FILES.resolve("parity"), Outcome.HOME.resolve("compat"), section));
+        command.addAll(List.of(options));
+        command.addAll(List.of("--cases", FILES.resolve(cases)));
+        if (!"one-shot".equals(System.getProperty("parity"))) {
+            command.addAll(List.of("--serve", "--sample"));
+        }
+        Outcome.run(ENVIRONMENT, command.toArray()).expect(0);
     }
 
     static JsonNode statistics(Path trace) {
@@ -106,10 +117,11 @@ final class Lab implements AutoCloseable {
     }
 
     private static Outcome iblab(Map<String, String> environment, Stream<?> arguments) {
+        require();
         Map<String, String> all = new HashMap<>(ENVIRONMENT);
         all.putAll(environment);
         return Outcome.run(
-                all, Stream.concat(Stream.of(FILES.resolve("iblab")), arguments).toArray());
+                all, Stream.concat(Stream.of(python, FILES.resolve("iblab")), arguments).toArray());
     }
 
     @Override

@@ -83,7 +83,7 @@ class LabCountersIT {
                     folder.resolve("copy.topo"),
                     lab.ibscope("ibnetdiscover").expect(0).out());
             fields.forEach((query, names) -> assertThat(
-                            rows(Outcome.ibscope("--sim", copy, "saquery", query, "--json"), names))
+                            rows(InProcess.ibscope("--sim", copy, "saquery", query, "--json"), names))
                     .as(query)
                     .isNotEmpty()
                     .containsExactlyInAnyOrderElementsOf(rows(lab.ibscope("saquery", query, "--json"), names)));

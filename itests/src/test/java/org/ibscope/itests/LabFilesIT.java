@@ -20,7 +20,7 @@ class LabFilesIT {
                     .contains("SwitchName=leaf0 Nodes=admin01,node[01,03]\n")
                     .doesNotContain("store01");
             assertThat(live)
-                    .isEqualTo(Outcome.ibscope(
+                    .isEqualTo(InProcess.ibscope(
                             "topology", "--format", "slurm", "--hca", "mlx5_0", Lab.FILES.resolve("mixed.topo")));
 
             lab.console("Guid \"H-0c42a10300000020\" 0x0c42a10300000040");

@@ -14,11 +14,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** How a process ended. */
+/** How a command ended. The static methods run one as a process; {@link InProcess} is quicker where that is not needed. */
 record Outcome(int status, String out, String err) {
     static final Path ROOT = Path.of(System.getProperty("root")).normalize();
     static final Path HOME = ROOT.resolve("distribution/target/ibscope");
     static final String IBSCOPE = HOME.resolve("bin/ibscope").toString();
+    static final int LIMIT_MINUTES = 5;
 
     static Outcome ibscope(Object... arguments) {
         return run(
@@ -29,8 +30,7 @@ record Outcome(int status, String out, String err) {
     /** Runs a command in a scratch folder, with none of the caller's settings for ibscope. */
     static Outcome run(Map<String, String> environment, Object... command) {
         try {
-            Path scratch =
-                    Files.createTempDirectory(Files.createDirectories(ROOT.resolve("itests/target/runs")), "run");
+            Path scratch = scratchFolder();
             ProcessBuilder builder = new ProcessBuilder(
                             Arrays.stream(command).map(String::valueOf).toList())
                     .directory(scratch.toFile())
@@ -38,26 +38,38 @@ record Outcome(int status, String out, String err) {
                     .redirectError(scratch.resolve("err").toFile());
             builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
             builder.environment().put("IBSCOPE_STATE", scratch.toString());
-            // One for all runs, so that they share a class-data archive.
+            // All runs use one cache, so that the class-data archive is made once.
             builder.environment()
                     .put("IBSCOPE_CACHE", ROOT.resolve("itests/target/cache").toString());
             builder.environment().putAll(environment);
             Process process = builder.start();
             process.getOutputStream().close();
-            if (!process.waitFor(5, TimeUnit.MINUTES)) {
+            if (!process.waitFor(LIMIT_MINUTES, TimeUnit.MINUTES)) {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);
                 process.destroyForcibly();
                 throw new AssertionError("did not end: " + builder.command());
             }
-            Outcome outcome = new Outcome(
+            return new Outcome(
                     process.exitValue(),
                     Files.readString(scratch.resolve("out")),
-                    Files.readString(scratch.resolve("err")));
-            assertThat(outcome.err).as("a stack trace").doesNotContain("\tat ");
-            return outcome;
+                    Files.readString(scratch.resolve("err"))).withoutStackTrace();
         } catch (IOException | InterruptedException e) {
             throw new AssertionError(e);
         }
+    }
+
+    static Path scratchFolder() {
+        try {
+            return Files.createTempDirectory(Files.createDirectories(ROOT.resolve("itests/target/runs")), "run");
+        } catch (IOException e) {
+            throw new AssertionError(e);
+        }
+    }
+
+    /** Fails if there is one: whatever goes wrong, a user is to get a message. */
+    Outcome withoutStackTrace() {
+        assertThat(err).as("a stack trace").doesNotContain("\tat ");
+        return this;
     }
 
     Outcome expect(int expected) {

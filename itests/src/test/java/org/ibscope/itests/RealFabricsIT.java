@@ -1,7 +1,7 @@
 package org.ibscope.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.ibscope.itests.Outcome.ibscope;
+import static org.ibscope.itests.InProcess.ibscope;
 
 import java.nio.file.Path;
 import java.util.TreeMap;

@@ -147,7 +147,7 @@ class ReleasedIT {
                             Stream.of("--demo", words[0], "--json"),
                             Stream.of(words).skip(1))
                     .toArray();
-            addMembers(words[0] + " ", Outcome.ibscope(line).json(), members);
+            addMembers(words[0] + " ", (command.equals("bundles") ? Outcome.ibscope(line) : InProcess.ibscope(line)).json(), members);
         }
         hold("json.txt", members);
     }
@@ -192,7 +192,7 @@ class ReleasedIT {
 
     @Test
     void aSnapshotOfVersion1OpensWhole() {
-        Outcome outcome = Outcome.ibscope("check", "--json", "--from", RELEASED.resolve("snapshot-v1.json"))
+        Outcome outcome = InProcess.ibscope("check", "--json", "--from", RELEASED.resolve("snapshot-v1.json"))
                 .expect(1);
         assertThat(outcome.err()).isEmpty();
         assertThat(outcome.findings())

@@ -31,7 +31,7 @@ class ReportPageIT {
         page = folder.resolve("report.html");
         Path names = Files.writeString(
                 folder.resolve("names"), "%s \"%s\"\n%s \"%s\"\n".formatted(HOST_GUID, HOST, LEAF_GUID, LEAF));
-        check = Outcome.ibscope("--demo", "check", "--json", "--node-name-map", names, "--html", page)
+        check = InProcess.ibscope("--demo", "check", "--json", "--node-name-map", names, "--html", page)
                 .expect(1);
     }
 
@@ -124,7 +124,7 @@ class ReportPageIT {
     @Test
     void aFileThatCannotBeWrittenDoesNotCostTheReport() {
         Path nowhere = folder.resolve("absent/report.html");
-        Outcome outcome = Outcome.ibscope("check", "--from", Lab.FILES.resolve("ring.topo"), "--html", nowhere)
+        Outcome outcome = InProcess.ibscope("check", "--from", Lab.FILES.resolve("ring.topo"), "--html", nowhere)
                 .expect(2);
         assertThat(outcome.out()).contains("6 switches");
         assertThat(outcome.err()).contains("cannot write " + nowhere + ": no such file or folder");

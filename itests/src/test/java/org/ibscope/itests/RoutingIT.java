@@ -67,7 +67,7 @@ class RoutingIT {
                 "for command in ibnetdiscover dump_lfts dump_mfts; do \"$0\" --demo $command >$command; done; mkdir tables; mv dump_* tables; \"$0\" routes --from ibnetdiscover --routes tables",
                 Outcome.IBSCOPE);
         assertThat(outcome.expect(0).out())
-                .isEqualTo(Outcome.ibscope("--demo", "routes").expect(0).out())
+                .isEqualTo(InProcess.ibscope("--demo", "routes").expect(0).out())
                 .contains("9,120 of 9,120 pairs", "1 multicast group");
     }
 
@@ -75,7 +75,7 @@ class RoutingIT {
     void aRealSiteIsSoundAndAHalvedFileIsNamed() throws IOException {
         Path topology = Lab.realFabric("avakas-qlogic.ports");
         Path tables = Lab.realFabric("avakas-routes");
-        assertThat(Outcome.ibscope("routes", "--from", topology, "--routes", tables)
+        assertThat(InProcess.ibscope("routes", "--from", topology, "--routes", tables)
                         .expect(0)
                         .out())
                 .contains("78,680 of 78,680 pairs", "no credit loop");
@@ -85,7 +85,7 @@ class RoutingIT {
             Files.write(
                     folder.resolve("ibroute-" + i + ".txt"), i == 7 ? Arrays.copyOf(bytes, bytes.length / 2) : bytes);
         }
-        JsonNode report = Outcome.ibscope("routes", "--json", "--from", topology, "--routes", folder)
+        JsonNode report = InProcess.ibscope("routes", "--json", "--from", topology, "--routes", folder)
                 .expect(3)
                 .json();
         assertThat(report.get("unread").findValuesAsText("message"))
@@ -93,7 +93,7 @@ class RoutingIT {
                 .asString()
                 .contains("S203A", "ibroute-7.txt");
         assertThat(report.get("findings")).isEmpty();
-        assertThat(Outcome.ibscope("check", "--from", topology, "--routes", folder, "--only", "routing")
+        assertThat(InProcess.ibscope("check", "--from", topology, "--routes", folder, "--only", "routing")
                         .expect(3)
                         .out())
                 .containsPattern("skipped +routing: ");
@@ -102,7 +102,7 @@ class RoutingIT {
     @Test
     void aDeadSwitchIsListedOnce(@TempDir Path scratch) throws IOException {
         Path faults = Files.writeString(scratch.resolve("faults"), "dead spine01\n");
-        assertThat(Outcome.ibscope("--demo", "--faults", faults, "--timeout", "20", "routes")
+        assertThat(InProcess.ibscope("--demo", "--faults", faults, "--timeout", "20", "routes")
                         .expect(3)
                         .out()
                         .lines()

@@ -70,7 +70,7 @@ class VendorIT {
 
     @Test
     void theDemoMirrorsAndSaysWhatStaysLossy() {
-        Outcome outcome = Outcome.ibscope(
+        Outcome outcome = InProcess.ibscope(
                         "--demo",
                         "shell",
                         "-c",
@@ -83,11 +83,11 @@ class VendorIT {
 
     @Test
     void theInventoryMarksTheOddOneOut() {
-        assertThat(Outcome.ibscope("--demo", "firmware").expect(1).out().lines().filter(line -> line.contains("ODD")))
+        assertThat(InProcess.ibscope("--demo", "firmware").expect(1).out().lines().filter(line -> line.contains("ODD")))
                 .singleElement()
                 .asString()
                 .contains("20.36.1010", "node033");
-        assertThat(Outcome.ibscope("--demo", "--timeout=20", "shell", "-c", "sim device node002 0; firmware")
+        assertThat(InProcess.ibscope("--demo", "--timeout=20", "shell", "-c", "sim device node002 0; firmware")
                         .expect(3)
                         .err())
                 .contains("node002");
@@ -95,7 +95,7 @@ class VendorIT {
 
     @Test
     void vendstatWritesOnlyTheMaskedBits() {
-        assertThat(Outcome.ibscope(
+        assertThat(InProcess.ibscope(
                                 "--demo",
                                 "shell",
                                 "-c",
