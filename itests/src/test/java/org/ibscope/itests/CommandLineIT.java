@@ -24,7 +24,7 @@ class CommandLineIT {
     @Test
     void theDemoReportsItsPlantedFaults() {
         assertThat(Outcome.ibscope("--demo", "check").expect(1).out())
-                .startsWith("1 error and 4 warnings in 10 switches, 96 CAs, 192 cables.")
+                .startsWith("1 error and 4 warnings in 10 switches, 96 CAs, 192 cables, seen from sim0 port 1.")
                 .contains("leaf05 port 7 <-> node071 mlx5_0 port 1", "Advice: ");
         assertThat(ibscope("--demo", "check", "--json").expect(1).findings())
                 .containsExactly(

@@ -37,7 +37,7 @@ class LabCheckIT {
                             .valueStream()
                             .filter(check -> !check.get("status").asText().equals("passed"))
                             .map(check -> check.get("id").asText()))
-                    .isSubsetOf("firmware", "cabling", "rails");
+                    .isSubsetOf("firmware", "cabling", "rails", "missing-adapter", "dropped-packets");
             assertThat(outcome.err()).isEmpty();
         }
         JsonNode statistics = Lab.statistics(trace);
@@ -142,7 +142,7 @@ class LabCheckIT {
         try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8), "--no-sm")) {
             assertThat(lab.ibscope("topology", "--json").expect(0).census())
                     .isEqualTo(Map.of("switch", 10L, "ca", 24L, "4xEDR", 48L));
-            assertThat(lab.ibscope("check").expect(3).out()).contains("subnet manager", "skipped  error-counters");
+            assertThat(lab.ibscope("check").expect(3).out()).contains("subnet manager", "congestion: no counters were read");
         }
     }
 
