@@ -43,7 +43,8 @@ final class Background implements AutoCloseable {
                 .put(
                         "IBSCOPE_CACHE",
                         Outcome.ROOT.resolve("itests/target/cache").toString());
-        // A test's service ends before the optimizing compiler would pay for its CPU time. SocketIT runs one without this.
+        // A test's service ends before the optimizing compiler would pay for its CPU time. SocketIT runs one without
+        // this.
         builder.environment().put("IBSCOPE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         builder.environment().putAll(environment);
         process = builder.start();

@@ -58,7 +58,8 @@ class CasesIT {
 
     @Test
     void aFabricThatIsSlowEverywhereIsOneFinding() {
-        assertThat(InProcess.ibscope("check", "--json", "--expect-speed", "HDR", "--from", CASES.resolve("all-slow.topo"))
+        assertThat(InProcess.ibscope(
+                                "check", "--json", "--expect-speed", "HDR", "--from", CASES.resolve("all-slow.topo"))
                         .expect(1)
                         .findings())
                 .singleElement()

@@ -39,8 +39,9 @@ final class Lab implements AutoCloseable {
     static void require() {
         if (python == null) {
             python = require(
-                "for tool in gcc ibsim opensm ibnetdiscover; do command -v $tool >&2 || exit; done; ls /usr/lib/*/umad2sim >&2 && python3 -c 'import sys; print(sys.executable)'",
-                "the lab needs: apt-get install ibsim-utils libumad2sim0 opensm infiniband-diags gcc libc6-dev python3").strip();
+                            "for tool in gcc ibsim opensm ibnetdiscover; do command -v $tool >&2 || exit; done; ls /usr/lib/*/umad2sim >&2 && python3 -c 'import sys; print(sys.executable)'",
+                            "the lab needs: apt-get install ibsim-utils libumad2sim0 opensm infiniband-diags gcc libc6-dev python3")
+                    .strip();
         }
     }
 
@@ -85,7 +86,8 @@ final class Lab implements AutoCloseable {
      */
     static void parity(String cases, String section, Object... options) {
         require();
-        List<Object> command = new ArrayList<>(List.of(python, FILES.resolve("parity"), Outcome.HOME.resolve("compat"), section));
+        List<Object> command =
+                new ArrayList<>(List.of(python, FILES.resolve("parity"), Outcome.HOME.resolve("compat"), section));
         command.addAll(List.of(options));
         command.addAll(List.of("--cases", FILES.resolve(cases)));
         if (!"one-shot".equals(System.getProperty("parity"))) {
@@ -121,7 +123,9 @@ final class Lab implements AutoCloseable {
         Map<String, String> all = new HashMap<>(ENVIRONMENT);
         all.putAll(environment);
         return Outcome.run(
-                all, Stream.concat(Stream.of(python, FILES.resolve("iblab")), arguments).toArray());
+                all,
+                Stream.concat(Stream.of(python, FILES.resolve("iblab")), arguments)
+                        .toArray());
     }
 
     @Override

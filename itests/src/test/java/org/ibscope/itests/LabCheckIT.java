@@ -142,7 +142,8 @@ class LabCheckIT {
         try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8), "--no-sm")) {
             assertThat(lab.ibscope("topology", "--json").expect(0).census())
                     .isEqualTo(Map.of("switch", 10L, "ca", 24L, "4xEDR", 48L));
-            assertThat(lab.ibscope("check").expect(3).out()).contains("subnet manager", "congestion: no counters were read");
+            assertThat(lab.ibscope("check").expect(3).out())
+                    .contains("subnet manager", "congestion: no counters were read");
         }
     }
 

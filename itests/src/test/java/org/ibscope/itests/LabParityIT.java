@@ -8,13 +8,18 @@ import org.junit.jupiter.params.provider.CsvSource;
 class LabParityIT {
     @Test
     void agreesOnCountersAndDiscovery() {
-        Lab.parity("more.cases", "counters", "mixed", "--topology", Lab.FILES.resolve("mixed.topo"), "--host", "H-0c42a10300000090");
+        Lab.parity(
+                "more.cases",
+                "counters",
+                "mixed",
+                "--topology",
+                Lab.FILES.resolve("mixed.topo"),
+                "--host",
+                "H-0c42a10300000090");
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "chassis, chassis.topo, H-0002c90000000900, ''",
-        "from-switch, mixed.topo, S-b8599f0300000030, --lmc 2"
+    @CsvSource({"chassis, chassis.topo, H-0002c90000000900, ''", "from-switch, mixed.topo, S-b8599f0300000030, --lmc 2"
     })
     void agreesWithTheCTools(String section, String topology, String host, String openSm) {
         Lab.parity(

@@ -50,9 +50,10 @@ record Outcome(int status, String out, String err) {
                 throw new AssertionError("did not end: " + builder.command());
             }
             return new Outcome(
-                    process.exitValue(),
-                    Files.readString(scratch.resolve("out")),
-                    Files.readString(scratch.resolve("err"))).withoutStackTrace();
+                            process.exitValue(),
+                            Files.readString(scratch.resolve("out")),
+                            Files.readString(scratch.resolve("err")))
+                    .withoutStackTrace();
         } catch (IOException | InterruptedException e) {
             throw new AssertionError(e);
         }

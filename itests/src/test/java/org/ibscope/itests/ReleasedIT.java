@@ -147,7 +147,10 @@ class ReleasedIT {
                             Stream.of("--demo", words[0], "--json"),
                             Stream.of(words).skip(1))
                     .toArray();
-            addMembers(words[0] + " ", (command.equals("bundles") ? Outcome.ibscope(line) : InProcess.ibscope(line)).json(), members);
+            addMembers(
+                    words[0] + " ",
+                    (command.equals("bundles") ? Outcome.ibscope(line) : InProcess.ibscope(line)).json(),
+                    members);
         }
         hold("json.txt", members);
     }

@@ -83,7 +83,11 @@ class VendorIT {
 
     @Test
     void theInventoryMarksTheOddOneOut() {
-        assertThat(InProcess.ibscope("--demo", "firmware").expect(1).out().lines().filter(line -> line.contains("ODD")))
+        assertThat(InProcess.ibscope("--demo", "firmware")
+                        .expect(1)
+                        .out()
+                        .lines()
+                        .filter(line -> line.contains("ODD")))
                 .singleElement()
                 .asString()
                 .contains("20.36.1010", "node033");
