@@ -26,6 +26,8 @@
     <module>health</module>
     <module>monitor</module>
     <module>shell</module>
+    <module>package</module>
+    <module>all</module>
   </modules>
 
   <dependencies>

@@ -56,72 +56,9 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
-      <artifactId>core-mad</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>fabric-model</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>transport-umad</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>transport-sim</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>sa-query</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>pma</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>discovery</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>port-tools</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>vendor-mellanox</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>routing</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>monitor</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>vendor-mirror</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>health</artifactId>
-      <scope>runtime</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>shell</artifactId>
+      <artifactId>all</artifactId>
+      <version>${project.version}</version>
+      <type>pom</type>
       <scope>runtime</scope>
     </dependency>
   </dependencies>
@@ -157,6 +94,25 @@
           </execution>
         </executions>
       </plugin>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.6.4</version>
+        <executions>
+          <execution>
+            <id>index</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <commandlineArgs>-cp ibscope/lib/launcher.jar org.ibscope.launcher.BundleIndex ibscope</commandlineArgs>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
     </plugins>
   </build>
 
@@ -174,7 +130,6 @@
           <plugin>
             <groupId>org.codehaus.mojo</groupId>
             <artifactId>exec-maven-plugin</artifactId>
-            <version>3.6.4</version>
             <configuration>
               <executable>${project.build.directory}/ibscope/bin/ibscope</executable>
               <workingDirectory>${project.build.directory}</workingDirectory>

@@ -42,6 +42,17 @@
         <include>info.picocli:picocli</include>
       </includes>
     </dependencySet>
+    <!-- A folder in bundles/ holds the bundle of its name and the libraries that only it uses. They start together. -->
+    <dependencySet>
+      <outputDirectory>bundles/package</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <includes>
+        <include>org.ibscope:package</include>
+        <include>org.apache.commons:commons-compress</include>
+        <include>org.apache.commons:commons-lang3</include>
+        <include>commons-codec:commons-codec</include>
+      </includes>
+    </dependencySet>
     <dependencySet>
       <outputDirectory>bundles/shell</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
@@ -59,6 +70,11 @@
         <exclude>org.apache.felix:org.apache.felix.framework</exclude>
         <exclude>org.slf4j:*</exclude>
         <exclude>info.picocli:picocli</exclude>
+        <exclude>org.ibscope:all</exclude>
+        <exclude>org.ibscope:package</exclude>
+        <exclude>org.apache.commons:commons-compress</exclude>
+        <exclude>org.apache.commons:commons-lang3</exclude>
+        <exclude>commons-codec:commons-codec</exclude>
         <exclude>org.ibscope:shell</exclude>
         <exclude>org.apache.felix:org.apache.felix.gogo.*</exclude>
         <exclude>org.jline:jline</exclude>

@@ -9,6 +9,7 @@ import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
+import org.ibscope.launcher.BundleInfo.Origin;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.wiring.BundleWiring;
 
@@ -40,9 +41,12 @@ public final class CdsTrainingRun {
         String scratch = System.getProperty("java.io.tmpdir");
         Map<String, String> properties =
                 new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch)).properties;
-        Container container = new Container(properties, new BundleCache(false));
-        Profile profile = Profile.find(home, null);
-        container.start(profile.jars(home, true), Path.of(scratch), Container.Stay.ONE_COMMAND);
+        Catalog catalog = Catalog.read(home, Path.of(scratch));
+        Container container = new Container(catalog, properties, new BundleCache(false));
+        Profile profile = Profile.find(catalog, null);
+        container.start(StartPlan.everything(catalog, profile, true), Container.Stay.ONE_COMMAND);
+        // As a vendor's jar is read.
+        new BundleReader().read(catalog.named(Catalog.CORE).get(0).jar, Origin.THIRD_PARTY, Origin.THIRD_PARTY);
         for (String line : COMMANDS) {
             container.run(List.of(line.split(" ")), Map.of());
         }

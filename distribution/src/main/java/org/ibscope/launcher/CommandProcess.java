@@ -1,6 +1,5 @@
 package org.ibscope.launcher;
 
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -20,11 +19,11 @@ final class CommandProcess extends Shutdown {
         this.container = container;
     }
 
-    int execute(List<Path> jars, Path deploy, Container.Stay stay, List<String> words) throws LaunchException {
+    int execute(StartPlan plan, Container.Stay stay, List<String> words) throws LaunchException {
         register();
         int status = CANNOT_START;
         try {
-            container.start(jars, deploy, stay);
+            container.start(plan, stay);
             status = begin() ? container.run(words, Map.of()) : INTERRUPTED;
             return status;
         } finally {

@@ -2,11 +2,11 @@ package org.ibscope.launcher;
 
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
@@ -27,10 +27,6 @@ final class Container {
     private static final String ENTRY = "(ibscope.entry=true)";
     private static final long STOP_MILLIS = 5000;
 
-    /** From the launcher's class path: SLF4J needs no SPI Fly there, and picocli loads faster. */
-    private static final String SHARED_PACKAGES =
-            "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20,picocli;version=4.7.7";
-
     /** Only its classes are used. Started, it would open a console of its own. */
     private static final String NEVER_STARTED = "org.apache.felix.gogo.jline";
 
@@ -45,23 +41,29 @@ final class Container {
     }
 
     private final BundleProblems problems = new BundleProblems();
+    private final Catalog catalog;
     private final BundleCache cache;
     private final Framework felix;
 
-    Container(Map<String, String> properties, BundleCache cache) {
+    Container(Catalog catalog, Map<String, String> properties, BundleCache cache) {
+        this.catalog = catalog;
         this.cache = cache;
         Map<String, String> configuration = new HashMap<>(properties);
         configuration.put(Constants.FRAMEWORK_STORAGE, cache.folder.toString());
-        configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, SHARED_PACKAGES);
+        configuration.put(Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA, SystemPackages.SHARED);
         // Declarative Services would print a stack trace each time that a component throws; bundles says it in a line.
-        configuration.put("ds.log.enabled", String.valueOf("debug".equalsIgnoreCase(System.getenv("IBSCOPE_LOG"))));
+        configuration.put("ds.log.enabled", String.valueOf(isDebug()));
         configuration.put("felix.cache.locking", "false");
         configuration.put("felix.resolver.parallelism", "1");
         felix = new FrameworkFactory().newFramework(configuration);
     }
 
-    /** Starts some jars and those in the deploy folder. A jar that fails costs only itself. */
-    void start(List<Path> jars, Path deploy, Stay stay) throws LaunchException {
+    static boolean isDebug() {
+        return "debug".equalsIgnoreCase(System.getenv("IBSCOPE_LOG"));
+    }
+
+    /** Starts the plan's bundles. A jar that fails costs only itself. */
+    void start(StartPlan plan, Stay stay) throws LaunchException {
         cache.create(stay == Stay.SERVICE);
         Thread sweeper = new Thread(cache::removeAbandoned, "ibscope-sweep");
         sweeper.setDaemon(true);
@@ -71,25 +73,42 @@ final class Container {
             BundleContext context = felix.getBundleContext();
             context.registerService(
                     Supplier.class.getName(), problems, FrameworkUtil.asDictionary(Map.of("ibscope.problems", "true")));
-            List<Bundle> bundles = new ArrayList<>();
-            for (Path jar : jars) {
+            context.registerService(
+                    BiFunction.class.getName(),
+                    new PackageContents(catalog, context.getProperty("ibscope.profile")),
+                    FrameworkUtil.asDictionary(Map.of("ibscope.contents", "true")));
+            List<Bundle> bundles = new ArrayList<>(), toStart = new ArrayList<>();
+            for (BundleInfo info : plan.bundles()) {
+                if (!catalog.isInstalled(info)) {
+                    continue;
+                }
                 try {
-                    bundles.add(
-                            stay == Stay.SERVICE
-                                    ? context.installBundle(COPIED + jar.toUri(), Files.newInputStream(jar))
-                                    : context.installBundle("reference:" + jar.toUri()));
+                    Bundle bundle = stay == Stay.SERVICE
+                            ? context.installBundle(COPIED + info.jar.toUri(), Files.newInputStream(info.jar))
+                            : context.installBundle("reference:" + info.jar.toUri());
+                    bundles.add(bundle);
+                    if (plan.starts(info) && !NEVER_STARTED.equals(info.symbolicName)) {
+                        toStart.add(bundle);
+                    }
                 } catch (BundleException | IOException e) {
-                    problems.report(jar.toString(), e);
+                    problems.report(info.jar.toString(), e);
                 }
             }
             // One pass is quicker than one for each. Starting tells why any is left unresolved.
             felix.adapt(FrameworkWiring.class).resolveBundles(bundles);
             WarmUp.nativePart(felix.getBundleContext());
-            bundles.stream()
-                    .filter(bundle -> !NEVER_STARTED.equals(bundle.getSymbolicName()))
-                    .forEach(problems::start);
-            Deployer deployer = new Deployer(context, deploy, problems);
-            deployer.load();
+            toStart.forEach(problems::start);
+            Deployer deployer = new Deployer(context, catalog.deploy, problems);
+            deployer.load(plan::loads);
+            if (isDebug()) {
+                System.err.println("ibscope: started "
+                        + String.join(
+                                " ",
+                                plan.bundles().stream()
+                                        .filter(plan::starts)
+                                        .map(BundleInfo::name)
+                                        .toList()));
+            }
             if (stay != Stay.ONE_COMMAND) {
                 deployer.watch();
             }

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
+import java.util.function.Predicate;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -34,21 +34,10 @@ final class Deployer {
         this.problems = problems;
     }
 
-    static List<Path> jarsIn(Path folder) throws IOException {
-        if (!Files.isDirectory(folder)) {
-            return List.of();
-        }
-        try (Stream<Path> files = Files.list(folder)) {
-            return files.filter(file -> file.toString().endsWith(".jar"))
-                    .sorted()
-                    .toList();
-        }
-    }
-
     /** Each jar, with what tells that it has changed. */
     private Map<Path, String> stamps() throws IOException {
         Map<Path, String> stamps = new HashMap<>();
-        for (Path jar : jarsIn(folder)) {
+        for (Path jar : Folders.jarsIn(folder)) {
             try {
                 BasicFileAttributes file = Files.readAttributes(jar, BasicFileAttributes.class);
                 stamps.put(jar, file.size() + " " + file.lastModifiedTime() + " " + file.fileKey());
@@ -59,9 +48,11 @@ final class Deployer {
         return stamps;
     }
 
-    void load() {
+    void load(Predicate<Path> wanted) {
         try {
-            apply(stamps());
+            Map<Path, String> stamps = stamps();
+            stamps.keySet().removeIf(wanted.negate());
+            apply(stamps);
         } catch (IOException e) {
             problems.report(folder.toString(), e);
         }

@@ -17,7 +17,6 @@ final class GlobalOptions {
             Usage: ibscope [OPTIONS] COMMAND [ARGUMENTS]
 
             InfiniBand fabric diagnostics. Start with 'ibscope check'; each command takes --help.
-            'ibscope package' writes a distribution for one profile.
 
             Options, before the command:
               --demo           Use a built-in simulated fabric with planted faults.

@@ -6,7 +6,6 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 
 /** Starts the framework in this process and runs one command. */
 final class Launch {
@@ -31,52 +30,40 @@ final class Launch {
         String command = words.isEmpty() ? "" : words.get(0);
         Path home = Path.of(System.getProperty("ibscope.home", ".")).toAbsolutePath();
         Map<String, String> properties = options.properties;
-        if (command.equals("package")) {
-            Packager.run(home, properties.get("ibscope.profile"), words.subList(1, words.size()));
-            return 0;
-        }
-
         WarmUp.framework();
-        Profile profile = Profile.find(home, properties.get("ibscope.profile"));
-        properties.putAll(profile.properties);
-        properties.put("ibscope.version", version);
-        properties.put("ibscope.usage", GlobalOptions.USAGE);
-        Catalog.COMMANDS.forEach((bundle, commands) -> commands.forEach(name -> properties.put(
-                "ibscope.provider." + name,
-                "the bundle " + bundle + " provides it, but "
-                        + (profile.bundles.contains(bundle)
-                                ? "is not running"
-                                : "the profile " + profile.file + " leaves that out"))));
         String chosen = properties.get("ibscope.deploy");
         if (chosen != null && !Files.isDirectory(Path.of(chosen))) {
             throw new LaunchException(BAD_USAGE, "the deploy folder " + chosen + " is not there");
         }
         Path deploy = chosen == null ? home.resolve("deploy") : Path.of(chosen).toAbsolutePath();
-        boolean serves = command.equals(GlobalOptions.SERVE) && !GlobalOptions.asksForHelp(words);
+        Catalog catalog;
         try {
-            // Gogo and JLine take time to start, which only the shell and the lists of commands need to spend.
-            List<Path> jars = profile.jars(
-                    home,
-                    List.of("", "shell", "bundles", "manual").contains(command) || (serves && options.socket != null));
-            return serves
-                    ? serve(options, jars, deploy, new ServiceSetup(home, deploy, profile, properties))
-                    : runOnce(properties, jars, deploy, words);
+            catalog = Catalog.read(home, deploy);
         } catch (IOException e) {
             throw new LaunchException(BAD_USAGE, "cannot read " + e.getMessage());
         }
+        Profile profile = Profile.find(catalog, properties.get("ibscope.profile"));
+        properties.putAll(profile.properties);
+        properties.put("ibscope.version", version);
+        properties.put("ibscope.usage", GlobalOptions.USAGE);
+        properties.putAll(MissingBundles.hints(catalog, profile));
+        return command.equals(GlobalOptions.SERVE) && !GlobalOptions.asksForHelp(words)
+                ? serve(options, catalog, profile)
+                : runOnce(properties, catalog, profile, words);
     }
 
-    private static int serve(GlobalOptions options, List<Path> jars, Path deploy, ServiceSetup setup)
-            throws LaunchException {
+    private static int serve(GlobalOptions options, Catalog catalog, Profile profile) throws LaunchException {
+        ServiceSetup setup = new ServiceSetup(catalog.home, catalog.deploy, profile, options.properties);
         if (options.socket != null) {
             SocketFile.clear(options.socket);
         }
-        Container container = new Container(options.properties, new BundleCache(false));
+        Container container = new Container(catalog, options.properties, new BundleCache(false));
         ServeProcess resident = new ServeProcess(container);
         resident.register();
         int status = BAD_USAGE;
         try {
-            container.start(jars, deploy, Container.Stay.SERVICE);
+            // A client may ask for any command.
+            container.start(StartPlan.everything(catalog, profile, options.socket != null), Container.Stay.SERVICE);
             status = resident.serve(List.copyOf(options.words), options.socket, setup);
             return status;
         } finally {
@@ -84,21 +71,15 @@ final class Launch {
         }
     }
 
-    private static int runOnce(Map<String, String> properties, List<Path> jars, Path deploy, List<String> words)
-            throws LaunchException, IOException {
+    private static int runOnce(Map<String, String> properties, Catalog catalog, Profile profile, List<String> words)
+            throws LaunchException {
         String command = words.isEmpty() ? "" : words.get(0);
-        Optional<List<Path>> few = Deployer.jarsIn(deploy).isEmpty()
-                ? MinimalStartup.select(jars, command, String.valueOf(properties.get("ibscope.transport")))
-                : Optional.empty();
-        if (few.isPresent()) {
-            MinimalStartup.configure(properties);
-        }
-        WarmUp.start(few.isPresent());
-        return new CommandProcess(new Container(properties, new BundleCache(few.isPresent())))
-                .execute(
-                        few.orElse(jars),
-                        deploy,
-                        command.equals("shell") ? Container.Stay.SHELL : Container.Stay.ONE_COMMAND,
-                        words);
+        StartPlan plan = words.isEmpty()
+                ? StartPlan.everything(catalog, profile, true)
+                : StartPlan.forCommand(catalog, profile, command, String.valueOf(properties.get("ibscope.transport")));
+        WarmUp.start(MinimalStartup.configure(plan, properties));
+        BundleCache cache = new BundleCache(!plan.isComplete() && !plan.hasThirdParty());
+        return new CommandProcess(new Container(catalog, properties, cache))
+                .execute(plan, command.equals("shell") ? Container.Stay.SHELL : Container.Stay.ONE_COMMAND, words);
     }
 }

@@ -57,6 +57,7 @@ public final class Main {
 
     private static int run(GlobalOptions options) throws LaunchException {
         String command = options.words.peek();
+        // package packs the caller's installation, which need not be the service's.
         if (options.socket != null
                 && !options.version
                 && command != null

@@ -5,14 +5,13 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeSet;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A site's choice of bundles, windows and whether writes are allowed. A line that is not understood is refused, since it may have been meant to forbid something. */
@@ -21,17 +20,22 @@ final class Profile {
     private static final int BAD_INPUT = 2, MAX_BYTES = 1 << 16;
 
     final Path file;
-    final Set<String> bundles = new TreeSet<>(Set.of("core-mad"));
+
+    /** Those that it names, by themselves or by their groups. */
+    final Set<BundleInfo> bundles = new HashSet<>();
+
     final Map<String, String> properties = new HashMap<>();
+    private final Catalog catalog;
 
     /** @param choice a shipped profile's name or a file; null for the installation's own default */
-    static Profile find(Path home, @Nullable String choice) throws LaunchException {
-        Path folder = home.resolve("profiles");
+    static Profile find(Catalog catalog, @Nullable String choice) throws LaunchException {
+        Path folder = catalog.home.resolve("profiles");
         if (choice == null) {
             return new Profile(
+                    catalog,
                     folder.resolve((Files.exists(folder.resolve(DEFAULT + SUFFIX)) ? DEFAULT : "full") + SUFFIX));
         }
-        return new Profile(locate(home, choice));
+        return new Profile(catalog, locate(catalog.home, choice));
     }
 
     static Path locate(Path home, String choice) {
@@ -39,7 +43,9 @@ final class Profile {
         return !choice.contains("/") && Files.exists(shipped) ? shipped : Path.of(choice);
     }
 
-    private Profile(Path file) throws LaunchException {
+    private Profile(Catalog catalog, Path file) throws LaunchException {
+        this.catalog = catalog;
+        bundles.addAll(catalog.named(Catalog.CORE));
         this.file = file;
         List<String> lines;
         try {
@@ -100,16 +106,17 @@ final class Profile {
                 return value.equals("1") ? null : "this release reads version 1, not " + value;
             }
             case "bundles" -> {
-                bundles.addAll(
-                        value.equals("*")
-                                ? Catalog.COMMANDS.keySet()
-                                : List.of(value.toLowerCase(Locale.ROOT).split("[\\s,;]+")));
-                return bundles.stream()
-                        .filter(name -> !Catalog.COMMANDS.containsKey(name))
-                        .findFirst()
-                        .map(name -> "there is no bundle '" + name + "'; there are "
-                                + String.join(" ", Catalog.COMMANDS.keySet()))
-                        .orElse(null);
+                for (String word : value.equals("*")
+                        ? new String[] {value}
+                        : value.toLowerCase(Locale.ROOT).split("[\\s,;]+")) {
+                    List<BundleInfo> named = catalog.named(word);
+                    if (word.isEmpty() || named.isEmpty()) {
+                        return "there is no bundle '" + word + "' in the installation or in " + catalog.deploy
+                                + "; there are " + String.join(" ", catalog.names());
+                    }
+                    bundles.addAll(named);
+                }
+                return null;
             }
             case "writes" -> {
                 properties.put("ibscope.writes", value.toLowerCase(Locale.ROOT));
@@ -131,16 +138,22 @@ final class Profile {
         return new LaunchException(BAD_INPUT, ("profile " + file + where + ": " + problem).replaceAll("\\p{C}", " "));
     }
 
-    /** The chosen bundles' jars, with the libraries. */
-    List<Path> jars(Path home, boolean withShell) throws IOException {
-        Path folder = home.resolve("bundles");
-        List<Path> shell =
-                withShell && bundles.contains("shell") ? Deployer.jarsIn(folder.resolve("shell")) : List.of();
-        return Stream.concat(Deployer.jarsIn(folder).stream(), shell.stream())
-                .filter(jar -> {
-                    String name = String.valueOf(jar.getFileName()).replaceFirst("\\.jar$", "");
-                    return bundles.contains(name) || !Catalog.COMMANDS.containsKey(name);
-                })
-                .toList();
+    /** What may run: the chosen bundles, the libraries and all third parties' bundles, as far as they are there. */
+    List<BundleInfo> available() {
+        Set<String> chosen = new HashSet<>();
+        for (BundleInfo bundle : bundles) {
+            chosen.add(bundle.name());
+        }
+        List<BundleInfo> available = new ArrayList<>();
+        for (BundleInfo bundle : catalog.bundles) {
+            String owner = catalog.apartWith(bundle);
+            if (bundle.present
+                    && (bundle.origin == BundleInfo.Origin.IBSCOPE
+                            ? bundles.contains(bundle)
+                            : owner == null || chosen.contains(owner))) {
+                available.add(bundle);
+            }
+        }
+        return available;
     }
 }

@@ -25,7 +25,7 @@ public final class ReusedParser extends SAXParserFactory {
 
     @Override
     public void setFeature(String name, boolean value) {
-        // It reads only the installation's own files.
+        // It reads only the descriptions of bundles that run with all rights anyway.
     }
 
     @Override

@@ -3,7 +3,10 @@ package org.ibscope.launcher;
 import java.io.IOException;
 import java.io.StringReader;
 import java.lang.invoke.MethodHandles;
+import java.nio.file.Path;
 import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
 import javax.xml.parsers.ParserConfigurationException;
 import javax.xml.parsers.SAXParserFactory;
 import org.apache.felix.framework.Felix;
@@ -17,6 +20,21 @@ import picocli.CommandLine;
 /** While Felix starts, readies on another core what comes next. */
 final class WarmUp {
     private record Sample(int small, long large, String other) {}
+
+    @CommandLine.Command(description = "Any")
+    static final class SampleCommand {
+        @CommandLine.Option(names = "--one")
+        String one = "";
+
+        @CommandLine.Option(names = "--many")
+        List<Path> many = new ArrayList<>();
+
+        @CommandLine.Option(names = "--help", usageHelp = true)
+        boolean help;
+
+        @CommandLine.Parameters
+        Path file = Path.of("");
+    }
 
     private WarmUp() {}
 
@@ -37,7 +55,7 @@ final class WarmUp {
             xml(lean);
             // Felix asks for it along with the time of a jar's entry.
             var unusedRules = ZoneId.systemDefault().getRules();
-            new CommandLine(new Packager()).parseArgs("--profile", "any", "any");
+            new CommandLine(new SampleCommand()).parseArgs("--one", "any", "any");
             // The first use of a record's methods builds much that later ones share.
             var unused = new Sample(1, 1, "").equals(new Sample(new Sample(1, 1, "").hashCode(), 1, ""));
         });

@@ -27,6 +27,7 @@ class BundleRulesIT {
             Map.entry("pma", Set.of()),
             Map.entry("port-tools", Set.of()),
             Map.entry("shell", Set.of()),
+            Map.entry("package", Set.of()),
             Map.entry("transport-sim", Set.of("fabric-model")),
             Map.entry("discovery", Set.of("fabric-model")),
             Map.entry("routing", Set.of("fabric-model", "discovery")),

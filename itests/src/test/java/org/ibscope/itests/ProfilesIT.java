@@ -9,11 +9,11 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Collectors;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Site profiles, packages and the log of writes. */
 class ProfilesIT {
@@ -45,22 +45,24 @@ class ProfilesIT {
     }
 
     @Test
-    void theCatalogHasEachBundlesCommands() throws IOException {
-        assertThat(Outcome.ibscope("--demo", "bundles", "--json")
-                        .expect(0)
-                        .json()
-                        .get("bundles")
-                        .valueStream()
-                        .map(bundle -> bundle.get("name").asText() + " ="
-                                + bundle.get("commands")
-                                        .valueStream()
-                                        .map(name -> " " + name.asText())
-                                        .collect(Collectors.joining())))
-                .containsExactlyInAnyOrderElementsOf(Files.readAllLines(Outcome.ROOT.resolve(
-                                "distribution/src/main/resources/org/ibscope/launcher/catalog.properties"))
-                        .stream()
-                        .skip(1)
-                        .toList());
+    void aPackageThatLacksANeededBundleIsRefused() throws IOException {
+        Path profile =
+                Files.writeString(folder.resolve("site"), "version=1\nwrites=false\nbundles=routing fabric-model");
+        Path archive = folder.resolve("out.tar.gz");
+        assertThat(Outcome.ibscope("package", "--profile", profile, archive)
+                        .expect(2)
+                        .err())
+                .contains("routing needs discovery", profile.toString());
+        assertThat(archive).doesNotExist();
+        assertThat(Outcome.ibscope("--profile", profile, "routes").expect(2).err())
+                .contains("needs discovery, which this site left out");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"readonly", "monitor"})
+    void theShippedProfilesCanBePacked(String profile) {
+        Outcome.ibscope("--profile", profile, "package", folder.resolve("out.tar.gz"))
+                .expect(0);
     }
 
     @Test

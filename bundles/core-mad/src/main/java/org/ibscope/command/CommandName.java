@@ -4,10 +4,15 @@ import java.lang.annotation.ElementType;
 import java.lang.annotation.Retention;
 import java.lang.annotation.RetentionPolicy;
 import java.lang.annotation.Target;
+import org.osgi.annotation.bundle.Capability;
 import org.osgi.service.component.annotations.ComponentPropertyType;
 
-/** The name by which users call an {@link IbCommand}. It becomes the service property {@value #PROPERTY}. */
+/**
+ * The name by which users call an {@link IbCommand}. It becomes the service property {@value #PROPERTY}, and a
+ * capability {@code ibscope.command} in the bundle's manifest.
+ */
 @ComponentPropertyType
+@Capability(namespace = "ibscope.command", name = "${#value}")
 @Retention(RetentionPolicy.CLASS)
 @Target(ElementType.TYPE)
 public @interface CommandName {
