@@ -30,6 +30,8 @@
     <module>report-page</module>
     <module>monitor</module>
     <module>shell</module>
+    <module>package</module>
+    <module>all</module>
   </modules>
 
   <dependencies>

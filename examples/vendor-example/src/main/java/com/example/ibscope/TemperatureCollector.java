@@ -1,0 +1,30 @@
+package com.example.ibscope;
+
+/** Reads each switch's temperature. Metrics, the page, snapshots and diff show it with no more code. */
+@Component
+public final class TemperatureCollector implements Collector {
+static final String NAME = "chip temperatures";
+static final Quantity TEMPERATURE = Quantity.gauge("example_temperature", "celsius", "How hot a switch's chip is.").withTolerance(5);
+
+@Override public String name() { return NAME; }
+
+@Override public Set<String> serves() { return WHEN_NEEDED; }
+
+@Override public List<Quantity> quantities() { return List.of(TEMPERATURE); }
+
+/** At each sweep of serve. For many questions to each device, choose minutes. */
+@Override public Optional<Duration> interval() { return Optional.of(Duration.ZERO); }
+
+@Override
+public Snapshot collect(Snapshot snapshot, Context context) {
+List<Measurement> values = new ArrayList<>();
+PortReader reader = context.reader(snapshot.fabric());
+for (Node node : snapshot.fabric().nodes(NodeType.SWITCH)) {
+// Port 0 stands for the whole switch.
+Port port = requireNonNull(node.port(0));
+reader.askIfSupported(port, ChipSensor.LAYOUT, 0, sensor -> values.add(TEMPERATURE.at(port.id(), sensor.get(ChipSensor.CELSIUS))));
+}
+List<Gap> gaps = reader.finish("the chip's temperature");
+return snapshot.withMeasurements(values).withGaps(gaps);
+}
+}
