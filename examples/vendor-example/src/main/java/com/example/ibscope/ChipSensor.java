@@ -1,5 +1,9 @@
 package com.example.ibscope;
 
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.layout.Layout;
+import org.ibscope.mad.layout.MadClass;
+
 /** A made-up attribute in a made-up vendor class. No real device has it, but {@link ChipSensorAgent} simulates it. */
 final class ChipSensor {
 /** Put your own OUI here. */
@@ -10,3 +14,4 @@ static final Field<ChipSensor> CELSIUS = LAYOUT.field("Celsius", 0, 16);
 
 private ChipSensor() {}
 }
+

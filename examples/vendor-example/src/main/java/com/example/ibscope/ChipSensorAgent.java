@@ -1,5 +1,14 @@
 package com.example.ibscope;
 
+import org.osgi.service.component.annotations.Component;
+import org.ibscope.fabric.sim.FaultVerb;
+import org.ibscope.mad.layout.Layout;
+import java.util.List;
+import org.ibscope.fabric.sim.SimulatedAgent;
+import org.ibscope.fabric.sim.SimulatedAnswer;
+import org.ibscope.fabric.sim.SimulatedNode;
+import org.ibscope.fabric.sim.SimulatedRequest;
+
 /** Gives each simulated switch the sensor, and the simulator the fault {@code chip-heat}. */
 @Component
 public final class ChipSensorAgent implements SimulatedAgent {
@@ -21,3 +30,4 @@ return () -> nodes.forEach(node -> node.state().setNumber(KEY, celsius));
 }));
 }
 }
+

@@ -29,3 +29,4 @@ public final class FactoryNameCheck implements Check {
                 .toList();
     }
 }
+

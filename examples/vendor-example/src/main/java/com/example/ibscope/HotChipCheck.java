@@ -1,5 +1,19 @@
 package com.example.ibscope;
 
+import org.ibscope.fabric.check.Check;
+import java.util.Comparator;
+import org.osgi.service.component.annotations.Component;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Finding;
+import java.util.List;
+import org.ibscope.fabric.check.Measurement;
+import java.util.Optional;
+import java.util.Set;
+import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Threshold;
+
 /** A check of what a collector has measured, with an option and a threshold of its own. */
 @Component
 public final class HotChipCheck implements Check {
@@ -29,3 +43,4 @@ return snapshot.measurements().of(TemperatureCollector.TEMPERATURE).stream()
 .toList();
 }
 }
+

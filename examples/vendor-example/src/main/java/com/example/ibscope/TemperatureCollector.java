@@ -1,5 +1,22 @@
 package com.example.ibscope;
 
+import java.util.ArrayList;
+import org.ibscope.fabric.check.Collector;
+import org.osgi.service.component.annotations.Component;
+import java.time.Duration;
+import org.ibscope.fabric.Gap;
+import java.util.List;
+import org.ibscope.fabric.check.Measurement;
+import org.ibscope.fabric.Node;
+import org.ibscope.mad.NodeType;
+import java.util.Optional;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.PortReader;
+import org.ibscope.fabric.check.Quantity;
+import java.util.Set;
+import org.ibscope.fabric.check.Snapshot;
+import static java.util.Objects.requireNonNull;
+
 /** Reads each switch's temperature. Metrics, the page, snapshots and diff show it with no more code. */
 @Component
 public final class TemperatureCollector implements Collector {
@@ -28,3 +45,4 @@ List<Gap> gaps = reader.finish("the chip's temperature");
 return snapshot.withMeasurements(values).withGaps(gaps);
 }
 }
+

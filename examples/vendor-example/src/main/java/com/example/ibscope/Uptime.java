@@ -18,3 +18,4 @@ public final class Uptime implements Layouts {
         return List.of(LAYOUT);
     }
 }
+

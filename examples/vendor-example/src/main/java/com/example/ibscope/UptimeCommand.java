@@ -42,3 +42,4 @@ public final class UptimeCommand extends FabricCommand {
         }
     }
 }
+

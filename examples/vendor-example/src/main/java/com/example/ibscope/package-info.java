@@ -3,3 +3,4 @@
 package com.example.ibscope;
 
 import org.jspecify.annotations.NullMarked;
+

@@ -1,5 +1,18 @@
 package com.example.ibscope;
 
+import java.util.ArrayList;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.mad.Guid;
+import java.util.List;
+import java.util.Map;
+import org.ibscope.fabric.check.Measurement;
+import org.ibscope.mad.NodeType;
+import java.util.Optional;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Snapshot;
+import org.junit.jupiter.api.Test;
+
 import static org.junit.jupiter.api.Assertions.assertEquals;
 
 /** A check is a function of a snapshot, so its test needs no framework and no fabric. */
@@ -32,3 +45,4 @@ assertEquals(List.of("leaf1: its chip is at 60 celsius"), messages(snapshot));
 assertEquals(Optional.of("no switch told its temperature"), check.reasonToSkip(leavesAt()));
 }
 }
+
