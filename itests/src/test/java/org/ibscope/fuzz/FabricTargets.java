@@ -1,5 +1,7 @@
 package org.ibscope.fuzz;
 
+import org.ibscope.fabric.check.SnapshotReader;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
@@ -83,7 +85,7 @@ final class FabricTargets {
             requireSame(
                     fabric,
                     reread(() ->
-                            TopologyFile.parse(file, output.getBytes(UTF_8)).fabric()));
+                            TopologyFile.read(SnapshotReader.Input.of(file, output.getBytes(UTF_8))).fabric()));
         }
     }
 
@@ -130,7 +132,7 @@ final class FabricTargets {
     }
 
     private static Fabric reread(Json saved) {
-        return reread(() -> TopologyFile.parse(Path.of("copy"), saved.line().getBytes(UTF_8))
+        return reread(() -> TopologyFile.read(SnapshotReader.Input.of(Path.of("copy"), saved.line().getBytes(UTF_8)))
                 .fabric());
     }
 

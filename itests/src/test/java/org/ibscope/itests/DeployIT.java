@@ -1,7 +1,5 @@
 package org.ibscope.itests;
 
-import org.apache.felix.service.command.Process;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
@@ -47,7 +45,8 @@ class DeployIT {
                 .containsPattern("corrupt.jar +NOT RUNNING\n +problem: it is damaged")
                 .containsPattern("needy .*NOT RUNNING\n +problem: it needs the package com.nowhere")
                 .containsPattern("thrower .*NOT RUNNING\n +problem: .*com.nowhere.Activator")
-                .containsPattern("vendor-example .*running\n +commands: uptime\n +services: Check Collector Layouts SimulatedAgent");
+                .containsPattern(
+                        "vendor-example .*running\n +commands: uptime\n +services: Check Collector Layouts SimulatedAgent");
     }
 
     @Test

@@ -29,4 +29,3 @@ public final class FactoryNameCheck implements Check {
                 .toList();
     }
 }
-

@@ -1,46 +1,68 @@
 package com.example.ibscope;
 
-import org.ibscope.fabric.check.Check;
 import java.util.Comparator;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.check.Finding;
 import java.util.List;
-import org.ibscope.fabric.check.Measurement;
 import java.util.Optional;
 import java.util.Set;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
+import org.osgi.service.component.annotations.Component;
 
 /** A check of what a collector has measured, with an option and a threshold of its own. */
 @Component
 public final class HotChipCheck implements Check {
-private static final Threshold LIMIT = new Threshold("chip-celsius", 85, "Warn of a switch whose chip is hotter than this.");
-private static final Setting ALLOWED = Setting.value("may-run-hot", "SWITCH", "Do not warn of this switch's temperature. It may repeat.").repeatable();
+    private static final Threshold LIMIT =
+            new Threshold("chip-celsius", 85, "Warn of a switch whose chip is hotter than this.");
+    private static final Setting ALLOWED = Setting.value(
+                    "may-run-hot", "SWITCH", "Do not warn of this switch's temperature. It may repeat.")
+            .repeatable();
 
-@Override public String id() { return "hot-chip"; }
+    @Override
+    public String id() {
+        return "hot-chip";
+    }
 
-@Override public Set<String> needs() { return Set.of(TemperatureCollector.NAME); }
+    @Override
+    public Set<String> needs() {
+        return Set.of(TemperatureCollector.NAME);
+    }
 
-@Override public List<Setting> options() { return List.of(ALLOWED); }
+    @Override
+    public List<Setting> options() {
+        return List.of(ALLOWED);
+    }
 
-@Override public List<Threshold> thresholds() { return List.of(LIMIT); }
+    @Override
+    public List<Threshold> thresholds() {
+        return List.of(LIMIT);
+    }
 
-@Override public Optional<String> reasonToSkip(Snapshot snapshot) {
-return snapshot.measurements().of(TemperatureCollector.TEMPERATURE).isEmpty() ? Optional.of("no switch told its temperature") : Optional.empty();
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return snapshot.measurements().of(TemperatureCollector.TEMPERATURE).isEmpty()
+                ? Optional.of("no switch told its temperature")
+                : Optional.empty();
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        Fabric fabric = snapshot.fabric();
+        double limit = LIMIT.in(snapshot);
+        List<String> allowed = snapshot.settings(ALLOWED.name());
+        return snapshot.measurements().of(TemperatureCollector.TEMPERATURE).stream()
+                .filter(heat -> heat.number() > limit && !allowed.contains(fabric.name(heat.port())))
+                .sorted(Comparator.comparingDouble(Measurement::number).reversed())
+                .map(heat -> new Finding(
+                        Severity.WARNING,
+                        fabric.name(heat.port()) + ": its chip is at " + heat,
+                        "Check its fans and the air that it draws.",
+                        List.of(heat.port())))
+                .toList();
+    }
 }
-
-@Override public List<Finding> run(Snapshot snapshot) {
-Fabric fabric = snapshot.fabric();
-double limit = LIMIT.in(snapshot);
-List<String> allowed = snapshot.settings(ALLOWED.name());
-return snapshot.measurements().of(TemperatureCollector.TEMPERATURE).stream()
-.filter(heat -> heat.number() > limit && !allowed.contains(fabric.name(heat.port())))
-.sorted(Comparator.comparingDouble(Measurement::number).reversed())
-.map(heat -> new Finding(Severity.WARNING, fabric.name(heat.port()) + ": its chip is at " + heat, "Check its fans and the air that it draws.", List.of(heat.port())))
-.toList();
-}
-}
-

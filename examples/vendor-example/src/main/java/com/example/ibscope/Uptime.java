@@ -18,4 +18,3 @@ public final class Uptime implements Layouts {
         return List.of(LAYOUT);
     }
 }
-

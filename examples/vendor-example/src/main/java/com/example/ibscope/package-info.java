@@ -3,4 +3,3 @@
 package com.example.ibscope;
 
 import org.jspecify.annotations.NullMarked;
-

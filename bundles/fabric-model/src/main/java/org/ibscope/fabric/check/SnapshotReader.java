@@ -33,7 +33,10 @@ public interface SnapshotReader {
             return new Input(path, Files.isDirectory(path) ? null : UserFiles.read(path));
         }
 
-        public Path path() {
+        /** A file with this content, for a reader's tests. */
+public static Input of(Path path, byte[] bytes) { return new Input(path, bytes); }
+
+public Path path() {
             return path;
         }
 

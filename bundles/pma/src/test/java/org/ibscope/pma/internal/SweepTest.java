@@ -101,7 +101,8 @@ class SweepTest {
     @Test
     void asksAgainOnAFabricThatLosesPackets() {
         sim.beforeSend = request -> sim.plant(
-                "loss s1 " + (sim.asked.size() <= 2 ? 100 : 0), "loss h2 " + (Collections.frequency(sim.asked, "1 0 LID 3") <= 3 ? 100 : 0));
+                "loss s1 " + (sim.asked.size() <= 2 ? 100 : 0),
+                "loss h2 " + (Collections.frequency(sim.asked, "1 0 LID 3") <= 3 ? 100 : 0));
         sweep(Counter.SYMBOL_ERRORS);
         assertThat(Collections.frequency(sim.asked, "1 0 LID 3")).isGreaterThan(3);
         assertThat(read).hasSize(3);

@@ -1,8 +1,5 @@
 package org.ibscope.sim.internal;
 
-import org.ibscope.fabric.file.FabricFiles;
-import org.ibscope.fabric.check.SnapshotReader;
-
 import java.nio.file.Path;
 import java.util.HashSet;
 import java.util.List;
@@ -10,7 +7,8 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.file.TopologyFile;
+import org.ibscope.fabric.check.SnapshotReader;
+import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.sim.FaultVerb;
 import org.ibscope.fabric.sim.SimulatedAgent;
 import org.ibscope.mad.Guid;
@@ -45,7 +43,7 @@ public final class SimTransport implements Transport {
 
     @Activate
     public SimTransport(BundleContext context, @Reference FabricFiles files) {
-source = () -> load(files, context.getProperty("ibscope.sim"), context.getProperty("ibscope.sim.faults"));
+        source = () -> load(files, context.getProperty("ibscope.sim"), context.getProperty("ibscope.sim.faults"));
     }
 
     /** Simulates a fabric that is already at hand. */
@@ -73,7 +71,10 @@ source = () -> load(files, context.getProperty("ibscope.sim"), context.getProper
     private SimFabric load(FabricFiles files, @Nullable String topology, @Nullable String faults) {
         SimFabric loaded = topology == null
                 ? DemoFabric.create(agents)
-                : new SimFabric(whole(files.open(SnapshotReader.Input.of(Path.of(topology))).fabric()), agents);
+                : new SimFabric(
+                        whole(files.open(SnapshotReader.Input.of(Path.of(topology)))
+                                .fabric()),
+                        agents);
         isDemo = topology == null;
         if (isDemo) {
             plantedDemoFaults.clear();
