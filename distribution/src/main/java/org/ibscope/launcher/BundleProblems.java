@@ -63,7 +63,17 @@ final class BundleProblems implements Supplier<Map<String, String>> {
                         : (failure instanceof BundleException ? failure.getMessage() : failure.toString())
                                 + (cause == null ? "" : " " + cause));
         if (!reason.equals(byLocation.put(location, reason))) {
-            System.err.println(("ibscope: " + file(location) + " is not running: " + reason).replaceAll("\\p{C}", " "));
+            print(file(location) + " is not running: " + reason);
         }
+    }
+
+    /** The earlier version runs again, but the next start of ibscope will find only the jar that failed. */
+    void reportUndone(String location, String reason) {
+        byLocation.put(location, "the update was undone, since " + file(location) + " cannot start: " + reason);
+        print("the update to " + file(location) + " was undone; the version before it is running");
+    }
+
+    private static void print(String message) {
+        System.err.println(("ibscope: " + message).replaceAll("\\p{C}", " "));
     }
 }

@@ -50,7 +50,9 @@ final class Connection {
                 }
             }
         } catch (IOException gone) {
-            // Not twice: it may be putting things back.
+            // This is how a connection ends.
+        } finally {
+            // A second interrupt would abort the command's rollback.
             if (!interrupted) {
                 command.interrupt();
             }
@@ -68,7 +70,8 @@ final class Connection {
         sender.execute(() -> {
             try {
                 wire.send(kind, number, body);
-            } catch (IOException e) {
+            } catch (IOException | RuntimeException | Error e) {
+                // Closing releases whoever waits for the reply.
                 wire.close();
             }
         });

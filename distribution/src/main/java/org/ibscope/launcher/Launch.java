@@ -46,7 +46,6 @@ final class Launch {
         properties.putAll(profile.properties);
         properties.put("ibscope.version", version);
         properties.put("ibscope.usage", GlobalOptions.USAGE);
-        properties.putAll(MissingBundles.hints(catalog, profile));
         return command.equals(GlobalOptions.SERVE) && !GlobalOptions.asksForHelp(words)
                 ? serve(options, catalog, profile)
                 : runOnce(properties, catalog, profile, words);
@@ -57,6 +56,7 @@ final class Launch {
         if (options.socket != null) {
             SocketFile.clear(options.socket);
         }
+        options.properties.putAll(MissingBundles.hints(catalog, profile, null));
         Container container = new Container(catalog, options.properties, new BundleCache(false));
         ServeProcess resident = new ServeProcess(container);
         resident.register();
@@ -77,6 +77,7 @@ final class Launch {
         StartPlan plan = words.isEmpty()
                 ? StartPlan.everything(catalog, profile, true)
                 : StartPlan.forCommand(catalog, profile, command, String.valueOf(properties.get("ibscope.transport")));
+        properties.putAll(MissingBundles.hints(catalog, profile, plan.isComplete() ? null : command));
         WarmUp.start(MinimalStartup.configure(plan, properties));
         BundleCache cache = new BundleCache(!plan.isComplete() && !plan.hasThirdParty());
         return new CommandProcess(new Container(catalog, properties, cache))

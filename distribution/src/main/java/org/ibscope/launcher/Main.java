@@ -17,7 +17,8 @@ public final class Main {
 
     public static void main(String[] arguments) {
         Locale.setDefault(Locale.ROOT);
-        int status;
+        Thread.setDefaultUncaughtExceptionHandler(new FailureLog());
+        int status = CANNOT_RUN;
         try {
             status = run(new GlobalOptions(List.of(arguments), System.getenv()));
         } catch (LaunchException e) {
@@ -25,13 +26,13 @@ public final class Main {
                 System.err.println("ibscope: " + e.getMessage());
             }
             status = e.status;
-        } catch (RuntimeException | Error e) {
+        } catch (Throwable e) {
             // Left to Java, the status would be 1, which means findings.
             System.err.println("ibscope: cannot run (" + e + "); check IBSCOPE_JAVA_OPTS and the installation");
-            status = CANNOT_RUN;
+        } finally {
+            // Felix keeps threads that would hold the process, even if the message could not be printed.
+            System.exit(status);
         }
-        // Felix keeps threads that would hold the process.
-        System.exit(status);
     }
 
     /** System.out would swallow a failure. */

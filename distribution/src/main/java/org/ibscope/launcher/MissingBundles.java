@@ -9,6 +9,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedSet;
 import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
 
 /** Finds what a bundle cannot do without, but the site has left out. */
 final class MissingBundles {
@@ -20,13 +21,13 @@ final class MissingBundles {
         this.available = available;
     }
 
-    /** For each command, why it would not be there, as the framework properties that core-mad prints. */
-    static Map<String, String> hints(Catalog catalog, Profile profile) {
+    /** For one command or for all, why it would not be there, as the framework properties that core-mad prints. */
+    static Map<String, String> hints(Catalog catalog, Profile profile, @Nullable String only) {
         MissingBundles missing = new MissingBundles(catalog.bundles, profile.available());
         Map<String, String> hints = new HashMap<>();
         for (BundleInfo bundle : catalog.bundles) {
             List<String> commands = bundle.commands();
-            if (!commands.isEmpty()) {
+            if (only == null ? !commands.isEmpty() : commands.contains(only)) {
                 String hint = "the bundle " + bundle.name() + " provides it, but " + missing.obstacle(bundle, profile);
                 for (String command : commands) {
                     hints.put("ibscope.provider." + command, hint);

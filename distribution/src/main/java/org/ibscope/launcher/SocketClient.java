@@ -4,7 +4,6 @@ import java.io.Console;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
-import java.io.IOError;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.StandardProtocolFamily;
@@ -146,7 +145,7 @@ final class SocketClient {
                     secret == null ? SocketProtocol.FAILED : SocketProtocol.DONE,
                     frame.number(),
                     secret == null ? "" : new String(secret));
-        } catch (IOException | IOError e) {
+        } catch (IOException | RuntimeException | Error e) {
             reply(SocketProtocol.FAILED, frame.number(), String.valueOf(e.getMessage()));
         }
     }

@@ -49,7 +49,7 @@ final class SocketServer implements AutoCloseable {
             try {
                 SocketProtocol wire = new SocketProtocol(socket.channel.accept());
                 new Thread(() -> attend(wire), "ibscope-client").start();
-            } catch (IOException | OutOfMemoryError e) {
+            } catch (IOException | RuntimeException | Error e) {
                 // Out of descriptors or threads until some client ends, or closed.
                 LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(RETRY_MILLIS));
             }
@@ -83,7 +83,7 @@ final class SocketServer implements AutoCloseable {
         } catch (LaunchException e) {
             client.warn(String.valueOf(e.getMessage()));
             status = e.status;
-        } catch (RuntimeException e) {
+        } catch (Throwable e) {
             client.warn("the service could not run " + request.command() + ": " + e);
         } finally {
             client.end(status);

@@ -24,7 +24,7 @@ class MissingBundlesTest {
 
     private String hint(String bundles, String command) throws Exception {
         Catalog catalog = site.catalog();
-        return MissingBundles.hints(catalog, Profile.find(catalog, site.profile(bundles)))
+        return MissingBundles.hints(catalog, Profile.find(catalog, site.profile(bundles)), command)
                 .get("ibscope.provider." + command);
     }
 

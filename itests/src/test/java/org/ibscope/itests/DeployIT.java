@@ -122,12 +122,25 @@ class DeployIT {
             awaitEnd(shell, out, "0");
             Path jar = Files.copy(EXAMPLE, folder.resolve("example.jar"));
             awaitEnd(shell, out, "1");
-            Files.writeString(jar, "overwritten");
-            awaitEnd(shell, out, "0");
-            Files.write(jar, Files.readAllBytes(EXAMPLE));
-            awaitEnd(shell, out, "1");
             Files.delete(jar);
             awaitEnd(shell, out, "0");
+        } finally {
+            shell.destroy();
+            shell.waitFor();
+        }
+    }
+
+    @Test
+    void anUpdateThatCannotStartIsUndone() throws IOException, InterruptedException {
+        Path out = folder.resolve("out");
+        Path jar = Files.copy(EXAMPLE, folder.resolve("example.jar"));
+        Process shell = poll("bundles | grep '(commands: .*uptime|update was undone)' | wc -l", out);
+        try {
+            awaitEnd(shell, out, "1");
+            Files.writeString(jar, "overwritten");
+            awaitEnd(shell, out, "2");
+            Files.write(jar, Files.readAllBytes(EXAMPLE));
+            awaitEnd(shell, out, "1");
         } finally {
             shell.destroy();
             shell.waitFor();

@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
@@ -148,7 +149,7 @@ public final class BundlesCommand implements IbCommand {
                 List.copyOf(names),
                 List.copyOf(services),
                 running
-                        ? componentProblems(bundle)
+                        ? Stream.concat(Stream.ofNullable(failure), componentProblems(bundle).stream()).toList()
                         : List.of(Objects.requireNonNullElse(failure, "it has been stopped, or not started")));
     }
 

@@ -21,7 +21,6 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
-import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
 /** Finds commands on the whiteboard. It takes each for one use and lets go, so that its bundle can be swapped. */
@@ -131,7 +130,7 @@ public final class CommandRegistry implements Commands {
         }
         try {
             return Optional.of(action.apply(command));
-        } catch (CommandLine.InitializationException | LinkageError e) {
+        } catch (RuntimeException | Error e) {
             LOG.warn("The command {} is unusable: {}", name, e.toString());
             return Optional.empty();
         } finally {

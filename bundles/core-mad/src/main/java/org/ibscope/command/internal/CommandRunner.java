@@ -50,11 +50,18 @@ public final class CommandRunner {
         } catch (OutOfMemoryError e) {
             return fail(run, command, new IbException("out of memory; allow more, as in IBSCOPE_JAVA_OPTS=-Xmx2g"));
         } catch (RuntimeException | LinkageError e) {
-            LOG.debug("{} failed", name, e);
-            return fail(run, command, new IbException("internal error: " + e + " (IBSCOPE_LOG=debug shows where)"));
+            return fail(run, command, new IbException(internalError(name, e)));
+        } catch (Throwable e) {
+            run.warn(internalError(name, e));
+            return IbCommand.INCOMPLETE;
         } finally {
             run.clearProgress();
         }
+    }
+
+    private static String internalError(String name, Throwable failure) {
+        LOG.debug("{} failed", name, failure);
+        return "internal error: " + failure + " (IBSCOPE_LOG=debug shows where)";
     }
 
     private static int execute(String name, IbCommand command, List<String> arguments, CommandRun run) {

@@ -169,7 +169,7 @@ final class Engine {
                     stopIfPortGone();
                 }
             }
-        } catch (InterruptedException | RuntimeException e) {
+        } catch (InterruptedException | RuntimeException | Error e) {
             LOG.debug("The reader of {} failed", name, e);
             reason += ": " + (e instanceof IbException ? e.getMessage() : e);
         } finally {

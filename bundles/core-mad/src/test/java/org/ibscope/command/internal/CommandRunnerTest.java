@@ -68,6 +68,23 @@ class CommandRunnerTest {
         }
     }
 
+    @Test
+    void anErrorEndsACommandWithOneLineAndStatus3() {
+        for (Error error : List.of(new AssertionError("odd"), new StackOverflowError())) {
+            err.reset();
+            int status = CommandRunner.run(
+                    "tool",
+                    call -> {
+                        throw error;
+                    },
+                    List.of(),
+                    new Streams(InputStream.nullInputStream(), out, err, folder, false, false),
+                    properties::get);
+            assertThat(status).isEqualTo(3);
+            assertThat(err.toString(UTF_8)).contains("internal error: " + error).hasLineCount(1);
+        }
+    }
+
     private int run(String line) {
         return CommandRunner.run(
                 "tool",
