@@ -22,7 +22,7 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
 
-/** Keeps a Gogo command in scope {@code ib} for each command service. It holds names, never the services. */
+/** Keeps a Gogo command in scope {@code ib} for each command service. It holds only names, so that a bundle can be replaced. */
 @Component(
         immediate = true,
         service = {})
@@ -44,7 +44,7 @@ public final class GogoCommands {
     void addCommand(ServiceReference<IbCommand> command) {
         // A Function gets its arguments as typed; a method would get 007 as the number 7.
         if (command.getProperty(CommandName.PROPERTY) instanceof String name && !name.equals(ShellCommand.NAME)) {
-            Function function = (session, arguments) -> run(name, session, arguments);
+            Function function = function(commands, name);
             registrations.put(
                     command,
                     context.registerService(
@@ -62,7 +62,12 @@ public final class GogoCommands {
         }
     }
 
-    private @Nullable Object run(String name, CommandSession session, List<Object> arguments) {
+    static Function function(Commands commands, String name) {
+        return (session, arguments) -> run(commands, name, session, arguments);
+    }
+
+    private static @Nullable Object run(
+            Commands commands, String name, CommandSession session, List<Object> arguments) {
         Process process = Process.Utils.current();
         ShellSession shell = ShellSession.of(session);
         Streams outer = shell == null ? null : shell.call().streams();
@@ -74,10 +79,7 @@ public final class GogoCommands {
                 outer != null && outer.outIsTerminal() && process.isTty(1),
                 outer != null && outer.errIsTerminal() && process.isTty(2));
         List<String> words = arguments.stream().map(String::valueOf).toList();
-        process.error(
-                shell == null
-                        ? commands.run(name, words, streams)
-                        : shell.track(() -> commands.run(name, words, streams, shell.call())));
+        process.error(ShellSession.runCommand(session, commands, name, words, streams));
         return null;
     }
 }

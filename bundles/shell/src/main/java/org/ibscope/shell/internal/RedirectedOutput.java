@@ -21,7 +21,7 @@ final class RedirectedOutput extends OutputStream {
     public void write(byte[] bytes, int offset, int length) throws IOException {
         out.write(bytes, offset, length);
         if (out.checkError()) {
-            // This ends it quietly. If it was a file, the session says so.
+            // A command ends without a message on a broken pipe. ShellSession reports a file that is full.
             throw new IOException("Broken pipe");
         }
     }

@@ -32,7 +32,7 @@ import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
-/** A Gogo session with the worst status of the commands that it has run. */
+/** A Gogo session. It remembers the highest exit status of the commands that it has run. */
 final class ShellSession implements AutoCloseable {
     private static final String KEY = ".ibscope";
 
@@ -40,6 +40,7 @@ final class ShellSession implements AutoCloseable {
 
     private final ReadWriteLock running = new ReentrantReadWriteLock();
     private final CommandSession gogo;
+    private final WordExpander words = new WordExpander();
     private final Invocation call;
     private final AtomicInteger worst = new AtomicInteger();
     private volatile @Nullable Integer exitStatus;
@@ -55,14 +56,15 @@ final class ShellSession implements AutoCloseable {
         gogo = processor.createSession(in, out, err);
         gogo.currentDir(call.streams().workingDirectory());
         gogo.put(KEY, this);
+        words.addTo(gogo);
         gogo.setJobListener((job, before, now) -> {
             if (now == Job.Status.Done) {
                 checkRedirection(job);
             }
         });
         if (!call.streams().outIsTerminal()) {
-            // Gogo takes its own output for a terminal, wherever that leads. It cannot parse an empty list of colours.
-            Stream.of("GREP_COLORS", "LS_COLORS").forEach(name -> gogo.put(name, "no=0"));
+            // Gogo colours the output of ls even in a file. An empty list of colours fails, so this one has a dummy.
+            gogo.put("LS_COLORS", "no=0");
         }
         gogo.put("SCOPE", GogoCommands.SCOPE + ":*");
 
@@ -122,8 +124,20 @@ final class ShellSession implements AutoCloseable {
         return call;
     }
 
-    /** Runs a command and notes its status. */
-    int track(IntSupplier command) {
+    WordExpander words() {
+        return words;
+    }
+
+    /** Runs one of ibscope's commands. The session may also be that of another Gogo console in the same framework. */
+    static int runCommand(
+            CommandSession session, Commands commands, String name, List<String> arguments, Streams streams) {
+        ShellSession shell = of(session);
+        return shell == null
+                ? commands.run(name, arguments, streams)
+                : shell.track(() -> commands.run(name, arguments, streams, shell.call));
+    }
+
+    private int track(IntSupplier command) {
         running.readLock().lock();
         try {
             int status = command.getAsInt();
@@ -134,7 +148,7 @@ final class ShellSession implements AutoCloseable {
         }
     }
 
-    /** Gogo comes back from an interrupted command before it has ended, which would let it print over the prompt. */
+    /** Waits for an interrupted command to end. Gogo returns at once, and the command would print over the prompt. */
     void awaitCommands() {
         try {
             if (running.writeLock().tryLock(SETTLE_MILLIS, TimeUnit.MILLISECONDS)) {
@@ -145,7 +159,7 @@ final class ShellSession implements AutoCloseable {
         }
     }
 
-    /** Gogo says nothing of a file that did not take all of a pipeline's output. */
+    /** Reports a failed write to a file after {@code >}, which Gogo ignores. */
     private void checkRedirection(Job job) {
         List<Process> pipeline = job.processes();
         Process last = pipeline.isEmpty() ? null : pipeline.get(pipeline.size() - 1);
@@ -155,7 +169,8 @@ final class ShellSession implements AutoCloseable {
                 && job.result().exception() == null
                 && last.out().checkError()) {
             fail("cannot write all the output of "
-                    + Text.quote(job.command().toString().strip()) + "; is the disk full?");
+                    + Text.quote(
+                            ScriptRewriter.restore(job.command().toString()).strip()) + "; is the disk full?");
         }
     }
 
@@ -209,10 +224,11 @@ final class ShellSession implements AutoCloseable {
         if (Thread.interrupted()) {
             throw new InterruptedException();
         }
-        Object result = gogo.execute(text);
-        boolean isAssignment = text.matches("(?s)\\s*\\w+\\s*=.*");
+        Object result = gogo.execute(ScriptRewriter.rewrite(text));
+        boolean isAssignment = text.matches("(?s)(?:\\s|#[^\n]*)*+\\w+\\s*=.*");
         if (result != null && !isAssignment) {
-            gogo.getConsole().println(gogo.format(result, Converter.INSPECT));
+            String shown = gogo.format(result, Converter.INSPECT).toString();
+            gogo.getConsole().println(result instanceof Function ? ScriptRewriter.restore(shown) : shown);
         }
         gogo.getConsole().flush();
     }
