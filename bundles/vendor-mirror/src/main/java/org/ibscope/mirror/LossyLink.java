@@ -7,15 +7,15 @@ import org.ibscope.mad.layout.Field;
 
 /** One virtual lane of one direction of a link, as it was read. */
 public record LossyLink(End sender, End receiver, int lane) {
-    /** A port, and its attribute. */
+    /** One end of the link, with its Lossy attribute as it was read. */
     public record End(Lid lid, int port, Data<Lossy> state) {}
 
-    /** The receiver first: a sender that ignores credits would overrun a lossless buffer. Other lanes keep their bits. */
+    /** Makes the lane lossy. The receiver goes first: a sender that ignores credits would overrun a lossless buffer. */
     public Plan turnOn() {
         return step(receiver, Lossy.IGNORE_BUFFER, true).then(step(sender, Lossy.IGNORE_CREDIT, true));
     }
 
-    /** The sender first, for the same reason. */
+    /** Makes the lane lossless. The sender goes first, so that it never ignores the credits of a lossless receiver. */
     public Plan turnOff() {
         return step(sender, Lossy.IGNORE_CREDIT, false).then(step(receiver, Lossy.IGNORE_BUFFER, false));
     }

@@ -8,9 +8,12 @@ import org.osgi.annotation.versioning.ProviderType;
 /** Finds the link that leaves a switch by a port, so that one of its virtual lanes can be made lossy. */
 @ProviderType
 public interface LossyLinks {
-    /** Only reads. Throws an IbException unless both ends support it. */
+    /** Reads both ends of the link, and writes nothing. Throws an IbException unless both support lossy lanes. */
     LossyLink find(MadSession session, Lid theSwitch, int outPort, int serviceLevel);
 
-    /** The lane of a service level, if the switch sends it by that port as lossy. It asks only that switch, so the link may be down. */
+    /**
+     * The virtual lane of a service level on that port, if the lane is lossy. It reads only this switch, so it works
+     * while the link is down.
+     */
     OptionalInt lossyLane(MadSession session, Lid theSwitch, int outPort, int serviceLevel);
 }

@@ -12,7 +12,7 @@ public final class MirrorFilter {
     public static final Layout<MirrorFilter> LAYOUT = Layout.smp("PortMirrorFilter", 0xff31);
     public static final List<Field<MirrorFilter>> FILTERS = LAYOUT.series("MirrorFilter", 0, 32, 2, Format.HEX);
     public static final List<Field<MirrorFilter>> MASKS = LAYOUT.series("MirrorMask", 64, 32, 4, Format.HEX);
-    /** Bn, then MirrorMaskOffsetn, for each mask. */
+    /** Where in a packet each mask applies: the fields B0, MirrorMaskOffset0, B1, MirrorMaskOffset1 and so on. */
     public static final List<Field<MirrorFilter>> PLACES = IntStream.range(0, 4)
             .boxed()
             .flatMap(n -> Stream.of(

@@ -9,7 +9,7 @@ import org.ibscope.mad.layout.Layout;
 /** Which ports' traffic is copied. */
 public final class MirrorPorts {
     public static final int MAX_PORT = 36;
-    /** Values of a port's fields. In the transmit field, 1 means "as on receive". */
+    /** Values for a port's receive and transmit fields. In the transmit field, 1 means "as on receive". */
     public static final int NEVER = 0, IF_MATCHED = 1, AS_ON_RECEIVE = 1, ALWAYS = 2, UNLESS_MATCHED = 3;
 
     public static final Layout<MirrorPorts> LAYOUT = Layout.smp("PortMirrorPorts", 0xff32);

@@ -4,9 +4,12 @@ import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** The way to a switch's mirror. */
+/** The service through which a bundle reads and changes a switch's port mirror. */
 @ProviderType
 public interface Mirroring {
-    /** A handle for use while the session is open. Only reads, and throws an IbException unless it is a switch that can mirror. */
+    /**
+     * Returns a handle that works while the session is open. Writes nothing. Throws an IbException if the node cannot
+     * mirror.
+     */
     MirrorSwitch of(MadSession session, Lid theSwitch);
 }

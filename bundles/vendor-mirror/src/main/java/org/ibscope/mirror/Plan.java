@@ -31,7 +31,7 @@ public record Plan(List<Write<?>> writes) {
                 write.apply(session);
             }
         } catch (IbException failure) {
-            // An interrupt that stayed set would cancel the undoing too.
+            // The interrupt flag is cleared, or it would also abort the writes of the rollback.
             boolean interrupted = Thread.interrupted();
             List<String> left = undo(session, begun);
             if (interrupted) {

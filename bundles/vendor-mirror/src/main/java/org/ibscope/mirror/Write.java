@@ -22,7 +22,9 @@ public record Write<T>(Lid lid, int modifier, Data<T> before, Data<T> after) {
         put(session, after);
     }
 
-    /** A write that failed may have taken effect all the same, so the device is asked. */
+    /**
+     * Puts back the old value. It reads the device first, because a write that seemed to fail may have taken effect.
+     */
     void undo(MadSession session) {
         if (!same(read(session), before)) {
             put(session, before);
@@ -40,7 +42,7 @@ public record Write<T>(Lid lid, int modifier, Data<T> before, Data<T> after) {
         return session.get(Address.of(lid), after.layout(), modifier);
     }
 
-    /** Reserved bits are the device's own affair. */
+    /** Compares only the named fields, because a device may change reserved bits. */
     private static <T> boolean same(Data<T> one, Data<T> other) {
         return one.dump(true).equals(other.dump(true));
     }

@@ -26,11 +26,11 @@ import org.ibscope.mad.sa.VlArbitrationRecord;
 import org.ibscope.mad.transport.MadHeader;
 import org.jspecify.annotations.Nullable;
 
-/** The subnet administrator. As in OpenSM, its key is 1; 0 gets the untrusted view, and any other key no answer. */
+/** The subnet administrator. As in OpenSM, SM_Key 1 sees everything, 0 sees less, and any other key gets no answer. */
 final class Administrator {
     private static final long KEY = 1;
     private static final Layout<ClassPortInfo> CLASS_PORT_INFO = ClassPortInfo.LAYOUT.inClass(MadClass.SA);
-    /** It matches capability masks by their bits, and fills in MulticastFDBTop. */
+    /** ClassPortInfo's bits for: it can match single bits of a port's capability mask; it reports MulticastFDBTop. */
     private static final int CAPABILITIES = 1 << 13, CAPABILITIES2 = 1 << 3;
 
     private record Table<T>(Layout<T> layout, Function<SaMatcher<T>, Stream<Data<T>>> records) {}
@@ -91,7 +91,7 @@ final class Administrator {
                     ? query.answer(records.get(0))
                     : query.refuse(records.isEmpty() ? MadHeader.NO_RECORDS : MadHeader.TOO_MANY_RECORDS);
         }
-        // As the kernel hands a table over: one header, then the records, each padded to 8 bytes.
+        // The kernel joins RMPP segments, so a table arrives as one header and then the records, padded to 8 bytes.
         int start = MadClass.SA.dataOffset();
         int stride = (table.layout.size() + 7) / 8 * 8;
         byte[] reply = Arrays.copyOf(Arrays.copyOf(query.refuse(0), start), start + records.size() * stride);

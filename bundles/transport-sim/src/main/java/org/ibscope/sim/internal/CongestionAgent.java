@@ -134,7 +134,7 @@ final class CongestionAgent {
                 .build());
     }
 
-    /** The stored attribute, after {@code merge} has joined it with what a Set gives. */
+    /** Returns the stored attribute. For a Set, {@code merge} first combines it with the request's data. */
     private <T> Data<T> keep(SimRequest query, Layout<T> layout, BiFunction<Data<T>, Data<T>, Data<T>> merge) {
         List<Integer> place = List.of(layout.id(), query.modifier());
         Data<T> data = layout.decode(stored.getOrDefault(place, new byte[layout.size()]), 0);

@@ -26,13 +26,13 @@ import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
 
-/** The little language that plants faults: one on each line of a file, or in the arguments of the sim command. */
+/** Parses and plants one fault: a line of a --faults file, or the arguments of the sim command. */
 final class FaultParser implements FaultArguments {
     private static final Pattern WORD = Pattern.compile("\"([^\"]*)\"|(\\S+)");
     private static final Pattern COUNTER = Pattern.compile("(?i)(\\w+)=(\\w+)(?:\\+(\\d{1,15}(?:\\.\\d+)?)/s)?");
     private static final int MAX_MILLIS = 600_000;
 
-    /** A switch's own table has 8 entries. */
+    /** The partition table of a switch's port 0 has only 8 entries. */
     private static final int MAX_P_KEY_INDEX = 7;
 
     private final SimFabric fabric;
@@ -53,7 +53,7 @@ final class FaultParser implements FaultArguments {
                         .toList());
     }
 
-    /** Changes nothing unless all the words are good. */
+    /** Parses all the words first, so that a bad line changes nothing. */
     static void plant(SimFabric fabric, List<String> words) {
         synchronized (fabric) {
             FaultParser reader = new FaultParser(fabric, words);

@@ -37,7 +37,7 @@ final class HostAgent {
         };
     }
 
-    /** Longer than a MAD if need be, as the kernel hands over joined segments. */
+    /** The answer may be longer than one MAD, because the kernel joins RMPP segments before it delivers them. */
     private static byte[] text(SimRequest query, String text) {
         byte[] bytes = (text + "\0").getBytes(UTF_8);
         byte[] reply = Arrays.copyOf(query.refuse(0), Math.max(MadHeader.SIZE, DATA + bytes.length));

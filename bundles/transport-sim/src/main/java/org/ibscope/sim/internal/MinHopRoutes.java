@@ -3,7 +3,7 @@ package org.ibscope.sim.internal;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Shortest routes that avoid dead switches, spread by LID. They are worked out for a destination at first use. */
+/** Shortest routes that avoid dead switches. The LID picks among equal ones. Each is computed at first use. */
 final class MinHopRoutes {
     private final List<SimNode> nodes;
     private @Nullable SwitchGraph graph;
@@ -19,7 +19,7 @@ final class MinHopRoutes {
         changes++;
     }
 
-    /** Grows whenever routes may have changed. */
+    /** A number that rises whenever routes may have changed, so that a caller knows when to drop its cache. */
     int changes() {
         return changes;
     }

@@ -29,7 +29,7 @@ final class Multicast {
     private final SimFabric fabric;
     private final SortedMap<Integer, Set<SimPort>> groups = new TreeMap<>();
 
-    /** Each group's tree, as of one count of changes to the routes. */
+    /** Each group's tree by MLID. This cache is dropped when the routes change. */
     private final Map<Integer, Set<SimPort>> trees = new HashMap<>();
 
     private int treesAt = -1;
@@ -42,7 +42,7 @@ final class Multicast {
         groups.computeIfAbsent(mlid, unused -> new LinkedHashSet<>()).add(port);
     }
 
-    /** A record for each member, or for an untrusted asker one for each group, which does not say who is in it. */
+    /** One record for each member. An untrusted caller gets one for each group instead, without its members. */
     Stream<Data<McMemberRecord>> members(boolean trusted) {
         return groups.entrySet().stream().flatMap(group -> {
             int mlid = group.getKey();

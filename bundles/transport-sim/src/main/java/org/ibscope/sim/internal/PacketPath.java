@@ -15,7 +15,7 @@ final class PacketPath {
     private static final int REDIRECT_QP = 0x4d;
 
     private final SimFabric fabric;
-    /** The ports that it has come in by, each with its count of link drops then. A higher count later loses the answer. */
+    /** Each port that the request entered, with its count of link drops. If a count rises, the answer is lost. */
     private final Map<SimPort, Integer> crossed = new HashMap<>();
 
     private int delayMillis;
@@ -29,7 +29,7 @@ final class PacketPath {
         return delayMillis;
     }
 
-    /** The server that the request has come to, which answers in its own time. */
+    /** The server, such as ibping's, that the request has reached. It answers later, from its own thread. */
     @Nullable
     SimListener listener() {
         return listener;

@@ -16,9 +16,9 @@ import org.ibscope.mad.smp.PortInfoExtended;
 
 /** The attributes that describe a simulated port's link. */
 final class PortAttributes {
-    /** Traps, SL mapping and the system image GUID, beside the speed masks. */
+    /** 0x848 announces traps, SL mapping and a system image GUID. */
     private static final int CAPABILITIES = 0x848 | PortInfo.HAS_EXTENDED_SPEEDS | PortInfo.HAS_MASK2;
-    /** 2x, HDR and NDR, beside those that have names. */
+    /** 0x430 announces the width 2x and the speeds HDR and NDR. */
     private static final int CAPABILITIES2 = 0x430 | PortInfo.HAS_PORT_INFO_EXTENDED | PortInfo.HAS_EXTENDED_SPEEDS2;
 
     static final int MTU_4096 = 5;
@@ -79,7 +79,7 @@ final class PortAttributes {
                 PortInfo.EXT2_SPEED_ENABLED,
                 PortInfo.EXT2_SPEED_ACTIVE);
         port.written.forEach((field, value) -> {
-            // A subnet manager gives out its own addresses.
+            // While a subnet manager runs, the LID and LMC are the ones that it has assigned.
             if (!fabric.managed || !(field.equals(PortInfo.LID) || field.equals(PortInfo.LMC))) {
                 info.set(field, value);
             }
@@ -111,7 +111,10 @@ final class PortAttributes {
                 .build();
     }
 
-    /** A link faster than a group's speeds shows the group's fastest there, as devices do: HDR reads as QDR. */
+    /**
+     * As on devices, a speed field that is too old for the link shows its highest value: LinkSpeedActive has QDR for
+     * HDR.
+     */
     private static <T> void speeds(
             Data.Builder<T> info, SimPort port, Group group, Field<T> supported, Field<T> enabled, Field<T> active) {
         boolean overridden = group == Group.MELLANOX && port.active.speedGroup() != group;

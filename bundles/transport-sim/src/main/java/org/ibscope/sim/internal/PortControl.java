@@ -17,12 +17,18 @@ import org.ibscope.mad.smp.MlnxExtPortInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.MadHeader;
 
-/** Carries out the Sets of PortInfo and MlnxExtPortInfo. As on a device, enabled rates count from the link's next training. */
+/**
+ * Carries out the Sets of PortInfo and MlnxExtPortInfo. As on a device, new enabled rates apply at the link's next
+ * reset.
+ */
 final class PortControl {
     /** In LinkSpeedExtEnabled this is not a mask: it turns the extended speeds off. */
     private static final int EXTENDED_OFF = 30;
 
-    /** Each field of enabled rates, with that of the supported ones. In a Set, 0 changes nothing and all ones mean all. */
+    /**
+     * Maps each "enabled" field to its "supported" field. In a Set, 0 means no change, and all ones mean all
+     * supported.
+     */
     private static final Map<Field<PortInfo>, Field<PortInfo>> RATES = Map.of(
             PortInfo.WIDTH_ENABLED, PortInfo.WIDTH_SUPPORTED,
             PortInfo.SPEED_ENABLED, PortInfo.SPEED_SUPPORTED,
@@ -67,7 +73,7 @@ final class PortControl {
         return query.answer(PortAttributes.mellanox(port));
     }
 
-    /** False, with nothing changed, if a value is not valid. */
+    /** Applies the Set. Returns false, and changes nothing, if a value is not valid. */
     private boolean apply() {
         if (!statesAreValid()
                 || RATES.keySet().stream().anyMatch(field -> rate(field) < 0)

@@ -33,13 +33,13 @@ final class SaMatcher<T> {
         return (mask & field.componentMask()) != 0;
     }
 
-    /** Takes a field's value for the caller to honour, in place of plain equality. 0 if the mask leaves it out. */
+    /** Returns a field's value, or 0 if the mask leaves it out. The caller then matches that field itself. */
     long take(Field<T> field) {
         settled.add(field);
         return has(field) ? wanted.get(field) : 0;
     }
 
-    /** The ports that a LID field allows. Any of a port's LIDs finds it. */
+    /** The port that has the LID in this field, as any of its LIDs. All ports if the mask leaves the field out. */
     List<SimPort> ports(Field<T> lid) {
         SimPort owner = fabric.owner((int) take(lid));
         return has(lid)
@@ -49,7 +49,7 @@ final class SaMatcher<T> {
                 : fabric.endPorts().toList();
     }
 
-    /** The same, narrowed by a GID field too. */
+    /** The ports that match both a LID field and a GID field. */
     List<SimPort> ports(Field<T> lid, BytesField<T> gid) {
         return ports(lid).stream()
                 .filter(port -> !has(gid) || port.gid().equals(Gid.of(wanted.get(gid))))
@@ -60,7 +60,7 @@ final class SaMatcher<T> {
         conditions.add(condition);
     }
 
-    /** Compares a field as its selector says, after putting its codes in order with {@code scale}. */
+    /** Matches a field as its selector says: greater, less or equal. {@code scale} turns its codes into amounts. */
     void select(Field<T> selector, Field<T> field, LongToDoubleFunction scale) {
         long given = take(selector);
         long how = has(selector) ? given : Selectors.EXACTLY;

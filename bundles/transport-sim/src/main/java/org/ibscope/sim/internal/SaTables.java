@@ -37,12 +37,12 @@ import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.mad.smp.VlArbitrationTable;
 import org.ibscope.mad.transport.MadHeader;
 
-/** The subnet administrator's records. Each method gives those that its query may match. */
+/** The subnet administrator's records. Each method returns candidates, which {@link SaMatcher} then filters. */
 record SaTables(SimFabric fabric, boolean trusted) {
     /** More paths than this are refused for lack of resources. */
     private static final long MAX_PATHS = 1_000_000;
 
-    /** The answer to a query is this error status. */
+    /** Thrown to answer a query with an error status. */
     static final class Refusal extends RuntimeException {
         private static final long serialVersionUID = 1;
 
@@ -67,7 +67,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
         return requireNonNull(fabric.entry(port.endPort()));
     }
 
-    /** The ports behind some LIDs: all of a switch's. */
+    /** The ports that share the LIDs of these: an adapter's port itself, or every port of a switch. */
     private static Stream<SimPort> behind(List<SimPort> endPorts) {
         return endPorts.stream()
                 .flatMap(port -> port.node.isSwitch() ? Arrays.stream(port.node.ports) : Stream.of(port));
@@ -235,7 +235,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
         match.select(McMemberRecord.MTU_SELECTOR, McMemberRecord.MTU, code -> code);
         match.select(McMemberRecord.RATE_SELECTOR, McMemberRecord.RATE, Selectors::gbps);
         match.select(McMemberRecord.LIFE_SELECTOR, McMemberRecord.LIFE, code -> code);
-        // Whoever names a port may see its memberships.
+        // A query for one port's GID shows that port's memberships even to an untrusted caller.
         return fabric.multicast.members(trusted || match.has(McMemberRecord.PORT_GID));
     }
 

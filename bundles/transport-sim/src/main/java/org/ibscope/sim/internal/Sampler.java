@@ -7,10 +7,10 @@ import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.pm.PortSamplesControl;
 import org.ibscope.mad.pm.PortSamplesResult;
 
-/** A node's one sampling mechanism. It has five counters of 32 bits. */
+/** A node's PortSamplesControl, which samples one port at a time. It has five counters of 32 bits. */
 final class Sampler {
     private static final int TICK = 255, WIDTH_32 = 4, COUNTERS = 5;
-    /** Three bits for each of counters 1 to 9, of which the first four are there. */
+    /** CounterMasks1to9 has three bits for each counter. 001 marks counters 1 to 4 as present. */
     private static final int MASKS_1_TO_9 = 0b001_001_001_001 << 15;
 
     private Data<PortSamplesControl> programmed =

@@ -20,7 +20,10 @@ import org.ibscope.mad.transport.Packet;
 import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 
-/** The simulated host's port. Answers and timeouts take their time, as they do through the kernel. */
+/**
+ * The simulated host's port. As with the kernel, a delayed answer or a timeout arrives only after real time has
+ * passed.
+ */
 final class SimChannel implements Channel {
     static final String DEVICE = "sim0";
 
@@ -85,7 +88,7 @@ final class SimChannel implements Channel {
         arrivals.add(arrival);
         SimListener listener = trip.listener();
         if (listener != null) {
-            // An answer in time takes the place of the timeout.
+            // A timeout is queued already. If the server answers before that is delivered, the answer replaces it.
             listener.requests.add(new Listener.Incoming(mad, late -> {
                 if (arrivals.remove(arrival)) {
                     arrivals.add(new Arrival(new Packet(late, false), System.nanoTime()));

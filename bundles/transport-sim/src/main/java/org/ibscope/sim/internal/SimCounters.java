@@ -25,7 +25,7 @@ final class SimCounters {
         counters.put(counter, new Growth(value, now, perSecond));
     }
 
-    /** It starts from zero, and grows on as before. */
+    /** Sets a counter to zero. It keeps its rate of growth. */
     void clear(String counter, double now) {
         if (counters.containsKey(counter)) {
             set(counter, 0, perSecond(counter), now);

@@ -90,10 +90,13 @@ final class SimFabric {
         local = origin != null
                 ? twin.apply(origin)
                 : nodes.stream()
-                        .filter(node -> !node.isSwitch() && !node.model.isBuiltIn()).flatMap(node -> node.externalPorts().stream()).filter(SimPort::isUp).findFirst()
+                        .filter(node -> !node.isSwitch() && !node.model.isBuiltIn())
+                        .flatMap(node -> node.externalPorts().stream())
+                        .filter(SimPort::isUp)
+                        .findFirst()
                         .orElse(nodes.get(0).endPorts().get(0));
         assignLids(-1);
-        // As IP over InfiniBand does.
+        // Every adapter joins the broadcast group, as it does with IP over InfiniBand.
         nodes.stream()
                 .filter(node -> node.model.type() == NodeType.CA)
                 .flatMap(node -> node.endPorts().stream())
@@ -109,13 +112,13 @@ final class SimFabric {
             info.set(NodeInfo.PARTITION_CAP, node.isSwitch() ? 8 : 128);
         }
         if (hasFdr10 && node.info().get(NodeInfo.VENDOR_ID) == 0) {
-            // A scan asks only certain devices about FDR10.
+            // A scan asks only Mellanox devices about FDR10, so a node of unknown make must pass for one.
             info.set(NodeInfo.VENDOR_ID, MELLANOX).set(NodeInfo.DEVICE_ID, node.isSwitch() ? SWITCH_X : CONNECT_X3);
         }
         return info.build();
     }
 
-    /** A file does not say what a port could do. Each is taken to support the best that a device of its model does. */
+    /** A file has only active rates. So each port supports the best rate at which any device of its model runs. */
     private void equalizeModels() {
         Map<List<Long>, List<SimPort>> byModel = nodes.stream()
                 .flatMap(node -> Arrays.stream(node.ports))
@@ -184,7 +187,7 @@ final class SimFabric {
         return true;
     }
 
-    /** Gives a port other LIDs. False, with nothing changed, unless they are valid and free. */
+    /** Gives a port other LIDs. Returns false, and changes nothing, if they are invalid or in use. */
     boolean move(SimPort port, int base, int lmc) {
         int oldLmc = port.lmc;
         Arrays.asList(byLid).replaceAll(owner -> port.equals(owner) ? null : owner);
@@ -215,17 +218,22 @@ final class SimFabric {
                 .filter(node -> !node.dead)
                 .flatMap(node -> node.endPorts().stream())
                 .filter(port -> port.isUp() && entry(port) != null)
-// Planes that share a GUID are one port to the subnet manager.
-.filter(port -> !laterPlanes.containsKey(port) || !laterPlanes.get(port).guid.equals(port.guid) || port.equals(owner(port.lid)));
+                // Planes that share a GUID are one port to the subnet manager.
+                .filter(port -> !laterPlanes.containsKey(port)
+                        || !laterPlanes.get(port).guid.equals(port.guid)
+                        || port.equals(owner(port.lid)));
     }
 
-    /** The port by which a packet from the local port comes into a port's node, or null if none can. */
+    /** The port at which a packet from the local port enters the target's node. Null if there is no route. */
     @Nullable
     SimPort entry(SimPort target) {
         return follow(target, target.lid, SimPort::peer);
     }
 
-    /** Forwards a packet to one of a port's LIDs. {@code cross} gives the port that it comes to from each that it leaves by. */
+    /**
+     * Forwards a packet to one of a port's LIDs. {@code cross} maps an exit port to the next entry port, or to null if
+     * the packet is lost.
+     */
     @Nullable
     SimPort follow(SimPort target, int lid, Function<SimPort, @Nullable SimPort> cross) {
         SimPort at = local;

@@ -9,7 +9,7 @@ import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 
-/** A server on the simulated host. It hears what that host sends to its own LID. */
+/** A server on the simulated host. It receives the requests that the host sends to its own LID. */
 final class SimListener implements Listener {
     private final SimFabric fabric;
     private final MadClass madClass;

@@ -42,7 +42,7 @@ final class SimPort implements SimulatedPort {
     /** Its state while it is up and no subnet manager makes it Active. */
     int unmanagedState = PortInfo.INITIALIZE;
 
-    /** What Sets have put in place of the simulator's own values. */
+    /** The PortInfo fields that a Set has written. They override the simulator's own values. */
     final Map<Field<PortInfo>, Long> written = new HashMap<>();
 
     @Nullable
@@ -57,7 +57,7 @@ final class SimPort implements SimulatedPort {
 
     int lid;
     int lmc;
-    /** The best rate that it can do, that it is set to try, and that it has. */
+    /** Its highest supported rate, its highest enabled rate, and the rate of its link. */
     LinkRate supported = DEFAULT_RATE, enabled = DEFAULT_RATE, active = DEFAULT_RATE;
 
     SimPort(SimNode node, int number) {

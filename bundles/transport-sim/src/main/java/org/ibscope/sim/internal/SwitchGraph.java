@@ -7,19 +7,19 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The cables between switches as they are at one time, in arrays: a large fabric has ten million pairs of switches. */
+/** A snapshot of the cables between switches. It uses arrays, because a large fabric has ten million switch pairs. */
 final class SwitchGraph {
     private final List<SimNode> switches;
 
-    /** By switch: its ports that lead to switches, and the numbers of those. */
+    /** For each switch, its ports that lead to other switches. {@code neighbours} has the indexes of those switches. */
     private final SimPort[][] exits;
 
     private final int[][] neighbours;
 
-    /** By destination, each switch's hops to it plus one; 0 if it cannot get there. */
+    /** Indexed by destination, then by switch: the number of hops plus one, or 0 if there is no route. */
     private final char[] @Nullable [] distances;
 
-    /** The last answer's choices. A table asks about the hosts of one leaf in a row. */
+    /** Caches the exits of the last lookup. Consecutive LIDs in a forwarding table usually lead to the same leaf. */
     private final SimPort[] closer = new SimPort[256];
 
     private int closerCount, closerFrom = -1, closerTo = -1;
@@ -62,7 +62,7 @@ final class SwitchGraph {
         return closerCount == 0 ? null : closer[spread % closerCount];
     }
 
-    /** Searches breadth first from 64 destinations at once. Each has a bit in the words that are kept for a switch. */
+    /** Searches breadth first from 64 destinations at once. Each switch has a long with one bit for each of them. */
     private void search(int first) {
         int size = switches.size();
         char[][] found = new char[Math.min(Long.SIZE, size - first)][size];

@@ -1,4 +1,4 @@
-/** A simulated fabric that speaks bytes below the transport interface. */
+/** A simulated fabric. It is a transport, so commands exchange the same MADs with it as with a real one. */
 @NullMarked
 package org.ibscope.sim.internal;
 

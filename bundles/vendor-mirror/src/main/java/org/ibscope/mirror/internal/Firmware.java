@@ -18,7 +18,7 @@ record Firmware(int device, int major, int minor, int patch) {
     private static final Field<Firmware> DEVICE = LAYOUT.field("DeviceID", 80, 16);
     private static final List<Field<Firmware>> VERSION = LAYOUT.series("Version", 328, 8, 3, Format.DECIMAL);
 
-    /** Refuses any device but the one that has these attributes: on another, their ids may mean anything. */
+    /** Refuses a device that cannot mirror: there, the ids of the mirror's attributes may mean something else. */
     static Firmware ofSwitch(MadSession session, Lid lid) {
         Firmware firmware = read(session, lid);
         if (!firmware.canMirror()) {

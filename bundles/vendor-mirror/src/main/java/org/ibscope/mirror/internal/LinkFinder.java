@@ -65,7 +65,7 @@ public final class LinkFinder implements LossyLinks {
     }
 
     private LossyLink.End peer(MadSession session, Lid theSwitch, int outPort) {
-        // Not every device takes a route that begins with a LID.
+        // Try a directed route that starts at the switch's LID. Not every device supports that.
         Address combined = Address.of(theSwitch, Route.LOCAL.then(outPort));
         Address address =
                 session.call(Request.get(combined, NodeInfo.LAYOUT, 0).tries(1)).ok()

@@ -117,7 +117,10 @@ public final class MirrorCommand extends DiagCommand {
         return destination instanceof Sink.Remote remote ? remote.serviceLevel() : 0;
     }
 
-    /** After Ctrl-C a failure is not printed, but what became of the switch must be. */
+    /**
+     * Prints the failure itself after Ctrl-C. The command runner would not, and the user must learn the switch's
+     * state.
+     */
     private static void apply(Invocation call, MadSession session, Plan plan) {
         try {
             plan.apply(session);
@@ -130,7 +133,9 @@ public final class MirrorCommand extends DiagCommand {
         }
     }
 
-    /** A warning about the link of a mirror that has gone or moved: the switch no longer tells which link that was. */
+    /**
+     * Warns if a removed or moved mirror leaves its link lossy. Later, the switch could not tell which link that was.
+     */
     Optional<String> leftLossy(
             MadSession session, Lid theSwitch, MirrorSwitch device, Sink old, @Nullable LossyLink inUse) {
         String advice = "To clear it along with the mirror: ibmirror -D -y "

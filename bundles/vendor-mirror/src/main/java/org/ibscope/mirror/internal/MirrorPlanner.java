@@ -102,7 +102,7 @@ final class MirrorPlanner implements MirrorSwitch {
                 .then(filter(MirrorFilter.LAYOUT.builder().build()));
     }
 
-    /** Most mirrors have no filter, and leave that attribute alone. */
+    /** Most mirrors have no filter, so the filter attribute is written only if it changes. */
     private Plan filter(Data<MirrorFilter> filter) {
         Plan plan = write(filter);
         return plan.writes().get(0).changes().isEmpty() ? new Plan(List.of()) : plan;
