@@ -55,7 +55,10 @@ class ReportPageIT {
 
     @Test
     void itSaysWhatTheJsonSays() {
-        assertThat(browser.texts("h1")).singleElement().asString().endsWith("in 10 switches, 96 CAs, 192 cables, seen from sim0 port 1");
+        assertThat(browser.texts("h1"))
+                .singleElement()
+                .asString()
+                .endsWith("in 10 switches, 96 CAs, 192 cables, seen from sim0 port 1");
         assertThat(browser.texts(".ib-finding > :first-child"))
                 .isNotEmpty()
                 .isEqualTo(check.json().get("findings").findValuesAsText("message"));

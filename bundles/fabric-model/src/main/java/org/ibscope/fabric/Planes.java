@@ -29,7 +29,7 @@ public final class Planes {
     /** By the id of each plane, and by that of the whole. */
     private final Map<PortId, AdapterPort> adapterPorts = new HashMap<>();
 
-private record AdapterPort(PortId whole, List<Port> planes) {}
+    private record AdapterPort(PortId whole, List<Port> planes) {}
 
     private final Fabric merged;
 
@@ -110,7 +110,11 @@ private record AdapterPort(PortId whole, List<Port> planes) {}
         }
         groups.stream().filter(group -> group.size() > 1).forEach(group -> {
             // An adapter's only port keeps its number while its first plane is down.
-            AdapterPort port = new AdapterPort(groups.size() == 1 ? new PortId(adapter.guid(), 1) : group.get(0).id(), List.copyOf(group));
+            AdapterPort port = new AdapterPort(
+                    groups.size() == 1
+                            ? new PortId(adapter.guid(), 1)
+                            : group.get(0).id(),
+                    List.copyOf(group));
             adapterPorts.put(port.whole, port);
             group.forEach(plane -> adapterPorts.put(plane.id(), port));
         });
@@ -155,7 +159,7 @@ private record AdapterPort(PortId whole, List<Port> planes) {}
             return id;
         }
         AdapterPort port = adapterPorts.get(id);
-return port != null ? port.whole : new PortId(chips(node).get(0).guid(), id.port());
+        return port != null ? port.whole : new PortId(chips(node).get(0).guid(), id.port());
     }
 
     /** All known planes of a port, given one of them or the whole. For a port without planes, that port alone. */
@@ -165,7 +169,9 @@ return port != null ? port.whole : new PortId(chips(node).get(0).guid(), id.port
             return List.of();
         }
         AdapterPort port = adapterPorts.get(id);
-return port != null ? port.planes : chips(node).stream()
+        return port != null
+                ? port.planes
+                : chips(node).stream()
                         .map(chip -> chip.port(id.port()))
                         .filter(Objects::nonNull)
                         .toList();

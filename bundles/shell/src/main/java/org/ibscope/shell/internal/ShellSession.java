@@ -194,17 +194,23 @@ final class ShellSession implements AutoCloseable {
      * @param where gives the start of such an error's message from its line number
      */
     void run(String program, IntFunction<String> where) {
+        List<Parser.Executable> tokens;
+        try {
+            tokens = new Parser(program).program().tokens();
+        } catch (SyntaxError e) {
+            // Gogo counts lines from 0.
+            fail(where.apply(e.line() + 1) + e.getMessage());
+            return;
+        }
         int start = 0;
         try {
-            for (Token token : new Parser(program).program().tokens()) {
+            for (Token token : tokens) {
                 if (token instanceof Parser.Operator && (Token.eq(";", token) || Token.eq("\n", token))) {
                     statement(program.substring(start, token.start()));
                     start = token.start() + 1;
                 }
             }
             statement(program.substring(start));
-        } catch (SyntaxError e) {
-            fail(where.apply(e.line()) + e.getMessage());
         } catch (InterruptedException e) {
             Optional.ofNullable(gogo.foregroundJob()).ifPresent(Job::interrupt);
             record(INTERRUPTED);

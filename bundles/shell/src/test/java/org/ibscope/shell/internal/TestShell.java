@@ -43,6 +43,10 @@ final class TestShell implements Commands {
     }
 
     Result run(String script) {
+        return runWith("-c", script);
+    }
+
+    Result runWith(String... arguments) {
         CommandProcessorImpl processor = new CommandProcessorImpl();
         GogoBuiltins.providers(processor, this)
                 .forEach((target, names) -> names.forEach(name -> processor.addCommand("gogo", target, name)));
@@ -51,7 +55,7 @@ final class TestShell implements Commands {
         int status = CommandRunner.run(
                 "shell",
                 new ShellCommand(processor, this),
-                List.of("-c", script),
+                List.of(arguments),
                 new Streams(InputStream.nullInputStream(), out, err, folder, false, false),
                 name -> null);
         processor.stop();
