@@ -112,6 +112,14 @@
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
           <!-- Many tests wait for a timeout or a sweep, so three classes at a time keep two cores busy. Each fork has its own lab. -->
           <forkCount>3</forkCount>
+          <!-- The same order everywhere, and the long Lab classes start early enough not to end alone. -->
+          <runOrder>alphabetical</runOrder>
+          <environmentVariables>
+            <PATH>${project.basedir}/bin:${env.PATH}</PATH>
+            <!-- Browser gives Selenium both programs. Should Selenium Manager ever run, it stays off the network. -->
+            <SE_OFFLINE>true</SE_OFFLINE>
+            <SE_AVOID_STATS>true</SE_AVOID_STATS>
+          </environmentVariables>
           <argLine>${test.jvm}</argLine>
           <systemPropertyVariables>
             <lab>${lab}</lab>

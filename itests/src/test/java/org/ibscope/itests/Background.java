@@ -13,7 +13,6 @@ import java.net.http.HttpResponse;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
@@ -33,20 +32,10 @@ final class Background implements AutoCloseable {
 
     Background(Map<String, String> environment, Object... command) throws IOException {
         log = Files.createTempFile(Outcome.ROOT.resolve("itests/target"), "server", ".log");
-        ProcessBuilder builder = new ProcessBuilder(
-                        Arrays.stream(command).map(String::valueOf).toList())
-                .directory(log.getParent().toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(log.toFile());
-        builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
-        builder.environment()
-                .put(
-                        "IBSCOPE_CACHE",
-                        Outcome.ROOT.resolve("itests/target/cache").toString());
-        // A test's service ends before the optimizing compiler would pay for its CPU time. SocketIT runs one without
-        // this.
-        builder.environment().put("IBSCOPE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
-        builder.environment().putAll(environment);
+        ProcessBuilder builder =
+                Outcome.process(environment, command).redirectErrorStream(true).redirectOutput(log.toFile());
+        // A test's service ends before the optimizing compiler would pay for itself. SocketIT runs one with it.
+        builder.environment().putIfAbsent("IBSCOPE_JAVA_OPTS", "-XX:TieredStopAtLevel=1");
         process = builder.start();
         try {
             Pattern listening = Pattern.compile("(?i)listening on.*?(127\\.0\\.0\\.1:[1-9]\\d*)\\D");

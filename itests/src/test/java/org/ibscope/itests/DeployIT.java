@@ -9,6 +9,7 @@ import java.nio.file.FileSystem;
 import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.jar.JarOutputStream;
 import java.util.jar.Manifest;
 import org.junit.jupiter.api.Test;
@@ -83,7 +84,8 @@ class DeployIT {
     }
 
     private Process poll(String line, Path out) throws IOException {
-        return new ProcessBuilder(
+        return Outcome.process(
+                        Map.of(),
                         Outcome.IBSCOPE,
                         "--demo",
                         "--deploy",

@@ -95,8 +95,13 @@ public class FelixIT {
     }
 
     @Test
-    public void everyBundleStartsExportsNothingInternalAndImportsNoTransportOrVendor() {
-        assertEquals(14, ours().size());
+    public void everyBundleStartsExportsNothingInternalAndImportsNoTransportOrVendor() throws IOException {
+        try (Stream<Path> modules = Files.list(Path.of(System.getProperty("root"), "bundles"))) {
+            assertEquals(
+                    modules.filter(module -> Files.exists(module.resolve("pom.xml")))
+                            .count(),
+                    ours().size());
+        }
         for (Bundle bundle : ours()) {
             assertEquals(bundle.getSymbolicName(), Bundle.ACTIVE, bundle.getState());
             assertFalse(String.valueOf(bundle.getHeaders().get(Constants.EXPORT_PACKAGE))

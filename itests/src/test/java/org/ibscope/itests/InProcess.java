@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -21,8 +22,9 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
-import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
+import org.ibscope.command.Commands;
+import org.ibscope.command.Streams;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -37,7 +39,8 @@ import org.osgi.framework.launch.FrameworkFactory;
  * installed once and restarted for each run, so each run has new components and a fresh simulator.
  *
  * <p>The launcher takes no part. Use {@link Outcome#ibscope} to test it, profiles, the deploy folder, the environment,
- * signals or a real transport, and for a command that installs or updates a bundle.
+ * signals or a real transport, and for a command that installs or updates a bundle. The working folder is the
+ * JVM's own, so give a file that the command writes an absolute path.
  */
 final class InProcess {
     /** The global options that take a value, and the framework property that each one sets. */
@@ -50,6 +53,10 @@ final class InProcess {
     /** If started, it would open a console of its own. */
     private static final String NEVER_STARTED = "org.apache.felix.gogo.jline";
 
+    /** What every bundle may import without a bundle that exports it. */
+    private static final String SHARED_PACKAGES =
+            "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20,picocli;version=4.7.7";
+
     private static BundleContext framework;
 
     private InProcess() {}
@@ -59,14 +66,11 @@ final class InProcess {
         Deque<String> words =
                 new ArrayDeque<>(Arrays.stream(arguments).map(String::valueOf).toList());
         Map<String, String> properties = takeGlobalOptions(words);
-        Path scratch = Outcome.scratchFolder();
-        properties.put("ibscope.state", scratch.toString());
+        properties.put("ibscope.state", Outcome.scratchFolder().toString());
 
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        Map<String, Object> caller =
-                Map.of("in", InputStream.nullInputStream(), "out", out, "err", err, "directory", scratch);
-        FutureTask<Integer> command = new FutureTask<>(() -> run(List.copyOf(words), caller));
+        FutureTask<Integer> command = new FutureTask<>(() -> run(List.copyOf(words), out, err));
         Thread thread = new Thread(command, "in-process");
         thread.setDaemon(true);
 
@@ -110,9 +114,8 @@ final class InProcess {
         return properties;
     }
 
-    @SuppressWarnings("unchecked") // These are the type arguments of core-mad's EntryPoint.
-    private static int run(List<String> words, Map<String, Object> caller)
-            throws BundleException, InvalidSyntaxException, IOException {
+    private static int run(List<String> words, OutputStream out, OutputStream err)
+            throws BundleException, InvalidSyntaxException, IOException, ReflectiveOperationException {
         if (framework == null) {
             framework = installBundles();
         }
@@ -126,9 +129,23 @@ final class InProcess {
                     started.add(0, bundle);
                 }
             }
-            ServiceReference<?> entry = context.getAllServiceReferences(null, "(ibscope.entry=true)")[0];
-            return ((ToIntBiFunction<List<String>, Map<String, Object>>) context.getService(entry))
-                    .applyAsInt(words, caller);
+            // The bundles have their own copies of the API's classes, so it takes reflection to call them.
+            ServiceReference<?> commands = context.getAllServiceReferences(Commands.class.getName(), null)[0];
+            Class<?> streamsType = commands.getBundle().loadClass(Streams.class.getName());
+            Object streams = streamsType
+                    .getConstructor(
+                            InputStream.class,
+                            OutputStream.class,
+                            OutputStream.class,
+                            Path.class,
+                            boolean.class,
+                            boolean.class)
+                    .newInstance(
+                            InputStream.nullInputStream(), out, err, Path.of("").toAbsolutePath(), false, false);
+            return (int) commands.getBundle()
+                    .loadClass(Commands.class.getName())
+                    .getMethod("run", String.class, List.class, streamsType)
+                    .invoke(context.getService(commands), words.get(0), words.subList(1, words.size()), streams);
         } finally {
             for (Bundle bundle : started) {
                 bundle.stop(Bundle.STOP_TRANSIENT);
@@ -144,7 +161,7 @@ final class InProcess {
                         Constants.FRAMEWORK_STORAGE,
                         Outcome.scratchFolder().toString(),
                         Constants.FRAMEWORK_SYSTEMPACKAGES_EXTRA,
-                        "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20,picocli;version=4.7.7",
+                        SHARED_PACKAGES,
                         // A JVM has one set of URL handlers, and Pax Exam's framework needs it.
                         "felix.service.urlhandlers",
                         "false",

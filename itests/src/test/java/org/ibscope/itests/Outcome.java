@@ -27,22 +27,28 @@ record Outcome(int status, String out, String err) {
                 Stream.concat(Stream.of(IBSCOPE), Arrays.stream(arguments)).toArray());
     }
 
-    /** Runs a command in a scratch folder, with none of the caller's settings for ibscope. */
+    /** Prepares a process that has none of the caller's settings for ibscope, and keeps its files out of the user's home. */
+    static ProcessBuilder process(Map<String, String> environment, Object... command) {
+        ProcessBuilder builder = new ProcessBuilder(
+                        Arrays.stream(command).map(String::valueOf).toList())
+                .directory(scratchFolder().toFile());
+        builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
+        builder.environment().put("IBSCOPE_STATE", builder.directory().toString());
+        // All runs use one cache, so that the class-data archive is made once.
+        builder.environment()
+                .put("IBSCOPE_CACHE", ROOT.resolve("itests/target/cache").toString());
+        builder.environment().putAll(environment);
+        return builder;
+    }
+
+    /** Runs a command to its end, in a scratch folder. */
     static Outcome run(Map<String, String> environment, Object... command) {
         try {
-            Path scratch = scratchFolder();
-            ProcessBuilder builder = new ProcessBuilder(
-                            Arrays.stream(command).map(String::valueOf).toList())
-                    .directory(scratch.toFile())
-                    .redirectOutput(scratch.resolve("out").toFile())
-                    .redirectError(scratch.resolve("err").toFile());
-            builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
-            builder.environment().put("IBSCOPE_STATE", scratch.toString());
-            // All runs use one cache, so that the class-data archive is made once.
-            builder.environment()
-                    .put("IBSCOPE_CACHE", ROOT.resolve("itests/target/cache").toString());
-            builder.environment().putAll(environment);
-            Process process = builder.start();
+            ProcessBuilder builder = process(environment, command);
+            Path scratch = builder.directory().toPath();
+            Process process = builder.redirectOutput(scratch.resolve("out").toFile())
+                    .redirectError(scratch.resolve("err").toFile())
+                    .start();
             process.getOutputStream().close();
             if (!process.waitFor(LIMIT_MINUTES, TimeUnit.MINUTES)) {
                 process.descendants().forEach(ProcessHandle::destroyForcibly);

@@ -106,16 +106,16 @@ class PortToolsIT {
     }
 
     private Process serve(String host, Object... command) throws IOException {
-        ProcessBuilder builder = new ProcessBuilder(Stream.concat(
-                                Stream.of(Lab.FILES.resolve("iblab"), "run", "--host", host), Arrays.stream(command))
-                        .map(String::valueOf)
-                        .toList())
+        ProcessBuilder builder = Outcome.process(
+                        Lab.ENVIRONMENT,
+                        Stream.concat(
+                                        Stream.of(Lab.FILES.resolve("iblab"), "run", "--host", host),
+                                        Arrays.stream(command))
+                                .toArray())
                 .directory(folder.toFile())
                 .redirectErrorStream(true)
                 .redirectOutput(folder.resolve(host).toFile());
-        builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
-        builder.environment().putAll(Lab.ENVIRONMENT);
-        builder.environment().putAll(Map.of("SIM_SET_ISSM", "1", "IBSCOPE_STATE", folder.toString()));
+        builder.environment().put("SIM_SET_ISSM", "1");
         servers.add(builder.start());
         return servers.get(servers.size() - 1);
     }

@@ -33,7 +33,8 @@ class SocketIT {
         try (ServerSocketChannel stale = ServerSocketChannel.open(StandardProtocolFamily.UNIX)) {
             stale.bind(UnixDomainSocketAddress.of(socket()));
         }
-        ProcessBuilder builder = new ProcessBuilder(
+        service = Outcome.process(
+                        Map.of("IBSCOPE_STATE", folder.toString()),
                         Outcome.IBSCOPE,
                         "--demo",
                         "--deploy",
@@ -46,15 +47,8 @@ class SocketIT {
                         "--interval",
                         "60")
                 .redirectErrorStream(true)
-                .redirectOutput(folder.resolve("log").toFile());
-        builder.environment().keySet().removeIf(name -> name.startsWith("IBSCOPE_"));
-        builder.environment()
-                .putAll(Map.of(
-                        "IBSCOPE_STATE",
-                        folder.toString(),
-                        "IBSCOPE_CACHE",
-                        Outcome.ROOT.resolve("itests/target/cache").toString()));
-        service = builder.start();
+                .redirectOutput(folder.resolve("log").toFile())
+                .start();
         awaitStarts(1);
     }
 
