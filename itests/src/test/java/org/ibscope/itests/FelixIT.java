@@ -67,7 +67,8 @@ public class FelixIT {
                 CoreOptions.systemPackages("org.slf4j;version=2.0.20", "picocli;version=4.7.7")));
         try (Stream<Path> files = Files.walk(Path.of(System.getProperty("root"), "distribution/target/ibscope/bundles")
                 .normalize())) {
-            files.filter(Files::isRegularFile)
+            // package needs a service of the launcher.
+            files.filter(jar -> Files.isRegularFile(jar) && !jar.getParent().endsWith("package"))
                     .forEach(jar -> options.add(CoreOptions.bundle(jar.toUri().toString())
                             .start(!jar.toString().endsWith("gogo.jline.jar"))));
         }

@@ -149,7 +149,8 @@ public final class BundlesCommand implements IbCommand {
                 List.copyOf(names),
                 List.copyOf(services),
                 running
-                        ? Stream.concat(Stream.ofNullable(failure), componentProblems(bundle).stream()).toList()
+                        ? Stream.concat(Stream.ofNullable(failure), componentProblems(bundle).stream())
+                                .toList()
                         : List.of(Objects.requireNonNullElse(failure, "it has been stopped, or not started")));
     }
 
