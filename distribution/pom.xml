@@ -117,7 +117,7 @@
   </build>
 
   <profiles>
-    <!-- The built distribution writes its own manual, and then packs itself. -->
+    <!-- The built distribution writes its own manual, gets the API for vendors, and then packs itself. -->
     <profile>
       <id>release</id>
       <activation>
@@ -148,6 +148,17 @@
                 </goals>
                 <configuration>
                   <commandlineArgs>--profile full manual ibscope/share</commandlineArgs>
+                </configuration>
+              </execution>
+              <execution>
+                <id>sdk</id>
+                <phase>package</phase>
+                <goals>
+                  <goal>exec</goal>
+                </goals>
+                <configuration>
+                  <executable>${project.basedir}/src/make-sdk</executable>
+                  <commandlineArgs>../../bundles ibscope "${java.home}"</commandlineArgs>
                 </configuration>
               </execution>
               <execution>

@@ -24,8 +24,17 @@
         <include>deploy/README</include>
         <include>lib/*</include>
         <include>profiles/*</include>
+        <include>sdk/*</include>
         <include>share/**</include>
       </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>../examples/vendor-example</directory>
+      <outputDirectory>sdk/vendor-example</outputDirectory>
+      <excludes>
+        <exclude>target/**</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
   </fileSets>
@@ -79,6 +88,22 @@
         <exclude>org.apache.felix:org.apache.felix.gogo.*</exclude>
         <exclude>org.jline:jline</exclude>
       </excludes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>sdk/lib</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <scope>test</scope>
+      <useProjectArtifact>false</useProjectArtifact>
+      <includes>
+        <include>com.fasterxml.jackson.core:jackson-core</include>
+        <include>commons-io:commons-io</include>
+        <include>info.picocli:picocli</include>
+        <include>org.apache.felix:org.apache.felix.framework</include>
+        <include>org.jspecify:jspecify</include>
+        <include>org.osgi:org.osgi.service.component.annotations</include>
+        <include>org.osgi:osgi.annotation</include>
+        <include>org.slf4j:slf4j-api</include>
+      </includes>
     </dependencySet>
   </dependencySets>
 </assembly>

@@ -10,21 +10,10 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
+    <ibscope.version>1.0.0</ibscope.version>
   </properties>
 
   <dependencies>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>core-mad</artifactId>
-      <version>1.0.0</version>
-      <scope>provided</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>fabric-model</artifactId>
-      <version>1.0.0</version>
-      <scope>provided</scope>
-    </dependency>
     <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
@@ -49,6 +38,24 @@
       <version>1.0.1</version>
       <scope>provided</scope>
     </dependency>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+      <version>2.0.20</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.junit.jupiter</groupId>
+      <artifactId>junit-jupiter</artifactId>
+      <version>5.14.5</version>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.assertj</groupId>
+      <artifactId>assertj-core</artifactId>
+      <version>3.27.7</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -57,6 +64,14 @@
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <version>3.16.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <version>3.5.0</version>
+      </plugin>
+      <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <version>3.6.1</version>
       </plugin>
       <plugin>
         <groupId>biz.aQute.bnd</groupId>
@@ -82,4 +97,84 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <!-- The API comes from an unpacked release: the one that holds this folder, or -Dibscope.home=ABSOLUTE_PATH. -->
+    <profile>
+      <id>release</id>
+      <activation>
+        <file>
+          <missing>${basedir}/../../bundles/core-mad/pom.xml</missing>
+        </file>
+      </activation>
+      <properties>
+        <ibscope.home>${project.basedir}/../..</ibscope.home>
+      </properties>
+      <dependencies>
+        <dependency>
+          <groupId>org.ibscope</groupId>
+          <artifactId>core-mad</artifactId>
+          <version>${ibscope.version}</version>
+          <scope>system</scope>
+          <systemPath>${ibscope.home}/sdk/api/core-mad.jar</systemPath>
+        </dependency>
+        <dependency>
+          <groupId>org.ibscope</groupId>
+          <artifactId>fabric-model</artifactId>
+          <version>${ibscope.version}</version>
+          <scope>system</scope>
+          <systemPath>${ibscope.home}/sdk/api/fabric-model.jar</systemPath>
+        </dependency>
+        <dependency>
+          <groupId>org.ibscope</groupId>
+          <artifactId>discovery</artifactId>
+          <version>${ibscope.version}</version>
+          <scope>system</scope>
+          <systemPath>${ibscope.home}/sdk/api/discovery.jar</systemPath>
+        </dependency>
+        <!-- core-mad needs these when a unit test runs it. -->
+        <dependency>
+          <groupId>com.fasterxml.jackson.core</groupId>
+          <artifactId>jackson-core</artifactId>
+          <version>2.23.0</version>
+          <scope>test</scope>
+        </dependency>
+        <dependency>
+          <groupId>commons-io</groupId>
+          <artifactId>commons-io</artifactId>
+          <version>2.22.0</version>
+          <scope>test</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+    <!-- Only for ibscope's own source tree. A vendor's copy can do without it. -->
+    <profile>
+      <id>source-tree</id>
+      <activation>
+        <file>
+          <exists>${basedir}/../../bundles/core-mad/pom.xml</exists>
+        </file>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>org.ibscope</groupId>
+          <artifactId>core-mad</artifactId>
+          <version>${ibscope.version}</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.ibscope</groupId>
+          <artifactId>fabric-model</artifactId>
+          <version>${ibscope.version}</version>
+          <scope>provided</scope>
+        </dependency>
+        <dependency>
+          <groupId>org.ibscope</groupId>
+          <artifactId>discovery</artifactId>
+          <version>${ibscope.version}</version>
+          <scope>provided</scope>
+        </dependency>
+      </dependencies>
+    </profile>
+  </profiles>
 </project>

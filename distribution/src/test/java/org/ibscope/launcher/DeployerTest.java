@@ -50,7 +50,8 @@ class DeployerTest {
         deployer.load(jar -> true);
         return Arrays.stream(felix.getBundleContext().getBundles())
                 .filter(bundle -> bundle.getBundleId() > 0 && bundle.getState() == Bundle.ACTIVE)
-                .map(bundle -> bundle.getSymbolicName() + " " + bundle.getVersion().getMajor())
+                .map(bundle ->
+                        bundle.getSymbolicName() + " " + bundle.getVersion().getMajor())
                 .sorted()
                 .toList();
     }

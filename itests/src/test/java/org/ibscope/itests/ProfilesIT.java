@@ -45,6 +45,19 @@ class ProfilesIT {
     }
 
     @Test
+    void theExampleBuildsFromTheReleaseAlone() {
+        Outcome outcome = Outcome.run(Map.of(), "bash", "-ec", """
+        tar -xzf "$0"/distribution/target/ibscope-*.tar.gz && cp -r ibscope/sdk/vendor-example mine
+        mvn -B -q -f mine package -Dibscope.home="$PWD/ibscope"
+        IBSCOPE_CACHE=off ibscope/bin/ibscope --demo --deploy mine/target bundles
+        jar -tf ibscope/sdk/api/fabric-model-sources.jar && jar -tf ibscope/sdk/api/ibscope-javadoc.jar
+        """, Outcome.ROOT);
+        assertThat(outcome.expect(0).out())
+                .containsPattern("vendor-example .*running")
+                .contains("org/ibscope/fabric/check/Collector.java", "org/ibscope/fabric/check/Collector.html");
+    }
+
+    @Test
     void aPackageThatLacksANeededBundleIsRefused() throws IOException {
         Path profile =
                 Files.writeString(folder.resolve("site"), "version=1\nwrites=false\nbundles=routing fabric-model");
@@ -127,9 +140,9 @@ class ProfilesIT {
 
     @Test
     void aPackageHoldsOnlyItsProfileAndTheChosenJars() {
+        Path jar = BaselineIT.VENDOR_JAR;
         Path archive = folder.resolve("node.tar.gz");
-        Outcome.ibscope("package", "--profile", "node", "--with", DeployIT.EXAMPLE, archive)
-                .expect(0);
+        Outcome.ibscope("package", "--profile", "node", "--with", jar, archive).expect(0);
         assertThat(Outcome.run(Map.of(), "tar", "-xvzf", archive, "-C", folder)
                         .expect(0)
                         .out())
@@ -140,10 +153,10 @@ class ProfilesIT {
                         folder.resolve("ibscope/compat/ibstat"))
                 .expect(0);
         Path ibscope = folder.resolve("ibscope/bin/ibscope");
-        assertThat(Outcome.run(Map.of(), ibscope, "--demo", "uptime", "3")
+        assertThat(Outcome.run(Map.of(), ibscope, "--demo", "old-ports", "1")
                         .expect(0)
                         .out())
-                .isEqualTo("up 216 hours\n");
+                .matches("[0-9]+ ports\n");
         assertThat(Outcome.run(Map.of(), ibscope, "--profile", "node", "ibmirror")
                         .expect(2)
                         .err())
