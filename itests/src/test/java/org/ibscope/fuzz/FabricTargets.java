@@ -1,7 +1,5 @@
 package org.ibscope.fuzz;
 
-import org.ibscope.fabric.check.SnapshotReader;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
@@ -14,6 +12,7 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.fabric.file.CacheFile;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.file.TopologyFile;
@@ -84,8 +83,8 @@ final class FabricTargets {
                 && !fabric.links().isEmpty()) {
             requireSame(
                     fabric,
-                    reread(() ->
-                            TopologyFile.read(SnapshotReader.Input.of(file, output.getBytes(UTF_8))).fabric()));
+                    reread(() -> TopologyFile.read(SnapshotReader.Input.of(file, output.getBytes(UTF_8)))
+                            .fabric()));
         }
     }
 
@@ -132,7 +131,8 @@ final class FabricTargets {
     }
 
     private static Fabric reread(Json saved) {
-        return reread(() -> TopologyFile.read(SnapshotReader.Input.of(Path.of("copy"), saved.line().getBytes(UTF_8)))
+        return reread(() -> TopologyFile.read(
+                        SnapshotReader.Input.of(Path.of("copy"), saved.line().getBytes(UTF_8)))
                 .fabric());
     }
 

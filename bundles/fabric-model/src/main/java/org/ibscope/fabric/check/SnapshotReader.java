@@ -34,9 +34,11 @@ public interface SnapshotReader {
         }
 
         /** A file with this content, for a reader's tests. */
-public static Input of(Path path, byte[] bytes) { return new Input(path, bytes); }
+        public static Input of(Path path, byte[] bytes) {
+            return new Input(path, bytes);
+        }
 
-public Path path() {
+        public Path path() {
             return path;
         }
 
