@@ -62,6 +62,8 @@ public final class Quantity {
     }
 
     /**
+     * A number that goes up and down.
+     *
      * @param id in lower case with underscores, and with your name in front: {@code acme_temperature}. Files keep it, so it must not change
      * @param unit in the same form, such as {@code celsius}; or empty
      * @param help one sentence
