@@ -6,12 +6,13 @@ import java.io.ByteArrayOutputStream;
 import java.io.InputStream;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
+import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
@@ -21,6 +22,7 @@ import org.ibscope.command.Streams;
 import org.ibscope.command.internal.CommandRunner;
 import org.ibscope.mad.transport.Transport;
 import org.osgi.framework.BundleContext;
+import org.osgi.framework.ServiceReference;
 
 /** The bundles' components on one class path, wired in microseconds, so that each input gets a fresh ibscope. */
 final class Product {
@@ -33,6 +35,7 @@ final class Product {
     private final Map<String, String> properties =
             new HashMap<>(Map.of("ibscope.transport", "sim", "ibscope.timeout", "1"));
     private final IdentityHashMap<Descriptor, Object> made = new IdentityHashMap<>();
+    private final Map<Descriptor, Object> references = new LinkedHashMap<>();
 
     /** Sets the framework property {@code ibscope.NAME}. */
     Product with(String name, Object value) {
@@ -139,13 +142,36 @@ final class Product {
         }
     }
 
-    /** It has the properties, and no services. */
+    /** It has the properties, and the components' services. */
     private Object context() {
-        return Proxy.newProxyInstance(
-                getClass().getClassLoader(),
-                new Class<?>[] {BundleContext.class},
-                (proxy, method, arguments) -> method.getName().equals("getProperty")
-                        ? properties.get((String) arguments[0])
-                        : method.getReturnType() == Collection.class ? List.of() : null);
+        return proxy(BundleContext.class, (proxy, method, arguments) -> switch (method.getName()) {
+            case "getProperty" -> properties.get((String) arguments[0]);
+            case "getServiceReferences" ->
+                arguments[0] instanceof Class<?> type
+                        ? providers(type.getName()).stream()
+                                .map(each -> references.computeIfAbsent(each, Product::reference))
+                                .toList()
+                        : null;
+            case "getService" ->
+                references.entrySet().stream()
+                        .filter(each -> each.getValue().equals(arguments[0]))
+                        .map(each -> instance(each.getKey()))
+                        .findAny()
+                        .orElseThrow();
+            default -> null;
+        });
+    }
+
+    private static Object reference(Descriptor descriptor) {
+        return proxy(ServiceReference.class, (proxy, method, arguments) -> switch (method.getName()) {
+            case "equals" -> proxy == arguments[0];
+            case "hashCode" -> System.identityHashCode(proxy);
+            case "compareTo" -> 0;
+            default -> null;
+        });
+    }
+
+    private static Object proxy(Class<?> type, InvocationHandler handler) {
+        return Proxy.newProxyInstance(Product.class.getClassLoader(), new Class<?>[] {type}, handler);
     }
 }

@@ -105,10 +105,14 @@ final class SettingTargets {
     /** The launcher makes nothing public, and has an exception of its own. */
     private static void profile(Path file) {
         try {
+            Class<?> catalog = Class.forName("org.ibscope.launcher.Catalog");
+            Method read = catalog.getDeclaredMethod("read", Path.class, Path.class);
             Method find =
-                    Class.forName("org.ibscope.launcher.Profile").getDeclaredMethod("find", Path.class, String.class);
+                    Class.forName("org.ibscope.launcher.Profile").getDeclaredMethod("find", catalog, String.class);
+            read.setAccessible(true);
             find.setAccessible(true);
-            find.invoke(null, Samples.FOLDER, file.toString());
+            Path home = Path.of(System.getProperty("root"), "distribution/target/ibscope");
+            find.invoke(null, read.invoke(null, home, home.resolve("deploy")), file.toString());
         } catch (InvocationTargetException e) {
             if (!e.getCause().getClass().getSimpleName().equals("LaunchException")) {
                 throw new AssertionError(e.getCause());

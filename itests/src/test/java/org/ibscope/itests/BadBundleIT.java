@@ -60,7 +60,7 @@ class BadBundleIT {
     void checkEndsWithTheOtherFindingsAndAGapForEachFault() {
         Outcome outcome =
                 Outcome.ibscope("--demo", "--deploy", deploy, "check", "--json").expect(3);
-        assertThat(outcome.json().get("unread").findValuesAsText("problem")).containsExactlyInAnyOrderElementsOf(GAPS);
+        assertThat(outcome.json().get("unread").findValuesAsText("message")).containsExactlyInAnyOrderElementsOf(GAPS);
         assertThat(outcome.findings()).anyMatch(finding -> finding.startsWith("link-width"));
     }
 

@@ -59,7 +59,7 @@ class DeployIT {
         assertThat(Outcome.ibscope("--demo", "--deploy", folder, "check")
                         .expect(3)
                         .out())
-                .contains("com.example.ibscope.FactoryNameCheck could not be started");
+                .contains("com.example.ibscope.FactoryNameCheck failed: it could not be started");
         assertThat(Outcome.ibscope("--demo", "--deploy", folder, "bundles")
                         .expect(1)
                         .out())

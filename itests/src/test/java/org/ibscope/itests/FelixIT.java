@@ -100,6 +100,7 @@ public class FelixIT {
         try (Stream<Path> modules = Files.list(Path.of(System.getProperty("root"), "bundles"))) {
             assertEquals(
                     modules.filter(module -> Files.exists(module.resolve("pom.xml")))
+                            .filter(module -> !module.endsWith("all") && !module.endsWith("package"))
                             .count(),
                     ours().size());
         }
@@ -227,7 +228,15 @@ public class FelixIT {
         } finally {
             updating.set(false);
         }
-        assertEquals(Set.of(1), scans.get());
+        // The example's simulated sensor may go in the middle of a reading, which is a gap. Nothing else may be one.
+        assertTrue(Set.of(1, 3).containsAll(scans.get()));
+        assertEquals(
+                List.of(),
+                output.toString(UTF_8)
+                        .lines()
+                        .filter(line -> line.startsWith("ERROR unreachable")
+                                && !line.contains("the chip's temperature could not be read"))
+                        .toList());
         example.uninstall();
         for (int i = 0; i < 20 && loaders.stream().anyMatch(loader -> loader.get() != null); i++) {
             System.gc();

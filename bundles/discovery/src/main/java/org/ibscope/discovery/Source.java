@@ -24,7 +24,11 @@ public final class Source implements AutoCloseable {
         this.probes = probes;
     }
 
-    /** @param call is shown progress and notes */
+    /**
+     * The live fabric.
+     *
+     * @param call is shown progress and notes
+     */
     public static Source live(MadSession session, Invocation call) {
         return new Source(session, null, call, NodeNames.NONE, false);
     }

@@ -9,6 +9,10 @@ public interface ReportFormat {
     /** The option that names the file. */
     Setting option();
 
-    /** @param caption plain text that says what was checked, and when */
+    /**
+     * The file's content.
+     *
+     * @param caption plain text that says what was checked, and when
+     */
     byte[] render(Report report, String caption);
 }

@@ -59,7 +59,7 @@ final class ValueChanges {
 
     private static boolean differ(Measurement before, Measurement after) {
         double tolerance = after.quantity().tolerance();
-        return tolerance == 0 || after.quantity().kind() == Quantity.Kind.TEXT
+        return (tolerance == 0 || after.quantity().kind() == Quantity.Kind.TEXT)
                 ? !before.text().equals(after.text())
                 : Math.abs(after.number() - before.number()) > tolerance;
     }

@@ -28,6 +28,8 @@ public final class CollectorRegistry {
     private final Whiteboard<Collector, RegisteredCollector.Declaration> whiteboard;
 
     /**
+     * The collectors that are to run.
+     *
      * @param collectors in the order of their names
      * @param gaps for those that are broken or absent
      */

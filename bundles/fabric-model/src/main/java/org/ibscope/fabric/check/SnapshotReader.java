@@ -28,7 +28,11 @@ public interface SnapshotReader {
             this.bytes = bytes;
         }
 
-        /** @throws InputException if it cannot be read, or is too large */
+        /**
+         * Reads a file, or takes a folder as it is.
+         *
+         * @throws InputException if it cannot be read, or is too large
+         */
         public static Input of(Path path) {
             return new Input(path, Files.isDirectory(path) ? null : UserFiles.read(path));
         }

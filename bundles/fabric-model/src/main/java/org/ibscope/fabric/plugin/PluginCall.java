@@ -133,8 +133,6 @@ public final class PluginCall<R> {
             outcome.completeExceptionally(overdue());
             onOverdue.accept(this);
             requireNonNull(thread).interrupt();
-            // It may be spinning, and Java cannot stop a thread.
-            requireNonNull(thread).setPriority(Thread.MIN_PRIORITY);
         }
     }
 

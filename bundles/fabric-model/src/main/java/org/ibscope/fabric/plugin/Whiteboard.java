@@ -26,7 +26,11 @@ public final class Whiteboard<T, D> {
     /** A plugin, and what it has declared. */
     public record Entry<T, D>(Plugin<T> plugin, D declared) {}
 
-    /** @param broken a gap for each that could not be started or described */
+    /**
+     * The services at one moment.
+     *
+     * @param broken a gap for each that could not be started or described
+     */
     public record Members<T, D>(List<Entry<T, D>> working, List<Gap> broken) {}
 
     /** By something that stands for each registration. */

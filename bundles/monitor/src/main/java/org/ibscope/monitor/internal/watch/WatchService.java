@@ -56,7 +56,11 @@ public final class WatchService implements Watch {
         }
     }
 
-    /** @param note is told when a registered listener fails */
+    /**
+     * Begins a run of serve.
+     *
+     * @param note is told when a registered listener fails
+     */
     public Run start(Consumer<String> note) {
         Run run = new Run(note);
         current = run;
