@@ -91,6 +91,11 @@
       </dependency>
       <dependency>
         <groupId>org.ibscope</groupId>
+        <artifactId>vendor-phy</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
         <artifactId>health</artifactId>
         <version>${project.version}</version>
       </dependency>

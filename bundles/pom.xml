@@ -23,6 +23,7 @@
     <module>routing</module>
     <module>vendor-mellanox</module>
     <module>vendor-mirror</module>
+    <module>vendor-phy</module>
     <module>health</module>
     <module>counters</module>
     <module>cabling</module>

@@ -33,6 +33,7 @@ class BundleRulesIT {
             Map.entry("routing", Set.of("fabric-model", "discovery")),
             Map.entry("vendor-mellanox", Set.of("fabric-model", "discovery")),
             Map.entry("vendor-mirror", Set.of("fabric-model", "discovery")),
+            Map.entry("vendor-phy", Set.of("fabric-model", "discovery")),
             Map.entry("counters", Set.of("fabric-model", "discovery", "pma")),
             Map.entry("cabling", Set.of("fabric-model")),
             Map.entry("diff", Set.of("fabric-model", "discovery", "pma", "counters", "cabling")),
@@ -107,7 +108,7 @@ class BundleRulesIT {
     @Test
     void theVendorsBundlesNeedOnlyWhatIsPromised() throws IOException {
         Map<String, Attributes> manifests = manifests();
-        assertThat(Stream.of("vendor-mellanox", "vendor-mirror")
+        assertThat(Stream.of("vendor-mellanox", "vendor-mirror", "vendor-phy")
                         .flatMap(name -> packages(manifests.get(name), "Import-Package").stream())
                         .map(name -> name.substring("org.ibscope.".length())))
                 .isNotEmpty()

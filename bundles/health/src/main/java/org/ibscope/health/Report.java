@@ -10,6 +10,7 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.internal.LocalPorts;
@@ -87,6 +88,7 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
     public Json json() {
         Fabric fabric = snapshot.fabric();
         Fabric whole = Planes.of(fabric).merged();
+        PortLabels labels = PortLabels.of(snapshot);
         return Json.report()
                 .put("complete", snapshot.complete())
                 .put(
@@ -109,10 +111,10 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                                         .put("id", outcome.id)
                                         .put("status", outcome.status())
                                         .put("reason", outcome.skipped)))
-                .put("findings", entries().stream().map(entry -> entry.finding.json(entry.check, fabric)))
+                .put("findings", entries().stream().map(entry -> entry.finding.json(entry.check, labels)))
                 .put(
                         "accepted",
-                        entries(Outcome::accepted).stream().map(entry -> entry.finding.json(entry.check, fabric)))
+                        entries(Outcome::accepted).stream().map(entry -> entry.finding.json(entry.check, labels)))
                 .put("unread", snapshot.gaps().stream().map(fabric::json));
     }
 }

@@ -1,6 +1,6 @@
 package org.ibscope.page;
 
-import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.Report;
 import org.ibscope.page.internal.Assets;
 import org.ibscope.page.internal.Document;
@@ -19,14 +19,14 @@ public final class ReportPage {
     public static String html(Report report, String caption) {
         return Document.of(Json.object()
                 .put("caption", caption)
-                .put("fabric", fabric(report.snapshot().fabric()))
+                .put("fabric", fabric(report.snapshot()))
                 .put("measurements", report.snapshot().measurements().json(any -> true))
                 .put("report", report(report)));
     }
 
     /** What the script's {@code setFabric} takes. Its form is the script's own, and may change with it. */
-    public static Json fabric(Fabric fabric) {
-        return MapJson.of(fabric);
+    public static Json fabric(Snapshot snapshot) {
+        return MapJson.of(snapshot);
     }
 
     /** What the script's {@code setReport} takes: {@link Report#json} and the verdict. It can be written only once. */

@@ -6,7 +6,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.shape.NodeNameIndex;
+import org.ibscope.util.InputException;
 
 /**
  * The cables that a fabric should have.
@@ -41,6 +45,47 @@ public record CablingPlan(List<PlannedCable> cables, List<Fabric> fabrics) {
         return fabrics.isEmpty() && devices().map(PlannedDevice::key).anyMatch(laterChips::contains)
                 ? fabric
                 : planes.merged();
+    }
+
+    /**
+     * The same with a number for each port that it gives by label, where the device is in the fabric.
+     *
+     * @throws InputException if a device has no such label
+     */
+    CablingPlan numbered(Fabric fabric, PortLabels labels) {
+        if (!hasLabels()) {
+            return this;
+        }
+        DeviceMatcher devices = new DeviceMatcher(this, fabric);
+        return new CablingPlan(
+                cables.stream()
+                        .map(cable -> {
+                            try {
+                                return new PlannedCable(
+                                        numbered(cable.a(), devices, labels),
+                                        numbered(cable.b(), devices, labels),
+                                        cable.source(),
+                                        cable.rate());
+                            } catch (InputException e) {
+                                throw new InputException(cable.source() + ": " + e.getMessage(), e);
+                            }
+                        })
+                        .toList(),
+                fabrics);
+    }
+
+    private static PlannedCable.End numbered(PlannedCable.End end, DeviceMatcher devices, PortLabels labels) {
+        Set<Node> nodes = devices.of(end.device());
+        return end.label().isEmpty() || nodes.size() != 1
+                ? end
+                : new PlannedCable.End(
+                        end.device(), labels.number(nodes.iterator().next(), end.label()), end.label());
+    }
+
+    boolean hasLabels() {
+        return cables.stream()
+                .flatMap(cable -> cable.ends().stream())
+                .anyMatch(end -> !end.label().isEmpty());
     }
 
     static CablingPlan join(List<CablingPlan> parts) {

@@ -7,6 +7,8 @@ import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.shape.NodeNameIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.InputException;
@@ -25,6 +27,9 @@ final class Cells {
     /** A spreadsheet keeps 15 digits of what looks like a number, and no leading zero. */
     private static final Pattern MANGLED = Pattern.compile(
             "(?i)\\d([.,]\\d+)?E\\+\\d+|\\d[.,]\\d+E\\d+|[1-9]\\d{14}0|\\d{13,15}|\\d{17,}|\\d{13,}[.,]0+");
+
+    private static final Pattern DATE = Pattern.compile(
+            "\\d{1,2}[-. ]+\\p{L}{3}\\.?|\\p{L}{3}-\\d{1,2}|\\d{1,2}[/.]\\d{1,2}[/.]\\d{4}|\\d{4}-\\d\\d-\\d\\d.*");
 
     private static final Pattern BEFORE_PORT = Pattern.compile("(?i)[-: ]+|/(?=p)");
 
@@ -50,6 +55,7 @@ final class Cells {
     static boolean isPort(String port, String name) {
         return Stream.of(NUMBER, BLADE, ADAPTER)
                         .anyMatch(form -> form.matcher(port).matches())
+                || PortLabels.isLabel(port)
                 || isDescription(port, name);
     }
 
@@ -79,6 +85,13 @@ final class Cells {
             return new PlannedCable.End(
                     new PlannedDevice(guid, name, type), port.isEmpty() ? 0 : number(number.group(1)));
         }
+        if (PortLabels.isLabel(port)) {
+            return new PlannedCable.End(new PlannedDevice(guid, name, type), 0, port);
+        }
+        if (DATE.matcher(port).matches()) {
+            throw new InputException(Text.quote(port)
+                    + " looks like a label such as 17/2 that a spreadsheet took for a date. Enter it again as sw17p2");
+        }
         if (blade.matches()) {
             String chip =
                     String.format(Locale.ROOT, "%s/L%02d/U%s", name, Integer.parseInt(blade.group(1)), blade.group(2));
@@ -92,7 +105,8 @@ final class Cells {
                     new PlannedDevice(guid, name.isEmpty() ? "" : name + " " + adapter.group(1), NodeType.CA),
                     adapter.group(2) == null ? 0 : number(adapter.group(2)));
         }
-        throw new InputException(Text.quote(port) + " is not a port: give its number, as ibnetdiscover shows it");
+        throw new InputException(Text.quote(port)
+                + " is not a port: give its number, as ibnetdiscover shows it, or a label such as 17/2");
     }
 
     private static int number(String digits) {

@@ -11,6 +11,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ibscope.fabric.shape.NodeNameIndex;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
@@ -160,7 +161,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
             return Optional.empty();
         }
         PlannedCable cable = new PlannedCable(end(cells, a), end(cells, b), source, null);
-        if (cable.a().port() == 0 && cable.b().port() == 0) {
+        if (cable.a().isOpen() && cable.b().isOpen()) {
             throw new InputException("neither end has a port number");
         }
         return Optional.of(cable);

@@ -64,7 +64,9 @@ public record PlacedCable(
     }
 
     private Object key() {
-        return a != null ? a : List.of(cable.a().device().key(), cable.a().port());
+        return a != null
+                ? a
+                : List.of(cable.a().device().key(), cable.a().port(), cable.a().label());
     }
 
     /** A name that is not found may be a host's, with a port 1 on each of its adapters. */

@@ -1,16 +1,22 @@
 package org.ibscope.cabling.plan;
 
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.fabric.file.FabricFiles;
+import org.ibscope.mad.NodeType;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Activate;
@@ -47,7 +53,16 @@ public final class PlanCollector implements Collector {
 
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
-        return snapshot;
+        return snapshot.get(Parts.class).isEmpty()
+                        || snapshot.get(PlanComparison.class).isPresent()
+                ? snapshot
+                : compare(snapshot);
+    }
+
+    /** In serve, the labels that a plan waits for come in the background. */
+    @Override
+    public Optional<Duration> interval() {
+        return Optional.of(Duration.ofMinutes(1));
     }
 
     @Override
@@ -66,12 +81,36 @@ public final class PlanCollector implements Collector {
     @Override
     public Snapshot load(Snapshot snapshot) {
         List<CablingPlan> parts = snapshot.get(Parts.class).map(Parts::plans).orElse(List.of());
-        if (parts.isEmpty()) {
-            return snapshot;
+        return parts.isEmpty() || awaitsLabels(parts, snapshot) ? snapshot : compare(snapshot);
+    }
+
+    /** Some switches' labels do not follow from the model. On a live fabric, an earlier collector is yet to read those. */
+    private static boolean awaitsLabels(List<CablingPlan> parts, Snapshot snapshot) {
+        Fabric fabric = snapshot.fabric();
+        PortLabels labels = PortLabels.of(fabric);
+        return parts.stream().anyMatch(CablingPlan::hasLabels)
+                && snapshot.get(Instant.class).isEmpty()
+                && fabric.nodes(NodeType.SWITCH).stream()
+                        .anyMatch(node -> node.switchInfo() != null
+                                && labels.at(new PortId(node.guid(), 1)).isEmpty())
+                && !fits(CablingPlan.join(parts), fabric, labels);
+    }
+
+    private static boolean fits(CablingPlan plan, Fabric fabric, PortLabels labels) {
+        try {
+            plan.numbered(plan.view(fabric), labels);
+            return true;
+        } catch (InputException e) {
+            return false;
         }
+    }
+
+    private static Snapshot compare(Snapshot snapshot) {
+        List<CablingPlan> parts = snapshot.get(Parts.class).orElseThrow().plans();
         List<String> names = snapshot.settings(PLAN.name());
         CablingPlan plan = CablingPlan.join(parts);
-        PlanComparison comparison = new PlanComparison(plan, plan.view(snapshot.fabric()));
+        Fabric view = plan.view(snapshot.fabric());
+        PlanComparison comparison = new PlanComparison(plan.numbered(view, PortLabels.of(snapshot)), view);
         for (int i = 0; i < parts.size(); i++) {
             List<PlannedCable> cables = parts.get(i).cables();
 

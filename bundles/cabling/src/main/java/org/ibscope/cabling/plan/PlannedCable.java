@@ -12,15 +12,31 @@ import org.jspecify.annotations.Nullable;
  */
 public record PlannedCable(
         End a, End b, String source, @Nullable LinkRate rate) {
-    /** One end. Its port is 0 if the plan leaves it open. */
-    public record End(PlannedDevice device, int port) {
+    /**
+     * One end.
+     *
+     * @param port 0 if the plan leaves it open, or while only its label is known
+     * @param label the front panel's label, if the plan gives the port so; or empty
+     */
+    public record End(PlannedDevice device, int port, String label) {
+        End(PlannedDevice device, int port) {
+            this(device, port, "");
+        }
+
+        boolean isOpen() {
+            return port == 0 && label.isEmpty();
+        }
+
         static End of(Port port) {
             return new End(PlannedDevice.of(port.node()), port.number());
         }
 
         @Override
         public String toString() {
-            return device + (port == 0 ? "" : " port " + port);
+            return device
+                    + (isOpen()
+                            ? ""
+                            : " port " + (port == 0 ? label : label.isEmpty() ? port : port + " (" + label + ")"));
         }
     }
 

@@ -4,6 +4,7 @@ import java.util.Optional;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.shape.NodeNameIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.jspecify.annotations.Nullable;

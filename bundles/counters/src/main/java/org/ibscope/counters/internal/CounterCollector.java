@@ -8,7 +8,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
@@ -17,14 +16,12 @@ import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.pma.Performance;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
-import org.ibscope.util.Numbers;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -32,10 +29,7 @@ import org.osgi.service.component.annotations.Reference;
 /** Reads the counters of every port that has a link: once, twice with --window, and in serve at each sweep. */
 @Component
 public final class CounterCollector implements Collector {
-    private static final Setting WINDOW = Setting.value(
-                    "window", "SECONDS", "Read the counters twice, this far apart, to get their rates.")
-            .forLiveRun()
-            .validatedBy(CounterCollector::window);
+    private record WindowStart(CounterReader reader, CounterReader.Reading reading) {}
 
     private static final Set<Counter> WANTED = EnumSet.allOf(Counter.class);
 
@@ -46,10 +40,6 @@ public final class CounterCollector implements Collector {
     public CounterCollector(@Reference Performance performance, @Reference MadService mad) {
         this.performance = performance;
         this.mad = mad;
-    }
-
-    private static Duration window(String seconds) {
-        return Numbers.parseSeconds("--window", seconds);
     }
 
     @Override
@@ -70,12 +60,6 @@ public final class CounterCollector implements Collector {
     @Override
     public Optional<Duration> interval() {
         return Optional.of(Duration.ZERO);
-    }
-
-    /** A window may be as long as the user likes. */
-    @Override
-    public Duration deadline() {
-        return Duration.ofDays(1);
     }
 
     @Override
@@ -110,33 +94,25 @@ public final class CounterCollector implements Collector {
 
     private Snapshot once(Snapshot snapshot, Context context) {
         CounterReader reader = reader(snapshot, context);
-        long began = System.nanoTime();
         CounterReader.Reading first = reader.read(context::progress);
-        Optional<Duration> window = WINDOW.in(snapshot).map(CounterCollector::window);
         if (first.values().isEmpty()) {
             return snapshot.withGaps(first.gaps());
         }
-        if (window.isEmpty()) {
-            return snapshot.with(Counters.class, new Counters(Map.of(), first.values()))
-                    .withGaps(first.gaps());
-        }
-        await(began + window.get().toNanos(), context);
-        CounterReader.Reading second = reader.read(context::progress);
-        return snapshot.with(Counters.class, new Counters(first.values(), second.values()))
-                .withGaps(second.gaps().isEmpty() ? first.gaps() : second.gaps());
+        return WINDOW.in(snapshot).isPresent()
+                ? snapshot.with(WindowStart.class, new WindowStart(reader, first))
+                : snapshot.with(Counters.class, new Counters(Map.of(), first.values()))
+                        .withGaps(first.gaps());
     }
 
-    private static void await(long nanos, Context context) {
-        try {
-            for (long left = nanos - System.nanoTime(); left > 0; left = nanos - System.nanoTime()) {
-                long seconds = TimeUnit.NANOSECONDS.toSeconds(left) + 1;
-                context.progress(() -> "Counting: " + seconds + " s to go");
-                TimeUnit.NANOSECONDS.sleep(Math.min(left, TimeUnit.SECONDS.toNanos(1)));
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
-        }
+    @Override
+    public Snapshot collectAgain(Snapshot snapshot, Context context) {
+        return snapshot.get(WindowStart.class)
+                .map(start -> {
+                    CounterReader.Reading second = start.reader.read(context::progress);
+                    return snapshot.with(Counters.class, new Counters(start.reading.values(), second.values()))
+                            .withGaps(second.gaps().isEmpty() ? start.reading.gaps() : second.gaps());
+                })
+                .orElse(snapshot);
     }
 
     @Override

@@ -10,14 +10,13 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.StringJoiner;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.Saved;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.Json;
+import org.ibscope.util.Table;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -29,7 +28,7 @@ final class CounterViews {
     private CounterViews() {}
 
     static void table(List<PortRow> rows, boolean rates, PrintWriter out) {
-        List<List<String>> lines = new ArrayList<>();
+        Table lines = new Table(column -> column >= NAME_COLUMNS);
         lines.add(List.of(
                 "PORT",
                 "PEER",
@@ -55,22 +54,7 @@ final class CounterViews {
                     cell(row, PortRow.ERRORS, ""),
                     cell(row, PortRow.OTHER_ERRORS, "")));
         }
-        int[] widths = IntStream.range(0, lines.get(0).size())
-                .map(column -> lines.stream()
-                        .mapToInt(line -> line.get(column).length())
-                        .max()
-                        .orElse(0))
-                .toArray();
-        for (List<String> line : lines) {
-            StringJoiner text = new StringJoiner("  ", "", "\n");
-            for (int column = 0; column < widths.length; column++) {
-                String padding = " ".repeat(widths[column] - line.get(column).length());
-                if (widths[column] > 0) {
-                    text.add(column < NAME_COLUMNS ? line.get(column) + padding : padding + line.get(column));
-                }
-            }
-            out.print(text);
-        }
+        lines.print(out);
     }
 
     private static String cell(PortRow row, Set<Counter> counters, String unit) {

@@ -43,8 +43,9 @@ final class ValueChanges {
                         .filter(before -> differ(before, after))
                         .map(before -> new DiffEntry(
                                 DiffEntry.Kind.CHANGED,
-                                now.fabric().name(after.port()) + ": " + after.name() + " from " + before + " to "
-                                        + after,
+                                now.fabric().name(after.port()) + ": "
+                                        + (quantity.change().isEmpty() ? "" : quantity.change() + ": ") + after.name()
+                                        + " from " + before + " to " + after,
                                 List.of(now.fabric().json(after.port())),
                                 Map.of(
                                         "quantity",

@@ -1,12 +1,14 @@
 package org.ibscope.discovery.collect;
 
 import java.util.Optional;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.jspecify.annotations.Nullable;
 
@@ -58,5 +60,19 @@ public final class CollectorContext implements Collector.Context {
     /** Changes while the collector gets on. In serve the session is shared, so its count would hide one that hangs. */
     long activity() {
         return steps.get() + (previous == null ? session.sent() : 0);
+    }
+
+    /** Waits until a time of System.nanoTime, and shows how long that is. */
+    void await(long nanos) {
+        try {
+            for (long left = nanos - System.nanoTime(); left > 0; left = nanos - System.nanoTime()) {
+                long seconds = TimeUnit.NANOSECONDS.toSeconds(left) + 1;
+                progress(() -> "Counting: " + seconds + " s to go");
+                TimeUnit.NANOSECONDS.sleep(Math.min(left, TimeUnit.SECONDS.toNanos(1)));
+            }
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
+        }
     }
 }

@@ -1,7 +1,11 @@
 package org.ibscope.discovery.collect;
 
+import java.time.Duration;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
@@ -15,6 +19,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.plugin.Whiteboard;
+import org.ibscope.util.Numbers;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -43,12 +48,28 @@ public final class CollectorRegistry {
             return snapshot;
         }
 
-        /** Reads the live fabric with each in turn. */
+        /** Reads the live fabric with each in turn. With a window, those that take part then read again. */
         public Snapshot collect(Snapshot loaded, Supplier<CollectorContext> contexts) {
+            Optional<Duration> window =
+                    Collector.WINDOW.in(loaded).map(seconds -> Numbers.parseSeconds("--window", seconds));
+            Map<RegisteredCollector, Long> due = new LinkedHashMap<>();
             Snapshot snapshot = loaded;
             for (RegisteredCollector collector : collectors) {
+                long began = System.nanoTime();
                 try {
                     snapshot = snapshot.plus(collector.read(snapshot, contexts.get()));
+                    if (window.isPresent() && collector.declared().options().contains(Collector.WINDOW)) {
+                        due.put(collector, began + window.get().toNanos());
+                    }
+                } catch (PluginFailure e) {
+                    snapshot = snapshot.with(e.gap());
+                }
+            }
+            for (Map.Entry<RegisteredCollector, Long> each : due.entrySet()) {
+                CollectorContext context = contexts.get();
+                context.await(each.getValue());
+                try {
+                    snapshot = snapshot.plus(each.getKey().readAgain(snapshot, context));
                 } catch (PluginFailure e) {
                     snapshot = snapshot.with(e.gap());
                 }

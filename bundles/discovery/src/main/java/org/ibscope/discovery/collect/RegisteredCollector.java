@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Function;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
@@ -25,6 +26,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
             boolean measures,
             List<Setting> options,
             Optional<Duration> interval,
+            boolean runsInBackground,
             Duration deadline) {
         static Declaration of(Collector collector) {
             return new Declaration(
@@ -33,6 +35,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
                     !collector.quantities().isEmpty(),
                     List.copyOf(collector.options()),
                     requireNonNull(collector.interval()),
+                    collector.runsInBackground(),
                     requireNonNull(collector.deadline()));
         }
     }
@@ -60,11 +63,21 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
 
     /** Reads the live fabric, and returns only what it adds. */
     public Snapshot read(Snapshot snapshot, CollectorContext context) throws PluginFailure {
+        return read(snapshot, context, collector -> collector.collect(snapshot, context));
+    }
+
+    /** The same at the end of a window. */
+    Snapshot readAgain(Snapshot snapshot, CollectorContext context) throws PluginFailure {
+        return read(snapshot, context, collector -> collector.collectAgain(snapshot, context));
+    }
+
+    private Snapshot read(Snapshot snapshot, CollectorContext context, Function<Collector, Snapshot> step)
+            throws PluginFailure {
         // Waiting out a long --timeout is not hanging.
         Duration deadline = Deadline.in(snapshot, declared.deadline)
                 .plusMillis(4L * context.session().options().timeoutMillis());
         PluginCall<Snapshot> reading = plugin.start("reading the " + name(), deadline, context::activity, collector -> {
-            Snapshot result = collector.collect(snapshot, context);
+            Snapshot result = step.apply(collector);
             // Joining them here makes a clash of quantities this collector's failure.
             return snapshot.plus(result.since(snapshot)).since(snapshot);
         });

@@ -9,6 +9,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.mad.MadSession;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
+import org.ibscope.util.Numbers;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -17,6 +18,11 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface Collector {
     /** For {@link #serves}: it runs only for the checks that name it in {@link Check#needs}. */
     Set<String> WHEN_NEEDED = Set.of("");
+
+    /** {@code --window}. A collector that has it among its options is called again when that time has passed. */
+    Setting WINDOW = Setting.value("window", "SECONDS", "Read the counters twice, this far apart, to get their rates.")
+            .forLiveRun()
+            .validatedBy(seconds -> Numbers.parseSeconds("--window", seconds));
 
     /** What it reads, for messages: "error counters". A snapshot's file keeps its data under this name, so it must not change. */
     String name();
@@ -39,6 +45,14 @@ public interface Collector {
     /** How often serve runs it besides after each scan: zero for each sweep, and empty for never. */
     default Optional<Duration> interval() {
         return Optional.empty();
+    }
+
+    /**
+     * Whether serve runs it beside the sweeps, so that none waits for it. Its latest reading may then be of an earlier scan
+     * than the fabric that checks see.
+     */
+    default boolean runsInBackground() {
+        return false;
     }
 
     /**
@@ -65,6 +79,11 @@ public interface Collector {
 
     /** Asks the live fabric. Returns the snapshot with its data added, and with a gap for whatever it could not read. */
     Snapshot collect(Snapshot snapshot, Context context);
+
+    /** The second reading of a {@link #WINDOW}. The snapshot has what {@link #collect} added. All collectors share one wait. */
+    default Snapshot collectAgain(Snapshot snapshot, Context context) {
+        return snapshot;
+    }
 
     /**
      * Whether what it collected shows faults that a cable's coming or going since the scan would explain too. The fabric is

@@ -3,6 +3,7 @@ package org.ibscope.fabric.check;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -18,6 +19,7 @@ import org.ibscope.util.Json;
  * @param ports for a cable, both ends; for a whole node, its port 0
  * @param subject tells it from the check's other findings at the same port, such as "fan 2"; or empty
  * @param expected for those of the ports whose cable is missing or misplaced, where it should lead
+ * @param explains the ids of other checks whose findings at these ports follow from this one
  */
 public record Finding(
         Severity severity,
@@ -25,20 +27,27 @@ public record Finding(
         String advice,
         List<PortId> ports,
         String subject,
-        Map<PortId, FarEnd> expected) {
+        Map<PortId, FarEnd> expected,
+        Set<String> explains) {
     public Finding {
         Stream.of(severity, message, advice, subject).forEach(Objects::requireNonNull);
         ports = List.copyOf(ports);
         expected = Map.copyOf(expected);
+        explains = Set.copyOf(explains);
     }
 
     public Finding(Severity severity, String message, String advice, List<PortId> ports) {
-        this(severity, message, advice, ports, "", Map.of());
+        this(severity, message, advice, ports, "", Map.of(), Set.of());
     }
 
     /** The same about a part of a port or node. In serve, findings with different subjects open and close apart. */
     public Finding about(String part) {
-        return new Finding(severity, message, advice, ports, part, expected);
+        return new Finding(severity, message, advice, ports, part, expected, explains);
+    }
+
+    /** The same as the cause of what these checks find at its ports. A report then has this finding in place of theirs. */
+    public Finding explaining(Set<String> checks) {
+        return new Finding(severity, message, advice, ports, subject, expected, checks);
     }
 
     /** The same with the far ends of those of its ports that the map has. */
@@ -52,11 +61,17 @@ public record Finding(
                 ports.stream()
                         .distinct()
                         .filter(farEnds::containsKey)
-                        .collect(Collectors.toMap(port -> port, farEnds::get)));
+                        .collect(Collectors.toMap(port -> port, farEnds::get)),
+                explains);
     }
 
     /** As JSON output gives it, under the id of the check that made it. */
     public Json json(String check, Fabric fabric) {
+        return json(check, PortLabels.of(fabric));
+    }
+
+    /** The same with the labels that devices have given. */
+    public Json json(String check, PortLabels labels) {
         return Json.object()
                 .put("check", check)
                 .put("severity", severity)
@@ -65,7 +80,7 @@ public record Finding(
                 .put("advice", advice)
                 .put("ports", ports.stream().map(port -> {
                     FarEnd far = expected.get(port);
-                    return far == null ? fabric.json(port) : fabric.json(port).put("expected", far.json());
+                    return far == null ? labels.json(port) : labels.json(port).put("expected", far.json());
                 }));
     }
 

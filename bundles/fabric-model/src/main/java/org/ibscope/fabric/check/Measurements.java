@@ -104,6 +104,7 @@ public final class Measurements {
                             .put("help", quantity.help())
                             .put("labels", quantity.labels())
                             .put("tolerance", quantity.tolerance())
+                            .put("change", quantity.change())
                             .put(
                                     "values",
                                     own.stream()
@@ -128,7 +129,8 @@ public final class Measurements {
                             each.get("unit").text(),
                             each.get("help").text(),
                             each.get("labels").items().map(JsonInput::text).toList(),
-                            each.get("tolerance").decimal()));
+                            each.get("tolerance").decimal(),
+                            each.get("change").optional().map(JsonInput::text).orElse("")));
                     return each.get("values").items().map(value -> value.here(() -> read(quantity, value)));
                 })
                 .toList();

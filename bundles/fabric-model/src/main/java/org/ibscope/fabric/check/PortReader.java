@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -40,7 +41,7 @@ public final class PortReader {
     /** How many nodes of each model are tried with an optional attribute. */
     private static final int SAMPLE = 4;
 
-    private record Question<T>(Port port, Request<T> request, Consumer<Data<T>> then) {}
+    private record Question<T>(Port port, Request<T> request, Consumer<Data<T>> then, IntPredicate refused) {}
 
     private final MadSession session;
     private final Fabric fabric;
@@ -69,6 +70,15 @@ public final class PortReader {
 
     /** The same for a Get whose data selects what is read. */
     public <T> void ask(Port port, Data<T> selector, int modifier, Consumer<Data<T>> then) {
+        ask(port, selector, modifier, then, status -> false);
+    }
+
+    /**
+     * The same for a Get that a device may refuse.
+     *
+     * @param refused is given the status of a refusal. If it returns true, the question is settled and no failure
+     */
+    public <T> void ask(Port port, Data<T> selector, int modifier, Consumer<Data<T>> then, IntPredicate refused) {
         Address address = address(port, selector.layout());
         if (address == null) {
             failures.put(
@@ -77,7 +87,7 @@ public final class PortReader {
                             ? "no directed route leads there"
                             : "it has no LID of its own");
         } else {
-            waiting.add(new Question<>(port, Request.get(address, selector, modifier), then));
+            waiting.add(new Question<>(port, Request.get(address, selector, modifier), then, refused));
         }
     }
 
@@ -98,7 +108,7 @@ public final class PortReader {
                             List.of(selector.layout(), model.get(NodeInfo.VENDOR_ID), model.get(NodeInfo.DEVICE_ID)),
                             unused -> new ArrayList<>())
                     .add(new Question<>(
-                            port, Request.get(address, selector, modifier).briefly(), then));
+                            port, Request.get(address, selector, modifier).briefly(), then, status -> false));
         }
     }
 
@@ -177,7 +187,7 @@ public final class PortReader {
     }
 
     private static <T> Question<T> once(Question<T> question) {
-        return new Question<>(question.port, question.request.tries(1), question.then);
+        return new Question<>(question.port, question.request.tries(1), question.then, question.refused);
     }
 
     private Map<Question<?>, MadException> send(List<Question<?>> questions) {
@@ -202,7 +212,7 @@ public final class PortReader {
                 answers++;
                 progress.accept(() -> "Reading " + question.request.layout() + ": " + Text.count(answers, "answer"));
                 question.then.accept(reply.data());
-            } else {
+            } else if (failure.kind() != MadException.Kind.STATUS || !question.refused.test(failure.status())) {
                 failed.put(question, failure);
             }
         });

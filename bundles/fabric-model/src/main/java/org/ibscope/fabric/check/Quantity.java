@@ -38,8 +38,9 @@ public final class Quantity {
     private final String help;
     private final List<String> labels;
     private final double tolerance;
+    private final String change;
 
-    Quantity(String id, Kind kind, String unit, String help, List<String> labels, double tolerance) {
+    Quantity(String id, Kind kind, String unit, String help, List<String> labels, double tolerance, String change) {
         Stream.concat(Stream.of(id, unit.isEmpty() ? id : unit), labels.stream())
                 .forEach(Quantity::requireName);
         if (labels.stream().anyMatch(RESERVED::contains) || Set.copyOf(labels).size() < labels.size()) {
@@ -52,6 +53,7 @@ public final class Quantity {
         this.help = Text.printable(help);
         this.labels = List.copyOf(labels);
         this.tolerance = tolerance;
+        this.change = Text.printable(change);
     }
 
     private static void requireName(String name) {
@@ -69,27 +71,37 @@ public final class Quantity {
      * @param help one sentence
      */
     public static Quantity gauge(String id, String unit, String help) {
-        return new Quantity(id, Kind.GAUGE, unit, help, List.of(), 0);
+        return new Quantity(id, Kind.GAUGE, unit, help, List.of(), 0, "");
     }
 
     /** As for {@link #gauge}. */
     public static Quantity counter(String id, String unit, String help) {
-        return new Quantity(id, Kind.COUNTER, unit, help, List.of(), 0);
+        return new Quantity(id, Kind.COUNTER, unit, help, List.of(), 0, "");
     }
 
     /** As for {@link #gauge}. */
     public static Quantity text(String id, String help) {
-        return new Quantity(id, Kind.TEXT, "", help, List.of(), 0);
+        return new Quantity(id, Kind.TEXT, "", help, List.of(), 0, "");
     }
 
     /** The same with labels that tell several values at one port apart, such as {@code lane} or {@code fan}. */
     public Quantity withLabels(String... names) {
-        return new Quantity(id, kind, unit, help, List.of(names), tolerance);
+        return new Quantity(id, kind, unit, help, List.of(names), tolerance, change);
     }
 
     /** The same, of which diff reports only a larger change than this. */
-    public Quantity withTolerance(double change) {
-        return new Quantity(id, kind, unit, help, labels, change);
+    public Quantity withTolerance(double largest) {
+        return new Quantity(id, kind, unit, help, labels, largest, change);
+    }
+
+    /** The same, of which diff reports no change: for one that always moves. */
+    public Quantity withoutDiff() {
+        return withTolerance(Double.MAX_VALUE);
+    }
+
+    /** The same with what a change of it means, which diff says first: "cable replaced". */
+    public Quantity withChange(String meaning) {
+        return new Quantity(id, kind, unit, help, labels, tolerance, meaning);
     }
 
     /**
@@ -147,6 +159,11 @@ public final class Quantity {
 
     public double tolerance() {
         return tolerance;
+    }
+
+    /** What a change of it means, or empty. */
+    public String change() {
+        return change;
     }
 
     /** Whether values of the two can stand side by side: they have the same id, kind, unit and labels. */

@@ -1,5 +1,6 @@
 package org.ibscope.fabric.shape;
 
+import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
 import org.ibscope.fabric.Node;
@@ -29,6 +30,18 @@ public final class Cages {
         return is(node, QUANTUM_SPLIT) || is(node, QUANTUM_2_SPLIT)
                 ? OptionalInt.of(port % 2 == 1 ? port + 1 : port - 1)
                 : OptionalInt.empty();
+    }
+
+    /** What the front panel says at a port, such as 17/2. Empty where that is the port's number, or is not known. */
+    public static Optional<String> label(Node node, int port) {
+        boolean isSplit = otherHalf(node, port).isPresent();
+        int whole = isSplit ? (port + 1) / 2 : port;
+        String split = isSplit ? "/" + (2 - port % 2) : "";
+        OptionalInt cage = twinCage(node, port);
+        if (cage.isPresent()) {
+            return Optional.of(cage.getAsInt() + "/" + (2 - whole % 2) + split);
+        }
+        return is(node, QUANTUM_SPLIT) && port >= 1 && port <= 80 ? Optional.of(whole + split) : Optional.empty();
     }
 
     private static boolean is(Node node, Set<Integer> portCounts) {

@@ -155,6 +155,7 @@ public final class HealthRunner implements Health {
                 snapshot.withGaps(results.stream()
                         .flatMap(result -> result.gaps().stream())
                         .toList()),
-                results.stream().map(RegisteredCheck.Result::outcome).toList());
+                ExplainedFindings.merge(
+                        results.stream().map(RegisteredCheck.Result::outcome).toList(), snapshot.fabric()));
     }
 }

@@ -59,6 +59,7 @@ final class PlaneFindings {
                         .distinct()
                         .toList(),
                 worst.subject(),
-                expected);
+                expected,
+                worst.explains());
     }
 }

@@ -6,6 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.ibscope.command.Invocation;
@@ -14,6 +15,7 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.health.Report;
 import org.ibscope.health.internal.checks.UnreachableCheck;
@@ -29,12 +31,14 @@ final class TextReport {
 
     private final Report report;
     private final Fabric fabric;
+    private final PortLabels labels;
     private final PrintWriter out;
     private final boolean colour;
 
     TextReport(Report report, PrintWriter out, boolean colour) {
         this.report = report;
         this.fabric = report.snapshot().fabric();
+        this.labels = PortLabels.of(report.snapshot());
         this.out = out;
         this.colour = colour;
     }
@@ -143,8 +147,12 @@ final class TextReport {
     /** What the next command needs, since descriptions repeat. */
     private String address(PortId id) {
         Port port = fabric.port(id);
-        return (id.port() == 0 ? id.node() : id)
-                + (port != null && port.lid().isUnicast() ? " (LID " + port.lid() + ")" : "");
+        StringJoiner more = new StringJoiner(", ", " (", ")").setEmptyValue("");
+        labels.at(id).ifPresent(label -> more.add("cage " + label));
+        if (port != null && port.lid().isUnicast()) {
+            more.add("LID " + port.lid());
+        }
+        return (id.port() == 0 ? id.node() : id) + more.toString();
     }
 
     private String paint(String code, String text) {

@@ -90,6 +90,12 @@ public final class ServeCommand extends FabricCommand {
     private String rescan = "600";
 
     @Option(
+            names = "--slow-interval",
+            paramLabel = "SECONDS",
+            description = "How often to make the slow readings, such as those of the optics; 300 by default.")
+    private @Nullable String slowInterval;
+
+    @Option(
             names = "--hold",
             paramLabel = "SECONDS",
             description = "How long a finding stays open after it was last seen; 300 by default.")
@@ -126,6 +132,7 @@ public final class ServeCommand extends FabricCommand {
             throw usage("--interval must be at least 1");
         }
         Duration rescanAfter = Numbers.parseSeconds("--rescan", rescan);
+        Duration slow = slowInterval == null ? null : Numbers.parseSeconds("--slow-interval", slowInterval);
         Duration holdFor = Numbers.parseSeconds("--hold", hold);
         AccessGuard guard = new AccessGuard(
                 listen,
@@ -136,11 +143,13 @@ public final class ServeCommand extends FabricCommand {
                 () -> health.prepare(checks.settings(call), CollectorSchedule.ALWAYS),
                 () -> !checks.namesStream(call),
                 call::warn);
-        CollectorSchedule schedule = new CollectorSchedule(collectors, health, settings, call::warn, System::nanoTime);
+
         Subnet subnet = subnet(call);
         try (WatchService.Run run = watch.start(call::warn);
                 WebServer server = new WebServer(
                         guard, addOutputs(run, new EventRecorder(EventLog.of(call), simulated, call::warn)));
+                CollectorSchedule schedule =
+                        new CollectorSchedule(collectors, health, settings, slow, call::warn, System::nanoTime);
                 WatchLoop loop = new WatchLoop(
                         subnet, schedule, health, rescanAfter, holdFor, run::happened, System::nanoTime)) {
             if (json()) {

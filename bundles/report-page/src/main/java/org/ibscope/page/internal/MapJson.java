@@ -2,12 +2,18 @@ package org.ibscope.page.internal;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.Json;
@@ -17,14 +23,24 @@ import org.jspecify.annotations.Nullable;
 public final class MapJson {
     private MapJson() {}
 
-    public static Json of(Fabric fabric) {
+    public static Json of(Snapshot snapshot) {
+        Fabric fabric = snapshot.fabric();
+        PortLabels labels = PortLabels.of(snapshot);
+        // Switches of one model share a list of labels.
+        Map<List<String>, Integer> panels = new LinkedHashMap<>();
         Tiers tiers = Tiers.of(fabric);
         Map<Node, Integer> places = new HashMap<>();
         fabric.nodes().forEach(node -> places.put(node, places.size()));
         return Json.report()
                 .put(
                         "nodes",
-                        fabric.nodes().stream().map(node -> node(node, tiers)).toList())
+                        fabric.nodes().stream()
+                                .map(node -> node(node, tiers)
+                                        .put(
+                                                "panel",
+                                                panels.computeIfAbsent(panel(node, labels), unused -> panels.size())))
+                                .toList())
+                .put("panels", panels.keySet())
                 .put(
                         "cables",
                         fabric.links().stream()
@@ -48,6 +64,13 @@ public final class MapJson {
         return node.isSwitch()
                 ? json.put("tier", tiers.tier(node))
                 : json.put("aggregation", HostName.isAggregationNode(node));
+    }
+
+    /** By port number from 1; empty text where the label is the number. */
+    private static List<String> panel(Node node, PortLabels labels) {
+        return IntStream.rangeClosed(1, node.portCount())
+                .mapToObj(port -> labels.at(new PortId(node.guid(), port)).orElse(""))
+                .toList();
     }
 
     private static Json address(Port port) {

@@ -50,7 +50,7 @@ function describe({ cables, ends }, { worst, about }, measured, go) {
     return h(
       "tr",
       {},
-      h("th", { scope: "row" }, String(port)),
+      h("th", { scope: "row" }, portNumber(node, port)),
       h(
         "td",
         {},

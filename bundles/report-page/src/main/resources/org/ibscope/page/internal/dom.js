@@ -28,7 +28,8 @@ const KINDS = { switch: "Switch", ca: "Adapter", router: "Router" };
 /** Each kind has its own shape and sign as well as its colour. */
 const badge = (kind) => h(`span.ib-badge.ib-${kind}`, { role: "img", "aria-label": kind }, SIGNS[kind]);
 const count = (n, one, many = one + "s") => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
-const portName = (node, port) => (port ? `${node.name} port ${port}` : node.name);
+const portNumber = (node, port) => (node.labels[port - 1] ? `${port} (cage ${node.labels[port - 1]})` : String(port));
+const portName = (node, port) => (port ? `${node.name} port ${portNumber(node, port)}` : node.name);
 const byName = (
   (collator) => (a, b) =>
     collator.compare(a.name, b.name) || collator.compare(a.guid, b.guid)

@@ -3,6 +3,7 @@
 function buildGraph(json) {
   const nodes = json.nodes.map((node) => ({
     ...node,
+    labels: json.panels[node.panel],
     isSwitch: node.type === "switch",
     label: shortName(node.name),
     cables: new Map(),

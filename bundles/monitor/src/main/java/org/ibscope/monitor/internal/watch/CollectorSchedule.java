@@ -20,12 +20,20 @@ import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.health.Health;
+import org.ibscope.mad.MadSession;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs each collector when it is due, and keeps its latest reading: after a scan, at its own interval, and as soon as it
  * arrives. What one has read leaves with it.
  */
-public final class CollectorSchedule {
+public final class CollectorSchedule implements AutoCloseable {
+    /** A sweep waits this long for a first reading in the background, so that a small fabric's first sweep is whole. */
+    private static final Duration FIRST_WAIT = Duration.ofSeconds(1);
+
+    /** However often the fabric is scanned, a collector in the background takes at most one part in this many of the time. */
+    private static final int BACKGROUND_SHARE = 10;
+
     /** Collectors that serve runs whichever checks are chosen, for its metrics and its page. */
     public static final Needs ALWAYS = Needs.of(Counters.COLLECTOR).and(Needs.quantities());
 
@@ -40,19 +48,28 @@ public final class CollectorSchedule {
     private final CheckSettings settings;
     private final Consumer<String> note;
     private final LongSupplier clock;
+    private final @Nullable Duration backgroundInterval;
+    private final BackgroundReadings background = new BackgroundReadings();
     private final Map<RegisteredCollector, Reading> readings = new HashMap<>();
     private List<RegisteredCollector> members = List.of();
 
     /** The fabric, with what the collectors made of the user's files. */
     private Snapshot loaded = Snapshot.of(new FabricBuilder().build());
 
-    /** @param clock tells time as System.nanoTime does */
+    /**
+     * Begins with nothing read.
+     *
+     * @param backgroundInterval in place of the intervals of the collectors that run in the background; or null
+     * @param clock tells time as System.nanoTime does
+     */
     public CollectorSchedule(
             CollectorRegistry registry,
             Health health,
             CheckSettings settings,
+            @Nullable Duration backgroundInterval,
             Consumer<String> note,
             LongSupplier clock) {
+        this.backgroundInterval = backgroundInterval;
         this.registry = registry;
         this.health = health;
         this.settings = settings;
@@ -77,6 +94,7 @@ public final class CollectorSchedule {
             loaded = choice.apply(settings.readAgain().withFabric(scan.fabric), Collector::load);
             members = choice.collectors();
             readings.keySet().retainAll(members);
+            background.retain(members);
         }
         Snapshot snapshot = loaded.withGaps(choice.gaps());
         for (RegisteredCollector collector : members) {
@@ -90,10 +108,27 @@ public final class CollectorSchedule {
     }
 
     private Snapshot add(RegisteredCollector collector, Snapshot snapshot, CurrentScan scan) {
+        Reading last = readings.get(collector);
+        Snapshot previous = last == null ? Snapshot.of(scan.fabric) : last.lastGood;
+        boolean isDue = last == null || isDue(collector, last, scan.fabric);
+        if (collector.declared().runsInBackground()) {
+            boolean starts = isDue && !background.has(collector);
+            if (starts) {
+                background.start(collector, () -> {
+                    try (MadSession own = scan.sessions.get()) {
+                        return read(collector, snapshot, own, previous);
+                    }
+                });
+            }
+            background
+                    .take(collector, starts && last == null ? FIRST_WAIT : Duration.ZERO)
+                    .ifPresent(ended -> readings.put(collector, ended));
+        } else if (isDue) {
+            readings.put(collector, read(collector, snapshot, scan.session, previous));
+        }
         Reading reading = readings.get(collector);
-        if (reading == null || isDue(collector, reading, scan.fabric)) {
-            reading = read(collector, snapshot, scan, reading == null ? Snapshot.of(scan.fabric) : reading.lastGood);
-            readings.put(collector, reading);
+        if (reading == null) {
+            return snapshot;
         }
         try {
             return snapshot.plus(reading.added);
@@ -108,23 +143,24 @@ public final class CollectorSchedule {
 
     private boolean isDue(RegisteredCollector collector, Reading last, Fabric fabric) {
         Duration age = Duration.ofNanos(clock.getAsLong() - last.began);
-        return !last.added.fabric().equals(fabric)
-                || collector
-                        .declared()
-                        .interval()
-                        .filter(interval -> age.compareTo(interval) >= 0)
-                        .isPresent();
+        boolean inBackground = collector.declared().runsInBackground();
+        Optional<Duration> interval = inBackground && backgroundInterval != null
+                ? Optional.of(backgroundInterval)
+                : collector.declared().interval();
+        boolean hasRested = !inBackground || age.compareTo(last.took.multipliedBy(BACKGROUND_SHARE)) >= 0;
+        return (hasRested && !last.added.fabric().equals(fabric))
+                || interval.filter(each -> age.compareTo(each) >= 0).isPresent();
     }
 
-    private Reading read(RegisteredCollector collector, Snapshot snapshot, CurrentScan scan, Snapshot previous) {
+    private Reading read(RegisteredCollector collector, Snapshot snapshot, MadSession session, Snapshot previous) {
         long began = clock.getAsLong();
         Snapshot added;
         Snapshot lastGood = previous;
         try {
-            added = collector.read(snapshot, new CollectorContext(scan.session, note, status -> {}, previous));
+            added = collector.read(snapshot, new CollectorContext(session, note, status -> {}, previous));
             lastGood = added;
         } catch (PluginFailure e) {
-            added = Snapshot.of(scan.fabric).with(e.gap());
+            added = Snapshot.of(snapshot.fabric()).with(e.gap());
         }
         return new Reading(added, lastGood, began, Duration.ofNanos(clock.getAsLong() - began));
     }
@@ -135,5 +171,10 @@ public final class CollectorSchedule {
                 .filter(each -> each.name().equals(collector))
                 .findFirst()
                 .map(readings::get);
+    }
+
+    @Override
+    public void close() {
+        background.retain(List.of());
     }
 }

@@ -17,7 +17,11 @@ public record Subnet(MadService mad, Discovery discovery, SessionOptions options
         MadSession session = mad.open(options);
         try {
             Fabric fabric = discovery.scan(session, probes, status -> {}).withNames(names);
-            return new CurrentScan(session, fabric, new ChangeDetector(session, fabric, wasCabled.apply(fabric)));
+            return new CurrentScan(
+                    session,
+                    () -> mad.open(options),
+                    fabric,
+                    new ChangeDetector(session, fabric, wasCabled.apply(fabric)));
         } catch (RuntimeException e) {
             session.close();
             throw e;

@@ -83,7 +83,7 @@ public final class HttpRouter implements WatchListener {
             case "/page/map.json" ->
                 large(
                         HttpAnswer.JSON,
-                        (status, out) -> HttpAnswer.json(ReportPage.fabric(status.fabric()))
+                        (status, out) -> HttpAnswer.json(ReportPage.fabric(status.snapshot()))
                                 .body()
                                 .write(out));
             case "/metrics" -> large(Metrics.CONTENT_TYPE, metrics::write);

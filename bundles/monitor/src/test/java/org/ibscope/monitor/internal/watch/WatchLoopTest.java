@@ -76,7 +76,7 @@ class WatchLoopTest {
                         SessionOptions.DEFAULT.withTimeoutMillis(15),
                         NodeNames.NONE,
                         false),
-                new CollectorSchedule(registry, health, settings, text -> {}, () -> now),
+                new CollectorSchedule(registry, health, settings, null, text -> {}, () -> now),
                 health,
                 Duration.ofMinutes(10),
                 HOLD,

@@ -1,4 +1,4 @@
-package org.ibscope.cabling.plan;
+package org.ibscope.fabric.shape;
 
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -13,10 +13,9 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.shape.HostKinds;
 
 /** Finds nodes by what people call them: the description, a managed switch's system name, or the host's name. */
-final class NodeNameIndex {
+public final class NodeNameIndex {
     /** "MF0;leaf0:MQM8700/U1", or in a director "MF0;core:MCS8500/L16/U2". */
     private static final Pattern MANAGED = Pattern.compile("MF\\d+;([^:]+):[^/]*(/[LS]\\d+/U\\d+)?.*");
 
@@ -26,7 +25,7 @@ final class NodeNameIndex {
     private final Map<String, Set<Node>> shortened = new HashMap<>();
     private final boolean sharedHosts;
 
-    NodeNameIndex(Fabric fabric) {
+    public NodeNameIndex(Fabric fabric) {
         boolean shared = false;
         for (Node node : fabric.nodes()) {
             add(described, node.description(), node);
@@ -52,12 +51,12 @@ final class NodeNameIndex {
         return nodes.size();
     }
 
-    static String fold(String name) {
+    public static String fold(String name) {
         return BLANKS.matcher(name.strip()).replaceAll(" ").toLowerCase(Locale.ROOT);
     }
 
     /** Whether a link is between two chips of one director, and so no cable. */
-    static boolean isInChassis(Link link) {
+    public static boolean isInChassis(Link link) {
         Matcher a = MANAGED.matcher(link.a().node().description());
         Matcher b = MANAGED.matcher(link.b().node().description());
         return a.matches()
@@ -67,7 +66,7 @@ final class NodeNameIndex {
                 && a.group(1).equals(b.group(1));
     }
 
-    Set<Node> find(String name) {
+    public Set<Node> find(String name) {
         Set<Node> found = described.getOrDefault(fold(name), shortened.getOrDefault(fold(name), Set.of()));
         if (!found.isEmpty()) {
             return found;
@@ -84,7 +83,7 @@ final class NodeNameIndex {
     }
 
     /** Whether a name may stand for several adapters, even if just one of them is in sight. */
-    boolean isWholeHost(String name) {
+    public boolean isWholeHost(String name) {
         return sharedHosts && !fold(name).contains(" ") && find(name).stream().allMatch(HostName::isHost);
     }
 }

@@ -1,0 +1,90 @@
+package org.ibscope.health.internal;
+
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.health.Report;
+
+/** Makes one finding of a cause and of what other checks found at the same ports because of it. */
+final class ExplainedFindings {
+    private ExplainedFindings() {}
+
+    static List<Report.Outcome> merge(List<Report.Outcome> outcomes, Fabric fabric) {
+        if (outcomes.stream().flatMap(outcome -> outcome.findings().stream()).noneMatch(ExplainedFindings::isCause)) {
+            return outcomes;
+        }
+        Map<PortId, List<Report.Entry>> byFirstPort = outcomes.stream()
+                .flatMap(outcome -> outcome.findings().stream().map(finding -> new Report.Entry(outcome.id(), finding)))
+                .filter(entry -> !entry.finding().ports().isEmpty())
+                .collect(Collectors.groupingBy(entry -> entry.finding().ports().get(0)));
+        Set<Report.Entry> absorbed = new HashSet<>();
+        Map<Report.Entry, Finding> merged = new HashMap<>();
+        for (Report.Outcome outcome : outcomes) {
+            for (Finding cause : outcome.findings()) {
+                Report.Entry own = new Report.Entry(outcome.id(), cause);
+                if (isCause(cause) && !absorbed.contains(own)) {
+                    Finding whole = cause;
+                    for (PortId port : cause.ports()) {
+                        for (Report.Entry other : byFirstPort.getOrDefault(port, List.of())) {
+                            if (!other.check().equals(outcome.id())
+                                    && cause.explains().contains(other.check())
+                                    && cause.ports().containsAll(other.finding().ports())
+                                    && absorbed.add(other)) {
+                                whole = join(whole, other.check(), merged.getOrDefault(other, other.finding()), fabric);
+                            }
+                        }
+                    }
+                    merged.put(own, whole);
+                }
+            }
+        }
+        return outcomes.stream()
+                .map(outcome -> new Report.Outcome(
+                        outcome.id(),
+                        outcome.skipped(),
+                        outcome.findings().stream()
+                                .map(finding -> new Report.Entry(outcome.id(), finding))
+                                .filter(entry -> !absorbed.contains(entry))
+                                .map(entry -> merged.getOrDefault(entry, entry.finding()))
+                                .toList(),
+                        outcome.accepted()))
+                .toList();
+    }
+
+    private static boolean isCause(Finding finding) {
+        return finding.severity() != Severity.INFO && !finding.explains().isEmpty();
+    }
+
+    /** Keeps what the effect says, but for the cable's name and the sentences that the cause has too. */
+    private static Finding join(Finding cause, String check, Finding effect, Fabric fabric) {
+        String cable = Optional.ofNullable(fabric.port(effect.ports().get(0)))
+                .map(Link::of)
+                .map(link -> link + ": ")
+                .orElse("");
+        String said =
+                effect.message().startsWith(cable) ? effect.message().substring(cable.length()) : effect.message();
+        List<String> known = List.of(cause.message().split("\\. ", -1));
+        String news = Stream.of(said.split("\\. ", -1))
+                .filter(sentence -> !known.contains(sentence))
+                .collect(Collectors.joining(". "));
+        return new Finding(
+                Collections.max(List.of(cause.severity(), effect.severity())),
+                cause.message() + ". This explains " + check + ": " + news,
+                cause.advice(),
+                cause.ports(),
+                cause.subject(),
+                cause.expected(),
+                cause.explains());
+    }
+}

@@ -1,0 +1,50 @@
+package org.ibscope.phy.internal.checks;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Threshold;
+import org.ibscope.phy.internal.read.CableEnd;
+import org.ibscope.phy.internal.read.Cables;
+import org.ibscope.phy.internal.registers.BitErrors;
+import org.osgi.service.component.annotations.Component;
+
+/** Finds cables with too many bit errors, and those that are about to have them. */
+@Component(service = Check.class)
+public final class BerCheck extends CableCheck {
+    static final String ID = "ber";
+
+    @Override
+    public String id() {
+        return ID;
+    }
+
+    @Override
+    public int priority() {
+        return 1;
+    }
+
+    @Override
+    public List<Threshold> thresholds() {
+        return Stream.concat(BerJudge.THRESHOLDS.stream(), Stream.of(FecTail.SHARE))
+                .toList();
+    }
+
+    @Override
+    boolean canJudge(CableEnd end) {
+        return end.registers().get(BitErrors.REGISTER).isPresent();
+    }
+
+    @Override
+    Set<String> explains() {
+        return EFFECTS;
+    }
+
+    @Override
+    Judge judge(Snapshot snapshot, Cables cables, PortLabels labels) {
+        return new BerJudge(snapshot, cables, labels);
+    }
+}

@@ -1,0 +1,140 @@
+package org.ibscope.phy.internal.checks;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.phy.internal.read.CableEnd;
+import org.ibscope.phy.internal.read.Cables;
+import org.ibscope.phy.internal.registers.ModuleInfo;
+import org.ibscope.util.Text;
+
+/** A check that makes one finding of all that it sees at the two ends of a cable. */
+abstract class CableCheck implements Check {
+    static final String UNSUPPORTED = "not supported by these devices, or not read";
+
+    /** What a bad signal causes. */
+    static final Set<String> EFFECTS = Set.of("error-counters", "link-width", "link-speed");
+
+    /** What a check needs to judge one snapshot. */
+    interface Judge {
+        /** The most telling first. {@code far} is empty if the other end is unknown or was not read. */
+        List<Symptom> at(CableEnd end, Optional<CableEnd> far);
+    }
+
+    abstract Judge judge(Snapshot snapshot, Cables cables, PortLabels labels);
+
+    /** Whether an end has anything for this check. */
+    abstract boolean canJudge(CableEnd end);
+
+    /** The checks whose findings at the cable follow from this one's. */
+    abstract Set<String> explains();
+
+    @Override
+    public Set<String> needs() {
+        return Set.of(Cables.COLLECTOR);
+    }
+
+    /** Readings are minutes apart, so a second sweep would only see the same one. */
+    @Override
+    public boolean opensAtOnce() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return snapshot.get(Cables.class)
+                        .filter(cables -> cables.ends().values().stream().anyMatch(this::canJudge))
+                        .isPresent()
+                ? Optional.empty()
+                : Optional.of(UNSUPPORTED);
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        Cables cables = snapshot.get(Cables.class).orElseThrow();
+        PortLabels labels = PortLabels.of(snapshot);
+        Judge judge = judge(snapshot, cables, labels);
+        Fabric fabric = snapshot.fabric();
+        Stream<List<Port>> looseEnds = fabric.nodes().stream()
+                .flatMap(node -> node.ports().stream())
+                .filter(port -> port.peer() == null)
+                .map(List::of);
+        List<Finding> findings = new ArrayList<>();
+        Stream.concat(fabric.links().stream().map(Link::ends), looseEnds).forEach(ports -> {
+            // In serve, a link may have come or gone since it was read.
+            List<CableEnd> ends = ports.stream()
+                    .flatMap(port -> cables.at(port).filter(end -> end.wasUp() == port.hasLink()).stream())
+                    .toList();
+            List<Symptom> symptoms = new ArrayList<>();
+            for (int i = 0; i < ends.size(); i++) {
+                symptoms.addAll(
+                        judge.at(ends.get(i), ends.size() == 2 ? Optional.of(ends.get(1 - i)) : Optional.empty()));
+            }
+            if (!symptoms.isEmpty()) {
+                findings.add(finding(ports, symptoms, parts(ends, labels)));
+            }
+        });
+        findings.sort(Comparator.comparing(Finding::severity).reversed());
+        return findings;
+    }
+
+    private Finding finding(List<Port> ports, List<Symptom> symptoms, String parts) {
+        Severity severity = symptoms.stream()
+                .map(Symptom::severity)
+                .max(Comparator.naturalOrder())
+                .orElseThrow();
+        String problem = symptoms.stream().map(Symptom::text).collect(Collectors.joining("; ")) + parts;
+        String advice = symptoms.stream()
+                .filter(symptom -> severity == Severity.INFO || symptom.severity() != Severity.INFO)
+                .map(Symptom::advice)
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .collect(Collectors.joining(" "));
+        Link link = Link.of(ports.get(0));
+        return (link != null
+                        ? Finding.on(link, severity, problem, advice)
+                        : new Finding(
+                                severity, problem, advice, List.of(ports.get(0).id())))
+                .explaining(explains());
+    }
+
+    /** The sentence that someone needs to find the cable and to return it. */
+    private static String parts(List<CableEnd> ends, PortLabels labels) {
+        Map<String, List<String>> places = ends.stream()
+                .filter(end -> end.module().isPresent())
+                .collect(Collectors.groupingBy(
+                        end -> identity(end.module().orElseThrow()),
+                        LinkedHashMap::new,
+                        Collectors.mapping(end -> labels.name(end.id()), Collectors.toList())));
+        if (places.isEmpty()) {
+            return "";
+        }
+        boolean isPlain = places.size() == 1
+                && ends.stream()
+                        .allMatch(end -> labels.at(end.id()).isEmpty()
+                                && end.module().filter(ModuleInfo::isOnePiece).isPresent());
+        return isPlain
+                ? ". Cable: " + places.keySet().iterator().next()
+                : places.entrySet().stream()
+                        .map(each -> each.getKey() + " in " + Text.all(each.getValue()))
+                        .collect(Collectors.joining("; ", ". Parts: ", ""));
+    }
+
+    private static String identity(ModuleInfo module) {
+        return (module.vendor() + " " + module.part() + ", serial " + module.serial()).strip();
+    }
+}

@@ -1,0 +1,92 @@
+package org.ibscope.phy.internal.checks;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.phy.internal.read.Device;
+import org.ibscope.phy.internal.registers.FanList;
+import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
+
+/** Finds fans that have stopped, are outside the switch's limits, or are missing. */
+@Component(service = Check.class)
+public final class FansCheck extends DeviceCheck {
+    private static final String REPLACE = "Reseat the fan unit; if that does not help, replace it.";
+
+    @Override
+    public String id() {
+        return "fans";
+    }
+
+    @Override
+    boolean canJudge(Device device) {
+        return device.registers().get(FanList.REGISTER).isPresent();
+    }
+
+    @Override
+    List<Finding> judge(Map<Node, Device> devices, Snapshot snapshot) {
+        Map<String, List<Integer>> usual = devices.values().stream()
+                .filter(device -> !part(device).isEmpty())
+                .collect(Collectors.groupingBy(
+                        DeviceCheck::part, Collectors.collectingAndThen(Collectors.toList(), FansCheck::usualFans)));
+        List<Finding> findings = new ArrayList<>();
+        devices.forEach((node, device) -> {
+            for (Device.Fan fan : device.fans()) {
+                if (fan.state() != Device.FanState.OK) {
+                    boolean hasStopped = fan.state() == Device.FanState.STOPPED;
+                    String speed = fan.rpm().isPresent() ? " (" + fan.rpm().getAsInt() + " rpm)" : "";
+                    findings.add(finding(
+                                    node,
+                                    device,
+                                    hasStopped ? Severity.ERROR : Severity.WARNING,
+                                    "fan " + fan.number()
+                                            + (hasStopped
+                                                    ? " has stopped"
+                                                    : " turns "
+                                                            + (fan.state() == Device.FanState.TOO_SLOW
+                                                                    ? "slower"
+                                                                    : "faster")
+                                                            + " than the switch allows" + speed),
+                                    REPLACE)
+                            .about("fan " + fan.number()));
+                }
+            }
+            List<Integer> own = numbers(device);
+            List<Integer> missing = usual.getOrDefault(part(device), List.of()).stream()
+                    .filter(fan -> !own.contains(fan))
+                    .toList();
+            if (!missing.isEmpty()) {
+                findings.add(finding(
+                                node,
+                                device,
+                                Severity.WARNING,
+                                (missing.size() == 1 ? "it lacks fan " : "it lacks fans ") + Text.all(missing)
+                                        + ", which most switches of this part have",
+                                "Check that every fan unit is there and seated.")
+                        .about("missing fans"));
+            }
+        });
+        return findings;
+    }
+
+    /** Those that more than half of the switches have. */
+    private static List<Integer> usualFans(List<Device> alike) {
+        List<List<Integer>> lists = alike.stream().map(FansCheck::numbers).toList();
+        return IntStream.range(0, FanList.MOST)
+                .boxed()
+                .filter(fan ->
+                        2 * lists.stream().filter(list -> list.contains(fan)).count() > lists.size())
+                .toList();
+    }
+
+    private static List<Integer> numbers(Device device) {
+        return device.registers().get(FanList.REGISTER).orElseThrow().numbers();
+    }
+}

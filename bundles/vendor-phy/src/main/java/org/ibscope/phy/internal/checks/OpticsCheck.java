@@ -1,0 +1,47 @@
+package org.ibscope.phy.internal.checks;
+
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Threshold;
+import org.ibscope.phy.internal.read.CableEnd;
+import org.ibscope.phy.internal.read.Cables;
+import org.osgi.service.component.annotations.Component;
+
+/** Finds modules that are beyond their own limits, lanes that are far dimmer than the others, and modules that keep a port down. */
+@Component(service = Check.class)
+public final class OpticsCheck extends CableCheck {
+    @Override
+    public String id() {
+        return "optics";
+    }
+
+    @Override
+    public int priority() {
+        return 2;
+    }
+
+    @Override
+    public List<Threshold> thresholds() {
+        return List.of(OpticsJudge.SPREAD);
+    }
+
+    @Override
+    boolean canJudge(CableEnd end) {
+        return end.module().isPresent();
+    }
+
+    @Override
+    Set<String> explains() {
+        return Stream.concat(EFFECTS.stream(), Stream.of(BerCheck.ID)).collect(Collectors.toSet());
+    }
+
+    @Override
+    Judge judge(Snapshot snapshot, Cables cables, PortLabels labels) {
+        return new OpticsJudge(snapshot, labels);
+    }
+}

@@ -1,0 +1,203 @@
+package org.ibscope.phy.internal.checks;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Threshold;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.LinkWidth;
+import org.ibscope.phy.internal.read.CableEnd;
+import org.ibscope.phy.internal.registers.DownReason;
+import org.ibscope.phy.internal.registers.LaneMap;
+import org.ibscope.phy.internal.registers.ModuleInfo;
+import org.ibscope.phy.internal.registers.Sensor;
+import org.ibscope.util.Text;
+
+/** Judges a module's readings, and tells from those of the other end whether the laser or the fibre is at fault. */
+final class OpticsJudge implements CableCheck.Judge {
+    static final Threshold SPREAD =
+            new Threshold("lane-spread", 5, "The dB by which a lane may be dimmer than the port's other lanes.");
+
+    /** Below this a lane is switched off, and not just dim. */
+    private static final double OFF_DBM = -25;
+
+    private final Fabric fabric;
+    private final PortLabels labels;
+    private final double spread;
+
+    /**
+     * A reading that is wrong.
+     *
+     * @param comparison with what, as in "the limit is -14.0"
+     */
+    private record Fault(Sensor sensor, int lane, double value, boolean isLow, Severity severity, String comparison) {}
+
+    OpticsJudge(Snapshot snapshot, PortLabels labels) {
+        this.fabric = snapshot.fabric();
+        this.labels = labels;
+        spread = SPREAD.in(snapshot);
+    }
+
+    @Override
+    public List<Symptom> at(CableEnd end, Optional<CableEnd> far) {
+        ModuleInfo module = end.module().orElse(null);
+        if (module == null) {
+            return List.of();
+        }
+        List<Symptom> symptoms = new ArrayList<>();
+        end.registers()
+                .get(DownReason.REGISTER)
+                .filter(reason -> reason.fault().isPresent())
+                .ifPresent(reason -> symptoms.add(new Symptom(
+                        Severity.WARNING,
+                        labels.name(end.id()) + " is down: " + reason,
+                        "Reseat the module, and check that the port supports it. If the port stays down, "
+                                + replace(end) + ".")));
+        for (Sensor sensor : Sensor.values()) {
+            // A port that is down may have its lasers off, and gets no light from a host that is off.
+            if (end.wasUp() || !sensor.isPerLane()) {
+                faults(end, far, sensor).stream()
+                        .collect(Collectors.groupingBy(
+                                fault -> advice(fault, end, far), LinkedHashMap::new, Collectors.toList()))
+                        .forEach((advice, alike) -> symptoms.add(symptom(end, alike, advice)));
+            }
+        }
+        return symptoms;
+    }
+
+    private List<Fault> faults(CableEnd end, Optional<CableEnd> far, Sensor sensor) {
+        List<Double> all = end.values(sensor);
+        List<Double> values = sensor.isPerLane() ? all.subList(0, Math.min(all.size(), lanesInUse(end, far))) : all;
+        ModuleInfo.Limits limits =
+                end.module().flatMap(module -> module.limits(sensor)).orElse(null);
+        List<Fault> faults = new ArrayList<>();
+        for (int lane = 0; lane < values.size(); lane++) {
+            double value = values.get(lane);
+            if (limits != null && (value < limits.low() || value > limits.high())) {
+                boolean isLow = value < limits.low();
+                faults.add(new Fault(
+                        sensor,
+                        lane,
+                        value,
+                        isLow,
+                        Severity.ERROR,
+                        "the module's limit is " + sensor.digits(isLow ? limits.low() : limits.high())));
+            } else if ((sensor == Sensor.RX_POWER || sensor == Sensor.TX_POWER)
+                    && values.size() > 1
+                    && value <= Collections.max(values) - spread) {
+                double others = medianOfOthers(values, lane);
+                if (value <= others - spread) {
+                    faults.add(new Fault(
+                            sensor,
+                            lane,
+                            value,
+                            true,
+                            Severity.WARNING,
+                            "the other lanes have " + sensor.digits(others)));
+                }
+            }
+        }
+        return faults;
+    }
+
+    private static double medianOfOthers(List<Double> values, int lane) {
+        double[] others = IntStream.range(0, values.size())
+                .filter(each -> each != lane)
+                .mapToDouble(values::get)
+                .sorted()
+                .toArray();
+        return others[others.length / 2];
+    }
+
+    /** A link that runs on fewer lanes than its port has may do so by design, as on a splitter cable. The others are then off. */
+    private int lanesInUse(CableEnd end, Optional<CableEnd> far) {
+        int active = Optional.ofNullable(fabric.port(end.id()))
+                .map(Port::rate)
+                .map(LinkRate::width)
+                .map(LinkWidth::lanes)
+                .orElse(ModuleInfo.LANES);
+        int mapped = end.registers().get(LaneMap.REGISTER).map(LaneMap::width).orElse(0);
+        if (active >= mapped) {
+            return mapped;
+        }
+        boolean farHasFewer = far.flatMap(other -> other.registers().get(LaneMap.REGISTER))
+                .filter(lanes -> lanes.width() < mapped)
+                .isPresent();
+        boolean restIsOff = Stream.of(Sensor.RX_POWER, Sensor.TX_POWER)
+                .map(end::values)
+                .anyMatch(values ->
+                        !values.isEmpty() && values.stream().skip(active).allMatch(value -> value < OFF_DBM));
+        return farHasFewer || restIsOff ? active : mapped;
+    }
+
+    private Symptom symptom(CableEnd end, List<Fault> alike, String advice) {
+        Fault worst = Collections.max(alike, Comparator.comparing(Fault::severity));
+        Sensor sensor = worst.sensor;
+        String values =
+                Text.all(alike.stream().map(fault -> sensor.digits(fault.value)).toList()) + " " + sensor.unit();
+        String lanes = (alike.size() == 1 ? " on lane " : " on lanes ")
+                + Text.all(alike.stream().map(Fault::lane).toList());
+        String text = switch (sensor) {
+            case RX_POWER -> " receives " + values + lanes;
+            case TX_POWER -> " sends " + values + lanes;
+            case BIAS -> " has a laser bias of " + values + lanes;
+            case TEMPERATURE, VOLTAGE -> " has a module " + sensor + " of " + values;
+        };
+        return new Symptom(worst.severity, labels.name(end.id()) + text + " (" + worst.comparison + ")", advice);
+    }
+
+    private String advice(Fault fault, CableEnd end, Optional<CableEnd> far) {
+        return switch (fault.sensor) {
+            case TEMPERATURE ->
+                fault.isLow
+                        ? "Check the temperature of the air. If that is normal, " + replace(end) + "."
+                        : "Check the airflow and the fans of "
+                                + fabric.name(new PortId(end.id().node(), 0)) + ". If only this module is hot, "
+                                + replace(end) + ".";
+            case VOLTAGE ->
+                "Reseat the module. If other modules of this device have a good voltage, " + replace(end) + ".";
+            case TX_POWER, BIAS -> "The laser in " + labels.name(end.id()) + " is failing: " + replace(end) + ".";
+            case RX_POWER -> receiverAdvice(fault, end, far);
+        };
+    }
+
+    private String receiverAdvice(Fault fault, CableEnd end, Optional<CableEnd> far) {
+        if (far.stream()
+                .flatMap(other -> Stream.of(Sensor.TX_POWER, Sensor.BIAS)
+                        .flatMap(sensor -> faults(other, Optional.of(end), sensor).stream()))
+                .anyMatch(sent -> sent.lane == fault.lane)) {
+            return "";
+        }
+        if (!fault.isLow) {
+            return "The light is too strong. Check that both ends have the same type of module, and that it suits the fibre's length.";
+        }
+        boolean sendsWell = far.filter(other -> other.values(Sensor.TX_POWER).size() > fault.lane)
+                .isPresent();
+        String cause = sendsWell
+                ? "The other end sends good light, so a connector is dirty or the fibre is bad. "
+                : "What the other end sends is not known. ";
+        return cause
+                + (end.module().orElseThrow().isOnePiece()
+                        ? "This cable's fibre cannot be taken out to clean it: look for sharp bends, then replace the cable."
+                        : "Clean the fibre's connectors at both ends; if the lane stays dim, replace the fibre"
+                                + (sendsWell ? "." : ", then the other end's module."));
+    }
+
+    private static String replace(CableEnd end) {
+        return end.module().orElseThrow().isOnePiece()
+                ? "replace the cable, since the module is part of it"
+                : "replace that module";
+    }
+}

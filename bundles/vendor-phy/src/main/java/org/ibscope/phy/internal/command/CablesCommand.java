@@ -1,0 +1,169 @@
+package org.ibscope.phy.internal.command;
+
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.ibscope.command.CommandName;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.NodeFinder;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.MadService;
+import org.ibscope.phy.internal.read.CableEnd;
+import org.ibscope.phy.internal.read.CableReader;
+import org.ibscope.phy.internal.read.Cables;
+import org.ibscope.phy.internal.read.RegisterReader;
+import org.ibscope.phy.internal.registers.BerKind;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+@CommandName("cables")
+@Command(
+        description = {
+            "List the cables' ends, with bit error rates, light, part and serial number.",
+            "With a port, show both ends of its cable side by side. Exits 3 if some could not be read."
+        })
+public final class CablesCommand extends InventoryCommand {
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "NODE",
+            description = "Only this node: its description, host name, GUID or LID.")
+    private @Nullable String nodeText;
+
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "PORT",
+            description = "A port's number, or a label such as 17/2.")
+    private @Nullable String portText;
+
+    @Option(
+            names = "--worst",
+            paramLabel = "N",
+            description = "Only the N ends with the highest symbol BER, then effective, then raw.")
+    private @Nullable String worstText;
+
+    @Activate
+    public CablesCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
+        super(mad, snapshots, Cables.COLLECTOR);
+    }
+
+    @Override
+    public int run(Invocation call) {
+        int worst = worstText == null ? 0 : Numbers.parseInt("--worst", worstText, 1, Integer.MAX_VALUE);
+        if (worst > 0 && portText != null) {
+            throw usage("--worst and a port do not go together");
+        }
+        if (portText != null && !PortLabels.isLabel(portText) && !portText.matches("\\d{1,3}")) {
+            throw usage(Text.quote(portText) + " is not a port's number, or a label such as 17/2");
+        }
+        Snapshot snapshot = take(call, this::read);
+        List<CableRow> all = rows(snapshot);
+        List<CableRow> rows = worst == 0
+                ? all
+                : all.stream()
+                        .filter(row -> row.ber(BerKind.RAW).isPresent())
+                        .sorted(CableRow.WORST_FIRST)
+                        .limit(worst)
+                        .toList();
+        if (json()) {
+            report(snapshot)
+                    .put("ports", rows.stream().map(row -> CableExports.json(row, snapshot.fabric())))
+                    .print(call.out());
+        } else if (csv()) {
+            CableExports.csv(rows, call.out());
+        } else if (portText != null) {
+            CableText.sideBySide(rows, call.out());
+        } else {
+            CableText.table(rows, call.out());
+        }
+        return end(
+                call,
+                snapshot,
+                all.stream()
+                        .filter(row -> row.lack() != null)
+                        .map(row -> row.port().node()));
+    }
+
+    private Snapshot read(Snapshot scanned, Supplier<RegisterReader> readers) {
+        Fabric fabric = scanned.fabric();
+        List<Port> ports = ports(fabric);
+        RegisterReader reader = readers.get();
+        Snapshot snapshot = scanned;
+        if (portText != null) {
+            // Only the switch may know its labels, so all its ports are read before one is chosen.
+            snapshot = snapshot.withMeasurements(new CableReader(reader, ports).labels(fabric));
+            ports = cable(snapshot, portText);
+        }
+        return snapshot.with(Cables.class, new Cables(new CableReader(reader, ports).read(portText != null), false))
+                .withGaps(reader.gaps());
+    }
+
+    private List<Port> ports(Fabric fabric) {
+        List<Node> nodes = nodeText == null
+                ? fabric.nodes()
+                : portText == null ? NodeFinder.all(fabric, nodeText) : List.of(NodeFinder.one(fabric, nodeText));
+        return nodes.stream()
+                .sorted(BY_NAME)
+                .flatMap(node -> Cables.sockets(node, fabric))
+                .toList();
+    }
+
+    private List<Port> cable(Snapshot snapshot, String text) {
+        Node node = NodeFinder.one(snapshot.fabric(), Objects.requireNonNull(nodeText));
+        int number = PortLabels.isLabel(text) ? PortLabels.of(snapshot).number(node, text) : Integer.parseInt(text);
+        if (number < 1 || number > node.portCount()) {
+            throw new InputException(
+                    node + " has no port " + number + "; it has " + Text.count(node.portCount(), "port"));
+        }
+        Port port = node.port(number);
+        if (port == null) {
+            throw new InputException("no cable was seen in " + node + " port " + number);
+        }
+        return Stream.concat(Stream.of(port), Stream.ofNullable(port.peer())).toList();
+    }
+
+    private List<CableRow> rows(Snapshot snapshot) {
+        Cables cables = snapshot.get(Cables.class).orElse(new Cables(Map.of(), false));
+        PortLabels labels = PortLabels.of(snapshot);
+        Set<Guid> unread = unread(snapshot);
+        return (portText == null ? ports(snapshot.fabric()) : cable(snapshot, portText))
+                .stream()
+                        .map(port -> {
+                            Optional<CableEnd> end = cables.at(port);
+                            String label = end.map(CableEnd::label)
+                                    .filter(told -> !told.isEmpty())
+                                    .or(() -> labels.at(port.id()))
+                                    .orElse("");
+                            return new CableRow(
+                                    port,
+                                    label,
+                                    end,
+                                    lack(end.filter(CableEnd::hasReadings).isPresent(), port.node(), unread));
+                        })
+                        .filter(row ->
+                                portText != null || row.isUp() || row.module().isPresent())
+                        .toList();
+    }
+}

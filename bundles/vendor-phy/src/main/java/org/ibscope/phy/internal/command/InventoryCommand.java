@@ -1,0 +1,128 @@
+package org.ibscope.phy.internal.command;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.command.Invocation;
+import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.ScanCommand;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.PortReader;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.phy.internal.read.RegisterReader;
+import org.ibscope.util.Json;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+/** What cables and hardware share: the source, the formats, and how they end. */
+abstract class InventoryCommand extends ScanCommand {
+    static final Comparator<Node> BY_NAME = Comparator.comparing(Node::name).thenComparing(Node::guid);
+
+    private final Snapshots snapshots;
+    private final String collector;
+
+    @Mixin
+    private final FromOption from = new FromOption();
+
+    @Option(names = "--csv", description = "Print CSV, with every value.")
+    private boolean csv;
+
+    InventoryCommand(MadService mad, Snapshots snapshots, String collector) {
+        super(mad);
+        this.snapshots = snapshots;
+        this.collector = collector;
+    }
+
+    final boolean csv() {
+        return csv;
+    }
+
+    /**
+     * Takes the snapshot. A file gives all that it holds.
+     *
+     * @param live adds to a scan what the command line asks for, so that one node does not cost the whole fabric's registers
+     */
+    final Snapshot take(Invocation call, BiFunction<Snapshot, Supplier<RegisterReader>, Snapshot> live) {
+        if (csv && json()) {
+            throw usage("--csv and --json do not go together");
+        }
+        try (Source source = source(call, from.file())) {
+            MadSession session = source.session().orElse(null);
+            if (session == null) {
+                return snapshots.take(source, Needs.of(collector));
+            }
+            Fabric fabric = snapshots.fabric(source);
+            Snapshot scanned = Snapshot.of(fabric);
+            if (fabric.nodes().stream()
+                    .flatMap(node -> node.endPorts().stream())
+                    .noneMatch(port -> port.isActive() && port.lid().isUnicast())) {
+                scanned = scanned.with(new Gap(
+                        List.of(),
+                        "no register could be read, because no port is Active",
+                        "Start a subnet manager: registers are read by LID, and it hands those out."));
+            }
+            return live.apply(
+                    scanned, () -> new RegisterReader(fabric, () -> new PortReader(session, fabric, call::progress)));
+        }
+    }
+
+    static Json report(Snapshot snapshot) {
+        return Json.report()
+                .put("complete", snapshot.complete())
+                .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json));
+    }
+
+    /** Says which nodes gave nothing and why, and returns the exit status. */
+    final int end(Invocation call, Snapshot snapshot, Stream<Node> withoutReadings) {
+        Set<Guid> unread = unread(snapshot);
+        List<Node> lacking = withoutReadings
+                .distinct()
+                .filter(node -> !unread.contains(node.guid()))
+                .sorted(BY_NAME)
+                .toList();
+        call.out().flush();
+        if (!lacking.isEmpty()) {
+            call.warn((from.file() == null ? "not supported by " : from.file() + " has no readings of ")
+                    + Text.count(lacking.size(), "device") + ": " + Text.some(lacking));
+        }
+        snapshot.gaps().stream().map(snapshot.fabric()::describe).forEach(call::warn);
+        return snapshot.complete() ? CLEAN : INCOMPLETE;
+    }
+
+    /** The nodes that should have answered and did not. */
+    static Set<Guid> unread(Snapshot snapshot) {
+        return snapshot.collectorsGaps().stream()
+                .flatMap(gap -> gap.ports().stream())
+                .filter(port -> port.port() == 0)
+                .map(PortId::node)
+                .collect(Collectors.toSet());
+    }
+
+    /** Why a node has no readings, or null if it has. */
+    static @Nullable String lack(boolean isRead, Node node, Set<Guid> unread) {
+        return isRead ? null : unread.contains(node.guid()) ? "unread" : "not supported";
+    }
+
+    /** JSON and CSV show a count as a whole number. */
+    static Number whole(double count) {
+        if (count < 0x1p63) {
+            return (long) count;
+        }
+        return count;
+    }
+}

@@ -1,0 +1,142 @@
+package org.ibscope.phy.internal.read;
+
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Measurement;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.check.Quantity;
+import org.ibscope.phy.internal.registers.BerKind;
+import org.ibscope.phy.internal.registers.BitErrors;
+import org.ibscope.phy.internal.registers.DownReason;
+import org.ibscope.phy.internal.registers.Sensor;
+
+/** What the outputs show of a cable's end. Each is a series for each port, so the lanes' values are left to --lanes. */
+final class CableQuantities {
+    /** Diff reports a rate that has moved by more than a healthy link has. */
+    private static final Map<BerKind, Quantity> RATES = Map.of(
+            BerKind.RAW,
+                    Quantity.gauge("raw_ber", "", "The bit error rate before FEC, since the counters were cleared.")
+                            .withTolerance(1e-6),
+            BerKind.EFFECTIVE,
+                    Quantity.gauge(
+                                    "effective_ber",
+                                    "",
+                                    "The bit error rate after FEC, since the counters were cleared.")
+                            .withTolerance(1e-12),
+            BerKind.SYMBOL,
+                    Quantity.gauge(
+                                    "symbol_ber",
+                                    "",
+                                    "The bit error rate after FEC and retransmission, since the counters were cleared.")
+                            .withTolerance(1e-15));
+
+    private static final Map<BerKind, Quantity> COUNTS = Map.of(
+            BerKind.EFFECTIVE,
+                    Quantity.counter("phy_effective_errors", "", "Bit errors that FEC did not correct.")
+                            .withoutDiff(),
+            BerKind.SYMBOL,
+                    Quantity.counter(
+                                    "phy_symbol_errors",
+                                    "",
+                                    "Bit errors that neither FEC nor retransmission corrected.")
+                            .withoutDiff());
+
+    private static final Quantity BITS = Quantity.counter(
+                    "phy_received", "bits", "Bits received, by which errors are divided to get a rate.")
+            .withoutDiff();
+
+    /** Of a sensor for each lane, this is the lowest value. */
+    private static final Map<Sensor, Quantity> LOWEST = Map.of(
+            Sensor.TEMPERATURE,
+                    Quantity.gauge("module_temperature", "celsius", "How hot the module in a port is.")
+                            .withTolerance(10),
+            Sensor.VOLTAGE,
+                    Quantity.gauge("module_voltage", "volts", "The supply voltage of the module in a port.")
+                            .withTolerance(0.2),
+            Sensor.RX_POWER,
+                    Quantity.gauge("lowest_rx_power", "dbm", "The light that a port receives on its dimmest lane.")
+                            .withTolerance(3),
+            Sensor.TX_POWER,
+                    Quantity.gauge("lowest_tx_power", "dbm", "The light that a port sends on its dimmest lane.")
+                            .withTolerance(3));
+
+    private static final Map<Sensor, Quantity> LANES = Map.of(
+            Sensor.RX_POWER,
+                    Quantity.gauge("rx_power", "dbm", "The light that a lane receives.")
+                            .withLabels("lane")
+                            .withTolerance(3),
+            Sensor.TX_POWER,
+                    Quantity.gauge("tx_power", "dbm", "The light that a lane sends.")
+                            .withLabels("lane")
+                            .withTolerance(3),
+            Sensor.BIAS,
+                    Quantity.gauge("laser_bias", "milliamps", "The current that drives a lane's laser.")
+                            .withLabels("lane")
+                            .withoutDiff());
+
+    private static final Quantity
+            SERIAL =
+                    Quantity.text("cable_serial", "The serial number of the cable or transceiver in a port.")
+                            .withChange("cable replaced"),
+            PART = Quantity.text("cable_part", "The vendor and part number of the cable or transceiver in a port."),
+            DOWN = Quantity.text("down_reason", "Why a port that has a module is down.");
+
+    static final List<Quantity> ALL = Stream.of(
+                    RATES.values(),
+                    COUNTS.values(),
+                    LOWEST.values(),
+                    LANES.values(),
+                    List.of(BITS, SERIAL, PART, DOWN, PortLabels.READ))
+            .flatMap(Collection::stream)
+            .toList();
+
+    private CableQuantities() {}
+
+    static List<Measurement> of(Collection<CableEnd> ends, Fabric fabric, boolean withLanes) {
+        List<Measurement> values = new ArrayList<>(labels(ends, fabric));
+
+        for (CableEnd end : ends) {
+            PortId id = end.id();
+            RATES.forEach((kind, quantity) ->
+                    end.total(kind).ifPresent(total -> values.add(quantity.at(id, total.rate()))));
+            COUNTS.forEach((kind, quantity) ->
+                    end.total(kind).ifPresent(total -> values.add(quantity.at(id, total.errors()))));
+            end.registers()
+                    .get(BitErrors.REGISTER)
+                    .ifPresent(errors -> values.add(BITS.at(id, errors.data().get(BitErrors.BITS))));
+            LOWEST.forEach((sensor, quantity) -> end.values(sensor).stream()
+                    .min(Double::compare)
+                    .ifPresent(lowest -> values.add(quantity.at(id, lowest))));
+            if (withLanes) {
+                LANES.forEach((sensor, quantity) -> {
+                    List<Double> lanes = end.values(sensor);
+                    IntStream.range(0, lanes.size())
+                            .forEach(lane -> values.add(quantity.at(id, lanes.get(lane), Integer.toString(lane))));
+                });
+            }
+            end.module().ifPresent(module -> {
+                values.add(SERIAL.at(id, module.serial()));
+                values.add(PART.at(id, (module.vendor() + " " + module.part()).strip()));
+            });
+            end.registers().get(DownReason.REGISTER).ifPresent(reason -> values.add(DOWN.at(id, reason.toString())));
+        }
+        return values;
+    }
+
+    static List<Measurement> labels(Collection<CableEnd> ends, Fabric fabric) {
+        PortLabels byModel = PortLabels.of(fabric);
+        return ends.stream()
+                .filter(end -> !end.label().isEmpty()
+                        && !end.label()
+                                .equals(byModel.at(end.id())
+                                        .orElse(Integer.toString(end.id().port()))))
+                .map(end -> PortLabels.READ.at(end.id(), end.label()))
+                .toList();
+    }
+}

@@ -1,0 +1,157 @@
+package org.ibscope.phy.internal.read;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Measurement;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.phy.internal.registers.BitErrors;
+import org.ibscope.phy.internal.registers.DownReason;
+import org.ibscope.phy.internal.registers.FecBins;
+import org.ibscope.phy.internal.registers.FecHistogram;
+import org.ibscope.phy.internal.registers.LaneMap;
+import org.ibscope.phy.internal.registers.LastDown;
+import org.ibscope.phy.internal.registers.LinkStatus;
+import org.ibscope.phy.internal.registers.ModuleInfo;
+import org.ibscope.phy.internal.registers.Register;
+
+/** Reads the registers of ports: four at one that has a link, and at one that is down its module and the reasons. */
+public final class CableReader {
+    private final RegisterReader reader;
+    private final Map<Node, Panel> panels;
+    private final Map<Port, CableEnd> ends = new LinkedHashMap<>();
+
+    /** Reads how the ports lie on their devices. */
+    public CableReader(RegisterReader reader, Collection<Port> ports) {
+        this.reader = reader;
+        List<Port> readable = ports.stream()
+                .filter(port ->
+                        reader.chip(port.node()).isPresent() && (port.node().isSwitch() || port.hasLink()))
+                .toList();
+        panels = Panel.of(
+                readable.stream()
+                        .map(Port::node)
+                        .filter(Node::isSwitch)
+                        .distinct()
+                        .toList(),
+                reader);
+        for (Port port : readable) {
+            Panel panel = panels.get(port.node());
+            CableEnd end = new CableEnd(
+                    port.id(),
+                    port.hasLink(),
+                    panel == null ? "" : panel.label(port.number()),
+                    reader.chip(port.node()).orElseThrow().countsSymbolErrors(),
+                    new RegisterValues(),
+                    List.of());
+            ends.put(port, end);
+            if (panel != null) {
+                panel.lanes(port.number()).map(LaneMap::data).ifPresent(end.registers()::add);
+            }
+        }
+    }
+
+    /** Reads it all. With {@code lastDown}, a port that has a link also tells why it last went down. */
+    public Map<PortId, CableEnd> read(boolean lastDown) {
+        ends.forEach((port, end) -> {
+            Consumer<Data<?>> keep = end.registers()::add;
+            ask(port, ModuleInfo.REGISTER, module -> {
+                keep.accept(module);
+                if (!end.wasUp() && new ModuleInfo(module).isPresent()) {
+                    ask(port, DownReason.REGISTER, keep);
+                    ask(port, LastDown.REGISTER, keep);
+                }
+            });
+            if (end.wasUp()) {
+                ask(port, LinkStatus.REGISTER, keep);
+                askCounts(port, end.registers());
+                if (!port.node().isSwitch()) {
+                    ask(port, LaneMap.REGISTER, keep);
+                }
+                if (lastDown) {
+                    ask(port, LastDown.REGISTER, keep);
+                }
+            }
+        });
+        reader.send();
+        readBins();
+        return ends.values().stream().collect(Collectors.toMap(CableEnd::id, end -> end));
+    }
+
+    /** The labels that differ from the models'. They are known before anything is read. */
+    public List<Measurement> labels(Fabric fabric) {
+        return CableQuantities.labels(ends.values(), fabric);
+    }
+
+    /** Reads only what counts, for the end of a window. */
+    Map<PortId, RegisterValues> readCounts() {
+        Map<PortId, RegisterValues> counts = new HashMap<>();
+        ends.keySet().stream()
+                .filter(Port::hasLink)
+                .forEach(port -> askCounts(port, counts.computeIfAbsent(port.id(), unused -> new RegisterValues())));
+        reader.send();
+        return counts;
+    }
+
+    private void askCounts(Port port, RegisterValues values) {
+        ask(port, BitErrors.REGISTER, values::add);
+        ask(port, FecHistogram.REGISTER, values::add);
+    }
+
+    /** Ports of one device with one FEC mode have the same bins by default. A port whose upper bins are in use is asked itself. */
+    private void readBins() {
+        Collection<List<Port>> alike = ends.entrySet().stream()
+                .filter(each ->
+                        each.getValue().registers().get(FecHistogram.REGISTER).isPresent())
+                .collect(Collectors.groupingBy(
+                        each -> List.of(
+                                each.getKey().node().guid(), each.getValue().fec()),
+                        Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
+                .values();
+        alike.forEach(ports -> ask(ports.get(0), FecBins.REGISTER, registers(ports.get(0))::add));
+        reader.send();
+        for (List<Port> ports : alike) {
+            Optional<FecBins> first = registers(ports.get(0)).get(FecBins.REGISTER);
+            for (Port port : ports.subList(1, ports.size())) {
+                int used =
+                        registers(port).get(FecHistogram.REGISTER).orElseThrow().lastUsedBin();
+                first.filter(bins -> used < bins.count() / 2)
+                        .ifPresentOrElse(
+                                bins -> registers(port).add(bins.data()),
+                                () -> ask(port, FecBins.REGISTER, registers(port)::add));
+            }
+        }
+        reader.send();
+    }
+
+    private RegisterValues registers(Port port) {
+        return requireNonNull(ends.get(port)).registers();
+    }
+
+    /** An adapter's LID picks the port. A switch is asked by the InfiniBand number, and if it refuses that, by its own. */
+    private <T> void ask(Port port, Register<T> register, Consumer<? super Data<T>> then) {
+        Panel panel = panels.get(port.node());
+        if (panel == null) {
+            reader.ask(port, register, register.atLocalPort(1), then::accept);
+        } else {
+            reader.ask(
+                    port,
+                    register,
+                    register.atPort(port.number()),
+                    then::accept,
+                    () -> panel.localPort(port.number())
+                            .ifPresent(local -> reader.ask(port, register, register.atLocalPort(local), then::accept)));
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package org.ibscope.phy.internal.read;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.mad.Guid;
+import org.ibscope.phy.internal.registers.ChipTemperature;
+import org.ibscope.phy.internal.registers.FanAlarms;
+import org.ibscope.phy.internal.registers.FanList;
+import org.ibscope.phy.internal.registers.FanSpeed;
+import org.ibscope.phy.internal.registers.PcieLink;
+import org.ibscope.phy.internal.registers.PowerSupplies;
+import org.ibscope.phy.internal.registers.Product;
+import org.ibscope.phy.internal.registers.Register;
+
+/** What was read of a fabric's switches and adapters. */
+public record Devices(Map<Guid, Device> byGuid) {
+    public static final String COLLECTOR = "hardware";
+
+    public static Devices read(RegisterReader reader, Collection<Node> nodes) {
+        Map<Guid, Device> devices = new HashMap<>();
+        for (Node node : nodes) {
+            if (reader.chip(node).isPresent()) {
+                RegisterValues values = new RegisterValues();
+                devices.put(node.guid(), new Device(node.guid(), values));
+                ask(reader, node, values);
+            }
+        }
+        reader.send();
+        return new Devices(devices);
+    }
+
+    private static void ask(RegisterReader reader, Node node, RegisterValues values) {
+        Port agent = Chips.agent(node).orElseThrow();
+        List<Register<?>> whole = node.isSwitch()
+                ? List.of(Product.REGISTER, ChipTemperature.REGISTER, FanAlarms.REGISTER, PowerSupplies.REGISTER)
+                : List.of(Product.REGISTER, ChipTemperature.REGISTER, PcieLink.REGISTER);
+        whole.forEach(register -> ask(reader, agent, register, values));
+        if (node.isSwitch()) {
+            reader.ask(agent, FanList.REGISTER, FanList.REGISTER.request().build(), fans -> {
+                values.add(fans);
+                new FanList(fans)
+                        .numbers()
+                        .forEach(fan -> reader.ask(
+                                agent,
+                                FanSpeed.REGISTER,
+                                FanSpeed.REGISTER
+                                        .request()
+                                        .set(FanSpeed.FAN, fan)
+                                        .build(),
+                                values::add));
+            });
+        }
+    }
+
+    private static <T> void ask(RegisterReader reader, Port agent, Register<T> register, RegisterValues values) {
+        reader.ask(agent, register, register.request().build(), values::add);
+    }
+
+    public Optional<Device> of(Node node) {
+        return Optional.ofNullable(byGuid.get(node.guid()));
+    }
+}
