@@ -38,3 +38,22 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "Port {{ $labels.port }} of {{ $labels.guid }} has lost its link to another switch"
+      # Findings cover what is past a limit. These three tell of a trend before that.
+      - alert: InfinibandLightFading
+        expr: avg_over_time(ibscope_lowest_rx_power_dbm[1h] offset 1d) - ibscope_lowest_rx_power_dbm > 3 and ibscope_lowest_rx_power_dbm > -30
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.node }} port {{ $labels.port }} receives {{ $value | humanize }} dB less light than yesterday"
+      - alert: InfinibandModuleHot
+        expr: ibscope_module_temperature_celsius > 70
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: "The module in {{ $labels.node }} port {{ $labels.port }} is at {{ $value | humanize }} C"
+      - alert: InfinibandChipWarming
+        expr: ibscope_chip_temperature_celsius - avg_over_time(ibscope_chip_temperature_celsius[1h] offset 1d) > 20
+        for: 30m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.node }} is {{ $value | humanize }} C warmer than yesterday"

@@ -104,6 +104,28 @@ final class Lab implements AutoCloseable {
         iblab(Map.of(), Stream.of("console", line)).expect(0);
     }
 
+    /** Skips or fails the test as {@link #require()} does, unless NVIDIA's tools are there too. */
+    static void requireMstflint() {
+        require();
+        require(
+                "test -e ${IBLAB_MSTFLINT:-/tmp/iblab-mstflint}/installed",
+                "the registers' judge needs: itests/lab/ibregs install");
+    }
+
+    /** Runs itests/lab/ibregs. */
+    Outcome ibregs(Object... arguments) {
+        return script("ibregs", arguments);
+    }
+
+    /** Runs a Python script of itests/lab, which must succeed. */
+    Outcome script(String name, Object... arguments) {
+        return Outcome.run(
+                        ENVIRONMENT,
+                        Stream.concat(Stream.of(python, FILES.resolve(name)), Arrays.stream(arguments))
+                                .toArray())
+                .expect(0);
+    }
+
     void stopOpenSm() throws IOException {
         long pid = Long.parseLong(Files.readString(Path.of(ENVIRONMENT.get("IBLAB"), "opensm.pid"))
                 .strip());

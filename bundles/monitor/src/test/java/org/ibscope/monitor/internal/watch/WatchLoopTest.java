@@ -11,16 +11,20 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.ibscope.counters.internal.CounterCollector;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.discovery.internal.snapshot.SnapshotService;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Measurement;
+import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -36,6 +40,7 @@ import org.ibscope.health.internal.checks.UnreachableCheck;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.monitor.internal.metrics.Metrics;
 import org.ibscope.pma.internal.PerformanceClient;
@@ -378,5 +383,48 @@ class WatchLoopTest {
         assertThat(status.report().outcomes())
                 .extracting(Report.Outcome::skipped)
                 .containsOnly(null, "the fabric could not be read");
+    }
+
+    @Test
+    void sweepsAndScansGoOnWhileACollectorReadsInTheBackground() {
+        CountDownLatch mayEnd = new CountDownLatch(1);
+        Quantity answered = Quantity.gauge("slow", "", "Whether its session outlived a scan.");
+        collectors.add(new Collector() {
+            @Override
+            public String name() {
+                return "slow";
+            }
+
+            @Override
+            public boolean runsInBackground() {
+                return true;
+            }
+
+            @Override
+            public Snapshot collect(Snapshot snapshot, Context context) {
+                try {
+                    mayEnd.await();
+                } catch (InterruptedException e) {
+                    throw new AssertionError(e);
+                }
+                Port port = snapshot.fabric().links().get(0).a();
+                List<Measurement> values = new ArrayList<>();
+                PortReader reader = context.reader(snapshot.fabric());
+                reader.ask(port, NodeInfo.LAYOUT, 0, info -> values.add(answered.at(port.id(), 1)));
+                List<Gap> gaps = reader.finish("it");
+                return snapshot.withMeasurements(values).withGaps(gaps);
+            }
+        });
+        sweep(62);
+        assertThat(status.scans()).isEqualTo(2);
+        assertThat(status.snapshot().measurements().of(answered)).isEmpty();
+        mayEnd.countDown();
+        for (int i = 0;
+                i < 5000 && status.snapshot().measurements().of(answered).isEmpty();
+                i++) {
+            status = watch.step();
+        }
+        assertThat(status.snapshot().measurements().of(answered)).hasSize(1);
+        assertThat(status.snapshot().complete()).isTrue();
     }
 }
