@@ -1,4 +1,5 @@
 package org.ibscope.util;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * Stream of values. Anything else is written as its {@code toString()}.
  */
 public final class Json {
-    private static final JsonFactory FACTORY = new JsonFactory();
+    private static final JsonFactory FACTORY = JsonFactory.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
 
     private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 

@@ -1,4 +1,5 @@
 package org.ibscope.util;
+import java.util.HashMap;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -25,14 +26,24 @@ public final class JsonInput {
     private static final Pattern OBJECT_START = Pattern.compile("\\s*\\{\\s*\"");
 
     private final Path file;
-    private final @Nullable JsonInput parent;
-    private final Object key;
+    
+/** Null for the whole file. */
+private final @Nullable Place place;
+
     private final @Nullable Object value;
 
-    private JsonInput(Path file, @Nullable JsonInput parent, Object key, @Nullable Object value) {
+    /** It holds no values, so that a part of a large file can be kept without the rest. */
+private record Place(@Nullable Place parent, Object key) {
+  @Override
+  public String toString() {
+    String before = parent == null ? "" : parent.toString();
+    return key instanceof Integer ? before + "[" + key + "]" : before + (before.isEmpty() ? "" : ".") + key;
+  }
+}
+
+private JsonInput(Path file, @Nullable Place place, @Nullable Object value) {
         this.file = file;
-        this.parent = parent;
-        this.key = key;
+        this.place = place;
         this.value = value;
     }
 
@@ -45,7 +56,7 @@ public final class JsonInput {
     public static JsonInput parse(Path file, String text) {
         try (JsonParser parser = new JsonFactory().createParser(text)) {
             parser.nextToken();
-            JsonInput root = new JsonInput(file, null, "", read(parser));
+            JsonInput root = new JsonInput(file, null, read(parser, new HashMap<>()));
             if (parser.nextToken() != null) {
                 throw InputException.at(
                         file, parser.currentLocation().getLineNr(), "there is more after the end of the JSON");
@@ -66,20 +77,21 @@ public final class JsonInput {
         }
     }
 
-    private static @Nullable Object read(JsonParser parser) throws IOException {
+    /** Equal texts share one string, since a snapshot has each GUID hundreds of times. */
+private static @Nullable Object read(JsonParser parser, Map<String, String> texts) throws IOException {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.START_OBJECT) {
             Map<String, @Nullable Object> members = new LinkedHashMap<>(4);
             for (String name = parser.nextFieldName(); name != null; name = parser.nextFieldName()) {
                 parser.nextToken();
-                members.put(name, read(parser));
+                members.put(name, read(parser, texts));
             }
             return members;
         }
         if (token == JsonToken.START_ARRAY) {
             List<@Nullable Object> items = new ArrayList<>();
             while (parser.nextToken() != JsonToken.END_ARRAY) {
-                items.add(read(parser));
+                items.add(read(parser, texts));
             }
             return items;
         }
@@ -88,12 +100,12 @@ public final class JsonInput {
         }
         return token.isNumeric()
                 ? parser.getNumberValue()
-                : token.isBoolean() ? parser.getBooleanValue() : parser.getText();
+                : token.isBoolean() ? parser.getBooleanValue() : texts.computeIfAbsent(parser.getText(), text -> text);
     }
 
     /** A member of this object. One that is absent is null. */
     public JsonInput get(String name) {
-        return new JsonInput(file, this, name, as(Map.class, "an object").get(name));
+        return new JsonInput(file, new Place(place, name), as(Map.class, "an object").get(name));
     }
 
     /** This value, unless it is null. */
@@ -109,7 +121,7 @@ public final class JsonInput {
 
     public Stream<JsonInput> items() {
         List<?> items = as(List.class, "a list");
-        return IntStream.range(0, items.size()).mapToObj(index -> new JsonInput(file, this, index, items.get(index)));
+        return IntStream.range(0, items.size()).mapToObj(index -> new JsonInput(file, new Place(place, index), items.get(index)));
     }
 
     public String text() {
@@ -163,13 +175,10 @@ public final class JsonInput {
     }
 
     public InputException problem(String cause) {
-        return new InputException(file + (parent == null ? "" : ", at " + place()) + ": " + cause);
+        return new InputException(file + (place == null ? "" : ", at " + place) + ": " + cause);
     }
 
-    private String place() {
-        String before = parent == null ? "" : parent.place();
-        return key instanceof Integer ? before + "[" + key + "]" : before + (before.isEmpty() ? "" : ".") + key;
-    }
+    
 
     private <T> T as(Class<T> type, String what) {
         if (value == null || !type.isInstance(value)) {

@@ -1,4 +1,7 @@
 package org.ibscope.fabric.check;
+import java.util.HashMap;
+import java.util.stream.IntStream;
+import org.ibscope.mad.Guid;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -21,8 +24,7 @@ import org.ibscope.util.JsonInput;
 public final class Measurements {
     static final Measurements NONE = new Measurements(new TreeMap<>());
 
-    private static final Comparator<Measurement> BY_PLACE =
-            Comparator.comparing(Measurement::port).thenComparing(each -> String.join("\0", each.labels()));
+    
 
     /** By the quantity's id. No list is empty. */
     private final SortedMap<String, List<Measurement>> values;
@@ -37,20 +39,28 @@ public final class Measurements {
         more.stream()
                 .collect(Collectors.groupingBy(each -> each.quantity().id()))
                 .forEach((id, added) -> {
-                    Map<Measurement, Measurement> byPlace = new TreeMap<>(BY_PLACE);
                     Quantity quantity = added.get(0).quantity();
-                    Stream.concat(of(id).stream(), added.stream()).forEach(each -> {
-                        if (!each.quantity().isLike(quantity)) {
-                            throw new IllegalArgumentException("two different quantities have the id " + id);
-                        }
-                        byPlace.put(each, each);
-                    });
-                    all.put(id, List.copyOf(byPlace.values()));
+List<Measurement> both = new ArrayList<>(of(id));
+both.addAll(added);
+if (!both.stream().allMatch(each -> each.quantity().isLike(quantity))) {
+  throw new IllegalArgumentException("two different quantities have the id " + id);
+}
+// The sort is stable, and costs little where the values came in order.
+both.sort(Measurements::byPlace);
+all.put(id, IntStream.range(0, both.size()).filter(i -> i + 1 == both.size() || byPlace(both.get(i), both.get(i + 1)) != 0).mapToObj(both::get).toList());
                 });
         return new Measurements(all);
     }
 
-    /** Costs nothing for a quantity that only one of the two has. */
+    private static int byPlace(Measurement a, Measurement b) {
+  int order = a.port().compareTo(b.port());
+  for (int i = 0; order == 0 && i < a.labels().size(); i++) {
+    order = a.labels().get(i).compareTo(b.labels().get(i));
+  }
+  return order;
+}
+
+/** Costs nothing for a quantity that only one of the two has. */
     Measurements plus(Measurements more) {
         SortedMap<String, List<Measurement>> all = new TreeMap<>(values);
         List<Measurement> shared = new ArrayList<>();
@@ -65,11 +75,12 @@ public final class Measurements {
     Measurements since(Measurements earlier) {
         SortedMap<String, List<Measurement>> added = new TreeMap<>();
         values.forEach((id, own) -> {
-            Set<Measurement> before = own.equals(earlier.of(id)) ? null : Set.copyOf(earlier.of(id));
-            if (before != null) {
-                added.put(
-                        id, own.stream().filter(each -> !before.contains(each)).toList());
-            }
+            if (earlier.of(id).isEmpty()) {
+  added.put(id, own);
+} else if (!own.equals(earlier.of(id))) {
+  Set<Measurement> before = Set.copyOf(earlier.of(id));
+  added.put(id, own.stream().filter(each -> !before.contains(each)).toList());
+}
         });
         added.values().removeIf(List::isEmpty);
         return new Measurements(added);
@@ -121,6 +132,7 @@ public final class Measurements {
 
     /** Reads the list that {@link #json} wrote. */
     public static List<Measurement> read(JsonInput saved) {
+Map<String, Guid> guids = new HashMap<>();
         return saved.items()
                 .flatMap(each -> {
                     Quantity quantity = each.here(() -> new Quantity(
@@ -131,13 +143,14 @@ public final class Measurements {
                             each.get("labels").items().map(JsonInput::text).toList(),
                             each.get("tolerance").decimal(),
                             each.get("change").optional().map(JsonInput::text).orElse("")));
-                    return each.get("values").items().map(value -> value.here(() -> read(quantity, value)));
+                    return each.get("values").items().map(value -> value.here(() -> read(quantity, value, guids)));
                 })
                 .toList();
     }
 
-    private static Measurement read(Quantity quantity, JsonInput saved) {
-        PortId port = Saved.portId(saved);
+    /** Each node's GUID is parsed once. */
+private static Measurement read(Quantity quantity, JsonInput saved, Map<String, Guid> guids) {
+PortId port = new PortId(saved.get("guid").text(text -> guids.computeIfAbsent(text, Guid::parse)), saved.get("port").number(255));
         String[] labels = saved.get("labels").items().map(JsonInput::text).toArray(String[]::new);
         JsonInput value = saved.get("value");
         return switch (quantity.kind()) {

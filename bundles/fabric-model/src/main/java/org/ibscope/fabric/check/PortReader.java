@@ -1,4 +1,5 @@
 package org.ibscope.fabric.check;
+import java.util.Iterator;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -41,7 +42,10 @@ public final class PortReader {
     /** How many nodes of each model are tried with an optional attribute. */
     private static final int SAMPLE = 4;
 
-    private record Question<T>(Port port, Request<T> request, Consumer<Data<T>> then, IntPredicate refused) {}
+    /** How many questions the engine holds at once. That keeps its windows full, and its books small. */
+private static final int QUEUED = 8192;
+
+private record Question<T>(Port port, Request<T> request, Consumer<Data<T>> then, IntPredicate refused) {}
 
     private final MadSession session;
     private final Fabric fabric;
@@ -197,15 +201,21 @@ public final class PortReader {
             try (Batch batch = questions.get(0).request.address().route() != null
                     ? DirectedRoutes.batch(session)
                     : session.batch()) {
-                questions.forEach(question -> submit(batch, question, failed));
+                Iterator<Question<?>> rest = questions.iterator();
+for (int i = 0; i < QUEUED && rest.hasNext(); i++) {
+  submit(batch, rest.next(), rest, failed);
+}
                 batch.drain();
             }
         }
         return failed;
     }
 
-    private <T> void submit(Batch batch, Question<T> question, Map<Question<?>, MadException> failed) {
-        batch.submit(question.request, reply -> {
+    private <T> void submit(Batch batch, Question<T> question, Iterator<Question<?>> rest, Map<Question<?>, MadException> failed) {
+batch.submit(question.request, reply -> {
+if (rest.hasNext()) {
+  submit(batch, rest.next(), rest, failed);
+}
             MadException failure = reply.failure();
             if (failure == null) {
                 lossSeen |= reply.timeouts() > 0;

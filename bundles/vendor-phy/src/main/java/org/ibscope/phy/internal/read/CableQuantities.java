@@ -1,4 +1,5 @@
 package org.ibscope.phy.internal.read;
+import java.util.Comparator;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -101,7 +102,7 @@ final class CableQuantities {
     static List<Measurement> of(Collection<CableEnd> ends, Fabric fabric, boolean withLanes) {
         List<Measurement> values = new ArrayList<>(labels(ends, fabric));
 
-        for (CableEnd end : ends) {
+        for (CableEnd end : ends.stream().sorted(Comparator.comparing(CableEnd::id)).toList()) {
             PortId id = end.id();
             RATES.forEach((kind, quantity) ->
                     end.total(kind).ifPresent(total -> values.add(quantity.at(id, total.rate()))));

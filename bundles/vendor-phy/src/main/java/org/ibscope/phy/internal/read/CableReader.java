@@ -1,4 +1,5 @@
 package org.ibscope.phy.internal.read;
+import org.ibscope.phy.internal.registers.BerKind;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,7 +27,7 @@ import org.ibscope.phy.internal.registers.LinkStatus;
 import org.ibscope.phy.internal.registers.ModuleInfo;
 import org.ibscope.phy.internal.registers.Register;
 
-/** Reads the registers of ports: four at one that has a link, and at one that is down its module and the reasons. */
+/** Reads the registers of ports: three or four at one that has a link, and at one that is down its module and the reasons. */
 public final class CableReader {
     private final RegisterReader reader;
     private final Map<Node, Panel> panels;
@@ -74,7 +75,9 @@ public final class CableReader {
                 }
             });
             if (end.wasUp()) {
-                ask(port, LinkStatus.REGISTER, keep);
+                if (firstEnd(port).isEmpty()) {
+ask(port, LinkStatus.REGISTER, keep);
+}
                 askCounts(port, end.registers());
                 if (!port.node().isSwitch()) {
                     ask(port, LaneMap.REGISTER, keep);
@@ -85,7 +88,8 @@ public final class CableReader {
             }
         });
         reader.send();
-        readBins();
+readSecondEnds();
+readBins();
         return ends.values().stream().collect(Collectors.toMap(CableEnd::id, end -> end));
     }
 
@@ -109,14 +113,28 @@ public final class CableReader {
         ask(port, FecHistogram.REGISTER, values::add);
     }
 
-    /** Ports of one device with one FEC mode have the same bins by default. A port whose upper bins are in use is asked itself. */
+    /** The other end of a port's link, if that is read too and comes first. */
+private Optional<CableEnd> firstEnd(Port port) {
+  return Optional.ofNullable(port.peer()).filter(peer -> peer.id().compareTo(port.id()) < 0).map(ends::get);
+}
+
+/** A link has one speed and one FEC mode. Its second end is asked only where a verdict depends on them. */
+private void readSecondEnds() {
+  ends.forEach((port, end) -> firstEnd(port).filter(first -> end.wasUp()).ifPresent(first ->
+      first.registers().get(LinkStatus.REGISTER)
+          .filter(status -> end.total(BerKind.EFFECTIVE).map(ErrorRate::rate).orElse(0.0) == 0)
+          .ifPresentOrElse(status -> end.registers().add(status.data()), () -> ask(port, LinkStatus.REGISTER, end.registers()::add))));
+  reader.send();
+}
+
+/** Ports of one board with one FEC mode have the same bins by default. A port whose upper bins are in use is asked itself. */
     private void readBins() {
         Collection<List<Port>> alike = ends.entrySet().stream()
                 .filter(each ->
                         each.getValue().registers().get(FecHistogram.REGISTER).isPresent())
                 .collect(Collectors.groupingBy(
                         each -> List.of(
-                                each.getKey().node().guid(), each.getValue().fec()),
+                                reader.chip(each.getKey().node()).orElseThrow().board(), each.getValue().fec()),
                         Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
                 .values();
         alike.forEach(ports -> ask(ports.get(0), FecBins.REGISTER, registers(ports.get(0))::add));

@@ -39,7 +39,7 @@ final class Panel {
         Collection<List<Node>> alike = switches.stream()
                 .collect(Collectors.groupingBy(node -> SPLIT_MODE.contains(node.portCount())
                         ? node.guid()
-                        : reader.chip(node).orElseThrow().board() + " " + node.portCount()))
+                        : List.of(reader.chip(node).orElseThrow().board(), node.portCount())))
                 .values();
         Map<Node, Panel> panels = new HashMap<>();
         alike.forEach(group -> sample(group).forEach(node -> panels.put(node, read(node, reader))));

@@ -1,4 +1,5 @@
 package org.ibscope.phy.internal.registers;
+import java.util.List;
 
 import org.ibscope.mad.layout.BytesField;
 import org.ibscope.mad.layout.Data;
@@ -26,7 +27,7 @@ public record ChipInfo(Data<ChipInfo> data) {
     }
 
     /** Equal for devices that are built alike. */
-    public String board() {
-        return data.get(DEVICE) + " " + data.text(BOARD);
-    }
+    public List<Object> board() {
+return List.of(data.get(DEVICE), data.text(BOARD));
+}
 }

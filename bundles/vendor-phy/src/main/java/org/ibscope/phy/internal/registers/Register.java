@@ -1,4 +1,5 @@
 package org.ibscope.phy.internal.registers;
+import java.util.concurrent.ConcurrentHashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -33,6 +34,9 @@ public final class Register<T> {
     private final Function<Data<T>, T> meaning;
     private final Map<Field<T>, Long> fixed = new LinkedHashMap<>();
     private @Nullable PortFields<T> portFields;
+
+/** By a port's number. Every switch gets the same few requests. */
+private final Map<Integer, Data<T>> atLocalPorts = new ConcurrentHashMap<>(), atPorts = new ConcurrentHashMap<>();
 
     private record PortFields<T>(
             Field<T> low, Field<T> high, @Nullable Field<T> isIbNumber) {}
@@ -93,14 +97,12 @@ public final class Register<T> {
 
     /** A request by the chip's own number of a port. */
     public Data<T> atLocalPort(int number) {
-        return at(number).build();
+        return atLocalPorts.computeIfAbsent(number, unused -> at(number).build());
     }
 
     /** A request by a port's InfiniBand number.  */
     public Data<T> atPort(int number) {
-        return at(number)
-                .set(requireNonNull(requireNonNull(portFields).isIbNumber), 1)
-                .build();
+        return atPorts.computeIfAbsent(number, unused -> at(number).set(requireNonNull(requireNonNull(portFields).isIbNumber), 1).build());
     }
 
     private Data.Builder<T> at(int number) {
