@@ -24,11 +24,14 @@ class CommandLineIT {
     @Test
     void theDemoReportsItsPlantedFaults() {
         assertThat(Outcome.ibscope("--demo", "check").expect(1).out())
-                .startsWith("1 error and 4 warnings in 10 switches, 96 CAs, 192 cables, seen from sim0 port 1.")
+                .startsWith("3 errors and 5 warnings in 10 switches, 96 CAs, 192 cables, seen from sim0 port 1.")
                 .contains("leaf05 port 7 <-> node071 mlx5_0 port 1", "Advice: ");
         assertThat(ibscope("--demo", "check", "--json").expect(1).findings())
                 .containsExactly(
+                        "ber spine01:12 leaf03:24",
                         "error-counters leaf05:7 node071:1",
+                        "fans spine04:0",
+                        "optics leaf04:3 node051:1",
                         "error-counters spine03:2 leaf01:30",
                         "link-speed leaf04:10 node058:1",
                         "link-width spine02:7 leaf02:27",
@@ -40,7 +43,7 @@ class CommandLineIT {
         Path faults = Files.writeString(folder.resolve("faults"), "# one hung host\ndead node020\n");
         Outcome outcome = Outcome.ibscope("--demo", "--faults", faults, "--timeout=5", "check", "--json")
                 .expect(3);
-        assertThat(outcome.findings()).contains("unreachable leaf02:4").hasSize(6);
+        assertThat(outcome.findings()).contains("unreachable leaf02:4").hasSize(9);
         assertThat(outcome.json().get("complete").asBoolean()).isFalse();
 
         Path saved = Files.writeString(
@@ -77,7 +80,7 @@ class CommandLineIT {
                         .expect(0)
                         .out())
                 .startsWith("No faults found")
-                .contains("accepted 5 findings");
+                .contains("accepted 8 findings");
     }
 
     @Test

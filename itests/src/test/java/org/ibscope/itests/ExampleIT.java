@@ -82,7 +82,11 @@ class ExampleIT {
         assertThat(service.text("metrics")).contains(METRIC + "91.0");
         for (String path : List.of("", "/" + LEAF05, "/" + LEAF05 + "/1")) {
             assertThat(service.json("api/v1/ports" + path)
-                            .at("/measurements/0/values")
+                            .get("measurements")
+                            .valueStream()
+                            .filter(each -> each.get("id").asText().equals("example_temperature"))
+                            .findAny()
+                            .orElseThrow()
                             .findValuesAsText("value"))
                     .contains("91.0");
         }

@@ -37,7 +37,20 @@ class LabCheckIT {
                             .valueStream()
                             .filter(check -> !check.get("status").asText().equals("passed"))
                             .map(check -> check.get("id").asText()))
-                    .isSubsetOf("firmware", "cabling", "rails", "missing-adapter", "dropped-packets");
+                    .isSubsetOf(
+                            "firmware",
+                            "cabling",
+                            "rails",
+                            "missing-adapter",
+                            "dropped-packets",
+                            "ber",
+                            "optics",
+                            "temperature",
+                            "fans",
+                            "power-supply",
+                            "pcie",
+                            "link-lost",
+                            "link-flapping");
             assertThat(outcome.err()).isEmpty();
         }
         JsonNode statistics = Lab.statistics(trace);

@@ -27,7 +27,8 @@ class PhyIT {
 
     /** Two Quantum-2 switches, or with 144 ports Quantum-3, whose ports 34 and 3 are joined. */
     private Path twinCages(int ports, String rate) throws IOException {
-        String text = """
+        return Files.writeString(
+                folder.resolve(ports + rate + ".topo"), """
       vendid=0x2c9
       devid=%1$s
       Switch %2$d "S-0000000000000a00" # "leaf" enhanced port 0 lid 1 lmc 0
@@ -43,10 +44,7 @@ class PhyIT {
       devid=0x1021
       Ca 1 "H-0000000000000c00" # "gpu1 mlx5_0"
       [1](c01) "S-0000000000000a00"[1] # lid 3 lmc 0 "leaf" lid 1 4xNDR
-      """;
-        return Files.writeString(
-                folder.resolve(ports + rate + ".topo"),
-                String.format(text, ports > 129 ? "0xd2f4" : "0xd2f2", ports, rate));
+      """.formatted(ports > 129 ? "0xd2f4" : "0xd2f2", ports, rate));
     }
 
     @Test

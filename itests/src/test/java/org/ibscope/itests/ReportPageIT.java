@@ -69,7 +69,7 @@ class ReportPageIT {
     @Test
     void aFindingLeadsToItsCableAndANodeToItsPorts() {
         assertThat(browser.texts(PINS)).isEmpty();
-        browser.click(".ib-finding");
+        browser.click(".ib-finding[data-key^=error-counters]");
         assertThat(browser.texts(PINS)).containsExactly(LEAF + " port 7", HOST + " port 1");
         assertThat(browser.texts(".ib-end dd"))
                 .containsSubsequence(LEAF_GUID, "9", "Active", HOST_GUID, "81", "Active");

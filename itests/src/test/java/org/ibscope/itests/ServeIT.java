@@ -47,6 +47,8 @@ class ServeIT {
                 "127.0.0.1:0",
                 "--interval",
                 1,
+                "--slow-interval",
+                2,
                 "--node-name-map",
                 names);
     }

@@ -1,8 +1,8 @@
 package org.ibscope.util;
-import com.fasterxml.jackson.core.StreamWriteFeature;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import com.fasterxml.jackson.core.StreamWriteFeature;
 import com.fasterxml.jackson.core.util.DefaultIndenter;
 import com.fasterxml.jackson.core.util.DefaultPrettyPrinter;
 import com.fasterxml.jackson.core.util.Separators;
@@ -22,7 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Stream of values. Anything else is written as its {@code toString()}.
  */
 public final class Json {
-    private static final JsonFactory FACTORY = JsonFactory.builder().enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER).build();
+    private static final JsonFactory FACTORY = JsonFactory.builder()
+            .enable(StreamWriteFeature.USE_FAST_DOUBLE_WRITER)
+            .build();
 
     private final Map<String, @Nullable Object> members = new LinkedHashMap<>();
 

@@ -1,5 +1,4 @@
 package org.ibscope.util;
-import java.util.HashMap;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonParser;
@@ -10,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -26,22 +26,22 @@ public final class JsonInput {
     private static final Pattern OBJECT_START = Pattern.compile("\\s*\\{\\s*\"");
 
     private final Path file;
-    
-/** Null for the whole file. */
-private final @Nullable Place place;
+
+    /** Null for the whole file. */
+    private final @Nullable Place place;
 
     private final @Nullable Object value;
 
     /** It holds no values, so that a part of a large file can be kept without the rest. */
-private record Place(@Nullable Place parent, Object key) {
-  @Override
-  public String toString() {
-    String before = parent == null ? "" : parent.toString();
-    return key instanceof Integer ? before + "[" + key + "]" : before + (before.isEmpty() ? "" : ".") + key;
-  }
-}
+    private record Place(@Nullable Place parent, Object key) {
+        @Override
+        public String toString() {
+            String before = parent == null ? "" : parent.toString();
+            return key instanceof Integer ? before + "[" + key + "]" : before + (before.isEmpty() ? "" : ".") + key;
+        }
+    }
 
-private JsonInput(Path file, @Nullable Place place, @Nullable Object value) {
+    private JsonInput(Path file, @Nullable Place place, @Nullable Object value) {
         this.file = file;
         this.place = place;
         this.value = value;
@@ -78,7 +78,7 @@ private JsonInput(Path file, @Nullable Place place, @Nullable Object value) {
     }
 
     /** Equal texts share one string, since a snapshot has each GUID hundreds of times. */
-private static @Nullable Object read(JsonParser parser, Map<String, String> texts) throws IOException {
+    private static @Nullable Object read(JsonParser parser, Map<String, String> texts) throws IOException {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.START_OBJECT) {
             Map<String, @Nullable Object> members = new LinkedHashMap<>(4);
@@ -105,7 +105,8 @@ private static @Nullable Object read(JsonParser parser, Map<String, String> text
 
     /** A member of this object. One that is absent is null. */
     public JsonInput get(String name) {
-        return new JsonInput(file, new Place(place, name), as(Map.class, "an object").get(name));
+        return new JsonInput(
+                file, new Place(place, name), as(Map.class, "an object").get(name));
     }
 
     /** This value, unless it is null. */
@@ -121,7 +122,8 @@ private static @Nullable Object read(JsonParser parser, Map<String, String> text
 
     public Stream<JsonInput> items() {
         List<?> items = as(List.class, "a list");
-        return IntStream.range(0, items.size()).mapToObj(index -> new JsonInput(file, new Place(place, index), items.get(index)));
+        return IntStream.range(0, items.size())
+                .mapToObj(index -> new JsonInput(file, new Place(place, index), items.get(index)));
     }
 
     public String text() {
@@ -177,8 +179,6 @@ private static @Nullable Object read(JsonParser parser, Map<String, String> text
     public InputException problem(String cause) {
         return new InputException(file + (place == null ? "" : ", at " + place) + ": " + cause);
     }
-
-    
 
     private <T> T as(Class<T> type, String what) {
         if (value == null || !type.isInstance(value)) {

@@ -88,10 +88,7 @@ final class Cells {
         if (PortLabels.isLabel(port)) {
             return new PlannedCable.End(new PlannedDevice(guid, name, type), 0, port);
         }
-        if (DATE.matcher(port).matches()) {
-            throw new InputException(Text.quote(port)
-                    + " looks like a label such as 17/2 that a spreadsheet took for a date. Enter it again as sw17p2");
-        }
+
         if (blade.matches()) {
             String chip =
                     String.format(Locale.ROOT, "%s/L%02d/U%s", name, Integer.parseInt(blade.group(1)), blade.group(2));
@@ -104,6 +101,10 @@ final class Cells {
             return new PlannedCable.End(
                     new PlannedDevice(guid, name.isEmpty() ? "" : name + " " + adapter.group(1), NodeType.CA),
                     adapter.group(2) == null ? 0 : number(adapter.group(2)));
+        }
+        if (DATE.matcher(port).matches()) {
+            throw new InputException(Text.quote(port)
+                    + " looks like a label such as 17/2 that a spreadsheet took for a date. Enter it again as sw17p2");
         }
         throw new InputException(Text.quote(port)
                 + " is not a port: give its number, as ibnetdiscover shows it, or a label such as 17/2");

@@ -1,11 +1,8 @@
 package org.ibscope.fabric.check;
-import java.util.HashMap;
-import java.util.stream.IntStream;
-import org.ibscope.mad.Guid;
 
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -14,17 +11,17 @@ import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
+import org.ibscope.mad.Guid;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 
 /** The measurements of a snapshot, by quantity. Immutable. */
 public final class Measurements {
     static final Measurements NONE = new Measurements(new TreeMap<>());
-
-    
 
     /** By the quantity's id. No list is empty. */
     private final SortedMap<String, List<Measurement>> values;
@@ -40,27 +37,32 @@ public final class Measurements {
                 .collect(Collectors.groupingBy(each -> each.quantity().id()))
                 .forEach((id, added) -> {
                     Quantity quantity = added.get(0).quantity();
-List<Measurement> both = new ArrayList<>(of(id));
-both.addAll(added);
-if (!both.stream().allMatch(each -> each.quantity().isLike(quantity))) {
-  throw new IllegalArgumentException("two different quantities have the id " + id);
-}
-// The sort is stable, and costs little where the values came in order.
-both.sort(Measurements::byPlace);
-all.put(id, IntStream.range(0, both.size()).filter(i -> i + 1 == both.size() || byPlace(both.get(i), both.get(i + 1)) != 0).mapToObj(both::get).toList());
+                    List<Measurement> both = new ArrayList<>(of(id));
+                    both.addAll(added);
+                    if (!both.stream().allMatch(each -> each.quantity().isLike(quantity))) {
+                        throw new IllegalArgumentException("two different quantities have the id " + id);
+                    }
+                    // The sort is stable, and costs little where the values came in order.
+                    both.sort(Measurements::byPlace);
+                    all.put(
+                            id,
+                            IntStream.range(0, both.size())
+                                    .filter(i -> i + 1 == both.size() || byPlace(both.get(i), both.get(i + 1)) != 0)
+                                    .mapToObj(both::get)
+                                    .toList());
                 });
         return new Measurements(all);
     }
 
     private static int byPlace(Measurement a, Measurement b) {
-  int order = a.port().compareTo(b.port());
-  for (int i = 0; order == 0 && i < a.labels().size(); i++) {
-    order = a.labels().get(i).compareTo(b.labels().get(i));
-  }
-  return order;
-}
+        int order = a.port().compareTo(b.port());
+        for (int i = 0; order == 0 && i < a.labels().size(); i++) {
+            order = a.labels().get(i).compareTo(b.labels().get(i));
+        }
+        return order;
+    }
 
-/** Costs nothing for a quantity that only one of the two has. */
+    /** Costs nothing for a quantity that only one of the two has. */
     Measurements plus(Measurements more) {
         SortedMap<String, List<Measurement>> all = new TreeMap<>(values);
         List<Measurement> shared = new ArrayList<>();
@@ -76,11 +78,12 @@ all.put(id, IntStream.range(0, both.size()).filter(i -> i + 1 == both.size() || 
         SortedMap<String, List<Measurement>> added = new TreeMap<>();
         values.forEach((id, own) -> {
             if (earlier.of(id).isEmpty()) {
-  added.put(id, own);
-} else if (!own.equals(earlier.of(id))) {
-  Set<Measurement> before = Set.copyOf(earlier.of(id));
-  added.put(id, own.stream().filter(each -> !before.contains(each)).toList());
-}
+                added.put(id, own);
+            } else if (!own.equals(earlier.of(id))) {
+                Set<Measurement> before = Set.copyOf(earlier.of(id));
+                added.put(
+                        id, own.stream().filter(each -> !before.contains(each)).toList());
+            }
         });
         added.values().removeIf(List::isEmpty);
         return new Measurements(added);
@@ -132,7 +135,7 @@ all.put(id, IntStream.range(0, both.size()).filter(i -> i + 1 == both.size() || 
 
     /** Reads the list that {@link #json} wrote. */
     public static List<Measurement> read(JsonInput saved) {
-Map<String, Guid> guids = new HashMap<>();
+        Map<String, Guid> guids = new HashMap<>();
         return saved.items()
                 .flatMap(each -> {
                     Quantity quantity = each.here(() -> new Quantity(
@@ -149,8 +152,10 @@ Map<String, Guid> guids = new HashMap<>();
     }
 
     /** Each node's GUID is parsed once. */
-private static Measurement read(Quantity quantity, JsonInput saved, Map<String, Guid> guids) {
-PortId port = new PortId(saved.get("guid").text(text -> guids.computeIfAbsent(text, Guid::parse)), saved.get("port").number(255));
+    private static Measurement read(Quantity quantity, JsonInput saved, Map<String, Guid> guids) {
+        PortId port = new PortId(
+                saved.get("guid").text(text -> guids.computeIfAbsent(text, Guid::parse)),
+                saved.get("port").number(255));
         String[] labels = saved.get("labels").items().map(JsonInput::text).toArray(String[]::new);
         JsonInput value = saved.get("value");
         return switch (quantity.kind()) {

@@ -1,9 +1,9 @@
 package org.ibscope.fabric.check;
-import java.util.Iterator;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -43,9 +43,9 @@ public final class PortReader {
     private static final int SAMPLE = 4;
 
     /** How many questions the engine holds at once. That keeps its windows full, and its books small. */
-private static final int QUEUED = 8192;
+    private static final int QUEUED = 8192;
 
-private record Question<T>(Port port, Request<T> request, Consumer<Data<T>> then, IntPredicate refused) {}
+    private record Question<T>(Port port, Request<T> request, Consumer<Data<T>> then, IntPredicate refused) {}
 
     private final MadSession session;
     private final Fabric fabric;
@@ -202,20 +202,21 @@ private record Question<T>(Port port, Request<T> request, Consumer<Data<T>> then
                     ? DirectedRoutes.batch(session)
                     : session.batch()) {
                 Iterator<Question<?>> rest = questions.iterator();
-for (int i = 0; i < QUEUED && rest.hasNext(); i++) {
-  submit(batch, rest.next(), rest, failed);
-}
+                for (int i = 0; i < QUEUED && rest.hasNext(); i++) {
+                    submit(batch, rest.next(), rest, failed);
+                }
                 batch.drain();
             }
         }
         return failed;
     }
 
-    private <T> void submit(Batch batch, Question<T> question, Iterator<Question<?>> rest, Map<Question<?>, MadException> failed) {
-batch.submit(question.request, reply -> {
-if (rest.hasNext()) {
-  submit(batch, rest.next(), rest, failed);
-}
+    private <T> void submit(
+            Batch batch, Question<T> question, Iterator<Question<?>> rest, Map<Question<?>, MadException> failed) {
+        batch.submit(question.request, reply -> {
+            if (rest.hasNext()) {
+                submit(batch, rest.next(), rest, failed);
+            }
             MadException failure = reply.failure();
             if (failure == null) {
                 lossSeen |= reply.timeouts() > 0;

@@ -168,7 +168,11 @@ public final class Quantity {
 
     /** Whether values of the two can stand side by side: they have the same id, kind, unit and labels. */
     public boolean isLike(Quantity other) {
-        return equals(other) || (id.equals(other.id) && kind == other.kind && unit.equals(other.unit) && labels.equals(other.labels));
+        return equals(other)
+                || (id.equals(other.id)
+                        && kind == other.kind
+                        && unit.equals(other.unit)
+                        && labels.equals(other.labels));
     }
 
     /** Its id in words. */

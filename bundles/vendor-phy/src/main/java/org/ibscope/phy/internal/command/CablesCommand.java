@@ -88,8 +88,16 @@ public final class CablesCommand extends InventoryCommand {
                         .limit(worst)
                         .toList();
         if (json()) {
-            // An end is one line, which halves the output. Writing them takes as long as reading them, so all cores help.
-report(snapshot).put("ports", rows.parallelStream().map(row -> CableExports.json(row, snapshot.fabric()).written()).toList()).print(call.out());
+            // An end is one line, which halves the output. Writing them takes as long as reading them, so all cores
+            // help.
+            report(snapshot)
+                    .put(
+                            "ports",
+                            rows.parallelStream()
+                                    .map(row -> CableExports.json(row, snapshot.fabric())
+                                            .written())
+                                    .toList())
+                    .print(call.out());
         } else if (csv()) {
             CableExports.csv(rows, call.out());
         } else if (portText != null) {

@@ -1,8 +1,8 @@
 package org.ibscope.phy.internal.read;
-import java.util.Comparator;
 
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -48,8 +48,8 @@ final class CableQuantities {
                                     "Bit errors that neither FEC nor retransmission corrected.")
                             .withoutDiff());
 
-    private static final Quantity BITS = Quantity.counter(
-                    "phy_received", "bits", "Bits received, by which errors are divided to get a rate.")
+    private static final Quantity BYTES = Quantity.counter(
+                    "phy_received", "bytes", "Bytes on the wire, idle ones too. Errors over 8 times this give a BER.")
             .withoutDiff();
 
     /** Of a sensor for each lane, this is the lowest value. */
@@ -93,7 +93,7 @@ final class CableQuantities {
                     COUNTS.values(),
                     LOWEST.values(),
                     LANES.values(),
-                    List.of(BITS, SERIAL, PART, DOWN, PortLabels.READ))
+                    List.of(BYTES, SERIAL, PART, DOWN, PortLabels.READ))
             .flatMap(Collection::stream)
             .toList();
 
@@ -102,7 +102,8 @@ final class CableQuantities {
     static List<Measurement> of(Collection<CableEnd> ends, Fabric fabric, boolean withLanes) {
         List<Measurement> values = new ArrayList<>(labels(ends, fabric));
 
-        for (CableEnd end : ends.stream().sorted(Comparator.comparing(CableEnd::id)).toList()) {
+        for (CableEnd end :
+                ends.stream().sorted(Comparator.comparing(CableEnd::id)).toList()) {
             PortId id = end.id();
             RATES.forEach((kind, quantity) ->
                     end.total(kind).ifPresent(total -> values.add(quantity.at(id, total.rate()))));
@@ -110,7 +111,7 @@ final class CableQuantities {
                     end.total(kind).ifPresent(total -> values.add(quantity.at(id, total.errors()))));
             end.registers()
                     .get(BitErrors.REGISTER)
-                    .ifPresent(errors -> values.add(BITS.at(id, errors.data().get(BitErrors.BITS))));
+                    .ifPresent(errors -> values.add(BYTES.at(id, errors.data().get(BitErrors.BITS) >>> 3)));
             LOWEST.forEach((sensor, quantity) -> end.values(sensor).stream()
                     .min(Double::compare)
                     .ifPresent(lowest -> values.add(quantity.at(id, lowest))));

@@ -1,5 +1,4 @@
 package org.ibscope.phy.internal.read;
-import org.ibscope.phy.internal.registers.BerKind;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,6 +16,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Measurement;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.phy.internal.registers.BerKind;
 import org.ibscope.phy.internal.registers.BitErrors;
 import org.ibscope.phy.internal.registers.DownReason;
 import org.ibscope.phy.internal.registers.FecBins;
@@ -76,8 +76,8 @@ public final class CableReader {
             });
             if (end.wasUp()) {
                 if (firstEnd(port).isEmpty()) {
-ask(port, LinkStatus.REGISTER, keep);
-}
+                    ask(port, LinkStatus.REGISTER, keep);
+                }
                 askCounts(port, end.registers());
                 if (!port.node().isSwitch()) {
                     ask(port, LaneMap.REGISTER, keep);
@@ -88,8 +88,8 @@ ask(port, LinkStatus.REGISTER, keep);
             }
         });
         reader.send();
-readSecondEnds();
-readBins();
+        readSecondEnds();
+        readBins();
         return ends.values().stream().collect(Collectors.toMap(CableEnd::id, end -> end));
     }
 
@@ -114,27 +114,37 @@ readBins();
     }
 
     /** The other end of a port's link, if that is read too and comes first. */
-private Optional<CableEnd> firstEnd(Port port) {
-  return Optional.ofNullable(port.peer()).filter(peer -> peer.id().compareTo(port.id()) < 0).map(ends::get);
-}
+    private Optional<CableEnd> firstEnd(Port port) {
+        return Optional.ofNullable(port.peer())
+                .filter(peer -> peer.id().compareTo(port.id()) < 0)
+                .map(ends::get);
+    }
 
-/** A link has one speed and one FEC mode. Its second end is asked only where a verdict depends on them. */
-private void readSecondEnds() {
-  ends.forEach((port, end) -> firstEnd(port).filter(first -> end.wasUp()).ifPresent(first ->
-      first.registers().get(LinkStatus.REGISTER)
-          .filter(status -> end.total(BerKind.EFFECTIVE).map(ErrorRate::rate).orElse(0.0) == 0)
-          .ifPresentOrElse(status -> end.registers().add(status.data()), () -> ask(port, LinkStatus.REGISTER, end.registers()::add))));
-  reader.send();
-}
+    /** A link has one speed and one FEC mode. Its second end is asked only where a verdict depends on them. */
+    private void readSecondEnds() {
+        ends.forEach((port, end) -> firstEnd(port)
+                .filter(first -> end.wasUp())
+                .ifPresent(first -> first.registers()
+                        .get(LinkStatus.REGISTER)
+                        .filter(status -> end.total(BerKind.EFFECTIVE)
+                                        .map(ErrorRate::rate)
+                                        .orElse(0.0)
+                                == 0)
+                        .ifPresentOrElse(
+                                status -> end.registers().add(status.data()),
+                                () -> ask(port, LinkStatus.REGISTER, end.registers()::add))));
+        reader.send();
+    }
 
-/** Ports of one board with one FEC mode have the same bins by default. A port whose upper bins are in use is asked itself. */
+    /** Ports of one board with one FEC mode have the same bins by default. A port whose upper bins are in use is asked itself. */
     private void readBins() {
         Collection<List<Port>> alike = ends.entrySet().stream()
                 .filter(each ->
                         each.getValue().registers().get(FecHistogram.REGISTER).isPresent())
                 .collect(Collectors.groupingBy(
                         each -> List.of(
-                                reader.chip(each.getKey().node()).orElseThrow().board(), each.getValue().fec()),
+                                reader.chip(each.getKey().node()).orElseThrow().board(),
+                                each.getValue().fec()),
                         Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
                 .values();
         alike.forEach(ports -> ask(ports.get(0), FecBins.REGISTER, registers(ports.get(0))::add));

@@ -1,6 +1,6 @@
 package org.ibscope.phy.internal.registers;
-import java.util.List;
 
+import java.util.List;
 import org.ibscope.mad.layout.BytesField;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
@@ -28,6 +28,6 @@ public record ChipInfo(Data<ChipInfo> data) {
 
     /** Equal for devices that are built alike. */
     public List<Object> board() {
-return List.of(data.get(DEVICE), data.text(BOARD));
-}
+        return List.of(data.get(DEVICE), data.text(BOARD));
+    }
 }

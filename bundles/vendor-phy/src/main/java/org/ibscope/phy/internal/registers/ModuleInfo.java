@@ -127,7 +127,7 @@ public record ModuleInfo(Data<ModuleInfo> data) {
 
     private boolean hasReadings(Sensor sensor) {
         boolean isLight = sensor == Sensor.RX_POWER || sensor == Sensor.TX_POWER;
-        return isLight && !isInMicrowatts()
+        return (isLight && !isInMicrowatts())
                 ? limits(sensor).isPresent()
                 : fields(sensor).values.stream().anyMatch(field -> data.get(field) != 0);
     }

@@ -1,5 +1,4 @@
 package org.ibscope.phy.internal.registers;
-import java.util.concurrent.ConcurrentHashMap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -7,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalInt;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.ibscope.mad.layout.BytesField;
@@ -35,8 +35,8 @@ public final class Register<T> {
     private final Map<Field<T>, Long> fixed = new LinkedHashMap<>();
     private @Nullable PortFields<T> portFields;
 
-/** By a port's number. Every switch gets the same few requests. */
-private final Map<Integer, Data<T>> atLocalPorts = new ConcurrentHashMap<>(), atPorts = new ConcurrentHashMap<>();
+    /** By a port's number. Every switch gets the same few requests. */
+    private final Map<Integer, Data<T>> atLocalPorts = new ConcurrentHashMap<>(), atPorts = new ConcurrentHashMap<>();
 
     private record PortFields<T>(
             Field<T> low, Field<T> high, @Nullable Field<T> isIbNumber) {}
@@ -102,7 +102,11 @@ private final Map<Integer, Data<T>> atLocalPorts = new ConcurrentHashMap<>(), at
 
     /** A request by a port's InfiniBand number.  */
     public Data<T> atPort(int number) {
-        return atPorts.computeIfAbsent(number, unused -> at(number).set(requireNonNull(requireNonNull(portFields).isIbNumber), 1).build());
+        return atPorts.computeIfAbsent(
+                number,
+                unused -> at(number)
+                        .set(requireNonNull(requireNonNull(portFields).isIbNumber), 1)
+                        .build());
     }
 
     private Data.Builder<T> at(int number) {

@@ -38,7 +38,8 @@ public final class RegisterAgent implements SimulatedAgent {
         Data<NodeInfo> info = request.node().info();
         boolean isModern = info.get(NodeInfo.VENDOR_ID) == NVIDIA && MODELS.contains(info.getInt(NodeInfo.DEVICE_ID));
         String mode = request.node().state().text(MODE, isModern ? "on" : "off");
-        if (mode.equals("off")) {
+        // The fault "device NODE 0" takes the whole vendor class away.
+        if (mode.equals("off") || request.node().state().number("mellanox.device", -1) == 0) {
             return SimulatedAnswer.PASS;
         }
         if (request.isFor(ChipInfo.LAYOUT)) {
