@@ -30,6 +30,7 @@
     <module>diff</module>
     <module>report-page</module>
     <module>monitor</module>
+    <module>history</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

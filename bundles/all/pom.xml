@@ -71,6 +71,11 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>history</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>vendor-mirror</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -63,6 +63,14 @@
       </includes>
     </dependencySet>
     <dependencySet>
+      <outputDirectory>bundles/history</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <includes>
+        <include>org.ibscope:history</include>
+        <include>org.xerial:sqlite-jdbc</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
       <outputDirectory>bundles/shell</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <includes>
@@ -84,6 +92,8 @@
         <exclude>org.apache.commons:commons-compress</exclude>
         <exclude>org.apache.commons:commons-lang3</exclude>
         <exclude>commons-codec:commons-codec</exclude>
+        <exclude>org.ibscope:history</exclude>
+        <exclude>org.xerial:sqlite-jdbc</exclude>
         <exclude>org.ibscope:shell</exclude>
         <exclude>org.apache.felix:org.apache.felix.gogo.*</exclude>
         <exclude>org.jline:jline</exclude>

@@ -24,11 +24,15 @@ groups:
         expr: ibscope_finding_info{severity="error"}
         labels: {severity: critical}
         annotations:
-          summary: "{{ $labels.check }}{{ with $labels.where }} at {{ . }}{{ end }}"
+          summary: "{{ $labels.check }}{{ with $labels.where }} at {{ . }}{{ end }}{{ with $labels.peer }}, to {{ . }}{{ end }}"
+          description: "{{ $labels.message }}"
+          advice: "{{ $labels.advice }}"
       - alert: InfinibandWarning
         expr: ibscope_finding_info{severity="warning"}
         annotations:
-          summary: "{{ $labels.check }}{{ with $labels.where }} at {{ . }}{{ end }}"
+          summary: "{{ $labels.check }}{{ with $labels.where }} at {{ . }}{{ end }}{{ with $labels.peer }}, to {{ . }}{{ end }}"
+          description: "{{ $labels.message }}"
+          advice: "{{ $labels.advice }}"
       # Hosts come and go, so only a cable between switches counts.
       - alert: InfinibandSwitchLinkDown
         expr: >-

@@ -19,7 +19,7 @@ import org.xml.sax.SAXException;
 
 /** A component, as the build describes it to Declarative Services. */
 record Descriptor(Class<?> type, String command, List<String> provides, List<Need> needs) {
-    /** Those of ibscope's bundles on the class path, but for the two that need hardware or Gogo. */
+    /** Those of ibscope's bundles on the class path, but for those that need hardware, Gogo or SQLite. */
     static final List<Descriptor> ALL = readAll();
 
     /** A reference. It is bound through a method or a field, or with neither through the constructor. */
@@ -32,7 +32,7 @@ record Descriptor(Class<?> type, String command, List<String> provides, List<Nee
                 try (InputStream in = url.openStream()) {
                     String files = new Manifest(in).getMainAttributes().getValue("Service-Component");
                     for (String file : String.valueOf(files).split(",")) {
-                        if (file.matches("OSGI-INF/org\\.ibscope\\.(?!umad|shell).*")) {
+                        if (file.matches("OSGI-INF/org\\.ibscope\\.(?!umad|shell|history).*")) {
                             all.add(read(file));
                         }
                     }

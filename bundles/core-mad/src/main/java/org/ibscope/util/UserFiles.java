@@ -1,4 +1,11 @@
 package org.ibscope.util;
+import java.time.Instant;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
+
 
 import java.io.BufferedReader;
 import java.io.IOException;
@@ -24,6 +31,8 @@ import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** The one place where users' files are read and written, so that each failure names the file and the cause. */
 public final class UserFiles {
+private static final String DRAFT = ".ibscope-";
+
     /** A spreadsheet saves an empty row as its separators, and a failed formula as #N/A or #REF!, which is no comment. */
     private static final Pattern NO_ENTRY = Pattern.compile("[,; ]*(#(?!(N/A|[A-Z/0]+[!?])[,;]).*)?");
 
@@ -156,17 +165,48 @@ public final class UserFiles {
     }
 
     private static void replace(Path file, byte[] content) throws IOException {
-        Path draft = file.resolveSibling(".ibscope-" + Long.toHexString(new SplittableRandom().nextLong()));
-        try {
-            Files.write(draft, content, StandardOpenOption.CREATE_NEW);
-            if (Files.exists(file)) {
-                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
-            }
-            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-        } finally {
-            Files.deleteIfExists(draft);
+        removeAbandonedDrafts(file.toAbsolutePath().resolveSibling("."));
+Path draft = file.resolveSibling(DRAFT + Long.toHexString(new SplittableRandom().nextLong()));
+try (FileChannel out = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+  // Where the file system has no locks, the draft goes without one.
+  tryLock(out, false);
+  Channels.newOutputStream(out).write(content);
+  if (Files.exists(file)) {
+    Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
+  }
+  out.force(false);
+  Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+} finally {
+  Files.deleteIfExists(draft);
+}
+}
+
+/** A writer holds a lock on its draft, and loses that when it is killed. An empty draft may be about to get its lock. */
+private static void removeAbandonedDrafts(Path folder) {
+  try (DirectoryStream<Path> drafts = Files.newDirectoryStream(folder, each -> String.valueOf(each.getFileName()).matches("\\" + DRAFT + "\\p{XDigit}{10,16}"))) {
+    for (Path draft : drafts) {
+      if (Files.isRegularFile(draft, LinkOption.NOFOLLOW_LINKS) && Files.isReadable(draft)
+          && (Files.size(draft) > 0 || Files.getLastModifiedTime(draft).toInstant().isBefore(Instant.now().minusSeconds(60)))) {
+        try (FileChannel in = FileChannel.open(draft)) {
+          if (tryLock(in, true)) {
+            Files.delete(draft);
+          }
         }
+      }
     }
+  } catch (IOException | DirectoryIteratorException e) {
+    // What is left is only untidy, and must not fail the write.
+  }
+}
+
+/** Takes the lock if it can. Closing the channel gives it back. */
+private static boolean tryLock(FileChannel channel, boolean shared) {
+  try {
+    return channel.tryLock(0, Long.MAX_VALUE, shared) != null;
+  } catch (IOException | OverlappingFileLockException e) {
+    return false;
+  }
+}
 
     private static String cause(IOException e) {
         if (e instanceof NoSuchFileException) {

@@ -1,4 +1,6 @@
 package org.ibscope.util;
+import java.nio.file.StandardOpenOption;
+import java.nio.channels.FileChannel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -120,4 +122,17 @@ class UserFilesTest {
         }
         assertThatThrownBy(() -> UserFiles.read(file)).hasMessageEndingWith("it is larger than " + limit);
     }
+
+
+@Test
+void aWriteRemovesTheDraftsOfKilledWritersAndNothingElse(@TempDir Path place) throws IOException {
+  Files.writeString(place.resolve(".ibscope-0123456789abcdef"), "half");
+  Files.writeString(place.resolve(".ibscope-notes"), "mine");
+  Path inUse = Files.writeString(place.resolve(".ibscope-fedcba9876543210"), "half");
+  try (FileChannel writer = FileChannel.open(inUse, StandardOpenOption.WRITE)) {
+    assertThat(writer.tryLock()).isNotNull();
+    UserFiles.write(place.resolve("out"), new byte[1]);
+  }
+  assertThat(place.toFile().list()).containsExactlyInAnyOrder("out", ".ibscope-notes", ".ibscope-fedcba9876543210");
+}
 }

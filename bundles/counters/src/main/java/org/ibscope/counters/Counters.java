@@ -12,7 +12,7 @@ import org.ibscope.pma.Change;
 import org.ibscope.pma.CounterValues;
 
 /**
- * The counters in a snapshot: {@code snapshot.get(Counters.class)}. In serve the window is the last sweep.
+ * The counters in a snapshot: {@code snapshot.get(Counters.class)}. In serve a port's window begins where it was last read.
  *
  * @param earlier the reading at the start of the window; empty if there was none
  */

@@ -1,4 +1,5 @@
 package org.ibscope.pma;
+import java.util.List;
 
 import java.math.BigInteger;
 import java.time.Duration;
@@ -26,6 +27,11 @@ public final class CounterValues {
     private int present, saturated;
 
     private long[] casts = NO_CASTS;
+
+/** The counters that come from another reading, and when that was. It may be many sweeps older. */
+private int joined;
+
+private long joinedNanos;
 
     private CounterValues(long[] values, long nanos) {
         this.values = values;
@@ -69,6 +75,8 @@ public final class CounterValues {
             both.values[Integer.numberOfTrailingZeros(left)] = other.values[Integer.numberOfTrailingZeros(left)];
         }
         both.present = present | other.present;
+both.joined = other.present;
+both.joinedNanos = other.nanos;
         both.saturated = (saturated & ~other.present) | other.saturated;
         both.casts = casts.length > 0 ? casts : other.casts;
         return both;
@@ -78,6 +86,8 @@ public final class CounterValues {
     public CounterValues withCasts(Data<PortCountersExtended> data) {
         CounterValues more = new CounterValues(values, nanos);
         more.present = present;
+more.joined = joined;
+more.joinedNanos = joinedNanos;
         more.saturated = saturated;
         more.casts = new long[PortCountersExtended.CASTS.size()];
         Arrays.setAll(more.casts, i -> data.get(PortCountersExtended.CASTS.get(i)));
@@ -123,8 +133,33 @@ public final class CounterValues {
                 counter,
                 kind,
                 kind == Change.Kind.COUNTED ? after - before : 0,
-                Duration.ofNanos(nanos - earlier.nanos)));
+                Duration.ofNanos(nanos(counter) == earlier.nanos(counter) ? nanos - earlier.nanos : nanos(counter) - earlier.nanos(counter))));
+}
+
+private long nanos(Counter counter) {
+  return (joined >> counter.ordinal() & 1) != 0 ? joinedNanos : nanos;
+}
+
+/** Whether any of these counters differs from an earlier reading. It is much quicker than {@link #since}. */
+public boolean differs(CounterValues earlier, List<Counter> counters) {
+  for (int i = 0; i < counters.size(); i++) {
+    int at = counters.get(i).ordinal();
+    if (values[at] != earlier.values[at]) {
+      return true;
     }
+  }
+  return false;
+}
+
+/** Whether any counter is lower than at an earlier reading. */
+public boolean hasFallen(CounterValues earlier) {
+  for (int at = 0; at < SIZE; at++) {
+    if (Long.compareUnsigned(values[at], earlier.values[at]) < 0) {
+      return true;
+    }
+  }
+  return false;
+}
 
     /** Whether it is stuck at its maximum. It then looks quiet however bad things get. */
     public boolean isSaturated(Counter counter) {

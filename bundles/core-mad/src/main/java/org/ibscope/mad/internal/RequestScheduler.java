@@ -108,7 +108,7 @@ final class RequestScheduler {
     private @Nullable Exchange<?> nextRetry(Share share) {
         for (Iterator<Exchange<?>> retries = share.retries.iterator(); retries.hasNext(); ) {
             Exchange<?> retry = retries.next();
-            if (hasRoom(retry)) {
+            if (hasRoom(retry) && !isWantedByOthers(retry)) {
                 retries.remove();
                 return retry;
             }
@@ -132,7 +132,17 @@ final class RequestScheduler {
         return null;
     }
 
-    private boolean hasRoom(Exchange<?> exchange) {
+    /** A node may ignore one attribute and answer others. So a retry, which is likely to time out, lets other callers go first. */
+private boolean isWantedByOthers(Exchange<?> retry) {
+  for (Share other : turns) {
+    if (!other.equals(shares.get(retry.caller)) && other.inFlight < other.limit && other.byNode.containsKey(retry.node())) {
+      return true;
+    }
+  }
+  return false;
+}
+
+private boolean hasRoom(Exchange<?> exchange) {
         return nodeLoad.getOrDefault(exchange.node(), 0) < nodeWindow;
     }
 

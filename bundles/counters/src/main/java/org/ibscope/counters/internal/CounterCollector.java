@@ -74,23 +74,13 @@ public final class CounterCollector implements Collector {
     }
 
     private Snapshot sweep(Snapshot snapshot, Snapshot previous, Context context) {
-        // It knows the service levels and what each agent supports, which hold until the next scan.
-        CounterReader reader = previous.get(CounterReader.class)
-                .filter(any -> previous.fabric().equals(snapshot.fabric()))
-                .orElseGet(() -> reader(snapshot, context));
-        CounterReader.Reading now = reader.read(context::progress);
-        Snapshot result = snapshot.with(CounterReader.class, reader).withGaps(now.gaps());
-        // With no earlier reading, all that a counter holds is from before the window.
-        return now.values().isEmpty()
-                ? result
-                : result.with(
-                        Counters.class,
-                        new Counters(
-                                previous.get(Counters.class)
-                                        .map(Counters::latest)
-                                        .orElse(now.values()),
-                                now.values()));
-    }
+        // A reader knows the service levels and what each agent supports, which hold until the next scan.
+CounterReader reader = Stream.of(previous, snapshot).flatMap(each -> each.get(CounterReader.class).stream())
+    .filter(known -> known.fabric.equals(snapshot.fabric()) && known.session.equals(context.session()))
+    .findFirst()
+    .orElseGet(() -> new CounterReader(performance, mad, snapshot.fabric(), context.session(), context::note, true));
+return previous.get(WatchedCounters.class).orElse(WatchedCounters.NONE).sweep(snapshot.with(CounterReader.class, reader), reader, context::progress);
+}
 
     private Snapshot once(Snapshot snapshot, Context context) {
         CounterReader reader = reader(snapshot, context);

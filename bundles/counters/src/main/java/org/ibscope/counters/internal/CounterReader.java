@@ -44,9 +44,10 @@ final class CounterReader {
     /** How many nodes within switches are asked before the rest. */
     private static final int SAMPLE = 4;
 
-    private final Performance.Sweeper sweeper;
+    final Fabric fabric;
+private final Performance.Sweeper sweeper;
     private final Planes planes;
-    private final MadSession session;
+    final MadSession session;
     private final boolean routesMayBeCut;
     private final Map<PmPort, Port> ports = new LinkedHashMap<>();
     private final List<Gap> unaddressable = new ArrayList<>();
@@ -55,7 +56,13 @@ final class CounterReader {
     record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {}
 
     CounterReader(Performance performance, MadService mad, Fabric fabric, MadSession session, Consumer<String> note) {
-        sweeper = performance.sweeper(session, ports.keySet(), EnumSet.allOf(Counter.class));
+this(performance, mad, fabric, session, note, false);
+}
+
+/** With {@code isBrisk}, silent and slow agents hold up no reading for long. */
+CounterReader(Performance performance, MadService mad, Fabric fabric, MadSession session, Consumer<String> note, boolean isBrisk) {
+sweeper = isBrisk ? performance.briskSweeper(session, ports.keySet(), EnumSet.allOf(Counter.class)) : performance.sweeper(session, ports.keySet(), EnumSet.allOf(Counter.class));
+this.fabric = fabric;
         this.session = session;
         planes = Planes.of(fabric);
         routesMayBeCut = !fabric.complete()

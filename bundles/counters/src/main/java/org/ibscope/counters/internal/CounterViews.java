@@ -16,7 +16,7 @@ import org.ibscope.fabric.Saved;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.Json;
-import org.ibscope.util.Table;
+import org.ibscope.util.TextTable;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -28,7 +28,7 @@ final class CounterViews {
     private CounterViews() {}
 
     static void table(List<PortRow> rows, boolean rates, PrintWriter out) {
-        Table lines = new Table(column -> column >= NAME_COLUMNS);
+        TextTable lines = new TextTable(column -> column >= NAME_COLUMNS);
         lines.add(List.of(
                 "PORT",
                 "PEER",

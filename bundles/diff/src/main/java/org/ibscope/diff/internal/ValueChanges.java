@@ -1,4 +1,11 @@
 package org.ibscope.diff.internal;
+import org.ibscope.fabric.check.PortLabels;
+import java.util.ArrayList;
+import java.util.Optional;
+import java.util.Set;
+import org.ibscope.fabric.Link;
+import java.util.LinkedHashMap;
+import java.util.Objects;
 
 import java.util.Comparator;
 import java.util.List;
@@ -38,25 +45,25 @@ final class ValueChanges {
     private static Stream<DiffEntry> measured(Quantity quantity, Snapshot old, Snapshot now) {
         Map<Place, Measurement> earlier =
                 old.measurements().of(quantity).stream().collect(Collectors.toMap(Place::of, value -> value));
-        return now.measurements().of(quantity).stream()
-                .flatMap(after -> Stream.ofNullable(earlier.get(Place.of(after)))
-                        .filter(before -> differ(before, after))
-                        .map(before -> new DiffEntry(
-                                DiffEntry.Kind.CHANGED,
-                                now.fabric().name(after.port()) + ": "
-                                        + (quantity.change().isEmpty() ? "" : quantity.change() + ": ") + after.name()
-                                        + " from " + before + " to " + after,
-                                List.of(now.fabric().json(after.port())),
-                                Map.of(
-                                        "quantity",
-                                        quantity.id(),
-                                        "labels",
-                                        after.labels(),
-                                        "before",
-                                        before.text(),
-                                        "after",
-                                        after.text()))));
-    }
+        PortLabels labels = PortLabels.of(now);
+// The same change at both ends of a cable is one.
+Map<List<?>, List<Measurement>> changes = new LinkedHashMap<>();
+for (Measurement after : now.measurements().of(quantity)) {
+  Measurement before = earlier.get(Place.of(after));
+  if (before != null && differ(before, after)) {
+    Object cable = Optional.ofNullable(now.fabric().port(after.port())).map(Link::of).<Object>map(link -> Set.copyOf(link.ends())).orElse(after.port());
+    changes.computeIfAbsent(List.of(cable, after.labels(), before.text(), after.text()), unused -> new ArrayList<>()).add(after);
+  }
+}
+return changes.values().stream().map(ends -> {
+  Measurement after = ends.get(0);
+  Measurement before = Objects.requireNonNull(earlier.get(Place.of(after)));
+  return new DiffEntry(DiffEntry.Kind.CHANGED,
+      ends.stream().map(end -> labels.name(end.port())).collect(Collectors.joining(" <-> ")) + ": " + (quantity.change().isEmpty() ? "" : quantity.change() + ": ") + after.name() + " from " + before + " to " + after,
+      ends.stream().map(end -> labels.json(end.port())).toList(),
+      Map.of("quantity", quantity.id(), "labels", after.labels(), "before", before.text(), "after", after.text()));
+});
+}
 
     private static boolean differ(Measurement before, Measurement after) {
         double tolerance = after.quantity().tolerance();

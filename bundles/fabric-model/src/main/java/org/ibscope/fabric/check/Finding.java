@@ -1,4 +1,5 @@
 package org.ibscope.fabric.check;
+import java.util.Optional;
 
 import java.util.List;
 import java.util.Map;
@@ -80,9 +81,19 @@ public record Finding(
                 .put("advice", advice)
                 .put("ports", ports.stream().map(port -> {
                     FarEnd far = expected.get(port);
-                    return far == null ? labels.json(port) : labels.json(port).put("expected", far.json());
-                }));
-    }
+                    Json json = labels.json(port);
+formerName(port).ifPresent(name -> labels.nameIfAbsent(json, port, name));
+return far == null ? json : json.put("expected", far.json());
+}));
+}
+
+/** The name that a port's node had, as the port at the other end remembers it. */
+public Optional<String> formerName(PortId port) {
+  return Optional.ofNullable(expected.get(port))
+      .filter(far -> far.node() != null)
+      .map(far -> expected.get(new PortId(Objects.requireNonNull(far.node()), far.port())))
+      .map(FarEnd::description);
+}
 
     /** A finding about a cable. Its message begins with the names of both ends. */
     public static Finding on(Link cable, Severity severity, String problem, String advice) {

@@ -69,7 +69,13 @@ public final class PortLabels {
         return json;
     }
 
-    /** Whether a text has the form of a label: 17/2, 1/17/2 or sw17p2. */
+    void nameIfAbsent(Json json, PortId port, String name) {
+  if (fabric.node(port.node()) == null) {
+    json.put("description", name);
+  }
+}
+
+/** Whether a text has the form of a label: 17/2, 1/17/2 or sw17p2. */
     public static boolean isLabel(String text) {
         return SLASHED.matcher(text).matches() || LETTERED.matcher(text).matches();
     }
@@ -98,7 +104,7 @@ public final class PortLabels {
                 found.isEmpty()
                         ? node + " has no port with the label " + Text.quote(text) + ": "
                                 + at(new PortId(node.guid(), 1))
-                                        .map(first -> "its first is " + first)
+                                        .map(first -> "its labels go from " + first + " to " + IntStream.rangeClosed(1, node.portCount()).boxed().flatMap(port -> at(new PortId(node.guid(), port)).stream()).reduce(first, (earlier, later) -> later))
                                         .orElse("give the port's number")
                         : Text.quote(text) + " could mean the ports " + Text.all(found) + " of " + node
                                 + ": give the port's number");

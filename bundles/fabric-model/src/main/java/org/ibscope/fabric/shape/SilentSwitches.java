@@ -28,7 +28,10 @@ import org.ibscope.util.Text;
  * links are: whether ports like them lead to switches, and in which direction.
  */
 public final class SilentSwitches {
-    private final Tiers tiers;
+    /** More silent hosts than this have one cause, and are one finding. */
+private static final int MANY = 20;
+
+private final Tiers tiers;
     private final Map<Integer, List<Node>> byTier;
 
     private SilentSwitches(Fabric fabric) {
@@ -65,7 +68,14 @@ public final class SilentSwitches {
                     "Follow one of these cables to the switch, and reset it; if they lead to several, each has hung. If the subnet uses an M_Key, give it with -y or --keys: a wrong key looks the same.",
                     ids));
         }
-        gaps.stream()
+        List<Gap> others = silent.stream().filter(gap -> !merged.containsAll(gap.ports())).toList();
+if (others.size() > MANY) {
+  List<PortId> ids = others.stream().flatMap(gap -> gap.ports().stream()).toList();
+  merged.addAll(ids);
+  findings.add(new Finding(Severity.ERROR,
+      ids.size() + " links are up, but what is behind them does not answer: at " + Text.some(ids.stream().map(fabric::name).toList()), others.get(0).advice(), ids));
+}
+gaps.stream()
                 .filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR || !merged.containsAll(gap.ports()))
                 .forEach(gap ->
                         findings.add(new Finding(Severity.ERROR, fabric.describe(gap), gap.advice(), gap.ports())));

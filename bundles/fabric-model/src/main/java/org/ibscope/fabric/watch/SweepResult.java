@@ -1,4 +1,5 @@
 package org.ibscope.fabric.watch;
+import java.util.Optional;
 
 import java.time.Instant;
 import java.util.List;
@@ -16,7 +17,13 @@ public interface SweepResult {
     /** The open findings and those of severity info, by the id of their check. */
     Map<String, List<Finding>> findings();
 
-    /** How many sweeps have ended, this one included. */
+    /** The warnings and errors among them. */
+List<OpenFinding> open();
+
+/** The value that the user gave for one of the listeners' {@linkplain WatchListener#options options}. */
+Optional<String> option(String name);
+
+/** How many sweeps have ended, this one included. */
     long sweeps();
 
     /** How many scans have ended. The fabric changes only when this does. */

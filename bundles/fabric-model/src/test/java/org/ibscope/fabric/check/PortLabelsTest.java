@@ -53,7 +53,7 @@ class PortLabelsTest {
     @ParameterizedTest
     @CsvSource({
         "129, 1/2/1, could mean the ports 3 and 5",
-        "64, 17/3, its first is 1/1",
+        "64, 17/3, its labels go from 1/1 to 32/2",
         "40, 17/2, give the port's number"
     })
     void oneThatIsAmbiguousOrUnknownIsRefused(int ports, String label, String message) {

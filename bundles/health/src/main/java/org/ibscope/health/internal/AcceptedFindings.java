@@ -125,13 +125,14 @@ final class AcceptedFindings {
 
         boolean covers(Finding finding, Fabric fabric) {
             Predicate<PortId> named = port -> !portsByNode.isEmpty()
-                    && Stream.concat(names(port, fabric), expectedHost(finding, port))
+                    && Stream.concat(names(port, fabric), expectedNames(finding, port, fabric))
                             .map(name -> portsByNode.getOrDefault(name, Set.of()))
                             .anyMatch(numbers -> numbers.contains(-1) || numbers.contains(port.port()));
             List<PortId> ports = finding.ports();
             Port first = ports.size() == 2 ? fabric.port(ports.get(0)) : null;
             // Either end names a cable. Any other finding must be named in full, or one port would hide the rest.
-            boolean isCable = first != null && Objects.equals(first.peer(), fabric.port(ports.get(1)));
+            boolean isCable = ports.size() == 2
+    && ((first != null && Objects.equals(first.peer(), fabric.port(ports.get(1)))) || finding.formerName(ports.get(0)).isPresent());
             return whole
                     || (isCable
                             ? ports.stream().anyMatch(named)
@@ -151,13 +152,14 @@ final class AcceptedFindings {
             return new PortId(port.node(), 0);
         }
 
-        /** An empty port also goes by the host that belongs in it. */
-        private static Stream<String> expectedHost(Finding finding, PortId port) {
-            return Stream.ofNullable(finding.expected().get(port))
-                    .filter(far -> far.node() == null)
-                    .flatMap(far -> HostName.parse(far.description()).stream())
-                    .map(HostName::host);
-        }
+        /** A port also goes by the name that its node had, and by that of a node out of sight which belongs in it. */
+private static Stream<String> expectedNames(Finding finding, PortId port, Fabric fabric) {
+  Stream<String> far = Stream.ofNullable(finding.expected().get(port))
+      .filter(end -> end.node() == null || fabric.node(end.node()) == null)
+      .flatMap(end -> Stream.of(end.description(), String.valueOf(end.node())));
+  return Stream.concat(far, finding.formerName(port).stream())
+      .flatMap(name -> Stream.concat(Stream.of(name), HostName.parse(name).map(HostName::host).stream()));
+}
 
         private static Stream<String> names(PortId port, Fabric fabric) {
             return Stream.concat(

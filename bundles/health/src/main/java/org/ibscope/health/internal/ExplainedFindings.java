@@ -35,11 +35,12 @@ final class ExplainedFindings {
                 Report.Entry own = new Report.Entry(outcome.id(), cause);
                 if (isCause(cause) && !absorbed.contains(own)) {
                     Finding whole = cause;
+Set<PortId> ports = Set.copyOf(cause.ports());
                     for (PortId port : cause.ports()) {
                         for (Report.Entry other : byFirstPort.getOrDefault(port, List.of())) {
                             if (!other.check().equals(outcome.id())
                                     && cause.explains().contains(other.check())
-                                    && cause.ports().containsAll(other.finding().ports())
+                                    && ports.containsAll(other.finding().ports())
                                     && absorbed.add(other)) {
                                 whole = join(whole, other.check(), merged.getOrDefault(other, other.finding()), fabric);
                             }
@@ -66,7 +67,7 @@ final class ExplainedFindings {
         return finding.severity() != Severity.INFO && !finding.explains().isEmpty();
     }
 
-    /** Keeps what the effect says, but for the cable's name and the sentences that the cause has too. */
+    /** Keeps what a check's first effect says, but for the cable's name and the sentences that the cause has too. */
     private static Finding join(Finding cause, String check, Finding effect, Fabric fabric) {
         String cable = Optional.ofNullable(fabric.port(effect.ports().get(0)))
                 .map(Link::of)
@@ -74,13 +75,14 @@ final class ExplainedFindings {
                 .orElse("");
         String said =
                 effect.message().startsWith(cable) ? effect.message().substring(cable.length()) : effect.message();
-        List<String> known = List.of(cause.message().split("\\. ", -1));
+        String lead = ". This explains " + check + ": ";
+List<String> known = List.of(cause.message().split("\\. ", -1));
         String news = Stream.of(said.split("\\. ", -1))
                 .filter(sentence -> !known.contains(sentence))
                 .collect(Collectors.joining(". "));
         return new Finding(
                 Collections.max(List.of(cause.severity(), effect.severity())),
-                cause.message() + ". This explains " + check + ": " + news,
+                cause.message().contains(lead) ? cause.message() : cause.message() + lead + news,
                 cause.advice(),
                 cause.ports(),
                 cause.subject(),

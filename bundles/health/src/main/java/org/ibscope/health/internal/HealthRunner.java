@@ -1,4 +1,6 @@
 package org.ibscope.health.internal;
+import java.util.function.Predicate;
+import org.ibscope.fabric.Gap;
 
 import java.util.Comparator;
 import java.util.List;
@@ -47,7 +49,10 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 public final class HealthRunner implements Health {
     private static final Set<String> OWN_SETTINGS = Set.of("only", "skip", "threshold", "accept");
 
-    private final Whiteboard<Check, RegisteredCheck.Declaration> whiteboard;
+    /** The names of the checks' and collectors' options that the user gave. */
+private record GivenOptions(List<String> names) {}
+
+private final Whiteboard<Check, RegisteredCheck.Declaration> whiteboard;
     private final CollectorRegistry collectors;
     private final Snapshots snapshots;
 
@@ -103,11 +108,22 @@ public final class HealthRunner implements Health {
 
     @Override
     public Set<String> openAtOnce() {
-        return checks().stream()
-                .filter(check -> check.declared().opensAtOnce())
-                .map(RegisteredCheck::id)
-                .collect(Collectors.toSet());
-    }
+  return ids(RegisteredCheck.Declaration::opensAtOnce);
+}
+
+@Override
+public Set<String> closeAtOnce() {
+  return ids(RegisteredCheck.Declaration::closesAtOnce);
+}
+
+private Set<String> ids(Predicate<RegisteredCheck.Declaration> which) {
+  return checks().stream().filter(check -> which.test(check.declared())).map(RegisteredCheck::id).collect(Collectors.toSet());
+}
+
+@Override
+public Needs needs(String check) {
+  return needs(Snapshot.of(new FabricBuilder().build()).withSettings(Map.of("only", List.of(check))));
+}
 
     @Override
     public Snapshot prepare(Map<String, List<String>> settings, Needs also) {
@@ -121,7 +137,8 @@ public final class HealthRunner implements Health {
             }
         });
         Snapshot own = asked.with(Thresholds.class, new Thresholds(asked.settings("threshold"), thresholds()))
-                .with(AcceptedFindings.class, new AcceptedFindings(asked.settings("accept"), this::requireCheck));
+                .with(GivenOptions.class, new GivenOptions(options.stream().filter(name -> !asked.settings(name).isEmpty()).distinct().toList()))
+.with(AcceptedFindings.class, new AcceptedFindings(asked.settings("accept"), this::requireCheck));
         for (RegisteredCheck check : checks()) {
             own = check.validate(own);
         }
@@ -148,7 +165,7 @@ public final class HealthRunner implements Health {
     @Override
     public Report judge(Snapshot collected) {
         Whiteboard.Members<Check, RegisteredCheck.Declaration> members = whiteboard.now();
-        Snapshot snapshot = collected.withGaps(members.broken());
+        Snapshot snapshot = collected.withGaps(members.broken()).withGaps(askedForAndGone(collected, inOrder(members)));
         List<RegisteredCheck.Result> results =
                 inOrder(members).stream().map(check -> check.judge(snapshot)).toList();
         return new Report(
@@ -158,4 +175,16 @@ public final class HealthRunner implements Health {
                 ExplainedFindings.merge(
                         results.stream().map(RegisteredCheck.Result::outcome).toList(), snapshot.fabric()));
     }
+
+
+/** In serve, a bundle may stop after the user has asked for what it does. */
+private List<Gap> askedForAndGone(Snapshot snapshot, List<RegisteredCheck> checks) {
+  List<String> given = snapshot.get(GivenOptions.class).map(GivenOptions::names).orElse(List.of());
+  Set<String> declared = given.isEmpty() ? Set.of() : options().stream().map(Setting::name).collect(Collectors.toSet());
+  return Stream.concat(
+      given.stream().filter(name -> !declared.contains(name)).map(name -> "--" + name),
+      snapshot.settings("only").stream().filter(id -> checks.stream().noneMatch(check -> check.id().equals(id))).map(id -> "the check " + id))
+      .map(what -> new Gap(List.of(), what + " was asked for, and its bundle is not running", "ibscope bundles shows which one has stopped."))
+      .toList();
+}
 }

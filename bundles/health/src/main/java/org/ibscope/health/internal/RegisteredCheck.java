@@ -34,8 +34,7 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
             Set<String> needs,
             List<Setting> options,
             List<Threshold> thresholds,
-            boolean opensAtOnce,
-            Duration deadline) {
+            boolean opensAtOnce, boolean closesAtOnce, Duration deadline) {
         static Declaration of(Check check) {
             return new Declaration(
                     Text.printable(check.id()),
@@ -43,7 +42,7 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
                     Set.copyOf(check.needs()),
                     List.copyOf(check.options()),
                     List.copyOf(check.thresholds()),
-                    check.opensAtOnce(),
+                    check.opensAtOnce(), check.closesAtOnce(),
                     requireNonNull(check.deadline()));
         }
     }

@@ -1,4 +1,17 @@
 package org.ibscope.monitor.internal;
+import org.ibscope.monitor.internal.watch.WatchStore;
+import org.ibscope.monitor.internal.watch.BackgroundWork;
+import org.ibscope.fabric.check.Setting;
+import picocli.CommandLine.Model.OptionSpec;
+import org.ibscope.util.TimeRange;
+import org.ibscope.monitor.internal.web.AddedRoutes;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import org.ibscope.util.Text;
+import java.util.Optional;
+import java.util.Collections;
+import java.util.HashMap;
 
 import java.time.Duration;
 import java.util.List;
@@ -53,7 +66,9 @@ import picocli.CommandLine.Option;
             "With --socket PATH, or IBSCOPE_SOCKET, it also carries out other commands for their clients."
         })
 public final class ServeCommand extends FabricCommand {
-    private final Discovery discovery;
+    private static final int USUAL_SMP_WINDOW = 8;
+
+private final Discovery discovery;
     private final CollectorRegistry collectors;
     private final WatchService watch;
     private final Health health;
@@ -98,8 +113,13 @@ public final class ServeCommand extends FabricCommand {
     @Option(
             names = "--hold",
             paramLabel = "SECONDS",
-            description = "How long a finding stays open after it was last seen; 300 by default.")
+            description = "How long a finding stays open after it was last seen, and a host may take to reboot; 300 by default.")
     private String hold = "300";
+
+@Option(names = "--forget", paramLabel = "AGE", description = "How long a cable that has gone is remembered, and reported as lost; 7d by default.")
+private String forget = "7d";
+
+private final Map<Setting, OptionSpec> listenerOptions = new LinkedHashMap<>();
 
     @Activate
     public ServeCommand(
@@ -122,6 +142,12 @@ public final class ServeCommand extends FabricCommand {
     public void declare(CommandSpec spec) {
         super.declare(spec);
         checks.declare(spec, false);
+watch.options().stream().filter(option -> spec.findOption("--" + option.name()) == null).forEach(option -> {
+  OptionSpec added = OptionSpec.builder("--" + option.name()).type(String.class).paramLabel(option.label())
+      .description(Text.printable(option.help()).replace("%", "%%").replace("${", "$${")).build();
+  spec.addOption(added);
+  listenerOptions.put(option, added);
+});
     }
 
     @Override
@@ -131,9 +157,12 @@ public final class ServeCommand extends FabricCommand {
         if (period.toSeconds() < 1) {
             throw usage("--interval must be at least 1");
         }
-        Duration rescanAfter = Numbers.parseSeconds("--rescan", rescan);
+        
         Duration slow = slowInterval == null ? null : Numbers.parseSeconds("--slow-interval", slowInterval);
-        Duration holdFor = Numbers.parseSeconds("--hold", hold);
+        WatchLoop.Settings times = new WatchLoop.Settings(Numbers.parseSeconds("--rescan", rescan), Numbers.parseSeconds("--hold", hold), forgetAfter(), listenerValues());
+long offset = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - System.nanoTime();
+LongSupplier clock = () -> offset + System.nanoTime();
+EventLog log = EventLog.of(call);
         AccessGuard guard = new AccessGuard(
                 listen,
                 tokenFile == null
@@ -147,22 +176,17 @@ public final class ServeCommand extends FabricCommand {
         Subnet subnet = subnet(call);
         try (WatchService.Run run = watch.start(call::warn);
                 WebServer server = new WebServer(
-                        guard, addOutputs(run, new EventRecorder(EventLog.of(call), simulated, call::warn)));
+                        guard, addOutputs(run, new EventRecorder(log, simulated, call::warn)));
                 CollectorSchedule schedule =
-                        new CollectorSchedule(collectors, health, settings, slow, call::warn, System::nanoTime);
+                        new CollectorSchedule(collectors, health, settings, slow, BackgroundWork.THREADS, call::warn, clock);
                 WatchLoop loop = new WatchLoop(
-                        subnet, schedule, health, rescanAfter, holdFor, run::happened, System::nanoTime)) {
+                        subnet, schedule, health, times, new WatchStore(log.folder(), simulated, BackgroundWork.THREADS, call::warn), BackgroundWork.THREADS, run, clock)) {
             if (json()) {
                 call.out().print(Json.report().put("url", server.url()).line() + "\n");
             }
             call.warn("listening on " + server.url());
             run.findListeners();
-            run.happened(List.of(Event.of(
-                    "started",
-                    "Watching from " + subnet.options().device() + " port "
-                            + subnet.options().port(),
-                    List.of(),
-                    new FabricBuilder().build())));
+            
             for (long next = System.nanoTime(); ; ) {
                 run.swept(loop.step());
                 // A sweep that ran over is followed by the next at once, and not by those that it missed.
@@ -181,24 +205,29 @@ public final class ServeCommand extends FabricCommand {
 
     private HttpRouter addOutputs(WatchService.Run run, EventRecorder events) {
         RateHistory history = new RateHistory();
-        HttpRouter router = new HttpRouter(run::latest, history, events, () -> List.of(bundles.getBundles()));
+        HttpRouter router = new HttpRouter(run::latest, history, events, () -> List.of(bundles.getBundles()), new AddedRoutes(bundles));
         Stream.of(events, history, router).forEach(run::add);
         return router;
     }
 
-    private Subnet subnet(Invocation call) {
-        try (MadSession session = open(call, scan::limit)) {
-            // Chosen once: while this port is down, the default would be another, perhaps of another subnet.
-            // One that was named stays as named, since it may be one of several that send a split port's SMPs.
-            LocalPort port = session.localPort();
-            SessionOptions given = session.options();
-            boolean named = given.device() != null && given.port() != 0;
-            return new Subnet(
-                    mad(),
-                    discovery,
-                    named ? given : given.withDevice(port.device()).withPort(port.number()),
-                    names(call, scan.nameMap()),
-                    vendorProbes(call));
-        }
-    }
+    private Duration forgetAfter() {
+  Duration age = forget.matches("[\\d.]+") ? Numbers.parseSeconds("--forget", forget) : TimeRange.parseAge("--forget", forget);
+  return Collections.min(List.of(age, Duration.ofDays(36_500)));
+}
+
+private Map<String, String> listenerValues() {
+  Map<String, String> values = new HashMap<>();
+  listenerOptions.forEach((option, spec) -> Optional.<String>ofNullable(spec.getValue()).ifPresent(value -> {
+    option.validate(value);
+    values.put(option.name(), value);
+  }));
+  return values;
+}
+
+private Subnet subnet(Invocation call) {
+  try (MadSession session = open(call, scan::limit)) {
+    return new Subnet(mad(), discovery, session.options(), names(call, scan.nameMap()), vendorProbes(call),
+        call.setting("window.smp").map(Integer::parseInt).orElse(USUAL_SMP_WINDOW));
+  }
+}
 }

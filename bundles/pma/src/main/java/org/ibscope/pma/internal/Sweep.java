@@ -35,7 +35,13 @@ final class Sweep {
     /** Below this many ports, asking for their sum saves too little. */
     private static final int WORTH_A_SUM = 4;
 
-    private final Batch batch;
+    /** How long each question may take. */
+enum Tries {
+ALL, TWO, ONE, ONE_BRIEF
+}
+
+private final Batch batch;
+private final Tries tries;
     private final Set<Counter> wanted;
     private final Map<Address, KnownAgent> agents;
     private final BiConsumer<PmPort, CounterValues> read;
@@ -43,10 +49,12 @@ final class Sweep {
     private Iterator<List<PmPort>> waiting = Collections.emptyIterator();
     private int queued;
     private boolean lossSeen;
+private Runnable afterEachReply = () -> {};
 
     /** @param agents what earlier sweeps have learnt; this one adds to it */
-    Sweep(Batch batch, Set<Counter> wanted, Map<Address, KnownAgent> agents, BiConsumer<PmPort, CounterValues> read) {
-        this.batch = batch;
+    Sweep(Batch batch, Set<Counter> wanted, Map<Address, KnownAgent> agents, Tries tries, BiConsumer<PmPort, CounterValues> read) {
+this.batch = batch;
+this.tries = tries;
         this.wanted = wanted;
         this.agents = agents;
         this.read = read;
@@ -64,7 +72,25 @@ final class Sweep {
         return failures;
     }
 
-    private void pass(Collection<PmPort> ports) {
+    /** The same, which gives up at a time of System.nanoTime. The ports that it has not come to are in neither result. */
+Map<PmPort, MadException> runUntil(Collection<PmPort> ports, long deadline) {
+  afterEachReply = () -> {
+    if (System.nanoTime() - deadline > 0) {
+      throw new OutOfTime();
+    }
+  };
+  try {
+    return run(ports);
+  } catch (OutOfTime e) {
+    return failures;
+  }
+}
+
+private static final class OutOfTime extends RuntimeException {
+  private static final long serialVersionUID = 1;
+}
+
+private void pass(Collection<PmPort> ports) {
         waiting = ports.stream()
                 .collect(Collectors.groupingBy(PmPort::agent, LinkedHashMap::new, Collectors.toList()))
                 .values()
@@ -146,9 +172,16 @@ final class Sweep {
 
     private <T> void submit(Request<T> request, Consumer<Reply<T>> handler) {
         queued++;
-        batch.submit(request, reply -> {
-            queued--;
-            handler.accept(reply);
+        Request<T> limited = switch (tries) {
+  case ALL -> request;
+  case TWO -> request.tries(Math.min(2, request.tries()));
+  case ONE -> request.tries(1);
+  case ONE_BRIEF -> request.tries(1).briefly();
+};
+batch.submit(limited, reply -> {
+queued--;
+handler.accept(reply);
+afterEachReply.run();
             feed();
         });
     }

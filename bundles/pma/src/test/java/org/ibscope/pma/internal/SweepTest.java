@@ -1,4 +1,5 @@
 package org.ibscope.pma.internal;
+import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -62,7 +63,7 @@ class SweepTest {
     }
 
     @Test
-    void aSumThatStandsStillSavesQuestionsAndHidesNoChange() {
+    void aSumThatStandsStillSavesQuestionsAndHidesNoChange() throws InterruptedException {
         try (SimFixture old = new SimFixture(SimFixture.fabric("h1:1-s1:1 s1:2-h2:1 s1:3-h3:1 s1:4-h4:1"))) {
             List<PmPort> ports = IntStream.rangeClosed(1, 4)
                     .mapToObj(number -> new PmPort(Address.of(new Lid(2)), number))
@@ -77,10 +78,17 @@ class SweepTest {
                 sweeper.sweep(read::put, failed::put);
                 return old.asked.size();
             };
-            assertThat(IntStream.generate(questions).limit(3)).containsExactly(9, 9, 5);
+            assertThat(IntStream.generate(questions).limit(2)).containsExactly(9, 9);
+Thread.sleep(1000);
+assertThat(questions.getAsInt()).isEqualTo(5);
 
-            old.plant("counter s1 3 SymbolErrorCounter=7");
-            assertThat(IntStream.generate(questions).limit(2)).containsExactly(9, 5);
+            CounterValues held = read.get(ports.get(2));
+old.plant("counter s1 3 SymbolErrorCounter=7");
+            assertThat(questions.getAsInt()).isEqualTo(9);
+// The error's rate is over the time since it was last read, which is longer than the one sweep of the traffic.
+CounterValues moved = read.get(ports.get(2));
+assertThat(moved.since(held, Counter.SYMBOL_ERRORS).orElseThrow().elapsed()).isGreaterThan(Duration.ofMillis(200).plus(moved.since(held, Counter.XMIT_DATA).orElseThrow().elapsed()));
+assertThat(questions.getAsInt()).isEqualTo(5);
             assertThat(read.get(ports.get(2)).get(Counter.SYMBOL_ERRORS)).hasValue(7);
             assertThat(IntStream.generate(questions).limit(16)).containsOnlyOnce(9);
 

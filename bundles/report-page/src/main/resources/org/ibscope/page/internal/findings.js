@@ -34,6 +34,7 @@ function createFindings(onPick) {
         "button.ib-finding",
         { "data-key": key, "aria-current": chosen, onclick: () => onPick(finding) },
         h("span", {}, finding.message),
+        finding.state === "unknown" && h("span.ib-advice", {}, "Unknown: this could not be read in the last sweep."),
         advised && finding.advice && h("span.ib-advice", {}, finding.advice),
       ),
     );

@@ -1,4 +1,5 @@
 package org.ibscope.sim.internal;
+import org.ibscope.mad.pm.PortCounters;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -85,7 +86,13 @@ final class FaultParser implements FaultArguments {
             case "pkey" -> membership(namedNodes(), choice("FULL", "LIMITED").equals("LIMITED"));
             case "refuse" ->
                 each(namedNodes(), number("the attribute", 0xffff), (node, id) -> node.refusedSets.add(id));
-            case "pull" -> each(cable(), true, (port, pulled) -> port.pulled = pulled);
+            case "pull" -> each(cable(), true, (port, pulled) -> {
+  if (!port.pulled) {
+    countFalls(port, 1);
+  }
+  port.pulled = pulled;
+});
+case "flap" -> each(cable(), words.isEmpty() ? 1 : number("the number of times", 10_000), this::countFalls);
             case "plug" -> each(cable(), false, (port, pulled) -> port.pulled = pulled);
             case "rate" -> each(cable(), LinkRate.parse(word("a rate")), (port, rate) -> port.active = rate);
             case "counter" -> counter(namedPort());
@@ -104,7 +111,11 @@ final class FaultParser implements FaultArguments {
         };
     }
 
-    private void requireEnd() {
+    private void countFalls(SimPort port, int times) {
+  port.counters.add(PortCounters.LINK_DOWNED.name(), times, fabric.now());
+}
+
+private void requireEnd() {
         if (!words.isEmpty()) {
             throw new InputException(
                     "did not expect " + Text.quote(words.getFirst()) + "; put a name with blanks in quotes");

@@ -25,7 +25,11 @@ final class SimCounters {
         counters.put(counter, new Growth(value, now, perSecond));
     }
 
-    /** Sets a counter to zero. It keeps its rate of growth. */
+    void add(String counter, long more, double now) {
+set(counter, get(counter, now) + more, perSecond(counter), now);
+}
+
+/** Sets a counter to zero. It keeps its rate of growth. */
     void clear(String counter, double now) {
         if (counters.containsKey(counter)) {
             set(counter, 0, perSecond(counter), now);

@@ -42,7 +42,10 @@ final class Scan {
      */
     private static final int FOLLOWED_AT_ONCE = 128;
 
-    private final Batch batch;
+    /** How many silent neighbours a brisk scan gives all their tries. */
+private static final int FULL_TRIES = 6;
+
+private final Batch batch;
     private final ScanPlan plan;
     private final List<PortProbe> probes;
     private final ScanGraph survey;
@@ -54,7 +57,11 @@ final class Scan {
     /** Switches whose ports are not read before all nearer cables are known. */
     private final NearestFirstQueue<SeenNode> postponed = new NearestFirstQueue<>();
 
-    private int switches;
+    /** Until a neighbour that was silent answers. */
+private boolean isBrisk;
+
+private int fullTriesLeft = FULL_TRIES;
+private int switches;
     private int following;
     private int cables;
 
@@ -72,8 +79,8 @@ final class Scan {
         return "Scanning: " + Text.count(survey.nodes.size(), "node") + ", " + Text.count(cables, "cable");
     }
 
-    static Fabric run(MadSession session, ScanPlan plan, List<PortProbe> probes) {
-        Reply<NodeInfo> reply = session.call(Request.get(Address.of(plan.start()), NodeInfo.LAYOUT, 0));
+    static Fabric run(MadSession session, ScanPlan plan, List<PortProbe> probes, boolean isBrisk) {
+Reply<NodeInfo> reply = session.call(Request.get(Address.of(plan.start()), NodeInfo.LAYOUT, 0));
         MadException failure = reply.failure();
         if (failure != null && failure.kind() == MadException.Kind.NO_ANSWER) {
             throw new MadException(failure.kind(), 0, failure.getMessage() + ". " + ScanFailures.KEY_ADVICE);
@@ -83,7 +90,9 @@ final class Scan {
             throw new IbException("The NodeInfo from " + plan.start() + " makes no sense, so the scan cannot begin");
         }
         try (Batch batch = session.batch()) {
-            return new Scan(batch, plan, probes, first).run();
+            Scan scan = new Scan(batch, plan, probes, first);
+scan.isBrisk = isBrisk;
+return scan.run();
         }
     }
 
@@ -268,8 +277,16 @@ final class Scan {
         ScanPath way = from.way().through(from);
         // Asking again begins with PortInfo, because the cable may have been pulled since.
         Runnable again = () -> readPort(from);
-        batch.submit(Request.get(Address.of(way.route()), NodeInfo.LAYOUT, 0), reply -> {
-            following--;
+        Request<NodeInfo> request = Request.get(Address.of(way.route()), NodeInfo.LAYOUT, 0);
+boolean wasSilent = from.wasSilent;
+boolean isShort = isBrisk && (!wasSilent || fullTriesLeft-- <= 0);
+batch.submit(isShort ? request.tries(1).briefly() : request, reply -> {
+from.wasSilent = !reply.ok();
+if (isBrisk && wasSilent && reply.ok()) {
+  isBrisk = false;
+  questions.noteLoss();
+}
+following--;
             from.following = false;
             if (questions.succeeded(reply, way, from, Loss.NEIGHBOR, again)) {
                 if (isSound(reply.data(), false)) {

@@ -63,7 +63,11 @@ final class ScanRequests {
         return false;
     }
 
-    void askAgain(Runnable beforeEachRound, Runnable drain) {
+    void noteLoss() {
+lossSeen = true;
+}
+
+void askAgain(Runnable beforeEachRound, Runnable drain) {
         for (int fruitless = 0; misses.any(lossSeen) && fruitless < (lossSeen ? ROUNDS_UNDER_LOSS : 1); ) {
             long before = facts;
             beforeEachRound.run();

@@ -45,6 +45,11 @@ public final class Scanner implements Discovery {
     }
 
     @Override
+public Fabric scanBriskly(MadSession session, boolean withProbes) {
+return Scan.run(session, ScanPlan.whole(withProbes, status -> {}), withProbes ? List.copyOf(probes) : List.of(), true);
+}
+
+@Override
     public Fabric outline(MadSession session, Consumer<Supplier<String>> progress, Companion companion) {
         return scan(session, ScanPlan.whole(false, progress).outline().with(companion));
     }
@@ -66,6 +71,6 @@ public final class Scanner implements Discovery {
     }
 
     public Fabric scan(MadSession session, ScanPlan plan) {
-        return Scan.run(session, plan, plan.probes() ? List.copyOf(probes) : List.of());
+        return Scan.run(session, plan, plan.probes() ? List.copyOf(probes) : List.of(), false);
     }
 }

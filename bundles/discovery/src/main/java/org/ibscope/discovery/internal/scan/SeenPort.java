@@ -35,6 +35,10 @@ final class SeenPort {
     int failures;
 
     boolean probed;
+
+/** The last question to its neighbour got no answer. */
+boolean wasSilent;
+
     /** It is waiting to be followed, or the answer is on its way. */
     boolean following;
     /** Two answers have disagreed about its cable. */

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 class KeyedScanTest {
     private static Fabric scan(SimFixture sim, SessionOptions options) {
-        return Scan.run(sim.open(options), ScanPlan.whole(false, status -> {}), List.of());
+        return Scan.run(sim.open(options), ScanPlan.whole(false, status -> {}), List.of(), false);
     }
 
     @Test

@@ -60,7 +60,7 @@ class ScanTest {
             sim = fixture;
             prepare.accept(fixture);
             return Scan.run(
-                    fixture.open(), ScanPlan.whole(true, status -> {}).oneEndAfter(bothEndsFor), List.of(FDR10));
+                    fixture.open(), ScanPlan.whole(true, status -> {}).oneEndAfter(bothEndsFor), List.of(FDR10), false);
         }
     }
 

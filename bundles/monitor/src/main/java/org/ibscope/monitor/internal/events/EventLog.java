@@ -46,13 +46,18 @@ public final class EventLog {
                 .orElseThrow(() -> new InputException("there is no state folder; name one in IBSCOPE_STATE"))));
     }
 
-    public Path file() {
+    /** The state folder. */
+public Path folder() {
+return file.toAbsolutePath().resolveSibling(".").normalize();
+}
+
+public Path file() {
         return file;
     }
 
     /** Returns once they are on the disk. */
     public void append(List<Event> events) throws IOException {
-        Files.createDirectories(file.toAbsolutePath().resolveSibling(".").normalize());
+        Files.createDirectories(folder());
         if (Files.exists(file) && Files.size(file) >= maxBytes) {
             Files.move(file, older, StandardCopyOption.ATOMIC_MOVE);
         }
@@ -88,10 +93,10 @@ public final class EventLog {
                     if (line.get("version").number(Integer.MAX_VALUE) == VERSION) {
                         events.add(Event.read(line));
                     } else {
-                        skipped.accept(where + ": passing over an event that a newer ibscope wrote");
+                        skipped.accept(where + ": ignoring an event that a newer ibscope wrote");
                     }
                 } catch (InputException e) {
-                    skipped.accept(where + ": passing over a line that is damaged or was cut short");
+                    skipped.accept(where + ": ignoring a line that is damaged or was cut short");
                 }
             }
         }

@@ -1,4 +1,8 @@
 package org.ibscope.monitor.internal.events;
+import java.time.ZonedDateTime;
+import java.time.ZoneId;
+import java.util.stream.Stream;
+import org.ibscope.util.TimeRange;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,15 +32,14 @@ import picocli.CommandLine.Option;
 @CommandName("events")
 @Command(description = "Show what ibscope serve has seen happen, oldest first. The service need not be running.")
 public final class EventsCommand implements IbCommand {
-    private static final Pattern AGE = Pattern.compile("(\\d{1,6})([smhd])");
-    private static final Map<String, ChronoUnit> UNITS =
-            Map.of("s", ChronoUnit.SECONDS, "m", ChronoUnit.MINUTES, "h", ChronoUnit.HOURS, "d", ChronoUnit.DAYS);
+    /** Those that serve itself logs. A bundle's own types are known once the log has them. */
+private static final List<String> TYPES = List.of("finding-closed", "finding-opened", "link-down", "link-flapping", "link-slowed", "link-up", "master-changed", "node-gone", "node-new", "started");
 
-    @Option(
-            names = "--since",
-            paramLabel = "AGE",
-            description = "Only those of the last while, such as 90m, 12h or 7d.")
-    private @Nullable String since;
+    @Option(names = "--since", paramLabel = "TIME", description = TimeRange.SINCE_HELP)
+private @Nullable String since;
+
+@Option(names = "--until", paramLabel = "TIME", description = TimeRange.UNTIL_HELP)
+private @Nullable String until;
 
     @Option(
             names = "--type",
@@ -56,12 +59,13 @@ public final class EventsCommand implements IbCommand {
 
     @Override
     public int run(Invocation call) {
-        Instant from = since == null ? Instant.MIN : Instant.now().minus(age(since));
+        TimeRange range = TimeRange.parse(since, until, ZonedDateTime.now(ZoneId.systemDefault()));
         int limit = last == null ? Integer.MAX_VALUE : Numbers.parseInt("--last", last, 1, Integer.MAX_VALUE);
         EventLog log = EventLog.of(call);
         List<Event> all = log.read(call::warn);
+requireKnownTypes(all);
         List<Event> chosen = all.stream()
-                .filter(event -> !event.time().isBefore(from)
+                .filter(event -> range.contains(event.time())
                         && (types.isEmpty() || types.stream().anyMatch(event.type()::startsWith)))
                 .toList();
         List<Event> shown = chosen.subList(Math.max(0, chosen.size() - limit), chosen.size());
@@ -82,11 +86,12 @@ public final class EventsCommand implements IbCommand {
         return CLEAN;
     }
 
-    private static Duration age(String text) {
-        Matcher parts = AGE.matcher(text);
-        if (!parts.matches()) {
-            throw new InputException("--since " + Text.quote(text) + " is not an age such as 90m, 12h or 7d");
-        }
-        return Duration.of(Long.parseLong(parts.group(1)), requireNonNull(UNITS.get(parts.group(2))));
+    private void requireKnownTypes(List<Event> logged) {
+  List<String> known = Stream.concat(TYPES.stream(), logged.stream().map(Event::type)).distinct().sorted().toList();
+  for (String type : types) {
+    if (known.stream().noneMatch(each -> each.startsWith(type))) {
+      throw new InputException("no type of event begins with " + Text.quote(type) + "; there are " + String.join(", ", known));
     }
+  }
+}
 }

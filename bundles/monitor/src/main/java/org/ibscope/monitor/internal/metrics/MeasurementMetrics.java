@@ -33,7 +33,7 @@ final class MeasurementMetrics {
                         name.replaceFirst("(_info)+$", "") + "_info",
                         quantity.help(),
                         values,
-                        value -> labels.apply(value).add("value", value.text()),
+                        value -> withHost(labels.apply(value), value, fabric).add("value", value.text()),
                         any -> 1);
         };
     }
@@ -49,4 +49,10 @@ final class MeasurementMetrics {
                         "node",
                         node == null ? "" : node.description()));
     }
+
+
+private static Labels withHost(Labels labels, Measurement value, Fabric fabric) {
+  Node node = fabric.node(value.port().node());
+  return labels.contains("host") ? labels : labels.add("host", node == null ? "" : AlertLabels.host(node));
+}
 }

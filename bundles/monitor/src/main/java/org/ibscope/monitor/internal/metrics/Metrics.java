@@ -1,4 +1,7 @@
 package org.ibscope.monitor.internal.metrics;
+import java.util.Objects;
+import org.ibscope.fabric.watch.OpenFinding;
+import java.util.Comparator;
 
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.Labels;
@@ -24,7 +27,8 @@ public final class Metrics {
     /** Findings can be as many as ports, and each would be a new series. The counts have them all. */
     private static final int FINDINGS_NAMED = 500;
 
-    private @Nullable Fabric labelled;
+    private final AlertLabels alerts = new AlertLabels();
+private @Nullable Fabric labelled;
     private List<PortMetrics> ports = List.of();
 
     public void write(WatchState status, OutputStream out) throws IOException {
@@ -42,9 +46,10 @@ public final class Metrics {
         }
     }
 
-    /** Renders what a new scan tells, so that the next scrape need not. */
-    public void prepare(Fabric fabric) {
-        ports(fabric);
+    /** Renders what a new scan tells, so that the next scrape need not, and names new findings while their nodes are in sight. */
+public void prepare(Fabric fabric, List<OpenFinding> open) {
+alerts.of(open, fabric);
+ports(fabric);
     }
 
     private synchronized List<PortMetrics> ports(Fabric fabric) {
@@ -98,10 +103,11 @@ public final class Metrics {
                 any -> value);
     }
 
-    private static Stream<MetricFamily> findings(WatchState status) {
+    private Stream<MetricFamily> findings(WatchState status) {
+Map<Long, Labels> labels = alerts.of(status.open(), status.fabric());
         Map<Labels, Long> counts = new HashMap<>();
         for (Report.Outcome outcome : status.report().outcomes()) {
-            for (Severity severity : outcome.skipped() == null ? Severity.values() : new Severity[0]) {
+            for (Severity severity : outcome.skipped() == null || outcome.skipped().equals(Report.Outcome.SAW_PART) ? Severity.values() : new Severity[0]) {
                 counts.merge(
                         Labels.of("check", outcome.id(), "severity", severity.toString()),
                         outcome.findings().stream()
@@ -120,26 +126,10 @@ public final class Metrics {
                 MetricFamily.info(
                         "ibscope_finding_info",
                         "An open warning or error, by its first port. guid is a node's, as in check --json.",
-                        status.report().entries().stream()
-                                .filter(entry -> entry.finding().severity() != Severity.INFO)
-                                .limit(FINDINGS_NAMED)
-                                .map(entry -> labels(entry, status.fabric()))
-                                .distinct()
-                                .toList()));
-    }
+                        status.open().stream().sorted(Comparator.comparing((OpenFinding each) -> each.first().severity()).reversed())
+  .limit(FINDINGS_NAMED).map(each -> Objects.requireNonNull(labels.get(each.id()))).distinct().toList()),
+MetricFamily.gauge("ibscope_findings_unknown", "Open findings about what the last sweep could not read.", (double) status.open().stream().filter(OpenFinding::isUnknown).count()));
+}
 
-    private static Labels labels(Report.Entry entry, Fabric fabric) {
-        Labels labels = Labels.of(
-                "check", entry.check(), "severity", entry.finding().severity().toString());
-        return entry.finding().ports().stream()
-                .findFirst()
-                .map(port -> labels.merge(Labels.of(
-                        "guid",
-                        port.node().toString(),
-                        "port",
-                        Integer.toString(port.port()),
-                        "where",
-                        fabric.name(port))))
-                .orElse(labels);
-    }
+    
 }

@@ -110,8 +110,7 @@ final class PortMetrics {
                                         .map(row -> row.labels.merge(Labels.of(
                                                 kind,
                                                 row.port.node().description(),
-                                                "lid",
-                                                row.port.lid().toString())))
+                                                "lid", row.port.lid().toString(), "host", AlertLabels.host(row.port.node()))))
                                         .sorted()
                                         .toList()),
                         MetricFamily.info(
@@ -181,8 +180,7 @@ final class PortMetrics {
                         type,
                         "uplink_port",
                         Integer.toString(peer.number()),
-                        "uplink_lid",
-                        peer.lid().toString()));
+                        "uplink_lid", peer.lid().toString(), "host", AlertLabels.host(port.node().isSwitch() ? peer.node() : port.node())));
     }
 
     /** Reads each port once, and not once for each metric: the ports lie all over the heap. */

@@ -14,7 +14,7 @@ public final class CheckSettings {
     private final Supplier<Snapshot> read;
     private final BooleanSupplier repeatable;
     private final Consumer<String> note;
-    private Snapshot prepared;
+    private volatile Snapshot prepared;
     private boolean fresh = true;
     private String lastProblem = "";
 
@@ -34,7 +34,7 @@ public final class CheckSettings {
     }
 
     /** A file that is half edited must not end the watch, so the last good reading stands in for it. */
-    Snapshot readAgain() {
+    synchronized Snapshot readAgain() {
         if (!fresh && repeatable.getAsBoolean()) {
             try {
                 prepared = read.get();

@@ -1,40 +1,22 @@
 package org.ibscope.monitor.internal.watch;
-
-import java.util.function.Supplier;
+import org.ibscope.mad.MadSession;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
-import org.ibscope.mad.MadSession;
 
-/** One scan, with what notices that its fabric has changed. It owns its session. */
-final class CurrentScan implements AutoCloseable {
-    final MadSession session;
+/**
+ * One scan, with what was read along with it. It owns the session of the sweeps that follow.
+ *
+ * @param began as the watch's clock tells time, like {@code ended}
+ */
+record CurrentScan(MadSession session, String localPort, Fabric fabric, ChangeDetector changes, CollectorSchedule.Prepared readings, long began, long ended) implements AutoCloseable {
+/** Whether the scan found nothing but this host, because its own link is down. */
+static boolean isCutOff(Fabric fabric) {
+  Port origin = fabric.origin();
+  return origin != null && !origin.node().isSwitch() && origin.peer() == null;
+}
 
-    /** Opens another, for work that may outlast this scan. */
-    final Supplier<MadSession> sessions;
-
-    final Fabric fabric;
-    final ChangeDetector changes;
-    final int linkedPorts;
-
-    CurrentScan(MadSession session, Supplier<MadSession> sessions, Fabric fabric, ChangeDetector changes) {
-        this.sessions = sessions;
-        this.session = session;
-        this.fabric = fabric;
-        this.changes = changes;
-        linkedPorts = (int) fabric.nodes().stream()
-                .flatMap(node -> node.ports().stream())
-                .filter(Port::hasLink)
-                .count();
-    }
-
-    /** Whether the scan found nothing but this host, because its own link is down. */
-    static boolean isCutOff(Fabric fabric) {
-        Port origin = fabric.origin();
-        return origin != null && !origin.node().isSwitch() && origin.peer() == null;
-    }
-
-    @Override
-    public void close() {
-        session.close();
-    }
+@Override
+public void close() {
+  session.close();
+}
 }

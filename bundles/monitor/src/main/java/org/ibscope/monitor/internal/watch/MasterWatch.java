@@ -1,4 +1,7 @@
 package org.ibscope.monitor.internal.watch;
+import org.ibscope.fabric.DirectedRoutes;
+import org.ibscope.mad.Lid;
+import java.util.stream.Stream;
 
 import java.util.List;
 import java.util.Objects;
@@ -19,16 +22,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks the subnet manager that the local port names whether it is still master. */
 final class MasterWatch {
-    private final Consumer<Event> events;
+    
     private @Nullable Guid master;
     private boolean started;
 
-    MasterWatch(Consumer<Event> events) {
-        this.events = events;
-    }
+    
 
     /** Returns whether the master is another than at the last look. */
-    boolean look(MadSession session, Fabric fabric) {
+    boolean look(MadSession session, Fabric fabric, Consumer<Event> events) {
         LocalPort local = session.localPort();
         if (local.physicalState() != PortInfo.LINK_UP && local.number() != 0) {
             return false;
@@ -36,14 +37,18 @@ final class MasterWatch {
         boolean gone = master == null && started;
         Guid now = null;
         if (local.smLid().isUnicast()) {
-            Request<SmInfo> question = Request.get(Address.of(local.smLid()), SmInfo.LAYOUT, 0);
+            Request<SmInfo> question = Request.get(address(local.smLid(), fabric), SmInfo.LAYOUT, 0);
             // One that is gone already is not worth three timeouts in every sweep.
             Reply<SmInfo> reply = session.call(question.tries(gone ? 1 : 4));
             if (!reply.ok() && !gone && Reach.of(session, question.address()) == Reach.LOSSY) {
                 // The questions may have been lost, so nothing is known that was not known before.
                 return false;
             }
-            now = reply.ok() && reply.data().get(SmInfo.STATE) == SmInfo.MASTER
+            if (!reply.ok() && question.address().route() != null) {
+  // The route may have been cut since the scan, or the LID may have moved.
+  reply = session.call(Request.get(Address.of(local.smLid()), SmInfo.LAYOUT, 0).tries(1));
+}
+now = reply.ok() && reply.data().get(SmInfo.STATE) == SmInfo.MASTER
                     ? new Guid(reply.data().get(SmInfo.GUID))
                     : null;
         }
@@ -65,4 +70,11 @@ final class MasterWatch {
         }
         return changed;
     }
+
+
+/** A directed route gets there even while the forwarding tables are wrong, which is when the master matters most. */
+private static Address address(Lid lid, Fabric fabric) {
+  return fabric.nodes().stream().flatMap(node -> node.endPorts().stream()).filter(port -> port.lid().equals(lid))
+      .flatMap(port -> Stream.ofNullable(DirectedRoutes.of(fabric).to(port))).findFirst().map(Address::of).orElseGet(() -> Address.of(lid));
+}
 }

@@ -1,4 +1,8 @@
 package org.ibscope.monitor.internal.watch;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Port;
+import org.ibscope.mad.Guid;
+import java.util.Set;
 
 import java.util.Comparator;
 import java.util.List;
@@ -16,23 +20,30 @@ final class NodeChanges {
 
     private NodeChanges() {}
 
-    static List<Event> between(Fabric before, Fabric after) {
+    /** A change that only a flapping cable explains is no event. */
+static List<Event> between(Fabric before, Fabric after, Set<Guid> flapping) {
         return Stream.concat(
                         events(
                                 "node-gone",
                                 before,
                                 after,
-                                after.complete() ? "left the fabric" : "can no longer be reached"),
-                        events("node-new", after, before, "joined the fabric"))
+                                after.complete() ? "left the fabric" : "can no longer be reached", flapping),
+                        events("node-new", after, before, "joined the fabric", flapping))
                 .toList();
     }
 
-    private static Stream<Event> events(String type, Fabric having, Fabric lacking, String what) {
+    private static Stream<Event> events(String type, Fabric having, Fabric lacking, String what, Set<Guid> flapping) {
         List<Node> nodes = having.nodes().stream()
                 .filter(node -> lacking.node(node.guid()) == null)
                 .sorted(Comparator.comparing((Node node) -> !node.isSwitch()).thenComparing(Node::name))
                 .toList();
-        return (nodes.size() > MANY ? Stream.of(nodes) : nodes.stream().map(List::of))
+        Set<Guid> behind = nodes.stream().filter(node -> flapping.contains(node.guid()))
+    .flatMap(node -> Stream.concat(Stream.of(node), node.ports().stream().flatMap(port -> Stream.ofNullable(port.peer())).map(Port::node)))
+    .map(Node::guid).collect(Collectors.toSet());
+if (nodes.stream().map(Node::guid).allMatch(behind::contains)) {
+  return Stream.empty();
+}
+return (nodes.size() > MANY ? Stream.of(nodes) : nodes.stream().map(List::of))
                 .map(group -> Event.of(
                         type,
                         Text.some(group) + " " + what,

@@ -1,4 +1,6 @@
 package org.ibscope.monitor.internal.watch;
+import org.ibscope.fabric.watch.ApiRoute;
+import org.ibscope.fabric.check.Setting;
 
 import java.util.List;
 import java.util.Map;
@@ -24,23 +26,20 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 /** Holds the latest state of the running serve, and passes its sweeps and events to the listeners. */
 @Component(
         service = {Watch.class, WatchService.class},
-        reference =
-                @Reference(
-                        name = "listeners",
-                        service = WatchListener.class,
-                        cardinality = ReferenceCardinality.MULTIPLE,
-                        policy = ReferencePolicy.DYNAMIC))
+        reference = {
+@Reference(name = "listeners", service = WatchListener.class, cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC),
+@Reference(name = "routes", service = ApiRoute.class, cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)})
 public final class WatchService implements Watch {
-    private final Whiteboard<WatchListener, Boolean> registered;
+    private final Whiteboard<WatchListener, List<Setting>> registered;
     private volatile @Nullable Run current;
 
     @Activate
     public WatchService(BundleContext context) {
-        registered = Whiteboard.of(context, WatchListener.class, any -> true);
+        registered = Whiteboard.of(context, WatchListener.class, listener -> List.copyOf(listener.options()));
     }
 
     WatchService(List<WatchListener> listeners) {
-        registered = Whiteboard.of(listeners, any -> true);
+        registered = Whiteboard.of(listeners, listener -> List.copyOf(listener.options()));
     }
 
     @Override
@@ -48,7 +47,12 @@ public final class WatchService implements Watch {
         return Optional.ofNullable(current).flatMap(Run::latest);
     }
 
-    @Override
+    /** Those that the listeners add to serve. */
+public List<Setting> options() {
+  return registered.now().working().stream().flatMap(each -> each.declared().stream()).toList();
+}
+
+@Override
     public void report(Event event) {
         Run run = current;
         if (run != null) {
@@ -68,7 +72,7 @@ public final class WatchService implements Watch {
     }
 
     /** One run of serve. */
-    public final class Run implements AutoCloseable {
+    public final class Run implements WatchLoop.Events, AutoCloseable {
         private final Consumer<String> note;
         private final List<WatchListener> own = new CopyOnWriteArrayList<>();
         private final Map<Plugin<WatchListener>, ListenerQueue> queues = new ConcurrentHashMap<>();
@@ -95,8 +99,16 @@ public final class WatchService implements Watch {
             queues.values().forEach(queue -> queue.swept(state));
         }
 
-        /** Any thread may call it. */
-        public void happened(List<Event> events) {
+        @Override
+public void detailed(List<Event> events) {
+  if (!events.isEmpty()) {
+    queues.values().forEach(queue -> queue.happened(events));
+  }
+}
+
+/** Any thread may call it. */
+@Override
+public void happened(List<Event> events) {
             if (!events.isEmpty()) {
                 own.forEach(listener -> listener.happened(events));
                 queues.values().forEach(queue -> queue.happened(events));
@@ -105,7 +117,7 @@ public final class WatchService implements Watch {
 
         /** Takes in the listeners that have been registered since, and drops those that have left. */
         public void findListeners() {
-            Whiteboard.Members<WatchListener, Boolean> members = registered.now();
+            Whiteboard.Members<WatchListener, List<Setting>> members = registered.now();
             List<Plugin<WatchListener>> present =
                     members.working().stream().map(Whiteboard.Entry::plugin).toList();
             queues.keySet().retainAll(present);

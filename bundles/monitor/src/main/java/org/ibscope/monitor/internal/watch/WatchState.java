@@ -1,4 +1,6 @@
 package org.ibscope.monitor.internal.watch;
+import java.util.Optional;
+import org.ibscope.fabric.watch.OpenFinding;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -26,9 +28,7 @@ import org.ibscope.pma.CounterValues;
  * @param scanStands false if the fabric could not be reached at all, and is only the last that was seen
  */
 public record WatchState(
-        Report report,
-
-        long scans,
+        Report report, List<OpenFinding> open, Map<String, String> options, long scans,
         long sweeps,
         Instant ended,
         Duration took,
@@ -37,6 +37,11 @@ public record WatchState(
         boolean scanStands)
         implements SweepResult {
     @Override
+public Optional<String> option(String name) {
+return Optional.ofNullable(options.get(name));
+}
+
+@Override
     public Snapshot snapshot() {
         return report.snapshot();
     }

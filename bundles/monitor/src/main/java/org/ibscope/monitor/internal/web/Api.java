@@ -1,4 +1,9 @@
 package org.ibscope.monitor.internal.web;
+import org.ibscope.page.ReportPage;
+import java.util.stream.Collectors;
+import org.ibscope.health.Report;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.watch.OpenFinding;
 
 import static java.util.Objects.requireNonNull;
 
@@ -53,7 +58,19 @@ final class Api {
                 .put("unreadPorts", status.unread());
     }
 
-    static Json top(WatchState status, RecentRates history, int limit) {
+    /** As check --json, but that a warning or an error has its state, and when it opened. */
+static Json findings(WatchState status) {
+  Map<Report.Entry, OpenFinding> open = status.open().stream()
+      .collect(Collectors.toMap(each -> new Report.Entry(each.check(), each.finding()), each -> each, (first, twin) -> first));
+  PortLabels labels = PortLabels.of(status.snapshot());
+  return ReportPage.report(status.report()).put("findings", status.report().entries().stream().map(entry -> {
+    Json json = entry.finding().json(entry.check(), labels);
+    OpenFinding own = open.get(entry);
+    return own == null ? json : json.put("state", own.isUnknown() ? "unknown" : "open").put("opened", own.opened().truncatedTo(ChronoUnit.MILLIS));
+  }));
+}
+
+static Json top(WatchState status, RecentRates history, int limit) {
         return Json.report()
                 .put("busiest", top(status, history, RecentRates.Rate.SENT, limit))
                 .put("congested", top(status, history, RecentRates.Rate.WAITS, limit));

@@ -38,7 +38,7 @@ public final class HttpRouter implements WatchListener {
     private static final Pattern NODE = Pattern.compile("/api/v1/ports/([^/]+)");
     private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
     private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
-    private static final int FIRST_SWEEP_SECONDS = 5, PORTS_AT_ONCE = 150_000;
+    private static final int FIRST_SWEEP_SECONDS = 5;
 
     private final Supplier<Optional<WatchState>> latest;
     private final RateHistory history;
@@ -46,8 +46,8 @@ public final class HttpRouter implements WatchListener {
     private final Supplier<List<Bundle>> bundles;
     private final Metrics metrics = new Metrics();
 
-    /** An answer holds memory in step with the fabric's size, so it takes a permit for each port. The rest wait their turn. */
-    private final Semaphore room = new Semaphore(PORTS_AT_ONCE, true);
+    private final LargeAnswers large = new LargeAnswers();
+private final AddedRoutes added;
 
     private final CountDownLatch swept = new CountDownLatch(1);
 
@@ -55,7 +55,8 @@ public final class HttpRouter implements WatchListener {
             Supplier<Optional<WatchState>> latest,
             RateHistory history,
             EventRecorder events,
-            Supplier<List<Bundle>> bundles) {
+            Supplier<List<Bundle>> bundles, AddedRoutes added) {
+this.added = added;
         this.latest = latest;
         this.history = history;
         this.events = events;
@@ -65,7 +66,7 @@ public final class HttpRouter implements WatchListener {
     @Override
     public void swept(SweepResult sweep) {
         swept.countDown();
-        metrics.prepare(sweep.snapshot().fabric());
+        metrics.prepare(sweep.snapshot().fabric(), sweep.open());
     }
 
     HttpAnswer answer(URI uri) {
@@ -91,7 +92,7 @@ public final class HttpRouter implements WatchListener {
                 HttpAnswer.json(Json.report()
                         .put(
                                 "paths",
-                                Stream.of(
+                                Stream.concat(Stream.of(
                                                 "status",
                                                 "findings",
                                                 "topology",
@@ -100,10 +101,10 @@ public final class HttpRouter implements WatchListener {
                                                 "ports/GUID",
                                                 "ports/GUID/PORT",
                                                 "events",
-                                                "bundles")
+                                                "bundles"), added.names())
                                         .map(name -> "/api/v1/" + name)));
             case "/api/v1/status" -> fromSweep(Api::status);
-            case "/api/v1/findings" -> fromSweep(status -> ReportPage.report(status.report()));
+            case "/api/v1/findings" -> fromSweep(Api::findings);
             case "/api/v1/topology" ->
                 large(
                         HttpAnswer.JSON,
@@ -119,7 +120,7 @@ public final class HttpRouter implements WatchListener {
                                 .write(out));
             case "/api/v1/events" -> HttpAnswer.json(Api.events(events.latest(), limit(uri, EventRecorder.KEPT)));
             case "/api/v1/bundles" -> HttpAnswer.json(Api.bundles(bundles.get()));
-            default -> port(path);
+            default -> path.startsWith("/api/v1/ports/") ? port(path) : added.answer(uri).orElseGet(() -> port(path));
         };
     }
 
@@ -153,19 +154,12 @@ public final class HttpRouter implements WatchListener {
     }
 
     private HttpAnswer large(String type, Content content) {
-        return afterSweep(ready -> {
-            int ports = Math.min(PORTS_AT_ONCE / 2, 2 * ready.fabric().links().size());
-            return new HttpAnswer(200, type, out -> {
-                room.acquireUninterruptibly(ports);
-                try {
-                    // The sweep of now, so that those who wait keep no old ones alive.
-                    content.write(latest.get().orElseThrow(), out);
-                } finally {
-                    room.release(ports);
-                }
-            });
-        });
-    }
+        // The sweep of now, so that those who wait keep no old ones alive.
+return afterSweep(ready -> {
+  int ports = 2 * ready.fabric().links().size();
+  return new HttpAnswer(200, type, out -> large.write(ports, out, watched -> content.write(latest.get().orElseThrow(), watched)));
+});
+}
 
     private HttpAnswer fromSweep(Function<WatchState, Json> json) {
         return afterSweep(status -> HttpAnswer.json(json.apply(status)));

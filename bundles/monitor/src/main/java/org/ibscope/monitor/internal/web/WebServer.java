@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.web;
+import java.util.concurrent.SynchronousQueue;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -22,7 +23,10 @@ import org.slf4j.LoggerFactory;
 public final class WebServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
 
-    private static final int THREADS = 64, BUFFER = 1 << 16;
+    /** A slow client holds a thread, so each connection may have one. */
+private static final int CONNECTIONS = 4000;
+
+private static final int BACKLOG = 1024, BUFFER = 1 << 16;
 
     private static final Map<String, String> HEADERS = Map.of(
             "Content-Security-Policy",
@@ -38,7 +42,7 @@ public final class WebServer implements AutoCloseable {
     private final HttpRouter routes;
     private final HttpServer server;
     private final ThreadPoolExecutor threads =
-            new ThreadPoolExecutor(THREADS, THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(), work -> {
+            new ThreadPoolExecutor(0, Integer.MAX_VALUE, 10, TimeUnit.SECONDS, new SynchronousQueue<>(), work -> {
                 Thread thread = new Thread(work, "ibscope-http");
                 thread.setDaemon(true);
                 return thread;
@@ -54,19 +58,19 @@ public final class WebServer implements AutoCloseable {
                         "sun.net.httpserver.maxRspTime",
                         "120",
                         "jdk.httpserver.maxConnections",
-                        "512",
+                        Integer.toString(CONNECTIONS), "sun.net.httpserver.maxIdleConnections", Integer.toString(CONNECTIONS),
                         "sun.net.httpserver.nodelay",
                         "true")
                 .forEach(System.getProperties()::putIfAbsent);
         try {
-            server = HttpServer.create(guard.address, 0);
+            server = HttpServer.create(guard.address, BACKLOG);
         } catch (IOException e) {
             throw new InputException(
                     "cannot listen on " + guard.address.getHostString() + ":" + guard.address.getPort() + " ("
                             + e.getMessage() + "); --listen names another address",
                     e);
         }
-        threads.allowCoreThreadTimeOut(true);
+        
         server.setExecutor(threads);
         server.createContext("/", this::handle);
         server.start();

@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.watch;
+import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -27,7 +28,7 @@ class WatchServiceTest {
 
     private static WatchState sweep(int number) {
         return new WatchState(
-                new Report(Snapshot.of(new FabricBuilder().build()), List.of()),
+                new Report(Snapshot.of(new FabricBuilder().build()), List.of()), List.of(), Map.of(),
                 1,
                 number,
                 Instant.now(),

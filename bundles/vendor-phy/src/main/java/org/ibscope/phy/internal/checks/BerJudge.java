@@ -62,7 +62,7 @@ final class BerJudge implements CableCheck.Judge {
     BerJudge(Snapshot snapshot, Cables cables, PortLabels labels) {
         this.cables = cables;
         this.labels = labels;
-        limits = THRESHOLDS.stream().collect(Collectors.toMap(each -> each, each -> each.in(snapshot)));
+        limits = THRESHOLDS.stream().collect(Collectors.toMap(each -> each, each -> CableCheck.limit(each, snapshot)));
         tail = new FecTail(snapshot, cables);
         rawPeers = new Peers(
                 cables,
@@ -129,10 +129,17 @@ final class BerJudge implements CableCheck.Judge {
                         describe(kind, excess) + " (limit " + ErrorRate.text(limit) + ")",
                         end,
                         far,
-                        excess.rate.isGrowth()));
-    }
+                        excess.rate.isGrowth()))
+.map(symptom -> symptom.severity() == Severity.INFO ? withoutVerdict(symptom, end, kind, limit) : symptom);
+}
 
-    private Optional<Symptom> againstPeers(CableEnd end, Optional<CableEnd> far) {
+/** Rare errors need not show in a short window. */
+private static Symptom withoutVerdict(Symptom symptom, CableEnd end, BerKind kind, double limit) {
+return end.growth(kind).stream().anyMatch(window -> window.isSurelyBelow(limit)) ? symptom
+: new Symptom(Severity.INFO, symptom.text(), "The window is too short to tell whether that goes on. Measure with --window " + end.total(kind).orElseThrow().secondsNeeded(limit) + ", or let serve watch it.");
+}
+
+private Optional<Symptom> againstPeers(CableEnd end, Optional<CableEnd> far) {
         return excess(end, BerKind.RAW, limit(RAW))
                 .flatMap(excess -> rawPeers.of(end)
                         .filter(usual -> excess.rate.rate() >= RAW_FACTOR * usual)
@@ -163,7 +170,7 @@ final class BerJudge implements CableCheck.Judge {
 
     private Symptom symptom(Severity severity, String text, CableEnd end, Optional<CableEnd> far, boolean isGrowth) {
         String advice = severity == Severity.INFO
-                ? "The window shows no such errors, so the fault may be fixed. A longer window shows rarer errors."
+                ? "The window shows no such errors, so the fault may be fixed. "
                 : repair(end, far)
                         + (isGrowth || !end.earlier().isEmpty() || cables.isWatched()
                                 ? ""

@@ -1,4 +1,5 @@
 package org.ibscope.phy.internal.checks;
+import org.ibscope.fabric.check.Threshold;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,7 +38,13 @@ abstract class CableCheck implements Check {
 
     abstract Judge judge(Snapshot snapshot, Cables cables, PortLabels labels);
 
-    /** Whether an end has anything for this check. */
+    /** As for the counters, -1 is never. Nothing is below a limit of 0 either, so that is never too. */
+static double limit(Threshold threshold, Snapshot snapshot) {
+  double limit = threshold.in(snapshot);
+  return limit > 0 ? limit : Double.POSITIVE_INFINITY;
+}
+
+/** Whether an end has anything for this check. */
     abstract boolean canJudge(CableEnd end);
 
     /** The checks whose findings at the cable follow from this one's. */
@@ -69,12 +76,9 @@ abstract class CableCheck implements Check {
         PortLabels labels = PortLabels.of(snapshot);
         Judge judge = judge(snapshot, cables, labels);
         Fabric fabric = snapshot.fabric();
-        Stream<List<Port>> looseEnds = fabric.nodes().stream()
-                .flatMap(node -> node.ports().stream())
-                .filter(port -> port.peer() == null)
-                .map(List::of);
+        
         List<Finding> findings = new ArrayList<>();
-        Stream.concat(fabric.links().stream().map(Link::ends), looseEnds).forEach(ports -> {
+        Stream.concat(fabric.links().stream().map(Link::ends), looseEnds(fabric, cables)).forEach(ports -> {
             // In serve, a link may have come or gone since it was read.
             List<CableEnd> ends = ports.stream()
                     .flatMap(port -> cables.at(port).filter(end -> end.wasUp() == port.hasLink()).stream())
@@ -92,7 +96,17 @@ abstract class CableCheck implements Check {
         return findings;
     }
 
-    private Finding finding(List<Port> ports, List<Symptom> symptoms, String parts) {
+    /** The ports whose far end is unknown. Two on different nodes that alone have one serial number are the ends of one cable. */
+private static Stream<List<Port>> looseEnds(Fabric fabric, Cables cables) {
+  return fabric.nodes().stream().flatMap(node -> node.ports().stream()).filter(port -> port.peer() == null && cables.at(port).isPresent())
+      .collect(Collectors.groupingBy(
+          port -> cables.at(port).flatMap(CableEnd::module).filter(module -> !module.serial().isEmpty()).<Object>map(CableCheck::identity).orElse(port),
+          LinkedHashMap::new, Collectors.toList()))
+      .values().stream()
+      .flatMap(ports -> ports.size() == 2 && !ports.get(0).node().equals(ports.get(1).node()) ? Stream.of(ports) : ports.stream().map(List::of));
+}
+
+private Finding finding(List<Port> ports, List<Symptom> symptoms, String parts) {
         Severity severity = symptoms.stream()
                 .map(Symptom::severity)
                 .max(Comparator.naturalOrder())
@@ -107,8 +121,7 @@ abstract class CableCheck implements Check {
         Link link = Link.of(ports.get(0));
         return (link != null
                         ? Finding.on(link, severity, problem, advice)
-                        : new Finding(
-                                severity, problem, advice, List.of(ports.get(0).id())))
+                        : new Finding(severity, problem, advice, ports.stream().map(Port::id).toList()))
                 .explaining(explains());
     }
 

@@ -37,7 +37,7 @@ final class FecTail {
 
     FecTail(Snapshot snapshot, Cables cables) {
         this.cables = cables;
-        limit = SHARE.in(snapshot);
+        limit = CableCheck.limit(SHARE, snapshot);
         peers = new Peers(
                 cables,
                 end -> end.histogram().isEmpty()

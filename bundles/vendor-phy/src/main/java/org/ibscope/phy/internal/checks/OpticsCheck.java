@@ -27,7 +27,7 @@ public final class OpticsCheck extends CableCheck {
 
     @Override
     public List<Threshold> thresholds() {
-        return List.of(OpticsJudge.SPREAD);
+        return List.of(OpticsJudge.SPREAD, OpticsJudge.LOSS);
     }
 
     @Override
@@ -42,6 +42,6 @@ public final class OpticsCheck extends CableCheck {
 
     @Override
     Judge judge(Snapshot snapshot, Cables cables, PortLabels labels) {
-        return new OpticsJudge(snapshot, labels);
+        return new OpticsJudge(snapshot, cables, labels);
     }
 }

@@ -17,7 +17,7 @@ import org.ibscope.phy.internal.registers.FecBins;
 import org.ibscope.phy.internal.registers.FecHistogram;
 import org.ibscope.phy.internal.registers.ModuleInfo;
 import org.ibscope.phy.internal.registers.Sensor;
-import org.ibscope.util.Table;
+import org.ibscope.util.TextTable;
 import org.ibscope.util.Text;
 
 /** The ends of cables for people: many as a table, or the two of one cable side by side. */
@@ -30,7 +30,7 @@ final class CableText {
     private CableText() {}
 
     static void table(List<CableRow> rows, PrintWriter out) {
-        Table table = new Table(column -> column >= 3 && column <= 7);
+        TextTable table = new TextTable(column -> column >= 3 && column <= 7);
         table.add(List.of(
                 "PORT",
                 rows.stream().anyMatch(row -> !cage(row).isEmpty()) ? "CAGE" : "",
@@ -76,7 +76,7 @@ final class CableText {
     }
 
     static void sideBySide(List<CableRow> ends, PrintWriter out) {
-        Table table = new Table(column -> false);
+        TextTable table = new TextTable(column -> false);
         BiConsumer<String, Function<CableRow, Optional<String>>> line = (heading, cell) -> {
             if (ends.stream().map(cell).anyMatch(Optional::isPresent)) {
                 table.add(Stream.concat(

@@ -15,7 +15,7 @@ import org.ibscope.phy.internal.registers.PowerSupplies;
 import org.ibscope.phy.internal.registers.Product;
 import org.ibscope.phy.internal.registers.Sensor;
 import org.ibscope.util.Json;
-import org.ibscope.util.Table;
+import org.ibscope.util.TextTable;
 import org.jspecify.annotations.Nullable;
 
 /** Switches and adapters as a table, one in detail, as CSV and as JSON. */
@@ -28,7 +28,7 @@ final class DeviceViews {
     private DeviceViews() {}
 
     static void table(List<Row> rows, PrintWriter out) {
-        Table table = new Table(column -> column == 3);
+        TextTable table = new TextTable(column -> column == 3);
         table.add(List.of("NODE", "PART", "SERIAL", "TEMP", "FANS", "POWER", "PCIE", ""));
         for (Row row : rows) {
             Device device = row.device;
@@ -65,7 +65,7 @@ final class DeviceViews {
 
     static void details(Row row, PrintWriter out) {
         Device device = row.device;
-        Table table = new Table(column -> false);
+        TextTable table = new TextTable(column -> false);
         BiConsumer<String, String> line = (heading, text) -> table.add(List.of(heading, text));
         line.accept("Node", row.node.name());
         line.accept("GUID", row.node.guid().toString());

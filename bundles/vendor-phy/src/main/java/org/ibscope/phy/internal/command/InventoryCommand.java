@@ -1,4 +1,6 @@
 package org.ibscope.phy.internal.command;
+import org.ibscope.phy.internal.read.Devices;
+import org.ibscope.phy.internal.read.Cables;
 
 import java.util.Comparator;
 import java.util.List;
@@ -42,6 +44,9 @@ abstract class InventoryCommand extends ScanCommand {
     @Option(names = "--csv", description = "Print CSV, with every value.")
     private boolean csv;
 
+/** Whether the file holds any registers. */
+private boolean hasRegisters;
+
     InventoryCommand(MadService mad, Snapshots snapshots, String collector) {
         super(mad);
         this.snapshots = snapshots;
@@ -64,7 +69,9 @@ abstract class InventoryCommand extends ScanCommand {
         try (Source source = source(call, from.file())) {
             MadSession session = source.session().orElse(null);
             if (session == null) {
-                return snapshots.take(source, Needs.of(collector));
+                Snapshot saved = snapshots.take(source, Needs.of(collector));
+hasRegisters = saved.get(Cables.class).isPresent() || saved.get(Devices.class).isPresent();
+return saved;
             }
             Fabric fabric = snapshots.fabric(source);
             Snapshot scanned = Snapshot.of(fabric);
@@ -114,8 +121,8 @@ abstract class InventoryCommand extends ScanCommand {
     }
 
     /** Why a node has no readings, or null if it has. */
-    static @Nullable String lack(boolean isRead, Node node, Set<Guid> unread) {
-        return isRead ? null : unread.contains(node.guid()) ? "unread" : "not supported";
+    final @Nullable String lack(boolean isRead, Node node, Set<Guid> unread) {
+        return isRead ? null : unread.contains(node.guid()) ? "unread" : from.file() != null && !hasRegisters ? "not in the file" : "not supported";
     }
 
     /** JSON and CSV show a count as a whole number. */

@@ -1,4 +1,5 @@
 package org.ibscope.phy.internal.read;
+import org.ibscope.fabric.check.CableSerial;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -82,9 +83,7 @@ final class CableQuantities {
                             .withoutDiff());
 
     private static final Quantity
-            SERIAL =
-                    Quantity.text("cable_serial", "The serial number of the cable or transceiver in a port.")
-                            .withChange("cable replaced"),
+            SERIAL = CableSerial.QUANTITY,
             PART = Quantity.text("cable_part", "The vendor and part number of the cable or transceiver in a port."),
             DOWN = Quantity.text("down_reason", "Why a port that has a module is down.");
 

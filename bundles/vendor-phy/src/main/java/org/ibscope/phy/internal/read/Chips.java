@@ -1,4 +1,5 @@
 package org.ibscope.phy.internal.read;
+import org.ibscope.phy.internal.registers.Product;
 
 import java.util.HashMap;
 import java.util.List;
@@ -46,6 +47,14 @@ public record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> u
                         .isEmpty())
                 .forEach(node -> silent.put(node.guid(), RegisterReader.NO_LID));
         silent.keySet().retainAll(ofAbleModels);
+// A switch that is silent would cost hundreds of timeouts, so one register is tried first. A refusal is an answer too.
+nodes.stream().filter(node -> node.isSwitch() && answers.containsKey(node.guid())).forEach(node ->
+    reader.ask(agent(node).orElseThrow(), Product.REGISTER.request().build(), Product.REGISTER.id(), any -> {}, status -> true));
+reader.finish().forEach((port, cause) -> {
+  if (answers.remove(port.node().guid()) != null) {
+    silent.put(port.node().guid(), cause);
+  }
+});
         return new Chips(fabric, answers, silent);
     }
 

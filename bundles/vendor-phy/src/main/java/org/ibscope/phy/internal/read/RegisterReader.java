@@ -101,7 +101,7 @@ public final class RegisterReader {
                                 + causes.get(group.getValue().get(0)) + ")",
                         group.getKey()
                                 ? "Registers are read by LID, so check the subnet manager."
-                                : "Other devices of this model answer. Run again with a longer --timeout, and give --keys if the fabric has vendor keys. If that does not help, check whether the device has hung.",
+                                : "Its model has these registers. Run again with a longer --timeout, and give --keys if the fabric has vendor keys. If that does not help, check whether the device has hung.",
                         group.getKey() || !chips.fabric().complete() ? Gap.Cause.OTHER_FAULT : Gap.Cause.UNREAD))
                 .toList();
     }

@@ -14,7 +14,11 @@ public record DownReason(Data<DownReason> data) {
         return data.getInt(CODE);
     }
 
-    /** What is wrong, if the code shows a fault. A port that is switched off, or that hears nothing, has none. */
+    public boolean isHeat() {
+return code() == 1030;
+}
+
+/** What is wrong, if the code shows a fault. A port that is switched off, or that hears nothing, has none. */
     public Optional<String> fault() {
         return Optional.ofNullable(
                 switch (code()) {

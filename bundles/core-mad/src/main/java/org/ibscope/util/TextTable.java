@@ -8,12 +8,12 @@ import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 
 /** Rows of text in aligned columns. A column that is empty in every row, its heading included, is left out. */
-public final class Table {
+public final class TextTable {
     private final List<List<String>> rows = new ArrayList<>();
     private final IntPredicate alignsRight;
 
     /** Begins with no rows. {@code alignsRight} is given a column's index. */
-    public Table(IntPredicate alignsRight) {
+    public TextTable(IntPredicate alignsRight) {
         this.alignsRight = alignsRight;
     }
 
