@@ -1,4 +1,6 @@
 package org.ibscope.fabric.check;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
@@ -81,4 +83,19 @@ public final class Measurement {
     public String toString() {
         return (text() + " " + quantity.unit().replace('_', ' ')).strip();
     }
+
+
+long bits() {
+  return bits;
+}
+
+@Override
+public boolean equals(@Nullable Object other) {
+  return other instanceof Measurement that && bits == that.bits && port.equals(that.port) && text.equals(that.text) && labels.equals(that.labels) && quantity.isLike(that.quantity);
+}
+
+@Override
+public int hashCode() {
+  return Objects.hash(port, labels, bits, text);
+}
 }

@@ -1,4 +1,5 @@
 package org.ibscope.history.internal;
+import static java.util.Objects.requireNonNull;
 import java.util.stream.Stream;
 import java.util.HashMap;
 import org.ibscope.fabric.check.Quantity;
@@ -46,6 +47,9 @@ private static final Setting DAYS = Setting.value("history-days", "N", "How long
     SIZE = Setting.value("history-size", "MB", "The most that the history's file may take; 2000 by default.").validatedBy(HistoryRecorder::bytes);
 
 private static final int MOST_EVENTS = 10_000;
+
+/** A quantity with more values than this gets a block of its own. */
+private static final int MOST_IN_MEMORY = 100_000;
 
 /** A block costs a row for each node, so a large fabric's take in several sweeps: a minute's for 10,000 nodes. */
 private static final long BLOCK_MILLIS_PER_NODE = 6;
@@ -182,21 +186,26 @@ private void addTraffic(Counters counters, long began) {
   });
 }
 
+@SuppressWarnings("ReferenceEquality")
 private void addQuantities(Snapshot snapshot, long now, HistoryWriter out) throws SQLException {
   Map<String, List<Measurement>> before = new HashMap<>(taken);
   taken.clear();
   for (Quantity quantity : snapshot.measurements().quantities()) {
     List<Measurement> values = snapshot.measurements().of(quantity);
     taken.put(quantity.id(), values);
-    if (values.equals(before.get(quantity.id()))) {
-      continue;
-    }
+    // A text matters only when it changes, but a number at each reading.
+if (quantity.kind() == Quantity.Kind.TEXT ? values.equals(before.get(quantity.id())) : values == before.get(quantity.id())) {
+  continue;
+}
     if (quantity.kind() == Quantity.Kind.TEXT) {
       out.texts(values, snapshot.complete(), now);
     } else {
       Map<List<String>, TimeSeries> series = new HashMap<>();
       values.forEach(value -> bucket(Bucket.Kind.QUANTITIES, now).add(value.port(), series.computeIfAbsent(value.labels(), unused -> TimeSeries.of(value)), value.number()));
-    }
+if (values.size() > MOST_IN_MEMORY) {
+  out.block(requireNonNull(buckets.remove(Bucket.Kind.QUANTITIES)), now);
+}
+}
   }
 }
 

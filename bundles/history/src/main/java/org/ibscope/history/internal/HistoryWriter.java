@@ -42,7 +42,7 @@ final HistoryFile file;
 
 private final Map<Guid, Known> nodes = new HashMap<>();
 private final Map<String, Integer> series = new HashMap<>();
-private final Map<TextPlace, Stay> texts = new HashMap<>();
+
 
 /** The open findings, each as it was last written; empty for one of an earlier run. */
 private final Map<Long, Optional<Finding>> findings = new HashMap<>();
@@ -53,8 +53,7 @@ HistoryWriter(Path path) throws SQLException {
     file.list(row -> Map.entry(new Guid(row.getLong(2)), new Known(row.getLong(1), row.getString(3), row.getInt(4))), "SELECT id, guid, name, lid FROM nodes")
         .forEach(each -> nodes.put(each.getKey(), each.getValue()));
     file.list(row -> Map.entry(row.getString(1), row.getInt(2)), "SELECT name, id FROM series").forEach(each -> series.put(each.getKey(), each.getValue()));
-    file.list(row -> Map.entry(new TextPlace(row.getLong(2), row.getInt(3), row.getInt(4)), new Stay(row.getLong(1), row.getString(5))),
-        "SELECT id, node, port, series, value FROM texts WHERE until IS NULL").forEach(each -> texts.put(each.getKey(), each.getValue()));
+    
     file.list(row -> row.getLong(1), "SELECT id FROM findings WHERE closed IS NULL").forEach(id -> findings.put(id, Optional.empty()));
     // The first ids take the fewest bytes.
     for (TimeSeries traffic : List.of(TimeSeries.SENT, TimeSeries.RECEIVED, TimeSeries.WAITS)) {
@@ -133,29 +132,26 @@ void findings(List<OpenFinding> open, long now) throws SQLException {
 
 /** Notes the values of one text quantity that have changed. If the reading is whole, a value that is not in it has ended. */
 void texts(List<Measurement> values, boolean isWhole, long now) throws SQLException {
-  Set<TextPlace> present = new HashSet<>();
-  for (Measurement value : values) {
-    TextPlace place = new TextPlace(id(value.port().node()), value.port().port(), id(TimeSeries.of(value)));
-    present.add(place);
-    Stay stay = texts.get(place);
-    if (stay == null || !stay.value.equals(value.text())) {
-      end(place, now);
-      texts.put(place, new Stay(file.insert("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, NULL)", place.node, place.port, place.series, value.text(), now), value.text()));
-    }
+  Map<TextPlace, Stay> open = new HashMap<>();
+file.list(row -> open.put(new TextPlace(row.getLong(2), row.getInt(3), row.getInt(4)), new Stay(row.getLong(1), row.getString(5))) == null,
+    "SELECT id, node, port, series, value FROM texts WHERE until IS NULL AND series IN (SELECT id FROM series WHERE quantity = ?)", values.get(0).quantity().id());
+for (Measurement value : values) {
+  TextPlace place = new TextPlace(id(value.port().node()), value.port().port(), id(TimeSeries.of(value)));
+  Stay stay = open.remove(place);
+  if (stay != null && !stay.value.equals(value.text())) {
+    end(stay, now);
   }
-  if (isWhole) {
-    Set<Long> own = Set.copyOf(file.list(row -> row.getLong(1), "SELECT id FROM series WHERE quantity = ?", values.get(0).quantity().id()));
-    for (TextPlace gone : texts.keySet().stream().filter(place -> own.contains((long) place.series) && !present.contains(place)).toList()) {
-      end(gone, now);
-    }
+  if (stay == null || !stay.value.equals(value.text())) {
+    file.update("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, NULL)", place.node, place.port, place.series, value.text(), now);
   }
 }
+for (Stay gone : isWhole ? open.values() : List.<Stay>of()) {
+  end(gone, now);
+}
+}
 
-private void end(TextPlace place, long now) throws SQLException {
-  Stay stay = texts.remove(place);
-  if (stay != null) {
-    file.update("UPDATE texts SET until = ? WHERE id = ?", now, stay.id);
-  }
+private void end(Stay stay, long now) throws SQLException {
+  file.update("UPDATE texts SET until = ? WHERE id = ?", now, stay.id);
 }
 
 void block(Bucket bucket, long until) throws SQLException {

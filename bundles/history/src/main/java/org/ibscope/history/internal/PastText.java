@@ -1,4 +1,6 @@
 package org.ibscope.history.internal;
+import java.util.stream.Stream;
+import java.util.Objects;
 import java.util.function.ToIntFunction;
 import java.util.HashMap;
 import java.util.stream.IntStream;
@@ -50,8 +52,12 @@ PastText(Past past, ZoneId zone, PrintWriter out) {
 void print(boolean all) {
   Map<String, List<Span>> plots = new LinkedHashMap<>();
   Map<String, String> units = new HashMap<>();
-  past.curves().forEach(curve -> {
-    units.put(curve.series().name(), curve.series().unit());
+  Map<Boolean, List<Past.Curve>> byChange = past.curves().stream()
+    .sorted(Comparator.comparing((Past.Curve curve) -> isTraffic(curve) ? "" : curve.series().name()))
+    .collect(Collectors.partitioningBy(curve -> isTraffic(curve)
+        || curve.points().stream().flatMap(point -> Stream.of(point.sample().low(), point.sample().high())).distinct().count() > 1));
+Objects.requireNonNull(byChange.get(true)).forEach(curve -> {
+units.put(curve.series().name(), curve.series().unit());
     curve.points().forEach(point -> plots.computeIfAbsent(curve.series().name(), unused -> new ArrayList<>())
         .add(new Span(point.since(), point.until(), point.sample().low(), point.sample().high())));
   });
@@ -60,10 +66,12 @@ void print(boolean all) {
   out.print(Text.printable(past.names().name(past.place())) + ", " + past.place().node() + ". Times are in " + clock.getZone() + ".\n");
   past.texts().stream().filter(value -> value.until() == null && value.port().equals(past.place()))
       .forEach(value -> out.print(Text.printable(value.series().name() + ": " + value.text()) + "\n"));
-  if (!plots.isEmpty()) {
+  Objects.requireNonNull(byChange.get(false)).stream().filter(curve -> curve.port() == past.place().port())
+    .forEach(curve -> out.print(Text.printable(curve.series().name() + ": " + amount(curve.points().get(0).sample().mean(), curve.series().unit())) + "\n"));
+if (!plots.isEmpty()) {
     plot(plots, units);
   }
-  out.print(lines.isEmpty() ? "\nNo errors, link changes or findings" + (plots.isEmpty() ? ", and no readings either" : "") + ".\n" : "\n");
+  out.print(lines.isEmpty() ? "\nNo errors, link changes or findings" + (past.curves().isEmpty() ? ", and no readings either" : "") + ".\n" : "\n");
   int hidden = all ? 0 : Math.max(0, lines.size() - LINES_SHOWN);
   if (hidden > 0) {
     out.print("... " + Text.count(hidden, "earlier line") + " (--all lists them)\n");
@@ -71,6 +79,10 @@ void print(boolean all) {
   TextTable table = new TextTable(column -> false);
   lines.stream().skip(hidden).forEach(line -> table.add(List.of(clock.format(line.time), line.kind, line.text)));
   table.print(out);
+}
+
+private static boolean isTraffic(Past.Curve curve) {
+return Double.isNaN(curve.points().get(0).sample().low());
 }
 
 private void plot(Map<String, List<Span>> plots, Map<String, String> units) {

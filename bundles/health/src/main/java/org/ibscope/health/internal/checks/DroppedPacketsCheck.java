@@ -1,4 +1,5 @@
 package org.ibscope.health.internal.checks;
+import org.ibscope.fabric.watch.CableHistory;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -59,7 +60,10 @@ public final class DroppedPacketsCheck extends CounterCheck {
         List<Counter> judged = ADVICE.keySet().stream()
                 .filter(counter -> counter != Counter.RCV_REMOTE_ERRORS || thresholds.isSet(counter))
                 .toList();
-        List<Finding> findings = new ArrayList<>();
+        // serve's own questions to nodes that have just gone have no route.
+Port own = snapshot.get(CableHistory.class).filter(any -> !thresholds.isSet(Counter.RCV_RELAY_ERRORS))
+    .flatMap(any -> Optional.ofNullable(snapshot.fabric().origin())).map(Port::peer).orElse(null);
+List<Finding> findings = new ArrayList<>();
         Map<Counter, List<Port>> stuck = new EnumMap<>(Counter.class);
         for (Port port : snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.ports().stream())
@@ -67,7 +71,7 @@ public final class DroppedPacketsCheck extends CounterCheck {
             CounterValues values = counters.latest().get(port.id());
             Map<Counter, String> drops = new EnumMap<>(Counter.class);
             for (Counter counter : judged) {
-                if (values != null && values.get(counter).orElse(0) != 0) {
+                if (values != null && values.get(counter).orElse(0) != 0 && !(counter == Counter.RCV_RELAY_ERRORS && port.equals(own))) {
                     thresholds.excess(port.id(), counter, counters).ifPresent(text -> drops.put(counter, text));
                     if (counters.hasWindow()
                             && values.isSaturated(counter)

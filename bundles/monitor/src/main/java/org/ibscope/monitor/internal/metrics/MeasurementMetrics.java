@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.metrics;
+import java.util.function.Supplier;
 
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
@@ -14,9 +15,9 @@ import org.ibscope.fabric.check.Snapshot;
 final class MeasurementMetrics {
     private MeasurementMetrics() {}
 
-    static Stream<MetricFamily> of(Snapshot snapshot) {
+    static Stream<Supplier<MetricFamily>> of(Snapshot snapshot) {
         return snapshot.measurements().quantities().stream()
-                .map(quantity -> family(quantity, snapshot.measurements().of(quantity), snapshot.fabric()));
+                .map(quantity -> () -> family(quantity, snapshot.measurements().of(quantity), snapshot.fabric()));
     }
 
     private static MetricFamily family(Quantity quantity, List<Measurement> values, Fabric fabric) {

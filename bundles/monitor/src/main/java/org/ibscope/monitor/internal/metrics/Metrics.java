@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.metrics;
+import java.util.function.Supplier;
 import java.util.Objects;
 import org.ibscope.fabric.watch.OpenFinding;
 import java.util.Comparator;
@@ -32,28 +33,34 @@ private @Nullable Fabric labelled;
     private List<PortMetrics> ports = List.of();
 
     public void write(WatchState status, OutputStream out) throws IOException {
-        Stream<Series> byPort = status.scanStands()
-                ? ports(status.fabric()).stream().flatMap(each -> each.families(status.counters()).stream())
-                : Stream.empty();
         Set<String> names = new HashSet<>();
-        // Prometheus refuses a whole scrape that has one name twice, so a quantity cannot take a name that is in use.
-        Stream<MetricFamily> general = Stream.of(
-                        sweep(status), findings(status), MeasurementMetrics.of(status.snapshot()))
-                .flatMap(families -> families)
-                .filter(family -> names.add(family.name()));
-        for (Series family : Stream.concat(general, byPort).toList()) {
-            family.write(out);
-        }
-    }
+// One quantity at a time, since a large fabric has millions of values.
+List<Supplier<MetricFamily>> general = Stream.concat(
+    Stream.concat(sweep(status), findings(status)).<Supplier<MetricFamily>>map(family -> () -> family), MeasurementMetrics.of(status.snapshot())).toList();
+for (Supplier<MetricFamily> each : general) {
+  MetricFamily family = each.get();
+  // Prometheus refuses a whole scrape that has one name twice, so a quantity cannot take a name that is in use.
+  if (names.add(family.name())) {
+    family.write(out);
+  }
+}
+for (PortMetrics kind : status.scanStands() ? ports(status.fabric()) : List.<PortMetrics>of()) {
+  for (Series family : kind.families(status.counters())) {
+    family.write(out);
+  }
+}
+}
 
-    /** Renders what a new scan tells, so that the next scrape need not, and names new findings while their nodes are in sight. */
-public void prepare(Fabric fabric, List<OpenFinding> open) {
-alerts.of(open, fabric);
-ports(fabric);
-    }
+    /** Names new findings while their nodes are in sight. */
+public void swept(Fabric fabric, List<OpenFinding> open) {
+  alerts.of(open, fabric);
+}
 
     private synchronized List<PortMetrics> ports(Fabric fabric) {
         if (!fabric.equals(labelled)) {
+// The old ones go first, to make room.
+labelled = null;
+ports = List.of();
             ports = List.of(new PortMetrics(fabric, true), new PortMetrics(fabric, false));
             labelled = fabric;
         }

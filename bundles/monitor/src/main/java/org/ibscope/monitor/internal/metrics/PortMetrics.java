@@ -60,7 +60,7 @@ final class PortMetrics {
     /** @param whole the port that it is a plane of, or else itself */
     private record Row(Port port, Port whole, Labels labels) {}
 
-    private final List<Labels> portLabels;
+    private final Planes planes;
 
     private final String kind;
     private final List<Port> ports;
@@ -72,7 +72,7 @@ final class PortMetrics {
         kind = switches ? "switch" : "hca";
         // Sorted here once, or the client would sort them for each metric. Ports that share a GUID cannot both have a
         // series.
-        Planes planes = Planes.of(fabric);
+        planes = Planes.of(fabric);
         List<Port> wholes = planes.merged().nodes().stream()
                 .filter(node -> node.isSwitch() == switches)
                 .flatMap(node -> node.ports().stream())
@@ -81,10 +81,7 @@ final class PortMetrics {
                 .flatMap(whole -> planes.planes(whole.id()).stream()
                         .map(port -> new Row(
                                 port,
-                                whole,
-                                planes.number(port) == 0
-                                        ? labels(whole)
-                                        : labels(whole).add("plane", Integer.toString(planes.number(port)))))));
+                                whole, labels(whole, port)))));
         List<Row> devices = distinct(rows.stream()
                 .map(row -> new Row(
                         row.whole, row.whole, Labels.of("guid", row.whole.guid().toString()))));
@@ -93,7 +90,7 @@ final class PortMetrics {
         labels = linked.stream()
                 .map(row -> PortCounts.labels(row.whole.guid(), row.whole.number(), planes.number(row.port)))
                 .toList();
-        portLabels = linked.stream().map(Row::labels).toList();
+        
         ToIntFunction<Row> planesUp = row -> switches
                 ? 1
                 : (int) planes.planes(row.whole.id()).stream()
@@ -152,7 +149,11 @@ final class PortMetrics {
                 .toList();
     }
 
-    private static Labels labels(Port port) {
+    private Labels labels(Port whole, Port plane) {
+return planes.number(plane) == 0 ? labels(whole) : labels(whole).add("plane", Integer.toString(planes.number(plane)));
+}
+
+private static Labels labels(Port port) {
         return Labels.of("guid", port.guid().toString(), "port", Integer.toString(port.number()));
     }
 
@@ -204,7 +205,7 @@ final class PortMetrics {
                 Counter counter = each.getKey();
                 each.getValue().set(row, unsigned(values.get(counter)) * (counter.isData() ? Change.WORD_BYTES : 1));
                 if (values.isSaturated(counter)) {
-                    saturated.add(portLabels.get(row).add("counter", counter.toString()));
+                    saturated.add(labels(requireNonNull(planes.merged().port(planes.whole(ports.get(row).id()))), ports.get(row)).add("counter", counter.toString()));
                 }
             }
             for (int i = 0; i < casts.size(); i++) {

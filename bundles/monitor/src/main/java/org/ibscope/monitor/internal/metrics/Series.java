@@ -1,4 +1,10 @@
 package org.ibscope.monitor.internal.metrics;
+import java.io.InputStream;
+import java.io.ByteArrayInputStream;
+import java.io.BufferedOutputStream;
+import java.util.zip.Deflater;
+import java.util.zip.DeflaterOutputStream;
+import java.util.zip.InflaterInputStream;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
@@ -10,21 +16,22 @@ import java.io.UncheckedIOException;
 interface Series {
     void write(OutputStream out) throws IOException;
 
-    /** Renders now what will be written many times. */
-    static Series rendered(Series series) {
-        ByteArrayOutputStream text = new ByteArrayOutputStream();
-        try {
-            series.write(text);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        byte[] bytes = text.toByteArray();
-        // The JDK's server keeps a buffer of twice the largest write for as long as a connection lasts.
-        int piece = 1 << 16;
-        return out -> {
-            for (int at = 0; at < bytes.length; at += piece) {
-                out.write(bytes, at, Math.min(piece, bytes.length - at));
-            }
-        };
+    /** Renders now what will be written many times, and keeps it compressed. */
+static Series rendered(Series series) {
+  ByteArrayOutputStream packed = new ByteArrayOutputStream();
+  Deflater deflater = new Deflater(Deflater.BEST_SPEED);
+  try (OutputStream text = new BufferedOutputStream(new DeflaterOutputStream(packed, deflater, 1 << 16), 1 << 16)) {
+    series.write(text);
+  } catch (IOException e) {
+    throw new UncheckedIOException(e);
+  } finally {
+    deflater.end();
+  }
+  byte[] bytes = packed.toByteArray();
+  return out -> {
+    try (InputStream text = new InflaterInputStream(new ByteArrayInputStream(bytes))) {
+      text.transferTo(out);
     }
+  };
+}
 }

@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.watch;
+import java.util.Collections;
 import org.ibscope.fabric.watch.Event;
 import java.util.function.Consumer;
 import java.util.ArrayList;
@@ -29,6 +30,9 @@ import java.util.Set;
 final class FindingTracker {
 /** Time for the subnet manager to bring a link up. */
 private static final Duration SECOND_READING = Duration.ofSeconds(5);
+
+/** Each sweep is a new reading of what cannot be read, so that need not wait for a scan, which may be slow for the same cause. */
+private static final Duration LONG_UNREAD = Duration.ofSeconds(15);
 
 /** How long findings outlast a check that nobody asked for by name, and whose bundle has gone. */
 private static final Duration WITHOUT_CHECK = Duration.ofHours(1);
@@ -78,7 +82,8 @@ Report settle(Report report, Sweep sweep) {
   Set<TrackedFinding> current = new LinkedHashSet<>();
   for (Report.Entry entry : entries) {
     TrackedFinding each = matches.get(entry);
-    if (each == null) {
+    // One that waits for its second reading needs it of the same ports.
+if (each == null || (each.opened == 0 && !each.finding.ports().isEmpty() && Collections.disjoint(each.firstPorts, entry.finding().ports()))) {
       lastId = Math.max(lastId + 1, sweep.now);
       each = new TrackedFinding(entry.check(), entry.finding(), lastId);
       tracked.add(each);
@@ -114,7 +119,8 @@ private void open(Set<TrackedFinding> current, Sweep sweep, Fabric fabric) {
 private boolean isReady(TrackedFinding each, Sweep sweep, Fabric fabric) {
   return sweep.openAtOnce.contains(each.check)
       || (sweep.scanBegan > each.firstSeen && sweep.now - each.firstSeen >= SECOND_READING.toNanos())
-      || (!started && each.finding.ports().stream().map(fabric::port).noneMatch(port -> port != null && port.hasLink() && !port.isActive() && port.number() > 0));
+      || (sweep.now - each.firstSeen >= LONG_UNREAD.toNanos() && sweep.coverage.isOnlyAboutUnread(each.finding))
+|| (!started && each.finding.ports().stream().map(fabric::port).noneMatch(port -> port != null && port.hasLink() && !port.isActive() && port.number() > 0));
 }
 
 /** Deals with the open findings that this sweep does not have. */

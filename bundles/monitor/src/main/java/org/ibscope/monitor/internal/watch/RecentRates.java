@@ -17,11 +17,14 @@ import org.ibscope.pma.Change;
 import org.ibscope.pma.CounterValues;
 import org.jspecify.annotations.Nullable;
 
-/** Each port's rates over the last sweeps. Immutable. Anything longer is for Prometheus to keep. */
+/** Each port's rates over the last sweeps. Immutable. Anything longer is for the history to keep. */
 public final class RecentRates {
     public static final RecentRates EMPTY = new RecentRates(List.of());
 
     private static final int SWEEPS = 60;
+
+/** Ports times sweeps. Beyond 50,000 ports, fewer sweeps are kept. */
+private static final int MOST_READINGS = 3_000_000;
 
     /** What is kept of a port, each as an amount a second. */
     @SuppressWarnings("ImmutableEnumChecker") // The list cannot be changed.
@@ -83,7 +86,7 @@ public final class RecentRates {
             frame.rates.forEach((rate, values) ->
                     values[place] = before == null || after == null ? Float.NaN : perSecond(rate, before, after));
         });
-        return new RecentRates(Stream.concat(frames.stream().skip(frames.size() < SWEEPS ? 0 : 1), Stream.of(frame))
+        return new RecentRates(Stream.concat(frames.stream().skip(Math.max(0, frames.size() + 1 - Math.min(SWEEPS, MOST_READINGS / Math.max(1, frame.places.size())))), Stream.of(frame))
                 .toList());
     }
 

@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.watch;
+import java.util.List;
 import org.ibscope.fabric.check.Finding;
 import java.util.stream.Collectors;
 import java.util.HashSet;
@@ -19,6 +20,7 @@ final class SweepCoverage {
 private final Fabric fabric;
 private final Function<String, Stream<Gap>> collectorsGaps;
 private final boolean isComplete;
+private final List<Gap> sweepGaps;
 
 /** The ends of the cables that are out of sight, and not seen to be down. */
 private final Set<PortId> hidden = new HashSet<>();
@@ -29,10 +31,11 @@ private final Set<Guid> hiddenNodes = new HashSet<>();
 private final Map<String, Set<PortId>> unread = new HashMap<>();
 
 /** {@code collectorsGaps} gives those of the collectors that a check needs. */
-SweepCoverage(Snapshot snapshot, CableHistory cables, Function<String, Stream<Gap>> collectorsGaps) {
+SweepCoverage(Snapshot snapshot, CableHistory cables, List<Gap> sweepGaps, Function<String, Stream<Gap>> collectorsGaps) {
   this.fabric = snapshot.fabric();
   this.collectorsGaps = collectorsGaps;
   isComplete = snapshot.complete();
+this.sweepGaps = sweepGaps;
   cables.absent().stream().filter(cable -> !cable.isDownIn(fabric)).flatMap(cable -> cable.ends().stream()).forEach(end -> {
     hidden.add(end.id());
     if (fabric.node(end.id().node()) == null) {
@@ -43,6 +46,11 @@ SweepCoverage(Snapshot snapshot, CableHistory cables, Function<String, Stream<Ga
 
 boolean isComplete() {
 return isComplete;
+}
+
+/** Whether a finding is that of a gap in this sweep's own reading. */
+boolean isOnlyAboutUnread(Finding finding) {
+return sweepGaps.stream().anyMatch(gap -> gap.ports().equals(finding.ports()));
 }
 
 boolean isPartial(String check) {

@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.watch;
+import org.ibscope.fabric.PortId;
 import java.util.Set;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.watch.OpenFinding;
@@ -9,6 +10,8 @@ final String check;
 
 /** It is unique, and also serves as the finding's id. */
 final long firstSeen;
+
+final Set<PortId> firstPorts;
 
 Finding finding;
 
@@ -34,6 +37,7 @@ TrackedFinding(String check, Finding finding, long firstSeen) {
   this.finding = finding;
   this.first = finding;
   this.firstSeen = firstSeen;
+firstPorts = Set.copyOf(finding.ports());
 }
 
 /** Returns whether more than its wording has changed. */

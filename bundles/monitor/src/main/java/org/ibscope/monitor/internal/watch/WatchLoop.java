@@ -192,7 +192,7 @@ private WatchState publish(Snapshot snapshot, Duration took, int missing, Functi
   CableHistory history = cables.history(snapshot.fabric(), now);
   Report judged = health.judge(snapshot.with(CableHistory.class, history));
   Map<String, Needs> needs = new HashMap<>();
-  SweepCoverage coverage = new SweepCoverage(judged.snapshot(), history, check -> collectors.gaps(needs.computeIfAbsent(check, health::needs)));
+  SweepCoverage coverage = new SweepCoverage(judged.snapshot(), history, collectors.counters().map(reading -> reading.added().collectorsGaps()).orElse(List.of()), check -> collectors.gaps(needs.computeIfAbsent(check, health::needs)));
   Report report = findings.settle(new Report(judged.snapshot(), judged.outcomes().stream().map(this::explained).toList()),
       new FindingTracker.Sweep(now, scanBegan, collectors.settings(), health.openAtOnce(), health.closeAtOnce(), coverage, refuted));
   store.save(cables, findings);

@@ -66,7 +66,7 @@ this.added = added;
     @Override
     public void swept(SweepResult sweep) {
         swept.countDown();
-        metrics.prepare(sweep.snapshot().fabric(), sweep.open());
+        metrics.swept(sweep.snapshot().fabric(), sweep.open());
     }
 
     HttpAnswer answer(URI uri) {

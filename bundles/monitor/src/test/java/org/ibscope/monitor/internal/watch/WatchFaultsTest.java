@@ -93,7 +93,7 @@ void sweepsGoOnWhileAScanDoesNotEndAndSilentAgentsAreAskedEverLess() {
   sim.asked.clear();
   sweep(16);
   assertThat(status.counters()).hasSize(14);
-  assertThat(status.snapshot().complete()).isFalse();
+assertThat(findings()).containsExactly("unreachable");
   assertThat(sim.asked.stream().filter(request -> request.matches(".*LID [56]"))).hasSizeLessThanOrEqualTo(8);
 }
 

@@ -1,4 +1,6 @@
 package org.ibscope.phy.internal.checks;
+import java.lang.ref.WeakReference;
+import org.jspecify.annotations.Nullable;
 import org.ibscope.fabric.check.Threshold;
 
 import java.util.ArrayList;
@@ -30,7 +32,16 @@ abstract class CableCheck implements Check {
     /** What a bad signal causes. */
     static final Set<String> EFFECTS = Set.of("error-counters", "link-width", "link-speed");
 
-    /** What a check needs to judge one snapshot. */
+    /** serve asks at each sweep, but a reading holds for minutes. */
+private volatile @Nullable Verdict latest;
+
+private record Verdict(WeakReference<Cables> cables, WeakReference<Fabric> fabric, List<String> thresholds, List<Finding> findings) {
+  boolean isOf(Cables other, Snapshot snapshot) {
+    return cables.refersTo(other) && fabric.refersTo(snapshot.fabric()) && thresholds.equals(snapshot.settings("threshold"));
+  }
+}
+
+/** What a check needs to judge one snapshot. */
     interface Judge {
         /** The most telling first. {@code far} is empty if the other end is unknown or was not read. */
         List<Symptom> at(CableEnd end, Optional<CableEnd> far);
@@ -72,7 +83,16 @@ static double limit(Threshold threshold, Snapshot snapshot) {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        Cables cables = snapshot.get(Cables.class).orElseThrow();
+  Cables cables = snapshot.get(Cables.class).orElseThrow();
+  Verdict known = latest;
+  if (known == null || !known.isOf(cables, snapshot)) {
+    known = new Verdict(new WeakReference<>(cables), new WeakReference<>(snapshot.fabric()), snapshot.settings("threshold"), findings(snapshot, cables));
+    latest = known;
+  }
+  return known.findings;
+}
+
+private List<Finding> findings(Snapshot snapshot, Cables cables) {
         PortLabels labels = PortLabels.of(snapshot);
         Judge judge = judge(snapshot, cables, labels);
         Fabric fabric = snapshot.fabric();
@@ -81,7 +101,7 @@ static double limit(Threshold threshold, Snapshot snapshot) {
         Stream.concat(fabric.links().stream().map(Link::ends), looseEnds(fabric, cables)).forEach(ports -> {
             // In serve, a link may have come or gone since it was read.
             List<CableEnd> ends = ports.stream()
-                    .flatMap(port -> cables.at(port).filter(end -> end.wasUp() == port.hasLink()).stream())
+                    .flatMap(port -> cables.at(port).filter(end -> end.wasUp() == port.hasLink()).map(CableEnd::unpacked).stream())
                     .toList();
             List<Symptom> symptoms = new ArrayList<>();
             for (int i = 0; i < ends.size(); i++) {

@@ -12,14 +12,15 @@ final class Baselines {
     private Baselines() {}
 
     /** The starts are the last reading, the latest step and the step before. A new module begins afresh. */
-    static List<RegisterValues> after(CableEnd last, CableEnd now) {
+    static List<RegisterValues> after(CableEnd kept, CableEnd now) {
+CableEnd last = kept.with(kept.registers().unpacked(), kept.earlier());
         if (seconds(last.registers()) > seconds(now.registers())
                 || !last.wasUp()
                 || !now.wasUp()
                 || !last.module().map(ModuleInfo::serial).equals(now.module().map(ModuleInfo::serial))) {
             return List.of();
         }
-        RegisterValues latest = last.registers().counts();
+        RegisterValues latest = last.registers().counts().packed();
         if (last.earlier().isEmpty()) {
             return List.of(latest, latest, latest);
         }

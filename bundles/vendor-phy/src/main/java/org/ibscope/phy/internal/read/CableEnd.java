@@ -102,7 +102,12 @@ public record CableEnd(
                 .orElse(List.of());
     }
 
-    CableEnd with(RegisterValues now, List<RegisterValues> starts) {
+    /** The same, quick to ask. What serve keeps is packed. */
+public CableEnd unpacked() {
+  return with(registers.unpacked(), earlier.stream().map(RegisterValues::unpacked).toList());
+}
+
+CableEnd with(RegisterValues now, List<RegisterValues> starts) {
         return new CableEnd(id, wasUp, label, countsSymbolErrors, now, starts);
     }
 

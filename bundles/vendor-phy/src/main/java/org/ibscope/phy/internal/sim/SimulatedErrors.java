@@ -29,16 +29,19 @@ record SimulatedErrors(SimulatedPort port, double now) {
 
     Data<BitErrors> counts() {
         SimulatedState state = port.state();
-        double newBits = (now - state.decimal(COUNTED_AT, -UPTIME_SECONDS)) * BITS_PER_SECOND;
+        double oldBits = (UPTIME_SECONDS + state.decimal(COUNTED_AT, -UPTIME_SECONDS)) * BITS_PER_SECOND;
         state.setDecimal(COUNTED_AT, now);
         Data.Builder<BitErrors> answer = BitErrors.REGISTER
                 .request()
                 .set(BitErrors.MILLIS, (long) (1000 * (UPTIME_SECONDS + now)))
                 .set(BitErrors.BITS, (long) bits());
         for (BerKind kind : BerKind.values()) {
-            double count = state.decimal(COUNT + kind, 0)
-                    + newBits * state.decimal(RATE + kind, kind == BerKind.RAW ? USUAL_RAW_BER : 0);
-            state.setDecimal(COUNT + kind, count);
+            double usual = kind == BerKind.RAW ? USUAL_RAW_BER : 0;
+double planted = state.decimal(RATE + kind, -1);
+double count = planted < 0 ? bits() * usual : state.decimal(COUNT + kind, oldBits * usual) + (bits() - oldBits) * planted;
+if (planted >= 0) {
+  state.setDecimal(COUNT + kind, count);
+}
             BigDecimal rate = BigDecimal.valueOf(count / bits()).round(new MathContext(1));
             BitErrors.Fields fields = BitErrors.fields(kind);
             answer.set(fields.count(), (long) count)
