@@ -6,7 +6,7 @@ tests:
       - {series: 'up{job="ibscope",instance="a"}', values: 1 0x9}
       - {series: 'ibscope_sweep_age_seconds{instance="a"}', values: 5 5 600}
       - {series: 'ibscope_sweep_complete{instance="a"}', values: 0x15}
-      - {series: 'ibscope_finding_info{check="link-flapping",severity="error",where="leaf0 port 4"}', values: 1 stale}
+      - {series: 'ibscope_finding_info{check="link-flapping",severity="error",where="leaf0 port 4",peer="n1 port 1",message="down 3 times",advice="Replace it."}', values: 1 stale}
       - {series: 'ibscope_finding_info{check="firmware",severity="warning"}', values: 1}
       - {series: 'infiniband_switch_port_state{instance="a",guid="0x1",port="1"}', values: 4 1x20}
       - {series: 'infiniband_switch_port_state{instance="a",guid="0x1",port="2"}', values: 4 1x20}
@@ -35,16 +35,39 @@ tests:
       - eval_time: 0m
         alertname: InfinibandError
         exp_alerts:
-          - exp_labels: {check: link-flapping, severity: critical, where: leaf0 port 4}
-            exp_annotations: {summary: link-flapping at leaf0 port 4}
+          - exp_labels: {check: link-flapping, severity: critical, where: leaf0 port 4, peer: n1 port 1, message: down 3 times, advice: Replace it.}
+            exp_annotations: {summary: "link-flapping at leaf0 port 4, to n1 port 1", description: down 3 times, advice: Replace it.}
       - {eval_time: 2m, alertname: InfinibandError}
       - eval_time: 0m
         alertname: InfinibandWarning
         exp_alerts:
           - exp_labels: {check: firmware, severity: warning}
-            exp_annotations: {summary: firmware}
+            exp_annotations: {summary: firmware, description: "", advice: ""}
       - eval_time: 15m
         alertname: InfinibandSwitchLinkDown
         exp_alerts:
           - exp_labels: {instance: a, guid: "0x1", port: "1", severity: warning}
             exp_annotations: {summary: Port 1 of 0x1 has lost its link to another switch}
+  - interval: 5m
+    input_series:
+      - {series: 'ibscope_lowest_rx_power_dbm{node="leaf0",port="4"}', values: 0x287 -4x20}
+      - {series: 'ibscope_lowest_rx_power_dbm{node="leaf0",port="5"}', values: 0x287 -40x20}
+      - {series: 'ibscope_module_temperature_celsius{node="leaf0",port="4"}', values: 45x287 72x20}
+      - {series: 'ibscope_chip_temperature_celsius{node="leaf0"}', values: 56x287 80x20}
+    alert_rule_test:
+      - {eval_time: 23h, alertname: InfinibandModuleHot}
+      - eval_time: 25h
+        alertname: InfinibandLightFading
+        exp_alerts:
+          - exp_labels: {node: leaf0, port: "4", severity: warning}
+            exp_annotations: {summary: leaf0 port 4 receives 4 dB less light than yesterday}
+      - eval_time: 25h
+        alertname: InfinibandModuleHot
+        exp_alerts:
+          - exp_labels: {node: leaf0, port: "4", severity: warning}
+            exp_annotations: {summary: The module in leaf0 port 4 is at 72 C}
+      - eval_time: 25h
+        alertname: InfinibandChipWarming
+        exp_alerts:
+          - exp_labels: {node: leaf0, severity: warning}
+            exp_annotations: {summary: leaf0 is 24 C warmer than yesterday}

@@ -63,7 +63,7 @@ final class Launch {
         int status = BAD_USAGE;
         try {
             // A client may ask for any command.
-            container.start(StartPlan.everything(catalog, profile, options.socket != null), Container.Stay.SERVICE);
+            container.start(StartPlan.forService(catalog, profile, options.socket != null), Container.Stay.SERVICE);
             status = resident.serve(List.copyOf(options.words), options.socket, setup);
             return status;
         } finally {
@@ -74,7 +74,7 @@ final class Launch {
     private static int runOnce(Map<String, String> properties, Catalog catalog, Profile profile, List<String> words)
             throws LaunchException {
         String command = words.isEmpty() ? "" : words.get(0);
-        StartPlan plan = words.isEmpty()
+        StartPlan plan = words.isEmpty() || command.equals("shell")
                 ? StartPlan.everything(catalog, profile, true)
                 : StartPlan.forCommand(catalog, profile, command, String.valueOf(properties.get("ibscope.transport")));
         properties.putAll(MissingBundles.hints(catalog, profile, plan.isComplete() ? null : command));

@@ -30,6 +30,9 @@ public final class Port {
     /** Worked out at first use. Threads that race for it come to the same. */
     private @Nullable LinkRate rate;
 
+/** Likewise. Much that is kept of a port holds its id, so they share one. */
+private @Nullable PortId id;
+
     Port(
             Node node,
             int number,
@@ -46,7 +49,7 @@ public final class Port {
         this.lmc = lmc;
         this.info = info;
         this.statedRate = statedRate;
-        this.attributes = attributes;
+        this.attributes = attributes.isEmpty() ? Map.of() : attributes;
     }
 
     void join(Port other) {
@@ -68,8 +71,13 @@ public final class Port {
     }
 
     public PortId id() {
-        return new PortId(node.guid(), number);
-    }
+PortId known = id;
+if (known == null) {
+known = new PortId(node.guid(), number);
+id = known;
+}
+return known;
+}
 
     public Guid guid() {
         return guid;

@@ -18,30 +18,31 @@ import org.ibscope.mad.pm.PortCountersExtended;
 @SuppressWarnings("EnumOrdinal") // Sets and maps would cost each of tens of thousands of ports several objects.
 public final class CounterValues {
     private static final int SIZE = Counter.values().length;
-    private static final long[] NO_CASTS = {};
+    private static final long[] NONE = {};
 
-    private final long[] values;
+    /** Only those that are not zero, as few are, in the order of their bits in {@link #nonZero}. */
+private long[] values = NONE;
+
     private final long nanos;
 
     /** A bit for each counter. */
-    private int present, saturated;
+    private int present, saturated, nonZero;
 
-    private long[] casts = NO_CASTS;
+    private long[] casts = NONE;
 
 /** The counters that come from another reading, and when that was. It may be many sweeps older. */
 private int joined;
 
 private long joinedNanos;
 
-    private CounterValues(long[] values, long nanos) {
-        this.values = values;
+    private CounterValues(long nanos) {
         this.nanos = nanos;
     }
 
     /** Takes some counters from an attribute, through their fields in it. {@code nanos} is when it was read. */
     public static <T> CounterValues of(
             Data<T> data, Set<Counter> counters, Function<Counter, Field<T>> fieldOf, long nanos) {
-        CounterValues read = new CounterValues(new long[SIZE], nanos);
+        CounterValues read = new CounterValues(nanos);
         for (Counter counter : counters) {
             Field<T> field = fieldOf.apply(counter);
             long value = data.get(field);
@@ -52,27 +53,56 @@ private long joinedNanos;
 
     /** A reading that was saved. */
     public static CounterValues of(Map<Counter, Long> values, Set<Counter> saturated, long nanos) {
-        CounterValues read = new CounterValues(new long[SIZE], nanos);
+        CounterValues read = new CounterValues(nanos);
         values.forEach((counter, value) -> read.put(counter, value, saturated.contains(counter)));
         return read;
     }
 
     private void put(Counter counter, long value, boolean atMaximum) {
-        values[counter.ordinal()] = value;
+        set(counter.ordinal(), value);
         present |= 1 << counter.ordinal();
         saturated |= (atMaximum ? 1 : 0) << counter.ordinal();
     }
 
-    /** When it was read, as System.nanoTime tells time. */
+    private int index(int ordinal) {
+  return Integer.bitCount(nonZero & ((1 << ordinal) - 1));
+}
+
+private long value(int ordinal) {
+  return ((nonZero >> ordinal) & 1) == 0 ? 0 : values[index(ordinal)];
+}
+
+/** It never changes an array, since readings share them. */
+private void set(int ordinal, long value) {
+  if (value == value(ordinal)) {
+    return;
+  }
+  int at = index(ordinal);
+  int after = at + ((nonZero >> ordinal) & 1);
+  long[] more = Arrays.copyOf(values, at + 1 + values.length - after);
+  System.arraycopy(values, after, more, at + 1, values.length - after);
+  more[at] = value;
+  values = more;
+  nonZero |= 1 << ordinal;
+}
+
+private CounterValues copy() {
+  CounterValues copy = new CounterValues(nanos);
+  copy.values = values;
+  copy.nonZero = nonZero;
+  return copy;
+}
+
+/** When it was read, as System.nanoTime tells time. */
     public long nanos() {
         return nanos;
     }
 
     /** These counters and another reading's. */
     public CounterValues and(CounterValues other) {
-        CounterValues both = new CounterValues(values.clone(), nanos);
+        CounterValues both = copy();
         for (int left = other.present; left != 0; left &= left - 1) {
-            both.values[Integer.numberOfTrailingZeros(left)] = other.values[Integer.numberOfTrailingZeros(left)];
+            both.set(Integer.numberOfTrailingZeros(left), other.value(Integer.numberOfTrailingZeros(left)));
         }
         both.present = present | other.present;
 both.joined = other.present;
@@ -84,7 +114,7 @@ both.joinedNanos = other.nanos;
 
     /** These counters, and the counts of unicast and multicast packets in an attribute. */
     public CounterValues withCasts(Data<PortCountersExtended> data) {
-        CounterValues more = new CounterValues(values, nanos);
+        CounterValues more = copy();
         more.present = present;
 more.joined = joined;
 more.joinedNanos = joinedNanos;
@@ -97,7 +127,7 @@ more.joinedNanos = joinedNanos;
     /** Empty if it was not asked for, or if the device does not keep it. */
     public OptionalLong get(Counter counter) {
         return (present >> counter.ordinal() & 1) != 0
-                ? OptionalLong.of(values[counter.ordinal()])
+                ? OptionalLong.of(value(counter.ordinal()))
                 : OptionalLong.empty();
     }
 
@@ -144,7 +174,7 @@ private long nanos(Counter counter) {
 public boolean differs(CounterValues earlier, List<Counter> counters) {
   for (int i = 0; i < counters.size(); i++) {
     int at = counters.get(i).ordinal();
-    if (values[at] != earlier.values[at]) {
+    if (value(at) != earlier.value(at)) {
       return true;
     }
   }
@@ -154,7 +184,7 @@ public boolean differs(CounterValues earlier, List<Counter> counters) {
 /** Whether any counter is lower than at an earlier reading. */
 public boolean hasFallen(CounterValues earlier) {
   for (int at = 0; at < SIZE; at++) {
-    if (Long.compareUnsigned(values[at], earlier.values[at]) < 0) {
+    if (Long.compareUnsigned(value(at), earlier.value(at)) < 0) {
       return true;
     }
   }
