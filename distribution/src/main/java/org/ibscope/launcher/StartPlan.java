@@ -54,13 +54,13 @@ final class StartPlan {
     }
 
     /** Everything, and of the bundles that are kept apart at least those that serve itself uses. */
-static StartPlan forService(Catalog catalog, Profile profile, boolean withApart) {
-  StartPlan plan = forCommand(catalog, profile, "serve", "");
-  plan.startEverything(withApart);
-  return plan;
-}
+    static StartPlan forService(Catalog catalog, Profile profile, boolean withApart) {
+        StartPlan plan = forCommand(catalog, profile, "serve", "");
+        plan.startEverything(withApart);
+        return plan;
+    }
 
-static StartPlan forCommand(Catalog catalog, Profile profile, String command, String transport) {
+    static StartPlan forCommand(Catalog catalog, Profile profile, String command, String transport) {
         StartPlan plan = new StartPlan(catalog, profile, transport);
         boolean found = false;
         for (BundleInfo bundle : plan.available) {

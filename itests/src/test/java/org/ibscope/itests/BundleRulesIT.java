@@ -36,7 +36,7 @@ class BundleRulesIT {
             Map.entry("vendor-phy", Set.of("fabric-model", "discovery")),
             Map.entry("counters", Set.of("fabric-model", "discovery", "pma")),
             Map.entry("cabling", Set.of("fabric-model")),
-Map.entry("history", Set.of("fabric-model", "pma", "counters")),
+            Map.entry("history", Set.of("fabric-model", "pma", "counters")),
             Map.entry("diff", Set.of("fabric-model", "discovery", "pma", "counters", "cabling")),
             Map.entry("health", Set.of("fabric-model", "discovery", "pma", "counters")),
             Map.entry("report-page", Set.of("fabric-model", "health")),

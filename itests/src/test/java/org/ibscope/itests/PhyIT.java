@@ -181,7 +181,8 @@ class PhyIT {
                         .out()
                         .lines()
                         .filter(line -> line.startsWith("changed")))
-                .hasSize(1).allMatch(line -> line.contains("cable replaced") && line.endsWith("to NEW123"));
+                .hasSize(1)
+                .allMatch(line -> line.contains("cable replaced") && line.endsWith("to NEW123"));
     }
 
     @Test
@@ -269,26 +270,49 @@ class PhyIT {
                             "ibscope_fan_ok{",
                             "ibscope_cable_serial_info{")
                     .doesNotContain("lane=");
-// This service has no socket, and keeps a history all the same.
-service.await(() -> service.text("api/v1/history/leaf03/24"), text -> text.contains("effective_ber"));
+            // This service has no socket, and keeps a history all the same.
+            service.await(() -> service.text("api/v1/history/leaf03/24"), text -> text.contains("effective_ber"));
         }
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "light leaf 34 0 rx -10; light leaf 34 1 rx -10; light leaf 34 2 rx -10",
+                "light leaf 34 0 rx -13; light leaf 34 1 rx -13; light leaf 34 2 rx -13; light leaf 34 3 rx -13",
+                "rate leaf 34 2xNDR; light leaf 34 2 rx -40; light leaf 34 3 rx -40",
+                "module leaf 35 TWIN; module leaf 36 TWIN; module-heat leaf 35 85; module-heat leaf 36 85",
+                "module leaf 9 ONE; module spine 9 ONE; down-reason leaf 9 15; down-reason spine 9 15"
+            })
+    void eachOfTheseIsOneFinding(String lines) throws IOException {
+        assertThat(InProcess.ibscope(
+                                "--sim",
+                                twinCages(64, "4xNDR"),
+                                "--faults",
+                                faults(lines.split("; ")),
+                                "check",
+                                "--only",
+                                "optics,link-width",
+                                "--json")
+                        .expect(1)
+                        .findings())
+                .singleElement()
+                .asString()
+                .startsWith("optics");
+    }
 
-@ParameterizedTest
-@ValueSource(strings = {
-  "light leaf 34 0 rx -10; light leaf 34 1 rx -10; light leaf 34 2 rx -10",
-  "light leaf 34 0 rx -13; light leaf 34 1 rx -13; light leaf 34 2 rx -13; light leaf 34 3 rx -13",
-  "rate leaf 34 2xNDR; light leaf 34 2 rx -40; light leaf 34 3 rx -40",
-  "module leaf 35 TWIN; module leaf 36 TWIN; module-heat leaf 35 85; module-heat leaf 36 85",
-  "module leaf 9 ONE; module spine 9 ONE; down-reason leaf 9 15; down-reason spine 9 15"})
-void eachOfTheseIsOneFinding(String lines) throws IOException {
-  assertThat(InProcess.ibscope("--sim", twinCages(64, "4xNDR"), "--faults", faults(lines.split("; ")), "check", "--only", "optics,link-width", "--json").expect(1).findings())
-      .singleElement().asString().startsWith("optics");
-}
-
-@Test
-void aWindowThatIsTooShortSaysHowLongItMustBe() throws IOException {
-  assertThat(InProcess.ibscope("--demo", "--faults", faults("ber leaf01 5 symbol 1e-14"), "check", "--only", "ber", "--window", "0.01").out()).contains("too short to tell", "--window 2880");
-}
+    @Test
+    void aWindowThatIsTooShortSaysHowLongItMustBe() throws IOException {
+        assertThat(InProcess.ibscope(
+                                "--demo",
+                                "--faults",
+                                faults("ber leaf01 5 symbol 1e-14"),
+                                "check",
+                                "--only",
+                                "ber",
+                                "--window",
+                                "0.01")
+                        .out())
+                .contains("too short to tell", "--window 2880");
+    }
 }

@@ -1,17 +1,15 @@
 package org.ibscope.util;
-import java.time.Instant;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
-import java.nio.channels.OverlappingFileLockException;
-import java.nio.file.DirectoryIteratorException;
-import java.nio.file.DirectoryStream;
-
 
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
+import java.nio.channels.Channels;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.AccessDeniedException;
+import java.nio.file.DirectoryIteratorException;
+import java.nio.file.DirectoryStream;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.LinkOption;
@@ -19,6 +17,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Locale;
@@ -31,7 +30,7 @@ import org.apache.commons.io.input.CloseShieldInputStream;
 
 /** The one place where users' files are read and written, so that each failure names the file and the cause. */
 public final class UserFiles {
-private static final String DRAFT = ".ibscope-";
+    private static final String DRAFT = ".ibscope-";
 
     /** A spreadsheet saves an empty row as its separators, and a failed formula as #N/A or #REF!, which is no comment. */
     private static final Pattern NO_ENTRY = Pattern.compile("[,; ]*(#(?!(N/A|[A-Z/0]+[!?])[,;]).*)?");
@@ -166,47 +165,52 @@ private static final String DRAFT = ".ibscope-";
 
     private static void replace(Path file, byte[] content) throws IOException {
         removeAbandonedDrafts(file.toAbsolutePath().resolveSibling("."));
-Path draft = file.resolveSibling(DRAFT + Long.toHexString(new SplittableRandom().nextLong()));
-try (FileChannel out = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-  // Where the file system has no locks, the draft goes without one.
-  tryLock(out, false);
-  Channels.newOutputStream(out).write(content);
-  if (Files.exists(file)) {
-    Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
-  }
-  out.force(false);
-  Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
-} finally {
-  Files.deleteIfExists(draft);
-}
-}
-
-/** A writer holds a lock on its draft, and loses that when it is killed. An empty draft may be about to get its lock. */
-private static void removeAbandonedDrafts(Path folder) {
-  try (DirectoryStream<Path> drafts = Files.newDirectoryStream(folder, each -> String.valueOf(each.getFileName()).matches("\\" + DRAFT + "\\p{XDigit}{10,16}"))) {
-    for (Path draft : drafts) {
-      if (Files.isRegularFile(draft, LinkOption.NOFOLLOW_LINKS) && Files.isReadable(draft)
-          && (Files.size(draft) > 0 || Files.getLastModifiedTime(draft).toInstant().isBefore(Instant.now().minusSeconds(60)))) {
-        try (FileChannel in = FileChannel.open(draft)) {
-          if (tryLock(in, true)) {
-            Files.delete(draft);
-          }
+        Path draft = file.resolveSibling(DRAFT + Long.toHexString(new SplittableRandom().nextLong()));
+        try (FileChannel out = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
+            // Where the file system has no locks, the draft goes without one.
+            tryLock(out, false);
+            Channels.newOutputStream(out).write(content);
+            if (Files.exists(file)) {
+                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
+            }
+            out.force(false);
+            Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
+        } finally {
+            Files.deleteIfExists(draft);
         }
-      }
     }
-  } catch (IOException | DirectoryIteratorException e) {
-    // What is left is only untidy, and must not fail the write.
-  }
-}
 
-/** Takes the lock if it can. Closing the channel gives it back. */
-private static boolean tryLock(FileChannel channel, boolean shared) {
-  try {
-    return channel.tryLock(0, Long.MAX_VALUE, shared) != null;
-  } catch (IOException | OverlappingFileLockException e) {
-    return false;
-  }
-}
+    /** A writer holds a lock on its draft, and loses that when it is killed. An empty draft may be about to get its lock. */
+    private static void removeAbandonedDrafts(Path folder) {
+        try (DirectoryStream<Path> drafts = Files.newDirectoryStream(
+                folder, each -> String.valueOf(each.getFileName()).matches("\\" + DRAFT + "\\p{XDigit}{10,16}"))) {
+            for (Path draft : drafts) {
+                if (Files.isRegularFile(draft, LinkOption.NOFOLLOW_LINKS)
+                        && Files.isReadable(draft)
+                        && (Files.size(draft) > 0
+                                || Files.getLastModifiedTime(draft)
+                                        .toInstant()
+                                        .isBefore(Instant.now().minusSeconds(60)))) {
+                    try (FileChannel in = FileChannel.open(draft)) {
+                        if (tryLock(in, true)) {
+                            Files.delete(draft);
+                        }
+                    }
+                }
+            }
+        } catch (IOException | DirectoryIteratorException e) {
+            // What is left is only untidy, and must not fail the write.
+        }
+    }
+
+    /** Takes the lock if it can. Closing the channel gives it back. */
+    private static boolean tryLock(FileChannel channel, boolean shared) {
+        try {
+            return channel.tryLock(0, Long.MAX_VALUE, shared) != null;
+        } catch (IOException | OverlappingFileLockException e) {
+            return false;
+        }
+    }
 
     private static String cause(IOException e) {
         if (e instanceof NoSuchFileException) {

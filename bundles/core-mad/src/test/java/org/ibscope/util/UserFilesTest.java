@@ -1,6 +1,4 @@
 package org.ibscope.util;
-import java.nio.file.StandardOpenOption;
-import java.nio.channels.FileChannel;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -11,8 +9,10 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.RandomAccessFile;
 import java.io.SequenceInputStream;
+import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
@@ -123,16 +123,16 @@ class UserFilesTest {
         assertThatThrownBy(() -> UserFiles.read(file)).hasMessageEndingWith("it is larger than " + limit);
     }
 
-
-@Test
-void aWriteRemovesTheDraftsOfKilledWritersAndNothingElse(@TempDir Path place) throws IOException {
-  Files.writeString(place.resolve(".ibscope-0123456789abcdef"), "half");
-  Files.writeString(place.resolve(".ibscope-notes"), "mine");
-  Path inUse = Files.writeString(place.resolve(".ibscope-fedcba9876543210"), "half");
-  try (FileChannel writer = FileChannel.open(inUse, StandardOpenOption.WRITE)) {
-    assertThat(writer.tryLock()).isNotNull();
-    UserFiles.write(place.resolve("out"), new byte[1]);
-  }
-  assertThat(place.toFile().list()).containsExactlyInAnyOrder("out", ".ibscope-notes", ".ibscope-fedcba9876543210");
-}
+    @Test
+    void aWriteRemovesTheDraftsOfKilledWritersAndNothingElse(@TempDir Path place) throws IOException {
+        Files.writeString(place.resolve(".ibscope-0123456789abcdef"), "half");
+        Files.writeString(place.resolve(".ibscope-notes"), "mine");
+        Path inUse = Files.writeString(place.resolve(".ibscope-fedcba9876543210"), "half");
+        try (FileChannel writer = FileChannel.open(inUse, StandardOpenOption.WRITE)) {
+            assertThat(writer.tryLock()).isNotNull();
+            UserFiles.write(place.resolve("out"), new byte[1]);
+        }
+        assertThat(place.toFile().list())
+                .containsExactlyInAnyOrder("out", ".ibscope-notes", ".ibscope-fedcba9876543210");
+    }
 }

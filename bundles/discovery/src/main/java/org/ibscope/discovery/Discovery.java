@@ -21,12 +21,12 @@ public interface Discovery {
     Fabric scan(MadSession session, boolean probes, Consumer<Supplier<String>> progress);
 
     /**
- * The same scan for a caller that scans again and again. While many neighbours are silent and none has proved to be only slow,
- * they get short tries, so that hundreds of dead hosts cost seconds and not minutes.
- */
-Fabric scanBriskly(MadSession session, boolean probes);
+     * The same scan for a caller that scans again and again. While many neighbours are silent and none has proved to be only slow,
+     * they get short tries, so that hundreds of dead hosts cost seconds and not minutes.
+     */
+    Fabric scanBriskly(MadSession session, boolean probes);
 
-/** The same scan, during which {@code companion} asks questions of its own. */
+    /** The same scan, during which {@code companion} asks questions of its own. */
     Fabric scan(MadSession session, boolean probes, Consumer<Supplier<String>> progress, Companion companion);
 
     /**

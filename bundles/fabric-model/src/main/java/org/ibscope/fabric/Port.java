@@ -30,8 +30,8 @@ public final class Port {
     /** Worked out at first use. Threads that race for it come to the same. */
     private @Nullable LinkRate rate;
 
-/** Likewise. Much that is kept of a port holds its id, so they share one. */
-private @Nullable PortId id;
+    /** Likewise. Much that is kept of a port holds its id, so they share one. */
+    private @Nullable PortId id;
 
     Port(
             Node node,
@@ -71,13 +71,13 @@ private @Nullable PortId id;
     }
 
     public PortId id() {
-PortId known = id;
-if (known == null) {
-known = new PortId(node.guid(), number);
-id = known;
-}
-return known;
-}
+        PortId known = id;
+        if (known == null) {
+            known = new PortId(node.guid(), number);
+            id = known;
+        }
+        return known;
+    }
 
     public Guid guid() {
         return guid;

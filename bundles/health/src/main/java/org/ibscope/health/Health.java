@@ -36,9 +36,9 @@ public interface Health {
     /** The ids of the checks whose findings open at once in serve. */
     Set<String> openAtOnce();
 
-/** The ids of those whose findings close at once. */
-Set<String> closeAtOnce();
+    /** The ids of those whose findings close at once. */
+    Set<String> closeAtOnce();
 
-/** The collectors whose data one check judges. */
-Needs needs(String check);
+    /** The collectors whose data one check judges. */
+    Needs needs(String check);
 }

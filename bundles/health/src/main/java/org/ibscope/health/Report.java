@@ -28,8 +28,8 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
      * @param accepted the findings that the site has accepted, which are not among {@code findings}
      */
     public record Outcome(String id, @Nullable String skipped, List<Finding> findings, List<Finding> accepted) {
-/** In serve, why a check that has found nothing has not passed either. */
-public static final String SAW_PART = "it saw only part of the fabric";
+        /** In serve, why a check that has found nothing has not passed either. */
+        public static final String SAW_PART = "it saw only part of the fabric";
 
         public boolean failed() {
             return findings.stream().anyMatch(finding -> finding.severity() != Severity.INFO);

@@ -1,9 +1,9 @@
 package org.ibscope.pma;
-import java.util.List;
 
 import java.math.BigInteger;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -21,7 +21,7 @@ public final class CounterValues {
     private static final long[] NONE = {};
 
     /** Only those that are not zero, as few are, in the order of their bits in {@link #nonZero}. */
-private long[] values = NONE;
+    private long[] values = NONE;
 
     private final long nanos;
 
@@ -30,10 +30,10 @@ private long[] values = NONE;
 
     private long[] casts = NONE;
 
-/** The counters that come from another reading, and when that was. It may be many sweeps older. */
-private int joined;
+    /** The counters that come from another reading, and when that was. It may be many sweeps older. */
+    private int joined;
 
-private long joinedNanos;
+    private long joinedNanos;
 
     private CounterValues(long nanos) {
         this.nanos = nanos;
@@ -65,35 +65,35 @@ private long joinedNanos;
     }
 
     private int index(int ordinal) {
-  return Integer.bitCount(nonZero & ((1 << ordinal) - 1));
-}
+        return Integer.bitCount(nonZero & ((1 << ordinal) - 1));
+    }
 
-private long value(int ordinal) {
-  return ((nonZero >> ordinal) & 1) == 0 ? 0 : values[index(ordinal)];
-}
+    private long value(int ordinal) {
+        return ((nonZero >> ordinal) & 1) == 0 ? 0 : values[index(ordinal)];
+    }
 
-/** It never changes an array, since readings share them. */
-private void set(int ordinal, long value) {
-  if (value == value(ordinal)) {
-    return;
-  }
-  int at = index(ordinal);
-  int after = at + ((nonZero >> ordinal) & 1);
-  long[] more = Arrays.copyOf(values, at + 1 + values.length - after);
-  System.arraycopy(values, after, more, at + 1, values.length - after);
-  more[at] = value;
-  values = more;
-  nonZero |= 1 << ordinal;
-}
+    /** It never changes an array, since readings share them. */
+    private void set(int ordinal, long value) {
+        if (value == value(ordinal)) {
+            return;
+        }
+        int at = index(ordinal);
+        int after = at + ((nonZero >> ordinal) & 1);
+        long[] more = Arrays.copyOf(values, at + 1 + values.length - after);
+        System.arraycopy(values, after, more, at + 1, values.length - after);
+        more[at] = value;
+        values = more;
+        nonZero |= 1 << ordinal;
+    }
 
-private CounterValues copy() {
-  CounterValues copy = new CounterValues(nanos);
-  copy.values = values;
-  copy.nonZero = nonZero;
-  return copy;
-}
+    private CounterValues copy() {
+        CounterValues copy = new CounterValues(nanos);
+        copy.values = values;
+        copy.nonZero = nonZero;
+        return copy;
+    }
 
-/** When it was read, as System.nanoTime tells time. */
+    /** When it was read, as System.nanoTime tells time. */
     public long nanos() {
         return nanos;
     }
@@ -105,8 +105,8 @@ private CounterValues copy() {
             both.set(Integer.numberOfTrailingZeros(left), other.value(Integer.numberOfTrailingZeros(left)));
         }
         both.present = present | other.present;
-both.joined = other.present;
-both.joinedNanos = other.nanos;
+        both.joined = other.present;
+        both.joinedNanos = other.nanos;
         both.saturated = (saturated & ~other.present) | other.saturated;
         both.casts = casts.length > 0 ? casts : other.casts;
         return both;
@@ -116,8 +116,8 @@ both.joinedNanos = other.nanos;
     public CounterValues withCasts(Data<PortCountersExtended> data) {
         CounterValues more = copy();
         more.present = present;
-more.joined = joined;
-more.joinedNanos = joinedNanos;
+        more.joined = joined;
+        more.joinedNanos = joinedNanos;
         more.saturated = saturated;
         more.casts = new long[PortCountersExtended.CASTS.size()];
         Arrays.setAll(more.casts, i -> data.get(PortCountersExtended.CASTS.get(i)));
@@ -163,33 +163,36 @@ more.joinedNanos = joinedNanos;
                 counter,
                 kind,
                 kind == Change.Kind.COUNTED ? after - before : 0,
-                Duration.ofNanos(nanos(counter) == earlier.nanos(counter) ? nanos - earlier.nanos : nanos(counter) - earlier.nanos(counter))));
-}
-
-private long nanos(Counter counter) {
-  return (joined >> counter.ordinal() & 1) != 0 ? joinedNanos : nanos;
-}
-
-/** Whether any of these counters differs from an earlier reading. It is much quicker than {@link #since}. */
-public boolean differs(CounterValues earlier, List<Counter> counters) {
-  for (int i = 0; i < counters.size(); i++) {
-    int at = counters.get(i).ordinal();
-    if (value(at) != earlier.value(at)) {
-      return true;
+                Duration.ofNanos(
+                        nanos(counter) == earlier.nanos(counter)
+                                ? nanos - earlier.nanos
+                                : nanos(counter) - earlier.nanos(counter))));
     }
-  }
-  return false;
-}
 
-/** Whether any counter is lower than at an earlier reading. */
-public boolean hasFallen(CounterValues earlier) {
-  for (int at = 0; at < SIZE; at++) {
-    if (Long.compareUnsigned(value(at), earlier.value(at)) < 0) {
-      return true;
+    private long nanos(Counter counter) {
+        return (joined >> counter.ordinal() & 1) != 0 ? joinedNanos : nanos;
     }
-  }
-  return false;
-}
+
+    /** Whether any of these counters differs from an earlier reading. It is much quicker than {@link #since}. */
+    public boolean differs(CounterValues earlier, List<Counter> counters) {
+        for (int i = 0; i < counters.size(); i++) {
+            int at = counters.get(i).ordinal();
+            if (value(at) != earlier.value(at)) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** Whether any counter is lower than at an earlier reading. */
+    public boolean hasFallen(CounterValues earlier) {
+        for (int at = 0; at < SIZE; at++) {
+            if (Long.compareUnsigned(value(at), earlier.value(at)) < 0) {
+                return true;
+            }
+        }
+        return false;
+    }
 
     /** Whether it is stuck at its maximum. It then looks quiet however bad things get. */
     public boolean isSaturated(Counter counter) {

@@ -31,12 +31,12 @@ public interface Performance {
     Sweeper sweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters);
 
     /**
- * The same for a watch, whose sweeps must keep their interval. Silent agents are asked briefly and ever less often, and slow ones
- * get a few seconds in all. Their ports fail, with their last failure.
- */
-Sweeper briskSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters);
+     * The same for a watch, whose sweeps must keep their interval. Silent agents are asked briefly and ever less often, and slow ones
+     * get a few seconds in all. Their ports fail, with their last failure.
+     */
+    Sweeper briskSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters);
 
-/** A sweep that can be repeated, by one thread at a time. */
+    /** A sweep that can be repeated, by one thread at a time. */
     @ProviderType
     interface Sweeper {
         void sweep(BiConsumer<PmPort, CounterValues> read, BiConsumer<PmPort, MadException> failed);

@@ -1,6 +1,6 @@
 /** The performance management client. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.pma;
 

@@ -133,16 +133,18 @@ final class RequestScheduler {
     }
 
     /** A node may ignore one attribute and answer others. So a retry, which is likely to time out, lets other callers go first. */
-private boolean isWantedByOthers(Exchange<?> retry) {
-  for (Share other : turns) {
-    if (!other.equals(shares.get(retry.caller)) && other.inFlight < other.limit && other.byNode.containsKey(retry.node())) {
-      return true;
+    private boolean isWantedByOthers(Exchange<?> retry) {
+        for (Share other : turns) {
+            if (!other.equals(shares.get(retry.caller))
+                    && other.inFlight < other.limit
+                    && other.byNode.containsKey(retry.node())) {
+                return true;
+            }
+        }
+        return false;
     }
-  }
-  return false;
-}
 
-private boolean hasRoom(Exchange<?> exchange) {
+    private boolean hasRoom(Exchange<?> exchange) {
         return nodeLoad.getOrDefault(exchange.node(), 0) < nodeWindow;
     }
 

@@ -75,12 +75,16 @@ public final class CounterCollector implements Collector {
 
     private Snapshot sweep(Snapshot snapshot, Snapshot previous, Context context) {
         // A reader knows the service levels and what each agent supports, which hold until the next scan.
-CounterReader reader = Stream.of(previous, snapshot).flatMap(each -> each.get(CounterReader.class).stream())
-    .filter(known -> known.fabric.equals(snapshot.fabric()) && known.session.equals(context.session()))
-    .findFirst()
-    .orElseGet(() -> new CounterReader(performance, mad, snapshot.fabric(), context.session(), context::note, true));
-return previous.get(WatchedCounters.class).orElse(WatchedCounters.NONE).sweep(snapshot.with(CounterReader.class, reader), reader, context::progress);
-}
+        CounterReader reader = Stream.of(previous, snapshot)
+                .flatMap(each -> each.get(CounterReader.class).stream())
+                .filter(known -> known.fabric.equals(snapshot.fabric()) && known.session.equals(context.session()))
+                .findFirst()
+                .orElseGet(() ->
+                        new CounterReader(performance, mad, snapshot.fabric(), context.session(), context::note, true));
+        return previous.get(WatchedCounters.class)
+                .orElse(WatchedCounters.NONE)
+                .sweep(snapshot.with(CounterReader.class, reader), reader, context::progress);
+    }
 
     private Snapshot once(Snapshot snapshot, Context context) {
         CounterReader reader = reader(snapshot, context);

@@ -45,7 +45,7 @@ final class CounterReader {
     private static final int SAMPLE = 4;
 
     final Fabric fabric;
-private final Performance.Sweeper sweeper;
+    private final Performance.Sweeper sweeper;
     private final Planes planes;
     final MadSession session;
     private final boolean routesMayBeCut;
@@ -56,13 +56,21 @@ private final Performance.Sweeper sweeper;
     record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {}
 
     CounterReader(Performance performance, MadService mad, Fabric fabric, MadSession session, Consumer<String> note) {
-this(performance, mad, fabric, session, note, false);
-}
+        this(performance, mad, fabric, session, note, false);
+    }
 
-/** With {@code isBrisk}, silent and slow agents hold up no reading for long. */
-CounterReader(Performance performance, MadService mad, Fabric fabric, MadSession session, Consumer<String> note, boolean isBrisk) {
-sweeper = isBrisk ? performance.briskSweeper(session, ports.keySet(), EnumSet.allOf(Counter.class)) : performance.sweeper(session, ports.keySet(), EnumSet.allOf(Counter.class));
-this.fabric = fabric;
+    /** With {@code isBrisk}, silent and slow agents hold up no reading for long. */
+    CounterReader(
+            Performance performance,
+            MadService mad,
+            Fabric fabric,
+            MadSession session,
+            Consumer<String> note,
+            boolean isBrisk) {
+        sweeper = isBrisk
+                ? performance.briskSweeper(session, ports.keySet(), EnumSet.allOf(Counter.class))
+                : performance.sweeper(session, ports.keySet(), EnumSet.allOf(Counter.class));
+        this.fabric = fabric;
         this.session = session;
         planes = Planes.of(fabric);
         routesMayBeCut = !fabric.complete()

@@ -16,8 +16,8 @@ import org.ibscope.fabric.Saved;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.Json;
-import org.ibscope.util.TextTable;
 import org.ibscope.util.Text;
+import org.ibscope.util.TextTable;
 import org.jspecify.annotations.Nullable;
 
 /** The ports' counters as a table, as CSV and as JSON. */

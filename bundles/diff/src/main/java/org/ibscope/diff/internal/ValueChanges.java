@@ -1,21 +1,21 @@
 package org.ibscope.diff.internal;
-import org.ibscope.fabric.check.PortLabels;
-import java.util.ArrayList;
-import java.util.Optional;
-import java.util.Set;
-import org.ibscope.fabric.Link;
-import java.util.LinkedHashMap;
-import java.util.Objects;
 
+import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Measurement;
+import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Snapshot;
 
@@ -46,24 +46,41 @@ final class ValueChanges {
         Map<Place, Measurement> earlier =
                 old.measurements().of(quantity).stream().collect(Collectors.toMap(Place::of, value -> value));
         PortLabels labels = PortLabels.of(now);
-// The same change at both ends of a cable is one.
-Map<List<?>, List<Measurement>> changes = new LinkedHashMap<>();
-for (Measurement after : now.measurements().of(quantity)) {
-  Measurement before = earlier.get(Place.of(after));
-  if (before != null && differ(before, after)) {
-    Object cable = Optional.ofNullable(now.fabric().port(after.port())).map(Link::of).<Object>map(link -> Set.copyOf(link.ends())).orElse(after.port());
-    changes.computeIfAbsent(List.of(cable, after.labels(), before.text(), after.text()), unused -> new ArrayList<>()).add(after);
-  }
-}
-return changes.values().stream().map(ends -> {
-  Measurement after = ends.get(0);
-  Measurement before = Objects.requireNonNull(earlier.get(Place.of(after)));
-  return new DiffEntry(DiffEntry.Kind.CHANGED,
-      ends.stream().map(end -> labels.name(end.port())).collect(Collectors.joining(" <-> ")) + ": " + (quantity.change().isEmpty() ? "" : quantity.change() + ": ") + after.name() + " from " + before + " to " + after,
-      ends.stream().map(end -> labels.json(end.port())).toList(),
-      Map.of("quantity", quantity.id(), "labels", after.labels(), "before", before.text(), "after", after.text()));
-});
-}
+        // The same change at both ends of a cable is one.
+        Map<List<?>, List<Measurement>> changes = new LinkedHashMap<>();
+        for (Measurement after : now.measurements().of(quantity)) {
+            Measurement before = earlier.get(Place.of(after));
+            if (before != null && differ(before, after)) {
+                Object cable = Optional.ofNullable(now.fabric().port(after.port()))
+                        .map(Link::of)
+                        .<Object>map(link -> Set.copyOf(link.ends()))
+                        .orElse(after.port());
+                changes.computeIfAbsent(
+                                List.of(cable, after.labels(), before.text(), after.text()),
+                                unused -> new ArrayList<>())
+                        .add(after);
+            }
+        }
+        return changes.values().stream().map(ends -> {
+            Measurement after = ends.get(0);
+            Measurement before = Objects.requireNonNull(earlier.get(Place.of(after)));
+            return new DiffEntry(
+                    DiffEntry.Kind.CHANGED,
+                    ends.stream().map(end -> labels.name(end.port())).collect(Collectors.joining(" <-> ")) + ": "
+                            + (quantity.change().isEmpty() ? "" : quantity.change() + ": ") + after.name() + " from "
+                            + before + " to " + after,
+                    ends.stream().map(end -> labels.json(end.port())).toList(),
+                    Map.of(
+                            "quantity",
+                            quantity.id(),
+                            "labels",
+                            after.labels(),
+                            "before",
+                            before.text(),
+                            "after",
+                            after.text()));
+        });
+    }
 
     private static boolean differ(Measurement before, Measurement after) {
         double tolerance = after.quantity().tolerance();

@@ -2,7 +2,9 @@ package org.ibscope.fabric.check;
 
 /** The quantity by which outputs follow a cable from port to port. Any vendor's collector may measure it. */
 public final class CableSerial {
-public static final Quantity QUANTITY = Quantity.text("cable_serial", "The serial number of the cable or transceiver in a port.").withChange("cable replaced");
+    public static final Quantity QUANTITY = Quantity.text(
+                    "cable_serial", "The serial number of the cable or transceiver in a port.")
+            .withChange("cable replaced");
 
-private CableSerial() {}
+    private CableSerial() {}
 }

@@ -46,11 +46,11 @@ public interface Check {
     }
 
     /** Whether serve closes its findings as soon as they are gone. By default it waits for --hold, in case they come back. */
-default boolean closesAtOnce() {
-  return false;
-}
+    default boolean closesAtOnce() {
+        return false;
+    }
 
-/** How long it may run. After that it is interrupted, and the run is incomplete. */
+    /** How long it may run. After that it is interrupted, and the run is incomplete. */
     default Duration deadline() {
         return Duration.ofSeconds(30);
     }

@@ -1,9 +1,9 @@
 package org.ibscope.fabric.check;
-import java.util.Optional;
 
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -82,18 +82,18 @@ public record Finding(
                 .put("ports", ports.stream().map(port -> {
                     FarEnd far = expected.get(port);
                     Json json = labels.json(port);
-formerName(port).ifPresent(name -> labels.nameIfAbsent(json, port, name));
-return far == null ? json : json.put("expected", far.json());
-}));
-}
+                    formerName(port).ifPresent(name -> labels.nameIfAbsent(json, port, name));
+                    return far == null ? json : json.put("expected", far.json());
+                }));
+    }
 
-/** The name that a port's node had, as the port at the other end remembers it. */
-public Optional<String> formerName(PortId port) {
-  return Optional.ofNullable(expected.get(port))
-      .filter(far -> far.node() != null)
-      .map(far -> expected.get(new PortId(Objects.requireNonNull(far.node()), far.port())))
-      .map(FarEnd::description);
-}
+    /** The name that a port's node had, as the port at the other end remembers it. */
+    public Optional<String> formerName(PortId port) {
+        return Optional.ofNullable(expected.get(port))
+                .filter(far -> far.node() != null)
+                .map(far -> expected.get(new PortId(Objects.requireNonNull(far.node()), far.port())))
+                .map(FarEnd::description);
+    }
 
     /** A finding about a cable. Its message begins with the names of both ends. */
     public static Finding on(Link cable, Severity severity, String problem, String advice) {

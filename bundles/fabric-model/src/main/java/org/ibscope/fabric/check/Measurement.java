@@ -1,15 +1,15 @@
 package org.ibscope.fabric.check;
-import java.util.Objects;
-import org.jspecify.annotations.Nullable;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.PortId;
 import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 
 /** One value of a {@link Quantity}, which makes it. Immutable. */
 public final class Measurement {
@@ -84,18 +84,22 @@ public final class Measurement {
         return (text() + " " + quantity.unit().replace('_', ' ')).strip();
     }
 
+    long bits() {
+        return bits;
+    }
 
-long bits() {
-  return bits;
-}
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Measurement that
+                && bits == that.bits
+                && port.equals(that.port)
+                && text.equals(that.text)
+                && labels.equals(that.labels)
+                && quantity.isLike(that.quantity);
+    }
 
-@Override
-public boolean equals(@Nullable Object other) {
-  return other instanceof Measurement that && bits == that.bits && port.equals(that.port) && text.equals(that.text) && labels.equals(that.labels) && quantity.isLike(that.quantity);
-}
-
-@Override
-public int hashCode() {
-  return Objects.hash(port, labels, bits, text);
-}
+    @Override
+    public int hashCode() {
+        return Objects.hash(port, labels, bits, text);
+    }
 }

@@ -44,7 +44,15 @@ public final class Measurements {
                     }
                     // The sort is stable, and costs little where the values came in order.
                     both.sort(Measurements::byPlace);
-                    all.put(id, new MeasurementList(quantity, IntStream.range(0, both.size()).filter(i -> i + 1 == both.size() || byPlace(both.get(i), both.get(i + 1)) != 0).mapToObj(both::get).toList()));
+                    all.put(
+                            id,
+                            new MeasurementList(
+                                    quantity,
+                                    IntStream.range(0, both.size())
+                                            .filter(i ->
+                                                    i + 1 == both.size() || byPlace(both.get(i), both.get(i + 1)) != 0)
+                                            .mapToObj(both::get)
+                                            .toList()));
                 });
         return new Measurements(all);
     }

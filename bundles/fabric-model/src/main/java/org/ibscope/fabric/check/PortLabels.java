@@ -70,12 +70,12 @@ public final class PortLabels {
     }
 
     void nameIfAbsent(Json json, PortId port, String name) {
-  if (fabric.node(port.node()) == null) {
-    json.put("description", name);
-  }
-}
+        if (fabric.node(port.node()) == null) {
+            json.put("description", name);
+        }
+    }
 
-/** Whether a text has the form of a label: 17/2, 1/17/2 or sw17p2. */
+    /** Whether a text has the form of a label: 17/2, 1/17/2 or sw17p2. */
     public static boolean isLabel(String text) {
         return SLASHED.matcher(text).matches() || LETTERED.matcher(text).matches();
     }
@@ -104,7 +104,11 @@ public final class PortLabels {
                 found.isEmpty()
                         ? node + " has no port with the label " + Text.quote(text) + ": "
                                 + at(new PortId(node.guid(), 1))
-                                        .map(first -> "its labels go from " + first + " to " + IntStream.rangeClosed(1, node.portCount()).boxed().flatMap(port -> at(new PortId(node.guid(), port)).stream()).reduce(first, (earlier, later) -> later))
+                                        .map(first -> "its labels go from " + first + " to "
+                                                + IntStream.rangeClosed(1, node.portCount())
+                                                        .boxed()
+                                                        .flatMap(port -> at(new PortId(node.guid(), port)).stream())
+                                                        .reduce(first, (earlier, later) -> later))
                                         .orElse("give the port's number")
                         : Text.quote(text) + " could mean the ports " + Text.all(found) + " of " + node
                                 + ": give the port's number");

@@ -29,9 +29,9 @@ import org.ibscope.util.Text;
  */
 public final class SilentSwitches {
     /** More silent hosts than this have one cause, and are one finding. */
-private static final int MANY = 20;
+    private static final int MANY = 20;
 
-private final Tiers tiers;
+    private final Tiers tiers;
     private final Map<Integer, List<Node>> byTier;
 
     private SilentSwitches(Fabric fabric) {
@@ -68,14 +68,20 @@ private final Tiers tiers;
                     "Follow one of these cables to the switch, and reset it; if they lead to several, each has hung. If the subnet uses an M_Key, give it with -y or --keys: a wrong key looks the same.",
                     ids));
         }
-        List<Gap> others = silent.stream().filter(gap -> !merged.containsAll(gap.ports())).toList();
-if (others.size() > MANY) {
-  List<PortId> ids = others.stream().flatMap(gap -> gap.ports().stream()).toList();
-  merged.addAll(ids);
-  findings.add(new Finding(Severity.ERROR,
-      ids.size() + " links are up, but what is behind them does not answer: at " + Text.some(ids.stream().map(fabric::name).toList()), others.get(0).advice(), ids));
-}
-gaps.stream()
+        List<Gap> others =
+                silent.stream().filter(gap -> !merged.containsAll(gap.ports())).toList();
+        if (others.size() > MANY) {
+            List<PortId> ids =
+                    others.stream().flatMap(gap -> gap.ports().stream()).toList();
+            merged.addAll(ids);
+            findings.add(new Finding(
+                    Severity.ERROR,
+                    ids.size() + " links are up, but what is behind them does not answer: at "
+                            + Text.some(ids.stream().map(fabric::name).toList()),
+                    others.get(0).advice(),
+                    ids));
+        }
+        gaps.stream()
                 .filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR || !merged.containsAll(gap.ports()))
                 .forEach(gap ->
                         findings.add(new Finding(Severity.ERROR, fabric.describe(gap), gap.advice(), gap.ports())));

@@ -1,12 +1,13 @@
 package org.ibscope.fabric.watch;
-import org.ibscope.fabric.check.FarEnd;
-import java.util.Optional;
+
 import java.time.Duration;
 import java.time.Instant;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.PortId;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Snapshot;
 
 /**
@@ -16,44 +17,50 @@ import org.ibscope.fabric.check.Snapshot;
  * @param absent the cables that an earlier scan saw and the latest did not, whether they are down or only out of sight
  */
 public record CableHistory(Instant now, Duration grace, List<Absent> absent, List<Flapping> flapping) {
-/** A port, with what its node was when it was last seen. */
-public record End(PortId id, String name, boolean isSwitch) {
-  @Override
-  public String toString() {
-    return name + " port " + id.port();
-  }
-}
+    /** A port, with what its node was when it was last seen. */
+    public record End(PortId id, String name, boolean isSwitch) {
+        @Override
+        public String toString() {
+            return name + " port " + id.port();
+        }
+    }
 
-/** Where one end is a switch and the other is not, {@code a} is the switch. */
-public record Absent(End a, End b, Instant since) {
-  public List<End> ends() {
-    return List.of(a, b);
-  }
+    /** Where one end is a switch and the other is not, {@code a} is the switch. */
+    public record Absent(End a, End b, Instant since) {
+        public List<End> ends() {
+            return List.of(a, b);
+        }
 
-  public End other(End end) {
-    return end.equals(a) ? b : a;
-  }
+        public End other(End end) {
+            return end.equals(a) ? b : a;
+        }
 
-  /** Whether a scan shows an end of it without a link. Otherwise it may well be up. */
-  public boolean isDownIn(Fabric fabric) {
-    return ends().stream().map(end -> fabric.port(end.id)).anyMatch(port -> port != null && port.info() != null && !port.hasLink());
-  }
+        /** Whether a scan shows an end of it without a link. Otherwise it may well be up. */
+        public boolean isDownIn(Fabric fabric) {
+            return ends().stream()
+                    .map(end -> fabric.port(end.id))
+                    .anyMatch(port -> port != null && port.info() != null && !port.hasLink());
+        }
 
-  /** For {@code Finding.expecting}. */
-  public Map<PortId, FarEnd> farEnds() {
-    return Map.of(a.id, new FarEnd(b.name, b.id.node(), b.id.port()), b.id, new FarEnd(a.name, a.id.node(), a.id.port()));
-  }
-}
+        /** For {@code Finding.expecting}. */
+        public Map<PortId, FarEnd> farEnds() {
+            return Map.of(
+                    a.id,
+                    new FarEnd(b.name, b.id.node(), b.id.port()),
+                    b.id,
+                    new FarEnd(a.name, a.id.node(), a.id.port()));
+        }
+    }
 
-/**
- * A cable that keeps going down.
- *
- * @param isUncounted whether its counter is stuck at its maximum, so that only scans see it fall
- */
-public record Flapping(End a, End b, long falls, Instant since, boolean isUncounted) {}
+    /**
+     * A cable that keeps going down.
+     *
+     * @param isUncounted whether its counter is stuck at its maximum, so that only scans see it fall
+     */
+    public record Flapping(End a, End b, long falls, Instant since, boolean isUncounted) {}
 
-/** For {@code Check.reasonToSkip}. */
-public static Optional<String> lack(Snapshot snapshot) {
-  return snapshot.get(CableHistory.class).isPresent() ? Optional.empty() : Optional.of("only serve sees this");
-}
+    /** For {@code Check.reasonToSkip}. */
+    public static Optional<String> lack(Snapshot snapshot) {
+        return snapshot.get(CableHistory.class).isPresent() ? Optional.empty() : Optional.of("only serve sees this");
+    }
 }

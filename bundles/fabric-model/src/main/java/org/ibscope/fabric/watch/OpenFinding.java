@@ -1,4 +1,5 @@
 package org.ibscope.fabric.watch;
+
 import java.time.Instant;
 import org.ibscope.fabric.check.Finding;
 

@@ -1,9 +1,9 @@
 package org.ibscope.fabric.watch;
-import java.util.Optional;
 
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.osgi.annotation.versioning.ProviderType;
@@ -18,12 +18,12 @@ public interface SweepResult {
     Map<String, List<Finding>> findings();
 
     /** The warnings and errors among them. */
-List<OpenFinding> open();
+    List<OpenFinding> open();
 
-/** The value that the user gave for one of the listeners' {@linkplain WatchListener#options options}. */
-Optional<String> option(String name);
+    /** The value that the user gave for one of the listeners' {@linkplain WatchListener#options options}. */
+    Optional<String> option(String name);
 
-/** How many sweeps have ended, this one included. */
+    /** How many sweeps have ended, this one included. */
     long sweeps();
 
     /** How many scans have ended. The fabric changes only when this does. */

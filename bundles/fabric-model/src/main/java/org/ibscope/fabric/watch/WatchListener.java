@@ -1,18 +1,18 @@
 package org.ibscope.fabric.watch;
-import org.ibscope.fabric.check.Setting;
 
 import java.util.List;
+import org.ibscope.fabric.check.Setting;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Follows serve. Register it as a service. It is called on another thread, one call at a time, and holds up no sweep. */
 @ConsumerType
 public interface WatchListener {
     /** The options that it adds to serve. Each takes one value, which {@link SweepResult#option} gives. */
-default List<Setting> options() {
-  return List.of();
-}
+    default List<Setting> options() {
+        return List.of();
+    }
 
-/** A listener that is still busy with one sweep when the next ends misses that one. */
+    /** A listener that is still busy with one sweep when the next ends misses that one. */
     default void swept(SweepResult sweep) {}
 
     /** Oldest first. Up to 10,000 wait for a busy listener. It also hears of each change of a flapping link, which the log leaves out. */

@@ -132,7 +132,8 @@ final class AcceptedFindings {
             Port first = ports.size() == 2 ? fabric.port(ports.get(0)) : null;
             // Either end names a cable. Any other finding must be named in full, or one port would hide the rest.
             boolean isCable = ports.size() == 2
-    && ((first != null && Objects.equals(first.peer(), fabric.port(ports.get(1)))) || finding.formerName(ports.get(0)).isPresent());
+                    && ((first != null && Objects.equals(first.peer(), fabric.port(ports.get(1))))
+                            || finding.formerName(ports.get(0)).isPresent());
             return whole
                     || (isCable
                             ? ports.stream().anyMatch(named)
@@ -153,13 +154,13 @@ final class AcceptedFindings {
         }
 
         /** A port also goes by the name that its node had, and by that of a node out of sight which belongs in it. */
-private static Stream<String> expectedNames(Finding finding, PortId port, Fabric fabric) {
-  Stream<String> far = Stream.ofNullable(finding.expected().get(port))
-      .filter(end -> end.node() == null || fabric.node(end.node()) == null)
-      .flatMap(end -> Stream.of(end.description(), String.valueOf(end.node())));
-  return Stream.concat(far, finding.formerName(port).stream())
-      .flatMap(name -> Stream.concat(Stream.of(name), HostName.parse(name).map(HostName::host).stream()));
-}
+        private static Stream<String> expectedNames(Finding finding, PortId port, Fabric fabric) {
+            Stream<String> far = Stream.ofNullable(finding.expected().get(port))
+                    .filter(end -> end.node() == null || fabric.node(end.node()) == null)
+                    .flatMap(end -> Stream.of(end.description(), String.valueOf(end.node())));
+            return Stream.concat(far, finding.formerName(port).stream())
+                    .flatMap(name -> Stream.concat(Stream.of(name), HostName.parse(name).map(HostName::host).stream()));
+        }
 
         private static Stream<String> names(PortId port, Fabric fabric) {
             return Stream.concat(

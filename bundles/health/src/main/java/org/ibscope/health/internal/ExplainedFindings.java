@@ -35,7 +35,7 @@ final class ExplainedFindings {
                 Report.Entry own = new Report.Entry(outcome.id(), cause);
                 if (isCause(cause) && !absorbed.contains(own)) {
                     Finding whole = cause;
-Set<PortId> ports = Set.copyOf(cause.ports());
+                    Set<PortId> ports = Set.copyOf(cause.ports());
                     for (PortId port : cause.ports()) {
                         for (Report.Entry other : byFirstPort.getOrDefault(port, List.of())) {
                             if (!other.check().equals(outcome.id())
@@ -76,7 +76,7 @@ Set<PortId> ports = Set.copyOf(cause.ports());
         String said =
                 effect.message().startsWith(cable) ? effect.message().substring(cable.length()) : effect.message();
         String lead = ". This explains " + check + ": ";
-List<String> known = List.of(cause.message().split("\\. ", -1));
+        List<String> known = List.of(cause.message().split("\\. ", -1));
         String news = Stream.of(said.split("\\. ", -1))
                 .filter(sentence -> !known.contains(sentence))
                 .collect(Collectors.joining(". "));

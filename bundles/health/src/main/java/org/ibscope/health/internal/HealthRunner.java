@@ -1,17 +1,17 @@
 package org.ibscope.health.internal;
-import java.util.function.Predicate;
-import org.ibscope.fabric.Gap;
 
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
@@ -50,9 +50,9 @@ public final class HealthRunner implements Health {
     private static final Set<String> OWN_SETTINGS = Set.of("only", "skip", "threshold", "accept");
 
     /** The names of the checks' and collectors' options that the user gave. */
-private record GivenOptions(List<String> names) {}
+    private record GivenOptions(List<String> names) {}
 
-private final Whiteboard<Check, RegisteredCheck.Declaration> whiteboard;
+    private final Whiteboard<Check, RegisteredCheck.Declaration> whiteboard;
     private final CollectorRegistry collectors;
     private final Snapshots snapshots;
 
@@ -108,22 +108,25 @@ private final Whiteboard<Check, RegisteredCheck.Declaration> whiteboard;
 
     @Override
     public Set<String> openAtOnce() {
-  return ids(RegisteredCheck.Declaration::opensAtOnce);
-}
+        return ids(RegisteredCheck.Declaration::opensAtOnce);
+    }
 
-@Override
-public Set<String> closeAtOnce() {
-  return ids(RegisteredCheck.Declaration::closesAtOnce);
-}
+    @Override
+    public Set<String> closeAtOnce() {
+        return ids(RegisteredCheck.Declaration::closesAtOnce);
+    }
 
-private Set<String> ids(Predicate<RegisteredCheck.Declaration> which) {
-  return checks().stream().filter(check -> which.test(check.declared())).map(RegisteredCheck::id).collect(Collectors.toSet());
-}
+    private Set<String> ids(Predicate<RegisteredCheck.Declaration> which) {
+        return checks().stream()
+                .filter(check -> which.test(check.declared()))
+                .map(RegisteredCheck::id)
+                .collect(Collectors.toSet());
+    }
 
-@Override
-public Needs needs(String check) {
-  return needs(Snapshot.of(new FabricBuilder().build()).withSettings(Map.of("only", List.of(check))));
-}
+    @Override
+    public Needs needs(String check) {
+        return needs(Snapshot.of(new FabricBuilder().build()).withSettings(Map.of("only", List.of(check))));
+    }
 
     @Override
     public Snapshot prepare(Map<String, List<String>> settings, Needs also) {
@@ -137,8 +140,13 @@ public Needs needs(String check) {
             }
         });
         Snapshot own = asked.with(Thresholds.class, new Thresholds(asked.settings("threshold"), thresholds()))
-                .with(GivenOptions.class, new GivenOptions(options.stream().filter(name -> !asked.settings(name).isEmpty()).distinct().toList()))
-.with(AcceptedFindings.class, new AcceptedFindings(asked.settings("accept"), this::requireCheck));
+                .with(
+                        GivenOptions.class,
+                        new GivenOptions(options.stream()
+                                .filter(name -> !asked.settings(name).isEmpty())
+                                .distinct()
+                                .toList()))
+                .with(AcceptedFindings.class, new AcceptedFindings(asked.settings("accept"), this::requireCheck));
         for (RegisteredCheck check : checks()) {
             own = check.validate(own);
         }
@@ -176,15 +184,23 @@ public Needs needs(String check) {
                         results.stream().map(RegisteredCheck.Result::outcome).toList(), snapshot.fabric()));
     }
 
-
-/** In serve, a bundle may stop after the user has asked for what it does. */
-private List<Gap> askedForAndGone(Snapshot snapshot, List<RegisteredCheck> checks) {
-  List<String> given = snapshot.get(GivenOptions.class).map(GivenOptions::names).orElse(List.of());
-  Set<String> declared = given.isEmpty() ? Set.of() : options().stream().map(Setting::name).collect(Collectors.toSet());
-  return Stream.concat(
-      given.stream().filter(name -> !declared.contains(name)).map(name -> "--" + name),
-      snapshot.settings("only").stream().filter(id -> checks.stream().noneMatch(check -> check.id().equals(id))).map(id -> "the check " + id))
-      .map(what -> new Gap(List.of(), what + " was asked for, and its bundle is not running", "ibscope bundles shows which one has stopped."))
-      .toList();
-}
+    /** In serve, a bundle may stop after the user has asked for what it does. */
+    private List<Gap> askedForAndGone(Snapshot snapshot, List<RegisteredCheck> checks) {
+        List<String> given =
+                snapshot.get(GivenOptions.class).map(GivenOptions::names).orElse(List.of());
+        Set<String> declared = given.isEmpty()
+                ? Set.of()
+                : options().stream().map(Setting::name).collect(Collectors.toSet());
+        return Stream.concat(
+                        given.stream().filter(name -> !declared.contains(name)).map(name -> "--" + name),
+                        snapshot.settings("only").stream()
+                                .filter(id -> checks.stream()
+                                        .noneMatch(check -> check.id().equals(id)))
+                                .map(id -> "the check " + id))
+                .map(what -> new Gap(
+                        List.of(),
+                        what + " was asked for, and its bundle is not running",
+                        "ibscope bundles shows which one has stopped."))
+                .toList();
+    }
 }

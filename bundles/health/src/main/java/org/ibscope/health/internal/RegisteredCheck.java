@@ -34,7 +34,9 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
             Set<String> needs,
             List<Setting> options,
             List<Threshold> thresholds,
-            boolean opensAtOnce, boolean closesAtOnce, Duration deadline) {
+            boolean opensAtOnce,
+            boolean closesAtOnce,
+            Duration deadline) {
         static Declaration of(Check check) {
             return new Declaration(
                     Text.printable(check.id()),
@@ -42,7 +44,8 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
                     Set.copyOf(check.needs()),
                     List.copyOf(check.options()),
                     List.copyOf(check.thresholds()),
-                    check.opensAtOnce(), check.closesAtOnce(),
+                    check.opensAtOnce(),
+                    check.closesAtOnce(),
                     requireNonNull(check.deadline()));
         }
     }

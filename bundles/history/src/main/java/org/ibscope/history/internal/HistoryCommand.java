@@ -1,66 +1,67 @@
 package org.ibscope.history.internal;
-import picocli.CommandLine.Command;
-import org.ibscope.command.CommandName;
-import org.ibscope.command.Invocation;
-import org.ibscope.util.TimeRange;
-import picocli.CommandLine.Option;
-import org.osgi.framework.BundleContext;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.command.IbCommand;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Component;
+
 import java.nio.file.Path;
-import picocli.CommandLine.Parameters;
-import org.osgi.service.component.annotations.ServiceScope;
-
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
-
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import org.ibscope.command.CommandName;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.util.TimeRange;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("history")
-@Command(description = {"Show what ibscope serve has seen at a node or a port: errors, link changes, findings and plots.", "The service need not be running."})
+@Command(
+        description = {
+            "Show what ibscope serve has seen at a node or a port: errors, link changes, findings and plots.",
+            "The service need not be running."
+        })
 public final class HistoryCommand implements IbCommand {
-private final @Nullable Path path;
+    private final @Nullable Path path;
 
-@Parameters(index = "0", paramLabel = "NODE", description = "Its description, host name, GUID or last LID.")
-private String node = "";
+    @Parameters(index = "0", paramLabel = "NODE", description = "Its description, host name, GUID or last LID.")
+    private String node = "";
 
-@Parameters(index = "1", arity = "0..1", paramLabel = "PORT", description = "A port's number, or a label such as 17/2.")
-private @Nullable String port;
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "PORT",
+            description = "A port's number, or a label such as 17/2.")
+    private @Nullable String port;
 
-@Option(names = "--since", paramLabel = "TIME", description = TimeRange.SINCE_HELP)
-private @Nullable String since;
+    @Option(names = "--since", paramLabel = "TIME", description = TimeRange.SINCE_HELP)
+    private @Nullable String since;
 
-@Option(names = "--until", paramLabel = "TIME", description = TimeRange.UNTIL_HELP)
-private @Nullable String until;
+    @Option(names = "--until", paramLabel = "TIME", description = TimeRange.UNTIL_HELP)
+    private @Nullable String until;
 
-@Option(names = "--all", description = "List all that happened, and not only the last 40 lines.")
-private boolean all;
+    @Option(names = "--all", description = "List all that happened, and not only the last 40 lines.")
+    private boolean all;
 
-@Option(names = "--json", description = "Print JSON.")
-private boolean json;
+    @Option(names = "--json", description = "Print JSON.")
+    private boolean json;
 
-@Activate
-public HistoryCommand(BundleContext context) {
-  path = HistoryPlace.of(context);
-}
+    @Activate
+    public HistoryCommand(BundleContext context) {
+        path = HistoryPlace.of(context);
+    }
 
-@Override
-public int run(Invocation call) {
-  ZonedDateTime now = ZonedDateTime.now(ZoneId.systemDefault());
-  Past past = HistoryQuery.read(path, node, port, TimeRange.parse(since, until, now));
-  if (json) {
-    past.json().print(call.out());
-  } else {
-    new PastText(past, now.getZone(), call.out()).print(all);
-  }
-  return CLEAN;
-}
+    @Override
+    public int run(Invocation call) {
+        ZonedDateTime now = ZonedDateTime.now(ZoneId.systemDefault());
+        Past past = HistoryQuery.read(path, node, port, TimeRange.parse(since, until, now));
+        if (json) {
+            past.json().print(call.out());
+        } else {
+            new PastText(past, now.getZone(), call.out()).print(all);
+        }
+        return CLEAN;
+    }
 }

@@ -1,30 +1,28 @@
 package org.ibscope.history.internal;
-import java.util.ArrayList;
-import org.ibscope.util.InputException;
-import java.util.Map;
-import java.util.HashMap;
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.nio.file.Path;
 
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
-
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.ibscope.util.InputException;
+import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteOpenMode;
 
 /** The SQLite file, and the few ways in which it is asked. Times are milliseconds since 1970. One thread uses it at a time. */
 final class HistoryFile implements AutoCloseable {
-static final String NAME = "history.db";
+    static final String NAME = "history.db";
 
-private static final int VERSION = 1;
+    private static final int VERSION = 1;
 
-/** docs/commands/history.md describes it. A block is one stretch of time, with a row of samples for each node. */
-private static final String SCHEMA = """
+    /** docs/commands/history.md describes it. A block is one stretch of time, with a row of samples for each node. */
+    private static final String SCHEMA = """
     CREATE TABLE nodes (id INTEGER PRIMARY KEY, guid INTEGER NOT NULL UNIQUE, name TEXT NOT NULL, is_switch INTEGER NOT NULL, ports INTEGER NOT NULL, lid INTEGER NOT NULL);
     CREATE TABLE errors (time INTEGER NOT NULL, node INTEGER NOT NULL, port INTEGER NOT NULL, counter TEXT NOT NULL, increase INTEGER NOT NULL, millis INTEGER NOT NULL);
     CREATE INDEX errors_by_port ON errors (node, port, time);
@@ -43,112 +41,115 @@ private static final String SCHEMA = """
     CREATE INDEX texts_by_port ON texts (node, port);
     CREATE INDEX texts_that_ended ON texts (until) WHERE until IS NOT NULL""";
 
-private final Connection connection;
-private final Map<String, PreparedStatement> statements = new HashMap<>();
+    private final Connection connection;
+    private final Map<String, PreparedStatement> statements = new HashMap<>();
 
-/** Takes one row of a result. */
-interface RowReader<T> {
-  T read(ResultSet row) throws SQLException;
-}
-
-private HistoryFile(Connection connection) {
-  this.connection = connection;
-}
-
-/**
- * Opens it within a transaction, so that a reader sees one moment and a kill costs only what was not committed.
- *
- * @throws InputException if a later release wrote it
- */
-static HistoryFile open(Path file, boolean toWrite) throws SQLException {
-  SQLiteConfig config = new SQLiteConfig();
-  config.setBusyTimeout(5000);
-  config.enforceForeignKeys(true);
-  config.setGetGeneratedKeys(false);
-  if (!toWrite) {
-    config.resetOpenMode(SQLiteOpenMode.CREATE);
-  }
-  HistoryFile opened = new HistoryFile(config.createConnection("jdbc:sqlite:" + file.toAbsolutePath().toUri()));
-  try {
-    opened.start(file, toWrite);
-    return opened;
-  } catch (SQLException | RuntimeException e) {
-    opened.close();
-    throw e;
-  }
-}
-
-private void start(Path file, boolean toWrite) throws SQLException {
-  long version = number("PRAGMA user_version");
-  if (version > VERSION) {
-    throw new InputException("a later release of ibscope wrote " + file + " (format " + version + "); use that release, or move the file away");
-  }
-  if (toWrite) {
-    // A switch's row of samples then fits in a page. The first two apply only to a new file.
-    script("PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000; PRAGMA wal_autocheckpoint = 100");
-  }
-  connection.setAutoCommit(false);
-  if (toWrite && version == 0) {
-    script(SCHEMA + "; PRAGMA user_version = " + VERSION);
-    commit();
-  }
-}
-
-void script(String sql) throws SQLException {
-  try (Statement statement = connection.createStatement()) {
-    statement.executeUpdate(sql);
-  }
-}
-
-private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
-  PreparedStatement statement = statements.get(sql);
-  if (statement == null) {
-    statement = connection.prepareStatement(sql);
-    statements.put(sql, statement);
-  }
-  for (int i = 0; i < values.length; i++) {
-    statement.setObject(i + 1, values[i]);
-  }
-  return statement;
-}
-
-void update(String sql, @Nullable Object... values) throws SQLException {
-  bind(sql, values).executeUpdate();
-}
-
-/** Returns the new row's id. */
-long insert(String sql, @Nullable Object... values) throws SQLException {
-  update(sql, values);
-  return number("SELECT last_insert_rowid()");
-}
-
-<T> List<T> list(RowReader<T> reader, String sql, @Nullable Object... values) throws SQLException {
-  List<T> rows = new ArrayList<>();
-  try (ResultSet result = bind(sql, values).executeQuery()) {
-    while (result.next()) {
-      rows.add(reader.read(result));
+    /** Takes one row of a result. */
+    interface RowReader<T> {
+        T read(ResultSet row) throws SQLException;
     }
-  }
-  return rows;
-}
 
-/** The first value of a result; 0 if there is none. */
-long number(String sql, @Nullable Object... values) throws SQLException {
-  return list(row -> row.getLong(1), sql, values).stream().findFirst().orElse(0L);
-}
+    private HistoryFile(Connection connection) {
+        this.connection = connection;
+    }
 
-void commit() throws SQLException {
-  connection.commit();
-}
+    /**
+     * Opens it within a transaction, so that a reader sees one moment and a kill costs only what was not committed.
+     *
+     * @throws InputException if a later release wrote it
+     */
+    static HistoryFile open(Path file, boolean toWrite) throws SQLException {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setBusyTimeout(5000);
+        config.enforceForeignKeys(true);
+        config.setGetGeneratedKeys(false);
+        if (!toWrite) {
+            config.resetOpenMode(SQLiteOpenMode.CREATE);
+        }
+        HistoryFile opened = new HistoryFile(
+                config.createConnection("jdbc:sqlite:" + file.toAbsolutePath().toUri()));
+        try {
+            opened.start(file, toWrite);
+            return opened;
+        } catch (SQLException | RuntimeException e) {
+            opened.close();
+            throw e;
+        }
+    }
 
-/** SQLite's words for a failure, without its code. */
-static String cause(SQLException failure) {
-  return String.valueOf(failure.getMessage()).replaceFirst("(?s)^\\[\\w+].*?\\((.*)\\)$", "$1");
-}
+    private void start(Path file, boolean toWrite) throws SQLException {
+        long version = number("PRAGMA user_version");
+        if (version > VERSION) {
+            throw new InputException("a later release of ibscope wrote " + file + " (format " + version
+                    + "); use that release, or move the file away");
+        }
+        if (toWrite) {
+            // A switch's row of samples then fits in a page. The first two apply only to a new file.
+            script(
+                    "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000; PRAGMA wal_autocheckpoint = 100");
+        }
+        connection.setAutoCommit(false);
+        if (toWrite && version == 0) {
+            script(SCHEMA + "; PRAGMA user_version = " + VERSION);
+            commit();
+        }
+    }
 
-/** What was not committed is dropped. */
-@Override
-public void close() throws SQLException {
-  connection.close();
-}
+    void script(String sql) throws SQLException {
+        try (Statement statement = connection.createStatement()) {
+            statement.executeUpdate(sql);
+        }
+    }
+
+    private PreparedStatement bind(String sql, @Nullable Object[] values) throws SQLException {
+        PreparedStatement statement = statements.get(sql);
+        if (statement == null) {
+            statement = connection.prepareStatement(sql);
+            statements.put(sql, statement);
+        }
+        for (int i = 0; i < values.length; i++) {
+            statement.setObject(i + 1, values[i]);
+        }
+        return statement;
+    }
+
+    void update(String sql, @Nullable Object... values) throws SQLException {
+        bind(sql, values).executeUpdate();
+    }
+
+    /** Returns the new row's id. */
+    long insert(String sql, @Nullable Object... values) throws SQLException {
+        update(sql, values);
+        return number("SELECT last_insert_rowid()");
+    }
+
+    <T> List<T> list(RowReader<T> reader, String sql, @Nullable Object... values) throws SQLException {
+        List<T> rows = new ArrayList<>();
+        try (ResultSet result = bind(sql, values).executeQuery()) {
+            while (result.next()) {
+                rows.add(reader.read(result));
+            }
+        }
+        return rows;
+    }
+
+    /** The first value of a result; 0 if there is none. */
+    long number(String sql, @Nullable Object... values) throws SQLException {
+        return list(row -> row.getLong(1), sql, values).stream().findFirst().orElse(0L);
+    }
+
+    void commit() throws SQLException {
+        connection.commit();
+    }
+
+    /** SQLite's words for a failure, without its code. */
+    static String cause(SQLException failure) {
+        return String.valueOf(failure.getMessage()).replaceFirst("(?s)^\\[\\w+].*?\\((.*)\\)$", "$1");
+    }
+
+    /** What was not committed is dropped. */
+    @Override
+    public void close() throws SQLException {
+        connection.close();
+    }
 }

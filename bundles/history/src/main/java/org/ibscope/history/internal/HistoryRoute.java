@@ -1,50 +1,51 @@
 package org.ibscope.history.internal;
-import java.util.Map;
-import org.ibscope.util.InputException;
-import org.ibscope.util.Json;
-import java.util.List;
-import org.ibscope.util.TimeRange;
-import org.osgi.framework.BundleContext;
-import org.jspecify.annotations.Nullable;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.Component;
+
 import java.nio.file.Path;
-import org.ibscope.fabric.watch.ApiRoute;
-import java.util.Optional;
-
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
-
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.ibscope.fabric.watch.ApiRoute;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Json;
+import org.ibscope.util.TimeRange;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
 
 /** /api/v1/history/NODE and /api/v1/history/NODE/PORT. */
 @Component
 public final class HistoryRoute implements ApiRoute {
-private final @Nullable Path path;
+    private final @Nullable Path path;
 
-@Activate
-public HistoryRoute(BundleContext context) {
-  path = HistoryPlace.of(context);
-}
+    @Activate
+    public HistoryRoute(BundleContext context) {
+        path = HistoryPlace.of(context);
+    }
 
-@Override
-public String name() {
-  return "history";
-}
+    @Override
+    public String name() {
+        return "history";
+    }
 
-@Override
-public Optional<Json> get(List<String> parts, Map<String, String> query) {
-  String node = parts.isEmpty() ? query.get("node") : parts.get(0);
-  if (node == null) {
-    throw new InputException("name a node, as in /api/v1/history/NODE/PORT?since=1h");
-  }
-  return parts.size() > 2 ? Optional.empty()
-      : Optional.of(HistoryQuery.read(path, node, parts.size() > 1 ? parts.get(1) : query.get("port"),
-          TimeRange.parse(query.get("since"), query.get("until"), ZonedDateTime.now(ZoneId.systemDefault()))).json());
-}
+    @Override
+    public Optional<Json> get(List<String> parts, Map<String, String> query) {
+        String node = parts.isEmpty() ? query.get("node") : parts.get(0);
+        if (node == null) {
+            throw new InputException("name a node, as in /api/v1/history/NODE/PORT?since=1h");
+        }
+        return parts.size() > 2
+                ? Optional.empty()
+                : Optional.of(HistoryQuery.read(
+                                path,
+                                node,
+                                parts.size() > 1 ? parts.get(1) : query.get("port"),
+                                TimeRange.parse(
+                                        query.get("since"),
+                                        query.get("until"),
+                                        ZonedDateTime.now(ZoneId.systemDefault())))
+                        .json());
+    }
 }

@@ -1,183 +1,242 @@
 package org.ibscope.history.internal;
-import org.ibscope.fabric.check.Finding;
-import org.ibscope.fabric.check.Measurement;
-import java.util.HashMap;
-import org.ibscope.fabric.Fabric;
+
+import static java.util.Objects.requireNonNull;
+
 import java.nio.file.Path;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.HostName;
-import org.ibscope.fabric.Node;
-import org.ibscope.fabric.watch.OpenFinding;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.List;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Severity;
-import org.jspecify.annotations.Nullable;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.pma.Change;
-import org.ibscope.fabric.watch.Event;
-import java.util.HashSet;
-import java.util.Optional;
-
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
+import org.jspecify.annotations.Nullable;
 
 /** Adds to the file. It knows the ids that the file has given, so after a failure it must be made anew. */
 final class HistoryWriter implements AutoCloseable {
-private record Known(long id, String name, int lid) {}
+    private record Known(long id, String name, int lid) {}
 
-private record TextPlace(long node, int port, int series) {}
+    private record TextPlace(long node, int port, int series) {}
 
-private record Stay(long id, String value) {}
+    private record Stay(long id, String value) {}
 
-final HistoryFile file;
+    final HistoryFile file;
 
-private final Map<Guid, Known> nodes = new HashMap<>();
-private final Map<String, Integer> series = new HashMap<>();
+    private final Map<Guid, Known> nodes = new HashMap<>();
+    private final Map<String, Integer> series = new HashMap<>();
 
+    /** The open findings, each as it was last written; empty for one of an earlier run. */
+    private final Map<Long, Optional<Finding>> findings = new HashMap<>();
 
-/** The open findings, each as it was last written; empty for one of an earlier run. */
-private final Map<Long, Optional<Finding>> findings = new HashMap<>();
+    HistoryWriter(Path path) throws SQLException {
+        file = HistoryFile.open(path, true);
+        try {
+            file.list(
+                            row -> Map.entry(
+                                    new Guid(row.getLong(2)),
+                                    new Known(row.getLong(1), row.getString(3), row.getInt(4))),
+                            "SELECT id, guid, name, lid FROM nodes")
+                    .forEach(each -> nodes.put(each.getKey(), each.getValue()));
+            file.list(row -> Map.entry(row.getString(1), row.getInt(2)), "SELECT name, id FROM series")
+                    .forEach(each -> series.put(each.getKey(), each.getValue()));
 
-HistoryWriter(Path path) throws SQLException {
-  file = HistoryFile.open(path, true);
-  try {
-    file.list(row -> Map.entry(new Guid(row.getLong(2)), new Known(row.getLong(1), row.getString(3), row.getInt(4))), "SELECT id, guid, name, lid FROM nodes")
-        .forEach(each -> nodes.put(each.getKey(), each.getValue()));
-    file.list(row -> Map.entry(row.getString(1), row.getInt(2)), "SELECT name, id FROM series").forEach(each -> series.put(each.getKey(), each.getValue()));
-    
-    file.list(row -> row.getLong(1), "SELECT id FROM findings WHERE closed IS NULL").forEach(id -> findings.put(id, Optional.empty()));
-    // The first ids take the fewest bytes.
-    for (TimeSeries traffic : List.of(TimeSeries.SENT, TimeSeries.RECEIVED, TimeSeries.WAITS)) {
-      id(traffic);
-    }
-  } catch (SQLException e) {
-    file.close();
-    throw e;
-  }
-}
-
-/** Keeps the names and LIDs by which users ask. A host that boots has its factory's name for a while, which is ignored. */
-void nodes(Fabric fabric) throws SQLException {
-  for (Node node : fabric.nodes()) {
-    long id = id(node.guid());
-    Known known = requireNonNull(nodes.get(node.guid()));
-    String name = !known.name.isEmpty() && HostName.isNameless(node.description()) ? known.name : node.description();
-    int lid = node.endPorts().stream().map(Port::lid).filter(Lid::isUnicast).mapToInt(Lid::value).findFirst().orElse(0);
-    if (!name.equals(known.name) || lid != known.lid) {
-      file.update("UPDATE nodes SET name = ?, is_switch = ?, ports = ?, lid = ? WHERE id = ?", name, node.isSwitch(), node.portCount(), lid, id);
-      nodes.put(node.guid(), new Known(id, name, lid));
-    }
-  }
-}
-
-private long id(Guid node) throws SQLException {
-  Known known = nodes.get(node);
-  if (known == null) {
-    known = new Known(file.insert("INSERT INTO nodes VALUES (NULL, ?, '', 0, 254, 0)", node.value()), "", -1);
-    nodes.put(node, known);
-  }
-  return known.id;
-}
-
-private int id(TimeSeries each) throws SQLException {
-  Integer id = series.get(each.name());
-  if (id == null) {
-    id = (int) file.insert("INSERT INTO series VALUES (NULL, ?, ?, ?)", each.quantity(), each.name(), each.unit());
-    series.put(each.name(), id);
-  }
-  return id;
-}
-
-void error(long time, PortId port, Change change) throws SQLException {
-  file.update("INSERT INTO errors VALUES (?, ?, ?, ?, ?, ?)", time, id(port.node()), port.port(), change.counter().toString(), change.gain(), change.elapsed().toMillis());
-}
-
-void event(Event event) throws SQLException {
-  long id = file.insert("INSERT INTO events VALUES (NULL, ?, ?, ?)", event.time().toEpochMilli(), event.type(), event.message());
-  for (Event.Place port : event.ports()) {
-    file.update("INSERT OR IGNORE INTO event_ports VALUES (?, ?, ?)", id(port.id().node()), port.id().port(), id);
-  }
-}
-
-/** Notes those that are new, and closes those that are no longer among them. A finding keeps its worst wording, and all its ports. */
-void findings(List<OpenFinding> open, long now) throws SQLException {
-  for (OpenFinding each : open) {
-    Finding finding = each.first();
-    if (!Optional.of(finding).equals(findings.put(each.id(), Optional.of(finding)))) {
-      file.update("INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET closed = NULL",
-          each.id(), each.check(), finding.severity().toString(), finding.message(), finding.advice(), each.opened().toEpochMilli());
-      file.update("UPDATE findings SET severity = ?, message = ?, advice = ? WHERE id = ? AND (severity != 'error' OR ?)",
-          finding.severity().toString(), finding.message(), finding.advice(), each.id(), finding.severity() == Severity.ERROR);
-      for (PortId port : finding.ports()) {
-        file.update("INSERT OR IGNORE INTO finding_ports VALUES (?, ?, ?)", id(port.node()), port.port(), each.id());
-      }
-    }
-  }
-  Set<Long> closed = new HashSet<>(findings.keySet());
-  open.forEach(each -> closed.remove(each.id()));
-  for (long id : closed) {
-    file.update("UPDATE findings SET closed = ? WHERE id = ?", now, id);
-    findings.remove(id);
-  }
-}
-
-/** Notes the values of one text quantity that have changed. If the reading is whole, a value that is not in it has ended. */
-void texts(List<Measurement> values, boolean isWhole, long now) throws SQLException {
-  Map<TextPlace, Stay> open = new HashMap<>();
-file.list(row -> open.put(new TextPlace(row.getLong(2), row.getInt(3), row.getInt(4)), new Stay(row.getLong(1), row.getString(5))) == null,
-    "SELECT id, node, port, series, value FROM texts WHERE until IS NULL AND series IN (SELECT id FROM series WHERE quantity = ?)", values.get(0).quantity().id());
-for (Measurement value : values) {
-  TextPlace place = new TextPlace(id(value.port().node()), value.port().port(), id(TimeSeries.of(value)));
-  Stay stay = open.remove(place);
-  if (stay != null && !stay.value.equals(value.text())) {
-    end(stay, now);
-  }
-  if (stay == null || !stay.value.equals(value.text())) {
-    file.update("INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, NULL)", place.node, place.port, place.series, value.text(), now);
-  }
-}
-for (Stay gone : isWhole ? open.values() : List.<Stay>of()) {
-  end(gone, now);
-}
-}
-
-private void end(Stay stay, long now) throws SQLException {
-  file.update("UPDATE texts SET until = ? WHERE id = ?", now, stay.id);
-}
-
-void block(Bucket bucket, long until) throws SQLException {
-  // In the order of the table, which then fills its pages.
-  Map<Long, byte[]> rows = new TreeMap<>();
-  for (Map.Entry<Guid, Map<TimeSeries, Sample.@Nullable Sum[]>> node : bucket.sums.entrySet()) {
-    List<Sample> samples = new ArrayList<>();
-    for (Map.Entry<TimeSeries, Sample.@Nullable Sum[]> each : node.getValue().entrySet()) {
-      int id = id(each.getKey());
-      for (int port = 0; port < each.getValue().length; port++) {
-        Sample.Sum sum = each.getValue()[port];
-        if (sum != null) {
-          samples.add(sum.of(id, port));
+            file.list(row -> row.getLong(1), "SELECT id FROM findings WHERE closed IS NULL")
+                    .forEach(id -> findings.put(id, Optional.empty()));
+            // The first ids take the fewest bytes.
+            for (TimeSeries traffic : List.of(TimeSeries.SENT, TimeSeries.RECEIVED, TimeSeries.WAITS)) {
+                id(traffic);
+            }
+        } catch (SQLException e) {
+            file.close();
+            throw e;
         }
-      }
     }
-    rows.put(id(node.getKey()), Sample.encode(samples));
-  }
-  long block = file.insert("INSERT INTO blocks VALUES (NULL, ?, 0, ?, ?)", bucket.kind.name(), bucket.since, until);
-  for (Map.Entry<Long, byte[]> row : rows.entrySet()) {
-    file.update("INSERT INTO samples VALUES (?, ?, ?)", block, row.getKey(), row.getValue());
-  }
-}
 
-@Override
-public void close() throws SQLException {
-  file.close();
-}
+    /** Keeps the names and LIDs by which users ask. A host that boots has its factory's name for a while, which is ignored. */
+    void nodes(Fabric fabric) throws SQLException {
+        for (Node node : fabric.nodes()) {
+            long id = id(node.guid());
+            Known known = requireNonNull(nodes.get(node.guid()));
+            String name =
+                    !known.name.isEmpty() && HostName.isNameless(node.description()) ? known.name : node.description();
+            int lid = node.endPorts().stream()
+                    .map(Port::lid)
+                    .filter(Lid::isUnicast)
+                    .mapToInt(Lid::value)
+                    .findFirst()
+                    .orElse(0);
+            if (!name.equals(known.name) || lid != known.lid) {
+                file.update(
+                        "UPDATE nodes SET name = ?, is_switch = ?, ports = ?, lid = ? WHERE id = ?",
+                        name,
+                        node.isSwitch(),
+                        node.portCount(),
+                        lid,
+                        id);
+                nodes.put(node.guid(), new Known(id, name, lid));
+            }
+        }
+    }
+
+    private long id(Guid node) throws SQLException {
+        Known known = nodes.get(node);
+        if (known == null) {
+            known = new Known(file.insert("INSERT INTO nodes VALUES (NULL, ?, '', 0, 254, 0)", node.value()), "", -1);
+            nodes.put(node, known);
+        }
+        return known.id;
+    }
+
+    private int id(TimeSeries each) throws SQLException {
+        Integer id = series.get(each.name());
+        if (id == null) {
+            id = (int)
+                    file.insert("INSERT INTO series VALUES (NULL, ?, ?, ?)", each.quantity(), each.name(), each.unit());
+            series.put(each.name(), id);
+        }
+        return id;
+    }
+
+    void error(long time, PortId port, Change change) throws SQLException {
+        file.update(
+                "INSERT INTO errors VALUES (?, ?, ?, ?, ?, ?)",
+                time,
+                id(port.node()),
+                port.port(),
+                change.counter().toString(),
+                change.gain(),
+                change.elapsed().toMillis());
+    }
+
+    void event(Event event) throws SQLException {
+        long id = file.insert(
+                "INSERT INTO events VALUES (NULL, ?, ?, ?)",
+                event.time().toEpochMilli(),
+                event.type(),
+                event.message());
+        for (Event.Place port : event.ports()) {
+            file.update(
+                    "INSERT OR IGNORE INTO event_ports VALUES (?, ?, ?)",
+                    id(port.id().node()),
+                    port.id().port(),
+                    id);
+        }
+    }
+
+    /** Notes those that are new, and closes those that are no longer among them. A finding keeps its worst wording, and all its ports. */
+    void findings(List<OpenFinding> open, long now) throws SQLException {
+        for (OpenFinding each : open) {
+            Finding finding = each.first();
+            if (!Optional.of(finding).equals(findings.put(each.id(), Optional.of(finding)))) {
+                file.update(
+                        "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET closed = NULL",
+                        each.id(),
+                        each.check(),
+                        finding.severity().toString(),
+                        finding.message(),
+                        finding.advice(),
+                        each.opened().toEpochMilli());
+                file.update(
+                        "UPDATE findings SET severity = ?, message = ?, advice = ? WHERE id = ? AND (severity != 'error' OR ?)",
+                        finding.severity().toString(),
+                        finding.message(),
+                        finding.advice(),
+                        each.id(),
+                        finding.severity() == Severity.ERROR);
+                for (PortId port : finding.ports()) {
+                    file.update(
+                            "INSERT OR IGNORE INTO finding_ports VALUES (?, ?, ?)",
+                            id(port.node()),
+                            port.port(),
+                            each.id());
+                }
+            }
+        }
+        Set<Long> closed = new HashSet<>(findings.keySet());
+        open.forEach(each -> closed.remove(each.id()));
+        for (long id : closed) {
+            file.update("UPDATE findings SET closed = ? WHERE id = ?", now, id);
+            findings.remove(id);
+        }
+    }
+
+    /** Notes the values of one text quantity that have changed. If the reading is whole, a value that is not in it has ended. */
+    void texts(List<Measurement> values, boolean isWhole, long now) throws SQLException {
+        Map<TextPlace, Stay> open = new HashMap<>();
+        file.list(
+                row -> open.put(
+                                new TextPlace(row.getLong(2), row.getInt(3), row.getInt(4)),
+                                new Stay(row.getLong(1), row.getString(5)))
+                        == null,
+                "SELECT id, node, port, series, value FROM texts WHERE until IS NULL AND series IN (SELECT id FROM series WHERE quantity = ?)",
+                values.get(0).quantity().id());
+        for (Measurement value : values) {
+            TextPlace place =
+                    new TextPlace(id(value.port().node()), value.port().port(), id(TimeSeries.of(value)));
+            Stay stay = open.remove(place);
+            if (stay != null && !stay.value.equals(value.text())) {
+                end(stay, now);
+            }
+            if (stay == null || !stay.value.equals(value.text())) {
+                file.update(
+                        "INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, NULL)",
+                        place.node,
+                        place.port,
+                        place.series,
+                        value.text(),
+                        now);
+            }
+        }
+        for (Stay gone : isWhole ? open.values() : List.<Stay>of()) {
+            end(gone, now);
+        }
+    }
+
+    private void end(Stay stay, long now) throws SQLException {
+        file.update("UPDATE texts SET until = ? WHERE id = ?", now, stay.id);
+    }
+
+    void block(Bucket bucket, long until) throws SQLException {
+        // In the order of the table, which then fills its pages.
+        Map<Long, byte[]> rows = new TreeMap<>();
+        for (Map.Entry<Guid, Map<TimeSeries, Sample.@Nullable Sum[]>> node : bucket.sums.entrySet()) {
+            List<Sample> samples = new ArrayList<>();
+            for (Map.Entry<TimeSeries, Sample.@Nullable Sum[]> each :
+                    node.getValue().entrySet()) {
+                int id = id(each.getKey());
+                for (int port = 0; port < each.getValue().length; port++) {
+                    Sample.Sum sum = each.getValue()[port];
+                    if (sum != null) {
+                        samples.add(sum.of(id, port));
+                    }
+                }
+            }
+            rows.put(id(node.getKey()), Sample.encode(samples));
+        }
+        long block =
+                file.insert("INSERT INTO blocks VALUES (NULL, ?, 0, ?, ?)", bucket.kind.name(), bucket.since, until);
+        for (Map.Entry<Long, byte[]> row : rows.entrySet()) {
+            file.update("INSERT INTO samples VALUES (?, ?, ?)", block, row.getKey(), row.getValue());
+        }
+    }
+
+    @Override
+    public void close() throws SQLException {
+        file.close();
+    }
 }

@@ -1,17 +1,10 @@
 package org.ibscope.history.internal;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.Collection;
-import java.util.Arrays;
-
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
 
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.List;
 
 /**
  * What one series did at one port in a stretch of time.
@@ -19,69 +12,70 @@ import java.nio.ByteBuffer;
  * @param low NaN for a series of which only peaks matter
  */
 record Sample(int series, int port, double low, double mean, double high) {
-/** Joins the samples of a longer stretch, each with the weight of its own. */
-static final class Sum {
-  private double low = Double.POSITIVE_INFINITY, high = Double.NEGATIVE_INFINITY, total, weight;
+    /** Joins the samples of a longer stretch, each with the weight of its own. */
+    static final class Sum {
+        private double low = Double.POSITIVE_INFINITY, high = Double.NEGATIVE_INFINITY, total, weight;
 
-  void add(double lowest, double mean, double highest, double share) {
-    low = Math.min(low, lowest);
-    high = Math.max(high, highest);
-    total += mean * share;
-    weight += share;
-  }
+        void add(double lowest, double mean, double highest, double share) {
+            low = Math.min(low, lowest);
+            high = Math.max(high, highest);
+            total += mean * share;
+            weight += share;
+        }
 
-  Sample of(int series, int port) {
-    return new Sample(series, port, low, total / weight, high);
-  }
-}
-
-/**
- * A node's samples as bytes. Each is its series times 4 plus the number of its values, as a varint; its port; and the values: one if
- * all are equal, or else the mean, the high and perhaps the low. A value is the first three bytes of a float.
- */
-static byte[] encode(Collection<Sample> samples) {
-  ByteBuffer out = ByteBuffer.allocate(15 * samples.size());
-  for (Sample sample : samples) {
-    int count = !Double.isNaN(sample.low) ? (bits(sample.low) == bits(sample.high) ? 1 : 3) : 2;
-    int head = 4 * sample.series + count;
-    for (; head >= 0x80; head >>>= 7) {
-      out.put((byte) (head | 0x80));
+        Sample of(int series, int port) {
+            return new Sample(series, port, low, total / weight, high);
+        }
     }
-    out.put((byte) head).put((byte) sample.port);
-    for (int i = 0; i < count; i++) {
-      int bits = bits(i == 0 ? sample.mean : i == 1 ? sample.high : sample.low);
-      out.putShort((short) (bits >> 8)).put((byte) bits);
-    }
-  }
-  return Arrays.copyOf(out.array(), out.position());
-}
 
-private static int bits(double value) {
-  return (Float.floatToIntBits((float) Math.max(-1e38, Math.min(1e38, value))) + 0x80) >>> 8;
-}
-
-/** A row that breaks off gives the samples before the break. */
-static List<Sample> decode(byte[] bytes) {
-  List<Sample> samples = new ArrayList<>();
-  for (ByteBuffer in = ByteBuffer.wrap(bytes); in.hasRemaining(); ) {
-    int head = 0;
-    for (int shift = 0, next = 0x80; next >= 0x80 && in.hasRemaining(); shift += 7) {
-      next = in.get() & 0xff;
-      head |= (next & 0x7f) << shift;
+    /**
+     * A node's samples as bytes. Each is its series times 4 plus the number of its values, as a varint; its port; and the values: one if
+     * all are equal, or else the mean, the high and perhaps the low. A value is the first three bytes of a float.
+     */
+    static byte[] encode(Collection<Sample> samples) {
+        ByteBuffer out = ByteBuffer.allocate(15 * samples.size());
+        for (Sample sample : samples) {
+            int count = !Double.isNaN(sample.low) ? (bits(sample.low) == bits(sample.high) ? 1 : 3) : 2;
+            int head = 4 * sample.series + count;
+            for (; head >= 0x80; head >>>= 7) {
+                out.put((byte) (head | 0x80));
+            }
+            out.put((byte) head).put((byte) sample.port);
+            for (int i = 0; i < count; i++) {
+                int bits = bits(i == 0 ? sample.mean : i == 1 ? sample.high : sample.low);
+                out.putShort((short) (bits >> 8)).put((byte) bits);
+            }
+        }
+        return Arrays.copyOf(out.array(), out.position());
     }
-    int count = head & 3;
-    if (count == 0 || in.remaining() < 1 + 3 * count) {
-      break;
-    }
-    int port = in.get() & 0xff;
-    double mean = value(in);
-    double high = count > 1 ? value(in) : mean;
-    samples.add(new Sample(head >>> 2, port, count == 1 ? mean : count == 2 ? Double.NaN : value(in), mean, high));
-  }
-  return samples;
-}
 
-private static double value(ByteBuffer in) {
-  return Float.intBitsToFloat((in.getShort() << 16) | ((in.get() & 0xff) << 8));
-}
+    private static int bits(double value) {
+        return (Float.floatToIntBits((float) Math.max(-1e38, Math.min(1e38, value))) + 0x80) >>> 8;
+    }
+
+    /** A row that breaks off gives the samples before the break. */
+    static List<Sample> decode(byte[] bytes) {
+        List<Sample> samples = new ArrayList<>();
+        for (ByteBuffer in = ByteBuffer.wrap(bytes); in.hasRemaining(); ) {
+            int head = 0;
+            for (int shift = 0, next = 0x80; next >= 0x80 && in.hasRemaining(); shift += 7) {
+                next = in.get() & 0xff;
+                head |= (next & 0x7f) << shift;
+            }
+            int count = head & 3;
+            if (count == 0 || in.remaining() < 1 + 3 * count) {
+                break;
+            }
+            int port = in.get() & 0xff;
+            double mean = value(in);
+            double high = count > 1 ? value(in) : mean;
+            samples.add(
+                    new Sample(head >>> 2, port, count == 1 ? mean : count == 2 ? Double.NaN : value(in), mean, high));
+        }
+        return samples;
+    }
+
+    private static double value(ByteBuffer in) {
+        return Float.intBitsToFloat((in.getShort() << 16) | ((in.get() & 0xff) << 8));
+    }
 }

@@ -1,105 +1,130 @@
 package org.ibscope.history.internal;
-import java.util.TreeMap;
-import java.util.Map;
-import java.util.List;
-import java.util.HashMap;
-import java.time.Duration;
 
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
 /** Keeps the file within its age and its size. Old samples are joined into longer ones, which keep their peaks. */
 final class Thinning {
-/** The rest is for SQLite's log, and for what is written before the next look. */
-private static final double USABLE = 0.9;
+    /** The rest is for SQLite's log, and for what is written before the next look. */
+    private static final double USABLE = 0.9;
 
-private record Block(long id, long since, long until) {}
+    private record Block(long id, long since, long until) {}
 
-private final HistoryFile file;
+    private final HistoryFile file;
 
-Thinning(HistoryFile file) {
-  this.file = file;
-}
-
-/** Joins the oldest blocks that are due, one step's at most, so that it never takes long. Returns whether there were any. */
-boolean joinSome(long now) throws SQLException {
-  for (Bucket.Kind kind : Bucket.Kind.values()) {
-    for (int tier = 0; tier < kind.steps.size(); tier++) {
-      long step = kind.steps.get(tier).toMillis();
-      long oldest = file.number("SELECT min(since) FROM blocks WHERE kind = ? AND tier = ?", kind.name(), tier);
-      long end = (oldest / step + 1) * step;
-      if (oldest != 0 && end <= now - Bucket.Kind.AGES.get(tier).toMillis()) {
-        join(kind, tier, file.list(row -> new Block(row.getLong(1), row.getLong(2), row.getLong(3)),
-            "SELECT id, since, until FROM blocks WHERE kind = ? AND tier = ? AND since < ? ORDER BY since", kind.name(), tier, end));
-        return true;
-      }
+    Thinning(HistoryFile file) {
+        this.file = file;
     }
-  }
-  return false;
-}
 
-private void join(Bucket.Kind kind, int tier, List<Block> blocks) throws SQLException {
-  long joined = file.insert("INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?)", kind.name(), tier + 1, blocks.get(0).since, blocks.stream().mapToLong(Block::until).max().orElseThrow());
-  long nodes = file.number("SELECT max(id) FROM nodes");
-  // A few hundred nodes at a time, to hold little in memory.
-  for (long first = 1; first <= nodes; first += 256) {
-    Map<Long, Map<Integer, Sample.Sum>> sums = new TreeMap<>();
-    for (Block block : blocks) {
-      for (Map.Entry<Long, byte[]> row : file.list(each -> Map.entry(each.getLong(1), each.getBytes(2)),
-          "SELECT node, data FROM samples WHERE block = ? AND node BETWEEN ? AND ?", block.id, first, first + 255)) {
-        Map<Integer, Sample.Sum> node = sums.computeIfAbsent(row.getKey(), unused -> new HashMap<>());
-        Sample.decode(row.getValue()).forEach(sample -> node.computeIfAbsent((sample.series() << 8) | sample.port(), unused -> new Sample.Sum())
-            .add(sample.low(), sample.mean(), sample.high(), (double) Math.max(1, block.until - block.since)));
-      }
+    /** Joins the oldest blocks that are due, one step's at most, so that it never takes long. Returns whether there were any. */
+    boolean joinSome(long now) throws SQLException {
+        for (Bucket.Kind kind : Bucket.Kind.values()) {
+            for (int tier = 0; tier < kind.steps.size(); tier++) {
+                long step = kind.steps.get(tier).toMillis();
+                long oldest =
+                        file.number("SELECT min(since) FROM blocks WHERE kind = ? AND tier = ?", kind.name(), tier);
+                long end = (oldest / step + 1) * step;
+                if (oldest != 0 && end <= now - Bucket.Kind.AGES.get(tier).toMillis()) {
+                    join(
+                            kind,
+                            tier,
+                            file.list(
+                                    row -> new Block(row.getLong(1), row.getLong(2), row.getLong(3)),
+                                    "SELECT id, since, until FROM blocks WHERE kind = ? AND tier = ? AND since < ? ORDER BY since",
+                                    kind.name(),
+                                    tier,
+                                    end));
+                    return true;
+                }
+            }
+        }
+        return false;
     }
-    for (Map.Entry<Long, Map<Integer, Sample.Sum>> node : sums.entrySet()) {
-      file.update("INSERT INTO samples VALUES (?, ?, ?)", joined, node.getKey(),
-          Sample.encode(node.getValue().entrySet().stream().map(each -> each.getValue().of(each.getKey() >>> 8, each.getKey() & 0xff)).toList()));
+
+    private void join(Bucket.Kind kind, int tier, List<Block> blocks) throws SQLException {
+        long joined = file.insert(
+                "INSERT INTO blocks VALUES (NULL, ?, ?, ?, ?)",
+                kind.name(),
+                tier + 1,
+                blocks.get(0).since,
+                blocks.stream().mapToLong(Block::until).max().orElseThrow());
+        long nodes = file.number("SELECT max(id) FROM nodes");
+        // A few hundred nodes at a time, to hold little in memory.
+        for (long first = 1; first <= nodes; first += 256) {
+            Map<Long, Map<Integer, Sample.Sum>> sums = new TreeMap<>();
+            for (Block block : blocks) {
+                for (Map.Entry<Long, byte[]> row : file.list(
+                        each -> Map.entry(each.getLong(1), each.getBytes(2)),
+                        "SELECT node, data FROM samples WHERE block = ? AND node BETWEEN ? AND ?",
+                        block.id,
+                        first,
+                        first + 255)) {
+                    Map<Integer, Sample.Sum> node = sums.computeIfAbsent(row.getKey(), unused -> new HashMap<>());
+                    Sample.decode(row.getValue())
+                            .forEach(sample -> node.computeIfAbsent(
+                                            (sample.series() << 8) | sample.port(), unused -> new Sample.Sum())
+                                    .add(sample.low(), sample.mean(), sample.high(), (double)
+                                            Math.max(1, block.until - block.since)));
+                }
+            }
+            for (Map.Entry<Long, Map<Integer, Sample.Sum>> node : sums.entrySet()) {
+                file.update(
+                        "INSERT INTO samples VALUES (?, ?, ?)",
+                        joined,
+                        node.getKey(),
+                        Sample.encode(node.getValue().entrySet().stream()
+                                .map(each -> each.getValue().of(each.getKey() >>> 8, each.getKey() & 0xff))
+                                .toList()));
+            }
+        }
+        for (Block block : blocks) {
+            drop(block.id);
+        }
     }
-  }
-  for (Block block : blocks) {
-    drop(block.id);
-  }
-}
 
-private void drop(long block) throws SQLException {
-  file.update("DELETE FROM samples WHERE block = ?", block);
-  file.update("DELETE FROM blocks WHERE id = ?", block);
-}
+    private void drop(long block) throws SQLException {
+        file.update("DELETE FROM samples WHERE block = ?", block);
+        file.update("DELETE FROM blocks WHERE id = ?", block);
+    }
 
-/** Drops what is too old, and then the oldest of the rest while the file is too large. What is still open or in place stays. */
-void trim(long now, Duration age, long bytes) throws SQLException {
-  dropBefore(now - age.toMillis());
-  for (long oldest = oldest(now); oldest < now && size("page_count - freelist_count") > USABLE * bytes; oldest = oldest(now)) {
-    dropBefore(oldest + 1 + (now - oldest) / 50);
-  }
-  if (size("page_count") > USABLE * bytes) {
-    file.script("PRAGMA incremental_vacuum");
-  }
-}
+    /** Drops what is too old, and then the oldest of the rest while the file is too large. What is still open or in place stays. */
+    void trim(long now, Duration age, long bytes) throws SQLException {
+        dropBefore(now - age.toMillis());
+        for (long oldest = oldest(now);
+                oldest < now && size("page_count - freelist_count") > USABLE * bytes;
+                oldest = oldest(now)) {
+            dropBefore(oldest + 1 + (now - oldest) / 50);
+        }
+        if (size("page_count") > USABLE * bytes) {
+            file.script("PRAGMA incremental_vacuum");
+        }
+    }
 
-private long size(String pages) throws SQLException {
-  return file.number("SELECT (" + pages + ") * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size");
-}
+    private long size(String pages) throws SQLException {
+        return file.number(
+                "SELECT (" + pages + ") * page_size FROM pragma_page_count, pragma_freelist_count, pragma_page_size");
+    }
 
-private long oldest(long now) throws SQLException {
-  return file.number("""
+    private long oldest(long now) throws SQLException {
+        return file.number("""
       SELECT min(time) FROM (SELECT ? AS time UNION SELECT min(until) FROM blocks UNION SELECT (SELECT time FROM errors ORDER BY rowid LIMIT 1)
         UNION SELECT min(time) FROM events UNION SELECT min(closed) FROM findings UNION SELECT min(until) FROM texts WHERE until IS NOT NULL)""", now);
-}
+    }
 
-private void dropBefore(long time) throws SQLException {
-  for (long block : file.list(row -> row.getLong(1), "SELECT id FROM blocks WHERE until < ?", time)) {
-    drop(block);
-  }
-  // Errors are in the order of their times, which spares them an index.
-  file.update("DELETE FROM errors WHERE rowid < ifnull((SELECT rowid FROM errors WHERE time >= ? ORDER BY rowid LIMIT 1), 9223372036854775807)", time);
-  file.update("DELETE FROM events WHERE time < ?", time);
-  file.update("DELETE FROM findings WHERE closed < ?", time);
-  file.update("DELETE FROM texts WHERE until < ?", time);
-}
+    private void dropBefore(long time) throws SQLException {
+        for (long block : file.list(row -> row.getLong(1), "SELECT id FROM blocks WHERE until < ?", time)) {
+            drop(block);
+        }
+        // Errors are in the order of their times, which spares them an index.
+        file.update(
+                "DELETE FROM errors WHERE rowid < ifnull((SELECT rowid FROM errors WHERE time >= ? ORDER BY rowid LIMIT 1), 9223372036854775807)",
+                time);
+        file.update("DELETE FROM events WHERE time < ?", time);
+        file.update("DELETE FROM findings WHERE closed < ?", time);
+        file.update("DELETE FROM texts WHERE until < ?", time);
+    }
 }

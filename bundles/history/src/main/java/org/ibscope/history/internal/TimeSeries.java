@@ -1,12 +1,6 @@
 package org.ibscope.history.internal;
-import org.ibscope.fabric.check.Measurement;
 
-import java.sql.Connection;
-import java.sql.PreparedStatement;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
-import static java.util.Objects.requireNonNull;
+import org.ibscope.fabric.check.Measurement;
 
 /**
  * Something that is followed over time at each port.
@@ -14,10 +8,12 @@ import static java.util.Objects.requireNonNull;
  * @param name with the values of the quantity's labels: "fan speed (fan 2)"
  */
 record TimeSeries(String quantity, String name, String unit) {
-static final TimeSeries SENT = new TimeSeries("sent", "sent", "bytes_per_second"), RECEIVED = new TimeSeries("received", "received", "bytes_per_second"),
-    WAITS = new TimeSeries("waits", "waits", "ticks_per_second");
+    static final TimeSeries SENT = new TimeSeries("sent", "sent", "bytes_per_second"),
+            RECEIVED = new TimeSeries("received", "received", "bytes_per_second"),
+            WAITS = new TimeSeries("waits", "waits", "ticks_per_second");
 
-static TimeSeries of(Measurement value) {
-  return new TimeSeries(value.quantity().id(), value.name(), value.quantity().unit());
-}
+    static TimeSeries of(Measurement value) {
+        return new TimeSeries(
+                value.quantity().id(), value.name(), value.quantity().unit());
+    }
 }

@@ -1,21 +1,14 @@
 package org.ibscope.monitor.internal;
-import org.ibscope.monitor.internal.watch.WatchStore;
-import org.ibscope.monitor.internal.watch.BackgroundWork;
-import org.ibscope.fabric.check.Setting;
-import picocli.CommandLine.Model.OptionSpec;
-import org.ibscope.util.TimeRange;
-import org.ibscope.monitor.internal.web.AddedRoutes;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.function.LongSupplier;
-import org.ibscope.util.Text;
-import java.util.Optional;
-import java.util.Collections;
-import java.util.HashMap;
 
 import java.time.Duration;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
@@ -24,27 +17,29 @@ import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.collect.CollectorRegistry;
-import org.ibscope.fabric.FabricBuilder;
-import org.ibscope.fabric.watch.Event;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
-import org.ibscope.mad.SessionOptions;
-import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.monitor.internal.events.EventLog;
 import org.ibscope.monitor.internal.events.EventRecorder;
+import org.ibscope.monitor.internal.watch.BackgroundWork;
 import org.ibscope.monitor.internal.watch.CheckSettings;
 import org.ibscope.monitor.internal.watch.CollectorSchedule;
 import org.ibscope.monitor.internal.watch.RateHistory;
 import org.ibscope.monitor.internal.watch.Subnet;
 import org.ibscope.monitor.internal.watch.WatchLoop;
 import org.ibscope.monitor.internal.watch.WatchService;
+import org.ibscope.monitor.internal.watch.WatchStore;
 import org.ibscope.monitor.internal.web.AccessGuard;
+import org.ibscope.monitor.internal.web.AddedRoutes;
 import org.ibscope.monitor.internal.web.HttpRouter;
 import org.ibscope.monitor.internal.web.WebServer;
 import org.ibscope.util.Json;
 import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
+import org.ibscope.util.TimeRange;
 import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -55,6 +50,7 @@ import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
@@ -68,7 +64,7 @@ import picocli.CommandLine.Option;
 public final class ServeCommand extends FabricCommand {
     private static final int USUAL_SMP_WINDOW = 8;
 
-private final Discovery discovery;
+    private final Discovery discovery;
     private final CollectorRegistry collectors;
     private final WatchService watch;
     private final Health health;
@@ -113,13 +109,17 @@ private final Discovery discovery;
     @Option(
             names = "--hold",
             paramLabel = "SECONDS",
-            description = "How long a finding stays open after it was last seen, and a host may take to reboot; 300 by default.")
+            description =
+                    "How long a finding stays open after it was last seen, and a host may take to reboot; 300 by default.")
     private String hold = "300";
 
-@Option(names = "--forget", paramLabel = "AGE", description = "How long a cable that has gone is remembered, and reported as lost; 7d by default.")
-private String forget = "7d";
+    @Option(
+            names = "--forget",
+            paramLabel = "AGE",
+            description = "How long a cable that has gone is remembered, and reported as lost; 7d by default.")
+    private String forget = "7d";
 
-private final Map<Setting, OptionSpec> listenerOptions = new LinkedHashMap<>();
+    private final Map<Setting, OptionSpec> listenerOptions = new LinkedHashMap<>();
 
     @Activate
     public ServeCommand(
@@ -142,12 +142,19 @@ private final Map<Setting, OptionSpec> listenerOptions = new LinkedHashMap<>();
     public void declare(CommandSpec spec) {
         super.declare(spec);
         checks.declare(spec, false);
-watch.options().stream().filter(option -> spec.findOption("--" + option.name()) == null).forEach(option -> {
-  OptionSpec added = OptionSpec.builder("--" + option.name()).type(String.class).paramLabel(option.label())
-      .description(Text.printable(option.help()).replace("%", "%%").replace("${", "$${")).build();
-  spec.addOption(added);
-  listenerOptions.put(option, added);
-});
+        watch.options().stream()
+                .filter(option -> spec.findOption("--" + option.name()) == null)
+                .forEach(option -> {
+                    OptionSpec added = OptionSpec.builder("--" + option.name())
+                            .type(String.class)
+                            .paramLabel(option.label())
+                            .description(Text.printable(option.help())
+                                    .replace("%", "%%")
+                                    .replace("${", "$${"))
+                            .build();
+                    spec.addOption(added);
+                    listenerOptions.put(option, added);
+                });
     }
 
     @Override
@@ -157,12 +164,16 @@ watch.options().stream().filter(option -> spec.findOption("--" + option.name()) 
         if (period.toSeconds() < 1) {
             throw usage("--interval must be at least 1");
         }
-        
+
         Duration slow = slowInterval == null ? null : Numbers.parseSeconds("--slow-interval", slowInterval);
-        WatchLoop.Settings times = new WatchLoop.Settings(Numbers.parseSeconds("--rescan", rescan), Numbers.parseSeconds("--hold", hold), forgetAfter(), listenerValues());
-long offset = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - System.nanoTime();
-LongSupplier clock = () -> offset + System.nanoTime();
-EventLog log = EventLog.of(call);
+        WatchLoop.Settings times = new WatchLoop.Settings(
+                Numbers.parseSeconds("--rescan", rescan),
+                Numbers.parseSeconds("--hold", hold),
+                forgetAfter(),
+                listenerValues());
+        long offset = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - System.nanoTime();
+        LongSupplier clock = () -> offset + System.nanoTime();
+        EventLog log = EventLog.of(call);
         AccessGuard guard = new AccessGuard(
                 listen,
                 tokenFile == null
@@ -175,18 +186,25 @@ EventLog log = EventLog.of(call);
 
         Subnet subnet = subnet(call);
         try (WatchService.Run run = watch.start(call::warn);
-                WebServer server = new WebServer(
-                        guard, addOutputs(run, new EventRecorder(log, simulated, call::warn)));
-                CollectorSchedule schedule =
-                        new CollectorSchedule(collectors, health, settings, slow, BackgroundWork.THREADS, call::warn, clock);
+                WebServer server =
+                        new WebServer(guard, addOutputs(run, new EventRecorder(log, simulated, call::warn)));
+                CollectorSchedule schedule = new CollectorSchedule(
+                        collectors, health, settings, slow, BackgroundWork.THREADS, call::warn, clock);
                 WatchLoop loop = new WatchLoop(
-                        subnet, schedule, health, times, new WatchStore(log.folder(), simulated, BackgroundWork.THREADS, call::warn), BackgroundWork.THREADS, run, clock)) {
+                        subnet,
+                        schedule,
+                        health,
+                        times,
+                        new WatchStore(log.folder(), simulated, BackgroundWork.THREADS, call::warn),
+                        BackgroundWork.THREADS,
+                        run,
+                        clock)) {
             if (json()) {
                 call.out().print(Json.report().put("url", server.url()).line() + "\n");
             }
             call.warn("listening on " + server.url());
             run.findListeners();
-            
+
             for (long next = System.nanoTime(); ; ) {
                 run.swept(loop.step());
                 // A sweep that ran over is followed by the next at once, and not by those that it missed.
@@ -205,29 +223,38 @@ EventLog log = EventLog.of(call);
 
     private HttpRouter addOutputs(WatchService.Run run, EventRecorder events) {
         RateHistory history = new RateHistory();
-        HttpRouter router = new HttpRouter(run::latest, history, events, () -> List.of(bundles.getBundles()), new AddedRoutes(bundles));
+        HttpRouter router = new HttpRouter(
+                run::latest, history, events, () -> List.of(bundles.getBundles()), new AddedRoutes(bundles));
         Stream.of(events, history, router).forEach(run::add);
         return router;
     }
 
     private Duration forgetAfter() {
-  Duration age = forget.matches("[\\d.]+") ? Numbers.parseSeconds("--forget", forget) : TimeRange.parseAge("--forget", forget);
-  return Collections.min(List.of(age, Duration.ofDays(36_500)));
-}
+        Duration age = forget.matches("[\\d.]+")
+                ? Numbers.parseSeconds("--forget", forget)
+                : TimeRange.parseAge("--forget", forget);
+        return Collections.min(List.of(age, Duration.ofDays(36_500)));
+    }
 
-private Map<String, String> listenerValues() {
-  Map<String, String> values = new HashMap<>();
-  listenerOptions.forEach((option, spec) -> Optional.<String>ofNullable(spec.getValue()).ifPresent(value -> {
-    option.validate(value);
-    values.put(option.name(), value);
-  }));
-  return values;
-}
+    private Map<String, String> listenerValues() {
+        Map<String, String> values = new HashMap<>();
+        listenerOptions.forEach((option, spec) -> Optional.<String>ofNullable(spec.getValue())
+                .ifPresent(value -> {
+                    option.validate(value);
+                    values.put(option.name(), value);
+                }));
+        return values;
+    }
 
-private Subnet subnet(Invocation call) {
-  try (MadSession session = open(call, scan::limit)) {
-    return new Subnet(mad(), discovery, session.options(), names(call, scan.nameMap()), vendorProbes(call),
-        call.setting("window.smp").map(Integer::parseInt).orElse(USUAL_SMP_WINDOW));
-  }
-}
+    private Subnet subnet(Invocation call) {
+        try (MadSession session = open(call, scan::limit)) {
+            return new Subnet(
+                    mad(),
+                    discovery,
+                    session.options(),
+                    names(call, scan.nameMap()),
+                    vendorProbes(call),
+                    call.setting("window.smp").map(Integer::parseInt).orElse(USUAL_SMP_WINDOW));
+        }
+    }
 }

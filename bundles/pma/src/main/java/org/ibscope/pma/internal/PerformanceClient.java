@@ -23,17 +23,19 @@ public final class PerformanceClient implements Performance {
         Map<Address, KnownAgent> agents = new HashMap<>();
         return (read, failed) -> {
             try (Batch batch = session.batch()) {
-                new Sweep(batch, counters, agents, Sweep.Tries.ALL, read).run(ports).forEach(failed);
+                new Sweep(batch, counters, agents, Sweep.Tries.ALL, read)
+                        .run(ports)
+                        .forEach(failed);
             }
         };
     }
 
     @Override
-public Sweeper briskSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
-return new BriskSweeper(session, ports, counters);
-}
+    public Sweeper briskSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
+        return new BriskSweeper(session, ports, counters);
+    }
 
-@Override
+    @Override
     public <T> void reset(
             MadSession session,
             CounterGroup<T> group,

@@ -36,12 +36,15 @@ final class Sweep {
     private static final int WORTH_A_SUM = 4;
 
     /** How long each question may take. */
-enum Tries {
-ALL, TWO, ONE, ONE_BRIEF
-}
+    enum Tries {
+        ALL,
+        TWO,
+        ONE,
+        ONE_BRIEF
+    }
 
-private final Batch batch;
-private final Tries tries;
+    private final Batch batch;
+    private final Tries tries;
     private final Set<Counter> wanted;
     private final Map<Address, KnownAgent> agents;
     private final BiConsumer<PmPort, CounterValues> read;
@@ -49,12 +52,17 @@ private final Tries tries;
     private Iterator<List<PmPort>> waiting = Collections.emptyIterator();
     private int queued;
     private boolean lossSeen;
-private Runnable afterEachReply = () -> {};
+    private Runnable afterEachReply = () -> {};
 
     /** @param agents what earlier sweeps have learnt; this one adds to it */
-    Sweep(Batch batch, Set<Counter> wanted, Map<Address, KnownAgent> agents, Tries tries, BiConsumer<PmPort, CounterValues> read) {
-this.batch = batch;
-this.tries = tries;
+    Sweep(
+            Batch batch,
+            Set<Counter> wanted,
+            Map<Address, KnownAgent> agents,
+            Tries tries,
+            BiConsumer<PmPort, CounterValues> read) {
+        this.batch = batch;
+        this.tries = tries;
         this.wanted = wanted;
         this.agents = agents;
         this.read = read;
@@ -73,24 +81,24 @@ this.tries = tries;
     }
 
     /** The same, which gives up at a time of System.nanoTime. The ports that it has not come to are in neither result. */
-Map<PmPort, MadException> runUntil(Collection<PmPort> ports, long deadline) {
-  afterEachReply = () -> {
-    if (System.nanoTime() - deadline > 0) {
-      throw new OutOfTime();
+    Map<PmPort, MadException> runUntil(Collection<PmPort> ports, long deadline) {
+        afterEachReply = () -> {
+            if (System.nanoTime() - deadline > 0) {
+                throw new OutOfTime();
+            }
+        };
+        try {
+            return run(ports);
+        } catch (OutOfTime e) {
+            return failures;
+        }
     }
-  };
-  try {
-    return run(ports);
-  } catch (OutOfTime e) {
-    return failures;
-  }
-}
 
-private static final class OutOfTime extends RuntimeException {
-  private static final long serialVersionUID = 1;
-}
+    private static final class OutOfTime extends RuntimeException {
+        private static final long serialVersionUID = 1;
+    }
 
-private void pass(Collection<PmPort> ports) {
+    private void pass(Collection<PmPort> ports) {
         waiting = ports.stream()
                 .collect(Collectors.groupingBy(PmPort::agent, LinkedHashMap::new, Collectors.toList()))
                 .values()
@@ -173,15 +181,15 @@ private void pass(Collection<PmPort> ports) {
     private <T> void submit(Request<T> request, Consumer<Reply<T>> handler) {
         queued++;
         Request<T> limited = switch (tries) {
-  case ALL -> request;
-  case TWO -> request.tries(Math.min(2, request.tries()));
-  case ONE -> request.tries(1);
-  case ONE_BRIEF -> request.tries(1).briefly();
-};
-batch.submit(limited, reply -> {
-queued--;
-handler.accept(reply);
-afterEachReply.run();
+            case ALL -> request;
+            case TWO -> request.tries(Math.min(2, request.tries()));
+            case ONE -> request.tries(1);
+            case ONE_BRIEF -> request.tries(1).briefly();
+        };
+        batch.submit(limited, reply -> {
+            queued--;
+            handler.accept(reply);
+            afterEachReply.run();
             feed();
         });
     }

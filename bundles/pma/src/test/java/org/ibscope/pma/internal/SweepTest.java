@@ -1,8 +1,8 @@
 package org.ibscope.pma.internal;
-import java.time.Duration;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Duration;
 import java.util.Collections;
 import java.util.EnumSet;
 import java.util.HashMap;
@@ -79,16 +79,21 @@ class SweepTest {
                 return old.asked.size();
             };
             assertThat(IntStream.generate(questions).limit(2)).containsExactly(9, 9);
-Thread.sleep(1000);
-assertThat(questions.getAsInt()).isEqualTo(5);
+            Thread.sleep(1000);
+            assertThat(questions.getAsInt()).isEqualTo(5);
 
             CounterValues held = read.get(ports.get(2));
-old.plant("counter s1 3 SymbolErrorCounter=7");
+            old.plant("counter s1 3 SymbolErrorCounter=7");
             assertThat(questions.getAsInt()).isEqualTo(9);
-// The error's rate is over the time since it was last read, which is longer than the one sweep of the traffic.
-CounterValues moved = read.get(ports.get(2));
-assertThat(moved.since(held, Counter.SYMBOL_ERRORS).orElseThrow().elapsed()).isGreaterThan(Duration.ofMillis(200).plus(moved.since(held, Counter.XMIT_DATA).orElseThrow().elapsed()));
-assertThat(questions.getAsInt()).isEqualTo(5);
+            // The error's rate is over the time since it was last read, which is longer than the one sweep of the
+            // traffic.
+            CounterValues moved = read.get(ports.get(2));
+            assertThat(moved.since(held, Counter.SYMBOL_ERRORS).orElseThrow().elapsed())
+                    .isGreaterThan(Duration.ofMillis(200)
+                            .plus(moved.since(held, Counter.XMIT_DATA)
+                                    .orElseThrow()
+                                    .elapsed()));
+            assertThat(questions.getAsInt()).isEqualTo(5);
             assertThat(read.get(ports.get(2)).get(Counter.SYMBOL_ERRORS)).hasValue(7);
             assertThat(IntStream.generate(questions).limit(16)).containsOnlyOnce(9);
 

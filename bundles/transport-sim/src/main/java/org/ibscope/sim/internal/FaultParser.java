@@ -1,5 +1,4 @@
 package org.ibscope.sim.internal;
-import org.ibscope.mad.pm.PortCounters;
 
 import java.util.ArrayDeque;
 import java.util.Arrays;
@@ -21,6 +20,7 @@ import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.pm.CounterGroup;
+import org.ibscope.mad.pm.PortCounters;
 import org.ibscope.mad.sa.MftRecord;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
@@ -86,13 +86,14 @@ final class FaultParser implements FaultArguments {
             case "pkey" -> membership(namedNodes(), choice("FULL", "LIMITED").equals("LIMITED"));
             case "refuse" ->
                 each(namedNodes(), number("the attribute", 0xffff), (node, id) -> node.refusedSets.add(id));
-            case "pull" -> each(cable(), true, (port, pulled) -> {
-  if (!port.pulled) {
-    countFalls(port, 1);
-  }
-  port.pulled = pulled;
-});
-case "flap" -> each(cable(), words.isEmpty() ? 1 : number("the number of times", 10_000), this::countFalls);
+            case "pull" ->
+                each(cable(), true, (port, pulled) -> {
+                    if (!port.pulled) {
+                        countFalls(port, 1);
+                    }
+                    port.pulled = pulled;
+                });
+            case "flap" -> each(cable(), words.isEmpty() ? 1 : number("the number of times", 10_000), this::countFalls);
             case "plug" -> each(cable(), false, (port, pulled) -> port.pulled = pulled);
             case "rate" -> each(cable(), LinkRate.parse(word("a rate")), (port, rate) -> port.active = rate);
             case "counter" -> counter(namedPort());
@@ -112,10 +113,10 @@ case "flap" -> each(cable(), words.isEmpty() ? 1 : number("the number of times",
     }
 
     private void countFalls(SimPort port, int times) {
-  port.counters.add(PortCounters.LINK_DOWNED.name(), times, fabric.now());
-}
+        port.counters.add(PortCounters.LINK_DOWNED.name(), times, fabric.now());
+    }
 
-private void requireEnd() {
+    private void requireEnd() {
         if (!words.isEmpty()) {
             throw new InputException(
                     "did not expect " + Text.quote(words.getFirst()) + "; put a name with blanks in quotes");

@@ -31,7 +31,7 @@ import picocli.CommandLine.Parameters;
             "  vskey NODE [PORT] KEY            it ignores MADs of class 0x0a that lack this vendor key",
             "  pkey NODE full|limited [INDEX]   its default P_Key, and where its table has it",
             "  pull NODE PORT, plug NODE PORT   take a cable out, or put it back",
-"  flap NODE PORT [TIMES]           the link goes down and comes back at once",
+            "  flap NODE PORT [TIMES]           the link goes down and comes back at once",
             "  rate NODE PORT 1xSDR             the link runs at this rate, whatever is enabled",
             "  counter NODE PORT NAME=VALUE     set a counter; with +RATE/s it keeps growing",
             "  join NODE PORT MLID              add the port to a multicast group",

@@ -26,10 +26,10 @@ final class SimCounters {
     }
 
     void add(String counter, long more, double now) {
-set(counter, get(counter, now) + more, perSecond(counter), now);
-}
+        set(counter, get(counter, now) + more, perSecond(counter), now);
+    }
 
-/** Sets a counter to zero. It keeps its rate of growth. */
+    /** Sets a counter to zero. It keeps its rate of growth. */
     void clear(String counter, double now) {
         if (counters.containsKey(counter)) {
             set(counter, 0, perSecond(counter), now);

@@ -43,9 +43,9 @@ final class Scan {
     private static final int FOLLOWED_AT_ONCE = 128;
 
     /** How many silent neighbours a brisk scan gives all their tries. */
-private static final int FULL_TRIES = 6;
+    private static final int FULL_TRIES = 6;
 
-private final Batch batch;
+    private final Batch batch;
     private final ScanPlan plan;
     private final List<PortProbe> probes;
     private final ScanGraph survey;
@@ -58,10 +58,10 @@ private final Batch batch;
     private final NearestFirstQueue<SeenNode> postponed = new NearestFirstQueue<>();
 
     /** Until a neighbour that was silent answers. */
-private boolean isBrisk;
+    private boolean isBrisk;
 
-private int fullTriesLeft = FULL_TRIES;
-private int switches;
+    private int fullTriesLeft = FULL_TRIES;
+    private int switches;
     private int following;
     private int cables;
 
@@ -80,7 +80,7 @@ private int switches;
     }
 
     static Fabric run(MadSession session, ScanPlan plan, List<PortProbe> probes, boolean isBrisk) {
-Reply<NodeInfo> reply = session.call(Request.get(Address.of(plan.start()), NodeInfo.LAYOUT, 0));
+        Reply<NodeInfo> reply = session.call(Request.get(Address.of(plan.start()), NodeInfo.LAYOUT, 0));
         MadException failure = reply.failure();
         if (failure != null && failure.kind() == MadException.Kind.NO_ANSWER) {
             throw new MadException(failure.kind(), 0, failure.getMessage() + ". " + ScanFailures.KEY_ADVICE);
@@ -91,8 +91,8 @@ Reply<NodeInfo> reply = session.call(Request.get(Address.of(plan.start()), NodeI
         }
         try (Batch batch = session.batch()) {
             Scan scan = new Scan(batch, plan, probes, first);
-scan.isBrisk = isBrisk;
-return scan.run();
+            scan.isBrisk = isBrisk;
+            return scan.run();
         }
     }
 
@@ -278,15 +278,15 @@ return scan.run();
         // Asking again begins with PortInfo, because the cable may have been pulled since.
         Runnable again = () -> readPort(from);
         Request<NodeInfo> request = Request.get(Address.of(way.route()), NodeInfo.LAYOUT, 0);
-boolean wasSilent = from.wasSilent;
-boolean isShort = isBrisk && (!wasSilent || fullTriesLeft-- <= 0);
-batch.submit(isShort ? request.tries(1).briefly() : request, reply -> {
-from.wasSilent = !reply.ok();
-if (isBrisk && wasSilent && reply.ok()) {
-  isBrisk = false;
-  questions.noteLoss();
-}
-following--;
+        boolean wasSilent = from.wasSilent;
+        boolean isShort = isBrisk && (!wasSilent || fullTriesLeft-- <= 0);
+        batch.submit(isShort ? request.tries(1).briefly() : request, reply -> {
+            from.wasSilent = !reply.ok();
+            if (isBrisk && wasSilent && reply.ok()) {
+                isBrisk = false;
+                questions.noteLoss();
+            }
+            following--;
             from.following = false;
             if (questions.succeeded(reply, way, from, Loss.NEIGHBOR, again)) {
                 if (isSound(reply.data(), false)) {

@@ -64,10 +64,10 @@ final class ScanRequests {
     }
 
     void noteLoss() {
-lossSeen = true;
-}
+        lossSeen = true;
+    }
 
-void askAgain(Runnable beforeEachRound, Runnable drain) {
+    void askAgain(Runnable beforeEachRound, Runnable drain) {
         for (int fruitless = 0; misses.any(lossSeen) && fruitless < (lossSeen ? ROUNDS_UNDER_LOSS : 1); ) {
             long before = facts;
             beforeEachRound.run();

@@ -45,11 +45,12 @@ public final class Scanner implements Discovery {
     }
 
     @Override
-public Fabric scanBriskly(MadSession session, boolean withProbes) {
-return Scan.run(session, ScanPlan.whole(withProbes, status -> {}), withProbes ? List.copyOf(probes) : List.of(), true);
-}
+    public Fabric scanBriskly(MadSession session, boolean withProbes) {
+        return Scan.run(
+                session, ScanPlan.whole(withProbes, status -> {}), withProbes ? List.copyOf(probes) : List.of(), true);
+    }
 
-@Override
+    @Override
     public Fabric outline(MadSession session, Consumer<Supplier<String>> progress, Companion companion) {
         return scan(session, ScanPlan.whole(false, progress).outline().with(companion));
     }

@@ -36,8 +36,8 @@ final class SeenPort {
 
     boolean probed;
 
-/** The last question to its neighbour got no answer. */
-boolean wasSilent;
+    /** The last question to its neighbour got no answer. */
+    boolean wasSilent;
 
     /** It is waiting to be followed, or the answer is on its way. */
     boolean following;

@@ -1,5 +1,4 @@
 package org.ibscope.health.internal.checks;
-import org.ibscope.fabric.watch.CableHistory;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -13,6 +12,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.util.Text;
@@ -61,9 +61,12 @@ public final class DroppedPacketsCheck extends CounterCheck {
                 .filter(counter -> counter != Counter.RCV_REMOTE_ERRORS || thresholds.isSet(counter))
                 .toList();
         // serve's own questions to nodes that have just gone have no route.
-Port own = snapshot.get(CableHistory.class).filter(any -> !thresholds.isSet(Counter.RCV_RELAY_ERRORS))
-    .flatMap(any -> Optional.ofNullable(snapshot.fabric().origin())).map(Port::peer).orElse(null);
-List<Finding> findings = new ArrayList<>();
+        Port own = snapshot.get(CableHistory.class)
+                .filter(any -> !thresholds.isSet(Counter.RCV_RELAY_ERRORS))
+                .flatMap(any -> Optional.ofNullable(snapshot.fabric().origin()))
+                .map(Port::peer)
+                .orElse(null);
+        List<Finding> findings = new ArrayList<>();
         Map<Counter, List<Port>> stuck = new EnumMap<>(Counter.class);
         for (Port port : snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.ports().stream())
@@ -71,7 +74,9 @@ List<Finding> findings = new ArrayList<>();
             CounterValues values = counters.latest().get(port.id());
             Map<Counter, String> drops = new EnumMap<>(Counter.class);
             for (Counter counter : judged) {
-                if (values != null && values.get(counter).orElse(0) != 0 && !(counter == Counter.RCV_RELAY_ERRORS && port.equals(own))) {
+                if (values != null
+                        && values.get(counter).orElse(0) != 0
+                        && !(counter == Counter.RCV_RELAY_ERRORS && port.equals(own))) {
                     thresholds.excess(port.id(), counter, counters).ifPresent(text -> drops.put(counter, text));
                     if (counters.hasWindow()
                             && values.isSaturated(counter)

@@ -1,5 +1,4 @@
 package org.ibscope.health.internal.checks;
-import org.ibscope.fabric.watch.CableHistory;
 
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -14,6 +13,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.pm.Counter;
 import org.osgi.service.component.annotations.Component;
 
@@ -34,7 +34,7 @@ public final class ErrorCountersCheck extends CounterCheck {
     public List<Finding> run(Snapshot snapshot) {
         Counters counters = snapshot.get(Counters.class).orElseThrow();
         Thresholds thresholds = Thresholds.of(snapshot);
-boolean isWatched = snapshot.get(CableHistory.class).isPresent();
+        boolean isWatched = snapshot.get(CableHistory.class).isPresent();
         Stream<List<Port>> cables = snapshot.fabric().links().stream().map(Link::ends);
         Stream<List<Port>> looseEnds = snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.ports().stream())
@@ -43,7 +43,7 @@ boolean isWatched = snapshot.get(CableHistory.class).isPresent();
         return Stream.concat(cables, looseEnds)
                 .map(ends -> ends.stream()
                         .flatMap(port -> ErrorExcess.at(port, counters, thresholds))
-.filter(excess -> !isWatched || !isReboot(excess, counters, thresholds))
+                        .filter(excess -> !isWatched || !isReboot(excess, counters, thresholds))
                         .toList())
                 .filter(excesses -> !excesses.isEmpty())
                 .sorted(Comparator.comparingDouble((List<ErrorExcess> excesses) -> excesses.stream()
@@ -57,12 +57,17 @@ boolean isWatched = snapshot.get(CableHistory.class).isPresent();
     }
 
     /** In serve, a link that goes down once or twice is for link-lost and link-flapping to judge. */
-private static boolean isReboot(ErrorExcess excess, Counters counters, Thresholds thresholds) {
-  return excess.counter() == Counter.LINK_DOWNED && excess.growing() && !thresholds.isSet(Counter.LINK_DOWNED)
-      && counters.growth(excess.port().id(), Counter.LINK_DOWNED).orElseThrow().gain() <= 2;
-}
+    private static boolean isReboot(ErrorExcess excess, Counters counters, Thresholds thresholds) {
+        return excess.counter() == Counter.LINK_DOWNED
+                && excess.growing()
+                && !thresholds.isSet(Counter.LINK_DOWNED)
+                && counters.growth(excess.port().id(), Counter.LINK_DOWNED)
+                                .orElseThrow()
+                                .gain()
+                        <= 2;
+    }
 
-private static Finding finding(List<ErrorExcess> excesses, boolean windowed) {
+    private static Finding finding(List<ErrorExcess> excesses, boolean windowed) {
         StringJoiner problem = new StringJoiner("; ");
         excesses.stream()
                 .collect(Collectors.groupingBy(

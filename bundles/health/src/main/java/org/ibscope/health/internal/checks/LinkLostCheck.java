@@ -1,126 +1,179 @@
 package org.ibscope.health.internal.checks;
-import org.osgi.service.component.annotations.Component;
-import java.time.temporal.ChronoUnit;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.HostName;
-import org.ibscope.fabric.watch.CableHistory;
-import java.util.List;
-import java.util.ArrayList;
-import java.util.Map;
-import org.ibscope.util.Text;
-import org.ibscope.fabric.check.Finding;
-import java.util.stream.Collectors;
-import java.util.Optional;
-import org.ibscope.fabric.check.Severity;
-import java.util.TreeMap;
-import java.time.Instant;
-import java.util.Set;
-import org.ibscope.fabric.Fabric;
-import java.util.LinkedHashSet;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.check.Check;
-import java.util.Comparator;
 
-import static java.util.Objects.requireNonNull;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
 
 /** Finds the links that serve has seen up and that are down now, as one finding for each cause. */
 @Component
 public final class LinkLostCheck implements Check {
-static final String ID = "link-lost";
+    static final String ID = "link-lost";
 
-/** More hosts than this have one cause. */
-private static final int FEW_HOSTS = 4;
+    /** More hosts than this have one cause. */
+    private static final int FEW_HOSTS = 4;
 
-/** The checks that guess at missing cables. */
-private static final Set<String> GUESSES = Set.of("uplinks", "missing-adapter", "cabling");
+    /** The checks that guess at missing cables. */
+    private static final Set<String> GUESSES = Set.of("uplinks", "missing-adapter", "cabling");
 
-@Override
-public String id() {
-  return ID;
-}
-
-@Override
-public int priority() {
-  return 3;
-}
-
-/** A link that is down is no passing state of training, and hosts have their grace. */
-@Override
-public boolean opensAtOnce() {
-  return true;
-}
-
-@Override
-public boolean closesAtOnce() {
-  return true;
-}
-
-@Override
-public Optional<String> reasonToSkip(Snapshot snapshot) {
-  Port origin = snapshot.fabric().origin();
-  return CableHistory.lack(snapshot)
-      .or(() -> Optional.of("the local port has no link").filter(any -> origin != null && !origin.node().isSwitch() && !origin.hasLink()));
-}
-
-@Override
-public List<Finding> run(Snapshot snapshot) {
-  CableHistory history = snapshot.get(CableHistory.class).orElseThrow();
-  Fabric fabric = snapshot.fabric();
-  // A port that someone has disabled belongs to port-disabled.
-  Set<CableHistory.Absent> down = history.absent().stream()
-      .filter(cable -> cable.isDownIn(fabric) && cable.ends().stream().map(end -> fabric.port(end.id())).noneMatch(port -> port != null && port.isDisabled()))
-      .collect(Collectors.toCollection(LinkedHashSet::new));
-  List<Finding> findings = new ArrayList<>();
-  for (AbsentParts.Part part : AbsentParts.of(history, fabric)) {
-    if (part.border().stream().allMatch(cable -> cable.isDownIn(fabric)) && part.border().stream().anyMatch(down::contains)) {
-      findings.add(gone(part, fabric));
-      part.border().forEach(down::remove);
+    @Override
+    public String id() {
+        return ID;
     }
-  }
-  down.stream().filter(cable -> cable.a().isSwitch() && cable.b().isSwitch())
-      .forEach(cable -> findings.add(finding(Severity.WARNING, cable.a() + " <-> " + cable.b() + ": the link has been down since " + since(List.of(cable)),
-          "Check that both connectors are latched; if the link stays down, replace the cable. If it was taken out on purpose, accept this finding.", List.of(cable))));
-  down.stream().filter(cable -> !cable.a().isSwitch() || !cable.b().isSwitch())
-      .collect(Collectors.partitioningBy(cable -> cable.since().plus(history.grace()).isAfter(history.now())))
-      .forEach((isInGrace, cables) -> findings.addAll(hosts(cables, isInGrace)));
-  return findings;
-}
 
-private static Finding gone(AbsentParts.Part part, Fabric fabric) {
-  List<CableHistory.End> near = part.border().stream().flatMap(cable -> cable.ends().stream()).filter(end -> fabric.node(end.id().node()) != null).toList();
-  boolean isOne = part.switches().size() == 1;
-  return finding(Severity.ERROR,
-      Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since " + since(part.border())
-          + (part.hosts() == 0 ? "" : ", with " + Text.count(part.hosts(), "other node") + " behind " + (isOne ? "it" : "them")) + ". "
-          + Text.count(near.size(), "link") + (near.size() == 1 ? " is" : " are") + " down: at " + Text.some(near),
-      (near.size() == 1 ? "Check that cable, and the switch's power." : "Check the switch's power first, then the cables.") + " If it was taken out on purpose, accept this finding.",
-      part.border());
-}
+    @Override
+    public int priority() {
+        return 3;
+    }
 
-private static List<Finding> hosts(List<CableHistory.Absent> cables, boolean isInGrace) {
-  Map<String, List<CableHistory.Absent>> byHost = cables.stream().collect(Collectors.groupingBy(
-      cable -> HostName.parse(cable.b().name()).map(HostName::host).orElse(cable.b().id().node().toString()), TreeMap::new, Collectors.toList()));
-  Severity severity = isInGrace ? Severity.INFO : Severity.WARNING;
-  String advice = isInGrace ? "A host that reboots is back soon. Otherwise this becomes a warning."
-      : "If the host is on, check its driver and both connectors. If it was taken out on purpose, accept this finding.";
-  if (byHost.size() > FEW_HOSTS) {
-    List<String> switches = cables.stream().map(cable -> cable.a().name()).distinct().sorted().toList();
-    return List.of(finding(severity, "The links of " + byHost.size() + " hosts are down, the first since " + since(cables) + ": "
-        + Text.some(List.copyOf(byHost.keySet())) + ", on " + Text.some(switches),
-        isInGrace ? advice : "Check whether these hosts have power. If they were turned off on purpose, accept this finding.", cables));
-  }
-  return byHost.entrySet().stream().map(host -> {
-    List<CableHistory.Absent> own = host.getValue();
-    return finding(severity, (own.size() == 1 ? own.get(0).a() + " <-> " + own.get(0).b() + ": the link has"
-        : host.getKey() + ": its links at " + Text.some(own.stream().map(CableHistory.Absent::a).toList()) + " have") + " been down since " + since(own), advice, own);
-  }).toList();
-}
+    /** A link that is down is no passing state of training, and hosts have their grace. */
+    @Override
+    public boolean opensAtOnce() {
+        return true;
+    }
 
-private static Instant since(List<CableHistory.Absent> cables) {
-  return cables.stream().map(CableHistory.Absent::since).min(Comparator.naturalOrder()).orElseThrow().truncatedTo(ChronoUnit.SECONDS);
-}
+    @Override
+    public boolean closesAtOnce() {
+        return true;
+    }
 
-private static Finding finding(Severity severity, String message, String advice, List<CableHistory.Absent> cables) {
-  return AbsentParts.finding(severity, message, advice, cables).explaining(GUESSES);
-}
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        Port origin = snapshot.fabric().origin();
+        return CableHistory.lack(snapshot)
+                .or(() -> Optional.of("the local port has no link")
+                        .filter(any -> origin != null && !origin.node().isSwitch() && !origin.hasLink()));
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        CableHistory history = snapshot.get(CableHistory.class).orElseThrow();
+        Fabric fabric = snapshot.fabric();
+        // A port that someone has disabled belongs to port-disabled.
+        Set<CableHistory.Absent> down = history.absent().stream()
+                .filter(cable -> cable.isDownIn(fabric)
+                        && cable.ends().stream()
+                                .map(end -> fabric.port(end.id()))
+                                .noneMatch(port -> port != null && port.isDisabled()))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        List<Finding> findings = new ArrayList<>();
+        for (AbsentParts.Part part : AbsentParts.of(history, fabric)) {
+            if (part.border().stream().allMatch(cable -> cable.isDownIn(fabric))
+                    && part.border().stream().anyMatch(down::contains)) {
+                findings.add(gone(part, fabric));
+                part.border().forEach(down::remove);
+            }
+        }
+        down.stream()
+                .filter(cable -> cable.a().isSwitch() && cable.b().isSwitch())
+                .forEach(cable -> findings.add(finding(
+                        Severity.WARNING,
+                        cable.a() + " <-> " + cable.b() + ": the link has been down since " + since(List.of(cable)),
+                        "Check that both connectors are latched; if the link stays down, replace the cable. If it was taken out on purpose, accept this finding.",
+                        List.of(cable))));
+        down.stream()
+                .filter(cable -> !cable.a().isSwitch() || !cable.b().isSwitch())
+                .collect(Collectors.partitioningBy(
+                        cable -> cable.since().plus(history.grace()).isAfter(history.now())))
+                .forEach((isInGrace, cables) -> findings.addAll(hosts(cables, isInGrace)));
+        return findings;
+    }
+
+    private static Finding gone(AbsentParts.Part part, Fabric fabric) {
+        List<CableHistory.End> near = part.border().stream()
+                .flatMap(cable -> cable.ends().stream())
+                .filter(end -> fabric.node(end.id().node()) != null)
+                .toList();
+        boolean isOne = part.switches().size() == 1;
+        return finding(
+                Severity.ERROR,
+                Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since " + since(part.border())
+                        + (part.hosts() == 0
+                                ? ""
+                                : ", with " + Text.count(part.hosts(), "other node") + " behind "
+                                        + (isOne ? "it" : "them"))
+                        + ". "
+                        + Text.count(near.size(), "link") + (near.size() == 1 ? " is" : " are") + " down: at "
+                        + Text.some(near),
+                (near.size() == 1
+                                ? "Check that cable, and the switch's power."
+                                : "Check the switch's power first, then the cables.")
+                        + " If it was taken out on purpose, accept this finding.",
+                part.border());
+    }
+
+    private static List<Finding> hosts(List<CableHistory.Absent> cables, boolean isInGrace) {
+        Map<String, List<CableHistory.Absent>> byHost = cables.stream()
+                .collect(Collectors.groupingBy(
+                        cable -> HostName.parse(cable.b().name())
+                                .map(HostName::host)
+                                .orElse(cable.b().id().node().toString()),
+                        TreeMap::new,
+                        Collectors.toList()));
+        Severity severity = isInGrace ? Severity.INFO : Severity.WARNING;
+        String advice = isInGrace
+                ? "A host that reboots is back soon. Otherwise this becomes a warning."
+                : "If the host is on, check its driver and both connectors. If it was taken out on purpose, accept this finding.";
+        if (byHost.size() > FEW_HOSTS) {
+            List<String> switches = cables.stream()
+                    .map(cable -> cable.a().name())
+                    .distinct()
+                    .sorted()
+                    .toList();
+            return List.of(finding(
+                    severity,
+                    "The links of " + byHost.size() + " hosts are down, the first since " + since(cables) + ": "
+                            + Text.some(List.copyOf(byHost.keySet())) + ", on " + Text.some(switches),
+                    isInGrace
+                            ? advice
+                            : "Check whether these hosts have power. If they were turned off on purpose, accept this finding.",
+                    cables));
+        }
+        return byHost.entrySet().stream()
+                .map(host -> {
+                    List<CableHistory.Absent> own = host.getValue();
+                    return finding(
+                            severity,
+                            (own.size() == 1
+                                            ? own.get(0).a() + " <-> "
+                                                    + own.get(0).b() + ": the link has"
+                                            : host.getKey() + ": its links at "
+                                                    + Text.some(own.stream()
+                                                            .map(CableHistory.Absent::a)
+                                                            .toList()) + " have")
+                                    + " been down since " + since(own),
+                            advice,
+                            own);
+                })
+                .toList();
+    }
+
+    private static Instant since(List<CableHistory.Absent> cables) {
+        return cables.stream()
+                .map(CableHistory.Absent::since)
+                .min(Comparator.naturalOrder())
+                .orElseThrow()
+                .truncatedTo(ChronoUnit.SECONDS);
+    }
+
+    private static Finding finding(Severity severity, String message, String advice, List<CableHistory.Absent> cables) {
+        return AbsentParts.finding(severity, message, advice, cables).explaining(GUESSES);
+    }
 }

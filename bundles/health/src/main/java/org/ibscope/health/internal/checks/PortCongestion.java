@@ -26,7 +26,9 @@ record PortCongestion(Port port, double waits, long discards, Severity severity,
                 .flatMap(node -> node.ports().stream())
                 // A port that is not Active, or that was not for a part of the window, discards all that is sent to it.
                 .filter(port -> port.info() == null || port.isActive())
-.filter(port -> counters.change(port.id(), Counter.LINK_DOWNED).filter(change -> change.gain() != 0).isEmpty())
+                .filter(port -> counters.change(port.id(), Counter.LINK_DOWNED)
+                        .filter(change -> change.gain() != 0)
+                        .isEmpty())
                 .flatMap(port -> (counters.hasWindow()
                                 ? byRate(port, counters, thresholds)
                                 : byTotal(port, counters, thresholds))

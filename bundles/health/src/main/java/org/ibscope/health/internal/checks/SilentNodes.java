@@ -1,59 +1,89 @@
 package org.ibscope.health.internal.checks;
-import org.ibscope.util.Text;
-import org.ibscope.fabric.check.Severity;
-import org.ibscope.mad.Guid;
-import java.util.stream.Stream;
+
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import org.ibscope.fabric.watch.CableHistory;
-import java.util.List;
-import java.util.LinkedHashMap;
-import java.util.ArrayList;
-import java.util.Map;
-import org.ibscope.fabric.check.Finding;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
-import java.util.HashMap;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.mad.Guid;
+import org.ibscope.util.Text;
 
 /** Names the nodes behind silent links, by what serve saw there before. */
 final class SilentNodes {
-/** More silent hosts than this are one finding. */
-private static final int FEW = 4;
+    /** More silent hosts than this are one finding. */
+    private static final int FEW = 4;
 
-private static final String KEYS = " If the subnet uses M_Keys, give them with --keys or -y: a wrong key looks the same.";
+    private static final String KEYS =
+            " If the subnet uses M_Keys, give them with --keys or -y: a wrong key looks the same.";
 
-private SilentNodes() {}
+    private SilentNodes() {}
 
-/** {@code silent} has the ports whose links are up and lead to no answer. */
-static List<Finding> name(Set<PortId> silent, CableHistory history, Fabric fabric) {
-  Map<Boolean, Map<Guid, List<CableHistory.Absent>>> byNode = Map.of(true, new LinkedHashMap<>(), false, new LinkedHashMap<>());
-  Map<Guid, String> names = new HashMap<>();
-  for (CableHistory.Absent cable : history.absent()) {
-    cable.ends().stream().filter(end -> silent.contains(end.id())).limit(1).map(cable::other)
-        .filter(far -> fabric.node(far.id().node()) == null)
-        .forEach(far -> {
-          names.put(far.id().node(), far.name());
-          Objects.requireNonNull(byNode.get(far.isSwitch())).computeIfAbsent(far.id().node(), unused -> new ArrayList<>()).add(cable);
+    /** {@code silent} has the ports whose links are up and lead to no answer. */
+    static List<Finding> name(Set<PortId> silent, CableHistory history, Fabric fabric) {
+        Map<Boolean, Map<Guid, List<CableHistory.Absent>>> byNode =
+                Map.of(true, new LinkedHashMap<>(), false, new LinkedHashMap<>());
+        Map<Guid, String> names = new HashMap<>();
+        for (CableHistory.Absent cable : history.absent()) {
+            cable.ends().stream()
+                    .filter(end -> silent.contains(end.id()))
+                    .limit(1)
+                    .map(cable::other)
+                    .filter(far -> fabric.node(far.id().node()) == null)
+                    .forEach(far -> {
+                        names.put(far.id().node(), far.name());
+                        Objects.requireNonNull(byNode.get(far.isSwitch()))
+                                .computeIfAbsent(far.id().node(), unused -> new ArrayList<>())
+                                .add(cable);
+                    });
+        }
+        List<Finding> findings = new ArrayList<>();
+        Stream.of(true, false).forEach(areSwitches -> {
+            Map<Guid, List<CableHistory.Absent>> nodes = Objects.requireNonNull(byNode.get(areSwitches));
+            List<List<Guid>> groups = nodes.size() > FEW
+                    ? List.of(List.copyOf(nodes.keySet()))
+                    : nodes.keySet().stream().map(List::of).toList();
+            groups.forEach(group -> findings.add(finding(
+                    group.stream().map(names::get).sorted().toList(),
+                    areSwitches,
+                    group.stream()
+                            .flatMap(node -> Objects.requireNonNull(nodes.get(node)).stream())
+                            .toList(),
+                    silent)));
         });
-  }
-  List<Finding> findings = new ArrayList<>();
-  Stream.of(true, false).forEach(areSwitches -> {
-    Map<Guid, List<CableHistory.Absent>> nodes = Objects.requireNonNull(byNode.get(areSwitches));
-    List<List<Guid>> groups = nodes.size() > FEW ? List.of(List.copyOf(nodes.keySet())) : nodes.keySet().stream().map(List::of).toList();
-    groups.forEach(group -> findings.add(finding(group.stream().map(names::get).sorted().toList(), areSwitches,
-        group.stream().flatMap(node -> Objects.requireNonNull(nodes.get(node)).stream()).toList(), silent)));
-  });
-  return findings;
-}
+        return findings;
+    }
 
-private static Finding finding(List<String> names, boolean areSwitches, List<CableHistory.Absent> cables, Set<PortId> silent) {
-  List<CableHistory.End> near = cables.stream().flatMap(cable -> cable.ends().stream()).filter(end -> silent.contains(end.id())).toList();
-  boolean isOne = names.size() == 1;
-  return AbsentParts.finding(Severity.ERROR,
-      (isOne ? names.get(0) + " does not answer" : Text.count(names.size(), areSwitches ? "switch" : "node") + " do not answer (" + Text.some(names) + ")")
-          + ": " + Text.count(near.size(), "link") + " to " + (isOne ? "it" : "them") + (near.size() == 1 ? " is" : " are") + " up, from " + Text.some(near)
-          + (areSwitches ? ". Nodes that are reached only through " + (isOne ? "this switch" : "them") + " could not be read" : ""),
-      (isOne ? "See whether it has hung, and reset it." : "See whether they have hung, and what they have in common.") + KEYS,
-      cables);
-}
+    private static Finding finding(
+            List<String> names, boolean areSwitches, List<CableHistory.Absent> cables, Set<PortId> silent) {
+        List<CableHistory.End> near = cables.stream()
+                .flatMap(cable -> cable.ends().stream())
+                .filter(end -> silent.contains(end.id()))
+                .toList();
+        boolean isOne = names.size() == 1;
+        return AbsentParts.finding(
+                Severity.ERROR,
+                (isOne
+                                ? names.get(0) + " does not answer"
+                                : Text.count(names.size(), areSwitches ? "switch" : "node") + " do not answer ("
+                                        + Text.some(names) + ")")
+                        + ": " + Text.count(near.size(), "link") + " to " + (isOne ? "it" : "them")
+                        + (near.size() == 1 ? " is" : " are") + " up, from " + Text.some(near)
+                        + (areSwitches
+                                ? ". Nodes that are reached only through " + (isOne ? "this switch" : "them")
+                                        + " could not be read"
+                                : ""),
+                (isOne
+                                ? "See whether it has hung, and reset it."
+                                : "See whether they have hung, and what they have in common.")
+                        + KEYS,
+                cables);
+    }
 }

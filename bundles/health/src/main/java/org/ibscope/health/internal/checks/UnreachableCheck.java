@@ -1,16 +1,16 @@
 package org.ibscope.health.internal.checks;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
-import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.watch.CableHistory;
-import java.util.Set;
 
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.SilentSwitches;
+import org.ibscope.fabric.watch.CableHistory;
 import org.osgi.service.component.annotations.Component;
 
 /** Reports whatever the scan or a collector could not read, unless another check has its cause. */
@@ -30,11 +30,28 @@ public final class UnreachableCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        List<Gap> gaps = snapshot.gaps().stream().filter(gap -> gap.cause() == Gap.Cause.UNREAD || gap.cause() == Gap.Cause.SILENT_NEIGHBOR).toList();
-Set<PortId> silent = gaps.stream().filter(gap -> gap.cause() == Gap.Cause.SILENT_NEIGHBOR).flatMap(gap -> gap.ports().stream()).collect(Collectors.toSet());
-List<Finding> named = snapshot.get(CableHistory.class).filter(any -> !silent.isEmpty()).map(history -> SilentNodes.name(silent, history, snapshot.fabric())).orElse(List.of());
-Set<PortId> known = named.stream().flatMap(finding -> finding.ports().stream()).collect(Collectors.toSet());
-return Stream.concat(named.stream(),
-    SilentSwitches.describe(snapshot.fabric(), gaps.stream().filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR || !known.containsAll(gap.ports())).toList()).stream()).toList();
-}
+        List<Gap> gaps = snapshot.gaps().stream()
+                .filter(gap -> gap.cause() == Gap.Cause.UNREAD || gap.cause() == Gap.Cause.SILENT_NEIGHBOR)
+                .toList();
+        Set<PortId> silent = gaps.stream()
+                .filter(gap -> gap.cause() == Gap.Cause.SILENT_NEIGHBOR)
+                .flatMap(gap -> gap.ports().stream())
+                .collect(Collectors.toSet());
+        List<Finding> named = snapshot.get(CableHistory.class)
+                .filter(any -> !silent.isEmpty())
+                .map(history -> SilentNodes.name(silent, history, snapshot.fabric()))
+                .orElse(List.of());
+        Set<PortId> known =
+                named.stream().flatMap(finding -> finding.ports().stream()).collect(Collectors.toSet());
+        return Stream.concat(
+                        named.stream(),
+                        SilentSwitches.describe(
+                                snapshot.fabric(),
+                                gaps.stream()
+                                        .filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR
+                                                || !known.containsAll(gap.ports()))
+                                        .toList())
+                                .stream())
+                .toList();
+    }
 }

@@ -47,11 +47,11 @@ public final class EventLog {
     }
 
     /** The state folder. */
-public Path folder() {
-return file.toAbsolutePath().resolveSibling(".").normalize();
-}
+    public Path folder() {
+        return file.toAbsolutePath().resolveSibling(".").normalize();
+    }
 
-public Path file() {
+    public Path file() {
         return file;
     }
 

@@ -1,19 +1,11 @@
 package org.ibscope.monitor.internal.events;
-import java.time.ZonedDateTime;
+
 import java.time.ZoneId;
-import java.util.stream.Stream;
-import org.ibscope.util.TimeRange;
-
-import static java.util.Objects.requireNonNull;
-
-import java.time.Duration;
-import java.time.Instant;
+import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
@@ -22,6 +14,7 @@ import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
+import org.ibscope.util.TimeRange;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.ServiceScope;
@@ -33,13 +26,23 @@ import picocli.CommandLine.Option;
 @Command(description = "Show what ibscope serve has seen happen, oldest first. The service need not be running.")
 public final class EventsCommand implements IbCommand {
     /** Those that serve itself logs. A bundle's own types are known once the log has them. */
-private static final List<String> TYPES = List.of("finding-closed", "finding-opened", "link-down", "link-flapping", "link-slowed", "link-up", "master-changed", "node-gone", "node-new", "started");
+    private static final List<String> TYPES = List.of(
+            "finding-closed",
+            "finding-opened",
+            "link-down",
+            "link-flapping",
+            "link-slowed",
+            "link-up",
+            "master-changed",
+            "node-gone",
+            "node-new",
+            "started");
 
     @Option(names = "--since", paramLabel = "TIME", description = TimeRange.SINCE_HELP)
-private @Nullable String since;
+    private @Nullable String since;
 
-@Option(names = "--until", paramLabel = "TIME", description = TimeRange.UNTIL_HELP)
-private @Nullable String until;
+    @Option(names = "--until", paramLabel = "TIME", description = TimeRange.UNTIL_HELP)
+    private @Nullable String until;
 
     @Option(
             names = "--type",
@@ -63,7 +66,7 @@ private @Nullable String until;
         int limit = last == null ? Integer.MAX_VALUE : Numbers.parseInt("--last", last, 1, Integer.MAX_VALUE);
         EventLog log = EventLog.of(call);
         List<Event> all = log.read(call::warn);
-requireKnownTypes(all);
+        requireKnownTypes(all);
         List<Event> chosen = all.stream()
                 .filter(event -> range.contains(event.time())
                         && (types.isEmpty() || types.stream().anyMatch(event.type()::startsWith)))
@@ -87,11 +90,15 @@ requireKnownTypes(all);
     }
 
     private void requireKnownTypes(List<Event> logged) {
-  List<String> known = Stream.concat(TYPES.stream(), logged.stream().map(Event::type)).distinct().sorted().toList();
-  for (String type : types) {
-    if (known.stream().noneMatch(each -> each.startsWith(type))) {
-      throw new InputException("no type of event begins with " + Text.quote(type) + "; there are " + String.join(", ", known));
+        List<String> known = Stream.concat(TYPES.stream(), logged.stream().map(Event::type))
+                .distinct()
+                .sorted()
+                .toList();
+        for (String type : types) {
+            if (known.stream().noneMatch(each -> each.startsWith(type))) {
+                throw new InputException(
+                        "no type of event begins with " + Text.quote(type) + "; there are " + String.join(", ", known));
+            }
+        }
     }
-  }
-}
 }

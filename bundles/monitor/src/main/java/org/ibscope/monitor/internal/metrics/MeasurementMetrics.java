@@ -1,9 +1,9 @@
 package org.ibscope.monitor.internal.metrics;
-import java.util.function.Supplier;
 
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
@@ -51,9 +51,8 @@ final class MeasurementMetrics {
                         node == null ? "" : node.description()));
     }
 
-
-private static Labels withHost(Labels labels, Measurement value, Fabric fabric) {
-  Node node = fabric.node(value.port().node());
-  return labels.contains("host") ? labels : labels.add("host", node == null ? "" : AlertLabels.host(node));
-}
+    private static Labels withHost(Labels labels, Measurement value, Fabric fabric) {
+        Node node = fabric.node(value.port().node());
+        return labels.contains("host") ? labels : labels.add("host", node == null ? "" : AlertLabels.host(node));
+    }
 }

@@ -1,22 +1,22 @@
 package org.ibscope.monitor.internal.metrics;
-import java.util.function.Supplier;
-import java.util.Objects;
-import org.ibscope.fabric.watch.OpenFinding;
-import java.util.Comparator;
 
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.health.Report;
 import org.ibscope.monitor.internal.watch.WatchState;
 import org.jspecify.annotations.Nullable;
@@ -29,38 +29,42 @@ public final class Metrics {
     private static final int FINDINGS_NAMED = 500;
 
     private final AlertLabels alerts = new AlertLabels();
-private @Nullable Fabric labelled;
+    private @Nullable Fabric labelled;
     private List<PortMetrics> ports = List.of();
 
     public void write(WatchState status, OutputStream out) throws IOException {
         Set<String> names = new HashSet<>();
-// One quantity at a time, since a large fabric has millions of values.
-List<Supplier<MetricFamily>> general = Stream.concat(
-    Stream.concat(sweep(status), findings(status)).<Supplier<MetricFamily>>map(family -> () -> family), MeasurementMetrics.of(status.snapshot())).toList();
-for (Supplier<MetricFamily> each : general) {
-  MetricFamily family = each.get();
-  // Prometheus refuses a whole scrape that has one name twice, so a quantity cannot take a name that is in use.
-  if (names.add(family.name())) {
-    family.write(out);
-  }
-}
-for (PortMetrics kind : status.scanStands() ? ports(status.fabric()) : List.<PortMetrics>of()) {
-  for (Series family : kind.families(status.counters())) {
-    family.write(out);
-  }
-}
-}
+        // One quantity at a time, since a large fabric has millions of values.
+        List<Supplier<MetricFamily>> general = Stream.concat(
+                        Stream.concat(sweep(status), findings(status))
+                                .<Supplier<MetricFamily>>map(family -> () -> family),
+                        MeasurementMetrics.of(status.snapshot()))
+                .toList();
+        for (Supplier<MetricFamily> each : general) {
+            MetricFamily family = each.get();
+            // Prometheus refuses a whole scrape that has one name twice, so a quantity cannot take a name that is in
+            // use.
+            if (names.add(family.name())) {
+                family.write(out);
+            }
+        }
+        for (PortMetrics kind : status.scanStands() ? ports(status.fabric()) : List.<PortMetrics>of()) {
+            for (Series family : kind.families(status.counters())) {
+                family.write(out);
+            }
+        }
+    }
 
     /** Names new findings while their nodes are in sight. */
-public void swept(Fabric fabric, List<OpenFinding> open) {
-  alerts.of(open, fabric);
-}
+    public void swept(Fabric fabric, List<OpenFinding> open) {
+        alerts.of(open, fabric);
+    }
 
     private synchronized List<PortMetrics> ports(Fabric fabric) {
         if (!fabric.equals(labelled)) {
-// The old ones go first, to make room.
-labelled = null;
-ports = List.of();
+            // The old ones go first, to make room.
+            labelled = null;
+            ports = List.of();
             ports = List.of(new PortMetrics(fabric, true), new PortMetrics(fabric, false));
             labelled = fabric;
         }
@@ -111,10 +115,13 @@ ports = List.of();
     }
 
     private Stream<MetricFamily> findings(WatchState status) {
-Map<Long, Labels> labels = alerts.of(status.open(), status.fabric());
+        Map<Long, Labels> labels = alerts.of(status.open(), status.fabric());
         Map<Labels, Long> counts = new HashMap<>();
         for (Report.Outcome outcome : status.report().outcomes()) {
-            for (Severity severity : outcome.skipped() == null || outcome.skipped().equals(Report.Outcome.SAW_PART) ? Severity.values() : new Severity[0]) {
+            for (Severity severity :
+                    outcome.skipped() == null || outcome.skipped().equals(Report.Outcome.SAW_PART)
+                            ? Severity.values()
+                            : new Severity[0]) {
                 counts.merge(
                         Labels.of("check", outcome.id(), "severity", severity.toString()),
                         outcome.findings().stream()
@@ -133,10 +140,18 @@ Map<Long, Labels> labels = alerts.of(status.open(), status.fabric());
                 MetricFamily.info(
                         "ibscope_finding_info",
                         "An open warning or error, by its first port. guid is a node's, as in check --json.",
-                        status.open().stream().sorted(Comparator.comparing((OpenFinding each) -> each.first().severity()).reversed())
-  .limit(FINDINGS_NAMED).map(each -> Objects.requireNonNull(labels.get(each.id()))).distinct().toList()),
-MetricFamily.gauge("ibscope_findings_unknown", "Open findings about what the last sweep could not read.", (double) status.open().stream().filter(OpenFinding::isUnknown).count()));
-}
-
-    
+                        status.open().stream()
+                                .sorted(Comparator.comparing((OpenFinding each) ->
+                                                each.first().severity())
+                                        .reversed())
+                                .limit(FINDINGS_NAMED)
+                                .map(each -> Objects.requireNonNull(labels.get(each.id())))
+                                .distinct()
+                                .toList()),
+                MetricFamily.gauge(
+                        "ibscope_findings_unknown", "Open findings about what the last sweep could not read.", (double)
+                                status.open().stream()
+                                        .filter(OpenFinding::isUnknown)
+                                        .count()));
+    }
 }

@@ -78,10 +78,8 @@ final class PortMetrics {
                 .flatMap(node -> node.ports().stream())
                 .toList();
         List<Row> rows = distinct(wholes.stream()
-                .flatMap(whole -> planes.planes(whole.id()).stream()
-                        .map(port -> new Row(
-                                port,
-                                whole, labels(whole, port)))));
+                .flatMap(whole ->
+                        planes.planes(whole.id()).stream().map(port -> new Row(port, whole, labels(whole, port)))));
         List<Row> devices = distinct(rows.stream()
                 .map(row -> new Row(
                         row.whole, row.whole, Labels.of("guid", row.whole.guid().toString()))));
@@ -90,7 +88,7 @@ final class PortMetrics {
         labels = linked.stream()
                 .map(row -> PortCounts.labels(row.whole.guid(), row.whole.number(), planes.number(row.port)))
                 .toList();
-        
+
         ToIntFunction<Row> planesUp = row -> switches
                 ? 1
                 : (int) planes.planes(row.whole.id()).stream()
@@ -107,7 +105,10 @@ final class PortMetrics {
                                         .map(row -> row.labels.merge(Labels.of(
                                                 kind,
                                                 row.port.node().description(),
-                                                "lid", row.port.lid().toString(), "host", AlertLabels.host(row.port.node()))))
+                                                "lid",
+                                                row.port.lid().toString(),
+                                                "host",
+                                                AlertLabels.host(row.port.node()))))
                                         .sorted()
                                         .toList()),
                         MetricFamily.info(
@@ -150,10 +151,12 @@ final class PortMetrics {
     }
 
     private Labels labels(Port whole, Port plane) {
-return planes.number(plane) == 0 ? labels(whole) : labels(whole).add("plane", Integer.toString(planes.number(plane)));
-}
+        return planes.number(plane) == 0
+                ? labels(whole)
+                : labels(whole).add("plane", Integer.toString(planes.number(plane)));
+    }
 
-private static Labels labels(Port port) {
+    private static Labels labels(Port port) {
         return Labels.of("guid", port.guid().toString(), "port", Integer.toString(port.number()));
     }
 
@@ -181,7 +184,10 @@ private static Labels labels(Port port) {
                         type,
                         "uplink_port",
                         Integer.toString(peer.number()),
-                        "uplink_lid", peer.lid().toString(), "host", AlertLabels.host(port.node().isSwitch() ? peer.node() : port.node())));
+                        "uplink_lid",
+                        peer.lid().toString(),
+                        "host",
+                        AlertLabels.host(port.node().isSwitch() ? peer.node() : port.node())));
     }
 
     /** Reads each port once, and not once for each metric: the ports lie all over the heap. */
@@ -205,7 +211,11 @@ private static Labels labels(Port port) {
                 Counter counter = each.getKey();
                 each.getValue().set(row, unsigned(values.get(counter)) * (counter.isData() ? Change.WORD_BYTES : 1));
                 if (values.isSaturated(counter)) {
-                    saturated.add(labels(requireNonNull(planes.merged().port(planes.whole(ports.get(row).id()))), ports.get(row)).add("counter", counter.toString()));
+                    saturated.add(labels(
+                                    requireNonNull(planes.merged()
+                                            .port(planes.whole(ports.get(row).id()))),
+                                    ports.get(row))
+                            .add("counter", counter.toString()));
                 }
             }
             for (int i = 0; i < casts.size(); i++) {

@@ -1,90 +1,103 @@
 package org.ibscope.monitor.internal.watch;
-import java.util.stream.IntStream;
+
 import java.time.Duration;
-import org.ibscope.fabric.PortId;
-import java.util.stream.Stream;
-import org.ibscope.fabric.watch.CableHistory;
 import java.util.List;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.LinkRate;
+import org.jspecify.annotations.Nullable;
 
 /** What the watch knows of one cable. Times are nanoseconds since 1970. */
 final class Cable {
-/** A reboot takes a link down once or twice, and a host may be rebooted a few times a day. */
-private static final int QUICK_FALLS = 3, SLOW_FALLS = 10;
-private static final Duration QUICK = Duration.ofMinutes(10), SLOW = Duration.ofDays(1);
+    /** A reboot takes a link down once or twice, and a host may be rebooted a few times a day. */
+    private static final int QUICK_FALLS = 3, SLOW_FALLS = 10;
 
-/** A cable has stopped flapping when it has been quiet for this many times as long as it lately was between falls. */
-private static final int QUIET_FACTOR = 3;
+    private static final Duration QUICK = Duration.ofMinutes(10), SLOW = Duration.ofDays(1);
 
-CableHistory.End a;
-CableHistory.End b;
-@Nullable LinkRate rate;
+    /** A cable has stopped flapping when it has been quiet for this many times as long as it lately was between falls. */
+    private static final int QUIET_FACTOR = 3;
 
-/** Whether it is a link within a switch. */
-boolean isInternal;
+    CableHistory.End a;
+    CableHistory.End b;
 
-boolean isDown;
-long downSince;
+    @Nullable
+    LinkRate rate;
 
-/** Since when scans have not seen it, or 0. */
-long absentSince;
+    /** Whether it is a link within a switch. */
+    boolean isInternal;
 
-/** The first end's LinkDownedCounter, or -1. One end is enough, and that one is a switch's. */
-long counted = -1;
+    boolean isDown;
+    long downSince;
 
-/** Whether that counter is stuck at its maximum. Old devices count only to 255. */
-boolean isUncounted;
+    /** Since when scans have not seen it, or 0. */
+    long absentSince;
 
-/** A scan has seen it go down, and the counter has yet to show that. */
-boolean isOwed;
+    /** The first end's LinkDownedCounter, or -1. One end is enough, and that one is a switch's. */
+    long counted = -1;
 
-/** When it last went down, oldest first. */
-List<Long> falls = List.of();
+    /** Whether that counter is stuck at its maximum. Old devices count only to 255. */
+    boolean isUncounted;
 
-/** How often it has gone down since it began to flap; 0 if it does not flap. */
-long flaps;
+    /** A scan has seen it go down, and the counter has yet to show that. */
+    boolean isOwed;
 
-long flapsSince;
+    /** When it last went down, oldest first. */
+    List<Long> falls = List.of();
 
-Cable(CableHistory.End a, CableHistory.End b) {
-  this.a = a;
-  this.b = b;
-}
+    /** How often it has gone down since it began to flap; 0 if it does not flap. */
+    long flaps;
 
-List<PortId> ends() {
-  return List.of(a.id(), b.id());
-}
+    long flapsSince;
 
-void fall(long times, long now) {
-  isDown = true;
-  downSince = now;
-  List<Long> all = Stream.concat(falls.stream().filter(time -> now - time <= SLOW.toNanos()), Stream.generate(() -> now).limit(Math.min(times, SLOW_FALLS))).toList();
-  falls = List.copyOf(all.subList(Math.max(0, all.size() - SLOW_FALLS), all.size()));
-  if (flaps > 0) {
-    flaps += times;
-    return;
-  }
-  List<Long> quick = all.stream().filter(time -> now - time <= QUICK.toNanos()).toList();
-  List<Long> counting = quick.size() >= QUICK_FALLS ? quick : all.size() >= SLOW_FALLS ? all : List.of();
-  if (!counting.isEmpty()) {
-    flaps = counting.size() + Math.max(0, times - SLOW_FALLS);
-    flapsSince = counting.get(0);
-  }
-}
+    Cable(CableHistory.End a, CableHistory.End b) {
+        this.a = a;
+        this.b = b;
+    }
 
-boolean hasStoppedFlapping(Duration hold, long now) {
-  long longestGap = IntStream.range(1, falls.size()).filter(i -> falls.get(i - 1) >= flapsSince).mapToLong(i -> falls.get(i) - falls.get(i - 1)).max().orElse(0);
-  return (isDown || !isUncounted) && now - downSince > Math.max(hold.toNanos(), Math.min(SLOW.toNanos(), QUIET_FACTOR * longestGap));
-}
+    List<PortId> ends() {
+        return List.of(a.id(), b.id());
+    }
 
-/** Whether there is more to keep of it than its ends. */
-boolean isUnsettled(long now) {
-  return isDown || absentSince != 0 || flaps > 0 || (!falls.isEmpty() && now - downSince <= SLOW.toNanos());
-}
+    void fall(long times, long now) {
+        isDown = true;
+        downSince = now;
+        List<Long> all = Stream.concat(
+                        falls.stream().filter(time -> now - time <= SLOW.toNanos()),
+                        Stream.generate(() -> now).limit(Math.min(times, SLOW_FALLS)))
+                .toList();
+        falls = List.copyOf(all.subList(Math.max(0, all.size() - SLOW_FALLS), all.size()));
+        if (flaps > 0) {
+            flaps += times;
+            return;
+        }
+        List<Long> quick =
+                all.stream().filter(time -> now - time <= QUICK.toNanos()).toList();
+        List<Long> counting = quick.size() >= QUICK_FALLS ? quick : all.size() >= SLOW_FALLS ? all : List.of();
+        if (!counting.isEmpty()) {
+            flaps = counting.size() + Math.max(0, times - SLOW_FALLS);
+            flapsSince = counting.get(0);
+        }
+    }
 
-@Override
-public String toString() {
-  return a + " <-> " + b;
-}
+    boolean hasStoppedFlapping(Duration hold, long now) {
+        long longestGap = IntStream.range(1, falls.size())
+                .filter(i -> falls.get(i - 1) >= flapsSince)
+                .mapToLong(i -> falls.get(i) - falls.get(i - 1))
+                .max()
+                .orElse(0);
+        return (isDown || !isUncounted)
+                && now - downSince > Math.max(hold.toNanos(), Math.min(SLOW.toNanos(), QUIET_FACTOR * longestGap));
+    }
+
+    /** Whether there is more to keep of it than its ends. */
+    boolean isUnsettled(long now) {
+        return isDown || absentSince != 0 || flaps > 0 || (!falls.isEmpty() && now - downSince <= SLOW.toNanos());
+    }
+
+    @Override
+    public String toString() {
+        return a + " <-> " + b;
+    }
 }

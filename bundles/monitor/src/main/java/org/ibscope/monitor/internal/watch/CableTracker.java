@@ -1,233 +1,261 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.watch.Event;
-import java.util.function.Consumer;
-import java.util.Collection;
-import org.ibscope.fabric.HostName;
-import java.util.LinkedHashMap;
-import org.ibscope.fabric.watch.CableHistory;
-import org.ibscope.fabric.Planes;
-import java.util.List;
-import java.util.Map;
-import org.ibscope.pma.CounterValues;
-import org.ibscope.fabric.Link;
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import org.ibscope.fabric.Fabric;
+
 import java.time.Duration;
 import java.time.Instant;
-import org.ibscope.mad.Guid;
-import java.util.stream.Stream;
-import java.util.Set;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import org.ibscope.fabric.PortId;
-import org.ibscope.mad.LinkRate;
-import org.jspecify.annotations.Nullable;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.pma.CounterValues;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Follows each cable through scans and sweeps. A scan shows a link that is down; LinkDownedCounter also shows one that went and came
  * between two looks.
  */
 final class CableTracker {
-private final Duration hold;
-private final Duration forget;
-private final Consumer<Event> events;
-private final Consumer<Event> details;
+    private final Duration hold;
+    private final Duration forget;
+    private final Consumer<Event> events;
+    private final Consumer<Event> details;
 
-/** By the port of their first end. */
-private final Map<PortId, Cable> cables = new LinkedHashMap<>();
+    /** By the port of their first end. */
+    private final Map<PortId, Cable> cables = new LinkedHashMap<>();
 
-/** The few that are down, absent or flapping, or that went down lately. */
-private final Set<Cable> unsettled = new LinkedHashSet<>();
+    /** The few that are down, absent or flapping, or that went down lately. */
+    private final Set<Cable> unsettled = new LinkedHashSet<>();
 
-private boolean started;
+    private boolean started;
 
-/** These go up when the set of cables changes, and when the state of one does. */
-private long listVersion, stateVersion;
+    /** These go up when the set of cables changes, and when the state of one does. */
+    private long listVersion, stateVersion;
 
-/** While a cable flaps, its changes go to {@code details} and not to {@code events}. */
-CableTracker(Duration hold, Duration forget, Consumer<Event> events, Consumer<Event> details) {
-  this.hold = hold;
-  this.forget = forget;
-  this.events = events;
-  this.details = details;
-}
-
-/** Takes the cables of an earlier run in place of its own. */
-void restore(Collection<Cable> saved, long now) {
-  cables.clear();
-  unsettled.clear();
-  saved.forEach(cable -> cables.put(cable.a.id(), cable));
-  saved.stream().filter(cable -> cable.isUnsettled(now)).forEach(unsettled::add);
-  started = !saved.isEmpty();
-}
-
-/** Returns whether any link has gone down since its counter was last read. */
-boolean swept(Map<PortId, CounterValues> counters, Fabric fabric, long now) {
-  boolean changed = false;
-  for (Cable cable : cables.values()) {
-    CounterValues values = cable.absentSince != 0 ? null : counters.get(cable.a.id());
-    if (values != null) {
-      long count = values.get(Counter.LINK_DOWNED).orElse(-1);
-      long times = cable.counted < 0 ? 0 : count - cable.counted - (cable.isOwed ? 1 : 0);
-      cable.counted = count;
-cable.isUncounted = values.isSaturated(Counter.LINK_DOWNED);
-      cable.isOwed = false;
-      if (times > 0) {
-        wentDown(cable, times, fabric, now);
-        changed = true;
-      }
+    /** While a cable flaps, its changes go to {@code details} and not to {@code events}. */
+    CableTracker(Duration hold, Duration forget, Consumer<Event> events, Consumer<Event> details) {
+        this.hold = hold;
+        this.forget = forget;
+        this.events = events;
+        this.details = details;
     }
-  }
-  return changed;
-}
 
-void scanned(Fabric fabric, long began, long now) {
-  Planes planes = Planes.of(fabric);
-  Set<Cable> present = new HashSet<>();
-  for (Link link : fabric.links()) {
-    Cable cable = seen(link);
-    present.add(cable);
-    cable.isInternal = planes.isInternal(link);
-    stateVersion += cable.absentSince != 0 ? 1 : 0;
-    cable.absentSince = 0;
-    // A scan that began before the counter rose may have seen the link before it went down.
-    if (cable.isDown && began >= cable.downSince) {
-      cable.isDown = false;
-      tell(cable, "link-up", " came up at " + link.rate(), fabric);
+    /** Takes the cables of an earlier run in place of its own. */
+    void restore(Collection<Cable> saved, long now) {
+        cables.clear();
+        unsettled.clear();
+        saved.forEach(cable -> cables.put(cable.a.id(), cable));
+        saved.stream().filter(cable -> cable.isUnsettled(now)).forEach(unsettled::add);
+        started = !saved.isEmpty();
     }
-    if (bytes(link.rate()) > 0 && bytes(link.rate()) < bytes(cable.rate)) {
-      tell(cable, "link-slowed", " slowed from " + cable.rate + " to " + link.rate(), fabric);
+
+    /** Returns whether any link has gone down since its counter was last read. */
+    boolean swept(Map<PortId, CounterValues> counters, Fabric fabric, long now) {
+        boolean changed = false;
+        for (Cable cable : cables.values()) {
+            CounterValues values = cable.absentSince != 0 ? null : counters.get(cable.a.id());
+            if (values != null) {
+                long count = values.get(Counter.LINK_DOWNED).orElse(-1);
+                long times = cable.counted < 0 ? 0 : count - cable.counted - (cable.isOwed ? 1 : 0);
+                cable.counted = count;
+                cable.isUncounted = values.isSaturated(Counter.LINK_DOWNED);
+                cable.isOwed = false;
+                if (times > 0) {
+                    wentDown(cable, times, fabric, now);
+                    changed = true;
+                }
+            }
+        }
+        return changed;
     }
-    cable.rate = link.rate();
-  }
-  for (Cable cable : cables.values().stream().filter(each -> !present.contains(each)).toList()) {
-    missed(cable, fabric, now);
-  }
-  started = true;
-}
 
-/** The cable of a link, with the names of today. A new one counts as down until now. */
-private Cable seen(Link link) {
-  Cable cable = cables.get(link.a().id());
-  if (cable == null || !cable.b.id().equals(link.b().id())) {
-    Cable turned = cables.get(link.b().id());
-    if (turned != null && turned.b.id().equals(link.a().id())) {
-      return turned;
+    void scanned(Fabric fabric, long began, long now) {
+        Planes planes = Planes.of(fabric);
+        Set<Cable> present = new HashSet<>();
+        for (Link link : fabric.links()) {
+            Cable cable = seen(link);
+            present.add(cable);
+            cable.isInternal = planes.isInternal(link);
+            stateVersion += cable.absentSince != 0 ? 1 : 0;
+            cable.absentSince = 0;
+            // A scan that began before the counter rose may have seen the link before it went down.
+            if (cable.isDown && began >= cable.downSince) {
+                cable.isDown = false;
+                tell(cable, "link-up", " came up at " + link.rate(), fabric);
+            }
+            if (bytes(link.rate()) > 0 && bytes(link.rate()) < bytes(cable.rate)) {
+                tell(cable, "link-slowed", " slowed from " + cable.rate + " to " + link.rate(), fabric);
+            }
+            cable.rate = link.rate();
+        }
+        for (Cable cable :
+                cables.values().stream().filter(each -> !present.contains(each)).toList()) {
+            missed(cable, fabric, now);
+        }
+        started = true;
     }
-    unsettled.remove(cable);
-    cable = new Cable(end(link.a()), end(link.b()));
-    cable.isDown = started;
-    cables.put(link.a().id(), cable);
-    listVersion++;
-  } else if (isRenamed(cable.a, link.a()) || isRenamed(cable.b, link.b())) {
-    cable.a = end(link.a());
-    cable.b = end(link.b());
-    listVersion++;
-  }
-  return cable;
-}
 
-private static CableHistory.End end(Port port) {
-  return new CableHistory.End(port.id(), port.node().name(), port.node().isSwitch());
-}
-
-/** A host that boots has its factory's name for a while. */
-private static boolean isRenamed(CableHistory.End end, Port port) {
-  return !end.name().equals(port.node().name()) && !HostName.isNameless(port.node().description());
-}
-
-/** A cable that the scan did not come to, or whose far end is silent, may well be up. */
-private void missed(Cable cable, Fabric fabric, long now) {
-  List<Port> seen = cable.ends().stream().flatMap(end -> Stream.ofNullable(fabric.port(end))).filter(port -> port.info() != null).toList();
-  boolean isRecabled = seen.stream().anyMatch(port -> port.peer() != null);
-  if (cable.absentSince == 0) {
-    cable.absentSince = now;
-    unsettled.add(cable);
-    stateVersion++;
-  }
-  if (!cable.isDown && (isRecabled || seen.stream().anyMatch(port -> !port.hasLink()))) {
-    cable.isOwed = true;
-    wentDown(cable, 1, fabric, now);
-  }
-  if (isRecabled) {
-    remove(cable);
-  }
-}
-
-private void remove(Cable cable) {
-  cables.remove(cable.a.id());
-  unsettled.remove(cable);
-  listVersion++;
-  stateVersion++;
-}
-
-private static double bytes(@Nullable LinkRate rate) {
-  return rate == null ? 0 : rate.dataBytesPerSecond().orElse(0);
-}
-
-private void wentDown(Cable cable, long times, Fabric fabric, long now) {
-  boolean wasFlapping = cable.flaps > 0;
-  tell(cable, "link-down", " went down" + (times > 1 ? " " + times + " times" : ""), fabric);
-  cable.fall(times, now);
-  unsettled.add(cable);
-  if (cable.flaps > 0 && !wasFlapping) {
-    events.accept(Event.of("link-flapping", cable + ": flapping, down " + cable.flaps + " times. Its changes are not logged until it has been quiet", cable.ends(), fabric));
-  }
-}
-
-private void tell(Cable cable, String type, String what, Fabric fabric) {
-  stateVersion++;
-  (cable.flaps > 0 ? details : events).accept(Event.of(type, cable + what, cable.ends(), fabric));
-}
-
-/** What the checks get to know. It also ends what has run its time. */
-CableHistory history(Fabric fabric, long now) {
-  for (Cable cable : List.copyOf(unsettled)) {
-    if (cable.flaps > 0 && cable.hasStoppedFlapping(hold, now)) {
-      String what = " has stopped flapping after " + cable.flaps + " times, and is " + (cable.isDown ? "down" : "up");
-      cable.flaps = 0;
-      tell(cable, cable.isDown ? "link-down" : "link-up", what, fabric);
+    /** The cable of a link, with the names of today. A new one counts as down until now. */
+    private Cable seen(Link link) {
+        Cable cable = cables.get(link.a().id());
+        if (cable == null || !cable.b.id().equals(link.b().id())) {
+            Cable turned = cables.get(link.b().id());
+            if (turned != null && turned.b.id().equals(link.a().id())) {
+                return turned;
+            }
+            unsettled.remove(cable);
+            cable = new Cable(end(link.a()), end(link.b()));
+            cable.isDown = started;
+            cables.put(link.a().id(), cable);
+            listVersion++;
+        } else if (isRenamed(cable.a, link.a()) || isRenamed(cable.b, link.b())) {
+            cable.a = end(link.a());
+            cable.b = end(link.b());
+            listVersion++;
+        }
+        return cable;
     }
-    if (cable.absentSince != 0 && now - cable.absentSince > forget.toNanos()) {
-      remove(cable);
+
+    private static CableHistory.End end(Port port) {
+        return new CableHistory.End(port.id(), port.node().name(), port.node().isSwitch());
     }
-  }
-  unsettled.removeIf(cable -> !cable.isUnsettled(now));
-  return new CableHistory(instant(now), hold,
-      unsettled.stream().filter(cable -> cable.absentSince != 0 && !cable.isInternal)
-          .map(cable -> new CableHistory.Absent(cable.a, cable.b, instant(cable.isDown ? cable.downSince : cable.absentSince))).toList(),
-      unsettled.stream().filter(cable -> cable.flaps > 0).map(cable -> new CableHistory.Flapping(cable.a, cable.b, cable.flaps, instant(cable.flapsSince), cable.isUncounted)).toList());
-}
 
-static Instant instant(long nanos) {
-  return Instant.EPOCH.plusNanos(nanos);
-}
+    /** A host that boots has its factory's name for a while. */
+    private static boolean isRenamed(CableHistory.End end, Port port) {
+        return !end.name().equals(port.node().name())
+                && !HostName.isNameless(port.node().description());
+    }
 
-/** The ends of the cables that are down or flap, which are the ports most likely to change. */
-Set<PortId> downEnds() {
-  return unsettled.stream().filter(cable -> cable.isDown || cable.flaps > 0).flatMap(cable -> cable.ends().stream()).collect(Collectors.toSet());
-}
+    /** A cable that the scan did not come to, or whose far end is silent, may well be up. */
+    private void missed(Cable cable, Fabric fabric, long now) {
+        List<Port> seen = cable.ends().stream()
+                .flatMap(end -> Stream.ofNullable(fabric.port(end)))
+                .filter(port -> port.info() != null)
+                .toList();
+        boolean isRecabled = seen.stream().anyMatch(port -> port.peer() != null);
+        if (cable.absentSince == 0) {
+            cable.absentSince = now;
+            unsettled.add(cable);
+            stateVersion++;
+        }
+        if (!cable.isDown && (isRecabled || seen.stream().anyMatch(port -> !port.hasLink()))) {
+            cable.isOwed = true;
+            wentDown(cable, 1, fabric, now);
+        }
+        if (isRecabled) {
+            remove(cable);
+        }
+    }
 
-/** The nodes that come and go with a flapping cable. */
-Set<Guid> flappingNodes() {
-  return unsettled.stream().filter(cable -> cable.flaps > 0).flatMap(cable -> cable.ends().stream()).map(PortId::node).collect(Collectors.toSet());
-}
+    private void remove(Cable cable) {
+        cables.remove(cable.a.id());
+        unsettled.remove(cable);
+        listVersion++;
+        stateVersion++;
+    }
 
-Collection<Cable> all() {
-  return cables.values();
-}
+    private static double bytes(@Nullable LinkRate rate) {
+        return rate == null ? 0 : rate.dataBytesPerSecond().orElse(0);
+    }
 
-Collection<Cable> unsettled() {
-  return unsettled;
-}
+    private void wentDown(Cable cable, long times, Fabric fabric, long now) {
+        boolean wasFlapping = cable.flaps > 0;
+        tell(cable, "link-down", " went down" + (times > 1 ? " " + times + " times" : ""), fabric);
+        cable.fall(times, now);
+        unsettled.add(cable);
+        if (cable.flaps > 0 && !wasFlapping) {
+            events.accept(Event.of(
+                    "link-flapping",
+                    cable + ": flapping, down " + cable.flaps
+                            + " times. Its changes are not logged until it has been quiet",
+                    cable.ends(),
+                    fabric));
+        }
+    }
 
-long listVersion() {
-  return listVersion;
-}
+    private void tell(Cable cable, String type, String what, Fabric fabric) {
+        stateVersion++;
+        (cable.flaps > 0 ? details : events).accept(Event.of(type, cable + what, cable.ends(), fabric));
+    }
 
-long stateVersion() {
-  return stateVersion;
-}
+    /** What the checks get to know. It also ends what has run its time. */
+    CableHistory history(Fabric fabric, long now) {
+        for (Cable cable : List.copyOf(unsettled)) {
+            if (cable.flaps > 0 && cable.hasStoppedFlapping(hold, now)) {
+                String what = " has stopped flapping after " + cable.flaps + " times, and is "
+                        + (cable.isDown ? "down" : "up");
+                cable.flaps = 0;
+                tell(cable, cable.isDown ? "link-down" : "link-up", what, fabric);
+            }
+            if (cable.absentSince != 0 && now - cable.absentSince > forget.toNanos()) {
+                remove(cable);
+            }
+        }
+        unsettled.removeIf(cable -> !cable.isUnsettled(now));
+        return new CableHistory(
+                instant(now),
+                hold,
+                unsettled.stream()
+                        .filter(cable -> cable.absentSince != 0 && !cable.isInternal)
+                        .map(cable -> new CableHistory.Absent(
+                                cable.a, cable.b, instant(cable.isDown ? cable.downSince : cable.absentSince)))
+                        .toList(),
+                unsettled.stream()
+                        .filter(cable -> cable.flaps > 0)
+                        .map(cable -> new CableHistory.Flapping(
+                                cable.a, cable.b, cable.flaps, instant(cable.flapsSince), cable.isUncounted))
+                        .toList());
+    }
+
+    static Instant instant(long nanos) {
+        return Instant.EPOCH.plusNanos(nanos);
+    }
+
+    /** The ends of the cables that are down or flap, which are the ports most likely to change. */
+    Set<PortId> downEnds() {
+        return unsettled.stream()
+                .filter(cable -> cable.isDown || cable.flaps > 0)
+                .flatMap(cable -> cable.ends().stream())
+                .collect(Collectors.toSet());
+    }
+
+    /** The nodes that come and go with a flapping cable. */
+    Set<Guid> flappingNodes() {
+        return unsettled.stream()
+                .filter(cable -> cable.flaps > 0)
+                .flatMap(cable -> cable.ends().stream())
+                .map(PortId::node)
+                .collect(Collectors.toSet());
+    }
+
+    Collection<Cable> all() {
+        return cables.values();
+    }
+
+    Collection<Cable> unsettled() {
+        return unsettled;
+    }
+
+    long listVersion() {
+        return listVersion;
+    }
+
+    long stateVersion() {
+        return stateVersion;
+    }
 }

@@ -1,248 +1,281 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.plugin.PluginFailure;
-import java.util.function.Consumer;
-import org.ibscope.health.Health;
-import org.ibscope.discovery.collect.CollectorRegistry;
-import org.ibscope.discovery.collect.RegisteredCollector;
-import org.ibscope.discovery.Needs;
-import org.ibscope.fabric.FabricBuilder;
-import java.util.Optional;
+
 import java.time.Duration;
 import java.time.Instant;
-import org.ibscope.discovery.collect.CollectorContext;
-import java.util.stream.Stream;
-import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.check.Collector;
-import org.ibscope.counters.Counters;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.stream.Collectors;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.MadSession;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
+import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.collect.CollectorContext;
+import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.collect.RegisteredCollector;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
-import java.util.HashMap;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.plugin.PluginFailure;
+import org.ibscope.health.Health;
+import org.ibscope.mad.MadSession;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Runs each collector when it is due, and keeps its latest reading: with a scan, at its own interval, and as soon as it arrives.
  * Only the counters are read within a sweep. What a collector has read leaves with it.
  */
 public final class CollectorSchedule implements AutoCloseable {
-/** Collectors that serve runs whichever checks are chosen, for its metrics and its page. */
-public static final Needs ALWAYS = Needs.of(Counters.COLLECTOR).and(Needs.quantities());
+    /** Collectors that serve runs whichever checks are chosen, for its metrics and its page. */
+    public static final Needs ALWAYS = Needs.of(Counters.COLLECTOR).and(Needs.quantities());
 
-/** However often the fabric is scanned, a slow collector takes at most one part in this many of the time. */
-private static final int SLOW_SHARE = 10;
+    /** However often the fabric is scanned, a slow collector takes at most one part in this many of the time. */
+    private static final int SLOW_SHARE = 10;
 
-/** A collector's first reading is waited for this many times as long as others. */
-private static final int FIRST_PATIENCE = 4;
+    /** A collector's first reading is waited for this many times as long as others. */
+    private static final int FIRST_PATIENCE = 4;
 
-/**
- * One run of a collector.
- *
- * @param added what it added to the snapshot, or only a gap if it failed
- * @param lastGood its latest reading that did not fail
- */
-record Reading(Snapshot added, Snapshot lastGood, long began, Duration took) {}
+    /**
+     * One run of a collector.
+     *
+     * @param added what it added to the snapshot, or only a gap if it failed
+     * @param lastGood its latest reading that did not fail
+     */
+    record Reading(Snapshot added, Snapshot lastGood, long began, Duration took) {}
 
-/**
- * What is read along with a scan.
- *
- * @param loaded the fabric, with what the collectors made of the user's files
- */
-record Prepared(List<RegisteredCollector> members, Snapshot loaded, Map<RegisteredCollector, Reading> readings) {
-  /** A collector that failed as a whole names no port, and would fail again however often the fabric were scanned. */
-  boolean isWhole() {
-    return loaded.fabric().complete() && readings.values().stream().flatMap(each -> each.added.collectorsGaps().stream()).allMatch(gap -> gap.ports().isEmpty());
-  }
-}
-
-private final CollectorRegistry registry;
-private final Health health;
-private final CheckSettings settings;
-private final @Nullable Duration slowInterval;
-private final BackgroundWork background;
-private final Consumer<String> note;
-private final LongSupplier clock;
-private final Map<RegisteredCollector, Reading> readings = new HashMap<>();
-private final Map<RegisteredCollector, BackgroundWork.Job<Reading>> running = new HashMap<>();
-private List<RegisteredCollector> members = List.of();
-private Snapshot loaded = Snapshot.of(new FabricBuilder().build());
-
-/**
- * Begins with nothing read.
- *
- * @param slowInterval in place of the intervals of the collectors that run in the background; or null
- * @param clock tells time in nanoseconds
- */
-public CollectorSchedule(CollectorRegistry registry, Health health, CheckSettings settings, @Nullable Duration slowInterval, BackgroundWork background, Consumer<String> note, LongSupplier clock) {
-  this.registry = registry;
-  this.health = health;
-  this.settings = settings;
-  this.slowInterval = slowInterval;
-  this.background = background;
-  this.note = note;
-  this.clock = clock;
-}
-
-/** What the user asks of the checks. */
-Snapshot settings() {
-  return settings.latest();
-}
-
-private CollectorRegistry.Choice choose() {
-  return registry.choose(health.needs(settings.latest()).and(ALWAYS));
-}
-
-private static boolean isCounters(RegisteredCollector collector) {
-  return collector.name().equals(Counters.COLLECTOR);
-}
-
-private static boolean goesWithScan(RegisteredCollector collector) {
-  return !isCounters(collector) && !collector.declared().runsInBackground();
-}
-
-/** For {@link #prepare}. */
-Map<RegisteredCollector, Snapshot> previousReadings() {
-  return readings.entrySet().stream().filter(each -> goesWithScan(each.getKey())).collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().lastGood));
-}
-
-/** Reads what must fit a scan. It runs on the scan's thread, and changes nothing here. */
-Prepared prepare(Fabric fabric, MadSession session, Map<RegisteredCollector, Snapshot> previous) {
-  CollectorRegistry.Choice choice = choose();
-  Snapshot start = choice.apply(settings.readAgain().withFabric(fabric), Collector::load);
-  Map<RegisteredCollector, Reading> read = new HashMap<>();
-  Snapshot snapshot = start;
-  for (RegisteredCollector collector : choice.collectors()) {
-    if (goesWithScan(collector)) {
-      Reading reading = read(collector, snapshot, session, previous.getOrDefault(collector, Snapshot.of(fabric)));
-      read.put(collector, reading);
-      snapshot = join(snapshot, collector, reading);
+    /**
+     * What is read along with a scan.
+     *
+     * @param loaded the fabric, with what the collectors made of the user's files
+     */
+    record Prepared(List<RegisteredCollector> members, Snapshot loaded, Map<RegisteredCollector, Reading> readings) {
+        /** A collector that failed as a whole names no port, and would fail again however often the fabric were scanned. */
+        boolean isWhole() {
+            return loaded.fabric().complete()
+                    && readings.values().stream()
+                            .flatMap(each -> each.added.collectorsGaps().stream())
+                            .allMatch(gap -> gap.ports().isEmpty());
+        }
     }
-  }
-  return new Prepared(choice.collectors(), start, read);
-}
 
-/** Changes to a new scan. */
-void adopt(Prepared prepared) {
-  // What was read by LID since the last scan may be another port's.
-  boolean lidsMoved = haveLidsMoved(loaded.fabric(), prepared.loaded.fabric());
-  forget(collector -> goesWithScan(collector) || (lidsMoved && !isCounters(collector)));
-  members = prepared.members;
-  loaded = prepared.loaded;
-  readings.putAll(prepared.readings);
-}
+    private final CollectorRegistry registry;
+    private final Health health;
+    private final CheckSettings settings;
+    private final @Nullable Duration slowInterval;
+    private final BackgroundWork background;
+    private final Consumer<String> note;
+    private final LongSupplier clock;
+    private final Map<RegisteredCollector, Reading> readings = new HashMap<>();
+    private final Map<RegisteredCollector, BackgroundWork.Job<Reading>> running = new HashMap<>();
+    private List<RegisteredCollector> members = List.of();
+    private Snapshot loaded = Snapshot.of(new FabricBuilder().build());
 
-private static boolean haveLidsMoved(Fabric before, Fabric after) {
-  return after.nodes().stream().flatMap(node -> node.endPorts().stream()).anyMatch(port -> {
-    Port old = before.port(port.id());
-    return old != null && old.lid().isUnicast() && port.lid().isUnicast() && !old.lid().equals(port.lid());
-  });
-}
-
-private void forget(Predicate<RegisteredCollector> which) {
-  readings.keySet().removeIf(which);
-  running.forEach((collector, job) -> {
-    if (which.test(collector)) {
-      job.cancel();
+    /**
+     * Begins with nothing read.
+     *
+     * @param slowInterval in place of the intervals of the collectors that run in the background; or null
+     * @param clock tells time in nanoseconds
+     */
+    public CollectorSchedule(
+            CollectorRegistry registry,
+            Health health,
+            CheckSettings settings,
+            @Nullable Duration slowInterval,
+            BackgroundWork background,
+            Consumer<String> note,
+            LongSupplier clock) {
+        this.registry = registry;
+        this.health = health;
+        this.settings = settings;
+        this.slowInterval = slowInterval;
+        this.background = background;
+        this.note = note;
+        this.clock = clock;
     }
-  });
-  running.keySet().removeIf(which);
-}
 
-/** Reads the counters, starts what else is due, and returns the fabric with each collector's latest reading. */
-Snapshot sweep(MadSession session, Supplier<MadSession> sessions) {
-  CollectorRegistry.Choice choice = choose();
-  if (!choice.collectors().equals(members)) {
-    loaded = choice.apply(settings.readAgain().withFabric(loaded.fabric()), Collector::load);
-    members = choice.collectors();
-  }
-  forget(collector -> !members.contains(collector));
-  Snapshot snapshot = loaded.withGaps(choice.gaps());
-  long waitsUntil = 0;
-  for (RegisteredCollector collector : members) {
-    Reading last = readings.get(collector);
-    Snapshot previous = last == null ? Snapshot.of(snapshot.fabric()) : last.lastGood;
-    if (isCounters(collector)) {
-      readings.put(collector, read(collector, snapshot, session, previous));
-    } else if (!take(collector, Duration.ZERO) && !running.containsKey(collector) && (last == null || isDue(collector, last))) {
-      start(collector, snapshot, sessions, previous);
-      long now = System.nanoTime();
-      waitsUntil = waitsUntil != 0 ? waitsUntil : now + background.patience().toNanos() * (last == null ? FIRST_PATIENCE : 1);
-      take(collector, Duration.ofNanos(Math.max(0, waitsUntil - now)));
+    /** What the user asks of the checks. */
+    Snapshot settings() {
+        return settings.latest();
     }
-    Reading reading = readings.get(collector);
-    snapshot = reading == null ? snapshot : join(snapshot, collector, reading);
-  }
-  return snapshot.with(Instant.class, Instant.now());
-}
 
-private void start(RegisteredCollector collector, Snapshot snapshot, Supplier<MadSession> sessions, Snapshot previous) {
-  running.put(collector, background.start(() -> {
-    try (MadSession own = sessions.get()) {
-      return read(collector, snapshot, own, previous);
+    private CollectorRegistry.Choice choose() {
+        return registry.choose(health.needs(settings.latest()).and(ALWAYS));
     }
-  }));
-}
 
-/** Keeps a collector's reading if that ends within a time, and returns whether it did. */
-private boolean take(RegisteredCollector collector, Duration limit) {
-  BackgroundWork.Job<Reading> job = running.remove(collector);
-  if (job == null) {
-    return false;
-  }
-  Optional<Reading> reading = job.result(limit);
-  reading.ifPresentOrElse(ended -> readings.put(collector, ended), () -> running.put(collector, job));
-  return reading.isPresent();
-}
+    private static boolean isCounters(RegisteredCollector collector) {
+        return collector.name().equals(Counters.COLLECTOR);
+    }
 
-private static Snapshot join(Snapshot snapshot, RegisteredCollector collector, Reading reading) {
-  try {
-    return snapshot.plus(reading.added);
-  } catch (IllegalArgumentException clash) {
-    // A collector that has arrived since has a different quantity with the same id.
-    return snapshot.with(new Gap(List.of(), "reading the " + collector.name() + " failed: " + clash.getMessage(), "Remove one of their bundles."));
-  }
-}
+    private static boolean goesWithScan(RegisteredCollector collector) {
+        return !isCounters(collector) && !collector.declared().runsInBackground();
+    }
 
-private boolean isDue(RegisteredCollector collector, Reading last) {
-  Duration age = Duration.ofNanos(clock.getAsLong() - last.began);
-  Optional<Duration> interval = collector.declared().runsInBackground() && slowInterval != null ? Optional.of(slowInterval) : collector.declared().interval();
-  return (!last.added.fabric().equals(loaded.fabric()) && age.compareTo(last.took.multipliedBy(SLOW_SHARE)) >= 0)
-      || interval.filter(each -> age.compareTo(each) >= 0).isPresent();
-}
+    /** For {@link #prepare}. */
+    Map<RegisteredCollector, Snapshot> previousReadings() {
+        return readings.entrySet().stream()
+                .filter(each -> goesWithScan(each.getKey()))
+                .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().lastGood));
+    }
 
-private Reading read(RegisteredCollector collector, Snapshot snapshot, MadSession session, Snapshot previous) {
-  long began = clock.getAsLong();
-  Snapshot added;
-  Snapshot lastGood = previous;
-  try {
-    added = collector.read(snapshot, new CollectorContext(session, note, status -> {}, previous));
-    lastGood = added;
-  } catch (PluginFailure e) {
-    added = Snapshot.of(snapshot.fabric()).with(e.gap());
-  }
-  return new Reading(added, lastGood, began, Duration.ofNanos(clock.getAsLong() - began));
-}
+    /** Reads what must fit a scan. It runs on the scan's thread, and changes nothing here. */
+    Prepared prepare(Fabric fabric, MadSession session, Map<RegisteredCollector, Snapshot> previous) {
+        CollectorRegistry.Choice choice = choose();
+        Snapshot start = choice.apply(settings.readAgain().withFabric(fabric), Collector::load);
+        Map<RegisteredCollector, Reading> read = new HashMap<>();
+        Snapshot snapshot = start;
+        for (RegisteredCollector collector : choice.collectors()) {
+            if (goesWithScan(collector)) {
+                Reading reading =
+                        read(collector, snapshot, session, previous.getOrDefault(collector, Snapshot.of(fabric)));
+                read.put(collector, reading);
+                snapshot = join(snapshot, collector, reading);
+            }
+        }
+        return new Prepared(choice.collectors(), start, read);
+    }
 
-/** The last reading of the counters. Empty if no bundle reads them. */
-Optional<Reading> counters() {
-  return members.stream().filter(CollectorSchedule::isCounters).findFirst().map(readings::get);
-}
+    /** Changes to a new scan. */
+    void adopt(Prepared prepared) {
+        // What was read by LID since the last scan may be another port's.
+        boolean lidsMoved = haveLidsMoved(loaded.fabric(), prepared.loaded.fabric());
+        forget(collector -> goesWithScan(collector) || (lidsMoved && !isCounters(collector)));
+        members = prepared.members;
+        loaded = prepared.loaded;
+        readings.putAll(prepared.readings);
+    }
 
-/** What some collectors could not read. */
-Stream<Gap> gaps(Needs needs) {
-  return readings.entrySet().stream()
-      .filter(each -> needs.includes(each.getKey().name(), each.getKey().declared().serves(), each.getKey().declared().measures()))
-      .flatMap(each -> each.getValue().added.collectorsGaps().stream());
-}
+    private static boolean haveLidsMoved(Fabric before, Fabric after) {
+        return after.nodes().stream().flatMap(node -> node.endPorts().stream()).anyMatch(port -> {
+            Port old = before.port(port.id());
+            return old != null
+                    && old.lid().isUnicast()
+                    && port.lid().isUnicast()
+                    && !old.lid().equals(port.lid());
+        });
+    }
 
-@Override
-public void close() {
-  forget(any -> true);
-}
+    private void forget(Predicate<RegisteredCollector> which) {
+        readings.keySet().removeIf(which);
+        running.forEach((collector, job) -> {
+            if (which.test(collector)) {
+                job.cancel();
+            }
+        });
+        running.keySet().removeIf(which);
+    }
+
+    /** Reads the counters, starts what else is due, and returns the fabric with each collector's latest reading. */
+    Snapshot sweep(MadSession session, Supplier<MadSession> sessions) {
+        CollectorRegistry.Choice choice = choose();
+        if (!choice.collectors().equals(members)) {
+            loaded = choice.apply(settings.readAgain().withFabric(loaded.fabric()), Collector::load);
+            members = choice.collectors();
+        }
+        forget(collector -> !members.contains(collector));
+        Snapshot snapshot = loaded.withGaps(choice.gaps());
+        long waitsUntil = 0;
+        for (RegisteredCollector collector : members) {
+            Reading last = readings.get(collector);
+            Snapshot previous = last == null ? Snapshot.of(snapshot.fabric()) : last.lastGood;
+            if (isCounters(collector)) {
+                readings.put(collector, read(collector, snapshot, session, previous));
+            } else if (!take(collector, Duration.ZERO)
+                    && !running.containsKey(collector)
+                    && (last == null || isDue(collector, last))) {
+                start(collector, snapshot, sessions, previous);
+                long now = System.nanoTime();
+                waitsUntil = waitsUntil != 0
+                        ? waitsUntil
+                        : now + background.patience().toNanos() * (last == null ? FIRST_PATIENCE : 1);
+                take(collector, Duration.ofNanos(Math.max(0, waitsUntil - now)));
+            }
+            Reading reading = readings.get(collector);
+            snapshot = reading == null ? snapshot : join(snapshot, collector, reading);
+        }
+        return snapshot.with(Instant.class, Instant.now());
+    }
+
+    private void start(
+            RegisteredCollector collector, Snapshot snapshot, Supplier<MadSession> sessions, Snapshot previous) {
+        running.put(collector, background.start(() -> {
+            try (MadSession own = sessions.get()) {
+                return read(collector, snapshot, own, previous);
+            }
+        }));
+    }
+
+    /** Keeps a collector's reading if that ends within a time, and returns whether it did. */
+    private boolean take(RegisteredCollector collector, Duration limit) {
+        BackgroundWork.Job<Reading> job = running.remove(collector);
+        if (job == null) {
+            return false;
+        }
+        Optional<Reading> reading = job.result(limit);
+        reading.ifPresentOrElse(ended -> readings.put(collector, ended), () -> running.put(collector, job));
+        return reading.isPresent();
+    }
+
+    private static Snapshot join(Snapshot snapshot, RegisteredCollector collector, Reading reading) {
+        try {
+            return snapshot.plus(reading.added);
+        } catch (IllegalArgumentException clash) {
+            // A collector that has arrived since has a different quantity with the same id.
+            return snapshot.with(new Gap(
+                    List.of(),
+                    "reading the " + collector.name() + " failed: " + clash.getMessage(),
+                    "Remove one of their bundles."));
+        }
+    }
+
+    private boolean isDue(RegisteredCollector collector, Reading last) {
+        Duration age = Duration.ofNanos(clock.getAsLong() - last.began);
+        Optional<Duration> interval = collector.declared().runsInBackground() && slowInterval != null
+                ? Optional.of(slowInterval)
+                : collector.declared().interval();
+        return (!last.added.fabric().equals(loaded.fabric()) && age.compareTo(last.took.multipliedBy(SLOW_SHARE)) >= 0)
+                || interval.filter(each -> age.compareTo(each) >= 0).isPresent();
+    }
+
+    private Reading read(RegisteredCollector collector, Snapshot snapshot, MadSession session, Snapshot previous) {
+        long began = clock.getAsLong();
+        Snapshot added;
+        Snapshot lastGood = previous;
+        try {
+            added = collector.read(snapshot, new CollectorContext(session, note, status -> {}, previous));
+            lastGood = added;
+        } catch (PluginFailure e) {
+            added = Snapshot.of(snapshot.fabric()).with(e.gap());
+        }
+        return new Reading(added, lastGood, began, Duration.ofNanos(clock.getAsLong() - began));
+    }
+
+    /** The last reading of the counters. Empty if no bundle reads them. */
+    Optional<Reading> counters() {
+        return members.stream()
+                .filter(CollectorSchedule::isCounters)
+                .findFirst()
+                .map(readings::get);
+    }
+
+    /** What some collectors could not read. */
+    Stream<Gap> gaps(Needs needs) {
+        return readings.entrySet().stream()
+                .filter(each -> needs.includes(
+                        each.getKey().name(),
+                        each.getKey().declared().serves(),
+                        each.getKey().declared().measures()))
+                .flatMap(each -> each.getValue().added.collectorsGaps().stream());
+    }
+
+    @Override
+    public void close() {
+        forget(any -> true);
+    }
 }

@@ -1,17 +1,17 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.DirectedRoutes;
-import org.ibscope.mad.Lid;
-import java.util.stream.Stream;
 
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Reach;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
@@ -22,11 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks the subnet manager that the local port names whether it is still master. */
 final class MasterWatch {
-    
+
     private @Nullable Guid master;
     private boolean started;
-
-    
 
     /** Returns whether the master is another than at the last look. */
     boolean look(MadSession session, Fabric fabric, Consumer<Event> events) {
@@ -45,10 +43,11 @@ final class MasterWatch {
                 return false;
             }
             if (!reply.ok() && question.address().route() != null) {
-  // The route may have been cut since the scan, or the LID may have moved.
-  reply = session.call(Request.get(Address.of(local.smLid()), SmInfo.LAYOUT, 0).tries(1));
-}
-now = reply.ok() && reply.data().get(SmInfo.STATE) == SmInfo.MASTER
+                // The route may have been cut since the scan, or the LID may have moved.
+                reply = session.call(
+                        Request.get(Address.of(local.smLid()), SmInfo.LAYOUT, 0).tries(1));
+            }
+            now = reply.ok() && reply.data().get(SmInfo.STATE) == SmInfo.MASTER
                     ? new Guid(reply.data().get(SmInfo.GUID))
                     : null;
         }
@@ -71,10 +70,14 @@ now = reply.ok() && reply.data().get(SmInfo.STATE) == SmInfo.MASTER
         return changed;
     }
 
-
-/** A directed route gets there even while the forwarding tables are wrong, which is when the master matters most. */
-private static Address address(Lid lid, Fabric fabric) {
-  return fabric.nodes().stream().flatMap(node -> node.endPorts().stream()).filter(port -> port.lid().equals(lid))
-      .flatMap(port -> Stream.ofNullable(DirectedRoutes.of(fabric).to(port))).findFirst().map(Address::of).orElseGet(() -> Address.of(lid));
-}
+    /** A directed route gets there even while the forwarding tables are wrong, which is when the master matters most. */
+    private static Address address(Lid lid, Fabric fabric) {
+        return fabric.nodes().stream()
+                .flatMap(node -> node.endPorts().stream())
+                .filter(port -> port.lid().equals(lid))
+                .flatMap(port -> Stream.ofNullable(DirectedRoutes.of(fabric).to(port)))
+                .findFirst()
+                .map(Address::of)
+                .orElseGet(() -> Address.of(lid));
+    }
 }

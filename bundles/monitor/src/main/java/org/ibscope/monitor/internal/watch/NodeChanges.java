@@ -1,16 +1,16 @@
 package org.ibscope.monitor.internal.watch;
-import java.util.stream.Collectors;
-import org.ibscope.fabric.Port;
-import org.ibscope.mad.Guid;
-import java.util.Set;
 
 import java.util.Comparator;
 import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.watch.Event;
+import org.ibscope.mad.Guid;
 import org.ibscope.util.Text;
 
 /** The nodes that one scan has and the one before did not, and the reverse. */
@@ -21,13 +21,14 @@ final class NodeChanges {
     private NodeChanges() {}
 
     /** A change that only a flapping cable explains is no event. */
-static List<Event> between(Fabric before, Fabric after, Set<Guid> flapping) {
+    static List<Event> between(Fabric before, Fabric after, Set<Guid> flapping) {
         return Stream.concat(
                         events(
                                 "node-gone",
                                 before,
                                 after,
-                                after.complete() ? "left the fabric" : "can no longer be reached", flapping),
+                                after.complete() ? "left the fabric" : "can no longer be reached",
+                                flapping),
                         events("node-new", after, before, "joined the fabric", flapping))
                 .toList();
     }
@@ -37,13 +38,19 @@ static List<Event> between(Fabric before, Fabric after, Set<Guid> flapping) {
                 .filter(node -> lacking.node(node.guid()) == null)
                 .sorted(Comparator.comparing((Node node) -> !node.isSwitch()).thenComparing(Node::name))
                 .toList();
-        Set<Guid> behind = nodes.stream().filter(node -> flapping.contains(node.guid()))
-    .flatMap(node -> Stream.concat(Stream.of(node), node.ports().stream().flatMap(port -> Stream.ofNullable(port.peer())).map(Port::node)))
-    .map(Node::guid).collect(Collectors.toSet());
-if (nodes.stream().map(Node::guid).allMatch(behind::contains)) {
-  return Stream.empty();
-}
-return (nodes.size() > MANY ? Stream.of(nodes) : nodes.stream().map(List::of))
+        Set<Guid> behind = nodes.stream()
+                .filter(node -> flapping.contains(node.guid()))
+                .flatMap(node -> Stream.concat(
+                        Stream.of(node),
+                        node.ports().stream()
+                                .flatMap(port -> Stream.ofNullable(port.peer()))
+                                .map(Port::node)))
+                .map(Node::guid)
+                .collect(Collectors.toSet());
+        if (nodes.stream().map(Node::guid).allMatch(behind::contains)) {
+            return Stream.empty();
+        }
+        return (nodes.size() > MANY ? Stream.of(nodes) : nodes.stream().map(List::of))
                 .map(group -> Event.of(
                         type,
                         Text.some(group) + " " + what,

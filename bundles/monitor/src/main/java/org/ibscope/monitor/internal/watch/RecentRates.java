@@ -23,8 +23,8 @@ public final class RecentRates {
 
     private static final int SWEEPS = 60;
 
-/** Ports times sweeps. Beyond 50,000 ports, fewer sweeps are kept. */
-private static final int MOST_READINGS = 3_000_000;
+    /** Ports times sweeps. Beyond 50,000 ports, fewer sweeps are kept. */
+    private static final int MOST_READINGS = 3_000_000;
 
     /** What is kept of a port, each as an amount a second. */
     @SuppressWarnings("ImmutableEnumChecker") // The list cannot be changed.
@@ -86,7 +86,14 @@ private static final int MOST_READINGS = 3_000_000;
             frame.rates.forEach((rate, values) ->
                     values[place] = before == null || after == null ? Float.NaN : perSecond(rate, before, after));
         });
-        return new RecentRates(Stream.concat(frames.stream().skip(Math.max(0, frames.size() + 1 - Math.min(SWEEPS, MOST_READINGS / Math.max(1, frame.places.size())))), Stream.of(frame))
+        return new RecentRates(Stream.concat(
+                        frames.stream()
+                                .skip(Math.max(
+                                        0,
+                                        frames.size()
+                                                + 1
+                                                - Math.min(SWEEPS, MOST_READINGS / Math.max(1, frame.places.size())))),
+                        Stream.of(frame))
                 .toList());
     }
 

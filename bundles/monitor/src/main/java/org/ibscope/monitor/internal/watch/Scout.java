@@ -1,153 +1,163 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.watch.Event;
+
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import org.ibscope.discovery.collect.RegisteredCollector;
 import java.util.Map;
-import java.util.function.LongSupplier;
 import java.util.Optional;
-import java.time.Duration;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.MadSession;
-import org.ibscope.fabric.PortId;
-import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.fabric.check.Snapshot;
 import java.util.Set;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.ibscope.discovery.collect.RegisteredCollector;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.mad.MadSession;
 import org.ibscope.mad.transport.LocalPort;
+import org.jspecify.annotations.Nullable;
 
 /** Looks for change and scans, beside the sweeps. Only the watch's thread calls it. */
 final class Scout implements AutoCloseable {
-/** A scan with gaps is repeated this soon, and then after twice as long each time. */
-private static final Duration WHILE_INCOMPLETE = Duration.ofSeconds(20);
+    /** A scan with gaps is repeated this soon, and then after twice as long each time. */
+    private static final Duration WHILE_INCOMPLETE = Duration.ofSeconds(20);
 
-/** The fabric gets a rest of this many times as long as a scan took, however much changes. */
-private static final int PAUSE_FACTOR = 3;
+    /** The fabric gets a rest of this many times as long as a scan took, however much changes. */
+    private static final int PAUSE_FACTOR = 3;
 
-private final Subnet subnet;
-private final CollectorSchedule collectors;
-private final Duration rescan;
-private final BackgroundWork background;
-private final LongSupplier clock;
-private final MasterWatch master = new MasterWatch();
-private BackgroundWork.@Nullable Job<News> job;
-private boolean isScanWanted, isScanning;
-private int incompleteScans;
+    private final Subnet subnet;
+    private final CollectorSchedule collectors;
+    private final Duration rescan;
+    private final BackgroundWork background;
+    private final LongSupplier clock;
+    private final MasterWatch master = new MasterWatch();
+    private BackgroundWork.@Nullable Job<News> job;
+    private boolean isScanWanted, isScanning;
+    private int incompleteScans;
 
-/** What one look has found. With a change that must wait for the pause to end, {@code scan} is null too. */
-record News(List<Event> events, boolean sawChange, @Nullable CurrentScan scan) {}
+    /** What one look has found. With a change that must wait for the pause to end, {@code scan} is null too. */
+    record News(
+            List<Event> events, boolean sawChange, @Nullable CurrentScan scan) {}
 
-Scout(Subnet subnet, CollectorSchedule collectors, Duration rescan, BackgroundWork background, LongSupplier clock) {
-  this.subnet = subnet;
-  this.collectors = collectors;
-  this.rescan = rescan;
-  this.background = background;
-  this.clock = clock;
-}
-
-/** Whether the look that is under way was known to be a scan when it began. */
-boolean isScanning() {
-return job != null && isScanning;
-}
-
-void wantScan() {
-  isScanWanted = true;
-}
-
-/** The news of the look that is under way, if it ends within a time. */
-Optional<News> news(Duration limit) {
-  BackgroundWork.Job<News> running = job;
-  if (running == null) {
-    return Optional.empty();
-  }
-  try {
-    Optional<News> news = running.result(limit);
-    job = news.isPresent() ? null : running;
-    news.ifPresent(this::note);
-    return news;
-  } catch (RuntimeException e) {
-    job = running.isDone() ? null : running;
-    throw e;
-  }
-}
-
-private void note(News news) {
-  CurrentScan scan = news.scan;
-  if (scan == null) {
-    isScanWanted |= news.sawChange;
-  } else {
-    incompleteScans = scan.readings().isWhole() ? 0 : incompleteScans + 1;
-  }
-}
-
-/** Starts a look unless one is under way, and returns whether it did. Without a current scan, it is a scan. */
-boolean start(@Nullable CurrentScan current, Supplier<Set<PortId>> wasCabled) {
-  if (job != null) {
-    return false;
-  }
-  Set<PortId> cabled = wasCabled.get();
-  Map<RegisteredCollector, Snapshot> previous = collectors.previousReadings();
-  boolean mayScan = current == null || hasRested(current);
-  boolean mustScan = mayScan && (current == null || isScanWanted || isOld(current));
-  isScanWanted &= !mustScan;
-isScanning = mustScan;
-  job = background.start(() -> {
-    List<Event> events = new ArrayList<>();
-    boolean sawChange = current != null && look(current, mustScan, events);
-    return new News(events, sawChange, mustScan || (sawChange && mayScan) ? scan(current == null, cabled, previous, events) : null);
-  });
-  return true;
-}
-
-/** A small fabric's scan is slow only for its timeouts, so the pause is at most two milliseconds for each cable. */
-private boolean hasRested(CurrentScan scan) {
-  return clock.getAsLong() - scan.ended() >= Math.min(PAUSE_FACTOR * (scan.ended() - scan.began()), Duration.ofMillis(2L * scan.fabric().links().size()).toNanos());
-}
-
-private boolean isOld(CurrentScan scan) {
-  long age = clock.getAsLong() - scan.ended();
-  return age >= rescan.toNanos() || (incompleteScans > 0 && age >= WHILE_INCOMPLETE.toNanos() << Math.min(incompleteScans - 1, 12));
-}
-
-private boolean look(CurrentScan current, boolean scansAnyway, List<Event> events) {
-  try (MadSession session = subnet.openBeside()) {
-    // Through another port, this scan's routes lead elsewhere.
-    return !session.localPort().name().equals(current.localPort())
-        || master.look(session, current.fabric(), events::add)
-        || (!scansAnyway && current.changes().seesChange(session));
-  }
-}
-
-private CurrentScan scan(boolean isAlone, Set<PortId> wasCabled, Map<RegisteredCollector, Snapshot> previous, List<Event> events) {
-  long began = clock.getAsLong();
-  MadSession session = isAlone ? subnet.open() : subnet.openBeside();
-  try {
-    LocalPort local = session.localPort();
-    Fabric fabric = subnet.scan(session);
-    if (isAlone) {
-      master.look(session, fabric, events::add);
+    Scout(Subnet subnet, CollectorSchedule collectors, Duration rescan, BackgroundWork background, LongSupplier clock) {
+        this.subnet = subnet;
+        this.collectors = collectors;
+        this.rescan = rescan;
+        this.background = background;
+        this.clock = clock;
     }
-    ChangeDetector changes = new ChangeDetector(local, fabric, wasCabled);
-    CollectorSchedule.Prepared readings = collectors.prepare(fabric, session, previous);
-    return new CurrentScan(session, local.name(), fabric, changes, readings, began, clock.getAsLong());
-  } catch (RuntimeException | Error e) {
-    session.close();
-    throw e;
-  }
-}
 
-@Override
-public void close() {
-  BackgroundWork.Job<News> running = job;
-  job = null;
-  if (running != null && running.isDone()) {
-    try {
-      running.result(Duration.ZERO).map(News::scan).ifPresent(CurrentScan::close);
-    } catch (RuntimeException e) {
-      // One that failed has closed its session.
+    /** Whether the look that is under way was known to be a scan when it began. */
+    boolean isScanning() {
+        return job != null && isScanning;
     }
-  } else if (running != null) {
-    running.cancel();
-  }
-}
+
+    void wantScan() {
+        isScanWanted = true;
+    }
+
+    /** The news of the look that is under way, if it ends within a time. */
+    Optional<News> news(Duration limit) {
+        BackgroundWork.Job<News> running = job;
+        if (running == null) {
+            return Optional.empty();
+        }
+        try {
+            Optional<News> news = running.result(limit);
+            job = news.isPresent() ? null : running;
+            news.ifPresent(this::note);
+            return news;
+        } catch (RuntimeException e) {
+            job = running.isDone() ? null : running;
+            throw e;
+        }
+    }
+
+    private void note(News news) {
+        CurrentScan scan = news.scan;
+        if (scan == null) {
+            isScanWanted |= news.sawChange;
+        } else {
+            incompleteScans = scan.readings().isWhole() ? 0 : incompleteScans + 1;
+        }
+    }
+
+    /** Starts a look unless one is under way, and returns whether it did. Without a current scan, it is a scan. */
+    boolean start(@Nullable CurrentScan current, Supplier<Set<PortId>> wasCabled) {
+        if (job != null) {
+            return false;
+        }
+        Set<PortId> cabled = wasCabled.get();
+        Map<RegisteredCollector, Snapshot> previous = collectors.previousReadings();
+        boolean mayScan = current == null || hasRested(current);
+        boolean mustScan = mayScan && (current == null || isScanWanted || isOld(current));
+        isScanWanted &= !mustScan;
+        isScanning = mustScan;
+        job = background.start(() -> {
+            List<Event> events = new ArrayList<>();
+            boolean sawChange = current != null && look(current, mustScan, events);
+            return new News(
+                    events,
+                    sawChange,
+                    mustScan || (sawChange && mayScan) ? scan(current == null, cabled, previous, events) : null);
+        });
+        return true;
+    }
+
+    /** A small fabric's scan is slow only for its timeouts, so the pause is at most two milliseconds for each cable. */
+    private boolean hasRested(CurrentScan scan) {
+        return clock.getAsLong() - scan.ended()
+                >= Math.min(
+                        PAUSE_FACTOR * (scan.ended() - scan.began()),
+                        Duration.ofMillis(2L * scan.fabric().links().size()).toNanos());
+    }
+
+    private boolean isOld(CurrentScan scan) {
+        long age = clock.getAsLong() - scan.ended();
+        return age >= rescan.toNanos()
+                || (incompleteScans > 0 && age >= WHILE_INCOMPLETE.toNanos() << Math.min(incompleteScans - 1, 12));
+    }
+
+    private boolean look(CurrentScan current, boolean scansAnyway, List<Event> events) {
+        try (MadSession session = subnet.openBeside()) {
+            // Through another port, this scan's routes lead elsewhere.
+            return !session.localPort().name().equals(current.localPort())
+                    || master.look(session, current.fabric(), events::add)
+                    || (!scansAnyway && current.changes().seesChange(session));
+        }
+    }
+
+    private CurrentScan scan(
+            boolean isAlone, Set<PortId> wasCabled, Map<RegisteredCollector, Snapshot> previous, List<Event> events) {
+        long began = clock.getAsLong();
+        MadSession session = isAlone ? subnet.open() : subnet.openBeside();
+        try {
+            LocalPort local = session.localPort();
+            Fabric fabric = subnet.scan(session);
+            if (isAlone) {
+                master.look(session, fabric, events::add);
+            }
+            ChangeDetector changes = new ChangeDetector(local, fabric, wasCabled);
+            CollectorSchedule.Prepared readings = collectors.prepare(fabric, session, previous);
+            return new CurrentScan(session, local.name(), fabric, changes, readings, began, clock.getAsLong());
+        } catch (RuntimeException | Error e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public void close() {
+        BackgroundWork.Job<News> running = job;
+        job = null;
+        if (running != null && running.isDone()) {
+            try {
+                running.result(Duration.ZERO).map(News::scan).ifPresent(CurrentScan::close);
+            } catch (RuntimeException e) {
+                // One that failed has closed its session.
+            }
+        } else if (running != null) {
+            running.cancel();
+        }
+    }
 }

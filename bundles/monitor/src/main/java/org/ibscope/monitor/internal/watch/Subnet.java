@@ -1,66 +1,75 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.mad.NodeNames;
-import org.ibscope.mad.MadService;
-import org.ibscope.mad.smp.PortInfo;
-import org.ibscope.mad.MadSession;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.SessionOptions;
+
 import org.ibscope.discovery.Discovery;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
+import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.LocalPort;
 
 /** How the watch gets at its fabric. Until a port has been Active, the choice of port is made anew each time. */
 public final class Subnet {
-private final MadService mad;
-private final Discovery discovery;
-private final NodeNames names;
-private final boolean probes;
-private final int smpWindow;
-private volatile SessionOptions options;
-private volatile boolean isSettled;
+    private final MadService mad;
+    private final Discovery discovery;
+    private final NodeNames names;
+    private final boolean probes;
+    private final int smpWindow;
+    private volatile SessionOptions options;
+    private volatile boolean isSettled;
 
-/** {@code smpWindow} is the engine's. */
-public Subnet(MadService mad, Discovery discovery, SessionOptions options, NodeNames names, boolean probes, int smpWindow) {
-  this.mad = mad;
-  this.discovery = discovery;
-  this.options = options;
-  this.names = names;
-  this.probes = probes;
-  this.smpWindow = smpWindow;
-}
-
-/** Whether it keeps to one port from now on. */
-boolean isSettled() {
-  return isSettled;
-}
-
-/** Once a port is Active it is kept: while it is down, the default would be another, perhaps of another subnet. */
-MadSession open() {
-  return open(options);
-}
-
-/** A session that leaves some of the window to the sweeps, however long its own SMPs wait for silent nodes. */
-MadSession openBeside() {
-  int share = Math.max(1, smpWindow - Math.max(1, smpWindow / 4));
-  return open(options.withMaxSmps(options.maxSmps() == 0 ? share : Math.min(share, options.maxSmps())));
-}
-
-private MadSession open(SessionOptions chosen) {
-  MadSession session = mad.open(chosen);
-  try {
-    LocalPort port = isSettled ? null : session.localPort();
-    if (port != null && port.state() == PortInfo.ACTIVE) {
-      // One that was named stays as named, since it may be one of several that send a split port's SMPs.
-      options = options.device() != null && options.port() != 0 ? options : options.withDevice(port.device()).withPort(port.number());
-      isSettled = true;
+    /** {@code smpWindow} is the engine's. */
+    public Subnet(
+            MadService mad,
+            Discovery discovery,
+            SessionOptions options,
+            NodeNames names,
+            boolean probes,
+            int smpWindow) {
+        this.mad = mad;
+        this.discovery = discovery;
+        this.options = options;
+        this.names = names;
+        this.probes = probes;
+        this.smpWindow = smpWindow;
     }
-    return session;
-  } catch (RuntimeException e) {
-    session.close();
-    throw e;
-  }
-}
 
-Fabric scan(MadSession session) {
-  return discovery.scanBriskly(session, probes).withNames(names);
-}
+    /** Whether it keeps to one port from now on. */
+    boolean isSettled() {
+        return isSettled;
+    }
+
+    /** Once a port is Active it is kept: while it is down, the default would be another, perhaps of another subnet. */
+    MadSession open() {
+        return open(options);
+    }
+
+    /** A session that leaves some of the window to the sweeps, however long its own SMPs wait for silent nodes. */
+    MadSession openBeside() {
+        int share = Math.max(1, smpWindow - Math.max(1, smpWindow / 4));
+        return open(options.withMaxSmps(options.maxSmps() == 0 ? share : Math.min(share, options.maxSmps())));
+    }
+
+    private MadSession open(SessionOptions chosen) {
+        MadSession session = mad.open(chosen);
+        try {
+            LocalPort port = isSettled ? null : session.localPort();
+            if (port != null && port.state() == PortInfo.ACTIVE) {
+                // One that was named stays as named, since it may be one of several that send a split port's SMPs.
+                options = options.device() != null && options.port() != 0
+                        ? options
+                        : options.withDevice(port.device()).withPort(port.number());
+                isSettled = true;
+            }
+            return session;
+        } catch (RuntimeException e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    Fabric scan(MadSession session) {
+        return discovery.scanBriskly(session, probes).withNames(names);
+    }
 }

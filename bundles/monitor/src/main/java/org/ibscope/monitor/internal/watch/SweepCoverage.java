@@ -1,69 +1,83 @@
 package org.ibscope.monitor.internal.watch;
-import java.util.List;
-import org.ibscope.fabric.check.Finding;
-import java.util.stream.Collectors;
-import java.util.HashSet;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.Guid;
-import java.util.stream.Stream;
-import org.ibscope.fabric.PortId;
-import java.util.function.Function;
-import org.ibscope.fabric.watch.CableHistory;
+
 import java.util.HashMap;
-import org.ibscope.fabric.Gap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
-import org.ibscope.fabric.check.Snapshot;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.mad.Guid;
 
 /** What each check could not see in one sweep. What could not be read is unknown, and not fixed. */
 final class SweepCoverage {
-private final Fabric fabric;
-private final Function<String, Stream<Gap>> collectorsGaps;
-private final boolean isComplete;
-private final List<Gap> sweepGaps;
+    private final Fabric fabric;
+    private final Function<String, Stream<Gap>> collectorsGaps;
+    private final boolean isComplete;
+    private final List<Gap> sweepGaps;
 
-/** The ends of the cables that are out of sight, and not seen to be down. */
-private final Set<PortId> hidden = new HashSet<>();
+    /** The ends of the cables that are out of sight, and not seen to be down. */
+    private final Set<PortId> hidden = new HashSet<>();
 
-/** The nodes that are out of sight, unless all their cables are seen to be down. */
-private final Set<Guid> hiddenNodes = new HashSet<>();
+    /** The nodes that are out of sight, unless all their cables are seen to be down. */
+    private final Set<Guid> hiddenNodes = new HashSet<>();
 
-private final Map<String, Set<PortId>> unread = new HashMap<>();
+    private final Map<String, Set<PortId>> unread = new HashMap<>();
 
-/** {@code collectorsGaps} gives those of the collectors that a check needs. */
-SweepCoverage(Snapshot snapshot, CableHistory cables, List<Gap> sweepGaps, Function<String, Stream<Gap>> collectorsGaps) {
-  this.fabric = snapshot.fabric();
-  this.collectorsGaps = collectorsGaps;
-  isComplete = snapshot.complete();
-this.sweepGaps = sweepGaps;
-  cables.absent().stream().filter(cable -> !cable.isDownIn(fabric)).flatMap(cable -> cable.ends().stream()).forEach(end -> {
-    hidden.add(end.id());
-    if (fabric.node(end.id().node()) == null) {
-      hiddenNodes.add(end.id().node());
+    /** {@code collectorsGaps} gives those of the collectors that a check needs. */
+    SweepCoverage(
+            Snapshot snapshot, CableHistory cables, List<Gap> sweepGaps, Function<String, Stream<Gap>> collectorsGaps) {
+        this.fabric = snapshot.fabric();
+        this.collectorsGaps = collectorsGaps;
+        isComplete = snapshot.complete();
+        this.sweepGaps = sweepGaps;
+        cables.absent().stream()
+                .filter(cable -> !cable.isDownIn(fabric))
+                .flatMap(cable -> cable.ends().stream())
+                .forEach(end -> {
+                    hidden.add(end.id());
+                    if (fabric.node(end.id().node()) == null) {
+                        hiddenNodes.add(end.id().node());
+                    }
+                });
     }
-  });
-}
 
-boolean isComplete() {
-return isComplete;
-}
+    boolean isComplete() {
+        return isComplete;
+    }
 
-/** Whether a finding is that of a gap in this sweep's own reading. */
-boolean isOnlyAboutUnread(Finding finding) {
-return sweepGaps.stream().anyMatch(gap -> gap.ports().equals(finding.ports()));
-}
+    /** Whether a finding is that of a gap in this sweep's own reading. */
+    boolean isOnlyAboutUnread(Finding finding) {
+        return sweepGaps.stream().anyMatch(gap -> gap.ports().equals(finding.ports()));
+    }
 
-boolean isPartial(String check) {
-  return !isComplete && (!fabric.complete() || collectorsGaps.apply(check).findAny().isPresent());
-}
+    boolean isPartial(String check) {
+        return !isComplete
+                && (!fabric.complete() || collectorsGaps.apply(check).findAny().isPresent());
+    }
 
-boolean isUnknown(String check, Finding finding) {
-  if (finding.ports().isEmpty()) {
-    return !fabric.complete();
-  }
-  Set<PortId> gaps = isComplete ? Set.of() : unread.computeIfAbsent(check, unused ->
-      Stream.concat(fabric.gaps().stream(), collectorsGaps.apply(check)).flatMap(gap -> gap.ports().stream()).collect(Collectors.toSet()));
-  return finding.ports().stream().anyMatch(port -> hidden.contains(port) || hiddenNodes.contains(port.node())
-      || gaps.contains(port) || gaps.contains(new PortId(port.node(), 0)));
-}
+    boolean isUnknown(String check, Finding finding) {
+        if (finding.ports().isEmpty()) {
+            return !fabric.complete();
+        }
+        Set<PortId> gaps = isComplete
+                ? Set.of()
+                : unread.computeIfAbsent(
+                        check,
+                        unused -> Stream.concat(fabric.gaps().stream(), collectorsGaps.apply(check))
+                                .flatMap(gap -> gap.ports().stream())
+                                .collect(Collectors.toSet()));
+        return finding.ports().stream()
+                .anyMatch(port -> hidden.contains(port)
+                        || hiddenNodes.contains(port.node())
+                        || gaps.contains(port)
+                        || gaps.contains(new PortId(port.node(), 0)));
+    }
 }

@@ -1,63 +1,67 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.PortId;
+
 import java.util.Set;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.watch.OpenFinding;
 
 /** A warning or an error from the sweep that first has it until it closes. Times are nanoseconds since 1970. */
 final class TrackedFinding {
-final String check;
+    final String check;
 
-/** It is unique, and also serves as the finding's id. */
-final long firstSeen;
+    /** It is unique, and also serves as the finding's id. */
+    final long firstSeen;
 
-final Set<PortId> firstPorts;
+    final Set<PortId> firstPorts;
 
-Finding finding;
+    Finding finding;
 
-/** The wording that alerts carry, which must not change with each sweep's figures. */
-Finding first;
+    /** The wording that alerts carry, which must not change with each sweep's figures. */
+    Finding first;
 
-/** 0 while it waits for a second reading. */
-long opened;
+    /** 0 while it waits for a second reading. */
+    long opened;
 
-/** The last sweep that had it, or in which it was unknown. */
-long seen;
+    /** The last sweep that had it, or in which it was unknown. */
+    long seen;
 
-/** The last sweep in which its check was running. */
-long checkSeen;
+    /** The last sweep in which its check was running. */
+    long checkSeen;
 
-boolean isUnknown;
+    boolean isUnknown;
 
-/** Whether another open finding stands for it. */
-boolean isCovered;
+    /** Whether another open finding stands for it. */
+    boolean isCovered;
 
-TrackedFinding(String check, Finding finding, long firstSeen) {
-  this.check = check;
-  this.finding = finding;
-  this.first = finding;
-  this.firstSeen = firstSeen;
-firstPorts = Set.copyOf(finding.ports());
-}
+    TrackedFinding(String check, Finding finding, long firstSeen) {
+        this.check = check;
+        this.finding = finding;
+        this.first = finding;
+        this.firstSeen = firstSeen;
+        firstPorts = Set.copyOf(finding.ports());
+    }
 
-/** Returns whether more than its wording has changed. */
-boolean update(Finding latest, long now) {
-  boolean differs = latest.severity() != first.severity() || !Set.copyOf(latest.ports()).equals(Set.copyOf(first.ports()));
-  finding = latest;
-  first = differs || opened == 0 ? latest : first;
-  seen = now;
-  checkSeen = now;
-  isUnknown = false;
-  isCovered = false;
-  return differs;
-}
+    /** Returns whether more than its wording has changed. */
+    boolean update(Finding latest, long now) {
+        boolean differs = latest.severity() != first.severity()
+                || !Set.copyOf(latest.ports()).equals(Set.copyOf(first.ports()));
+        finding = latest;
+        first = differs || opened == 0 ? latest : first;
+        seen = now;
+        checkSeen = now;
+        isUnknown = false;
+        isCovered = false;
+        return differs;
+    }
 
-boolean standsFor(TrackedFinding other) {
-  return (check.equals(other.check) ? finding.subject().equals(other.finding.subject()) : finding.explains().contains(other.check))
-      && Set.copyOf(finding.ports()).containsAll(other.finding.ports());
-}
+    boolean standsFor(TrackedFinding other) {
+        return (check.equals(other.check)
+                        ? finding.subject().equals(other.finding.subject())
+                        : finding.explains().contains(other.check))
+                && Set.copyOf(finding.ports()).containsAll(other.finding.ports());
+    }
 
-OpenFinding asOpen() {
-  return new OpenFinding(firstSeen, check, finding, first, CableTracker.instant(opened), isUnknown);
-}
+    OpenFinding asOpen() {
+        return new OpenFinding(firstSeen, check, finding, first, CableTracker.instant(opened), isUnknown);
+    }
 }

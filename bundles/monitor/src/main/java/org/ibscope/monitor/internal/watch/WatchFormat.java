@@ -1,99 +1,140 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.check.FarEnd;
-import java.util.concurrent.TimeUnit;
-import org.ibscope.fabric.watch.CableHistory;
-import org.ibscope.util.JsonInput;
+
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import org.ibscope.util.Text;
-import org.ibscope.fabric.check.Finding;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
-import org.ibscope.fabric.check.Severity;
-import org.ibscope.mad.Guid;
-import java.time.Instant;
 import org.ibscope.fabric.PortId;
-import org.ibscope.util.Json;
 import org.ibscope.fabric.Saved;
-import java.util.HashMap;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.mad.Guid;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import org.ibscope.util.Text;
 
 /** The form in which the watch's memory is saved. Times are in ISO 8601. */
 final class WatchFormat {
-private static final int VERSION = 1;
+    private static final int VERSION = 1;
 
-private WatchFormat() {}
+    private WatchFormat() {}
 
-static Json file(String format) {
-  return Json.object().put("format", format).put("version", VERSION);
-}
+    static Json file(String format) {
+        return Json.object().put("format", format).put("version", VERSION);
+    }
 
-/** Whether a later release wrote it, so that it must be left as it is. */
-static boolean isNewer(JsonInput file) {
-  return file.get("version").number(Integer.MAX_VALUE) > VERSION;
-}
+    /** Whether a later release wrote it, so that it must be left as it is. */
+    static boolean isNewer(JsonInput file) {
+        return file.get("version").number(Integer.MAX_VALUE) > VERSION;
+    }
 
-static Json ends(CableHistory.End a, CableHistory.End b) {
-  return Json.object().put("a", json(a)).put("b", json(b));
-}
+    static Json ends(CableHistory.End a, CableHistory.End b) {
+        return Json.object().put("a", json(a)).put("b", json(b));
+    }
 
-private static Json json(CableHistory.End end) {
-  return Saved.port(end.id()).put("name", end.name()).put("switch", end.isSwitch());
-}
+    private static Json json(CableHistory.End end) {
+        return Saved.port(end.id()).put("name", end.name()).put("switch", end.isSwitch());
+    }
 
-static Cable ends(JsonInput saved) {
-  return new Cable(end(saved.get("a")), end(saved.get("b")));
-}
+    static Cable ends(JsonInput saved) {
+        return new Cable(end(saved.get("a")), end(saved.get("b")));
+    }
 
-private static CableHistory.End end(JsonInput saved) {
-  return new CableHistory.End(Saved.portId(saved), Text.printable(saved.get("name").text()), saved.get("switch").flag());
-}
+    private static CableHistory.End end(JsonInput saved) {
+        return new CableHistory.End(
+                Saved.portId(saved),
+                Text.printable(saved.get("name").text()),
+                saved.get("switch").flag());
+    }
 
-static Json json(Cable cable) {
-  return ends(cable.a, cable.b).put("internal", cable.isInternal).put("down", cable.isDown).put("downSince", time(cable.downSince)).put("absentSince", time(cable.absentSince))
-      .put("falls", cable.falls.stream().map(WatchFormat::time).toList()).put("flaps", cable.flaps).put("flapsSince", time(cable.flapsSince));
-}
+    static Json json(Cable cable) {
+        return ends(cable.a, cable.b)
+                .put("internal", cable.isInternal)
+                .put("down", cable.isDown)
+                .put("downSince", time(cable.downSince))
+                .put("absentSince", time(cable.absentSince))
+                .put("falls", cable.falls.stream().map(WatchFormat::time).toList())
+                .put("flaps", cable.flaps)
+                .put("flapsSince", time(cable.flapsSince));
+    }
 
-static Cable cable(JsonInput saved) {
-  Cable cable = ends(saved);
-  cable.isInternal = saved.get("internal").flag();
-  cable.isDown = saved.get("down").flag();
-  cable.downSince = time(saved.get("downSince"));
-  cable.absentSince = time(saved.get("absentSince"));
-  cable.falls = saved.get("falls").items().map(WatchFormat::time).toList();
-  cable.flaps = saved.get("flaps").number(Long.MAX_VALUE);
-  cable.flapsSince = time(saved.get("flapsSince"));
-  return cable;
-}
+    static Cable cable(JsonInput saved) {
+        Cable cable = ends(saved);
+        cable.isInternal = saved.get("internal").flag();
+        cable.isDown = saved.get("down").flag();
+        cable.downSince = time(saved.get("downSince"));
+        cable.absentSince = time(saved.get("absentSince"));
+        cable.falls = saved.get("falls").items().map(WatchFormat::time).toList();
+        cable.flaps = saved.get("flaps").number(Long.MAX_VALUE);
+        cable.flapsSince = time(saved.get("flapsSince"));
+        return cable;
+    }
 
-static Json json(TrackedFinding tracked) {
-  Finding finding = tracked.first;
-  return Json.object().put("check", tracked.check).put("firstSeen", time(tracked.firstSeen)).put("opened", time(tracked.opened))
-      .put("severity", finding.severity()).put("message", finding.message()).put("advice", finding.advice()).put("subject", finding.subject())
-      .put("explains", finding.explains())
-      .put("ports", finding.ports().stream().map(port -> {
-        FarEnd far = finding.expected().get(port);
-        return Saved.port(port).put("expected", far == null ? null : Json.object().put("description", far.description()).put("guid", far.node()).put("port", far.port()));
-      }));
-}
+    static Json json(TrackedFinding tracked) {
+        Finding finding = tracked.first;
+        return Json.object()
+                .put("check", tracked.check)
+                .put("firstSeen", time(tracked.firstSeen))
+                .put("opened", time(tracked.opened))
+                .put("severity", finding.severity())
+                .put("message", finding.message())
+                .put("advice", finding.advice())
+                .put("subject", finding.subject())
+                .put("explains", finding.explains())
+                .put("ports", finding.ports().stream().map(port -> {
+                    FarEnd far = finding.expected().get(port);
+                    return Saved.port(port)
+                            .put(
+                                    "expected",
+                                    far == null
+                                            ? null
+                                            : Json.object()
+                                                    .put("description", far.description())
+                                                    .put("guid", far.node())
+                                                    .put("port", far.port()));
+                }));
+    }
 
-static TrackedFinding finding(JsonInput saved) {
-  Map<PortId, FarEnd> expected = new HashMap<>();
-  saved.get("ports").items().forEach(port -> port.get("expected").optional().ifPresent(far -> expected.put(Saved.portId(port),
-      new FarEnd(far.get("description").text(), far.get("guid").optional().map(guid -> guid.text(Guid::parse)).orElse(null), far.get("port").number(255)))));
-  TrackedFinding tracked = new TrackedFinding(saved.get("check").text(),
-      new Finding(saved.get("severity").text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT))), saved.get("message").text(), saved.get("advice").text(),
-          saved.get("ports").items().map(Saved::portId).toList(), saved.get("subject").text(), expected,
-          saved.get("explains").items().map(JsonInput::text).collect(Collectors.toSet())),
-      time(saved.get("firstSeen")));
-  tracked.opened = time(saved.get("opened"));
-  return tracked;
-}
+    static TrackedFinding finding(JsonInput saved) {
+        Map<PortId, FarEnd> expected = new HashMap<>();
+        saved.get("ports")
+                .items()
+                .forEach(port -> port.get("expected")
+                        .optional()
+                        .ifPresent(far -> expected.put(
+                                Saved.portId(port),
+                                new FarEnd(
+                                        far.get("description").text(),
+                                        far.get("guid")
+                                                .optional()
+                                                .map(guid -> guid.text(Guid::parse))
+                                                .orElse(null),
+                                        far.get("port").number(255)))));
+        TrackedFinding tracked = new TrackedFinding(
+                saved.get("check").text(),
+                new Finding(
+                        saved.get("severity").text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT))),
+                        saved.get("message").text(),
+                        saved.get("advice").text(),
+                        saved.get("ports").items().map(Saved::portId).toList(),
+                        saved.get("subject").text(),
+                        expected,
+                        saved.get("explains").items().map(JsonInput::text).collect(Collectors.toSet())),
+                time(saved.get("firstSeen")));
+        tracked.opened = time(saved.get("opened"));
+        return tracked;
+    }
 
-private static Instant time(long nanos) {
-  return CableTracker.instant(nanos);
-}
+    private static Instant time(long nanos) {
+        return CableTracker.instant(nanos);
+    }
 
-private static long time(JsonInput saved) {
-  Instant time = saved.text(Instant::parse);
-  return TimeUnit.SECONDS.toNanos(time.getEpochSecond()) + time.getNano();
-}
+    private static long time(JsonInput saved) {
+        Instant time = saved.text(Instant::parse);
+        return TimeUnit.SECONDS.toNanos(time.getEpochSecond()) + time.getNano();
+    }
 }

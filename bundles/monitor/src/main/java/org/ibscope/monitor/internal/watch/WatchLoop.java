@@ -1,221 +1,283 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.health.Health;
-import org.ibscope.util.IbException;
-import org.ibscope.pma.CounterValues;
-import org.ibscope.discovery.Needs;
-import org.ibscope.fabric.FabricBuilder;
-import java.util.Optional;
+
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.LongSupplier;
+import org.ibscope.counters.Counters;
+import org.ibscope.discovery.Needs;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.health.Health;
 import org.ibscope.health.Report;
+import org.ibscope.pma.CounterValues;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.Port;
-import java.util.Set;
-import org.ibscope.fabric.watch.Event;
 import org.slf4j.LoggerFactory;
-import org.ibscope.counters.Counters;
-import java.util.ArrayList;
-import java.util.List;
-import org.ibscope.fabric.watch.CableHistory;
-import java.util.Map;
-import org.ibscope.util.InputException;
-import java.util.function.LongSupplier;
-import org.ibscope.fabric.check.Finding;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.Gap;
-import java.util.HashMap;
 
 /** One step for each sweep: take the scout's news, read the counters, and judge. It has no thread or clock of its own. */
 public final class WatchLoop implements AutoCloseable {
-private static final Logger LOG = LoggerFactory.getLogger(WatchLoop.class);
+    private static final Logger LOG = LoggerFactory.getLogger(WatchLoop.class);
 
-/**
- * What the user has set.
- *
- * @param forget how long a cable is remembered after a scan last saw it
- * @param listenerOptions the values of the listeners' options, by name
- */
-public record Settings(Duration rescan, Duration hold, Duration forget, Map<String, String> listenerOptions) {}
+    /**
+     * What the user has set.
+     *
+     * @param forget how long a cable is remembered after a scan last saw it
+     * @param listenerOptions the values of the listeners' options, by name
+     */
+    public record Settings(Duration rescan, Duration hold, Duration forget, Map<String, String> listenerOptions) {}
 
-/** Where its events go. */
-public interface Events {
-  void happened(List<Event> events);
+    /** Where its events go. */
+    public interface Events {
+        void happened(List<Event> events);
 
-  /** Those that are too many for the log. */
-  default void detailed(List<Event> events) {}
-}
-
-private final Subnet subnet;
-private final CollectorSchedule collectors;
-private final Health health;
-private final Settings settings;
-private final WatchStore store;
-private final BackgroundWork background;
-private final Events listener;
-private final LongSupplier clock;
-private final List<Event> events = new ArrayList<>(), details = new ArrayList<>();
-private final Scout scout;
-private final CableTracker cables;
-private final FindingTracker findings;
-private @Nullable CurrentScan scanned;
-private @Nullable Fabric lastWhole;
-private String watchedFrom = "", failure = "";
-private boolean hasSettled;
-private int unread = -1;
-private long scans, sweeps, scanBegan;
-private Duration scanTook = Duration.ZERO;
-
-/** The clock tells nanoseconds since 1970, and never goes back. */
-public WatchLoop(Subnet subnet, CollectorSchedule collectors, Health health, Settings settings, WatchStore store, BackgroundWork background, Events listener, LongSupplier clock) {
-  this.subnet = subnet;
-  this.collectors = collectors;
-  this.health = health;
-  this.settings = settings;
-  this.store = store;
-  this.background = background;
-  this.listener = listener;
-  this.clock = clock;
-  scout = new Scout(subnet, collectors, settings.rescan, background, clock);
-  cables = new CableTracker(settings.hold, settings.forget, events::add, details::add);
-  findings = new FindingTracker(settings.hold, events::add);
-}
-
-/**
- * Only the first step waits for a scan. A failure after that is a gap in the status, until a new scan has ended.
- *
- * @throws IbException if the thread is interrupted, or if the settings prove unusable at the first step
- */
-public WatchState step() {
-  try {
-    follow();
-    return scanned == null ? publishFailure() : sweep(scanned);
-  } catch (RuntimeException e) {
-    if (Thread.currentThread().isInterrupted() || (sweeps == 0 && e instanceof InputException)) {
-      throw e;
+        /** Those that are too many for the log. */
+        default void detailed(List<Event> events) {}
     }
-    LOG.debug("A sweep failed", e);
-    dropScan();
-    failure = String.valueOf(e instanceof IbException ? e.getMessage() : e);
-    scanBegan = clock.getAsLong();
-    return publishFailure();
-  } finally {
-    listener.happened(List.copyOf(events));
-    listener.detailed(List.copyOf(details));
-    events.clear();
-    details.clear();
-  }
-}
 
-private void follow() {
-  scout.news(Duration.ZERO).ifPresent(this::take);
-  if (findings.wantsScan(scanBegan, clock.getAsLong()) && !scout.isScanning()) {
-    scout.wantScan();
-  }
-  if (scout.start(scanned, cables::downEnds)) {
-    scout.news(sweeps == 0 ? Duration.ofDays(1) : background.patience()).ifPresent(this::take);
-  }
-}
+    private final Subnet subnet;
+    private final CollectorSchedule collectors;
+    private final Health health;
+    private final Settings settings;
+    private final WatchStore store;
+    private final BackgroundWork background;
+    private final Events listener;
+    private final LongSupplier clock;
+    private final List<Event> events = new ArrayList<>(), details = new ArrayList<>();
+    private final Scout scout;
+    private final CableTracker cables;
+    private final FindingTracker findings;
+    private @Nullable CurrentScan scanned;
+    private @Nullable Fabric lastWhole;
+    private String watchedFrom = "", failure = "";
+    private boolean hasSettled;
+    private int unread = -1;
+    private long scans, sweeps, scanBegan;
+    private Duration scanTook = Duration.ZERO;
 
-private void take(Scout.News news) {
-  CurrentScan fresh = news.scan();
-  if (fresh != null) {
-    adopt(fresh);
-  }
-  events.addAll(news.events());
-}
-
-private void adopt(CurrentScan fresh) {
-  if (scanned != null) {
-    scanned.close();
-  }
-  scanned = fresh;
-  collectors.adopt(fresh.readings());
-  Fabric fabric = fresh.fabric();
-  if (!hasSettled) {
-    begin(fresh);
-  }
-  cables.scanned(fabric, fresh.began(), clock.getAsLong());
-  // The others have not left just because this host cannot see them.
-  if (!CurrentScan.isCutOff(fabric)) {
-    events.addAll(lastWhole == null ? List.of() : NodeChanges.between(lastWhole, fabric, cables.flappingNodes()));
-    lastWhole = fabric;
-  }
-  scans++;
-  unread = -1;
-  scanBegan = fresh.began();
-  scanTook = Duration.ofNanos(fresh.ended() - fresh.began());
-}
-
-/** Until a port has been Active, each scan may be through another. */
-private void begin(CurrentScan scan) {
-  hasSettled = subnet.isSettled();
-  if (!scan.localPort().equals(watchedFrom)) {
-    watchedFrom = scan.localPort();
-    lastWhole = null;
-    events.add(Event.of("started", "Watching from " + watchedFrom + (hasSettled ? "" : ", while waiting for a port to become Active"), List.of(), scan.fabric()));
-    Optional.ofNullable(scan.fabric().origin()).ifPresent(origin -> store.open(origin.guid(), cables, findings, clock.getAsLong()));
-  }
-}
-
-private WatchState sweep(CurrentScan scan) {
-  Fabric fabric = scan.fabric();
-  Snapshot snapshot = collectors.sweep(scan.session(), subnet::openBeside);
-  Optional<CollectorSchedule.Reading> reading = collectors.counters();
-  Map<PortId, CounterValues> counters = snapshot.get(Counters.class).map(Counters::latest).orElse(Map.of());
-  int missing = counters.isEmpty()
-      ? (int) fabric.nodes().stream().flatMap(node -> node.ports().stream()).filter(Port::hasLink).count()
-      : reading.stream().flatMap(own -> own.added().collectorsGaps().stream()).mapToInt(gap -> gap.ports().size()).sum();
-  if (cables.swept(counters, fabric, clock.getAsLong()) || (unread >= 0 && missing != unread)) {
-    scout.wantScan();
-  }
-  unread = missing;
-  return publish(snapshot, reading.map(CollectorSchedule.Reading::took).orElse(Duration.ZERO), missing, opening -> {
-    Set<Finding> refuted = Confirmation.refuted(opening, scan.session(), fabric, counters);
-    if (!refuted.isEmpty()) {
-      scout.wantScan();
+    /** The clock tells nanoseconds since 1970, and never goes back. */
+    public WatchLoop(
+            Subnet subnet,
+            CollectorSchedule collectors,
+            Health health,
+            Settings settings,
+            WatchStore store,
+            BackgroundWork background,
+            Events listener,
+            LongSupplier clock) {
+        this.subnet = subnet;
+        this.collectors = collectors;
+        this.health = health;
+        this.settings = settings;
+        this.store = store;
+        this.background = background;
+        this.listener = listener;
+        this.clock = clock;
+        scout = new Scout(subnet, collectors, settings.rescan, background, clock);
+        cables = new CableTracker(settings.hold, settings.forget, events::add, details::add);
+        findings = new FindingTracker(settings.hold, events::add);
     }
-    return refuted;
-  });
-}
 
-private WatchState publishFailure() {
-  Gap gap = new Gap(List.of(), "the fabric could not be read (" + failure + ")", "It is tried again at each sweep.");
-  return publish(Snapshot.of(lastWhole == null ? new FabricBuilder().build() : lastWhole).withSettings(Map.of("only", List.of("unreachable"))).with(gap), Duration.ZERO, 0, any -> Set.of());
-}
+    /**
+     * Only the first step waits for a scan. A failure after that is a gap in the status, until a new scan has ended.
+     *
+     * @throws IbException if the thread is interrupted, or if the settings prove unusable at the first step
+     */
+    public WatchState step() {
+        try {
+            follow();
+            return scanned == null ? publishFailure() : sweep(scanned);
+        } catch (RuntimeException e) {
+            if (Thread.currentThread().isInterrupted() || (sweeps == 0 && e instanceof InputException)) {
+                throw e;
+            }
+            LOG.debug("A sweep failed", e);
+            dropScan();
+            failure = String.valueOf(e instanceof IbException ? e.getMessage() : e);
+            scanBegan = clock.getAsLong();
+            return publishFailure();
+        } finally {
+            listener.happened(List.copyOf(events));
+            listener.detailed(List.copyOf(details));
+            events.clear();
+            details.clear();
+        }
+    }
 
-private WatchState publish(Snapshot snapshot, Duration took, int missing, Function<List<Finding>, Set<Finding>> refuted) {
-  long now = clock.getAsLong();
-  CableHistory history = cables.history(snapshot.fabric(), now);
-  Report judged = health.judge(snapshot.with(CableHistory.class, history));
-  Map<String, Needs> needs = new HashMap<>();
-  SweepCoverage coverage = new SweepCoverage(judged.snapshot(), history, collectors.counters().map(reading -> reading.added().collectorsGaps()).orElse(List.of()), check -> collectors.gaps(needs.computeIfAbsent(check, health::needs)));
-  Report report = findings.settle(new Report(judged.snapshot(), judged.outcomes().stream().map(this::explained).toList()),
-      new FindingTracker.Sweep(now, scanBegan, collectors.settings(), health.openAtOnce(), health.closeAtOnce(), coverage, refuted));
-  store.save(cables, findings);
-  return new WatchState(report, findings.opened().stream().filter(each -> !each.isCovered).map(TrackedFinding::asOpen).toList(), settings.listenerOptions,
-      scans, ++sweeps, Instant.now(), took, scanTook, missing, scanned != null);
-}
+    private void follow() {
+        scout.news(Duration.ZERO).ifPresent(this::take);
+        if (findings.wantsScan(scanBegan, clock.getAsLong()) && !scout.isScanning()) {
+            scout.wantScan();
+        }
+        if (scout.start(scanned, cables::downEnds)) {
+            scout.news(sweeps == 0 ? Duration.ofDays(1) : background.patience()).ifPresent(this::take);
+        }
+    }
 
-/** With no scan, the checks were not left out by the user. */
-private Report.Outcome explained(Report.Outcome outcome) {
-  return scanned != null || outcome.skipped() == null ? outcome : new Report.Outcome(outcome.id(), "the fabric could not be read", List.of(), List.of());
-}
+    private void take(Scout.News news) {
+        CurrentScan fresh = news.scan();
+        if (fresh != null) {
+            adopt(fresh);
+        }
+        events.addAll(news.events());
+    }
 
-private void dropScan() {
-  if (scanned != null) {
-    scanned.close();
-    scanned = null;
-  }
-}
+    private void adopt(CurrentScan fresh) {
+        if (scanned != null) {
+            scanned.close();
+        }
+        scanned = fresh;
+        collectors.adopt(fresh.readings());
+        Fabric fabric = fresh.fabric();
+        if (!hasSettled) {
+            begin(fresh);
+        }
+        cables.scanned(fabric, fresh.began(), clock.getAsLong());
+        // The others have not left just because this host cannot see them.
+        if (!CurrentScan.isCutOff(fabric)) {
+            events.addAll(
+                    lastWhole == null ? List.of() : NodeChanges.between(lastWhole, fabric, cables.flappingNodes()));
+            lastWhole = fabric;
+        }
+        scans++;
+        unread = -1;
+        scanBegan = fresh.began();
+        scanTook = Duration.ofNanos(fresh.ended() - fresh.began());
+    }
 
-@Override
-public void close() {
-  scout.close();
-  dropScan();
-  store.saveLast(cables, findings);
-}
+    /** Until a port has been Active, each scan may be through another. */
+    private void begin(CurrentScan scan) {
+        hasSettled = subnet.isSettled();
+        if (!scan.localPort().equals(watchedFrom)) {
+            watchedFrom = scan.localPort();
+            lastWhole = null;
+            events.add(Event.of(
+                    "started",
+                    "Watching from " + watchedFrom + (hasSettled ? "" : ", while waiting for a port to become Active"),
+                    List.of(),
+                    scan.fabric()));
+            Optional.ofNullable(scan.fabric().origin())
+                    .ifPresent(origin -> store.open(origin.guid(), cables, findings, clock.getAsLong()));
+        }
+    }
+
+    private WatchState sweep(CurrentScan scan) {
+        Fabric fabric = scan.fabric();
+        Snapshot snapshot = collectors.sweep(scan.session(), subnet::openBeside);
+        Optional<CollectorSchedule.Reading> reading = collectors.counters();
+        Map<PortId, CounterValues> counters =
+                snapshot.get(Counters.class).map(Counters::latest).orElse(Map.of());
+        int missing = counters.isEmpty()
+                ? (int) fabric.nodes().stream()
+                        .flatMap(node -> node.ports().stream())
+                        .filter(Port::hasLink)
+                        .count()
+                : reading.stream()
+                        .flatMap(own -> own.added().collectorsGaps().stream())
+                        .mapToInt(gap -> gap.ports().size())
+                        .sum();
+        if (cables.swept(counters, fabric, clock.getAsLong()) || (unread >= 0 && missing != unread)) {
+            scout.wantScan();
+        }
+        unread = missing;
+        return publish(
+                snapshot, reading.map(CollectorSchedule.Reading::took).orElse(Duration.ZERO), missing, opening -> {
+                    Set<Finding> refuted = Confirmation.refuted(opening, scan.session(), fabric, counters);
+                    if (!refuted.isEmpty()) {
+                        scout.wantScan();
+                    }
+                    return refuted;
+                });
+    }
+
+    private WatchState publishFailure() {
+        Gap gap = new Gap(
+                List.of(), "the fabric could not be read (" + failure + ")", "It is tried again at each sweep.");
+        return publish(
+                Snapshot.of(lastWhole == null ? new FabricBuilder().build() : lastWhole)
+                        .withSettings(Map.of("only", List.of("unreachable")))
+                        .with(gap),
+                Duration.ZERO,
+                0,
+                any -> Set.of());
+    }
+
+    private WatchState publish(
+            Snapshot snapshot, Duration took, int missing, Function<List<Finding>, Set<Finding>> refuted) {
+        long now = clock.getAsLong();
+        CableHistory history = cables.history(snapshot.fabric(), now);
+        Report judged = health.judge(snapshot.with(CableHistory.class, history));
+        Map<String, Needs> needs = new HashMap<>();
+        SweepCoverage coverage = new SweepCoverage(
+                judged.snapshot(),
+                history,
+                collectors
+                        .counters()
+                        .map(reading -> reading.added().collectorsGaps())
+                        .orElse(List.of()),
+                check -> collectors.gaps(needs.computeIfAbsent(check, health::needs)));
+        Report report = findings.settle(
+                new Report(
+                        judged.snapshot(),
+                        judged.outcomes().stream().map(this::explained).toList()),
+                new FindingTracker.Sweep(
+                        now,
+                        scanBegan,
+                        collectors.settings(),
+                        health.openAtOnce(),
+                        health.closeAtOnce(),
+                        coverage,
+                        refuted));
+        store.save(cables, findings);
+        return new WatchState(
+                report,
+                findings.opened().stream()
+                        .filter(each -> !each.isCovered)
+                        .map(TrackedFinding::asOpen)
+                        .toList(),
+                settings.listenerOptions,
+                scans,
+                ++sweeps,
+                Instant.now(),
+                took,
+                scanTook,
+                missing,
+                scanned != null);
+    }
+
+    /** With no scan, the checks were not left out by the user. */
+    private Report.Outcome explained(Report.Outcome outcome) {
+        return scanned != null || outcome.skipped() == null
+                ? outcome
+                : new Report.Outcome(outcome.id(), "the fabric could not be read", List.of(), List.of());
+    }
+
+    private void dropScan() {
+        if (scanned != null) {
+            scanned.close();
+            scanned = null;
+        }
+    }
+
+    @Override
+    public void close() {
+        scout.close();
+        dropScan();
+        store.saveLast(cables, findings);
+    }
 }

@@ -1,6 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.watch.ApiRoute;
-import org.ibscope.fabric.check.Setting;
 
 import java.util.List;
 import java.util.Map;
@@ -9,8 +7,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.plugin.Plugin;
 import org.ibscope.fabric.plugin.Whiteboard;
+import org.ibscope.fabric.watch.ApiRoute;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.fabric.watch.Watch;
@@ -27,8 +27,17 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 @Component(
         service = {Watch.class, WatchService.class},
         reference = {
-@Reference(name = "listeners", service = WatchListener.class, cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC),
-@Reference(name = "routes", service = ApiRoute.class, cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)})
+            @Reference(
+                    name = "listeners",
+                    service = WatchListener.class,
+                    cardinality = ReferenceCardinality.MULTIPLE,
+                    policy = ReferencePolicy.DYNAMIC),
+            @Reference(
+                    name = "routes",
+                    service = ApiRoute.class,
+                    cardinality = ReferenceCardinality.MULTIPLE,
+                    policy = ReferencePolicy.DYNAMIC)
+        })
 public final class WatchService implements Watch {
     private final Whiteboard<WatchListener, List<Setting>> registered;
     private volatile @Nullable Run current;
@@ -48,11 +57,13 @@ public final class WatchService implements Watch {
     }
 
     /** Those that the listeners add to serve. */
-public List<Setting> options() {
-  return registered.now().working().stream().flatMap(each -> each.declared().stream()).toList();
-}
+    public List<Setting> options() {
+        return registered.now().working().stream()
+                .flatMap(each -> each.declared().stream())
+                .toList();
+    }
 
-@Override
+    @Override
     public void report(Event event) {
         Run run = current;
         if (run != null) {
@@ -100,15 +111,15 @@ public List<Setting> options() {
         }
 
         @Override
-public void detailed(List<Event> events) {
-  if (!events.isEmpty()) {
-    queues.values().forEach(queue -> queue.happened(events));
-  }
-}
+        public void detailed(List<Event> events) {
+            if (!events.isEmpty()) {
+                queues.values().forEach(queue -> queue.happened(events));
+            }
+        }
 
-/** Any thread may call it. */
-@Override
-public void happened(List<Event> events) {
+        /** Any thread may call it. */
+        @Override
+        public void happened(List<Event> events) {
             if (!events.isEmpty()) {
                 own.forEach(listener -> listener.happened(events));
                 queues.values().forEach(queue -> queue.happened(events));

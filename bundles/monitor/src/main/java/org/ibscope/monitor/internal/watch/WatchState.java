@@ -1,6 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import java.util.Optional;
-import org.ibscope.fabric.watch.OpenFinding;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -8,12 +6,14 @@ import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.Report;
 import org.ibscope.pma.CounterValues;
@@ -28,7 +28,10 @@ import org.ibscope.pma.CounterValues;
  * @param scanStands false if the fabric could not be reached at all, and is only the last that was seen
  */
 public record WatchState(
-        Report report, List<OpenFinding> open, Map<String, String> options, long scans,
+        Report report,
+        List<OpenFinding> open,
+        Map<String, String> options,
+        long scans,
         long sweeps,
         Instant ended,
         Duration took,
@@ -37,11 +40,11 @@ public record WatchState(
         boolean scanStands)
         implements SweepResult {
     @Override
-public Optional<String> option(String name) {
-return Optional.ofNullable(options.get(name));
-}
+    public Optional<String> option(String name) {
+        return Optional.ofNullable(options.get(name));
+    }
 
-@Override
+    @Override
     public Snapshot snapshot() {
         return report.snapshot();
     }

@@ -1,9 +1,4 @@
 package org.ibscope.monitor.internal.web;
-import org.ibscope.page.ReportPage;
-import java.util.stream.Collectors;
-import org.ibscope.health.Report;
-import org.ibscope.fabric.check.PortLabels;
-import org.ibscope.fabric.watch.OpenFinding;
 
 import static java.util.Objects.requireNonNull;
 
@@ -17,14 +12,19 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.watch.Event;
+import org.ibscope.fabric.watch.OpenFinding;
+import org.ibscope.health.Report;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.monitor.internal.watch.RecentRates;
 import org.ibscope.monitor.internal.watch.WatchState;
+import org.ibscope.page.ReportPage;
 import org.ibscope.util.Json;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.Bundle;
@@ -59,18 +59,23 @@ final class Api {
     }
 
     /** As check --json, but that a warning or an error has its state, and when it opened. */
-static Json findings(WatchState status) {
-  Map<Report.Entry, OpenFinding> open = status.open().stream()
-      .collect(Collectors.toMap(each -> new Report.Entry(each.check(), each.finding()), each -> each, (first, twin) -> first));
-  PortLabels labels = PortLabels.of(status.snapshot());
-  return ReportPage.report(status.report()).put("findings", status.report().entries().stream().map(entry -> {
-    Json json = entry.finding().json(entry.check(), labels);
-    OpenFinding own = open.get(entry);
-    return own == null ? json : json.put("state", own.isUnknown() ? "unknown" : "open").put("opened", own.opened().truncatedTo(ChronoUnit.MILLIS));
-  }));
-}
+    static Json findings(WatchState status) {
+        Map<Report.Entry, OpenFinding> open = status.open().stream()
+                .collect(Collectors.toMap(
+                        each -> new Report.Entry(each.check(), each.finding()), each -> each, (first, twin) -> first));
+        PortLabels labels = PortLabels.of(status.snapshot());
+        return ReportPage.report(status.report())
+                .put("findings", status.report().entries().stream().map(entry -> {
+                    Json json = entry.finding().json(entry.check(), labels);
+                    OpenFinding own = open.get(entry);
+                    return own == null
+                            ? json
+                            : json.put("state", own.isUnknown() ? "unknown" : "open")
+                                    .put("opened", own.opened().truncatedTo(ChronoUnit.MILLIS));
+                }));
+    }
 
-static Json top(WatchState status, RecentRates history, int limit) {
+    static Json top(WatchState status, RecentRates history, int limit) {
         return Json.report()
                 .put("busiest", top(status, history, RecentRates.Rate.SENT, limit))
                 .put("congested", top(status, history, RecentRates.Rate.WAITS, limit));

@@ -12,7 +12,6 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -47,7 +46,7 @@ public final class HttpRouter implements WatchListener {
     private final Metrics metrics = new Metrics();
 
     private final LargeAnswers large = new LargeAnswers();
-private final AddedRoutes added;
+    private final AddedRoutes added;
 
     private final CountDownLatch swept = new CountDownLatch(1);
 
@@ -55,8 +54,9 @@ private final AddedRoutes added;
             Supplier<Optional<WatchState>> latest,
             RateHistory history,
             EventRecorder events,
-            Supplier<List<Bundle>> bundles, AddedRoutes added) {
-this.added = added;
+            Supplier<List<Bundle>> bundles,
+            AddedRoutes added) {
+        this.added = added;
         this.latest = latest;
         this.history = history;
         this.events = events;
@@ -92,16 +92,18 @@ this.added = added;
                 HttpAnswer.json(Json.report()
                         .put(
                                 "paths",
-                                Stream.concat(Stream.of(
-                                                "status",
-                                                "findings",
-                                                "topology",
-                                                "top",
-                                                "ports",
-                                                "ports/GUID",
-                                                "ports/GUID/PORT",
-                                                "events",
-                                                "bundles"), added.names())
+                                Stream.concat(
+                                                Stream.of(
+                                                        "status",
+                                                        "findings",
+                                                        "topology",
+                                                        "top",
+                                                        "ports",
+                                                        "ports/GUID",
+                                                        "ports/GUID/PORT",
+                                                        "events",
+                                                        "bundles"),
+                                                added.names())
                                         .map(name -> "/api/v1/" + name)));
             case "/api/v1/status" -> fromSweep(Api::status);
             case "/api/v1/findings" -> fromSweep(Api::findings);
@@ -120,7 +122,10 @@ this.added = added;
                                 .write(out));
             case "/api/v1/events" -> HttpAnswer.json(Api.events(events.latest(), limit(uri, EventRecorder.KEPT)));
             case "/api/v1/bundles" -> HttpAnswer.json(Api.bundles(bundles.get()));
-            default -> path.startsWith("/api/v1/ports/") ? port(path) : added.answer(uri).orElseGet(() -> port(path));
+            default ->
+                path.startsWith("/api/v1/ports/")
+                        ? port(path)
+                        : added.answer(uri).orElseGet(() -> port(path));
         };
     }
 
@@ -155,11 +160,15 @@ this.added = added;
 
     private HttpAnswer large(String type, Content content) {
         // The sweep of now, so that those who wait keep no old ones alive.
-return afterSweep(ready -> {
-  int ports = 2 * ready.fabric().links().size();
-  return new HttpAnswer(200, type, out -> large.write(ports, out, watched -> content.write(latest.get().orElseThrow(), watched)));
-});
-}
+        return afterSweep(ready -> {
+            int ports = 2 * ready.fabric().links().size();
+            return new HttpAnswer(
+                    200,
+                    type,
+                    out -> large.write(
+                            ports, out, watched -> content.write(latest.get().orElseThrow(), watched)));
+        });
+    }
 
     private HttpAnswer fromSweep(Function<WatchState, Json> json) {
         return afterSweep(status -> HttpAnswer.json(json.apply(status)));

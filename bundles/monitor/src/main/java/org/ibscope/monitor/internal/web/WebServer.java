@@ -1,5 +1,4 @@
 package org.ibscope.monitor.internal.web;
-import java.util.concurrent.SynchronousQueue;
 
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
@@ -9,7 +8,7 @@ import java.io.OutputStream;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.SynchronousQueue;
 import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.zip.Deflater;
@@ -24,9 +23,9 @@ public final class WebServer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
 
     /** A slow client holds a thread, so each connection may have one. */
-private static final int CONNECTIONS = 4000;
+    private static final int CONNECTIONS = 4000;
 
-private static final int BACKLOG = 1024, BUFFER = 1 << 16;
+    private static final int BACKLOG = 1024, BUFFER = 1 << 16;
 
     private static final Map<String, String> HEADERS = Map.of(
             "Content-Security-Policy",
@@ -58,7 +57,9 @@ private static final int BACKLOG = 1024, BUFFER = 1 << 16;
                         "sun.net.httpserver.maxRspTime",
                         "120",
                         "jdk.httpserver.maxConnections",
-                        Integer.toString(CONNECTIONS), "sun.net.httpserver.maxIdleConnections", Integer.toString(CONNECTIONS),
+                        Integer.toString(CONNECTIONS),
+                        "sun.net.httpserver.maxIdleConnections",
+                        Integer.toString(CONNECTIONS),
                         "sun.net.httpserver.nodelay",
                         "true")
                 .forEach(System.getProperties()::putIfAbsent);
@@ -70,7 +71,7 @@ private static final int BACKLOG = 1024, BUFFER = 1 << 16;
                             + e.getMessage() + "); --listen names another address",
                     e);
         }
-        
+
         server.setExecutor(threads);
         server.createContext("/", this::handle);
         server.start();

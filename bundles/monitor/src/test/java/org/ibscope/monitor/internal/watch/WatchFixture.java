@@ -1,144 +1,174 @@
 package org.ibscope.monitor.internal.watch;
-import org.junit.jupiter.api.io.TempDir;
-import org.ibscope.health.internal.checks.ErrorCountersCheck;
-import org.ibscope.mad.smp.PortInfo;
-import org.ibscope.health.internal.HealthRunner;
-import org.ibscope.fabric.file.FabricFiles;
-import java.util.List;
-import org.ibscope.sim.internal.SimFixture;
-import org.ibscope.mad.MadService;
-import org.ibscope.mad.Request;
-import org.ibscope.health.internal.checks.LinkLostCheck;
-import org.ibscope.fabric.watch.Event;
-import org.ibscope.mad.Route;
-import java.io.ByteArrayOutputStream;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.concurrent.TimeUnit;
-import org.ibscope.mad.layout.Data;
-import org.ibscope.discovery.internal.snapshot.SnapshotService;
-import org.ibscope.mad.Address;
-import org.ibscope.counters.internal.CounterCollector;
-import org.ibscope.monitor.internal.metrics.Metrics;
-import org.ibscope.mad.MadSession;
-import org.ibscope.discovery.collect.CollectorRegistry;
-import org.ibscope.mad.NodeNames;
-import org.ibscope.health.Health;
-import java.nio.file.Path;
-import org.junit.jupiter.api.AfterEach;
-import java.util.Map;
-import org.ibscope.health.internal.checks.LinkStateCheck;
-import org.ibscope.fabric.check.Collector;
-import org.ibscope.mad.SessionOptions;
-import java.time.Duration;
-import org.ibscope.fabric.check.Severity;
-import org.ibscope.health.internal.checks.UnreachableCheck;
-import org.ibscope.health.internal.checks.CongestionCheck;
-import org.ibscope.fabric.check.Check;
-import org.ibscope.discovery.internal.scan.Scanner;
-import org.ibscope.health.internal.checks.LinkWidthCheck;
-import java.util.ArrayList;
-import org.ibscope.health.internal.checks.LinkFlappingCheck;
-import org.ibscope.health.Report;
-import org.ibscope.pma.internal.PerformanceClient;
-import java.io.IOException;
 
-import java.util.concurrent.Executor;
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Executor;
+import java.util.concurrent.TimeUnit;
+import org.ibscope.counters.internal.CounterCollector;
+import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.internal.scan.Scanner;
+import org.ibscope.discovery.internal.snapshot.SnapshotService;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.file.FabricFiles;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.health.Health;
+import org.ibscope.health.Report;
+import org.ibscope.health.internal.HealthRunner;
+import org.ibscope.health.internal.checks.CongestionCheck;
+import org.ibscope.health.internal.checks.ErrorCountersCheck;
+import org.ibscope.health.internal.checks.LinkFlappingCheck;
+import org.ibscope.health.internal.checks.LinkLostCheck;
+import org.ibscope.health.internal.checks.LinkStateCheck;
+import org.ibscope.health.internal.checks.LinkWidthCheck;
+import org.ibscope.health.internal.checks.UnreachableCheck;
+import org.ibscope.mad.Address;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
+import org.ibscope.mad.Request;
+import org.ibscope.mad.Route;
+import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.monitor.internal.metrics.Metrics;
+import org.ibscope.pma.internal.PerformanceClient;
+import org.ibscope.sim.internal.SimFixture;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The watch over the simulator, on a clock of the test's own. Work beside the sweeps runs at once, unless a test says otherwise. */
 abstract class WatchFixture {
-static final Duration HOLD = Duration.ofSeconds(60), FORGET = Duration.ofHours(3);
+    static final Duration HOLD = Duration.ofSeconds(60), FORGET = Duration.ofHours(3);
 
-/** The scan starts at h1. */
-final SimFixture sim = new SimFixture(SimFixture.fabric(cables()));
+    /** The scan starts at h1. */
+    final SimFixture sim = new SimFixture(SimFixture.fabric(cables()));
 
-final List<Check> checks = new ArrayList<>(List.of(new UnreachableCheck(), new ErrorCountersCheck(), new CongestionCheck(), new LinkWidthCheck(),
-    new LinkStateCheck(), new LinkLostCheck(), new LinkFlappingCheck()));
-final List<Collector> collectors = new ArrayList<>(List.of(new CounterCollector(new PerformanceClient(), sim.service())));
-final List<Event> events = new ArrayList<>();
-final RateHistory history = new RateHistory();
-Map<String, List<String>> settings = Map.of();
-Executor executor = Runnable::run;
-MadService mad = sim.service();
+    final List<Check> checks = new ArrayList<>(List.of(
+            new UnreachableCheck(),
+            new ErrorCountersCheck(),
+            new CongestionCheck(),
+            new LinkWidthCheck(),
+            new LinkStateCheck(),
+            new LinkLostCheck(),
+            new LinkFlappingCheck()));
+    final List<Collector> collectors =
+            new ArrayList<>(List.of(new CounterCollector(new PerformanceClient(), sim.service())));
+    final List<Event> events = new ArrayList<>();
+    final RateHistory history = new RateHistory();
+    Map<String, List<String>> settings = Map.of();
+    Executor executor = Runnable::run;
+    MadService mad = sim.service();
 
-@TempDir
-Path state;
+    @TempDir
+    Path state;
 
-WatchLoop watch;
-long now = TimeUnit.DAYS.toNanos(20_000);
-WatchState status;
+    WatchLoop watch;
+    long now = TimeUnit.DAYS.toNanos(20_000);
+    WatchState status;
 
-String cables() {
-  return "s1:1-h1:1 s1:2-h2:1 s2:1-h3:1 s2:2-h4:1 s1:5-s3:1 s2:5-s3:2 s1:6-s4:1 s2:6-s4:2";
-}
+    String cables() {
+        return "s1:1-h1:1 s1:2-h2:1 s2:1-h3:1 s2:2-h4:1 s1:5-s3:1 s2:5-s3:2 s1:6-s4:1 s2:6-s4:2";
+    }
 
-@BeforeEach
-void start() {
-  begin();
-  events.clear();
-}
+    @BeforeEach
+    void start() {
+        begin();
+        events.clear();
+    }
 
-private void begin() {
-  CollectorRegistry registry = new CollectorRegistry(collectors);
-  Health health = HealthRunner.of(checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry));
-  CheckSettings given = new CheckSettings(() -> health.prepare(settings, CollectorSchedule.ALWAYS), () -> true, text -> {});
-  BackgroundWork background = new BackgroundWork(work -> executor.execute(work), Duration.ZERO);
-  watch = new WatchLoop(new Subnet(mad, new Scanner(), SessionOptions.DEFAULT.withTimeoutMillis(2), NodeNames.NONE, false, 8),
-      new CollectorSchedule(registry, health, given, null, background, text -> {}, () -> now), health,
-      new WatchLoop.Settings(Duration.ofMinutes(10), HOLD, FORGET, Map.of()),
-      new WatchStore(state, true, new BackgroundWork(Runnable::run, Duration.ZERO), text -> {}), background, events::addAll, () -> now);
-  sweep(1);
-}
+    private void begin() {
+        CollectorRegistry registry = new CollectorRegistry(collectors);
+        Health health = HealthRunner.of(
+                checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry));
+        CheckSettings given =
+                new CheckSettings(() -> health.prepare(settings, CollectorSchedule.ALWAYS), () -> true, text -> {});
+        BackgroundWork background = new BackgroundWork(work -> executor.execute(work), Duration.ZERO);
+        watch = new WatchLoop(
+                new Subnet(mad, new Scanner(), SessionOptions.DEFAULT.withTimeoutMillis(2), NodeNames.NONE, false, 8),
+                new CollectorSchedule(registry, health, given, null, background, text -> {}, () -> now),
+                health,
+                new WatchLoop.Settings(Duration.ofMinutes(10), HOLD, FORGET, Map.of()),
+                new WatchStore(state, true, new BackgroundWork(Runnable::run, Duration.ZERO), text -> {}),
+                background,
+                events::addAll,
+                () -> now);
+        sweep(1);
+    }
 
-/** As after kill -9: the old watch saves nothing more. */
-void restart() {
-  executor = Runnable::run;
-  begin();
-}
+    /** As after kill -9: the old watch saves nothing more. */
+    void restart() {
+        executor = Runnable::run;
+        begin();
+    }
 
-@AfterEach
-void stop() {
-  watch.close();
-}
+    @AfterEach
+    void stop() {
+        watch.close();
+    }
 
-void sweep(int times) {
-  for (int i = 0; i < times; i++) {
-    now += Duration.ofSeconds(10).toNanos();
-    status = watch.step();
-    history.swept(status);
-  }
-}
+    void sweep(int times) {
+        for (int i = 0; i < times; i++) {
+            now += Duration.ofSeconds(10).toNanos();
+            status = watch.step();
+            history.swept(status);
+        }
+    }
 
-List<String> findings() {
-  return status.report().entries().stream().filter(entry -> entry.finding().severity() != Severity.INFO).map(Report.Entry::check).toList();
-}
+    List<String> findings() {
+        return status.report().entries().stream()
+                .filter(entry -> entry.finding().severity() != Severity.INFO)
+                .map(Report.Entry::check)
+                .toList();
+    }
 
-List<String> messages() {
-  return status.report().entries().stream().map(entry -> entry.finding().severity() + " " + entry.check() + ": " + entry.finding().message()).toList();
-}
+    List<String> messages() {
+        return status.report().entries().stream()
+                .map(entry -> entry.finding().severity() + " " + entry.check() + ": "
+                        + entry.finding().message())
+                .toList();
+    }
 
-List<String> events() {
-  return events.stream().map(Event::type).toList();
-}
+    List<String> events() {
+        return events.stream().map(Event::type).toList();
+    }
 
-String metrics() throws IOException {
-  ByteArrayOutputStream out = new ByteArrayOutputStream();
-  new Metrics().write(status, out);
-  return out.toString(UTF_8);
-}
+    String metrics() throws IOException {
+        ByteArrayOutputStream out = new ByteArrayOutputStream();
+        new Metrics().write(status, out);
+        return out.toString(UTF_8);
+    }
 
-/** Exchanges the LIDs of two hosts as ibportstate would, by a route to each. */
-void swapLids(String route, String other) {
-  try (MadSession session = sim.open(SessionOptions.DEFAULT.withWrites())) {
-    long first = setLid(session, route, 500);
-    setLid(session, route, setLid(session, other, first));
-  }
-}
+    /** Exchanges the LIDs of two hosts as ibportstate would, by a route to each. */
+    void swapLids(String route, String other) {
+        try (MadSession session = sim.open(SessionOptions.DEFAULT.withWrites())) {
+            long first = setLid(session, route, 500);
+            setLid(session, route, setLid(session, other, first));
+        }
+    }
 
-private static long setLid(MadSession session, String route, long lid) {
-  Address address = Address.of(Route.parse(route));
-  Data<PortInfo> info = session.get(address, PortInfo.LAYOUT, 1);
-  session.write(Request.set(address, info.toBuilder().set(PortInfo.LID, lid).set(PortInfo.STATE, 0).set(PortInfo.PHYSICAL_STATE, 0).build(), 1), any -> false);
-  return info.get(PortInfo.LID);
-}
+    private static long setLid(MadSession session, String route, long lid) {
+        Address address = Address.of(Route.parse(route));
+        Data<PortInfo> info = session.get(address, PortInfo.LAYOUT, 1);
+        session.write(
+                Request.set(
+                        address,
+                        info.toBuilder()
+                                .set(PortInfo.LID, lid)
+                                .set(PortInfo.STATE, 0)
+                                .set(PortInfo.PHYSICAL_STATE, 0)
+                                .build(),
+                        1),
+                any -> false);
+        return info.get(PortInfo.LID);
+    }
 }

@@ -1,22 +1,15 @@
 package org.ibscope.monitor.internal.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
-import org.ibscope.counters.internal.CounterCollector;
-import org.ibscope.discovery.collect.CollectorRegistry;
-import org.ibscope.discovery.internal.scan.Scanner;
-import org.ibscope.discovery.internal.snapshot.SnapshotService;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
@@ -28,32 +21,16 @@ import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.file.FabricFiles;
-import org.ibscope.fabric.watch.Event;
-import org.ibscope.health.Health;
 import org.ibscope.health.Report;
-import org.ibscope.health.internal.HealthRunner;
-import org.ibscope.health.internal.checks.CongestionCheck;
-import org.ibscope.health.internal.checks.ErrorCountersCheck;
-import org.ibscope.health.internal.checks.LinkWidthCheck;
-import org.ibscope.health.internal.checks.UnreachableCheck;
-import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
-import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.transport.MadHeader;
-import org.ibscope.monitor.internal.metrics.Metrics;
-import org.ibscope.pma.internal.PerformanceClient;
-import org.ibscope.sim.internal.SimFixture;
 import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** The watch over the simulator, on a clock of the test's own. */
 class WatchLoopTest extends WatchFixture {
-    
 
     @Test
     void aQuietFabricIsScannedOnlyOnTheSlowScheduleAndAScrapeSendsNothing() throws IOException {
@@ -73,11 +50,10 @@ class WatchLoopTest extends WatchFixture {
         sim.plant("counter s1 2 LinkDownedCounter=3", "counter h2 1 LinkDownedCounter=3");
         sweep(2);
         assertThat(findings()).containsExactly("link-flapping");
-        assertThat(events())
-                .containsExactly("link-down", "link-flapping", "finding-opened");
+        assertThat(events()).containsExactly("link-down", "link-flapping", "finding-opened");
         sweep(5);
-assertThat(findings()).containsExactly("link-flapping");
-sweep(1);
+        assertThat(findings()).containsExactly("link-flapping");
+        sweep(1);
         assertThat(findings()).isEmpty();
     }
 
@@ -89,7 +65,9 @@ sweep(1);
             sim.plant("plug s1 6");
             sweep(2);
         }
-        assertThat(events()).filteredOn(type -> type.startsWith("link")).containsExactly("link-down", "link-up", "link-down", "link-up");
+        assertThat(events())
+                .filteredOn(type -> type.startsWith("link"))
+                .containsExactly("link-down", "link-up", "link-down", "link-up");
     }
 
     @Test
@@ -135,7 +113,7 @@ sweep(1);
     @Test
     void itsOwnLinkGoingDownMakesNoOtherNodeLeave() {
         sim.plant("pull h1 1");
-sweep(3);
+        sweep(3);
         assertThat(findings()).containsExactly("unreachable");
         assertThat(status.counters()).isEmpty();
         sim.plant("plug h1 1");
@@ -322,7 +300,7 @@ sweep(3);
     @Test
     void sweepsAndScansGoOnWhileACollectorReadsInTheBackground() {
         CountDownLatch mayEnd = new CountDownLatch(1);
-executor = work -> new Thread(work).start();
+        executor = work -> new Thread(work).start();
         Quantity answered = Quantity.gauge("slow", "", "Whether its session outlived a scan.");
         collectors.add(new Collector() {
             @Override
@@ -351,9 +329,9 @@ executor = work -> new Thread(work).start();
             }
         });
         sweep(1);
-executor = Runnable::run;
-sweep(61);
-assertThat(status.scans()).isEqualTo(2);
+        executor = Runnable::run;
+        sweep(61);
+        assertThat(status.scans()).isEqualTo(2);
         assertThat(status.snapshot().measurements().of(answered)).isEmpty();
         mayEnd.countDown();
         for (int i = 0;

@@ -1,5 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import java.util.Map;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -7,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -28,7 +28,9 @@ class WatchServiceTest {
 
     private static WatchState sweep(int number) {
         return new WatchState(
-                new Report(Snapshot.of(new FabricBuilder().build()), List.of()), List.of(), Map.of(),
+                new Report(Snapshot.of(new FabricBuilder().build()), List.of()),
+                List.of(),
+                Map.of(),
                 1,
                 number,
                 Instant.now(),

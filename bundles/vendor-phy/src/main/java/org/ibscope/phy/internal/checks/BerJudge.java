@@ -130,16 +130,22 @@ final class BerJudge implements CableCheck.Judge {
                         end,
                         far,
                         excess.rate.isGrowth()))
-.map(symptom -> symptom.severity() == Severity.INFO ? withoutVerdict(symptom, end, kind, limit) : symptom);
-}
+                .map(symptom ->
+                        symptom.severity() == Severity.INFO ? withoutVerdict(symptom, end, kind, limit) : symptom);
+    }
 
-/** Rare errors need not show in a short window. */
-private static Symptom withoutVerdict(Symptom symptom, CableEnd end, BerKind kind, double limit) {
-return end.growth(kind).stream().anyMatch(window -> window.isSurelyBelow(limit)) ? symptom
-: new Symptom(Severity.INFO, symptom.text(), "The window is too short to tell whether that goes on. Measure with --window " + end.total(kind).orElseThrow().secondsNeeded(limit) + ", or let serve watch it.");
-}
+    /** Rare errors need not show in a short window. */
+    private static Symptom withoutVerdict(Symptom symptom, CableEnd end, BerKind kind, double limit) {
+        return end.growth(kind).stream().anyMatch(window -> window.isSurelyBelow(limit))
+                ? symptom
+                : new Symptom(
+                        Severity.INFO,
+                        symptom.text(),
+                        "The window is too short to tell whether that goes on. Measure with --window "
+                                + end.total(kind).orElseThrow().secondsNeeded(limit) + ", or let serve watch it.");
+    }
 
-private Optional<Symptom> againstPeers(CableEnd end, Optional<CableEnd> far) {
+    private Optional<Symptom> againstPeers(CableEnd end, Optional<CableEnd> far) {
         return excess(end, BerKind.RAW, limit(RAW))
                 .flatMap(excess -> rawPeers.of(end)
                         .filter(usual -> excess.rate.rate() >= RAW_FACTOR * usual)

@@ -1,8 +1,6 @@
 package org.ibscope.phy.internal.checks;
-import java.lang.ref.WeakReference;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.fabric.check.Threshold;
 
+import java.lang.ref.WeakReference;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -20,10 +18,12 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Threshold;
 import org.ibscope.phy.internal.read.CableEnd;
 import org.ibscope.phy.internal.read.Cables;
 import org.ibscope.phy.internal.registers.ModuleInfo;
 import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 
 /** A check that makes one finding of all that it sees at the two ends of a cable. */
 abstract class CableCheck implements Check {
@@ -33,15 +33,21 @@ abstract class CableCheck implements Check {
     static final Set<String> EFFECTS = Set.of("error-counters", "link-width", "link-speed");
 
     /** serve asks at each sweep, but a reading holds for minutes. */
-private volatile @Nullable Verdict latest;
+    private volatile @Nullable Verdict latest;
 
-private record Verdict(WeakReference<Cables> cables, WeakReference<Fabric> fabric, List<String> thresholds, List<Finding> findings) {
-  boolean isOf(Cables other, Snapshot snapshot) {
-    return cables.refersTo(other) && fabric.refersTo(snapshot.fabric()) && thresholds.equals(snapshot.settings("threshold"));
-  }
-}
+    private record Verdict(
+            WeakReference<Cables> cables,
+            WeakReference<Fabric> fabric,
+            List<String> thresholds,
+            List<Finding> findings) {
+        boolean isOf(Cables other, Snapshot snapshot) {
+            return cables.refersTo(other)
+                    && fabric.refersTo(snapshot.fabric())
+                    && thresholds.equals(snapshot.settings("threshold"));
+        }
+    }
 
-/** What a check needs to judge one snapshot. */
+    /** What a check needs to judge one snapshot. */
     interface Judge {
         /** The most telling first. {@code far} is empty if the other end is unknown or was not read. */
         List<Symptom> at(CableEnd end, Optional<CableEnd> far);
@@ -50,12 +56,12 @@ private record Verdict(WeakReference<Cables> cables, WeakReference<Fabric> fabri
     abstract Judge judge(Snapshot snapshot, Cables cables, PortLabels labels);
 
     /** As for the counters, -1 is never. Nothing is below a limit of 0 either, so that is never too. */
-static double limit(Threshold threshold, Snapshot snapshot) {
-  double limit = threshold.in(snapshot);
-  return limit > 0 ? limit : Double.POSITIVE_INFINITY;
-}
+    static double limit(Threshold threshold, Snapshot snapshot) {
+        double limit = threshold.in(snapshot);
+        return limit > 0 ? limit : Double.POSITIVE_INFINITY;
+    }
 
-/** Whether an end has anything for this check. */
+    /** Whether an end has anything for this check. */
     abstract boolean canJudge(CableEnd end);
 
     /** The checks whose findings at the cable follow from this one's. */
@@ -83,50 +89,71 @@ static double limit(Threshold threshold, Snapshot snapshot) {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-  Cables cables = snapshot.get(Cables.class).orElseThrow();
-  Verdict known = latest;
-  if (known == null || !known.isOf(cables, snapshot)) {
-    known = new Verdict(new WeakReference<>(cables), new WeakReference<>(snapshot.fabric()), snapshot.settings("threshold"), findings(snapshot, cables));
-    latest = known;
-  }
-  return known.findings;
-}
+        Cables cables = snapshot.get(Cables.class).orElseThrow();
+        Verdict known = latest;
+        if (known == null || !known.isOf(cables, snapshot)) {
+            known = new Verdict(
+                    new WeakReference<>(cables),
+                    new WeakReference<>(snapshot.fabric()),
+                    snapshot.settings("threshold"),
+                    findings(snapshot, cables));
+            latest = known;
+        }
+        return known.findings;
+    }
 
-private List<Finding> findings(Snapshot snapshot, Cables cables) {
+    private List<Finding> findings(Snapshot snapshot, Cables cables) {
         PortLabels labels = PortLabels.of(snapshot);
         Judge judge = judge(snapshot, cables, labels);
         Fabric fabric = snapshot.fabric();
-        
+
         List<Finding> findings = new ArrayList<>();
-        Stream.concat(fabric.links().stream().map(Link::ends), looseEnds(fabric, cables)).forEach(ports -> {
-            // In serve, a link may have come or gone since it was read.
-            List<CableEnd> ends = ports.stream()
-                    .flatMap(port -> cables.at(port).filter(end -> end.wasUp() == port.hasLink()).map(CableEnd::unpacked).stream())
-                    .toList();
-            List<Symptom> symptoms = new ArrayList<>();
-            for (int i = 0; i < ends.size(); i++) {
-                symptoms.addAll(
-                        judge.at(ends.get(i), ends.size() == 2 ? Optional.of(ends.get(1 - i)) : Optional.empty()));
-            }
-            if (!symptoms.isEmpty()) {
-                findings.add(finding(ports, symptoms, parts(ends, labels)));
-            }
-        });
+        Stream.concat(fabric.links().stream().map(Link::ends), looseEnds(fabric, cables))
+                .forEach(ports -> {
+                    // In serve, a link may have come or gone since it was read.
+                    List<CableEnd> ends = ports.stream()
+                            .flatMap(
+                                    port -> cables
+                                            .at(port)
+                                            .filter(end -> end.wasUp() == port.hasLink())
+                                            .map(CableEnd::unpacked)
+                                            .stream())
+                            .toList();
+                    List<Symptom> symptoms = new ArrayList<>();
+                    for (int i = 0; i < ends.size(); i++) {
+                        symptoms.addAll(judge.at(
+                                ends.get(i), ends.size() == 2 ? Optional.of(ends.get(1 - i)) : Optional.empty()));
+                    }
+                    if (!symptoms.isEmpty()) {
+                        findings.add(finding(ports, symptoms, parts(ends, labels)));
+                    }
+                });
         findings.sort(Comparator.comparing(Finding::severity).reversed());
         return findings;
     }
 
     /** The ports whose far end is unknown. Two on different nodes that alone have one serial number are the ends of one cable. */
-private static Stream<List<Port>> looseEnds(Fabric fabric, Cables cables) {
-  return fabric.nodes().stream().flatMap(node -> node.ports().stream()).filter(port -> port.peer() == null && cables.at(port).isPresent())
-      .collect(Collectors.groupingBy(
-          port -> cables.at(port).flatMap(CableEnd::module).filter(module -> !module.serial().isEmpty()).<Object>map(CableCheck::identity).orElse(port),
-          LinkedHashMap::new, Collectors.toList()))
-      .values().stream()
-      .flatMap(ports -> ports.size() == 2 && !ports.get(0).node().equals(ports.get(1).node()) ? Stream.of(ports) : ports.stream().map(List::of));
-}
+    private static Stream<List<Port>> looseEnds(Fabric fabric, Cables cables) {
+        return fabric.nodes().stream()
+                .flatMap(node -> node.ports().stream())
+                .filter(port -> port.peer() == null && cables.at(port).isPresent())
+                .collect(Collectors.groupingBy(
+                        port -> cables.at(port)
+                                .flatMap(CableEnd::module)
+                                .filter(module -> !module.serial().isEmpty())
+                                .<Object>map(CableCheck::identity)
+                                .orElse(port),
+                        LinkedHashMap::new,
+                        Collectors.toList()))
+                .values()
+                .stream()
+                .flatMap(ports -> ports.size() == 2
+                                && !ports.get(0).node().equals(ports.get(1).node())
+                        ? Stream.of(ports)
+                        : ports.stream().map(List::of));
+    }
 
-private Finding finding(List<Port> ports, List<Symptom> symptoms, String parts) {
+    private Finding finding(List<Port> ports, List<Symptom> symptoms, String parts) {
         Severity severity = symptoms.stream()
                 .map(Symptom::severity)
                 .max(Comparator.naturalOrder())
@@ -141,7 +168,11 @@ private Finding finding(List<Port> ports, List<Symptom> symptoms, String parts) 
         Link link = Link.of(ports.get(0));
         return (link != null
                         ? Finding.on(link, severity, problem, advice)
-                        : new Finding(severity, problem, advice, ports.stream().map(Port::id).toList()))
+                        : new Finding(
+                                severity,
+                                problem,
+                                advice,
+                                ports.stream().map(Port::id).toList()))
                 .explaining(explains());
     }
 

@@ -1,6 +1,4 @@
 package org.ibscope.phy.internal.checks;
-import org.ibscope.phy.internal.read.Cables;
-import java.util.function.Predicate;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -8,6 +6,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -21,6 +20,7 @@ import org.ibscope.fabric.check.Threshold;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkWidth;
 import org.ibscope.phy.internal.read.CableEnd;
+import org.ibscope.phy.internal.read.Cables;
 import org.ibscope.phy.internal.registers.DownReason;
 import org.ibscope.phy.internal.registers.LaneMap;
 import org.ibscope.phy.internal.registers.ModuleInfo;
@@ -34,17 +34,17 @@ final class OpticsJudge implements CableCheck.Judge {
 
     static final Threshold LOSS = new Threshold("light-loss", 12, "The dB that a lane may lose between the two ends.");
 
-/** A lane is dim beside the brightest alone if it is this many dB further below that. */
-private static final double BRIGHTEST_MARGIN = 3;
+    /** A lane is dim beside the brightest alone if it is this many dB further below that. */
+    private static final double BRIGHTEST_MARGIN = 3;
 
-/** Below this a lane is switched off, and not just dim. */
+    /** Below this a lane is switched off, and not just dim. */
     private static final double OFF_DBM = -25;
 
     private final Fabric fabric;
     private final PortLabels labels;
     private final double spread;
-private final double loss;
-private final Cables cables;
+    private final double loss;
+    private final Cables cables;
 
     /**
      * A reading that is wrong.
@@ -54,11 +54,11 @@ private final Cables cables;
     private record Fault(Sensor sensor, int lane, double value, boolean isLow, Severity severity, String comparison) {}
 
     OpticsJudge(Snapshot snapshot, Cables cables, PortLabels labels) {
-this.cables = cables;
+        this.cables = cables;
         this.fabric = snapshot.fabric();
         this.labels = labels;
         spread = CableCheck.limit(SPREAD, snapshot);
-loss = CableCheck.limit(LOSS, snapshot);
+        loss = CableCheck.limit(LOSS, snapshot);
     }
 
     @Override
@@ -74,7 +74,8 @@ loss = CableCheck.limit(LOSS, snapshot);
                 .ifPresent(reason -> symptoms.add(new Symptom(
                         Severity.WARNING,
                         labels.name(end.id()) + " is down: " + reason,
-                        (reason.isHeat() ? airflow(end) : "Reseat the module, and check that the port supports it.") + " If the port stays down, " + replace(end) + ".")));
+                        (reason.isHeat() ? airflow(end) : "Reseat the module, and check that the port supports it.")
+                                + " If the port stays down, " + replace(end) + ".")));
         for (Sensor sensor : Sensor.values()) {
             // A port that is down may have its lasers off, and gets no light from a host that is off.
             if (sensor.isPerLane() ? end.wasUp() : !isReportedAtTwin(end, sensor)) {
@@ -88,16 +89,21 @@ loss = CableCheck.limit(LOSS, snapshot);
     }
 
     /** Two ports of a cage share a module, whose temperature and voltage are reported at the first. */
-private boolean isReportedAtTwin(CableEnd end, Sensor sensor) {
-  CableEnd before = cables.ends().get(new PortId(end.id().node(), end.id().port() - 1));
-  return before != null && twinCage(end).isPresent() && twinCage(before).equals(twinCage(end)) && !faults(before, Optional.empty(), sensor).isEmpty();
-}
+    private boolean isReportedAtTwin(CableEnd end, Sensor sensor) {
+        CableEnd before = cables.ends().get(new PortId(end.id().node(), end.id().port() - 1));
+        return before != null
+                && twinCage(end).isPresent()
+                && twinCage(before).equals(twinCage(end))
+                && !faults(before, Optional.empty(), sensor).isEmpty();
+    }
 
-private Optional<String> twinCage(CableEnd end) {
-  return labels.at(end.id()).filter(label -> label.contains("/")).map(label -> label.substring(0, label.indexOf('/')));
-}
+    private Optional<String> twinCage(CableEnd end) {
+        return labels.at(end.id())
+                .filter(label -> label.contains("/"))
+                .map(label -> label.substring(0, label.indexOf('/')));
+    }
 
-private List<Fault> faults(CableEnd end, Optional<CableEnd> far, Sensor sensor) {
+    private List<Fault> faults(CableEnd end, Optional<CableEnd> far, Sensor sensor) {
         List<Double> all = end.values(sensor);
         List<Double> values = sensor.isPerLane() ? all.subList(0, Math.min(all.size(), lanesInUse(end, far))) : all;
         ModuleInfo.Limits limits =
@@ -115,27 +121,35 @@ private List<Fault> faults(CableEnd end, Optional<CableEnd> far, Sensor sensor) 
                         Severity.ERROR,
                         "the module's limit is " + sensor.digits(isLow ? limits.low() : limits.high())));
             } else if (sensor == Sensor.RX_POWER || sensor == Sensor.TX_POWER) {
-  Optional<String> dimmer = dimmerThan(values, lane, sensor == Sensor.RX_POWER ? far.map(other -> other.values(Sensor.TX_POWER)).orElse(List.of()) : List.of());
-  if (dimmer.isPresent()) {
-    faults.add(new Fault(sensor, lane, value, true, Severity.WARNING, dimmer.get()));
-  }
-}
-}
-return faults;
-}
+                Optional<String> dimmer = dimmerThan(
+                        values,
+                        lane,
+                        sensor == Sensor.RX_POWER
+                                ? far.map(other -> other.values(Sensor.TX_POWER))
+                                        .orElse(List.of())
+                                : List.of());
+                if (dimmer.isPresent()) {
+                    faults.add(new Fault(sensor, lane, value, true, Severity.WARNING, dimmer.get()));
+                }
+            }
+        }
+        return faults;
+    }
 
-/** What a lane's light is far below, if anything. */
-private Optional<String> dimmerThan(List<Double> values, int lane, List<Double> sent) {
-  double value = values.get(lane);
-  double brightest = Collections.max(values);
-  if (value <= brightest - spread && value <= medianOfOthers(values, lane) - spread) {
-    return Optional.of("the other lanes have " + Sensor.RX_POWER.digits(medianOfOthers(values, lane)));
-  }
-  if (value <= brightest - spread - BRIGHTEST_MARGIN) {
-    return Optional.of("the brightest lane has " + Sensor.RX_POWER.digits(brightest));
-  }
-  return lane < sent.size() && value <= sent.get(lane) - loss ? Optional.of("the other end sends " + Sensor.TX_POWER.digits(sent.get(lane))) : Optional.empty();
-}
+    /** What a lane's light is far below, if anything. */
+    private Optional<String> dimmerThan(List<Double> values, int lane, List<Double> sent) {
+        double value = values.get(lane);
+        double brightest = Collections.max(values);
+        if (value <= brightest - spread && value <= medianOfOthers(values, lane) - spread) {
+            return Optional.of("the other lanes have " + Sensor.RX_POWER.digits(medianOfOthers(values, lane)));
+        }
+        if (value <= brightest - spread - BRIGHTEST_MARGIN) {
+            return Optional.of("the brightest lane has " + Sensor.RX_POWER.digits(brightest));
+        }
+        return lane < sent.size() && value <= sent.get(lane) - loss
+                ? Optional.of("the other end sends " + Sensor.TX_POWER.digits(sent.get(lane)))
+                : Optional.empty();
+    }
 
     private static double medianOfOthers(List<Double> values, int lane) {
         double[] others = IntStream.range(0, values.size())
@@ -160,10 +174,12 @@ private Optional<String> dimmerThan(List<Double> values, int lane, List<Double> 
         boolean farHasFewer = far.flatMap(other -> other.registers().get(LaneMap.REGISTER))
                 .filter(lanes -> lanes.width() < mapped)
                 .isPresent();
-        Predicate<List<Double>> isOff = values -> !values.isEmpty() && values.stream().skip(active).allMatch(value -> value < OFF_DBM);
-// Where the other end still sends on them, dark lanes are a broken fibre.
-List<Double> sent = far.map(other -> other.values(Sensor.TX_POWER)).orElse(List.of());
-boolean restIsOff = isOff.test(end.values(Sensor.TX_POWER)) || (isOff.test(end.values(Sensor.RX_POWER)) && (sent.isEmpty() || isOff.test(sent)));
+        Predicate<List<Double>> isOff =
+                values -> !values.isEmpty() && values.stream().skip(active).allMatch(value -> value < OFF_DBM);
+        // Where the other end still sends on them, dark lanes are a broken fibre.
+        List<Double> sent = far.map(other -> other.values(Sensor.TX_POWER)).orElse(List.of());
+        boolean restIsOff = isOff.test(end.values(Sensor.TX_POWER))
+                || (isOff.test(end.values(Sensor.RX_POWER)) && (sent.isEmpty() || isOff.test(sent)));
         return farHasFewer || restIsOff ? active : mapped;
     }
 
@@ -188,7 +204,8 @@ boolean restIsOff = isOff.test(end.values(Sensor.TX_POWER)) || (isOff.test(end.v
             case TEMPERATURE ->
                 fault.isLow
                         ? "Check the temperature of the air. If that is normal, " + replace(end) + "."
-                        : airflow(end) + " If only this module is hot, " + replace(end) + ". If the link has errors once it is cool, clean and reseat it.";
+                        : airflow(end) + " If only this module is hot, " + replace(end)
+                                + ". If the link has errors once it is cool, clean and reseat it.";
             case VOLTAGE ->
                 "Reseat the module. If other modules of this device have a good voltage, " + replace(end) + ".";
             case TX_POWER, BIAS -> "The laser in " + labels.name(end.id()) + " is failing: " + replace(end) + ".";
@@ -219,11 +236,16 @@ boolean restIsOff = isOff.test(end.values(Sensor.TX_POWER)) || (isOff.test(end.v
     }
 
     private String airflow(CableEnd end) {
-  return "Check the airflow and the fans of " + fabric.name(new PortId(end.id().node(), 0)) + ".";
-}
+        return "Check the airflow and the fans of "
+                + fabric.name(new PortId(end.id().node(), 0)) + ".";
+    }
 
-private String replace(CableEnd end) {
-  return (end.module().orElseThrow().isOnePiece() ? "replace the cable, since the module is part of it" : "replace that module")
-      + twinCage(end).map(cage -> ". That takes down every port of cage " + cage).orElse("");
-}
+    private String replace(CableEnd end) {
+        return (end.module().orElseThrow().isOnePiece()
+                        ? "replace the cable, since the module is part of it"
+                        : "replace that module")
+                + twinCage(end)
+                        .map(cage -> ". That takes down every port of cage " + cage)
+                        .orElse("");
+    }
 }

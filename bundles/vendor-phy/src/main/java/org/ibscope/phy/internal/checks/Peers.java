@@ -32,7 +32,9 @@ final class Peers {
     Optional<Double> of(CableEnd end) {
         return usual.computeIfAbsent(kind(end), kind -> {
             double[] sorted = cables.ends().values().stream()
-                    .filter(CableEnd::wasUp).map(CableEnd::unpacked).filter(other -> kind(other).equals(kind))
+                    .filter(CableEnd::wasUp)
+                    .map(CableEnd::unpacked)
+                    .filter(other -> kind(other).equals(kind))
                     .flatMapToDouble(other -> value.apply(other).stream())
                     .sorted()
                     .toArray();

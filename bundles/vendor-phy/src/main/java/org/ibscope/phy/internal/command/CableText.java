@@ -17,8 +17,8 @@ import org.ibscope.phy.internal.registers.FecBins;
 import org.ibscope.phy.internal.registers.FecHistogram;
 import org.ibscope.phy.internal.registers.ModuleInfo;
 import org.ibscope.phy.internal.registers.Sensor;
-import org.ibscope.util.TextTable;
 import org.ibscope.util.Text;
+import org.ibscope.util.TextTable;
 
 /** The ends of cables for people: many as a table, or the two of one cable side by side. */
 final class CableText {

@@ -1,6 +1,4 @@
 package org.ibscope.phy.internal.command;
-import org.ibscope.phy.internal.read.Devices;
-import org.ibscope.phy.internal.read.Cables;
 
 import java.util.Comparator;
 import java.util.List;
@@ -24,6 +22,8 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
+import org.ibscope.phy.internal.read.Cables;
+import org.ibscope.phy.internal.read.Devices;
 import org.ibscope.phy.internal.read.RegisterReader;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
@@ -44,8 +44,8 @@ abstract class InventoryCommand extends ScanCommand {
     @Option(names = "--csv", description = "Print CSV, with every value.")
     private boolean csv;
 
-/** Whether the file holds any registers. */
-private boolean hasRegisters;
+    /** Whether the file holds any registers. */
+    private boolean hasRegisters;
 
     InventoryCommand(MadService mad, Snapshots snapshots, String collector) {
         super(mad);
@@ -70,8 +70,9 @@ private boolean hasRegisters;
             MadSession session = source.session().orElse(null);
             if (session == null) {
                 Snapshot saved = snapshots.take(source, Needs.of(collector));
-hasRegisters = saved.get(Cables.class).isPresent() || saved.get(Devices.class).isPresent();
-return saved;
+                hasRegisters = saved.get(Cables.class).isPresent()
+                        || saved.get(Devices.class).isPresent();
+                return saved;
             }
             Fabric fabric = snapshots.fabric(source);
             Snapshot scanned = Snapshot.of(fabric);
@@ -122,7 +123,11 @@ return saved;
 
     /** Why a node has no readings, or null if it has. */
     final @Nullable String lack(boolean isRead, Node node, Set<Guid> unread) {
-        return isRead ? null : unread.contains(node.guid()) ? "unread" : from.file() != null && !hasRegisters ? "not in the file" : "not supported";
+        return isRead
+                ? null
+                : unread.contains(node.guid())
+                        ? "unread"
+                        : from.file() != null && !hasRegisters ? "not in the file" : "not supported";
     }
 
     /** JSON and CSV show a count as a whole number. */

@@ -13,7 +13,7 @@ final class Baselines {
 
     /** The starts are the last reading, the latest step and the step before. A new module begins afresh. */
     static List<RegisterValues> after(CableEnd kept, CableEnd now) {
-CableEnd last = kept.with(kept.registers().unpacked(), kept.earlier());
+        CableEnd last = kept.with(kept.registers().unpacked(), kept.earlier());
         if (seconds(last.registers()) > seconds(now.registers())
                 || !last.wasUp()
                 || !now.wasUp()

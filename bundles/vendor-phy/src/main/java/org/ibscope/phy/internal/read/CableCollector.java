@@ -1,9 +1,7 @@
 package org.ibscope.phy.internal.read;
-import java.util.Collection;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.Node;
 
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +9,8 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Quantity;
@@ -26,9 +26,9 @@ public final class CableCollector implements Collector {
     static final Duration INTERVAL = Duration.ofMinutes(5);
 
     /** How many ports are read at a time, which bounds the memory that a reading needs. */
-private static final int SLICE = 50_000;
+    private static final int SLICE = 50_000;
 
-private static final Setting LANES =
+    private static final Setting LANES =
             Setting.flag("lanes", "Add each lane's light and laser bias to the metrics and the page.");
 
     /** The version of what both collectors keep in a snapshot. */
@@ -67,31 +67,47 @@ private static final Setting LANES =
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         RegisterReader reader = RegisterReader.of(snapshot, context);
-boolean isWatched = context.previous().isPresent();
-Map<PortId, CableEnd> before = context.previous().flatMap(previous -> previous.get(Cables.class)).map(Cables::ends).orElse(Map.of());
-Map<PortId, CableEnd> ends = new HashMap<>();
-List<Port> ports = sockets(snapshot.fabric());
-Snapshot result = snapshot;
-for (int first = 0; first < ports.size(); first += SLICE) {
-  Collection<CableEnd> read = new CableReader(reader, ports.subList(first, Math.min(ports.size(), first + SLICE))).read(false).values();
-  result = measure(result, read);
-  for (CableEnd now : read) {
-    CableEnd last = before.get(now.id());
-    ends.put(now.id(), !isWatched ? now : now.with(now.registers().packed(), last == null ? List.of() : Baselines.after(last, now)));
-  }
-}
-return result.with(Cables.class, new Cables(ends, isWatched)).with(Chips.class, reader.chips()).withGaps(reader.gaps());
-}
+        boolean isWatched = context.previous().isPresent();
+        Map<PortId, CableEnd> before = context.previous()
+                .flatMap(previous -> previous.get(Cables.class))
+                .map(Cables::ends)
+                .orElse(Map.of());
+        Map<PortId, CableEnd> ends = new HashMap<>();
+        List<Port> ports = sockets(snapshot.fabric());
+        Snapshot result = snapshot;
+        for (int first = 0; first < ports.size(); first += SLICE) {
+            Collection<CableEnd> read = new CableReader(
+                            reader, ports.subList(first, Math.min(ports.size(), first + SLICE)))
+                    .read(false)
+                    .values();
+            result = measure(result, read);
+            for (CableEnd now : read) {
+                CableEnd last = before.get(now.id());
+                ends.put(
+                        now.id(),
+                        !isWatched
+                                ? now
+                                : now.with(
+                                        now.registers().packed(),
+                                        last == null ? List.of() : Baselines.after(last, now)));
+            }
+        }
+        return result.with(Cables.class, new Cables(ends, isWatched))
+                .with(Chips.class, reader.chips())
+                .withGaps(reader.gaps());
+    }
 
     private static List<Port> sockets(Fabric fabric) {
-  return fabric.nodes().stream().sorted(Comparator.comparing(Node::guid)).flatMap(node -> Cables.sockets(node, fabric)).toList();
-}
+        return fabric.nodes().stream()
+                .sorted(Comparator.comparing(Node::guid))
+                .flatMap(node -> Cables.sockets(node, fabric))
+                .toList();
+    }
 
     @Override
     public Snapshot collectAgain(Snapshot snapshot, Context context) {
         RegisterReader reader = RegisterReader.of(snapshot, context);
-        Map<PortId, RegisterValues> counts =
-                new CableReader(reader, sockets(snapshot.fabric())).readCounts();
+        Map<PortId, RegisterValues> counts = new CableReader(reader, sockets(snapshot.fabric())).readCounts();
         Map<PortId, CableEnd> ends =
                 new HashMap<>(snapshot.get(Cables.class).map(Cables::ends).orElse(Map.of()));
         ends.replaceAll((id, first) -> {
@@ -107,11 +123,12 @@ return result.with(Cables.class, new Cables(ends, isWatched)).with(Chips.class, 
 
     private static Snapshot add(Snapshot snapshot, Cables cables) {
         return measure(snapshot.with(Cables.class, cables), cables.ends().values());
-}
+    }
 
-private static Snapshot measure(Snapshot snapshot, Collection<CableEnd> ends) {
-  return snapshot.withMeasurements(CableQuantities.of(ends, snapshot.fabric(), LANES.in(snapshot).isPresent()));
-}
+    private static Snapshot measure(Snapshot snapshot, Collection<CableEnd> ends) {
+        return snapshot.withMeasurements(
+                CableQuantities.of(ends, snapshot.fabric(), LANES.in(snapshot).isPresent()));
+    }
 
     @Override
     public Optional<Json> save(Snapshot snapshot) {

@@ -103,11 +103,13 @@ public record CableEnd(
     }
 
     /** The same, quick to ask. What serve keeps is packed. */
-public CableEnd unpacked() {
-  return with(registers.unpacked(), earlier.stream().map(RegisterValues::unpacked).toList());
-}
+    public CableEnd unpacked() {
+        return with(
+                registers.unpacked(),
+                earlier.stream().map(RegisterValues::unpacked).toList());
+    }
 
-CableEnd with(RegisterValues now, List<RegisterValues> starts) {
+    CableEnd with(RegisterValues now, List<RegisterValues> starts) {
         return new CableEnd(id, wasUp, label, countsSymbolErrors, now, starts);
     }
 

@@ -1,5 +1,4 @@
 package org.ibscope.phy.internal.read;
-import org.ibscope.fabric.check.CableSerial;
 
 import java.util.ArrayList;
 import java.util.Collection;
@@ -10,6 +9,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Quantity;
@@ -82,8 +82,7 @@ final class CableQuantities {
                             .withLabels("lane")
                             .withoutDiff());
 
-    private static final Quantity
-            SERIAL = CableSerial.QUANTITY,
+    private static final Quantity SERIAL = CableSerial.QUANTITY,
             PART = Quantity.text("cable_part", "The vendor and part number of the cable or transceiver in a port."),
             DOWN = Quantity.text("down_reason", "Why a port that has a module is down.");
 

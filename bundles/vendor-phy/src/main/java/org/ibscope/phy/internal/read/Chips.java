@@ -1,5 +1,4 @@
 package org.ibscope.phy.internal.read;
-import org.ibscope.phy.internal.registers.Product;
 
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.ibscope.fabric.check.PortReader;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.phy.internal.registers.ChipInfo;
+import org.ibscope.phy.internal.registers.Product;
 
 /**
  * The devices of a fabric whose registers can be read.
@@ -47,14 +47,21 @@ public record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> u
                         .isEmpty())
                 .forEach(node -> silent.put(node.guid(), RegisterReader.NO_LID));
         silent.keySet().retainAll(ofAbleModels);
-// A switch that is silent would cost hundreds of timeouts, so one register is tried first. A refusal is an answer too.
-nodes.stream().filter(node -> node.isSwitch() && answers.containsKey(node.guid())).forEach(node ->
-    reader.ask(agent(node).orElseThrow(), Product.REGISTER.request().build(), Product.REGISTER.id(), any -> {}, status -> true));
-reader.finish().forEach((port, cause) -> {
-  if (answers.remove(port.node().guid()) != null) {
-    silent.put(port.node().guid(), cause);
-  }
-});
+        // A switch that is silent would cost hundreds of timeouts, so one register is tried first. A refusal is an
+        // answer too.
+        nodes.stream()
+                .filter(node -> node.isSwitch() && answers.containsKey(node.guid()))
+                .forEach(node -> reader.ask(
+                        agent(node).orElseThrow(),
+                        Product.REGISTER.request().build(),
+                        Product.REGISTER.id(),
+                        any -> {},
+                        status -> true));
+        reader.finish().forEach((port, cause) -> {
+            if (answers.remove(port.node().guid()) != null) {
+                silent.put(port.node().guid(), cause);
+            }
+        });
         return new Chips(fabric, answers, silent);
     }
 

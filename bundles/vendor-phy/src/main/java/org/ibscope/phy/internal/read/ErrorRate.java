@@ -43,11 +43,11 @@ public record ErrorRate(double rate, double errors, double bits, double seconds,
     }
 
     /** How long this link must be measured to show that it is below a limit, in whole minutes. */
-public long secondsNeeded(double limit) {
-  return 60 * (long) Math.ceil(ENOUGH / limit / (bits / seconds) / 60);
-}
+    public long secondsNeeded(double limit) {
+        return 60 * (long) Math.ceil(ENOUGH / limit / (bits / seconds) / 60);
+    }
 
-/** To two digits: "2e-11", "1.5e-14" or "0". */
+    /** To two digits: "2e-11", "1.5e-14" or "0". */
     public static String text(double rate) {
         return rate == 0
                 ? "0"

@@ -1,7 +1,6 @@
 package org.ibscope.phy.internal.read;
-import java.nio.ByteBuffer;
-import org.ibscope.mad.layout.Layout;
 
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
@@ -11,6 +10,7 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Layout;
 import org.ibscope.phy.internal.registers.BitErrors;
 import org.ibscope.phy.internal.registers.FecHistogram;
 import org.ibscope.phy.internal.registers.Register;
@@ -19,67 +19,68 @@ import org.ibscope.util.JsonInput;
 
 /** The registers that were read at one port or device, as they came. Nothing is added once it is in a snapshot. */
 public final class RegisterValues {
-    private static final List<Layout<?>> LAYOUTS = Registers.ALL.stream().<Layout<?>>map(Register::layout).toList();
-private static final Map<String, Register<?>> BY_NAME =
+    private static final List<Layout<?>> LAYOUTS =
+            Registers.ALL.stream().<Layout<?>>map(Register::layout).toList();
+    private static final Map<String, Register<?>> BY_NAME =
             Registers.ALL.stream().collect(Collectors.toMap(Register::toString, each -> each));
 
     private final List<Data<?>> values;
 
-/** In place of the values: for each its place in the list of registers, and then its bytes, eight at a time behind a mask of those that are not zero. */
-private final byte[] packed;
+    /** In place of the values: for each its place in the list of registers, and then its bytes, eight at a time behind a mask of those that are not zero. */
+    private final byte[] packed;
 
-RegisterValues() {
-  this(new ArrayList<>(), new byte[0]);
-}
+    RegisterValues() {
+        this(new ArrayList<>(), new byte[0]);
+    }
 
-private RegisterValues(List<Data<?>> values, byte[] packed) {
-  this.values = values;
-  this.packed = packed;
-}
+    private RegisterValues(List<Data<?>> values, byte[] packed) {
+        this.values = values;
+        this.packed = packed;
+    }
 
-/** The same in a third of the memory, for serve to keep. It is slower to ask. */
-RegisterValues packed() {
-  ByteBuffer out = ByteBuffer.allocate(256 * values().size());
-  for (Data<?> value : values()) {
-    out.put((byte) LAYOUTS.indexOf(value.layout()));
-    byte[] bytes = value.bytes();
-    for (int group = 0; group < bytes.length; group += Byte.SIZE) {
-      int maskAt = out.position();
-      int mask = 0;
-      out.put((byte) 0);
-      for (int at = group; at < Math.min(bytes.length, group + Byte.SIZE); at++) {
-        if (bytes[at] != 0) {
-          mask |= 1 << (at - group);
-          out.put(bytes[at]);
+    /** The same in a third of the memory, for serve to keep. It is slower to ask. */
+    RegisterValues packed() {
+        ByteBuffer out = ByteBuffer.allocate(256 * values().size());
+        for (Data<?> value : values()) {
+            out.put((byte) LAYOUTS.indexOf(value.layout()));
+            byte[] bytes = value.bytes();
+            for (int group = 0; group < bytes.length; group += Byte.SIZE) {
+                int maskAt = out.position();
+                int mask = 0;
+                out.put((byte) 0);
+                for (int at = group; at < Math.min(bytes.length, group + Byte.SIZE); at++) {
+                    if (bytes[at] != 0) {
+                        mask |= 1 << (at - group);
+                        out.put(bytes[at]);
+                    }
+                }
+                out.put(maskAt, (byte) mask);
+            }
         }
-      }
-      out.put(maskAt, (byte) mask);
+        return new RegisterValues(List.of(), Arrays.copyOf(out.array(), out.position()));
     }
-  }
-  return new RegisterValues(List.of(), Arrays.copyOf(out.array(), out.position()));
-}
 
-RegisterValues unpacked() {
-  return packed.length == 0 ? this : new RegisterValues(values(), new byte[0]);
-}
-
-private List<Data<?>> values() {
-  if (packed.length == 0) {
-    return values;
-  }
-  List<Data<?>> all = new ArrayList<>();
-  for (int next = 0; next < packed.length; ) {
-    Layout<?> layout = LAYOUTS.get(packed[next++]);
-    byte[] bytes = new byte[layout.size()];
-    for (int group = 0; group < bytes.length; group += Byte.SIZE) {
-      for (int mask = packed[next++] & 0xff; mask != 0; mask &= mask - 1) {
-        bytes[group + Integer.numberOfTrailingZeros(mask)] = packed[next++];
-      }
+    RegisterValues unpacked() {
+        return packed.length == 0 ? this : new RegisterValues(values(), new byte[0]);
     }
-    all.add(layout.decode(bytes, 0));
-  }
-  return all;
-}
+
+    private List<Data<?>> values() {
+        if (packed.length == 0) {
+            return values;
+        }
+        List<Data<?>> all = new ArrayList<>();
+        for (int next = 0; next < packed.length; ) {
+            Layout<?> layout = LAYOUTS.get(packed[next++]);
+            byte[] bytes = new byte[layout.size()];
+            for (int group = 0; group < bytes.length; group += Byte.SIZE) {
+                for (int mask = packed[next++] & 0xff; mask != 0; mask &= mask - 1) {
+                    bytes[group + Integer.numberOfTrailingZeros(mask)] = packed[next++];
+                }
+            }
+            all.add(layout.decode(bytes, 0));
+        }
+        return all;
+    }
 
     void add(Data<?> value) {
         values.add(value);
@@ -91,7 +92,7 @@ private List<Data<?>> values() {
 
     public <T> Optional<T> get(Register<T> register) {
         for (Data<?> value : values()) {
-if (value.layout().equals(register.layout())) {
+            if (value.layout().equals(register.layout())) {
                 return Optional.of(meaning(register, value));
             }
         }
@@ -123,9 +124,9 @@ if (value.layout().equals(register.layout())) {
     RegisterValues with(RegisterValues newer) {
         RegisterValues all = new RegisterValues();
         all.values.addAll(newer.values());
-values().stream()
-                .filter(old ->
-                        newer.values().stream().noneMatch(value -> value.layout().equals(old.layout())))
+        values().stream()
+                .filter(old -> newer.values().stream()
+                        .noneMatch(value -> value.layout().equals(old.layout())))
                 .forEach(all::add);
         return all;
     }

@@ -15,10 +15,10 @@ public record DownReason(Data<DownReason> data) {
     }
 
     public boolean isHeat() {
-return code() == 1030;
-}
+        return code() == 1030;
+    }
 
-/** What is wrong, if the code shows a fault. A port that is switched off, or that hears nothing, has none. */
+    /** What is wrong, if the code shows a fault. A port that is switched off, or that hears nothing, has none. */
     public Optional<String> fault() {
         return Optional.ofNullable(
                 switch (code()) {

@@ -37,11 +37,13 @@ record SimulatedErrors(SimulatedPort port, double now) {
                 .set(BitErrors.BITS, (long) bits());
         for (BerKind kind : BerKind.values()) {
             double usual = kind == BerKind.RAW ? USUAL_RAW_BER : 0;
-double planted = state.decimal(RATE + kind, -1);
-double count = planted < 0 ? bits() * usual : state.decimal(COUNT + kind, oldBits * usual) + (bits() - oldBits) * planted;
-if (planted >= 0) {
-  state.setDecimal(COUNT + kind, count);
-}
+            double planted = state.decimal(RATE + kind, -1);
+            double count = planted < 0
+                    ? bits() * usual
+                    : state.decimal(COUNT + kind, oldBits * usual) + (bits() - oldBits) * planted;
+            if (planted >= 0) {
+                state.setDecimal(COUNT + kind, count);
+            }
             BigDecimal rate = BigDecimal.valueOf(count / bits()).round(new MathContext(1));
             BitErrors.Fields fields = BitErrors.fields(kind);
             answer.set(fields.count(), (long) count)

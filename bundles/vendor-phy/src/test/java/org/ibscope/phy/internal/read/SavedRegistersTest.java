@@ -39,8 +39,9 @@ class SavedRegistersTest {
                 JsonInput.parse(Path.of("saved.json"), end.saved().line()));
         Registers.ALL.forEach(
                 register -> assertThat(opened.registers().get(register)).isEqualTo(values.get(register)));
-        Registers.ALL.forEach(register -> assertThat(values.packed().get(register)).isEqualTo(values.get(register)));
-Fabric none = new FabricBuilder().build();
+        Registers.ALL.forEach(
+                register -> assertThat(values.packed().get(register)).isEqualTo(values.get(register)));
+        Fabric none = new FabricBuilder().build();
         assertThat(CableQuantities.of(List.of(opened), none, true).toString())
                 .isEqualTo(CableQuantities.of(List.of(end), none, true).toString())
                 .doesNotContain("\033", "\n");
