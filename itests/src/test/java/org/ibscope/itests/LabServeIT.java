@@ -63,10 +63,13 @@ class LabServeIT {
                 for (int time = 1; time <= 3; time++) {
                     lab.console("Unlink " + CABLE);
                     awaitEvents(service, "link-down", time);
+                    if (time == 3) {
+                        service.await(() -> findings(service), List.of("link-flapping")::equals);
+                    }
                     lab.console("ReLink " + CABLE);
+                    // The last one comes when the cable has been quiet.
                     awaitEvents(service, "link-up", time);
                 }
-                service.await(() -> findings(service), List.of("link-flapping")::equals);
                 service.await(() -> findings(service), List::isEmpty);
             }
             try (Background restarted = serve()) {

@@ -184,7 +184,17 @@ class ReleasedIT {
             service.text("metrics")
                     .lines()
                     .filter(line -> !line.startsWith("#"))
-                    .forEach(line -> served.add(line.replaceAll("=\"(\\\\.|[^\"\\\\])*+\"| \\S+$", "")));
+                    .map(line -> line.replaceAll("=\"(\\\\.|[^\"\\\\])*+\"| \\S+$", ""))
+                    .forEach(served::add);
+            // A series may gain labels, since a query names only those that it uses.
+            for (String released : Files.readAllLines(RELEASED.resolve("served.txt"))) {
+                List<String> parts = List.of(released.split("[{,}]", -1));
+                if (served.stream()
+                        .anyMatch(series -> series.startsWith(parts.get(0) + "{")
+                                && List.of(series.split("[{,}]", -1)).containsAll(parts))) {
+                    served.add(released);
+                }
+            }
             for (String route : List.of(
                     "status", "findings", "topology", "top", "ports/0xb8599f0300d00090/1", "events", "bundles")) {
                 addMembers("/api/v1/" + route.split("/")[0] + " ", service.json("api/v1/" + route), served);

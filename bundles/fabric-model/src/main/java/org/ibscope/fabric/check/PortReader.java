@@ -1,4 +1,6 @@
 package org.ibscope.fabric.check;
+import org.ibscope.mad.Reply;
+import org.ibscope.mad.smp.PortInfo;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -224,6 +226,8 @@ public final class PortReader {
                 progress.accept(() -> "Reading " + question.request.layout() + ": " + Text.count(answers, "answer"));
                 question.then.accept(reply.data());
             } else if (failure.kind() != MadException.Kind.STATUS || !question.refused.test(failure.status())) {
+                // Waiting out dead nodes is not hanging.
+                progress.accept(() -> "Reading " + question.request.layout() + ": " + Text.count(answers, "answer"));
                 failed.put(question, failure);
             }
         });
@@ -245,7 +249,18 @@ public final class PortReader {
     public Reach reach(Port port) {
         return reaches.computeIfAbsent(port, unused -> {
             Route route = DirectedRoutes.of(fabric).to(port);
-            return route == null ? Reach.NONE : Reach.of(session, Address.of(route));
+            progress.accept(() -> "Trying the way to " + port);
+            return route == null || isUnplugged(route) ? Reach.NONE : Reach.of(session, Address.of(route));
         });
+    }
+
+    /** One question to the switch before it spares all the tries of a node that has left since the scan. */
+    private boolean isUnplugged(Route route) {
+        if (route.hops() == 0) {
+            return false;
+        }
+        Reply<PortInfo> exit =
+                session.call(Request.get(Address.of(route.parent()), PortInfo.LAYOUT, route.port(route.hops())).tries(1));
+        return exit.ok() && exit.data().get(PortInfo.PHYSICAL_STATE) != PortInfo.LINK_UP;
     }
 }

@@ -13,6 +13,7 @@ import java.util.Map;
 import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteOpenMode;
 
 /** The SQLite file, and the few ways in which it is asked. Times are milliseconds since 1970. One thread uses it at a time. */
@@ -140,6 +141,11 @@ final class HistoryFile implements AutoCloseable {
 
     void commit() throws SQLException {
         connection.commit();
+    }
+
+    static boolean isDamaged(SQLException failure) {
+        return failure.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code
+                || failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code;
     }
 
     /** SQLite's words for a failure, without its code. */

@@ -134,7 +134,10 @@ public final class HistoryRecorder implements WatchListener {
                             + (e instanceof SQLException failure
                                     ? HistoryFile.cause(failure)
                                     : "its folder cannot be made")
-                            + "). The sweeps go on, and the history has a gap until this is fixed",
+                            + "). The sweeps go on, and the history has a gap until "
+                            + (e instanceof SQLException failure && HistoryFile.isDamaged(failure)
+                                    ? "you move the damaged file away"
+                                    : "this is fixed"),
                     e);
         }
     }

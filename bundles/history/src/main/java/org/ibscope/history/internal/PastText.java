@@ -95,10 +95,15 @@ final class PastText {
                         : "\n");
         int hidden = all ? 0 : Math.max(0, lines.size() - LINES_SHOWN);
         if (hidden > 0) {
-            out.print("... " + Text.count(hidden, "earlier line") + " (--all lists them)\n");
+            out.print("... " + Text.count(hidden, "line") + " left out, the oldest errors first (--all lists them)\n");
         }
         TextTable table = new TextTable(column -> false);
-        lines.stream().skip(hidden).forEach(line -> table.add(List.of(clock.format(line.time), line.kind, line.text)));
+        // One port's steady errors must not push the findings and link changes out.
+        lines.stream()
+                .sorted(Comparator.comparing((Line line) -> !line.kind.equals("errors")))
+                .skip(hidden)
+                .sorted(Comparator.comparing(Line::time))
+                .forEach(line -> table.add(List.of(clock.format(line.time), line.kind, line.text)));
         table.print(out);
     }
 

@@ -182,7 +182,7 @@ final class CableTracker {
             events.accept(Event.of(
                     "link-flapping",
                     cable + ": flapping, down " + cable.flaps
-                            + " times. Its changes are not logged until it has been quiet",
+                            + " times. Until it is quiet, only the history lists its changes",
                     cable.ends(),
                     fabric));
         }

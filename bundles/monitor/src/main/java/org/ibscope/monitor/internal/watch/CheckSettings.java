@@ -42,7 +42,7 @@ public final class CheckSettings {
             } catch (InputException e) {
                 String problem = String.valueOf(e.getMessage());
                 if (!problem.equals(lastProblem)) {
-                    note.accept(problem + "; carrying on with the files as they were");
+                    note.accept(problem + "; serve goes on with what it read before");
                 }
                 lastProblem = problem;
             }

@@ -42,6 +42,8 @@ public final class CollectorSchedule implements AutoCloseable {
     /** A collector's first reading is waited for this many times as long as others. */
     private static final int FIRST_PATIENCE = 4;
 
+    private static final int MOST_RESTARTS = 3;
+
     /**
      * One run of a collector.
      *
@@ -74,6 +76,9 @@ public final class CollectorSchedule implements AutoCloseable {
     private final LongSupplier clock;
     private final Map<RegisteredCollector, Reading> readings = new HashMap<>();
     private final Map<RegisteredCollector, BackgroundWork.Job<Reading>> running = new HashMap<>();
+    /** How often each has been restarted since it last ended. */
+    private final Map<RegisteredCollector, Integer> restarted = new HashMap<>();
+
     private List<RegisteredCollector> members = List.of();
     private Snapshot loaded = Snapshot.of(new FabricBuilder().build());
 
@@ -146,9 +151,29 @@ public final class CollectorSchedule implements AutoCloseable {
         // What was read by LID since the last scan may be another port's.
         boolean lidsMoved = haveLidsMoved(loaded.fabric(), prepared.loaded.fabric());
         forget(collector -> goesWithScan(collector) || (lidsMoved && !isCounters(collector)));
+        if (hasLostLinks(loaded.fabric(), prepared.loaded.fabric())) {
+            restartRunning();
+        }
         members = prepared.members;
         loaded = prepared.loaded;
         readings.putAll(prepared.readings);
+    }
+
+    private static boolean hasLostLinks(Fabric before, Fabric after) {
+        return before.links().stream()
+                .map(link -> after.port(link.a().id()))
+                .anyMatch(port -> port == null || port.peer() == null);
+    }
+
+    /** A reading by cables that have gone would only wait, and end with gaps. But a cable that flaps must not keep it from ever ending. */
+    private void restartRunning() {
+        running.entrySet().removeIf(each -> {
+            boolean restarts = restarted.merge(each.getKey(), 1, Integer::sum) <= MOST_RESTARTS;
+            if (restarts) {
+                each.getValue().cancel();
+            }
+            return restarts;
+        });
     }
 
     private static boolean haveLidsMoved(Fabric before, Fabric after) {
@@ -169,6 +194,7 @@ public final class CollectorSchedule implements AutoCloseable {
             }
         });
         running.keySet().removeIf(which);
+        restarted.keySet().removeIf(which);
     }
 
     /** Reads the counters, starts what else is due, and returns the fabric with each collector's latest reading. */
@@ -219,6 +245,7 @@ public final class CollectorSchedule implements AutoCloseable {
         }
         Optional<Reading> reading = job.result(limit);
         reading.ifPresentOrElse(ended -> readings.put(collector, ended), () -> running.put(collector, job));
+        reading.ifPresent(ended -> restarted.remove(collector));
         return reading.isPresent();
     }
 
@@ -239,7 +266,11 @@ public final class CollectorSchedule implements AutoCloseable {
         Optional<Duration> interval = collector.declared().runsInBackground() && slowInterval != null
                 ? Optional.of(slowInterval)
                 : collector.declared().interval();
-        return (!last.added.fabric().equals(loaded.fabric()) && age.compareTo(last.took.multipliedBy(SLOW_SHARE)) >= 0)
+        // Gaps from before a cable went say nothing about the fabric as it is.
+        return (!last.added.fabric().equals(loaded.fabric())
+                        && (age.compareTo(last.took.multipliedBy(SLOW_SHARE)) >= 0
+                                || (!last.added.collectorsGaps().isEmpty()
+                                        && hasLostLinks(last.added.fabric(), loaded.fabric()))))
                 || interval.filter(each -> age.compareTo(each) >= 0).isPresent();
     }
 

@@ -107,6 +107,11 @@ final class FindingTracker {
                 tracked.add(each);
             }
             version += each.update(entry.finding(), sweep.now) && each.opened != 0 ? 1 : 0;
+            if (each.opened != 0 && each.hasOutgrownItsEvent()) {
+                String before = ". It was: " + each.announced.message();
+                each.announced = each.finding;
+                events.accept(event("finding-changed", each, before, fabric));
+            }
             current.add(each);
         }
         open(current, sweep, fabric);
@@ -128,6 +133,7 @@ final class FindingTracker {
                 current.remove(each);
             } else {
                 each.opened = sweep.now;
+                each.announced = each.finding;
                 version++;
                 // What is wrong at the start is no news.
                 if (started) {
@@ -198,7 +204,8 @@ final class FindingTracker {
             return Optional.of(" (its check no longer runs)");
         }
         each.isUnknown = !isJudged || (!each.isCovered && sweep.coverage.isUnknown(each.check, each.finding));
-        each.seen = each.isUnknown ? sweep.now : each.seen;
+        // The first sweep has one reading of each counter, which shows no growth.
+        each.seen = each.isUnknown || !started ? sweep.now : each.seen;
         boolean isOver = !each.isUnknown
                 && !each.isCovered
                 && (sweep.closeAtOnce.contains(each.check) || sweep.now - each.seen > hold.toNanos());
@@ -245,7 +252,7 @@ final class FindingTracker {
     }
 
     private static Event event(String type, TrackedFinding each, String more, Fabric fabric) {
-        return Event.of(type, each.check + ": " + each.finding.message() + more, each.finding.ports(), fabric);
+        return Event.of(type, each.check + ": " + each.announced.message() + more, each.announced.ports(), fabric);
     }
 
     /** Those that another stands for too. */

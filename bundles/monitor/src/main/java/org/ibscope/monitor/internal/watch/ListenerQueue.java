@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.watch;
+import org.ibscope.util.IbException;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -80,7 +81,8 @@ final class ListenerQueue {
                     return true;
                 });
             } catch (PluginFailure e) {
-                String problem = Text.printable(String.valueOf(e.getMessage()));
+                // A listener's own message says more than its class's name.
+                String problem = Text.printable(String.valueOf((e.getCause() instanceof IbException own ? own : e).getMessage()));
                 if (!problem.equals(lastProblem)) {
                     note.accept(problem);
                 }

@@ -19,6 +19,9 @@ final class TrackedFinding {
     /** The wording that alerts carry, which must not change with each sweep's figures. */
     Finding first;
 
+    /** What its last event said, so that its closing can be paired with that. */
+    Finding announced;
+
     /** 0 while it waits for a second reading. */
     long opened;
 
@@ -37,6 +40,7 @@ final class TrackedFinding {
         this.check = check;
         this.finding = finding;
         this.first = finding;
+        this.announced = finding;
         this.firstSeen = firstSeen;
         firstPorts = Set.copyOf(finding.ports());
     }
@@ -52,6 +56,12 @@ final class TrackedFinding {
         isUnknown = false;
         isCovered = false;
         return differs;
+    }
+
+    /** Ports come and go with each sweep in some findings, so only twice or half as many are news. */
+    boolean hasOutgrownItsEvent() {
+        int now = finding.ports().size(), then = announced.ports().size();
+        return finding.severity() != announced.severity() || (now != then && (now >= 2 * then || then >= 2 * now));
     }
 
     boolean standsFor(TrackedFinding other) {

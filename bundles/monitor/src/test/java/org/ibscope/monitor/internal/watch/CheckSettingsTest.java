@@ -37,7 +37,7 @@ class CheckSettingsTest {
     @Test
     void anEditTakesEffectAndABadOneIsToldOnce() {
         assertThat(scans(settings(true, "old", "bad", "bad", "new"), 4)).containsExactly("old", "old", "old", "new");
-        assertThat(notes).containsExactly("line 1 is bad; carrying on with the files as they were");
+        assertThat(notes).containsExactly("line 1 is bad; serve goes on with what it read before");
     }
 
     @Test

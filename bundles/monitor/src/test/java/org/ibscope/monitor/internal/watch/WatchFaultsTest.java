@@ -1,4 +1,7 @@
 package org.ibscope.monitor.internal.watch;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.fabric.check.Collector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -291,5 +294,55 @@ class WatchFaultsTest extends WatchFixture {
         sweep(3);
         assertThat(status.counters()).hasSize(14);
         assertThat(opened.get(opened.size() - 1).device()).isEqualTo("sim0");
+    }
+
+
+    @Test
+    void aFindingThatGrowsIsAnnouncedAgainAndClosesWithThatText() {
+        sim.plant("pull s2 5");
+        sweep(1);
+        sim.plant("pull s2 6");
+        sweep(1);
+        sim.plant("plug s2 5", "plug s2 6");
+        sweep(1);
+        List<Event> own = events.stream().filter(event -> event.type().startsWith("finding-")).toList();
+        assertThat(own).extracting(Event::type).containsExactly("finding-opened", "finding-changed", "finding-closed");
+        assertThat(own.get(1).message())
+                .startsWith(own.get(2).message())
+                .contains("s2 has been gone")
+                .endsWith(own.get(0).message().substring("link-lost: ".length()));
+    }
+
+    @Test
+    void aSlowReadingStartsAgainWhenACableGoes() {
+        List<Integer> read = new ArrayList<>();
+        collectors.add(new Collector() {
+            @Override
+            public String name() {
+                return "slow";
+            }
+
+            @Override
+            public boolean runsInBackground() {
+                return true;
+            }
+
+            @Override
+            public Snapshot collect(Snapshot snapshot, Context context) {
+                read.add(snapshot.fabric().links().size());
+                return snapshot;
+            }
+        });
+        // A sweep starts the look for change first, and then the readings that are due.
+        List<Runnable> started = new ArrayList<>();
+        executor = started::add;
+        sweep(1);
+        assertThat(started).hasSize(2);
+        executor = Runnable::run;
+        sim.plant("pull h3 1");
+        started.get(0).run();
+        sweep(1);
+        started.get(1).run();
+        assertThat(read).containsExactly(7);
     }
 }
