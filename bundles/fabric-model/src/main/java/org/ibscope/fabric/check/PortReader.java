@@ -1,6 +1,4 @@
 package org.ibscope.fabric.check;
-import org.ibscope.mad.Reply;
-import org.ibscope.mad.smp.PortInfo;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -25,12 +23,14 @@ import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -260,7 +260,8 @@ public final class PortReader {
             return false;
         }
         Reply<PortInfo> exit =
-                session.call(Request.get(Address.of(route.parent()), PortInfo.LAYOUT, route.port(route.hops())).tries(1));
+                session.call(Request.get(Address.of(route.parent()), PortInfo.LAYOUT, route.port(route.hops()))
+                        .tries(1));
         return exit.ok() && exit.data().get(PortInfo.PHYSICAL_STATE) != PortInfo.LINK_UP;
     }
 }

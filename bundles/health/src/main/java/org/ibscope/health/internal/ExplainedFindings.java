@@ -82,7 +82,9 @@ final class ExplainedFindings {
                 .collect(Collectors.joining(". "));
         return new Finding(
                 Collections.max(List.of(cause.severity(), effect.severity())),
-                effect.severity() == Severity.INFO || cause.message().contains(lead) ? cause.message() : cause.message() + lead + news,
+                effect.severity() == Severity.INFO || cause.message().contains(lead)
+                        ? cause.message()
+                        : cause.message() + lead + news,
                 cause.advice(),
                 cause.ports(),
                 cause.subject(),

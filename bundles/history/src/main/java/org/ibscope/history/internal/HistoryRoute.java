@@ -20,7 +20,7 @@ import org.osgi.service.component.annotations.Component;
 public final class HistoryRoute implements ApiRoute {
     private static final List<String> PARAMETERS = List.of("node", "port", "since", "until");
 
-private final @Nullable Path path;
+    private final @Nullable Path path;
 
     @Activate
     public HistoryRoute(BundleContext context) {
@@ -34,9 +34,13 @@ private final @Nullable Path path;
 
     @Override
     public Optional<Json> get(List<String> parts, Map<String, String> query) {
-        query.keySet().stream().filter(name -> !PARAMETERS.contains(name)).findAny().ifPresent(name -> {
-            throw new InputException("there is no parameter " + name + "; use " + String.join(", ", PARAMETERS));
-        });
+        query.keySet().stream()
+                .filter(name -> !PARAMETERS.contains(name))
+                .findAny()
+                .ifPresent(name -> {
+                    throw new InputException(
+                            "there is no parameter " + name + "; use " + String.join(", ", PARAMETERS));
+                });
         String node = parts.isEmpty() ? query.get("node") : parts.get(0);
         if (node == null) {
             throw new InputException("name a node, as in /api/v1/history/NODE/PORT?since=1h");

@@ -28,7 +28,7 @@ public final class EventsCommand implements IbCommand {
     /** Those that serve itself logs. A bundle's own types are known once the log has them. */
     private static final List<String> TYPES = List.of(
             "finding-changed",
-"finding-closed",
+            "finding-closed",
             "finding-opened",
             "link-down",
             "link-flapping",

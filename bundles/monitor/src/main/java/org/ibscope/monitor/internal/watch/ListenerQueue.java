@@ -1,5 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.util.IbException;
 
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -11,6 +10,7 @@ import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.fabric.watch.WatchListener;
+import org.ibscope.util.IbException;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -82,7 +82,8 @@ final class ListenerQueue {
                 });
             } catch (PluginFailure e) {
                 // A listener's own message says more than its class's name.
-                String problem = Text.printable(String.valueOf((e.getCause() instanceof IbException own ? own : e).getMessage()));
+                String problem = Text.printable(
+                        String.valueOf((e.getCause() instanceof IbException own ? own : e).getMessage()));
                 if (!problem.equals(lastProblem)) {
                     note.accept(problem);
                 }

@@ -1,7 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.watch.Event;
-import org.ibscope.fabric.check.Collector;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -14,6 +11,9 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.health.Report;
 import org.ibscope.mad.MadService;
@@ -296,7 +296,6 @@ class WatchFaultsTest extends WatchFixture {
         assertThat(opened.get(opened.size() - 1).device()).isEqualTo("sim0");
     }
 
-
     @Test
     void aFindingThatGrowsIsAnnouncedAgainAndClosesWithThatText() {
         sim.plant("pull s2 5");
@@ -305,7 +304,9 @@ class WatchFaultsTest extends WatchFixture {
         sweep(1);
         sim.plant("plug s2 5", "plug s2 6");
         sweep(1);
-        List<Event> own = events.stream().filter(event -> event.type().startsWith("finding-")).toList();
+        List<Event> own = events.stream()
+                .filter(event -> event.type().startsWith("finding-"))
+                .toList();
         assertThat(own).extracting(Event::type).containsExactly("finding-opened", "finding-changed", "finding-closed");
         assertThat(own.get(1).message())
                 .startsWith(own.get(2).message())
