@@ -91,6 +91,16 @@
       </dependency>
       <dependency>
         <groupId>org.ibscope</groupId>
+        <artifactId>node-check</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
+        <artifactId>jobs</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
         <artifactId>vendor-mirror</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -31,6 +31,8 @@
     <module>report-page</module>
     <module>monitor</module>
     <module>history</module>
+    <module>jobs</module>
+    <module>node-check</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

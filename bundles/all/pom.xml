@@ -119,5 +119,15 @@
       <artifactId>package</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>jobs</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>node-check</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

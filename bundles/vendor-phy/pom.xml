@@ -25,4 +25,21 @@
       <artifactId>discovery</artifactId>
     </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <groupId>biz.aQute.bnd</groupId>
+        <artifactId>bnd-maven-plugin</artifactId>
+        <configuration>
+          <!-- Only the commands scan. Without discovery it still serves node-check. -->
+          <bnd><![CDATA[
+            Bundle-SymbolicName: org.ibscope.${project.artifactId}
+            Bundle-Name: ibscope ${project.artifactId}
+            Import-Package: !org.jspecify.*, org.ibscope.discovery;resolution:=optional, *
+          ]]></bnd>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

@@ -14,6 +14,7 @@
       <includes>
         <include>bin/*</include>
         <include>compat/*</include>
+        <include>share/slurm/ibscope-health</include>
       </includes>
       <fileMode>0755</fileMode>
     </fileSet>
@@ -27,6 +28,9 @@
         <include>sdk/*</include>
         <include>share/**</include>
       </includes>
+      <excludes>
+        <exclude>share/slurm/ibscope-health</exclude>
+      </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>

@@ -43,7 +43,7 @@ final class MissingBundles {
                     ? "this installation lacks it"
                     : "the profile " + profile.file + " leaves that out";
         }
-        SortedSet<String> missing = neededBy(bundle);
+        SortedSet<String> missing = neededBy(bundle, true);
         return missing.isEmpty()
                 ? "is not running"
                 : "needs " + String.join(", ", missing) + ", which this site left out; see " + profile.file;
@@ -51,14 +51,18 @@ final class MissingBundles {
 
     /** The names of those that it needs for a package or a mandatory service, itself or through others. */
     SortedSet<String> neededBy(BundleInfo bundle) {
+        return neededBy(bundle, false);
+    }
+
+    private SortedSet<String> neededBy(BundleInfo bundle, boolean withOptional) {
         SortedSet<String> missing = new TreeSet<>();
         if (known.size() > available.size()) {
-            search(bundle, new HashSet<>(), missing);
+            search(bundle, withOptional, new HashSet<>(), missing);
         }
         return missing;
     }
 
-    private void search(BundleInfo bundle, Set<BundleInfo> seen, Set<String> missing) {
+    private void search(BundleInfo bundle, boolean withOptional, Set<BundleInfo> seen, Set<String> missing) {
         if (!seen.add(bundle)) {
             return;
         }
@@ -67,7 +71,14 @@ final class MissingBundles {
         }
         Set<String> needs = new HashSet<>(bundle.imports);
         for (ComponentInfo component : bundle.components) {
-            needs.addAll(component.required());
+            for (String service : component.required()) {
+                // A service of a package that it imports optionally costs only some of its commands.
+                if (withOptional
+                        || !bundle.optionalImports.contains(
+                                service.substring(0, Math.max(0, service.lastIndexOf('.'))))) {
+                    needs.add(service);
+                }
+            }
         }
         // Those that are there come first, so that another is named only where none of them will do.
         List<BundleInfo> candidates = new ArrayList<>(available);
@@ -76,7 +87,7 @@ final class MissingBundles {
             Set<String> offers = offers(other);
             if (!Collections.disjoint(offers, needs)) {
                 needs.removeAll(offers);
-                search(other, seen, missing);
+                search(other, false, seen, missing);
             }
         }
     }

@@ -39,6 +39,9 @@ class BundleRulesIT {
             Map.entry("history", Set.of("fabric-model", "pma", "counters")),
             Map.entry("diff", Set.of("fabric-model", "discovery", "pma", "counters", "cabling")),
             Map.entry("health", Set.of("fabric-model", "discovery", "pma", "counters")),
+            Map.entry(
+                    "jobs", Set.of("fabric-model", "discovery", "pma", "counters", "routing", "health", "report-page")),
+            Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "health")),
             Map.entry("monitor", Set.of("fabric-model", "discovery", "pma", "counters", "health", "report-page")));
 

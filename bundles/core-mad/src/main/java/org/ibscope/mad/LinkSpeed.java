@@ -1,7 +1,11 @@
 package org.ibscope.mad;
 
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
 
 /** The speed of one lane, slowest first. */
 public enum LinkSpeed {
@@ -67,5 +71,17 @@ public enum LinkSpeed {
     /** The nominal gigabits a second of one lane. */
     public double gbps() {
         return gbps;
+    }
+
+    /** Reads a name, or as ibdiagnet's --ls has it, the gigabits a second of one lane. {@code what} names the option in the error. */
+    public static LinkSpeed parse(String what, String text) {
+        return Stream.of(values())
+                .filter(speed -> speed.name().equalsIgnoreCase(text)
+                        || String.valueOf(speed.gbps())
+                                .replaceFirst("\\.0$", "")
+                                .equals(text))
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        what + " takes one of " + Text.all(List.of(values())) + ", not " + Text.quote(text)));
     }
 }

@@ -1,7 +1,11 @@
 package org.ibscope.mad;
 
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
 
 /** The lanes of a link, narrowest first. */
 public enum LinkWidth {
@@ -38,5 +42,15 @@ public enum LinkWidth {
     @Override
     public String toString() {
         return lanes + "x";
+    }
+
+    /** Reads 4x or 4. {@code what} names the option in the error. */
+    public static LinkWidth parse(String what, String text) {
+        return Stream.of(values())
+                .filter(width -> width.toString().equalsIgnoreCase(text)
+                        || String.valueOf(width.lanes()).equals(text))
+                .findFirst()
+                .orElseThrow(() -> new InputException(
+                        what + " takes one of " + Text.all(List.of(values())) + ", not " + Text.quote(text)));
     }
 }

@@ -1,7 +1,10 @@
 package org.ibscope.mad;
 
 import java.util.List;
+import java.util.Map;
+import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.transport.LocalDevice;
+import org.ibscope.mad.transport.LocalPort;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The way into the fabric. Failures are IbExceptions that say what to try. */
@@ -15,6 +18,12 @@ public interface MadService {
 
     /** The names of this host's devices, also of those that {@link #devices} leaves out because it cannot read them. */
     List<String> deviceNames();
+
+    /** As {@link Transport#fabricPorts}. */
+    List<LocalPort> fabricPorts();
+
+    /** As {@link Transport#driverCounters}. */
+    Map<Counter, Long> driverCounters(LocalPort port);
 
     /** The resolver that is registered now. Use it for one operation and let go. */
     AddressResolver resolver();

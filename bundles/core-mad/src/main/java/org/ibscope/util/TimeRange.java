@@ -28,6 +28,9 @@ public record TimeRange(Instant since, Instant until) {
                     "From this age or time on: 90m, 12h, 7d, 03:10, '2026-12-26 03:10' or ISO 8601. Local time unless a zone is given.",
             UNTIL_HELP = "Up to this age or time.";
 
+    /** The end of a range that has none. */
+    public static final Instant NO_END = Instant.ofEpochMilli(Long.MAX_VALUE);
+
     private static final Pattern AGE = Pattern.compile("(?i)(\\d{1,6}) ?(s|m|min|h|d|w)");
     private static final Map<String, Integer> SECONDS =
             Map.of("s", 1, "m", 60, "min", 60, "h", 3600, "d", 86_400, "w", 604_800);
@@ -49,12 +52,17 @@ public record TimeRange(Instant since, Instant until) {
      */
     public static TimeRange parse(@Nullable String since, @Nullable String until, ZonedDateTime now) {
         Instant from = since == null ? Instant.EPOCH : moment("since", since, now, Instant.MIN);
-        Instant to = until == null ? Instant.ofEpochMilli(Long.MAX_VALUE) : moment("until", until, now, from);
+        Instant to = until == null ? NO_END : moment("until", until, now, from);
         if (to.isBefore(from)) {
             throw new InputException("--until " + Text.quote(String.valueOf(until)) + " is earlier than --since "
                     + Text.quote(String.valueOf(since)));
         }
         return new TimeRange(from, to);
+    }
+
+    /** Reads one age or time. {@code option} names it in the error, without its dashes. */
+    public static Instant parseTime(String option, String text, ZonedDateTime now) {
+        return moment(option, text, now, Instant.MIN);
     }
 
     /**

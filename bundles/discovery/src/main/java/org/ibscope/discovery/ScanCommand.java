@@ -27,12 +27,17 @@ public abstract class ScanCommand extends FabricCommand {
      * @param file as the user typed it, or null for the live fabric
      */
     protected final Source source(Invocation call, @Nullable String file) {
-        // Read once, since the map may be a pipe.
-        NodeNames map = names != null ? names : names(call, scan.nameMap());
-        names = map;
         return (file != null
                         ? Source.saved(call.path(file), call)
                         : Source.live(open(call, scan::limit), call).withProbes(vendorProbes(call)))
-                .withNames(map);
+                .withNames(nameMap(call));
+    }
+
+    /** The names of {@code --node-name-map}. They are read once, since the map may be a pipe. */
+    protected final NodeNames nameMap(Invocation call) {
+        if (names == null) {
+            names = names(call, scan.nameMap());
+        }
+        return names;
     }
 }

@@ -1,12 +1,12 @@
 package org.ibscope.fabric;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.function.Predicate;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
@@ -142,21 +142,42 @@ public final class Fabric {
         if (names.equals(NodeNames.NONE)) {
             return this;
         }
-        Map<Guid, Node> renamed = new LinkedHashMap<>();
-        for (Node node : nodes) {
-            Node copy = new Node(node.info(), names.name(node.guid(), node.description()), node.switchInfo());
+        return copy(node -> true, port -> true, node -> names.name(node.guid(), node.description()));
+    }
+
+    /** A part of the fabric. A cable stays if both its nodes and both its ports do; a switch keeps its port 0. */
+    public Fabric part(Predicate<Node> keepsNode, Predicate<Port> keepsPort) {
+        return copy(keepsNode, keepsPort, Node::description);
+    }
+
+    /** The same nodes and cables, with only some of the gaps. */
+    public Fabric withGaps(Predicate<Gap> keeps) {
+        return new Fabric(byGuid, origin, gaps.stream().filter(keeps).toList());
+    }
+
+    private Fabric copy(Predicate<Node> keepsNode, Predicate<Port> keepsPort, Function<Node, String> description) {
+        Map<Guid, Node> copies = new LinkedHashMap<>();
+        for (Node node : nodes.stream().filter(keepsNode).toList()) {
+            Node copy = new Node(node.info(), description.apply(node), node.switchInfo());
             for (Port port : node.ports) {
-                if (port != null) {
+                if (port != null && (port.number() == 0 || keepsPort.test(port))) {
                     copy.ports[port.number()] = port.copy(copy, port.number(), port);
                 }
             }
-            renamed.put(node.guid(), copy);
+            copies.put(node.guid(), copy);
         }
-        links().forEach(link -> copyOf(link.a(), renamed).join(copyOf(link.b(), renamed)));
-        return new Fabric(renamed, origin, gaps);
+        for (Link link : links()) {
+            Port a = copyOf(link.a(), copies);
+            Port b = copyOf(link.b(), copies);
+            if (a != null && b != null) {
+                a.join(b);
+            }
+        }
+        return new Fabric(copies, origin, gaps);
     }
 
-    private static Port copyOf(Port port, Map<Guid, Node> copies) {
-        return requireNonNull(requireNonNull(copies.get(port.node().guid())).port(port.number()));
+    private static @Nullable Port copyOf(Port port, Map<Guid, Node> copies) {
+        Node copy = copies.get(port.node().guid());
+        return copy == null ? null : copy.port(port.number());
     }
 }

@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Threshold;
-import org.ibscope.health.internal.DeclaredOptions;
+import org.ibscope.fabric.plugin.DeclaredOptions;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;

@@ -7,6 +7,7 @@ import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.ibscope.command.IbCommand;
+import org.ibscope.discovery.JobScope;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.check.Finding;
@@ -55,6 +56,19 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                 .sorted(Comparator.comparing((Entry entry) -> entry.finding.severity())
                         .reversed())
                 .toList();
+    }
+
+    /** Only what concerns some hosts. The checks have seen the whole fabric, since they compare each part with its peers. */
+    public Report within(JobScope scope) {
+        return new Report(
+                scope.narrow(snapshot).withNote(scope.describe()),
+                outcomes.stream()
+                        .map(outcome -> new Outcome(
+                                outcome.id,
+                                outcome.skipped,
+                                outcome.findings.stream().filter(scope::covers).toList(),
+                                outcome.accepted.stream().filter(scope::covers).toList()))
+                        .toList());
     }
 
     public long count(Severity severity) {

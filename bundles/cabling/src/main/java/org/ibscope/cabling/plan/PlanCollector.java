@@ -124,6 +124,11 @@ public final class PlanCollector implements Collector {
         return snapshot.with(PlanComparison.class, comparison);
     }
 
+    /** All that {@link #prepare} read, as one plan. */
+    static Optional<CablingPlan> plan(Snapshot snapshot) {
+        return snapshot.get(Parts.class).map(parts -> CablingPlan.join(parts.plans));
+    }
+
     CablingPlan read(Path file) {
         SnapshotReader.Input input = SnapshotReader.Input.of(file);
         Optional<List<PlannedCable>> table = input.isFolder() ? Optional.empty() : PlanTable.read(file, input.text());

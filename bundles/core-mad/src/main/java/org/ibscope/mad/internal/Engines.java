@@ -11,6 +11,7 @@ import org.ibscope.mad.AddressResolver;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.Transport;
@@ -107,6 +108,16 @@ public final class Engines implements MadService {
     @Override
     public List<String> deviceNames() {
         return transport().deviceNames();
+    }
+
+    @Override
+    public List<LocalPort> fabricPorts() {
+        return transport().fabricPorts();
+    }
+
+    @Override
+    public Map<Counter, Long> driverCounters(LocalPort port) {
+        return transport().driverCounters(port);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package org.ibscope.mad.transport;
 
 import java.util.List;
+import java.util.Map;
+import org.ibscope.mad.pm.Counter;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -25,6 +27,19 @@ public interface Transport {
      * @param port the port asked for, or 0 for any
      */
     LocalPort choose(@Nullable String device, int port);
+
+    /** The InfiniBand ports that are meant for the fabric, each once, whatever their state. */
+    default List<LocalPort> fabricPorts() {
+        return devices().stream()
+                .flatMap(device -> device.ports().stream())
+                .filter(LocalPort::isInfiniBand)
+                .toList();
+    }
+
+    /** The error counters that the driver shows of a port to any user, as far as it does. */
+    default Map<Counter, Long> driverCounters(LocalPort port) {
+        return Map.of();
+    }
 
     /** Opens a port that {@link #choose} returned. */
     Channel open(LocalPort port);

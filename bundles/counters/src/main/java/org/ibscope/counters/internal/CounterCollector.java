@@ -79,8 +79,8 @@ public final class CounterCollector implements Collector {
                 .flatMap(each -> each.get(CounterReader.class).stream())
                 .filter(known -> known.fabric.equals(snapshot.fabric()) && known.session.equals(context.session()))
                 .findFirst()
-                .orElseGet(() ->
-                        new CounterReader(performance, mad, snapshot.fabric(), context.session(), context::note, true));
+                .orElseGet(() -> new CounterReader(
+                        performance, mad, snapshot.fabric(), context.session(), context::note, true, port -> true));
         return previous.get(WatchedCounters.class)
                 .orElse(WatchedCounters.NONE)
                 .sweep(snapshot.with(CounterReader.class, reader), reader, context::progress);

@@ -32,6 +32,13 @@ public final class CounterPreparer implements Collector {
                 ? snapshot
                 : snapshot.with(
                         CounterReader.class,
-                        new CounterReader(performance, mad, snapshot.fabric(), context.session(), context::note, true));
+                        new CounterReader(
+                                performance,
+                                mad,
+                                snapshot.fabric(),
+                                context.session(),
+                                context::note,
+                                true,
+                                port -> true));
     }
 }

@@ -56,7 +56,7 @@ final class CounterReader {
     record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {}
 
     CounterReader(Performance performance, MadService mad, Fabric fabric, MadSession session, Consumer<String> note) {
-        this(performance, mad, fabric, session, note, false);
+        this(performance, mad, fabric, session, note, false, port -> true);
     }
 
     /** With {@code isBrisk}, silent and slow agents hold up no reading for long. */
@@ -66,7 +66,8 @@ final class CounterReader {
             Fabric fabric,
             MadSession session,
             Consumer<String> note,
-            boolean isBrisk) {
+            boolean isBrisk,
+            Predicate<Port> isWanted) {
         sweeper = isBrisk
                 ? performance.briskSweeper(session, ports.keySet(), EnumSet.allOf(Counter.class))
                 : performance.sweeper(session, ports.keySet(), EnumSet.allOf(Counter.class));
@@ -79,6 +80,7 @@ final class CounterReader {
                 .flatMap(node -> node.ports().stream())
                 // A port whose far end is dead counts too: its errors may be the cause.
                 .filter(Port::hasLink)
+                .filter(isWanted)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         LocalPort local = session.localPort();
         if (!left.isEmpty() && local.state() != PortInfo.ACTIVE) {

@@ -8,19 +8,24 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.JobScope;
+import org.ibscope.discovery.Jobs;
 import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
@@ -34,6 +39,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -55,6 +62,9 @@ public final class CountersCommand extends ScanCommand {
 
     @Mixin
     private final FromOption from = new FromOption();
+
+    @Mixin
+    private final NodesOption nodes;
 
     @Option(names = "--csv", description = "Print CSV, with every counter.")
     private boolean csv;
@@ -80,10 +90,18 @@ public final class CountersCommand extends ScanCommand {
     @Option(names = "--count", paramLabel = "N", description = "With --watch, stop after N.")
     private @Nullable String countText;
 
+    private Predicate<Port> isWanted = port -> true;
+
     @Activate
     public CountersCommand(
-            @Reference MadService mad, @Reference Snapshots snapshots, @Reference Performance performance) {
+            @Reference MadService mad,
+            @Reference Snapshots snapshots,
+            @Reference Performance performance,
+            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+                    @Nullable
+                    Jobs jobs) {
         super(mad);
+        nodes = new NodesOption(jobs);
         this.snapshots = snapshots;
         this.performance = performance;
     }
@@ -111,13 +129,22 @@ public final class CountersCommand extends ScanCommand {
                 : redraws ? WATCHED_ROWS : Integer.MAX_VALUE;
         Comparator<PortRow> order = order(top);
         boolean rates = !interval.isZero();
+        nodes.hosts(call);
         try (Source source = source(call, from.file())) {
             MadSession session = source.session().orElse(null);
             if (session == null) {
-                return saved(call, snapshots.take(source, Needs.of(Counters.COLLECTOR)), order, top);
+                return saved(
+                        call,
+                        limit(
+                                snapshots.take(
+                                        source, Needs.of(Counters.COLLECTOR).and(nodes.needs())),
+                                source),
+                        order,
+                        top);
             }
-            Fabric fabric = snapshots.fabric(source);
-            CounterReader reader = new CounterReader(performance, mad(), fabric, session, call::warn);
+            Snapshot scanned = limit(Snapshot.of(snapshots.fabric(source)), source);
+            Fabric fabric = scanned.fabric();
+            CounterReader reader = new CounterReader(performance, mad(), fabric, session, call::warn, false, isWanted);
             long started = System.nanoTime();
             CounterReader.Reading before =
                     rates ? reader.read(call::progress) : new CounterReader.Reading(Map.of(), List.of());
@@ -129,7 +156,7 @@ public final class CountersCommand extends ScanCommand {
                 sleepUntil(started + interval.toNanos());
                 started = System.nanoTime();
                 CounterReader.Reading now = reader.read(call::progress);
-                List<Gap> gaps = Stream.of(fabric.gaps(), before.gaps(), now.gaps())
+                List<Gap> gaps = Stream.of(scanned.gaps(), before.gaps(), now.gaps())
                         .flatMap(List::stream)
                         .distinct()
                         .toList();
@@ -138,6 +165,7 @@ public final class CountersCommand extends ScanCommand {
                         call,
                         fabric,
                         PortRow.all(fabric, now, before, rates)
+                                .filter(row -> isWanted.test(row.port()))
                                 .sorted(order)
                                 .limit(top)
                                 .toList(),
@@ -151,6 +179,17 @@ public final class CountersCommand extends ScanCommand {
         }
     }
 
+    /** Applies --nodes and --job. */
+    private Snapshot limit(Snapshot snapshot, Source source) {
+        JobScope scope = nodes.scope(snapshot, source).orElse(null);
+        if (scope == null) {
+            return snapshot;
+        }
+        source.call().warn(scope.describe());
+        isWanted = port -> scope.covers(port.id());
+        return scope.narrow(snapshot);
+    }
+
     private int saved(Invocation call, Snapshot snapshot, Comparator<PortRow> order, int top) {
         Counters counters = snapshot.get(Counters.class)
                 .orElseThrow(() -> new InputException(from.file() + " holds no counters; ibscope snapshot saves them"));
@@ -162,6 +201,7 @@ public final class CountersCommand extends ScanCommand {
                         new CounterReader.Reading(counters.latest(), List.of()),
                         new CounterReader.Reading(Map.of(), List.of()),
                         false)
+                .filter(row -> isWanted.test(row.port()))
                 .sorted(order)
                 .limit(top)
                 .toList();

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
@@ -76,6 +77,12 @@ public final class Snapshot {
                 settings,
                 notes,
                 measurements);
+    }
+
+    /** The same with only some of its gaps, for a question about a part of the fabric. */
+    public Snapshot keepingGaps(Predicate<Gap> keeps) {
+        return new Snapshot(
+                fabric.withGaps(keeps), data, gaps.stream().filter(keeps).toList(), settings, notes, measurements);
     }
 
     /** Replaces what the user asked of this run. */

@@ -1,9 +1,6 @@
 package org.ibscope.fabric.shape;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -20,7 +17,6 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.mad.NodeType;
 import org.ibscope.util.Text;
 
 /**
@@ -32,11 +28,11 @@ public final class SilentSwitches {
     private static final int MANY = 20;
 
     private final Tiers tiers;
-    private final Map<Integer, List<Node>> byTier;
+    private final LikePorts likePorts;
 
     private SilentSwitches(Fabric fabric) {
         tiers = Tiers.of(fabric);
-        byTier = fabric.nodes(NodeType.SWITCH).stream().collect(Collectors.groupingBy(tiers::tier));
+        likePorts = new LikePorts(fabric, tiers);
     }
 
     /** Gaps as people should read them: an error for each, but only one for the silent links that lead to one switch. */
@@ -110,7 +106,7 @@ public final class SilentSwitches {
                 silent.stream().collect(Collectors.groupingBy(port -> tiers.tier(port.node()), Collectors.counting()));
         return links.entrySet().stream()
                 .mapToInt(near -> {
-                    long most = byTier.getOrDefault(far, List.of()).stream()
+                    long most = likePorts.inTier(far).stream()
                             .mapToLong(node -> linksTo(node, near.getKey()))
                             .max()
                             .orElse(0);
@@ -127,37 +123,7 @@ public final class SilentSwitches {
                 .count();
     }
 
-    /** The tier that a port probably leads to. Empty if it probably leads to a host. */
     private Optional<Integer> farTier(Port port, Set<Port> silent) {
-        Node node = port.node();
-        int tier = tiers.tier(node);
-        List<Port> alike = byTier.getOrDefault(tier, List.of()).stream()
-                .filter(other -> other.portCount() == node.portCount())
-                .map(other -> other.port(port.number()))
-                .filter(Objects::nonNull)
-                .toList();
-        List<Port> cabled = alike.stream().filter(each -> each.peer() != null).toList();
-        // The same port silent on every switch of a tier is no coincidence.
-        if (cabled.isEmpty()
-                && tier == 0
-                && alike.stream().filter(silent::contains).count() > 1) {
-            return Optional.of(1);
-        }
-        List<Port> witnesses = !cabled.isEmpty()
-                ? cabled
-                : node.ports().stream()
-                        .filter(each -> each.peer() != null)
-                        .min(Comparator.comparingInt(each -> Math.abs(each.number() - port.number())))
-                        .stream()
-                        .toList();
-        return witnesses.stream()
-                .map(each -> requireNonNull(each.peer()).node())
-                .collect(Collectors.groupingBy(
-                        far -> far.isSwitch() ? tiers.tier(far) : -1, TreeMap::new, Collectors.counting()))
-                .entrySet()
-                .stream()
-                .max(Map.Entry.comparingByValue())
-                .map(Map.Entry::getKey)
-                .filter(far -> far >= 0);
+        return likePorts.farTier(port.node(), port.number(), silent::contains);
     }
 }

@@ -1,37 +1,19 @@
 package org.ibscope.fabric.shape;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Random;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import org.ibscope.util.InputException;
 import org.junit.jupiter.api.Test;
 
 class HostListTest {
-    private static final Pattern ITEM = Pattern.compile("([^,\\[]*)\\[([^]]*)]|[^,\\[]+");
-
-    private static List<String> expand(String list) {
-        List<String> names = new ArrayList<>();
-        for (Matcher item = ITEM.matcher(list); item.find(); ) {
-            if (item.group(2) == null) {
-                names.add(item.group());
-                continue;
-            }
-            for (String range : item.group(2).split(",", -1)) {
-                String[] ends = range.split("-", -1);
-                for (long n = Long.parseLong(ends[0]); n <= Long.parseLong(ends[ends.length - 1]); n++) {
-                    names.add(item.group(1) + ("%0" + ends[0].length() + "d").formatted(n));
-                }
-            }
-        }
-        return names;
-    }
 
     @Property(seed = "1", tries = 300)
     void expandingGivesTheNamesBack(@ForAll long seed) {
@@ -47,7 +29,7 @@ class HostListTest {
                             : stems.get(random.nextInt(stems.size())) + number + (random.nextInt(9) == 0 ? "a" : ""));
         }
         String list = HostList.compress(names);
-        assertThat(expand(list)).containsExactlyInAnyOrderElementsOf(new HashSet<>(names));
+        assertThat(HostList.expand(list)).containsExactlyInAnyOrderElementsOf(new HashSet<>(names));
         Collections.shuffle(names, random);
         assertThat(HostList.compress(names)).isEqualTo(list);
     }
@@ -56,5 +38,23 @@ class HostListTest {
     void rangesAreAsLongAsThePaddingAllows() {
         assertThat(HostList.compress(List.of("n10", "n9", "n", "m099", "m100", "m098", "m7", "k01", "n12")))
                 .isEqualTo("k01,m[7,098-100],n,n[9-10,12]");
+    }
+
+    @Test
+    void aNameMayHaveSeveralRanges() {
+        assertThat(HostList.expand("gpu[008-010,070],login1 r[1-2]n[9-10]-ib,login1"))
+                .containsExactly(
+                        "gpu008", "gpu009", "gpu010", "gpu070", "login1", "r1n9-ib", "r1n10-ib", "r2n9-ib", "r2n10-ib");
+    }
+
+    @Test
+    void whatIsNoListIsRefused() {
+        for (String list : List.of(
+                "n[1-2", "n1]", "n[[1]]", "n[]", "n[3-1]", "n[a-c]", "n[1,]", "n[0-99999999999]", "n[1-999][1-999]")) {
+            assertThatThrownBy(() -> HostList.expand(list))
+                    .as(list)
+                    .isInstanceOf(InputException.class)
+                    .hasMessageContaining(list);
+        }
     }
 }

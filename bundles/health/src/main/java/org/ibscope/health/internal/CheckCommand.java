@@ -8,18 +8,23 @@ import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.JobScope;
+import org.ibscope.discovery.Jobs;
 import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.plugin.DeclaredOptions;
 import org.ibscope.fabric.plugin.Plugin;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.plugin.Whiteboard;
@@ -32,12 +37,14 @@ import org.ibscope.mad.MadService;
 import org.ibscope.util.IbException;
 import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
 import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -74,6 +81,9 @@ public final class CheckCommand extends ScanCommand {
     @Mixin
     private final FromOption from = new FromOption();
 
+    @Mixin
+    private final NodesOption nodes;
+
     @Option(names = "--all", description = "List every finding, not only the first few of each check.")
     private boolean all;
 
@@ -83,8 +93,12 @@ public final class CheckCommand extends ScanCommand {
             @Reference Snapshots snapshots,
             @Reference CollectorRegistry collectors,
             @Reference Health health,
+            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+                    @Nullable
+                    Jobs jobs,
             BundleContext context) {
         super(mad);
+        nodes = new NodesOption(jobs);
         this.snapshots = snapshots;
         this.collectors = collectors;
         this.health = health;
@@ -106,17 +120,21 @@ public final class CheckCommand extends ScanCommand {
         options.forLiveRun(call).filter(any -> from.file() != null).ifPresent(option -> {
             throw usage(option + " needs the live fabric; give it to ibscope snapshot instead");
         });
+        nodes.hosts(call);
         Snapshot prepared = health.prepare(options.settings(call), Needs.of());
         Snapshot snapshot;
+        Optional<JobScope> scope;
         try (Source source = source(call, from.file())) {
-            snapshot = snapshots.take(source, health.needs(prepared), prepared);
+            snapshot = snapshots.take(source, health.needs(prepared).and(nodes.needs()), prepared);
+            scope = nodes.scope(snapshot, source);
             source.file()
                     .ifPresent(file -> collectors
                             .unreadData(snapshot)
                             .forEach(name -> call.warn(
                                     file + " holds " + Text.quote(name) + ", which no running bundle reads")));
         }
-        Report report = health.judge(snapshot);
+        Report whole = health.judge(snapshot);
+        Report report = scope.map(whole::within).orElse(whole);
         if (report.snapshot()
                         .get(Counters.class)
                         .filter(counters -> !counters.hasWindow())

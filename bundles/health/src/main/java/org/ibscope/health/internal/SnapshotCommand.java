@@ -13,6 +13,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.plugin.Deadline;
+import org.ibscope.fabric.plugin.DeclaredOptions;
 import org.ibscope.fabric.shape.SilentSwitches;
 import org.ibscope.mad.MadService;
 import org.ibscope.util.Json;

@@ -20,8 +20,6 @@ import org.sqlite.SQLiteOpenMode;
 final class HistoryFile implements AutoCloseable {
     static final String NAME = "history.db";
 
-    private static final int VERSION = 1;
-
     /** docs/commands/history.md describes it. A block is one stretch of time, with a row of samples for each node. */
     private static final String SCHEMA = """
     CREATE TABLE nodes (id INTEGER PRIMARY KEY, guid INTEGER NOT NULL UNIQUE, name TEXT NOT NULL, is_switch INTEGER NOT NULL, ports INTEGER NOT NULL, lid INTEGER NOT NULL);
@@ -41,6 +39,16 @@ final class HistoryFile implements AutoCloseable {
     CREATE TABLE texts (id INTEGER PRIMARY KEY, node INTEGER NOT NULL, port INTEGER NOT NULL, series INTEGER NOT NULL, value TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER);
     CREATE INDEX texts_by_port ON texts (node, port);
     CREATE INDEX texts_that_ended ON texts (until) WHERE until IS NOT NULL""";
+
+    /** What turns each format into the next. */
+    private static final List<String> MIGRATIONS = List.of(SCHEMA, """
+   CREATE TABLE cables (id INTEGER PRIMARY KEY, a_node INTEGER NOT NULL, a_port INTEGER NOT NULL, b_node INTEGER NOT NULL,
+       b_port INTEGER NOT NULL, rate TEXT, since INTEGER NOT NULL, until INTEGER);
+   CREATE TABLE runs (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, until INTEGER NOT NULL, step INTEGER NOT NULL);
+   ALTER TABLE findings ADD seen INTEGER;
+   ALTER TABLE finding_ports ADD expected TEXT""");
+
+    static final int VERSION = MIGRATIONS.size();
 
     private final Connection connection;
     private final Map<String, PreparedStatement> statements = new HashMap<>();
@@ -90,8 +98,9 @@ final class HistoryFile implements AutoCloseable {
                     "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000; PRAGMA wal_autocheckpoint = 100");
         }
         connection.setAutoCommit(false);
-        if (toWrite && version == 0) {
-            script(SCHEMA + "; PRAGMA user_version = " + VERSION);
+        if (toWrite && version < VERSION) {
+            script(String.join("; ", MIGRATIONS.subList((int) version, VERSION)) + "; PRAGMA user_version = "
+                    + VERSION);
             commit();
         }
     }

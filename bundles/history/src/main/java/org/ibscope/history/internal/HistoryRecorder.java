@@ -149,6 +149,7 @@ public final class HistoryRecorder implements WatchListener {
         lastSweep = now;
         if (namedScan != sweep.scans()) {
             out.nodes(snapshot.fabric());
+            CableWriter.write(snapshot.fabric(), now, out);
             namedScan = sweep.scans();
         }
         Counters counters = snapshot.get(Counters.class).orElse(new Counters(Map.of(), Map.of()));
@@ -159,6 +160,7 @@ public final class HistoryRecorder implements WatchListener {
             out.event(event);
         }
         out.findings(sweep.open(), now);
+        out.swept(now, now - began);
         List<Bucket> full = buckets.values().stream()
                 .filter(bucket -> now - bucket.since
                         >= BLOCK_MILLIS_PER_NODE * snapshot.fabric().nodes().size())

@@ -17,6 +17,7 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Severity;
@@ -42,6 +43,9 @@ final class HistoryWriter implements AutoCloseable {
 
     /** The open findings, each as it was last written; empty for one of an earlier run. */
     private final Map<Long, Optional<Finding>> findings = new HashMap<>();
+
+    /** Its row of runs; 0 before its first sweep. */
+    private long run;
 
     HistoryWriter(Path path) throws SQLException {
         file = HistoryFile.open(path, true);
@@ -93,7 +97,7 @@ final class HistoryWriter implements AutoCloseable {
         }
     }
 
-    private long id(Guid node) throws SQLException {
+    long id(Guid node) throws SQLException {
         Known known = nodes.get(node);
         if (known == null) {
             known = new Known(file.insert("INSERT INTO nodes VALUES (NULL, ?, '', 0, 254, 0)", node.value()), "", -1);
@@ -110,6 +114,15 @@ final class HistoryWriter implements AutoCloseable {
             series.put(each.name(), id);
         }
         return id;
+    }
+
+    /** Notes that the history reaches up to now. {@code step} is the time since the sweep before. */
+    void swept(long now, long step) throws SQLException {
+        // A host that was suspended has seen nothing meanwhile.
+        if (run == 0 || step > Math.max(600_000, 10 * file.number("SELECT step FROM runs WHERE id = ?", run))) {
+            run = file.insert("INSERT INTO runs VALUES (NULL, ?, ?, 0)", now, now);
+        }
+        file.update("UPDATE runs SET until = ?, step = ? WHERE id = ?", now, step, run);
     }
 
     void error(long time, PortId port, Change change) throws SQLException {
@@ -144,7 +157,7 @@ final class HistoryWriter implements AutoCloseable {
             Finding finding = each.first();
             if (!Optional.of(finding).equals(findings.put(each.id(), Optional.of(finding)))) {
                 file.update(
-                        "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, NULL) ON CONFLICT DO UPDATE SET closed = NULL",
+                        "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT DO UPDATE SET closed = NULL",
                         each.id(),
                         each.check(),
                         finding.severity().toString(),
@@ -159,13 +172,16 @@ final class HistoryWriter implements AutoCloseable {
                         each.id(),
                         finding.severity() == Severity.ERROR);
                 for (PortId port : finding.ports()) {
+                    FarEnd far = finding.expected().get(port);
                     file.update(
-                            "INSERT OR IGNORE INTO finding_ports VALUES (?, ?, ?)",
+                            "INSERT OR IGNORE INTO finding_ports VALUES (?, ?, ?, ?)",
                             id(port.node()),
                             port.port(),
-                            each.id());
+                            each.id(),
+                            far == null ? null : far.description());
                 }
             }
+            file.update("UPDATE findings SET seen = ? WHERE id = ?", each.seen().toEpochMilli(), each.id());
         }
         Set<Long> closed = new HashSet<>(findings.keySet());
         open.forEach(each -> closed.remove(each.id()));

@@ -55,27 +55,39 @@ record Sample(int series, int port, double low, double mean, double high) {
 
     /** A row that breaks off gives the samples before the break. */
     static List<Sample> decode(byte[] bytes) {
+        return decode(bytes, -1, Double.NEGATIVE_INFINITY);
+    }
+
+    /** Only the samples of one series, or with -1 of all, whose peak is at least some value. It is quick to skip the others. */
+    static List<Sample> decode(byte[] bytes, int series, double lowestPeak) {
         List<Sample> samples = new ArrayList<>();
-        for (ByteBuffer in = ByteBuffer.wrap(bytes); in.hasRemaining(); ) {
+        for (int at = 0; at < bytes.length; ) {
             int head = 0;
-            for (int shift = 0, next = 0x80; next >= 0x80 && in.hasRemaining(); shift += 7) {
-                next = in.get() & 0xff;
+            for (int shift = 0, next = 0x80; next >= 0x80 && at < bytes.length; shift += 7) {
+                next = bytes[at++] & 0xff;
                 head |= (next & 0x7f) << shift;
             }
             int count = head & 3;
-            if (count == 0 || in.remaining() < 1 + 3 * count) {
+            if (count == 0 || bytes.length - at < 1 + 3 * count) {
                 break;
             }
-            int port = in.get() & 0xff;
-            double mean = value(in);
-            double high = count > 1 ? value(in) : mean;
-            samples.add(
-                    new Sample(head >>> 2, port, count == 1 ? mean : count == 2 ? Double.NaN : value(in), mean, high));
+            if (series < 0 || series == head >>> 2) {
+                double high = value(bytes, at + (count > 1 ? 4 : 1));
+                if (high >= lowestPeak) {
+                    samples.add(new Sample(
+                            head >>> 2,
+                            bytes[at] & 0xff,
+                            count == 1 ? high : count == 2 ? Double.NaN : value(bytes, at + 7),
+                            value(bytes, at + 1),
+                            high));
+                }
+            }
+            at += 1 + 3 * count;
         }
         return samples;
     }
 
-    private static double value(ByteBuffer in) {
-        return Float.intBitsToFloat((in.getShort() << 16) | ((in.get() & 0xff) << 8));
+    private static double value(byte[] bytes, int at) {
+        return Float.intBitsToFloat((bytes[at] << 24) | ((bytes[at + 1] & 0xff) << 16) | ((bytes[at + 2] & 0xff) << 8));
     }
 }

@@ -126,5 +126,8 @@ final class Thinning {
         file.update("DELETE FROM events WHERE time < ?", time);
         file.update("DELETE FROM findings WHERE closed < ?", time);
         file.update("DELETE FROM texts WHERE until < ?", time);
+        file.update("DELETE FROM cables WHERE until < ?", time);
+        file.update("DELETE FROM runs WHERE until < ?", time);
+        file.update("UPDATE runs SET since = ?1 WHERE since < ?1", time);
     }
 }

@@ -25,6 +25,7 @@ import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.past.Recording;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.fabric.watch.SweepResult;
@@ -132,7 +133,7 @@ class HistoryTest {
     @Test
     void aFindingThatWasOpenBeforeARestartClosesAfterIt() {
         Finding finding = new Finding(Severity.ERROR, "bad \033[2J", "fix", List.of(PORT));
-        open = List.of(new OpenFinding(1, "check", finding, finding, now, false));
+        open = List.of(new OpenFinding(1, "check", finding, finding, now, now, false));
         recorder.swept(next(10, 0));
         recorder = new HistoryRecorder(file, false);
         recorder.swept(next(10, 0));
@@ -198,10 +199,30 @@ class HistoryTest {
     void aLaterFormatIsNeitherReadNorWritten() throws SQLException {
         recorder.close();
         try (HistoryFile later = HistoryFile.open(file, true)) {
-            later.script("PRAGMA user_version = 2");
+            later.script("PRAGMA user_version = 3");
             later.commit();
         }
         assertThatThrownBy(() -> past("1")).hasMessageContaining("a later release");
         assertThatThrownBy(() -> recorder.swept(next(10, 0))).hasMessageContaining("a later release");
+    }
+
+    @Test
+    void aFileOfFormatOneIsMigratedAndKeepsWhatItHas() throws Exception {
+        errors = 5;
+        recorder.swept(next(10, 0));
+        recorder.close();
+        try (HistoryFile old = HistoryFile.open(file, true)) {
+            old.script(
+                    "DROP TABLE cables; DROP TABLE runs; ALTER TABLE findings DROP seen; ALTER TABLE finding_ports DROP expected; PRAGMA user_version = 1");
+            old.commit();
+        }
+        assertThat(new HistoryService(file).open(ALWAYS)).isEmpty();
+        recorder.swept(next(10, 0));
+        assertThat(past("1").errors()).hasSize(1);
+        try (Recording recording = new HistoryService(file)
+                .open(new TimeRange(START.minusSeconds(600), now.plusSeconds(30)))
+                .orElseThrow()) {
+            assertThat(recording.unrecorded()).containsExactly(new TimeRange(START.minusSeconds(600), now));
+        }
     }
 }

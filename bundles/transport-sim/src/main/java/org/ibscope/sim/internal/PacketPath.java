@@ -15,14 +15,16 @@ final class PacketPath {
     private static final int REDIRECT_QP = 0x4d;
 
     private final SimFabric fabric;
+    private final SimPort from;
     /** Each port that the request entered, with its count of link drops. If a count rises, the answer is lost. */
     private final Map<SimPort, Integer> crossed = new HashMap<>();
 
     private int delayMillis;
     private @Nullable SimListener listener;
 
-    PacketPath(SimFabric fabric) {
+    PacketPath(SimFabric fabric, SimPort from) {
         this.fabric = fabric;
+        this.from = from;
     }
 
     int delayMillis() {
@@ -38,11 +40,10 @@ final class PacketPath {
     /** The answer, or null if the request was lost or nobody answers it. */
     byte @Nullable [] run(Destination destination, byte[] mad) {
         boolean directed = MadHeader.CLASS.read(mad) == MadHeader.DIRECTED_CLASS;
-        SimPort at =
-                directed && destination.lid() == MadHeader.PERMISSIVE_LID ? fabric.local : byLid(destination.lid());
+        SimPort at = directed && destination.lid() == MadHeader.PERMISSIVE_LID ? from : byLid(destination.lid());
         if (directed
                 && destination.lid() != MadHeader.PERMISSIVE_LID
-                && MadHeader.DR_SLID.read(mad) != fabric.lidOf(fabric.local)) {
+                && MadHeader.DR_SLID.read(mad) != fabric.lidOf(from)) {
             return null; // The answer would go back to somebody else.
         }
         for (int hop = 1; directed && at != null && hop <= MadHeader.DR_HOP_COUNT.read(mad); hop++) {
@@ -55,14 +56,14 @@ final class PacketPath {
 
     private @Nullable SimPort byLid(int lid) {
         SimPort target = fabric.owner(lid);
-        return target == null ? null : fabric.follow(target, lid, this::cross);
+        return target == null ? null : fabric.follow(from, target, lid, this::cross);
     }
 
     private @Nullable SimPort directedHop(SimPort at, int out, int hop) {
         // An adapter does not forward, and sends only by the port that was opened.
         boolean allowed = at.node.isSwitch()
                 ? out > 0 && out < at.node.ports.length
-                : hop == 1 && at.equals(fabric.local) && out == at.number;
+                : hop == 1 && at.equals(from) && out == at.number;
         return allowed ? cross(at.node.ports[out]) : null;
     }
 
@@ -109,7 +110,7 @@ final class PacketPath {
 
     /** Two limited members cannot talk. The subnet administrator answers as a full member, though it runs on the host. */
     private boolean sharesPartition(SimRequest query, Destination destination) {
-        SimNode host = fabric.local.node;
+        SimNode host = from.node;
         return destination.pKeyIndex() == host.pKeyIndex
                 && (!host.limited || !query.node().limited || MadHeader.CLASS.read(query.mad()) == MadClass.SA.id());
     }

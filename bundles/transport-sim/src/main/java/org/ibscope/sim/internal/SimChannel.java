@@ -27,6 +27,11 @@ import org.jspecify.annotations.Nullable;
 final class SimChannel implements Channel {
     static final String DEVICE = "sim0";
 
+    /** Null for the first device's port, which follows the host when that is moved. */
+    private final @Nullable SimPort fixed;
+
+    private final String device;
+
     private final SimFabric fabric;
     private final DelayQueue<Arrival> arrivals = new DelayQueue<>();
 
@@ -42,18 +47,24 @@ final class SimChannel implements Channel {
         }
     }
 
-    SimChannel(SimFabric fabric) {
+    SimChannel(SimFabric fabric, String device, SimPort port) {
         this.fabric = fabric;
+        this.device = device;
+        fixed = port.equals(fabric.local) ? null : port;
+    }
+
+    SimPort own() {
+        return fixed == null ? fabric.local : fixed;
     }
 
     @Override
     public LocalPort port() {
         synchronized (fabric) {
-            SimPort port = fabric.local;
+            SimPort port = own();
             Data<PortInfo> info = PortAttributes.portInfo(fabric, port, port.number);
             LinkSpeed speed = requireNonNull(port.active.speed());
             return new LocalPort(
-                    DEVICE,
+                    device,
                     port.number,
                     "InfiniBand",
                     info.getInt(PortInfo.STATE),
@@ -73,7 +84,7 @@ final class SimChannel implements Channel {
 
     @Override
     public void send(Destination destination, byte[] mad, int timeoutMillis) {
-        PacketPath trip = new PacketPath(fabric);
+        PacketPath trip = new PacketPath(fabric, own());
         byte[] answer;
         synchronized (fabric) {
             answer = trip.run(destination, mad);

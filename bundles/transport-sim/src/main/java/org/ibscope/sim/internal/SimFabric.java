@@ -5,20 +5,24 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.shape.HostList;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSpeed;
@@ -227,7 +231,7 @@ final class SimFabric {
     /** The port at which a packet from the local port enters the target's node. Null if there is no route. */
     @Nullable
     SimPort entry(SimPort target) {
-        return follow(target, target.lid, SimPort::peer);
+        return follow(local, target, target.lid, SimPort::peer);
     }
 
     /**
@@ -235,13 +239,36 @@ final class SimFabric {
      * the packet is lost.
      */
     @Nullable
-    SimPort follow(SimPort target, int lid, Function<SimPort, @Nullable SimPort> cross) {
-        SimPort at = local;
+    SimPort follow(SimPort from, SimPort target, int lid, Function<SimPort, @Nullable SimPort> cross) {
+        SimPort at = from;
         while (at != null && !at.endPort().equals(target)) {
-            SimPort out = at.node.isSwitch() ? routes.outPort(at.node, target, lid) : at.equals(local) ? at : null;
+            SimPort out = at.node.isSwitch() ? routes.outPort(at.node, target, lid) : at.equals(from) ? at : null;
             at = out == null ? null : cross.apply(out);
         }
         return at;
+    }
+
+    /** The simulated host's adapters: the one that it is attached by, then the others that name the same host. */
+    List<SimNode> localAdapters() {
+        Optional<String> host = HostName.of(local.node.model).map(HostName::host);
+        return Stream.concat(
+                        Stream.of(local.node),
+                        nodes.stream()
+                                .filter(node -> host.isPresent()
+                                        && !node.equals(local.node)
+                                        && HostName.of(node.model)
+                                                .map(HostName::host)
+                                                .equals(host))
+                                .sorted(Comparator.comparing(node -> node.model.description(), HostList.ORDER)))
+                .toList();
+    }
+
+    /** The ports of an adapter that its host can open. */
+    List<SimPort> localPorts(SimNode adapter) {
+        return adapter.endPorts().stream()
+                .filter(port ->
+                        port.equals(local) || (!laterPlanes.containsKey(port) && !port.equals(laterPlanes.get(local))))
+                .toList();
     }
 
     int topLid() {

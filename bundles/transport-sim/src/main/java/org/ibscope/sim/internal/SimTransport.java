@@ -1,10 +1,12 @@
 package org.ibscope.sim.internal;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.check.SnapshotReader;
@@ -114,32 +116,43 @@ public final class SimTransport implements Transport {
 
     @Override
     public List<LocalDevice> devices() {
-        LocalPort port = new SimChannel(fabric()).port();
-        Node node = fabric().local.node.model;
-        return List.of(new LocalDevice(
-                port.device(),
-                node.type(),
-                "ibscope simulator",
-                "1.0.0",
-                "0",
-                node.guid(),
-                new Guid(node.info().get(NodeInfo.SYSTEM_GUID)),
-                List.of(port)));
+        List<LocalDevice> devices = new ArrayList<>();
+        for (SimNode adapter : fabric().localAdapters()) {
+            String name = "sim" + devices.size();
+            Node node = adapter.model;
+            devices.add(new LocalDevice(
+                    name,
+                    node.type(),
+                    "ibscope simulator",
+                    "1.0.0",
+                    "0",
+                    node.guid(),
+                    new Guid(node.info().get(NodeInfo.SYSTEM_GUID)),
+                    fabric().localPorts(adapter).stream()
+                            .map(port -> new SimChannel(fabric(), name, port).port())
+                            .toList()));
+        }
+        return devices;
     }
 
     @Override
     public LocalPort choose(@Nullable String device, int number) {
-        LocalPort port = new SimChannel(fabric()).port();
-        if ((device != null && !device.equals(port.device())) || (number != 0 && number != port.number())) {
-            throw new InputException("The simulated host has only " + port.name() + ", not "
-                    + (device == null ? "" : Text.quote(device) + " ")
-                    + (number == 0 ? "at any port" : "port " + number));
-        }
-        return port;
+        List<LocalPort> ports = fabricPorts();
+        return Stream.concat(
+                        Stream.of(new SimChannel(fabric(), SimChannel.DEVICE, fabric().local).port()), ports.stream())
+                .filter(port ->
+                        (device == null || device.equals(port.device())) && (number == 0 || number == port.number()))
+                .findFirst()
+                .orElseThrow(() -> new InputException("The simulated host has only "
+                        + Text.all(ports.stream().map(LocalPort::name).toList()) + ", not "
+                        + (device == null ? "" : Text.quote(device) + " ")
+                        + (number == 0 ? "at any port" : "port " + number)));
     }
 
     @Override
     public Channel open(LocalPort port) {
-        return new SimChannel(fabric());
+        SimNode adapter =
+                fabric().localAdapters().get(Integer.parseInt(port.device().substring("sim".length())));
+        return new SimChannel(fabric(), port.device(), adapter.ports[port.number()]);
     }
 }

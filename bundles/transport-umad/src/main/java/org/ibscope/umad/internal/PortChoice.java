@@ -76,6 +76,16 @@ final class PortChoice {
         return device != null && takesSmps(best) ? best : halves(devices, best).general();
     }
 
+    /** Without bridges and ports of GUID 0. A split port is its general half. */
+    static List<LocalPort> fabricPorts(List<LocalDevice> devices, Predicate<String> isBridge) {
+        return devices.stream()
+                .flatMap(device -> device.ports().stream())
+                .filter(port -> port.isInfiniBand() && port.gid().guid().value() != 0 && !isBridge.test(port.device()))
+                .map(port -> halves(devices, port).general())
+                .distinct()
+                .toList();
+    }
+
     private static String whyUnfit(LocalPort port) {
         return port.name() + (port.gid().guid().value() == 0 ? " has GUID 0" : " is an NVSwitch bridge");
     }

@@ -1,7 +1,9 @@
 package org.ibscope.umad.internal;
 
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
+import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
@@ -62,6 +64,16 @@ public final class UmadTransport implements Transport {
             }
         }
         return PortChoice.choose(devices, device, port, umad()::isBridge);
+    }
+
+    @Override
+    public List<LocalPort> fabricPorts() {
+        return PortChoice.fabricPorts(devices(), umad()::isBridge);
+    }
+
+    @Override
+    public Map<Counter, Long> driverCounters(LocalPort port) {
+        return Sysfs.SYSTEM.errorCounters(port);
     }
 
     @Override

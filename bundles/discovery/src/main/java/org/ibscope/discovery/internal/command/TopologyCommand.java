@@ -1,23 +1,32 @@
 package org.ibscope.discovery.internal.command;
 
 import java.io.PrintWriter;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.JobScope;
+import org.ibscope.discovery.Jobs;
+import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.internal.print.Exports;
 import org.ibscope.discovery.internal.print.NetDiscoverPrinter;
-import org.ibscope.discovery.internal.slurm.SlurmTree;
+import org.ibscope.discovery.internal.slurm.SlurmFiles;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.fabric.file.TopologyJson;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.util.Text;
@@ -25,6 +34,8 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -42,10 +53,13 @@ public final class TopologyCommand extends ScanCommand {
     @Mixin
     private final FromOption from = new FromOption();
 
+    @Mixin
+    private final NodesOption nodes;
+
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "summary (the default), json, ibnetdiscover, csv, dot, slurm or slurm-yaml.")
+            description = "summary (the default), json, ibnetdiscover, csv, dot, slurm, slurm-block or slurm-yaml.")
     private @Nullable String format;
 
     @Option(
@@ -59,20 +73,42 @@ public final class TopologyCommand extends ScanCommand {
     private @Nullable String file;
 
     @Activate
-    public TopologyCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
+    public TopologyCommand(
+            @Reference MadService mad,
+            @Reference Snapshots snapshots,
+            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+                    @Nullable
+                    Jobs jobs) {
         super(mad);
+        nodes = new NodesOption(jobs);
         this.snapshots = snapshots;
     }
 
     @Override
     public int run(Invocation call) {
-        BiConsumer<Fabric, PrintWriter> printer = printer(call);
+        String chosen = chosenFormat();
+        Map<Guid, String> hostNames = new HashMap<>();
+        BiConsumer<Fabric, PrintWriter> printer = printer(chosen, hostNames, call);
+        boolean isLimited = nodes.hosts(call).isPresent();
         if (file != null && from.file() != null) {
             throw usage("Give either FILE or --from");
         }
         Fabric fabric;
+        boolean lacksHosts = false;
         try (Source source = source(call, file != null ? file : from.file())) {
-            fabric = snapshots.fabric(source);
+            if (isLimited) {
+                Snapshot snapshot = snapshots.take(source, nodes.needs());
+                JobScope scope = nodes.scope(snapshot, source).orElseThrow();
+                hostNames.putAll(scope.adapters());
+                Snapshot narrowed = scope.narrow(snapshot);
+                narrowed.collectorsGaps()
+                        .forEach(gap -> call.warn(snapshot.fabric().describe(gap)));
+                lacksHosts = !narrowed.collectorsGaps().isEmpty();
+                // Slurm's files need the tiers, which only the whole fabric shows.
+                fabric = chosen.startsWith("slurm") ? narrowed.fabric() : onPaths(narrowed.fabric(), scope, call);
+            } else {
+                fabric = snapshots.fabric(source);
+            }
         }
         try {
             printer.accept(fabric, call.out());
@@ -80,24 +116,36 @@ public final class TopologyCommand extends ScanCommand {
             // They may be why there is nothing to print.
             fabric.describeGaps().forEach(call::warn);
         }
-        return fabric.complete() ? CLEAN : INCOMPLETE;
+        return fabric.complete() && !lacksHosts ? CLEAN : INCOMPLETE;
     }
 
-    private BiConsumer<Fabric, PrintWriter> printer(Invocation call) {
+    private static Fabric onPaths(Fabric fabric, JobScope scope, Invocation call) {
+        call.warn(scope.describe());
+        return fabric.part(node -> scope.covers(new PortId(node.guid(), 0)), port -> scope.covers(port.id()));
+    }
+
+    private String chosenFormat() {
         String chosen = format != null ? format.toLowerCase(Locale.ROOT) : json() ? "json" : "summary";
         if (json() && !chosen.equals("json")) {
             throw usage("--json and --format " + chosen + " do not go together");
         }
         if (!rails.isEmpty() && !chosen.startsWith("slurm")) {
-            throw usage("--hca goes with --format slurm or slurm-yaml");
+            throw usage("--hca goes with --format slurm, slurm-block or slurm-yaml");
         }
+        return chosen;
+    }
+
+    /** {@code hostNames} is filled before anything is printed. */
+    private BiConsumer<Fabric, PrintWriter> printer(String chosen, Map<Guid, String> hostNames, Invocation call) {
+        Function<Fabric, SlurmFiles> slurm = fabric -> new SlurmFiles(fabric, rails, hostNames, call::warn);
         return switch (chosen) {
             case "summary" -> Exports::summary;
             case "json" -> (fabric, out) -> TopologyJson.of(fabric).print(out);
             case "csv" -> Exports::csv;
             case "dot" -> Exports::dot;
-            case "slurm" -> (fabric, out) -> new SlurmTree(fabric, rails, call::warn).conf(out);
-            case "slurm-yaml" -> (fabric, out) -> new SlurmTree(fabric, rails, call::warn).yaml(out);
+            case "slurm" -> (fabric, out) -> slurm.apply(fabric).tree(out);
+            case "slurm-block" -> (fabric, out) -> slurm.apply(fabric).blocks(out);
+            case "slurm-yaml" -> (fabric, out) -> slurm.apply(fabric).yaml(out);
             // The gaps go along as comments, which keep the copy from passing for a whole fabric when it is read.
             case "ibnetdiscover" ->
                 (fabric, out) -> new NetDiscoverPrinter(fabric, NodeNames.NONE, out)
@@ -109,7 +157,7 @@ public final class TopologyCommand extends ScanCommand {
                                         .toList());
             default ->
                 throw usage("There is no format " + Text.quote(chosen)
-                        + "; choose summary, json, ibnetdiscover, csv, dot, slurm or slurm-yaml");
+                        + "; choose summary, json, ibnetdiscover, csv, dot, slurm, slurm-block or slurm-yaml");
         };
     }
 }

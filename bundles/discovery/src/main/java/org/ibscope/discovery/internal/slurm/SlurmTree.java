@@ -1,6 +1,5 @@
 package org.ibscope.discovery.internal.slurm;
 
-import java.io.PrintWriter;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -10,20 +9,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.shape.HostList;
 import org.ibscope.mad.NodeType;
 
 /** Slurm's switches. Each has either nodes or other switches below it, never both and never neither. */
-public final class SlurmTree {
-    private record Entry(String name, boolean leaf, Set<String> children) {}
+final class SlurmTree {
+    record Entry(String name, boolean leaf, Set<String> children) {}
 
-    private final boolean complete;
     private final Tiers tiers;
     private final Hosts hosts;
     private final SwitchNames names;
@@ -32,15 +28,9 @@ public final class SlurmTree {
     /** For each entry, the positions of the leaves at or below it. */
     private final Map<String, BitSet> reach = new HashMap<>();
 
-    /**
-     * @param rails the names of the adapters to go by; empty for all
-     * @param warn is told what is left out
-     */
-    public SlurmTree(Fabric scanned, Set<String> rails, Consumer<String> warn) {
-        Fabric fabric = Planes.of(scanned).merged();
-        complete = fabric.complete();
+    SlurmTree(Fabric fabric, Hosts hosts) {
+        this.hosts = hosts;
         tiers = Tiers.of(fabric);
-        hosts = new Hosts(fabric, rails, warn);
         names = new SwitchNames(fabric.nodes(NodeType.SWITCH));
         int number = 0;
         for (List<Node> island : tiers.islands()) {
@@ -99,26 +89,8 @@ public final class SlurmTree {
         return Objects.requireNonNull(reach.get(name));
     }
 
-    /** As topology.conf. */
-    public void conf(PrintWriter out) {
-        heading(out);
-        entries.forEach(entry -> out.print("SwitchName=" + entry.name + (entry.leaf ? " Nodes=" : " Switches=")
-                + HostList.compress(entry.children) + "\n"));
-    }
-
-    /** As topology.yaml. No name needs escaping, but the quotes keep one such as 007 or no a string. */
-    public void yaml(PrintWriter out) {
-        heading(out);
-        out.print("---\n- topology: infiniband\n  cluster_default: true\n  tree:\n    switches:\n");
-        entries.forEach(entry -> out.printf(
-                "      - switch: \"%s\"\n        %s: \"%s\"\n",
-                entry.name, entry.leaf ? "nodes" : "children", HostList.compress(entry.children)));
-    }
-
-    private void heading(PrintWriter out) {
-        out.print("# For Slurm's topology/tree plugin, written by ibscope.\n");
-        if (!complete) {
-            out.print("# Incomplete: part of the fabric could not be read.\n");
-        }
+    /** Each comes after those below it. */
+    List<Entry> entries() {
+        return entries;
     }
 }

@@ -50,7 +50,7 @@ class SlurmTreeTest {
 
     private List<String> conf(Fabric fabric, String... rails) {
         StringWriter text = new StringWriter();
-        new SlurmTree(fabric, Set.of(rails), warnings::add).conf(new PrintWriter(text));
+        new SlurmFiles(fabric, Set.of(rails), Map.of(), warnings::add).tree(new PrintWriter(text));
         return text.toString().replace("SwitchName=", "").lines().skip(1).toList();
     }
 
@@ -139,9 +139,40 @@ class SlurmTreeTest {
     @Test
     void yamlHoldsTheSameTree() {
         StringWriter text = new StringWriter();
-        new SlurmTree(fabric("h1-l1 h2-l1 l1-s1 h3-l2 l2-s1", 0), Set.of(), warnings::add).yaml(new PrintWriter(text));
+        new SlurmFiles(fabric("h1-l1 h2-l1 l1-s1 h3-l2 l2-s1", 0), Set.of(), Map.of(), warnings::add)
+                .yaml(new PrintWriter(text));
         assertThat(text.toString().lines())
                 .containsSequence("  tree:", "    switches:", "      - switch: \"l1\"", "        nodes: \"h[1-2]\"")
-                .endsWith("      - switch: \"s1\"", "        children: \"l[1-2]\"");
+                .containsSubsequence("      - switch: \"s1\"", "        children: \"l[1-2]\"");
+    }
+
+    @Test
+    void hostsThatShareTheirLeavesAreABlockAndOneThatLacksAnAdapterStaysInIt() {
+        StringWriter text = new StringWriter();
+        new SlurmFiles(
+                        fabric(
+                                "h1-l1 h2-l2 h3-l1 h4-l2 h5-l2 h6-l3 h7-l3 h8-l3 l1-s l2-s l3-s",
+                                0,
+                                "h1",
+                                "a1 mlx5_0",
+                                "h2",
+                                "a1 mlx5_1",
+                                "h3",
+                                "a2 mlx5_0",
+                                "h4",
+                                "a2 mlx5_1",
+                                "h5",
+                                "a3 mlx5_1",
+                                "h7",
+                                "",
+                                "h8",
+                                ""),
+                        Set.of(),
+                        Map.of(),
+                        warnings::add)
+                .blocks(new PrintWriter(text));
+        assertThat(text.toString().lines().skip(1))
+                .containsExactly("BlockName=l1 Nodes=a[1-3]", "BlockName=l3 Nodes=h6", "BlockSizes=1");
+        assertThat(warnings).hasSize(2).first().asString().startsWith("left out 2 adapters");
     }
 }

@@ -1,30 +1,27 @@
 package org.ibscope.health.internal.checks;
 
-import java.util.ArrayList;
-import java.util.Collections;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Link;
-import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.Backpressure;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Congestion, traced to where it begins. A port waits because the switch that it sends to has no room, and that switch has
- * none because one of its own ports waits. So each waiting port is followed downstream.
+ * Congestion, traced to where it begins.
  *
  * @param tree all ports that wait for the root, itself included
  * @param bottleneck the narrow or slow cable that causes it, or null
@@ -46,41 +43,16 @@ record CongestionTree(
         Set<Link> degraded = new HashSet<>(
                 new LinkWidthCheck().judge(snapshot.fabric()).faults().keySet());
         degraded.addAll(new LinkSpeedCheck().judge(snapshot.fabric()).faults().keySet());
-        Map<Node, List<PortCongestion>> byNode = pressed.stream()
-                .collect(Collectors.groupingBy(each -> each.port().node()));
-        return pressed.stream()
-                .collect(Collectors.groupingBy(
-                        each -> root(each, byNode, degraded), LinkedHashMap::new, Collectors.toList()))
+        Map<Port, PortCongestion> byPort =
+                pressed.stream().collect(Collectors.toMap(PortCongestion::port, each -> each));
+        return Backpressure.trees(pressed.stream().map(PortCongestion::port).toList(), degraded::contains)
                 .entrySet()
                 .stream()
                 .map(tree -> new CongestionTree(
-                        tree.getKey(), tree.getValue(), bottleneck(tree.getKey().port(), degraded, counters)))
+                        requireNonNull(byPort.get(tree.getKey())),
+                        tree.getValue().stream().map(byPort::get).toList(),
+                        bottleneck(tree.getKey(), degraded, counters)))
                 .toList();
-    }
-
-    /** Goes on by each switch's worst port. Ports that wait for each other in a ring all get the worst of them. */
-    private static PortCongestion root(
-            PortCongestion start, Map<Node, List<PortCongestion>> byNode, Set<Link> degraded) {
-        List<PortCongestion> trail = new ArrayList<>(List.of(start));
-        while (true) {
-            PortCongestion at = trail.get(trail.size() - 1);
-            Port peer = at.port().peer();
-            Optional<PortCongestion> next = peer == null || !peer.node().isSwitch() || degraded.contains(Link.of(peer))
-                    ? Optional.empty()
-                    : byNode.getOrDefault(peer.node(), List.of()).stream()
-                            .filter(each -> !each.port().equals(peer))
-                            .findFirst();
-            if (next.isEmpty()) {
-                return at;
-            }
-            if (trail.contains(next.get())) {
-                return Collections.max(
-                        trail.subList(trail.indexOf(next.get()), trail.size()),
-                        Comparator.comparingDouble(PortCongestion::waits)
-                                .thenComparing(each -> each.port().id()));
-            }
-            trail.add(next.get());
-        }
     }
 
     /** A port that sends at its full, reduced rate need not wait itself, so the next switch's cables count too. */

@@ -72,6 +72,7 @@ final class TrackedFinding {
     }
 
     OpenFinding asOpen() {
-        return new OpenFinding(firstSeen, check, finding, first, CableTracker.instant(opened), isUnknown);
+        return new OpenFinding(
+                firstSeen, check, finding, first, CableTracker.instant(opened), CableTracker.instant(seen), isUnknown);
     }
 }

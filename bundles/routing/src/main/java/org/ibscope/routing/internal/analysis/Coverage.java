@@ -7,6 +7,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.NodeType;
 import org.ibscope.mad.smp.NodeInfo;
 
 /** What the linear forwarding tables cannot tell about a fabric. */
@@ -36,10 +37,19 @@ public final class Coverage {
         int device = node.info().getInt(NodeInfo.DEVICE_ID);
         return node.isSwitch()
                 && ((node.info().get(NodeInfo.VENDOR_ID) == NVIDIA && QUANTUM.contains(device))
-                        || node.ports().stream()
-                                .filter(port -> port.peer() != null)
-                                .map(Port::rate)
-                                .map(rate -> rate == null ? null : rate.speed())
-                                .anyMatch(speed -> speed != null && speed.compareTo(LinkSpeed.HDR) >= 0));
+                        || runsHdrOrFaster(node));
+    }
+
+    /** Adaptive routing became the default with HDR. */
+    public static boolean runsHdrOrFaster(Fabric fabric) {
+        return fabric.nodes(NodeType.SWITCH).stream().anyMatch(Coverage::runsHdrOrFaster);
+    }
+
+    private static boolean runsHdrOrFaster(Node node) {
+        return node.ports().stream()
+                .filter(port -> port.peer() != null)
+                .map(Port::rate)
+                .map(rate -> rate == null ? null : rate.speed())
+                .anyMatch(speed -> speed != null && speed.compareTo(LinkSpeed.HDR) >= 0);
     }
 }

@@ -13,6 +13,7 @@ import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
+import org.ibscope.routing.Paths;
 import org.ibscope.routing.internal.analysis.Coverage;
 import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
@@ -46,7 +47,7 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public String name() {
-        return "forwarding tables";
+        return Paths.COLLECTOR;
     }
 
     @Override

@@ -5,12 +5,18 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.discovery.JobScope;
+import org.ibscope.discovery.Jobs;
+import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.NodeFinder;
@@ -31,8 +37,11 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -64,9 +73,36 @@ public final class CablesCommand extends InventoryCommand {
             description = "Only the N ends with the highest symbol BER, then effective, then raw.")
     private @Nullable String worstText;
 
+    @Mixin
+    private final NodesOption hosts;
+
+    private Predicate<Port> isWanted = port -> true;
+
     @Activate
-    public CablesCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
+    public CablesCommand(
+            @Reference MadService mad,
+            @Reference Snapshots snapshots,
+            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+                    @Nullable
+                    Jobs jobs) {
         super(mad, snapshots, Cables.COLLECTOR);
+        hosts = new NodesOption(jobs);
+    }
+
+    @Override
+    Needs alsoNeeds() {
+        return hosts.needs();
+    }
+
+    @Override
+    Snapshot limit(Snapshot snapshot, Source source) {
+        JobScope scope = hosts.scope(snapshot, source).orElse(null);
+        if (scope == null) {
+            return snapshot;
+        }
+        source.call().warn(scope.describe());
+        isWanted = port -> scope.covers(port.id());
+        return scope.narrow(snapshot);
     }
 
     @Override
@@ -77,6 +113,9 @@ public final class CablesCommand extends InventoryCommand {
         }
         if (portText != null && !PortLabels.isLabel(portText) && !portText.matches("\\d{1,3}")) {
             throw usage(Text.quote(portText) + " is not a port's number, or a label such as 17/2");
+        }
+        if (hosts.hosts(call).isPresent() && portText != null) {
+            throw usage("A port does not go with --nodes or --job");
         }
         Snapshot snapshot = take(call, this::read);
         List<CableRow> all = rows(snapshot);
@@ -134,6 +173,7 @@ public final class CablesCommand extends InventoryCommand {
         return nodes.stream()
                 .sorted(BY_NAME)
                 .flatMap(node -> Cables.sockets(node, fabric))
+                .filter(isWanted)
                 .toList();
     }
 

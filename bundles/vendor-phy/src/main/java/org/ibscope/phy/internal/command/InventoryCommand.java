@@ -69,13 +69,14 @@ abstract class InventoryCommand extends ScanCommand {
         try (Source source = source(call, from.file())) {
             MadSession session = source.session().orElse(null);
             if (session == null) {
-                Snapshot saved = snapshots.take(source, Needs.of(collector));
+                Snapshot saved =
+                        limit(snapshots.take(source, Needs.of(collector).and(alsoNeeds())), source);
                 hasRegisters = saved.get(Cables.class).isPresent()
                         || saved.get(Devices.class).isPresent();
                 return saved;
             }
             Fabric fabric = snapshots.fabric(source);
-            Snapshot scanned = Snapshot.of(fabric);
+            Snapshot scanned = limit(Snapshot.of(fabric), source);
             if (fabric.nodes().stream()
                     .flatMap(node -> node.endPorts().stream())
                     .noneMatch(port -> port.isActive() && port.lid().isUnicast())) {
@@ -87,6 +88,16 @@ abstract class InventoryCommand extends ScanCommand {
             return live.apply(
                     scanned, () -> new RegisterReader(fabric, () -> new PortReader(session, fabric, call::progress)));
         }
+    }
+
+    /** What {@link #limit} needs of a file. */
+    Needs alsoNeeds() {
+        return Needs.of();
+    }
+
+    /** Lets a command choose a part of the fabric, before any register is read. */
+    Snapshot limit(Snapshot snapshot, Source source) {
+        return snapshot;
     }
 
     static Json report(Snapshot snapshot) {

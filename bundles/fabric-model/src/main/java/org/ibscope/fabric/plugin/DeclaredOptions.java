@@ -1,4 +1,4 @@
-package org.ibscope.health.internal;
+package org.ibscope.fabric.plugin;
 
 import java.util.HashMap;
 import java.util.LinkedHashMap;

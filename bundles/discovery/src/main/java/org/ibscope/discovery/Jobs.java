@@ -1,0 +1,38 @@
+package org.ibscope.discovery;
+
+import java.util.List;
+import java.util.Optional;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.MadSession;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Finds a job's hosts, and their paths. The jobs bundle provides it; commands use it through {@link NodesOption}. */
+@ProviderType
+public interface Jobs {
+    /**
+     * Asks the batch system about one job.
+     *
+     * @throws InputException if there is no batch system, or it has no such job
+     */
+    JobHosts find(String id);
+
+    /**
+     * The jobs that are running now. Empty if there is no batch system.
+     *
+     * @throws IbException if it does not answer
+     */
+    Optional<List<JobHosts>> running();
+
+    /** The collectors whose data the paths may go by. */
+    Needs needs();
+
+    /**
+     * Finds the hosts and follows their paths.
+     *
+     * @param session null for a saved fabric
+     * @param paths auto, tables or shortest
+     * @throws InputException if a name of a user's list matches no host
+     */
+    JobScope scope(JobHosts hosts, Snapshot snapshot, @Nullable MadSession session, String paths);
+}

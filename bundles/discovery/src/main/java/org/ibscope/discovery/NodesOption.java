@@ -1,0 +1,113 @@
+package org.ibscope.discovery;
+
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.ibscope.command.Invocation;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.HostList;
+import org.ibscope.mad.MadSession;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** {@code --nodes} and {@code --job}, as a picocli mixin for a command that can limit itself to some hosts' paths. */
+public final class NodesOption {
+    @Option(
+            names = "--nodes",
+            paramLabel = "LIST|@FILE",
+            description = "Only these hosts and the paths between them, such as gpu[001-064],login1. It may repeat.")
+    private List<String> lists = new ArrayList<>();
+
+    @Option(names = "--job", paramLabel = "ID", description = "The same for the hosts of this Slurm job.")
+    private @Nullable String job;
+
+    @Option(
+            names = "--paths",
+            paramLabel = "BASIS",
+            description =
+                    "What the paths go by: the forwarding tables (tables), all shortest paths (shortest), or whichever fits the fabric (auto, the default).")
+    private @Nullable String paths;
+
+    private final @Nullable Jobs jobs;
+    private @Nullable JobHosts hosts;
+
+    /** Takes the command's optional reference to the service. */
+    public NodesOption(@Nullable Jobs jobs) {
+        this.jobs = jobs;
+    }
+
+    /**
+     * Reads the list, or asks for the job's. Call it before the scan, so that none is spent on bad input.
+     *
+     * @return empty if neither option was given
+     */
+    public Optional<JobHosts> hosts(Invocation call) {
+        if (paths != null && (!isGiven() || !paths.matches("(?i)auto|tables|shortest"))) {
+            throw new InputException(
+                    isGiven()
+                            ? "--paths takes auto, tables or shortest, not " + Text.quote(paths)
+                            : "--paths needs --nodes or --job");
+        }
+        if (job != null && !lists.isEmpty()) {
+            throw new InputException("give either --nodes or --job");
+        }
+        if (hosts == null && isGiven()) {
+            Jobs service = jobs();
+            hosts = job != null ? service.find(job) : new JobHosts(names(call), null, null);
+        }
+        return Optional.ofNullable(hosts);
+    }
+
+    private boolean isGiven() {
+        return job != null || !lists.isEmpty();
+    }
+
+    private Jobs jobs() {
+        if (jobs == null) {
+            throw new InputException(
+                    "--nodes and --job need the bundles jobs and routing; ibscope bundles lists those that run");
+        }
+        return jobs;
+    }
+
+    private List<String> names(Invocation call) {
+        Set<String> names = new LinkedHashSet<>();
+        for (String list : lists) {
+            if (list.startsWith("@")) {
+                // MPI's host files have "gpu001 slots=8" or "gpu001:8".
+                UserFiles.eachLine(
+                        call.path(list.substring(1)),
+                        line -> names.addAll(HostList.expand(
+                                line.replaceAll("#.*|\\b\\w+=\\w+|:\\d+\\b", "").replaceAll("[;\"]", " "))));
+            } else {
+                names.addAll(HostList.expand(list));
+            }
+        }
+        if (names.isEmpty()) {
+            throw new InputException("--nodes " + Text.quote(String.join(" ", lists)) + " names no host");
+        }
+        return List.copyOf(names);
+    }
+
+    /** What to add to a snapshot's needs, so that a file's forwarding tables are used. */
+    public Needs needs() {
+        return isGiven() ? jobs().needs() : Needs.of();
+    }
+
+    /** Follows the paths. The source must still be open. Empty if neither option was given. */
+    public Optional<JobScope> scope(Snapshot snapshot, Source source) {
+        return scope(snapshot, source.session().orElse(null), source.call());
+    }
+
+    /** The same without a source. {@code session} is null unless the snapshot is of the live fabric. */
+    public Optional<JobScope> scope(Snapshot snapshot, @Nullable MadSession session, Invocation call) {
+        return hosts(call)
+                .map(chosen -> jobs().scope(chosen, snapshot, session, Objects.requireNonNullElse(paths, "auto")));
+    }
+}

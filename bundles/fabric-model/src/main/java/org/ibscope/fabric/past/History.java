@@ -1,0 +1,17 @@
+package org.ibscope.fabric.past;
+
+import java.util.Optional;
+import org.ibscope.util.TimeRange;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Reads what serve has recorded, whether or not it is running. */
+@ProviderType
+public interface History {
+    /**
+     * Opens the record of a time. Close it after use.
+     *
+     * @return empty if serve has recorded nothing at all
+     * @throws InputException if the record cannot be read
+     */
+    Optional<Recording> open(TimeRange range);
+}

@@ -1,0 +1,256 @@
+package org.ibscope.history.internal;
+
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.past.Recording;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.util.InputException;
+import org.ibscope.util.TimeRange;
+import org.jspecify.annotations.Nullable;
+
+/** A range of time in the history's file. */
+final class FileRecording implements Recording {
+    private static final long SHORT_BREAK = 60_000;
+
+    /** Stands for the ids of some nodes, which are bound as a JSON list. */
+    private static final String NODES = "(SELECT value FROM json_each(?))";
+
+    private interface Query<T> {
+        T run() throws SQLException;
+    }
+
+    private final Path path;
+    private final HistoryFile file;
+    private final long since;
+    private final long until;
+    private final RecordedCables cables;
+
+    /** The longest time between two sweeps of the range. */
+    private final long step;
+
+    private FileRecording(Path path, HistoryFile file, TimeRange range) throws SQLException {
+        this.path = path;
+        this.file = file;
+        since = range.since().toEpochMilli();
+        until = Math.min(range.until().toEpochMilli(), Math.max(since, System.currentTimeMillis()));
+        step = file.number("SELECT max(step) FROM runs WHERE since <= ? AND until + 2 * step >= ?", until, since);
+        // What happens within the range may be noticed only by the next sweep.
+        cables = new RecordedCables(file, since, until + step);
+    }
+
+    /** Empty for a file of format 1, which knows no cables. */
+    static Optional<Recording> open(Path path, TimeRange range) {
+        return ask(path, () -> {
+            HistoryFile file = HistoryFile.open(path, false);
+            Recording opened = null;
+            try {
+                opened = file.number("PRAGMA user_version") < HistoryFile.VERSION
+                        ? null
+                        : new FileRecording(path, file, range);
+                return Optional.ofNullable(opened);
+            } finally {
+                if (opened == null) {
+                    file.close();
+                }
+            }
+        });
+    }
+
+    private static <T> T ask(Path path, Query<T> query) {
+        try {
+            return query.run();
+        } catch (SQLException e) {
+            throw new InputException("cannot read " + path + ": " + HistoryFile.cause(e), e);
+        }
+    }
+
+    private <T> List<T> list(HistoryFile.RowReader<T> reader, String sql, Object... values) {
+        return ask(path, () -> file.list(reader, sql, values));
+    }
+
+    private static TimeRange range(long from, long to) {
+        return new TimeRange(Instant.ofEpochMilli(from), Instant.ofEpochMilli(to));
+    }
+
+    @Override
+    public List<TimeRange> unrecorded() {
+        List<TimeRange> runs = list(
+                row -> range(row.getLong(1), row.getLong(2)),
+                "SELECT since, until + 2 * step FROM runs WHERE since <= ? AND until + 2 * step >= ? ORDER BY since",
+                until,
+                since);
+        if (runs.isEmpty()) {
+            return List.of(range(since, until));
+        }
+        List<TimeRange> breaks = new ArrayList<>();
+        long reached = since;
+        for (TimeRange run :
+                Stream.concat(runs.stream(), Stream.of(range(until, until))).toList()) {
+            if (run.since().toEpochMilli() - reached > SHORT_BREAK) {
+                breaks.add(range(reached, run.since().toEpochMilli()));
+            }
+            reached = Math.max(reached, run.until().toEpochMilli());
+        }
+        return breaks;
+    }
+
+    @Override
+    public TimeRange range() {
+        return range(since, until);
+    }
+
+    @Override
+    public Fabric fabric() {
+        return cables.fabric;
+    }
+
+    @Override
+    public List<Stay> stays() {
+        return cables.stays;
+    }
+
+    @Override
+    public List<Trouble> findings() {
+        record Place(long finding, PortId port, @Nullable String expected) {}
+        String inRange = "opened <= ? AND coalesce(seen, closed, opened) >= ?";
+        Map<Long, List<Place>> places = list(
+                        row -> new Place(row.getLong(1), cables.port(row.getLong(2), row.getInt(3)), row.getString(4)),
+                        "SELECT finding, node, port, expected FROM finding_ports WHERE finding IN (SELECT id FROM findings WHERE "
+                                + inRange + ")",
+                        until + step,
+                        since - step)
+                .stream()
+                .collect(Collectors.groupingBy(Place::finding));
+        return list(
+                row -> {
+                    List<Place> own = places.getOrDefault(row.getLong(1), List.of());
+                    Map<PortId, FarEnd> expected = new HashMap<>();
+                    own.forEach(place -> Optional.ofNullable(place.expected)
+                            .ifPresent(name -> expected.put(place.port, new FarEnd(name, null, 0))));
+                    return new Trouble(
+                            row.getString(2),
+                            new Finding(
+                                            row.getString(3).equals(Severity.ERROR.toString())
+                                                    ? Severity.ERROR
+                                                    : Severity.WARNING,
+                                            row.getString(4),
+                                            row.getString(5),
+                                            own.stream().map(Place::port).toList())
+                                    .expecting(expected),
+                            range(row.getLong(6), row.getLong(7)));
+                },
+                "SELECT id, check_id, severity, message, advice, opened, max(opened, coalesce(seen, closed, opened)) FROM findings WHERE "
+                        + inRange + " ORDER BY opened",
+                until + step,
+                since - step);
+    }
+
+    @Override
+    public List<Errors> errors(Collection<Guid> nodes) {
+        return list(
+                row -> new Errors(
+                        cables.port(row.getLong(1), row.getInt(2)),
+                        Counter.parse(row.getString(3)),
+                        (long) row.getDouble(4),
+                        range(row.getLong(5), row.getLong(6))),
+                "SELECT node, port, counter, total(increase), min(time - millis), max(time) FROM errors WHERE node IN "
+                        + NODES + " AND time >= ? AND time - millis <= ? GROUP BY 1, 2, 3",
+                cables.ids(nodes),
+                since,
+                until);
+    }
+
+    private int id(TimeSeries series) {
+        return ask(path, () -> (int) file.number("SELECT id FROM series WHERE name = ?", series.name()));
+    }
+
+    @Override
+    public Map<PortId, Waits> waits(Collection<Guid> nodes, double limit) {
+        record Block(long id, TimeRange time) {}
+        int series = id(TimeSeries.WAITS);
+        // A host that waits does so for its leaf, which then waits too or has a narrow cable. Leaving hosts out saves
+        // most rows.
+        String ids = cables.ids(nodes.stream()
+                .filter(guid -> Optional.ofNullable(cables.fabric.node(guid))
+                        .filter(Node::isSwitch)
+                        .isPresent())
+                .toList());
+        Map<PortId, Waits> waits = new HashMap<>();
+        for (Block block : list(
+                row -> new Block(row.getLong(1), range(row.getLong(2), row.getLong(3))),
+                "SELECT id, since, until FROM blocks WHERE kind = ? AND until >= ? AND since <= ? ORDER BY since",
+                Bucket.Kind.TRAFFIC.name(),
+                since,
+                until)) {
+            list(
+                    row -> {
+                        for (Sample sample : Sample.decode(row.getBytes(2), series, limit)) {
+                            waits.merge(
+                                    cables.port(row.getLong(1), sample.port()),
+                                    new Waits(block.time, block.time, sample.high()),
+                                    FileRecording::join);
+                        }
+                        return true;
+                    },
+                    "SELECT node, data FROM samples WHERE block = ? AND node IN " + NODES,
+                    block.id,
+                    ids);
+        }
+        return waits;
+    }
+
+    private static Waits join(Waits earlier, Waits later) {
+        Waits worse = later.ticksPerSecond() > earlier.ticksPerSecond() ? later : earlier;
+        return new Waits(
+                new TimeRange(earlier.time().since(), later.time().until()), worse.worst(), worse.ticksPerSecond());
+    }
+
+    @Override
+    public Map<PortId, Load> loads(TimeRange sample) {
+        int sent = id(TimeSeries.SENT), received = id(TimeSeries.RECEIVED);
+        Map<PortId, Load> loads = new HashMap<>();
+        list(
+                row -> {
+                    for (Sample each : Sample.decode(row.getBytes(2))) {
+                        loads.merge(
+                                cables.port(row.getLong(1), each.port()),
+                                each.series() == sent
+                                        ? new Load(each.high(), 0, 0)
+                                        : each.series() == received
+                                                ? new Load(0, each.high(), 0)
+                                                : new Load(0, 0, each.high()),
+                                Load::plus);
+                    }
+                    return true;
+                },
+                "SELECT node, data FROM samples WHERE block = (SELECT id FROM blocks WHERE kind = ? AND since = ? AND until = ?)",
+                Bucket.Kind.TRAFFIC.name(),
+                sample.since().toEpochMilli(),
+                sample.until().toEpochMilli());
+        return loads;
+    }
+
+    @Override
+    public void close() {
+        ask(path, () -> {
+            file.close();
+            return true;
+        });
+    }
+}

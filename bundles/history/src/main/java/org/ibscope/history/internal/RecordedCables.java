@@ -1,0 +1,97 @@
+package org.ibscope.history.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.past.Recording;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.NodeType;
+
+/** The fabric of a past time, put together from the stays of its cables. */
+final class RecordedCables {
+    private record KnownNode(Guid guid, String name, boolean isSwitch, int ports) {}
+
+    final Fabric fabric;
+    final List<Recording.Stay> stays = new ArrayList<>();
+    private final Map<Long, KnownNode> nodes = new HashMap<>();
+    private final Map<Guid, Long> ids = new HashMap<>();
+
+    RecordedCables(HistoryFile file, long since, long until) throws SQLException {
+        file.list(
+                row -> {
+                    KnownNode node =
+                            new KnownNode(new Guid(row.getLong(2)), row.getString(3), row.getBoolean(4), row.getInt(5));
+                    ids.put(node.guid, row.getLong(1));
+                    return nodes.put(row.getLong(1), node) == null;
+                },
+                "SELECT id, guid, name, is_switch, ports FROM nodes");
+        Map<String, LinkRate> rates = new HashMap<>();
+        List<Recording.Stay> newestFirst = file.list(
+                row -> {
+                    String rate = row.getString(5);
+                    long end = row.getLong(7);
+                    return new Recording.Stay(
+                            port(row.getLong(1), row.getInt(2)),
+                            port(row.getLong(3), row.getInt(4)),
+                            rate.isEmpty() ? null : rates.computeIfAbsent(rate, LinkRate::parse),
+                            Instant.ofEpochMilli(row.getLong(6)),
+                            end == 0 ? null : Instant.ofEpochMilli(end));
+                },
+                "SELECT a_node, a_port, b_node, b_port, rate, since, until FROM cables WHERE since <= ? ORDER BY id DESC",
+                until);
+
+        FabricBuilder builder = new FabricBuilder();
+        Map<Guid, FabricBuilder.NodeBuilder> added = new HashMap<>();
+        Map<PortId, PortId> peers = new HashMap<>();
+        for (Recording.Stay stay : newestFirst) {
+            Instant end = stay.until();
+            if (!peers.containsKey(stay.a()) && !peers.containsKey(stay.b())) {
+                peers.put(stay.a(), stay.b());
+                peers.put(stay.b(), stay.a());
+                for (PortId port : List.of(stay.a(), stay.b())) {
+                    added.computeIfAbsent(port.node(), guid -> add(builder, guid))
+                            .port(port.port())
+                            .rate(stay.rate());
+                }
+                builder.connect(stay.a(), stay.b());
+                stays.add(stay);
+            } else if (stay.b().equals(peers.get(stay.a())) && (end == null || end.toEpochMilli() >= since)) {
+                stays.add(stay);
+            }
+        }
+        Collections.reverse(stays);
+        fabric = builder.build();
+    }
+
+    private FabricBuilder.NodeBuilder add(FabricBuilder builder, Guid guid) {
+        KnownNode known = requireNonNull(nodes.get(ids.get(guid)));
+        return builder.node(guid, known.isSwitch ? NodeType.SWITCH : NodeType.CA, known.ports)
+                .description(known.name);
+    }
+
+    PortId port(long node, int number) {
+        return new PortId(requireNonNull(nodes.get(node)).guid, number);
+    }
+
+    /** The file's ids of some nodes, as a JSON list. */
+    String ids(Collection<Guid> guids) {
+        return guids.stream()
+                .map(ids::get)
+                .filter(Objects::nonNull)
+                .sorted()
+                .toList()
+                .toString();
+    }
+}

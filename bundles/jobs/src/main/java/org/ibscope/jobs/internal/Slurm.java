@@ -1,0 +1,194 @@
+package org.ibscope.jobs.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.IOException;
+import java.io.InputStream;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDateTime;
+import java.time.ZoneId;
+import java.util.Collections;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.discovery.JobHosts;
+import org.ibscope.fabric.shape.HostList;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.ibscope.util.TimeRange;
+import org.jspecify.annotations.Nullable;
+
+/** Asks Slurm's commands about jobs. No shell is involved. */
+final class Slurm {
+    private static final int SECONDS_TO_ANSWER = 30;
+
+    /** A job, a task of an array, or a part of a heterogeneous job. */
+    private static final Pattern ID = Pattern.compile("\\d{1,10}([_+]\\d{1,10})?");
+
+    /** What a command printed. */
+    record Answer(int status, String out, String err) {}
+
+    /** Runs a command. Empty if it is not installed. */
+    private final Function<List<String>, Optional<Answer>> commands;
+
+    /** One allocation. A time is null until it has come. */
+    private record Part(
+            String nodes, @Nullable Instant start, @Nullable Instant end) {
+        boolean hasRun() {
+            return start != null && !nodes.matches("|\\(null\\)|None assigned");
+        }
+    }
+
+    Slurm() {
+        this(Slurm::run);
+    }
+
+    Slurm(Function<List<String>, Optional<Answer>> commands) {
+        this.commands = commands;
+    }
+
+    JobHosts find(String id) {
+        if (!ID.matcher(id).matches()) {
+            throw new InputException("--job " + Text.quote(id) + " is not a job's id, such as 4711 or 4711_3");
+        }
+        Optional<Answer> control = commands.apply(List.of("scontrol", "show", "job", id));
+        List<Part> parts = lines(control, "\\n(?=JobId=)")
+                .filter(text -> text.startsWith("JobId="))
+                .map(Slurm::shown)
+                .toList();
+        if (parts.isEmpty()) {
+            // The controller forgets a job some minutes after its end.
+            Optional<Answer> accounts =
+                    commands.apply(List.of("sacct", "-j", id, "-X", "-n", "-P", "-o", "NodeList,Start,End"));
+            parts = lines(accounts, "\\n")
+                    .map(line -> line.split("\\|", -1))
+                    .filter(cells -> cells.length >= 3)
+                    .map(cells -> new Part(cells[0], time(cells[1]), time(cells[2])))
+                    .toList();
+            if (parts.isEmpty()) {
+                throw new InputException(
+                        control.isEmpty() && accounts.isEmpty()
+                                ? "--job needs Slurm's scontrol or sacct on the PATH; without them, give the hosts with --nodes"
+                                : "Slurm has no record of job " + id + " (scontrol: " + complaint(control) + "; sacct: "
+                                        + complaint(accounts) + ")");
+            }
+        }
+        List<Part> begun = parts.stream().filter(Part::hasRun).toList();
+        if (begun.isEmpty()) {
+            throw new InputException("job " + id + " has not started, so it has no hosts");
+        }
+        return new JobHosts(
+                HostList.expand(begun.stream().map(Part::nodes).collect(Collectors.joining(","))),
+                id,
+                new TimeRange(
+                        Collections.min(begun.stream()
+                                .map(part -> requireNonNull(part.start))
+                                .toList()),
+                        Collections.max(begun.stream()
+                                .map(part -> Objects.requireNonNullElse(part.end, TimeRange.NO_END))
+                                .toList())));
+    }
+
+    Optional<List<JobHosts>> running() {
+        Optional<Answer> answer = commands.apply(List.of("squeue", "-a", "-h", "-t", "RUNNING", "-o", "%i|%N"));
+        if (answer.filter(failed -> failed.status != 0).isPresent()) {
+            throw new IbException("squeue failed: " + complaint(answer));
+        }
+        return answer.map(any -> lines(answer, "\\n")
+                .map(line -> line.split("\\|", 2))
+                .filter(cells -> cells.length == 2)
+                .map(cells -> new JobHosts(HostList.expand(cells[1]), Text.printable(cells[0]), null))
+                .toList());
+    }
+
+    private static Stream<String> lines(Optional<Answer> answer, String separator) {
+        return answer.filter(each -> each.status == 0).stream()
+                .flatMap(each -> Stream.of(each.out.split(separator, -1)))
+                .map(String::strip);
+    }
+
+    private static String complaint(Optional<Answer> answer) {
+        return answer.map(each ->
+                        each.err.lines().reduce((earlier, later) -> later).orElse("no such job"))
+                .orElse("not installed");
+    }
+
+    /** A running job's EndTime is its limit. */
+    private static Part shown(String text) {
+        Instant end = time(field(text, "EndTime"));
+        return new Part(
+                field(text, "NodeList"),
+                time(field(text, "StartTime")),
+                field(text, "JobState").matches("RUNNING|SUSPENDED") ? null : end);
+    }
+
+    /** The first line has the job's name, which may look like any field. */
+    private static String field(String text, String name) {
+        Matcher field = Pattern.compile("\\s" + name + "=(\\S*)").matcher(text);
+        return field.find(Math.max(0, text.indexOf('\n'))) ? field.group(1) : "";
+    }
+
+    /** Null for Unknown, None and the like. */
+    private static @Nullable Instant time(String text) {
+        try {
+            return text.matches("\\d{1,12}")
+                    ? Instant.ofEpochSecond(Long.parseLong(text))
+                    : LocalDateTime.parse(text).atZone(ZoneId.systemDefault()).toInstant();
+        } catch (DateTimeException e) {
+            return null;
+        }
+    }
+
+    private static Optional<Answer> run(List<String> command) {
+        ProcessBuilder builder = new ProcessBuilder(command);
+        // A user's own defaults would change the output.
+        builder.environment().keySet().removeIf(name -> name.matches("(SQUEUE|SACCT)_.*"));
+        builder.environment().put("SLURM_TIME_FORMAT", "%s");
+        Process process;
+        try {
+            process = builder.start();
+        } catch (IOException e) {
+            return Optional.empty();
+        }
+        try {
+            Future<String> out = drain(process.getInputStream());
+            Future<String> err = drain(process.getErrorStream());
+            String text = out.get(SECONDS_TO_ANSWER, TimeUnit.SECONDS);
+            return Optional.of(new Answer(
+                    process.onExit().get(SECONDS_TO_ANSWER, TimeUnit.SECONDS).exitValue(),
+                    text,
+                    err.get(SECONDS_TO_ANSWER, TimeUnit.SECONDS)));
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+            throw new IbException("Interrupted", e);
+        } catch (ExecutionException | TimeoutException e) {
+            throw new IbException(
+                    command.get(0) + " gave no answer within " + SECONDS_TO_ANSWER
+                            + " s; is Slurm's controller running?",
+                    e);
+        } finally {
+            process.destroyForcibly();
+        }
+    }
+
+    private static Future<String> drain(InputStream stream) {
+        FutureTask<String> text = new FutureTask<>(() -> new String(stream.readAllBytes(), UTF_8));
+        Thread reader = new Thread(text, "ibscope-slurm");
+        reader.setDaemon(true);
+        reader.start();
+        return text;
+    }
+}

@@ -1,0 +1,24 @@
+package org.ibscope.jobs.internal.explain;
+
+import java.util.List;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.ibscope.fabric.PortId;
+import org.ibscope.util.TimeRange;
+
+/**
+ * One piece of evidence.
+ *
+ * @param kind a check's id, or a word in that form
+ * @param weight how surely such a thing slows a job, from 0 to 100
+ * @param ports in the fabric with its planes merged
+ * @param hosts the job's hosts that it touched. It is asked only of a suspect's first clue, since that takes a walk of all paths
+ */
+record Clue(
+        String kind,
+        int weight,
+        String message,
+        String advice,
+        List<PortId> ports,
+        TimeRange time,
+        Supplier<Set<String>> hosts) {}

@@ -1,0 +1,258 @@
+package org.ibscope.jobs.internal.explain;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
+import org.ibscope.command.CommandName;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.counters.Counters;
+import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.JobHosts;
+import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.NodesOption;
+import org.ibscope.discovery.ScanCommand;
+import org.ibscope.discovery.Snapshots;
+import org.ibscope.discovery.Source;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.past.History;
+import org.ibscope.fabric.past.Recording;
+import org.ibscope.health.Health;
+import org.ibscope.health.Report;
+import org.ibscope.jobs.internal.JobPaths;
+import org.ibscope.jobs.internal.JobService;
+import org.ibscope.mad.MadService;
+import org.ibscope.page.ReportPage;
+import org.ibscope.util.Text;
+import org.ibscope.util.TimeRange;
+import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+
+@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+@CommandName("explain")
+@Command(
+        description = {
+            "Rank what in the fabric could have slowed a job: faults and congestion on its paths, and its placement.",
+            "A past time comes from the history that ibscope serve keeps. With no time it looks at the fabric now.",
+            "Exits 0 if it finds nothing, 1 with suspects, and 3 if the time or part of the fabric could not be looked at."
+        })
+public final class ExplainCommand extends ScanCommand {
+    private static final Duration AROUND = Duration.ofMinutes(5);
+
+    private final Snapshots snapshots;
+    private final Health health;
+    private final JobService jobs;
+    private final @Nullable History history;
+
+    @Mixin
+    private final NodesOption nodes;
+
+    @Mixin
+    private final FromOption from = new FromOption();
+
+    @Option(
+            names = "--at",
+            paramLabel = "TIME",
+            description =
+                    "Around this time: 5 minutes each way for a whole minute such as 03:10, and else that moment.")
+    private @Nullable String at;
+
+    @Option(names = "--since", paramLabel = "TIME", description = TimeRange.SINCE_HELP)
+    private @Nullable String since;
+
+    @Option(names = "--until", paramLabel = "TIME", description = TimeRange.UNTIL_HELP)
+    private @Nullable String until;
+
+    @Option(
+            names = "--window",
+            paramLabel = "SECONDS",
+            description = "With no time: how long to watch the counters; 2 by default.")
+    private @Nullable String window;
+
+    @Option(
+            names = "--html",
+            paramLabel = "FILE",
+            description = "Also write a web page with the map, on which the hosts and the suspects are marked.")
+    private @Nullable String html;
+
+    @Option(names = "--all", description = "List every suspect, not only the first three.")
+    private boolean all;
+
+    @Activate
+    public ExplainCommand(
+            @Reference MadService mad,
+            @Reference Snapshots snapshots,
+            @Reference Health health,
+            @Reference JobService jobs,
+            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+                    @Nullable
+                    History history) {
+        super(mad);
+        this.snapshots = snapshots;
+        this.health = health;
+        this.jobs = jobs;
+        this.history = history;
+        nodes = new NodesOption(jobs);
+    }
+
+    @Override
+    public int run(Invocation call) {
+        boolean hasTime = at != null || since != null || until != null;
+        if (at != null && (since != null || until != null)) {
+            throw usage("Give either --at, or --since and --until");
+        }
+        if (hasTime && (from.file() != null || window != null)) {
+            throw usage("--from and --window do not go with a time");
+        }
+        JobHosts hosts =
+                nodes.hosts(call).orElseThrow(() -> usage("Name the hosts with --nodes, or the job with --job"));
+        if (!hasTime && (hosts.time() == null || from.file() != null || window != null)) {
+            return show(present(call), call);
+        }
+        TimeRange range = range(hosts.time());
+        try (Recording recording = history == null ? null : history.open(range).orElse(null)) {
+            if (recording != null
+                    && !recording.unrecorded().equals(List.of(recording.range()))
+                    && !recording.fabric().nodes().isEmpty()) {
+                return show(past(recording, call), call);
+            }
+        }
+        if (!hasTime && range.until().equals(TimeRange.NO_END)) {
+            call.warn(
+                    "the history has nothing of this job's time; it is still running, so this is the fabric as it is now");
+            return show(present(call), call);
+        }
+        return unrecorded(
+                hosts,
+                new TimeRange(
+                        range.since(),
+                        Collections.min(
+                                List.of(range.until(), Collections.max(List.of(range.since(), Instant.now()))))),
+                call);
+    }
+
+    private TimeRange range(@Nullable TimeRange job) {
+        ZonedDateTime now = ZonedDateTime.now(ZoneId.systemDefault());
+        if (at != null) {
+            Instant moment = TimeRange.parseTime("at", at, now);
+            Duration around = at.matches(".*(\\d:\\d\\d:\\d\\d.*|\\d ?s)") ? Duration.ZERO : AROUND;
+            return new TimeRange(moment.minus(around), moment.plus(around));
+        }
+        if (since == null && job == null) {
+            throw usage("--until needs --since");
+        }
+        TimeRange given = TimeRange.parse(since, until, now);
+        TimeRange range = job == null
+                ? given
+                : new TimeRange(
+                        since == null ? job.since() : given.since(), until == null ? job.until() : given.until());
+        if (range.until().isBefore(range.since())) {
+            throw usage("The job did not run at that time");
+        }
+        return range;
+    }
+
+    private Explanation present(Invocation call) {
+        Snapshot prepared = health.prepare(
+                from.file() != null
+                        ? Map.of()
+                        : Map.of(Collector.WINDOW.name(), List.of(Objects.requireNonNullElse(window, "2"))),
+                Needs.of());
+        Instant began = Instant.now();
+        try (Source source = source(call, from.file())) {
+            Snapshot snapshot = snapshots.take(source, health.needs(prepared).and(nodes.needs()), prepared);
+            JobPaths job = (JobPaths) nodes.scope(snapshot, source).orElseThrow();
+            Report report = health.judge(snapshot);
+            Instant ended = snapshot.get(Instant.class).orElse(began);
+            boolean hasRates =
+                    snapshot.get(Counters.class).filter(Counters::hasWindow).isPresent();
+            return Explanation.of(
+                    job,
+                    new Present(report, new TimeRange(from.file() == null ? began : ended, ended)),
+                    report.snapshot(),
+                    () -> jobs.everyones(snapshot.fabric()),
+                    (from.file() == null ? "the fabric now" : from.file())
+                            + (hasRates ? ", for congestion and" : ", which has no rates to show congestion,")
+                            + " by the checks "
+                            + report.outcomes().stream()
+                                    .filter(outcome -> outcome.skipped() == null && FaultClues.matters(outcome.id()))
+                                    .map(Report.Outcome::id)
+                                    .collect(Collectors.joining(", ")));
+        }
+    }
+
+    private Explanation past(Recording recording, Invocation call) {
+        Snapshot snapshot = Snapshot.of(recording.fabric().withNames(nameMap(call)))
+                .withGaps(recording.unrecorded().stream().map(this::gap).toList());
+        return Explanation.of(
+                (JobPaths) nodes.scope(snapshot, null, call).orElseThrow(),
+                recording,
+                snapshot,
+                () -> jobs.everyones(snapshot.fabric()),
+                "the history's link changes, errors, waits and traffic, and the findings that serve had open");
+    }
+
+    private Gap gap(TimeRange time) {
+        return new Gap(
+                List.of(),
+                "the history does not cover " + ExplanationText.span(time),
+                history == null
+                        ? "The history bundle is not running."
+                        : "ibscope serve writes the history while it runs, into the folder that IBSCOPE_STATE names.");
+    }
+
+    private int unrecorded(JobHosts hosts, TimeRange range, Invocation call) {
+        Gap gap = gap(range);
+        if (json()) {
+            Explanation.head(
+                            hosts,
+                            range,
+                            Snapshot.of(new FabricBuilder().build()).with(gap))
+                    .print(call.out());
+        } else {
+            call.out()
+                    .print(Text.printable(hosts + ": " + gap.problem() + ". " + gap.advice()
+                                    + " With no time, explain looks at the fabric now.")
+                            + "\n");
+        }
+        return INCOMPLETE;
+    }
+
+    private int show(Explanation found, Invocation call) {
+        if (json()) {
+            found.json().print(call.out());
+        } else {
+            new ExplanationText(found, call.out()).print(all);
+        }
+        call.out().flush();
+        if (html != null) {
+            UserFiles.write(
+                    call.path(html),
+                    ReportPage.html(
+                                    found.report(),
+                                    found.job().hosts().job() + ", " + ExplanationText.span(found.time()))
+                            .getBytes(UTF_8));
+        }
+        return found.exitStatus();
+    }
+}

@@ -1,0 +1,102 @@
+package org.ibscope.jobs.internal.explain;
+
+import java.io.PrintWriter;
+import java.time.ZoneId;
+import java.time.ZonedDateTime;
+import java.time.format.DateTimeFormatter;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.shape.HostList;
+import org.ibscope.util.Text;
+import org.ibscope.util.TimeRange;
+
+/** An explanation for people, short enough for a ticket. */
+final class ExplanationText {
+    private static final int SUSPECTS_SHOWN = 3, CLUES_SHOWN = 3;
+    private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("uuuu-MM-dd ", Locale.ROOT),
+            CLOCK = DateTimeFormatter.ofPattern("HH:mm:ss", Locale.ROOT),
+            ZONE = DateTimeFormatter.ofPattern(" z", Locale.ROOT);
+
+    private final Explanation found;
+    private final PrintWriter out;
+
+    ExplanationText(Explanation found, PrintWriter out) {
+        this.found = found;
+        this.out = out;
+    }
+
+    /** "2026-12-29 03:05:00 to 03:15:00 UTC". */
+    static String span(TimeRange time) {
+        ZonedDateTime since = time.since().atZone(ZoneId.systemDefault()).withNano(0);
+        ZonedDateTime until = time.until().atZone(ZoneId.systemDefault()).withNano(0);
+        return DAY.format(since)
+                + CLOCK.format(since)
+                + (since.equals(until)
+                        ? ""
+                        : " to " + (since.toLocalDate().equals(until.toLocalDate()) ? "" : DAY.format(until))
+                                + CLOCK.format(until))
+                + ZONE.format(until);
+    }
+
+    void print(boolean all) {
+        List<Suspect> suspects = found.suspects();
+        line(found.job().hosts().job() + ", " + span(found.time()) + ": "
+                + (!suspects.isEmpty()
+                        ? Text.count(suspects.size(), "suspect")
+                                + (suspects.size() == 1 ? "." : ", the likeliest first.")
+                        : found.snapshot().complete()
+                                ? "nothing in the fabric explains it."
+                                : "no suspect in the part that could be looked at."));
+        List<Gap> gaps = found.snapshot().gaps();
+        gaps.stream()
+                .limit(all ? gaps.size() : CLUES_SHOWN)
+                .forEach(gap -> line("INCOMPLETE: " + found.snapshot().fabric().describe(gap) + "."));
+        int shown = all ? suspects.size() : Math.min(suspects.size(), SUSPECTS_SHOWN);
+        for (int i = 0; i < shown; i++) {
+            suspect(i + 1, suspects.get(i), all);
+        }
+        line("");
+        if (shown < suspects.size()) {
+            line("Less likely (--all lists them): "
+                    + suspects.stream()
+                            .skip(shown)
+                            .collect(Collectors.groupingBy(
+                                    each -> each.first().kind(), LinkedHashMap::new, Collectors.counting()))
+                            .entrySet()
+                            .stream()
+                            .map(kind -> kind.getValue() + " " + kind.getKey())
+                            .collect(Collectors.joining(", "))
+                    + ".");
+        }
+        line("Placement: " + found.placement() + ".");
+        line("Paths: " + Text.count(found.job().cables().size(), "cable") + ", found "
+                + found.job().paths().basis() + ".");
+        line("Looked at: " + found.lookedAt() + ".");
+    }
+
+    private void suspect(int rank, Suspect suspect, boolean all) {
+        line("");
+        line(rank + ". " + suspect.first().message() + ".");
+        suspect.clues().stream()
+                .skip(1)
+                .limit(all ? Long.MAX_VALUE : CLUES_SHOWN - 1)
+                .forEach(clue -> line("   Also: "
+                        + withoutCable(clue.message(), suspect.first().message()) + "."));
+        line("   When: " + span(suspect.time())
+                + (suspect.hosts().isEmpty() ? "" : ". Hosts: " + HostList.compress(suspect.hosts())));
+        line("   Do: " + suspect.first().advice());
+    }
+
+    /** The first line has named the cable. */
+    private static String withoutCable(String message, String first) {
+        int colon = message.indexOf(": ", Math.max(0, message.indexOf(" <-> ")));
+        return colon > 0 && first.regionMatches(0, message, 0, colon) ? message.substring(colon + 2) : message;
+    }
+
+    private void line(String text) {
+        out.print(Text.printable(text) + "\n");
+    }
+}

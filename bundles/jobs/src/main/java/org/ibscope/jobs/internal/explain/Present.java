@@ -1,0 +1,89 @@
+package org.ibscope.jobs.internal.explain;
+
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.past.Recording;
+import org.ibscope.health.Report;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.util.TimeRange;
+
+/** A check of the fabric as it is, in the form of a recording. */
+record Present(Report report, TimeRange range) implements Recording {
+    private Counters counters() {
+        return report.snapshot().get(Counters.class).orElse(new Counters(Map.of(), Map.of()));
+    }
+
+    @Override
+    public List<TimeRange> unrecorded() {
+        return List.of();
+    }
+
+    @Override
+    public Fabric fabric() {
+        return report.snapshot().fabric();
+    }
+
+    @Override
+    public List<Stay> stays() {
+        return List.of();
+    }
+
+    @Override
+    public List<Trouble> findings() {
+        return report.entries().stream()
+                .map(entry -> new Trouble(entry.check(), entry.finding(), range))
+                .toList();
+    }
+
+    /** The findings have the others. */
+    @Override
+    public List<Errors> errors(Collection<Guid> nodes) {
+        return ports(nodes)
+                .flatMap(port -> counters()
+                        .growth(port, Counter.XMIT_DISCARDS)
+                        .filter(change -> change.gain() > 0)
+                        .map(change -> new Errors(port, change.counter(), change.gain(), range))
+                        .stream())
+                .toList();
+    }
+
+    @Override
+    public Map<PortId, Waits> waits(Collection<Guid> nodes, double limit) {
+        return ports(nodes)
+                .filter(port -> rate(port, Counter.XMIT_WAIT) >= limit)
+                .collect(Collectors.toMap(
+                        port -> port, port -> new Waits(range, range, rate(port, Counter.XMIT_WAIT))));
+    }
+
+    @Override
+    public Map<PortId, Load> loads(TimeRange sample) {
+        return counters().latest().keySet().stream()
+                .collect(Collectors.toMap(
+                        port -> port,
+                        port -> new Load(
+                                rate(port, Counter.XMIT_DATA),
+                                rate(port, Counter.RCV_DATA),
+                                rate(port, Counter.XMIT_WAIT))));
+    }
+
+    private Stream<PortId> ports(Collection<Guid> nodes) {
+        return counters().latest().keySet().stream().filter(port -> nodes.contains(port.node()));
+    }
+
+    private double rate(PortId port, Counter counter) {
+        return counters()
+                .growth(port, counter)
+                .map(change -> change.perSecond().orElse(0))
+                .orElse(0.0);
+    }
+
+    @Override
+    public void close() {}
+}

@@ -1,0 +1,33 @@
+package org.ibscope.routing;
+
+import java.util.Collection;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.MadSession;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** Finds the cables that traffic between hosts takes. */
+@ProviderType
+public interface Paths {
+    /** The name of the collector whose tables a snapshot's file may hold. */
+    String COLLECTOR = "forwarding tables";
+
+    /** What the paths go by. */
+    enum Basis {
+        /** The tables, unless there are none or the switches route adaptively. */
+        AUTO,
+        TABLES,
+        /** All shortest paths. */
+        SHORTEST
+    }
+
+    /**
+     * The paths among some ports of hosts, each to each.
+     *
+     * @param hosts ports of the snapshot's fabric with its {@linkplain Planes#merged planes merged}
+     * @param session reads the tables that the snapshot lacks; null for a saved fabric
+     * @throws InputException if tables are asked for and there are none
+     */
+    HostPaths among(Collection<Port> hosts, Snapshot snapshot, @Nullable MadSession session, Basis basis);
+}

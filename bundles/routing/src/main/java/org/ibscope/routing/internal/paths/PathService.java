@@ -1,0 +1,76 @@
+package org.ibscope.routing.internal.paths;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Collection;
+import java.util.Optional;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.MadSession;
+import org.ibscope.routing.HostPaths;
+import org.ibscope.routing.Paths;
+import org.ibscope.routing.internal.analysis.Coverage;
+import org.ibscope.routing.internal.analysis.Routing;
+import org.ibscope.routing.internal.tables.Tables;
+import org.ibscope.routing.internal.tables.UnicastTable;
+import org.ibscope.util.InputException;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Component;
+
+@Component
+public final class PathService implements Paths {
+    private static final String SHORTEST = "by all shortest paths";
+
+    @Override
+    public HostPaths among(Collection<Port> hosts, Snapshot snapshot, @Nullable MadSession session, Basis basis) {
+        Fabric fabric = Planes.of(snapshot.fabric()).merged();
+        Optional<Tables> saved = snapshot.get(Routing.class).map(Routing::tables);
+        Optional<String> obstacle = Coverage.obstacle(snapshot.fabric())
+                .or(() -> Optional.of("there are no forwarding tables")
+                        .filter(any -> saved.isEmpty() && session == null));
+        if (basis == Basis.TABLES && obstacle.isPresent()) {
+            throw new InputException("cannot use --paths tables: " + obstacle.get());
+        }
+        if (basis == Basis.SHORTEST || obstacle.isPresent()) {
+            return new PathWalker(
+                    fabric,
+                    hosts,
+                    null,
+                    SHORTEST
+                            + obstacle.filter(any -> basis == Basis.AUTO)
+                                    .map(reason -> ", since " + reason)
+                                    .orElse(""));
+        }
+        if (basis == Basis.AUTO && Coverage.runsHdrOrFaster(fabric)) {
+            return new PathWalker(
+                    fabric,
+                    hosts,
+                    null,
+                    SHORTEST
+                            + ", since HDR and newer fabrics use adaptive routing by default (if this one does not, add --paths tables)");
+        }
+        String words = "by the forwarding tables"
+                + (basis == Basis.AUTO && Coverage.adaptiveRouting(fabric).isPresent()
+                        ? " (if adaptive routing is on, add --paths shortest)"
+                        : "");
+        if (saved.isPresent()) {
+            return new PathWalker(
+                    fabric,
+                    hosts,
+                    (node, lid) -> {
+                        UnicastTable table = saved.get().unicast().get(node.guid());
+                        return table == null ? PathWalker.ANY : table.port(lid);
+                    },
+                    words);
+        }
+        LiveEntries entries = new LiveEntries(fabric, requireNonNull(session));
+        PathWalker walker = new PathWalker(fabric, hosts, entries, words);
+        // Each round gets one hop further.
+        do {
+            walker.cables();
+        } while (entries.readPending());
+        return walker;
+    }
+}

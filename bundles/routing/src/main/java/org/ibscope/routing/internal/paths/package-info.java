@@ -1,0 +1,4 @@
+@NullMarked
+package org.ibscope.routing.internal.paths;
+
+import org.jspecify.annotations.NullMarked;

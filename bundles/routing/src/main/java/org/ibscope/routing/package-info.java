@@ -1,0 +1,9 @@
+/** The cables that traffic between hosts takes. */
+@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
+@Version("0.1.0")
+@NullMarked
+package org.ibscope.routing;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

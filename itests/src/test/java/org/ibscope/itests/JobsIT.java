@@ -1,0 +1,361 @@
+package org.ibscope.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** Questions about a job's hosts: on the simulator, in the lab, and with a real Slurm. */
+class JobsIT {
+    private static final Path CASES = Outcome.ROOT.resolve("itests/cases");
+
+    @TempDir
+    Path folder;
+
+    private Outcome ibscope(Object... arguments) {
+        return Outcome.run(
+                Map.of("IBSCOPE_STATE", folder.toString()),
+                Stream.concat(Stream.of(Outcome.IBSCOPE), Stream.of(arguments)).toArray());
+    }
+
+    private Outcome inService(Object... arguments) {
+        return ibscope(Stream.concat(Stream.of("--socket", folder.resolve("socket")), Stream.of(arguments))
+                .toArray());
+    }
+
+    private Background serve(Path faults) throws IOException {
+        return new Background(
+                Map.of("IBSCOPE_STATE", folder.toString()),
+                Outcome.IBSCOPE,
+                "--socket",
+                folder.resolve("socket"),
+                "--demo",
+                "--faults",
+                faults,
+                "serve",
+                "--listen",
+                "127.0.0.1:0",
+                "--interval",
+                1);
+    }
+
+    private Path faults(String... lines) throws IOException {
+        return Files.write(Files.createTempFile(folder, "faults", ""), List.of(lines));
+    }
+
+    private static List<String> suspects(Outcome explained) {
+        return explained
+                .json()
+                .get("suspects")
+                .valueStream()
+                .map(suspect -> suspect.get("message").asText())
+                .toList();
+    }
+
+    @Test
+    void onlyFaultsOnThePathsAreReportedAndTheStatusFollows() throws IOException {
+        Path dead = faults("dead leaf06", "pull leaf03 21");
+        assertThat(InProcess.ibscope(
+                                "--demo",
+                                "--timeout",
+                                20,
+                                "--faults",
+                                dead,
+                                "check",
+                                "--json",
+                                "--nodes",
+                                "NODE00[1-4].example.org")
+                        .expect(0)
+                        .findings())
+                .isEmpty();
+        assertThat(InProcess.ibscope(
+                                "--demo",
+                                "--timeout",
+                                20,
+                                "--faults",
+                                dead,
+                                "check",
+                                "--json",
+                                "--nodes",
+                                "node[033,058]",
+                                "--only",
+                                "uplinks,link-speed,link-width,unreachable")
+                        .expect(1)
+                        .findings())
+                .containsExactly("link-speed leaf04:10 node058:1", "uplinks leaf03:21");
+        Path hosts = Files.writeString(folder.resolve("hosts"), "# mine\nnode001 slots=8\n\nnode002:8\n");
+        assertThat(InProcess.ibscope("--demo", "topology", "--json", "--nodes", "@" + hosts)
+                        .expect(0)
+                        .census())
+                .isEqualTo(Map.of("switch", 1L, "ca", 2L, "4xHDR", 2L));
+        for (String command : List.of("counters", "cables")) {
+            assertThat(InProcess.ibscope("--demo", command, "--json", "--nodes", "@" + hosts)
+                            .expect(0)
+                            .json()
+                            .get("ports"))
+                    .hasSize(4);
+        }
+        assertThat(InProcess.ibscope("--demo", "topology", "--format", "slurm", "--nodes", "node00[1-2]")
+                        .expect(0)
+                        .out())
+                .contains("Nodes=node[001-002]")
+                .doesNotContain("leaf02");
+        assertThat(InProcess.ibscope("--demo", "check", "--nodes", "nde001")
+                        .expect(2)
+                        .err())
+                .contains("the nearest is node001");
+        assertThat(InProcess.ibscope(
+                                "--sim",
+                                CASES.resolve("xdr-planes.topo"),
+                                "explain",
+                                "--window",
+                                0.1,
+                                "--nodes",
+                                "@" + Files.writeString(hosts, "gpu[1-3]"))
+                        .expect(0)
+                        .out())
+                .contains("nothing in the fabric explains it");
+    }
+
+    @Test
+    void thePastIsExplainedAfterARestartToo() throws Exception {
+        Instant began;
+        try (Background service = serve(faults())) {
+            service.text("api/v1/status");
+            began = Instant.now();
+            // node056 takes in too much from node020. That backs up onto the cable which the job on node[049,081] needs
+            // too.
+            inService(
+                            "shell",
+                            "-c",
+                            "sim counter leaf04 8 PortXmitWait=0+9000000/s; sim counter spine01 13 PortXmitWait=0+5000000/s; sim counter node020 1 PortXmitData=0+6000000000/s;"
+                                    + " sim counter node090 1 SymbolErrorCounter=0+500/s; sim pull node003 1")
+                    .expect(0);
+            service.await(
+                    () -> service.text("api/v1/events"),
+                    text -> text.contains("link-down") && text.contains("node090"));
+            inService("sim", "plug", "node003", 1).expect(0);
+            service.await(() -> service.text("api/v1/events"), text -> text.contains("link-up"));
+            assertThat(service.stop()).isZero();
+        }
+        try (Background service = serve(faults())) {
+            service.text("api/v1/status");
+            Path page = folder.resolve("job.html");
+            assertThat(suspects(
+                            inService("explain", "--json", "--since", began, "--nodes", "node[049,081]", "--html", page)
+                                    .expect(1)))
+                    .singleElement()
+                    .asString()
+                    .contains("began at leaf04 port 8", "spine01 port 13", "someone else's", "node020");
+            assertThat(page).content().contains("The hosts asked about");
+            assertThat(suspects(inService("explain", "--json", "--since", began, "--nodes", "node[089-090]")
+                            .expect(1)))
+                    .singleElement()
+                    .asString()
+                    .contains("node090", "SymbolErrorCounter");
+            assertThat(inService("explain", "--since", began, "--nodes", "node[002-003]")
+                            .expect(1)
+                            .out())
+                    .contains("1 suspect.", "went down", "Hosts: node003");
+            assertThat(inService("explain", "--since", began, "--nodes", "node[004-005]")
+                            .expect(0)
+                            .out())
+                    .contains("nothing in the fabric explains it", "Looked at");
+            assertThat(inService("explain", "--at", "3h", "--nodes", "node004")
+                            .expect(3)
+                            .out())
+                    .contains("the history does not cover");
+            assertThat(inService("events", "--type", "link", "--nodes", "node003")
+                            .expect(0)
+                            .out())
+                    .contains("link-down");
+            assertThat(inService("events", "--type", "link", "--nodes", "node004")
+                            .expect(0)
+                            .out())
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void theCablesAreThoseThatIbtracertWalks() throws IOException {
+        try (Lab lab = new Lab(Lab.fatTree(folder, 64, 8))) {
+            JsonNode named = lab.ibscope("topology", "--json", "--nodes", "node000[00,02,07,21,40,63]")
+                    .expect(0)
+                    .json();
+            List<String> lids = named.get("nodes")
+                    .valueStream()
+                    .filter(node -> node.get("type").asText().equals("ca"))
+                    .map(node -> node.get("ports").findValue("lid").asText())
+                    .toList();
+            assertThat(lids).hasSize(6);
+            String traces = lab.script(
+                            "iblab",
+                            "run",
+                            "sh",
+                            "-c",
+                            "for a in $0; do for b in $0; do ibtracert $a $b; done; done",
+                            String.join(" ", lids))
+                    .out();
+            // Each hop names the port that it enters, and each cable is entered at one end at least.
+            Set<String> entered = Pattern.compile("-> \\w+ port \\{\\w+}\\[(\\d+)].*\"(.*)\"")
+                    .matcher(traces)
+                    .results()
+                    .map(hop -> hop.group(2) + ":" + hop.group(1))
+                    .collect(Collectors.toSet());
+            List<List<String>> cables = lab.ibscope(
+                            "explain", "--json", "--window", 0.1, "--nodes", "node000[00,02,07,21,40,63]")
+                    .json()
+                    .at("/paths/cables")
+                    .valueStream()
+                    .map(cable -> cable.get("ports")
+                            .valueStream()
+                            .map(end -> end.get("description").asText() + ":" + end.get("port"))
+                            .toList())
+                    .toList();
+            assertThat(cables)
+                    .hasSize(named.get("links").size())
+                    .hasSizeGreaterThan(20)
+                    .allMatch(ends -> ends.stream().anyMatch(entered::contains));
+            assertThat(cables.stream().flatMap(List::stream)).containsAll(entered);
+
+            Path trace = folder.resolve("trace");
+            assertThat(lab.ibscopeWith(
+                                    Map.of("IBLAB_TRACE", trace.toString()),
+                                    "--profile",
+                                    "node",
+                                    "node-check",
+                                    "--expect-speed",
+                                    "EDR")
+                            .expect(0)
+                            .out())
+                    .isEqualTo("IB OK: 1 port Active at 4xEDR\n");
+            assertThat(Files.readAllLines(trace))
+                    .hasSizeLessThan(20)
+                    .noneMatch(line -> line.split(" +", -1)[3].matches("(0x)?0?3"));
+        }
+    }
+
+    @Test
+    void nodeCheckSeesEachAdapterOfTheSimulatedHost() throws IOException {
+        Path plain = CASES.resolve("adapter-down.topo");
+        assertThat(ibscope("--sim", plain, "--profile", "node", "node-check", "--adapters", 8, "--plan", plain)
+                        .expect(0)
+                        .out())
+                .startsWith("IB OK: 8 ports Active");
+        Path plan = Files.writeString(
+                folder.resolve("plan.csv"),
+                Files.readString(plain)
+                        .replace("gpu1 mlx5_1", "x")
+                        .replace("gpu1 mlx5_2", "gpu1 mlx5_1")
+                        .replace("\"x\"", "\"gpu1 mlx5_2\"")
+                        .replace("0002c903", "0002c904")
+                        .replace("2c90300", "2c90400"));
+        Path faults = faults(
+                "pull \"gpu1 mlx5_3\" 1",
+                "counter \"gpu1 mlx5_4\" 1 SymbolErrorCounter=70",
+                "rate \"gpu1 mlx5_5\" 1 1xSDR",
+                "pcie \"gpu1 mlx5_6\" 4 8");
+        assertThat(ibscope(
+                                "--sim",
+                                plain,
+                                "--faults",
+                                faults,
+                                "--profile",
+                                "node",
+                                "node-check",
+                                "--json",
+                                "--adapters",
+                                8,
+                                "--plan",
+                                plan)
+                        .expect(1)
+                        .json()
+                        .get("findings")
+                        .findValuesAsText("check"))
+                .containsExactlyInAnyOrder(
+                        "missing-adapter", "error-counters", "link-width", "cabling", "cabling", "pcie");
+        assertThat(ibscope("--sim", plain, "--faults", faults, "node-check", "--hca", "sim4")
+                        .expect(0)
+                        .out())
+                .hasLineCount(1);
+    }
+
+    @Test
+    void withoutTheMadDevicesNodeCheckReadsSysfs() {
+        Lab.require("unshare -m true", "a made-up sysfs needs root");
+        Outcome bridge = Outcome.run(
+                        Map.of(),
+                        Lab.FILES.resolve("sysfs-mock"),
+                        "bridge",
+                        Outcome.IBSCOPE,
+                        "node-check",
+                        "--adapters",
+                        3)
+                .expect(1);
+        assertThat(bridge.out()).contains("2 of 3 ports Active", "only sysfs");
+    }
+
+    @Test
+    void slurmResolvesAJobDrainsANodeAndLoadsTheBlocks() throws Exception {
+        Lab.require(
+                "test $(id -u) = 0 && command -v slurmctld slurmd sbatch munged && test -e ${IBLAB_SLURM:-/tmp/iblab-slurm}/installed",
+                "Slurm needs root, and: apt-get install slurmctld slurmd slurm-client munge; itests/lab/slurm install");
+        Path faults = faults();
+        Path settings = Files.writeString(
+                folder.resolve("settings"),
+                "IBSCOPE='%s --demo --faults %s' EXPECT='--expect-speed HDR' IBSCOPE_STATE=%s IBSCOPE_CACHE=%s PATH='%s'\n"
+                        .formatted(
+                                Outcome.IBSCOPE,
+                                faults,
+                                folder,
+                                Outcome.ROOT.resolve("itests/target/cache"),
+                                System.getenv("PATH")));
+        Path prolog = Files.writeString(
+                folder.resolve("prolog"),
+                "#!/bin/sh\nIBSCOPE_HEALTH_SETTINGS=%s exec %s\n"
+                        .formatted(settings, Outcome.HOME.resolve("share/slurm/ibscope-health")));
+        assertThat(prolog.toFile().setExecutable(true)).isTrue();
+        Map<String, String> client =
+                Map.of("SLURM_CONF", folder.resolve("slurm/slurm.conf").toString());
+        try (Background slurm = new Background(
+                Lab.ENVIRONMENT, Lab.FILES.resolve("slurm"), "run", folder.resolve("slurm"), "node058", prolog)) {
+            String job = Outcome.run(client, "sbatch", "--parsable", "-o", "/dev/null", "--wrap", "sleep 600")
+                    .expect(0)
+                    .out()
+                    .strip();
+            slurm.await(
+                    () -> Outcome.run(client, "squeue", "-h", "-o", "%T").out(), state -> state.contains("RUNNING"));
+            assertThat(Outcome.run(client, Outcome.IBSCOPE, "--demo", "explain", "--job", job)
+                            .expect(1)
+                            .out())
+                    .contains("job " + job + " on node058", "1. leaf04 port 10");
+            Outcome.run(client, "scancel", job).expect(0);
+            Files.writeString(faults, "rate node001 1 4xQDR\n");
+            Outcome.run(client, "sbatch", "-o", "/dev/null", "--wrap", "true").expect(0);
+            slurm.await(
+                    () -> Outcome.run(client, "sinfo", "-h", "-o", "%T %E").out(),
+                    state -> state.matches("(?s)drain.*IB FAULT: sim0 port 1 runs at QDR, not HDR.*"));
+            assertThat(slurm.stop()).isIn(0, 143);
+        }
+        Path blocks = Files.writeString(
+                folder.resolve("blocks.conf"),
+                InProcess.ibscope("--demo", "topology", "--format", "slurm-block")
+                        .expect(0)
+                        .out());
+        assertThat(Outcome.run(Lab.ENVIRONMENT, Lab.FILES.resolve("slurm"), "blocks", folder.resolve("new"), blocks)
+                        .expect(0)
+                        .out())
+                .containsPattern("BlockName=leaf02 .*node\\[017-032]");
+    }
+}
