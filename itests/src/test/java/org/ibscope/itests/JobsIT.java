@@ -193,10 +193,16 @@ class JobsIT {
             JsonNode named = lab.ibscope("topology", "--json", "--nodes", "node000[00,02,07,21,40,63]")
                     .expect(0)
                     .json();
-            List<String> lids = named.get("nodes")
+            Set<String> hosts = named.get("nodes")
                     .valueStream()
                     .filter(node -> node.get("type").asText().equals("ca"))
-                    .map(node -> node.get("ports").findValue("lid").asText())
+                    .map(node -> node.get("guid").asText())
+                    .collect(Collectors.toSet());
+            List<String> lids = named.get("links")
+                    .valueStream()
+                    .flatMap(link -> Stream.of(link.get("a"), link.get("b")))
+                    .filter(end -> hosts.contains(end.get("guid").asText()))
+                    .map(end -> end.get("lid").asText())
                     .toList();
             assertThat(lids).hasSize(6);
             String traces = lab.script(

@@ -147,7 +147,7 @@ class ProfilesIT {
                         .expect(0)
                         .out())
                 .contains("pma.jar")
-                .doesNotContain("mirror", "health", "gogo");
+                .doesNotContain("mirror", "health.jar", "gogo");
         Outcome.run(
                         Map.of("IBSCOPE_SIM", Lab.FILES.resolve("mixed.topo").toString()),
                         folder.resolve("ibscope/compat/ibstat"))

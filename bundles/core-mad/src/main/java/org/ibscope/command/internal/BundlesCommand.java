@@ -179,11 +179,22 @@ public final class BundlesCommand implements IbCommand {
                         .forEach(missing -> Arrays.stream(component.references)
                                 .filter(reference -> reference.name.equals(missing.name))
                                 .filter(reference -> !reference.interfaceName.endsWith(".Condition"))
+                                .filter(reference -> canSee(bundle, reference.interfaceName))
                                 .forEach(reference -> problems.add(
                                         component.name + " waits for the service " + reference.interfaceName)));
             }
         }
         return problems;
+    }
+
+    /** A running bundle lacks a class only if it imports that optionally, and then it is meant to do without. */
+    private static boolean canSee(Bundle bundle, String type) {
+        try {
+            bundle.loadClass(type);
+            return true;
+        } catch (ClassNotFoundException e) {
+            return false;
+        }
     }
 
     /** A component is made on first use, and only then shows whether it can be. */
