@@ -18,7 +18,7 @@ import org.ibscope.util.JsonInput;
 import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 
-/** The error counters as the last run saw them, by port. The file's format is in docs/commands/node-check.md. */
+/** The error counters as the last run saw them, by port. The file's format is in docs/runbooks/node-health.md. */
 final class LastCounts {
     private static final int VERSION = 1;
 

@@ -69,7 +69,7 @@ final class SlurmBlocks {
         return few.isEmpty()
                 ? Optional.empty()
                 : Optional.of("the block size is " + size() + ", that of the smallest block, though the largest has "
-                        + largest + " hosts. If Slurm does not run jobs on " + Text.quote(HostList.compress(few))
+                        + largest + " hosts. If Slurm does not run jobs on " + HostList.compress(few)
                         + ", leave those out with --nodes");
     }
 }
