@@ -33,6 +33,7 @@
     <module>history</module>
     <module>jobs</module>
     <module>node-check</module>
+    <module>repair</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

@@ -129,5 +129,10 @@
       <artifactId>node-check</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>repair</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -41,7 +41,8 @@ class BundleRulesIT {
             Map.entry("health", Set.of("fabric-model", "discovery", "pma", "counters")),
             Map.entry(
                     "jobs", Set.of("fabric-model", "discovery", "pma", "counters", "routing", "health", "report-page")),
-            Map.entry("node-check", Set.of("fabric-model", "pma")),
+            Map.entry("repair", Set.of("fabric-model", "discovery", "pma", "counters", "routing", "health")),
+Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "health")),
             Map.entry("monitor", Set.of("fabric-model", "discovery", "pma", "counters", "health", "report-page")));
 

@@ -1,4 +1,6 @@
 package org.ibscope.mad;
+import org.ibscope.mad.sa.NodeRecord;
+import org.ibscope.util.IbException;
 
 import java.util.List;
 import java.util.Map;
@@ -20,4 +22,8 @@ public interface AddressResolver {
 
     /** The paths from the port with a GUID to all others, for every LID of each. */
     List<Data<PathRecord>> pathsFrom(MadSession session, Guid port);
+
+
+/** The subnet administrator's record of each port that has a LID. */
+default List<Data<NodeRecord>> nodes(MadSession session) { throw new IbException("This resolver cannot look up names; give a LID"); }
 }

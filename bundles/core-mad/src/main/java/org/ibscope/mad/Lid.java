@@ -20,7 +20,10 @@ public record Lid(int value) {
         return new Lid(Numbers.parseInt("LID", text, 1, MAX_UNICAST));
     }
 
-    /** Whether a port can be reached at it. */
+    /** Whether a word that stands where a LID may is a name. A number or a route with a mistake in it is none. */
+public static boolean isName(String text) { return !text.matches("(?i)[\\d\\s,.+-]*|[\\s+-]*0x.*"); }
+
+/** Whether a port can be reached at it. */
     public boolean isUnicast() {
         return value > 0 && value <= MAX_UNICAST;
     }

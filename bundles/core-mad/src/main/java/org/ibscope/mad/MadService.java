@@ -27,4 +27,8 @@ public interface MadService {
 
     /** The resolver that is registered now. Use it for one operation and let go. */
     AddressResolver resolver();
+
+
+/** Likewise. */
+NameMatcher nameMatcher();
 }

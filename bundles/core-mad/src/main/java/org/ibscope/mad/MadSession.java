@@ -47,7 +47,10 @@ public interface MadSession extends AutoCloseable {
      */
     void serve(MadClass madClass, Responder responder);
 
-    /** How many MADs it has sent, retries included. */
+    /** Tells the log of writes what the device at an address is called. */
+void describe(Address address, String name);
+
+/** How many MADs it has sent, retries included. */
     long sent();
 
     @Override

@@ -22,6 +22,7 @@ public final class SessionOptions {
     private @Nullable Lid smLid;
     private @Nullable Duration deadline;
     private boolean writes;
+private @Nullable String commandLine;
 
     private SessionOptions() {}
 
@@ -38,7 +39,7 @@ public final class SessionOptions {
         copy.pKeyIndex = pKeyIndex;
         copy.smLid = smLid;
         copy.deadline = deadline;
-        copy.writes = writes;
+        copy.writes = writes; copy.commandLine = commandLine;
         change.accept(copy);
         return copy;
     }
@@ -103,7 +104,12 @@ public final class SessionOptions {
         return with(copy -> copy.writes = true);
     }
 
-    public @Nullable String device() {
+    /** What the log of writes gives as their cause. It must hold no key. */
+public SessionOptions withCommandLine(String line) { return with(copy -> copy.commandLine = line); }
+
+public @Nullable String commandLine() { return commandLine; }
+
+public @Nullable String device() {
         return device;
     }
 

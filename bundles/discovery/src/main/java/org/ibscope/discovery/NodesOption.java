@@ -64,7 +64,9 @@ public final class NodesOption {
         return Optional.ofNullable(hosts);
     }
 
-    private boolean isGiven() {
+    public boolean asksForTables() { return "tables".equalsIgnoreCase(paths); }
+
+private boolean isGiven() {
         return job != null || !lists.isEmpty();
     }
 

@@ -1,4 +1,6 @@
 package org.ibscope.fabric;
+import org.ibscope.fabric.shape.NodeNameIndex;
+import java.util.Locale;
 
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,10 +41,16 @@ public final class Fabric {
             Node namesake = byName.putIfAbsent(node.name(), node);
             if (namesake != null) {
                 namesake.sharesName = true;
-                node.sharesName = true;
-            }
-        }
-    }
+                node.sharesName = true; } }
+shortenNames(); }
+
+private void shortenNames() {
+Map<String, List<Node>> managed = new HashMap<>();
+nodes.forEach(node -> NodeNameIndex.systemName(node.description()).ifPresent(name -> managed.computeIfAbsent(NodeNameIndex.fold(name), unused -> new ArrayList<>()).add(node)));
+if (!managed.isEmpty()) {
+// A host's name is the first word of its description, with or without the domain.
+nodes.forEach(node -> managed.remove(node.name().split("[ .]", 2)[0].toLowerCase(Locale.ROOT)));
+managed.values().stream().filter(same -> same.size() == 1).map(same -> same.get(0)).forEach(node -> node.shortName = NodeNameIndex.systemName(node.description()).orElseThrow()); } }
 
     /** In the file's order; from a scan, farthest first, as ibnetdiscover lists them. */
     public List<Node> nodes() {

@@ -26,6 +26,9 @@ public final class Node {
     /** Set by its fabric. */
     boolean sharesName;
 
+/** Likewise, if it has one. */
+@Nullable String shortName;
+
     /** Worked out at first use. Threads that race for it come to the same. */
     @Nullable
     HostName hostName;
@@ -78,7 +81,10 @@ public final class Node {
         return description.isBlank() ? guid.toString() : description.strip();
     }
 
-    /** From a text file, the fields that the file does not give are zero. */
+    /** For reports: a managed switch's own name, leaf07 for MF0;leaf07:MQM9700/U1, unless another node has that too. Or else its name. */
+public String shortName() { return shortName == null ? name() : shortName; }
+
+/** From a text file, the fields that the file does not give are zero. */
     public Data<NodeInfo> info() {
         return info;
     }
@@ -115,9 +121,9 @@ public final class Node {
         return isSwitch() ? List.of(requireNonNull(ports[0])) : ports();
     }
 
-    /** For messages: its name, and its GUID too if another node of the fabric has that name. */
+    /** For messages: its short name, and its GUID too if another node of the fabric has that name. */
     @Override
     public String toString() {
-        return sharesName ? name() + " (" + guid + ")" : name();
+        return sharesName ? name() + " (" + guid + ")" : shortName();
     }
 }

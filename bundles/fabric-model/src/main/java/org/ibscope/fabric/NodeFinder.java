@@ -1,4 +1,7 @@
 package org.ibscope.fabric;
+import org.ibscope.fabric.shape.Spelling;
+import java.util.stream.Collectors;
+import org.ibscope.mad.Lid;
 
 import java.util.List;
 import java.util.Set;
@@ -12,7 +15,13 @@ import org.ibscope.util.Text;
 public final class NodeFinder {
     private static final Pattern GUID = Pattern.compile("(?i)(0x)?\\p{XDigit}{16}|0x\\p{XDigit}{5,15}");
 
-    private NodeFinder() {}
+    private static final int MOST_NAMED = 20;
+
+private NodeFinder() {}
+
+/** The end of a message about a name that no node has: "; the nearest is leaf07", or nothing. */
+public static String suggestion(Fabric fabric, String name) {
+return !Lid.isName(name) ? "" : Spelling.nearest(name, fabric.nodes().stream().map(node -> HostName.of(node).map(HostName::host).orElse(node.shortName())).collect(Collectors.toSet())).map(near -> "; the nearest is " + near).orElse(""); }
 
     /**
      * The nodes with this description or host name, in any letter case; or else the one with this node GUID, port GUID or LID.
@@ -24,7 +33,7 @@ public final class NodeFinder {
         List<Node> found = named.isEmpty() ? byNumber(fabric, text.strip()) : List.copyOf(named);
         if (found.isEmpty()) {
             throw new InputException("no node has the name, GUID or LID " + Text.quote(text)
-                    + (fabric.complete() ? "" : ", but part of the fabric could not be read"));
+                    + (fabric.complete() ? "" : ", but part of the fabric could not be read") + suggestion(fabric, text));
         }
         return found;
     }
@@ -35,10 +44,12 @@ public final class NodeFinder {
      * @throws InputException if there is none, or several
      */
     public static Node one(Fabric fabric, String text) {
-        List<Node> found = all(fabric, text);
-        if (found.size() > 1) {
+        return one(all(fabric, text), text); }
+
+/** The same for the nodes that a text was found to mean. */
+public static Node one(List<Node> found, String text) { if (found.size() > 1) {
             throw new InputException(
-                    Text.quote(text) + " means " + found.size() + " nodes; name one of them: " + Text.some(found));
+                    Text.quote(text) + " means " + found.size() + " nodes; name one of them: " + found.stream().limit(MOST_NAMED).map(Node::toString).collect(Collectors.joining(", ")) + (found.size() > MOST_NAMED ? ", ..." : ""));
         }
         return found.get(0);
     }

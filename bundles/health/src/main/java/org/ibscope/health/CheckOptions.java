@@ -41,7 +41,7 @@ public final class CheckOptions {
             names = "--accept",
             paramLabel = "FILE",
             description =
-                    "Ignore the findings in this file: an earlier check --json, or lines of CHECK [NODE [PORT]]. It may repeat.")
+                    "Ignore the findings in this file: an earlier check --json, or lines of CHECK [NODE [PORT]] [until DATE]. It may repeat.")
     private List<String> accepted = new ArrayList<>();
 
     private final Health health;

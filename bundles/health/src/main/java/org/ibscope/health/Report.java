@@ -61,7 +61,7 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
     /** Only what concerns some hosts. The checks have seen the whole fabric, since they compare each part with its peers. */
     public Report within(JobScope scope) {
         return new Report(
-                scope.narrow(snapshot).withNote(scope.describe()),
+                scope.narrow(snapshot).withNote(scope.describe()).with(JobScope.class, scope),
                 outcomes.stream()
                         .map(outcome -> new Outcome(
                                 outcome.id,
@@ -86,7 +86,7 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                 .filter(severity -> count(severity) > 0)
                 .forEach(severity -> counts.add(Text.count(count(severity), severity.toString())));
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
-        return counts + " in " + fabric.census()
+        return counts + (snapshot.get(JobScope.class).isPresent() ? " on these hosts' paths, in a fabric of " : " in ") + fabric.census()
                 + snapshot.get(LocalPorts.class)
                         .<Object>map(LocalPorts::used)
                         .or(() -> Optional.ofNullable(fabric.origin()))

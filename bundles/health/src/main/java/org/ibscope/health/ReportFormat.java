@@ -1,4 +1,5 @@
 package org.ibscope.health;
+import java.nio.file.Path;
 
 import org.ibscope.fabric.check.Setting;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -12,7 +13,8 @@ public interface ReportFormat {
     /**
      * The file's content.
      *
-     * @param caption plain text that says what was checked, and when
+     * @param file as the user named it, which may choose the form
+ * @param caption plain text that says what was checked, and when
      */
-    byte[] render(Report report, String caption);
+    byte[] render(Report report, Path file, String caption);
 }

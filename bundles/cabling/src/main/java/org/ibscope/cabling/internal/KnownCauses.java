@@ -1,4 +1,5 @@
 package org.ibscope.cabling.internal;
+import org.ibscope.fabric.shape.IsolatedCables;
 
 import java.util.List;
 import java.util.Optional;
@@ -20,12 +21,13 @@ import org.ibscope.fabric.shape.HostKinds;
 final class KnownCauses {
     private final Fabric fabric;
     private final UnreadPorts unread;
+private final IsolatedCables isolated;
     private final Set<PortId> planned;
     private final Set<String> plannedHosts;
 
     KnownCauses(Snapshot snapshot) {
         Planes planes = Planes.of(snapshot.fabric());
-        fabric = planes.merged();
+        fabric = planes.merged(); isolated = IsolatedCables.of(snapshot);
         unread = new UnreadPorts(fabric);
         List<Difference.Missing> missing = snapshot.get(PlanComparison.class).stream()
                 .flatMap(comparison -> comparison.all(Difference.Missing.class))
@@ -61,7 +63,7 @@ final class KnownCauses {
 
     boolean isDisabled(PortId id) {
         Port port = fabric.port(id);
-        return port != null && port.isDisabled();
+        return (port != null && port.isDisabled()) || isolated.has(id, fabric);
     }
 
     boolean explains(PortId port) {

@@ -87,7 +87,7 @@ public final class MissingAdapterCheck implements Check {
                                 + " adapter cables each",
                         "Run ibstat on the host. If the adapter is listed, reseat its cable at both ends, then replace the cable. If it is not, check the adapter with lspci and dmesg.",
                         places.isEmpty() ? List.of(anchor(host)) : List.copyOf(places.keySet()))
-                .expecting(places);
+                .expecting(places).withAction(places.isEmpty() ? "On " + host.name() + ", reseat the cable of " + Text.all(missing.stream().map(MissingAdapter::adapter).toList()) + " at both ends, and replace it if the link stays down." : "Plug in or reseat {} at both ends, and replace it if the link stays down.");
     }
 
     /** Stands for a host where no port is known. */

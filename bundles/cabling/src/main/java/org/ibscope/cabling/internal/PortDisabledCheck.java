@@ -1,4 +1,7 @@
 package org.ibscope.cabling.internal;
+import java.util.stream.Stream;
+import org.ibscope.fabric.shape.IsolatedCables;
+import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
 import java.util.HashMap;
@@ -40,9 +43,24 @@ public final class PortDisabledCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
+IsolatedCables isolated = IsolatedCables.of(snapshot);
+return Stream.concat(isolated.cables().stream().map(cable -> isolated(cable, Planes.of(snapshot.fabric()).merged())), byHand(snapshot, isolated).stream()).toList(); }
+
+private static Finding isolated(IsolatedCables.Cable cable, Fabric fabric) {
+FarEnd far = cable.far();
+Node node = requireNonNull(fabric.node(cable.port().node()));
+return new Finding(Severity.INFO, fabric.name(cable.port()) + " is disabled: " + cable.account() + (far == null ? "" : ". It leads to " + name(far, fabric)),
+"Repair or replace the cable. Then run: ibscope restore " + (node.toString().matches("[a-zA-Z][\\w./-]*") ? node : node.guid()) + " " + cable.port().port(),
+List.of(cable.port())).expecting(far == null ? Map.of() : Map.of(cable.port(), far)).withAction("Replace {}, which is out of use."); }
+
+private static String name(FarEnd far, Fabric fabric) {
+Guid node = far.node();
+return node == null || fabric.node(node) == null ? far.description() : fabric.name(new PortId(node, far.port())); }
+
+private static List<Finding> byHand(Snapshot snapshot, IsolatedCables isolated) {
         Map<Node, List<Port>> disabled = snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.ports().stream())
-                .filter(Port::isDisabled)
+                .filter(port -> port.isDisabled() && !isolated.has(port.id(), snapshot.fabric()))
                 .collect(Collectors.groupingBy(Port::node, LinkedHashMap::new, Collectors.toList()));
         if (disabled.isEmpty()) {
             return List.of();
@@ -80,10 +98,9 @@ public final class PortDisabledCheck implements Check {
         for (Port port : ports) {
             FarEnd far = farEnds.get(port.id());
             if (far != null) {
-                Guid node = far.node();
                 message.append(ports.size() == 1 ? ". It" : ". Port " + port.number())
                         .append(" leads to ")
-                        .append(node == null ? far.description() : fabric.name(new PortId(node, far.port())));
+                        .append(name(far, fabric));
             }
         }
         return new Finding(

@@ -79,7 +79,7 @@ public record CablingPlan(List<PlannedCable> cables, List<Fabric> fabrics) {
         return end.label().isEmpty() || nodes.size() != 1
                 ? end
                 : new PlannedCable.End(
-                        end.device(), labels.number(nodes.iterator().next(), end.label()), end.label());
+                        end.device(), labels.number(nodes.iterator().next(), end.label()), end.label(), end.note());
     }
 
     boolean hasLabels() {

@@ -42,7 +42,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
         Map<String, Map<Role, Integer>> ends = new LinkedHashMap<>();
         String latest = "";
         List<String> headings = header.stream()
-                .map(text -> NodeNameIndex.fold(text).replaceAll("[^a-z0-9]", ""))
+                .map(Columns::folded)
                 .toList();
         // In "Port, Host, Port, Switch" each port goes with what follows it.
         boolean backwards = headings.stream()
@@ -89,7 +89,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
     /** Empty unless the row is a header with one column for each end, such as "Local, Remote". */
     static Optional<Columns> joined(List<String> header) {
         List<@Nullable String> ends = header.stream()
-                .<@Nullable String>map(text -> end(NodeNameIndex.fold(text).replaceAll("[^a-z0-9]", "")))
+                .<@Nullable String>map(text -> end(folded(text)))
                 .toList();
         List<Integer> found = IntStream.range(0, ends.size())
                 .filter(i -> !Objects.toString(ends.get(i), "").isEmpty())
@@ -103,7 +103,9 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
                 : Optional.empty();
     }
 
-    private static Role role(String heading) {
+    static String folded(String heading) { return NodeNameIndex.fold(heading).replaceAll("[^a-z0-9]", ""); }
+
+private static Role role(String heading) {
         if (heading.contains("guid")) {
             return Role.GUID;
         }
@@ -117,7 +119,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
     }
 
     /** The end that a heading is about: empty if it does not say, and null if it is about something else. */
-    private static @Nullable String end(String heading) {
+    static @Nullable String end(String heading) {
         String rest = FILLER.matcher(heading).replaceAll("");
         String side = KIND.matcher(rest).replaceAll("");
         if (FIRST.matcher(side).matches()) {

@@ -74,6 +74,6 @@ final class ExtraCables {
                 cables.stream()
                         .flatMap(link -> link.ends().stream())
                         .map(Port::id)
-                        .toList());
+                        .toList()).withAction("Ask whether {} is wanted, since the plan does not have it, and unplug it if not.");
     }
 }

@@ -1,4 +1,5 @@
 package org.ibscope.cabling.plan;
+import org.ibscope.fabric.shape.PlanNotes;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -121,7 +122,7 @@ public final class PlanCollector implements Collector {
                         + ". If it is for this fabric, --node-name-map can give the nodes its names");
             }
         }
-        return snapshot.with(PlanComparison.class, comparison);
+        return snapshot.with(PlanComparison.class, comparison).with(PlanNotes.class, comparison.notes());
     }
 
     /** All that {@link #prepare} read, as one plan. */

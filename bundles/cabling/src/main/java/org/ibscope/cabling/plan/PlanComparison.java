@@ -1,4 +1,5 @@
 package org.ibscope.cabling.plan;
+import org.ibscope.fabric.shape.PlanNotes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -28,6 +29,7 @@ public final class PlanComparison {
     private final Map<Link, PlannedCable> kept = new LinkedHashMap<>();
     private final List<Difference> differences = new ArrayList<>();
     private final Map<PortId, FarEnd> farEnds = new HashMap<>();
+private final Map<PortId, PlanNotes.Note> notes = new HashMap<>();
 
     /** @throws InputException if the plan contradicts itself, or has a name that several switches have */
     public PlanComparison(CablingPlan plan, Fabric fabric) {
@@ -35,6 +37,7 @@ public final class PlanComparison {
         identities = new DeviceMatcher(plan, fabric);
         Set<PlacedCable> open = new LinkedHashSet<>();
         for (PlacedCable row : PlacedCable.all(plan, identities, fabric)) {
+row.bothWays().filter(way -> way.a() != null && !way.cable().a().note().equals(PlanNotes.Note.NONE)).forEach(way -> notes.put(way.a(), way.cable().a().note()));
             Link link = Optional.ofNullable(row.a())
                     .map(fabric::port)
                     .filter(port -> port.peer() != null && port.peer().id().equals(row.b()))
@@ -88,7 +91,9 @@ public final class PlanComparison {
         return differences.stream().filter(kind::isInstance).map(kind::cast);
     }
 
-    CablingPlan plan() {
+    PlanNotes notes() { return new PlanNotes(Map.copyOf(notes)); }
+
+CablingPlan plan() {
         return plan;
     }
 

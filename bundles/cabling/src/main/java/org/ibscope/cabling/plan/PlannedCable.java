@@ -1,4 +1,5 @@
 package org.ibscope.cabling.plan;
+import org.ibscope.fabric.shape.PlanNotes;
 
 import java.util.List;
 import org.ibscope.fabric.Port;
@@ -18,7 +19,11 @@ public record PlannedCable(
      * @param port 0 if the plan leaves it open, or while only its label is known
      * @param label the front panel's label, if the plan gives the port so; or empty
      */
-    public record End(PlannedDevice device, int port, String label) {
+    public record End(PlannedDevice device, int port, String label, PlanNotes.Note note) {
+End(PlannedDevice device, int port, String label) { this(device, port, label, PlanNotes.Note.NONE); }
+
+End with(PlanNotes.Note other) { return new End(device, port, label, other); }
+
         End(PlannedDevice device, int port) {
             this(device, port, "");
         }

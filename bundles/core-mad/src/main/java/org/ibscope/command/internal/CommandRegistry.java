@@ -84,7 +84,7 @@ public final class CommandRegistry implements Commands {
 
     /** @param absent is told true if the command's service went while it ran, and false if it could not be had */
     int runFor(CommandCaller caller, String name, List<String> arguments, Streams streams, Consumer<Boolean> absent) {
-        CommandRun messages = new CommandRun("ibscope", streams, caller);
+        CommandRun messages = new CommandRun("ibscope", List.of(), streams, caller);
         ServiceReference<IbCommand> reference = references().get(name);
         if (reference == null) {
             messages.warn("there is no command " + Text.quote(name)

@@ -1,4 +1,8 @@
 package org.ibscope.command.internal;
+import java.util.List;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.ArrayList;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -24,7 +28,8 @@ final class CommandRun implements Invocation {
     private static final String CLEAR_LINE = "\r\033[K";
 
     private final String name;
-    private final Streams streams;
+    private final List<String> arguments;
+private final Streams streams;
     final CommandCaller caller;
     private final RawOutput raw;
     private final PrintWriter out;
@@ -41,7 +46,7 @@ final class CommandRun implements Invocation {
         }
     }
 
-    CommandRun(String name, Streams streams, CommandCaller caller) {
+    CommandRun(String name, List<String> arguments, Streams streams, CommandCaller caller) { this.arguments = new ArrayList<>(arguments);
         this.name = name;
         this.streams = streams;
         this.caller = caller;
@@ -139,7 +144,14 @@ final class CommandRun implements Invocation {
         return Optional.of(caller.line(streams.in()).strip().matches("(?i)y|yes"));
     }
 
-    private final class Output extends OutputStream {
+    @Override public String commandLine() {
+return Stream.concat(Stream.of(name), arguments.stream()).map(word -> word.matches("[\\w@%+=:,./*-]+") ? word : "'" + word.replace("'", "'\\\\''") + "'").collect(Collectors.joining(" ")); }
+
+@Override public void conceal(String text) {
+// A key may be attached to its option, as in -y0x12.
+arguments.replaceAll(word -> word.equals(text) || (word.startsWith("-") && word.endsWith(text)) ? word.substring(0, word.length() - text.length()) + "***" : word); }
+
+private final class Output extends OutputStream {
         @Override
         public void write(int value) {
             write(new byte[] {(byte) value}, 0, 1);

@@ -37,7 +37,7 @@ public final class CommandRunner {
     }
 
     static int runFor(CommandCaller caller, String name, IbCommand command, List<String> arguments, Streams streams) {
-        CommandRun run = new CommandRun(name, streams, caller);
+        CommandRun run = new CommandRun(name, arguments, streams, caller);
         try {
             int status = execute(name, command, arguments, run);
             run.finish();

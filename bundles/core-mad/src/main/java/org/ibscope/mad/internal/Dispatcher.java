@@ -93,7 +93,7 @@ final class Dispatcher {
             return;
         }
         if (request.isWrite()) {
-            settings.log().add(request);
+            exchange.logOutcome = settings.log().add(request, exchange.caller.options.commandLine(), exchange.caller.deviceNames.get(request.address().toString()));
         }
         lane(exchange).add(exchange);
         pump(lane(exchange), now);

@@ -1,4 +1,6 @@
 package org.ibscope.mad.internal;
+import org.ibscope.mad.NameMatcher;
+import org.ibscope.util.InputException;
 
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -36,6 +38,9 @@ public final class Engines implements MadService {
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
     private volatile @Nullable AddressResolver resolver;
+
+@Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+private volatile @Nullable NameMatcher nameMatcher;
 
     @Activate
     public Engines(BundleContext context) {
@@ -129,7 +134,11 @@ public final class Engines implements MadService {
         return current;
     }
 
-    private String transportName() {
+    @Override public NameMatcher nameMatcher() { NameMatcher current = nameMatcher;
+if (current == null) { throw new InputException("Names and labels need the fabric-model bundle, which is not running; give a number"); }
+return current; }
+
+private String transportName() {
         return Objects.requireNonNullElse(properties.apply("ibscope.transport"), "umad");
     }
 

@@ -42,6 +42,9 @@ final class Exchange<T> implements Reply<T> {
     /** Nobody waits for it any more, so it is not sent again. */
     boolean abandoned;
 
+/** Set for a write. */
+@Nullable Consumer<String> logOutcome;
+
     private final Consumer<Reply<T>> handler;
     private final Object node;
     private byte[] answer = NOTHING;
@@ -71,12 +74,12 @@ final class Exchange<T> implements Reply<T> {
 
     void succeed(byte[] mad) {
         answer = mad;
-        mailbox.add(this);
+        end();
     }
 
     void fail(Kind kind, String message) {
         failure = new MadException(kind, 0, message);
-        mailbox.add(this);
+        end();
     }
 
     /** Ends with the error status in an answer. */
@@ -84,10 +87,15 @@ final class Exchange<T> implements Reply<T> {
         answer = mad;
         failure = new MadException(
                 Kind.STATUS, MadHeader.status(mad), request.address() + " refused " + request + ": " + reason);
-        mailbox.add(this);
+        end();
     }
 
-    void runHandler() {
+    private void end() {
+if (logOutcome != null && (failure == null || failure.kind() != Kind.CANCELLED)) {
+logOutcome.accept(failure == null ? "done" : failure.kind() == Kind.STATUS ? "refused" : failure.kind() == Kind.NO_ANSWER ? "no answer" : "failed"); }
+mailbox.add(this); }
+
+void runHandler() {
         handler.accept(this);
     }
 

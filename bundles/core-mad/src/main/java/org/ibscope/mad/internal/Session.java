@@ -1,4 +1,5 @@
 package org.ibscope.mad.internal;
+import org.ibscope.mad.Address;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -97,7 +98,9 @@ final class Session implements MadSession {
         }
     }
 
-    @Override
+    @Override public void describe(Address address, String name) { caller.deviceNames.put(address.toString(), name); }
+
+@Override
     public long sent() {
         return caller.sent.get();
     }

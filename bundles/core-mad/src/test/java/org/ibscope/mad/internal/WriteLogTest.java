@@ -1,4 +1,6 @@
 package org.ibscope.mad.internal;
+import java.util.function.Consumer;
+import org.ibscope.util.JsonInput;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -16,10 +18,9 @@ class WriteLogTest {
     @TempDir
     Path folder;
 
-    private void log() {
-        new WriteLog(folder.resolve("writes.log"), "sim")
+    private Consumer<String> log() { return new WriteLog(folder.resolve("writes.log"), "sim")
                 .add(Request.set(
-                        Address.of(new Lid(3)), PortInfo.LAYOUT.builder().build(), 1));
+                        Address.of(new Lid(3)), PortInfo.LAYOUT.builder().build(), 1), "ibportstate größe 1 reset", "leaf0");
     }
 
     @Test
@@ -46,4 +47,13 @@ class WriteLogTest {
                 .asString()
                 .contains("PortInfo");
     }
+
+
+@Test void eachOutcomeGoesIntoItsOwnLineEvenAfterTheFileHasMoved() throws IOException {
+Path file = folder.resolve("writes.log");
+Consumer<String> first = log(); Consumer<String> second = log(); log();
+second.accept("no answer");
+Path older = Files.move(file, folder.resolve("writes.1.log"));
+first.accept("done");
+assertThat(Files.readAllLines(older)).map(line -> JsonInput.parse(file, line).get("outcome").text()).containsExactly("done", "no answer", "unknown"); }
 }

@@ -94,7 +94,7 @@ final class FabricChanges {
             Node node = replaced.node();
             events.add(new DiffEntry(
                     DiffEntry.Kind.REPLACED,
-                    replaced.device().name() + " (" + before + ") by " + node.name() + " (" + node.guid() + ")",
+                    replaced.device().name() + " (" + before + ") by " + node.shortName() + " (" + node.guid() + ")",
                     List.of(now.json(new PortId(node.guid(), 0))),
                     Map.of("was", List.of(old.json(new PortId(before, 0))))));
         }

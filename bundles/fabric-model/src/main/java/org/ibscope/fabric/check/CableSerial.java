@@ -6,5 +6,8 @@ public final class CableSerial {
                     "cable_serial", "The serial number of the cable or transceiver in a port.")
             .withChange("cable replaced");
 
-    private CableSerial() {}
+    /** What a return or an order needs besides the serial number. */
+public static final Quantity PART = Quantity.text("cable_part", "The vendor and part number of the cable or transceiver in a port.");
+
+private CableSerial() {}
 }

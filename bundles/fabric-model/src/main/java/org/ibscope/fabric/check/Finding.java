@@ -1,4 +1,6 @@
 package org.ibscope.fabric.check;
+import org.jspecify.annotations.Nullable;
+import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ import org.ibscope.util.Json;
  * @param subject tells it from the check's other findings at the same port, such as "fan 2"; or empty
  * @param expected for those of the ports whose cable is missing or misplaced, where it should lead
  * @param explains the ids of other checks whose findings at these ports follow from this one
+ * @param actions what a technician is to do, for a work order
  */
 public record Finding(
         Severity severity,
@@ -29,26 +32,36 @@ public record Finding(
         List<PortId> ports,
         String subject,
         Map<PortId, FarEnd> expected,
-        Set<String> explains) {
-    public Finding {
+        Set<String> explains, List<Action> actions) {
+/**
+ * One thing to do, in one sentence.
+ *
+ * @param port where to do it. With null it is done at each cable or node of the finding, whose name replaces {} in the sentence
+ */
+public record Action(@Nullable PortId port, String sentence) {}
+
+public Finding { actions = List.copyOf(actions);
         Stream.of(severity, message, advice, subject).forEach(Objects::requireNonNull);
         ports = List.copyOf(ports);
         expected = Map.copyOf(expected);
         explains = Set.copyOf(explains);
     }
 
-    public Finding(Severity severity, String message, String advice, List<PortId> ports) {
+    public Finding(Severity severity, String message, String advice, List<PortId> ports, String subject, Map<PortId, FarEnd> expected, Set<String> explains) {
+this(severity, message, advice, ports, subject, expected, explains, List.of()); }
+
+public Finding(Severity severity, String message, String advice, List<PortId> ports) {
         this(severity, message, advice, ports, "", Map.of(), Set.of());
     }
 
     /** The same about a part of a port or node. In serve, findings with different subjects open and close apart. */
     public Finding about(String part) {
-        return new Finding(severity, message, advice, ports, part, expected, explains);
+        return new Finding(severity, message, advice, ports, part, expected, explains, actions);
     }
 
     /** The same as the cause of what these checks find at its ports. A report then has this finding in place of theirs. */
     public Finding explaining(Set<String> checks) {
-        return new Finding(severity, message, advice, ports, subject, expected, checks);
+        return new Finding(severity, message, advice, ports, subject, expected, checks, actions);
     }
 
     /** The same with the far ends of those of its ports that the map has. */
@@ -62,9 +75,12 @@ public record Finding(
                 ports.stream()
                         .distinct()
                         .filter(farEnds::containsKey)
-                        .collect(Collectors.toMap(port -> port, farEnds::get)),
-                explains);
-    }
+                        .collect(Collectors.toMap(port -> port, farEnds::get)), explains, actions); }
+
+/** The same with one action for each of its cables or nodes, such as "Replace {}." There {} becomes "the cable between A and B", or the node's name. */
+public Finding withAction(String sentence) { return withActions(List.of(new Action(null, sentence))); }
+
+public Finding withActions(List<Action> toDo) { return new Finding(severity, message, advice, ports, subject, expected, explains, toDo); }
 
     /** As JSON output gives it, under the id of the check that made it. */
     public Json json(String check, Fabric fabric) {

@@ -29,10 +29,7 @@ public final class NodeNameIndex {
         boolean shared = false;
         for (Node node : fabric.nodes()) {
             add(described, node.description(), node);
-            Matcher managed = MANAGED.matcher(node.description());
-            if (managed.matches()) {
-                add(shortened, managed.group(1) + Objects.toString(managed.group(2), ""), node);
-            }
+            systemName(node.description()).ifPresent(name -> add(shortened, name, node));
             Optional<HostName> host = HostName.of(node);
             if (host.isPresent()) {
                 String brief = host.get().host().replaceFirst("\\.[a-zA-Z].*", "");
@@ -45,7 +42,13 @@ public final class NodeNameIndex {
         sharedHosts = shared;
     }
 
-    private static int add(Map<String, Set<Node>> index, String name, Node node) {
+    /** A managed switch's own name: "leaf0", or in a director "core/L16/U2". Empty for any other description. */
+public static Optional<String> systemName(String description) {
+if (!description.startsWith("MF")) { return Optional.empty(); }
+Matcher managed = MANAGED.matcher(description);
+return managed.matches() && !managed.group(1).isBlank() ? Optional.of(managed.group(1) + Objects.toString(managed.group(2), "")) : Optional.empty(); }
+
+private static int add(Map<String, Set<Node>> index, String name, Node node) {
         Set<Node> nodes = index.computeIfAbsent(fold(name), unused -> new LinkedHashSet<>());
         nodes.add(node);
         return nodes.size();

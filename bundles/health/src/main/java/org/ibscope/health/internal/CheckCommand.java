@@ -159,7 +159,7 @@ public final class CheckCommand extends ScanCommand {
         String caption = caption(call);
         try {
             UserFiles.write(
-                    Path.of(file), format.call("writing " + file, TO_RENDER, own -> own.render(report, caption)));
+                    Path.of(file), format.call("writing " + file, TO_RENDER, own -> own.render(report, Path.of(file), caption)));
         } catch (PluginFailure e) {
             throw new IbException(String.valueOf(e.getMessage()), e);
         }

@@ -88,7 +88,6 @@ final class ExplainedFindings {
                 cause.advice(),
                 cause.ports(),
                 cause.subject(),
-                cause.expected(),
-                cause.explains());
+                cause.expected(), cause.explains(), cause.actions());
     }
 }

@@ -59,7 +59,6 @@ final class PlaneFindings {
                         .distinct()
                         .toList(),
                 worst.subject(),
-                expected,
-                worst.explains());
+                expected, worst.explains(), worst.actions());
     }
 }

@@ -1,4 +1,6 @@
 package org.ibscope.health.internal;
+import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.check.Severity;
 
 import static java.util.Objects.requireNonNull;
 
@@ -97,11 +99,11 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
 
     private Result found(List<Finding> findings, Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
-        Optional<AcceptedFindings> accepted = snapshot.get(AcceptedFindings.class);
+        IsolatedCables isolated = IsolatedCables.of(snapshot);
+Optional<AcceptedFindings> accepted = snapshot.get(AcceptedFindings.class);
         Map<Boolean, List<Finding>> byAcceptance = findings.stream()
                 .limit(MOST_FINDINGS)
-                .map(Objects::requireNonNull)
-                .collect(Collectors.partitioningBy(
+                .map(Objects::requireNonNull).filter(finding -> finding.severity() == Severity.INFO || !isolated.explain(finding, fabric)).collect(Collectors.partitioningBy(
                         finding -> accepted.filter(known -> known.covers(id(), finding, fabric))
                                 .isPresent()));
         return new Result(

@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal;
+import org.ibscope.monitor.internal.events.JournalService;
 
 import java.time.Duration;
 import java.util.Collections;
@@ -68,6 +69,7 @@ public final class ServeCommand extends FabricCommand {
     private final CollectorRegistry collectors;
     private final WatchService watch;
     private final Health health;
+private final JournalService journal;
     private final BundleContext bundles;
 
     @Mixin
@@ -127,13 +129,13 @@ public final class ServeCommand extends FabricCommand {
             @Reference Discovery discovery,
             @Reference CollectorRegistry collectors,
             @Reference WatchService watch,
-            @Reference Health health,
+            @Reference Health health, @Reference JournalService journal,
             BundleContext bundles) {
         super(mad);
         this.discovery = discovery;
         this.collectors = collectors;
         this.watch = watch;
-        this.health = health;
+        this.health = health; this.journal = journal;
         this.bundles = bundles;
         checks = new CheckOptions(health);
     }
@@ -203,7 +205,7 @@ public final class ServeCommand extends FabricCommand {
                 call.out().print(Json.report().put("url", server.url()).line() + "\n");
             }
             call.warn("listening on " + server.url());
-            run.findListeners();
+            run.findListeners(); journal.passTo(watch::report);
 
             for (long next = System.nanoTime(); ; ) {
                 run.swept(loop.step());
@@ -217,9 +219,7 @@ public final class ServeCommand extends FabricCommand {
             if (Thread.interrupted()) {
                 return CLEAN;
             }
-            throw e;
-        }
-    }
+            throw e; } finally { journal.passTo(null); } }
 
     private HttpRouter addOutputs(WatchService.Run run, EventRecorder events) {
         RateHistory history = new RateHistory();

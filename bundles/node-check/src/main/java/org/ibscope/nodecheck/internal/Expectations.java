@@ -24,13 +24,12 @@ import picocli.CommandLine.Option;
 /** What the user expects of a host, as a picocli mixin, and the judgement of it. */
 final class Expectations {
     static final List<String> IDS =
-            List.of("missing-adapter", "link-state", "link-speed", "link-width", "error-counters");
+            List.of("missing-adapter",  "link-speed", "link-width", "error-counters");
 
     @Option(
             names = "--adapters",
             paramLabel = "N",
-            description = "Expect at least N Active InfiniBand ports; 1 by default.")
-    private String adapters = "1";
+            description = "Expect at least N Active InfiniBand ports. By default, as many as --plan gives the host, or else 1.") private @Nullable String adapters;
 
     @Option(
             names = "--expect-speed",
@@ -52,13 +51,13 @@ final class Expectations {
     private List<String> thresholds = new ArrayList<>();
 
     private final Map<Counter, Long> tolerated = new EnumMap<>(Counter.class);
-    private int fewest;
+    private @Nullable Integer given;
     private @Nullable LinkSpeed slowest;
     private @Nullable LinkWidth narrowest;
 
     /** Reads the options' values. Returns the thresholds that belong to other checks. */
     List<String> parse(List<Threshold> others) {
-        fewest = Numbers.parseInt("--adapters", adapters, 0, 1000);
+        given = adapters == null ? null : Numbers.parseInt("--adapters", adapters, 0, 1000);
         slowest = speed == null ? null : LinkSpeed.parse("--expect-speed", speed);
         narrowest = width == null ? null : LinkWidth.parse("--expect-width", width);
         Map<Boolean, List<String>> isOthers = thresholds.stream()
@@ -81,7 +80,7 @@ final class Expectations {
     }
 
     /** A port without a link is a fault only if it is needed for the count, since many hosts leave a second port empty. */
-    void judgeStates(List<LocalPort> ports, Verdict verdict) {
+    void judgeStates(List<LocalPort> ports, int planned, boolean isWholeHost, Verdict verdict) { int fewest = given != null ? given : isWholeHost ? Math.max(1, planned) : 1;
         List<LocalPort> inactive =
                 ports.stream().filter(port -> port.state() != PortInfo.ACTIVE).toList();
         int active = ports.size() - inactive.size();
@@ -90,8 +89,7 @@ final class Expectations {
                     "missing-adapter",
                     active + " of " + Text.count(fewest, "port") + " Active"
                             + (inactive.isEmpty()
-                                    ? ", and the host has no others"
-                                    : ": "
+                                    ? (isWholeHost ? ", and the host has no others" : "") : ": "
                                             + inactive.stream()
                                                     .map(port -> port.name() + " is " + state(port))
                                                     .collect(Collectors.joining(", "))),

@@ -132,7 +132,7 @@ public final class NodeCheckCommand extends FabricCommand {
         List<LocalPort> ports = mad().fabricPorts().stream()
                 .filter(port -> isChosen(port.device()))
                 .toList();
-        expected.judgeStates(ports, verdict);
+        
         List<String> readable = mad().devices().stream().map(LocalDevice::name).toList();
         mad().deviceNames().stream()
                 .filter(name -> isChosen(name) && !readable.contains(name))
@@ -143,16 +143,16 @@ public final class NodeCheckCommand extends FabricCommand {
                         "missing-adapter", "the host has no " + name, "Check the adapter with lspci and dmesg."));
         List<LocalPort> active =
                 ports.stream().filter(port -> port.state() == PortInfo.ACTIVE).toList();
-        Map<LocalPort, Supplier<PortReading>> readings = new LinkedHashMap<>();
-        active.forEach(port -> readings.put(port, start(port, prepared, verdict, call)));
+        Map<LocalPort, Supplier<PortReading>> started = new LinkedHashMap<>(); active.forEach(port -> started.put(port, start(port, prepared, verdict, call)));
+Map<LocalPort, PortReading> readings = new LinkedHashMap<>(); started.forEach((port, pending) -> readings.put(port, pending.get()));
+expected.judgeStates(ports, readings.values().stream().mapToInt(PortReading::hostPorts).max().orElse(0), devices.isEmpty(), verdict);
         LastCounts last = new LastCounts(
                 call.setting("state")
                         .map(folder -> Path.of(folder, "node-check.json"))
                         .orElse(null),
                 verdict::note);
         Set<String> rates = new TreeSet<>();
-        readings.forEach((port, pending) -> {
-            PortReading reading = pending.get();
+        readings.forEach((port, reading) -> {
             Optional.ofNullable(reading.rate()).ifPresent(rate -> rates.add(rate.toString()));
             expected.judgeRate(port, reading.rate(), verdict);
             if (!reading.errors().isEmpty()) {
@@ -189,7 +189,7 @@ public final class NodeCheckCommand extends FabricCommand {
             List<String> unread = declared.given(call).keySet().stream()
                     .map(option -> "--" + option.name() + " could not be checked")
                     .toList();
-            return () -> new PortReading(port.rate(), mad().driverCounters(port), Map.of(), unread);
+            return () -> new PortReading(port.rate(), mad().driverCounters(port), Map.of(), unread, 0);
         }
         List<AdapterCheck> chosen = checks.stream()
                 .filter(check -> !skipped.containsAll(check.ids()))
@@ -211,7 +211,7 @@ public final class NodeCheckCommand extends FabricCommand {
                         port.rate(),
                         Map.of(),
                         Map.of(),
-                        List.of(firstSentence(Objects.requireNonNullElse(e.getCause(), e))));
+                        List.of(firstSentence(Objects.requireNonNullElse(e.getCause(), e))), 0);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");

@@ -56,9 +56,9 @@ public final class AddrCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        int number = Numbers.parseInt("port", portText, 0, 255);
+        
         try (MadSession session = open(call)) {
-            Address address = target == null ? Address.of(Route.LOCAL) : address(session, target);
+            Address address = target == null ? Address.of(Route.LOCAL) : addressOfPort(session, target, portText); int number = portOf(session, address, portText);
             Guid guid = new Guid(session.get(address, NodeInfo.LAYOUT, 0).get(NodeInfo.PORT_GUID));
             Data<PortInfo> port = session.get(
                     address,

@@ -43,7 +43,7 @@ public final class QueryCommand extends FabricCommand {
             index = "1",
             arity = "0..1",
             paramLabel = "ADDRESS",
-            description = "A LID, a route with -D, or a port GUID with -G.")
+            description = "A LID or a name, a route with -D, or a port GUID with -G.")
     private @Nullable String target;
 
     @Parameters(
@@ -99,15 +99,17 @@ public final class QueryCommand extends FabricCommand {
     }
 
     private <T> Data<T> read(Invocation call, Layout<T> layout, String where) {
-        Data.Builder<T> selector = layout.builder();
+        try (MadSession session = open(call)) {
+            Address address = addressOfPort(session, where, modifierText);
+String number = isPortLabel(modifierText) ? Integer.toString(portOf(session, address, modifierText)) : modifierText;
+Data.Builder<T> selector = layout.builder();
         int modifier = 0;
         if (layout.member("PortSelect").orElse(null) instanceof Field<T> port) {
-            selector.set(port, Numbers.parse("port", modifierText, 0, port.max()));
+            selector.set(port, Numbers.parse("port", number, 0, port.max()));
         } else {
-            modifier = (int) Numbers.parse("modifier", modifierText, 0, 0xffffffffL);
+            modifier = (int) Numbers.parse("modifier", number, 0, 0xffffffffL);
         }
-        try (MadSession session = open(call)) {
-            Address address = address(session, where);
+        
             if (address.route() != null && !layout.madClass().equals(MadClass.SMP)) {
                 throw new InputException(layout.name() + " needs a LID, not a route");
             }

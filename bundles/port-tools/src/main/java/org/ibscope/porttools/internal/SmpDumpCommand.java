@@ -38,7 +38,7 @@ public final class SmpDumpCommand extends DiagCommand {
             description = "Print them as text.")
     private boolean asText;
 
-    @Parameters(index = "0", paramLabel = "ADDRESS", description = "A LID, or with -D a directed route.")
+    @Parameters(index = "0", paramLabel = "ADDRESS", description = "A LID or a name, or with -D a directed route.")
     private String target = "";
 
     @Parameters(index = "1", paramLabel = "ATTRIBUTE", description = "Such as 0x15.")

@@ -88,7 +88,7 @@ public final class SmpQueryCommand extends DiagCommand {
     @Parameters(index = "0", paramLabel = "OPERATION", description = "What to read.")
     private String operationName = "";
 
-    @Parameters(index = "1", paramLabel = "ADDRESS", description = "A LID, a route with -D, or a GUID with -G.")
+    @Parameters(index = "1", paramLabel = "ADDRESS", description = "A LID or a name, a route with -D, or a GUID with -G.")
     private String target = "";
 
     @Parameters(
@@ -109,11 +109,11 @@ public final class SmpQueryCommand extends DiagCommand {
             throw usage("-c needs a LID and a route, as in: smpquery -c nodeinfo 6 0,12");
         }
         int portAt = combined ? 1 : 0;
-        int port = rest.size() > portAt ? Numbers.parseInt("port", rest.get(portAt), 0, 255) : 0;
+        String portText = rest.size() > portAt ? rest.get(portAt) : "0";
         NodeNames names = names(call, nameMap);
         try (MadSession session = open(call)) {
             Address address =
-                    combined ? Address.of(Lid.parse(target), Route.parse(rest.get(0))) : address(session, target);
+                    combined ? Address.of(lidOf(session, target), Route.parse(rest.get(0))) : addressOfPort(session, target, portText); int port = portOf(session, address, portText);
             QueryResult answer = ask(operation, session, address, port, names);
             if (json()) {
                 Json.report()

@@ -1,4 +1,5 @@
 package org.ibscope.page.internal;
+import java.nio.file.Path;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,7 +18,7 @@ public final class HtmlFormat implements ReportFormat {
     }
 
     @Override
-    public byte[] render(Report report, String caption) {
+    public byte[] render(Report report, Path file, String caption) {
         return ReportPage.html(report, caption).getBytes(UTF_8);
     }
 }

@@ -56,7 +56,7 @@ public final class MapJson {
     private static Json node(Node node, Tiers tiers) {
         Json json = Json.object()
                 .put("guid", node.guid())
-                .put("name", node.name())
+                .put("name", node.shortName())
                 .put("type", node.type())
                 .put("portCount", node.portCount())
                 .put("addresses", node.endPorts().stream().map(MapJson::address).toList())

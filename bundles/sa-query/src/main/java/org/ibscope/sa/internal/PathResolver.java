@@ -1,4 +1,5 @@
 package org.ibscope.sa.internal;
+import org.ibscope.mad.sa.NodeRecord;
 
 import java.util.HashMap;
 import java.util.List;
@@ -89,4 +90,7 @@ public final class PathResolver implements AddressResolver {
                 .builder()
                 .set(PathRecord.SGID, session.localPort().gid().bytes());
     }
+
+
+@Override public List<Data<NodeRecord>> nodes(MadSession session) { return sa.table(session, NodeRecord.LAYOUT.builder()); }
 }

@@ -164,7 +164,7 @@ final class PortControl {
             end.drops++;
             end.unmanagedState = PortInfo.INITIALIZE;
             end.untrained = width.isEmpty() || speed.isEmpty();
-            if (width.isPresent() && speed.isPresent()) {
+            if (width.isPresent() && speed.isPresent() && !end.keepsRate) {
                 end.active = LinkRate.of(width.get(), speed.get());
             }
         }

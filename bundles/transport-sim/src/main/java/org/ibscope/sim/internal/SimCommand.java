@@ -32,6 +32,7 @@ import picocli.CommandLine.Parameters;
             "  pkey NODE full|limited [INDEX]   its default P_Key, and where its table has it",
             "  pull NODE PORT, plug NODE PORT   take a cable out, or put it back",
             "  flap NODE PORT [TIMES]           the link goes down and comes back at once",
+            "  reboot NODE                      its links bounce, and its disabled ports are enabled",
             "  rate NODE PORT 1xSDR             the link runs at this rate, whatever is enabled",
             "  counter NODE PORT NAME=VALUE     set a counter; with +RATE/s it keeps growing",
             "  join NODE PORT MLID              add the port to a multicast group",

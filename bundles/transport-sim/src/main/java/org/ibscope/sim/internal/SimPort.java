@@ -36,7 +36,10 @@ final class SimPort implements SimulatedPort {
     /** The two ends had no rate in common when the link last trained. */
     boolean untrained;
 
-    /** How often a Set has made the link drop. */
+    /** Its rate was planted while the link was disabled, so it stands for the cable, and holds when the link trains. */
+boolean keepsRate;
+
+/** How often a Set has made the link drop. */
     int drops;
 
     /** Its state while it is up and no subnet manager makes it Active. */

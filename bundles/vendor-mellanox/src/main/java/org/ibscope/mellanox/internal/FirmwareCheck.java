@@ -52,7 +52,7 @@ public final class FirmwareCheck implements Check {
                         "Bring them to one release. ibscope firmware lists all.",
                         row.nodes().stream()
                                 .map(node -> new PortId(node.guid(), 0))
-                                .toList()));
+                                .toList()).withAction("Install firmware " + usual.version() + " on {}."));
             }
         }
         return findings;

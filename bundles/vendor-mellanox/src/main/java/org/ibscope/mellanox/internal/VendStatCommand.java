@@ -71,7 +71,7 @@ public final class VendStatCommand extends DiagCommand {
             index = "0",
             arity = "0..1",
             paramLabel = "ADDRESS",
-            description = "A LID, or a GUID with -G; the local port by default.")
+            description = "A LID or a name, or a GUID with -G; the local port by default.")
     private @Nullable String target;
 
     @Parameters(index = "1", arity = "0..1", paramLabel = "PORT", description = "For -i and -c.")
@@ -87,7 +87,7 @@ public final class VendStatCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        int given = Numbers.parseInt("port", portText, 0, 255);
+        
         List<ConfigSpace.Word> toRead = words("-R", reads, 1);
         List<ConfigSpace.Word> toWrite = words("-W", writes, 2);
         Data<Void> config = selects == null || groups ? null : config(selects);
@@ -98,9 +98,9 @@ public final class VendStatCommand extends DiagCommand {
         try (MadSession session = open(
                 call, options -> !groups && (config != null || !toWrite.isEmpty()) ? options.withWrites() : options)) {
             Address address = target != null
-                    ? address(session, target)
+                    ? addressOfPort(session, target, portText)
                     : Address.of(session.localPort().lid());
-            int port = target != null ? given : session.localPort().number();
+            int port = target != null ? portOf(session, address, portText) : session.localPort().number();
             if (groups) {
                 showGroups(session.get(address, CounterGroups.INFO, port));
             } else if (config != null) {

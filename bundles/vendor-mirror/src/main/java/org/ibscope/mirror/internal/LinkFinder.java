@@ -1,4 +1,5 @@
 package org.ibscope.mirror.internal;
+import org.ibscope.mad.smp.NodeDescription;
 
 import java.util.OptionalInt;
 import org.ibscope.discovery.Discovery;
@@ -59,7 +60,7 @@ public final class LinkFinder implements LossyLinks {
         return (lanes >> lane & 1) != 0 ? OptionalInt.of(lane) : OptionalInt.empty();
     }
 
-    private static int lane(MadSession session, Lid theSwitch, int outPort, int serviceLevel) {
+    static int lane(MadSession session, Lid theSwitch, int outPort, int serviceLevel) {
         return (int) session.get(Address.of(theSwitch), SlToVlTable.LAYOUT, SlToVlTable.modifier(1, outPort))
                 .get(SlToVlTable.LANES, serviceLevel);
     }
@@ -80,7 +81,7 @@ public final class LinkFinder implements LossyLinks {
             throw new IbException("The peer of LID " + theSwitch + " port " + outPort + " has no LID");
         }
         try {
-            Firmware.read(session, lid).requireLossy(lid);
+            Firmware.read(session, lid).requireLossy(lid); if (session.options().writes()) { session.describe(Address.of(lid), session.get(address, NodeDescription.LAYOUT, 0).text(NodeDescription.TEXT)); }
             return end(session, lid, port);
         } catch (MadException e) {
             if (e.kind() == MadException.Kind.CANCELLED) {

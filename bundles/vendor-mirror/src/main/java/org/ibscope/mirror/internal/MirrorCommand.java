@@ -1,4 +1,8 @@
 package org.ibscope.mirror.internal;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mirror.Write;
 
 import java.util.List;
 import java.util.Optional;
@@ -60,7 +64,10 @@ public final class MirrorCommand extends DiagCommand {
     @Option(names = "--dry-run", description = "Check, and show the writes without making them.")
     private boolean dryRun;
 
-    @Parameters(paramLabel = "LID", description = "The switch.")
+    @Option(names = "--yes", description = "Do not ask before making lossy a lane that carries ordinary traffic.")
+private boolean yes;
+
+@Parameters(paramLabel = "LID", description = "The switch, by its LID or its name.")
     private String target = "";
 
     @Activate
@@ -75,15 +82,16 @@ public final class MirrorCommand extends DiagCommand {
         if ((clear && query) || ((clear || query) && options.choosesTraffic())) {
             throw usage("Set a mirror, clear it (-D) or show it (-Q), one at a time");
         }
-        Lid theSwitch = Lid.parse(target);
-        Optional<Sink> given = options.destination(call);
-        Mirror mirror = clear || query
-                ? null
-                : options.mirror(given.orElseThrow(() -> usage("Give a destination with -p or -L, or else -D or -Q")));
+        options.validate(call, clear || query, () -> usage("Give a destination with -p or -L, or else -D or -Q"));
+
         try (MadSession session = open(call, settings -> query || dryRun ? settings : settings.withWrites())) {
-            MirrorSwitch device = mirroring.of(session, theSwitch);
+            Lid theSwitch = lidOf(session, target);
+Optional<Sink> given = options.destination(name -> lidOf(session, name));
+Mirror mirror = clear || query ? null : options.mirror(given.orElseThrow());
+MirrorSwitch device = mirroring.of(session, theSwitch);
             Optional<Sink> current = device.destination();
-            LossyLink link = lossy
+            int level = given.or(() -> current).map(MirrorCommand::serviceLevel).orElse(0);
+LossyLink link = lossy
                     ? given.or(() -> current)
                             .map(destination -> links.find(
                                     session, theSwitch, device.outPort(destination), serviceLevel(destination)))
@@ -93,17 +101,22 @@ public final class MirrorCommand extends DiagCommand {
                 call.warn("there is no mirror to tell which link is meant; name its destination with -p or -L");
             }
             if (query) {
-                MirrorReport.state(device.read(), link, json(), call.out());
-                return CLEAN;
-            }
+List<Data<?>> attributes = device.read();
+if (json()) { MirrorJson.state(attributes, link).print(call.out()); }
+else { call.out().print(MirrorText.of("Read", Firmware.read(session, theSwitch), attributes, link, level)); call.warn(MirrorText.sentence(theSwitch, current, attributes)); }
+return CLEAN; }
             Plan none = new Plan(List.of());
             Plan plan = mirror != null
                     ? (link == null ? none : link.turnOn()).then(device.set(mirror))
                     : device.clear().then(link == null ? none : link.turnOff());
-            if (!dryRun) {
-                apply(call, session, plan);
-            }
-            MirrorReport.plan(plan, !dryRun, json(), call.out());
+            if (mirror != null && link != null && !link.turnOn().writes().isEmpty()) { confirmLane(call, session, link); }
+// Read first, so that nothing can fail between the writes and the report of them.
+Firmware firmware = Firmware.read(session, theSwitch);
+if (!dryRun) { apply(call, session, plan); }
+List<Data<?>> written = plan.writes().stream().<Data<?>>map(Write::after).toList();
+if (json()) { MirrorJson.plan(plan, !dryRun).print(call.out()); }
+else if (dryRun) { plan.writes().forEach(write -> call.out().print("# Would set " + write + "\n" + write.after().dump(false))); }
+else { call.out().print(MirrorText.of(clear ? "Clear" : "Set", firmware, clear ? List.of() : written, link, level)); call.warn(MirrorText.sentence(theSwitch, clear ? Optional.empty() : given, written)); }
             if (!dryRun) {
                 current.filter(old -> mirror == null || !mirror.destination().equals(old))
                         .flatMap(old -> leftLossy(session, theSwitch, device, old, link))
@@ -113,7 +126,15 @@ public final class MirrorCommand extends DiagCommand {
         }
     }
 
-    private static int serviceLevel(Sink destination) {
+    /** Traffic uses SL 0 unless someone has set up quality of service, and the subnet manager may name another for itself. */
+private void confirmLane(Invocation call, MadSession session, LossyLink link) {
+LossyLink.End sender = link.sender();
+OptionalInt shared = IntStream.of(0, session.localPort().smServiceLevel()).filter(level -> LinkFinder.lane(session, sender.lid(), sender.port(), level) == link.lane()).findFirst();
+if (shared.isPresent()) {
+call.warn("warning: VL " + link.lane() + " of port " + sender.port() + " carries ordinary traffic (SL " + shared.getAsInt() + "), which will lose packets once the lane is lossy. To avoid that, send the copies with -L and -l on an SL that has a lane of its own");
+if (!dryRun && !yes && !call.askYesNo("Make it lossy?").orElse(true)) { throw new IbException("Nothing was changed"); } } }
+
+private static int serviceLevel(Sink destination) {
         return destination instanceof Sink.Remote remote ? remote.serviceLevel() : 0;
     }
 

@@ -1,4 +1,6 @@
 package org.ibscope.mirror.internal;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -34,7 +36,7 @@ final class MirrorOptions {
     @Option(
             names = {"-L", "--dlid"},
             paramLabel = "LID",
-            description = "Send the copies to this LID.")
+            description = "Send the copies to this LID, or to the node of this name.")
     private @Nullable String lid;
 
     @Option(
@@ -65,7 +67,7 @@ final class MirrorOptions {
             names = "--filter",
             paramLabel = "FIELD=VALUE",
             description =
-                    "Set a field of the filter, as -Q names it, and copy only the received packets that match. It may be repeated.")
+                    "Set a field of the filter, as -Q --json names it, and copy only the received packets that match. It may be repeated.")
     private List<String> filter = new ArrayList<>();
 
     @Option(names = "--invert-filter", description = "Copy the received packets that do not match.")
@@ -75,18 +77,19 @@ final class MirrorOptions {
         return !receive.isEmpty() || !transmit.isEmpty() || !filter.isEmpty() || invert;
     }
 
-    Optional<Sink> destination(Invocation call) {
-        if (port != null && lid != null) {
-            throw new InputException("give -p or -L, not both");
-        }
+    /** Refuses what is wrong whatever the fabric holds. */
+void validate(Invocation call, boolean setsNone, Supplier<RuntimeException> noDestination) {
+if (port != null && lid != null) { throw new InputException("give -p or -L, not both"); }
+if (lid == null && (level != null || size != null)) { call.warn("-l and -S have no effect without -L"); }
+Optional<Sink> destination = destination(name -> Lid.NONE);
+if (!setsNone) { mirror(destination.orElseThrow(noDestination)); } }
+
+Optional<Sink> destination(Function<String, Lid> lidOfName) {
         if (lid != null) {
             return Optional.of(new Sink.Remote(
-                    new Lid(Numbers.parseInt("-L", lid, 1, Lid.MAX_UNICAST)),
+                    Lid.isName(lid) ? lidOfName.apply(lid) : new Lid(Numbers.parseInt("-L", lid, 1, Lid.MAX_UNICAST)),
                     level == null ? 0 : Numbers.parseInt("-l", level, 0, 15),
                     size == null ? Sink.MAX_SIZE : Numbers.parseInt("-S", size, 1, Sink.MAX_SIZE)));
-        }
-        if (level != null || size != null) {
-            call.warn("-l and -S have no effect without -L");
         }
         return Optional.ofNullable(port).map(text -> new Sink.Local(port("-p", text)));
     }

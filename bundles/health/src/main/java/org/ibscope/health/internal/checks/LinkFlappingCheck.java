@@ -66,7 +66,7 @@ public final class LinkFlappingCheck implements Check {
                                         + (cable.isUncounted()
                                                 ? ", and perhaps more: its counter is stuck at its maximum"
                                                 : ""),
-                                "Each change makes the subnet manager reroute. Check that both connectors are latched, then replace the cable; until then, disable the port (ibportstate)."
+                                "Each change makes the subnet manager reroute. Check that both connectors are latched, then replace the cable; until then, take it out of use with ibscope isolate."
                                         + (cable.isUncounted()
                                                 ? " After the repair, clear its counters (perfquery -R)."
                                                 : ""),

@@ -67,7 +67,7 @@ final class LostPlanes {
                         "Each plane is one lane of the cable. Reseat both connectors; if a plane stays down, replace the cable.",
                         Stream.concat(cable.ends().stream().map(Port::id), down.stream())
                                 .distinct()
-                                .toList()));
+                                .toList()).withActions(List.of(new Finding.Action(cable.a().id(), "Reseat {} at both ends, and replace it if a plane stays down."))));
             }
         }
         return findings;

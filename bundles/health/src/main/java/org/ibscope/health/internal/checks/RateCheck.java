@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges each cable's width or speed against what both its ends have enabled, and against its peers. */
 abstract class RateCheck<V extends Comparable<V>> implements Check {
+private static final String RETRAIN = "Reseat {} at both ends, and replace it if it still runs below its full rate.";
+
     /** "width" or "speed". */
     abstract String noun();
 
@@ -128,7 +130,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                             cable,
                             Severity.WARNING,
                             "runs at " + value + ", but both ends have " + enabled + " enabled",
-                            repair()));
+                            repair()).withAction(RETRAIN));
         } else if (!isDesign && (outdoing.isPresent() || peers.outdo(value))) {
             Optional<Node> alike =
                     peers.switchWithMostAlike(cable, value).filter(any -> outdoing.isEmpty() && !isNeverMeant(value));
@@ -164,7 +166,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                         finding.severity(),
                         finding.message() + ". As a result, traffic " + backlog.describe(),
                         finding.advice(),
-                        finding.ports()))
+                        finding.ports()).withActions(finding.actions()))
                 .orElse(finding);
     }
 
@@ -185,10 +187,13 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                 Severity.WARNING,
                 "runs at " + value + ", below " + peers.betterThan(value) + " of the " + peers.others()
                         + " other cables " + which,
-                advice(cable, value)));
+                advice(cable, value)).withActions(actions(cable, value)));
     }
 
-    String advice(Link cable, V value) {
+    List<Finding.Action> actions(Link cable, V value) {
+return List.of(new Finding.Action(null, advice(cable, value).equals(repair()) ? RETRAIN : "Compare the type and the rating of {} with the cables next to it, and replace it if it is rated lower.")); }
+
+String advice(Link cable, V value) {
         List<Port> unable = cappedAt(cable, value, this::supported);
         if (!unable.isEmpty()) {
             return "No higher " + noun() + " is supported at " + names(unable)

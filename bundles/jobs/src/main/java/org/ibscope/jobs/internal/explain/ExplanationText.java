@@ -80,8 +80,9 @@ final class ExplanationText {
     private void suspect(int rank, Suspect suspect, boolean all) {
         line("");
         line(rank + ". " + suspect.first().message() + ".");
-        suspect.clues().stream()
-                .skip(1)
+        // A fall shows in the link's state, in a counter at each end and in a finding.
+Clue fall = suspect.clues().stream().filter(ExplanationText::isFall).findFirst().orElse(null);
+suspect.clues().stream().filter(clue -> all || !isFall(clue) || clue.equals(fall)).skip(1)
                 .limit(all ? Long.MAX_VALUE : CLUES_SHOWN - 1)
                 .forEach(clue -> line("   Also: "
                         + withoutCable(clue.message(), suspect.first().message()) + "."));
@@ -90,7 +91,9 @@ final class ExplanationText {
         line("   Do: " + suspect.first().advice());
     }
 
-    /** The first line has named the cable. */
+    private static boolean isFall(Clue clue) { return clue.kind().matches("link-down|link-lost"); }
+
+/** The first line has named the cable. */
     private static String withoutCable(String message, String first) {
         int colon = message.indexOf(": ", Math.max(0, message.indexOf(" <-> ")));
         return colon > 0 && first.regionMatches(0, message, 0, colon) ? message.substring(colon + 2) : message;

@@ -31,13 +31,16 @@ record Suspect(List<Clue> clues, Set<String> hosts) {
         }
         return groups.stream()
                 .map(group -> new Suspect(group, group.get(0).hosts().get()))
-                .sorted(Comparator.comparingInt((Suspect each) -> each.first().weight())
+                .sorted(Comparator.comparingInt(Suspect::weight)
                         .thenComparingInt(each -> each.hosts.size())
                         .reversed())
                 .toList();
     }
 
-    Clue first() {
+    /** A fault at which traffic was seen to back up has done more than threaten. */
+private int weight() { return first().weight() + (clues.stream().skip(1).anyMatch(clue -> clue.kind().equals("congestion")) ? 10 : 0); }
+
+Clue first() {
         return clues.get(0);
     }
 

@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.events;
+import org.ibscope.fabric.watch.SweepResult;
 
 import java.io.IOException;
 import java.util.List;
@@ -14,26 +15,33 @@ public final class EventRecorder implements WatchListener {
 
     private final EventLog log;
     private final Consumer<String> warn;
-    private final String mark;
+    private final boolean simulated;
+
+/** The log's length when it was last read or written here. */
+private long known;
+
     private volatile List<Event> latest = List.of();
 
     /** @param simulated whether to mark the events so, since they share the log with a real fabric's */
     public EventRecorder(EventLog log, boolean simulated, Consumer<String> warn) {
         this.log = log;
         this.warn = warn;
-        mark = simulated ? " (simulated)" : "";
-        try {
-            keep(log.read(warn));
-        } catch (InputException e) {
-            warn.accept(String.valueOf(e.getMessage()));
-        }
-    }
+        this.simulated = simulated; readAll(); }
+
+private void readAll() { known = log.file().toFile().length();
+try { List<Event> all = log.read(warn); latest = List.of(); keep(all); } catch (InputException e) { warn.accept(String.valueOf(e.getMessage())); } }
+
+/** A command in another process, such as isolate, may have added to the log. */
+private synchronized void catchUp() { if (log.file().toFile().length() > known) { readAll(); } }
+
+@Override public void swept(SweepResult sweep) { catchUp(); }
+
+static Event marked(Event event, boolean simulated) { return simulated ? new Event(event.time(), event.type(), event.message() + " (simulated)", event.ports()) : event; }
 
     @Override
     public synchronized void happened(List<Event> events) {
         List<Event> marked = events.stream()
-                .map(event -> new Event(event.time(), event.type(), event.message() + mark, event.ports()))
-                .toList();
+                .map(event -> marked(event, simulated)).toList(); catchUp();
         marked.forEach(event -> warn.accept(event.type() + ": " + event.message()));
         try {
             log.append(marked);
@@ -41,7 +49,7 @@ public final class EventRecorder implements WatchListener {
             warn.accept("cannot write " + log.file() + " (" + e.getMessage()
                     + "), so these events are lost at the next start; IBSCOPE_STATE names another folder");
         }
-        keep(marked);
+        known = log.file().toFile().length(); keep(marked);
     }
 
     private void keep(List<Event> more) {

@@ -132,12 +132,12 @@ final class CableTracker {
     }
 
     private static CableHistory.End end(Port port) {
-        return new CableHistory.End(port.id(), port.node().name(), port.node().isSwitch());
+        return new CableHistory.End(port.id(), port.node().shortName(), port.node().isSwitch());
     }
 
     /** A host that boots has its factory's name for a while. */
     private static boolean isRenamed(CableHistory.End end, Port port) {
-        return !end.name().equals(port.node().name())
+        return !end.name().equals(port.node().shortName())
                 && !HostName.isNameless(port.node().description());
     }
 

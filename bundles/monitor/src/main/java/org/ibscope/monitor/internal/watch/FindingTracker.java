@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.watch;
+import org.ibscope.fabric.shape.IsolatedCables;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -181,8 +182,7 @@ final class FindingTracker {
                     .anyMatch(other -> other.standsFor(each));
             Optional<String> reason =
                     FindingMatcher.keys(each.check, each.finding).allMatch(accepted::contains)
-                            ? Optional.of(" (accepted)")
-                            : reasonToClose(each, outcomes.get(each.check), sweep);
+                            ? Optional.of(" (accepted)") : IsolatedCables.of(report.snapshot()).explain(each.finding, report.snapshot().fabric()) ? Optional.of(" (its cable is isolated)") : reasonToClose(each, outcomes.get(each.check), sweep);
             reason.ifPresent(why -> {
                 version++;
                 events.accept(

@@ -1,4 +1,7 @@
 package org.ibscope.pma.internal.command;
+import java.util.stream.Stream;
+import java.util.stream.Collectors;
+import java.util.Objects;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -101,7 +104,7 @@ public final class PerfQueryCommand extends DiagCommand {
             index = "0",
             arity = "0..1",
             paramLabel = "ADDRESS",
-            description = "A LID, or a GUID with -G; the local port by default.")
+            description = "A LID or a name, or a GUID with -G; the local port by default.")
     private @Nullable String target;
 
     @Parameters(
@@ -139,7 +142,7 @@ public final class PerfQueryCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        List<Integer> given = portsText != null ? PortList.parse(portsText) : List.of(sum ? PortCounters.ALL_PORTS : 0);
+        
         CounterGroup<?> optional = groupOptions.entrySet().stream()
                 .filter(entry -> Boolean.TRUE.equals(entry.getKey().getValue()))
                 .map(Map.Entry::getValue)
@@ -151,7 +154,8 @@ public final class PerfQueryCommand extends DiagCommand {
         boolean onlyControl = samplesControl && optional == null;
         boolean resets = (resetAfter || resetOnly) && !onlyControl;
         try (MadSession session = open(call, options -> resets ? options.withWrites() : options)) {
-            Address address = target != null ? address(session, target) : local(session.localPort());
+            Address address = target != null ? addressOfPort(session, target, Objects.toString(portsText, "")) : local(session.localPort());
+List<Integer> given = portsText == null ? List.of(sum ? PortCounters.ALL_PORTS : 0) : PortList.parse(Stream.of(portsText.split(",", -1)).map(item -> isPortLabel(item) ? Integer.toString(portOf(session, address, item)) : item).collect(Collectors.joining(",")));
             PmAgent agent = performance.agent(session, address);
             Readings readings = new Readings(agent, address, describe(session, address));
             List<Integer> ports = target == null ? List.of(session.localPort().number()) : given;

@@ -60,10 +60,10 @@ public final class SampleCommand extends FabricCommand {
             description = "How long to count; 0.1 by default.")
     private String seconds = "0.1";
 
-    @Parameters(index = "0", paramLabel = "LID", description = "A LID, or a port GUID with -G.")
+    @Parameters(index = "0", paramLabel = "LID", description = "A LID or a name, or a port GUID with -G.")
     private String target = "";
 
-    @Parameters(index = "1", paramLabel = "PORT", description = "The port's number.")
+    @Parameters(index = "1", paramLabel = "PORT", description = "The port's number, or a label such as 17/2.")
     private String portText = "";
 
     @Activate
@@ -74,12 +74,12 @@ public final class SampleCommand extends FabricCommand {
 
     @Override
     public int run(Invocation call) {
-        int port = Numbers.parseInt("port", portText, 0, PortCounters.ALL_PORTS - 1);
+        
         Duration duration = Numbers.parseSeconds("--interval", seconds);
         List<Counter> chosen =
                 names.stream().map(SampleCommand::quantity).distinct().toList();
         try (MadSession session = open(call, SessionOptions::withWrites)) {
-            Address address = withServiceLevel(call, session, address(session, target));
+            Address address = withServiceLevel(call, session, addressOfPort(session, target, portText)); int port = isPortLabel(portText) ? portOf(session, address, portText) : Numbers.parseInt("port", portText, 0, PortCounters.ALL_PORTS - 1);
             PmAgent agent = performance.agent(session, address);
             List<Counter> counters = !chosen.isEmpty()
                     ? chosen

@@ -116,13 +116,13 @@ public final class CcConfigCommand extends CongestionCommand {
                 0);
     }
 
-    private static Setting ofPort(ValueParser values) {
-        int port = Numbers.parseInt("port", values.next("the port"), 0, 255);
+    private Setting ofPort(ValueParser values) {
+        String portText = values.next("the port");
         List<Field<Element>> fields = List.of(
                 Element.VALID, Element.CONTROL_TYPE, Element.THRESHOLD, Element.PACKET_SIZE, Element.MARKING_RATE);
         Data<Element> given = values.numbers(Element.ENTRY.builder(), fields).build();
         var ports = SwitchPortCongestionSetting.PORTS;
-        return (session, address) -> {
+        return (session, address) -> { int port = portOf(session, address, portText);
             switchPorts(session, address, port);
             Data<SwitchPortCongestionSetting> block =
                     session.get(address, SwitchPortCongestionSetting.LAYOUT, port / ports.count());

@@ -32,10 +32,10 @@ public final class CcQueryCommand extends CongestionCommand {
     @Override
     public int run(Invocation call) {
         Attribute attribute = attribute();
-        int port = Numbers.parseInt("port", portText, 0, 255);
+        
         return inSession(call, false, (session, address) -> {
             AttributeReader reading = new AttributeReader(session, address);
-            Json fields = reading.read(attribute, port, showKeys());
+            Json fields = reading.read(attribute, portOf(session, address, portText), showKeys());
             if (!json()) {
                 call.out().print("# " + attribute.longName + ": " + describe(session, address) + "\n" + reading.text());
             }

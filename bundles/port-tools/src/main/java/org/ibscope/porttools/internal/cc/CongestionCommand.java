@@ -25,7 +25,7 @@ abstract class CongestionCommand extends DiagCommand {
     @Parameters(index = "0", paramLabel = "OPERATION", description = "In any letter case.")
     private String operation = "";
 
-    @Parameters(index = "1", paramLabel = "ADDRESS", description = "A LID, or a GUID with -G.")
+    @Parameters(index = "1", paramLabel = "ADDRESS", description = "A LID or a name, or a GUID with -G.")
     private String target = "";
 
     CongestionCommand(MadService mad) {

@@ -64,8 +64,7 @@ record PortChange(
     private static final List<Field<PortInfo>> RATES = List.of(
             PortInfo.WIDTH_ENABLED, PortInfo.SPEED_ENABLED, PortInfo.EXT_SPEED_ENABLED, PortInfo.EXT2_SPEED_ENABLED);
 
-    /** A port refuses a Set without valid LIDs, so one that has none gets this, as from the original. */
-    private static final int SOME_LID = 0x1234;
+    
 
     /** @param key reads an M_Key */
     static PortChange parse(List<String> operands, ToLongFunction<String> key) {
@@ -149,11 +148,7 @@ record PortChange(
     /** The Set's data, from what the port has now. */
     Data<PortInfo> request(Data<PortInfo> now) {
         Data.Builder<PortInfo> set =
-                now.toBuilder().set(PortInfo.STATE, action.state).set(PortInfo.PHYSICAL_STATE, action.physicalState);
-        RATES.forEach(field -> set.set(field, 0));
-        Stream.of(PortInfo.LID, PortInfo.SM_LID)
-                .filter(field -> now.get(field) == 0 || now.get(field) == field.max())
-                .forEach(field -> set.set(field, SOME_LID));
+                PortInfo.unchanged(now).set(PortInfo.STATE, action.state).set(PortInfo.PHYSICAL_STATE, action.physicalState);
         values.forEach(set::set);
         return set.build();
     }

@@ -39,10 +39,10 @@ public final class PortStateCommand extends DiagCommand {
     @Option(names = "--yes", description = "Do not ask before cutting off the way to the port, or a switch.")
     private boolean yes;
 
-    @Parameters(index = "0", paramLabel = "ADDRESS", description = "A LID, a route with -D, or a GUID with -G.")
+    @Parameters(index = "0", paramLabel = "ADDRESS", description = "A LID or a name, a route with -D, or a GUID with -G.")
     private String target = "";
 
-    @Parameters(index = "1", paramLabel = "PORT", description = "The port's number.")
+    @Parameters(index = "1", paramLabel = "PORT", description = "The port's number, or a label such as 17/2.")
     private String portText = "";
 
     @Parameters(index = "2..*", paramLabel = "OPERATION", description = "As in: width 2 reset")
@@ -57,10 +57,10 @@ public final class PortStateCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        int number = Numbers.parseInt("port", portText, 0, 255);
+        
         PortChange change = PortChange.parse(operations, text -> key(call, "New M_Key", text));
         try (MadSession session = open(call, options -> change.writes() ? options.withWrites() : options)) {
-            Address address = address(session, target);
+            Address address = addressOfPort(session, target, portText); int number = portOf(session, address, portText);
             Data<NodeInfo> node = session.get(address, NodeInfo.LAYOUT, 0);
             boolean external = PortView.isSwitch(node) && number != 0;
             if (external && change.setsKeyFields()) {

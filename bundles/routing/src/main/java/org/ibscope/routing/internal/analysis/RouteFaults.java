@@ -147,6 +147,6 @@ final class RouteFaults {
 
     private String describe(int lid) {
         Port owner = network.lids.owner(lid);
-        return owner == null ? "LID " + lid : owner.node().name() + " (LID " + lid + ")";
+        return owner == null ? "LID " + lid : owner.node().shortName() + " (LID " + lid + ")";
     }
 }

@@ -1,4 +1,5 @@
 package org.ibscope.routing.internal.command;
+import org.ibscope.fabric.check.PortLabels;
 
 import java.math.BigInteger;
 import java.util.Comparator;
@@ -77,7 +78,7 @@ public final class NodesUsingCommand extends FabricCommand {
             Fabric fabric = snapshots.fabric(Source.live(session, call).withNames(names));
             fabric.describeGaps().forEach(call::warn);
             Node node = find(fabric);
-            Port near = node.port(Numbers.parseInt("port", number, 1, node.portCount()));
+            Port near = node.port(PortLabels.isLabel(number) ? PortLabels.of(fabric).number(node, number) : Numbers.parseInt("port", number, 1, node.portCount()));
             Port far = near == null ? null : near.peer();
             if (near == null || far == null) {
                 throw new InputException(node + " port " + number + " has no cable");
@@ -112,7 +113,7 @@ public final class NodesUsingCommand extends FabricCommand {
         String digits = target.toLowerCase(Locale.ROOT).replaceFirst("^(0x)?0*", "");
         List<Node> found = Stream.<Predicate<Node>>of(
                         node -> Long.toHexString(node.guid().value()).equals(digits),
-                        node -> node.name().equals(target),
+                        node -> node.name().equals(target) || node.shortName().equals(target),
                         node -> node.name().contains(target))
                 .map(test -> fabric.nodes(NodeType.SWITCH).stream().filter(test).toList())
                 .filter(nodes -> !nodes.isEmpty())

@@ -1,4 +1,5 @@
 package org.ibscope.sa.internal.command;
+import org.ibscope.mad.Lid;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -54,13 +55,13 @@ final class Filter<T> {
         }
     }
 
-    /** A LID, or the description of a node. */
+    /** A LID, or a name. */
     void lid(Field<T> field, String text) {
         if (text.isEmpty()) {
             return;
         }
         refuseSecondValue(field);
-        if (Character.isLetter(text.charAt(0))) {
+        if (Lid.isName(text)) {
             names.put(field, text);
         } else {
             match.set(field, Numbers.parse(field.name(), text, 1, field.max()));

@@ -1,4 +1,6 @@
 package org.ibscope.sa.internal.command;
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.Lid;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -84,7 +86,8 @@ final class MatchOptions {
                     || !(layout.equals(PathRecord.LAYOUT) || layout.equals(McMemberRecord.LAYOUT))) {
                 continue;
             }
-            if (member instanceof BytesField) {
+            if (name.matches("[SD]LID") && Lid.isName(text) && member instanceof Field<T> lid) { filter.lid(lid, text); continue; }
+if (member instanceof BytesField) {
                 if (!Gid.parse(text).equals(new Gid(0, new Guid(0)))) {
                     filter.set(member, text);
                 }

@@ -1,4 +1,5 @@
 package org.ibscope.sa.internal.command;
+import java.util.function.BiFunction;
 
 import java.util.List;
 import java.util.Locale;
@@ -39,6 +40,7 @@ final class SaQueries {
     private final boolean showKeys;
     private final RecordPrinter printer;
     private final List<String> conditions;
+private final BiFunction<MadSession, String, Lid> lidOfName;
 
     /** The records found, and their text. */
     record Result(Layout<?> layout, List<? extends Data<?>> records, Stream<String> text) {}
@@ -47,13 +49,11 @@ final class SaQueries {
     static final class UnknownName extends IbException {
         private static final long serialVersionUID = 1;
 
-        UnknownName(String name) {
-            super("No node has the description " + Text.quote(name));
-        }
+        UnknownName(InputException cause) { super(String.valueOf(cause.getMessage()), cause); }
     }
 
     /** @param conditions those of --where */
-    SaQueries(SubnetAdmin sa, NodeNames names, boolean showKeys, List<String> conditions) {
+    SaQueries(SubnetAdmin sa, NodeNames names, boolean showKeys, List<String> conditions, BiFunction<MadSession, String, Lid> lidOfName) { this.lidOfName = lidOfName;
         this.sa = sa;
         this.names = names;
         this.showKeys = showKeys;
@@ -75,9 +75,9 @@ final class SaQueries {
                 name -> allNodes(session).stream()
                         .filter(node -> RecordPrinter.description(node).equals(name))
                         .findFirst()
-                        .orElseThrow(() -> new UnknownName(name))
-                        .getInt(NodeRecord.LID));
-    }
+                        .map(node -> node.getInt(NodeRecord.LID)).orElseGet(() -> lid(session, name).value())); }
+
+private Lid lid(MadSession session, String name) { try { return lidOfName.apply(session, name); } catch (InputException e) { throw new UnknownName(e); } }
 
     private List<Data<NodeRecord>> allNodes(MadSession session) {
         return sa.table(session, NodeRecord.LAYOUT.builder());
@@ -109,7 +109,7 @@ final class SaQueries {
     /** @param view the letter of the option that asked for it */
     Function<MadSession, Result> nodes(char view, @Nullable String operand) {
         Filter<NodeRecord> filter = filter(NodeRecord.LAYOUT);
-        Predicate<Data<NodeRecord>> wanted = selection(view, operand);
+        
         Function<Data<NodeRecord>, String> text = switch (view) {
             case 'L', 'l' -> node -> node.get(NodeRecord.LID) + "\n";
             case 'G' -> node -> RecordPrinter.portGuid(node) + "\n";
@@ -118,7 +118,7 @@ final class SaQueries {
                 node -> String.format(Locale.ROOT, "%6d  \"%s\"\n", node.get(NodeRecord.LID), printer.name(node));
             default -> printer::node;
         };
-        return session -> {
+        return session -> { Predicate<Data<NodeRecord>> wanted = selection(session, view, operand);
             List<Data<NodeRecord>> records = run(session, filter, 0).stream()
                     .filter(wanted)
                     .limit(view == 'l' ? 1 : Long.MAX_VALUE)
@@ -132,7 +132,7 @@ final class SaQueries {
         };
     }
 
-    private Predicate<Data<NodeRecord>> selection(char view, @Nullable String operand) {
+    private Predicate<Data<NodeRecord>> selection(MadSession session, char view, @Nullable String operand) {
         if (view == 'D') {
             return node -> node.get(NodeRecord.INFO.field(NodeInfo.NODE_TYPE)) == NodeType.CA.code();
         }
@@ -140,7 +140,7 @@ final class SaQueries {
             return node -> true;
         }
         if (view == 'O') {
-            Lid lid = Lid.parse(operand);
+            Lid lid = Lid.isName(operand) ? lid(session, operand) : Lid.parse(operand);
             return node -> node.get(NodeRecord.LID) == lid.value();
         }
         if (view == 'U') {

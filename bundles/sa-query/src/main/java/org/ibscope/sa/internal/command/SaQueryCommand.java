@@ -132,7 +132,7 @@ public final class SaQueryCommand extends DiagCommand {
     public int run(Invocation call) {
         matchOptions.validate(this::usage);
         Function<MadSession, SaQueries.Result> work =
-                plan(call, new SaQueries(sa, names(call, nameMap), showKeys(), conditions));
+                plan(call, new SaQueries(sa, names(call, nameMap), showKeys(), conditions, this::lidOf));
         Long key = smKey == null ? null : key(call, "SM_Key", smKey);
         SaQueries.Result result;
         opening = true;

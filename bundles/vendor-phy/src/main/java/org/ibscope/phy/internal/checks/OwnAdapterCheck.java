@@ -16,7 +16,7 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class OwnAdapterCheck implements AdapterCheck {
     private static List<Check> checks() {
-        return List.of(new BerCheck(), new OpticsCheck(), new PcieCheck());
+        return List.of(new BerCheck(), new OpticsCheck(), new PcieCheck(), new TemperatureCheck());
     }
 
     @Override

@@ -104,7 +104,7 @@ public final class PcieCheck extends DeviceCheck {
                         device,
                         Severity.WARNING,
                         problem(node, link),
-                        "Reseat the adapter and its riser, and check the slot's width and its settings in the BIOS.")
+                        "Reseat the adapter and its riser, and check the slot's width and its settings in the BIOS.").withAction("With the host off, reseat the adapter {} and its riser.")
                 : finding(
                         node,
                         device,

@@ -59,7 +59,7 @@ public final class TemperatureCheck extends DeviceCheck {
                                 ? "One of its fans has failed: replace that first."
                                 : node.isSwitch()
                                         ? "Check the temperature of the air at its inlet, that nothing blocks the airflow, and that its fans blow the same way as the rack's."
-                                        : "Check the host's fans and the airflow over the adapter."));
+                                        : "Check the host's fans and the airflow over the adapter.").withAction("Check the fans of {}, and clear whatever blocks its airflow."));
             }
         });
         return findings;

@@ -67,7 +67,7 @@ final class DeviceViews {
         Device device = row.device;
         TextTable table = new TextTable(column -> false);
         BiConsumer<String, String> line = (heading, text) -> table.add(List.of(heading, text));
-        line.accept("Node", row.node.name());
+        line.accept("Node", row.node.shortName());
         line.accept("GUID", row.node.guid().toString());
         Optional.ofNullable(row.lack).ifPresent(lack -> line.accept("Reading", lack));
         device.product().ifPresent(product -> {

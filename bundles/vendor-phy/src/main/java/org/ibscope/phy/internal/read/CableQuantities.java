@@ -83,7 +83,7 @@ final class CableQuantities {
                             .withoutDiff());
 
     private static final Quantity SERIAL = CableSerial.QUANTITY,
-            PART = Quantity.text("cable_part", "The vendor and part number of the cable or transceiver in a port."),
+            PART = CableSerial.PART,
             DOWN = Quantity.text("down_reason", "Why a port that has a module is down.");
 
     static final List<Quantity> ALL = Stream.of(

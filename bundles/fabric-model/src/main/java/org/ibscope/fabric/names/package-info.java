@@ -1,0 +1,4 @@
+@NullMarked
+package org.ibscope.fabric.names;
+
+import org.jspecify.annotations.NullMarked;

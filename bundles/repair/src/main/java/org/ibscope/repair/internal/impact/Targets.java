@@ -1,0 +1,98 @@
+package org.ibscope.repair.internal.impact;
+import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.shape.NodeNameIndex;
+import java.util.stream.IntStream;
+import org.ibscope.util.InputException;
+import java.util.Optional;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Fabric;
+import java.util.regex.Matcher;
+import java.util.Set;
+import org.ibscope.util.Text;
+import java.util.regex.Pattern;
+import org.ibscope.fabric.Port;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import org.ibscope.fabric.check.PortLabels;
+import java.util.function.Function;
+import org.ibscope.fabric.Node;
+import java.util.List;
+import org.ibscope.fabric.NodeFinder;
+import org.ibscope.fabric.HostName;
+
+/** Reads the nodes and ports of a command line. The results belong to the fabric with its planes merged. */
+public final class Targets {
+    private static final Pattern RANGE = Pattern.compile("(\\d{1,3})(?:-(\\d{1,3}))?");
+
+    private final Fabric scanned;
+    private final Planes planes;
+    private final Function<Node, PortLabels> labels;
+
+    /** {@code labels} is asked only about a node for which the user gave a label. */
+    public Targets(Fabric scanned, Function<Node, PortLabels> labels) {
+        this.scanned = scanned;
+        this.labels = labels;
+        planes = Planes.of(scanned);
+    }
+
+    /** NODE [PORTS], any number of times. A number after a node is its port, and not the LID of another. */
+    Outage outage(List<String> words) {
+        List<Outage> parts = new ArrayList<>();
+        for (int i = 0; i < words.size(); i++) {
+            List<String> names = words.get(i).matches("\\S*\\[\\d.*") ? HostList.expand(words.get(i)) : List.of(words.get(i));
+            if (i + 1 < words.size() && isPorts(words.get(i + 1))) {
+                String ports = words.get(++i);
+                names.stream().map(this::node).forEach(node -> ports(node, ports).map(Outage::of).forEach(parts::add));
+            } else {
+                names.stream().flatMap(this::wholeHostOrNode).map(Outage::of).forEach(parts::add);
+            }
+        }
+        return Outage.join(parts);
+    }
+
+    private static boolean isPorts(String word) {
+        return Stream.of(word.split(",", -1)).allMatch(item -> RANGE.matcher(item).matches() || PortLabels.isLabel(item));
+    }
+
+    private Stream<Node> wholeHostOrNode(String name) {
+        List<Node> found = nodes(name);
+        boolean isHost = found.stream().map(node -> HostName.of(node).<Object>map(HostName::host).orElse(node)).distinct().count() == 1;
+        return isHost ? found.stream() : Stream.of(node(name));
+    }
+
+    private List<Node> nodes(String name) {
+        Set<Node> whole = new NodeNameIndex(planes.merged()).find(name);
+        return !whole.isEmpty() ? List.copyOf(whole) : NodeFinder.all(scanned, name).stream()
+            .flatMap(node -> Stream.ofNullable(planes.merged().node(planes.whole(new PortId(node.guid(), 0)).node()))).distinct().toList();
+    }
+
+    private Node node(String name) {
+        return NodeFinder.one(nodes(name), name);
+    }
+
+    /** One port, by its number or its label. */
+    public Port port(String node, String port) {
+        if (!port.matches("\\d{1,3}") && !PortLabels.isLabel(port)) {
+            throw new InputException(Text.quote(port) + " is not one port's number, or a label such as 17/2");
+        }
+        return ports(node(node), port).findFirst().orElseThrow();
+    }
+
+    private Stream<Port> ports(Node node, String list) {
+        return Stream.of(list.split(",", -1)).flatMap(item -> numbers(node, item).boxed()).map(number -> {
+            if (number < 1 || number > node.portCount()) {
+                throw new InputException(node + " has no port " + number + "; it has " + Text.count(node.portCount(), "port"));
+            }
+            return Optional.ofNullable(node.port(number)).orElseThrow(() -> new InputException("no cable was seen in " + node + " port " + number));
+        });
+    }
+
+    private IntStream numbers(Node node, String item) {
+        Matcher range = RANGE.matcher(item);
+        if (!range.matches()) { return IntStream.of(labels.apply(node).number(node, item)); }
+        int first = Integer.parseInt(range.group(1)), last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
+        if (last < first) { throw new InputException("the ports " + Text.quote(item) + " must go upward"); }
+        return IntStream.rangeClosed(first, last);
+    }
+}

@@ -1,0 +1,4 @@
+@NullMarked
+package org.ibscope.repair.internal.impact;
+
+import org.jspecify.annotations.NullMarked;

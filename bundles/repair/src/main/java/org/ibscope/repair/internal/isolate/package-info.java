@@ -1,0 +1,4 @@
+@NullMarked
+package org.ibscope.repair.internal.isolate;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,4 @@
+@NullMarked
+package org.ibscope.repair.internal;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,98 @@
+package org.ibscope.repair.internal.impact;
+import org.junit.jupiter.api.Test;
+import org.ibscope.fabric.check.Snapshot;
+import java.util.List;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.PortLabels;
+import java.util.stream.Stream;
+import org.ibscope.mad.Guid;
+import java.util.HashMap;
+import org.ibscope.mad.NodeType;
+import java.util.Map;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Node;
+import static org.assertj.core.api.Assertions.assertThat;
+
+class ImpactTest {
+    private final FabricBuilder builder = new FabricBuilder();
+    private final Map<String, Guid> guids = new HashMap<>();
+    private final Map<String, Integer> used = new HashMap<>();
+
+    /** A name that begins with h is a host's. */
+    private PortId nextPort(String name) {
+        boolean isHost = name.startsWith("h");
+        Guid guid = guids.computeIfAbsent(name, unused -> new Guid(0x100L * (guids.size() + 1)));
+        if (!used.containsKey(name)) { builder.node(guid, isHost ? NodeType.CA : NodeType.SWITCH, isHost ? 2 : 36).description(name); }
+        return new PortId(guid, used.merge(name, 1, Integer::sum));
+    }
+
+    private void cable(String... pairs) {
+        Stream.of(pairs).map(pair -> pair.split("-", -1)).forEach(ends -> builder.connect(nextPort(ends[0]), nextPort(ends[1])));
+    }
+
+    /** Each leaf has the spines in its first ports, and then two hosts. */
+    private void tree(int leaves, int spines) {
+        for (int leaf = 1; leaf <= leaves; leaf++) {
+            for (int spine = 1; spine <= spines; spine++) { cable("l" + leaf + "-s" + spine); }
+            cable("l" + leaf + "-h" + leaf + "1", "l" + leaf + "-h" + leaf + "2");
+        }
+    }
+
+    private Impact without(String words) {
+        Fabric fabric = builder.origin(new PortId(guids.get("h11"), 1)).build();
+        return Impact.of(Snapshot.of(fabric), new Targets(fabric, node -> PortLabels.of(fabric)).outage(List.of(words.split(" ", -1))));
+    }
+
+    @Test void theSmallerSideIsCutOffEvenIfThisHostIsOnIt() {
+        tree(3, 2);
+        Impact impact = without("l1 1-2");
+        assertThat(impact.hostsLost()).containsExactlyInAnyOrder("h11", "h12");
+        assertThat(impact.cutsOffOrigin()).isTrue();
+        assertThat(impact.cutOff().switches()).map(Node::name).containsExactly("l1");
+    }
+
+    @Test void ofEqualSidesThisHostsIsTheRest() {
+        tree(2, 2);
+        assertThat(without("s[1-2]").hostsLost()).containsExactlyInAnyOrder("h21", "h22");
+    }
+
+    @Test void aPathThatGoesDownAndUpAgainDoesNotCount() {
+        tree(3, 2);
+        Impact impact = without("l1 1 l2 2");
+        assertThat(impact.hostsLost()).containsExactlyInAnyOrder("h21", "h22");
+        assertThat(impact.cutOff().unrouted()).map(Node::name).containsExactly("l2");
+    }
+
+    @Test void aRingTakesAnyCable() {
+        cable("l1-l2", "l2-l3", "l3-l4", "l4-l1", "l1-h11", "l2-h21", "l3-h31", "l4-h41");
+        assertThat(without("l1 1").cutOff().isEmpty()).isTrue();
+        assertThat(without("l3 1,2").hostsLost()).containsExactly("h31");
+    }
+
+    @Test void aSpineThatLosesAllItsCablesIsCutOffUnlessItIsTheTarget() {
+        tree(3, 2);
+        assertThat(without("s1").cutOff().isEmpty()).isTrue();
+        assertThat(without("s1 1-3").cutOff().switches()).map(Node::name).containsExactly("s1");
+    }
+
+    @Test void aHostWithASecondCableIsOnlyWeakened() {
+        tree(3, 2);
+        cable("l2-h11");
+        Impact impact = without("l1");
+        assertThat(impact.hostsLost()).containsExactly("h12");
+        assertThat(impact.hostsWeakened()).containsExactly("h11");
+    }
+
+    @Test void uplinksThatAreDownAlreadyCount() {
+        tree(2, 4);
+        cable("l3-s1", "l3-s2");
+        nextPort("l3"); nextPort("l3");
+        cable("l3-h31", "l3-h32");
+        assertThat(without("l3 1").uplinks()).singleElement().satisfies(loss -> {
+            assertThat(List.of(loss.full(), loss.before().count(), loss.after().count())).containsExactly(4, 2, 1);
+            assertThat(loss.leavesUnderHalf()).isTrue();
+        });
+        assertThat(without("l1 1-2").uplinks()).noneMatch(UplinkLoss::leavesUnderHalf);
+    }
+}
