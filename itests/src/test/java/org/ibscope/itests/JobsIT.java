@@ -297,7 +297,7 @@ assertThat(inService("explain", "--at", "3h", "--nodes", "node004")
                         .findValuesAsText("check"))
                 .containsExactlyInAnyOrder(
                         "missing-adapter", "error-counters", "link-width", "cabling", "cabling", "pcie");
-        assertThat(ibscope("--sim", plain, "--faults", faults("pull \"gpu1 mlx5_3\" 1", "heat \"gpu1 mlx5_4\" 120"), "node-check", "--plan", plain).expect(1).out()).contains("7 of 8 ports Active", "its chip is at");
+        assertThat(ibscope("--sim", plain, "--faults", faults("counter \"gpu1 mlx5_4\" 1 SymbolErrorCounter=70", "pull \"gpu1 mlx5_3\" 1", "heat \"gpu1 mlx5_4\" 120"), "node-check", "--plan", plain).expect(1).out()).contains("7 of 8 ports Active", "its chip is at");
 assertThat(ibscope("--sim", plain, "--faults", faults, "node-check", "--hca", "sim4")
                         .expect(0)
                         .out())

@@ -1,6 +1,6 @@
 /** Commands: each is declared once, with picocli, and serves the command line and the shell alike. */
 @Export
-@Version("1.0.1")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.command;
 

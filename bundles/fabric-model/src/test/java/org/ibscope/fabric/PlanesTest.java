@@ -45,7 +45,7 @@ class PlanesTest {
         adapter(1, 5, 10, 1);
         Fabric built = fabric.build();
         Planes planes = Planes.of(built);
-        assertThat(planes.merged().links()).hasToString("[MF0;s10:Q3400 port 1 <-> h1 port 1]");
+        assertThat(planes.merged().links()).hasToString("[s10 port 1 <-> h1 port 1]");
         assertThat(planes.whole(new PortId(new Guid(12), 1))).isEqualTo(new PortId(new Guid(10), 1));
         assertThat(planes.planes(new PortId(new Guid(1), 3)))
                 .map(planes::number)

@@ -1,6 +1,6 @@
 /** The attributes of subnet management. Fields bear the names that smpquery prints. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.mad.smp;
 

@@ -120,7 +120,8 @@ class CommandRunnerTest {
         "-h, 2, Usage: tool",
         "-V, 0, ibscope",
         "-t 0, 255, timeout '0'",
-        "x, 255, LID 'x'",
+        "0xz, 255, LID '0xz'",
+        "leaf1, 255, fabric-model bundle",
         "-G 0x1, 255, sa-query",
         "-y secret, 255, M_Key is not"
     })

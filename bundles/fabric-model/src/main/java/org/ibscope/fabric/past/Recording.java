@@ -44,7 +44,7 @@ public interface Recording extends AutoCloseable {
     /** It ends now at the latest. */
     TimeRange range();
 
-    /** The parts of the range in which serve did not sweep. Breaks of under a minute, as for a restart, count only if they are most of the range. */
+    /** The parts of the range in which serve did not sweep. Breaks of under a minute, as for a restart, count only if they are nearly all of the range. */
     List<TimeRange> unrecorded();
 
     /** The fabric as it was cabled at the end of the range, with the cables that were down by then. Empty if none is known. */

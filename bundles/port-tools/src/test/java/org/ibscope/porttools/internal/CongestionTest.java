@@ -86,8 +86,8 @@ class CongestionTest {
         "SP 4 1 0 0 0 0 0, not a switch",
         "SP 1 13 0 0 0 0 0, no port 13"
     })
-    void badInputSendsNothingButNodeInfo(String arguments, String message) {
+    void badInputOnlyAsksWhatTheNodeIs(String arguments, String message) {
         assertThat(tools.run("ibccconfig " + arguments).err()).contains(message);
-        assertThat(tools.sim.asked).allMatch(request -> request.startsWith("11 "));
+        assertThat(tools.sim.asked).allMatch(request -> request.matches("1[01] .*"));
     }
 }

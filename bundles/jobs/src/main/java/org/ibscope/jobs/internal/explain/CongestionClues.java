@@ -161,14 +161,11 @@ final class CongestionClues {
         Set<Port> ours =
                 root.node().isSwitch() ? job.paths().leaving(List.of(root)).senders() : Set.of(root);
         double own = ours.stream().mapToDouble(sent).sum();
-        List<Port> outside = everyone.senders().stream()
-                .filter(isOwn.negate())
-                .sorted(Comparator.comparingDouble(sent).reversed().thenComparing(Port::id))
-                .toList();
+        List<Port> outside = everyone.senders().stream().filter(isOwn.negate()).toList();
+double most = outside.stream().mapToDouble(sent).max().orElse(0);
         List<Port> busiest = outside.stream()
                 .filter(host -> sent.applyAsDouble(host) > 0
-                        && sent.applyAsDouble(host) >= sent.applyAsDouble(outside.get(0)) / 2)
-                .limit(8)
+                        && sent.applyAsDouble(host) >= most / 2).map(host -> Map.entry(host, sent.applyAsDouble(host))).sorted(Map.Entry.<Port, Double>comparingByValue().reversed().thenComparing(each -> each.getKey().id())).map(Map.Entry::getKey).limit(8)
                 .toList();
         String who = busiest.isEmpty()
                 ? ""
