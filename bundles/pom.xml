@@ -34,6 +34,7 @@
     <module>jobs</module>
     <module>node-check</module>
     <module>repair</module>
+    <module>saved-fabrics</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

@@ -100,6 +100,18 @@
         <version>3.6.4</version>
         <executions>
           <execution>
+            <id>client</id>
+            <phase>package</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${project.basedir}/src/make-client</executable>
+              <workingDirectory>${project.build.directory}</workingDirectory>
+              <commandlineArgs>../src/main/c/client.c ibscope</commandlineArgs>
+            </configuration>
+          </execution>
+          <execution>
             <id>index</id>
             <phase>package</phase>
             <goals>

@@ -131,6 +131,11 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>saved-fabrics</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>repair</artifactId>
       <version>${project.version}</version>
     </dependency>

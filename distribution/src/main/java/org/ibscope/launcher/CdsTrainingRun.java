@@ -25,7 +25,7 @@ public final class CdsTrainingRun {
             "ibqueryerrors",
             "saquery",
             "perfquery",
-            "check --json",
+            "check --json", "check", "node-check", "impact 1",
             "shell -c bundles");
 
     private static final String NATIVE_PART = "libjnidispatch.so", SOCKET = "socket";
@@ -40,7 +40,7 @@ public final class CdsTrainingRun {
         Path home = Path.of(System.getProperty("ibscope.home"));
         String scratch = System.getProperty("java.io.tmpdir");
         Map<String, String> properties =
-                new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch)).properties;
+                new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch), "").properties;
         Catalog catalog = Catalog.read(home, Path.of(scratch));
         Container container = new Container(catalog, properties, new BundleCache(false));
         Profile profile = Profile.find(catalog, null);

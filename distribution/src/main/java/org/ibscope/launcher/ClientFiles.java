@@ -1,4 +1,6 @@
 package org.ibscope.launcher;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -15,20 +17,18 @@ final class ClientFiles {
     private static final List<String> STANDARD = List.of("/dev/stdin", "/dev/stdout", "/dev/stderr");
 
     private final ClientRequest request;
-    private final Connection client;
+    private final Function<Path, @Nullable String> clientsStat;
 
     /** Longest first, since one name may begin another. Each character stands for a byte. */
     private final Map<String, String> typed = new ConcurrentSkipListMap<>(Comparator.reverseOrder());
 
-    ClientFiles(ClientRequest request, Connection client) {
-        this.request = request;
-        this.client = client;
+    ClientFiles(ClientRequest request, Function<Path, @Nullable String> clientsStat) { this.request = request; this.clientsStat = clientsStat;
     }
 
     /** The service's name for a file. It fails unless the client finds the very same file under its own name. */
     Path find(Path file) {
         Path here = translate(file);
-        if (file.equals(Path.of("/dev/tty")) || !FileView.identify(here).equals(client.identify(file))) {
+        if (file.equals(Path.of("/dev/tty")) || !FileView.identify(here).equals(FileView.identify(file, clientsStat))) {
             throw new UncheckedIOException(new IOException("the service cannot open " + file
                     + " as you can; move it, or do without --socket and IBSCOPE_SOCKET"));
         }

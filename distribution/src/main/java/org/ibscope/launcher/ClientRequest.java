@@ -1,57 +1,50 @@
 package org.ibscope.launcher;
-
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.List;
+import java.util.ArrayDeque;
+import java.io.IOException;
+import java.util.ArrayList;
+import java.util.stream.Stream;
+import java.nio.file.Path;
 import java.util.Map;
+import java.util.List;
+import java.util.NoSuchElementException;
 
 /**
  * What a client asks for.
  *
  * @param view its {@link FileView}
- * @param properties its global options and environment, as framework properties
- * @param words the command and its arguments
+ * @param terminals its standard descriptors that are terminals, such as "012"
  */
-record ClientRequest(String pid, Path directory, String view, Map<String, String> properties, List<String> words) {
-    private static final int FIXED = 3;
-
-    /** Fields with NUL between them, which no argument can hold. An empty one ends the properties. */
-    static String encode(GlobalOptions options) throws IOException {
-        List<String> fields = new ArrayList<>(List.of(
-                Files.readSymbolicLink(Path.of("/proc/self")).toString(),
-                Path.of("").toAbsolutePath().toString(),
-                FileView.describe()));
-        for (Map.Entry<String, String> property : options.given.entrySet()) {
-            fields.add(property.getKey());
-            fields.add(property.getValue());
-        }
-        fields.add("");
-        fields.addAll(options.words);
-        return String.join("\0", fields);
+record ClientRequest(Path directory, String terminals, String pid, String view, Map<String, String> environment, List<String> arguments) {
+    /** This process's request. Each field ends in NUL, which no argument can hold. */
+    static String encode(List<String> arguments, Map<String, String> environment, String terminals) {
+        List<String> fields = new ArrayList<>(List.of(Path.of("").toAbsolutePath().toString(), terminals));
+        fields.addAll(FileView.facts());
+        fields.add(Integer.toString(environment.size()));
+        for (Map.Entry<String, String> variable : environment.entrySet()) { fields.add(variable.getKey() + "=" + variable.getValue()); }
+        fields.add(Integer.toString(arguments.size()));
+        fields.addAll(arguments);
+        return String.join("\0", fields) + "\0";
     }
 
-    static ClientRequest decode(SocketProtocol.Frame frame) throws IOException {
-        List<String> fields = List.of(frame.text().split("\0", -1));
-        Map<String, String> properties = new HashMap<>();
-        int at = FIXED;
-        for (; at + 1 < fields.size() && !fields.get(at).isEmpty(); at += 2) {
-            properties.put(fields.get(at), fields.get(at + 1));
+    static ClientRequest decode(String text) throws IOException {
+        Deque<String> fields = new ArrayDeque<>(List.of(text.split("\0", -1)));
+        try {
+            Path directory = Path.of(fields.remove());
+            String terminals = fields.remove();
+            List<String> facts = take(fields, FileView.FACTS);
+            Map<String, String> environment = new HashMap<>();
+            take(fields, Integer.parseInt(fields.remove())).stream().map(variable -> variable.split("=", 2)).filter(parts -> parts.length == 2).forEach(parts -> environment.putIfAbsent(parts[0], parts[1]));
+            List<String> arguments = take(fields, Integer.parseInt(fields.remove()));
+            if (fields.size() != 1 || !directory.isAbsolute()) { throw new IOException("not a request"); }
+            return new ClientRequest(directory, terminals, facts.get(0), FileView.describe(facts), environment, arguments);
+        } catch (NoSuchElementException | IllegalArgumentException e) {
+            throw new IOException("not a request", e);
         }
-        if (frame.kind() != SocketProtocol.REQUEST || at + 1 >= fields.size()) {
-            throw new IOException("not a request");
-        }
-        return new ClientRequest(
-                fields.get(0),
-                Path.of(fields.get(1)),
-                fields.get(2),
-                properties,
-                fields.subList(at + 1, fields.size()));
     }
 
-    String command() {
-        return words.get(0);
-    }
+    private static List<String> take(Deque<String> fields, int count) { return Stream.generate(fields::remove).limit(count).toList(); }
+
+    GlobalOptions options() throws LaunchException { return new GlobalOptions(arguments, environment, terminals); }
 }

@@ -108,12 +108,9 @@ final class Connection {
         }
     }
 
-    /** The client's {@link FileView#identify}. */
-    String identify(Path file) {
-        return post(SocketProtocol.IDENTIFY, file.toString().getBytes(StandardCharsets.UTF_8))
-                .join()
-                .text();
-    }
+    /** The client's {@link FileView#stat}. */
+@Nullable String stat(Path file) { SocketProtocol.Frame reply = post(SocketProtocol.IDENTIFY, file.toString().getBytes(StandardCharsets.UTF_8)).join();
+return reply.kind() == SocketProtocol.DONE ? reply.text() : null; }
 
     Optional<String> secret(String prompt) {
         try {

@@ -1,4 +1,5 @@
 package org.ibscope.launcher;
+import java.util.Locale;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -19,19 +20,21 @@ final class GlobalOptions {
             InfiniBand fabric diagnostics. Start with 'ibscope check'; each command takes --help.
 
             Options, before the command:
-              --demo           Use a built-in simulated fabric with planted faults.
-              --sim FILE       Simulate the fabric in a topology file (or set IBSCOPE_SIM).
-              --faults FILE    Plant faults in either (or set IBSCOPE_FAULTS); see 'ibscope sim --help'.
-              --keys DIR       Read each port's keys from the subnet manager's cache folder (or set IBSCOPE_KEYS).
-              --profile P      Use a site profile: full, node, readonly, monitor or a file (or set IBSCOPE_PROFILE).
-              --deploy DIR     Load vendors' bundles from here (or set IBSCOPE_DEPLOY).
-              --socket PATH    Hand the command to the 'ibscope serve' that listens here (or set IBSCOPE_SOCKET).
-              --timeout MS     How long one try waits for its answer; 1000 by default.
-              --help           Show this help.
-              --version        Show the version.
+              --demo             Use a built-in simulated fabric with planted faults.
+              --sim FILE         Simulate the fabric in a topology file (or set IBSCOPE_SIM).
+              --faults FILE      Plant faults in either (or set IBSCOPE_FAULTS); see 'ibscope sim --help'.
+              --keys DIR         Read each port's keys from the subnet manager's cache folder (or set IBSCOPE_KEYS).
+              --profile P        Use a site profile: full, node, readonly, monitor or a file (or set IBSCOPE_PROFILE).
+              --deploy DIR       Load vendors' bundles from here (or set IBSCOPE_DEPLOY).
+              --socket PATH      Hand the command to the 'ibscope serve' that listens here (or set IBSCOPE_SOCKET).
+              --max-age SECONDS  Let a command that only reads use what that service knows, if it is no older (or set IBSCOPE_MAX_AGE).
+              --source scan|sa   Scan the fabric, or take it from the subnet manager's tables and send no SMP (or set IBSCOPE_SOURCE).
+              --timeout MS       How long one try waits for its answer; 1000 by default.
+              --help             Show this help.
+              --version          Show the version.
             """;
 
-    static final String SERVE = "serve", KEYS = "ibscope.keys";
+    static final String SERVE = "serve", KEYS = "ibscope.keys", SOURCE = "ibscope.source", MAX_AGE = "ibscope.max-age";
 
     private static final int BAD_USAGE = 2;
 
@@ -50,14 +53,15 @@ final class GlobalOptions {
 
     private final Map<String, String> environment;
 
-    GlobalOptions(List<String> arguments, Map<String, String> environment) throws LaunchException {
+    /** {@code terminals} has the standard descriptors that are terminals, such as "012". */
+GlobalOptions(List<String> arguments, Map<String, String> environment, String terminals) throws LaunchException {
         words = new ArrayDeque<>(arguments);
         this.environment = environment;
         boolean demo = false;
         while (!words.isEmpty() && words.getFirst().startsWith("-")) {
             String[] option = words.remove().split("=", 2);
             switch (option.length == 2
-                            && !List.of("--sim", "--faults", "--keys", "--timeout", "--profile", "--deploy", "--socket")
+                            && !List.of("--sim", "--faults", "--keys", "--timeout", "--profile", "--deploy", "--socket", "--source", "--max-age")
                                     .contains(option[0])
                     ? String.join("=", option)
                     : option[0]) {
@@ -67,7 +71,9 @@ final class GlobalOptions {
                 case "--keys" -> properties.put(KEYS, value(option));
                 case "--profile" -> properties.put("ibscope.profile", value(option));
                 case "--deploy" -> properties.put("ibscope.deploy", value(option));
-                case "--socket" -> socket = value(option);
+                case "--source" -> properties.put(SOURCE, value(option));
+case "--max-age" -> properties.put(MAX_AGE, value(option));
+case "--socket" -> socket = value(option);
                 case "--timeout" -> properties.put("ibscope.timeout", millis(value(option)));
                 case "--help", "-h" -> help = true;
                 case "--version", "-V" -> version = true;
@@ -92,7 +98,11 @@ final class GlobalOptions {
         fallBack("ibscope.umad.library", variable("IBSCOPE_UMAD_LIBRARY"));
         fallBack("ibscope.state", variable("IBSCOPE_STATE"));
         fallBack("ibscope.log", variable("IBSCOPE_LOG"));
-        properties.put("ibscope.terminals", System.getProperty("ibscope.terminals", ""));
+        fallBack("ibscope.user", variable("SUDO_USER"));
+fallBack(SOURCE, variable("IBSCOPE_SOURCE"));
+fallBack(MAX_AGE, variable("IBSCOPE_MAX_AGE"));
+checkSource();
+properties.put("ibscope.terminals", terminals);
         properties.put(
                 "ibscope.colour", String.valueOf(variable("NO_COLOR") == null && !"dumb".equals(variable("TERM"))));
         given = new HashMap<>(properties);
@@ -106,7 +116,16 @@ final class GlobalOptions {
                 Objects.requireNonNullElse(variable("XDG_STATE_HOME"), home + "/.local/state") + "/ibscope");
     }
 
-    /** Turns the ways to ask for a command's help into one, and takes the socket from among serve's arguments. */
+    private void checkSource() throws LaunchException {
+String source = properties.get(SOURCE), maxAge = properties.get(MAX_AGE);
+if (source != null && !source.matches("(?i)scan|sa")) { throw usage("--source takes scan or sa, not " + quote(source)); }
+if (source != null) { properties.put(SOURCE, source.toLowerCase(Locale.ROOT)); }
+if (maxAge != null && !maxAge.matches("[0-9]{1,9}(\\.[0-9]{1,9})?")) { throw usage("--max-age " + quote(maxAge) + " is not a number of seconds"); } }
+
+/** Whether the command is one that a service may run. package packs the caller's installation, which need not be the service's. */
+boolean suitsService() { return !version && !words.isEmpty() && !SERVE.equals(words.peek()) && !"package".equals(words.peek()); }
+
+/** Turns the ways to ask for a command's help into one, and takes the socket from among serve's arguments. */
     private void readCommand() throws LaunchException {
         if ("help".equals(words.peek())) {
             words.remove();

@@ -20,7 +20,7 @@ public final class Main {
         Thread.setDefaultUncaughtExceptionHandler(new FailureLog());
         int status = CANNOT_RUN;
         try {
-            status = run(new GlobalOptions(List.of(arguments), System.getenv()));
+            status = run(List.of(arguments));
         } catch (LaunchException e) {
             if (e.status != PIPE_CLOSED) {
                 System.err.println("ibscope: " + e.getMessage());
@@ -56,15 +56,12 @@ public final class Main {
         system.putIfAbsent("jna.platform.library.path", "");
     }
 
-    private static int run(GlobalOptions options) throws LaunchException {
-        String command = options.words.peek();
-        // package packs the caller's installation, which need not be the service's.
-        if (options.socket != null
-                && !options.version
-                && command != null
-                && !command.equals(GlobalOptions.SERVE)
-                && !command.equals("package")) {
-            int status = SocketClient.run(options.socket, options);
+    private static int run(List<String> arguments) throws LaunchException {
+String terminals = System.getProperty("ibscope.terminals", "");
+GlobalOptions options = new GlobalOptions(arguments, System.getenv(), terminals);
+// The native client may have asked the service already.
+if (options.socket != null && options.suitsService() && !Boolean.getBoolean("ibscope.alone")) {
+int status = SocketClient.run(options.socket, arguments, terminals);
             if (status != SocketProtocol.RUN_ALONE) {
                 return status;
             }

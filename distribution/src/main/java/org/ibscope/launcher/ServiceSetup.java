@@ -19,7 +19,7 @@ final class ServiceSetup {
     private final Path home;
     private final Path deploy;
     private final Map<String, String> properties;
-    private final String view = FileView.describe();
+    private final String view = FileView.describe(FileView.facts());
 
     /** Taken at the start, so that a file which has been edited since counts as another. */
     private final List<String> fabric;
@@ -35,8 +35,7 @@ final class ServiceSetup {
     }
 
     /** Why the service cannot run this as the client would, if it cannot. */
-    Optional<String> obstacle(ClientRequest request) {
-        Map<String, String> asked = request.properties();
+    Optional<String> obstacle(ClientRequest request, GlobalOptions options) { Map<String, String> asked = options.given; List<String> words = List.copyOf(options.words);
         Path directory = request.directory();
         if (isSimulated(asked) && !fabric(asked, directory).equals(fabric)) {
             return Optional.of("has another fabric");
@@ -56,21 +55,21 @@ final class ServiceSetup {
         if (differs(asked, LOG)) {
             return Optional.of("has another IBSCOPE_LOG");
         }
-        if (request.words().equals(List.of("shell"))
+        if (words.equals(List.of("shell"))
                 && asked.getOrDefault("ibscope.terminals", "").startsWith("01")) {
             return Optional.of("cannot give an interactive shell");
         }
-        return request.command().equals("shell") && seesOtherFiles(request) && canRunAlone(request)
+        return words.get(0).equals("shell") && seesOtherFiles(request) && canRunAlone(options)
                 ? Optional.of("sees other files")
                 : Optional.empty();
     }
 
     /** Whether a run of its own would reach the fabric that the client means: the one it names, or else the service's. */
-    boolean canRunAlone(ClientRequest request) {
-        return isSimulated(request.properties())
+    boolean canRunAlone(GlobalOptions options) {
+        return isSimulated(options.given)
                 || (!isSimulated(properties)
                         && (!properties.containsKey(LIBRARY)
-                                || request.properties().containsKey(LIBRARY)));
+                                || options.given.containsKey(LIBRARY)));
     }
 
     boolean seesOtherFiles(ClientRequest request) {

@@ -1,4 +1,5 @@
 package org.ibscope.launcher;
+import java.util.List;
 
 import java.io.Console;
 import java.io.FileDescriptor;
@@ -14,8 +15,7 @@ import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.Locale;
 
-/**
- * Hands a command to the service, and lends it this process's streams and terminal. Its start is most of a command's
+/** Does what the native client does, where there is none: hands a command to the service, and lends it this process's streams and terminal. Its start is most of a command's
  * time, so it keeps clear of lambdas, streams and regular expressions.
  */
 final class SocketClient {
@@ -29,7 +29,7 @@ final class SocketClient {
     }
 
     /** Returns the command's exit status, or {@link SocketProtocol#RUN_ALONE}. */
-    static int run(String socket, GlobalOptions options) throws LaunchException {
+    static int run(String socket, List<String> arguments, String terminals) throws LaunchException {
         try (SocketProtocol wire = connect(socket)) {
             SocketClient client = new SocketClient(wire);
             Shutdown shutdown = new Shutdown() {
@@ -40,7 +40,7 @@ final class SocketClient {
             }.register();
             int status = NO_SERVICE;
             try {
-                wire.send(SocketProtocol.REQUEST, 0, ClientRequest.encode(options));
+                wire.send(SocketProtocol.REQUEST, 0, ClientRequest.encode(arguments, System.getenv(), terminals));
                 status = client.serve();
                 return status;
             } finally {
@@ -104,11 +104,7 @@ final class SocketClient {
                 }
                 case SocketProtocol.OUT -> write(out, frame);
                 case SocketProtocol.ERR -> write(err, frame);
-                case SocketProtocol.IDENTIFY ->
-                    reply(
-                            SocketProtocol.DONE,
-                            frame.number(),
-                            FileView.identify(Path.of(frame.text()).toAbsolutePath()));
+                case SocketProtocol.IDENTIFY -> { String identity = FileView.stat(Path.of(frame.text())); reply(identity == null ? SocketProtocol.FAILED : SocketProtocol.DONE, frame.number(), String.valueOf(identity)); }
                 case SocketProtocol.READ, SocketProtocol.SECRET -> {
                     // Output goes on meanwhile, and the command may end without the answer.
                     Thread reader = new Thread(() -> read(frame), "ibscope-input");

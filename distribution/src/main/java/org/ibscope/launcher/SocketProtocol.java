@@ -9,14 +9,12 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import jdk.net.ExtendedSocketOptions;
 
-/**
- * One end of a connection between a client and the service. The service greets, the client sends its request, and from
- * then on the service asks and the client replies, under the question's number.
+/** One end of a connection between a client and the service, as docs/socket-protocol.md describes it.
  *
  * <p>An interrupt would close the channel, so a command's own thread never comes here.
  */
 final class SocketProtocol implements AutoCloseable {
-    static final String GREETING = "ibscope 1";
+    static final String GREETING = "ibscope 2";
 
     /** From the service. */
     static final byte HELLO = 'H', OUT = 'O', ERR = 'E', READ = 'I', SECRET = 'S', IDENTIFY = 'F', EXIT = 'X';

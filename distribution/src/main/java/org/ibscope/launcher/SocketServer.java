@@ -24,7 +24,7 @@ final class SocketServer implements AutoCloseable {
     private static final long RETRY_MILLIS = 200;
 
     /** The settings that each client has for itself. */
-    private static final List<String> OWN = List.of("ibscope.timeout", "ibscope.terminals", "ibscope.colour");
+    private static final List<String> OWN = List.of("ibscope.timeout", "ibscope.terminals", "ibscope.colour", "ibscope.user");
 
     private final SocketFile socket;
     private final Container container;
@@ -62,13 +62,14 @@ final class SocketServer implements AutoCloseable {
                 return;
             }
             wire.send(SocketProtocol.HELLO, 0, SocketProtocol.GREETING);
-            ClientRequest request = ClientRequest.decode(wire.receive());
+            SocketProtocol.Frame first = wire.receive(); if (first.kind() != SocketProtocol.REQUEST) { return; }
+ClientRequest request = ClientRequest.decode(first.text());
             Connection client = new Connection(wire);
             Thread command = new Thread(() -> answer(request, client), "ibscope-command");
             commands.add(command);
             command.start();
             client.listen(command);
-        } catch (IOException | InvalidPathException e) {
+        } catch (IOException e) {
             // It hung up, or is no client of ours.
         }
     }
@@ -78,13 +79,13 @@ final class SocketServer implements AutoCloseable {
         try {
             status = stopping ? INTERRUPTED : run(request, client);
             if (stopping && status == INTERRUPTED) {
-                throw new LaunchException(CANNOT_RUN, request.command() + " ended because the service is stopping");
+                throw new LaunchException(CANNOT_RUN, "the command ended because the service is stopping");
             }
         } catch (LaunchException e) {
             client.warn(String.valueOf(e.getMessage()));
             status = e.status;
         } catch (Throwable e) {
-            client.warn("the service could not run " + request.command() + ": " + e);
+            client.warn("the service could not run the command: " + e);
         } finally {
             client.end(status);
             commands.remove(Thread.currentThread());
@@ -92,11 +93,12 @@ final class SocketServer implements AutoCloseable {
     }
 
     private int run(ClientRequest request, Connection client) throws LaunchException {
-        List<String> words = request.words();
+        GlobalOptions options = request.options(); if (!options.suitsService()) { return SocketProtocol.RUN_ALONE; }
+List<String> words = List.copyOf(options.words);
         boolean isSwap = BundleChanges.isAskedBy(words);
-        Optional<String> obstacle = setup.obstacle(request);
+        Optional<String> obstacle = setup.obstacle(request, options);
         if (obstacle.isPresent()) {
-            if (!isSwap && setup.canRunAlone(request)) {
+            if (!isSwap && setup.canRunAlone(options)) {
                 return SocketProtocol.RUN_ALONE;
             }
             throw new LaunchException(
@@ -106,14 +108,14 @@ final class SocketServer implements AutoCloseable {
                                     ? ", so nothing was changed"
                                     : ", and without it the command would reach another fabric; name the fabric too, or do without --socket and IBSCOPE_SOCKET"));
         }
-        ClientFiles files = new ClientFiles(request, client);
-        Map<String, String> settings = settings(request);
-        String keys = request.properties().get(GlobalOptions.KEYS);
+        ClientFiles files = new ClientFiles(request, client::stat);
+        Map<String, String> settings = settings(request, options);
+        String keys = options.given.get(GlobalOptions.KEYS);
         if (keys != null) {
             try {
                 settings.put(GlobalOptions.KEYS, files.find(Path.of(keys)).toString());
             } catch (UncheckedIOException e) {
-                if (!isSwap && setup.canRunAlone(request)) {
+                if (!isSwap && setup.canRunAlone(options)) {
                     return SocketProtocol.RUN_ALONE;
                 }
                 throw new LaunchException(
@@ -155,14 +157,17 @@ final class SocketServer implements AutoCloseable {
         return isSwap ? swapped : status;
     }
 
-    private Map<String, String> settings(ClientRequest request) {
-        Map<String, String> settings = new HashMap<>(request.properties());
+    private Map<String, String> settings(ClientRequest request, GlobalOptions options) {
+        Map<String, String> settings = new HashMap<>(options.given);
         settings.keySet().retainAll(OWN);
-        String state = request.properties().get("ibscope.state");
+// A client that does not ask for these must not get them from the service's environment.
+settings.put(GlobalOptions.SOURCE, options.given.getOrDefault(GlobalOptions.SOURCE, "scan"));
+settings.put(GlobalOptions.MAX_AGE, options.given.getOrDefault(GlobalOptions.MAX_AGE, "0"));
+        String state = options.given.get("ibscope.state");
         if (state != null) {
             settings.put("ibscope.state", request.directory().resolve(state).toString());
         }
-        if (setup.seesOtherFiles(request) && setup.canRunAlone(request)) {
+        if (setup.seesOtherFiles(request) && setup.canRunAlone(options)) {
             settings.put("ibscope.files", "apart");
         }
         return settings;

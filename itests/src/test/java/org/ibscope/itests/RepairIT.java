@@ -67,11 +67,15 @@ class RepairIT {
             Process interrupted = Outcome.process(environment(), served("restore leaf05 21")).redirectErrorStream(true).start();
             try (BufferedReader out = interrupted.inputReader(UTF_8)) {
                 assertThat(out.readLine()).contains("Watching");
-                interrupted.toHandle().destroy();
+                assertThat(inService("restore leaf05 21 --soak 0").expect(2).err()).contains("is at work");
+interrupted.toHandle().destroy();
                 assertThat(out.lines().toList()).anyMatch(line -> line.contains("is disabled, and stays isolated"));
             }
             assertThat(inService("restore spine01 17 --soak 1").expect(0).out()).contains("back in use at 4xHDR", "was replaced: serial NEW1");
-            assertThat(inService("isolate --list").out()).isEqualTo("No cable is isolated.\n");
+            long sweeps = service.json("api/v1/status").get("sweeps").asLong();
+service.await(() -> service.json("api/v1/status").get("sweeps").asLong(), now -> now > sweeps + 1);
+assertThat(open.call()).doesNotContain("link-flapping");
+assertThat(inService("isolate --list").out()).isEqualTo("No cable is isolated.\n");
             assertThat(service.text("api/v1/events")).contains("\"isolated\"", "\"restore-failed\"", "\"restored\"", "its cable is isolated");
 
             inService("isolate leaf03 24 --reason ber --yes").expect(0);
@@ -99,7 +103,10 @@ class RepairIT {
         assertThat(folder.resolve("writes.log")).content().contains("\"device\":\"leaf02\"", "\"outcome\":\"refused\"", "isolate leaf02 21 --reason", "-y***").doesNotContain("0x77");
     }
 
-    @Test void namesAndLabelsAreAddresses() throws IOException {
+    @Test void aLinkWithinASwitchIsNoCable() {
+assertThat(InProcess.ibscope("--sim", Outcome.ROOT.resolve("itests/cases/xdr-planes.topo"), "isolate", "leaf1", 146, "--dry-run").expect(2).err()).contains("within the switch"); }
+
+@Test void namesAndLabelsAreAddresses() throws IOException {
         Path topology = Files.writeString(folder.resolve("t.topo"), """
             Switch 64 "MF0;leaf07:MQM9700/U1"
             [1] "gpu1 mlx5_0"[1]
@@ -116,8 +123,8 @@ class RepairIT {
         assertThat(InProcess.ibscope("--sim", topology, "perfquery", "gpu1").expect(255).err()).contains("gpu1 mlx5_0 (LID", "gpu1 mlx5_1 (LID");
         assertThat(InProcess.ibscope("--sim", topology, "impact", "leaf07", "17/2").expect(1).out()).contains("leaf07 port 34 <-> gpu1 mlx5_1", "Some adapters cut off: gpu1").doesNotContain("MF0");
         Path map = Files.writeString(folder.resolve("map"), "0xb8599f0300d00060 \"rack 2\"");
-        assertThat(InProcess.ibscope("--demo", "smpquery", "--node-name-map", map, "nodeinfo", "rack 2").expect(0).out()).contains("Lid 6");
-        assertThat(InProcess.ibscope("--demo", "shell", "-c", "ibtracert node001 node020; saquery PIR leaf02/1; saquery -O node020; ibroute leaf02").expect(0).out()).contains("node020 mlx5_0");
+        assertThat(InProcess.ibscope("--demo", "perfquery", "--node-name-map", map, "rack 2", 1).expect(0).out()).contains("Lid 6");
+        assertThat(InProcess.ibscope("--demo", "shell", "-c", "ibtracert node001 node020; saquery PIR leaf02/1; saquery -O node020; ibroute leaf02 node001 node002; saquery --slid node001 --dlid node002 PR").expect(0).out()).contains("node020 mlx5_0");
     }
 
     @Test void aWorkOrderHasARowForEachActionInTheOrderOfRacks() throws IOException {

@@ -33,7 +33,9 @@ import picocli.CommandLine.ParameterException;
 public abstract class FabricCommand implements IbCommand {
     private static final Path SYSTEM_NAME_MAP = Path.of("/etc/rdma/ib-node-name-map");
 
-    private final MadService mad;
+    private static final String NAME_MAP = "--node-name-map";
+
+private final MadService mad;
     private final String letters;
     private CommandSpec spec = CommandSpec.create();
     private @Nullable DiagConfig config;
@@ -63,6 +65,8 @@ private @Nullable Supplier<NodeNames> nameMap;
                 spec.addOption(option.spec());
             }
         }
+if (letters.indexOf(CommonOption.GUID.letter) >= 0 && spec.findOption(NAME_MAP) == null) {
+spec.addOption(OptionSpec.builder(NAME_MAP).type(String.class).paramLabel("FILE").description("Look names up in this map too.").build()); }
     }
 
     protected final MadService mad() {
@@ -104,7 +108,7 @@ private @Nullable Supplier<NodeNames> nameMap;
         for (CommonOption option : given()) {
             options = apply(call, option, options);
         }
-        if (nameMap == null) { nameMap = () -> names(call, null); }
+        if (nameMap == null) { OptionSpec file = spec.findOption(NAME_MAP); nameMap = () -> names(call, file == null ? null : file.getValue()); }
 if (given().contains(CommonOption.SM_PORT) && Lid.isName(value(CommonOption.SM_PORT))) {
 try (MadSession asking = mad.open(options)) { options = options.withSmLid(lidOf(asking, value(CommonOption.SM_PORT))); } }
 MadSession session = mad.open(adjust.apply(options).withCommandLine(call.commandLine()));

@@ -31,7 +31,7 @@ record NamedNode(Lid lid, Guid guid, String description, int port) {
         NameMatcher matcher = mad.nameMatcher();
         List<Data<NodeRecord>> records;
         try {
-            records = mad.resolver().nodes(session);
+            records = mad.resolver().table(session, NodeRecord.LAYOUT.builder());
         } catch (IbException e) {
             throw new IbException("Cannot look up the name " + Text.quote(name) + ", so give a LID: " + e.getMessage(), e);
         }

@@ -24,6 +24,6 @@ public interface AddressResolver {
     List<Data<PathRecord>> pathsFrom(MadSession session, Guid port);
 
 
-/** The subnet administrator's record of each port that has a LID. */
-default List<Data<NodeRecord>> nodes(MadSession session) { throw new IbException("This resolver cannot look up names; give a LID"); }
+/** The subnet administrator's table of all records that match the fields that are set. */
+default <T> List<Data<T>> table(MadSession session, Data.Builder<T> match) { throw new IbException("This resolver cannot read the subnet administrator's tables"); }
 }

@@ -1,4 +1,5 @@
 package org.ibscope.mad;
+import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -70,4 +71,9 @@ public final class NodeNames {
         }
         return new String(bytes, UTF_8);
     }
+
+
+@Override public boolean equals(@Nullable Object other) { return other instanceof NodeNames that && names.equals(that.names); }
+
+@Override public int hashCode() { return names.hashCode(); }
 }

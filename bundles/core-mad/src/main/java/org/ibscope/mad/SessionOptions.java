@@ -22,6 +22,7 @@ public final class SessionOptions {
     private @Nullable Lid smLid;
     private @Nullable Duration deadline;
     private boolean writes;
+private boolean smps = true;
 private @Nullable String commandLine;
 
     private SessionOptions() {}
@@ -39,7 +40,7 @@ private @Nullable String commandLine;
         copy.pKeyIndex = pKeyIndex;
         copy.smLid = smLid;
         copy.deadline = deadline;
-        copy.writes = writes; copy.commandLine = commandLine;
+        copy.writes = writes; copy.smps = smps; copy.commandLine = commandLine;
         change.accept(copy);
         return copy;
     }
@@ -99,12 +100,17 @@ private @Nullable String commandLine;
         return with(copy -> copy.deadline = limit);
     }
 
-    /** Lets the session write, if the site allows writes. Only for a write that the user asked for. */
+    /** Lets the session write, if the site allows writes. Only for a write that the user asked for. It undoes {@link #withoutSmps}. */
     public SessionOptions withWrites() {
-        return with(copy -> copy.writes = true);
+        return with(copy -> { copy.writes = true; copy.smps = true; });
     }
 
-    /** What the log of writes gives as their cause. It must hold no key. */
+    /** Lets the session send general MADs only, as for a host that may send no SMP. */
+public SessionOptions withoutSmps() { return with(copy -> copy.smps = false); }
+
+public boolean allowsSmps() { return smps; }
+
+/** What the log of writes gives as their cause. It must hold no key. */
 public SessionOptions withCommandLine(String line) { return with(copy -> copy.commandLine = line); }
 
 public @Nullable String commandLine() { return commandLine; }

@@ -46,7 +46,11 @@ public final class TemperatureCollector implements Collector {
         return Optional.of(Duration.ZERO);
     }
 
-    @Override
+    @Override public boolean sendsSmps() { return false; }
+
+@Override public boolean isIndependent() { return true; }
+
+@Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         List<Measurement> values = new ArrayList<>();
         PortReader reader = context.reader(snapshot.fabric());

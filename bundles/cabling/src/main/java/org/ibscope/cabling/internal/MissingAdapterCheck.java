@@ -134,7 +134,7 @@ public final class MissingAdapterCheck implements Check {
                                 .toList()),
                 "Find the switch that these adapters are cabled to. Check that it has power, and that its "
                         + (isThere ? "cables" : "uplinks") + " are plugged in and enabled.",
-                hosts.stream().map(MissingAdapterCheck::anchor).toList()));
+                hosts.stream().map(MissingAdapterCheck::anchor).toList()).withActions(List.of(new Finding.Action(new PortId(anchor(hosts.get(0)).node(), 0), "On " + hosts.get(0).name() + ", follow the cable of " + Text.all(MissingAdapter.of(first).stream().map(MissingAdapter::adapter).toList()) + " to its switch, and check that the switch has power and its uplinks are plugged in."))));
     }
 
     private static Stream<Node> neighbours(Node node) {

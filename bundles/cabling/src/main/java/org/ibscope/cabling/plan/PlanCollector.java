@@ -52,7 +52,9 @@ public final class PlanCollector implements Collector {
         return Set.of(CablingCheck.ID);
     }
 
-    @Override
+    @Override public boolean sendsSmps() { return false; }
+
+@Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         return snapshot.get(Parts.class).isEmpty()
                         || snapshot.get(PlanComparison.class).isPresent()
@@ -132,12 +134,14 @@ public final class PlanCollector implements Collector {
 
     CablingPlan read(Path file) {
         SnapshotReader.Input input = SnapshotReader.Input.of(file);
-        Optional<List<PlannedCable>> table = input.isFolder() ? Optional.empty() : PlanTable.read(file, input.text());
+        // A section of ibdiagnet's db_csv could pass for a table of cables.
+Optional<Snapshot> foreign = files.openRegistered(input, new ArrayList<>());
+Optional<List<PlannedCable>> table = input.isFolder() || foreign.isPresent() ? Optional.empty() : PlanTable.read(file, input.text());
         if (table.isPresent()) {
             return new CablingPlan(table.get(), List.of());
         }
         try {
-            return CablingPlan.of(Planes.of(files.open(input).fabric()).merged(), file.toString());
+            return CablingPlan.of(Planes.of(foreign.orElseGet(() -> files.open(input)).fabric()).merged(), file.toString());
         } catch (InputException e) {
             throw String.valueOf(e.getMessage()).contains("not a topology")
                     ? new InputException(

@@ -83,7 +83,8 @@ final class Dispatcher {
 
     void submit(Exchange<?> exchange, long now) {
         Request<?> request = exchange.request;
-        if (request.isWrite() && !(settings.writes() && exchange.caller.options.writes())) {
+if (!exchange.caller.options.allowsSmps() && exchange.isSmp()) { exchange.fail(Kind.FORBIDDEN, request + " to " + request.address() + " was not sent: --source sa sends no SMP"); return; }
+if (request.isWrite() && !(settings.writes() && exchange.caller.options.writes())) {
             exchange.fail(
                     Kind.FORBIDDEN,
                     request + " to " + request.address() + " was not sent: "

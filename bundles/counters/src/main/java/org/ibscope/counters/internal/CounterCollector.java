@@ -1,4 +1,5 @@
 package org.ibscope.counters.internal;
+import org.ibscope.fabric.check.SavedCounts;
 
 import java.time.Duration;
 import java.util.EnumMap;
@@ -62,14 +63,25 @@ public final class CounterCollector implements Collector {
         return Optional.of(Duration.ZERO);
     }
 
-    @Override
+    @Override public boolean sendsSmps() { return false; }
+
+@Override public boolean isIndependent() { return true; }
+
+@Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         return context.previous()
                 .map(previous -> sweep(snapshot, previous, context))
                 .orElseGet(() -> once(snapshot, context));
     }
 
-    private CounterReader reader(Snapshot snapshot, Context context) {
+    /** Without a window, a single run judges the totals. */
+@Override public Snapshot recall(Snapshot reading) { return reading.get(Counters.class).map(counters -> reading.with(Counters.class, new Counters(Map.of(), counters.latest()))).orElse(reading); }
+
+@Override public Snapshot load(Snapshot snapshot) {
+return snapshot.get(SavedCounts.class).map(saved -> snapshot.with(Counters.class, new Counters(Map.of(), saved.byPort().entrySet().stream()
+.collect(Collectors.toMap(Map.Entry::getKey, port -> CounterValues.of(port.getValue().values(), port.getValue().saturated(), 0)))))).orElse(snapshot); }
+
+private CounterReader reader(Snapshot snapshot, Context context) {
         return new CounterReader(performance, mad, snapshot.fabric(), context.session(), context::note);
     }
 

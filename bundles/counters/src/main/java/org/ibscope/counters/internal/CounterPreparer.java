@@ -26,7 +26,9 @@ public final class CounterPreparer implements Collector {
         return "counter agents";
     }
 
-    @Override
+    @Override public boolean sendsSmps() { return false; }
+
+@Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         return context.previous().isEmpty()
                 ? snapshot

@@ -1,4 +1,5 @@
 package org.ibscope.counters.internal;
+import org.ibscope.discovery.diags.KnownFabrics;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -51,6 +52,7 @@ import picocli.CommandLine.Option;
 @Command(description = {"List the ports whose error counters exceed their thresholds.", "Exits 1 if there are any."})
 public final class QueryErrorsCommand extends DiagCommand {
     private final Discovery discovery;
+private final KnownFabrics known;
     private final Performance performance;
     private final ErrorRules rules = new ErrorRules();
     private final Set<NodeType> types = EnumSet.noneOf(NodeType.class);
@@ -112,9 +114,9 @@ public final class QueryErrorsCommand extends DiagCommand {
 
     @Activate
     public QueryErrorsCommand(
-            @Reference MadService mad, @Reference Discovery discovery, @Reference Performance performance) {
+            @Reference MadService mad, @Reference Discovery discovery, @Reference Performance performance, @Reference KnownFabrics known) {
         super(mad, "DGKLs");
-        this.discovery = discovery;
+        this.discovery = discovery; this.known = known;
         this.performance = performance;
     }
 
@@ -179,7 +181,7 @@ public final class QueryErrorsCommand extends DiagCommand {
                     });
             StartPoint.Found found = cached != null
                     ? new StartPoint.Found(cached, start.port())
-                    : scan(call, session, start, sweep, clears);
+                    : start.known(known, session, call, names, false).orElseGet(() -> scan(call, session, start, sweep, clears));
             Fabric fabric = found.fabric();
             List<NodeErrors> nodes;
             try (Batch batch = session.batch()) {

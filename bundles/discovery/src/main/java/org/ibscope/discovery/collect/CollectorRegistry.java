@@ -1,4 +1,9 @@
 package org.ibscope.discovery.collect;
+import java.util.HashMap;
+import java.util.function.Predicate;
+import org.ibscope.fabric.plugin.PluginCall;
+import java.util.function.BiConsumer;
+import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.Comparator;
@@ -48,24 +53,26 @@ public final class CollectorRegistry {
             return snapshot;
         }
 
-        /** Reads the live fabric with each in turn. With a window, those that take part then read again. */
-        public Snapshot collect(Snapshot loaded, Supplier<CollectorContext> contexts) {
-            Optional<Duration> window =
-                    Collector.WINDOW.in(loaded).map(seconds -> Numbers.parseSeconds("--window", seconds));
-            Map<RegisteredCollector, Long> due = new LinkedHashMap<>();
-            Snapshot snapshot = loaded;
-            for (RegisteredCollector collector : collectors) {
-                long began = System.nanoTime();
-                try {
-                    snapshot = snapshot.plus(collector.read(snapshot, contexts.get()));
-                    if (window.isPresent() && collector.declared().options().contains(Collector.WINDOW)) {
-                        due.put(collector, began + window.get().toNanos());
-                    }
-                } catch (PluginFailure e) {
-                    snapshot = snapshot.with(e.gap());
-                }
-            }
-            for (Map.Entry<RegisteredCollector, Long> each : due.entrySet()) {
+        /** Those that pass a test. */
+public Choice only(Predicate<RegisteredCollector> test) { return new Choice(collectors.stream().filter(test).toList(), gaps); }
+
+/** Reads the live fabric. Those that are independent begin at once, and each other one when all before it have ended. With a window, those that take part then read again. */
+public Snapshot collect(Snapshot loaded, Supplier<CollectorContext> contexts) {
+Optional<Duration> window = Collector.WINDOW.in(loaded).map(seconds -> Numbers.parseSeconds("--window", seconds));
+Map<RegisteredCollector, Long> due = new LinkedHashMap<>();
+Map<RegisteredCollector, PluginCall<Snapshot>> running = new HashMap<>();
+BiConsumer<RegisteredCollector, Snapshot> begin = (collector, given) -> running.computeIfAbsent(collector, unused -> {
+window.filter(any -> collector.declared().options().contains(Collector.WINDOW)).ifPresent(time -> due.put(collector, System.nanoTime() + time.toNanos()));
+return collector.begin(given, contexts.get()); });
+Snapshot snapshot = loaded;
+try {
+collectors.stream().filter(collector -> collector.declared().isIndependent()).forEach(collector -> begin.accept(collector, loaded));
+for (RegisteredCollector collector : collectors) {
+begin.accept(collector, snapshot);
+try { snapshot = collector.join(snapshot, RegisteredCollector.result(requireNonNull(running.remove(collector)))); }
+catch (PluginFailure e) { due.remove(collector); snapshot = snapshot.with(e.gap()); } }
+} finally { running.values().forEach(PluginCall::cancel); }
+for (Map.Entry<RegisteredCollector, Long> each : due.entrySet()) {
                 CollectorContext context = contexts.get();
                 context.await(each.getValue());
                 try {

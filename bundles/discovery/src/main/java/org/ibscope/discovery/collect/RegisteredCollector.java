@@ -1,4 +1,5 @@
 package org.ibscope.discovery.collect;
+import org.ibscope.fabric.Gap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -26,8 +27,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
             boolean measures,
             List<Setting> options,
             Optional<Duration> interval,
-            boolean runsInBackground,
-            Duration deadline) {
+            boolean runsInBackground, boolean sendsSmps, boolean isIndependent, Duration deadline) {
         static Declaration of(Collector collector) {
             return new Declaration(
                     requireNonNull(collector.name()),
@@ -35,7 +35,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
                     !collector.quantities().isEmpty(),
                     List.copyOf(collector.options()),
                     requireNonNull(collector.interval()),
-                    collector.runsInBackground(),
+                    collector.runsInBackground(), collector.sendsSmps(), collector.isIndependent(),
                     requireNonNull(collector.deadline()));
         }
     }
@@ -63,26 +63,32 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
 
     /** Reads the live fabric, and returns only what it adds. */
     public Snapshot read(Snapshot snapshot, CollectorContext context) throws PluginFailure {
-        return read(snapshot, context, collector -> collector.collect(snapshot, context));
-    }
+        return result(begin(snapshot, context)); }
 
-    /** The same at the end of a window. */
+/** Begins the same, on a thread of its own. */
+PluginCall<Snapshot> begin(Snapshot snapshot, CollectorContext context) { return begin(snapshot, context, collector -> collector.collect(snapshot, context)); }
+
+    /** Adds its reading to a snapshot that others have added to since it began. */
+public Snapshot join(Snapshot snapshot, Snapshot added) {
+try { return snapshot.plus(added); } catch (IllegalArgumentException clash) {
+// Another collector has a different quantity with the same id.
+return snapshot.with(new Gap(List.of(), "reading the " + name() + " failed: " + clash.getMessage(), "Remove one of their bundles.")); } }
+
+/** Reads at the end of a window. */
     Snapshot readAgain(Snapshot snapshot, CollectorContext context) throws PluginFailure {
-        return read(snapshot, context, collector -> collector.collectAgain(snapshot, context));
+        return result(begin(snapshot, context, collector -> collector.collectAgain(snapshot, context)));
     }
 
-    private Snapshot read(Snapshot snapshot, CollectorContext context, Function<Collector, Snapshot> step)
-            throws PluginFailure {
+    private PluginCall<Snapshot> begin(Snapshot snapshot, CollectorContext context, Function<Collector, Snapshot> step) {
         // Waiting out a long --timeout is not hanging.
         Duration deadline = Deadline.in(snapshot, declared.deadline)
                 .plusMillis(4L * context.session().options().timeoutMillis());
-        PluginCall<Snapshot> reading = plugin.start("reading the " + name(), deadline, context::activity, collector -> {
+        return plugin.start("reading the " + name(), deadline, context::activity, collector -> {
             Snapshot result = step.apply(collector);
             // Joining them here makes a clash of quantities this collector's failure.
-            return snapshot.plus(result.since(snapshot)).since(snapshot);
-        });
-        try {
-            return reading.result();
+            return snapshot.plus(result.since(snapshot)).since(snapshot); }); }
+
+static Snapshot result(PluginCall<Snapshot> reading) throws PluginFailure { try { return reading.result();
         } catch (PluginFailure e) {
             // The port or the transport has gone, which is the end of the whole reading.
             if (e.getCause() instanceof MadException stopped) {
@@ -92,7 +98,11 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
         }
     }
 
-    boolean doubtsScan(Snapshot collected) {
+    /** Empty if it fails. It then reads the fabric itself. */
+Optional<Snapshot> recall(Snapshot reading) {
+try { return Optional.of(plugin.call("recalling the " + name(), Deadline.in(reading, declared.deadline), collector -> collector.recall(reading))); } catch (PluginFailure e) { return Optional.empty(); } }
+
+boolean doubtsScan(Snapshot collected) {
         try {
             return plugin.call(
                     "judging the " + name(),

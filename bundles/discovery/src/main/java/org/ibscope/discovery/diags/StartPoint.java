@@ -1,4 +1,6 @@
 package org.ibscope.discovery.diags;
+import org.ibscope.mad.NodeNames;
+import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
@@ -49,6 +51,16 @@ public record StartPoint(@Nullable Route route, @Nullable Guid port) {
     }
 
     /**
+ * The fabric without a scan, if the user allows that.
+ *
+ * @param isPartial whether the result must be only what is near this point
+ */
+public Optional<Found> known(KnownFabrics known, MadSession session, Invocation call, NodeNames names, boolean isPartial) {
+if (route == null && !isPartial) { return known.fabric(session, call, names).map(fabric -> new Found(fabric, port)); }
+if (KnownFabrics.isFromSa(call) && !session.options().writes()) { throw new InputException("a partial scan needs SMPs, so it does not go with --source sa"); }
+return Optional.empty(); }
+
+/**
      * Scans around it. If the way to a GUID cannot be found, that is said, and the whole fabric is scanned.
      *
      * @param hops how far to go; 0 is 1 around a node, and no limit otherwise

@@ -9,5 +9,8 @@ public final class CableSerial {
     /** What a return or an order needs besides the serial number. */
 public static final Quantity PART = Quantity.text("cable_part", "The vendor and part number of the cable or transceiver in a port.");
 
+/** The same two of a switch or an adapter, at its port 0. */
+public static final Quantity DEVICE_SERIAL = Quantity.text("device_serial", "A switch's or an adapter's serial number."), DEVICE_PART = Quantity.text("device_part", "A switch's or an adapter's part number.");
+
 private CableSerial() {}
 }

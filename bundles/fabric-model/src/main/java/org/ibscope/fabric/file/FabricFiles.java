@@ -48,8 +48,15 @@ public final class FabricFiles {
      * @throws InputException if no reader can use it
      */
     public Snapshot open(SnapshotReader.Input input) {
-        Whiteboard.Members<SnapshotReader, Boolean> members = readers.now();
-        List<Gap> failures = new ArrayList<>(members.broken());
+List<Gap> failures = new ArrayList<>();
+Optional<Snapshot> read = openRegistered(input, failures);
+try { return read.orElseGet(() -> TopologyFile.read(input)); } catch (InputException e) {
+// A broken reader matters only if the file may have been its to read.
+throw failures.isEmpty() ? e : new InputException(e.getMessage() + ". Also, " + failures.get(0).problem(), e); } }
+
+/** Asks only the registered readers. Those that are broken are added to {@code failures}. */
+public Optional<Snapshot> openRegistered(SnapshotReader.Input input, List<Gap> failures) {
+Whiteboard.Members<SnapshotReader, Boolean> members = readers.now(); failures.addAll(members.broken());
         for (Whiteboard.Entry<SnapshotReader, Boolean> reader : members.working()) {
             try {
                 Optional<Snapshot> read = reader.plugin()
@@ -57,22 +64,12 @@ public final class FabricFiles {
                                 reader.plugin().name(),
                                 DEADLINE.plusSeconds(input.bytes().length / BYTES_PER_SECOND),
                                 own -> own.read(input));
-                if (read.isPresent()) {
-                    return read.get();
-                }
+                if (read.isPresent()) { return read; }
             } catch (PluginFailure e) {
                 e.rethrowBadInput();
                 failures.add(e.gap());
             }
         }
-        try {
-            return TopologyFile.read(input);
-        } catch (InputException e) {
-            // A broken reader matters only if the file may have been its to read.
-            throw failures.isEmpty()
-                    ? e
-                    : new InputException(
-                            e.getMessage() + ". Also, " + failures.get(0).problem(), e);
-        }
+        return Optional.empty();
     }
 }

@@ -147,7 +147,7 @@ public final class PluginCall<R> {
     }
 
     /** Interrupts it, and gives it a moment to end. */
-    private void cancel() {
+    public void cancel() {
         if (thread != null && !outcome.isDone()) {
             thread.interrupt();
             try {

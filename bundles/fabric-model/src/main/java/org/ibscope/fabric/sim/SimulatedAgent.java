@@ -1,4 +1,7 @@
 package org.ibscope.fabric.sim;
+import java.util.Optional;
+import org.ibscope.util.JsonInput;
+import java.util.function.Function;
 
 import java.util.List;
 import org.ibscope.mad.layout.Layout;
@@ -37,4 +40,12 @@ public interface SimulatedAgent {
     default List<String> demoFaults() {
         return List.of();
     }
+
+
+/**
+ * Takes over what its bundle's collector saved, when a snapshot is simulated.
+ *
+ * @param saved by a collector's name, what its {@code save} wrote
+ */
+default void restore(Function<String, Optional<JsonInput>> saved, List<SimulatedNode> nodes) {}
 }

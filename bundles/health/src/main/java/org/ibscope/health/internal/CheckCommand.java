@@ -1,4 +1,8 @@
 package org.ibscope.health.internal;
+import java.util.stream.Stream;
+import org.ibscope.fabric.watch.SweepResult;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.discovery.diags.KnownFabrics;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -72,6 +76,7 @@ public final class CheckCommand extends ScanCommand {
     private final Snapshots snapshots;
     private final CollectorRegistry collectors;
     private final Health health;
+private final KnownFabrics known;
     private final List<Whiteboard.Entry<ReportFormat, Setting>> formats;
     private final DeclaredOptions formatOptions = new DeclaredOptions();
 
@@ -92,7 +97,7 @@ public final class CheckCommand extends ScanCommand {
             @Reference MadService mad,
             @Reference Snapshots snapshots,
             @Reference CollectorRegistry collectors,
-            @Reference Health health,
+            @Reference Health health, @Reference KnownFabrics known,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs,
@@ -101,7 +106,7 @@ public final class CheckCommand extends ScanCommand {
         nodes = new NodesOption(jobs);
         this.snapshots = snapshots;
         this.collectors = collectors;
-        this.health = health;
+        this.health = health; this.known = known;
         options = new CheckOptions(health);
         formats = Whiteboard.of(context, ReportFormat.class, ReportFormat::option)
                 .now()
@@ -121,19 +126,23 @@ public final class CheckCommand extends ScanCommand {
             throw usage(option + " needs the live fabric; give it to ibscope snapshot instead");
         });
         nodes.hosts(call);
-        Snapshot prepared = health.prepare(options.settings(call), Needs.of());
+Map<Setting, List<String>> files = formatOptions.given(call);
+Map<String, List<String>> settings = options.settings(call);
+files.forEach((option, names) -> names.forEach(name -> { option.validate(name); refuseOverwriting(Path.of(name), settings, call); }));
+        Snapshot prepared = health.prepare(settings, Needs.of());
         Snapshot snapshot;
-        Optional<JobScope> scope;
+        Optional<JobScope> scope; Optional<SweepResult> watched;
         try (Source source = source(call, from.file())) {
             snapshot = snapshots.take(source, health.needs(prepared).and(nodes.needs()), prepared);
-            scope = nodes.scope(snapshot, source);
+            scope = nodes.scope(snapshot, source); watched = source.session().flatMap(known::lastSweep);
             source.file()
                     .ifPresent(file -> collectors
                             .unreadData(snapshot)
                             .forEach(name -> call.warn(
                                     file + " holds " + Text.quote(name) + ", which no running bundle reads")));
         }
-        Report whole = health.judge(snapshot);
+        Report own = health.judge(snapshot);
+Report whole = watched.map(sweep -> HeldFindings.add(own, sweep, check -> health.needs(check).includes(Counters.COLLECTOR, Collector.WHEN_NEEDED, false))).orElse(own);
         Report report = scope.map(whole::within).orElse(whole);
         if (report.snapshot()
                         .get(Counters.class)
@@ -149,13 +158,16 @@ public final class CheckCommand extends ScanCommand {
         }
         // Last, so that a file that cannot be written does not cost the report of a long scan.
         call.out().flush();
-        Map<Setting, List<String>> files = formatOptions.given(call);
         formats.forEach(format -> files.getOrDefault(format.declared(), List.of())
                 .forEach(file -> write(format.plugin(), report, file, call)));
         return report.exitStatus();
     }
 
-    private void write(Plugin<ReportFormat> format, Report report, String file, Invocation call) {
+    private void refuseOverwriting(Path output, Map<String, List<String>> settings, Invocation call) {
+Stream<String> inputs = Stream.concat(health.options().stream().filter(Setting::isFile).map(Setting::name), Stream.of("accept")).flatMap(name -> settings.getOrDefault(name, List.of()).stream());
+if (Stream.concat(inputs.map(Path::of), Stream.ofNullable(from.file()).map(call::path)).anyMatch(input -> input.toAbsolutePath().normalize().equals(output.toAbsolutePath().normalize()))) { throw usage(output + " is read by this run, so it cannot be written too"); } }
+
+private void write(Plugin<ReportFormat> format, Report report, String file, Invocation call) {
         String caption = caption(call);
         try {
             UserFiles.write(

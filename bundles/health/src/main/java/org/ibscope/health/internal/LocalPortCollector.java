@@ -40,7 +40,9 @@ public final class LocalPortCollector implements Collector {
         return "local ports";
     }
 
-    @Override
+    @Override public boolean sendsSmps() { return false; }
+
+@Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         LocalPort used = context.session().localPort();
         Set<Guid> seen = snapshot.fabric().nodes().stream()

@@ -1,4 +1,6 @@
 package org.ibscope.health.internal;
+import java.util.Collections;
+import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.check.Severity;
 
@@ -81,7 +83,8 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
             return skipped(
                     snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only", List.of());
         }
-        try {
+        if (snapshot.get(ManagersView.class).filter(view -> view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.needs)).isPresent()) { return skipped(ManagersView.REASON, List.of()); }
+try {
             return plugin.call(
                     "the check " + id(),
                     Deadline.in(snapshot, declared.deadline),

@@ -1,4 +1,5 @@
 package org.ibscope.health.internal;
+import org.ibscope.discovery.diags.KnownFabrics;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -22,7 +23,7 @@ final class TestRun {
     final List<Collector> collectors = new ArrayList<>();
     private final CollectorRegistry registry = new CollectorRegistry(collectors);
     final Health health =
-            HealthRunner.of(checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry));
+            HealthRunner.of(checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry, new KnownFabrics()));
 
     Snapshot prepare(Map<String, List<String>> settings) {
         return health.prepare(settings, Needs.of());

@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.monitor.internal.events.JournalService;
 
 import java.time.Duration;
@@ -162,7 +163,8 @@ private final JournalService journal;
     @Override
     public int run(Invocation call) {
         boolean simulated = call.setting("transport").filter("sim"::equals).isPresent();
-        Duration period = Numbers.parseSeconds("--interval", interval != null ? interval : simulated ? "2" : "10");
+        if (KnownFabrics.isFromSa(call)) { throw usage("serve needs to scan, so it does not go with --source sa or IBSCOPE_SOURCE=sa"); }
+Duration period = Numbers.parseSeconds("--interval", interval != null ? interval : simulated ? "2" : "10");
         if (period.toSeconds() < 1) {
             throw usage("--interval must be at least 1");
         }

@@ -59,7 +59,7 @@ final class DistributionArchive {
             link.setLinkName(Files.readSymbolicLink(file).toString());
             write(link, EXECUTABLE, time, new byte[0]);
         } else {
-            int mode = path.startsWith("bin") || path.startsWith("compat") ? EXECUTABLE : PLAIN;
+            int mode = !path.toString().endsWith(".jar") && Files.isExecutable(file) ? EXECUTABLE : PLAIN;
             write(new TarArchiveEntry(name.toString()), mode, time, Files.readAllBytes(file));
         }
     }

@@ -1,4 +1,7 @@
 package org.ibscope.repair.internal;
+import java.util.Optional;
+import org.ibscope.discovery.diags.KnownFabrics;
+import org.ibscope.fabric.watch.SweepResult;
 import org.osgi.service.component.annotations.ReferencePolicy;
 import org.ibscope.routing.Paths;
 import org.ibscope.repair.internal.isolate.IsolationCollector;
@@ -37,11 +40,12 @@ public final class RepairServices {
     private final Snapshots snapshots;
     private final CollectorRegistry collectors;
     private final Paths paths;
+private final KnownFabrics known;
     private final @Nullable Jobs jobs;
 
     @Activate
-    public RepairServices(@Reference Snapshots snapshots, @Reference CollectorRegistry collectors, @Reference Paths paths, @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY) @Nullable Jobs jobs) {
-        this.snapshots = snapshots; this.collectors = collectors; this.paths = paths; this.jobs = jobs;
+    public RepairServices(@Reference Snapshots snapshots, @Reference CollectorRegistry collectors, @Reference Paths paths, @Reference KnownFabrics known, @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY) @Nullable Jobs jobs) {
+        this.snapshots = snapshots; this.collectors = collectors; this.paths = paths; this.known = known; this.jobs = jobs;
     }
 
     /** The fabric and its isolated cables, and a file's forwarding tables. */
@@ -49,7 +53,10 @@ public final class RepairServices {
         return snapshots.take(source, source.file().isPresent() ? Needs.of(IsolationCollector.NAME, Paths.COLLECTOR) : Needs.of(IsolationCollector.NAME));
     }
 
-    /** Only a switch may know its own labels. */
+    /** What a serve in this process knows. */
+public Optional<Snapshot> watched(Source source) { return source.session().flatMap(known::lastSweep).map(SweepResult::snapshot); }
+
+/** Only a switch may know its own labels. */
     public Targets targets(Snapshot snapshot, Source source) {
         return new Targets(snapshot.fabric(), node -> PortLabels.of(source.file().isPresent() ? snapshot : readAt(node.ports(), Needs.quantities(), snapshot, source)));
     }

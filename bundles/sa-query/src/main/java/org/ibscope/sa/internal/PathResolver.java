@@ -92,5 +92,5 @@ public final class PathResolver implements AddressResolver {
     }
 
 
-@Override public List<Data<NodeRecord>> nodes(MadSession session) { return sa.table(session, NodeRecord.LAYOUT.builder()); }
+@Override public <T> List<Data<T>> table(MadSession session, Data.Builder<T> match) { return sa.table(session, match); }
 }

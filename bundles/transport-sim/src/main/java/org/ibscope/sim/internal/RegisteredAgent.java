@@ -1,4 +1,9 @@
 package org.ibscope.sim.internal;
+import java.util.Optional;
+import java.util.function.Function;
+import org.ibscope.util.InputException;
+import org.ibscope.fabric.sim.SimulatedNode;
+import org.ibscope.util.JsonInput;
 
 import static java.util.Objects.requireNonNull;
 
@@ -43,7 +48,10 @@ final class RegisteredAgent {
         return null;
     }
 
-    SimulatedAnswer answer(AgentRequest request) {
+    void restore(Function<String, Optional<JsonInput>> saved, List<SimulatedNode> nodes) {
+try { service.restore(saved, nodes); } catch (InputException e) { throw e; } catch (Throwable e) { warn(service, "failed to take over the snapshot's data", e); } }
+
+SimulatedAnswer answer(AgentRequest request) {
         try {
             SimulatedAnswer answer = requireNonNull(service.answer(request), "the answer is null");
             if (answer instanceof SimulatedAnswer.Reply reply) {

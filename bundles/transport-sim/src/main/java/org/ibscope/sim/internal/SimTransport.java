@@ -1,4 +1,5 @@
 package org.ibscope.sim.internal;
+import org.ibscope.fabric.check.Snapshot;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -71,13 +72,7 @@ public final class SimTransport implements Transport {
     }
 
     private SimFabric load(FabricFiles files, @Nullable String topology, @Nullable String faults) {
-        SimFabric loaded = topology == null
-                ? DemoFabric.create(agents)
-                : new SimFabric(
-                        whole(files.open(SnapshotReader.Input.of(Path.of(topology)))
-                                .fabric()),
-                        agents);
-        isDemo = topology == null;
+        SimFabric loaded = topology == null ? DemoFabric.create(agents) : simulate(files.open(SnapshotReader.Input.of(Path.of(topology)))); isDemo = topology == null;
         if (isDemo) {
             plantedDemoFaults.clear();
             DemoFabric.plantAgentFaults(loaded, plantedDemoFaults);
@@ -88,7 +83,9 @@ public final class SimTransport implements Transport {
         return loaded;
     }
 
-    /** Refuses a file with gaps: a scan of the simulated fabric would report the known part as the whole. */
+    private SimFabric simulate(Snapshot saved) { SimFabric simulated = new SimFabric(whole(saved.fabric()), agents); SavedState.restore(saved, simulated); return simulated; }
+
+/** Refuses a file with gaps: a scan of the simulated fabric would report the known part as the whole. */
     private static Fabric whole(Fabric model) {
         if (!model.complete()) {
             throw new IbException("Cannot simulate part of a fabric: "

@@ -47,7 +47,11 @@ public final class FirmwareCollector implements Collector {
         return Set.of(FirmwareCheck.ID);
     }
 
-    @Override
+    @Override public boolean sendsSmps() { return false; }
+
+@Override public boolean isIndependent() { return true; }
+
+@Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         LidOwners lids = new LidOwners(snapshot.fabric());
         Map<Guid, Data<GeneralInfo>> answers = new HashMap<>();
@@ -94,12 +98,12 @@ public final class FirmwareCollector implements Collector {
     }
 
     @Override
-    public Snapshot restore(Snapshot snapshot, JsonInput saved) {
-        JsonInput nodes = saved.get("generalInfo");
+    public Snapshot restore(Snapshot snapshot, JsonInput saved) { return add(snapshot, decode(saved)); }
+
+static Map<Guid, Data<GeneralInfo>> decode(JsonInput saved) { JsonInput nodes = saved.get("generalInfo");
         Map<Guid, Data<GeneralInfo>> answers = new HashMap<>();
         nodes.names()
                 .forEach(guid -> answers.put(
-                        nodes.here(() -> Guid.parse(guid)), Saved.data(nodes.get(guid), GeneralInfo.LAYOUT)));
-        return add(snapshot, answers);
+                        nodes.here(() -> Guid.parse(guid)), Saved.data(nodes.get(guid), GeneralInfo.LAYOUT))); return answers;
     }
 }

@@ -1,4 +1,9 @@
 package org.ibscope.mellanox.internal;
+import java.util.stream.Collectors;
+import java.util.Optional;
+import java.util.function.Function;
+import org.ibscope.mad.Guid;
+import org.ibscope.util.JsonInput;
 
 import java.util.Arrays;
 import java.util.List;
@@ -25,7 +30,7 @@ public final class MellanoxAgent implements SimulatedAgent {
 
     /** Keys in a node's state. Those that end in a dot are followed by a port or an address. */
     private static final String DEVICE = "mellanox.device",
-            FIRMWARE = "mellanox.firmware",
+            FIRMWARE = "mellanox.firmware", BOARD = "mellanox.board",
             GROUPS = "mellanox.groups.",
             WORD = "mellanox.word.";
 
@@ -82,11 +87,18 @@ public final class MellanoxAgent implements SimulatedAgent {
         return GeneralInfo.withFirmware(version)
                 .set(GeneralInfo.DEVICE, device(node))
                 .set(GeneralInfo.UPTIME, UPTIME_SECONDS)
-                .set(GeneralInfo.BOARD, GeneralInfo.BOARD.parse("MT_%010d".formatted(device(node))))
+                .set(GeneralInfo.BOARD, GeneralInfo.BOARD.parse(node.state().text(BOARD, "MT_%010d".formatted(device(node)))))
                 .build();
     }
 
-    private static Data<ConfigSpace> configSpace(SimulatedRequest request) {
+    /** A node that did not answer then does not answer now. */
+@Override public void restore(Function<String, Optional<JsonInput>> saved, List<SimulatedNode> nodes) {
+saved.apply(FirmwareCollector.NAME).map(FirmwareCollector::decode).ifPresent(answers -> nodes.forEach(node -> {
+Data<GeneralInfo> info = answers.get(new Guid(node.info().get(NodeInfo.GUID)));
+node.state().setNumber(DEVICE, info == null ? 0 : info.get(GeneralInfo.DEVICE));
+if (info != null) { node.state().setText(BOARD, info.text(GeneralInfo.BOARD)); node.state().setText(FIRMWARE, GeneralInfo.firmware(info).stream().map(String::valueOf).collect(Collectors.joining("."))); } })); }
+
+private static Data<ConfigSpace> configSpace(SimulatedRequest request) {
         SimulatedState state = request.node().state();
         Data<ConfigSpace> asked = request.data(ConfigSpace.LAYOUT);
         Data.Builder<ConfigSpace> answer = asked.toBuilder();

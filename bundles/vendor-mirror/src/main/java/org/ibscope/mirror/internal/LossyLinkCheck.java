@@ -42,7 +42,8 @@ boolean isUsed = ends.stream().anyMatch(read.mirrorExits()::contains);
 findings.add(new Finding(isUsed ? Severity.INFO : Severity.WARNING,
 Objects.toString(Link.of(port), port.toString()) + ": VL " + Text.all(lanes) + (lanes.size() == 1 ? " is" : " are") + " lossy" + (isUsed ? ", for a mirror's copies" : ", but no mirror uses this link"),
 isUsed ? "When the mirror is no longer needed, clear it with ibmirror -D -y."
-: "Traffic on a lossy lane is dropped when the link is busy. Clear it on the switch that sent the copies: ibmirror -D -y " + (lanes.equals(List.of(0)) ? "-p " + port.number() : "-L DLID -l SL") + " " + port.lid() + ". That clears the switch's mirror too.", ends)); } });
+: "Traffic on a lossy lane is dropped when the link is busy. " + (lanes.equals(List.of(0)) ? "To clear it, and any mirror of the switch, run: ibmirror -D -y -p " + port.number() + " " + port.lid()
+: "To clear it, and any mirror of the switch, run ibmirror -D -y on LID " + port.lid() + " with the -L and -l that made it. The log of writes has them."), ends)); } });
 findings.sort(Comparator.comparing(Finding::severity).reversed());
 return findings; }
 }

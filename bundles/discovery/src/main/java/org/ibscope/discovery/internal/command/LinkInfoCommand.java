@@ -1,4 +1,5 @@
 package org.ibscope.discovery.internal.command;
+import org.ibscope.discovery.diags.KnownFabrics;
 
 import java.util.EnumSet;
 import java.util.List;
@@ -43,6 +44,7 @@ import picocli.CommandLine.Option;
 @Command(description = "Print the state, rate and far end of every port.")
 public final class LinkInfoCommand extends DiagCommand {
     private final Scanner scanner;
+private final KnownFabrics known;
     private @Nullable NodeType only;
 
     private int failureStatus = 1;
@@ -107,9 +109,9 @@ public final class LinkInfoCommand extends DiagCommand {
     private @Nullable String wasDown;
 
     @Activate
-    public LinkInfoCommand(@Reference MadService mad, @Reference Scanner scanner) {
+    public LinkInfoCommand(@Reference MadService mad, @Reference Scanner scanner, @Reference KnownFabrics known) {
         super(mad, "KL");
-        this.scanner = scanner;
+        this.scanner = scanner; this.known = known;
     }
 
     @Option(names = "--switches-only", description = "Print only switches.")
@@ -143,7 +145,7 @@ public final class LinkInfoCommand extends DiagCommand {
         failureStatus = 1;
         StartPoint.Found found = loadCache != null
                 ? new StartPoint.Found(CacheFile.read(call.path(loadCache)), start.port())
-                : live(call, start);
+                : live(call, start, names);
         Fabric fabric = json() ? found.fabric().withNames(names) : found.fabric();
         Predicate<Node> which = selection(call, found);
         LinkInfoPrinter printer =
@@ -170,10 +172,10 @@ public final class LinkInfoCommand extends DiagCommand {
         return ofType.and(node -> named.contains(node.guid()));
     }
 
-    private StartPoint.Found live(Invocation call, StartPoint start) {
+    private StartPoint.Found live(Invocation call, StartPoint start, NodeNames names) {
         int reach = Numbers.parseInt("-n", hops, 0, Integer.MAX_VALUE);
         try (MadSession session = open(call, scan::limit)) {
-            return start.scan(call, session, scanner, mad(), reach, vendorProbes(call));
+            return start.known(known, session, call, names, reach > 0 || (all && guid != null)).orElseGet(() -> start.scan(call, session, scanner, mad(), reach, vendorProbes(call)));
         }
     }
 

@@ -1,4 +1,5 @@
 package org.ibscope.discovery.internal.command;
+import org.ibscope.discovery.diags.KnownFabrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -50,6 +51,7 @@ import picocli.CommandLine.Parameters;
 @Command(description = "Scan the fabric and print its topology.")
 public final class NetDiscoverCommand extends DiagCommand {
     private final Scanner scanner;
+private final KnownFabrics known;
     private List<NodeType> listed = List.of();
     private long sent;
 
@@ -100,9 +102,9 @@ public final class NetDiscoverCommand extends DiagCommand {
     private @Nullable String file;
 
     @Activate
-    public NetDiscoverCommand(@Reference MadService mad, @Reference Scanner scanner) {
+    public NetDiscoverCommand(@Reference MadService mad, @Reference Scanner scanner, @Reference KnownFabrics known) {
         super(mad, "DGKLs");
-        this.scanner = scanner;
+        this.scanner = scanner; this.known = known;
     }
 
     @Option(
@@ -142,7 +144,7 @@ public final class NetDiscoverCommand extends DiagCommand {
         }
         NodeNames names = names(call, scan.nameMap());
         Fabric before = diff == null ? null : CacheFile.read(call.path(diff));
-        Fabric fabric = loadCache != null ? CacheFile.read(call.path(loadCache)) : live(call);
+        Fabric fabric = loadCache != null ? CacheFile.read(call.path(loadCache)) : live(call, names);
         StringWriter saved = new StringWriter();
         // The original prints its port list on standard output even when it is given a file.
         PrintWriter out = file == null || ports ? call.out() : new PrintWriter(saved);
@@ -177,15 +179,10 @@ public final class NetDiscoverCommand extends DiagCommand {
         return CLEAN;
     }
 
-    private Fabric live(Invocation call) {
-        ScanPlan plan = ScanPlan.whole(vendorProbes(call), call::progress);
-        if (!(full || show || ports || json()) && cache == null && diff == null) {
-            plan = plan.outline();
-        }
+    private Fabric live(Invocation call, NodeNames names) { ScanPlan whole = ScanPlan.whole(vendorProbes(call), call::progress);
+ScanPlan plan = !(full || show || ports || json()) && cache == null && diff == null ? whole.outline() : whole;
         try (MadSession session = open(call, scan::limit)) {
-            Fabric fabric = scanner.scan(
-                    session,
-                    show ? plan.telling(arrival -> call.out().print(NetDiscoverPrinter.arrival(arrival))) : plan);
+            Fabric fabric = known.fabric(session, call, names).orElseGet(() -> scanner.scan(session, show ? plan.telling(arrival -> call.out().print(NetDiscoverPrinter.arrival(arrival))) : plan));
             sent = session.sent();
             return fabric;
         }

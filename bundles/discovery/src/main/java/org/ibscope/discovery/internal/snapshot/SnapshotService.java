@@ -1,4 +1,17 @@
 package org.ibscope.discovery.internal.snapshot;
+import java.util.Collections;
+import java.util.function.BiFunction;
+import java.util.function.Predicate;
+import org.ibscope.discovery.collect.ServiceMemory;
+import java.util.HashSet;
+import org.ibscope.command.Invocation;
+import java.util.function.Function;
+import org.ibscope.mad.MadSession;
+import org.ibscope.discovery.collect.ManagersView;
+import java.util.stream.Collectors;
+import org.ibscope.discovery.diags.KnownFabrics;
+import java.util.Set;
+import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -35,10 +48,11 @@ public final class SnapshotService implements Snapshots {
     private final Discovery discovery;
     private final FabricFiles files;
     private final CollectorRegistry registry;
+private final KnownFabrics known;
 
     @Activate
     public SnapshotService(
-            @Reference Discovery discovery, @Reference FabricFiles files, @Reference CollectorRegistry registry) {
+            @Reference Discovery discovery, @Reference FabricFiles files, @Reference CollectorRegistry registry, @Reference KnownFabrics known) { this.known = known;
         this.discovery = discovery;
         this.files = files;
         this.registry = registry;
@@ -64,12 +78,14 @@ public final class SnapshotService implements Snapshots {
     @Override
     public Fabric fabric(Source source) {
         return source.session()
-                .map(session -> discovery.scan(session, source.probes(), source.call()::progress))
+                .map(session -> known.fabric(session, source.call(), source.names()).orElseGet(() -> scan(session, source)))
                 .orElseGet(() -> open(source).fabric())
                 .withNames(source.names());
     }
 
-    private Snapshot open(Source source) {
+    private Fabric scan(MadSession session, Source source) { return discovery.scan(session, source.probes(), source.call()::progress); }
+
+private Snapshot open(Source source) {
         return files.open(SnapshotReader.Input.of(source.file().orElseThrow()));
     }
 
@@ -77,19 +93,36 @@ public final class SnapshotService implements Snapshots {
     public Snapshot take(Source source, Needs needs, Snapshot prepared) {
         CollectorRegistry.Choice choice = registry.choose(needs);
         return source.session()
-                .map(session -> LiveReading.take(
-                        () -> fabric(source),
-                        fabric -> choice.collect(
-                                        choice.apply(prepared.withFabric(fabric), Collector::load),
-                                        () -> new CollectorContext(session, source.call()))
-                                .with(Instant.class, Instant.now()),
-                        choice::doubtsScan,
-                        source.call()::warn))
+                .map(session -> live(session, source, choice, prepared))
                 .orElseGet(() -> choice.apply(restore(source, choice, prepared), Collector::load))
                 .withGaps(choice.gaps());
     }
 
-    private Snapshot restore(Source source, CollectorRegistry.Choice choice, Snapshot prepared) {
+    private Snapshot live(MadSession session, Source source, CollectorRegistry.Choice all, Snapshot prepared) {
+Invocation call = source.call();
+Function<Fabric, Snapshot> load = fabric -> all.apply(prepared.withFabric(fabric.withNames(source.names())), Collector::load);
+BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect = (choice, loaded) -> {
+Predicate<RegisteredCollector> mayRun = collector -> session.options().allowsSmps() || !collector.declared().sendsSmps();
+Set<String> unread = choice.collectors().stream().filter(mayRun.negate()).flatMap(collector -> Stream.concat(Stream.of(collector.name()), collector.declared().serves().stream())).collect(Collectors.toSet());
+return choice.only(mayRun).collect(session.options().allowsSmps() ? loaded : loaded.with(ManagersView.class, new ManagersView(unread)), () -> new CollectorContext(session, call)); };
+Optional<ServiceMemory> memory = known.memory(session, call, source.names());
+if (memory.isPresent()) { return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call); }
+Function<Fabric, Snapshot> read = fabric -> collect.apply(all, load.apply(fabric)).with(Instant.class, Instant.now());
+return known.managersView(session, call).map(read).map(snapshot -> snapshot.withNote("This is the subnet manager's view of the fabric, as of its last sweep."))
+.orElseGet(() -> LiveReading.take(() -> scan(session, source), read, all::doubtsScan, call::warn)); }
+
+/** What the service lacks, or has only from too long ago, is read now. */
+private static Snapshot recall(ServiceMemory memory, CollectorRegistry.Choice all, Snapshot loaded, BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect, Invocation call) {
+Instant limit = KnownFabrics.oldest(call).orElseThrow(), oldest = memory.scanned();
+Set<RegisteredCollector> recalled = new HashSet<>();
+Snapshot snapshot = loaded;
+for (RegisteredCollector collector : all.collectors()) {
+ServiceMemory.Reading reading = memory.recall(collector, loaded, limit).orElse(null);
+if (reading != null) { recalled.add(collector); snapshot = collector.join(snapshot, reading.added()); oldest = Collections.min(List.of(oldest, reading.time())); } }
+KnownFabrics.sayAge(oldest, call);
+return collect.apply(all.only(collector -> !recalled.contains(collector)), snapshot).with(Instant.class, oldest); }
+
+private Snapshot restore(Source source, CollectorRegistry.Choice choice, Snapshot prepared) {
         Snapshot saved = open(source);
         Snapshot snapshot =
                 prepared.withFabric(saved.fabric().withNames(source.names())).plus(saved);

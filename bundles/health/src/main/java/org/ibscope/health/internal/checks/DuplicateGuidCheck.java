@@ -1,4 +1,6 @@
 package org.ibscope.health.internal.checks;
+import java.util.Optional;
+import org.ibscope.discovery.collect.ManagersView;
 
 import java.util.List;
 import java.util.TreeMap;
@@ -27,7 +29,9 @@ public final class DuplicateGuidCheck implements Check {
         return 2;
     }
 
-    @Override
+    @Override public Optional<String> reasonToSkip(Snapshot snapshot) { return ManagersView.hides(snapshot); }
+
+@Override
     public List<Finding> run(Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
         Stream<Finding> nodes = snapshot.gaps().stream()

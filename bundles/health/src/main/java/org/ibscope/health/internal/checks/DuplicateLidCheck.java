@@ -1,4 +1,5 @@
 package org.ibscope.health.internal.checks;
+import org.ibscope.discovery.collect.ManagersView;
 
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -28,7 +29,7 @@ public final class DuplicateLidCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return SkipReasons.lids(snapshot);
+        return ManagersView.hides(snapshot).or(() -> SkipReasons.lids(snapshot));
     }
 
     @Override

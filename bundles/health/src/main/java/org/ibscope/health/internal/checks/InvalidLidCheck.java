@@ -1,4 +1,5 @@
 package org.ibscope.health.internal.checks;
+import org.ibscope.discovery.collect.ManagersView;
 
 import java.util.List;
 import java.util.Optional;
@@ -30,7 +31,7 @@ public final class InvalidLidCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return SkipReasons.lids(snapshot);
+        return ManagersView.hides(snapshot).or(() -> SkipReasons.lids(snapshot));
     }
 
     @Override

@@ -41,7 +41,9 @@ public final class PartitionCollector implements Collector {
         return Set.of(PartitionsCheck.ID);
     }
 
-    @Override
+    @Override public boolean isIndependent() { return true; }
+
+@Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         List<Port> hosts = snapshot.fabric().nodes().stream()
                 .filter(node -> !node.isSwitch() && !node.isBuiltIn())

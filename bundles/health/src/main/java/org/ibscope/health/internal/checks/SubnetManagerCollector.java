@@ -32,7 +32,9 @@ public final class SubnetManagerCollector implements Collector {
         return Set.of(SubnetManagerCheck.ID);
     }
 
-    @Override
+    @Override public boolean isIndependent() { return true; }
+
+@Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         List<SubnetManagers.Manager> managers = new ArrayList<>();
         PortReader reader = context.reader(snapshot.fabric());

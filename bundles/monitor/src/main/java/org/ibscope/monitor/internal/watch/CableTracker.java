@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.watch;
+import java.util.function.Predicate;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -193,7 +194,11 @@ final class CableTracker {
         (cable.flaps > 0 ? details : events).accept(Event.of(type, cable + what, cable.ends(), fabric));
     }
 
-    /** What the checks get to know. It also ends what has run its time. */
+    /** The falls of a cable that is out for repair must not count against the one that replaces it. */
+void forgive(Predicate<PortId> isIsolated) {
+unsettled.stream().filter(cable -> !cable.falls.isEmpty() && cable.ends().stream().anyMatch(isIsolated)).forEach(cable -> { cable.falls = List.of(); cable.flaps = 0; stateVersion++; }); }
+
+/** What the checks get to know. It also ends what has run its time. */
     CableHistory history(Fabric fabric, long now) {
         for (Cable cable : List.copyOf(unsettled)) {
             if (cable.flaps > 0 && cable.hasStoppedFlapping(hold, now)) {

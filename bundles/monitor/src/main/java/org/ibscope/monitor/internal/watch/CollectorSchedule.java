@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.watch;
+import org.ibscope.discovery.collect.ServiceMemory;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -140,7 +141,7 @@ public final class CollectorSchedule implements AutoCloseable {
                 Reading reading =
                         read(collector, snapshot, session, previous.getOrDefault(collector, Snapshot.of(fabric)));
                 read.put(collector, reading);
-                snapshot = join(snapshot, collector, reading);
+                snapshot = collector.join(snapshot, reading.added);
             }
         }
         return new Prepared(choice.collectors(), start, read);
@@ -223,7 +224,7 @@ public final class CollectorSchedule implements AutoCloseable {
                 take(collector, Duration.ofNanos(Math.max(0, waitsUntil - now)));
             }
             Reading reading = readings.get(collector);
-            snapshot = reading == null ? snapshot : join(snapshot, collector, reading);
+            snapshot = reading == null ? snapshot : collector.join(snapshot, reading.added);
         }
         return snapshot.with(Instant.class, Instant.now());
     }
@@ -249,17 +250,7 @@ public final class CollectorSchedule implements AutoCloseable {
         return reading.isPresent();
     }
 
-    private static Snapshot join(Snapshot snapshot, RegisteredCollector collector, Reading reading) {
-        try {
-            return snapshot.plus(reading.added);
-        } catch (IllegalArgumentException clash) {
-            // A collector that has arrived since has a different quantity with the same id.
-            return snapshot.with(new Gap(
-                    List.of(),
-                    "reading the " + collector.name() + " failed: " + clash.getMessage(),
-                    "Remove one of their bundles."));
-        }
-    }
+    
 
     private boolean isDue(RegisteredCollector collector, Reading last) {
         Duration age = Duration.ofNanos(clock.getAsLong() - last.began);
@@ -287,7 +278,10 @@ public final class CollectorSchedule implements AutoCloseable {
         return new Reading(added, lastGood, began, Duration.ofNanos(clock.getAsLong() - began));
     }
 
-    /** The last reading of the counters. Empty if no bundle reads them. */
+    Map<String, ServiceMemory.Reading> memory() {
+return readings.entrySet().stream().collect(Collectors.toMap(each -> each.getKey().name(), each -> new ServiceMemory.Reading(each.getValue().added, Instant.ofEpochSecond(0, each.getValue().began)), (one, twin) -> one)); }
+
+/** The last reading of the counters. Empty if no bundle reads them. */
     Optional<Reading> counters() {
         return members.stream()
                 .filter(CollectorSchedule::isCounters)

@@ -35,7 +35,9 @@ public final class Subnet {
         this.smpWindow = smpWindow;
     }
 
-    /** Whether it keeps to one port from now on. */
+    NodeNames names() { return names; }
+
+/** Whether it keeps to one port from now on. */
     boolean isSettled() {
         return isSettled;
     }

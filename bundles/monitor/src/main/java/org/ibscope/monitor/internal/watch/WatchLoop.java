@@ -1,4 +1,6 @@
 package org.ibscope.monitor.internal.watch;
+import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.discovery.collect.ServiceMemory;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -178,7 +180,7 @@ public final class WatchLoop implements AutoCloseable {
 
     private WatchState sweep(CurrentScan scan) {
         Fabric fabric = scan.fabric();
-        Snapshot snapshot = collectors.sweep(scan.session(), subnet::openBeside);
+        Snapshot snapshot = collectors.sweep(scan.session(), subnet::openBeside).with(ServiceMemory.class, new ServiceMemory(fabric, Instant.ofEpochSecond(0, scan.began()), scan.localPort(), subnet.names(), collectors.memory()));
         Optional<CollectorSchedule.Reading> reading = collectors.counters();
         Map<PortId, CounterValues> counters =
                 snapshot.get(Counters.class).map(Counters::latest).orElse(Map.of());
@@ -220,7 +222,8 @@ public final class WatchLoop implements AutoCloseable {
     private WatchState publish(
             Snapshot snapshot, Duration took, int missing, Function<List<Finding>, Set<Finding>> refuted) {
         long now = clock.getAsLong();
-        CableHistory history = cables.history(snapshot.fabric(), now);
+        IsolatedCables isolated = IsolatedCables.of(snapshot); cables.forgive(port -> isolated.has(port, snapshot.fabric()));
+CableHistory history = cables.history(snapshot.fabric(), now);
         Report judged = health.judge(snapshot.with(CableHistory.class, history));
         Map<String, Needs> needs = new HashMap<>();
         SweepCoverage coverage = new SweepCoverage(

@@ -1,4 +1,5 @@
 package org.ibscope.monitor.internal.watch;
+import org.ibscope.discovery.diags.KnownFabrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -89,7 +90,7 @@ abstract class WatchFixture {
     private void begin() {
         CollectorRegistry registry = new CollectorRegistry(collectors);
         Health health = HealthRunner.of(
-                checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry));
+                checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry, new KnownFabrics()));
         CheckSettings given =
                 new CheckSettings(() -> health.prepare(settings, CollectorSchedule.ALWAYS), () -> true, text -> {});
         BackgroundWork background = new BackgroundWork(work -> executor.execute(work), Duration.ZERO);

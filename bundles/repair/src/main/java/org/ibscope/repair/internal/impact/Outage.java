@@ -20,7 +20,10 @@ public record Outage(Set<Link> cables, Set<Node> switches, List<String> names) {
         return new Outage(cable == null ? Set.of() : Set.of(cable), Set.of(), List.of(cable != null ? cable.toString() : port + (port.hasLink() ? " (its far end does not answer)" : " (it has no link)")));
     }
 
-    /** A whole switch, or all cables of an adapter. */
+    /** A topology file lists only the ports that have cables. */
+static Outage of(Node node, int number) { Port port = node.port(number); return port != null ? of(port) : new Outage(Set.of(), Set.of(), List.of(node + " port " + number + " (it has no link)")); }
+
+/** A whole switch, or all cables of an adapter. */
     static Outage of(Node node) {
         return new Outage(node.ports().stream().flatMap(port -> Stream.ofNullable(Link.of(port))).collect(Collectors.toSet()), node.isSwitch() ? Set.of(node) : Set.of(), List.of(node.toString()));
     }

@@ -1,4 +1,5 @@
 package org.ibscope.repair.internal.impact;
+import org.ibscope.mad.NodeType;
 import org.ibscope.fabric.shape.HostList;
 import org.ibscope.fabric.shape.NodeNameIndex;
 import java.util.stream.IntStream;
@@ -43,7 +44,7 @@ public final class Targets {
             List<String> names = words.get(i).matches("\\S*\\[\\d.*") ? HostList.expand(words.get(i)) : List.of(words.get(i));
             if (i + 1 < words.size() && isPorts(words.get(i + 1))) {
                 String ports = words.get(++i);
-                names.stream().map(this::node).forEach(node -> ports(node, ports).map(Outage::of).forEach(parts::add));
+                names.stream().map(this::node).forEach(node -> numbers(node, ports).forEach(number -> parts.add(Outage.of(node, number))));
             } else {
                 names.stream().flatMap(this::wholeHostOrNode).map(Outage::of).forEach(parts::add);
             }
@@ -55,7 +56,12 @@ public final class Targets {
         return Stream.of(word.split(",", -1)).allMatch(item -> RANGE.matcher(item).matches() || PortLabels.isLabel(item));
     }
 
-    private Stream<Node> wholeHostOrNode(String name) {
+    /** The chips of a director of this name. */
+private List<Node> chassis(String name) {
+String start = NodeNameIndex.fold(name) + "/";
+return planes.merged().nodes(NodeType.SWITCH).stream().filter(chip -> NodeNameIndex.systemName(chip.description()).filter(own -> NodeNameIndex.fold(own).startsWith(start)).isPresent()).toList(); }
+
+private Stream<Node> wholeHostOrNode(String name) { if (!chassis(name).isEmpty()) { return chassis(name).stream(); }
         List<Node> found = nodes(name);
         boolean isHost = found.stream().map(node -> HostName.of(node).<Object>map(HostName::host).orElse(node)).distinct().count() == 1;
         return isHost ? found.stream() : Stream.of(node(name));
@@ -68,7 +74,7 @@ public final class Targets {
     }
 
     private Node node(String name) {
-        return NodeFinder.one(nodes(name), name);
+        return NodeFinder.one(chassis(name).isEmpty() ? nodes(name) : chassis(name), name);
     }
 
     /** One port, by its number or its label. */
@@ -76,19 +82,16 @@ public final class Targets {
         if (!port.matches("\\d{1,3}") && !PortLabels.isLabel(port)) {
             throw new InputException(Text.quote(port) + " is not one port's number, or a label such as 17/2");
         }
-        return ports(node(node), port).findFirst().orElseThrow();
-    }
+        Node found = node(node);
+int number = numbers(found, port).get(0);
+return Optional.ofNullable(found.port(number)).orElseThrow(() -> new InputException("no cable was seen in " + found + " port " + number)); }
 
-    private Stream<Port> ports(Node node, String list) {
-        return Stream.of(list.split(",", -1)).flatMap(item -> numbers(node, item).boxed()).map(number -> {
-            if (number < 1 || number > node.portCount()) {
-                throw new InputException(node + " has no port " + number + "; it has " + Text.count(node.portCount(), "port"));
-            }
-            return Optional.ofNullable(node.port(number)).orElseThrow(() -> new InputException("no cable was seen in " + node + " port " + number));
-        });
-    }
+private List<Integer> numbers(Node node, String list) {
+List<Integer> numbers = Stream.of(list.split(",", -1)).flatMap(item -> item(node, item).boxed()).toList();
+numbers.stream().filter(number -> number < 1 || number > node.portCount()).findFirst().ifPresent(number -> { throw new InputException(node + " has no port " + number + "; it has " + Text.count(node.portCount(), "port")); });
+return numbers; }
 
-    private IntStream numbers(Node node, String item) {
+private IntStream item(Node node, String item) {
         Matcher range = RANGE.matcher(item);
         if (!range.matches()) { return IntStream.of(labels.apply(node).number(node, item)); }
         int first = Integer.parseInt(range.group(1)), last = range.group(2) == null ? first : Integer.parseInt(range.group(2));

@@ -1,4 +1,7 @@
 package org.ibscope.repair.internal.isolate;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.watch.CableHistory;
 import java.io.PrintWriter;
 import org.ibscope.fabric.shape.HostList;
 import org.ibscope.util.IbException;
@@ -86,7 +89,7 @@ public final class IsolateCommand extends RepairCommand {
         if (port == null || (reason.isBlank() && !dryRun)) { throw usage(port == null ? "Give NODE and PORT, or --list" : "Say why, with --reason TEXT"); }
         // A record that cannot be read must not cost a scan.
         file.read();
-        try (Source source = source(call, null); MadSession writer = openForWrites(source)) {
+        try (Source source = liveSource(call)) { MadSession writer = source.session().orElseThrow();
             Plan asked = null;
             if (dryRun || !yes) {
                 asked = plan(source, writer);
@@ -112,8 +115,13 @@ public final class IsolateCommand extends RepairCommand {
 
     private Plan plan(Source source, MadSession writer) {
         Snapshot snapshot = services.scan(source);
-        Port named = services.targets(snapshot, source).port(requireNonNull(node), requireNonNull(port));
-        Port recorded = file.read().stream().filter(each -> each.isAt(named.id())).map(each -> Planes.of(snapshot.fabric()).merged().port(each.near().id()))
+        List<Isolation> records = file.read();
+Port named = recorded(records, requireNonNull(node), requireNonNull(port)).map(each -> Planes.of(snapshot.fabric()).merged().port(each.near().id())).filter(Port::isDisabled)
+.orElseGet(() -> services.targets(snapshot, source).port(requireNonNull(node), requireNonNull(port)));
+Planes planes = Planes.of(snapshot.fabric());
+if (planes.planes(named.id()).stream().map(Link::of).anyMatch(link -> link != null && planes.isInternal(link))) { throw new InputException(named + " is a link within the switch, and no cable"); }
+records.stream().filter(each -> each.isAt(named.id()) && !force).forEach(RepairCommand::requireAtRest);
+        Port recorded = records.stream().filter(each -> each.isAt(named.id())).map(each -> Planes.of(snapshot.fabric()).merged().port(each.near().id()))
             .filter(near -> near != null && (named.peer() == null || near.equals(named.peer()))).findFirst().orElse(named);
         List<SwitchPort> ends = Stream.of(recorded, recorded.peer()).filter(end -> end != null && end.node().isSwitch())
             .map(end -> new SwitchPort(writer, snapshot.fabric(), requireNonNull(end), IsolatedCables.of(snapshot))).toList();
@@ -132,7 +140,8 @@ public final class IsolateCommand extends RepairCommand {
     private int refusal(Plan plan, Invocation call) {
         String lead = force ? "warning: " : "refused: ";
         plan.dangers.forEach(danger -> call.warn(lead + danger));
-        plan.unknowns.forEach(unknown -> call.warn(lead + "too little is known: " + unknown));
+        plan.unknowns.stream().findFirst().ifPresent(first -> call.warn(lead + "too little is known, and the figures above may be wrong: " + first
++ (plan.unknowns.size() > 1 ? ". ibscope check lists all " + plan.unknowns.size() + " parts that could not be read" : "")));
         if (force || (plan.dangers.isEmpty() && plan.unknowns.isEmpty())) { return CLEAN; }
         call.warn("nothing was changed; --force goes ahead anyway");
         return plan.unknowns.isEmpty() ? FINDINGS : INCOMPLETE;
@@ -152,7 +161,8 @@ public final class IsolateCommand extends RepairCommand {
             return earlier.get();
         }
         Isolation read = record(near, Text.printable(reason.strip()), plan.snapshot, source);
-        Isolation isolation = earlier.filter(any -> read.far() == null).map(old -> new Isolation(read.near(), old.far(), old.rate(), read.user(), read.time(), read.reason(), null)).orElse(read);
+        Isolation isolation = read.far() != null ? read : earlier.map(old -> read.withFarEnd(old.far(), old.rate())).orElseGet(() -> remembered(read, source));
+if (isolation.far() == null) { call.warn("the link is down, so the record lacks its far end"); }
         // First, so that no port is disabled without a record, whatever happens to this process.
         lock.put(isolation.busyFor(TO_WRITE));
         Runnable keep = () -> {
@@ -177,7 +187,15 @@ public final class IsolateCommand extends RepairCommand {
         return isolation;
     }
 
-    private int end(Plan plan, @Nullable Isolation isolation, int status, Invocation call) {
+    /** A cable that flaps may be down just now, but a service in this process has seen it up. */
+private Isolation remembered(Isolation read, Source source) {
+Snapshot watched = services.watched(source).orElse(null);
+PortId near = read.near().id();
+return watched == null ? read : watched.get(CableHistory.class).stream().flatMap(history -> history.absent().stream())
+.flatMap(cable -> cable.ends().stream().filter(end -> end.id().equals(near)).map(cable::other)).findFirst()
+.map(far -> read.withFarEnd(new Isolation.End(far.id(), far.name(), Isolation.End.serial(far.id(), watched)), null)).orElse(read); }
+
+private int end(Plan plan, @Nullable Isolation isolation, int status, Invocation call) {
         if (json()) {
             Json report = Json.report().put("complete", plan.unknowns.isEmpty()).put("isolated", isolation != null).put("isolation", isolation == null ? null : isolation.json())
                 .put("dangers", plan.dangers).put("unread", plan.snapshot.gaps().stream().map(plan.snapshot.fabric()::json));

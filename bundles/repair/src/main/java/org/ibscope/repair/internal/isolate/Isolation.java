@@ -35,10 +35,10 @@ record Isolation(End near, @Nullable End far, @Nullable LinkRate rate, String us
     /** {@code serial} is that of the cable or module in the port, or null if it could not be read. */
     record End(PortId id, String name, @Nullable String serial) {
         static End of(Port port, Snapshot readings) {
-            Planes planes = Planes.of(readings.fabric());
-            return new End(port.id(), port.node().shortName(), readings.measurements().of(CableSerial.QUANTITY).stream()
-                .filter(value -> planes.whole(value.port()).equals(port.id())).map(Measurement::text).filter(text -> !text.isBlank()).findFirst().orElse(null));
-        }
+            return new End(port.id(), port.node().shortName(), serial(port.id(), readings)); }
+
+static @Nullable String serial(PortId port, Snapshot readings) {
+return readings.measurements().of(CableSerial.QUANTITY).stream().filter(value -> Planes.of(readings.fabric()).whole(value.port()).equals(port)).map(Measurement::text).filter(text -> !text.isBlank()).findFirst().orElse(null); }
 
         static End read(JsonInput saved) {
             return new End(Saved.portId(saved), Text.printable(saved.get("name").text()), saved.get("serial").optional().map(JsonInput::text).orElse(null));
@@ -77,7 +77,9 @@ record Isolation(End near, @Nullable End far, @Nullable LinkRate rate, String us
         return new Isolation(near, far, rate, user, time, reason, limit == null ? null : Instant.now().plus(limit));
     }
 
-    boolean isBusy(Instant now) { return busyUntil != null && now.isBefore(busyUntil); }
+    Isolation withFarEnd(@Nullable End end, @Nullable LinkRate oldRate) { return new Isolation(near, end, oldRate, user, time, reason, busyUntil); }
+
+boolean isBusy(Instant now) { return busyUntil != null && now.isBefore(busyUntil); }
 
     /** "isolated 2 h ago by anna: flapping". */
     String account(Instant now) {

@@ -1,4 +1,6 @@
 package org.ibscope.repair.internal.isolate;
+import org.ibscope.mad.layout.Data;
+import java.util.function.Consumer;
 import java.util.Optional;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Fabric;
@@ -40,7 +42,9 @@ public final class IsolationCollector implements Collector {
 
     @Override public Optional<Duration> interval() { return Optional.of(Duration.ZERO); }
 
-    @Override public Snapshot collect(Snapshot snapshot, Context context) {
+    @Override public boolean sendsSmps() { return false; }
+
+@Override public Snapshot collect(Snapshot snapshot, Context context) {
         List<Isolation> records = file.read();
         Instant now = Instant.now();
         Set<Isolation> enabled = new LinkedHashSet<>();
@@ -48,8 +52,9 @@ public final class IsolationCollector implements Collector {
         List<Isolation> here = records.stream().filter(each -> planes.merged().port(each.near().id()) != null).toList();
         // In serve the scan may be older than the record, so it cannot tell.
         PortReader reader = context.reader(snapshot.fabric());
-        here.stream().filter(each -> !each.isBusy(now)).forEach(each -> planes.planes(each.near().id()).forEach(port -> reader.ask(port, PortInfo.LAYOUT, port.number(), info -> {
-            if (info.get(PortInfo.PHYSICAL_STATE) != PortInfo.DISABLED) { enabled.add(each); } })));
+        here.stream().filter(each -> !each.isBusy(now)).forEach(each -> planes.planes(each.near().id()).forEach(port -> {
+Consumer<Data<PortInfo>> judge = info -> { if (info.get(PortInfo.PHYSICAL_STATE) != PortInfo.DISABLED) { enabled.add(each); } };
+if (context.session().options().allowsSmps()) { reader.ask(port, PortInfo.LAYOUT, port.number(), judge); } else { Optional.ofNullable(port.info()).ifPresent(judge); } }));
         List<Gap> gaps = reader.finish("whether the isolated port is still disabled");
         return add(snapshot, new Reading(now, here.stream().filter(each -> !enabled.contains(each)).toList(), List.copyOf(enabled))).withGaps(gaps);
     }

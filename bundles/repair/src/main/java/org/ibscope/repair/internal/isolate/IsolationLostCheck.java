@@ -20,7 +20,7 @@ public final class IsolationLostCheck implements Check {
     @Override public boolean closesAtOnce() { return true; }
 
     @Override public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return snapshot.get(IsolationCollector.Reading.class).isPresent() ? Optional.empty() : Optional.of("the file has no record of isolations");
+        return snapshot.get(IsolationCollector.Reading.class).isPresent() ? Optional.empty() : Optional.of("no record of isolations was read");
     }
 
     @Override public List<Finding> run(Snapshot snapshot) {

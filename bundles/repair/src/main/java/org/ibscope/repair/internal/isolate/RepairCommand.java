@@ -1,4 +1,6 @@
 package org.ibscope.repair.internal.isolate;
+import org.ibscope.util.InputException;
+import java.util.List;
 import org.ibscope.util.IbException;
 import java.util.Optional;
 import java.util.Objects;
@@ -35,7 +37,9 @@ abstract class RepairCommand extends ScanCommand {
         super(mad); this.services = services; this.file = file; this.journal = journal;
     }
 
-    final MadSession openForWrites(Source source) { return mad().open(source.session().orElseThrow().options().withWrites()); }
+    /** Its session may write, so it never takes the fabric from the service's memory or the subnet manager's tables. */
+final Source liveSource(Invocation call) {
+try (Source reading = source(call, null)) { return Source.live(mad().open(reading.session().orElseThrow().options().withWrites()), call).withNames(reading.names()).withProbes(reading.probes()); } }
 
     /** A record of a port's cable as it is now, with the serial numbers that its ends tell. */
     final Isolation record(Port near, String reason, Snapshot snapshot, Source source) {
@@ -46,8 +50,17 @@ abstract class RepairCommand extends ScanCommand {
             user(source.call()), Instant.now().truncatedTo(ChronoUnit.SECONDS), reason, null);
     }
 
-    static String user(Invocation call) {
-        return Text.printable(call.setting("user").or(() -> Optional.ofNullable(System.getenv("SUDO_USER"))).orElseGet(() -> System.getProperty("user.name")));
+    /** The record with an end of this name. Only it can name a host that is isolated. */
+static Optional<Isolation> recorded(List<Isolation> records, String node, String port) {
+List<Isolation> named = records.stream().filter(each -> each.ends().anyMatch(end -> end.isNamed(node, port))).toList();
+if (named.size() > 1) { throw new InputException(Text.quote(node) + " could mean " + Text.all(named) + "; name the disabled port of one"); }
+return named.stream().findFirst(); }
+
+static void requireAtRest(Isolation isolation) {
+if (isolation.isBusy(Instant.now())) { throw new InputException("another isolate or restore is at work on " + isolation + ". Wait for it, or stop it with Ctrl-C. If it was killed, add --force"); } }
+
+static String user(Invocation call) {
+        return Text.printable(call.setting("user").orElseGet(() -> System.getProperty("user.name")));
     }
 
     /** The port has changed by now, so a log that cannot be written must not fail the command. */

@@ -1,4 +1,6 @@
 package org.ibscope.repair.internal.isolate;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import org.ibscope.util.InputException;
 import org.ibscope.util.IbException;
 import org.ibscope.fabric.Link;
@@ -77,20 +79,20 @@ public final class RestoreCommand extends RepairCommand {
         Duration soakTime = soak.matches("0+(\\.0*)?") ? Duration.ZERO : Numbers.parseSeconds("--soak", soak);
         Duration waitTime = Numbers.parseSeconds("--wait", wait);
         Snapshot settings = health.prepare(Map.of("threshold", thresholds), Needs.of());
-        List<Isolation> named = file.read().stream().filter(each -> each.ends().anyMatch(end -> end.isNamed(node, port))).toList();
-        if (named.size() > 1) { throw new InputException(Text.quote(node) + " could mean " + Text.all(named) + "; name the disabled port of one"); }
+        Optional<Isolation> named = recorded(file.read(), node, port);
         if (forget) {
-            Isolation isolation = named.stream().findFirst().orElseThrow(() -> new InputException("there is no record of " + Text.quote(node + " port " + port) + "; name it as ibscope isolate --list does"));
+            Isolation isolation = named.orElseThrow(() -> new InputException("there is no record of " + Text.quote(node + " port " + port) + "; name it as ibscope isolate --list does"));
             return release(isolation, new Trial(null, List.of()), "is no longer recorded as isolated", call);
         }
-        try (Source source = source(call, null); MadSession writer = openForWrites(source)) {
+        try (Source source = liveSource(call)) { MadSession writer = source.session().orElseThrow();
             Snapshot snapshot = services.scan(source);
-            Isolation isolation = named.isEmpty() ? find(snapshot, source) : named.get(0);
+            Isolation isolation = named.orElseGet(() -> find(snapshot, source));
             Port near = Optional.ofNullable(Planes.of(snapshot.fabric()).merged().port(isolation.near().id()))
-                .orElseThrow(() -> new IbException(isolation.near() + " is not in the fabric. If that switch has gone for good, --forget drops the record"));
+                .orElseThrow(() -> new IbException(isolation.near() + (snapshot.fabric().links().isEmpty() ? " cannot be reached, since this host has no link. Enable the port from another host, with ibportstate" : " cannot be reached from this host. If that switch has gone for good, --forget drops the record")));
             SwitchPort end = new SwitchPort(writer, snapshot.fabric(), near, IsolatedCables.of(snapshot));
             try (IsolationFile.Lock lock = file.lock(call)) {
-                // Other isolations do not count on a cable that is on trial.
+                file.read().stream().filter(each -> each.isAt(near.id()) && !force).forEach(RepairCommand::requireAtRest);
+// Other isolations do not count on a cable that is on trial.
                 lock.put(isolation.busyFor(TO_WRITE.multipliedBy(2).plus(waitTime).plus(soakTime.multipliedBy(2))));
             }
             Trial trial;
@@ -110,7 +112,8 @@ public final class RestoreCommand extends RepairCommand {
         Port at = services.targets(snapshot, source).port(node, port);
         return file.read().stream().filter(each -> each.isAt(at.id())).findFirst().orElseGet(() -> {
             if (!at.isDisabled() || !at.node().isSwitch()) { throw new InputException(at + " is not isolated; ibscope isolate --list shows those that are"); }
-            return record(at, "it was disabled by hand", snapshot, source);
+            // Its serial number is not from before any repair.
+return new Isolation(new Isolation.End(at.id(), at.node().shortName(), null), null, null, user(source.call()), Instant.now().truncatedTo(ChronoUnit.SECONDS), "it was disabled by hand", null);
         });
     }
 
@@ -131,7 +134,7 @@ public final class RestoreCommand extends RepairCommand {
         try { end.set(true); } catch (IbException e) {
             state = end.isDisabled().orElse(false) ? state : " may be enabled, since disabling it failed (" + e.getMessage() + "). Run ibscope check to see";
         }
-        try (IsolationFile.Lock lock = file.lock(call)) { lock.put(isolation.busyFor(null)); }
+        try (IsolationFile.Lock lock = file.lock(call)) { lock.put(isolation.busyFor(null)); } announce(isolation.event("restore-failed", "was not restored: " + isolation.near() + state), call);
         return isolation.near() + state;
     }
 

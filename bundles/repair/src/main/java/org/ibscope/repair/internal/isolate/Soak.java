@@ -53,8 +53,8 @@ final class Soak {
         long deadline = System.nanoTime() + limit.toNanos();
         for (int state = end.state(); state != PortInfo.ACTIVE; state = end.state()) {
             if (System.nanoTime() - deadline > 0) {
-                return Optional.of((state == PortInfo.DOWN ? "the link did not come up" : "the link came up, but the subnet manager did not make it Active") + " within " + limit.toSeconds() + " s");
-            }
+                if (state != PortInfo.DOWN) { throw new IbException("the link came up, but no subnet manager made it Active within " + limit.toSeconds() + " s"); }
+return Optional.of("the link did not come up within " + limit.toSeconds() + " s"); }
             source.call().progress(() -> "Waiting for " + end.port() + " to become Active");
             try { Thread.sleep(POLL_MILLIS); } catch (InterruptedException e) { Thread.currentThread().interrupt(); throw new IbException("Interrupted", e); }
         }

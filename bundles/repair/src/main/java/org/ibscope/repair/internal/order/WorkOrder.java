@@ -47,12 +47,11 @@ final class WorkOrder {
         fabric = planes.merged();
         labels = PortLabels.of(snapshot.withFabric(fabric));
         snapshot.get(PlanNotes.class).ifPresent(plan -> plan.byPort().forEach((port, note) -> notes.put(planes.whole(port), note)));
-        parts = texts(snapshot, CableSerial.PART);
-        serials = texts(snapshot, CableSerial.QUANTITY);
+        parts = texts(snapshot, CableSerial.PART, CableSerial.DEVICE_PART);
+        serials = texts(snapshot, CableSerial.QUANTITY, CableSerial.DEVICE_SERIAL);
     }
 
-    private Map<PortId, String> texts(Snapshot snapshot, Quantity quantity) {
-        return snapshot.measurements().of(quantity).stream().collect(Collectors.toMap(value -> planes.whole(value.port()), Measurement::text, (first, plane) -> first));
+    private Map<PortId, String> texts(Snapshot snapshot, Quantity... quantities) { return Stream.of(quantities).flatMap(quantity -> snapshot.measurements().of(quantity).stream()).collect(Collectors.toMap(value -> planes.whole(value.port()), Measurement::text, (first, plane) -> first));
     }
 
     /** Each has a cell for each heading. A note is left out unless its check gives it an action. */

@@ -1,4 +1,5 @@
 package org.ibscope.repair.internal.order;
+import org.ibscope.util.InputException;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.health.Report;
 import java.util.stream.Collectors;
@@ -41,7 +42,8 @@ public final class WorkOrderFormat implements ReportFormat {
         </html>
         """;
 
-    @Override public Setting option() { return Setting.file("work-order", "Also write a row for each thing that a technician is to do: a page to print if FILE ends in .html, and else CSV."); }
+    @Override public Setting option() { return Setting.file("work-order", "Also write a row for each thing that a technician is to do: a page to print if FILE ends in .html, and else CSV.").validatedBy(file -> {
+if (file.matches("(?is)(.*/)?-|.*\\.(pdf|xlsx?|ods|docx?)")) { throw new InputException("--work-order writes CSV or HTML, so name a .csv or .html file, or /dev/stdout"); } }); }
 
     @Override public byte[] render(Report report, Path file, String caption) {
         List<List<String>> rows = WorkOrder.rows(report);

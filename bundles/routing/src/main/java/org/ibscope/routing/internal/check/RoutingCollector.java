@@ -1,4 +1,5 @@
 package org.ibscope.routing.internal.check;
+import org.ibscope.fabric.check.SavedRoutes;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -72,8 +73,7 @@ public final class RoutingCollector implements Collector {
     @Override
     public Snapshot load(Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
-        Snapshot loaded = snapshot.get(Saved.class)
-                .filter(saved -> Coverage.obstacle(fabric).isEmpty())
+        Snapshot loaded = snapshot.get(Saved.class).or(() -> snapshot.get(SavedRoutes.class).map(own -> new Saved(TableFiles.read(own.file())))).filter(saved -> Coverage.obstacle(fabric).isEmpty())
                 .map(saved -> add(snapshot, new Routing(fabric, saved.tables.apply(fabric), null)))
                 .orElse(snapshot);
         return ROUTES.in(loaded).isPresent() || loaded.get(Routing.class).isPresent()

@@ -48,11 +48,14 @@ public final class TableFiles {
     /** The same in two steps, for a fabric that is yet to be scanned. */
     public static Function<Fabric, Tables> read(Path path) {
         TableParser parser = new TableParser();
-        UserFiles.filesAt(path).forEach(parser::read);
+        List<Path> files = UserFiles.filesAt(path);
+// The folder of ibdiagnet or OpenSM holds much else, and may have the same tables in another form.
+List<Path> fdbs = files.stream().filter(file -> file.toString().endsWith(".fdbs")).toList();
+(fdbs.isEmpty() ? files : fdbs).forEach(parser::read);
         if (parser.unicast.isEmpty()) {
             throw new InputException(
                     path
-                            + " holds no unicast forwarding table: no line begins with 'Unicast lids', as in the output of ibroute and dump_fts");
+                            + " holds no unicast forwarding table: no line begins with 'Unicast lids', as in the output of ibroute and dump_fts, or has 'dump_ucast_routes', as in an .fdbs file");
         }
         return fabric -> new TableFiles(fabric).match(path, parser);
     }

@@ -16,7 +16,7 @@ import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the tables in what ibroute, dump_fts or OpenSM wrote. Text between tables is passed over. */
+/** Finds the tables in what ibroute, dump_fts, OpenSM or ibdiagnet wrote. Text between tables is passed over. */
 final class TableParser {
     private static final Pattern HEADING = Pattern.compile(
             "(Unicast +lids|Multicast +mlids) +\\[(0x\\p{XDigit}{1,4}|\\d{1,5})-(0x\\p{XDigit}{1,4}|\\d{1,5})] +of +switch .{0,400}? guid +(0x\\p{XDigit}{16}) +\\(",
@@ -35,14 +35,16 @@ final class TableParser {
     final Map<Integer, Guid> owners = new TreeMap<>();
 
     private @Nullable SavedTable open;
-    private int headingLine;
+    private @Nullable FdbsTable gathering;
+private int headingLine;
 
     /** Reads one more file. */
     void read(Path file) {
         open = null;
         headingLine = 0;
-        UserFiles.streamLines(file, (line, number) -> take(file, line, number));
-    }
+        UserFiles.streamLines(file, (line, number) -> take(file, line, number)); endFdbs(); }
+
+private void endFdbs() { if (gathering != null) { unicast.add(gathering.end(owners)); gathering = null; } }
 
     private void take(Path file, String line, int number) {
         if (number - headingLine > PATIENCE) {
@@ -50,14 +52,14 @@ final class TableParser {
         }
         SavedTable table = open == null || open.ended() ? null : open;
         if (line.regionMatches(true, 0, "0x", 0, 2)) {
-            if (table != null) {
-                table.take(lid(line), line.substring(Math.min(LID_LENGTH, line.length())), number);
-            }
+            String rest = line.substring(Math.min(LID_LENGTH, line.length()));
+if (gathering != null) { gathering.take(lid(line), rest, number); } else if (table != null) { table.take(lid(line), rest, number); }
             return;
         }
         Matcher heading = HEADING.matcher(line);
-        if (heading.find()) {
-            headingLine = number;
+        Matcher fdbs = FdbsTable.HEADING.matcher(line);
+if (fdbs.find()) { endFdbs(); headingLine = number; open = null; gathering = new FdbsTable(Guid.parse(fdbs.group(1)), file + ", line " + number); }
+else if (heading.find()) { endFdbs(); headingLine = number;
             begin(heading, file + ", line " + number);
         } else if (table != null) {
             table.other(line);

@@ -116,7 +116,7 @@ if (member instanceof BytesField) {
                 } catch (InputException e) {
                     throw usage.apply(option.longestName() + ": " + e.getMessage());
                 }
-            } else if (text != null && !option.paramLabel().endsWith("Key")) {
+            } else if (text != null && !option.paramLabel().endsWith("Key") && !(option.paramLabel().matches("[SD]LID") && Lid.isName(text))) {
                 Numbers.parse(option.longestName(), text);
             }
         }

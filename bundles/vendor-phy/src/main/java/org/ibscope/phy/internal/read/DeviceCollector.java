@@ -1,4 +1,5 @@
 package org.ibscope.phy.internal.read;
+import org.ibscope.fabric.check.CableSerial;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -22,8 +23,8 @@ import org.osgi.service.component.annotations.Component;
 /** Reads each device's serial number, temperature, fans, power supplies and PCIe link. */
 @Component
 public final class DeviceCollector implements Collector {
-    private static final Quantity SERIAL = Quantity.text("device_serial", "A switch's or an adapter's serial number."),
-            PART = Quantity.text("device_part", "A switch's or an adapter's part number."),
+    private static final Quantity SERIAL = CableSerial.DEVICE_SERIAL,
+            PART = CableSerial.DEVICE_PART,
             TEMPERATURE =
                     Quantity.gauge("chip_temperature", "celsius", "How hot a device's chip is.")
                             .withTolerance(15),
@@ -74,7 +75,9 @@ public final class DeviceCollector implements Collector {
         return true;
     }
 
-    @Override
+    @Override public boolean sendsSmps() { return false; }
+
+@Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         RegisterReader reader = RegisterReader.of(snapshot, context);
         Devices devices = Devices.read(reader, snapshot.fabric().nodes());

@@ -1,0 +1,4 @@
+@NullMarked
+package org.ibscope.discovery.internal.sa;
+
+import org.jspecify.annotations.NullMarked;

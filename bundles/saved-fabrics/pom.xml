@@ -1,0 +1,28 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.ibscope</groupId>
+    <artifactId>bundles</artifactId>
+    <version>1.0.0</version>
+  </parent>
+
+  <artifactId>saved-fabrics</artifactId>
+  <description>Reads what ibdiagnet, OpenSM and iblinkinfo have saved</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>core-mad</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>fabric-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
+  </dependencies>
+</project>
