@@ -1,4 +1,6 @@
 package org.ibscope.counters.internal;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.discovery.collect.EarlyReader;
 import org.ibscope.fabric.check.SavedCounts;
 
 import java.time.Duration;
@@ -28,8 +30,7 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** Reads the counters of every port that has a link: once, twice with --window, and in serve at each sweep. */
-@Component
-public final class CounterCollector implements Collector {
+@Component(service = Collector.class) public final class CounterCollector implements Collector, EarlyReader {
     private record WindowStart(CounterReader reader, CounterReader.Reading reading) {}
 
     private static final Set<Counter> WANTED = EnumSet.allOf(Counter.class);
@@ -81,9 +82,9 @@ public final class CounterCollector implements Collector {
 return snapshot.get(SavedCounts.class).map(saved -> snapshot.with(Counters.class, new Counters(Map.of(), saved.byPort().entrySet().stream()
 .collect(Collectors.toMap(Map.Entry::getKey, port -> CounterValues.of(port.getValue().values(), port.getValue().saturated(), 0)))))).orElse(snapshot); }
 
-private CounterReader reader(Snapshot snapshot, Context context) {
-        return new CounterReader(performance, mad, snapshot.fabric(), context.session(), context::note);
-    }
+/** A window begins when the scan has ended. */
+@Override public Optional<HeadStart> begin(Snapshot prepared, Context context) {
+return WINDOW.in(prepared).isPresent() || context.session().localPort().state() != PortInfo.ACTIVE ? Optional.empty() : Optional.of(new EarlyCounters(performance, mad, context)); }
 
     private Snapshot sweep(Snapshot snapshot, Snapshot previous, Context context) {
         // A reader knows the service levels and what each agent supports, which hold until the next scan.
@@ -99,8 +100,9 @@ private CounterReader reader(Snapshot snapshot, Context context) {
     }
 
     private Snapshot once(Snapshot snapshot, Context context) {
-        CounterReader reader = reader(snapshot, context);
-        CounterReader.Reading first = reader.read(context::progress);
+        Optional<EarlyCounters.Result> early = snapshot.get(EarlyCounters.Result.class);
+CounterReader reader = new CounterReader(performance, () -> early.map(EarlyCounters.Result::levels).orElseGet(() -> CounterReader.serviceLevels(mad, context.session(), context::note)), snapshot.fabric(), context.session(), false, port -> true);
+CounterReader.Reading first = reader.read(early.map(EarlyCounters.Result::values).orElse(Map.of()), context::progress);
         if (first.values().isEmpty()) {
             return snapshot.withGaps(first.gaps());
         }

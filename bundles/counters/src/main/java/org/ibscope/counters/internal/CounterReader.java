@@ -50,14 +50,13 @@ final class CounterReader {
     final MadSession session;
     private final boolean routesMayBeCut;
     private final Map<PmPort, Port> ports = new LinkedHashMap<>();
-    private final List<Gap> unaddressable = new ArrayList<>();
+    private final List<PmPort> toAsk = new ArrayList<>();
+private final List<Gap> unaddressable = new ArrayList<>();
 
     /** One sweep's values, and what it could not read. */
     record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {}
 
-    CounterReader(Performance performance, MadService mad, Fabric fabric, MadSession session, Consumer<String> note) {
-        this(performance, mad, fabric, session, note, false, port -> true);
-    }
+    
 
     /** With {@code isBrisk}, silent and slow agents hold up no reading for long. */
     CounterReader(
@@ -66,11 +65,10 @@ final class CounterReader {
             Fabric fabric,
             MadSession session,
             Consumer<String> note,
-            boolean isBrisk,
-            Predicate<Port> isWanted) {
-        sweeper = isBrisk
-                ? performance.briskSweeper(session, ports.keySet(), EnumSet.allOf(Counter.class))
-                : performance.sweeper(session, ports.keySet(), EnumSet.allOf(Counter.class));
+            boolean isBrisk, Predicate<Port> isWanted) { this(performance, () -> serviceLevels(mad, session, note), fabric, session, isBrisk, isWanted); }
+
+CounterReader(Performance performance, Supplier<Map<Lid, Integer>> serviceLevels, Fabric fabric, MadSession session, boolean isBrisk, Predicate<Port> isWanted) {
+sweeper = isBrisk ? performance.briskSweeper(session, toAsk, EnumSet.allOf(Counter.class)) : performance.sweeper(session, toAsk, EnumSet.allOf(Counter.class));
         this.fabric = fabric;
         this.session = session;
         planes = Planes.of(fabric);
@@ -103,7 +101,7 @@ final class CounterReader {
                 port -> shared.contains(port.lid().value()),
                 "they share a LID with another port",
                 "Make sure that only one subnet manager is master, and have it assign new LIDs.");
-        Map<Lid, Integer> levels = left.isEmpty() ? Map.of() : serviceLevels(mad, session, note);
+        Map<Lid, Integer> levels = left.isEmpty() ? Map.of() : serviceLevels.get();
         left.forEach(port ->
                 ports.put(new PmPort(Address.of(port.lid(), levels.getOrDefault(port.lid(), 0)), port.number()), port));
         leaveOutMuteBuiltIns(performance);
@@ -152,8 +150,12 @@ final class CounterReader {
                 .ifPresent(unaddressable::add);
     }
 
-    Reading read(Consumer<Supplier<String>> progress) {
-        Map<PortId, CounterValues> values = new HashMap<>();
+    Reading read(Consumer<Supplier<String>> progress) { return read(Map.of(), progress); }
+
+/** Asks only the ports that have not been read already. */
+Reading read(Map<PmPort, CounterValues> already, Consumer<Supplier<String>> progress) { Map<PortId, CounterValues> values = new HashMap<>();
+toAsk.clear();
+ports.forEach((address, port) -> { CounterValues known = already.get(address); if (known == null) { toAsk.add(address); } else { values.put(port.id(), known); } });
         Map<Port, MadException> failures = new HashMap<>();
         sweeper.sweep(
                 (address, read) -> {

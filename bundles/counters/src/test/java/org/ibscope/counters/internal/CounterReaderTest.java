@@ -31,9 +31,7 @@ class CounterReaderTest {
                             sim.service(),
                             fabric.build(),
                             sim.open(SessionOptions.DEFAULT.withTimeoutMillis(1000)),
-                            note -> {})
-                    .read(status -> {});
-            assertThat(reading.values()).containsOnlyKeys(new PortId(new Guid(1), 1));
+                            note -> {}, false, port -> true).read(status -> {}); assertThat(reading.values()).containsOnlyKeys(new PortId(new Guid(1), 1));
             assertThat(reading.gaps())
                     .singleElement()
                     .extracting(Gap::problem)

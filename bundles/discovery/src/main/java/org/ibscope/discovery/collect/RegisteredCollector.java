@@ -27,7 +27,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
             boolean measures,
             List<Setting> options,
             Optional<Duration> interval,
-            boolean runsInBackground, boolean sendsSmps, boolean isIndependent, Duration deadline) {
+            boolean runsInBackground, boolean sendsSmps, boolean isIndependent, boolean readsEarly, Duration deadline) {
         static Declaration of(Collector collector) {
             return new Declaration(
                     requireNonNull(collector.name()),
@@ -35,7 +35,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
                     !collector.quantities().isEmpty(),
                     List.copyOf(collector.options()),
                     requireNonNull(collector.interval()),
-                    collector.runsInBackground(), collector.sendsSmps(), collector.isIndependent(),
+                    collector.runsInBackground(), collector.sendsSmps(), collector.isIndependent(), collector instanceof EarlyReader,
                     requireNonNull(collector.deadline()));
         }
     }
@@ -98,7 +98,11 @@ static Snapshot result(PluginCall<Snapshot> reading) throws PluginFailure { try 
         }
     }
 
-    /** Empty if it fails. It then reads the fabric itself. */
+    /** Empty unless it is an {@link EarlyReader} that has begun. */
+public Optional<EarlyReader.HeadStart> beginEarly(Snapshot prepared, CollectorContext context) {
+try { return !declared.readsEarly ? Optional.empty() : plugin.call("reading the " + name(), declared.deadline, collector -> ((EarlyReader) collector).begin(prepared, context)); } catch (PluginFailure e) { return Optional.empty(); } }
+
+/** Empty if it fails. It then reads the fabric itself. */
 Optional<Snapshot> recall(Snapshot reading) {
 try { return Optional.of(plugin.call("recalling the " + name(), Deadline.in(reading, declared.deadline), collector -> collector.recall(reading))); } catch (PluginFailure e) { return Optional.empty(); } }
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What repeated sweeps remember of one agent. Some keep their errors only in PortCounters, which doubles the questions.
- * If such an agent's sum over all ports has not moved, no port's errors have, and the last answers still hold.
+ * If such an agent's sum over all ports has not moved, no port's errors have, and the last answers still hold. If the sum is zero, so is each port.
  */
 final class KnownAgent {
     /** So that an agent whose sum leaves something out hides it only for a while. */
@@ -31,6 +31,7 @@ final class KnownAgent {
 
     private @Nullable Data<PortCounters> sum;
     private int sweeps;
+private @Nullable CounterValues zeros;
 
     /** @param phase spreads the agents' full readings over the sweeps */
     KnownAgent(Data<ClassPortInfo> info, Set<Counter> wanted, int phase) {
@@ -50,16 +51,16 @@ final class KnownAgent {
                 && narrow.stream()
                         .map(Counter::narrow)
                         .allMatch(field -> now.get(field) == before.get(field) && now.get(field) != field.max());
-        if (++sweeps % (MOST_REUSES + 1) == 0 || !still) {
-            narrowValues.clear();
-        }
+        boolean isDue = ++sweeps % (MOST_REUSES + 1) == 0 && before != null;
+if (isDue || !still) { narrowValues.clear(); }
+zeros = now != null && !isDue && narrow.stream().allMatch(counter -> now.get(counter.narrow()) == 0) ? CounterValues.of(now, narrow, Counter::narrow, System.nanoTime()) : null;
         sum = now;
     }
 
     /** Null if the port must be asked. */
     @Nullable
     CounterValues stillHolds(int port) {
-        return narrowValues.get(port);
+        return zeros != null ? zeros : narrowValues.get(port);
     }
 
     void remember(int port, CounterValues values) {

@@ -118,11 +118,8 @@ final class Sweep {
         KnownAgent known = agents.get(address);
         if (known == null) {
             ask(ports, Request.get(address, ClassPortInfo.LAYOUT, 0), info -> {
-                KnownAgent agent = new KnownAgent(info, wanted, agents.size());
-                agents.put(address, agent);
-                ports.forEach(port -> readPort(port, agent));
-            });
-        } else if (known.sums && ports.size() >= WORTH_A_SUM) {
+                agents.put(address, new KnownAgent(info, wanted, agents.size()));
+                start(ports); }); } else if (known.sums && ports.size() >= WORTH_A_SUM) {
             // Only a short cut, so one try.
             submit(
                     CounterGroup.BASIC.read(address, PortCounters.ALL_PORTS).tries(1),

@@ -20,19 +20,16 @@ final class LiveReading {
 
     private LiveReading() {}
 
-    static Snapshot take(
-            Supplier<Fabric> scan,
+    static Snapshot take(Snapshot first, Supplier<Fabric> scan,
             Function<Fabric, Snapshot> collect,
             Predicate<Snapshot> isInDoubt,
             Consumer<String> note) {
-        Fabric fabric = scan.get();
-        for (int attempt = 1; ; attempt++) {
-            Snapshot snapshot = collect.apply(fabric);
+        Snapshot snapshot = first; for (int attempt = 1; ; attempt++) {
             if (!isInDoubt.test(snapshot)) {
                 return snapshot;
             }
             Fabric later = scan.get();
-            List<Port> changed = changed(fabric, later);
+            List<Port> changed = changed(snapshot.fabric(), later);
             if (changed.isEmpty()) {
                 return snapshot;
             }
@@ -44,7 +41,7 @@ final class LiveReading {
                                 "Run again when the fabric is at rest. If nobody is at work on it, this cable flaps: replace it."));
             }
             note.accept("the link came or went at " + Text.some(changed) + "; reading the fabric again");
-            fabric = later;
+            snapshot = collect.apply(later);
         }
     }
 

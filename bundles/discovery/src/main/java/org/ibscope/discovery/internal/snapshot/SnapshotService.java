@@ -1,4 +1,6 @@
 package org.ibscope.discovery.internal.snapshot;
+import java.util.function.UnaryOperator;
+import org.ibscope.discovery.collect.EarlyReader;
 import java.util.Collections;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
@@ -107,9 +109,18 @@ Set<String> unread = choice.collectors().stream().filter(mayRun.negate()).flatMa
 return choice.only(mayRun).collect(session.options().allowsSmps() ? loaded : loaded.with(ManagersView.class, new ManagersView(unread)), () -> new CollectorContext(session, call)); };
 Optional<ServiceMemory> memory = known.memory(session, call, source.names());
 if (memory.isPresent()) { return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call); }
-Function<Fabric, Snapshot> read = fabric -> collect.apply(all, load.apply(fabric)).with(Instant.class, Instant.now());
-return known.managersView(session, call).map(read).map(snapshot -> snapshot.withNote("This is the subnet manager's view of the fabric, as of its last sweep."))
-.orElseGet(() -> LiveReading.take(() -> scan(session, source), read, all::doubtsScan, call::warn)); }
+UnaryOperator<Snapshot> read = loaded -> collect.apply(all, loaded).with(Instant.class, Instant.now());
+return known.managersView(session, call).map(load).map(read).map(snapshot -> snapshot.withNote("This is the subnet manager's view of the fabric, as of its last sweep."))
+.orElseGet(() -> LiveReading.take(read.apply(firstScan(session, source, all, prepared, load)), () -> scan(session, source), load.andThen(read), all::doubtsScan, call::warn)); }
+
+/** Collectors that can do so read beside it. */
+private Snapshot firstScan(MadSession session, Source source, CollectorRegistry.Choice choice, Snapshot prepared, Function<Fabric, Snapshot> load) {
+List<EarlyReader.HeadStart> early = choice.collectors().stream().flatMap(collector -> collector.beginEarly(prepared, new CollectorContext(session, source.call())).stream()).toList();
+try {
+Snapshot snapshot = load.apply(discovery.scan(session, source.probes(), source.call()::progress, (seen, batch) -> early.forEach(each -> each.met(seen, batch))));
+for (EarlyReader.HeadStart each : early) { snapshot = each.end(snapshot); }
+return snapshot;
+} finally { early.forEach(EarlyReader.HeadStart::cancel); } }
 
 /** What the service lacks, or has only from too long ago, is read now. */
 private static Snapshot recall(ServiceMemory memory, CollectorRegistry.Choice all, Snapshot loaded, BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect, Invocation call) {
