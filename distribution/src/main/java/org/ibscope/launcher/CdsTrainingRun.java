@@ -25,7 +25,10 @@ public final class CdsTrainingRun {
             "ibqueryerrors",
             "saquery",
             "perfquery",
-            "check --json", "check", "node-check", "impact 1",
+            "check --json",
+            "check",
+            "node-check",
+            "impact 1",
             "shell -c bundles");
 
     private static final String NATIVE_PART = "libjnidispatch.so", SOCKET = "socket";

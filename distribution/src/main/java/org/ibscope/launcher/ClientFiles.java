@@ -1,6 +1,4 @@
 package org.ibscope.launcher;
-import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,7 +8,9 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Function;
 import java.util.regex.Matcher;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the files that a client names, and gives them their names back in what is printed. */
 final class ClientFiles {
@@ -22,7 +22,9 @@ final class ClientFiles {
     /** Longest first, since one name may begin another. Each character stands for a byte. */
     private final Map<String, String> typed = new ConcurrentSkipListMap<>(Comparator.reverseOrder());
 
-    ClientFiles(ClientRequest request, Function<Path, @Nullable String> clientsStat) { this.request = request; this.clientsStat = clientsStat;
+    ClientFiles(ClientRequest request, Function<Path, @Nullable String> clientsStat) {
+        this.request = request;
+        this.clientsStat = clientsStat;
     }
 
     /** The service's name for a file. It fails unless the client finds the very same file under its own name. */

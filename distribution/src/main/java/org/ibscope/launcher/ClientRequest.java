@@ -1,14 +1,15 @@
 package org.ibscope.launcher;
+
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.ArrayDeque;
-import java.io.IOException;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import java.nio.file.Path;
-import java.util.Map;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
+import java.util.stream.Stream;
 
 /**
  * What a client asks for.
@@ -16,13 +17,22 @@ import java.util.NoSuchElementException;
  * @param view its {@link FileView}
  * @param terminals its standard descriptors that are terminals, such as "012"
  */
-record ClientRequest(Path directory, String terminals, String pid, String view, Map<String, String> environment, List<String> arguments) {
+record ClientRequest(
+        Path directory,
+        String terminals,
+        String pid,
+        String view,
+        Map<String, String> environment,
+        List<String> arguments) {
     /** This process's request. Each field ends in NUL, which no argument can hold. */
     static String encode(List<String> arguments, Map<String, String> environment, String terminals) {
-        List<String> fields = new ArrayList<>(List.of(Path.of("").toAbsolutePath().toString(), terminals));
+        List<String> fields =
+                new ArrayList<>(List.of(Path.of("").toAbsolutePath().toString(), terminals));
         fields.addAll(FileView.facts());
         fields.add(Integer.toString(environment.size()));
-        for (Map.Entry<String, String> variable : environment.entrySet()) { fields.add(variable.getKey() + "=" + variable.getValue()); }
+        for (Map.Entry<String, String> variable : environment.entrySet()) {
+            fields.add(variable.getKey() + "=" + variable.getValue());
+        }
         fields.add(Integer.toString(arguments.size()));
         fields.addAll(arguments);
         return String.join("\0", fields) + "\0";
@@ -35,16 +45,26 @@ record ClientRequest(Path directory, String terminals, String pid, String view, 
             String terminals = fields.remove();
             List<String> facts = take(fields, FileView.FACTS);
             Map<String, String> environment = new HashMap<>();
-            take(fields, Integer.parseInt(fields.remove())).stream().map(variable -> variable.split("=", 2)).filter(parts -> parts.length == 2).forEach(parts -> environment.putIfAbsent(parts[0], parts[1]));
+            take(fields, Integer.parseInt(fields.remove())).stream()
+                    .map(variable -> variable.split("=", 2))
+                    .filter(parts -> parts.length == 2)
+                    .forEach(parts -> environment.putIfAbsent(parts[0], parts[1]));
             List<String> arguments = take(fields, Integer.parseInt(fields.remove()));
-            if (fields.size() != 1 || !directory.isAbsolute()) { throw new IOException("not a request"); }
-            return new ClientRequest(directory, terminals, facts.get(0), FileView.describe(facts), environment, arguments);
+            if (fields.size() != 1 || !directory.isAbsolute()) {
+                throw new IOException("not a request");
+            }
+            return new ClientRequest(
+                    directory, terminals, facts.get(0), FileView.describe(facts), environment, arguments);
         } catch (NoSuchElementException | IllegalArgumentException e) {
             throw new IOException("not a request", e);
         }
     }
 
-    private static List<String> take(Deque<String> fields, int count) { return Stream.generate(fields::remove).limit(count).toList(); }
+    private static List<String> take(Deque<String> fields, int count) {
+        return Stream.generate(fields::remove).limit(count).toList();
+    }
 
-    GlobalOptions options() throws LaunchException { return new GlobalOptions(arguments, environment, terminals); }
+    GlobalOptions options() throws LaunchException {
+        return new GlobalOptions(arguments, environment, terminals);
+    }
 }

@@ -109,8 +109,13 @@ final class Connection {
     }
 
     /** The client's {@link FileView#stat}. */
-@Nullable String stat(Path file) { SocketProtocol.Frame reply = post(SocketProtocol.IDENTIFY, file.toString().getBytes(StandardCharsets.UTF_8)).join();
-return reply.kind() == SocketProtocol.DONE ? reply.text() : null; }
+    @Nullable
+    String stat(Path file) {
+        SocketProtocol.Frame reply = post(
+                        SocketProtocol.IDENTIFY, file.toString().getBytes(StandardCharsets.UTF_8))
+                .join();
+        return reply.kind() == SocketProtocol.DONE ? reply.text() : null;
+    }
 
     Optional<String> secret(String prompt) {
         try {

@@ -1,5 +1,4 @@
 package org.ibscope.launcher;
-import java.util.Locale;
 
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -8,6 +7,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
@@ -54,14 +54,23 @@ final class GlobalOptions {
     private final Map<String, String> environment;
 
     /** {@code terminals} has the standard descriptors that are terminals, such as "012". */
-GlobalOptions(List<String> arguments, Map<String, String> environment, String terminals) throws LaunchException {
+    GlobalOptions(List<String> arguments, Map<String, String> environment, String terminals) throws LaunchException {
         words = new ArrayDeque<>(arguments);
         this.environment = environment;
         boolean demo = false;
         while (!words.isEmpty() && words.getFirst().startsWith("-")) {
             String[] option = words.remove().split("=", 2);
             switch (option.length == 2
-                            && !List.of("--sim", "--faults", "--keys", "--timeout", "--profile", "--deploy", "--socket", "--source", "--max-age")
+                            && !List.of(
+                                            "--sim",
+                                            "--faults",
+                                            "--keys",
+                                            "--timeout",
+                                            "--profile",
+                                            "--deploy",
+                                            "--socket",
+                                            "--source",
+                                            "--max-age")
                                     .contains(option[0])
                     ? String.join("=", option)
                     : option[0]) {
@@ -72,8 +81,8 @@ GlobalOptions(List<String> arguments, Map<String, String> environment, String te
                 case "--profile" -> properties.put("ibscope.profile", value(option));
                 case "--deploy" -> properties.put("ibscope.deploy", value(option));
                 case "--source" -> properties.put(SOURCE, value(option));
-case "--max-age" -> properties.put(MAX_AGE, value(option));
-case "--socket" -> socket = value(option);
+                case "--max-age" -> properties.put(MAX_AGE, value(option));
+                case "--socket" -> socket = value(option);
                 case "--timeout" -> properties.put("ibscope.timeout", millis(value(option)));
                 case "--help", "-h" -> help = true;
                 case "--version", "-V" -> version = true;
@@ -99,10 +108,10 @@ case "--socket" -> socket = value(option);
         fallBack("ibscope.state", variable("IBSCOPE_STATE"));
         fallBack("ibscope.log", variable("IBSCOPE_LOG"));
         fallBack("ibscope.user", variable("SUDO_USER"));
-fallBack(SOURCE, variable("IBSCOPE_SOURCE"));
-fallBack(MAX_AGE, variable("IBSCOPE_MAX_AGE"));
-checkSource();
-properties.put("ibscope.terminals", terminals);
+        fallBack(SOURCE, variable("IBSCOPE_SOURCE"));
+        fallBack(MAX_AGE, variable("IBSCOPE_MAX_AGE"));
+        checkSource();
+        properties.put("ibscope.terminals", terminals);
         properties.put(
                 "ibscope.colour", String.valueOf(variable("NO_COLOR") == null && !"dumb".equals(variable("TERM"))));
         given = new HashMap<>(properties);
@@ -117,15 +126,24 @@ properties.put("ibscope.terminals", terminals);
     }
 
     private void checkSource() throws LaunchException {
-String source = properties.get(SOURCE), maxAge = properties.get(MAX_AGE);
-if (source != null && !source.matches("(?i)scan|sa")) { throw usage("--source takes scan or sa, not " + quote(source)); }
-if (source != null) { properties.put(SOURCE, source.toLowerCase(Locale.ROOT)); }
-if (maxAge != null && !maxAge.matches("[0-9]{1,9}(\\.[0-9]{1,9})?")) { throw usage("--max-age " + quote(maxAge) + " is not a number of seconds"); } }
+        String source = properties.get(SOURCE), maxAge = properties.get(MAX_AGE);
+        if (source != null && !source.matches("(?i)scan|sa")) {
+            throw usage("--source takes scan or sa, not " + quote(source));
+        }
+        if (source != null) {
+            properties.put(SOURCE, source.toLowerCase(Locale.ROOT));
+        }
+        if (maxAge != null && !maxAge.matches("[0-9]{1,9}(\\.[0-9]{1,9})?")) {
+            throw usage("--max-age " + quote(maxAge) + " is not a number of seconds");
+        }
+    }
 
-/** Whether the command is one that a service may run. package packs the caller's installation, which need not be the service's. */
-boolean suitsService() { return !version && !words.isEmpty() && !SERVE.equals(words.peek()) && !"package".equals(words.peek()); }
+    /** Whether the command is one that a service may run. package packs the caller's installation, which need not be the service's. */
+    boolean suitsService() {
+        return !version && !words.isEmpty() && !SERVE.equals(words.peek()) && !"package".equals(words.peek());
+    }
 
-/** Turns the ways to ask for a command's help into one, and takes the socket from among serve's arguments. */
+    /** Turns the ways to ask for a command's help into one, and takes the socket from among serve's arguments. */
     private void readCommand() throws LaunchException {
         if ("help".equals(words.peek())) {
             words.remove();

@@ -57,11 +57,11 @@ public final class Main {
     }
 
     private static int run(List<String> arguments) throws LaunchException {
-String terminals = System.getProperty("ibscope.terminals", "");
-GlobalOptions options = new GlobalOptions(arguments, System.getenv(), terminals);
-// The native client may have asked the service already.
-if (options.socket != null && options.suitsService() && !Boolean.getBoolean("ibscope.alone")) {
-int status = SocketClient.run(options.socket, arguments, terminals);
+        String terminals = System.getProperty("ibscope.terminals", "");
+        GlobalOptions options = new GlobalOptions(arguments, System.getenv(), terminals);
+        // The native client may have asked the service already.
+        if (options.socket != null && options.suitsService() && !Boolean.getBoolean("ibscope.alone")) {
+            int status = SocketClient.run(options.socket, arguments, terminals);
             if (status != SocketProtocol.RUN_ALONE) {
                 return status;
             }

@@ -126,7 +126,9 @@ final class PackageContents implements BiFunction<Optional<String>, List<Path>, 
         Stream.of("bin/ibscope", "lib/archive.sh", "lib/trial.sh", "deploy/README", BundleIndex.FILE)
                 .map(home::resolve)
                 .forEach(files::add);
-Folders.entries(home.resolve("lib")).stream().filter(file -> file.getFileName().toString().startsWith("client-")).forEach(files::add);
+        Folders.entries(home.resolve("lib")).stream()
+                .filter(file -> file.getFileName().toString().startsWith("client-"))
+                .forEach(files::add);
         // With full nothing is left out, so each of the other profiles can be chosen later, and vendors can build on
         // it.
         for (String folder : profile.file.equals(home.resolve("profiles/full" + Profile.SUFFIX))

@@ -35,7 +35,9 @@ final class ServiceSetup {
     }
 
     /** Why the service cannot run this as the client would, if it cannot. */
-    Optional<String> obstacle(ClientRequest request, GlobalOptions options) { Map<String, String> asked = options.given; List<String> words = List.copyOf(options.words);
+    Optional<String> obstacle(ClientRequest request, GlobalOptions options) {
+        Map<String, String> asked = options.given;
+        List<String> words = List.copyOf(options.words);
         Path directory = request.directory();
         if (isSimulated(asked) && !fabric(asked, directory).equals(fabric)) {
             return Optional.of("has another fabric");
@@ -68,8 +70,7 @@ final class ServiceSetup {
     boolean canRunAlone(GlobalOptions options) {
         return isSimulated(options.given)
                 || (!isSimulated(properties)
-                        && (!properties.containsKey(LIBRARY)
-                                || options.given.containsKey(LIBRARY)));
+                        && (!properties.containsKey(LIBRARY) || options.given.containsKey(LIBRARY)));
     }
 
     boolean seesOtherFiles(ClientRequest request) {

@@ -1,5 +1,4 @@
 package org.ibscope.launcher;
-import java.util.List;
 
 import java.io.Console;
 import java.io.FileDescriptor;
@@ -13,6 +12,7 @@ import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 
 /** Does what the native client does, where there is none: hands a command to the service, and lends it this process's streams and terminal. Its start is most of a command's
@@ -104,7 +104,13 @@ final class SocketClient {
                 }
                 case SocketProtocol.OUT -> write(out, frame);
                 case SocketProtocol.ERR -> write(err, frame);
-                case SocketProtocol.IDENTIFY -> { String identity = FileView.stat(Path.of(frame.text())); reply(identity == null ? SocketProtocol.FAILED : SocketProtocol.DONE, frame.number(), String.valueOf(identity)); }
+                case SocketProtocol.IDENTIFY -> {
+                    String identity = FileView.stat(Path.of(frame.text()));
+                    reply(
+                            identity == null ? SocketProtocol.FAILED : SocketProtocol.DONE,
+                            frame.number(),
+                            String.valueOf(identity));
+                }
                 case SocketProtocol.READ, SocketProtocol.SECRET -> {
                     // Output goes on meanwhile, and the command may end without the answer.
                     Thread reader = new Thread(() -> read(frame), "ibscope-input");

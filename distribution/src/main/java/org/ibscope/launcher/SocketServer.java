@@ -5,7 +5,6 @@ import java.io.OutputStream;
 import java.io.PrintStream;
 import java.io.UncheckedIOException;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -24,7 +23,8 @@ final class SocketServer implements AutoCloseable {
     private static final long RETRY_MILLIS = 200;
 
     /** The settings that each client has for itself. */
-    private static final List<String> OWN = List.of("ibscope.timeout", "ibscope.terminals", "ibscope.colour", "ibscope.user");
+    private static final List<String> OWN =
+            List.of("ibscope.timeout", "ibscope.terminals", "ibscope.colour", "ibscope.user");
 
     private final SocketFile socket;
     private final Container container;
@@ -62,8 +62,11 @@ final class SocketServer implements AutoCloseable {
                 return;
             }
             wire.send(SocketProtocol.HELLO, 0, SocketProtocol.GREETING);
-            SocketProtocol.Frame first = wire.receive(); if (first.kind() != SocketProtocol.REQUEST) { return; }
-ClientRequest request = ClientRequest.decode(first.text());
+            SocketProtocol.Frame first = wire.receive();
+            if (first.kind() != SocketProtocol.REQUEST) {
+                return;
+            }
+            ClientRequest request = ClientRequest.decode(first.text());
             Connection client = new Connection(wire);
             Thread command = new Thread(() -> answer(request, client), "ibscope-command");
             commands.add(command);
@@ -93,8 +96,11 @@ ClientRequest request = ClientRequest.decode(first.text());
     }
 
     private int run(ClientRequest request, Connection client) throws LaunchException {
-        GlobalOptions options = request.options(); if (!options.suitsService()) { return SocketProtocol.RUN_ALONE; }
-List<String> words = List.copyOf(options.words);
+        GlobalOptions options = request.options();
+        if (!options.suitsService()) {
+            return SocketProtocol.RUN_ALONE;
+        }
+        List<String> words = List.copyOf(options.words);
         boolean isSwap = BundleChanges.isAskedBy(words);
         Optional<String> obstacle = setup.obstacle(request, options);
         if (obstacle.isPresent()) {
@@ -160,9 +166,9 @@ List<String> words = List.copyOf(options.words);
     private Map<String, String> settings(ClientRequest request, GlobalOptions options) {
         Map<String, String> settings = new HashMap<>(options.given);
         settings.keySet().retainAll(OWN);
-// A client that does not ask for these must not get them from the service's environment.
-settings.put(GlobalOptions.SOURCE, options.given.getOrDefault(GlobalOptions.SOURCE, "scan"));
-settings.put(GlobalOptions.MAX_AGE, options.given.getOrDefault(GlobalOptions.MAX_AGE, "0"));
+        // A client that does not ask for these must not get them from the service's environment.
+        settings.put(GlobalOptions.SOURCE, options.given.getOrDefault(GlobalOptions.SOURCE, "scan"));
+        settings.put(GlobalOptions.MAX_AGE, options.given.getOrDefault(GlobalOptions.MAX_AGE, "0"));
         String state = options.given.get("ibscope.state");
         if (state != null) {
             settings.put("ibscope.state", request.directory().resolve(state).toString());

@@ -42,8 +42,8 @@ class BundleRulesIT {
             Map.entry(
                     "jobs", Set.of("fabric-model", "discovery", "pma", "counters", "routing", "health", "report-page")),
             Map.entry("repair", Set.of("fabric-model", "discovery", "pma", "counters", "routing", "health")),
-Map.entry("saved-fabrics", Set.of("fabric-model")),
-Map.entry("node-check", Set.of("fabric-model", "pma")),
+            Map.entry("saved-fabrics", Set.of("fabric-model")),
+            Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "health")),
             Map.entry("monitor", Set.of("fabric-model", "discovery", "pma", "counters", "health", "report-page")));
 
@@ -114,7 +114,8 @@ Map.entry("node-check", Set.of("fabric-model", "pma")),
     @Test
     void theVendorsBundlesNeedOnlyWhatIsPromised() throws IOException {
         Map<String, Attributes> manifests = manifests();
-        assertThat(Stream.of("vendor-mellanox", "vendor-mirror", "vendor-phy", "saved-fabrics").flatMap(name -> packages(manifests.get(name), "Import-Package").stream())
+        assertThat(Stream.of("vendor-mellanox", "vendor-mirror", "vendor-phy", "saved-fabrics")
+                        .flatMap(name -> packages(manifests.get(name), "Import-Package").stream())
                         .map(name -> name.substring("org.ibscope.".length())))
                 .isNotEmpty()
                 .isSubsetOf(PROMISED);

@@ -94,9 +94,22 @@ class JobsIT {
                         .expect(1)
                         .findings())
                 .containsExactly("link-speed leaf04:10 node058:1", "uplinks leaf03:21");
-        assertThat(suspects(InProcess.ibscope("--demo", "explain", "--json", "--window", 0.2, "--nodes", "node[017-064]").expect(1)).get(0)).contains("runs at 2x");
-InProcess.ibscope("--demo", "--faults", faults("counter node002 1 SymbolErrorCounter=3"), "explain", "--window", 0.1, "--nodes", "node00[1-2]").expect(0);
-Path hosts = Files.writeString(folder.resolve("hosts"), "# mine\nnode001 slots=8\n\nnode002:8\n");
+        assertThat(suspects(InProcess.ibscope(
+                                        "--demo", "explain", "--json", "--window", 0.2, "--nodes", "node[017-064]")
+                                .expect(1))
+                        .get(0))
+                .contains("runs at 2x");
+        InProcess.ibscope(
+                        "--demo",
+                        "--faults",
+                        faults("counter node002 1 SymbolErrorCounter=3"),
+                        "explain",
+                        "--window",
+                        0.1,
+                        "--nodes",
+                        "node00[1-2]")
+                .expect(0);
+        Path hosts = Files.writeString(folder.resolve("hosts"), "# mine\nnode001 slots=8\n\nnode002:8\n");
         assertThat(InProcess.ibscope("--demo", "topology", "--json", "--nodes", "@" + hosts)
                         .expect(0)
                         .census())
@@ -149,10 +162,12 @@ Path hosts = Files.writeString(folder.resolve("hosts"), "# mine\nnode001 slots=8
                     text -> text.contains("link-down") && text.contains("node090"));
             inService("sim", "plug", "node003", 1).expect(0);
             service.await(() -> service.text("api/v1/events"), text -> text.contains("link-up"));
-            assertThat(service.stop()).isZero(); }
-Instant stopped = Instant.now();
-// Long enough to be a break in the history.
-Thread.sleep(5000); try (Background service = serve(faults())) {
+            assertThat(service.stop()).isZero();
+        }
+        Instant stopped = Instant.now();
+        // Long enough to be a break in the history.
+        Thread.sleep(5000);
+        try (Background service = serve(faults())) {
             service.text("api/v1/status");
             Path page = folder.resolve("job.html");
             assertThat(suspects(
@@ -175,10 +190,23 @@ Thread.sleep(5000); try (Background service = serve(faults())) {
                             .expect(0)
                             .out())
                     .contains("nothing in the fabric explains it", "Looked at");
-            assertThat(inService("explain", "--since", stopped.plusSeconds(4), "--until", stopped.plusSeconds(5), "--nodes", "node004").expect(3).out()).contains("does not cover");
-inService("sim", "pull", "node010", 1).expect(0);
-service.await(() -> inService("explain", "--since", "1s", "--nodes", "node[009-010]").out(), text -> text.contains("was down all that time"));
-assertThat(inService("explain", "--at", "3h", "--nodes", "node004")
+            assertThat(inService(
+                                    "explain",
+                                    "--since",
+                                    stopped.plusSeconds(4),
+                                    "--until",
+                                    stopped.plusSeconds(5),
+                                    "--nodes",
+                                    "node004")
+                            .expect(3)
+                            .out())
+                    .contains("does not cover");
+            inService("sim", "pull", "node010", 1).expect(0);
+            service.await(
+                    () -> inService("explain", "--since", "1s", "--nodes", "node[009-010]")
+                            .out(),
+                    text -> text.contains("was down all that time"));
+            assertThat(inService("explain", "--at", "3h", "--nodes", "node004")
                             .expect(3)
                             .out())
                     .contains("the history does not cover");
@@ -297,8 +325,21 @@ assertThat(inService("explain", "--at", "3h", "--nodes", "node004")
                         .findValuesAsText("check"))
                 .containsExactlyInAnyOrder(
                         "missing-adapter", "error-counters", "link-width", "cabling", "cabling", "pcie");
-        assertThat(ibscope("--sim", plain, "--faults", faults("counter \"gpu1 mlx5_4\" 1 SymbolErrorCounter=70", "pull \"gpu1 mlx5_3\" 1", "heat \"gpu1 mlx5_4\" 120"), "node-check", "--plan", plain).expect(1).out()).contains("7 of 8 ports Active", "its chip is at");
-assertThat(ibscope("--sim", plain, "--faults", faults, "node-check", "--hca", "sim4")
+        assertThat(ibscope(
+                                "--sim",
+                                plain,
+                                "--faults",
+                                faults(
+                                        "counter \"gpu1 mlx5_4\" 1 SymbolErrorCounter=70",
+                                        "pull \"gpu1 mlx5_3\" 1",
+                                        "heat \"gpu1 mlx5_4\" 120"),
+                                "node-check",
+                                "--plan",
+                                plain)
+                        .expect(1)
+                        .out())
+                .contains("7 of 8 ports Active", "its chip is at");
+        assertThat(ibscope("--sim", plain, "--faults", faults, "node-check", "--hca", "sim4")
                         .expect(0)
                         .out())
                 .hasLineCount(1);

@@ -77,9 +77,20 @@ class VendorIT {
                         "ibmirror -R 1-3 --filter MirrorMask0=0xff -p 16 -y 10; ibmirror -Q -y 10; ibmirror -Q --json leaf06; ibmirror -D 10; check --only lossy-link; ibmirror -D -y -p 16 10; check --only lossy-link")
                 .expect(0);
         assertThat(outcome.out().replaceAll(":\\.+", "="))
-                .contains("NMPort=0x10\n", "RQ3=0x01\n", "\"MirrorMask0\": 255", "FW version 00704000\n\nSet Mirror Configuration\nPort Mirror Route\n", "Read Lossy Configuration\nlocal lid 10 / port 16\npeer  lid 106 / port 1\nmirror_sl 0, mirror_vl 0\n"
-+ "local port lid 10 port 16 ignore_buffer 0x0000, ignore_credit 0x0001\npeer  port lid 106 port 1 ignore_buffer 0x0001, ignore_credit 0x0000\n", "VL 0 is lossy, but no mirror uses this link");
-        assertThat(outcome.err()).contains("carries ordinary traffic", "copies what ports 1, 2 and 3 receive to its port 16", "still lossy", "ibmirror -D -y -p 16 10");
+                .contains(
+                        "NMPort=0x10\n",
+                        "RQ3=0x01\n",
+                        "\"MirrorMask0\": 255",
+                        "FW version 00704000\n\nSet Mirror Configuration\nPort Mirror Route\n",
+                        "Read Lossy Configuration\nlocal lid 10 / port 16\npeer  lid 106 / port 1\nmirror_sl 0, mirror_vl 0\n"
+                                + "local port lid 10 port 16 ignore_buffer 0x0000, ignore_credit 0x0001\npeer  port lid 106 port 1 ignore_buffer 0x0001, ignore_credit 0x0000\n",
+                        "VL 0 is lossy, but no mirror uses this link");
+        assertThat(outcome.err())
+                .contains(
+                        "carries ordinary traffic",
+                        "copies what ports 1, 2 and 3 receive to its port 16",
+                        "still lossy",
+                        "ibmirror -D -y -p 16 10");
     }
 
     @Test

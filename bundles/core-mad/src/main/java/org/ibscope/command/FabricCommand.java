@@ -1,15 +1,11 @@
 package org.ibscope.command;
-import org.ibscope.mad.smp.NodeInfo;
-import org.ibscope.mad.Request;
-import org.ibscope.mad.smp.NodeDescription;
-import java.util.function.Supplier;
-import org.ibscope.mad.Reply;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
@@ -17,8 +13,12 @@ import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
+import org.ibscope.mad.Reply;
+import org.ibscope.mad.Request;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.smp.NodeDescription;
+import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
 import org.jspecify.annotations.Nullable;
@@ -35,13 +35,13 @@ public abstract class FabricCommand implements IbCommand {
 
     private static final String NAME_MAP = "--node-name-map";
 
-private final MadService mad;
+    private final MadService mad;
     private final String letters;
     private CommandSpec spec = CommandSpec.create();
     private @Nullable DiagConfig config;
 
-/** The map that the command has read, or else the way to read the system's. */
-private @Nullable Supplier<NodeNames> nameMap;
+    /** The map that the command has read, or else the way to read the system's. */
+    private @Nullable Supplier<NodeNames> nameMap;
 
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
@@ -65,8 +65,13 @@ private @Nullable Supplier<NodeNames> nameMap;
                 spec.addOption(option.spec());
             }
         }
-if (letters.indexOf(CommonOption.GUID.letter) >= 0 && spec.findOption(NAME_MAP) == null) {
-spec.addOption(OptionSpec.builder(NAME_MAP).type(String.class).paramLabel("FILE").description("Look names up in this map too.").build()); }
+        if (letters.indexOf(CommonOption.GUID.letter) >= 0 && spec.findOption(NAME_MAP) == null) {
+            spec.addOption(OptionSpec.builder(NAME_MAP)
+                    .type(String.class)
+                    .paramLabel("FILE")
+                    .description("Look names up in this map too.")
+                    .build());
+        }
     }
 
     protected final MadService mad() {
@@ -108,10 +113,16 @@ spec.addOption(OptionSpec.builder(NAME_MAP).type(String.class).paramLabel("FILE"
         for (CommonOption option : given()) {
             options = apply(call, option, options);
         }
-        if (nameMap == null) { OptionSpec file = spec.findOption(NAME_MAP); nameMap = () -> names(call, file == null ? null : file.getValue()); }
-if (given().contains(CommonOption.SM_PORT) && Lid.isName(value(CommonOption.SM_PORT))) {
-try (MadSession asking = mad.open(options)) { options = options.withSmLid(lidOf(asking, value(CommonOption.SM_PORT))); } }
-MadSession session = mad.open(adjust.apply(options).withCommandLine(call.commandLine()));
+        if (nameMap == null) {
+            OptionSpec file = spec.findOption(NAME_MAP);
+            nameMap = () -> names(call, file == null ? null : file.getValue());
+        }
+        if (given().contains(CommonOption.SM_PORT) && Lid.isName(value(CommonOption.SM_PORT))) {
+            try (MadSession asking = mad.open(options)) {
+                options = options.withSmLid(lidOf(asking, value(CommonOption.SM_PORT)));
+            }
+        }
+        MadSession session = mad.open(adjust.apply(options).withCommandLine(call.commandLine()));
         if (given().contains(CommonOption.VERBOSE) || given().contains(CommonOption.DEBUG)) {
             call.warn("using " + session.localPort().name());
         }
@@ -131,7 +142,8 @@ MadSession session = mad.open(adjust.apply(options).withCommandLine(call.command
     }
 
     /** Reads a key. In place of text that is no number, it is asked for on the terminal, out of the process list. */
-    protected static long key(Invocation call, String name, String text) { call.conceal(text);
+    protected static long key(Invocation call, String name, String text) {
+        call.conceal(text);
         try {
             return DiagConfig.key(name, text);
         } catch (InputException e) {
@@ -140,45 +152,73 @@ MadSession session = mad.open(adjust.apply(options).withCommandLine(call.command
     }
 
     /** Reads an address as the last of {@code -D}, {@code -G} and {@code -L} says. A GUID or a name is looked up in the SA. */
-protected final Address address(MadSession session, String text) { return addressOfPort(session, text, ""); }
+    protected final Address address(MadSession session, String text) {
+        return addressOfPort(session, text, "");
+    }
 
-/** The same where the command line has a port too. That tells which LID is meant by the name of an adapter with two. */
-protected final Address addressOfPort(MadSession session, String text, String port) {
+    /** The same where the command line has a port too. That tells which LID is meant by the name of an adapter with two. */
+    protected final Address addressOfPort(MadSession session, String text, String port) {
         CommonOption kind = given().stream()
                 .filter(EnumSet.of(CommonOption.DIRECT, CommonOption.GUID, CommonOption.LID)::contains)
                 .reduce(CommonOption.LID, (earlier, later) -> later);
         return switch (kind) {
             case DIRECT -> described(session, Address.of(Route.parse(text)));
             case GUID -> described(session, mad.resolver().resolve(session, Guid.parse(text)));
-default -> Address.of(lidOf(session, text, port)); }; }
+            default -> Address.of(lidOf(session, text, port));
+        };
+    }
 
-/** Reads a LID or a name, whatever the options say. */
-protected final Lid lidOf(MadSession session, String text) { return lidOf(session, text, ""); }
+    /** Reads a LID or a name, whatever the options say. */
+    protected final Lid lidOf(MadSession session, String text) {
+        return lidOf(session, text, "");
+    }
 
-private Lid lidOf(MadSession session, String text, String port) {
-if (!Lid.isName(text)) { Lid lid = Lid.parse(text); described(session, Address.of(lid)); return lid; }
-NamedNode node = NamedNode.find(mad, session, text, port, nameMap == null ? NodeNames.NONE : nameMap.get());
-if (session.options().writes()) { node.confirm(session); session.describe(Address.of(node.lid()), node.description()); }
-return node.lid(); }
+    private Lid lidOf(MadSession session, String text, String port) {
+        if (!Lid.isName(text)) {
+            Lid lid = Lid.parse(text);
+            described(session, Address.of(lid));
+            return lid;
+        }
+        NamedNode node = NamedNode.find(mad, session, text, port, nameMap == null ? NodeNames.NONE : nameMap.get());
+        if (session.options().writes()) {
+            node.confirm(session);
+            session.describe(Address.of(node.lid()), node.description());
+        }
+        return node.lid();
+    }
 
-/** Reads the device's name for the log of writes. One that does not answer is logged without. */
-private static Address described(MadSession session, Address address) {
-if (session.options().writes()) {
-Reply<NodeDescription> reply = session.call(Request.get(address, NodeDescription.LAYOUT, 0).tries(1).briefly());
-if (reply.ok()) { session.describe(address, reply.data().text(NodeDescription.TEXT)); } }
-return address; }
+    /** Reads the device's name for the log of writes. One that does not answer is logged without. */
+    private static Address described(MadSession session, Address address) {
+        if (session.options().writes()) {
+            Reply<NodeDescription> reply = session.call(
+                    Request.get(address, NodeDescription.LAYOUT, 0).tries(1).briefly());
+            if (reply.ok()) {
+                session.describe(address, reply.data().text(NodeDescription.TEXT));
+            }
+        }
+        return address;
+    }
 
-/** Reads a port's number, or its label on the front panel of the node at an address. */
-protected final int portOf(MadSession session, Address address, String text) {
-return isPortLabel(text) ? mad.nameMatcher().port(text, session.get(address, NodeInfo.LAYOUT, 0)) : Numbers.parseInt("port", text, 0, 255); }
+    /** Reads a port's number, or its label on the front panel of the node at an address. */
+    protected final int portOf(MadSession session, Address address, String text) {
+        return isPortLabel(text)
+                ? mad.nameMatcher().port(text, session.get(address, NodeInfo.LAYOUT, 0))
+                : Numbers.parseInt("port", text, 0, 255);
+    }
 
-/** Whether a text is meant as a label, such as 17/2 or sw17p2. */
-protected static boolean isPortLabel(String text) { return text.matches("(?i)\\d+(/\\d+)+|sw\\d\\w*"); }
+    /** Whether a text is meant as a label, such as 17/2 or sw17p2. */
+    protected static boolean isPortLabel(String text) {
+        return text.matches("(?i)\\d+(/\\d+)+|sw\\d\\w*");
+    }
 
     /** Reads a node name map: the one given, or else the system's if there is one. */
-    protected final NodeNames names(Invocation call, @Nullable String file) { NodeNames read = readNames(call, file); nameMap = () -> read; return read; }
+    protected final NodeNames names(Invocation call, @Nullable String file) {
+        NodeNames read = readNames(call, file);
+        nameMap = () -> read;
+        return read;
+    }
 
-private NodeNames readNames(Invocation call, @Nullable String file) {
+    private NodeNames readNames(Invocation call, @Nullable String file) {
         try {
             if (file != null) {
                 return NodeNames.read(call.path(file));

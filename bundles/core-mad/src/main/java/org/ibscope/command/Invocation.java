@@ -33,10 +33,9 @@ public interface Invocation {
     /** Asks a question to which anything but y or yes means no. Empty if there is no terminal to ask on. */
     Optional<Boolean> askYesNo(String question);
 
+    /** The command and its arguments, for a log. It has *** in place of what was {@linkplain #conceal concealed}. */
+    String commandLine();
 
-/** The command and its arguments, for a log. It has *** in place of what was {@linkplain #conceal concealed}. */
-String commandLine();
-
-/** Marks the text of an argument as a key. */
-void conceal(String text);
+    /** Marks the text of an argument as a key. */
+    void conceal(String text);
 }

@@ -1,11 +1,10 @@
 package org.ibscope.mad;
-import org.ibscope.mad.sa.NodeRecord;
-import org.ibscope.util.IbException;
 
 import java.util.List;
 import java.util.Map;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.sa.PathRecord;
+import org.ibscope.util.IbException;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /** Finds out how to reach ports. Register it as a service. Failures are IbExceptions. */
@@ -23,7 +22,8 @@ public interface AddressResolver {
     /** The paths from the port with a GUID to all others, for every LID of each. */
     List<Data<PathRecord>> pathsFrom(MadSession session, Guid port);
 
-
-/** The subnet administrator's table of all records that match the fields that are set. */
-default <T> List<Data<T>> table(MadSession session, Data.Builder<T> match) { throw new IbException("This resolver cannot read the subnet administrator's tables"); }
+    /** The subnet administrator's table of all records that match the fields that are set. */
+    default <T> List<Data<T>> table(MadSession session, Data.Builder<T> match) {
+        throw new IbException("This resolver cannot read the subnet administrator's tables");
+    }
 }

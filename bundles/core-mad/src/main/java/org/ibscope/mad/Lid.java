@@ -21,9 +21,11 @@ public record Lid(int value) {
     }
 
     /** Whether a word that stands where a LID may is a name. A number or a route with a mistake in it is none. */
-public static boolean isName(String text) { return !text.matches("(?i)[\\d\\s,.+-]*|[\\s+-]*0x.*"); }
+    public static boolean isName(String text) {
+        return !text.matches("(?i)[\\d\\s,.+-]*|[\\s+-]*0x.*");
+    }
 
-/** Whether a port can be reached at it. */
+    /** Whether a port can be reached at it. */
     public boolean isUnicast() {
         return value > 0 && value <= MAX_UNICAST;
     }

@@ -28,7 +28,6 @@ public interface MadService {
     /** The resolver that is registered now. Use it for one operation and let go. */
     AddressResolver resolver();
 
-
-/** Likewise. */
-NameMatcher nameMatcher();
+    /** Likewise. */
+    NameMatcher nameMatcher();
 }

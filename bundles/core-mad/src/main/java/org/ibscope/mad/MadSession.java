@@ -48,9 +48,9 @@ public interface MadSession extends AutoCloseable {
     void serve(MadClass madClass, Responder responder);
 
     /** Tells the log of writes what the device at an address is called. */
-void describe(Address address, String name);
+    void describe(Address address, String name);
 
-/** How many MADs it has sent, retries included. */
+    /** How many MADs it has sent, retries included. */
     long sent();
 
     @Override

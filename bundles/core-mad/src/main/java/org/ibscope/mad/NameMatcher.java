@@ -1,9 +1,10 @@
 package org.ibscope.mad;
-import org.ibscope.mad.smp.NodeInfo;
+
 import java.util.List;
-import org.ibscope.mad.sa.NodeRecord;
-import org.osgi.annotation.versioning.ProviderType;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.sa.NodeRecord;
+import org.ibscope.mad.smp.NodeInfo;
+import org.osgi.annotation.versioning.ProviderType;
 
 /** Knows what people call nodes and ports. It asks the fabric nothing. */
 @ProviderType

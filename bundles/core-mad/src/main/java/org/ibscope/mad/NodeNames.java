@@ -1,5 +1,4 @@
 package org.ibscope.mad;
-import org.jspecify.annotations.Nullable;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,6 +12,7 @@ import java.util.stream.Stream;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
 
 /** A node name map: names that a site gives its nodes in place of their descriptions. */
 public final class NodeNames {
@@ -72,8 +72,13 @@ public final class NodeNames {
         return new String(bytes, UTF_8);
     }
 
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof NodeNames that && names.equals(that.names);
+    }
 
-@Override public boolean equals(@Nullable Object other) { return other instanceof NodeNames that && names.equals(that.names); }
-
-@Override public int hashCode() { return names.hashCode(); }
+    @Override
+    public int hashCode() {
+        return names.hashCode();
+    }
 }

@@ -22,8 +22,8 @@ public final class SessionOptions {
     private @Nullable Lid smLid;
     private @Nullable Duration deadline;
     private boolean writes;
-private boolean smps = true;
-private @Nullable String commandLine;
+    private boolean smps = true;
+    private @Nullable String commandLine;
 
     private SessionOptions() {}
 
@@ -40,7 +40,9 @@ private @Nullable String commandLine;
         copy.pKeyIndex = pKeyIndex;
         copy.smLid = smLid;
         copy.deadline = deadline;
-        copy.writes = writes; copy.smps = smps; copy.commandLine = commandLine;
+        copy.writes = writes;
+        copy.smps = smps;
+        copy.commandLine = commandLine;
         change.accept(copy);
         return copy;
     }
@@ -102,20 +104,31 @@ private @Nullable String commandLine;
 
     /** Lets the session write, if the site allows writes. Only for a write that the user asked for. It undoes {@link #withoutSmps}. */
     public SessionOptions withWrites() {
-        return with(copy -> { copy.writes = true; copy.smps = true; });
+        return with(copy -> {
+            copy.writes = true;
+            copy.smps = true;
+        });
     }
 
     /** Lets the session send general MADs only, as for a host that may send no SMP. */
-public SessionOptions withoutSmps() { return with(copy -> copy.smps = false); }
+    public SessionOptions withoutSmps() {
+        return with(copy -> copy.smps = false);
+    }
 
-public boolean allowsSmps() { return smps; }
+    public boolean allowsSmps() {
+        return smps;
+    }
 
-/** What the log of writes gives as their cause. It must hold no key. */
-public SessionOptions withCommandLine(String line) { return with(copy -> copy.commandLine = line); }
+    /** What the log of writes gives as their cause. It must hold no key. */
+    public SessionOptions withCommandLine(String line) {
+        return with(copy -> copy.commandLine = line);
+    }
 
-public @Nullable String commandLine() { return commandLine; }
+    public @Nullable String commandLine() {
+        return commandLine;
+    }
 
-public @Nullable String device() {
+    public @Nullable String device() {
         return device;
     }
 

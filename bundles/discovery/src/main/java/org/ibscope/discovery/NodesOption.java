@@ -64,9 +64,11 @@ public final class NodesOption {
         return Optional.ofNullable(hosts);
     }
 
-    public boolean asksForTables() { return "tables".equalsIgnoreCase(paths); }
+    public boolean asksForTables() {
+        return "tables".equalsIgnoreCase(paths);
+    }
 
-private boolean isGiven() {
+    private boolean isGiven() {
         return job != null || !lists.isEmpty();
     }
 

@@ -1,9 +1,9 @@
 package org.ibscope.discovery;
-import org.ibscope.discovery.diags.KnownFabrics;
 
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.NodeNames;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +30,13 @@ public abstract class ScanCommand extends FabricCommand {
     protected final Source source(Invocation call, @Nullable String file) {
         return (file != null
                         ? Source.saved(call.path(file), call)
-                        : Source.live(open(call, options -> scan.limit(KnownFabrics.isFromSa(call) ? options.withoutSmps() : options)), call).withProbes(vendorProbes(call)))
+                        : Source.live(
+                                        open(
+                                                call,
+                                                options -> scan.limit(
+                                                        KnownFabrics.isFromSa(call) ? options.withoutSmps() : options)),
+                                        call)
+                                .withProbes(vendorProbes(call)))
                 .withNames(nameMap(call));
     }
 

@@ -1,14 +1,14 @@
 package org.ibscope.fabric;
-import org.ibscope.fabric.shape.NodeNameIndex;
-import java.util.Locale;
 
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.ibscope.fabric.shape.NodeNameIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
@@ -41,16 +41,27 @@ public final class Fabric {
             Node namesake = byName.putIfAbsent(node.name(), node);
             if (namesake != null) {
                 namesake.sharesName = true;
-                node.sharesName = true; } }
-shortenNames(); }
+                node.sharesName = true;
+            }
+        }
+        shortenNames();
+    }
 
-private void shortenNames() {
-Map<String, List<Node>> managed = new HashMap<>();
-nodes.forEach(node -> NodeNameIndex.systemName(node.description()).ifPresent(name -> managed.computeIfAbsent(NodeNameIndex.fold(name), unused -> new ArrayList<>()).add(node)));
-if (!managed.isEmpty()) {
-// A host's name is the first word of its description, with or without the domain.
-nodes.forEach(node -> managed.remove(node.name().split("[ .]", 2)[0].toLowerCase(Locale.ROOT)));
-managed.values().stream().filter(same -> same.size() == 1).map(same -> same.get(0)).forEach(node -> node.shortName = NodeNameIndex.systemName(node.description()).orElseThrow()); } }
+    private void shortenNames() {
+        Map<String, List<Node>> managed = new HashMap<>();
+        nodes.forEach(node -> NodeNameIndex.systemName(node.description())
+                .ifPresent(name -> managed.computeIfAbsent(NodeNameIndex.fold(name), unused -> new ArrayList<>())
+                        .add(node)));
+        if (!managed.isEmpty()) {
+            // A host's name is the first word of its description, with or without the domain.
+            nodes.forEach(node -> managed.remove(node.name().split("[ .]", 2)[0].toLowerCase(Locale.ROOT)));
+            managed.values().stream()
+                    .filter(same -> same.size() == 1)
+                    .map(same -> same.get(0))
+                    .forEach(node -> node.shortName =
+                            NodeNameIndex.systemName(node.description()).orElseThrow());
+        }
+    }
 
     /** In the file's order; from a scan, farthest first, as ibnetdiscover lists them. */
     public List<Node> nodes() {

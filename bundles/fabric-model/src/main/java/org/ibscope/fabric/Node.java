@@ -26,8 +26,9 @@ public final class Node {
     /** Set by its fabric. */
     boolean sharesName;
 
-/** Likewise, if it has one. */
-@Nullable String shortName;
+    /** Likewise, if it has one. */
+    @Nullable
+    String shortName;
 
     /** Worked out at first use. Threads that race for it come to the same. */
     @Nullable
@@ -82,9 +83,11 @@ public final class Node {
     }
 
     /** For reports: a managed switch's own name, leaf07 for MF0;leaf07:MQM9700/U1, unless another node has that too. Or else its name. */
-public String shortName() { return shortName == null ? name() : shortName; }
+    public String shortName() {
+        return shortName == null ? name() : shortName;
+    }
 
-/** From a text file, the fields that the file does not give are zero. */
+    /** From a text file, the fields that the file does not give are zero. */
     public Data<NodeInfo> info() {
         return info;
     }

@@ -1,13 +1,13 @@
 package org.ibscope.fabric;
-import org.ibscope.fabric.shape.Spelling;
-import java.util.stream.Collectors;
-import org.ibscope.mad.Lid;
 
 import java.util.List;
 import java.util.Set;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.shape.NodeNameIndex;
+import org.ibscope.fabric.shape.Spelling;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 
@@ -17,11 +17,22 @@ public final class NodeFinder {
 
     private static final int MOST_NAMED = 20;
 
-private NodeFinder() {}
+    private NodeFinder() {}
 
-/** The end of a message about a name that no node has: "; the nearest is leaf07", or nothing. */
-public static String suggestion(Fabric fabric, String name) {
-return !Lid.isName(name) ? "" : Spelling.nearest(name, fabric.nodes().stream().map(node -> HostName.of(node).map(HostName::host).orElse(node.shortName())).collect(Collectors.toSet())).map(near -> "; the nearest is " + near).orElse(""); }
+    /** The end of a message about a name that no node has: "; the nearest is leaf07", or nothing. */
+    public static String suggestion(Fabric fabric, String name) {
+        return !Lid.isName(name)
+                ? ""
+                : Spelling.nearest(
+                                name,
+                                fabric.nodes().stream()
+                                        .map(node -> HostName.of(node)
+                                                .map(HostName::host)
+                                                .orElse(node.shortName()))
+                                        .collect(Collectors.toSet()))
+                        .map(near -> "; the nearest is " + near)
+                        .orElse("");
+    }
 
     /**
      * The nodes with this description or host name, in any letter case; or else the one with this node GUID, port GUID or LID.
@@ -33,7 +44,8 @@ return !Lid.isName(name) ? "" : Spelling.nearest(name, fabric.nodes().stream().m
         List<Node> found = named.isEmpty() ? byNumber(fabric, text.strip()) : List.copyOf(named);
         if (found.isEmpty()) {
             throw new InputException("no node has the name, GUID or LID " + Text.quote(text)
-                    + (fabric.complete() ? "" : ", but part of the fabric could not be read") + suggestion(fabric, text));
+                    + (fabric.complete() ? "" : ", but part of the fabric could not be read")
+                    + suggestion(fabric, text));
         }
         return found;
     }
@@ -44,12 +56,15 @@ return !Lid.isName(name) ? "" : Spelling.nearest(name, fabric.nodes().stream().m
      * @throws InputException if there is none, or several
      */
     public static Node one(Fabric fabric, String text) {
-        return one(all(fabric, text), text); }
+        return one(all(fabric, text), text);
+    }
 
-/** The same for the nodes that a text was found to mean. */
-public static Node one(List<Node> found, String text) { if (found.size() > 1) {
-            throw new InputException(
-                    Text.quote(text) + " means " + found.size() + " nodes; name one of them: " + found.stream().limit(MOST_NAMED).map(Node::toString).collect(Collectors.joining(", ")) + (found.size() > MOST_NAMED ? ", ..." : ""));
+    /** The same for the nodes that a text was found to mean. */
+    public static Node one(List<Node> found, String text) {
+        if (found.size() > 1) {
+            throw new InputException(Text.quote(text) + " means " + found.size() + " nodes; name one of them: "
+                    + found.stream().limit(MOST_NAMED).map(Node::toString).collect(Collectors.joining(", "))
+                    + (found.size() > MOST_NAMED ? ", ..." : ""));
         }
         return found.get(0);
     }

@@ -86,7 +86,9 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                 .filter(severity -> count(severity) > 0)
                 .forEach(severity -> counts.add(Text.count(count(severity), severity.toString())));
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
-        return counts + (snapshot.get(JobScope.class).isPresent() ? " on these hosts' paths, in a fabric of " : " in ") + fabric.census()
+        return counts
+                + (snapshot.get(JobScope.class).isPresent() ? " on these hosts' paths, in a fabric of " : " in ")
+                + fabric.census()
                 + snapshot.get(LocalPorts.class)
                         .<Object>map(LocalPorts::used)
                         .or(() -> Optional.ofNullable(fabric.origin()))

@@ -1,6 +1,6 @@
 package org.ibscope.health;
-import java.nio.file.Path;
 
+import java.nio.file.Path;
 import org.ibscope.fabric.check.Setting;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -14,7 +14,7 @@ public interface ReportFormat {
      * The file's content.
      *
      * @param file as the user named it, which may choose the form
- * @param caption plain text that says what was checked, and when
+     * @param caption plain text that says what was checked, and when
      */
     byte[] render(Report report, Path file, String caption);
 }

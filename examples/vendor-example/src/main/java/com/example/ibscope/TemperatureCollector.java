@@ -46,11 +46,17 @@ public final class TemperatureCollector implements Collector {
         return Optional.of(Duration.ZERO);
     }
 
-    @Override public boolean sendsSmps() { return false; }
+    @Override
+    public boolean sendsSmps() {
+        return false;
+    }
 
-@Override public boolean isIndependent() { return true; }
+    @Override
+    public boolean isIndependent() {
+        return true;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         List<Measurement> values = new ArrayList<>();
         PortReader reader = context.reader(snapshot.fabric());

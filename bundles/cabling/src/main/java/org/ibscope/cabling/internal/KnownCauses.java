@@ -1,5 +1,4 @@
 package org.ibscope.cabling.internal;
-import org.ibscope.fabric.shape.IsolatedCables;
 
 import java.util.List;
 import java.util.Optional;
@@ -16,18 +15,20 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.shape.IsolatedCables;
 
 /** The empty ports that another check reports, so that one cause gives one finding. */
 final class KnownCauses {
     private final Fabric fabric;
     private final UnreadPorts unread;
-private final IsolatedCables isolated;
+    private final IsolatedCables isolated;
     private final Set<PortId> planned;
     private final Set<String> plannedHosts;
 
     KnownCauses(Snapshot snapshot) {
         Planes planes = Planes.of(snapshot.fabric());
-        fabric = planes.merged(); isolated = IsolatedCables.of(snapshot);
+        fabric = planes.merged();
+        isolated = IsolatedCables.of(snapshot);
         unread = new UnreadPorts(fabric);
         List<Difference.Missing> missing = snapshot.get(PlanComparison.class).stream()
                 .flatMap(comparison -> comparison.all(Difference.Missing.class))

@@ -87,7 +87,14 @@ public final class MissingAdapterCheck implements Check {
                                 + " adapter cables each",
                         "Run ibstat on the host. If the adapter is listed, reseat its cable at both ends, then replace the cable. If it is not, check the adapter with lspci and dmesg.",
                         places.isEmpty() ? List.of(anchor(host)) : List.copyOf(places.keySet()))
-                .expecting(places).withAction(places.isEmpty() ? "On " + host.name() + ", reseat the cable of " + Text.all(missing.stream().map(MissingAdapter::adapter).toList()) + " at both ends, and replace it if the link stays down." : "Plug in or reseat {} at both ends, and replace it if the link stays down.");
+                .expecting(places)
+                .withAction(
+                        places.isEmpty()
+                                ? "On " + host.name() + ", reseat the cable of "
+                                        + Text.all(missing.stream()
+                                                .map(MissingAdapter::adapter)
+                                                .toList()) + " at both ends, and replace it if the link stays down."
+                                : "Plug in or reseat {} at both ends, and replace it if the link stays down.");
     }
 
     /** Stands for a host where no port is known. */
@@ -115,26 +122,38 @@ public final class MissingAdapterCheck implements Check {
             return Optional.empty();
         }
         boolean isThere = !bare.isEmpty() && first.situation() != ShortHosts.Situation.LEAF_LEFT_GAP;
-        return Optional.of(new Finding(
-                Severity.WARNING,
-                (isThere
-                                ? "A leaf is absent, or has no hosts (" + Text.some(bare) + ")"
-                                : first.leavesLacking() > 1
-                                        ? first.leavesLacking() + " leaves are absent"
-                                        : "A leaf is absent")
-                        + ": " + Text.count(hosts.size(), "host") + " all lack "
-                        + Text.all(MissingAdapter.of(first).stream()
-                                .map(MissingAdapter::adapter)
-                                .toList()) + ". They are "
-                        + HostList.compress(hosts.stream().map(Host::name).toList())
-                        + ", and their other adapters are on "
-                        + Text.some(first.host().seats().stream()
-                                .map(Host.Seat::leaf)
-                                .distinct()
-                                .toList()),
-                "Find the switch that these adapters are cabled to. Check that it has power, and that its "
-                        + (isThere ? "cables" : "uplinks") + " are plugged in and enabled.",
-                hosts.stream().map(MissingAdapterCheck::anchor).toList()).withActions(List.of(new Finding.Action(new PortId(anchor(hosts.get(0)).node(), 0), "On " + hosts.get(0).name() + ", follow the cable of " + Text.all(MissingAdapter.of(first).stream().map(MissingAdapter::adapter).toList()) + " to its switch, and check that the switch has power and its uplinks are plugged in."))));
+        return Optional.of(
+                new Finding(
+                                Severity.WARNING,
+                                (isThere
+                                                ? "A leaf is absent, or has no hosts (" + Text.some(bare) + ")"
+                                                : first.leavesLacking() > 1
+                                                        ? first.leavesLacking() + " leaves are absent"
+                                                        : "A leaf is absent")
+                                        + ": " + Text.count(hosts.size(), "host") + " all lack "
+                                        + Text.all(MissingAdapter.of(first).stream()
+                                                .map(MissingAdapter::adapter)
+                                                .toList())
+                                        + ". They are "
+                                        + HostList.compress(
+                                                hosts.stream().map(Host::name).toList())
+                                        + ", and their other adapters are on "
+                                        + Text.some(first.host().seats().stream()
+                                                .map(Host.Seat::leaf)
+                                                .distinct()
+                                                .toList()),
+                                "Find the switch that these adapters are cabled to. Check that it has power, and that its "
+                                        + (isThere ? "cables" : "uplinks") + " are plugged in and enabled.",
+                                hosts.stream().map(MissingAdapterCheck::anchor).toList())
+                        .withActions(
+                                List.of(
+                                        new Finding.Action(
+                                                new PortId(anchor(hosts.get(0)).node(), 0),
+                                                "On " + hosts.get(0).name() + ", follow the cable of "
+                                                        + Text.all(MissingAdapter.of(first).stream()
+                                                                .map(MissingAdapter::adapter)
+                                                                .toList())
+                                                        + " to its switch, and check that the switch has power and its uplinks are plugged in."))));
     }
 
     private static Stream<Node> neighbours(Node node) {

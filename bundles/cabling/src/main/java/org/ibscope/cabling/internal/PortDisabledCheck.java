@@ -1,6 +1,5 @@
 package org.ibscope.cabling.internal;
-import java.util.stream.Stream;
-import org.ibscope.fabric.shape.IsolatedCables;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.cabling.plan.PlanComparison;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
@@ -21,6 +21,7 @@ import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.mad.Guid;
 import org.osgi.service.component.annotations.Component;
 
@@ -43,21 +44,38 @@ public final class PortDisabledCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-IsolatedCables isolated = IsolatedCables.of(snapshot);
-return Stream.concat(isolated.cables().stream().map(cable -> isolated(cable, Planes.of(snapshot.fabric()).merged())), byHand(snapshot, isolated).stream()).toList(); }
+        IsolatedCables isolated = IsolatedCables.of(snapshot);
+        return Stream.concat(
+                        isolated.cables().stream()
+                                .map(cable -> isolated(
+                                        cable, Planes.of(snapshot.fabric()).merged())),
+                        byHand(snapshot, isolated).stream())
+                .toList();
+    }
 
-private static Finding isolated(IsolatedCables.Cable cable, Fabric fabric) {
-FarEnd far = cable.far();
-Node node = requireNonNull(fabric.node(cable.port().node()));
-return new Finding(Severity.INFO, fabric.name(cable.port()) + " is disabled: " + cable.account() + (far == null ? "" : ". It leads to " + name(far, fabric)),
-"Repair or replace the cable. Then run: ibscope restore " + (node.toString().matches("[a-zA-Z][\\w./-]*") ? node : node.guid()) + " " + cable.port().port(),
-List.of(cable.port())).expecting(far == null ? Map.of() : Map.of(cable.port(), far)).withAction("Replace {}, which is out of use."); }
+    private static Finding isolated(IsolatedCables.Cable cable, Fabric fabric) {
+        FarEnd far = cable.far();
+        Node node = requireNonNull(fabric.node(cable.port().node()));
+        return new Finding(
+                        Severity.INFO,
+                        fabric.name(cable.port()) + " is disabled: " + cable.account()
+                                + (far == null ? "" : ". It leads to " + name(far, fabric)),
+                        "Repair or replace the cable. Then run: ibscope restore "
+                                + (node.toString().matches("[a-zA-Z][\\w./-]*") ? node : node.guid()) + " "
+                                + cable.port().port(),
+                        List.of(cable.port()))
+                .expecting(far == null ? Map.of() : Map.of(cable.port(), far))
+                .withAction("Replace {}, which is out of use.");
+    }
 
-private static String name(FarEnd far, Fabric fabric) {
-Guid node = far.node();
-return node == null || fabric.node(node) == null ? far.description() : fabric.name(new PortId(node, far.port())); }
+    private static String name(FarEnd far, Fabric fabric) {
+        Guid node = far.node();
+        return node == null || fabric.node(node) == null
+                ? far.description()
+                : fabric.name(new PortId(node, far.port()));
+    }
 
-private static List<Finding> byHand(Snapshot snapshot, IsolatedCables isolated) {
+    private static List<Finding> byHand(Snapshot snapshot, IsolatedCables isolated) {
         Map<Node, List<Port>> disabled = snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.ports().stream())
                 .filter(port -> port.isDisabled() && !isolated.has(port.id(), snapshot.fabric()))

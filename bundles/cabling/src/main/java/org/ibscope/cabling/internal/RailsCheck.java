@@ -150,8 +150,24 @@ public final class RailsCheck implements Check {
                         cluster.stream()
                                 .flatMap(stray -> Stream.of(stray.seat.port(), stray.seat.adapter()))
                                 .map(Port::id)
-                                .toList()).expecting(expected).withActions(isSwap && cluster.get(0).host.equals(cluster.get(1).host)
-? List.of(new Finding.Action(cluster.get(0).seat.adapter().id(), "On " + cluster.get(0).host.name() + ", swap the plugs in " + Text.all(cluster.stream().map(stray -> stray.seat.name().adapter()).toList()) + "."))
-: cluster.stream().map(stray -> new Finding.Action(stray.seat.port().id(), "Move the plug in " + stray.seat.port() + " to a leaf that serves " + stray.seat.name().adapter() + " of the other hosts.")).toList());
+                                .toList())
+                .expecting(expected)
+                .withActions(
+                        isSwap && cluster.get(0).host.equals(cluster.get(1).host)
+                                ? List.of(new Finding.Action(
+                                        cluster.get(0).seat.adapter().id(),
+                                        "On " + cluster.get(0).host.name() + ", swap the plugs in "
+                                                + Text.all(cluster.stream()
+                                                        .map(stray -> stray.seat
+                                                                .name()
+                                                                .adapter())
+                                                        .toList())
+                                                + "."))
+                                : cluster.stream()
+                                        .map(stray -> new Finding.Action(
+                                                stray.seat.port().id(),
+                                                "Move the plug in " + stray.seat.port() + " to a leaf that serves "
+                                                        + stray.seat.name().adapter() + " of the other hosts."))
+                                        .toList());
     }
 }

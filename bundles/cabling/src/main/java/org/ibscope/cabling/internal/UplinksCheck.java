@@ -140,13 +140,17 @@ public final class UplinksCheck implements Check {
         Shortfall first = pod.get(0);
         boolean samePorts = pod.stream().map(UplinksCheck::numbers).distinct().count() == 1;
         return new Finding(
-                Severity.WARNING,
-                "On all " + pod.size() + " leaves of a pod, " + share(first)
-                        + (samePorts && !numbers(first).isEmpty() ? ": " + PortWords.ports(numbers(first)) : "")
-                        + ". They are "
-                        + Text.some(pod.stream().map(Shortfall::node).toList()),
-                "A spine of this pod is probably off. Follow one of these cables to find it.",
-                pod.stream().flatMap(shortfall -> ports(shortfall).stream()).toList()).withActions(List.of(new Finding.Action(ports(first).get(0), "Follow {} to its spine, and check that the spine has power.")));
+                        Severity.WARNING,
+                        "On all " + pod.size() + " leaves of a pod, " + share(first)
+                                + (samePorts && !numbers(first).isEmpty() ? ": " + PortWords.ports(numbers(first)) : "")
+                                + ". They are "
+                                + Text.some(pod.stream().map(Shortfall::node).toList()),
+                        "A spine of this pod is probably off. Follow one of these cables to find it.",
+                        pod.stream()
+                                .flatMap(shortfall -> ports(shortfall).stream())
+                                .toList())
+                .withActions(List.of(new Finding.Action(
+                        ports(first).get(0), "Follow {} to its spine, and check that the spine has power.")));
     }
 
     private static Finding single(Shortfall shortfall, SpineSuspects suspects) {
@@ -193,7 +197,8 @@ public final class UplinksCheck implements Check {
                                         : "Ports in one cage share a module, so reseat or replace the module at each end, and check the cables.")
                                 + " If this is by design, --accept hides it.",
                         ports(shortfall))
-                .expecting(farEnds).withAction("Plug in or reseat {} at both ends, and replace it if the link stays down.");
+                .expecting(farEnds)
+                .withAction("Plug in or reseat {} at both ends, and replace it if the link stays down.");
     }
 
     private static String share(Shortfall shortfall) {

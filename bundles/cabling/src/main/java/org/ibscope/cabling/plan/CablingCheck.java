@@ -98,31 +98,63 @@ public final class CablingCheck implements Check {
                 missing.cables().stream().flatMap(PlacedCable::ports).toList();
         if (cables.size() == 1 && !ports.isEmpty()) {
             return new Finding(
-                    Severity.WARNING,
-                    cables.get(0) + ": the cable is missing"
-                            + (missing.absent().isEmpty()
-                                    ? ""
-                                    : ", or " + missing.absent().get(0) + " is off"),
-                    "Plug it in. If it is in, reseat both ends, and see that both ports are enabled and have power.", ports).withActions(plugIn(missing));
+                            Severity.WARNING,
+                            cables.get(0) + ": the cable is missing"
+                                    + (missing.absent().isEmpty()
+                                            ? ""
+                                            : ", or " + missing.absent().get(0) + " is off"),
+                            "Plug it in. If it is in, reseat both ends, and see that both ports are enabled and have power.",
+                            ports)
+                    .withActions(plugIn(missing));
         }
         List<PlannedDevice> causes = missing.causes();
         return new Finding(
-                causes.stream().anyMatch(PlannedDevice::isSwitch) ? Severity.ERROR : Severity.WARNING,
-                Text.some(causes) + (causes.size() == 1 ? " is" : " are") + " absent, with "
-                        + Text.count(cables.size(), "planned cable") + ": " + Text.some(cables),
-                "See that it is installed, has power, and has the name or GUID that the plan gives it.", ports).withActions(causes.isEmpty() ? plugIn(missing) : causes.stream().map(device -> new Finding.Action(
-missing.cables().stream().filter(cable -> cable.cable().ends().stream().anyMatch(end -> end.device().equals(device))).flatMap(PlacedCable::ports).findFirst().orElse(null),
-"Check that " + device + " is installed, has power and is cabled as planned.")).toList()); }
+                        causes.stream().anyMatch(PlannedDevice::isSwitch) ? Severity.ERROR : Severity.WARNING,
+                        Text.some(causes) + (causes.size() == 1 ? " is" : " are") + " absent, with "
+                                + Text.count(cables.size(), "planned cable") + ": " + Text.some(cables),
+                        "See that it is installed, has power, and has the name or GUID that the plan gives it.",
+                        ports)
+                .withActions(
+                        causes.isEmpty()
+                                ? plugIn(missing)
+                                : causes.stream()
+                                        .map(device -> new Finding.Action(
+                                                missing.cables().stream()
+                                                        .filter(cable -> cable.cable().ends().stream()
+                                                                .anyMatch(end -> end.device()
+                                                                        .equals(device)))
+                                                        .flatMap(PlacedCable::ports)
+                                                        .findFirst()
+                                                        .orElse(null),
+                                                "Check that " + device
+                                                        + " is installed, has power and is cabled as planned."))
+                                        .toList());
+    }
 
-private static List<Finding.Action> plugIn(Difference.Missing missing) {
-return missing.cables().stream().map(placed -> new Finding.Action(placed.ports().findFirst().orElse(null), "Plug in or reseat the cable between " + placed.cable().a() + " and " + placed.cable().b() + ".")).toList(); }
+    private static List<Finding.Action> plugIn(Difference.Missing missing) {
+        return missing.cables().stream()
+                .map(placed -> new Finding.Action(
+                        placed.ports().findFirst().orElse(null),
+                        "Plug in or reseat the cable between " + placed.cable().a() + " and "
+                                + placed.cable().b() + "."))
+                .toList();
+    }
 
     private static Finding swapped(Difference.Swapped swap) {
         Port one = swap.one();
         Port other = swap.other();
-String action = one.node().equals(other.node()) ? "On " + one.node() + ", swap the plugs in ports " + one.number() + " and " + other.number() + "." : "Swap the plugs in " + one + " and " + other + ".";
-return new Finding(Severity.WARNING, "The cables in " + one + " and " + name(other, one) + " are swapped. They lead to " + one.peer() + " and " + other.peer(), action,
-Stream.of(one, other, requireNonNull(one.peer()), requireNonNull(other.peer())).map(Port::id).toList()).withActions(List.of(new Finding.Action(one.id(), action)));
+        String action = one.node().equals(other.node())
+                ? "On " + one.node() + ", swap the plugs in ports " + one.number() + " and " + other.number() + "."
+                : "Swap the plugs in " + one + " and " + other + ".";
+        return new Finding(
+                        Severity.WARNING,
+                        "The cables in " + one + " and " + name(other, one) + " are swapped. They lead to " + one.peer()
+                                + " and " + other.peer(),
+                        action,
+                        Stream.of(one, other, requireNonNull(one.peer()), requireNonNull(other.peer()))
+                                .map(Port::id)
+                                .toList())
+                .withActions(List.of(new Finding.Action(one.id(), action)));
     }
 
     private static String name(Port port, Port after) {
@@ -131,16 +163,27 @@ Stream.of(one, other, requireNonNull(one.peer()), requireNonNull(other.peer())).
 
     private static Finding moved(Difference.Moved moved, Fabric fabric) {
         return new Finding(
-                Severity.WARNING,
-                moved.now() + ": "
-                        + moved.plugs().stream().map(plug -> move(plug, fabric)).collect(Collectors.joining("; ")),
-                "Move the plug, or correct the plan.",
-                Stream.concat(
-                                moved.now().ends().stream().map(Port::id),
-                                moved.plugs().stream().map(Difference.Plug::planned))
-                        .distinct()
-                        .toList()).withActions(moved.plugs().stream().map(plug -> new Finding.Action(plug.now().id(),
-plug.now().node().guid().equals(plug.planned().node()) ? "On " + plug.now().node() + ", move the plug from port " + plug.now().number() + " to port " + plug.planned().port() + "." : "Move the plug from " + plug.now() + " to " + fabric.name(plug.planned()) + ".")).toList());
+                        Severity.WARNING,
+                        moved.now() + ": "
+                                + moved.plugs().stream()
+                                        .map(plug -> move(plug, fabric))
+                                        .collect(Collectors.joining("; ")),
+                        "Move the plug, or correct the plan.",
+                        Stream.concat(
+                                        moved.now().ends().stream().map(Port::id),
+                                        moved.plugs().stream().map(Difference.Plug::planned))
+                                .distinct()
+                                .toList())
+                .withActions(moved.plugs().stream()
+                        .map(plug -> new Finding.Action(
+                                plug.now().id(),
+                                plug.now().node().guid().equals(plug.planned().node())
+                                        ? "On " + plug.now().node() + ", move the plug from port "
+                                                + plug.now().number() + " to port "
+                                                + plug.planned().port() + "."
+                                        : "Move the plug from " + plug.now() + " to " + fabric.name(plug.planned())
+                                                + "."))
+                        .toList());
     }
 
     private static String move(Difference.Plug plug, Fabric fabric) {
@@ -161,10 +204,15 @@ plug.now().node().guid().equals(plug.planned().node()) ? "On " + plug.now().node
                 && planned.host()
                         .equals(PlannedDevice.of(stranger.found().node()).host());
         return Finding.on(
-                requireNonNull(Link.of(stranger.at())),
-                Severity.WARNING,
-                "the plan has another " + (sameHost ? "interface" : "device") + " here, " + planned,
-                "Move the far plug, or correct " + stranger.planned().cable().source() + ".").withActions(List.of(new Finding.Action(stranger.found().id(), "Move the plug from " + stranger.found() + " to " + stranger.planned().cable().b() + ".")));
+                        requireNonNull(Link.of(stranger.at())),
+                        Severity.WARNING,
+                        "the plan has another " + (sameHost ? "interface" : "device") + " here, " + planned,
+                        "Move the far plug, or correct "
+                                + stranger.planned().cable().source() + ".")
+                .withActions(List.of(new Finding.Action(
+                        stranger.found().id(),
+                        "Move the plug from " + stranger.found() + " to "
+                                + stranger.planned().cable().b() + ".")));
     }
 
     private static Stream<Finding> replaced(List<Difference.Replaced> replaced) {

@@ -41,9 +41,7 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
     static Optional<Columns> named(List<String> header) {
         Map<String, Map<Role, Integer>> ends = new LinkedHashMap<>();
         String latest = "";
-        List<String> headings = header.stream()
-                .map(Columns::folded)
-                .toList();
+        List<String> headings = header.stream().map(Columns::folded).toList();
         // In "Port, Host, Port, Switch" each port goes with what follows it.
         boolean backwards = headings.stream()
                 .filter(heading -> end(heading) != null)
@@ -88,9 +86,8 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
 
     /** Empty unless the row is a header with one column for each end, such as "Local, Remote". */
     static Optional<Columns> joined(List<String> header) {
-        List<@Nullable String> ends = header.stream()
-                .<@Nullable String>map(text -> end(folded(text)))
-                .toList();
+        List<@Nullable String> ends =
+                header.stream().<@Nullable String>map(text -> end(folded(text))).toList();
         List<Integer> found = IntStream.range(0, ends.size())
                 .filter(i -> !Objects.toString(ends.get(i), "").isEmpty())
                 .boxed()
@@ -103,9 +100,11 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
                 : Optional.empty();
     }
 
-    static String folded(String heading) { return NodeNameIndex.fold(heading).replaceAll("[^a-z0-9]", ""); }
+    static String folded(String heading) {
+        return NodeNameIndex.fold(heading).replaceAll("[^a-z0-9]", "");
+    }
 
-private static Role role(String heading) {
+    private static Role role(String heading) {
         if (heading.contains("guid")) {
             return Role.GUID;
         }

@@ -33,14 +33,19 @@ final class DeviceMatcher {
 
     private final Map<Guid, Port> byPortGuid = new HashMap<>();
     private final Map<Guid, Node> calledByPort = new HashMap<>();
-private final List<Difference.Replaced> replaced = new ArrayList<>();
+    private final List<Difference.Replaced> replaced = new ArrayList<>();
 
     DeviceMatcher(CablingPlan plan, Fabric fabric) {
         this.fabric = fabric;
         fabric.nodes().forEach(node -> node.endPorts().forEach(port -> byPortGuid.put(port.guid(), port)));
         // A file without node GUIDs, such as iblinkinfo's, calls an adapter by one of its ports.
-plan.fabrics().forEach(saved -> saved.nodes().forEach(node -> node.endPorts().stream().filter(port -> port.guid().value() != 0).flatMap(port -> Stream.ofNullable(fabric.node(port.guid()))).forEach(same -> calledByPort.put(node.guid(), same))));
-Map<Object, PlannedDevice> devices = new LinkedHashMap<>();
+        plan.fabrics()
+                .forEach(saved -> saved.nodes()
+                        .forEach(node -> node.endPorts().stream()
+                                .filter(port -> port.guid().value() != 0)
+                                .flatMap(port -> Stream.ofNullable(fabric.node(port.guid())))
+                                .forEach(same -> calledByPort.put(node.guid(), same))));
+        Map<Object, PlannedDevice> devices = new LinkedHashMap<>();
         plan.devices().distinct().forEach(device -> devices.putIfAbsent(device.key(), device));
         devices.values().forEach(this::byGuid);
         NodeNameIndex names = new NodeNameIndex(fabric);
@@ -89,7 +94,9 @@ Map<Object, PlannedDevice> devices = new LinkedHashMap<>();
         Guid guid = device.guid();
         if (guid != null) {
             Optional.ofNullable(fabric.node(guid))
-                    .or(() -> Optional.ofNullable(byPortGuid.get(guid)).map(Port::node)).or(() -> Optional.ofNullable(calledByPort.get(guid))).ifPresent(node -> claim(device, Set.of(node)));
+                    .or(() -> Optional.ofNullable(byPortGuid.get(guid)).map(Port::node))
+                    .or(() -> Optional.ofNullable(calledByPort.get(guid)))
+                    .ifPresent(node -> claim(device, Set.of(node)));
         }
     }
 
@@ -117,7 +124,7 @@ Map<Object, PlannedDevice> devices = new LinkedHashMap<>();
     private void replace(PlannedDevice device, Node node) {
         claim(device, Set.of(node));
 
-replaced.add(new Difference.Replaced(device, node));
+        replaced.add(new Difference.Replaced(device, node));
         if (!node.isSwitch()) {
             loose.add(device.key());
         }

@@ -65,15 +65,16 @@ final class ExtraCables {
     private static Finding extra(Difference.Extra extra) {
         List<Link> cables = extra.cables();
         return new Finding(
-                Severity.WARNING,
-                cables.size() == 1
-                        ? cables.get(0) + ": the cable is extra, not in the plan"
-                        : "The plan does not have " + Text.some(extra.causes()) + ", with "
-                                + Text.count(cables.size(), "extra cable") + ": " + Text.some(cables),
-                "Unplug it, or add it to the plan.",
-                cables.stream()
-                        .flatMap(link -> link.ends().stream())
-                        .map(Port::id)
-                        .toList()).withAction("Ask whether {} is wanted, since the plan does not have it, and unplug it if not.");
+                        Severity.WARNING,
+                        cables.size() == 1
+                                ? cables.get(0) + ": the cable is extra, not in the plan"
+                                : "The plan does not have " + Text.some(extra.causes()) + ", with "
+                                        + Text.count(cables.size(), "extra cable") + ": " + Text.some(cables),
+                        "Unplug it, or add it to the plan.",
+                        cables.stream()
+                                .flatMap(link -> link.ends().stream())
+                                .map(Port::id)
+                                .toList())
+                .withAction("Ask whether {} is wanted, since the plan does not have it, and unplug it if not.");
     }
 }

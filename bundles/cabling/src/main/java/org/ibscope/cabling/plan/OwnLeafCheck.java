@@ -1,9 +1,9 @@
 package org.ibscope.cabling.plan;
-import java.util.Locale;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -101,12 +101,22 @@ public final class OwnLeafCheck implements AdapterCheck {
                                         own.node() + " is cabled to " + found + ", but the plan has "
                                                 + Text.some(planned),
                                         "Move the cable to the planned port, or correct the plan.",
-                                        List.of(own.id(), found.id())))), List.of(), cablesOfHost(plan.get(), own)); }
+                                        List.of(own.id(), found.id())))),
+                List.of(),
+                cablesOfHost(plan.get(), own));
+    }
 
-/** A plan may list a cable from both ends. */
-private static int cablesOfHost(CablingPlan plan, Port own) {
-Optional<String> host = PlannedDevice.of(own.node()).host();
-return (int) plan.cables().stream().flatMap(cable -> Stream.of(cable, cable.reversed())).filter(cable -> host.isPresent() && host.equals(cable.a().device().host())).map(cable -> cable.toString().toLowerCase(Locale.ROOT)).distinct().count(); }
+    /** A plan may list a cable from both ends. */
+    private static int cablesOfHost(CablingPlan plan, Port own) {
+        Optional<String> host = PlannedDevice.of(own.node()).host();
+        return (int) plan.cables().stream()
+                .flatMap(cable -> Stream.of(cable, cable.reversed()))
+                .filter(cable ->
+                        host.isPresent() && host.equals(cable.a().device().host()))
+                .map(cable -> cable.toString().toLowerCase(Locale.ROOT))
+                .distinct()
+                .count();
+    }
 
     /** By GUID, or by name for a device that has been replaced since the plan was saved. */
     private static boolean is(PlannedDevice device, Port port, NodeNameIndex names) {

@@ -1,5 +1,4 @@
 package org.ibscope.cabling.plan;
-import org.ibscope.fabric.shape.PlanNotes;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,6 +16,7 @@ import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.fabric.file.FabricFiles;
+import org.ibscope.fabric.shape.PlanNotes;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -52,9 +52,12 @@ public final class PlanCollector implements Collector {
         return Set.of(CablingCheck.ID);
     }
 
-    @Override public boolean sendsSmps() { return false; }
+    @Override
+    public boolean sendsSmps() {
+        return false;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         return snapshot.get(Parts.class).isEmpty()
                         || snapshot.get(PlanComparison.class).isPresent()
@@ -135,13 +138,17 @@ public final class PlanCollector implements Collector {
     CablingPlan read(Path file) {
         SnapshotReader.Input input = SnapshotReader.Input.of(file);
         // A section of ibdiagnet's db_csv could pass for a table of cables.
-Optional<Snapshot> foreign = files.openRegistered(input, new ArrayList<>());
-Optional<List<PlannedCable>> table = input.isFolder() || foreign.isPresent() ? Optional.empty() : PlanTable.read(file, input.text());
+        Optional<Snapshot> foreign = files.openRegistered(input, new ArrayList<>());
+        Optional<List<PlannedCable>> table =
+                input.isFolder() || foreign.isPresent() ? Optional.empty() : PlanTable.read(file, input.text());
         if (table.isPresent()) {
             return new CablingPlan(table.get(), List.of());
         }
         try {
-            return CablingPlan.of(Planes.of(foreign.orElseGet(() -> files.open(input)).fabric()).merged(), file.toString());
+            return CablingPlan.of(
+                    Planes.of(foreign.orElseGet(() -> files.open(input)).fabric())
+                            .merged(),
+                    file.toString());
         } catch (InputException e) {
             throw String.valueOf(e.getMessage()).contains("not a topology")
                     ? new InputException(

@@ -1,5 +1,4 @@
 package org.ibscope.cabling.plan;
-import org.ibscope.fabric.shape.PlanNotes;
 
 import static java.util.Objects.requireNonNull;
 
@@ -21,6 +20,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.shape.PlanNotes;
 
 /** How a fabric differs from a plan. What is unread on either side differs in nothing. */
 public final class PlanComparison {
@@ -29,7 +29,7 @@ public final class PlanComparison {
     private final Map<Link, PlannedCable> kept = new LinkedHashMap<>();
     private final List<Difference> differences = new ArrayList<>();
     private final Map<PortId, FarEnd> farEnds = new HashMap<>();
-private final Map<PortId, PlanNotes.Note> notes = new HashMap<>();
+    private final Map<PortId, PlanNotes.Note> notes = new HashMap<>();
 
     /** @throws InputException if the plan contradicts itself, or has a name that several switches have */
     public PlanComparison(CablingPlan plan, Fabric fabric) {
@@ -37,7 +37,9 @@ private final Map<PortId, PlanNotes.Note> notes = new HashMap<>();
         identities = new DeviceMatcher(plan, fabric);
         Set<PlacedCable> open = new LinkedHashSet<>();
         for (PlacedCable row : PlacedCable.all(plan, identities, fabric)) {
-row.bothWays().filter(way -> way.a() != null && !way.cable().a().note().equals(PlanNotes.Note.NONE)).forEach(way -> notes.put(way.a(), way.cable().a().note()));
+            row.bothWays()
+                    .filter(way -> way.a() != null && !way.cable().a().note().equals(PlanNotes.Note.NONE))
+                    .forEach(way -> notes.put(way.a(), way.cable().a().note()));
             Link link = Optional.ofNullable(row.a())
                     .map(fabric::port)
                     .filter(port -> port.peer() != null && port.peer().id().equals(row.b()))
@@ -91,9 +93,11 @@ row.bothWays().filter(way -> way.a() != null && !way.cable().a().note().equals(P
         return differences.stream().filter(kind::isInstance).map(kind::cast);
     }
 
-    PlanNotes notes() { return new PlanNotes(Map.copyOf(notes)); }
+    PlanNotes notes() {
+        return new PlanNotes(Map.copyOf(notes));
+    }
 
-CablingPlan plan() {
+    CablingPlan plan() {
         return plan;
     }
 

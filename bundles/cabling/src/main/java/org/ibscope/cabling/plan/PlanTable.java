@@ -80,11 +80,14 @@ final class PlanTable {
     }
 
     private static List<PlannedCable> cables(Path file, List<Row> rows, Columns columns, Row header) {
-        List<PlannedCable> cables = new ArrayList<>(); NoteColumns notes = NoteColumns.of(header.cells, columns);
+        List<PlannedCable> cables = new ArrayList<>();
+        NoteColumns notes = NoteColumns.of(header.cells, columns);
         for (Row row : rows) {
             if (row.line > header.line && row.filled() > 0 && !row.isComment() && !row.cells.equals(header.cells)) {
                 try {
-                    columns.cable(row.cells, file + ", line " + row.line).map(cable -> notes.note(cable, row.cells)).ifPresent(cables::add);
+                    columns.cable(row.cells, file + ", line " + row.line)
+                            .map(cable -> notes.note(cable, row.cells))
+                            .ifPresent(cables::add);
                 } catch (InputException e) {
                     throw InputException.at(file, row.line, e.getMessage());
                 }

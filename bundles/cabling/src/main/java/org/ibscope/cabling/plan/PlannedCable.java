@@ -1,8 +1,8 @@
 package org.ibscope.cabling.plan;
-import org.ibscope.fabric.shape.PlanNotes;
 
 import java.util.List;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.shape.PlanNotes;
 import org.ibscope.mad.LinkRate;
 import org.jspecify.annotations.Nullable;
 
@@ -20,9 +20,13 @@ public record PlannedCable(
      * @param label the front panel's label, if the plan gives the port so; or empty
      */
     public record End(PlannedDevice device, int port, String label, PlanNotes.Note note) {
-End(PlannedDevice device, int port, String label) { this(device, port, label, PlanNotes.Note.NONE); }
+        End(PlannedDevice device, int port, String label) {
+            this(device, port, label, PlanNotes.Note.NONE);
+        }
 
-End with(PlanNotes.Note other) { return new End(device, port, label, other); }
+        End with(PlanNotes.Note other) {
+            return new End(device, port, label, other);
+        }
 
         End(PlannedDevice device, int port) {
             this(device, port, "");

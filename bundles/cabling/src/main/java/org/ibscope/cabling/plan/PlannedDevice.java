@@ -38,8 +38,12 @@ public record PlannedDevice(
     public String toString() {
         return name.isEmpty()
                 ? String.valueOf(guid)
-                : guid != null && HostName.isNameless(name) ? name + " (" + guid + ")" :
-// The chips of an XDR switch differ only in their last digit.
-NodeNameIndex.systemName(name).filter(own -> own.contains("/") || !name.matches(".*/U[2-9]")).orElse(name);
+                : guid != null && HostName.isNameless(name)
+                        ? name + " (" + guid + ")"
+                        :
+                        // The chips of an XDR switch differ only in their last digit.
+                        NodeNameIndex.systemName(name)
+                                .filter(own -> own.contains("/") || !name.matches(".*/U[2-9]"))
+                                .orElse(name);
     }
 }

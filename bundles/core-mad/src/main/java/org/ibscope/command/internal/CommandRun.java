@@ -1,8 +1,4 @@
 package org.ibscope.command.internal;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.ArrayList;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -13,9 +9,13 @@ import java.io.PrintStream;
 import java.io.PrintWriter;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.Streams;
 import org.ibscope.util.InputException;
@@ -29,7 +29,7 @@ final class CommandRun implements Invocation {
 
     private final String name;
     private final List<String> arguments;
-private final Streams streams;
+    private final Streams streams;
     final CommandCaller caller;
     private final RawOutput raw;
     private final PrintWriter out;
@@ -46,7 +46,8 @@ private final Streams streams;
         }
     }
 
-    CommandRun(String name, List<String> arguments, Streams streams, CommandCaller caller) { this.arguments = new ArrayList<>(arguments);
+    CommandRun(String name, List<String> arguments, Streams streams, CommandCaller caller) {
+        this.arguments = new ArrayList<>(arguments);
         this.name = name;
         this.streams = streams;
         this.caller = caller;
@@ -144,14 +145,22 @@ private final Streams streams;
         return Optional.of(caller.line(streams.in()).strip().matches("(?i)y|yes"));
     }
 
-    @Override public String commandLine() {
-return Stream.concat(Stream.of(name), arguments.stream()).map(word -> word.matches("[\\w@%+=:,./*-]+") ? word : "'" + word.replace("'", "'\\\\''") + "'").collect(Collectors.joining(" ")); }
+    @Override
+    public String commandLine() {
+        return Stream.concat(Stream.of(name), arguments.stream())
+                .map(word -> word.matches("[\\w@%+=:,./*-]+") ? word : "'" + word.replace("'", "'\\\\''") + "'")
+                .collect(Collectors.joining(" "));
+    }
 
-@Override public void conceal(String text) {
-// A key may be attached to its option, as in -y0x12.
-arguments.replaceAll(word -> word.equals(text) || (word.startsWith("-") && word.endsWith(text)) ? word.substring(0, word.length() - text.length()) + "***" : word); }
+    @Override
+    public void conceal(String text) {
+        // A key may be attached to its option, as in -y0x12.
+        arguments.replaceAll(word -> word.equals(text) || (word.startsWith("-") && word.endsWith(text))
+                ? word.substring(0, word.length() - text.length()) + "***"
+                : word);
+    }
 
-private final class Output extends OutputStream {
+    private final class Output extends OutputStream {
         @Override
         public void write(int value) {
             write(new byte[] {(byte) value}, 0, 1);

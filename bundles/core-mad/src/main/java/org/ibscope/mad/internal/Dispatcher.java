@@ -83,8 +83,12 @@ final class Dispatcher {
 
     void submit(Exchange<?> exchange, long now) {
         Request<?> request = exchange.request;
-if (!exchange.caller.options.allowsSmps() && exchange.isSmp()) { exchange.fail(Kind.FORBIDDEN, request + " to " + request.address() + " was not sent: --source sa sends no SMP"); return; }
-if (request.isWrite() && !(settings.writes() && exchange.caller.options.writes())) {
+        if (!exchange.caller.options.allowsSmps() && exchange.isSmp()) {
+            exchange.fail(
+                    Kind.FORBIDDEN, request + " to " + request.address() + " was not sent: --source sa sends no SMP");
+            return;
+        }
+        if (request.isWrite() && !(settings.writes() && exchange.caller.options.writes())) {
             exchange.fail(
                     Kind.FORBIDDEN,
                     request + " to " + request.address() + " was not sent: "
@@ -94,7 +98,11 @@ if (request.isWrite() && !(settings.writes() && exchange.caller.options.writes()
             return;
         }
         if (request.isWrite()) {
-            exchange.logOutcome = settings.log().add(request, exchange.caller.options.commandLine(), exchange.caller.deviceNames.get(request.address().toString()));
+            exchange.logOutcome = settings.log()
+                    .add(
+                            request,
+                            exchange.caller.options.commandLine(),
+                            exchange.caller.deviceNames.get(request.address().toString()));
         }
         lane(exchange).add(exchange);
         pump(lane(exchange), now);

@@ -1,6 +1,4 @@
 package org.ibscope.mad.internal;
-import org.ibscope.mad.NameMatcher;
-import org.ibscope.util.InputException;
 
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -12,12 +10,14 @@ import java.util.function.Function;
 import org.ibscope.mad.AddressResolver;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NameMatcher;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.Transport;
 import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
@@ -39,8 +39,8 @@ public final class Engines implements MadService {
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
     private volatile @Nullable AddressResolver resolver;
 
-@Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
-private volatile @Nullable NameMatcher nameMatcher;
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+    private volatile @Nullable NameMatcher nameMatcher;
 
     @Activate
     public Engines(BundleContext context) {
@@ -134,11 +134,17 @@ private volatile @Nullable NameMatcher nameMatcher;
         return current;
     }
 
-    @Override public NameMatcher nameMatcher() { NameMatcher current = nameMatcher;
-if (current == null) { throw new InputException("Names and labels need the fabric-model bundle, which is not running; give a number"); }
-return current; }
+    @Override
+    public NameMatcher nameMatcher() {
+        NameMatcher current = nameMatcher;
+        if (current == null) {
+            throw new InputException(
+                    "Names and labels need the fabric-model bundle, which is not running; give a number");
+        }
+        return current;
+    }
 
-private String transportName() {
+    private String transportName() {
         return Objects.requireNonNullElse(properties.apply("ibscope.transport"), "umad");
     }
 

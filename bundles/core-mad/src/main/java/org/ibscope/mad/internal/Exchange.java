@@ -42,8 +42,9 @@ final class Exchange<T> implements Reply<T> {
     /** Nobody waits for it any more, so it is not sent again. */
     boolean abandoned;
 
-/** Set for a write. */
-@Nullable Consumer<String> logOutcome;
+    /** Set for a write. */
+    @Nullable
+    Consumer<String> logOutcome;
 
     private final Consumer<Reply<T>> handler;
     private final Object node;
@@ -91,11 +92,18 @@ final class Exchange<T> implements Reply<T> {
     }
 
     private void end() {
-if (logOutcome != null && (failure == null || failure.kind() != Kind.CANCELLED)) {
-logOutcome.accept(failure == null ? "done" : failure.kind() == Kind.STATUS ? "refused" : failure.kind() == Kind.NO_ANSWER ? "no answer" : "failed"); }
-mailbox.add(this); }
+        if (logOutcome != null && (failure == null || failure.kind() != Kind.CANCELLED)) {
+            logOutcome.accept(
+                    failure == null
+                            ? "done"
+                            : failure.kind() == Kind.STATUS
+                                    ? "refused"
+                                    : failure.kind() == Kind.NO_ANSWER ? "no answer" : "failed");
+        }
+        mailbox.add(this);
+    }
 
-void runHandler() {
+    void runHandler() {
         handler.accept(this);
     }
 

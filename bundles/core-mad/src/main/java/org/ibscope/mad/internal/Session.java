@@ -1,9 +1,9 @@
 package org.ibscope.mad.internal;
-import org.ibscope.mad.Address;
 
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadException.Kind;
@@ -98,9 +98,12 @@ final class Session implements MadSession {
         }
     }
 
-    @Override public void describe(Address address, String name) { caller.deviceNames.put(address.toString(), name); }
+    @Override
+    public void describe(Address address, String name) {
+        caller.deviceNames.put(address.toString(), name);
+    }
 
-@Override
+    @Override
     public long sent() {
         return caller.sent.get();
     }

@@ -1,8 +1,8 @@
 package org.ibscope.mad.internal;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.SessionOptions;
@@ -13,11 +13,11 @@ final class SessionState {
     final SessionOptions options;
     final @Nullable PortKeys keys;
     final AtomicLong sent = new AtomicLong();
-    
-/** For the log of writes, by the text of the address, which leaves the service level out. */
-final Map<String, String> deviceNames = new ConcurrentHashMap<>();
 
-private final long openedNanos = System.nanoTime();
+    /** For the log of writes, by the text of the address, which leaves the service level out. */
+    final Map<String, String> deviceNames = new ConcurrentHashMap<>();
+
+    private final long openedNanos = System.nanoTime();
 
     SessionState(SessionOptions options) {
         this(options, null);

@@ -1,8 +1,8 @@
 package org.ibscope.mad.smp;
-import java.util.stream.Stream;
 
 import static org.ibscope.mad.layout.Format.HEX;
 
+import java.util.stream.Stream;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.layout.Layout;
@@ -98,12 +98,15 @@ public final class PortInfo {
         return (info.get(CAPABILITY_MASK) & HAS_MASK2) != 0 && (info.get(CAPABILITY_MASK2) & bit) != 0;
     }
 
-
-/** The start of a Set that leaves a port as it is: 0 in the states and in the enabled rates means no change. */
-public static Data.Builder<PortInfo> unchanged(Data<PortInfo> now) {
-Data.Builder<PortInfo> set = now.toBuilder();
-Stream.of(STATE, PHYSICAL_STATE, WIDTH_ENABLED, SPEED_ENABLED, EXT_SPEED_ENABLED, EXT2_SPEED_ENABLED).forEach(field -> set.set(field, 0));
-// A port refuses a Set without valid LIDs, so one that has none gets some, as from ibportstate.
-Stream.of(LID, SM_LID).filter(field -> now.get(field) == 0 || now.get(field) == field.max()).forEach(field -> set.set(field, 0x1234));
-return set; }
+    /** The start of a Set that leaves a port as it is: 0 in the states and in the enabled rates means no change. */
+    public static Data.Builder<PortInfo> unchanged(Data<PortInfo> now) {
+        Data.Builder<PortInfo> set = now.toBuilder();
+        Stream.of(STATE, PHYSICAL_STATE, WIDTH_ENABLED, SPEED_ENABLED, EXT_SPEED_ENABLED, EXT2_SPEED_ENABLED)
+                .forEach(field -> set.set(field, 0));
+        // A port refuses a Set without valid LIDs, so one that has none gets some, as from ibportstate.
+        Stream.of(LID, SM_LID)
+                .filter(field -> now.get(field) == 0 || now.get(field) == field.max())
+                .forEach(field -> set.set(field, 0x1234));
+        return set;
+    }
 }

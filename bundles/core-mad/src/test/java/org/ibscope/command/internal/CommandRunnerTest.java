@@ -178,7 +178,8 @@ class CommandRunnerTest {
     void progressShowsOnlyOnATerminalAndIsClearedBeforeOutput() throws InterruptedException {
         List<CommandRun> runs = Stream.of(false, true)
                 .map(terminal -> new CommandRun(
-                        "tool", List.of(),
+                        "tool",
+                        List.of(),
                         new Streams(InputStream.nullInputStream(), err, err, folder, false, terminal),
                         new CommandCaller.Local(properties::get)))
                 .toList();

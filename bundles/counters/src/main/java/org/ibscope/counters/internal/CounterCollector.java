@@ -1,7 +1,4 @@
 package org.ibscope.counters.internal;
-import org.ibscope.mad.smp.PortInfo;
-import org.ibscope.discovery.collect.EarlyReader;
-import org.ibscope.fabric.check.SavedCounts;
 
 import java.time.Duration;
 import java.util.EnumMap;
@@ -14,13 +11,16 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
+import org.ibscope.discovery.collect.EarlyReader;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.SavedCounts;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.pma.Performance;
 import org.ibscope.util.Json;
@@ -30,7 +30,8 @@ import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
 /** Reads the counters of every port that has a link: once, twice with --window, and in serve at each sweep. */
-@Component(service = Collector.class) public final class CounterCollector implements Collector, EarlyReader {
+@Component(service = Collector.class)
+public final class CounterCollector implements Collector, EarlyReader {
     private record WindowStart(CounterReader reader, CounterReader.Reading reading) {}
 
     private static final Set<Counter> WANTED = EnumSet.allOf(Counter.class);
@@ -64,11 +65,17 @@ import org.osgi.service.component.annotations.Reference;
         return Optional.of(Duration.ZERO);
     }
 
-    @Override public boolean sendsSmps() { return false; }
+    @Override
+    public boolean sendsSmps() {
+        return false;
+    }
 
-@Override public boolean isIndependent() { return true; }
+    @Override
+    public boolean isIndependent() {
+        return true;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         return context.previous()
                 .map(previous -> sweep(snapshot, previous, context))
@@ -76,15 +83,37 @@ import org.osgi.service.component.annotations.Reference;
     }
 
     /** Without a window, a single run judges the totals. */
-@Override public Snapshot recall(Snapshot reading) { return reading.get(Counters.class).map(counters -> reading.with(Counters.class, new Counters(Map.of(), counters.latest()))).orElse(reading); }
+    @Override
+    public Snapshot recall(Snapshot reading) {
+        return reading.get(Counters.class)
+                .map(counters -> reading.with(Counters.class, new Counters(Map.of(), counters.latest())))
+                .orElse(reading);
+    }
 
-@Override public Snapshot load(Snapshot snapshot) {
-return snapshot.get(SavedCounts.class).map(saved -> snapshot.with(Counters.class, new Counters(Map.of(), saved.byPort().entrySet().stream()
-.collect(Collectors.toMap(Map.Entry::getKey, port -> CounterValues.of(port.getValue().values(), port.getValue().saturated(), 0)))))).orElse(snapshot); }
+    @Override
+    public Snapshot load(Snapshot snapshot) {
+        return snapshot.get(SavedCounts.class)
+                .map(saved -> snapshot.with(
+                        Counters.class,
+                        new Counters(
+                                Map.of(),
+                                saved.byPort().entrySet().stream()
+                                        .collect(Collectors.toMap(
+                                                Map.Entry::getKey,
+                                                port -> CounterValues.of(
+                                                        port.getValue().values(),
+                                                        port.getValue().saturated(),
+                                                        0))))))
+                .orElse(snapshot);
+    }
 
-/** A window begins when the scan has ended. */
-@Override public Optional<HeadStart> begin(Snapshot prepared, Context context) {
-return WINDOW.in(prepared).isPresent() || context.session().localPort().state() != PortInfo.ACTIVE ? Optional.empty() : Optional.of(new EarlyCounters(performance, mad, context)); }
+    /** A window begins when the scan has ended. */
+    @Override
+    public Optional<HeadStart> begin(Snapshot prepared, Context context) {
+        return WINDOW.in(prepared).isPresent() || context.session().localPort().state() != PortInfo.ACTIVE
+                ? Optional.empty()
+                : Optional.of(new EarlyCounters(performance, mad, context));
+    }
 
     private Snapshot sweep(Snapshot snapshot, Snapshot previous, Context context) {
         // A reader knows the service levels and what each agent supports, which hold until the next scan.
@@ -101,8 +130,16 @@ return WINDOW.in(prepared).isPresent() || context.session().localPort().state() 
 
     private Snapshot once(Snapshot snapshot, Context context) {
         Optional<EarlyCounters.Result> early = snapshot.get(EarlyCounters.Result.class);
-CounterReader reader = new CounterReader(performance, () -> early.map(EarlyCounters.Result::levels).orElseGet(() -> CounterReader.serviceLevels(mad, context.session(), context::note)), snapshot.fabric(), context.session(), false, port -> true);
-CounterReader.Reading first = reader.read(early.map(EarlyCounters.Result::values).orElse(Map.of()), context::progress);
+        CounterReader reader = new CounterReader(
+                performance,
+                () -> early.map(EarlyCounters.Result::levels)
+                        .orElseGet(() -> CounterReader.serviceLevels(mad, context.session(), context::note)),
+                snapshot.fabric(),
+                context.session(),
+                false,
+                port -> true);
+        CounterReader.Reading first =
+                reader.read(early.map(EarlyCounters.Result::values).orElse(Map.of()), context::progress);
         if (first.values().isEmpty()) {
             return snapshot.withGaps(first.gaps());
         }

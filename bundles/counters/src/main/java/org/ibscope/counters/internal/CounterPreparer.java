@@ -26,9 +26,12 @@ public final class CounterPreparer implements Collector {
         return "counter agents";
     }
 
-    @Override public boolean sendsSmps() { return false; }
+    @Override
+    public boolean sendsSmps() {
+        return false;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         return context.previous().isEmpty()
                 ? snapshot

@@ -51,12 +51,10 @@ final class CounterReader {
     private final boolean routesMayBeCut;
     private final Map<PmPort, Port> ports = new LinkedHashMap<>();
     private final List<PmPort> toAsk = new ArrayList<>();
-private final List<Gap> unaddressable = new ArrayList<>();
+    private final List<Gap> unaddressable = new ArrayList<>();
 
     /** One sweep's values, and what it could not read. */
     record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {}
-
-    
 
     /** With {@code isBrisk}, silent and slow agents hold up no reading for long. */
     CounterReader(
@@ -65,10 +63,21 @@ private final List<Gap> unaddressable = new ArrayList<>();
             Fabric fabric,
             MadSession session,
             Consumer<String> note,
-            boolean isBrisk, Predicate<Port> isWanted) { this(performance, () -> serviceLevels(mad, session, note), fabric, session, isBrisk, isWanted); }
+            boolean isBrisk,
+            Predicate<Port> isWanted) {
+        this(performance, () -> serviceLevels(mad, session, note), fabric, session, isBrisk, isWanted);
+    }
 
-CounterReader(Performance performance, Supplier<Map<Lid, Integer>> serviceLevels, Fabric fabric, MadSession session, boolean isBrisk, Predicate<Port> isWanted) {
-sweeper = isBrisk ? performance.briskSweeper(session, toAsk, EnumSet.allOf(Counter.class)) : performance.sweeper(session, toAsk, EnumSet.allOf(Counter.class));
+    CounterReader(
+            Performance performance,
+            Supplier<Map<Lid, Integer>> serviceLevels,
+            Fabric fabric,
+            MadSession session,
+            boolean isBrisk,
+            Predicate<Port> isWanted) {
+        sweeper = isBrisk
+                ? performance.briskSweeper(session, toAsk, EnumSet.allOf(Counter.class))
+                : performance.sweeper(session, toAsk, EnumSet.allOf(Counter.class));
         this.fabric = fabric;
         this.session = session;
         planes = Planes.of(fabric);
@@ -150,12 +159,22 @@ sweeper = isBrisk ? performance.briskSweeper(session, toAsk, EnumSet.allOf(Count
                 .ifPresent(unaddressable::add);
     }
 
-    Reading read(Consumer<Supplier<String>> progress) { return read(Map.of(), progress); }
+    Reading read(Consumer<Supplier<String>> progress) {
+        return read(Map.of(), progress);
+    }
 
-/** Asks only the ports that have not been read already. */
-Reading read(Map<PmPort, CounterValues> already, Consumer<Supplier<String>> progress) { Map<PortId, CounterValues> values = new HashMap<>();
-toAsk.clear();
-ports.forEach((address, port) -> { CounterValues known = already.get(address); if (known == null) { toAsk.add(address); } else { values.put(port.id(), known); } });
+    /** Asks only the ports that have not been read already. */
+    Reading read(Map<PmPort, CounterValues> already, Consumer<Supplier<String>> progress) {
+        Map<PortId, CounterValues> values = new HashMap<>();
+        toAsk.clear();
+        ports.forEach((address, port) -> {
+            CounterValues known = already.get(address);
+            if (known == null) {
+                toAsk.add(address);
+            } else {
+                values.put(port.id(), known);
+            }
+        });
         Map<Port, MadException> failures = new HashMap<>();
         sweeper.sweep(
                 (address, read) -> {

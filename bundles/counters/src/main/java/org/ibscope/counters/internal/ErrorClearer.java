@@ -27,7 +27,9 @@ record ErrorClearer(Performance performance, MadSession session, boolean errors,
         Map<PmPort, Data<ClassPortInfo>> agents = new LinkedHashMap<>();
         for (NodeErrors node : nodes) {
             AgentReading reading = node.reading();
-            Data<ClassPortInfo> agent = reading.agent; reading.ports.forEach(port -> session.describe(port.agent(), node.node().description()));
+            Data<ClassPortInfo> agent = reading.agent;
+            reading.ports.forEach(
+                    port -> session.describe(port.agent(), node.node().description()));
             if (agent != null && reading.sums() && node.unread().isEmpty()) {
                 agents.put(new PmPort(reading.ports.get(0).agent(), PortCounters.ALL_PORTS), agent);
             } else if (agent != null) {

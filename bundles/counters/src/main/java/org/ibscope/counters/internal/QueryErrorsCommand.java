@@ -1,5 +1,4 @@
 package org.ibscope.counters.internal;
-import org.ibscope.discovery.diags.KnownFabrics;
 
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,6 +17,7 @@ import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.Discovery;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.discovery.diags.LinkText;
 import org.ibscope.discovery.diags.StartPoint;
 import org.ibscope.fabric.Fabric;
@@ -52,7 +52,7 @@ import picocli.CommandLine.Option;
 @Command(description = {"List the ports whose error counters exceed their thresholds.", "Exits 1 if there are any."})
 public final class QueryErrorsCommand extends DiagCommand {
     private final Discovery discovery;
-private final KnownFabrics known;
+    private final KnownFabrics known;
     private final Performance performance;
     private final ErrorRules rules = new ErrorRules();
     private final Set<NodeType> types = EnumSet.noneOf(NodeType.class);
@@ -114,9 +114,13 @@ private final KnownFabrics known;
 
     @Activate
     public QueryErrorsCommand(
-            @Reference MadService mad, @Reference Discovery discovery, @Reference Performance performance, @Reference KnownFabrics known) {
+            @Reference MadService mad,
+            @Reference Discovery discovery,
+            @Reference Performance performance,
+            @Reference KnownFabrics known) {
         super(mad, "DGKLs");
-        this.discovery = discovery; this.known = known;
+        this.discovery = discovery;
+        this.known = known;
         this.performance = performance;
     }
 
@@ -181,7 +185,8 @@ private final KnownFabrics known;
                     });
             StartPoint.Found found = cached != null
                     ? new StartPoint.Found(cached, start.port())
-                    : start.known(known, session, call, names, false).orElseGet(() -> scan(call, session, start, sweep, clears));
+                    : start.known(known, session, call, names, false)
+                            .orElseGet(() -> scan(call, session, start, sweep, clears));
             Fabric fabric = found.fabric();
             List<NodeErrors> nodes;
             try (Batch batch = session.batch()) {

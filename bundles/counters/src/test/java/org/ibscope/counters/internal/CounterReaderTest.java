@@ -31,7 +31,11 @@ class CounterReaderTest {
                             sim.service(),
                             fabric.build(),
                             sim.open(SessionOptions.DEFAULT.withTimeoutMillis(1000)),
-                            note -> {}, false, port -> true).read(status -> {}); assertThat(reading.values()).containsOnlyKeys(new PortId(new Guid(1), 1));
+                            note -> {},
+                            false,
+                            port -> true)
+                    .read(status -> {});
+            assertThat(reading.values()).containsOnlyKeys(new PortId(new Guid(1), 1));
             assertThat(reading.gaps())
                     .singleElement()
                     .extracting(Gap::problem)

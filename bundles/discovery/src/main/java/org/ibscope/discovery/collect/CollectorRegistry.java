@@ -1,18 +1,18 @@
 package org.ibscope.discovery.collect;
-import java.util.HashMap;
-import java.util.function.Predicate;
-import org.ibscope.fabric.plugin.PluginCall;
-import java.util.function.BiConsumer;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiConsumer;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -22,6 +22,7 @@ import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.fabric.plugin.PluginCall;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.plugin.Whiteboard;
 import org.ibscope.util.Numbers;
@@ -54,25 +55,41 @@ public final class CollectorRegistry {
         }
 
         /** Those that pass a test. */
-public Choice only(Predicate<RegisteredCollector> test) { return new Choice(collectors.stream().filter(test).toList(), gaps); }
+        public Choice only(Predicate<RegisteredCollector> test) {
+            return new Choice(collectors.stream().filter(test).toList(), gaps);
+        }
 
-/** Reads the live fabric. Those that are independent begin at once, and each other one when all before it have ended. With a window, those that take part then read again. */
-public Snapshot collect(Snapshot loaded, Supplier<CollectorContext> contexts) {
-Optional<Duration> window = Collector.WINDOW.in(loaded).map(seconds -> Numbers.parseSeconds("--window", seconds));
-Map<RegisteredCollector, Long> due = new LinkedHashMap<>();
-Map<RegisteredCollector, PluginCall<Snapshot>> running = new HashMap<>();
-BiConsumer<RegisteredCollector, Snapshot> begin = (collector, given) -> running.computeIfAbsent(collector, unused -> {
-window.filter(any -> collector.declared().options().contains(Collector.WINDOW)).ifPresent(time -> due.put(collector, System.nanoTime() + time.toNanos()));
-return collector.begin(given, contexts.get()); });
-Snapshot snapshot = loaded;
-try {
-collectors.stream().filter(collector -> collector.declared().isIndependent()).forEach(collector -> begin.accept(collector, loaded));
-for (RegisteredCollector collector : collectors) {
-begin.accept(collector, snapshot);
-try { snapshot = collector.join(snapshot, RegisteredCollector.result(requireNonNull(running.remove(collector)))); }
-catch (PluginFailure e) { due.remove(collector); snapshot = snapshot.with(e.gap()); } }
-} finally { running.values().forEach(PluginCall::cancel); }
-for (Map.Entry<RegisteredCollector, Long> each : due.entrySet()) {
+        /** Reads the live fabric. Those that are independent begin at once, and each other one when all before it have ended. With a window, those that take part then read again. */
+        public Snapshot collect(Snapshot loaded, Supplier<CollectorContext> contexts) {
+            Optional<Duration> window =
+                    Collector.WINDOW.in(loaded).map(seconds -> Numbers.parseSeconds("--window", seconds));
+            Map<RegisteredCollector, Long> due = new LinkedHashMap<>();
+            Map<RegisteredCollector, PluginCall<Snapshot>> running = new HashMap<>();
+            BiConsumer<RegisteredCollector, Snapshot> begin =
+                    (collector, given) -> running.computeIfAbsent(collector, unused -> {
+                        window.filter(any -> collector.declared().options().contains(Collector.WINDOW))
+                                .ifPresent(time -> due.put(collector, System.nanoTime() + time.toNanos()));
+                        return collector.begin(given, contexts.get());
+                    });
+            Snapshot snapshot = loaded;
+            try {
+                collectors.stream()
+                        .filter(collector -> collector.declared().isIndependent())
+                        .forEach(collector -> begin.accept(collector, loaded));
+                for (RegisteredCollector collector : collectors) {
+                    begin.accept(collector, snapshot);
+                    try {
+                        snapshot = collector.join(
+                                snapshot, RegisteredCollector.result(requireNonNull(running.remove(collector))));
+                    } catch (PluginFailure e) {
+                        due.remove(collector);
+                        snapshot = snapshot.with(e.gap());
+                    }
+                }
+            } finally {
+                running.values().forEach(PluginCall::cancel);
+            }
+            for (Map.Entry<RegisteredCollector, Long> each : due.entrySet()) {
                 CollectorContext context = contexts.get();
                 context.await(each.getValue());
                 try {

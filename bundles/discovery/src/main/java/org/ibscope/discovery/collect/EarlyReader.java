@@ -1,8 +1,9 @@
 package org.ibscope.discovery.collect;
+
+import java.util.Optional;
+import org.ibscope.discovery.Companion;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.discovery.Companion;
-import java.util.Optional;
 
 /** A collector of general MADs that can begin while the scan of a single run is under way. */
 public interface EarlyReader {

@@ -1,6 +1,7 @@
 package org.ibscope.discovery.collect;
-import java.util.Set;
+
 import java.util.Optional;
+import java.util.Set;
 import org.ibscope.fabric.check.Snapshot;
 
 /**
@@ -9,8 +10,11 @@ import org.ibscope.fabric.check.Snapshot;
  * @param unread the names of the collectors that did not run, and the ids of the checks that they serve
  */
 public record ManagersView(Set<String> unread) {
-    public static final String REASON = "it needs a direct reading, and --source sa gives only the subnet manager's view";
+    public static final String REASON =
+            "it needs a direct reading, and --source sa gives only the subnet manager's view";
 
     /** For a check of something that a subnet manager's tables cannot hold. */
-    public static Optional<String> hides(Snapshot snapshot) { return snapshot.get(ManagersView.class).map(any -> REASON); }
+    public static Optional<String> hides(Snapshot snapshot) {
+        return snapshot.get(ManagersView.class).map(any -> REASON);
+    }
 }

@@ -1,5 +1,4 @@
 package org.ibscope.discovery.collect;
-import org.ibscope.fabric.Gap;
 
 import static java.util.Objects.requireNonNull;
 
@@ -9,6 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
@@ -27,7 +27,11 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
             boolean measures,
             List<Setting> options,
             Optional<Duration> interval,
-            boolean runsInBackground, boolean sendsSmps, boolean isIndependent, boolean readsEarly, Duration deadline) {
+            boolean runsInBackground,
+            boolean sendsSmps,
+            boolean isIndependent,
+            boolean readsEarly,
+            Duration deadline) {
         static Declaration of(Collector collector) {
             return new Declaration(
                     requireNonNull(collector.name()),
@@ -35,7 +39,10 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
                     !collector.quantities().isEmpty(),
                     List.copyOf(collector.options()),
                     requireNonNull(collector.interval()),
-                    collector.runsInBackground(), collector.sendsSmps(), collector.isIndependent(), collector instanceof EarlyReader,
+                    collector.runsInBackground(),
+                    collector.sendsSmps(),
+                    collector.isIndependent(),
+                    collector instanceof EarlyReader,
                     requireNonNull(collector.deadline()));
         }
     }
@@ -63,32 +70,47 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
 
     /** Reads the live fabric, and returns only what it adds. */
     public Snapshot read(Snapshot snapshot, CollectorContext context) throws PluginFailure {
-        return result(begin(snapshot, context)); }
+        return result(begin(snapshot, context));
+    }
 
-/** Begins the same, on a thread of its own. */
-PluginCall<Snapshot> begin(Snapshot snapshot, CollectorContext context) { return begin(snapshot, context, collector -> collector.collect(snapshot, context)); }
+    /** Begins the same, on a thread of its own. */
+    PluginCall<Snapshot> begin(Snapshot snapshot, CollectorContext context) {
+        return begin(snapshot, context, collector -> collector.collect(snapshot, context));
+    }
 
     /** Adds its reading to a snapshot that others have added to since it began. */
-public Snapshot join(Snapshot snapshot, Snapshot added) {
-try { return snapshot.plus(added); } catch (IllegalArgumentException clash) {
-// Another collector has a different quantity with the same id.
-return snapshot.with(new Gap(List.of(), "reading the " + name() + " failed: " + clash.getMessage(), "Remove one of their bundles.")); } }
+    public Snapshot join(Snapshot snapshot, Snapshot added) {
+        try {
+            return snapshot.plus(added);
+        } catch (IllegalArgumentException clash) {
+            // Another collector has a different quantity with the same id.
+            return snapshot.with(new Gap(
+                    List.of(),
+                    "reading the " + name() + " failed: " + clash.getMessage(),
+                    "Remove one of their bundles."));
+        }
+    }
 
-/** Reads at the end of a window. */
+    /** Reads at the end of a window. */
     Snapshot readAgain(Snapshot snapshot, CollectorContext context) throws PluginFailure {
         return result(begin(snapshot, context, collector -> collector.collectAgain(snapshot, context)));
     }
 
-    private PluginCall<Snapshot> begin(Snapshot snapshot, CollectorContext context, Function<Collector, Snapshot> step) {
+    private PluginCall<Snapshot> begin(
+            Snapshot snapshot, CollectorContext context, Function<Collector, Snapshot> step) {
         // Waiting out a long --timeout is not hanging.
         Duration deadline = Deadline.in(snapshot, declared.deadline)
                 .plusMillis(4L * context.session().options().timeoutMillis());
         return plugin.start("reading the " + name(), deadline, context::activity, collector -> {
             Snapshot result = step.apply(collector);
             // Joining them here makes a clash of quantities this collector's failure.
-            return snapshot.plus(result.since(snapshot)).since(snapshot); }); }
+            return snapshot.plus(result.since(snapshot)).since(snapshot);
+        });
+    }
 
-static Snapshot result(PluginCall<Snapshot> reading) throws PluginFailure { try { return reading.result();
+    static Snapshot result(PluginCall<Snapshot> reading) throws PluginFailure {
+        try {
+            return reading.result();
         } catch (PluginFailure e) {
             // The port or the transport has gone, which is the end of the whole reading.
             if (e.getCause() instanceof MadException stopped) {
@@ -99,14 +121,32 @@ static Snapshot result(PluginCall<Snapshot> reading) throws PluginFailure { try 
     }
 
     /** Empty unless it is an {@link EarlyReader} that has begun. */
-public Optional<EarlyReader.HeadStart> beginEarly(Snapshot prepared, CollectorContext context) {
-try { return !declared.readsEarly ? Optional.empty() : plugin.call("reading the " + name(), declared.deadline, collector -> ((EarlyReader) collector).begin(prepared, context)); } catch (PluginFailure e) { return Optional.empty(); } }
+    public Optional<EarlyReader.HeadStart> beginEarly(Snapshot prepared, CollectorContext context) {
+        try {
+            return !declared.readsEarly
+                    ? Optional.empty()
+                    : plugin.call(
+                            "reading the " + name(),
+                            declared.deadline,
+                            collector -> ((EarlyReader) collector).begin(prepared, context));
+        } catch (PluginFailure e) {
+            return Optional.empty();
+        }
+    }
 
-/** Empty if it fails. It then reads the fabric itself. */
-Optional<Snapshot> recall(Snapshot reading) {
-try { return Optional.of(plugin.call("recalling the " + name(), Deadline.in(reading, declared.deadline), collector -> collector.recall(reading))); } catch (PluginFailure e) { return Optional.empty(); } }
+    /** Empty if it fails. It then reads the fabric itself. */
+    Optional<Snapshot> recall(Snapshot reading) {
+        try {
+            return Optional.of(plugin.call(
+                    "recalling the " + name(),
+                    Deadline.in(reading, declared.deadline),
+                    collector -> collector.recall(reading)));
+        } catch (PluginFailure e) {
+            return Optional.empty();
+        }
+    }
 
-boolean doubtsScan(Snapshot collected) {
+    boolean doubtsScan(Snapshot collected) {
         try {
             return plugin.call(
                     "judging the " + name(),

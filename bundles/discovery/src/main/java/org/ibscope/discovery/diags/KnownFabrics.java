@@ -1,23 +1,24 @@
 package org.ibscope.discovery.diags;
-import java.util.Optional;
-import org.osgi.service.component.annotations.Activate;
-import org.ibscope.discovery.internal.sa.SaFabric;
-import org.osgi.service.component.annotations.Reference;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.fabric.Fabric;
-import java.time.Instant;
-import java.util.function.Supplier;
-import org.ibscope.mad.MadSession;
-import org.osgi.framework.BundleContext;
-import org.ibscope.mad.NodeNames;
-import org.ibscope.command.Invocation;
+
 import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.function.Supplier;
+import org.ibscope.command.Invocation;
 import org.ibscope.discovery.collect.ServiceMemory;
-import org.ibscope.fabric.watch.SweepResult;
+import org.ibscope.discovery.internal.sa.SaFabric;
 import org.ibscope.discovery.internal.sa.SaTables;
-import org.ibscope.mad.MadService;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.fabric.watch.Watch;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 
 /**
  * Gives the fabric without a scan, where the user allows that: from the memory of this process's serve (--max-age), or
@@ -32,19 +33,33 @@ public final class KnownFabrics {
     @Activate
     public KnownFabrics(@Reference MadService mad, BundleContext context) {
         this.mad = mad;
-        sweeps = () -> Optional.ofNullable(context.getServiceReference(Watch.class)).flatMap(reference -> {
-            try { return Optional.ofNullable(context.getService(reference)).flatMap(Watch::latest); } finally { context.ungetService(reference); }
-        });
+        sweeps = () -> Optional.ofNullable(context.getServiceReference(Watch.class))
+                .flatMap(reference -> {
+                    try {
+                        return Optional.ofNullable(context.getService(reference))
+                                .flatMap(Watch::latest);
+                    } finally {
+                        context.ungetService(reference);
+                    }
+                });
     }
 
     /** Without a framework. It knows no fabric. */
-    public KnownFabrics() { mad = null; sweeps = Optional::empty; }
+    public KnownFabrics() {
+        mad = null;
+        sweeps = Optional::empty;
+    }
 
-    public static boolean isFromSa(Invocation call) { return call.setting("source").equals(Optional.of("sa")); }
+    public static boolean isFromSa(Invocation call) {
+        return call.setting("source").equals(Optional.of("sa"));
+    }
 
     /** The earliest time from which the user accepts what the service knows. Empty without --max-age. */
     public static Optional<Instant> oldest(Invocation call) {
-        return call.setting("max-age").map(Double::parseDouble).filter(seconds -> seconds > 0).map(seconds -> Instant.now().minusMillis(Math.round(seconds * 1000)));
+        return call.setting("max-age")
+                .map(Double::parseDouble)
+                .filter(seconds -> seconds > 0)
+                .map(seconds -> Instant.now().minusMillis(Math.round(seconds * 1000)));
     }
 
     /** The fabric, if the user allows one of the two ways. Standard error says which it was. */
@@ -56,17 +71,31 @@ public final class KnownFabrics {
 
     /** The service's last sweep, if it watches through the same local port. */
     public Optional<SweepResult> lastSweep(MadSession session) {
-        return sweeps.get().filter(sweep -> sweep.snapshot().get(ServiceMemory.class).filter(memory -> memory.localPort().equals(session.localPort().name())).isPresent());
+        return sweeps.get()
+                .filter(sweep -> sweep.snapshot()
+                        .get(ServiceMemory.class)
+                        .filter(memory ->
+                                memory.localPort().equals(session.localPort().name()))
+                        .isPresent());
     }
 
     /** What the service knows, if the user allows it. Standard error says why not, if that is so. */
     public Optional<ServiceMemory> memory(MadSession session, Invocation call, NodeNames names) {
         Instant oldest = oldest(call).orElse(null);
-        if (oldest == null || session.options().writes()) { return Optional.empty(); }
-        ServiceMemory memory = lastSweep(session).flatMap(sweep -> sweep.snapshot().get(ServiceMemory.class)).orElse(null);
-        String obstacle = memory == null ? "no service has scanned through " + session.localPort().name()
-            : memory.scanned().isBefore(oldest) ? "the service's scan is " + age(memory.scanned()) + " old"
-            : !memory.names().equals(NodeNames.NONE) && !memory.names().equals(names) ? "the service has another node name map" : null;
+        if (oldest == null || session.options().writes()) {
+            return Optional.empty();
+        }
+        ServiceMemory memory = lastSweep(session)
+                .flatMap(sweep -> sweep.snapshot().get(ServiceMemory.class))
+                .orElse(null);
+        String obstacle = memory == null
+                ? "no service has scanned through " + session.localPort().name()
+                : memory.scanned().isBefore(oldest)
+                        ? "the service's scan is " + age(memory.scanned()) + " old"
+                        : !memory.names().equals(NodeNames.NONE)
+                                        && !memory.names().equals(names)
+                                ? "the service has another node name map"
+                                : null;
         if (obstacle != null) {
             call.warn("reading the fabric now, in spite of --max-age: " + obstacle);
             return Optional.empty();
@@ -74,13 +103,19 @@ public final class KnownFabrics {
         return Optional.ofNullable(memory);
     }
 
-    public static void sayAge(Instant time, Invocation call) { call.warn("this is from the service's memory, and up to " + age(time) + " old"); }
+    public static void sayAge(Instant time, Invocation call) {
+        call.warn("this is from the service's memory, and up to " + age(time) + " old");
+    }
 
-    private static String age(Instant time) { return Math.max(1, (Duration.between(time, Instant.now()).toMillis() + 999) / 1000) + " s"; }
+    private static String age(Instant time) {
+        return Math.max(1, (Duration.between(time, Instant.now()).toMillis() + 999) / 1000) + " s";
+    }
 
     /** The fabric by the subnet manager's tables, if the user asks for that. */
     public Optional<Fabric> managersView(MadSession session, Invocation call) {
-        if (mad == null || !isFromSa(call) || session.options().writes()) { return Optional.empty(); }
+        if (mad == null || !isFromSa(call) || session.options().writes()) {
+            return Optional.empty();
+        }
         Fabric fabric = SaFabric.build(SaTables.read(mad.resolver(), session), session.localPort());
         call.warn("this is the subnet manager's view, as of its last sweep");
         return Optional.of(fabric);

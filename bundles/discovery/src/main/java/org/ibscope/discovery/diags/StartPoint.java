@@ -1,10 +1,9 @@
 package org.ibscope.discovery.diags;
-import org.ibscope.mad.NodeNames;
-import java.util.Optional;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Discovery;
@@ -14,6 +13,7 @@ import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.IbException;
@@ -51,16 +51,22 @@ public record StartPoint(@Nullable Route route, @Nullable Guid port) {
     }
 
     /**
- * The fabric without a scan, if the user allows that.
- *
- * @param isPartial whether the result must be only what is near this point
- */
-public Optional<Found> known(KnownFabrics known, MadSession session, Invocation call, NodeNames names, boolean isPartial) {
-if (route == null && !isPartial) { return known.fabric(session, call, names).map(fabric -> new Found(fabric, port)); }
-if (KnownFabrics.isFromSa(call) && !session.options().writes()) { throw new InputException("a partial scan needs SMPs, so it does not go with --source sa"); }
-return Optional.empty(); }
+     * The fabric without a scan, if the user allows that.
+     *
+     * @param isPartial whether the result must be only what is near this point
+     */
+    public Optional<Found> known(
+            KnownFabrics known, MadSession session, Invocation call, NodeNames names, boolean isPartial) {
+        if (route == null && !isPartial) {
+            return known.fabric(session, call, names).map(fabric -> new Found(fabric, port));
+        }
+        if (KnownFabrics.isFromSa(call) && !session.options().writes()) {
+            throw new InputException("a partial scan needs SMPs, so it does not go with --source sa");
+        }
+        return Optional.empty();
+    }
 
-/**
+    /**
      * Scans around it. If the way to a GUID cannot be found, that is said, and the whole fabric is scanned.
      *
      * @param hops how far to go; 0 is 1 around a node, and no limit otherwise

@@ -10,8 +10,11 @@ import org.osgi.annotation.versioning.ConsumerType;
 @ConsumerType
 public interface AdapterCheck {
     /** The findings by the ids of their checks, and what should have been read and was not. {@code hostPorts} is how many Active ports the whole host should have, or 0. */
-record Result(Map<String, List<Finding>> findings, List<Gap> gaps, int hostPorts) {
-public Result(Map<String, List<Finding>> findings, List<Gap> gaps) { this(findings, gaps, 0); } }
+    record Result(Map<String, List<Finding>> findings, List<Gap> gaps, int hostPorts) {
+        public Result(Map<String, List<Finding>> findings, List<Gap> gaps) {
+            this(findings, gaps, 0);
+        }
+    }
 
     /** The ids of its checks, for {@code --skip}. */
     Set<String> ids();

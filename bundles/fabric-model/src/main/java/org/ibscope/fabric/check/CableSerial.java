@@ -7,10 +7,13 @@ public final class CableSerial {
             .withChange("cable replaced");
 
     /** What a return or an order needs besides the serial number. */
-public static final Quantity PART = Quantity.text("cable_part", "The vendor and part number of the cable or transceiver in a port.");
+    public static final Quantity PART =
+            Quantity.text("cable_part", "The vendor and part number of the cable or transceiver in a port.");
 
-/** The same two of a switch or an adapter, at its port 0. */
-public static final Quantity DEVICE_SERIAL = Quantity.text("device_serial", "A switch's or an adapter's serial number."), DEVICE_PART = Quantity.text("device_part", "A switch's or an adapter's part number.");
+    /** The same two of a switch or an adapter, at its port 0. */
+    public static final Quantity
+            DEVICE_SERIAL = Quantity.text("device_serial", "A switch's or an adapter's serial number."),
+            DEVICE_PART = Quantity.text("device_part", "A switch's or an adapter's part number.");
 
-private CableSerial() {}
+    private CableSerial() {}
 }

@@ -56,15 +56,21 @@ public interface Collector {
     }
 
     /** Whether it sends SMPs. If so it does not run with --source sa, and the checks that need it are skipped. */
-default boolean sendsSmps() { return true; }
+    default boolean sendsSmps() {
+        return true;
+    }
 
-/** Whether {@link #collect} needs nothing that another collector reads. If so, it runs beside the others. */
-default boolean isIndependent() { return false; }
+    /** Whether {@link #collect} needs nothing that another collector reads. If so, it runs beside the others. */
+    default boolean isIndependent() {
+        return false;
+    }
 
-/** What a single run makes of the reading that serve holds, for --max-age. The snapshot has only what {@link #collect} added. */
-default Snapshot recall(Snapshot reading) { return reading; }
+    /** What a single run makes of the reading that serve holds, for --max-age. The snapshot has only what {@link #collect} added. */
+    default Snapshot recall(Snapshot reading) {
+        return reading;
+    }
 
-/**
+    /**
      * How long it may go without showing {@link Context#progress}, as a {@link PortReader} does at each answer; in all it may
      * take twenty times that. After that it is interrupted, and the run is incomplete.
      */

@@ -1,6 +1,4 @@
 package org.ibscope.fabric.check;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Map;
@@ -13,6 +11,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
 import org.ibscope.util.Json;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One thing that a check found.
@@ -32,25 +31,35 @@ public record Finding(
         List<PortId> ports,
         String subject,
         Map<PortId, FarEnd> expected,
-        Set<String> explains, List<Action> actions) {
-/**
- * One thing to do, in one sentence.
- *
- * @param port where to do it. With null it is done at each cable or node of the finding, whose name replaces {} in the sentence
- */
-public record Action(@Nullable PortId port, String sentence) {}
+        Set<String> explains,
+        List<Action> actions) {
+    /**
+     * One thing to do, in one sentence.
+     *
+     * @param port where to do it. With null it is done at each cable or node of the finding, whose name replaces {} in the sentence
+     */
+    public record Action(@Nullable PortId port, String sentence) {}
 
-public Finding { actions = List.copyOf(actions);
+    public Finding {
+        actions = List.copyOf(actions);
         Stream.of(severity, message, advice, subject).forEach(Objects::requireNonNull);
         ports = List.copyOf(ports);
         expected = Map.copyOf(expected);
         explains = Set.copyOf(explains);
     }
 
-    public Finding(Severity severity, String message, String advice, List<PortId> ports, String subject, Map<PortId, FarEnd> expected, Set<String> explains) {
-this(severity, message, advice, ports, subject, expected, explains, List.of()); }
+    public Finding(
+            Severity severity,
+            String message,
+            String advice,
+            List<PortId> ports,
+            String subject,
+            Map<PortId, FarEnd> expected,
+            Set<String> explains) {
+        this(severity, message, advice, ports, subject, expected, explains, List.of());
+    }
 
-public Finding(Severity severity, String message, String advice, List<PortId> ports) {
+    public Finding(Severity severity, String message, String advice, List<PortId> ports) {
         this(severity, message, advice, ports, "", Map.of(), Set.of());
     }
 
@@ -75,12 +84,19 @@ public Finding(Severity severity, String message, String advice, List<PortId> po
                 ports.stream()
                         .distinct()
                         .filter(farEnds::containsKey)
-                        .collect(Collectors.toMap(port -> port, farEnds::get)), explains, actions); }
+                        .collect(Collectors.toMap(port -> port, farEnds::get)),
+                explains,
+                actions);
+    }
 
-/** The same with one action for each of its cables or nodes, such as "Replace {}." There {} becomes "the cable between A and B", or the node's name. */
-public Finding withAction(String sentence) { return withActions(List.of(new Action(null, sentence))); }
+    /** The same with one action for each of its cables or nodes, such as "Replace {}." There {} becomes "the cable between A and B", or the node's name. */
+    public Finding withAction(String sentence) {
+        return withActions(List.of(new Action(null, sentence)));
+    }
 
-public Finding withActions(List<Action> toDo) { return new Finding(severity, message, advice, ports, subject, expected, explains, toDo); }
+    public Finding withActions(List<Action> toDo) {
+        return new Finding(severity, message, advice, ports, subject, expected, explains, toDo);
+    }
 
     /** As JSON output gives it, under the id of the check that made it. */
     public Json json(String check, Fabric fabric) {

@@ -1,8 +1,9 @@
 package org.ibscope.fabric.check;
+
+import java.util.Map;
 import java.util.Set;
 import org.ibscope.fabric.PortId;
 import org.ibscope.mad.pm.Counter;
-import java.util.Map;
 
 /** The port counters in another tool's file. A {@link SnapshotReader} adds them to its snapshot, and checks judge them as totals. */
 public record SavedCounts(Map<PortId, Counts> byPort) {

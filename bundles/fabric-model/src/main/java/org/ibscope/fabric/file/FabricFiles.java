@@ -48,15 +48,23 @@ public final class FabricFiles {
      * @throws InputException if no reader can use it
      */
     public Snapshot open(SnapshotReader.Input input) {
-List<Gap> failures = new ArrayList<>();
-Optional<Snapshot> read = openRegistered(input, failures);
-try { return read.orElseGet(() -> TopologyFile.read(input)); } catch (InputException e) {
-// A broken reader matters only if the file may have been its to read.
-throw failures.isEmpty() ? e : new InputException(e.getMessage() + ". Also, " + failures.get(0).problem(), e); } }
+        List<Gap> failures = new ArrayList<>();
+        Optional<Snapshot> read = openRegistered(input, failures);
+        try {
+            return read.orElseGet(() -> TopologyFile.read(input));
+        } catch (InputException e) {
+            // A broken reader matters only if the file may have been its to read.
+            throw failures.isEmpty()
+                    ? e
+                    : new InputException(
+                            e.getMessage() + ". Also, " + failures.get(0).problem(), e);
+        }
+    }
 
-/** Asks only the registered readers. Those that are broken are added to {@code failures}. */
-public Optional<Snapshot> openRegistered(SnapshotReader.Input input, List<Gap> failures) {
-Whiteboard.Members<SnapshotReader, Boolean> members = readers.now(); failures.addAll(members.broken());
+    /** Asks only the registered readers. Those that are broken are added to {@code failures}. */
+    public Optional<Snapshot> openRegistered(SnapshotReader.Input input, List<Gap> failures) {
+        Whiteboard.Members<SnapshotReader, Boolean> members = readers.now();
+        failures.addAll(members.broken());
         for (Whiteboard.Entry<SnapshotReader, Boolean> reader : members.working()) {
             try {
                 Optional<Snapshot> read = reader.plugin()
@@ -64,7 +72,9 @@ Whiteboard.Members<SnapshotReader, Boolean> members = readers.now(); failures.ad
                                 reader.plugin().name(),
                                 DEADLINE.plusSeconds(input.bytes().length / BYTES_PER_SECOND),
                                 own -> own.read(input));
-                if (read.isPresent()) { return read; }
+                if (read.isPresent()) {
+                    return read;
+                }
             } catch (PluginFailure e) {
                 e.rethrowBadInput();
                 failures.add(e.gap());

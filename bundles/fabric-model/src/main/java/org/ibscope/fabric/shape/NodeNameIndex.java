@@ -43,12 +43,17 @@ public final class NodeNameIndex {
     }
 
     /** A managed switch's own name: "leaf0", or in a director "core/L16/U2". Empty for any other description. */
-public static Optional<String> systemName(String description) {
-if (!description.startsWith("MF")) { return Optional.empty(); }
-Matcher managed = MANAGED.matcher(description);
-return managed.matches() && !managed.group(1).isBlank() ? Optional.of(managed.group(1) + Objects.toString(managed.group(2), "")) : Optional.empty(); }
+    public static Optional<String> systemName(String description) {
+        if (!description.startsWith("MF")) {
+            return Optional.empty();
+        }
+        Matcher managed = MANAGED.matcher(description);
+        return managed.matches() && !managed.group(1).isBlank()
+                ? Optional.of(managed.group(1) + Objects.toString(managed.group(2), ""))
+                : Optional.empty();
+    }
 
-private static int add(Map<String, Set<Node>> index, String name, Node node) {
+    private static int add(Map<String, Set<Node>> index, String name, Node node) {
         Set<Node> nodes = index.computeIfAbsent(fold(name), unused -> new LinkedHashSet<>());
         nodes.add(node);
         return nodes.size();

@@ -1,6 +1,7 @@
 package org.ibscope.fabric.shape;
-import org.ibscope.fabric.PortId;
+
 import java.util.Map;
+import org.ibscope.fabric.PortId;
 
 /** What a cabling plan says about ports for those who must find them: {@code snapshot.get(PlanNotes.class)}. */
 public record PlanNotes(Map<PortId, Note> byPort) {

@@ -1,6 +1,6 @@
 package org.ibscope.fabric.shape;
-import java.util.Arrays;
 
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
@@ -15,7 +15,11 @@ public final class Spelling {
         String typed = NodeNameIndex.fold(text.substring(0, Math.min(text.length(), 100)));
         return names.stream()
                 .map(name -> Map.entry(name, distance(typed, NodeNameIndex.fold(name))))
-                .min(Map.Entry.<String, Integer>comparingByValue().thenComparing(each -> -Arrays.mismatch(typed.toCharArray(), NodeNameIndex.fold(each.getKey()).toCharArray())).thenComparing(Map.Entry.comparingByKey()))
+                .min(Map.Entry.<String, Integer>comparingByValue()
+                        .thenComparing(each -> -Arrays.mismatch(
+                                typed.toCharArray(),
+                                NodeNameIndex.fold(each.getKey()).toCharArray()))
+                        .thenComparing(Map.Entry.comparingByKey()))
                 .map(Map.Entry::getKey);
     }
 

@@ -1,10 +1,10 @@
 package org.ibscope.fabric.sim;
-import java.util.Optional;
-import org.ibscope.util.JsonInput;
-import java.util.function.Function;
 
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
 import org.ibscope.mad.layout.Layout;
+import org.ibscope.util.JsonInput;
 import org.osgi.annotation.versioning.ConsumerType;
 
 /**
@@ -41,11 +41,10 @@ public interface SimulatedAgent {
         return List.of();
     }
 
-
-/**
- * Takes over what its bundle's collector saved, when a snapshot is simulated.
- *
- * @param saved by a collector's name, what its {@code save} wrote
- */
-default void restore(Function<String, Optional<JsonInput>> saved, List<SimulatedNode> nodes) {}
+    /**
+     * Takes over what its bundle's collector saved, when a snapshot is simulated.
+     *
+     * @param saved by a collector's name, what its {@code save} wrote
+     */
+    default void restore(Function<String, Optional<JsonInput>> saved, List<SimulatedNode> nodes) {}
 }

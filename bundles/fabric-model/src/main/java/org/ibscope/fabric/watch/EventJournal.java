@@ -1,4 +1,5 @@
 package org.ibscope.fabric.watch;
+
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The log of events, for a command that changes the fabric. Unlike {@link Watch#report}, it needs no running serve. */

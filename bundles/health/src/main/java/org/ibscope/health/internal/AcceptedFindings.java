@@ -1,21 +1,20 @@
 package org.ibscope.health.internal;
-import java.time.Instant;
-import java.util.Optional;
-import org.ibscope.fabric.shape.NodeNameIndex;
-import java.time.ZoneId;
-import java.util.TreeSet;
-import java.util.NavigableSet;
 
 import java.nio.file.Path;
+import java.time.Instant;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.NavigableSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
@@ -30,6 +29,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.shape.NodeNameIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.InputException;
 import org.ibscope.util.JsonInput;
@@ -44,7 +44,7 @@ final class AcceptedFindings {
 
     private static final Pattern UNTIL = Pattern.compile("(?i)(until|expires)([=:]|$| )");
 
-/** A line of a text file. With no node it takes the whole check, and with no port the whole node. */
+    /** A line of a text file. With no node it takes the whole check, and with no port the whole node. */
     private record Rule(String check, @Nullable String node, int port, Instant until, String line) {}
 
     /** A finding of an earlier report. It covers one at the same ports, or at some of them, that is no worse. */
@@ -53,9 +53,9 @@ final class AcceptedFindings {
     private final List<Rule> rules = new ArrayList<>();
     private final Map<String, List<Earlier>> earlier = new HashMap<>();
     /** By the check, and the next time at which a line expires. */
-private final Map<List<?>, Index> indexes = new ConcurrentHashMap<>();
+    private final Map<List<?>, Index> indexes = new ConcurrentHashMap<>();
 
-private final NavigableSet<Instant> expiries = new TreeSet<>();
+    private final NavigableSet<Instant> expiries = new TreeSet<>();
 
     /** @param checks the ids that a line may name */
     AcceptedFindings(List<String> files, Consumer<String> checks) {
@@ -90,13 +90,22 @@ private final NavigableSet<Instant> expiries = new TreeSet<>();
                 // As reports write it: leaf0 port 4.
                 .filter(word -> !word.equalsIgnoreCase("port"))
                 .toList();
-        List<String> words = all.stream().takeWhile(word -> !UNTIL.matcher(word).lookingAt()).toList();
-if (all.isEmpty()) { return; }
-Instant until = words.size() == all.size() ? Instant.MAX : Expiry.parse(UNTIL.matcher(String.join(" ", all.subList(words.size(), all.size()))).replaceFirst("").strip(), ZoneId.systemDefault());
-expiries.add(until);
+        List<String> words =
+                all.stream().takeWhile(word -> !UNTIL.matcher(word).lookingAt()).toList();
+        if (all.isEmpty()) {
+            return;
+        }
+        Instant until = words.size() == all.size()
+                ? Instant.MAX
+                : Expiry.parse(
+                        UNTIL.matcher(String.join(" ", all.subList(words.size(), all.size())))
+                                .replaceFirst("")
+                                .strip(),
+                        ZoneId.systemDefault());
+        expiries.add(until);
         if (words.isEmpty() || words.size() > 3) {
-            throw new InputException(
-                    "expected CHECK [NODE [PORT]] [until DATE], found " + Text.quote(line) + "; put a name with blanks in quotes");
+            throw new InputException("expected CHECK [NODE [PORT]] [until DATE], found " + Text.quote(line)
+                    + "; put a name with blanks in quotes");
         }
         String check = words.get(0).toLowerCase(Locale.ROOT);
         checks.accept(check);
@@ -105,18 +114,35 @@ expiries.add(until);
                 : words.get(1).matches("0[xX].*")
                         ? Guid.parse(words.get(1)).toString()
                         : words.get(1).strip();
-        rules.add(new Rule(check, node, words.size() < 3 ? -1 : Numbers.parseInt("the port", words.get(2), 0, 255), until, String.join(" ", all)));
+        rules.add(new Rule(
+                check,
+                node,
+                words.size() < 3 ? -1 : Numbers.parseInt("the port", words.get(2), 0, 255),
+                until,
+                String.join(" ", all)));
     }
 
     boolean covers(String check, Finding finding, Fabric fabric) {
         Instant now = Instant.now();
-return indexes.computeIfAbsent(List.of(check, Optional.ofNullable(expiries.higher(now))), unused -> new Index(check, now)).covers(finding, fabric); }
+        return indexes.computeIfAbsent(
+                        List.of(check, Optional.ofNullable(expiries.higher(now))), unused -> new Index(check, now))
+                .covers(finding, fabric);
+    }
 
-/** A sentence for the report, if lines have expired. */
-Optional<String> expired() {
-Instant now = Instant.now();
-List<String> lines = expiries.floor(now) == null ? List.of() : rules.stream().filter(rule -> !rule.until.isAfter(now)).map(Rule::line).toList();
-return lines.isEmpty() ? Optional.empty() : Optional.of(Text.count(lines.size(), "line") + " of --accept " + (lines.size() == 1 ? "has" : "have") + " expired: " + Text.some(lines) + "."); }
+    /** A sentence for the report, if lines have expired. */
+    Optional<String> expired() {
+        Instant now = Instant.now();
+        List<String> lines = expiries.floor(now) == null
+                ? List.of()
+                : rules.stream()
+                        .filter(rule -> !rule.until.isAfter(now))
+                        .map(Rule::line)
+                        .toList();
+        return lines.isEmpty()
+                ? Optional.empty()
+                : Optional.of(Text.count(lines.size(), "line") + " of --accept " + (lines.size() == 1 ? "has" : "have")
+                        + " expired: " + Text.some(lines) + ".");
+    }
 
     /** What is accepted of one check, by where it is: both that and the findings may be as many as the ports. */
     private final class Index {
@@ -124,7 +150,11 @@ return lines.isEmpty() ? Optional.empty() : Optional.of(Text.count(lines.size(),
         private final Map<Object, List<Earlier>> byPortOrMessage = new HashMap<>();
         private boolean whole;
 
-        Index(String check, Instant now) { for (Rule rule : rules) { if (!rule.until.isAfter(now)) { continue; }
+        Index(String check, Instant now) {
+            for (Rule rule : rules) {
+                if (!rule.until.isAfter(now)) {
+                    continue;
+                }
                 if (rule.check.equals(check) && rule.node == null) {
                     whole = true;
                 } else if (rule.check.equals(check)) {
@@ -176,7 +206,12 @@ return lines.isEmpty() ? Optional.empty() : Optional.of(Text.count(lines.size(),
                     .filter(end -> end.node() == null || fabric.node(end.node()) == null)
                     .flatMap(end -> Stream.of(end.description(), String.valueOf(end.node())));
             return Stream.concat(far, finding.formerName(port).stream())
-                    .flatMap(name -> Stream.concat(Stream.of(name), HostName.parse(name).map(HostName::host).or(() -> NodeNameIndex.systemName(name)).stream()));
+                    .flatMap(name -> Stream.concat(
+                            Stream.of(name),
+                            HostName.parse(name)
+                                    .map(HostName::host)
+                                    .or(() -> NodeNameIndex.systemName(name))
+                                    .stream()));
         }
 
         private static Stream<String> names(PortId port, Fabric fabric) {
@@ -189,7 +224,8 @@ return lines.isEmpty() ? Optional.empty() : Optional.of(Text.count(lines.size(),
                                             .node(Planes.of(fabric).whole(port).node()))
                             .filter(Objects::nonNull)
                             .flatMap(node -> Stream.concat(
-                                    Stream.of(node.name(), node.shortName()), HostName.of(node).map(HostName::host).stream())));
+                                    Stream.of(node.name(), node.shortName()),
+                                    HostName.of(node).map(HostName::host).stream())));
         }
     }
 }

@@ -1,8 +1,4 @@
 package org.ibscope.health.internal;
-import java.util.stream.Stream;
-import org.ibscope.fabric.watch.SweepResult;
-import org.ibscope.fabric.check.Collector;
-import org.ibscope.discovery.diags.KnownFabrics;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -13,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
@@ -26,12 +23,15 @@ import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.diags.KnownFabrics;
+import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.plugin.DeclaredOptions;
 import org.ibscope.fabric.plugin.Plugin;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.plugin.Whiteboard;
+import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.health.Report;
@@ -76,7 +76,7 @@ public final class CheckCommand extends ScanCommand {
     private final Snapshots snapshots;
     private final CollectorRegistry collectors;
     private final Health health;
-private final KnownFabrics known;
+    private final KnownFabrics known;
     private final List<Whiteboard.Entry<ReportFormat, Setting>> formats;
     private final DeclaredOptions formatOptions = new DeclaredOptions();
 
@@ -97,7 +97,8 @@ private final KnownFabrics known;
             @Reference MadService mad,
             @Reference Snapshots snapshots,
             @Reference CollectorRegistry collectors,
-            @Reference Health health, @Reference KnownFabrics known,
+            @Reference Health health,
+            @Reference KnownFabrics known,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs,
@@ -106,7 +107,8 @@ private final KnownFabrics known;
         nodes = new NodesOption(jobs);
         this.snapshots = snapshots;
         this.collectors = collectors;
-        this.health = health; this.known = known;
+        this.health = health;
+        this.known = known;
         options = new CheckOptions(health);
         formats = Whiteboard.of(context, ReportFormat.class, ReportFormat::option)
                 .now()
@@ -126,15 +128,20 @@ private final KnownFabrics known;
             throw usage(option + " needs the live fabric; give it to ibscope snapshot instead");
         });
         nodes.hosts(call);
-Map<Setting, List<String>> files = formatOptions.given(call);
-Map<String, List<String>> settings = options.settings(call);
-files.forEach((option, names) -> names.forEach(name -> { option.validate(name); refuseOverwriting(Path.of(name), settings, call); }));
+        Map<Setting, List<String>> files = formatOptions.given(call);
+        Map<String, List<String>> settings = options.settings(call);
+        files.forEach((option, names) -> names.forEach(name -> {
+            option.validate(name);
+            refuseOverwriting(Path.of(name), settings, call);
+        }));
         Snapshot prepared = health.prepare(settings, Needs.of());
         Snapshot snapshot;
-        Optional<JobScope> scope; Optional<SweepResult> watched;
+        Optional<JobScope> scope;
+        Optional<SweepResult> watched;
         try (Source source = source(call, from.file())) {
             snapshot = snapshots.take(source, health.needs(prepared).and(nodes.needs()), prepared);
-            scope = nodes.scope(snapshot, source); watched = source.session().flatMap(known::lastSweep);
+            scope = nodes.scope(snapshot, source);
+            watched = source.session().flatMap(known::lastSweep);
             source.file()
                     .ifPresent(file -> collectors
                             .unreadData(snapshot)
@@ -142,7 +149,11 @@ files.forEach((option, names) -> names.forEach(name -> { option.validate(name); 
                                     file + " holds " + Text.quote(name) + ", which no running bundle reads")));
         }
         Report own = health.judge(snapshot);
-Report whole = watched.map(sweep -> HeldFindings.add(own, sweep, check -> health.needs(check).includes(Counters.COLLECTOR, Collector.WHEN_NEEDED, false))).orElse(own);
+        Report whole = watched.map(sweep -> HeldFindings.add(
+                        own,
+                        sweep,
+                        check -> health.needs(check).includes(Counters.COLLECTOR, Collector.WHEN_NEEDED, false)))
+                .orElse(own);
         Report report = scope.map(whole::within).orElse(whole);
         if (report.snapshot()
                         .get(Counters.class)
@@ -164,14 +175,23 @@ Report whole = watched.map(sweep -> HeldFindings.add(own, sweep, check -> health
     }
 
     private void refuseOverwriting(Path output, Map<String, List<String>> settings, Invocation call) {
-Stream<String> inputs = Stream.concat(health.options().stream().filter(Setting::isFile).map(Setting::name), Stream.of("accept")).flatMap(name -> settings.getOrDefault(name, List.of()).stream());
-if (Stream.concat(inputs.map(Path::of), Stream.ofNullable(from.file()).map(call::path)).anyMatch(input -> input.toAbsolutePath().normalize().equals(output.toAbsolutePath().normalize()))) { throw usage(output + " is read by this run, so it cannot be written too"); } }
+        Stream<String> inputs = Stream.concat(
+                        health.options().stream().filter(Setting::isFile).map(Setting::name), Stream.of("accept"))
+                .flatMap(name -> settings.getOrDefault(name, List.of()).stream());
+        if (Stream.concat(inputs.map(Path::of), Stream.ofNullable(from.file()).map(call::path))
+                .anyMatch(input -> input.toAbsolutePath()
+                        .normalize()
+                        .equals(output.toAbsolutePath().normalize()))) {
+            throw usage(output + " is read by this run, so it cannot be written too");
+        }
+    }
 
-private void write(Plugin<ReportFormat> format, Report report, String file, Invocation call) {
+    private void write(Plugin<ReportFormat> format, Report report, String file, Invocation call) {
         String caption = caption(call);
         try {
             UserFiles.write(
-                    Path.of(file), format.call("writing " + file, TO_RENDER, own -> own.render(report, Path.of(file), caption)));
+                    Path.of(file),
+                    format.call("writing " + file, TO_RENDER, own -> own.render(report, Path.of(file), caption)));
         } catch (PluginFailure e) {
             throw new IbException(String.valueOf(e.getMessage()), e);
         }

@@ -88,6 +88,8 @@ final class ExplainedFindings {
                 cause.advice(),
                 cause.ports(),
                 cause.subject(),
-                cause.expected(), cause.explains(), cause.actions());
+                cause.expected(),
+                cause.explains(),
+                cause.actions());
     }
 }

@@ -173,7 +173,13 @@ public final class HealthRunner implements Health {
     @Override
     public Report judge(Snapshot collected) {
         Whiteboard.Members<Check, RegisteredCheck.Declaration> members = whiteboard.now();
-        Snapshot snapshot = collected.get(AcceptedFindings.class).flatMap(AcceptedFindings::expired).map(collected::withNote).orElse(collected).withGaps(members.broken()).withGaps(askedForAndGone(collected, inOrder(members)));
+        Snapshot snapshot = collected
+                .get(AcceptedFindings.class)
+                .flatMap(AcceptedFindings::expired)
+                .map(collected::withNote)
+                .orElse(collected)
+                .withGaps(members.broken())
+                .withGaps(askedForAndGone(collected, inOrder(members)));
         List<RegisteredCheck.Result> results =
                 inOrder(members).stream().map(check -> check.judge(snapshot)).toList();
         return new Report(

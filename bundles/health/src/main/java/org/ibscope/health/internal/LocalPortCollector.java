@@ -40,9 +40,12 @@ public final class LocalPortCollector implements Collector {
         return "local ports";
     }
 
-    @Override public boolean sendsSmps() { return false; }
+    @Override
+    public boolean sendsSmps() {
+        return false;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         LocalPort used = context.session().localPort();
         Set<Guid> seen = snapshot.fabric().nodes().stream()

@@ -59,6 +59,8 @@ final class PlaneFindings {
                         .distinct()
                         .toList(),
                 worst.subject(),
-                expected, worst.explains(), worst.actions());
+                expected,
+                worst.explains(),
+                worst.actions());
     }
 }

@@ -1,28 +1,28 @@
 package org.ibscope.health.internal;
-import java.util.Collections;
-import org.ibscope.discovery.collect.ManagersView;
-import org.ibscope.fabric.shape.IsolatedCables;
-import org.ibscope.fabric.check.Severity;
 
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.Plugin;
 import org.ibscope.fabric.plugin.PluginFailure;
+import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.health.Report;
 import org.ibscope.health.internal.checks.CheckChoice;
 import org.ibscope.util.Text;
@@ -83,8 +83,12 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
             return skipped(
                     snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only", List.of());
         }
-        if (snapshot.get(ManagersView.class).filter(view -> view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.needs)).isPresent()) { return skipped(ManagersView.REASON, List.of()); }
-try {
+        if (snapshot.get(ManagersView.class)
+                .filter(view -> view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.needs))
+                .isPresent()) {
+            return skipped(ManagersView.REASON, List.of());
+        }
+        try {
             return plugin.call(
                     "the check " + id(),
                     Deadline.in(snapshot, declared.deadline),
@@ -103,10 +107,12 @@ try {
     private Result found(List<Finding> findings, Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
         IsolatedCables isolated = IsolatedCables.of(snapshot);
-Optional<AcceptedFindings> accepted = snapshot.get(AcceptedFindings.class);
+        Optional<AcceptedFindings> accepted = snapshot.get(AcceptedFindings.class);
         Map<Boolean, List<Finding>> byAcceptance = findings.stream()
                 .limit(MOST_FINDINGS)
-                .map(Objects::requireNonNull).filter(finding -> finding.severity() == Severity.INFO || !isolated.explain(finding, fabric)).collect(Collectors.partitioningBy(
+                .map(Objects::requireNonNull)
+                .filter(finding -> finding.severity() == Severity.INFO || !isolated.explain(finding, fabric))
+                .collect(Collectors.partitioningBy(
                         finding -> accepted.filter(known -> known.covers(id(), finding, fabric))
                                 .isPresent()));
         return new Result(

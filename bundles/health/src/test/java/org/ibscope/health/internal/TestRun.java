@@ -1,5 +1,4 @@
 package org.ibscope.health.internal;
-import org.ibscope.discovery.diags.KnownFabrics;
 
 import java.util.ArrayList;
 import java.util.List;
@@ -7,6 +6,7 @@ import java.util.Map;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.discovery.internal.snapshot.SnapshotService;
 import org.ibscope.fabric.check.Check;
@@ -22,8 +22,10 @@ final class TestRun {
     final List<Check> checks = new ArrayList<>();
     final List<Collector> collectors = new ArrayList<>();
     private final CollectorRegistry registry = new CollectorRegistry(collectors);
-    final Health health =
-            HealthRunner.of(checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry, new KnownFabrics()));
+    final Health health = HealthRunner.of(
+            checks,
+            registry,
+            new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry, new KnownFabrics()));
 
     Snapshot prepare(Map<String, List<String>> settings) {
         return health.prepare(settings, Needs.of());

@@ -102,7 +102,8 @@ final class FileRecording implements Recording {
         long reached = since;
         for (TimeRange run :
                 Stream.concat(runs.stream(), Stream.of(range(until, until))).toList()) {
-            if (run.since().toEpochMilli() - reached > Math.min(SHORT_BREAK, Math.max(step, (until - since) * 9 / 10))) {
+            if (run.since().toEpochMilli() - reached
+                    > Math.min(SHORT_BREAK, Math.max(step, (until - since) * 9 / 10))) {
                 breaks.add(range(reached, run.since().toEpochMilli()));
             }
             reached = Math.max(reached, run.until().toEpochMilli());

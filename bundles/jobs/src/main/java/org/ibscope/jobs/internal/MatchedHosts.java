@@ -45,7 +45,9 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<String
             }
         }
         if (!absent.isEmpty() && (job.id() == null || adapters.isEmpty())) {
-            throw new InputException((absent.size() == 1 ? "no host with a link is named " : absent.size() + " names match no host with a link: ")
+            throw new InputException((absent.size() == 1
+                            ? "no host with a link is named "
+                            : absent.size() + " names match no host with a link: ")
                     + Text.quote(HostList.compress(absent))
                     + Spelling.nearest(absent.get(0), byHost.keySet())
                             .map(near -> "; the nearest" + (absent.size() == 1 ? "" : " to " + absent.get(0)) + " is "

@@ -78,9 +78,12 @@ final class Slurm {
                     .filter(cells -> cells.length >= 3)
                     .map(cells -> new Part(cells[0], time(cells[1]), time(cells[2])))
                     .toList();
-            if (parts.isEmpty() && control.filter(each -> each.status != 0 && !each.err.contains("Invalid job id")).isPresent()) {
-throw new IbException("could not ask Slurm about job " + id + ": " + complaint(control)); }
-if (parts.isEmpty()) {
+            if (parts.isEmpty()
+                    && control.filter(each -> each.status != 0 && !each.err.contains("Invalid job id"))
+                            .isPresent()) {
+                throw new IbException("could not ask Slurm about job " + id + ": " + complaint(control));
+            }
+            if (parts.isEmpty()) {
                 throw new InputException(
                         control.isEmpty() && accounts.isEmpty()
                                 ? "--job needs Slurm's scontrol or sacct on the PATH; without them, give the hosts with --nodes"

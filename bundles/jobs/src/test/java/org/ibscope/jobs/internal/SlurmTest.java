@@ -47,8 +47,11 @@ class SlurmTest {
         assertThatThrownBy(() -> answering("JobId=7\n StartTime=Unknown\n NodeList=(null)", "")
                         .find("7"))
                 .hasMessageContaining("has not started");
-        assertThatThrownBy(() -> new Slurm(command -> Optional.of(new Slurm.Answer(1, "", "Unable to contact slurm controller"))).find("7")).hasMessageStartingWith("could not ask Slurm");
-assertThatThrownBy(() -> answering("", "").find("--all")).hasMessageContaining("not a job's id");
+        assertThatThrownBy(() -> new Slurm(
+                                command -> Optional.of(new Slurm.Answer(1, "", "Unable to contact slurm controller")))
+                        .find("7"))
+                .hasMessageStartingWith("could not ask Slurm");
+        assertThatThrownBy(() -> answering("", "").find("--all")).hasMessageContaining("not a job's id");
         assertThatThrownBy(() -> new Slurm(command -> Optional.empty()).find("7"))
                 .hasMessageContaining("on the PATH");
     }

@@ -1,6 +1,4 @@
 package org.ibscope.monitor.internal;
-import org.ibscope.discovery.diags.KnownFabrics;
-import org.ibscope.monitor.internal.events.JournalService;
 
 import java.time.Duration;
 import java.util.Collections;
@@ -19,6 +17,7 @@ import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
@@ -26,6 +25,7 @@ import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.monitor.internal.events.EventLog;
 import org.ibscope.monitor.internal.events.EventRecorder;
+import org.ibscope.monitor.internal.events.JournalService;
 import org.ibscope.monitor.internal.watch.BackgroundWork;
 import org.ibscope.monitor.internal.watch.CheckSettings;
 import org.ibscope.monitor.internal.watch.CollectorSchedule;
@@ -70,7 +70,7 @@ public final class ServeCommand extends FabricCommand {
     private final CollectorRegistry collectors;
     private final WatchService watch;
     private final Health health;
-private final JournalService journal;
+    private final JournalService journal;
     private final BundleContext bundles;
 
     @Mixin
@@ -130,13 +130,15 @@ private final JournalService journal;
             @Reference Discovery discovery,
             @Reference CollectorRegistry collectors,
             @Reference WatchService watch,
-            @Reference Health health, @Reference JournalService journal,
+            @Reference Health health,
+            @Reference JournalService journal,
             BundleContext bundles) {
         super(mad);
         this.discovery = discovery;
         this.collectors = collectors;
         this.watch = watch;
-        this.health = health; this.journal = journal;
+        this.health = health;
+        this.journal = journal;
         this.bundles = bundles;
         checks = new CheckOptions(health);
     }
@@ -163,8 +165,10 @@ private final JournalService journal;
     @Override
     public int run(Invocation call) {
         boolean simulated = call.setting("transport").filter("sim"::equals).isPresent();
-        if (KnownFabrics.isFromSa(call)) { throw usage("serve needs to scan, so it does not go with --source sa or IBSCOPE_SOURCE=sa"); }
-Duration period = Numbers.parseSeconds("--interval", interval != null ? interval : simulated ? "2" : "10");
+        if (KnownFabrics.isFromSa(call)) {
+            throw usage("serve needs to scan, so it does not go with --source sa or IBSCOPE_SOURCE=sa");
+        }
+        Duration period = Numbers.parseSeconds("--interval", interval != null ? interval : simulated ? "2" : "10");
         if (period.toSeconds() < 1) {
             throw usage("--interval must be at least 1");
         }
@@ -207,7 +211,8 @@ Duration period = Numbers.parseSeconds("--interval", interval != null ? interval
                 call.out().print(Json.report().put("url", server.url()).line() + "\n");
             }
             call.warn("listening on " + server.url());
-            run.findListeners(); journal.passTo(watch::report);
+            run.findListeners();
+            journal.passTo(watch::report);
 
             for (long next = System.nanoTime(); ; ) {
                 run.swept(loop.step());
@@ -221,7 +226,11 @@ Duration period = Numbers.parseSeconds("--interval", interval != null ? interval
             if (Thread.interrupted()) {
                 return CLEAN;
             }
-            throw e; } finally { journal.passTo(null); } }
+            throw e;
+        } finally {
+            journal.passTo(null);
+        }
+    }
 
     private HttpRouter addOutputs(WatchService.Run run, EventRecorder events) {
         RateHistory history = new RateHistory();

@@ -23,13 +23,14 @@ import picocli.CommandLine.Option;
 
 /** What the user expects of a host, as a picocli mixin, and the judgement of it. */
 final class Expectations {
-    static final List<String> IDS =
-            List.of("missing-adapter",  "link-speed", "link-width", "error-counters");
+    static final List<String> IDS = List.of("missing-adapter", "link-speed", "link-width", "error-counters");
 
     @Option(
             names = "--adapters",
             paramLabel = "N",
-            description = "Expect at least N Active InfiniBand ports. By default, as many as --plan gives the host, or else 1.") private @Nullable String adapters;
+            description =
+                    "Expect at least N Active InfiniBand ports. By default, as many as --plan gives the host, or else 1.")
+    private @Nullable String adapters;
 
     @Option(
             names = "--expect-speed",
@@ -80,7 +81,8 @@ final class Expectations {
     }
 
     /** A port without a link is a fault only if it is needed for the count, since many hosts leave a second port empty. */
-    void judgeStates(List<LocalPort> ports, int planned, boolean isWholeHost, Verdict verdict) { int fewest = given != null ? given : isWholeHost ? Math.max(1, planned) : 1;
+    void judgeStates(List<LocalPort> ports, int planned, boolean isWholeHost, Verdict verdict) {
+        int fewest = given != null ? given : isWholeHost ? Math.max(1, planned) : 1;
         List<LocalPort> inactive =
                 ports.stream().filter(port -> port.state() != PortInfo.ACTIVE).toList();
         int active = ports.size() - inactive.size();
@@ -89,7 +91,8 @@ final class Expectations {
                     "missing-adapter",
                     active + " of " + Text.count(fewest, "port") + " Active"
                             + (inactive.isEmpty()
-                                    ? (isWholeHost ? ", and the host has no others" : "") : ": "
+                                    ? (isWholeHost ? ", and the host has no others" : "")
+                                    : ": "
                                             + inactive.stream()
                                                     .map(port -> port.name() + " is " + state(port))
                                                     .collect(Collectors.joining(", "))),

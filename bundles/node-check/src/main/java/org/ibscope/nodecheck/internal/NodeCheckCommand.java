@@ -132,7 +132,7 @@ public final class NodeCheckCommand extends FabricCommand {
         List<LocalPort> ports = mad().fabricPorts().stream()
                 .filter(port -> isChosen(port.device()))
                 .toList();
-        
+
         List<String> readable = mad().devices().stream().map(LocalDevice::name).toList();
         mad().deviceNames().stream()
                 .filter(name -> isChosen(name) && !readable.contains(name))
@@ -143,9 +143,18 @@ public final class NodeCheckCommand extends FabricCommand {
                         "missing-adapter", "the host has no " + name, "Check the adapter with lspci and dmesg."));
         List<LocalPort> active =
                 ports.stream().filter(port -> port.state() == PortInfo.ACTIVE).toList();
-        Map<LocalPort, Supplier<PortReading>> started = new LinkedHashMap<>(); active.forEach(port -> started.put(port, start(port, prepared, verdict, call)));
-Map<LocalPort, PortReading> readings = new LinkedHashMap<>(); started.forEach((port, pending) -> readings.put(port, pending.get()));
-expected.judgeStates(ports, readings.values().stream().mapToInt(PortReading::hostPorts).max().orElse(0), devices.isEmpty(), verdict);
+        Map<LocalPort, Supplier<PortReading>> started = new LinkedHashMap<>();
+        active.forEach(port -> started.put(port, start(port, prepared, verdict, call)));
+        Map<LocalPort, PortReading> readings = new LinkedHashMap<>();
+        started.forEach((port, pending) -> readings.put(port, pending.get()));
+        expected.judgeStates(
+                ports,
+                readings.values().stream()
+                        .mapToInt(PortReading::hostPorts)
+                        .max()
+                        .orElse(0),
+                devices.isEmpty(),
+                verdict);
         LastCounts last = new LastCounts(
                 call.setting("state")
                         .map(folder -> Path.of(folder, "node-check.json"))
@@ -211,7 +220,8 @@ expected.judgeStates(ports, readings.values().stream().mapToInt(PortReading::hos
                         port.rate(),
                         Map.of(),
                         Map.of(),
-                        List.of(firstSentence(Objects.requireNonNullElse(e.getCause(), e))), 0);
+                        List.of(firstSentence(Objects.requireNonNullElse(e.getCause(), e))),
+                        0);
             } catch (InterruptedException e) {
                 Thread.currentThread().interrupt();
                 throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");

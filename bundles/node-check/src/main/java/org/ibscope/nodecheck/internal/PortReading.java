@@ -42,7 +42,11 @@ import org.jspecify.annotations.Nullable;
  * @param hostPorts how many Active ports the checks expect of the whole host, or 0
  */
 record PortReading(
-        @Nullable LinkRate rate, Map<Counter, Long> errors, Map<String, List<Finding>> findings, List<String> unread, int hostPorts) {
+        @Nullable LinkRate rate,
+        Map<Counter, Long> errors,
+        Map<String, List<Finding>> findings,
+        List<String> unread,
+        int hostPorts) {
     static final Set<Counter> ERRORS = Collections.unmodifiableSet(EnumSet.of(
             Counter.SYMBOL_ERRORS,
             Counter.LINK_RECOVERIES,
@@ -71,7 +75,8 @@ record PortReading(
                 (any, values) -> ERRORS.forEach(counter ->
                         values.get(counter).ifPresent(value -> errors.put(counter, value & Long.MAX_VALUE))),
                 (any, failure) -> unread.add("its counters could not be read (" + failure.getMessage() + ")"));
-        LinkRate rate = port.rate(); int hostPorts = 0;
+        LinkRate rate = port.rate();
+        int hostPorts = 0;
         try {
             Snapshot snapshot = prepared.withFabric(adapter(session, port));
             rate = rate != null
@@ -79,14 +84,16 @@ record PortReading(
                     : requireNonNull(snapshot.fabric().origin()).rate();
             for (AdapterCheck check : checks) {
                 AdapterCheck.Result result = check.check(snapshot, new Context(session));
-                findings.putAll(result.findings()); hostPorts = Math.max(hostPorts, result.hostPorts());
+                findings.putAll(result.findings());
+                hostPorts = Math.max(hostPorts, result.hostPorts());
                 result.gaps().forEach(gap -> unread.add(gap.problem()));
             }
         } catch (MadException e) {
             MadException.rethrowIfCancelled(e);
             unread.add(String.valueOf(e.getMessage()));
         }
-        return new PortReading(rate, errors, findings, unread, hostPorts); }
+        return new PortReading(rate, errors, findings, unread, hostPorts);
+    }
 
     private static Fabric adapter(MadSession session, LocalPort port) {
         Address self = Address.of(Route.LOCAL);

@@ -31,7 +31,7 @@ final class KnownAgent {
 
     private @Nullable Data<PortCounters> sum;
     private int sweeps;
-private @Nullable CounterValues zeros;
+    private @Nullable CounterValues zeros;
 
     /** @param phase spreads the agents' full readings over the sweeps */
     KnownAgent(Data<ClassPortInfo> info, Set<Counter> wanted, int phase) {
@@ -52,8 +52,12 @@ private @Nullable CounterValues zeros;
                         .map(Counter::narrow)
                         .allMatch(field -> now.get(field) == before.get(field) && now.get(field) != field.max());
         boolean isDue = ++sweeps % (MOST_REUSES + 1) == 0 && before != null;
-if (isDue || !still) { narrowValues.clear(); }
-zeros = now != null && !isDue && narrow.stream().allMatch(counter -> now.get(counter.narrow()) == 0) ? CounterValues.of(now, narrow, Counter::narrow, System.nanoTime()) : null;
+        if (isDue || !still) {
+            narrowValues.clear();
+        }
+        zeros = now != null && !isDue && narrow.stream().allMatch(counter -> now.get(counter.narrow()) == 0)
+                ? CounterValues.of(now, narrow, Counter::narrow, System.nanoTime())
+                : null;
         sum = now;
     }
 

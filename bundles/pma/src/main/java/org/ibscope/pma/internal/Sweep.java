@@ -119,7 +119,9 @@ final class Sweep {
         if (known == null) {
             ask(ports, Request.get(address, ClassPortInfo.LAYOUT, 0), info -> {
                 agents.put(address, new KnownAgent(info, wanted, agents.size()));
-                start(ports); }); } else if (known.sums && ports.size() >= WORTH_A_SUM) {
+                start(ports);
+            });
+        } else if (known.sums && ports.size() >= WORTH_A_SUM) {
             // Only a short cut, so one try.
             submit(
                     CounterGroup.BASIC.read(address, PortCounters.ALL_PORTS).tries(1),

@@ -14,7 +14,6 @@ import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.Json;
-import org.ibscope.util.Numbers;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -56,9 +55,10 @@ public final class AddrCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        
+
         try (MadSession session = open(call)) {
-            Address address = target == null ? Address.of(Route.LOCAL) : addressOfPort(session, target, portText); int number = portOf(session, address, portText);
+            Address address = target == null ? Address.of(Route.LOCAL) : addressOfPort(session, target, portText);
+            int number = portOf(session, address, portText);
             Guid guid = new Guid(session.get(address, NodeInfo.LAYOUT, 0).get(NodeInfo.PORT_GUID));
             Data<PortInfo> port = session.get(
                     address,

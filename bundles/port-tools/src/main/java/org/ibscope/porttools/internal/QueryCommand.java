@@ -101,15 +101,16 @@ public final class QueryCommand extends FabricCommand {
     private <T> Data<T> read(Invocation call, Layout<T> layout, String where) {
         try (MadSession session = open(call)) {
             Address address = addressOfPort(session, where, modifierText);
-String number = isPortLabel(modifierText) ? Integer.toString(portOf(session, address, modifierText)) : modifierText;
-Data.Builder<T> selector = layout.builder();
-        int modifier = 0;
-        if (layout.member("PortSelect").orElse(null) instanceof Field<T> port) {
-            selector.set(port, Numbers.parse("port", number, 0, port.max()));
-        } else {
-            modifier = (int) Numbers.parse("modifier", number, 0, 0xffffffffL);
-        }
-        
+            String number =
+                    isPortLabel(modifierText) ? Integer.toString(portOf(session, address, modifierText)) : modifierText;
+            Data.Builder<T> selector = layout.builder();
+            int modifier = 0;
+            if (layout.member("PortSelect").orElse(null) instanceof Field<T> port) {
+                selector.set(port, Numbers.parse("port", number, 0, port.max()));
+            } else {
+                modifier = (int) Numbers.parse("modifier", number, 0, 0xffffffffL);
+            }
+
             if (address.route() != null && !layout.madClass().equals(MadClass.SMP)) {
                 throw new InputException(layout.name() + " needs a LID, not a route");
             }

@@ -11,7 +11,6 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
-import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
@@ -26,7 +25,6 @@ import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
-import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -88,7 +86,10 @@ public final class SmpQueryCommand extends DiagCommand {
     @Parameters(index = "0", paramLabel = "OPERATION", description = "What to read.")
     private String operationName = "";
 
-    @Parameters(index = "1", paramLabel = "ADDRESS", description = "A LID or a name, a route with -D, or a GUID with -G.")
+    @Parameters(
+            index = "1",
+            paramLabel = "ADDRESS",
+            description = "A LID or a name, a route with -D, or a GUID with -G.")
     private String target = "";
 
     @Parameters(
@@ -112,8 +113,10 @@ public final class SmpQueryCommand extends DiagCommand {
         String portText = rest.size() > portAt ? rest.get(portAt) : "0";
         NodeNames names = names(call, nameMap);
         try (MadSession session = open(call)) {
-            Address address =
-                    combined ? Address.of(lidOf(session, target), Route.parse(rest.get(0))) : addressOfPort(session, target, portText); int port = portOf(session, address, portText);
+            Address address = combined
+                    ? Address.of(lidOf(session, target), Route.parse(rest.get(0)))
+                    : addressOfPort(session, target, portText);
+            int port = portOf(session, address, portText);
             QueryResult answer = ask(operation, session, address, port, names);
             if (json()) {
                 Json.report()

@@ -104,7 +104,8 @@ class HostToolsTest {
 
     @Test
     void ibstatusPicksPortsByName() {
-        assertThat(tools.ok("ibstatus sim0:1 sim0:2 sim0").out()).isEqualTo(tools.ok("ibstatus").out().repeat(2));
+        assertThat(tools.ok("ibstatus sim0:1 sim0:2 sim0").out())
+                .isEqualTo(tools.ok("ibstatus").out().repeat(2));
         assertThat(tools.ok("ibstatus --json").out()).contains("\"speed\": \"EDR\"");
         assertThat(tools.run("ibstatus sim0:3").err()).contains("this host has sim0:1");
     }

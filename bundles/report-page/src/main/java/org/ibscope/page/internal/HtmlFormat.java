@@ -1,8 +1,8 @@
 package org.ibscope.page.internal;
-import java.nio.file.Path;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.nio.file.Path;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.health.Report;
 import org.ibscope.health.ReportFormat;

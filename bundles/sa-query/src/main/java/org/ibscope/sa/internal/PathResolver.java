@@ -1,5 +1,4 @@
 package org.ibscope.sa.internal;
-import org.ibscope.mad.sa.NodeRecord;
 
 import java.util.HashMap;
 import java.util.List;
@@ -91,6 +90,8 @@ public final class PathResolver implements AddressResolver {
                 .set(PathRecord.SGID, session.localPort().gid().bytes());
     }
 
-
-@Override public <T> List<Data<T>> table(MadSession session, Data.Builder<T> match) { return sa.table(session, match); }
+    @Override
+    public <T> List<Data<T>> table(MadSession session, Data.Builder<T> match) {
+        return sa.table(session, match);
+    }
 }

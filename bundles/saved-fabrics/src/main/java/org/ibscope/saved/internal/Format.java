@@ -1,4 +1,5 @@
 package org.ibscope.saved.internal;
+
 import org.ibscope.fabric.check.Snapshot;
 
 /** The reading of one file, a line at a time. The lines come stripped. */

@@ -1,17 +1,18 @@
 package org.ibscope.saved.internal;
-import org.ibscope.fabric.check.SnapshotReader;
+
 import java.nio.file.Path;
-import org.ibscope.util.Text;
-import java.util.Locale;
-import org.ibscope.fabric.check.Snapshot;
-import java.util.Optional;
-import org.ibscope.fabric.check.SavedRoutes;
-import org.ibscope.util.UserFiles;
-import org.ibscope.util.InputException;
-import java.util.List;
-import org.osgi.service.component.annotations.Component;
-import java.util.stream.Stream;
 import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.ibscope.fabric.check.SavedRoutes;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.SnapshotReader;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+import org.osgi.service.component.annotations.Component;
 
 /** Tells the files of ibdiagnet, OpenSM and iblinkinfo apart, by what is in them. */
 @Component
@@ -22,17 +23,28 @@ public final class SavedFabricReader implements SnapshotReader {
     @Override
     public Optional<Snapshot> read(Input input) {
         Path path = input.path();
-        if (input.isFolder()) { return folder(path); }
+        if (input.isFolder()) {
+            return folder(path);
+        }
         int length = Math.min(input.bytes().length, HEAD);
-        List<String> head = UserFiles.text(Arrays.copyOf(input.bytes(), length)).lines().map(String::strip).toList();
-        Optional<Format> format = Stream.<Format>of(new DbCsv(path), new SubnetList(path), new LinkInfoText(path)).filter(each -> head.stream().anyMatch(each::recognizes)).findFirst();
+        List<String> head = UserFiles.text(Arrays.copyOf(input.bytes(), length))
+                .lines()
+                .map(String::strip)
+                .toList();
+        Optional<Format> format = Stream.<Format>of(new DbCsv(path), new SubnetList(path), new LinkInfoText(path))
+                .filter(each -> head.stream().anyMatch(each::recognizes))
+                .findFirst();
         if (format.isEmpty()) {
             OtherFormats.refuse(path, head);
             return Optional.empty();
         }
         int number = 0;
         for (String line : (Iterable<String>) input.text().lines()::iterator) {
-            try { format.get().take(line.strip(), ++number); } catch (InputException e) { throw InputException.at(path, number, e.getMessage()); }
+            try {
+                format.get().take(line.strip(), ++number);
+            } catch (InputException e) {
+                throw InputException.at(path, number, e.getMessage());
+            }
         }
         return Optional.of(format.get().end());
     }
@@ -43,19 +55,28 @@ public final class SavedFabricReader implements SnapshotReader {
         Optional<Path> database = only(files, ".db_csv");
         Path file = database.or(() -> only(files, ".lst")).orElse(null);
         if (file == null) {
-            only(files, ".ibnetdiscover").ifPresent(topology -> { throw new InputException(folder + " has no .db_csv and no .lst; give " + topology + " instead"); });
+            only(files, ".ibnetdiscover").ifPresent(topology -> {
+                throw new InputException(folder + " has no .db_csv and no .lst; give " + topology + " instead");
+            });
             return Optional.empty();
         }
         Format format = database.isPresent() ? new DbCsv(file) : new SubnetList(file);
         UserFiles.streamLines(file, format::take);
         Snapshot snapshot = format.end();
         // Without -r, ibdiagnet may leave a file that has only comments.
-        return Optional.of(only(files, ".fdbs").filter(OtherFormats::hasTables).map(tables -> snapshot.with(SavedRoutes.class, new SavedRoutes(tables))).orElse(snapshot));
+        return Optional.of(only(files, ".fdbs")
+                .filter(OtherFormats::hasTables)
+                .map(tables -> snapshot.with(SavedRoutes.class, new SavedRoutes(tables)))
+                .orElse(snapshot));
     }
 
     private static Optional<Path> only(List<Path> files, String suffix) {
-        List<Path> found = files.stream().filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(suffix)).toList();
-        if (found.size() > 1) { throw new InputException("the folder has several " + suffix + " files; name one of " + Text.all(found)); }
+        List<Path> found = files.stream()
+                .filter(file -> file.toString().toLowerCase(Locale.ROOT).endsWith(suffix))
+                .toList();
+        if (found.size() > 1) {
+            throw new InputException("the folder has several " + suffix + " files; name one of " + Text.all(found));
+        }
         return found.stream().findFirst();
     }
 }

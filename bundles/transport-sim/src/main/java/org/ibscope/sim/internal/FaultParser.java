@@ -1,4 +1,5 @@
 package org.ibscope.sim.internal;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayDeque;
@@ -96,10 +97,23 @@ final class FaultParser implements FaultArguments {
                 });
             case "flap" -> each(cable(), words.isEmpty() ? 1 : number("the number of times", 10_000), this::countFalls);
             case "plug" -> each(cable(), false, (port, pulled) -> port.pulled = pulled);
-            case "rate" -> each(cable(), LinkRate.parse(word("a rate")), (port, rate) -> { port.active = rate; port.keepsRate = port.disabled || requireNonNull(port.cable).disabled; });
-case "reboot" -> each(namedNodes(), 1, (node, times) -> Stream.of(node.ports).filter(port -> port != null && port.number > 0).forEach(port -> {
-if (port.peer() != null) { countFalls(requireNonNull(port.cable), times); }
-port.disabled = false; }));
+            case "rate" ->
+                each(cable(), LinkRate.parse(word("a rate")), (port, rate) -> {
+                    port.active = rate;
+                    port.keepsRate = port.disabled || requireNonNull(port.cable).disabled;
+                });
+            case "reboot" ->
+                each(
+                        namedNodes(),
+                        1,
+                        (node, times) -> Stream.of(node.ports)
+                                .filter(port -> port != null && port.number > 0)
+                                .forEach(port -> {
+                                    if (port.peer() != null) {
+                                        countFalls(requireNonNull(port.cable), times);
+                                    }
+                                    port.disabled = false;
+                                }));
             case "counter" -> counter(namedPort());
             case "join" ->
                 join(

@@ -1,19 +1,19 @@
 package org.ibscope.sim.internal;
-import java.util.Optional;
-import java.util.function.Function;
-import org.ibscope.util.InputException;
-import org.ibscope.fabric.sim.SimulatedNode;
-import org.ibscope.util.JsonInput;
 
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Function;
 import org.ibscope.fabric.sim.FaultVerb;
 import org.ibscope.fabric.sim.SimulatedAgent;
 import org.ibscope.fabric.sim.SimulatedAnswer;
+import org.ibscope.fabric.sim.SimulatedNode;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.JsonInput;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -49,9 +49,16 @@ final class RegisteredAgent {
     }
 
     void restore(Function<String, Optional<JsonInput>> saved, List<SimulatedNode> nodes) {
-try { service.restore(saved, nodes); } catch (InputException e) { throw e; } catch (Throwable e) { warn(service, "failed to take over the snapshot's data", e); } }
+        try {
+            service.restore(saved, nodes);
+        } catch (InputException e) {
+            throw e;
+        } catch (Throwable e) {
+            warn(service, "failed to take over the snapshot's data", e);
+        }
+    }
 
-SimulatedAnswer answer(AgentRequest request) {
+    SimulatedAnswer answer(AgentRequest request) {
         try {
             SimulatedAnswer answer = requireNonNull(service.answer(request), "the answer is null");
             if (answer instanceof SimulatedAnswer.Reply reply) {

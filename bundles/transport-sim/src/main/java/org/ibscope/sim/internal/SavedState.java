@@ -1,28 +1,35 @@
 package org.ibscope.sim.internal;
-import java.util.Set;
-import org.ibscope.fabric.Saved;
-import org.ibscope.mad.layout.Field;
+
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
-import org.ibscope.mad.LinkSpeed;
-import org.ibscope.mad.LinkSettings;
-import org.ibscope.fabric.PortId;
-import java.util.stream.Collectors;
-import org.ibscope.fabric.check.Snapshot;
-import java.util.Base64;
 import java.util.Map;
-import org.ibscope.fabric.file.SnapshotFile;
 import java.util.Optional;
-import org.ibscope.fabric.check.SavedCounts;
-import org.ibscope.fabric.Port;
-import org.ibscope.mad.Guid;
-import org.ibscope.util.JsonInput;
-import org.ibscope.mad.smp.PortInfo;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
+import org.ibscope.fabric.check.SavedCounts;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.file.SnapshotFile;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkSettings;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.util.JsonInput;
 
 /** Gives a simulated fabric what its file holds besides nodes and cables. It reads the collectors' data as snapshot format 1 has it. */
 final class SavedState {
-    private static final List<Field<PortInfo>> KEPT = List.of(PortInfo.WIDTH_SUPPORTED, PortInfo.WIDTH_ENABLED, PortInfo.SPEED_SUPPORTED, PortInfo.SPEED_ENABLED, PortInfo.NEIGHBOR_MTU, PortInfo.OPERATIONAL_VLS);
+    private static final List<Field<PortInfo>> KEPT = List.of(
+            PortInfo.WIDTH_SUPPORTED,
+            PortInfo.WIDTH_ENABLED,
+            PortInfo.SPEED_SUPPORTED,
+            PortInfo.SPEED_ENABLED,
+            PortInfo.NEIGHBOR_MTU,
+            PortInfo.OPERATIONAL_VLS);
 
     private final SimFabric fabric;
     private final Map<Guid, SimNode> nodes;
@@ -35,9 +42,21 @@ final class SavedState {
     static void restore(Snapshot snapshot, SimFabric fabric) {
         SavedState state = new SavedState(fabric);
         fabric.nodes.forEach(node -> node.model.ports().forEach(port -> settings(port, node.ports[port.number()])));
-        Function<String, Optional<JsonInput>> saved = name -> snapshot.get(SnapshotFile.CollectorData.class).flatMap(data -> data.byName().get(name).optional());
-        saved.apply("counters").ifPresent(counters -> counters.get("latest").items().forEach(port -> port.get("values").names().forEach(name -> state.count(Saved.portId(port), name, port.get("values").get(name).text(Long::parseUnsignedLong)))));
-        snapshot.get(SavedCounts.class).ifPresent(counts -> counts.byPort().forEach((port, own) -> own.values().forEach((counter, value) -> state.count(port, counter.toString(), value))));
+        Function<String, Optional<JsonInput>> saved = name -> snapshot.get(SnapshotFile.CollectorData.class)
+                .flatMap(data -> data.byName().get(name).optional());
+        saved.apply("counters")
+                .ifPresent(counters -> counters.get("latest")
+                        .items()
+                        .forEach(port -> port.get("values")
+                                .names()
+                                .forEach(name -> state.count(
+                                        Saved.portId(port),
+                                        name,
+                                        port.get("values").get(name).text(Long::parseUnsignedLong)))));
+        snapshot.get(SavedCounts.class)
+                .ifPresent(counts -> counts.byPort()
+                        .forEach((port, own) -> own.values()
+                                .forEach((counter, value) -> state.count(port, counter.toString(), value))));
         saved.apply("forwarding tables").ifPresent(tables -> state.routes(tables.get("unicast")));
         fabric.agents.all().forEach(agent -> agent.restore(saved, List.copyOf(fabric.nodes)));
     }
@@ -45,24 +64,44 @@ final class SavedState {
     private static void settings(Port saved, SimPort port) {
         LinkSettings settings = saved.settings();
         port.disabled = saved.isDisabled() && port.cable == null;
-        if (settings == null || settings.enabledWidths().isEmpty() || settings.enabledSpeeds().isEmpty()) { return; }
+        if (settings == null
+                || settings.enabledWidths().isEmpty()
+                || settings.enabledSpeeds().isEmpty()) {
+            return;
+        }
         KEPT.forEach(field -> port.written.put(field, settings.info().get(field)));
-        port.written.putAll(Map.of(PortInfo.EXT_SPEED_ENABLED, mask(settings.enabledSpeeds(), LinkSpeed.Group.EXTENDED), PortInfo.EXT_SPEED_SUPPORTED, mask(settings.supportedSpeeds(), LinkSpeed.Group.EXTENDED),
-            PortInfo.EXT2_SPEED_ENABLED, mask(settings.enabledSpeeds(), LinkSpeed.Group.EXTENDED2), PortInfo.EXT2_SPEED_SUPPORTED, mask(settings.supportedSpeeds(), LinkSpeed.Group.EXTENDED2)));
+        port.written.putAll(Map.of(
+                PortInfo.EXT_SPEED_ENABLED,
+                mask(settings.enabledSpeeds(), LinkSpeed.Group.EXTENDED),
+                PortInfo.EXT_SPEED_SUPPORTED,
+                mask(settings.supportedSpeeds(), LinkSpeed.Group.EXTENDED),
+                PortInfo.EXT2_SPEED_ENABLED,
+                mask(settings.enabledSpeeds(), LinkSpeed.Group.EXTENDED2),
+                PortInfo.EXT2_SPEED_SUPPORTED,
+                mask(settings.supportedSpeeds(), LinkSpeed.Group.EXTENDED2)));
         port.writtenFdr10 = mask(settings.enabledSpeeds(), LinkSpeed.Group.MELLANOX);
     }
 
-    private static long mask(Set<LinkSpeed> speeds, LinkSpeed.Group group) { return speeds.stream().filter(speed -> speed.group() == group).mapToLong(LinkSpeed::code).sum(); }
+    private static long mask(Set<LinkSpeed> speeds, LinkSpeed.Group group) {
+        return speeds.stream()
+                .filter(speed -> speed.group() == group)
+                .mapToLong(LinkSpeed::code)
+                .sum();
+    }
 
     private void count(PortId id, String counter, long value) {
         SimNode node = nodes.get(id.node());
-        if (node != null && id.port() < node.ports.length && value != 0) { node.ports[id.port()].counters.set(counter, value, 0, fabric.now()); }
+        if (node != null && id.port() < node.ports.length && value != 0) {
+            node.ports[id.port()].counters.set(counter, value, 0, fabric.now());
+        }
     }
 
     private void routes(JsonInput unicast) {
         Map<SimNode, byte[]> tables = new HashMap<>();
         for (String guid : unicast.names()) {
-            Optional.ofNullable(nodes.get(unicast.here(() -> Guid.parse(guid)))).ifPresent(node -> tables.put(node, unicast.get(guid).get("ports").text(Base64.getDecoder()::decode)));
+            Optional.ofNullable(nodes.get(unicast.here(() -> Guid.parse(guid))))
+                    .ifPresent(node ->
+                            tables.put(node, unicast.get(guid).get("ports").text(Base64.getDecoder()::decode)));
         }
         fabric.routes.keep(tables);
     }

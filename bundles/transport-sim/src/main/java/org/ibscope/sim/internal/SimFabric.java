@@ -242,8 +242,10 @@ final class SimFabric {
     SimPort follow(SimPort from, SimPort target, int lid, Function<SimPort, @Nullable SimPort> cross) {
         SimPort at = from;
         for (int hops = 0; at != null && !at.endPort().equals(target); hops++) {
-// A snapshot's tables may have a loop.
-if (hops > nodes.size()) { return null; }
+            // A snapshot's tables may have a loop.
+            if (hops > nodes.size()) {
+                return null;
+            }
             SimPort out = at.node.isSwitch() ? routes.outPort(at.node, target, lid) : at.equals(from) ? at : null;
             at = out == null || out.number == 0 ? null : cross.apply(out);
         }

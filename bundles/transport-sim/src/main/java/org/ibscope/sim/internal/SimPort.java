@@ -37,9 +37,9 @@ final class SimPort implements SimulatedPort {
     boolean untrained;
 
     /** Its rate was planted while the link was disabled, so it stands for the cable, and holds when the link trains. */
-boolean keepsRate;
+    boolean keepsRate;
 
-/** How often a Set has made the link drop. */
+    /** How often a Set has made the link drop. */
     int drops;
 
     /** Its state while it is up and no subnet manager makes it Active. */

@@ -1,5 +1,4 @@
 package org.ibscope.sim.internal;
-import org.ibscope.fabric.check.Snapshot;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.sim.FaultVerb;
@@ -72,7 +72,10 @@ public final class SimTransport implements Transport {
     }
 
     private SimFabric load(FabricFiles files, @Nullable String topology, @Nullable String faults) {
-        SimFabric loaded = topology == null ? DemoFabric.create(agents) : simulate(files.open(SnapshotReader.Input.of(Path.of(topology)))); isDemo = topology == null;
+        SimFabric loaded = topology == null
+                ? DemoFabric.create(agents)
+                : simulate(files.open(SnapshotReader.Input.of(Path.of(topology))));
+        isDemo = topology == null;
         if (isDemo) {
             plantedDemoFaults.clear();
             DemoFabric.plantAgentFaults(loaded, plantedDemoFaults);
@@ -83,9 +86,13 @@ public final class SimTransport implements Transport {
         return loaded;
     }
 
-    private SimFabric simulate(Snapshot saved) { SimFabric simulated = new SimFabric(whole(saved.fabric()), agents); SavedState.restore(saved, simulated); return simulated; }
+    private SimFabric simulate(Snapshot saved) {
+        SimFabric simulated = new SimFabric(whole(saved.fabric()), agents);
+        SavedState.restore(saved, simulated);
+        return simulated;
+    }
 
-/** Refuses a file with gaps: a scan of the simulated fabric would report the known part as the whole. */
+    /** Refuses a file with gaps: a scan of the simulated fabric would report the known part as the whole. */
     private static Fabric whole(Fabric model) {
         if (!model.complete()) {
             throw new IbException("Cannot simulate part of a fabric: "

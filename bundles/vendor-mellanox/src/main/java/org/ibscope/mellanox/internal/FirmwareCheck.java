@@ -45,14 +45,15 @@ public final class FirmwareCheck implements Check {
                 usual = row;
             } else {
                 findings.add(new Finding(
-                        Severity.WARNING,
-                        Text.some(row.nodes()) + ": firmware " + row.version() + ", where "
-                                + Text.count(usual.nodes().size(), "node") + " with the same board "
-                                + (usual.nodes().size() == 1 ? "has " : "have ") + usual.version(),
-                        "Bring them to one release. ibscope firmware lists all.",
-                        row.nodes().stream()
-                                .map(node -> new PortId(node.guid(), 0))
-                                .toList()).withAction("Install firmware " + usual.version() + " on {}."));
+                                Severity.WARNING,
+                                Text.some(row.nodes()) + ": firmware " + row.version() + ", where "
+                                        + Text.count(usual.nodes().size(), "node") + " with the same board "
+                                        + (usual.nodes().size() == 1 ? "has " : "have ") + usual.version(),
+                                "Bring them to one release. ibscope firmware lists all.",
+                                row.nodes().stream()
+                                        .map(node -> new PortId(node.guid(), 0))
+                                        .toList())
+                        .withAction("Install firmware " + usual.version() + " on {}."));
             }
         }
         return findings;

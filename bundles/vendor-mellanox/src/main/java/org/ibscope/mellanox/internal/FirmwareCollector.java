@@ -47,11 +47,17 @@ public final class FirmwareCollector implements Collector {
         return Set.of(FirmwareCheck.ID);
     }
 
-    @Override public boolean sendsSmps() { return false; }
+    @Override
+    public boolean sendsSmps() {
+        return false;
+    }
 
-@Override public boolean isIndependent() { return true; }
+    @Override
+    public boolean isIndependent() {
+        return true;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         LidOwners lids = new LidOwners(snapshot.fabric());
         Map<Guid, Data<GeneralInfo>> answers = new HashMap<>();
@@ -98,12 +104,16 @@ public final class FirmwareCollector implements Collector {
     }
 
     @Override
-    public Snapshot restore(Snapshot snapshot, JsonInput saved) { return add(snapshot, decode(saved)); }
+    public Snapshot restore(Snapshot snapshot, JsonInput saved) {
+        return add(snapshot, decode(saved));
+    }
 
-static Map<Guid, Data<GeneralInfo>> decode(JsonInput saved) { JsonInput nodes = saved.get("generalInfo");
+    static Map<Guid, Data<GeneralInfo>> decode(JsonInput saved) {
+        JsonInput nodes = saved.get("generalInfo");
         Map<Guid, Data<GeneralInfo>> answers = new HashMap<>();
         nodes.names()
                 .forEach(guid -> answers.put(
-                        nodes.here(() -> Guid.parse(guid)), Saved.data(nodes.get(guid), GeneralInfo.LAYOUT))); return answers;
+                        nodes.here(() -> Guid.parse(guid)), Saved.data(nodes.get(guid), GeneralInfo.LAYOUT)));
+        return answers;
     }
 }

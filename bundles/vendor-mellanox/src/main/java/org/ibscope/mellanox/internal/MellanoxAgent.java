@@ -1,12 +1,10 @@
 package org.ibscope.mellanox.internal;
-import java.util.stream.Collectors;
-import java.util.Optional;
-import java.util.function.Function;
-import org.ibscope.mad.Guid;
-import org.ibscope.util.JsonInput;
 
 import java.util.Arrays;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.sim.FaultArguments;
 import org.ibscope.fabric.sim.FaultVerb;
 import org.ibscope.fabric.sim.SimulatedAgent;
@@ -14,11 +12,13 @@ import org.ibscope.fabric.sim.SimulatedAnswer;
 import org.ibscope.fabric.sim.SimulatedNode;
 import org.ibscope.fabric.sim.SimulatedRequest;
 import org.ibscope.fabric.sim.SimulatedState;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.gs.ClassPortInfo;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.InputException;
+import org.ibscope.util.JsonInput;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
@@ -30,7 +30,8 @@ public final class MellanoxAgent implements SimulatedAgent {
 
     /** Keys in a node's state. Those that end in a dot are followed by a port or an address. */
     private static final String DEVICE = "mellanox.device",
-            FIRMWARE = "mellanox.firmware", BOARD = "mellanox.board",
+            FIRMWARE = "mellanox.firmware",
+            BOARD = "mellanox.board",
             GROUPS = "mellanox.groups.",
             WORD = "mellanox.word.";
 
@@ -87,18 +88,33 @@ public final class MellanoxAgent implements SimulatedAgent {
         return GeneralInfo.withFirmware(version)
                 .set(GeneralInfo.DEVICE, device(node))
                 .set(GeneralInfo.UPTIME, UPTIME_SECONDS)
-                .set(GeneralInfo.BOARD, GeneralInfo.BOARD.parse(node.state().text(BOARD, "MT_%010d".formatted(device(node)))))
+                .set(
+                        GeneralInfo.BOARD,
+                        GeneralInfo.BOARD.parse(node.state().text(BOARD, "MT_%010d".formatted(device(node)))))
                 .build();
     }
 
     /** A node that did not answer then does not answer now. */
-@Override public void restore(Function<String, Optional<JsonInput>> saved, List<SimulatedNode> nodes) {
-saved.apply(FirmwareCollector.NAME).map(FirmwareCollector::decode).ifPresent(answers -> nodes.forEach(node -> {
-Data<GeneralInfo> info = answers.get(new Guid(node.info().get(NodeInfo.GUID)));
-node.state().setNumber(DEVICE, info == null ? 0 : info.get(GeneralInfo.DEVICE));
-if (info != null) { node.state().setText(BOARD, info.text(GeneralInfo.BOARD)); node.state().setText(FIRMWARE, GeneralInfo.firmware(info).stream().map(String::valueOf).collect(Collectors.joining("."))); } })); }
+    @Override
+    public void restore(Function<String, Optional<JsonInput>> saved, List<SimulatedNode> nodes) {
+        saved.apply(FirmwareCollector.NAME)
+                .map(FirmwareCollector::decode)
+                .ifPresent(answers -> nodes.forEach(node -> {
+                    Data<GeneralInfo> info = answers.get(new Guid(node.info().get(NodeInfo.GUID)));
+                    node.state().setNumber(DEVICE, info == null ? 0 : info.get(GeneralInfo.DEVICE));
+                    if (info != null) {
+                        node.state().setText(BOARD, info.text(GeneralInfo.BOARD));
+                        node.state()
+                                .setText(
+                                        FIRMWARE,
+                                        GeneralInfo.firmware(info).stream()
+                                                .map(String::valueOf)
+                                                .collect(Collectors.joining(".")));
+                    }
+                }));
+    }
 
-private static Data<ConfigSpace> configSpace(SimulatedRequest request) {
+    private static Data<ConfigSpace> configSpace(SimulatedRequest request) {
         SimulatedState state = request.node().state();
         Data<ConfigSpace> asked = request.data(ConfigSpace.LAYOUT);
         Data.Builder<ConfigSpace> answer = asked.toBuilder();

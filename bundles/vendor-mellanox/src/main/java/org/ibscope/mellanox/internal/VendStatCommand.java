@@ -87,7 +87,7 @@ public final class VendStatCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        
+
         List<ConfigSpace.Word> toRead = words("-R", reads, 1);
         List<ConfigSpace.Word> toWrite = words("-W", writes, 2);
         Data<Void> config = selects == null || groups ? null : config(selects);
@@ -100,7 +100,9 @@ public final class VendStatCommand extends DiagCommand {
             Address address = target != null
                     ? addressOfPort(session, target, portText)
                     : Address.of(session.localPort().lid());
-            int port = target != null ? portOf(session, address, portText) : session.localPort().number();
+            int port = target != null
+                    ? portOf(session, address, portText)
+                    : session.localPort().number();
             if (groups) {
                 showGroups(session.get(address, CounterGroups.INFO, port));
             } else if (config != null) {

@@ -15,8 +15,9 @@ import org.ibscope.util.IbException;
 record Firmware(int device, int major, int minor, int patch) {
     private static final int MIRRORING_DEVICE = 0x1b3;
 
-/** That device, as the label of a firmware release gives it. */
-static final String MIRRORING_LABEL = "0x%04x".formatted(MIRRORING_DEVICE);
+    /** That device, as the label of a firmware release gives it. */
+    static final String MIRRORING_LABEL = "0x%04x".formatted(MIRRORING_DEVICE);
+
     static final Layout<Firmware> LAYOUT = Layout.of("GeneralInfo", MadClass.vendor(0x0a, 0), 0x17, 44);
     private static final Field<Firmware> DEVICE = LAYOUT.field("DeviceID", 80, 16);
     private static final List<Field<Firmware>> VERSION = LAYOUT.series("Version", 328, 8, 3, Format.DECIMAL);

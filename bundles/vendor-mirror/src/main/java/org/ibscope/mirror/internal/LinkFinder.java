@@ -1,5 +1,4 @@
 package org.ibscope.mirror.internal;
-import org.ibscope.mad.smp.NodeDescription;
 
 import java.util.OptionalInt;
 import org.ibscope.discovery.Discovery;
@@ -11,6 +10,7 @@ import org.ibscope.mad.NodeType;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.NodeDescription;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SlToVlTable;
@@ -81,7 +81,12 @@ public final class LinkFinder implements LossyLinks {
             throw new IbException("The peer of LID " + theSwitch + " port " + outPort + " has no LID");
         }
         try {
-            Firmware.read(session, lid).requireLossy(lid); if (session.options().writes()) { session.describe(Address.of(lid), session.get(address, NodeDescription.LAYOUT, 0).text(NodeDescription.TEXT)); }
+            Firmware.read(session, lid).requireLossy(lid);
+            if (session.options().writes()) {
+                session.describe(
+                        Address.of(lid),
+                        session.get(address, NodeDescription.LAYOUT, 0).text(NodeDescription.TEXT));
+            }
             return end(session, lid, port);
         } catch (MadException e) {
             if (e.kind() == MadException.Kind.CANCELLED) {

@@ -1,11 +1,9 @@
 package org.ibscope.mirror.internal;
-import java.util.OptionalInt;
-import java.util.stream.IntStream;
-import org.ibscope.mad.layout.Data;
-import org.ibscope.mirror.Write;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.stream.IntStream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
@@ -13,6 +11,7 @@ import org.ibscope.command.Invocation;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.layout.Data;
 import org.ibscope.mirror.LossyLink;
 import org.ibscope.mirror.LossyLinks;
 import org.ibscope.mirror.Mirror;
@@ -20,6 +19,7 @@ import org.ibscope.mirror.MirrorSwitch;
 import org.ibscope.mirror.Mirroring;
 import org.ibscope.mirror.Plan;
 import org.ibscope.mirror.Sink;
+import org.ibscope.mirror.Write;
 import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -65,9 +65,9 @@ public final class MirrorCommand extends DiagCommand {
     private boolean dryRun;
 
     @Option(names = "--yes", description = "Do not ask before making lossy a lane that carries ordinary traffic.")
-private boolean yes;
+    private boolean yes;
 
-@Parameters(paramLabel = "LID", description = "The switch, by its LID or its name.")
+    @Parameters(paramLabel = "LID", description = "The switch, by its LID or its name.")
     private String target = "";
 
     @Activate
@@ -86,12 +86,12 @@ private boolean yes;
 
         try (MadSession session = open(call, settings -> query || dryRun ? settings : settings.withWrites())) {
             Lid theSwitch = lidOf(session, target);
-Optional<Sink> given = options.destination(name -> lidOf(session, name));
-Mirror mirror = clear || query ? null : options.mirror(given.orElseThrow());
-MirrorSwitch device = mirroring.of(session, theSwitch);
+            Optional<Sink> given = options.destination(name -> lidOf(session, name));
+            Mirror mirror = clear || query ? null : options.mirror(given.orElseThrow());
+            MirrorSwitch device = mirroring.of(session, theSwitch);
             Optional<Sink> current = device.destination();
             int level = given.or(() -> current).map(MirrorCommand::serviceLevel).orElse(0);
-LossyLink link = lossy
+            LossyLink link = lossy
                     ? given.or(() -> current)
                             .map(destination -> links.find(
                                     session, theSwitch, device.outPort(destination), serviceLevel(destination)))
@@ -101,22 +101,42 @@ LossyLink link = lossy
                 call.warn("there is no mirror to tell which link is meant; name its destination with -p or -L");
             }
             if (query) {
-List<Data<?>> attributes = device.read();
-if (json()) { MirrorJson.state(attributes, link).print(call.out()); }
-else { call.out().print(MirrorText.of("Read", Firmware.read(session, theSwitch), attributes, link, level)); call.warn(MirrorText.sentence(theSwitch, current, attributes)); }
-return CLEAN; }
+                List<Data<?>> attributes = device.read();
+                if (json()) {
+                    MirrorJson.state(attributes, link).print(call.out());
+                } else {
+                    call.out().print(MirrorText.of("Read", Firmware.read(session, theSwitch), attributes, link, level));
+                    call.warn(MirrorText.sentence(theSwitch, current, attributes));
+                }
+                return CLEAN;
+            }
             Plan none = new Plan(List.of());
             Plan plan = mirror != null
                     ? (link == null ? none : link.turnOn()).then(device.set(mirror))
                     : device.clear().then(link == null ? none : link.turnOff());
-            if (mirror != null && link != null && !link.turnOn().writes().isEmpty()) { confirmLane(call, session, link); }
-// Read first, so that nothing can fail between the writes and the report of them.
-Firmware firmware = Firmware.read(session, theSwitch);
-if (!dryRun) { apply(call, session, plan); }
-List<Data<?>> written = plan.writes().stream().<Data<?>>map(Write::after).toList();
-if (json()) { MirrorJson.plan(plan, !dryRun).print(call.out()); }
-else if (dryRun) { plan.writes().forEach(write -> call.out().print("# Would set " + write + "\n" + write.after().dump(false))); }
-else { call.out().print(MirrorText.of(clear ? "Clear" : "Set", firmware, clear ? List.of() : written, link, level)); call.warn(MirrorText.sentence(theSwitch, clear ? Optional.empty() : given, written)); }
+            if (mirror != null && link != null && !link.turnOn().writes().isEmpty()) {
+                confirmLane(call, session, link);
+            }
+            // Read first, so that nothing can fail between the writes and the report of them.
+            Firmware firmware = Firmware.read(session, theSwitch);
+            if (!dryRun) {
+                apply(call, session, plan);
+            }
+            List<Data<?>> written =
+                    plan.writes().stream().<Data<?>>map(Write::after).toList();
+            if (json()) {
+                MirrorJson.plan(plan, !dryRun).print(call.out());
+            } else if (dryRun) {
+                plan.writes()
+                        .forEach(write -> call.out()
+                                .print("# Would set " + write + "\n"
+                                        + write.after().dump(false)));
+            } else {
+                call.out()
+                        .print(MirrorText.of(
+                                clear ? "Clear" : "Set", firmware, clear ? List.of() : written, link, level));
+                call.warn(MirrorText.sentence(theSwitch, clear ? Optional.empty() : given, written));
+            }
             if (!dryRun) {
                 current.filter(old -> mirror == null || !mirror.destination().equals(old))
                         .flatMap(old -> leftLossy(session, theSwitch, device, old, link))
@@ -127,14 +147,23 @@ else { call.out().print(MirrorText.of(clear ? "Clear" : "Set", firmware, clear ?
     }
 
     /** Traffic uses SL 0 unless someone has set up quality of service, and the subnet manager may name another for itself. */
-private void confirmLane(Invocation call, MadSession session, LossyLink link) {
-LossyLink.End sender = link.sender();
-OptionalInt shared = IntStream.of(0, session.localPort().smServiceLevel()).filter(level -> LinkFinder.lane(session, sender.lid(), sender.port(), level) == link.lane()).findFirst();
-if (shared.isPresent()) {
-call.warn("warning: VL " + link.lane() + " of port " + sender.port() + " carries ordinary traffic (SL " + shared.getAsInt() + "), which will lose packets once the lane is lossy. To avoid that, send the copies with -L and -l on an SL that has a lane of its own");
-if (!dryRun && !yes && !call.askYesNo("Make it lossy?").orElse(true)) { throw new IbException("Nothing was changed"); } } }
+    private void confirmLane(Invocation call, MadSession session, LossyLink link) {
+        LossyLink.End sender = link.sender();
+        OptionalInt shared = IntStream.of(0, session.localPort().smServiceLevel())
+                .filter(level -> LinkFinder.lane(session, sender.lid(), sender.port(), level) == link.lane())
+                .findFirst();
+        if (shared.isPresent()) {
+            call.warn(
+                    "warning: VL " + link.lane() + " of port " + sender.port() + " carries ordinary traffic (SL "
+                            + shared.getAsInt()
+                            + "), which will lose packets once the lane is lossy. To avoid that, send the copies with -L and -l on an SL that has a lane of its own");
+            if (!dryRun && !yes && !call.askYesNo("Make it lossy?").orElse(true)) {
+                throw new IbException("Nothing was changed");
+            }
+        }
+    }
 
-private static int serviceLevel(Sink destination) {
+    private static int serviceLevel(Sink destination) {
         return destination instanceof Sink.Remote remote ? remote.serviceLevel() : 0;
     }
 

@@ -1,6 +1,4 @@
 package org.ibscope.mirror.internal;
-import java.util.function.Function;
-import java.util.function.Supplier;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -8,6 +6,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.command.Invocation;
@@ -78,13 +78,20 @@ final class MirrorOptions {
     }
 
     /** Refuses what is wrong whatever the fabric holds. */
-void validate(Invocation call, boolean setsNone, Supplier<RuntimeException> noDestination) {
-if (port != null && lid != null) { throw new InputException("give -p or -L, not both"); }
-if (lid == null && (level != null || size != null)) { call.warn("-l and -S have no effect without -L"); }
-Optional<Sink> destination = destination(name -> Lid.NONE);
-if (!setsNone) { mirror(destination.orElseThrow(noDestination)); } }
+    void validate(Invocation call, boolean setsNone, Supplier<RuntimeException> noDestination) {
+        if (port != null && lid != null) {
+            throw new InputException("give -p or -L, not both");
+        }
+        if (lid == null && (level != null || size != null)) {
+            call.warn("-l and -S have no effect without -L");
+        }
+        Optional<Sink> destination = destination(name -> Lid.NONE);
+        if (!setsNone) {
+            mirror(destination.orElseThrow(noDestination));
+        }
+    }
 
-Optional<Sink> destination(Function<String, Lid> lidOfName) {
+    Optional<Sink> destination(Function<String, Lid> lidOfName) {
         if (lid != null) {
             return Optional.of(new Sink.Remote(
                     Lid.isName(lid) ? lidOfName.apply(lid) : new Lid(Numbers.parseInt("-L", lid, 1, Lid.MAX_UNICAST)),

@@ -1,5 +1,4 @@
 package org.ibscope.discovery.internal.command;
-import org.ibscope.discovery.diags.KnownFabrics;
 
 import java.util.EnumSet;
 import java.util.List;
@@ -11,6 +10,7 @@ import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.discovery.diags.StartPoint;
 import org.ibscope.discovery.internal.print.DiffKey;
 import org.ibscope.discovery.internal.print.Exports;
@@ -44,7 +44,7 @@ import picocli.CommandLine.Option;
 @Command(description = "Print the state, rate and far end of every port.")
 public final class LinkInfoCommand extends DiagCommand {
     private final Scanner scanner;
-private final KnownFabrics known;
+    private final KnownFabrics known;
     private @Nullable NodeType only;
 
     private int failureStatus = 1;
@@ -111,7 +111,8 @@ private final KnownFabrics known;
     @Activate
     public LinkInfoCommand(@Reference MadService mad, @Reference Scanner scanner, @Reference KnownFabrics known) {
         super(mad, "KL");
-        this.scanner = scanner; this.known = known;
+        this.scanner = scanner;
+        this.known = known;
     }
 
     @Option(names = "--switches-only", description = "Print only switches.")
@@ -175,7 +176,8 @@ private final KnownFabrics known;
     private StartPoint.Found live(Invocation call, StartPoint start, NodeNames names) {
         int reach = Numbers.parseInt("-n", hops, 0, Integer.MAX_VALUE);
         try (MadSession session = open(call, scan::limit)) {
-            return start.known(known, session, call, names, reach > 0 || (all && guid != null)).orElseGet(() -> start.scan(call, session, scanner, mad(), reach, vendorProbes(call)));
+            return start.known(known, session, call, names, reach > 0 || (all && guid != null))
+                    .orElseGet(() -> start.scan(call, session, scanner, mad(), reach, vendorProbes(call)));
         }
     }
 

@@ -1,5 +1,4 @@
 package org.ibscope.discovery.internal.command;
-import org.ibscope.discovery.diags.KnownFabrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -19,6 +18,7 @@ import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.discovery.internal.print.DiffKey;
 import org.ibscope.discovery.internal.print.Exports;
 import org.ibscope.discovery.internal.print.NetDiscoverDiff;
@@ -51,7 +51,7 @@ import picocli.CommandLine.Parameters;
 @Command(description = "Scan the fabric and print its topology.")
 public final class NetDiscoverCommand extends DiagCommand {
     private final Scanner scanner;
-private final KnownFabrics known;
+    private final KnownFabrics known;
     private List<NodeType> listed = List.of();
     private long sent;
 
@@ -104,7 +104,8 @@ private final KnownFabrics known;
     @Activate
     public NetDiscoverCommand(@Reference MadService mad, @Reference Scanner scanner, @Reference KnownFabrics known) {
         super(mad, "DGKLs");
-        this.scanner = scanner; this.known = known;
+        this.scanner = scanner;
+        this.known = known;
     }
 
     @Option(
@@ -179,10 +180,16 @@ private final KnownFabrics known;
         return CLEAN;
     }
 
-    private Fabric live(Invocation call, NodeNames names) { ScanPlan whole = ScanPlan.whole(vendorProbes(call), call::progress);
-ScanPlan plan = !(full || show || ports || json()) && cache == null && diff == null ? whole.outline() : whole;
+    private Fabric live(Invocation call, NodeNames names) {
+        ScanPlan whole = ScanPlan.whole(vendorProbes(call), call::progress);
+        ScanPlan plan = !(full || show || ports || json()) && cache == null && diff == null ? whole.outline() : whole;
         try (MadSession session = open(call, scan::limit)) {
-            Fabric fabric = known.fabric(session, call, names).orElseGet(() -> scanner.scan(session, show ? plan.telling(arrival -> call.out().print(NetDiscoverPrinter.arrival(arrival))) : plan));
+            Fabric fabric = known.fabric(session, call, names)
+                    .orElseGet(() -> scanner.scan(
+                            session,
+                            show
+                                    ? plan.telling(arrival -> call.out().print(NetDiscoverPrinter.arrival(arrival)))
+                                    : plan));
             sent = session.sent();
             return fabric;
         }

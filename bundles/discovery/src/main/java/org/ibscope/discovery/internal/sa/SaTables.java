@@ -1,20 +1,21 @@
 package org.ibscope.discovery.internal.sa;
-import org.ibscope.mad.AddressResolver;
+
 import java.util.ArrayList;
-import org.ibscope.mad.sa.NodeRecord;
-import org.ibscope.mad.sa.LinkRecord;
+import java.util.List;
+import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
-import org.ibscope.mad.sa.SwitchInfoRecord;
-import org.ibscope.mad.layout.Data;
-import org.ibscope.mad.sa.PortInfoRecord;
+import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import org.ibscope.fabric.Gap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.ExecutionException;
+import org.ibscope.mad.AddressResolver;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.sa.LinkRecord;
+import org.ibscope.mad.sa.NodeRecord;
+import org.ibscope.mad.sa.PortInfoRecord;
+import org.ibscope.mad.sa.SwitchInfoRecord;
 import org.ibscope.util.IbException;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,8 +23,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gaps for the tables that it did not give, which are then null
  */
-public record SaTables(List<Data<NodeRecord>> nodes, @Nullable List<Data<LinkRecord>> links, @Nullable List<Data<PortInfoRecord>> ports, @Nullable List<Data<SwitchInfoRecord>> switches, List<Gap> gaps) {
-    static final String ADVICE = "The subnet manager may hide records from this host. Give sa_key in ibdiag.conf, make this port a full member of the default partition, or scan with --source scan.";
+public record SaTables(
+        List<Data<NodeRecord>> nodes,
+        @Nullable List<Data<LinkRecord>> links,
+        @Nullable List<Data<PortInfoRecord>> ports,
+        @Nullable List<Data<SwitchInfoRecord>> switches,
+        List<Gap> gaps) {
+    static final String ADVICE =
+            "The subnet manager may hide records from this host. Give sa_key in ibdiag.conf, make this port a full member of the default partition, or scan with --source scan.";
 
     /**
      * Asks for all at once, so that one is taken apart while the subnet manager makes the next.
@@ -33,13 +40,22 @@ public record SaTables(List<Data<NodeRecord>> nodes, @Nullable List<Data<LinkRec
     public static SaTables read(AddressResolver sa, MadSession session) {
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
-            var ports = threads.submit(() -> sa.table(session, PortInfoRecord.LAYOUT.builder().set(PortInfoRecord.OPTIONS, PortInfoRecord.EXTENDED_SPEEDS)));
+            var ports = threads.submit(() -> sa.table(
+                    session,
+                    PortInfoRecord.LAYOUT.builder().set(PortInfoRecord.OPTIONS, PortInfoRecord.EXTENDED_SPEEDS)));
             var links = threads.submit(() -> sa.table(session, LinkRecord.LAYOUT.builder()));
             var switches = threads.submit(() -> sa.table(session, SwitchInfoRecord.LAYOUT.builder()));
             List<Data<NodeRecord>> nodes = sa.table(session, NodeRecord.LAYOUT.builder());
-            if (nodes.isEmpty()) { throw new IbException("The subnet manager lists no node. " + ADVICE); }
+            if (nodes.isEmpty()) {
+                throw new IbException("The subnet manager lists no node. " + ADVICE);
+            }
             List<Gap> gaps = new ArrayList<>();
-            return new SaTables(nodes, await(links, "cables", gaps), await(ports, "ports", gaps), await(switches, "switches", gaps), gaps);
+            return new SaTables(
+                    nodes,
+                    await(links, "cables", gaps),
+                    await(ports, "ports", gaps),
+                    await(switches, "switches", gaps),
+                    gaps);
         } finally {
             threads.shutdownNow();
         }
@@ -52,9 +68,14 @@ public record SaTables(List<Data<NodeRecord>> nodes, @Nullable List<Data<LinkRec
             Thread.currentThread().interrupt();
             throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
         } catch (ExecutionException e) {
-            if (!(e.getCause() instanceof IbException failure)) { throw new IllegalStateException(e.getCause()); }
+            if (!(e.getCause() instanceof IbException failure)) {
+                throw new IllegalStateException(e.getCause());
+            }
             MadException.rethrowIfCancelled(failure);
-            gaps.add(new Gap(List.of(), "the subnet manager did not give its table of " + what + " (" + failure.getMessage() + ")", ADVICE));
+            gaps.add(new Gap(
+                    List.of(),
+                    "the subnet manager did not give its table of " + what + " (" + failure.getMessage() + ")",
+                    ADVICE));
             return null;
         }
     }

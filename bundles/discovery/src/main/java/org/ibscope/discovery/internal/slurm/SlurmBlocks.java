@@ -11,7 +11,6 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.shape.HostList;
 import org.ibscope.mad.NodeType;
-import org.ibscope.util.Text;
 
 /** Slurm's blocks: hosts that share a set of leaves are one. */
 final class SlurmBlocks {

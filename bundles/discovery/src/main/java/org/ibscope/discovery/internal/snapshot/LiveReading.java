@@ -20,11 +20,14 @@ final class LiveReading {
 
     private LiveReading() {}
 
-    static Snapshot take(Snapshot first, Supplier<Fabric> scan,
+    static Snapshot take(
+            Snapshot first,
+            Supplier<Fabric> scan,
             Function<Fabric, Snapshot> collect,
             Predicate<Snapshot> isInDoubt,
             Consumer<String> note) {
-        Snapshot snapshot = first; for (int attempt = 1; ; attempt++) {
+        Snapshot snapshot = first;
+        for (int attempt = 1; ; attempt++) {
             if (!isInDoubt.test(snapshot)) {
                 return snapshot;
             }

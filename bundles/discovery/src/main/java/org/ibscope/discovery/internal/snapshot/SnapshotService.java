@@ -1,34 +1,33 @@
 package org.ibscope.discovery.internal.snapshot;
-import java.util.function.UnaryOperator;
-import org.ibscope.discovery.collect.EarlyReader;
-import java.util.Collections;
-import java.util.function.BiFunction;
-import java.util.function.Predicate;
-import org.ibscope.discovery.collect.ServiceMemory;
-import java.util.HashSet;
-import org.ibscope.command.Invocation;
-import java.util.function.Function;
-import org.ibscope.mad.MadSession;
-import org.ibscope.discovery.collect.ManagersView;
-import java.util.stream.Collectors;
-import org.ibscope.discovery.diags.KnownFabrics;
-import java.util.Set;
-import java.util.stream.Stream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.collect.EarlyReader;
+import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.discovery.collect.RegisteredCollector;
+import org.ibscope.discovery.collect.ServiceMemory;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.check.Collector;
@@ -38,6 +37,7 @@ import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.PluginFailure;
+import org.ibscope.mad.MadSession;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.UserFiles;
@@ -50,11 +50,15 @@ public final class SnapshotService implements Snapshots {
     private final Discovery discovery;
     private final FabricFiles files;
     private final CollectorRegistry registry;
-private final KnownFabrics known;
+    private final KnownFabrics known;
 
     @Activate
     public SnapshotService(
-            @Reference Discovery discovery, @Reference FabricFiles files, @Reference CollectorRegistry registry, @Reference KnownFabrics known) { this.known = known;
+            @Reference Discovery discovery,
+            @Reference FabricFiles files,
+            @Reference CollectorRegistry registry,
+            @Reference KnownFabrics known) {
+        this.known = known;
         this.discovery = discovery;
         this.files = files;
         this.registry = registry;
@@ -80,14 +84,17 @@ private final KnownFabrics known;
     @Override
     public Fabric fabric(Source source) {
         return source.session()
-                .map(session -> known.fabric(session, source.call(), source.names()).orElseGet(() -> scan(session, source)))
+                .map(session ->
+                        known.fabric(session, source.call(), source.names()).orElseGet(() -> scan(session, source)))
                 .orElseGet(() -> open(source).fabric())
                 .withNames(source.names());
     }
 
-    private Fabric scan(MadSession session, Source source) { return discovery.scan(session, source.probes(), source.call()::progress); }
+    private Fabric scan(MadSession session, Source source) {
+        return discovery.scan(session, source.probes(), source.call()::progress);
+    }
 
-private Snapshot open(Source source) {
+    private Snapshot open(Source source) {
         return files.open(SnapshotReader.Input.of(source.file().orElseThrow()));
     }
 
@@ -101,39 +108,93 @@ private Snapshot open(Source source) {
     }
 
     private Snapshot live(MadSession session, Source source, CollectorRegistry.Choice all, Snapshot prepared) {
-Invocation call = source.call();
-Function<Fabric, Snapshot> load = fabric -> all.apply(prepared.withFabric(fabric.withNames(source.names())), Collector::load);
-BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect = (choice, loaded) -> {
-Predicate<RegisteredCollector> mayRun = collector -> session.options().allowsSmps() || !collector.declared().sendsSmps();
-Set<String> unread = choice.collectors().stream().filter(mayRun.negate()).flatMap(collector -> Stream.concat(Stream.of(collector.name()), collector.declared().serves().stream())).collect(Collectors.toSet());
-return choice.only(mayRun).collect(session.options().allowsSmps() ? loaded : loaded.with(ManagersView.class, new ManagersView(unread)), () -> new CollectorContext(session, call)); };
-Optional<ServiceMemory> memory = known.memory(session, call, source.names());
-if (memory.isPresent()) { return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call); }
-UnaryOperator<Snapshot> read = loaded -> collect.apply(all, loaded).with(Instant.class, Instant.now());
-return known.managersView(session, call).map(load).map(read).map(snapshot -> snapshot.withNote("This is the subnet manager's view of the fabric, as of its last sweep."))
-.orElseGet(() -> LiveReading.take(read.apply(firstScan(session, source, all, prepared, load)), () -> scan(session, source), load.andThen(read), all::doubtsScan, call::warn)); }
+        Invocation call = source.call();
+        Function<Fabric, Snapshot> load =
+                fabric -> all.apply(prepared.withFabric(fabric.withNames(source.names())), Collector::load);
+        BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect = (choice, loaded) -> {
+            Predicate<RegisteredCollector> mayRun = collector ->
+                    session.options().allowsSmps() || !collector.declared().sendsSmps();
+            Set<String> unread = choice.collectors().stream()
+                    .filter(mayRun.negate())
+                    .flatMap(collector ->
+                            Stream.concat(Stream.of(collector.name()), collector.declared().serves().stream()))
+                    .collect(Collectors.toSet());
+            return choice.only(mayRun)
+                    .collect(
+                            session.options().allowsSmps()
+                                    ? loaded
+                                    : loaded.with(ManagersView.class, new ManagersView(unread)),
+                            () -> new CollectorContext(session, call));
+        };
+        Optional<ServiceMemory> memory = known.memory(session, call, source.names());
+        if (memory.isPresent()) {
+            return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call);
+        }
+        UnaryOperator<Snapshot> read = loaded -> collect.apply(all, loaded).with(Instant.class, Instant.now());
+        return known.managersView(session, call)
+                .map(load)
+                .map(read)
+                .map(snapshot ->
+                        snapshot.withNote("This is the subnet manager's view of the fabric, as of its last sweep."))
+                .orElseGet(() -> LiveReading.take(
+                        read.apply(firstScan(session, source, all, prepared, load)),
+                        () -> scan(session, source),
+                        load.andThen(read),
+                        all::doubtsScan,
+                        call::warn));
+    }
 
-/** Collectors that can do so read beside it. */
-private Snapshot firstScan(MadSession session, Source source, CollectorRegistry.Choice choice, Snapshot prepared, Function<Fabric, Snapshot> load) {
-List<EarlyReader.HeadStart> early = choice.collectors().stream().flatMap(collector -> collector.beginEarly(prepared, new CollectorContext(session, source.call())).stream()).toList();
-try {
-Snapshot snapshot = load.apply(discovery.scan(session, source.probes(), source.call()::progress, (seen, batch) -> early.forEach(each -> each.met(seen, batch))));
-for (EarlyReader.HeadStart each : early) { snapshot = each.end(snapshot); }
-return snapshot;
-} finally { early.forEach(EarlyReader.HeadStart::cancel); } }
+    /** Collectors that can do so read beside it. */
+    private Snapshot firstScan(
+            MadSession session,
+            Source source,
+            CollectorRegistry.Choice choice,
+            Snapshot prepared,
+            Function<Fabric, Snapshot> load) {
+        List<EarlyReader.HeadStart> early = choice.collectors().stream()
+                .flatMap(collector ->
+                        collector.beginEarly(prepared, new CollectorContext(session, source.call())).stream())
+                .toList();
+        try {
+            Snapshot snapshot = load.apply(discovery.scan(
+                    session,
+                    source.probes(),
+                    source.call()::progress,
+                    (seen, batch) -> early.forEach(each -> each.met(seen, batch))));
+            for (EarlyReader.HeadStart each : early) {
+                snapshot = each.end(snapshot);
+            }
+            return snapshot;
+        } finally {
+            early.forEach(EarlyReader.HeadStart::cancel);
+        }
+    }
 
-/** What the service lacks, or has only from too long ago, is read now. */
-private static Snapshot recall(ServiceMemory memory, CollectorRegistry.Choice all, Snapshot loaded, BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect, Invocation call) {
-Instant limit = KnownFabrics.oldest(call).orElseThrow(), oldest = memory.scanned();
-Set<RegisteredCollector> recalled = new HashSet<>();
-Snapshot snapshot = loaded;
-for (RegisteredCollector collector : all.collectors()) {
-ServiceMemory.Reading reading = memory.recall(collector, loaded, limit).orElse(null);
-if (reading != null) { recalled.add(collector); snapshot = collector.join(snapshot, reading.added()); oldest = Collections.min(List.of(oldest, reading.time())); } }
-KnownFabrics.sayAge(oldest, call);
-return collect.apply(all.only(collector -> !recalled.contains(collector)), snapshot).with(Instant.class, oldest); }
+    /** What the service lacks, or has only from too long ago, is read now. */
+    private static Snapshot recall(
+            ServiceMemory memory,
+            CollectorRegistry.Choice all,
+            Snapshot loaded,
+            BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect,
+            Invocation call) {
+        Instant limit = KnownFabrics.oldest(call).orElseThrow(), oldest = memory.scanned();
+        Set<RegisteredCollector> recalled = new HashSet<>();
+        Snapshot snapshot = loaded;
+        for (RegisteredCollector collector : all.collectors()) {
+            ServiceMemory.Reading reading =
+                    memory.recall(collector, loaded, limit).orElse(null);
+            if (reading != null) {
+                recalled.add(collector);
+                snapshot = collector.join(snapshot, reading.added());
+                oldest = Collections.min(List.of(oldest, reading.time()));
+            }
+        }
+        KnownFabrics.sayAge(oldest, call);
+        return collect.apply(all.only(collector -> !recalled.contains(collector)), snapshot)
+                .with(Instant.class, oldest);
+    }
 
-private Snapshot restore(Source source, CollectorRegistry.Choice choice, Snapshot prepared) {
+    private Snapshot restore(Source source, CollectorRegistry.Choice choice, Snapshot prepared) {
         Snapshot saved = open(source);
         Snapshot snapshot =
                 prepared.withFabric(saved.fabric().withNames(source.names())).plus(saved);

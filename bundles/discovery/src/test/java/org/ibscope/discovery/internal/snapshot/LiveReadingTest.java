@@ -66,7 +66,9 @@ class LiveReadingTest {
         Snapshot snapshot;
         try (SimFixture sim = new SimFixture(SimFixture.fabric("s1:1-h1:1"))) {
             CollectorContext context = new CollectorContext(sim.open(), notes::add, status -> {}, null);
-            snapshot = LiveReading.take(choice.collect(Snapshot.of(scans.remove()), () -> context), scans::remove,
+            snapshot = LiveReading.take(
+                    choice.collect(Snapshot.of(scans.remove()), () -> context),
+                    scans::remove,
                     fabric -> choice.collect(Snapshot.of(fabric), () -> context),
                     choice::doubtsScan,
                     notes::add);

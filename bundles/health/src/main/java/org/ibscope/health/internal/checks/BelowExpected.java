@@ -41,7 +41,11 @@ final class BelowExpected {
             findings.add(
                     slow.size() == 1
                             ? Finding.on(
-                                    slow.get(0), Severity.WARNING, "runs" + problem, check.advice(slow.get(0), value)).withActions(check.actions(slow.get(0), value))
+                                            slow.get(0),
+                                            Severity.WARNING,
+                                            "runs" + problem,
+                                            check.advice(slow.get(0), value))
+                                    .withActions(check.actions(slow.get(0), value))
                             : new Finding(
                                     Severity.WARNING,
                                     (slow.size() == total ? "All " : String.format(Locale.ROOT, "%,d of ", slow.size()))

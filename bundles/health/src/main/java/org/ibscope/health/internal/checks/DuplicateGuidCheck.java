@@ -1,11 +1,11 @@
 package org.ibscope.health.internal.checks;
-import java.util.Optional;
-import org.ibscope.discovery.collect.ManagersView;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
@@ -29,9 +29,12 @@ public final class DuplicateGuidCheck implements Check {
         return 2;
     }
 
-    @Override public Optional<String> reasonToSkip(Snapshot snapshot) { return ManagersView.hides(snapshot); }
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return ManagersView.hides(snapshot);
+    }
 
-@Override
+    @Override
     public List<Finding> run(Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
         Stream<Finding> nodes = snapshot.gaps().stream()

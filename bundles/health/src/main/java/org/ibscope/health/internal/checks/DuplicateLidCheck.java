@@ -1,10 +1,10 @@
 package org.ibscope.health.internal.checks;
-import org.ibscope.discovery.collect.ManagersView;
 
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;

@@ -92,8 +92,12 @@ public final class ErrorCountersCheck extends CounterCheck {
         }
         Port port = excesses.get(0).port();
         Link cable = Link.of(port);
-        Finding finding = cable != null ? Finding.on(cable, severity, problem.toString(), advice) : new Finding(severity, problem.toString(), advice, List.of(port.id()));
-return current.isEmpty() || (cable != null && cable.b().node().isBuiltIn()) ? finding : finding.withAction("Clean and reseat {} at both ends, and replace it if the errors go on.");
+        Finding finding = cable != null
+                ? Finding.on(cable, severity, problem.toString(), advice)
+                : new Finding(severity, problem.toString(), advice, List.of(port.id()));
+        return current.isEmpty() || (cable != null && cable.b().node().isBuiltIn())
+                ? finding
+                : finding.withAction("Clean and reseat {} at both ends, and replace it if the errors go on.");
     }
 
     private static String repair(List<ErrorExcess> excesses) {

@@ -1,10 +1,10 @@
 package org.ibscope.health.internal.checks;
-import org.ibscope.discovery.collect.ManagersView;
 
 import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;

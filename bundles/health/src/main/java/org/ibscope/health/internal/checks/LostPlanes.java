@@ -61,13 +61,16 @@ final class LostPlanes {
                                     .anyMatch(Port::isDisabled);
             if (planesUp < possible && !isExplained) {
                 findings.add(new Finding(
-                        Severity.WARNING,
-                        cable + ": runs on " + planesUp + " of " + possible + " planes. There is no link at "
-                                + Text.all(down.stream().map(fabric::name).toList()),
-                        "Each plane is one lane of the cable. Reseat both connectors; if a plane stays down, replace the cable.",
-                        Stream.concat(cable.ends().stream().map(Port::id), down.stream())
-                                .distinct()
-                                .toList()).withActions(List.of(new Finding.Action(cable.a().id(), "Reseat {} at both ends, and replace it if a plane stays down."))));
+                                Severity.WARNING,
+                                cable + ": runs on " + planesUp + " of " + possible + " planes. There is no link at "
+                                        + Text.all(
+                                                down.stream().map(fabric::name).toList()),
+                                "Each plane is one lane of the cable. Reseat both connectors; if a plane stays down, replace the cable.",
+                                Stream.concat(cable.ends().stream().map(Port::id), down.stream())
+                                        .distinct()
+                                        .toList())
+                        .withActions(List.of(new Finding.Action(
+                                cable.a().id(), "Reseat {} at both ends, and replace it if a plane stays down."))));
             }
         }
         return findings;

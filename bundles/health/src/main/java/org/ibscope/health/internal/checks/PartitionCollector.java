@@ -41,9 +41,12 @@ public final class PartitionCollector implements Collector {
         return Set.of(PartitionsCheck.ID);
     }
 
-    @Override public boolean isIndependent() { return true; }
+    @Override
+    public boolean isIndependent() {
+        return true;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         List<Port> hosts = snapshot.fabric().nodes().stream()
                 .filter(node -> !node.isSwitch() && !node.isBuiltIn())

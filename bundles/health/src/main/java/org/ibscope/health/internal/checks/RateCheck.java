@@ -26,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Judges each cable's width or speed against what both its ends have enabled, and against its peers. */
 abstract class RateCheck<V extends Comparable<V>> implements Check {
-private static final String RETRAIN = "Reseat {} at both ends, and replace it if it still runs below its full rate.";
+    private static final String RETRAIN =
+            "Reseat {} at both ends, and replace it if it still runs below its full rate.";
 
     /** "width" or "speed". */
     abstract String noun();
@@ -127,10 +128,11 @@ private static final String RETRAIN = "Reseat {} at both ends, and replace it if
             verdicts.faults.put(
                     cable,
                     Finding.on(
-                            cable,
-                            Severity.WARNING,
-                            "runs at " + value + ", but both ends have " + enabled + " enabled",
-                            repair()).withAction(RETRAIN));
+                                    cable,
+                                    Severity.WARNING,
+                                    "runs at " + value + ", but both ends have " + enabled + " enabled",
+                                    repair())
+                            .withAction(RETRAIN));
         } else if (!isDesign && (outdoing.isPresent() || peers.outdo(value))) {
             Optional<Node> alike =
                     peers.switchWithMostAlike(cable, value).filter(any -> outdoing.isEmpty() && !isNeverMeant(value));
@@ -163,10 +165,11 @@ private static final String RETRAIN = "Reseat {} at both ends, and replace it if
                 .filter(backlog -> cable.equals(backlog.bottleneck()))
                 .findFirst()
                 .map(backlog -> new Finding(
-                        finding.severity(),
-                        finding.message() + ". As a result, traffic " + backlog.describe(),
-                        finding.advice(),
-                        finding.ports()).withActions(finding.actions()))
+                                finding.severity(),
+                                finding.message() + ". As a result, traffic " + backlog.describe(),
+                                finding.advice(),
+                                finding.ports())
+                        .withActions(finding.actions()))
                 .orElse(finding);
     }
 
@@ -183,17 +186,24 @@ private static final String RETRAIN = "Reseat {} at both ends, and replace it if
             return Optional.empty();
         }
         return Optional.of(Finding.on(
-                cable,
-                Severity.WARNING,
-                "runs at " + value + ", below " + peers.betterThan(value) + " of the " + peers.others()
-                        + " other cables " + which,
-                advice(cable, value)).withActions(actions(cable, value)));
+                        cable,
+                        Severity.WARNING,
+                        "runs at " + value + ", below " + peers.betterThan(value) + " of the " + peers.others()
+                                + " other cables " + which,
+                        advice(cable, value))
+                .withActions(actions(cable, value)));
     }
 
     List<Finding.Action> actions(Link cable, V value) {
-return List.of(new Finding.Action(null, advice(cable, value).equals(repair()) ? RETRAIN : "Compare the type and the rating of {} with the cables next to it, and replace it if it is rated lower.")); }
+        return List.of(
+                new Finding.Action(
+                        null,
+                        advice(cable, value).equals(repair())
+                                ? RETRAIN
+                                : "Compare the type and the rating of {} with the cables next to it, and replace it if it is rated lower."));
+    }
 
-String advice(Link cable, V value) {
+    String advice(Link cable, V value) {
         List<Port> unable = cappedAt(cable, value, this::supported);
         if (!unable.isEmpty()) {
             return "No higher " + noun() + " is supported at " + names(unable)

@@ -32,9 +32,12 @@ public final class SubnetManagerCollector implements Collector {
         return Set.of(SubnetManagerCheck.ID);
     }
 
-    @Override public boolean isIndependent() { return true; }
+    @Override
+    public boolean isIndependent() {
+        return true;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         List<SubnetManagers.Manager> managers = new ArrayList<>();
         PortReader reader = context.reader(snapshot.fabric());

@@ -162,10 +162,15 @@ final class CongestionClues {
                 root.node().isSwitch() ? job.paths().leaving(List.of(root)).senders() : Set.of(root);
         double own = ours.stream().mapToDouble(sent).sum();
         List<Port> outside = everyone.senders().stream().filter(isOwn.negate()).toList();
-double most = outside.stream().mapToDouble(sent).max().orElse(0);
+        double most = outside.stream().mapToDouble(sent).max().orElse(0);
         List<Port> busiest = outside.stream()
-                .filter(host -> sent.applyAsDouble(host) > 0
-                        && sent.applyAsDouble(host) >= most / 2).map(host -> Map.entry(host, sent.applyAsDouble(host))).sorted(Map.Entry.<Port, Double>comparingByValue().reversed().thenComparing(each -> each.getKey().id())).map(Map.Entry::getKey).limit(8)
+                .filter(host -> sent.applyAsDouble(host) > 0 && sent.applyAsDouble(host) >= most / 2)
+                .map(host -> Map.entry(host, sent.applyAsDouble(host)))
+                .sorted(Map.Entry.<Port, Double>comparingByValue()
+                        .reversed()
+                        .thenComparing(each -> each.getKey().id()))
+                .map(Map.Entry::getKey)
+                .limit(8)
                 .toList();
         String who = busiest.isEmpty()
                 ? ""

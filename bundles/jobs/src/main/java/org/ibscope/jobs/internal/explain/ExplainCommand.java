@@ -129,7 +129,10 @@ public final class ExplainCommand extends ScanCommand {
         if (!hasTime && (hosts.time() == null || from.file() != null || window != null)) {
             return show(present(call), call);
         }
-        TimeRange range = range(hosts.time()); if (nodes.asksForTables()) { throw usage("--paths tables does not go with a past time, since the history keeps no forwarding tables"); }
+        TimeRange range = range(hosts.time());
+        if (nodes.asksForTables()) {
+            throw usage("--paths tables does not go with a past time, since the history keeps no forwarding tables");
+        }
         try (Recording recording = history == null ? null : history.open(range).orElse(null)) {
             if (recording != null
                     && !recording.unrecorded().equals(List.of(recording.range()))
@@ -222,7 +225,10 @@ public final class ExplainCommand extends ScanCommand {
     }
 
     private int unrecorded(JobHosts hosts, TimeRange range, Invocation call) {
-        Gap gap = gap(range); if (html != null) { call.warn(html + " was not written, since there is nothing to show"); }
+        Gap gap = gap(range);
+        if (html != null) {
+            call.warn(html + " was not written, since there is nothing to show");
+        }
         if (json()) {
             Explanation.head(
                             hosts,

@@ -81,8 +81,13 @@ final class ExplanationText {
         line("");
         line(rank + ". " + suspect.first().message() + ".");
         // A fall shows in the link's state, in a counter at each end and in a finding.
-Clue fall = suspect.clues().stream().filter(ExplanationText::isFall).findFirst().orElse(null);
-suspect.clues().stream().filter(clue -> all || !isFall(clue) || clue.equals(fall)).skip(1)
+        Clue fall = suspect.clues().stream()
+                .filter(ExplanationText::isFall)
+                .findFirst()
+                .orElse(null);
+        suspect.clues().stream()
+                .filter(clue -> all || !isFall(clue) || clue.equals(fall))
+                .skip(1)
                 .limit(all ? Long.MAX_VALUE : CLUES_SHOWN - 1)
                 .forEach(clue -> line("   Also: "
                         + withoutCable(clue.message(), suspect.first().message()) + "."));
@@ -91,9 +96,11 @@ suspect.clues().stream().filter(clue -> all || !isFall(clue) || clue.equals(fall
         line("   Do: " + suspect.first().advice());
     }
 
-    private static boolean isFall(Clue clue) { return clue.kind().matches("link-down|link-lost"); }
+    private static boolean isFall(Clue clue) {
+        return clue.kind().matches("link-down|link-lost");
+    }
 
-/** The first line has named the cable. */
+    /** The first line has named the cable. */
     private static String withoutCable(String message, String first) {
         int colon = message.indexOf(": ", Math.max(0, message.indexOf(" <-> ")));
         return colon > 0 && first.regionMatches(0, message, 0, colon) ? message.substring(colon + 2) : message;

@@ -39,11 +39,13 @@ final class FaultClues {
                     Map.entry(ERRORS, "ber error-counters"),
                     Map.entry(SLOW, "link-width link-speed"),
                     Map.entry(70, "pcie"),
-// A weak module costs nothing until bits are lost, and then ber has it.
-Map.entry(60, "optics"),
+                    // A weak module costs nothing until bits are lost, and then ber has it.
+                    Map.entry(60, "optics"),
                     Map.entry(40, "uplinks rails link-config subnet-manager"),
                     // CongestionClues has congestion.
-                    Map.entry(0, "congestion cabling duplicate-name firmware fans power-supply port-disabled isolation-lost"))
+                    Map.entry(
+                            0,
+                            "congestion cabling duplicate-name firmware fans power-supply port-disabled isolation-lost"))
             .flatMap(row -> Stream.of(row.getValue().split(" ", -1)).map(check -> Map.entry(check, row.getKey())))
             .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
 
@@ -71,7 +73,12 @@ Map.entry(60, "optics"),
                         List.of(),
                         range,
                         () -> Set.copyOf(names)));
-        return Stream.of(absent, recording.findings().stream().flatMap(this::finding), linkChanges(), hostsDownAllAlong(), errors())
+        return Stream.of(
+                        absent,
+                        recording.findings().stream().flatMap(this::finding),
+                        linkChanges(),
+                        hostsDownAllAlong(),
+                        errors())
                 .flatMap(clues -> clues)
                 .toList();
     }
@@ -81,7 +88,10 @@ Map.entry(60, "optics"),
         int weight = WEIGHTS.getOrDefault(trouble.check(), OTHER);
         // Errors that did not grow while explain watched may have grown just before.
         boolean isOld = finding.severity() == Severity.INFO;
-        if (weight == 0 || (isOld && weight != ERRORS) || !job.covers(finding) || (trouble.check().equals("uplinks") && needsNoUplinks(finding))) {
+        if (weight == 0
+                || (isOld && weight != ERRORS)
+                || !job.covers(finding)
+                || (trouble.check().equals("uplinks") && needsNoUplinks(finding))) {
             return Stream.empty();
         }
         Set<String> expected = finding.expected().values().stream()
@@ -95,28 +105,51 @@ Map.entry(60, "optics"),
                 finding.message(),
                 isOld
                         ? "These errors are older than this look at the fabric. Run explain again with --window 60 to see whether they grow."
-                        : finding.advice().replaceFirst(" If [^.]*accept[^.]*\\.", ""), ports,
+                        : finding.advice().replaceFirst(" If [^.]*accept[^.]*\\.", ""),
+                ports,
                 trouble.time(),
                 () -> expected.isEmpty() ? touched(ports) : expected));
     }
 
     /** On a rail-optimized fabric, a leaf that has all the hosts needs none. */
-private boolean needsNoUplinks(Finding finding) {
-return finding.ports().stream().map(port -> job.planes().merged().node(job.planes().whole(port).node())).allMatch(leaf -> leaf != null
-&& job.names(leaf.ports().stream().flatMap(port -> Stream.ofNullable(port.peer()))).containsAll(job.hosts().adapters().values())); }
+    private boolean needsNoUplinks(Finding finding) {
+        return finding.ports().stream()
+                .map(port -> job.planes().merged().node(job.planes().whole(port).node()))
+                .allMatch(leaf -> leaf != null
+                        && job.names(leaf.ports().stream().flatMap(port -> Stream.ofNullable(port.peer())))
+                                .containsAll(job.hosts().adapters().values()));
+    }
 
-/** A host that keeps some links is missing-adapter's to judge, since an old cable may have gone for good. */
-private Stream<Clue> hostsDownAllAlong() {
-Map<Link, Instant> fell = new LinkedHashMap<>();
-Set<Link> wasUp = new HashSet<>();
-recording.stays().forEach(stay -> cable(stay.a()).filter(cable -> !cable.b().node().isSwitch()).ifPresent(cable -> {
-Instant end = stay.until();
-if (end != null && end.isBefore(range.since())) { fell.put(cable, end); } else { wasUp.add(cable); } }));
-Set<String> reachable = job.names(wasUp.stream().map(Link::b));
-return fell.entrySet().stream().filter(each -> Collections.disjoint(reachable, job.names(Stream.of(each.getKey().b()))))
-.map(each -> on(each.getKey(), "link-down", DOWN + 1, "was down all that time", "If the host was on, check its driver and both connectors.", new TimeRange(each.getValue(), range.until()))); }
+    /** A host that keeps some links is missing-adapter's to judge, since an old cable may have gone for good. */
+    private Stream<Clue> hostsDownAllAlong() {
+        Map<Link, Instant> fell = new LinkedHashMap<>();
+        Set<Link> wasUp = new HashSet<>();
+        recording
+                .stays()
+                .forEach(stay -> cable(stay.a())
+                        .filter(cable -> !cable.b().node().isSwitch())
+                        .ifPresent(cable -> {
+                            Instant end = stay.until();
+                            if (end != null && end.isBefore(range.since())) {
+                                fell.put(cable, end);
+                            } else {
+                                wasUp.add(cable);
+                            }
+                        }));
+        Set<String> reachable = job.names(wasUp.stream().map(Link::b));
+        return fell.entrySet().stream()
+                .filter(each -> Collections.disjoint(
+                        reachable, job.names(Stream.of(each.getKey().b()))))
+                .map(each -> on(
+                        each.getKey(),
+                        "link-down",
+                        DOWN + 1,
+                        "was down all that time",
+                        "If the host was on, check its driver and both connectors.",
+                        new TimeRange(each.getValue(), range.until())));
+    }
 
-private Stream<Clue> linkChanges() {
+    private Stream<Clue> linkChanges() {
         Map<PortId, List<Recording.Stay>> byCable = recording.stays().stream()
                 .collect(Collectors.groupingBy(Recording.Stay::a, LinkedHashMap::new, Collectors.toList()));
         return byCable.values().stream()
@@ -135,7 +168,9 @@ private Stream<Clue> linkChanges() {
             if (next == null || next.since().isAfter(end)) {
                 clues.add(on(
                         cable,
-                        "link-down", DOWN + 1, next == null ? "went down, and stayed down" : "went down, and came back",
+                        "link-down",
+                        DOWN + 1,
+                        next == null ? "went down, and stayed down" : "went down, and came back",
                         "Unless a reboot explains that, check that both connectors are latched, then replace the cable.",
                         new TimeRange(
                                 end, next == null ? Collections.max(List.of(end, range.until())) : next.since())));

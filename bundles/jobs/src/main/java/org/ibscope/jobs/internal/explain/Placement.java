@@ -37,7 +37,10 @@ record Placement(int leaves, @Nullable Leaf narrowest) {
         @Override
         public String toString() {
             return node + " has " + Text.count(uplinks.count(), "uplink") + " for "
-                    + Text.count(adapters.size(), "adapter") + " of the job. " + (share() >= 1 ? "That is enough for all they can send" : "That is enough for " + Math.round(100 * share()) + "% of what they can send");
+                    + Text.count(adapters.size(), "adapter") + " of the job. "
+                    + (share() >= 1
+                            ? "That is enough for all they can send"
+                            : "That is enough for " + Math.round(100 * share()) + "% of what they can send");
         }
     }
 

@@ -1,6 +1,4 @@
 package org.ibscope.jobs.internal.explain;
-import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.check.Finding;
 
 import java.util.Collection;
 import java.util.List;
@@ -10,6 +8,8 @@ import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.past.Recording;
 import org.ibscope.health.Report;
 import org.ibscope.mad.Guid;
@@ -18,7 +18,7 @@ import org.ibscope.util.TimeRange;
 
 /** A check of the fabric as it is, in the form of a recording. */
 record Present(Report report, TimeRange range) implements Recording {
-private static final int MANY_OLD_ERRORS = 100;
+    private static final int MANY_OLD_ERRORS = 100;
 
     private Counters counters() {
         return report.snapshot().get(Counters.class).orElse(new Counters(Map.of(), Map.of()));
@@ -41,15 +41,23 @@ private static final int MANY_OLD_ERRORS = 100;
 
     @Override
     public List<Trouble> findings() {
-        return report.entries().stream().filter(entry -> entry.finding().severity() != Severity.INFO || !entry.check().equals("error-counters") || hasManyErrors(entry.finding())).map(entry -> new Trouble(entry.check(), entry.finding(), range))
+        return report.entries().stream()
+                .filter(entry -> entry.finding().severity() != Severity.INFO
+                        || !entry.check().equals("error-counters")
+                        || hasManyErrors(entry.finding()))
+                .map(entry -> new Trouble(entry.check(), entry.finding(), range))
                 .toList();
     }
 
     /** Nearly every port has counted a few errors at some time. */
-private boolean hasManyErrors(Finding finding) {
-return finding.ports().stream().anyMatch(port -> Stream.of(Counter.SYMBOL_ERRORS, Counter.RCV_ERRORS, Counter.LINK_RECOVERIES, Counter.LINK_DOWNED).anyMatch(counter -> counters().total(port, counter).orElse(0) >= MANY_OLD_ERRORS)); }
+    private boolean hasManyErrors(Finding finding) {
+        return finding.ports().stream()
+                .anyMatch(port -> Stream.of(
+                                Counter.SYMBOL_ERRORS, Counter.RCV_ERRORS, Counter.LINK_RECOVERIES, Counter.LINK_DOWNED)
+                        .anyMatch(counter -> counters().total(port, counter).orElse(0) >= MANY_OLD_ERRORS));
+    }
 
-/** The findings have the others. */
+    /** The findings have the others. */
     @Override
     public List<Errors> errors(Collection<Guid> nodes) {
         return ports(nodes)

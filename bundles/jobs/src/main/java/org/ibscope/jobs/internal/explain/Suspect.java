@@ -38,9 +38,12 @@ record Suspect(List<Clue> clues, Set<String> hosts) {
     }
 
     /** A fault at which traffic was seen to back up has done more than threaten. */
-private int weight() { return first().weight() + (clues.stream().skip(1).anyMatch(clue -> clue.kind().equals("congestion")) ? 10 : 0); }
+    private int weight() {
+        return first().weight()
+                + (clues.stream().skip(1).anyMatch(clue -> clue.kind().equals("congestion")) ? 10 : 0);
+    }
 
-Clue first() {
+    Clue first() {
         return clues.get(0);
     }
 

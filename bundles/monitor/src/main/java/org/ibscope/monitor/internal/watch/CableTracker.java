@@ -1,5 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import java.util.function.Predicate;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -11,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -133,7 +133,8 @@ final class CableTracker {
     }
 
     private static CableHistory.End end(Port port) {
-        return new CableHistory.End(port.id(), port.node().shortName(), port.node().isSwitch());
+        return new CableHistory.End(
+                port.id(), port.node().shortName(), port.node().isSwitch());
     }
 
     /** A host that boots has its factory's name for a while. */
@@ -195,10 +196,17 @@ final class CableTracker {
     }
 
     /** The falls of a cable that is out for repair must not count against the one that replaces it. */
-void forgive(Predicate<PortId> isIsolated) {
-unsettled.stream().filter(cable -> !cable.falls.isEmpty() && cable.ends().stream().anyMatch(isIsolated)).forEach(cable -> { cable.falls = List.of(); cable.flaps = 0; stateVersion++; }); }
+    void forgive(Predicate<PortId> isIsolated) {
+        unsettled.stream()
+                .filter(cable -> !cable.falls.isEmpty() && cable.ends().stream().anyMatch(isIsolated))
+                .forEach(cable -> {
+                    cable.falls = List.of();
+                    cable.flaps = 0;
+                    stateVersion++;
+                });
+    }
 
-/** What the checks get to know. It also ends what has run its time. */
+    /** What the checks get to know. It also ends what has run its time. */
     CableHistory history(Fabric fabric, long now) {
         for (Cable cable : List.copyOf(unsettled)) {
             if (cable.flaps > 0 && cable.hasStoppedFlapping(hold, now)) {

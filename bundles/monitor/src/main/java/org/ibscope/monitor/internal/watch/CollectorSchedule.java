@@ -1,5 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.discovery.collect.ServiceMemory;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -18,6 +17,7 @@ import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.collect.RegisteredCollector;
+import org.ibscope.discovery.collect.ServiceMemory;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
@@ -250,8 +250,6 @@ public final class CollectorSchedule implements AutoCloseable {
         return reading.isPresent();
     }
 
-    
-
     private boolean isDue(RegisteredCollector collector, Reading last) {
         Duration age = Duration.ofNanos(clock.getAsLong() - last.began);
         Optional<Duration> interval = collector.declared().runsInBackground() && slowInterval != null
@@ -279,9 +277,15 @@ public final class CollectorSchedule implements AutoCloseable {
     }
 
     Map<String, ServiceMemory.Reading> memory() {
-return readings.entrySet().stream().collect(Collectors.toMap(each -> each.getKey().name(), each -> new ServiceMemory.Reading(each.getValue().added, Instant.ofEpochSecond(0, each.getValue().began)), (one, twin) -> one)); }
+        return readings.entrySet().stream()
+                .collect(Collectors.toMap(
+                        each -> each.getKey().name(),
+                        each -> new ServiceMemory.Reading(
+                                each.getValue().added, Instant.ofEpochSecond(0, each.getValue().began)),
+                        (one, twin) -> one));
+    }
 
-/** The last reading of the counters. Empty if no bundle reads them. */
+    /** The last reading of the counters. Empty if no bundle reads them. */
     Optional<Reading> counters() {
         return members.stream()
                 .filter(CollectorSchedule::isCounters)

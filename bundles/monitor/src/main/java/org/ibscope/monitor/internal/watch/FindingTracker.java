@@ -1,5 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.shape.IsolatedCables;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -21,6 +20,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.Report;
 import org.jspecify.annotations.Nullable;
@@ -180,9 +180,13 @@ final class FindingTracker {
                     .limit(1)
                     .flatMap(port -> byPort.getOrDefault(port, List.of()).stream())
                     .anyMatch(other -> other.standsFor(each));
-            Optional<String> reason =
-                    FindingMatcher.keys(each.check, each.finding).allMatch(accepted::contains)
-                            ? Optional.of(" (accepted)") : IsolatedCables.of(report.snapshot()).explain(each.finding, report.snapshot().fabric()) ? Optional.of(" (its cable is isolated)") : reasonToClose(each, outcomes.get(each.check), sweep);
+            Optional<String> reason = FindingMatcher.keys(each.check, each.finding)
+                            .allMatch(accepted::contains)
+                    ? Optional.of(" (accepted)")
+                    : IsolatedCables.of(report.snapshot())
+                                    .explain(each.finding, report.snapshot().fabric())
+                            ? Optional.of(" (its cable is isolated)")
+                            : reasonToClose(each, outcomes.get(each.check), sweep);
             reason.ifPresent(why -> {
                 version++;
                 events.accept(

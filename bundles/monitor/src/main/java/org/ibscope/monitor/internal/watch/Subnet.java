@@ -35,9 +35,11 @@ public final class Subnet {
         this.smpWindow = smpWindow;
     }
 
-    NodeNames names() { return names; }
+    NodeNames names() {
+        return names;
+    }
 
-/** Whether it keeps to one port from now on. */
+    /** Whether it keeps to one port from now on. */
     boolean isSettled() {
         return isSettled;
     }

@@ -1,6 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.fabric.shape.IsolatedCables;
-import org.ibscope.discovery.collect.ServiceMemory;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -14,6 +12,7 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.collect.ServiceMemory;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
@@ -21,6 +20,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.Health;
@@ -180,7 +180,16 @@ public final class WatchLoop implements AutoCloseable {
 
     private WatchState sweep(CurrentScan scan) {
         Fabric fabric = scan.fabric();
-        Snapshot snapshot = collectors.sweep(scan.session(), subnet::openBeside).with(ServiceMemory.class, new ServiceMemory(fabric, Instant.ofEpochSecond(0, scan.began()), scan.localPort(), subnet.names(), collectors.memory()));
+        Snapshot snapshot = collectors
+                .sweep(scan.session(), subnet::openBeside)
+                .with(
+                        ServiceMemory.class,
+                        new ServiceMemory(
+                                fabric,
+                                Instant.ofEpochSecond(0, scan.began()),
+                                scan.localPort(),
+                                subnet.names(),
+                                collectors.memory()));
         Optional<CollectorSchedule.Reading> reading = collectors.counters();
         Map<PortId, CounterValues> counters =
                 snapshot.get(Counters.class).map(Counters::latest).orElse(Map.of());
@@ -222,8 +231,9 @@ public final class WatchLoop implements AutoCloseable {
     private WatchState publish(
             Snapshot snapshot, Duration took, int missing, Function<List<Finding>, Set<Finding>> refuted) {
         long now = clock.getAsLong();
-        IsolatedCables isolated = IsolatedCables.of(snapshot); cables.forgive(port -> isolated.has(port, snapshot.fabric()));
-CableHistory history = cables.history(snapshot.fabric(), now);
+        IsolatedCables isolated = IsolatedCables.of(snapshot);
+        cables.forgive(port -> isolated.has(port, snapshot.fabric()));
+        CableHistory history = cables.history(snapshot.fabric(), now);
         Report judged = health.judge(snapshot.with(CableHistory.class, history));
         Map<String, Needs> needs = new HashMap<>();
         SweepCoverage coverage = new SweepCoverage(

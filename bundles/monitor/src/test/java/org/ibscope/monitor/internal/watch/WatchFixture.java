@@ -1,5 +1,4 @@
 package org.ibscope.monitor.internal.watch;
-import org.ibscope.discovery.diags.KnownFabrics;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -14,6 +13,7 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import org.ibscope.counters.internal.CounterCollector;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.discovery.internal.snapshot.SnapshotService;
 import org.ibscope.fabric.check.Check;
@@ -90,7 +90,9 @@ abstract class WatchFixture {
     private void begin() {
         CollectorRegistry registry = new CollectorRegistry(collectors);
         Health health = HealthRunner.of(
-                checks, registry, new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry, new KnownFabrics()));
+                checks,
+                registry,
+                new SnapshotService(new Scanner(), new FabricFiles(List.of()), registry, new KnownFabrics()));
         CheckSettings given =
                 new CheckSettings(() -> health.prepare(settings, CollectorSchedule.ALWAYS), () -> true, text -> {});
         BackgroundWork background = new BackgroundWork(work -> executor.execute(work), Duration.ZERO);

@@ -1,12 +1,12 @@
 package org.ibscope.pma.internal.command;
-import java.util.stream.Stream;
-import java.util.stream.Collectors;
-import java.util.Objects;
 
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
@@ -142,7 +142,7 @@ public final class PerfQueryCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        
+
         CounterGroup<?> optional = groupOptions.entrySet().stream()
                 .filter(entry -> Boolean.TRUE.equals(entry.getKey().getValue()))
                 .map(Map.Entry::getValue)
@@ -154,8 +154,14 @@ public final class PerfQueryCommand extends DiagCommand {
         boolean onlyControl = samplesControl && optional == null;
         boolean resets = (resetAfter || resetOnly) && !onlyControl;
         try (MadSession session = open(call, options -> resets ? options.withWrites() : options)) {
-            Address address = target != null ? addressOfPort(session, target, Objects.toString(portsText, "")) : local(session.localPort());
-List<Integer> given = portsText == null ? List.of(sum ? PortCounters.ALL_PORTS : 0) : PortList.parse(Stream.of(portsText.split(",", -1)).map(item -> isPortLabel(item) ? Integer.toString(portOf(session, address, item)) : item).collect(Collectors.joining(",")));
+            Address address = target != null
+                    ? addressOfPort(session, target, Objects.toString(portsText, ""))
+                    : local(session.localPort());
+            List<Integer> given = portsText == null
+                    ? List.of(sum ? PortCounters.ALL_PORTS : 0)
+                    : PortList.parse(Stream.of(portsText.split(",", -1))
+                            .map(item -> isPortLabel(item) ? Integer.toString(portOf(session, address, item)) : item)
+                            .collect(Collectors.joining(",")));
             PmAgent agent = performance.agent(session, address);
             Readings readings = new Readings(agent, address, describe(session, address));
             List<Integer> ports = target == null ? List.of(session.localPort().number()) : given;

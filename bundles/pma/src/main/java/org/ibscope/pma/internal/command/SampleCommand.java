@@ -74,12 +74,15 @@ public final class SampleCommand extends FabricCommand {
 
     @Override
     public int run(Invocation call) {
-        
+
         Duration duration = Numbers.parseSeconds("--interval", seconds);
         List<Counter> chosen =
                 names.stream().map(SampleCommand::quantity).distinct().toList();
         try (MadSession session = open(call, SessionOptions::withWrites)) {
-            Address address = withServiceLevel(call, session, addressOfPort(session, target, portText)); int port = isPortLabel(portText) ? portOf(session, address, portText) : Numbers.parseInt("port", portText, 0, PortCounters.ALL_PORTS - 1);
+            Address address = withServiceLevel(call, session, addressOfPort(session, target, portText));
+            int port = isPortLabel(portText)
+                    ? portOf(session, address, portText)
+                    : Numbers.parseInt("port", portText, 0, PortCounters.ALL_PORTS - 1);
             PmAgent agent = performance.agent(session, address);
             List<Counter> counters = !chosen.isEmpty()
                     ? chosen

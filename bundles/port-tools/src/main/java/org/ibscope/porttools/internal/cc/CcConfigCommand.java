@@ -122,7 +122,8 @@ public final class CcConfigCommand extends CongestionCommand {
                 Element.VALID, Element.CONTROL_TYPE, Element.THRESHOLD, Element.PACKET_SIZE, Element.MARKING_RATE);
         Data<Element> given = values.numbers(Element.ENTRY.builder(), fields).build();
         var ports = SwitchPortCongestionSetting.PORTS;
-        return (session, address) -> { int port = portOf(session, address, portText);
+        return (session, address) -> {
+            int port = portOf(session, address, portText);
             switchPorts(session, address, port);
             Data<SwitchPortCongestionSetting> block =
                     session.get(address, SwitchPortCongestionSetting.LAYOUT, port / ports.count());

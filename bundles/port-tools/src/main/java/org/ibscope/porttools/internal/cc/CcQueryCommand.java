@@ -5,7 +5,6 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.mad.MadService;
 import org.ibscope.util.Json;
-import org.ibscope.util.Numbers;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -32,7 +31,7 @@ public final class CcQueryCommand extends CongestionCommand {
     @Override
     public int run(Invocation call) {
         Attribute attribute = attribute();
-        
+
         return inSession(call, false, (session, address) -> {
             AttributeReader reading = new AttributeReader(session, address);
             Json fields = reading.read(attribute, portOf(session, address, portText), showKeys());

@@ -64,8 +64,6 @@ record PortChange(
     private static final List<Field<PortInfo>> RATES = List.of(
             PortInfo.WIDTH_ENABLED, PortInfo.SPEED_ENABLED, PortInfo.EXT_SPEED_ENABLED, PortInfo.EXT2_SPEED_ENABLED);
 
-    
-
     /** @param key reads an M_Key */
     static PortChange parse(List<String> operands, ToLongFunction<String> key) {
         Action action = null;
@@ -147,8 +145,9 @@ record PortChange(
 
     /** The Set's data, from what the port has now. */
     Data<PortInfo> request(Data<PortInfo> now) {
-        Data.Builder<PortInfo> set =
-                PortInfo.unchanged(now).set(PortInfo.STATE, action.state).set(PortInfo.PHYSICAL_STATE, action.physicalState);
+        Data.Builder<PortInfo> set = PortInfo.unchanged(now)
+                .set(PortInfo.STATE, action.state)
+                .set(PortInfo.PHYSICAL_STATE, action.physicalState);
         values.forEach(set::set);
         return set.build();
     }

@@ -18,7 +18,6 @@ import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
-import org.ibscope.util.Numbers;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -39,7 +38,10 @@ public final class PortStateCommand extends DiagCommand {
     @Option(names = "--yes", description = "Do not ask before cutting off the way to the port, or a switch.")
     private boolean yes;
 
-    @Parameters(index = "0", paramLabel = "ADDRESS", description = "A LID or a name, a route with -D, or a GUID with -G.")
+    @Parameters(
+            index = "0",
+            paramLabel = "ADDRESS",
+            description = "A LID or a name, a route with -D, or a GUID with -G.")
     private String target = "";
 
     @Parameters(index = "1", paramLabel = "PORT", description = "The port's number, or a label such as 17/2.")
@@ -57,10 +59,11 @@ public final class PortStateCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        
+
         PortChange change = PortChange.parse(operations, text -> key(call, "New M_Key", text));
         try (MadSession session = open(call, options -> change.writes() ? options.withWrites() : options)) {
-            Address address = addressOfPort(session, target, portText); int number = portOf(session, address, portText);
+            Address address = addressOfPort(session, target, portText);
+            int number = portOf(session, address, portText);
             Data<NodeInfo> node = session.get(address, NodeInfo.LAYOUT, 0);
             boolean external = PortView.isSwitch(node) && number != 0;
             if (external && change.setsKeyFields()) {

@@ -1,26 +1,28 @@
 package org.ibscope.repair.internal.impact;
-import java.util.function.Predicate;
-import java.util.stream.IntStream;
-import org.ibscope.fabric.Link;
-import org.ibscope.fabric.Fabric;
-import java.util.Set;
-import java.util.Map;
-import java.util.stream.Collectors;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.Tiers;
+
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.stream.Stream;
-import org.ibscope.mad.NodeType;
-import java.util.function.Function;
-import java.util.function.BiPredicate;
-import org.ibscope.fabric.Node;
-import java.util.List;
-import java.util.LinkedHashSet;
 import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
-import static java.util.Objects.requireNonNull;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiPredicate;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.Tiers;
+import org.ibscope.mad.NodeType;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What an outage parts from the rest of the fabric. The rest is the side with more hosts.
@@ -43,29 +45,51 @@ public record CutOff(Set<Port> ports, Set<Node> switches, Set<Node> unrouted) {
         Map<Node, List<Port>> byLeaf = new LinkedHashMap<>();
         for (Link cable : fabric.links()) {
             if (!cable.b().node().isSwitch() && !cable.b().node().isBuiltIn() && !isDown.test(cable)) {
-                List<Port> kept = cable.a().node().isSwitch() && !outage.switches().contains(cable.a().node()) ? byLeaf.computeIfAbsent(cable.a().node(), unused -> new ArrayList<>()) : new ArrayList<>();
-                if (outage.cables().contains(cable)) { cable.ends().stream().filter(end -> !end.node().isSwitch()).forEach(ports::add); }
-                else { kept.add(cable.b()); }
+                List<Port> kept = cable.a().node().isSwitch()
+                                && !outage.switches().contains(cable.a().node())
+                        ? byLeaf.computeIfAbsent(cable.a().node(), unused -> new ArrayList<>())
+                        : new ArrayList<>();
+                if (outage.cables().contains(cable)) {
+                    cable.ends().stream().filter(end -> !end.node().isSwitch()).forEach(ports::add);
+                } else {
+                    kept.add(cable.b());
+                }
             }
         }
         List<Node> leaves = List.copyOf(byLeaf.keySet());
-        BitSet parted = parted(lostPairs(leaves, tiers, before, after), byLeaf.values().stream().mapToInt(List::size).toArray(), anchor == null ? 0 : Math.max(0, leaves.indexOf(anchor)));
-        Set<Node> partedLeaves = parted.stream().mapToObj(leaves::get).collect(Collectors.toCollection(LinkedHashSet::new));
+        BitSet parted = parted(
+                lostPairs(leaves, tiers, before, after),
+                byLeaf.values().stream().mapToInt(List::size).toArray(),
+                anchor == null ? 0 : Math.max(0, leaves.indexOf(anchor)));
+        Set<Node> partedLeaves =
+                parted.stream().mapToObj(leaves::get).collect(Collectors.toCollection(LinkedHashSet::new));
         partedLeaves.forEach(leaf -> ports.addAll(requireNonNull(byLeaf.get(leaf))));
-        Set<Integer> rest = leaves.stream().filter(leaf -> !partedLeaves.contains(leaf)).map(after::island).collect(Collectors.toSet());
-        Set<Integer> touched = outage.cables().stream().map(cable -> cable.a().node()).filter(Node::isSwitch).map(before::island).collect(Collectors.toSet());
+        Set<Integer> rest = leaves.stream()
+                .filter(leaf -> !partedLeaves.contains(leaf))
+                .map(after::island)
+                .collect(Collectors.toSet());
+        Set<Integer> touched = outage.cables().stream()
+                .map(cable -> cable.a().node())
+                .filter(Node::isSwitch)
+                .map(before::island)
+                .collect(Collectors.toSet());
         Set<Node> switches = fabric.nodes(NodeType.SWITCH).stream()
-            .filter(node -> !outage.switches().contains(node) && touched.contains(before.island(node)) && (partedLeaves.contains(node) || !rest.contains(after.island(node))))
-            .collect(Collectors.toCollection(LinkedHashSet::new));
+                .filter(node -> !outage.switches().contains(node)
+                        && touched.contains(before.island(node))
+                        && (partedLeaves.contains(node) || !rest.contains(after.island(node))))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
         partedLeaves.removeIf(leaf -> !rest.contains(after.island(leaf)));
         return new CutOff(ports, switches, partedLeaves);
     }
 
     /** For each switch with hosts, the others that it can reach before and not after. */
     private static BitSet[] lostPairs(List<Node> leaves, Tiers tiers, SwitchReach before, SwitchReach after) {
-        BitSet[] cabled = pairs(leaves, before::island, Integer::equals), routed = pairs(leaves, before::above, BitSet::intersects);
+        BitSet[] cabled = pairs(leaves, before::island, Integer::equals),
+                routed = pairs(leaves, before::above, BitSet::intersects);
         BitSet low = new BitSet();
-        IntStream.range(0, leaves.size()).filter(i -> tiers.tier(leaves.get(i)) == 0).forEach(low::set);
+        IntStream.range(0, leaves.size())
+                .filter(i -> tiers.tier(leaves.get(i)) == 0)
+                .forEach(low::set);
         // In a mesh or a dragonfly most leaves have no such path to begin with, and routing takes any cable.
         boolean isTree = 2 * count(routed, low) > count(cabled, low) || low.cardinality() == 1;
         BitSet[] lost = pairs(leaves, after::island, (one, other) -> !one.equals(other));
@@ -83,31 +107,51 @@ public record CutOff(Set<Port> ports, Set<Node> switches, Set<Node> unrouted) {
         BitSet[] pairs = Stream.generate(BitSet::new).limit(leaves.size()).toArray(BitSet[]::new);
         for (int i = 0; i < pairs.length; i++) {
             for (int j = 0; j < i; j++) {
-                if (holds.test(values.get(i), values.get(j))) { pairs[i].set(j); pairs[j].set(i); }
+                if (holds.test(values.get(i), values.get(j))) {
+                    pairs[i].set(j);
+                    pairs[j].set(i);
+                }
             }
         }
         return pairs;
     }
 
     private static long count(BitSet[] pairs, BitSet among) {
-        return among.stream().mapToLong(i -> pairs[i].stream().filter(among::get).count()).sum();
+        return among.stream()
+                .mapToLong(i -> pairs[i].stream().filter(among::get).count())
+                .sum();
     }
 
     /** Sets apart those that lose the most hosts, until all that are left can reach each other. */
     private static BitSet parted(BitSet[] lost, int[] hosts, int anchor) {
         // A switch without hosts still counts for a little, so that it is parted from those that have some.
-        long[] weight = IntStream.of(hosts).mapToLong(count -> (long) count * hosts.length + 1).toArray();
-        long[] loss = Stream.of(lost).mapToLong(others -> others.stream().mapToLong(j -> weight[j]).sum()).toArray();
+        long[] weight = IntStream.of(hosts)
+                .mapToLong(count -> (long) count * hosts.length + 1)
+                .toArray();
+        long[] loss = Stream.of(lost)
+                .mapToLong(others -> others.stream().mapToLong(j -> weight[j]).sum())
+                .toArray();
         BitSet parted = new BitSet();
-        for (long most = LongStream.of(loss).max().orElse(0); most > 0; most = LongStream.of(loss).max().orElse(0)) {
+        for (long most = LongStream.of(loss).max().orElse(0);
+                most > 0;
+                most = LongStream.of(loss).max().orElse(0)) {
             BitSet worst = new BitSet();
-            for (int i = 0; i < loss.length; i++) { worst.set(i, loss[i] == most); }
-            if (!parted.get(anchor) && worst.intersects(lost[anchor])) { worst.and(lost[anchor]); }
+            for (int i = 0; i < loss.length; i++) {
+                worst.set(i, loss[i] == most);
+            }
+            if (!parted.get(anchor) && worst.intersects(lost[anchor])) {
+                worst.and(lost[anchor]);
+            }
             parted.or(worst);
-            worst.stream().forEach(i -> { loss[i] = 0; lost[i].stream().filter(j -> !parted.get(j)).forEach(j -> loss[j] -= weight[i]); });
+            worst.stream().forEach(i -> {
+                loss[i] = 0;
+                lost[i].stream().filter(j -> !parted.get(j)).forEach(j -> loss[j] -= weight[i]);
+            });
         }
         return parted;
     }
 
-    public boolean isEmpty() { return ports.isEmpty() && switches.isEmpty(); }
+    public boolean isEmpty() {
+        return ports.isEmpty() && switches.isEmpty();
+    }
 }

@@ -1,24 +1,25 @@
 package org.ibscope.repair.internal.impact;
-import java.util.function.Predicate;
-import org.ibscope.fabric.Link;
-import java.util.Optional;
-import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.Planes;
-import java.util.Objects;
-import org.ibscope.fabric.Fabric;
+
 import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.Tiers;
 import java.util.stream.Stream;
-import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
-import org.ibscope.fabric.Node;
-import java.util.List;
+import org.ibscope.mad.smp.PortInfo;
 import org.jspecify.annotations.Nullable;
-import org.ibscope.fabric.HostName;
 
 /**
  * What an outage would do.
@@ -26,31 +27,66 @@ import org.ibscope.fabric.HostName;
  * @param fabric with its planes merged
  * @param manager the subnet manager's port; null if that is not known
  */
-public record Impact(Fabric fabric, Tiers tiers, Outage outage, CutOff cutOff, List<UplinkLoss> uplinks, @Nullable Port manager) {
+public record Impact(
+        Fabric fabric,
+        Tiers tiers,
+        Outage outage,
+        CutOff cutOff,
+        List<UplinkLoss> uplinks,
+        @Nullable Port manager) {
     /** Cables that are isolated, or on trial after a repair, count as out. */
     public static Impact of(Snapshot snapshot, Outage outage) {
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
         Tiers tiers = Tiers.of(fabric);
         IsolatedCables isolated = IsolatedCables.of(snapshot);
-        Set<PortId> down = isolated.cables().stream().flatMap(IsolatedCables.Cable::ends).collect(Collectors.toSet());
-        Predicate<Link> isDown = cable -> (down.contains(cable.a().id()) || down.contains(cable.b().id())) && !outage.cables().contains(cable);
+        Set<PortId> down =
+                isolated.cables().stream().flatMap(IsolatedCables.Cable::ends).collect(Collectors.toSet());
+        Predicate<Link> isDown = cable ->
+                (down.contains(cable.a().id()) || down.contains(cable.b().id()))
+                        && !outage.cables().contains(cable);
         Port manager = manager(fabric);
-        Node anchor = Stream.of(manager, fabric.origin()).filter(Objects::nonNull).map(port -> port.node().isSwitch() ? port : port.peer()).filter(Objects::nonNull).map(Port::node).findFirst().orElse(null);
-        return new Impact(fabric, tiers, outage, CutOff.of(fabric, tiers, isDown, outage, anchor), UplinkLoss.of(fabric, tiers, isolated, isDown, outage), manager);
+        Node anchor = Stream.of(manager, fabric.origin())
+                .filter(Objects::nonNull)
+                .map(port -> port.node().isSwitch() ? port : port.peer())
+                .filter(Objects::nonNull)
+                .map(Port::node)
+                .findFirst()
+                .orElse(null);
+        return new Impact(
+                fabric,
+                tiers,
+                outage,
+                CutOff.of(fabric, tiers, isDown, outage, anchor),
+                UplinkLoss.of(fabric, tiers, isolated, isDown, outage),
+                manager);
     }
 
     private static @Nullable Port manager(Fabric fabric) {
-        int lid = Optional.ofNullable(fabric.origin()).map(Port::info).map(info -> info.getInt(PortInfo.SM_LID)).orElse(0);
-        return fabric.nodes().stream().flatMap(node -> node.endPorts().stream()).filter(port -> lid != 0 && port.lid().value() == lid).findFirst().orElse(null);
+        int lid = Optional.ofNullable(fabric.origin())
+                .map(Port::info)
+                .map(info -> info.getInt(PortInfo.SM_LID))
+                .orElse(0);
+        return fabric.nodes().stream()
+                .flatMap(node -> node.endPorts().stream())
+                .filter(port -> lid != 0 && port.lid().value() == lid)
+                .findFirst()
+                .orElse(null);
     }
 
     private boolean cutsOff(@Nullable Port port) {
-        return port != null && (cutOff.ports().contains(port) || cutOff.switches().contains(port.node()) || outage.switches().contains(port.node()));
+        return port != null
+                && (cutOff.ports().contains(port)
+                        || cutOff.switches().contains(port.node())
+                        || outage.switches().contains(port.node()));
     }
 
-    public boolean cutsOffManager() { return cutsOff(manager); }
+    public boolean cutsOffManager() {
+        return cutsOff(manager);
+    }
 
-    public boolean cutsOffOrigin() { return cutsOff(fabric.origin()); }
+    public boolean cutsOffOrigin() {
+        return cutsOff(fabric.origin());
+    }
 
     /** The hosts that keep no cable to the rest. */
     public Set<String> hostsLost() {
@@ -67,11 +103,17 @@ public record Impact(Fabric fabric, Tiers tiers, Outage outage, CutOff cutOff, L
     }
 
     Stream<Port> hostPorts() {
-        return fabric.nodes().stream().filter(node -> !node.isSwitch() && !node.isBuiltIn()).flatMap(node -> node.ports().stream()).filter(port -> port.peer() != null);
+        return fabric.nodes().stream()
+                .filter(node -> !node.isSwitch() && !node.isBuiltIn())
+                .flatMap(node -> node.ports().stream())
+                .filter(port -> port.peer() != null);
     }
 
     /** An adapter that names no host goes by its GUID. */
     static Set<String> names(Stream<Port> ports) {
-        return ports.map(port -> HostName.of(port.node()).map(HostName::host).orElseGet(() -> port.node().guid().toString())).collect(Collectors.toCollection(HashSet::new));
+        return ports.map(port -> HostName.of(port.node())
+                        .map(HostName::host)
+                        .orElseGet(() -> port.node().guid().toString()))
+                .collect(Collectors.toCollection(HashSet::new));
     }
 }

@@ -1,54 +1,81 @@
 package org.ibscope.repair.internal.impact;
-import java.util.stream.Stream;
-import org.ibscope.util.Text;
-import picocli.CommandLine.Option;
-import org.ibscope.routing.Paths;
-import org.ibscope.repair.internal.RepairServices;
-import picocli.CommandLine.Parameters;
-import org.ibscope.util.Json;
+
 import java.util.ArrayList;
-import org.ibscope.discovery.Source;
-import picocli.CommandLine.Command;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.command.CommandName;
-import picocli.CommandLine.Mixin;
-import org.ibscope.discovery.FromOption;
-import org.osgi.service.component.annotations.ServiceScope;
-import org.ibscope.discovery.ScanCommand;
 import java.util.List;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.command.Invocation;
-import org.osgi.service.component.annotations.Reference;
-import org.osgi.service.component.annotations.Activate;
+import java.util.stream.Stream;
+import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.ScanCommand;
+import org.ibscope.discovery.Source;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
+import org.ibscope.repair.internal.RepairServices;
+import org.ibscope.routing.Paths;
+import org.ibscope.util.Json;
+import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("impact")
-@Command(description = {"Say what taking out some cables or switches would do: who is cut off, which uplinks are left, and whose traffic and jobs use them.", "It writes nothing. Exits 1 if anything is cut off, and 3 if part of the fabric could not be read."})
+@Command(
+        description = {
+            "Say what taking out some cables or switches would do: who is cut off, which uplinks are left, and whose traffic and jobs use them.",
+            "It writes nothing. Exits 1 if anything is cut off, and 3 if part of the fabric could not be read."
+        })
 public final class ImpactCommand extends ScanCommand {
     private final RepairServices services;
 
-    @Mixin private final FromOption from = new FromOption();
+    @Mixin
+    private final FromOption from = new FromOption();
 
-    @Parameters(arity = "1..*", paramLabel = "NODE [PORTS]", description = "A switch or a host, and perhaps its ports, as in: leaf07 33-34,17/2 spine02. Without ports, the whole node.")
+    @Parameters(
+            arity = "1..*",
+            paramLabel = "NODE [PORTS]",
+            description =
+                    "A switch or a host, and perhaps its ports, as in: leaf07 33-34,17/2 spine02. Without ports, the whole node.")
     private List<String> words = new ArrayList<>();
 
-    @Option(names = "--paths", paramLabel = "BASIS", description = "What traffic is taken to follow: the forwarding tables (tables), all shortest paths (shortest), or whichever fits the fabric (auto, the default).")
-private String paths = "auto";
+    @Option(
+            names = "--paths",
+            paramLabel = "BASIS",
+            description =
+                    "What traffic is taken to follow: the forwarding tables (tables), all shortest paths (shortest), or whichever fits the fabric (auto, the default).")
+    private String paths = "auto";
 
-@Activate
-    public ImpactCommand(@Reference MadService mad, @Reference RepairServices services) { super(mad); this.services = services; }
+    @Activate
+    public ImpactCommand(@Reference MadService mad, @Reference RepairServices services) {
+        super(mad);
+        this.services = services;
+    }
 
     @Override
     public int run(Invocation call) {
-        Paths.Basis basis = Stream.of(Paths.Basis.values()).filter(each -> each.name().equalsIgnoreCase(paths)).findAny().orElseThrow(() -> usage("--paths takes auto, tables or shortest, not " + Text.quote(paths)));
-try (Source source = source(call, from.file())) {
+        Paths.Basis basis = Stream.of(Paths.Basis.values())
+                .filter(each -> each.name().equalsIgnoreCase(paths))
+                .findAny()
+                .orElseThrow(() -> usage("--paths takes auto, tables or shortest, not " + Text.quote(paths)));
+        try (Source source = source(call, from.file())) {
             Snapshot snapshot = services.scan(source);
-            ImpactReport report = services.impact(snapshot, services.targets(snapshot, source).outage(words), source, basis);
-            if (json()) { report.addTo(Json.report().put("complete", snapshot.complete())).put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json)).print(call.out()); }
-            else { report.print(call.out()); }
-            snapshot.gaps().forEach(gap -> call.warn("incomplete: " + snapshot.fabric().describe(gap)));
+            ImpactReport report =
+                    services.impact(snapshot, services.targets(snapshot, source).outage(words), source, basis);
+            if (json()) {
+                report.addTo(Json.report().put("complete", snapshot.complete()))
+                        .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json))
+                        .print(call.out());
+            } else {
+                report.print(call.out());
+            }
+            snapshot.gaps()
+                    .forEach(gap -> call.warn("incomplete: " + snapshot.fabric().describe(gap)));
             return !snapshot.complete() ? INCOMPLETE : report.impact().cutOff().isEmpty() ? CLEAN : FINDINGS;
         }
     }

@@ -1,11 +1,12 @@
 package org.ibscope.repair.internal.impact;
-import java.util.stream.Collectors;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.Link;
-import java.util.stream.Stream;
-import org.ibscope.fabric.Node;
+
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
 
 /**
  * What is to be taken out of a fabric whose planes are merged.
@@ -17,18 +18,37 @@ public record Outage(Set<Link> cables, Set<Node> switches, List<String> names) {
     /** The cable in a port. A port without a link has none to lose. */
     public static Outage of(Port port) {
         Link cable = Link.of(port);
-        return new Outage(cable == null ? Set.of() : Set.of(cable), Set.of(), List.of(cable != null ? cable.toString() : port + (port.hasLink() ? " (its far end does not answer)" : " (it has no link)")));
+        return new Outage(
+                cable == null ? Set.of() : Set.of(cable),
+                Set.of(),
+                List.of(
+                        cable != null
+                                ? cable.toString()
+                                : port + (port.hasLink() ? " (its far end does not answer)" : " (it has no link)")));
     }
 
     /** A topology file lists only the ports that have cables. */
-static Outage of(Node node, int number) { Port port = node.port(number); return port != null ? of(port) : new Outage(Set.of(), Set.of(), List.of(node + " port " + number + " (it has no link)")); }
+    static Outage of(Node node, int number) {
+        Port port = node.port(number);
+        return port != null
+                ? of(port)
+                : new Outage(Set.of(), Set.of(), List.of(node + " port " + number + " (it has no link)"));
+    }
 
-/** A whole switch, or all cables of an adapter. */
+    /** A whole switch, or all cables of an adapter. */
     static Outage of(Node node) {
-        return new Outage(node.ports().stream().flatMap(port -> Stream.ofNullable(Link.of(port))).collect(Collectors.toSet()), node.isSwitch() ? Set.of(node) : Set.of(), List.of(node.toString()));
+        return new Outage(
+                node.ports().stream()
+                        .flatMap(port -> Stream.ofNullable(Link.of(port)))
+                        .collect(Collectors.toSet()),
+                node.isSwitch() ? Set.of(node) : Set.of(),
+                List.of(node.toString()));
     }
 
     static Outage join(List<Outage> parts) {
-        return new Outage(parts.stream().flatMap(part -> part.cables.stream()).collect(Collectors.toSet()), parts.stream().flatMap(part -> part.switches.stream()).collect(Collectors.toSet()), parts.stream().flatMap(part -> part.names.stream()).distinct().toList());
+        return new Outage(
+                parts.stream().flatMap(part -> part.cables.stream()).collect(Collectors.toSet()),
+                parts.stream().flatMap(part -> part.switches.stream()).collect(Collectors.toSet()),
+                parts.stream().flatMap(part -> part.names.stream()).distinct().toList());
     }
 }

@@ -1,17 +1,19 @@
 package org.ibscope.repair.internal.impact;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
-import org.ibscope.mad.NodeType;
-import org.ibscope.fabric.Link;
-import org.ibscope.fabric.Tiers;
-import java.util.List;
-import java.util.HashMap;
-import java.util.BitSet;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
-import java.util.Deque;
-import java.util.ArrayDeque;
-import static java.util.Objects.requireNonNull;
+import org.ibscope.fabric.Tiers;
+import org.ibscope.mad.NodeType;
 
 /** Which switches can exchange traffic, with some cables out. */
 final class SwitchReach {
@@ -29,19 +31,26 @@ final class SwitchReach {
             if (islands.putIfAbsent(start, number) == null) {
                 Deque<Node> open = new ArrayDeque<>(List.of(start));
                 while (!open.isEmpty()) {
-                    neighbours(open.remove()).stream().filter(next -> islands.putIfAbsent(next, number) == null).forEach(open::add);
+                    neighbours(open.remove()).stream()
+                            .filter(next -> islands.putIfAbsent(next, number) == null)
+                            .forEach(open::add);
                 }
             }
         }
     }
 
     private List<Node> neighbours(Node node) {
-        return node.ports().stream().filter(port -> port.peer() != null && !isOut.test(requireNonNull(Link.of(port))))
-            .map(port -> requireNonNull(port.peer()).node()).filter(Node::isSwitch).toList();
+        return node.ports().stream()
+                .filter(port -> port.peer() != null && !isOut.test(requireNonNull(Link.of(port))))
+                .map(port -> requireNonNull(port.peer()).node())
+                .filter(Node::isSwitch)
+                .toList();
     }
 
     /** Equal for switches that cables join. */
-    int island(Node node) { return requireNonNull(islands.get(node)); }
+    int island(Node node) {
+        return requireNonNull(islands.get(node));
+    }
 
     /** The switches that it reaches by going up only. A path that goes up and then down joins two switches if these meet. */
     BitSet above(Node node) {
@@ -50,7 +59,9 @@ final class SwitchReach {
             reached = new BitSet();
             reached.set(requireNonNull(numbers.get(node)));
             for (Node next : neighbours(node)) {
-                if (tiers.tier(next) > tiers.tier(node)) { reached.or(above(next)); }
+                if (tiers.tier(next) > tiers.tier(node)) {
+                    reached.or(above(next));
+                }
             }
             upward.put(node, reached);
         }

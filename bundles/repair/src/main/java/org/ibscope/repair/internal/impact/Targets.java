@@ -1,26 +1,27 @@
 package org.ibscope.repair.internal.impact;
-import org.ibscope.mad.NodeType;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.NodeFinder;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.shape.HostList;
 import org.ibscope.fabric.shape.NodeNameIndex;
-import java.util.stream.IntStream;
+import org.ibscope.mad.NodeType;
 import org.ibscope.util.InputException;
-import java.util.Optional;
-import org.ibscope.fabric.Planes;
-import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.Fabric;
-import java.util.regex.Matcher;
-import java.util.Set;
 import org.ibscope.util.Text;
-import java.util.regex.Pattern;
-import org.ibscope.fabric.Port;
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import org.ibscope.fabric.check.PortLabels;
-import java.util.function.Function;
-import org.ibscope.fabric.Node;
-import java.util.List;
-import org.ibscope.fabric.NodeFinder;
-import org.ibscope.fabric.HostName;
 
 /** Reads the nodes and ports of a command line. The results belong to the fabric with its planes merged. */
 public final class Targets {
@@ -41,10 +42,13 @@ public final class Targets {
     Outage outage(List<String> words) {
         List<Outage> parts = new ArrayList<>();
         for (int i = 0; i < words.size(); i++) {
-            List<String> names = words.get(i).matches("\\S*\\[\\d.*") ? HostList.expand(words.get(i)) : List.of(words.get(i));
+            List<String> names =
+                    words.get(i).matches("\\S*\\[\\d.*") ? HostList.expand(words.get(i)) : List.of(words.get(i));
             if (i + 1 < words.size() && isPorts(words.get(i + 1))) {
                 String ports = words.get(++i);
-                names.stream().map(this::node).forEach(node -> numbers(node, ports).forEach(number -> parts.add(Outage.of(node, number))));
+                names.stream()
+                        .map(this::node)
+                        .forEach(node -> numbers(node, ports).forEach(number -> parts.add(Outage.of(node, number))));
             } else {
                 names.stream().flatMap(this::wholeHostOrNode).map(Outage::of).forEach(parts::add);
             }
@@ -53,24 +57,43 @@ public final class Targets {
     }
 
     private static boolean isPorts(String word) {
-        return Stream.of(word.split(",", -1)).allMatch(item -> RANGE.matcher(item).matches() || PortLabels.isLabel(item));
+        return Stream.of(word.split(",", -1))
+                .allMatch(item -> RANGE.matcher(item).matches() || PortLabels.isLabel(item));
     }
 
     /** The chips of a director of this name. */
-private List<Node> chassis(String name) {
-String start = NodeNameIndex.fold(name) + "/";
-return planes.merged().nodes(NodeType.SWITCH).stream().filter(chip -> NodeNameIndex.systemName(chip.description()).filter(own -> NodeNameIndex.fold(own).startsWith(start)).isPresent()).toList(); }
+    private List<Node> chassis(String name) {
+        String start = NodeNameIndex.fold(name) + "/";
+        return planes.merged().nodes(NodeType.SWITCH).stream()
+                .filter(chip -> NodeNameIndex.systemName(chip.description())
+                        .filter(own -> NodeNameIndex.fold(own).startsWith(start))
+                        .isPresent())
+                .toList();
+    }
 
-private Stream<Node> wholeHostOrNode(String name) { if (!chassis(name).isEmpty()) { return chassis(name).stream(); }
+    private Stream<Node> wholeHostOrNode(String name) {
+        if (!chassis(name).isEmpty()) {
+            return chassis(name).stream();
+        }
         List<Node> found = nodes(name);
-        boolean isHost = found.stream().map(node -> HostName.of(node).<Object>map(HostName::host).orElse(node)).distinct().count() == 1;
+        boolean isHost = found.stream()
+                        .map(node ->
+                                HostName.of(node).<Object>map(HostName::host).orElse(node))
+                        .distinct()
+                        .count()
+                == 1;
         return isHost ? found.stream() : Stream.of(node(name));
     }
 
     private List<Node> nodes(String name) {
         Set<Node> whole = new NodeNameIndex(planes.merged()).find(name);
-        return !whole.isEmpty() ? List.copyOf(whole) : NodeFinder.all(scanned, name).stream()
-            .flatMap(node -> Stream.ofNullable(planes.merged().node(planes.whole(new PortId(node.guid(), 0)).node()))).distinct().toList();
+        return !whole.isEmpty()
+                ? List.copyOf(whole)
+                : NodeFinder.all(scanned, name).stream()
+                        .flatMap(node -> Stream.ofNullable(planes.merged()
+                                .node(planes.whole(new PortId(node.guid(), 0)).node())))
+                        .distinct()
+                        .toList();
     }
 
     private Node node(String name) {
@@ -83,19 +106,35 @@ private Stream<Node> wholeHostOrNode(String name) { if (!chassis(name).isEmpty()
             throw new InputException(Text.quote(port) + " is not one port's number, or a label such as 17/2");
         }
         Node found = node(node);
-int number = numbers(found, port).get(0);
-return Optional.ofNullable(found.port(number)).orElseThrow(() -> new InputException("no cable was seen in " + found + " port " + number)); }
+        int number = numbers(found, port).get(0);
+        return Optional.ofNullable(found.port(number))
+                .orElseThrow(() -> new InputException("no cable was seen in " + found + " port " + number));
+    }
 
-private List<Integer> numbers(Node node, String list) {
-List<Integer> numbers = Stream.of(list.split(",", -1)).flatMap(item -> item(node, item).boxed()).toList();
-numbers.stream().filter(number -> number < 1 || number > node.portCount()).findFirst().ifPresent(number -> { throw new InputException(node + " has no port " + number + "; it has " + Text.count(node.portCount(), "port")); });
-return numbers; }
+    private List<Integer> numbers(Node node, String list) {
+        List<Integer> numbers = Stream.of(list.split(",", -1))
+                .flatMap(item -> item(node, item).boxed())
+                .toList();
+        numbers.stream()
+                .filter(number -> number < 1 || number > node.portCount())
+                .findFirst()
+                .ifPresent(number -> {
+                    throw new InputException(
+                            node + " has no port " + number + "; it has " + Text.count(node.portCount(), "port"));
+                });
+        return numbers;
+    }
 
-private IntStream item(Node node, String item) {
+    private IntStream item(Node node, String item) {
         Matcher range = RANGE.matcher(item);
-        if (!range.matches()) { return IntStream.of(labels.apply(node).number(node, item)); }
-        int first = Integer.parseInt(range.group(1)), last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
-        if (last < first) { throw new InputException("the ports " + Text.quote(item) + " must go upward"); }
+        if (!range.matches()) {
+            return IntStream.of(labels.apply(node).number(node, item));
+        }
+        int first = Integer.parseInt(range.group(1)),
+                last = range.group(2) == null ? first : Integer.parseInt(range.group(2));
+        if (last < first) {
+            throw new InputException("the ports " + Text.quote(item) + " must go upward");
+        }
         return IntStream.rangeClosed(first, last);
     }
 }

@@ -1,21 +1,22 @@
 package org.ibscope.repair.internal.impact;
-import java.util.Collections;
-import org.ibscope.util.IbException;
-import org.ibscope.fabric.Link;
-import org.ibscope.routing.Paths;
-import java.util.Set;
-import java.util.Map;
-import org.ibscope.routing.HostPaths;
-import java.util.stream.Collectors;
-import org.ibscope.fabric.Port;
+
 import java.util.ArrayList;
-import org.ibscope.discovery.Source;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.discovery.JobHosts;
-import org.ibscope.fabric.HostName;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import org.ibscope.discovery.JobHosts;
 import org.ibscope.discovery.Jobs;
+import org.ibscope.discovery.Source;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.routing.HostPaths;
+import org.ibscope.routing.Paths;
+import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,18 +26,22 @@ import org.jspecify.annotations.Nullable;
  * @param basis what the paths go by
  * @param jobs the running jobs that it touches; null if no batch system tells
  */
-public record Traffic(Set<String> hosts, String basis, @Nullable List<JobHosts> jobs) {
+public record Traffic(
+        Set<String> hosts, String basis, @Nullable List<JobHosts> jobs) {
     /**
      * Follows the paths. A batch system that does not answer costs only the jobs.
      *
      * @param slurm null to leave the jobs out
      */
-    public static Traffic of(Impact impact, Snapshot snapshot, Source source, Paths paths, Paths.Basis basis, @Nullable Jobs slurm) {
-        HostPaths all = paths.among(impact.hostPorts().toList(), snapshot, source.session().orElse(null), basis);
+    public static Traffic of(
+            Impact impact, Snapshot snapshot, Source source, Paths paths, Paths.Basis basis, @Nullable Jobs slurm) {
+        HostPaths all = paths.among(
+                impact.hostPorts().toList(), snapshot, source.session().orElse(null), basis);
         List<Port> up = new ArrayList<>(), down = new ArrayList<>(), users = new ArrayList<>();
         for (Link cable : impact.outage().cables()) {
             if (cable.b().node().isSwitch()) {
-                int rise = impact.tiers().tier(cable.b().node()) - impact.tiers().tier(cable.a().node());
+                int rise = impact.tiers().tier(cable.b().node())
+                        - impact.tiers().tier(cable.a().node());
                 (rise >= 0 ? up : down).add(cable.a());
                 (rise <= 0 ? up : down).add(cable.b());
             } else {
@@ -48,21 +53,40 @@ public record Traffic(Set<String> hosts, String basis, @Nullable List<JobHosts> 
         Set<String> hosts = Impact.names(users.stream());
         List<JobHosts> jobs = null;
         try {
-            jobs = slurm == null ? null : slurm.running().map(running -> touched(running, hosts, impact, snapshot, paths)).orElse(null);
+            jobs = slurm == null
+                    ? null
+                    : slurm.running()
+                            .map(running -> touched(running, hosts, impact, snapshot, paths))
+                            .orElse(null);
         } catch (IbException e) {
-            if (Thread.currentThread().isInterrupted()) { throw e; }
+            if (Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
             source.call().warn("the running jobs are not known: " + e.getMessage());
         }
         return new Traffic(hosts, all.basis(), jobs);
     }
 
     /** A job whose hosts are all below one end does not cross the cable. */
-    private static List<JobHosts> touched(List<JobHosts> running, Set<String> crossing, Impact impact, Snapshot snapshot, Paths paths) {
-        Map<String, List<Port>> byHost = impact.hostPorts().filter(port -> HostName.of(port.node()).isPresent()).collect(Collectors.groupingBy(port -> HostKinds.host(HostName.of(port.node()).orElseThrow())));
-        return running.stream().filter(job -> {
-            List<Port> ports = job.names().stream().flatMap(name -> byHost.getOrDefault(HostKinds.host(new HostName(name, "")), List.of()).stream()).toList();
-            return !Collections.disjoint(ports, impact.cutOff().ports())
-                || (!Collections.disjoint(crossing, Impact.names(ports.stream())) && !Collections.disjoint(paths.among(ports, snapshot, null, Paths.Basis.SHORTEST).cables(), impact.outage().cables()));
-        }).toList();
+    private static List<JobHosts> touched(
+            List<JobHosts> running, Set<String> crossing, Impact impact, Snapshot snapshot, Paths paths) {
+        Map<String, List<Port>> byHost = impact.hostPorts()
+                .filter(port -> HostName.of(port.node()).isPresent())
+                .collect(Collectors.groupingBy(
+                        port -> HostKinds.host(HostName.of(port.node()).orElseThrow())));
+        return running.stream()
+                .filter(job -> {
+                    List<Port> ports = job.names().stream()
+                            .flatMap(name ->
+                                    byHost.getOrDefault(HostKinds.host(new HostName(name, "")), List.of()).stream())
+                            .toList();
+                    return !Collections.disjoint(ports, impact.cutOff().ports())
+                            || (!Collections.disjoint(crossing, Impact.names(ports.stream()))
+                                    && !Collections.disjoint(
+                                            paths.among(ports, snapshot, null, Paths.Basis.SHORTEST)
+                                                    .cables(),
+                                            impact.outage().cables()));
+                })
+                .toList();
     }
 }

@@ -1,54 +1,68 @@
 package org.ibscope.repair.internal.isolate;
-import org.ibscope.fabric.Link;
-import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.watch.CableHistory;
-import java.io.PrintWriter;
-import org.ibscope.fabric.shape.HostList;
-import org.ibscope.util.IbException;
-import org.ibscope.util.InputException;
-import java.util.Optional;
-import org.ibscope.routing.Paths;
-import org.ibscope.fabric.Planes;
-import org.ibscope.repair.internal.impact.Outage;
-import picocli.CommandLine.Option;
-import java.util.Set;
-import org.ibscope.util.Text;
-import org.ibscope.repair.internal.RepairServices;
-import org.ibscope.fabric.Port;
-import picocli.CommandLine.Parameters;
-import org.ibscope.repair.internal.impact.ImpactReport;
-import java.time.Instant;
-import org.ibscope.util.Json;
-import org.ibscope.discovery.Source;
-import java.util.stream.Stream;
-import org.ibscope.fabric.watch.EventJournal;
-import picocli.CommandLine.Command;
-import org.ibscope.fabric.check.Snapshot;
-import org.osgi.service.component.annotations.ReferenceCardinality;
-import org.ibscope.command.CommandName;
-import org.ibscope.fabric.shape.IsolatedCables;
-import org.osgi.service.component.annotations.ServiceScope;
-import org.ibscope.mad.MadSession;
-import java.util.List;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.command.Invocation;
-import org.osgi.service.component.annotations.Reference;
-import org.osgi.service.component.annotations.Activate;
-import org.osgi.service.component.annotations.ReferencePolicyOption;
-import org.ibscope.command.IbCommand;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.mad.MadService;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.PrintWriter;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.ibscope.command.CommandName;
+import org.ibscope.command.IbCommand;
+import org.ibscope.command.Invocation;
+import org.ibscope.discovery.Source;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.fabric.watch.EventJournal;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.repair.internal.RepairServices;
+import org.ibscope.repair.internal.impact.ImpactReport;
+import org.ibscope.repair.internal.impact.Outage;
+import org.ibscope.routing.Paths;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Json;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
+import org.osgi.service.component.annotations.ServiceScope;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("isolate")
-@Command(description = {"Take a bad cable out of use: show the impact, ask, disable the switch's end, and keep a record. This is a write.", "Exits 1 if that would be unsafe or you say no, and 3 if too little of the fabric could be read to know."})
+@Command(
+        description = {
+            "Take a bad cable out of use: show the impact, ask, disable the switch's end, and keep a record. This is a write.",
+            "Exits 1 if that would be unsafe or you say no, and 3 if too little of the fabric could be read to know."
+        })
 public final class IsolateCommand extends RepairCommand {
-    @Parameters(index = "0", arity = "0..1", paramLabel = "NODE", description = "A switch or a host at either end of the cable.")
+    @Parameters(
+            index = "0",
+            arity = "0..1",
+            paramLabel = "NODE",
+            description = "A switch or a host at either end of the cable.")
     private @Nullable String node;
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "PORT", description = "The port's number, or a label such as 17/2.")
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "PORT",
+            description = "The port's number, or a label such as 17/2.")
     private @Nullable String port;
 
     @Option(names = "--reason", paramLabel = "TEXT", description = "Why. It is kept in the record, and check shows it.")
@@ -60,42 +74,67 @@ public final class IsolateCommand extends RepairCommand {
     @Option(names = "--dry-run", description = "Show the impact and whether it is safe, and write nothing.")
     private boolean dryRun;
 
-    @Option(names = "--force", description = "Go ahead even if it is unsafe, or if part of the fabric could not be read.")
+    @Option(
+            names = "--force",
+            description = "Go ahead even if it is unsafe, or if part of the fabric could not be read.")
     private boolean force;
 
     @Option(names = "--list", description = "List the cables that are isolated.")
     private boolean list;
 
     /** One look at the fabric. */
-    private record Plan(Snapshot snapshot, SwitchPort end, ImpactReport report, List<String> dangers, List<String> unknowns) {
+    private record Plan(
+            Snapshot snapshot, SwitchPort end, ImpactReport report, List<String> dangers, List<String> unknowns) {
         /** Equal while the user's answer still holds. */
         List<?> gist() {
-            return List.of(end.port().id(), report.impact().outage().names(), report.impact().hostsLost(), dangers, report.impact().uplinks().stream().map(loss -> loss.after().count()).toList());
+            return List.of(
+                    end.port().id(),
+                    report.impact().outage().names(),
+                    report.impact().hostsLost(),
+                    dangers,
+                    report.impact().uplinks().stream()
+                            .map(loss -> loss.after().count())
+                            .toList());
         }
     }
 
     @Activate
-    public IsolateCommand(@Reference MadService mad, @Reference RepairServices services, @Reference IsolationFile file, @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY) @Nullable EventJournal journal) {
+    public IsolateCommand(
+            @Reference MadService mad,
+            @Reference RepairServices services,
+            @Reference IsolationFile file,
+            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+                    @Nullable
+                    EventJournal journal) {
         super(mad, services, file, journal);
     }
 
     @Override
     public int run(Invocation call) {
         if (list) {
-            if (node != null) { throw usage("--list takes no node"); }
+            if (node != null) {
+                throw usage("--list takes no node");
+            }
             IsolationList.print(file.read(), json(), call.out());
             return CLEAN;
         }
-        if (port == null || (reason.isBlank() && !dryRun)) { throw usage(port == null ? "Give NODE and PORT, or --list" : "Say why, with --reason TEXT"); }
+        if (port == null || (reason.isBlank() && !dryRun)) {
+            throw usage(port == null ? "Give NODE and PORT, or --list" : "Say why, with --reason TEXT");
+        }
         // A record that cannot be read must not cost a scan.
         file.read();
-        try (Source source = liveSource(call)) { MadSession writer = source.session().orElseThrow();
+        try (Source source = liveSource(call)) {
+            MadSession writer = source.session().orElseThrow();
             Plan asked = null;
             if (dryRun || !yes) {
                 asked = plan(source, writer);
                 int status = show(asked, call);
-                if (status != CLEAN || dryRun) { return end(asked, null, status, call); }
-                if (!call.askYesNo(question(asked)).orElseThrow(() -> new InputException("there is no terminal to ask on, so nothing was changed; --yes goes ahead"))) {
+                if (status != CLEAN || dryRun) {
+                    return end(asked, null, status, call);
+                }
+                if (!call.askYesNo(question(asked))
+                        .orElseThrow(() -> new InputException(
+                                "there is no terminal to ask on, so nothing was changed; --yes goes ahead"))) {
                     call.warn("nothing was changed");
                     return end(asked, null, FINDINGS, call);
                 }
@@ -103,7 +142,8 @@ public final class IsolateCommand extends RepairCommand {
             // The fabric is read under the lock, so that two isolations cannot each count on the other's cable.
             try (IsolationFile.Lock lock = file.lock(call)) {
                 Plan plan = plan(source, writer);
-                int status = asked == null || !asked.gist().equals(plan.gist()) ? show(plan, call) : refusal(plan, call);
+                int status =
+                        asked == null || !asked.gist().equals(plan.gist()) ? show(plan, call) : refusal(plan, call);
                 if (status == CLEAN && asked != null && !asked.gist().equals(plan.gist())) {
                     call.warn("the fabric changed while you were asked, so nothing was changed; run the command again");
                     status = FINDINGS;
@@ -116,33 +156,64 @@ public final class IsolateCommand extends RepairCommand {
     private Plan plan(Source source, MadSession writer) {
         Snapshot snapshot = services.scan(source);
         List<Isolation> records = file.read();
-Port named = recorded(records, requireNonNull(node), requireNonNull(port)).map(each -> Planes.of(snapshot.fabric()).merged().port(each.near().id())).filter(Port::isDisabled)
-.orElseGet(() -> services.targets(snapshot, source).port(requireNonNull(node), requireNonNull(port)));
-Planes planes = Planes.of(snapshot.fabric());
-if (planes.planes(named.id()).stream().map(Link::of).anyMatch(link -> link != null && planes.isInternal(link))) { throw new InputException(named + " is a link within the switch, and no cable"); }
-records.stream().filter(each -> each.isAt(named.id()) && !force).forEach(RepairCommand::requireAtRest);
-        Port recorded = records.stream().filter(each -> each.isAt(named.id())).map(each -> Planes.of(snapshot.fabric()).merged().port(each.near().id()))
-            .filter(near -> near != null && (named.peer() == null || near.equals(named.peer()))).findFirst().orElse(named);
-        List<SwitchPort> ends = Stream.of(recorded, recorded.peer()).filter(end -> end != null && end.node().isSwitch())
-            .map(end -> new SwitchPort(writer, snapshot.fabric(), requireNonNull(end), IsolatedCables.of(snapshot))).toList();
-        if (ends.isEmpty()) { throw new InputException(named + " has no cable to a switch, and only a switch's end can be enabled again from afar"); }
-        SwitchPort end = ends.stream().filter(each -> !each.crossesCable()).findFirst().orElse(ends.get(0));
+        Port named = recorded(records, requireNonNull(node), requireNonNull(port))
+                .map(each ->
+                        Planes.of(snapshot.fabric()).merged().port(each.near().id()))
+                .filter(Port::isDisabled)
+                .orElseGet(() -> services.targets(snapshot, source).port(requireNonNull(node), requireNonNull(port)));
+        Planes planes = Planes.of(snapshot.fabric());
+        if (planes.planes(named.id()).stream()
+                .map(Link::of)
+                .anyMatch(link -> link != null && planes.isInternal(link))) {
+            throw new InputException(named + " is a link within the switch, and no cable");
+        }
+        records.stream().filter(each -> each.isAt(named.id()) && !force).forEach(RepairCommand::requireAtRest);
+        Port recorded = records.stream()
+                .filter(each -> each.isAt(named.id()))
+                .map(each ->
+                        Planes.of(snapshot.fabric()).merged().port(each.near().id()))
+                .filter(near -> near != null && (named.peer() == null || near.equals(named.peer())))
+                .findFirst()
+                .orElse(named);
+        List<SwitchPort> ends = Stream.of(recorded, recorded.peer())
+                .filter(end -> end != null && end.node().isSwitch())
+                .map(end -> new SwitchPort(writer, snapshot.fabric(), requireNonNull(end), IsolatedCables.of(snapshot)))
+                .toList();
+        if (ends.isEmpty()) {
+            throw new InputException(
+                    named + " has no cable to a switch, and only a switch's end can be enabled again from afar");
+        }
+        SwitchPort end =
+                ends.stream().filter(each -> !each.crossesCable()).findFirst().orElse(ends.get(0));
         // Reading all forwarding tables would take minutes on a large fabric. The shortest paths include theirs.
         ImpactReport report = services.impact(snapshot, Outage.of(end.port()), source, Paths.Basis.SHORTEST);
-        return new Plan(snapshot, end, report, Safeguards.dangers(report.impact(), end), Safeguards.unknowns(report.impact(), snapshot, end.port()));
+        return new Plan(
+                snapshot,
+                end,
+                report,
+                Safeguards.dangers(report.impact(), end),
+                Safeguards.unknowns(report.impact(), snapshot, end.port()));
     }
 
     private int show(Plan plan, Invocation call) {
-        if (!json() || (!yes && !dryRun)) { plan.report.print(json() ? new PrintWriter(call.streams().err(), true, UTF_8) : call.out()); }
+        if (!json() || (!yes && !dryRun)) {
+            plan.report.print(json() ? new PrintWriter(call.streams().err(), true, UTF_8) : call.out());
+        }
         return refusal(plan, call);
     }
 
     private int refusal(Plan plan, Invocation call) {
         String lead = force ? "warning: " : "refused: ";
         plan.dangers.forEach(danger -> call.warn(lead + danger));
-        plan.unknowns.stream().findFirst().ifPresent(first -> call.warn(lead + "too little is known, and the figures above may be wrong: " + first
-+ (plan.unknowns.size() > 1 ? ". ibscope check lists all " + plan.unknowns.size() + " parts that could not be read" : "")));
-        if (force || (plan.dangers.isEmpty() && plan.unknowns.isEmpty())) { return CLEAN; }
+        plan.unknowns.stream()
+                .findFirst()
+                .ifPresent(first -> call.warn(lead + "too little is known, and the figures above may be wrong: " + first
+                        + (plan.unknowns.size() > 1
+                                ? ". ibscope check lists all " + plan.unknowns.size() + " parts that could not be read"
+                                : "")));
+        if (force || (plan.dangers.isEmpty() && plan.unknowns.isEmpty())) {
+            return CLEAN;
+        }
         call.warn("nothing was changed; --force goes ahead anyway");
         return plan.unknowns.isEmpty() ? FINDINGS : INCOMPLETE;
     }
@@ -155,19 +226,27 @@ records.stream().filter(each -> each.isAt(named.id()) && !force).forEach(RepairC
     private Isolation isolate(Plan plan, Source source, IsolationFile.Lock lock) {
         Invocation call = source.call();
         Port near = plan.end.port();
-        Optional<Isolation> earlier = file.read().stream().filter(each -> each.near().id().equals(near.id())).findFirst();
+        Optional<Isolation> earlier = file.read().stream()
+                .filter(each -> each.near().id().equals(near.id()))
+                .findFirst();
         if (earlier.isPresent() && near.isDisabled()) {
             say(call, near + " is disabled already: " + earlier.get().account(Instant.now()) + ".");
             return earlier.get();
         }
         Isolation read = record(near, Text.printable(reason.strip()), plan.snapshot, source);
-        Isolation isolation = read.far() != null ? read : earlier.map(old -> read.withFarEnd(old.far(), old.rate())).orElseGet(() -> remembered(read, source));
-if (isolation.far() == null) { call.warn("the link is down, so the record lacks its far end"); }
+        Isolation isolation = read.far() != null
+                ? read
+                : earlier.map(old -> read.withFarEnd(old.far(), old.rate())).orElseGet(() -> remembered(read, source));
+        if (isolation.far() == null) {
+            call.warn("the link is down, so the record lacks its far end");
+        }
         // First, so that no port is disabled without a record, whatever happens to this process.
         lock.put(isolation.busyFor(TO_WRITE));
         Runnable keep = () -> {
             lock.put(isolation);
-            announce(isolation.event("isolated", "was isolated by " + isolation.user() + ": " + isolation.reason()), call);
+            announce(
+                    isolation.event("isolated", "was isolated by " + isolation.user() + ": " + isolation.reason()),
+                    call);
         };
         try {
             plan.end.set(true);
@@ -179,7 +258,10 @@ if (isolation.far() == null) { call.warn("the link is down, so the record lacks 
                     return near + " is still enabled, and nothing was changed";
                 }
                 keep.run();
-                return near + (isDisabled.isPresent() ? " is disabled, and recorded as isolated" : " may be disabled, and is recorded as isolated. Run ibscope check to see");
+                return near
+                        + (isDisabled.isPresent()
+                                ? " is disabled, and recorded as isolated"
+                                : " may be disabled, and is recorded as isolated. Run ibscope check to see");
             });
         }
         keep.run();
@@ -188,17 +270,30 @@ if (isolation.far() == null) { call.warn("the link is down, so the record lacks 
     }
 
     /** A cable that flaps may be down just now, but a service in this process has seen it up. */
-private Isolation remembered(Isolation read, Source source) {
-Snapshot watched = services.watched(source).orElse(null);
-PortId near = read.near().id();
-return watched == null ? read : watched.get(CableHistory.class).stream().flatMap(history -> history.absent().stream())
-.flatMap(cable -> cable.ends().stream().filter(end -> end.id().equals(near)).map(cable::other)).findFirst()
-.map(far -> read.withFarEnd(new Isolation.End(far.id(), far.name(), Isolation.End.serial(far.id(), watched)), null)).orElse(read); }
+    private Isolation remembered(Isolation read, Source source) {
+        Snapshot watched = services.watched(source).orElse(null);
+        PortId near = read.near().id();
+        return watched == null
+                ? read
+                : watched.get(CableHistory.class).stream()
+                        .flatMap(history -> history.absent().stream())
+                        .flatMap(cable -> cable.ends().stream()
+                                .filter(end -> end.id().equals(near))
+                                .map(cable::other))
+                        .findFirst()
+                        .map(far -> read.withFarEnd(
+                                new Isolation.End(far.id(), far.name(), Isolation.End.serial(far.id(), watched)), null))
+                        .orElse(read);
+    }
 
-private int end(Plan plan, @Nullable Isolation isolation, int status, Invocation call) {
+    private int end(Plan plan, @Nullable Isolation isolation, int status, Invocation call) {
         if (json()) {
-            Json report = Json.report().put("complete", plan.unknowns.isEmpty()).put("isolated", isolation != null).put("isolation", isolation == null ? null : isolation.json())
-                .put("dangers", plan.dangers).put("unread", plan.snapshot.gaps().stream().map(plan.snapshot.fabric()::json));
+            Json report = Json.report()
+                    .put("complete", plan.unknowns.isEmpty())
+                    .put("isolated", isolation != null)
+                    .put("isolation", isolation == null ? null : isolation.json())
+                    .put("dangers", plan.dangers)
+                    .put("unread", plan.snapshot.gaps().stream().map(plan.snapshot.fabric()::json));
             plan.report.addTo(report).print(call.out());
         } else if (dryRun && status == CLEAN) {
             say(call, "Would disable " + plan.end.port() + ". Nothing was changed.");

@@ -1,24 +1,26 @@
 package org.ibscope.repair.internal.isolate;
-import java.io.RandomAccessFile;
-import org.ibscope.util.InputException;
-import org.ibscope.util.IbException;
-import java.util.Optional;
-import org.ibscope.util.UserFiles;
-import java.nio.file.Path;
-import org.ibscope.util.Json;
-import java.util.stream.Stream;
-import org.osgi.framework.BundleContext;
-import org.ibscope.util.JsonInput;
-import java.util.List;
-import org.osgi.service.component.annotations.Component;
-import java.io.IOException;
-import org.ibscope.command.Invocation;
-import java.nio.file.Files;
-import org.osgi.service.component.annotations.Activate;
-import java.io.StringWriter;
-import java.util.concurrent.Semaphore;
-import org.jspecify.annotations.Nullable;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.io.StringWriter;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.Semaphore;
+import java.util.stream.Stream;
+import org.ibscope.command.Invocation;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Json;
+import org.ibscope.util.JsonInput;
+import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
+import org.osgi.service.component.annotations.Component;
 
 /**
  * The isolations, in the state folder. Through the socket that is the service's, so that its checks see them. The
@@ -36,21 +38,35 @@ public final class IsolationFile {
 
     @Activate
     public IsolationFile(BundleContext context) {
-        this(Optional.ofNullable(context.getProperty("ibscope.state")).map(state -> Path.of(state, "sim".equals(context.getProperty("ibscope.transport")) ? "isolations-sim.json" : "isolations.json")).orElse(null));
+        this(Optional.ofNullable(context.getProperty("ibscope.state"))
+                .map(state -> Path.of(
+                        state,
+                        "sim".equals(context.getProperty("ibscope.transport"))
+                                ? "isolations-sim.json"
+                                : "isolations.json"))
+                .orElse(null));
     }
 
-    IsolationFile(@Nullable Path file) { this.file = file; }
+    IsolationFile(@Nullable Path file) {
+        this.file = file;
+    }
 
     List<Isolation> read() {
-        if (file == null || Files.notExists(file)) { return List.of(); }
+        if (file == null || Files.notExists(file)) {
+            return List.of();
+        }
         JsonInput saved = JsonInput.parse(file, UserFiles.text(UserFiles.read(file)));
-        if (saved.get("version").number(Integer.MAX_VALUE) > VERSION) { throw saved.problem("a later release of ibscope wrote this file; use that release"); }
+        if (saved.get("version").number(Integer.MAX_VALUE) > VERSION) {
+            throw saved.problem("a later release of ibscope wrote this file; use that release");
+        }
         return saved.get("isolations").items().map(Isolation::read).toList();
     }
 
     /** Waits until no other command is isolating or restoring. */
     Lock lock(Invocation call) {
-        if (file == null) { throw new InputException("there is no state folder to keep the record in; name one in IBSCOPE_STATE"); }
+        if (file == null) {
+            throw new InputException("there is no state folder to keep the record in; name one in IBSCOPE_STATE");
+        }
         UserFiles.makeFolder(file.toAbsolutePath().resolveSibling("."));
         Path name = file.resolveSibling(file.getFileName() + ".lock");
         Lock lock = null;
@@ -60,8 +76,12 @@ public final class IsolationFile {
             lock.take(name, call);
             return lock;
         } catch (IOException | InterruptedException e) {
-            if (lock != null) { lock.close(); }
-            if (e instanceof InterruptedException) { Thread.currentThread().interrupt(); }
+            if (lock != null) {
+                lock.close();
+            }
+            if (e instanceof InterruptedException) {
+                Thread.currentThread().interrupt();
+            }
             throw new IbException("cannot lock " + name + ": " + e.getMessage(), e);
         }
     }
@@ -71,7 +91,9 @@ public final class IsolationFile {
         private final Path target;
         private @Nullable RandomAccessFile held;
 
-        private Lock(Path target) { this.target = target; }
+        private Lock(Path target) {
+            this.target = target;
+        }
 
         private void take(Path name, Invocation call) throws IOException, InterruptedException {
             RandomAccessFile own = new RandomAccessFile(name.toFile(), "rw");
@@ -83,22 +105,39 @@ public final class IsolationFile {
         }
 
         /** Adds a record, in place of any other of that cable. */
-        void put(Isolation isolation) { write(Stream.concat(others(isolation), Stream.of(isolation))); }
+        void put(Isolation isolation) {
+            write(Stream.concat(others(isolation), Stream.of(isolation)));
+        }
 
-        void remove(Isolation isolation) { write(others(isolation)); }
+        void remove(Isolation isolation) {
+            write(others(isolation));
+        }
 
-        private Stream<Isolation> others(Isolation isolation) { return read().stream().filter(each -> !each.near().id().equals(isolation.near().id())); }
+        private Stream<Isolation> others(Isolation isolation) {
+            return read().stream()
+                    .filter(each -> !each.near().id().equals(isolation.near().id()));
+        }
 
         private void write(Stream<Isolation> all) {
             StringWriter text = new StringWriter();
-            Json.object().put("version", VERSION).put("isolations", all.map(Isolation::json)).print(text);
+            Json.object()
+                    .put("version", VERSION)
+                    .put("isolations", all.map(Isolation::json))
+                    .print(text);
             UserFiles.write(target, text.toString().getBytes(UTF_8));
         }
 
-        @Override public void close() {
-            try { if (held != null) { held.close(); } }
-            catch (IOException e) { throw new IbException("cannot unlock " + target + ": " + e.getMessage(), e); }
-            finally { turn.release(); }
+        @Override
+        public void close() {
+            try {
+                if (held != null) {
+                    held.close();
+                }
+            } catch (IOException e) {
+                throw new IbException("cannot unlock " + target + ": " + e.getMessage(), e);
+            } finally {
+                turn.release();
+            }
         }
     }
 }

@@ -1,32 +1,55 @@
 package org.ibscope.repair.internal.isolate;
-import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.check.Snapshot;
+
+import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
-import java.util.List;
-import java.util.Set;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
 import org.osgi.service.component.annotations.Component;
 
 /** A switch forgets a disabled port when it restarts, and the bad cable is then back in use. */
 @Component
 public final class IsolationLostCheck implements Check {
-    @Override public String id() { return "isolation-lost"; }
-
-    @Override public int priority() { return 4; }
-
-    @Override public Set<String> needs() { return Set.of(IsolationCollector.NAME); }
-
-    @Override public boolean closesAtOnce() { return true; }
-
-    @Override public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return snapshot.get(IsolationCollector.Reading.class).isPresent() ? Optional.empty() : Optional.of("no record of isolations was read");
+    @Override
+    public String id() {
+        return "isolation-lost";
     }
 
-    @Override public List<Finding> run(Snapshot snapshot) {
-        IsolationCollector.Reading reading = snapshot.get(IsolationCollector.Reading.class).orElseThrow();
-        return reading.enabled().stream().map(each -> new Finding(Severity.WARNING, each + ": the port is enabled again, though it was " + each.account(reading.time()),
-            "A switch enables its ports when it reboots. If the cable is still bad, run ibscope isolate again. If it was repaired, run ibscope restore.",
-            each.ends().map(Isolation.End::id).toList()).withAction("Replace {}, which should be out of use.")).toList();
+    @Override
+    public int priority() {
+        return 4;
+    }
+
+    @Override
+    public Set<String> needs() {
+        return Set.of(IsolationCollector.NAME);
+    }
+
+    @Override
+    public boolean closesAtOnce() {
+        return true;
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return snapshot.get(IsolationCollector.Reading.class).isPresent()
+                ? Optional.empty()
+                : Optional.of("no record of isolations was read");
+    }
+
+    @Override
+    public List<Finding> run(Snapshot snapshot) {
+        IsolationCollector.Reading reading =
+                snapshot.get(IsolationCollector.Reading.class).orElseThrow();
+        return reading.enabled().stream()
+                .map(each -> new Finding(
+                                Severity.WARNING,
+                                each + ": the port is enabled again, though it was " + each.account(reading.time()),
+                                "A switch enables its ports when it reboots. If the cable is still bad, run ibscope isolate again. If it was repaired, run ibscope restore.",
+                                each.ends().map(Isolation.End::id).toList())
+                        .withAction("Replace {}, which should be out of use."))
+                .toList();
     }
 }

@@ -1,28 +1,28 @@
 package org.ibscope.repair.internal.isolate;
-import org.ibscope.util.InputException;
-import java.util.List;
-import org.ibscope.util.IbException;
-import java.util.Optional;
-import java.util.Objects;
-import org.ibscope.util.Text;
-import org.ibscope.fabric.watch.Event;
-import org.ibscope.repair.internal.RepairServices;
-import org.ibscope.fabric.Port;
-import java.time.Instant;
-import org.ibscope.discovery.Source;
-import java.util.stream.Stream;
-import org.ibscope.fabric.watch.EventJournal;
-import org.ibscope.fabric.check.Snapshot;
-import java.time.temporal.ChronoUnit;
-import org.ibscope.discovery.ScanCommand;
-import java.util.function.Supplier;
-import org.ibscope.mad.MadSession;
-import org.ibscope.mad.LinkRate;
+
 import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Needs;
-import org.jspecify.annotations.Nullable;
+import org.ibscope.discovery.ScanCommand;
+import org.ibscope.discovery.Source;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.fabric.watch.EventJournal;
+import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.MadService;
+import org.ibscope.repair.internal.RepairServices;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 
 /** What isolate and restore share. */
 abstract class RepairCommand extends ScanCommand {
@@ -34,38 +34,70 @@ abstract class RepairCommand extends ScanCommand {
     private final @Nullable EventJournal journal;
 
     RepairCommand(MadService mad, RepairServices services, IsolationFile file, @Nullable EventJournal journal) {
-        super(mad); this.services = services; this.file = file; this.journal = journal;
+        super(mad);
+        this.services = services;
+        this.file = file;
+        this.journal = journal;
     }
 
     /** Its session may write, so it never takes the fabric from the service's memory or the subnet manager's tables. */
-final Source liveSource(Invocation call) {
-try (Source reading = source(call, null)) { return Source.live(mad().open(reading.session().orElseThrow().options().withWrites()), call).withNames(reading.names()).withProbes(reading.probes()); } }
+    final Source liveSource(Invocation call) {
+        try (Source reading = source(call, null)) {
+            return Source.live(
+                            mad().open(reading.session().orElseThrow().options().withWrites()), call)
+                    .withNames(reading.names())
+                    .withProbes(reading.probes());
+        }
+    }
 
     /** A record of a port's cable as it is now, with the serial numbers that its ends tell. */
     final Isolation record(Port near, String reason, Snapshot snapshot, Source source) {
         Port far = near.peer();
-        Snapshot readings = services.readAt(Stream.of(near, far).filter(Objects::nonNull).toList(), Needs.quantities(), snapshot, source);
+        Snapshot readings = services.readAt(
+                Stream.of(near, far).filter(Objects::nonNull).toList(), Needs.quantities(), snapshot, source);
         LinkRate rate = far == null ? null : near.rate();
-        return new Isolation(Isolation.End.of(near, readings), far == null ? null : Isolation.End.of(far, readings), rate == null || rate.dataBytesPerSecond().isEmpty() ? null : rate,
-            user(source.call()), Instant.now().truncatedTo(ChronoUnit.SECONDS), reason, null);
+        return new Isolation(
+                Isolation.End.of(near, readings),
+                far == null ? null : Isolation.End.of(far, readings),
+                rate == null || rate.dataBytesPerSecond().isEmpty() ? null : rate,
+                user(source.call()),
+                Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                reason,
+                null);
     }
 
     /** The record with an end of this name. Only it can name a host that is isolated. */
-static Optional<Isolation> recorded(List<Isolation> records, String node, String port) {
-List<Isolation> named = records.stream().filter(each -> each.ends().anyMatch(end -> end.isNamed(node, port))).toList();
-if (named.size() > 1) { throw new InputException(Text.quote(node) + " could mean " + Text.all(named) + "; name the disabled port of one"); }
-return named.stream().findFirst(); }
+    static Optional<Isolation> recorded(List<Isolation> records, String node, String port) {
+        List<Isolation> named = records.stream()
+                .filter(each -> each.ends().anyMatch(end -> end.isNamed(node, port)))
+                .toList();
+        if (named.size() > 1) {
+            throw new InputException(
+                    Text.quote(node) + " could mean " + Text.all(named) + "; name the disabled port of one");
+        }
+        return named.stream().findFirst();
+    }
 
-static void requireAtRest(Isolation isolation) {
-if (isolation.isBusy(Instant.now())) { throw new InputException("another isolate or restore is at work on " + isolation + ". Wait for it, or stop it with Ctrl-C. If it was killed, add --force"); } }
+    static void requireAtRest(Isolation isolation) {
+        if (isolation.isBusy(Instant.now())) {
+            throw new InputException("another isolate or restore is at work on " + isolation
+                    + ". Wait for it, or stop it with Ctrl-C. If it was killed, add --force");
+        }
+    }
 
-static String user(Invocation call) {
+    static String user(Invocation call) {
         return Text.printable(call.setting("user").orElseGet(() -> System.getProperty("user.name")));
     }
 
     /** The port has changed by now, so a log that cannot be written must not fail the command. */
     final void announce(Event event, Invocation call) {
-        try { if (journal != null) { journal.add(event); } } catch (IbException e) { call.warn(String.valueOf(e.getMessage())); }
+        try {
+            if (journal != null) {
+                journal.add(event);
+            }
+        } catch (IbException e) {
+            call.warn(String.valueOf(e.getMessage()));
+        }
     }
 
     /**
@@ -83,5 +115,10 @@ static String user(Invocation call) {
         return new IbException(message, failure);
     }
 
-    final void say(Invocation call, String line) { if (!json()) { call.out().print(Text.printable(line) + "\n"); call.out().flush(); } }
+    final void say(Invocation call, String line) {
+        if (!json()) {
+            call.out().print(Text.printable(line) + "\n");
+            call.out().flush();
+        }
+    }
 }

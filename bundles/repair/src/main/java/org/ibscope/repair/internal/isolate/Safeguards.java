@@ -1,17 +1,18 @@
 package org.ibscope.repair.internal.isolate;
-import java.util.function.Predicate;
-import org.ibscope.fabric.shape.LikePorts;
-import org.ibscope.fabric.shape.IsolatedCables;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.Gap;
-import org.ibscope.repair.internal.impact.UplinkLoss;
+
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.Predicate;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.util.Text;
+import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.shape.LikePorts;
 import org.ibscope.repair.internal.impact.Impact;
+import org.ibscope.repair.internal.impact.UplinkLoss;
+import org.ibscope.util.Text;
 
 /** The reasons not to isolate a cable. */
 final class Safeguards {
@@ -19,10 +20,20 @@ final class Safeguards {
 
     static List<String> dangers(Impact impact, SwitchPort end) {
         List<String> dangers = new ArrayList<>();
-        if (!impact.cutOff().switches().isEmpty()) { dangers.add("it would cut off " + Text.some(List.copyOf(impact.cutOff().switches()))); }
-        if (impact.cutsOffManager()) { dangers.add("it would cut off the subnet manager"); }
-        if (impact.cutsOffOrigin() || end.crossesCable()) { dangers.add("it would cut this host's way back to the port"); }
-        impact.uplinks().stream().filter(UplinkLoss::leavesUnderHalf).forEach(loss -> dangers.add("it would leave " + loss.node() + " with " + loss.after().count() + " of " + loss.full() + " uplinks, which is under half"));
+        if (!impact.cutOff().switches().isEmpty()) {
+            dangers.add(
+                    "it would cut off " + Text.some(List.copyOf(impact.cutOff().switches())));
+        }
+        if (impact.cutsOffManager()) {
+            dangers.add("it would cut off the subnet manager");
+        }
+        if (impact.cutsOffOrigin() || end.crossesCable()) {
+            dangers.add("it would cut this host's way back to the port");
+        }
+        impact.uplinks().stream()
+                .filter(UplinkLoss::leavesUnderHalf)
+                .forEach(loss -> dangers.add("it would leave " + loss.node() + " with "
+                        + loss.after().count() + " of " + loss.full() + " uplinks, which is under half"));
         return dangers;
     }
 
@@ -33,10 +44,21 @@ final class Safeguards {
         IsolatedCables isolated = IsolatedCables.of(snapshot);
         Predicate<PortId> isHarmless = id -> {
             Port at = impact.fabric().port(planes.whole(id));
-            return at != null && !at.equals(port) && (isolated.has(id, snapshot.fabric())
-                || (at.node().isSwitch() && like.farTier(at.node(), at.number(), each -> each.hasLink() && each.peer() == null).isEmpty()));
+            return at != null
+                    && !at.equals(port)
+                    && (isolated.has(id, snapshot.fabric())
+                            || (at.node().isSwitch()
+                                    && like.farTier(
+                                                    at.node(),
+                                                    at.number(),
+                                                    each -> each.hasLink() && each.peer() == null)
+                                            .isEmpty()));
         };
-        return snapshot.gaps().stream().filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR || gap.ports().isEmpty() || !gap.ports().stream().allMatch(isHarmless))
-            .map(snapshot.fabric()::describe).toList();
+        return snapshot.gaps().stream()
+                .filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR
+                        || gap.ports().isEmpty()
+                        || !gap.ports().stream().allMatch(isHarmless))
+                .map(snapshot.fabric()::describe)
+                .toList();
     }
 }

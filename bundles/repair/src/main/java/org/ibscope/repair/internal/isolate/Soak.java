@@ -1,32 +1,33 @@
 package org.ibscope.repair.internal.isolate;
-import org.ibscope.fabric.shape.IsolatedCables;
-import java.util.Collections;
-import org.ibscope.util.IbException;
-import org.ibscope.fabric.Link;
-import java.util.Optional;
-import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.Planes;
-import org.ibscope.fabric.Fabric;
-import java.util.Set;
-import org.ibscope.repair.internal.RepairServices;
-import java.util.stream.Collectors;
-import java.util.Map;
-import org.ibscope.mad.pm.Counter;
-import org.ibscope.fabric.Port;
-import org.ibscope.discovery.Source;
-import java.util.stream.Stream;
-import org.ibscope.mad.smp.PortInfo;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.counters.Counters;
-import org.ibscope.fabric.check.Collector;
-import org.ibscope.mad.LinkRate;
-import java.time.Duration;
-import java.util.List;
-import org.ibscope.fabric.check.Severity;
-import org.ibscope.health.Health;
-import org.ibscope.discovery.Needs;
-import org.ibscope.fabric.HostName;
+
 import java.math.BigDecimal;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
+import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.Source;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.health.Health;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.repair.internal.RepairServices;
+import org.ibscope.util.IbException;
 
 /** The trial of a repaired cable: it must come up at its full rate, and stay free of errors for a while. */
 final class Soak {
@@ -45,7 +46,11 @@ final class Soak {
 
     /** {@code settings} is from {@link Health#prepare}. */
     Soak(RepairServices services, Health health, Source source, SwitchPort end, Snapshot settings) {
-        this.services = services; this.health = health; this.source = source; this.end = end; this.settings = settings;
+        this.services = services;
+        this.health = health;
+        this.source = source;
+        this.end = end;
+        this.settings = settings;
     }
 
     /** What is wrong, if the link is not Active within a time. */
@@ -53,10 +58,19 @@ final class Soak {
         long deadline = System.nanoTime() + limit.toNanos();
         for (int state = end.state(); state != PortInfo.ACTIVE; state = end.state()) {
             if (System.nanoTime() - deadline > 0) {
-                if (state != PortInfo.DOWN) { throw new IbException("the link came up, but no subnet manager made it Active within " + limit.toSeconds() + " s"); }
-return Optional.of("the link did not come up within " + limit.toSeconds() + " s"); }
+                if (state != PortInfo.DOWN) {
+                    throw new IbException("the link came up, but no subnet manager made it Active within "
+                            + limit.toSeconds() + " s");
+                }
+                return Optional.of("the link did not come up within " + limit.toSeconds() + " s");
+            }
             source.call().progress(() -> "Waiting for " + end.port() + " to become Active");
-            try { Thread.sleep(POLL_MILLIS); } catch (InterruptedException e) { Thread.currentThread().interrupt(); throw new IbException("Interrupted", e); }
+            try {
+                Thread.sleep(POLL_MILLIS);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new IbException("Interrupted", e);
+            }
         }
         return Optional.empty();
     }
@@ -64,13 +78,23 @@ return Optional.of("the link did not come up within " + limit.toSeconds() + " s"
     /** What is wrong with the cable, against the record of what it was. */
     static Optional<String> compare(Isolation before, Isolation now) {
         Isolation.End was = before.far(), is = now.far();
-        if (is == null) { return Optional.of("the link went down again, or its far end does not answer"); }
+        if (is == null) {
+            return Optional.of("the link went down again, or its far end does not answer");
+        }
         // A device that was replaced keeps its name.
-        if (was != null && !was.id().equals(is.id()) && !was.toString().equals(is.toString()) && !HostName.isNameless(is.name())) {
+        if (was != null
+                && !was.id().equals(is.id())
+                && !was.toString().equals(is.toString())
+                && !HostName.isNameless(is.name())) {
             return Optional.of("the cable now leads to " + is + ", not to " + was);
         }
         LinkRate old = before.rate(), rate = now.rate();
-        return old != null && rate != null && rate.dataBytesPerSecond().orElse(0) < old.dataBytesPerSecond().orElse(0) ? Optional.of("it runs at " + rate + ", and ran at " + old + " before") : Optional.empty();
+        return old != null
+                        && rate != null
+                        && rate.dataBytesPerSecond().orElse(0)
+                                < old.dataBytesPerSecond().orElse(0)
+                ? Optional.of("it runs at " + rate + ", and ran at " + old + " before")
+                : Optional.empty();
     }
 
     /**
@@ -80,34 +104,73 @@ return Optional.of("the link did not come up within " + limit.toSeconds() + " s"
      */
     List<String> watch(Fabric fabric, Link cable, Duration time) {
         Needs needs = CHECKS.stream().map(health::needs).reduce(Needs.of(), Needs::and);
-        Set<PortId> ports = cable.ends().stream().flatMap(port -> Planes.of(fabric).planes(port.id()).stream()).map(Port::id).collect(Collectors.toSet());
+        Set<PortId> ports = cable.ends().stream()
+                .flatMap(port -> Planes.of(fabric).planes(port.id()).stream())
+                .map(Port::id)
+                .collect(Collectors.toSet());
         long steps = Math.max(1, (time.toMillis() + STEP.toMillis() - 1) / STEP.toMillis());
-        Map<String, List<String>> chosen = Map.of("only", List.copyOf(CHECKS), "threshold", settings.settings("threshold"), Collector.WINDOW.name(), List.of(BigDecimal.valueOf(Math.max(1, time.toMillis() / steps), 3).toPlainString()));
+        Map<String, List<String>> chosen = Map.of(
+                "only",
+                List.copyOf(CHECKS),
+                "threshold",
+                settings.settings("threshold"),
+                Collector.WINDOW.name(),
+                List.of(BigDecimal.valueOf(Math.max(1, time.toMillis() / steps), 3)
+                        .toPlainString()));
         Snapshot start = settings.withSettings(chosen).withFabric(fabric);
         for (long step = 0; step < steps; step++) {
             Snapshot read = services.readAt(cable.ends(), needs, start, source);
-            if (end.state() != PortInfo.ACTIVE) { return List.of("the link went down again"); }
-            if (!read.complete()) { throw new IbException("the cable could not be watched: " + fabric.describe(read.gaps().get(0))); }
+            if (end.state() != PortInfo.ACTIVE) {
+                return List.of("the link went down again");
+            }
+            if (!read.complete()) {
+                throw new IbException("the cable could not be watched: "
+                        + fabric.describe(read.gaps().get(0)));
+            }
             boolean grew = ports.stream().anyMatch(port -> errorsGrew(read, port));
             List<String> faults = // Checks keep quiet about an isolated cable, and this one still is.
-health.judge(read.with(IsolatedCables.class, new IsolatedCables(List.of()))).entries().stream()
-                .filter(entry -> entry.finding().severity() != Severity.INFO && !Collections.disjoint(entry.finding().ports(), ports) && (grew || !entry.check().equals("error-counters")))
-                .map(entry -> entry.finding().message().replace(cable + ": ", "")).toList();
-            if (!faults.isEmpty()) { return faults; }
-            if (step == 0) { warnOfSaturated(read, ports); }
+                    health.judge(read.with(IsolatedCables.class, new IsolatedCables(List.of()))).entries().stream()
+                            .filter(entry -> entry.finding().severity() != Severity.INFO
+                                    && !Collections.disjoint(entry.finding().ports(), ports)
+                                    && (grew || !entry.check().equals("error-counters")))
+                            .map(entry -> entry.finding().message().replace(cable + ": ", ""))
+                            .toList();
+            if (!faults.isEmpty()) {
+                return faults;
+            }
+            if (step == 0) {
+                warnOfSaturated(read, ports);
+            }
         }
         return List.of();
     }
 
     /** What the old cable counted says nothing about the new one. */
     private static boolean errorsGrew(Snapshot read, PortId port) {
-        return read.get(Counters.class).filter(counters -> errors().anyMatch(counter -> counters.growth(port, counter).filter(change -> change.gain() != 0).isPresent())).isPresent();
+        return read.get(Counters.class)
+                .filter(counters -> errors().anyMatch(counter -> counters.growth(port, counter)
+                        .filter(change -> change.gain() != 0)
+                        .isPresent()))
+                .isPresent();
     }
 
-    private static Stream<Counter> errors() { return Stream.of(Counter.values()).filter(counter -> !counter.isTraffic() && counter != Counter.XMIT_WAIT); }
+    private static Stream<Counter> errors() {
+        return Stream.of(Counter.values()).filter(counter -> !counter.isTraffic() && counter != Counter.XMIT_WAIT);
+    }
 
     private void warnOfSaturated(Snapshot read, Set<PortId> ports) {
-        read.get(Counters.class).ifPresent(counters -> counters.latest().forEach((port, values) -> errors().filter(counter -> ports.contains(port) && values.isSaturated(counter))
-            .forEach(counter -> source.call().warn(counter + " of " + read.fabric().name(port) + " is stuck at its maximum, so it cannot show new errors; perfquery -R clears it"))));
+        read.get(Counters.class)
+                .ifPresent(
+                        counters -> counters.latest()
+                                .forEach(
+                                        (port, values) -> errors().filter(
+                                                        counter -> ports.contains(port) && values.isSaturated(counter))
+                                                .forEach(
+                                                        counter -> source.call()
+                                                                .warn(
+                                                                        counter + " of "
+                                                                                + read.fabric()
+                                                                                        .name(port)
+                                                                                + " is stuck at its maximum, so it cannot show new errors; perfquery -R clears it"))));
     }
 }

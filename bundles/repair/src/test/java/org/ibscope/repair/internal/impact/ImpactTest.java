@@ -1,18 +1,20 @@
 package org.ibscope.repair.internal.impact;
-import org.junit.jupiter.api.Test;
-import org.ibscope.fabric.check.Snapshot;
-import java.util.List;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.check.PortLabels;
-import java.util.stream.Stream;
-import org.ibscope.mad.Guid;
-import java.util.HashMap;
-import org.ibscope.mad.NodeType;
-import java.util.Map;
-import org.ibscope.fabric.FabricBuilder;
-import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.Node;
+
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.PortLabels;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeType;
+import org.junit.jupiter.api.Test;
 
 class ImpactTest {
     private final FabricBuilder builder = new FabricBuilder();
@@ -23,28 +25,38 @@ class ImpactTest {
     private PortId nextPort(String name) {
         boolean isHost = name.startsWith("h");
         Guid guid = guids.computeIfAbsent(name, unused -> new Guid(0x100L * (guids.size() + 1)));
-        if (!used.containsKey(name)) { builder.node(guid, isHost ? NodeType.CA : NodeType.SWITCH, isHost ? 2 : 36).description(name); }
+        if (!used.containsKey(name)) {
+            builder.node(guid, isHost ? NodeType.CA : NodeType.SWITCH, isHost ? 2 : 36)
+                    .description(name);
+        }
         return new PortId(guid, used.merge(name, 1, Integer::sum));
     }
 
     private void cable(String... pairs) {
-        Stream.of(pairs).map(pair -> pair.split("-", -1)).forEach(ends -> builder.connect(nextPort(ends[0]), nextPort(ends[1])));
+        Stream.of(pairs)
+                .map(pair -> pair.split("-", -1))
+                .forEach(ends -> builder.connect(nextPort(ends[0]), nextPort(ends[1])));
     }
 
     /** Each leaf has the spines in its first ports, and then two hosts. */
     private void tree(int leaves, int spines) {
         for (int leaf = 1; leaf <= leaves; leaf++) {
-            for (int spine = 1; spine <= spines; spine++) { cable("l" + leaf + "-s" + spine); }
+            for (int spine = 1; spine <= spines; spine++) {
+                cable("l" + leaf + "-s" + spine);
+            }
             cable("l" + leaf + "-h" + leaf + "1", "l" + leaf + "-h" + leaf + "2");
         }
     }
 
     private Impact without(String words) {
         Fabric fabric = builder.origin(new PortId(guids.get("h11"), 1)).build();
-        return Impact.of(Snapshot.of(fabric), new Targets(fabric, node -> PortLabels.of(fabric)).outage(List.of(words.split(" ", -1))));
+        return Impact.of(
+                Snapshot.of(fabric),
+                new Targets(fabric, node -> PortLabels.of(fabric)).outage(List.of(words.split(" ", -1))));
     }
 
-    @Test void theSmallerSideIsCutOffEvenIfThisHostIsOnIt() {
+    @Test
+    void theSmallerSideIsCutOffEvenIfThisHostIsOnIt() {
         tree(3, 2);
         Impact impact = without("l1 1-2");
         assertThat(impact.hostsLost()).containsExactlyInAnyOrder("h11", "h12");
@@ -52,31 +64,36 @@ class ImpactTest {
         assertThat(impact.cutOff().switches()).map(Node::name).containsExactly("l1");
     }
 
-    @Test void ofEqualSidesThisHostsIsTheRest() {
+    @Test
+    void ofEqualSidesThisHostsIsTheRest() {
         tree(2, 2);
         assertThat(without("s[1-2]").hostsLost()).containsExactlyInAnyOrder("h21", "h22");
     }
 
-    @Test void aPathThatGoesDownAndUpAgainDoesNotCount() {
+    @Test
+    void aPathThatGoesDownAndUpAgainDoesNotCount() {
         tree(3, 2);
         Impact impact = without("l1 1 l2 2");
         assertThat(impact.hostsLost()).containsExactlyInAnyOrder("h21", "h22");
         assertThat(impact.cutOff().unrouted()).map(Node::name).containsExactly("l2");
     }
 
-    @Test void aRingTakesAnyCable() {
+    @Test
+    void aRingTakesAnyCable() {
         cable("l1-l2", "l2-l3", "l3-l4", "l4-l1", "l1-h11", "l2-h21", "l3-h31", "l4-h41");
         assertThat(without("l1 1").cutOff().isEmpty()).isTrue();
         assertThat(without("l3 1,2").hostsLost()).containsExactly("h31");
     }
 
-    @Test void aSpineThatLosesAllItsCablesIsCutOffUnlessItIsTheTarget() {
+    @Test
+    void aSpineThatLosesAllItsCablesIsCutOffUnlessItIsTheTarget() {
         tree(3, 2);
         assertThat(without("s1").cutOff().isEmpty()).isTrue();
         assertThat(without("s1 1-3").cutOff().switches()).map(Node::name).containsExactly("s1");
     }
 
-    @Test void aHostWithASecondCableIsOnlyWeakened() {
+    @Test
+    void aHostWithASecondCableIsOnlyWeakened() {
         tree(3, 2);
         cable("l2-h11");
         Impact impact = without("l1");
@@ -84,13 +101,16 @@ class ImpactTest {
         assertThat(impact.hostsWeakened()).containsExactly("h11");
     }
 
-    @Test void uplinksThatAreDownAlreadyCount() {
+    @Test
+    void uplinksThatAreDownAlreadyCount() {
         tree(2, 4);
         cable("l3-s1", "l3-s2");
-        nextPort("l3"); nextPort("l3");
+        nextPort("l3");
+        nextPort("l3");
         cable("l3-h31", "l3-h32");
         assertThat(without("l3 1").uplinks()).singleElement().satisfies(loss -> {
-            assertThat(List.of(loss.full(), loss.before().count(), loss.after().count())).containsExactly(4, 2, 1);
+            assertThat(List.of(loss.full(), loss.before().count(), loss.after().count()))
+                    .containsExactly(4, 2, 1);
             assertThat(loss.leavesUnderHalf()).isTrue();
         });
         assertThat(without("l1 1-2").uplinks()).noneMatch(UplinkLoss::leavesUnderHalf);

@@ -1,5 +1,4 @@
 package org.ibscope.routing.internal.check;
-import org.ibscope.fabric.check.SavedRoutes;
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -10,6 +9,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.SavedRoutes;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -73,7 +73,9 @@ public final class RoutingCollector implements Collector {
     @Override
     public Snapshot load(Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
-        Snapshot loaded = snapshot.get(Saved.class).or(() -> snapshot.get(SavedRoutes.class).map(own -> new Saved(TableFiles.read(own.file())))).filter(saved -> Coverage.obstacle(fabric).isEmpty())
+        Snapshot loaded = snapshot.get(Saved.class)
+                .or(() -> snapshot.get(SavedRoutes.class).map(own -> new Saved(TableFiles.read(own.file()))))
+                .filter(saved -> Coverage.obstacle(fabric).isEmpty())
                 .map(saved -> add(snapshot, new Routing(fabric, saved.tables.apply(fabric), null)))
                 .orElse(snapshot);
         return ROUTES.in(loaded).isPresent() || loaded.get(Routing.class).isPresent()

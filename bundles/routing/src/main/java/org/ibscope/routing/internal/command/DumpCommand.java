@@ -53,13 +53,14 @@ public abstract class DumpCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        
+
         NodeNames names = names(call, options.nameMap);
         List<Listing> listings = new ArrayList<>();
         List<String> unread = new ArrayList<>();
         Fabric fabric;
         try (MadSession session = open(call);
-                Batch batch = session.batch()) { options.range(bounds, name -> lidOf(session, name), call);
+                Batch batch = session.batch()) {
+            options.range(bounds, name -> lidOf(session, name), call);
             fabric = snapshots.fabric(Source.live(session, call));
             unread.addAll(fabric.describeGaps());
             DirectedRoutes routes = DirectedRoutes.of(fabric);

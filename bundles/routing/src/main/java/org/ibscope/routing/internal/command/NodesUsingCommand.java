@@ -1,5 +1,4 @@
 package org.ibscope.routing.internal.command;
-import org.ibscope.fabric.check.PortLabels;
 
 import java.math.BigInteger;
 import java.util.Comparator;
@@ -20,6 +19,7 @@ import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.MadService;
@@ -78,7 +78,10 @@ public final class NodesUsingCommand extends FabricCommand {
             Fabric fabric = snapshots.fabric(Source.live(session, call).withNames(names));
             fabric.describeGaps().forEach(call::warn);
             Node node = find(fabric);
-            Port near = node.port(PortLabels.isLabel(number) ? PortLabels.of(fabric).number(node, number) : Numbers.parseInt("port", number, 1, node.portCount()));
+            Port near = node.port(
+                    PortLabels.isLabel(number)
+                            ? PortLabels.of(fabric).number(node, number)
+                            : Numbers.parseInt("port", number, 1, node.portCount()));
             Port far = near == null ? null : near.peer();
             if (near == null || far == null) {
                 throw new InputException(node + " port " + number + " has no cable");

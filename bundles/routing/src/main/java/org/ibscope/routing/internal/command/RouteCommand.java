@@ -55,10 +55,11 @@ public final class RouteCommand extends DiagCommand {
 
     @Override
     public int run(Invocation call) {
-        
+
         NodeNames names = names(call, options.nameMap);
         try (MadSession session = open(call);
-                Batch batch = session.batch()) { options.range(bounds, name -> lidOf(session, name), call);
+                Batch batch = session.batch()) {
+            options.range(bounds, name -> lidOf(session, name), call);
             Address address = address(session, target);
             Data<NodeInfo> node = session.get(address, NodeInfo.LAYOUT, 0);
             if (node.get(NodeInfo.NODE_TYPE) != NodeType.SWITCH.code()) {

@@ -1,20 +1,20 @@
 package org.ibscope.routing.internal.command;
-import org.ibscope.discovery.Needs;
-import org.ibscope.routing.Paths;
-import org.ibscope.discovery.diags.KnownFabrics;
-import org.ibscope.fabric.check.Snapshot;
 
 import java.util.function.Function;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.FromOption;
+import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
+import org.ibscope.routing.Paths;
 import org.ibscope.routing.internal.analysis.Coverage;
 import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
@@ -64,15 +64,26 @@ public final class RoutesCommand extends ScanCommand {
 
     @Override
     public int run(Invocation call) {
-        if (from.file() == null && saved == null && KnownFabrics.isFromSa(call)) { throw usage("Reading the forwarding tables needs SMPs, so with --source sa name them with --routes"); }
+        if (from.file() == null && saved == null && KnownFabrics.isFromSa(call)) {
+            throw usage("Reading the forwarding tables needs SMPs, so with --source sa name them with --routes");
+        }
         // Before the scan, which would be spent in vain on a bad file.
         Function<Fabric, Tables> tables = saved == null ? null : TableFiles.read(call.path(saved));
         RoutesReport report;
         try (Source source = source(call, from.file()).withProbes(false)) {
-            Snapshot snapshot = from.file() != null && saved == null ? snapshots.take(source, Needs.of(Paths.COLLECTOR)) : Snapshot.of(snapshots.fabric(source));
-Fabric fabric = analysable(snapshot.fabric());
-report = new RoutesReport(fabric, tables != null ? new Routing(fabric, tables.apply(fabric), null)
-: source.session().map(session -> live(session, fabric, call)).or(() -> snapshot.get(Routing.class)).orElseThrow(() -> usage(from.file() + " has no forwarding tables: name them with --routes")));
+            Snapshot snapshot = from.file() != null && saved == null
+                    ? snapshots.take(source, Needs.of(Paths.COLLECTOR))
+                    : Snapshot.of(snapshots.fabric(source));
+            Fabric fabric = analysable(snapshot.fabric());
+            report = new RoutesReport(
+                    fabric,
+                    tables != null
+                            ? new Routing(fabric, tables.apply(fabric), null)
+                            : source.session()
+                                    .map(session -> live(session, fabric, call))
+                                    .or(() -> snapshot.get(Routing.class))
+                                    .orElseThrow(() ->
+                                            usage(from.file() + " has no forwarding tables: name them with --routes")));
         }
         if (json()) {
             report.json(allPairs).print(call.out());

@@ -1,10 +1,10 @@
 package org.ibscope.routing.internal.command;
-import java.util.function.Function;
-import org.ibscope.mad.Lid;
 
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.ibscope.command.Invocation;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.sa.MftRecord;
 import org.ibscope.mad.smp.SwitchInfo;
@@ -40,7 +40,9 @@ final class TableOptions {
 
     /** Takes the operands that give the first and the last LID. For either, 0 is no limit. */
     void range(List<String> words, Function<String, Lid> lidOfName, Invocation call) {
-List<String> bounds = words.stream().map(word -> Lid.isName(word) ? lidOfName.apply(word).toString() : word).toList();
+        List<String> bounds = words.stream()
+                .map(word -> Lid.isName(word) ? lidOfName.apply(word).toString() : word)
+                .toList();
         first = bounds.isEmpty() ? 0 : Numbers.parseInt("the first LID", bounds.get(0), 0, 0xffff);
         last = bounds.size() < 2 ? 0 : Numbers.parseInt("the last LID", bounds.get(1), 0, 0xffff);
         if (multicast && first < MftRecord.FIRST_MLID) {

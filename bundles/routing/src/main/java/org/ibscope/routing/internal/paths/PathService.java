@@ -29,7 +29,8 @@ public final class PathService implements Paths {
         Optional<Tables> saved = snapshot.get(Routing.class).map(Routing::tables);
         Optional<String> obstacle = Coverage.obstacle(snapshot.fabric())
                 .or(() -> Optional.of("there are no forwarding tables")
-                        .filter(any -> saved.isEmpty() && (session == null || !session.options().allowsSmps())));
+                        .filter(any -> saved.isEmpty()
+                                && (session == null || !session.options().allowsSmps())));
         if (basis == Basis.TABLES && obstacle.isPresent()) {
             throw new InputException("cannot use --paths tables: " + obstacle.get());
         }

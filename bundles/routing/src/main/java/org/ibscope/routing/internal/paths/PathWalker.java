@@ -55,17 +55,17 @@ final class PathWalker implements HostPaths {
     private final String basis;
 
     /** By leaf, once it is needed: each switch's distance from it. */
-private final Map<Integer, int[]> distances = new HashMap<>();
+    private final Map<Integer, int[]> distances = new HashMap<>();
 
-/** By leaf: equal for those that have only one and the same host. */
-private final Map<Integer, Object> onlyHosts = new HashMap<>();
+    /** By leaf: equal for those that have only one and the same host. */
+    private final Map<Integer, Object> onlyHosts = new HashMap<>();
 
-/** The rest belongs to the walk under way. The arrays are by switch. */
+    /** The rest belongs to the walk under way. The arrays are by switch. */
     private final int[] visited;
 
     private final boolean[] crosses;
     private int visit;
-    
+
     private boolean leftTables;
 
     PathWalker(Fabric fabric, Collection<Port> hosts, @Nullable Entries entries, String basis) {
@@ -80,13 +80,15 @@ private final Map<Integer, Object> onlyHosts = new HashMap<>();
                         .toArray())
                 .toArray(int[][]::new);
         visited = new int[far.length];
-        
+
         crosses = new boolean[far.length];
         hosts.stream()
                 .filter(host -> farSwitch(host) >= 0)
                 .forEach(host -> byLeaf.computeIfAbsent(farSwitch(host), unused -> new ArrayList<>())
                         .add(host));
-        byLeaf.forEach((leaf, ports) -> { onlyHosts.put(leaf, onlyHost(ports)); if (entries == null) {
+        byLeaf.forEach((leaf, ports) -> {
+            onlyHosts.put(leaf, onlyHost(ports));
+            if (entries == null) {
                 targets.add(new Target(leaf, 0, ports));
             } else {
                 ports.forEach(port -> IntStream.range(0, 1 << port.lmc())
@@ -144,10 +146,14 @@ private final Map<Integer, Object> onlyHosts = new HashMap<>();
             // A list stands for many ports, and comes many times.
             Set<List<Port>> from = Collections.newSetFromMap(new IdentityHashMap<>());
             Set<List<Port>> to = Collections.newSetFromMap(new IdentityHashMap<>());
-            if (entries == null) { addByDistance(exits, from, to); } else { walk(wanted, marks(), (sending, receiving) -> {
-                from.add(sending);
-                to.add(receiving);
-            }); }
+            if (entries == null) {
+                addByDistance(exits, from, to);
+            } else {
+                walk(wanted, marks(), (sending, receiving) -> {
+                    from.add(sending);
+                    to.add(receiving);
+                });
+            }
             from.forEach(senders::addAll);
             to.forEach(receivers::addAll);
         }
@@ -155,25 +161,51 @@ private final Map<Integer, Object> onlyHosts = new HashMap<>();
     }
 
     /** A cable is on a shortest path if the ways to it and from it add up to that. This is far quicker than a walk. */
-private void addByDistance(Collection<Port> exits, Set<List<Port>> from, Set<List<Port>> to) {
-int[][] trunks = exits.stream().filter(exit -> numbers.containsKey(exit.node()) && farSwitch(exit) >= 0).map(exit -> new int[] {requireNonNull(numbers.get(exit.node())), farSwitch(exit)}).toArray(int[][]::new);
-int[][] ways = targets.stream().map(target -> distancesFrom(target.leaf)).toArray(int[][]::new);
-Object[] alone = targets.stream().map(target -> onlyHosts.get(target.leaf)).toArray();
-boolean[] sends = new boolean[ways.length], receives = new boolean[ways.length];
-for (int t = 0; t < ways.length; t++) {
-int[] toTarget = ways[t];
-for (int near : Stream.of(trunks).filter(trunk -> toTarget[trunk[1]] >= 0 && toTarget[trunk[0]] == toTarget[trunk[1]] + 1).mapToInt(trunk -> trunk[0]).distinct().toArray()) {
-for (int s = 0; s < ways.length; s++) {
-if (!(sends[s] && receives[t]) && ways[s][near] >= 0 && ways[s][near] + toTarget[near] == toTarget[targets.get(s).leaf] && !alone[s].equals(alone[t])) { sends[s] = true; receives[t] = true; } } } }
-for (int i = 0; i < ways.length; i++) { if (sends[i]) { from.add(targets.get(i).ports); } if (receives[i]) { to.add(targets.get(i).ports); } } }
+    private void addByDistance(Collection<Port> exits, Set<List<Port>> from, Set<List<Port>> to) {
+        int[][] trunks = exits.stream()
+                .filter(exit -> numbers.containsKey(exit.node()) && farSwitch(exit) >= 0)
+                .map(exit -> new int[] {requireNonNull(numbers.get(exit.node())), farSwitch(exit)})
+                .toArray(int[][]::new);
+        int[][] ways =
+                targets.stream().map(target -> distancesFrom(target.leaf)).toArray(int[][]::new);
+        Object[] alone =
+                targets.stream().map(target -> onlyHosts.get(target.leaf)).toArray();
+        boolean[] sends = new boolean[ways.length], receives = new boolean[ways.length];
+        for (int t = 0; t < ways.length; t++) {
+            int[] toTarget = ways[t];
+            for (int near : Stream.of(trunks)
+                    .filter(trunk -> toTarget[trunk[1]] >= 0 && toTarget[trunk[0]] == toTarget[trunk[1]] + 1)
+                    .mapToInt(trunk -> trunk[0])
+                    .distinct()
+                    .toArray()) {
+                for (int s = 0; s < ways.length; s++) {
+                    if (!(sends[s] && receives[t])
+                            && ways[s][near] >= 0
+                            && ways[s][near] + toTarget[near] == toTarget[targets.get(s).leaf]
+                            && !alone[s].equals(alone[t])) {
+                        sends[s] = true;
+                        receives[t] = true;
+                    }
+                }
+            }
+        }
+        for (int i = 0; i < ways.length; i++) {
+            if (sends[i]) {
+                from.add(targets.get(i).ports);
+            }
+            if (receives[i]) {
+                to.add(targets.get(i).ports);
+            }
+        }
+    }
 
-private boolean[][] marks() {
+    private boolean[][] marks() {
         return Stream.of(far).map(ports -> new boolean[ports.length]).toArray(boolean[][]::new);
     }
 
     /** Marks each exit that is used, and tells of the ways that take a wanted one. */
     private void walk(boolean[][] wanted, boolean[][] used, BiConsumer<List<Port>, List<Port>> crossing) {
-        
+
         for (Target target : targets) {
             visit++;
             Object receiver = onlyHost(target.ports);
@@ -227,9 +259,13 @@ private boolean[][] marks() {
     }
 
     /** Each switch's distance from a leaf, or -1 if it cannot reach it. */
-private int[] distancesFrom(int leaf) { return distances.computeIfAbsent(leaf, this::measure); }
+    private int[] distancesFrom(int leaf) {
+        return distances.computeIfAbsent(leaf, this::measure);
+    }
 
-private int[] measure(int leaf) { int[] distance = new int[far.length], queue = new int[far.length]; Arrays.fill(distance, -1);
+    private int[] measure(int leaf) {
+        int[] distance = new int[far.length], queue = new int[far.length];
+        Arrays.fill(distance, -1);
         distance[leaf] = 0;
         queue[0] = leaf;
         for (int head = 0, tail = 1; head < tail; head++) {
@@ -239,6 +275,7 @@ private int[] measure(int leaf) { int[] distance = new int[far.length], queue = 
                     queue[tail++] = next;
                 }
             }
-        } return distance;
+        }
+        return distance;
     }
 }

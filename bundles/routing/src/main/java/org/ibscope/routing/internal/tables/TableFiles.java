@@ -49,9 +49,10 @@ public final class TableFiles {
     public static Function<Fabric, Tables> read(Path path) {
         TableParser parser = new TableParser();
         List<Path> files = UserFiles.filesAt(path);
-// The folder of ibdiagnet or OpenSM holds much else, and may have the same tables in another form.
-List<Path> fdbs = files.stream().filter(file -> file.toString().endsWith(".fdbs")).toList();
-(fdbs.isEmpty() ? files : fdbs).forEach(parser::read);
+        // The folder of ibdiagnet or OpenSM holds much else, and may have the same tables in another form.
+        List<Path> fdbs =
+                files.stream().filter(file -> file.toString().endsWith(".fdbs")).toList();
+        (fdbs.isEmpty() ? files : fdbs).forEach(parser::read);
         if (parser.unicast.isEmpty()) {
             throw new InputException(
                     path

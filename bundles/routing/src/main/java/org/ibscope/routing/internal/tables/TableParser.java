@@ -36,15 +36,22 @@ final class TableParser {
 
     private @Nullable SavedTable open;
     private @Nullable FdbsTable gathering;
-private int headingLine;
+    private int headingLine;
 
     /** Reads one more file. */
     void read(Path file) {
         open = null;
         headingLine = 0;
-        UserFiles.streamLines(file, (line, number) -> take(file, line, number)); endFdbs(); }
+        UserFiles.streamLines(file, (line, number) -> take(file, line, number));
+        endFdbs();
+    }
 
-private void endFdbs() { if (gathering != null) { unicast.add(gathering.end(owners)); gathering = null; } }
+    private void endFdbs() {
+        if (gathering != null) {
+            unicast.add(gathering.end(owners));
+            gathering = null;
+        }
+    }
 
     private void take(Path file, String line, int number) {
         if (number - headingLine > PATIENCE) {
@@ -53,13 +60,23 @@ private void endFdbs() { if (gathering != null) { unicast.add(gathering.end(owne
         SavedTable table = open == null || open.ended() ? null : open;
         if (line.regionMatches(true, 0, "0x", 0, 2)) {
             String rest = line.substring(Math.min(LID_LENGTH, line.length()));
-if (gathering != null) { gathering.take(lid(line), rest, number); } else if (table != null) { table.take(lid(line), rest, number); }
+            if (gathering != null) {
+                gathering.take(lid(line), rest, number);
+            } else if (table != null) {
+                table.take(lid(line), rest, number);
+            }
             return;
         }
         Matcher heading = HEADING.matcher(line);
         Matcher fdbs = FdbsTable.HEADING.matcher(line);
-if (fdbs.find()) { endFdbs(); headingLine = number; open = null; gathering = new FdbsTable(Guid.parse(fdbs.group(1)), file + ", line " + number); }
-else if (heading.find()) { endFdbs(); headingLine = number;
+        if (fdbs.find()) {
+            endFdbs();
+            headingLine = number;
+            open = null;
+            gathering = new FdbsTable(Guid.parse(fdbs.group(1)), file + ", line " + number);
+        } else if (heading.find()) {
+            endFdbs();
+            headingLine = number;
             begin(heading, file + ", line " + number);
         } else if (table != null) {
             table.other(line);

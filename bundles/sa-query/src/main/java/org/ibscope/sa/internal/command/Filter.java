@@ -1,5 +1,4 @@
 package org.ibscope.sa.internal.command;
-import org.ibscope.mad.Lid;
 
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -10,6 +9,7 @@ import java.util.Set;
 import java.util.function.ToIntFunction;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.layout.BytesField;
 import org.ibscope.mad.layout.Data;

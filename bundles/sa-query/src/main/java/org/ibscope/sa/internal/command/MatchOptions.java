@@ -1,6 +1,4 @@
 package org.ibscope.sa.internal.command;
-import org.ibscope.mad.layout.Field;
-import org.ibscope.mad.Lid;
 
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -12,7 +10,9 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.layout.BytesField;
+import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.Member;
 import org.ibscope.mad.sa.McMemberRecord;
@@ -86,8 +86,11 @@ final class MatchOptions {
                     || !(layout.equals(PathRecord.LAYOUT) || layout.equals(McMemberRecord.LAYOUT))) {
                 continue;
             }
-            if (name.matches("[SD]LID") && Lid.isName(text) && member instanceof Field<T> lid) { filter.lid(lid, text); continue; }
-if (member instanceof BytesField) {
+            if (name.matches("[SD]LID") && Lid.isName(text) && member instanceof Field<T> lid) {
+                filter.lid(lid, text);
+                continue;
+            }
+            if (member instanceof BytesField) {
                 if (!Gid.parse(text).equals(new Gid(0, new Guid(0)))) {
                     filter.set(member, text);
                 }
@@ -116,7 +119,9 @@ if (member instanceof BytesField) {
                 } catch (InputException e) {
                     throw usage.apply(option.longestName() + ": " + e.getMessage());
                 }
-            } else if (text != null && !option.paramLabel().endsWith("Key") && !(option.paramLabel().matches("[SD]LID") && Lid.isName(text))) {
+            } else if (text != null
+                    && !option.paramLabel().endsWith("Key")
+                    && !(option.paramLabel().matches("[SD]LID") && Lid.isName(text))) {
                 Numbers.parse(option.longestName(), text);
             }
         }

@@ -1,9 +1,9 @@
 package org.ibscope.sa.internal.command;
-import java.util.function.BiFunction;
 
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
@@ -27,7 +27,6 @@ import org.ibscope.sa.SubnetAdmin;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
-import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
 /** What saquery can be asked. Each method reads its arguments at once, and returns the work that needs the SA. */
@@ -40,7 +39,7 @@ final class SaQueries {
     private final boolean showKeys;
     private final RecordPrinter printer;
     private final List<String> conditions;
-private final BiFunction<MadSession, String, Lid> lidOfName;
+    private final BiFunction<MadSession, String, Lid> lidOfName;
 
     /** The records found, and their text. */
     record Result(Layout<?> layout, List<? extends Data<?>> records, Stream<String> text) {}
@@ -49,11 +48,19 @@ private final BiFunction<MadSession, String, Lid> lidOfName;
     static final class UnknownName extends IbException {
         private static final long serialVersionUID = 1;
 
-        UnknownName(InputException cause) { super(String.valueOf(cause.getMessage()), cause); }
+        UnknownName(InputException cause) {
+            super(String.valueOf(cause.getMessage()), cause);
+        }
     }
 
     /** @param conditions those of --where */
-    SaQueries(SubnetAdmin sa, NodeNames names, boolean showKeys, List<String> conditions, BiFunction<MadSession, String, Lid> lidOfName) { this.lidOfName = lidOfName;
+    SaQueries(
+            SubnetAdmin sa,
+            NodeNames names,
+            boolean showKeys,
+            List<String> conditions,
+            BiFunction<MadSession, String, Lid> lidOfName) {
+        this.lidOfName = lidOfName;
         this.sa = sa;
         this.names = names;
         this.showKeys = showKeys;
@@ -75,9 +82,17 @@ private final BiFunction<MadSession, String, Lid> lidOfName;
                 name -> allNodes(session).stream()
                         .filter(node -> RecordPrinter.description(node).equals(name))
                         .findFirst()
-                        .map(node -> node.getInt(NodeRecord.LID)).orElseGet(() -> lid(session, name).value())); }
+                        .map(node -> node.getInt(NodeRecord.LID))
+                        .orElseGet(() -> lid(session, name).value()));
+    }
 
-private Lid lid(MadSession session, String name) { try { return lidOfName.apply(session, name); } catch (InputException e) { throw new UnknownName(e); } }
+    private Lid lid(MadSession session, String name) {
+        try {
+            return lidOfName.apply(session, name);
+        } catch (InputException e) {
+            throw new UnknownName(e);
+        }
+    }
 
     private List<Data<NodeRecord>> allNodes(MadSession session) {
         return sa.table(session, NodeRecord.LAYOUT.builder());
@@ -109,7 +124,7 @@ private Lid lid(MadSession session, String name) { try { return lidOfName.apply(
     /** @param view the letter of the option that asked for it */
     Function<MadSession, Result> nodes(char view, @Nullable String operand) {
         Filter<NodeRecord> filter = filter(NodeRecord.LAYOUT);
-        
+
         Function<Data<NodeRecord>, String> text = switch (view) {
             case 'L', 'l' -> node -> node.get(NodeRecord.LID) + "\n";
             case 'G' -> node -> RecordPrinter.portGuid(node) + "\n";
@@ -118,7 +133,8 @@ private Lid lid(MadSession session, String name) { try { return lidOfName.apply(
                 node -> String.format(Locale.ROOT, "%6d  \"%s\"\n", node.get(NodeRecord.LID), printer.name(node));
             default -> printer::node;
         };
-        return session -> { Predicate<Data<NodeRecord>> wanted = selection(session, view, operand);
+        return session -> {
+            Predicate<Data<NodeRecord>> wanted = selection(session, view, operand);
             List<Data<NodeRecord>> records = run(session, filter, 0).stream()
                     .filter(wanted)
                     .limit(view == 'l' ? 1 : Long.MAX_VALUE)

@@ -173,12 +173,19 @@ abstract class CableCheck implements Check {
                                 problem,
                                 advice,
                                 ports.stream().map(Port::id).toList()))
-                .explaining(explains()).withActions(severity == Severity.INFO ? List.of() : symptoms.stream().filter(symptom -> symptom.severity() != Severity.INFO && !symptom.advice().isEmpty()).map(symptom -> new Finding.Action(null, symptom.action())).distinct().toList());
+                .explaining(explains())
+                .withActions(
+                        severity == Severity.INFO
+                                ? List.of()
+                                : symptoms.stream()
+                                        .filter(symptom -> symptom.severity() != Severity.INFO
+                                                && !symptom.advice().isEmpty())
+                                        .map(symptom -> new Finding.Action(null, symptom.action()))
+                                        .distinct()
+                                        .toList());
     }
 
-    
-
-/** The sentence that someone needs to find the cable and to return it. */
+    /** The sentence that someone needs to find the cable and to return it. */
     private static String parts(List<CableEnd> ends, PortLabels labels) {
         Map<String, List<String>> places = ends.stream()
                 .filter(end -> end.module().isPresent())

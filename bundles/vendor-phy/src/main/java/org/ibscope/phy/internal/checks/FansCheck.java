@@ -55,7 +55,9 @@ public final class FansCheck extends DeviceCheck {
                                                                     : "faster")
                                                             + " than the switch allows" + speed),
                                     REPLACE)
-                            .about("fan " + fan.number()).withAction("Reseat the unit with fan " + fan.number() + " of {}, and replace it if the fan does not recover."));
+                            .about("fan " + fan.number())
+                            .withAction("Reseat the unit with fan " + fan.number()
+                                    + " of {}, and replace it if the fan does not recover."));
                 }
             }
             List<Integer> own = numbers(device);
@@ -70,7 +72,9 @@ public final class FansCheck extends DeviceCheck {
                                 (missing.size() == 1 ? "it lacks fan " : "it lacks fans ") + Text.all(missing)
                                         + ", which most switches of this part have",
                                 "Check that every fan unit is there and seated.")
-                        .about("missing fans").withAction("Fit or reseat " + (missing.size() == 1 ? "fan " : "fans ") + Text.all(missing) + " of {}."));
+                        .about("missing fans")
+                        .withAction("Fit or reseat " + (missing.size() == 1 ? "fan " : "fans ") + Text.all(missing)
+                                + " of {}."));
             }
         });
         return findings;

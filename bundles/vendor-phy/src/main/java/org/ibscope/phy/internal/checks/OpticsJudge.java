@@ -196,15 +196,29 @@ final class OpticsJudge implements CableCheck.Judge {
             case BIAS -> " has a laser bias of " + values + lanes;
             case TEMPERATURE, VOLTAGE -> " has a module " + sensor + " of " + values;
         };
-        return new Symptom(worst.severity, labels.name(end.id()) + text + " (" + worst.comparison + ")", advice, action(worst, end)); }
+        return new Symptom(
+                worst.severity,
+                labels.name(end.id()) + text + " (" + worst.comparison + ")",
+                advice,
+                action(worst, end));
+    }
 
-private String action(Fault fault, CableEnd end) {
-String module = end.module().orElseThrow().isOnePiece() ? "{}" : "the module in " + labels.name(end.id());
-return switch (fault.sensor) {
-case TEMPERATURE -> "Check the air and the fans at " + labels.name(end.id()) + ", and replace " + module + " if its temperature stays wrong.";
-case VOLTAGE -> "Reseat " + module + ", and replace it if its voltage stays wrong.";
-case TX_POWER, BIAS -> "Replace " + module + ".";
-case RX_POWER -> !fault.isLow ? "Fit the same type of module at both ends of {}, one that suits its length." : end.module().orElseThrow().isOnePiece() ? "Straighten any sharp bend in {}, and replace it if the lane stays dim." : Symptom.CLEAN; }; }
+    private String action(Fault fault, CableEnd end) {
+        String module = end.module().orElseThrow().isOnePiece() ? "{}" : "the module in " + labels.name(end.id());
+        return switch (fault.sensor) {
+            case TEMPERATURE ->
+                "Check the air and the fans at " + labels.name(end.id()) + ", and replace " + module
+                        + " if its temperature stays wrong.";
+            case VOLTAGE -> "Reseat " + module + ", and replace it if its voltage stays wrong.";
+            case TX_POWER, BIAS -> "Replace " + module + ".";
+            case RX_POWER ->
+                !fault.isLow
+                        ? "Fit the same type of module at both ends of {}, one that suits its length."
+                        : end.module().orElseThrow().isOnePiece()
+                                ? "Straighten any sharp bend in {}, and replace it if the lane stays dim."
+                                : Symptom.CLEAN;
+        };
+    }
 
     private String advice(Fault fault, CableEnd end, Optional<CableEnd> far) {
         return switch (fault.sensor) {

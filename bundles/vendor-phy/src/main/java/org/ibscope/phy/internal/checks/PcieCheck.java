@@ -100,11 +100,12 @@ public final class PcieCheck extends DeviceCheck {
         PcieLink link = device.pcie().orElseThrow();
         return isDegraded(link)
                 ? finding(
-                        node,
-                        device,
-                        Severity.WARNING,
-                        problem(node, link),
-                        "Reseat the adapter and its riser, and check the slot's width and its settings in the BIOS.").withAction("With the host off, reseat the adapter {} and its riser.")
+                                node,
+                                device,
+                                Severity.WARNING,
+                                problem(node, link),
+                                "Reseat the adapter and its riser, and check the slot's width and its settings in the BIOS.")
+                        .withAction("With the host off, reseat the adapter {} and its riser.")
                 : finding(
                         node,
                         device,

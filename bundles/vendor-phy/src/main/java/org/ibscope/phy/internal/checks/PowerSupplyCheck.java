@@ -42,7 +42,12 @@ public final class PowerSupplyCheck extends DeviceCheck {
                                             + (isAbsent
                                                     ? "Then reseat the supply, or fit one."
                                                     : "Then check its cord and its feed; if those are good, replace it."))
-                            .about("supply " + supply.number()).withAction(isAbsent ? "Fit or reseat power supply " + supply.number() + " of {}." : "Check the cord and the feed of power supply " + supply.number() + " of {}, and replace the supply if they are good."));
+                            .about("supply " + supply.number())
+                            .withAction(
+                                    isAbsent
+                                            ? "Fit or reseat power supply " + supply.number() + " of {}."
+                                            : "Check the cord and the feed of power supply " + supply.number()
+                                                    + " of {}, and replace the supply if they are good."));
                 }
             }
         });

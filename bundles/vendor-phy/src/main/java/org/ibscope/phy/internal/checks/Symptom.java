@@ -1,6 +1,6 @@
 package org.ibscope.phy.internal.checks;
-import org.ibscope.fabric.check.Finding;
 
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 
 /**
@@ -10,6 +10,9 @@ import org.ibscope.fabric.check.Severity;
  * @param action for a work order, as {@link Finding#withAction} takes it
  */
 record Symptom(Severity severity, String text, String advice, String action) {
-static final String CLEAN = "Clean and reseat {} at both ends, and replace it if the fault stays.";
+    static final String CLEAN = "Clean and reseat {} at both ends, and replace it if the fault stays.";
 
-Symptom(Severity severity, String text, String advice) { this(severity, text, advice, CLEAN); } }
+    Symptom(Severity severity, String text, String advice) {
+        this(severity, text, advice, CLEAN);
+    }
+}

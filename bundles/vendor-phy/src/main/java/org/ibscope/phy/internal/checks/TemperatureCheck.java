@@ -50,16 +50,17 @@ public final class TemperatureCheck extends DeviceCheck {
                         .anyMatch(fan ->
                                 fan.state() == Device.FanState.STOPPED || fan.state() == Device.FanState.TOO_SLOW);
                 findings.add(finding(
-                        node,
-                        device,
-                        chip.celsius() >= limit ? Severity.ERROR : Severity.WARNING,
-                        "its chip is at " + Sensor.TEMPERATURE.text(chip.celsius()) + ", and its limit is "
-                                + Sensor.TEMPERATURE.text(limit),
-                        hasBadFan
-                                ? "One of its fans has failed: replace that first."
-                                : node.isSwitch()
-                                        ? "Check the temperature of the air at its inlet, that nothing blocks the airflow, and that its fans blow the same way as the rack's."
-                                        : "Check the host's fans and the airflow over the adapter.").withAction("Check the fans of {}, and clear whatever blocks its airflow."));
+                                node,
+                                device,
+                                chip.celsius() >= limit ? Severity.ERROR : Severity.WARNING,
+                                "its chip is at " + Sensor.TEMPERATURE.text(chip.celsius()) + ", and its limit is "
+                                        + Sensor.TEMPERATURE.text(limit),
+                                hasBadFan
+                                        ? "One of its fans has failed: replace that first."
+                                        : node.isSwitch()
+                                                ? "Check the temperature of the air at its inlet, that nothing blocks the airflow, and that its fans blow the same way as the rack's."
+                                                : "Check the host's fans and the airflow over the adapter.")
+                        .withAction("Check the fans of {}, and clear whatever blocks its airflow."));
             }
         });
         return findings;

@@ -64,11 +64,17 @@ public final class CableCollector implements Collector {
         return true;
     }
 
-    @Override public boolean sendsSmps() { return false; }
+    @Override
+    public boolean sendsSmps() {
+        return false;
+    }
 
-@Override public boolean isIndependent() { return true; }
+    @Override
+    public boolean isIndependent() {
+        return true;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         RegisterReader reader = RegisterReader.of(snapshot, context);
         boolean isWatched = context.previous().isPresent();

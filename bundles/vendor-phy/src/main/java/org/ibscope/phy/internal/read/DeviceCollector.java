@@ -1,5 +1,4 @@
 package org.ibscope.phy.internal.read;
-import org.ibscope.fabric.check.CableSerial;
 
 import java.time.Duration;
 import java.util.ArrayList;
@@ -10,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Quantity;
@@ -75,9 +75,12 @@ public final class DeviceCollector implements Collector {
         return true;
     }
 
-    @Override public boolean sendsSmps() { return false; }
+    @Override
+    public boolean sendsSmps() {
+        return false;
+    }
 
-@Override
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         RegisterReader reader = RegisterReader.of(snapshot, context);
         Devices devices = Devices.read(reader, snapshot.fabric().nodes());
