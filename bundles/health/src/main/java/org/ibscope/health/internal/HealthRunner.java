@@ -1,4 +1,8 @@
 package org.ibscope.health.internal;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Deque;
+import java.util.function.Supplier;
 
 import java.util.Comparator;
 import java.util.List;
@@ -49,7 +53,10 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 public final class HealthRunner implements Health {
     private static final Set<String> OWN_SETTINGS = Set.of("only", "skip", "threshold", "accept");
 
-    /** The names of the checks' and collectors' options that the user gave. */
+    /** How many checks run side by side. More would only add to the memory in use, and eat into their deadlines. */
+private static final int AT_ONCE = 4;
+
+/** The names of the checks' and collectors' options that the user gave. */
     private record GivenOptions(List<String> names) {}
 
     private final Whiteboard<Check, RegisteredCheck.Declaration> whiteboard;
@@ -181,7 +188,7 @@ public final class HealthRunner implements Health {
                 .withGaps(members.broken())
                 .withGaps(askedForAndGone(collected, inOrder(members)));
         List<RegisteredCheck.Result> results =
-                inOrder(members).stream().map(check -> check.judge(snapshot)).toList();
+                runAll(inOrder(members), snapshot);
         return new Report(
                 snapshot.withGaps(results.stream()
                         .flatMap(result -> result.gaps().stream())
@@ -190,7 +197,18 @@ public final class HealthRunner implements Health {
                         results.stream().map(RegisteredCheck.Result::outcome).toList(), snapshot.fabric()));
     }
 
-    /** In serve, a bundle may stop after the user has asked for what it does. */
+    private static List<RegisteredCheck.Result> runAll(List<RegisteredCheck> checks, Snapshot snapshot) {
+ List<RegisteredCheck.Result> results = new ArrayList<>();
+ Deque<Supplier<RegisteredCheck.Result>> running = new ArrayDeque<>();
+ for (RegisteredCheck check : checks) {
+  if (running.size() == AT_ONCE) { results.add(running.remove().get()); }
+  running.add(check.begin(snapshot));
+ }
+ running.forEach(result -> results.add(result.get()));
+ return results;
+}
+
+/** In serve, a bundle may stop after the user has asked for what it does. */
     private List<Gap> askedForAndGone(Snapshot snapshot, List<RegisteredCheck> checks) {
         List<String> given =
                 snapshot.get(GivenOptions.class).map(GivenOptions::names).orElse(List.of());

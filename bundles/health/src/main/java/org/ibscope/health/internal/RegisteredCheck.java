@@ -1,4 +1,6 @@
 package org.ibscope.health.internal;
+import java.util.function.Supplier;
+import org.ibscope.fabric.plugin.PluginCall;
 
 import static java.util.Objects.requireNonNull;
 
@@ -78,29 +80,22 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
         }
     }
 
-    Result judge(Snapshot snapshot) {
-        if (!CheckChoice.includes(snapshot, id())) {
-            return skipped(
-                    snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only", List.of());
-        }
-        if (snapshot.get(ManagersView.class)
-                .filter(view -> view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.needs))
-                .isPresent()) {
-            return skipped(ManagersView.REASON, List.of());
-        }
-        try {
-            return plugin.call(
-                    "the check " + id(),
-                    Deadline.in(snapshot, declared.deadline),
-                    check -> check.reasonToSkip(snapshot)
-                            .map(reason -> skipped(reason, List.of()))
-                            .orElseGet(() -> found(check.run(snapshot), snapshot)));
-        } catch (PluginFailure e) {
-            return skipped(e.gap().problem(), List.of(e.gap()));
-        }
-    }
+    /** Starts it. The supplier waits for its result. */
+Supplier<Result> begin(Snapshot snapshot) {
+ if (!CheckChoice.includes(snapshot, id())) {
+  return () -> skipped(snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only", List.of());
+ }
+ if (snapshot.get(ManagersView.class).filter(view -> view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.needs)).isPresent()) {
+  return () -> skipped(ManagersView.REASON, List.of());
+ }
+ PluginCall<Result> call = plugin.start("the check " + id(), Deadline.in(snapshot, declared.deadline), () -> 0,
+   check -> check.reasonToSkip(snapshot).map(reason -> skipped(reason, List.of())).orElseGet(() -> found(check.run(snapshot), snapshot)));
+ return () -> {
+  try { return call.result(); } catch (PluginFailure e) { return skipped(e.gap().problem(), List.of(e.gap())); }
+ };
+}
 
-    private Result skipped(String reason, List<Gap> gaps) {
+private Result skipped(String reason, List<Gap> gaps) {
         return new Result(new Report.Outcome(id(), reason, List.of(), List.of()), gaps);
     }
 
