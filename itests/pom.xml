@@ -92,6 +92,11 @@
       <scope>provided</scope>
     </dependency>
     <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>saved-fabrics</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
       <groupId>com.example</groupId>
       <artifactId>vendor-example</artifactId>
       <version>1.0.0</version>

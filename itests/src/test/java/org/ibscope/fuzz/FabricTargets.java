@@ -18,6 +18,7 @@ import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.fabric.file.TopologyJson;
 import org.ibscope.routing.internal.tables.TableFiles;
+import org.ibscope.saved.internal.SavedFabricReader;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 
@@ -43,6 +44,28 @@ final class FabricTargets {
                 Target.ofFile(() -> Stream.of(Samples.read("cache")), FabricTargets::cache),
                 "snapshot",
                 Target.ofFile(() -> Stream.of(Samples.read("snapshot")), FabricTargets::snapshot),
+                "db-csv",
+                Target.ofFile(
+                        () -> Samples.files("itests/cases/saved/ibdiagnet2/ibdiagnet2.db_csv"), FabricTargets::saved),
+                "lst",
+                Target.ofFile(() -> Samples.files("itests/cases/saved/opensm-subnet.lst"), FabricTargets::saved),
+                "iblinkinfo",
+                Target.ofFile(
+                        () -> Stream.concat(
+                                Samples.files("itests/cases/saved/iblinkinfo.txt"),
+                                Samples.outputs("iblinkinfo", "iblinkinfo -l")),
+                        FabricTargets::saved),
+                "fdbs",
+                Target.ofFile(
+                        () -> Samples.texts(
+                                "dump_ucast_routes: Switch "
+                                        + Samples.FABRIC.nodes().stream()
+                                                .filter(Node::isSwitch)
+                                                .findFirst()
+                                                .orElseThrow()
+                                                .guid()
+                                        + "\nLID : Port : Hops : Optimal\n0x0001 : 000 : 00 : yes\n0x0002 : UNREACHABLE\n0x0004 : 001 : 01 : yes\n"),
+                        FabricTargets::routes),
                 "routes",
                 Target.ofFile(
                         () -> Stream.of("", " -n", " -a")
@@ -86,6 +109,23 @@ final class FabricTargets {
                     reread(() -> TopologyFile.read(SnapshotReader.Input.of(file, output.getBytes(UTF_8)))
                             .fabric()));
         }
+    }
+
+    private static void saved(Path file) {
+        Fabric fabric = new SavedFabricReader()
+                .read(SnapshotReader.Input.of(file))
+                .orElseThrow(() -> new InputException("not in this format"))
+                .fabric();
+        requireSame(fabric, reread(SnapshotFile.encode(fabric)));
+        new Product()
+                .with("sim", file)
+                .run(Target.oneOf(
+                        file,
+                        "check --from input --html page",
+                        "topology --format ibnetdiscover input",
+                        "diff topology input",
+                        "check --from topology --plan input",
+                        "check --routes"));
     }
 
     private static void cache(Path file) {

@@ -10,6 +10,7 @@ import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashMap;
@@ -105,14 +106,18 @@ final class Product {
 
     private Object create(Descriptor descriptor) {
         Constructor<?> constructor = Arrays.stream(descriptor.type().getConstructors())
-                .filter(each -> Arrays.stream(each.getParameterTypes())
-                        .allMatch(type -> type == BundleContext.class
-                                || !providers(type.getName()).isEmpty()))
-                .findAny()
+                .max(Comparator.comparing(each -> Arrays.stream(each.getParameterTypes())
+                                .allMatch(type -> type == BundleContext.class
+                                        || !providers(type.getName()).isEmpty())
+                        ? each.getParameterCount()
+                        : -1))
                 .orElseThrow();
         try {
             Object component = constructor.newInstance(Arrays.stream(constructor.getParameterTypes())
-                    .map(type -> type == BundleContext.class ? context() : service(type))
+                    // An optional reference may have no provider here.
+                    .map(type -> type == BundleContext.class
+                            ? context()
+                            : providers(type.getName()).isEmpty() ? null : service(type))
                     .toArray());
             made.put(descriptor, component);
             for (Descriptor.Need need : descriptor.needs()) {

@@ -19,6 +19,8 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** Commands through the socket of one service, which has the simulated fabric. */
 class SocketIT {
@@ -26,6 +28,49 @@ class SocketIT {
     static Path folder;
 
     private static Process service;
+
+    private enum Client {
+        NATIVE,
+        SANITIZED,
+        JAVA
+    }
+
+    /** A value for IBSCOPE_CLIENT. */
+    private static String choose(Client client) {
+        if (client == Client.JAVA) {
+            return "java";
+        }
+        Lab.require(
+                "echo '#include <sys/un.h>' | cc -E - >/dev/null",
+                "the native client needs: apt-get install gcc libc6-dev");
+        if (client == Client.NATIVE) {
+            return Outcome.HOME
+                    .resolve("lib/client-"
+                            + Outcome.run(Map.of(), "uname", "-m").out().strip())
+                    .toString();
+        }
+        Path sanitized = folder.resolve("client");
+        if (!Files.exists(sanitized)) {
+            Lab.require(
+                    "echo 'int main(void) { return 0; }' | cc -fsanitize=address,undefined -xc - && ./a.out",
+                    "the compiler has no address sanitizer");
+            Outcome.run(
+                            Map.of(),
+                            "cc",
+                            "-O1",
+                            "-g",
+                            "-Wall",
+                            "-Wextra",
+                            "-Werror",
+                            "-fsanitize=address,undefined",
+                            "-fno-sanitize-recover",
+                            "-o",
+                            sanitized,
+                            Outcome.ROOT.resolve("distribution/src/main/c/client.c"))
+                    .expect(0);
+        }
+        return sanitized.toString();
+    }
 
     @BeforeAll
     static void start() throws IOException, InterruptedException {
@@ -81,10 +126,31 @@ class SocketIT {
         assertThat(starts()).as(Files.readString(folder.resolve("log"))).isEqualTo(count);
     }
 
-    /** A build that was started in the background ignores SIGINT, and would hand that down. */
     private static Outcome sh(String script) {
+        return shWith("", script);
+    }
+
+    private static Outcome sh(Client client, String script) {
+        String chosen = choose(client);
+        // The launcher would fall back to Java without a word.
+        assertThat(client == Client.JAVA || Files.isExecutable(Path.of(chosen)))
+                .as(chosen)
+                .isTrue();
+        Outcome outcome = shWith(chosen, script);
+        assertThat(folder).isDirectoryNotContaining("glob:**/sanitizer.*");
+        return outcome;
+    }
+
+    /** A build that was started in the background ignores SIGINT, and would hand that down. */
+    private static Outcome shWith(String client, String script) {
         return Outcome.run(
                 Map.of(
+                        "IBSCOPE_CLIENT",
+                        client,
+                        "ASAN_OPTIONS",
+                        "log_path=" + folder.resolve("sanitizer"),
+                        "UBSAN_OPTIONS",
+                        "log_path=" + folder.resolve("sanitizer"),
                         "IBSCOPE_SOCKET",
                         socket().toString(),
                         "EXAMPLE",
@@ -120,97 +186,111 @@ class SocketIT {
                 .isEqualTo("2\nerr\nout\n");
     }
 
-    @Test
-    void outputAndStatusAreThoseOfARunOfItsOwn() {
+    @ParameterizedTest
+    @EnumSource
+    void outputAndStatusAreThoseOfARunOfItsOwn(Client client) {
         String command = "shell -c 'smpquery nodeinfo 3; smpquery nodeinfo 999; ibhosts; topology missing' 2>&1";
-        assertThat(sh("ibscope " + command).expect(255)).isEqualTo(sh("IBSCOPE_SOCKET= ibscope --demo " + command));
-        assertThat(sh("for i in $(seq 6); do smpquery nodeinfo 3 >$i.txt & done; wait; cat *.txt | grep -c ^NumPorts")
+        assertThat(sh(client, "ibscope " + command).expect(255))
+                .isEqualTo(sh(client, "IBSCOPE_SOCKET= ibscope --demo " + command));
+        assertThat(sh(
+                                client,
+                                "for i in $(seq 6); do smpquery nodeinfo 3 >$i.txt & done; wait; cat *.txt | grep -c ^NumPorts")
                         .out())
                 .isEqualTo("6\n");
-        assertThat(sh("timeout 30 ibping 50 | true; echo ${PIPESTATUS[0]}").out())
+        assertThat(sh(client, "timeout 30 ibping 50 | true; echo ${PIPESTATUS[0]}")
+                        .out())
                 .isEqualTo("141\n");
-        assertThat(sh("ibhosts >/dev/full").err()).contains("No space left");
+        assertThat(sh(client, "ibhosts >/dev/full").err()).contains("No space left");
     }
 
-    @Test
-    void filesAndInputAreTheClients() {
-        String hosts = sh("ibhosts | wc -l").out();
+    @ParameterizedTest
+    @EnumSource
+    void filesAndInputAreTheClients(Client client) {
+        String hosts = sh(client, "ibhosts | wc -l").out();
         assertThat(hosts).isNotEqualTo("0\n");
-        assertThat(sh("""
+        assertThat(sh(client, """
                 ibnetdiscover --cache saved >text
                 ibhosts saved | wc -l
                 cat text | ibhosts /dev/stdin | wc -l
                 ibhosts <(cat text) | wc -l
                 echo 'ibhosts text' | ibscope shell | wc -l
                 """).out()).isEqualTo(hosts.repeat(4));
-        assertThat(sh("umask 073; ibscope --demo ibnetdiscover --cache saved >text; stat -c %a saved")
+        assertThat(sh(client, "umask 073; ibscope --demo ibnetdiscover --cache saved >text; stat -c %a saved")
                         .out())
                 .isEqualTo("604\n");
-        assertThat(sh("ibscope topology no/such").expect(2).err()).contains("cannot read no/such: no such file");
-        assertThat(sh("ln -s /dev/stdin link; echo | ibscope topology link")
+        assertThat(sh(client, "ibscope topology no/such").expect(2).err())
+                .contains("cannot read no/such: no such file");
+        assertThat(sh(client, "ln -s /dev/stdin link; echo | ibscope topology link")
                         .expect(2)
                         .err())
                 .contains("the service cannot open link");
     }
 
-    @Test
-    void anotherSetupIsNeverIgnored() {
-        assertThat(sh("""
+    @ParameterizedTest
+    @EnumSource
+    void anotherSetupIsNeverIgnored(Client client) {
+        assertThat(sh(client, """
                 printf 'Switch 4 "lonely"\\n[1] "host"[1]\\n\\nHca 1 "host"\\n[1] "lonely"[1]\\n' >net
                 ibscope --sim net ibswitches""").expect(0).out()).contains("lonely").hasLineCount(1);
-        assertThat(sh("ibscope --profile readonly perfquery -R 3 1").expect(2).err())
+        assertThat(sh(client, "ibscope --profile readonly perfquery -R 3 1")
+                        .expect(2)
+                        .err())
                 .contains("has another profile");
-        assertThat(sh("ibscope --demo --profile readonly bundles stop pma")
+        assertThat(sh(client, "ibscope --demo --profile readonly bundles stop pma")
                         .expect(2)
                         .err())
                 .contains("nothing was changed");
     }
 
-    @Test
-    void theTerminalIsTheClients() {
-        assertThat(sh("script -qec 'ibscope check --only link-width' /dev/null").out())
+    @ParameterizedTest
+    @EnumSource
+    void theTerminalIsTheClients(Client client) {
+        assertThat(sh(client, "script -qec 'ibscope check --only link-width' /dev/null")
+                        .out())
                 .contains("\033[1;33m");
-        assertThat(sh("NO_COLOR=1 script -qec 'ibscope check --only link-width' /dev/null")
+        assertThat(sh(client, "NO_COLOR=1 script -qec 'ibscope check --only link-width' /dev/null")
                         .out())
                 .contains("link-width")
                 .doesNotContain("\033[1;33m");
         String typing =
                 "(for i in $(seq 200); do grep -qs '%s' seen && break; sleep 0.1; done; echo %s) | timeout 60 script -qefc '%s' seen";
-        assertThat(sh(typing.formatted("M_Key: ", "0x0", "smpquery -y - nodeinfo 3"))
+        assertThat(sh(client, typing.formatted("M_Key: ", "0x0", "smpquery -y - nodeinfo 3"))
                         .expect(0)
                         .out())
                 .contains("NumPorts");
-        assertThat(sh(typing.formatted("Go ahead", "n", "ibportstate -D 0 1 disable"))
+        assertThat(sh(client, typing.formatted("Go ahead", "n", "ibportstate -D 0 1 disable"))
                         .out())
                 .contains("Go ahead? [y/N] n");
-        assertThat(sh("smpquery -D portinfo 0 1").out()).containsPattern("PhysLinkState:\\.+LinkUp");
+        assertThat(sh(client, "smpquery -D portinfo 0 1").out()).containsPattern("PhysLinkState:\\.+LinkUp");
     }
 
-    @Test
-    void aSignalReachesTheCommand() {
+    @ParameterizedTest
+    @EnumSource
+    void aSignalReachesTheCommand(Client client) {
         // Without job control, a job in the background ignores SIGINT.
         String signal =
                 "set -m; %s >seen & for i in $(seq 200); do [ -s seen ] && break; sleep 0.1; done; kill -%s $!; wait $!; echo status $?; cat seen";
-        assertThat(sh(signal.formatted("ibping 50", "INT")).out())
+        assertThat(sh(client, signal.formatted("ibping 50", "INT")).out())
                 .startsWith("status 0")
                 .contains("ibping statistics");
-        assertThat(sh(signal.formatted("IBSCOPE_SOCKET= ibscope --demo ibping 50", "INT"))
+        assertThat(sh(client, signal.formatted("IBSCOPE_SOCKET= ibscope --demo ibping 50", "INT"))
                         .out())
                 .startsWith("status 0")
                 .contains("ibping statistics");
-        assertThat(sh(signal.formatted("ibscope counters --watch --interval 0.1", "INT"))
+        assertThat(sh(client, signal.formatted("ibscope counters --watch --interval 0.1", "INT"))
                         .out())
                 .startsWith("status 130");
-        assertThat(sh(signal.formatted("ibscope counters --watch --interval 0.1", "TERM"))
+        assertThat(sh(client, signal.formatted("ibscope counters --watch --interval 0.1", "TERM"))
                         .out())
                 .startsWith("status 143");
     }
 
-    @Test
-    void aKilledClientsCommandEnds() {
+    @ParameterizedTest
+    @EnumSource
+    void aKilledClientsCommandEnds(Client client) {
         String count = "grep -s ibscope-command /proc/" + service.pid() + "/task/*/comm | wc -l";
         // A flood prints nothing, so only the interrupt can end it.
-        assertThat(sh("""
+        assertThat(sh(client, """
                 await() { for i in $(seq 200); do [ $(%1$s) = $1 ] && break; sleep 0.1; done; %1$s; }
                 ibping -f 50 & await 1; kill -9 $!; await 0""".formatted(count)).out()).isEqualTo("1\n0\n");
     }

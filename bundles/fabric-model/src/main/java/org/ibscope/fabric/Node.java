@@ -109,9 +109,15 @@ public final class Node {
 
     /** The known external ports, in order. */
     public List<Port> ports() {
- List<Port> known = new ArrayList<>(ports.length - 1);
- for (int number = 1; number < ports.length; number++) { Port port = ports[number]; if (port != null) { known.add(port); } }
- return Collections.unmodifiableList(known); }
+        List<Port> known = new ArrayList<>(ports.length - 1);
+        for (int number = 1; number < ports.length; number++) {
+            Port port = ports[number];
+            if (port != null) {
+                known.add(port);
+            }
+        }
+        return Collections.unmodifiableList(known);
+    }
 
     /** The ports that can have a LID: a switch's port 0, or the known ports of another node. */
     public List<Port> endPorts() {

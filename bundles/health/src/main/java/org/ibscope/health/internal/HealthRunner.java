@@ -1,14 +1,14 @@
 package org.ibscope.health.internal;
+
 import java.util.ArrayDeque;
 import java.util.ArrayList;
-import java.util.Deque;
-import java.util.function.Supplier;
-
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.discovery.Needs;
@@ -54,9 +54,9 @@ public final class HealthRunner implements Health {
     private static final Set<String> OWN_SETTINGS = Set.of("only", "skip", "threshold", "accept");
 
     /** How many checks run side by side. More would only add to the memory in use, and eat into their deadlines. */
-private static final int AT_ONCE = 4;
+    private static final int AT_ONCE = 4;
 
-/** The names of the checks' and collectors' options that the user gave. */
+    /** The names of the checks' and collectors' options that the user gave. */
     private record GivenOptions(List<String> names) {}
 
     private final Whiteboard<Check, RegisteredCheck.Declaration> whiteboard;
@@ -187,8 +187,7 @@ private static final int AT_ONCE = 4;
                 .orElse(collected)
                 .withGaps(members.broken())
                 .withGaps(askedForAndGone(collected, inOrder(members)));
-        List<RegisteredCheck.Result> results =
-                runAll(inOrder(members), snapshot);
+        List<RegisteredCheck.Result> results = runAll(inOrder(members), snapshot);
         return new Report(
                 snapshot.withGaps(results.stream()
                         .flatMap(result -> result.gaps().stream())
@@ -198,17 +197,19 @@ private static final int AT_ONCE = 4;
     }
 
     private static List<RegisteredCheck.Result> runAll(List<RegisteredCheck> checks, Snapshot snapshot) {
- List<RegisteredCheck.Result> results = new ArrayList<>();
- Deque<Supplier<RegisteredCheck.Result>> running = new ArrayDeque<>();
- for (RegisteredCheck check : checks) {
-  if (running.size() == AT_ONCE) { results.add(running.remove().get()); }
-  running.add(check.begin(snapshot));
- }
- running.forEach(result -> results.add(result.get()));
- return results;
-}
+        List<RegisteredCheck.Result> results = new ArrayList<>();
+        Deque<Supplier<RegisteredCheck.Result>> running = new ArrayDeque<>();
+        for (RegisteredCheck check : checks) {
+            if (running.size() == AT_ONCE) {
+                results.add(running.remove().get());
+            }
+            running.add(check.begin(snapshot));
+        }
+        running.forEach(result -> results.add(result.get()));
+        return results;
+    }
 
-/** In serve, a bundle may stop after the user has asked for what it does. */
+    /** In serve, a bundle may stop after the user has asked for what it does. */
     private List<Gap> askedForAndGone(Snapshot snapshot, List<RegisteredCheck> checks) {
         List<String> given =
                 snapshot.get(GivenOptions.class).map(GivenOptions::names).orElse(List.of());

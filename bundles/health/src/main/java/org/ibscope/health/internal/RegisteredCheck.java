@@ -1,6 +1,4 @@
 package org.ibscope.health.internal;
-import java.util.function.Supplier;
-import org.ibscope.fabric.plugin.PluginCall;
 
 import static java.util.Objects.requireNonNull;
 
@@ -11,6 +9,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.fabric.Fabric;
@@ -23,6 +22,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.Plugin;
+import org.ibscope.fabric.plugin.PluginCall;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.health.Report;
@@ -81,21 +81,33 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
     }
 
     /** Starts it. The supplier waits for its result. */
-Supplier<Result> begin(Snapshot snapshot) {
- if (!CheckChoice.includes(snapshot, id())) {
-  return () -> skipped(snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only", List.of());
- }
- if (snapshot.get(ManagersView.class).filter(view -> view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.needs)).isPresent()) {
-  return () -> skipped(ManagersView.REASON, List.of());
- }
- PluginCall<Result> call = plugin.start("the check " + id(), Deadline.in(snapshot, declared.deadline), () -> 0,
-   check -> check.reasonToSkip(snapshot).map(reason -> skipped(reason, List.of())).orElseGet(() -> found(check.run(snapshot), snapshot)));
- return () -> {
-  try { return call.result(); } catch (PluginFailure e) { return skipped(e.gap().problem(), List.of(e.gap())); }
- };
-}
+    Supplier<Result> begin(Snapshot snapshot) {
+        if (!CheckChoice.includes(snapshot, id())) {
+            return () -> skipped(
+                    snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only", List.of());
+        }
+        if (snapshot.get(ManagersView.class)
+                .filter(view -> view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.needs))
+                .isPresent()) {
+            return () -> skipped(ManagersView.REASON, List.of());
+        }
+        PluginCall<Result> call = plugin.start(
+                "the check " + id(),
+                Deadline.in(snapshot, declared.deadline),
+                () -> 0,
+                check -> check.reasonToSkip(snapshot)
+                        .map(reason -> skipped(reason, List.of()))
+                        .orElseGet(() -> found(check.run(snapshot), snapshot)));
+        return () -> {
+            try {
+                return call.result();
+            } catch (PluginFailure e) {
+                return skipped(e.gap().problem(), List.of(e.gap()));
+            }
+        };
+    }
 
-private Result skipped(String reason, List<Gap> gaps) {
+    private Result skipped(String reason, List<Gap> gaps) {
         return new Result(new Report.Outcome(id(), reason, List.of(), List.of()), gaps);
     }
 

@@ -12,6 +12,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.SavedCounts;
+import org.ibscope.fabric.check.SavedRoutes;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.mad.Guid;
@@ -20,6 +21,9 @@ import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.JsonInput;
+import org.ibscope.util.Text;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Gives a simulated fabric what its file holds besides nodes and cables. It reads the collectors' data as snapshot format 1 has it. */
 final class SavedState {
@@ -30,6 +34,8 @@ final class SavedState {
             PortInfo.SPEED_ENABLED,
             PortInfo.NEIGHBOR_MTU,
             PortInfo.OPERATIONAL_VLS);
+
+    private static final Logger LOG = LoggerFactory.getLogger(SavedState.class);
 
     private final SimFabric fabric;
     private final Map<Guid, SimNode> nodes;
@@ -58,6 +64,10 @@ final class SavedState {
                         .forEach((port, own) -> own.values()
                                 .forEach((counter, value) -> state.count(port, counter.toString(), value))));
         saved.apply("forwarding tables").ifPresent(tables -> state.routes(tables.get("unicast")));
+        snapshot.get(SavedRoutes.class)
+                .ifPresent(routes -> LOG.warn(
+                        "the simulator makes its own routes; to analyse those in {}, use routes --from",
+                        Text.printable(routes.file().toString())));
         fabric.agents.all().forEach(agent -> agent.restore(saved, List.copyOf(fabric.nodes)));
     }
 
