@@ -5,13 +5,14 @@
 
   <groupId>org.ibscope</groupId>
   <artifactId>ibscope</artifactId>
-  <version>1.0.0</version>
+  <version>1.1.0</version>
   <packaging>pom</packaging>
   <description>InfiniBand fabric diagnostics on OSGi</description>
 
   <modules>
     <module>bundles</module>
     <module>distribution</module>
+    <module>packages</module>
     <module>examples/vendor-example</module>
     <module>itests</module>
   </modules>

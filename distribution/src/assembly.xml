@@ -41,6 +41,11 @@
       </excludes>
       <fileMode>0644</fileMode>
     </fileSet>
+    <fileSet>
+      <directory>src/main/c</directory>
+      <outputDirectory>sdk</outputDirectory>
+      <fileMode>0644</fileMode>
+    </fileSet>
   </fileSets>
 
   <!-- Jars go by their names alone, so that a new version replaces the old one. -->
@@ -118,6 +123,20 @@
         <include>org.osgi:osgi.annotation</include>
         <include>org.slf4j:slf4j-api</include>
       </includes>
+    </dependencySet>
+    <dependencySet>
+      <outputDirectory>share/doc/notices/${artifact.artifactId}</outputDirectory>
+      <excludes>
+        <exclude>org.ibscope:*</exclude>
+      </excludes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>META-INF/**/*LICENSE*</include>
+          <include>META-INF/NOTICE*</include>
+        </includes>
+      </unpackOptions>
+      <fileMode>0644</fileMode>
     </dependencySet>
   </dependencySets>
 </assembly>
