@@ -1,11 +1,14 @@
 package org.ibscope.page;
 
+import java.time.Instant;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.DataOrigin;
 import org.ibscope.health.Report;
 import org.ibscope.page.internal.Assets;
 import org.ibscope.page.internal.Document;
 import org.ibscope.page.internal.MapJson;
 import org.ibscope.util.Json;
+import org.jspecify.annotations.Nullable;
 
 /** The page of {@code check --html}, whole, and in parts for a server that keeps it live. See docs/checks/report-page.md. */
 public final class ReportPage {
@@ -19,9 +22,24 @@ public final class ReportPage {
     public static String html(Report report, String caption) {
         return Document.of(Json.object()
                 .put("caption", caption)
+                .put("origin", origin(report.snapshot()))
                 .put("fabric", fabric(report.snapshot()))
                 .put("measurements", report.snapshot().measurements().json(any -> true))
                 .put("report", report(report)));
+    }
+
+    private static @Nullable Json origin(Snapshot snapshot) {
+        return snapshot.get(DataOrigin.class)
+                .map(origin -> {
+                    Json files = Json.object();
+                    origin.files().forEach(files::put);
+                    return Json.object()
+                            .put("source", origin.source())
+                            .put("taken", snapshot.get(Instant.class).orElse(null))
+                            .put("fileChanged", origin.fileChanged())
+                            .put("files", files);
+                })
+                .orElse(null);
     }
 
     /** What the script's {@code setFabric} takes. Its form is the script's own, and may change with it. */

@@ -17,6 +17,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.shape.PlanNotes;
+import org.ibscope.fabric.shape.UnseenCables;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -127,7 +128,9 @@ public final class PlanCollector implements Collector {
                         + ". If it is for this fabric, --node-name-map can give the nodes its names");
             }
         }
-        return snapshot.with(PlanComparison.class, comparison).with(PlanNotes.class, comparison.notes());
+        return snapshot.with(PlanComparison.class, comparison)
+                .with(PlanNotes.class, comparison.notes())
+                .with(UnseenCables.class, comparison.unseen());
     }
 
     /** All that {@link #prepare} read, as one plan. */

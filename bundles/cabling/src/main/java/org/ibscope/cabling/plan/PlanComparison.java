@@ -21,6 +21,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.shape.PlanNotes;
+import org.ibscope.fabric.shape.UnseenCables;
 
 /** How a fabric differs from a plan. What is unread on either side differs in nothing. */
 public final class PlanComparison {
@@ -30,6 +31,7 @@ public final class PlanComparison {
     private final List<Difference> differences = new ArrayList<>();
     private final Map<PortId, FarEnd> farEnds = new HashMap<>();
     private final Map<PortId, PlanNotes.Note> notes = new HashMap<>();
+    private final UnseenCables unseen;
 
     /** @throws InputException if the plan contradicts itself, or has a name that several switches have */
     public PlanComparison(CablingPlan plan, Fabric fabric) {
@@ -60,6 +62,7 @@ public final class PlanComparison {
         differences.addAll(miswires);
         differences.addAll(extra(List.copyOf(strays)));
         differences.addAll(identities.replaced());
+        unseen = AbsentDevices.cables(open, this::has, fabric);
     }
 
     private void noteFarEnd(PlacedCable row, Fabric fabric) {
@@ -95,6 +98,10 @@ public final class PlanComparison {
 
     PlanNotes notes() {
         return new PlanNotes(Map.copyOf(notes));
+    }
+
+    UnseenCables unseen() {
+        return unseen;
     }
 
     CablingPlan plan() {

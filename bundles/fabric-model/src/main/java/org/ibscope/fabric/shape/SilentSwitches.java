@@ -84,6 +84,21 @@ public final class SilentSwitches {
         return findings;
     }
 
+    /**
+     * Silent links that seem to lead to one switch, or to several in one tier.
+     *
+     * @param switches about how many
+     */
+    public record Group(List<Port> ports, int switches) {}
+
+    /** The groups among some ports whose links are up and lead to no answer. */
+    public static List<Group> groups(Fabric fabric, List<Port> silent) {
+        SilentSwitches switches = new SilentSwitches(fabric);
+        return switches.among(silent).stream()
+                .map(ports -> new Group(ports, switches.count(ports)))
+                .toList();
+    }
+
     /** The sets of two or more ports that seem to lead to one switch each. */
     private List<List<Port>> among(List<Port> silent) {
         Set<Port> all = Set.copyOf(silent);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
@@ -33,6 +34,7 @@ import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.plugin.Whiteboard;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.CheckOptions;
+import org.ibscope.health.DataOrigin;
 import org.ibscope.health.Health;
 import org.ibscope.health.Report;
 import org.ibscope.health.ReportFormat;
@@ -169,15 +171,23 @@ public final class CheckCommand extends ScanCommand {
         }
         // Last, so that a file that cannot be written does not cost the report of a long scan.
         call.out().flush();
+        DataOrigin origin = DataOrigin.of(
+                call, Optional.ofNullable(from.file()).map(call::path).orElse(null), inputFiles(settings));
+        Report withOrigin = new Report(report.snapshot().with(DataOrigin.class, origin), report.outcomes());
         formats.forEach(format -> files.getOrDefault(format.declared(), List.of())
-                .forEach(file -> write(format.plugin(), report, file, call)));
+                .forEach(file -> write(format.plugin(), withOrigin, file, call)));
         return report.exitStatus();
     }
 
+    /** By their options' names. */
+    private Map<String, List<String>> inputFiles(Map<String, List<String>> settings) {
+        return Stream.concat(health.options().stream().filter(Setting::isFile).map(Setting::name), Stream.of("accept"))
+                .distinct()
+                .collect(Collectors.toMap(name -> name, name -> settings.getOrDefault(name, List.of())));
+    }
+
     private void refuseOverwriting(Path output, Map<String, List<String>> settings, Invocation call) {
-        Stream<String> inputs = Stream.concat(
-                        health.options().stream().filter(Setting::isFile).map(Setting::name), Stream.of("accept"))
-                .flatMap(name -> settings.getOrDefault(name, List.of()).stream());
+        Stream<String> inputs = inputFiles(settings).values().stream().flatMap(List::stream);
         if (Stream.concat(inputs.map(Path::of), Stream.ofNullable(from.file()).map(call::path))
                 .anyMatch(input -> input.toAbsolutePath()
                         .normalize()

@@ -195,7 +195,7 @@ public final class ServeCommand extends FabricCommand {
         Subnet subnet = subnet(call);
         try (WatchService.Run run = watch.start(call::warn);
                 WebServer server =
-                        new WebServer(guard, addOutputs(run, new EventRecorder(log, simulated, call::warn)));
+                        new WebServer(guard, addOutputs(run, period, new EventRecorder(log, simulated, call::warn)));
                 CollectorSchedule schedule = new CollectorSchedule(
                         collectors, health, settings, slow, BackgroundWork.THREADS, call::warn, clock);
                 WatchLoop loop = new WatchLoop(
@@ -232,10 +232,10 @@ public final class ServeCommand extends FabricCommand {
         }
     }
 
-    private HttpRouter addOutputs(WatchService.Run run, EventRecorder events) {
+    private HttpRouter addOutputs(WatchService.Run run, Duration interval, EventRecorder events) {
         RateHistory history = new RateHistory();
         HttpRouter router = new HttpRouter(
-                run::latest, history, events, () -> List.of(bundles.getBundles()), new AddedRoutes(bundles));
+                run::latest, interval, history, events, () -> List.of(bundles.getBundles()), new AddedRoutes(bundles));
         Stream.of(events, history, router).forEach(run::add);
         return router;
     }

@@ -13,15 +13,22 @@ import org.ibscope.util.IbException;
 public final class Assets {
     private static final List<String> SCRIPTS = List.of(
             "dom",
+            "words",
+            "pager",
             "graph",
+            "faults",
+            "names",
             "layout",
             "geometry",
             "paint",
             "map",
             "findings",
             "measurements",
+            "ports",
             "details",
             "search",
+            "address",
+            "header",
             "view");
 
     private Assets() {}

@@ -5,6 +5,8 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
@@ -14,6 +16,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.Json;
@@ -31,16 +34,20 @@ public final class MapJson {
         Tiers tiers = Tiers.of(fabric);
         Map<Node, Integer> places = new HashMap<>();
         fabric.nodes().forEach(node -> places.put(node, places.size()));
+        Set<PortId> unread =
+                fabric.gaps().stream().flatMap(gap -> gap.ports().stream()).collect(Collectors.toSet());
         return Json.report()
                 .put(
                         "nodes",
                         fabric.nodes().stream()
                                 .map(node -> node(node, tiers)
+                                        .put("uncabled", uncabled(node, unread))
                                         .put(
                                                 "panel",
                                                 panels.computeIfAbsent(panel(node, labels), unused -> panels.size())))
                                 .toList())
                 .put("panels", panels.keySet())
+                .put("unseen", unseen(new UnseenNodes(snapshot), tiers))
                 .put(
                         "cables",
                         fabric.links().stream()
@@ -57,6 +64,7 @@ public final class MapJson {
         Json json = Json.object()
                 .put("guid", node.guid())
                 .put("name", node.shortName())
+                .put("description", node.name().equals(node.shortName()) ? null : node.name())
                 .put("type", node.type())
                 .put("portCount", node.portCount())
                 .put("addresses", node.endPorts().stream().map(MapJson::address).toList())
@@ -64,6 +72,47 @@ public final class MapJson {
         return node.isSwitch()
                 ? json.put("tier", tiers.tier(node))
                 : json.put("aggregation", HostName.isAggregationNode(node));
+    }
+
+    private static Json unseen(UnseenNodes unseen, Tiers seenTiers) {
+        Map<String, Integer> tiers = unseen.tiers(seenTiers);
+        return Json.object()
+                .put(
+                        "nodes",
+                        unseen.nodes().stream()
+                                .map(node -> Json.object()
+                                        .put("guid", node.id())
+                                        .put("name", node.name())
+                                        .put("type", node.isSwitch() ? NodeType.SWITCH : NodeType.CA)
+                                        .put("tier", tiers.getOrDefault(node.id(), 0)))
+                                .toList())
+                .put(
+                        "cables",
+                        unseen.cables().stream()
+                                .map(cable -> List.<Object>of(
+                                        UnseenNodes.id(cable.a()),
+                                        cable.a().port(),
+                                        UnseenNodes.id(cable.b()),
+                                        cable.b().port()))
+                                .toList());
+    }
+
+    /** By port number, why a port has no far end: disabled, up or unread. An empty port is left out. */
+    private static Json uncabled(Node node, Set<PortId> unread) {
+        Json reasons = Json.object();
+        for (int number = 1; number <= node.portCount(); number++) {
+            Port port = node.port(number);
+            if (port == null || port.info() == null) {
+                if ((port == null || port.peer() == null)
+                        && (unread.contains(new PortId(node.guid(), number))
+                                || unread.contains(new PortId(node.guid(), 0)))) {
+                    reasons.put(String.valueOf(number), "unread");
+                }
+            } else if (port.peer() == null && (port.isDisabled() || port.hasLink())) {
+                reasons.put(String.valueOf(number), port.isDisabled() ? "disabled" : "up");
+            }
+        }
+        return reasons;
     }
 
     /** By port number from 1; empty text where the label is the number. */

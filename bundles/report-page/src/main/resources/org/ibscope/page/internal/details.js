@@ -1,9 +1,16 @@
-// What is known of the selection: both ends of a cable, or a node and its ports.
+// What is known of the selection: both ends of a cable, or a node and its ports, and the findings there.
 
-/** `go` has node(node), port(node, number) and finding(finding), each of which selects. */
-function describe({ cables, ends }, { worst, about }, measured, go) {
-  const MOST = 40;
-  const link = (text, onclick) => h("button.ib-link", { "data-key": text, onclick }, text);
+const WHY_UNSEEN = {
+  silent: "Links to it are up, but it does not answer.",
+  missing: "It was not found, and the links to it are down.",
+  behind: "It was not read, and no node that was read has a cable to it.",
+};
+
+/**
+ * `go` has node(node), port(node, number) and finding(finding), each of which selects. `chosen` is the selected finding,
+ * which the list beside this already shows.
+ */
+function describe({ cables, ends }, { faults, measured, go, chosen, page }) {
   const facts = (pairs) =>
     h(
       "dl",
@@ -11,57 +18,64 @@ function describe({ cables, ends }, { worst, about }, measured, go) {
       pairs.filter(([, value]) => value).map(([name, value]) => [h("dt", {}, name), h("dd", {}, String(value))]),
     );
   const lid = (address) => address && (address.lid ?? "none");
+  const guid = (node) => ["GUID", node.guid.startsWith("0x") && node.guid];
+  const told = new Set([chosen]);
 
-  function end(node, port) {
+  /** Each finding once, at the first place that it is about. */
+  function findings(key, all) {
+    const fresh = all.filter((finding) => !told.has(finding) && told.add(finding));
+    const [shown, more] = page(key, fresh, 10);
+    const item = (f) =>
+      h(
+        "div.ib-about",
+        { "data-key": f.key },
+        badge(f.severity),
+        link(f.message, () => go.finding(f), "finding"),
+        heldNote(f),
+        f.advice && h("span.ib-advice", {}, f.advice),
+      );
+    return h("div.ib-abouts", {}, shown.map(item), more);
+  }
+
+  function end({ node, port }) {
     const address = node.addresses.find((own) => node.isSwitch || own.port === port);
     return h(
       "div.ib-end",
-      {},
+      { "data-key": `${node.guid} ${port}` },
       link(portName(node, port), () => go.node(node)),
       facts([
-        ["GUID", node.guid],
+        guid(node),
         ["Port GUID", address?.guid !== node.guid && address?.guid],
         ["LID", lid(address)],
-        ["State", node.states[port]],
+        ["State", UNSEEN[node.unseen] ?? uncabledState(node, port) ?? node.states[port]],
+        ["Should go to", !node.cables.get(port)?.unseen && faults.destination(node, port)],
       ]),
-      measurementList((measured.get(node.guid) ?? []).filter((row) => row.port === port || row.port === 0)),
     );
   }
 
-  function cable(one) {
+  /** They follow both ends, since one module's lanes fill the pane. A switch's own values are with the switch. */
+  function valuesAt({ node, port }) {
+    const rows = (measured.get(node.guid) ?? []).filter((row) => row.port === port || (!row.port && !node.isSwitch));
+    return rows.length > 0 && [h("h4", {}, `Measured at ${portName(node, port)}`), measurementList(rows)];
+  }
+
+  function cable([one, both]) {
+    const [{ node, port }] = both;
     const parallel = one.bundle.cables.length;
-    return [
+    const key = `${node.guid} ${port}`;
+    return h(
+      "section",
+      { "data-key": key },
       h(
         "h3",
         {},
-        worst.has(one) && badge(worst.get(one)),
-        "Cable",
+        faults.worst.has(one) && badge(faults.worst.get(one)),
+        cables.size > 1 ? link("Cable", () => go.port(node, port)) : "Cable",
         h("small", {}, [one.rate, parallel > 1 && `one of ${parallel} in parallel`].filter(Boolean).join(", ")),
       ),
-      end(one.a, one.aPort),
-      end(one.b, one.bPort),
-    ];
-  }
-
-  function row(node, port) {
-    const cable = node.cables.get(port);
-    const far = cable && farEnd(cable, node, port);
-    const state = node.states[port];
-    return h(
-      "tr",
-      {},
-      h("th", { scope: "row" }, portNumber(node, port)),
-      h(
-        "td",
-        {},
-        far ? link(portName(far.node, far.port), () => go.port(node, port)) : h("small", {}, "no cable seen"),
-      ),
-      h(
-        "td",
-        {},
-        worst.has(cable) && badge(worst.get(cable)),
-        [cable?.rate, state !== "Active" && state].filter(Boolean).join(" "),
-      ),
+      findings(key, faults.ofPorts(both)),
+      both.map(end),
+      cables.size === 1 && both.map(valuesAt),
     );
   }
 
@@ -69,40 +83,37 @@ function describe({ cables, ends }, { worst, about }, measured, go) {
     const addresses = node.addresses.map((own) =>
       node.isSwitch ? ["LID", lid(own)] : [`Port ${own.port}`, `${own.guid}, LID ${lid(own)}`],
     );
-    return [
-      h("h3", {}, node.name, h("small", {}, KINDS[node.type])),
-      facts([["GUID", node.guid], ...addresses, ["Cabled", `${node.cables.size} of ${count(node.portCount, "port")}`]]),
-      measurementList(
-        d3.sort(measured.get(node.guid) ?? [], (row) => row.port),
-        (row) => (row.port ? `port ${row.port}: ${row.name}` : row.name),
-      ),
-      (about.get(node.guid) ?? []).slice(0, MOST).map((f) =>
-        h(
-          "p.ib-about",
-          {},
-          badge(f.severity),
-          link(f.message, () => go.finding(f)),
-        ),
-      ),
-      h(
-        "table",
-        {},
-        h(
-          "tr",
-          {},
-          ["Port", "Cabled to", "Link"].map((title) => h("th", { scope: "col" }, title)),
-        ),
-        d3.range(1, node.portCount + 1).map((port) => row(node, port)),
-      ),
-    ];
+    const cabled = [...node.cables.values()].filter((one) => !one.unseen).length;
+    const values = d3.sort(measured.get(node.guid) ?? [], (row) => row.port);
+    const ofPorts = values.filter((row) => row.port);
+    return h(
+      "section",
+      { "data-key": node.guid },
+      h("h3", {}, node.name, h("small", {}, [KINDS[node.type], UNSEEN[node.unseen]].filter(Boolean).join(", "))),
+      node.unseen && h("p", {}, WHY_UNSEEN[node.unseen]),
+      facts([guid(node), ...addresses, ["Cabled", !node.unseen && `${cabled} of ${count(node.portCount, "port")}`]]),
+      findings(node.guid, faults.ofNode(node)),
+      portTable(node, faults, go),
+      measurementList(values.filter((row) => !row.port)),
+      measurementList(ofPorts, (row) => `port ${row.port}: ${row.name}`),
+    );
   }
 
-  if (!cables.length && ends.length === 1 && !ends[0].port) return whole(ends[0].node);
-  const left = Math.max(0, cables.length - MOST) + Math.max(0, ends.length - MOST);
+  if (!cables.size && ends.length === 1 && !ends[0].port) return whole(ends[0].node);
+  const [someCables, moreCables] = page("cables", [...cables], 40);
+  const [someEnds, moreEnds] = page("ends", ends, 40);
   return [
-    cables.slice(0, MOST).map(cable),
-    ends.length > 0 && h("h3", {}, "Where"),
-    ends.slice(0, MOST).map(({ node, port }) => end(node, port)),
-    left > 0 && h("p.ib-none", {}, `And ${left} more, marked on the map.`),
+    someCables.map(cable),
+    moreCables,
+    ends.length > 0 &&
+      h(
+        "section",
+        { "data-key": `ends ${ends[0].node.guid} ${ends[0].port}` },
+        h("h3", {}, "Where"),
+        findings("at ends", faults.ofPorts(ends.filter(({ port }) => port))),
+        someEnds.map(end),
+        moreEnds,
+        ends.length <= 2 && ends.map(valuesAt),
+      ),
   ];
 }

@@ -1,74 +1,107 @@
-// The verdict, the findings and the checks.
+// The list of findings with its filter, and the checks.
 
-const findingKey = (finding) =>
-  [finding.check, ...(finding.ports.length ? finding.ports.map((p) => `${p.guid}/${p.port}`) : [finding.message])].join(
-    " ",
-  );
-
-function verdictOf(report) {
-  const severity = report.complete ? d3.greatest(report.findings, (f) => RANK[f.severity])?.severity : "error";
-  return [
-    badge(RANK[severity] > RANK.info ? severity : "passed"),
-    h("h1", {}, report.verdict),
-    !report.complete &&
-      h("p.ib-incomplete", {}, "Incomplete: part of the fabric could not be read, and may hide more."),
-  ];
+/** Why serve lists a finding that the last sweep did not have. */
+function heldNote({ state, notSeenSince }) {
+  const since = notSeenSince && `Not seen since ${dateAndTime(notSeenSince)}.`;
+  const why =
+    state === "unknown"
+      ? "Its place could not be read in the last sweep."
+      : since && "It stays open in case it comes back.";
+  return why && h("span.ib-held", {}, [since, why].filter(Boolean).join(" "));
 }
 
 function createFindings(onPick) {
   const FIRST = 5;
-  const MORE = 100;
   const NOUNS = { error: "error", warning: "warning", info: "note" };
-  const element = h("div.ib-findings", {});
-  const limits = new Map();
-  let report, current;
+  const pager = createPager(render);
+  const top = h("div", {});
+  const list = h("div", {});
+  const words = h("input", {
+    type: "search",
+    placeholder: "Filter",
+    "aria-label": "Filter the findings",
+    oninput: render,
+  });
+  const severity = h(
+    "select",
+    { "aria-label": "Severity", oninput: render },
+    h("option", { value: "" }, "All severities"),
+    ["error", "warning", "info"].map((value) => h("option", { value }, `Only ${NOUNS[value]}s`)),
+  );
+  const element = h("div.ib-findings", { tabindex: -1 }, top, h("div.ib-filter", {}, words, severity), list);
+  let report, current, copied;
+  let printing = false;
 
-  function item(finding, index, group) {
-    const key = findingKey(finding);
-    const chosen = finding === current;
-    const advised = chosen || index + 1 === group.length || group[index + 1].advice !== finding.advice;
-    return h(
-      "li",
-      {},
-      h(
-        "button.ib-finding",
-        { "data-key": key, "aria-current": chosen, onclick: () => onPick(finding) },
-        h("span", {}, finding.message),
-        finding.state === "unknown" && h("span.ib-advice", {}, "Unknown: this could not be read in the last sweep."),
-        advised && finding.advice && h("span.ib-advice", {}, finding.advice),
-      ),
+  function passes(finding) {
+    const places = finding.ports.map(({ guid, description }) => `${guid} ${description ?? ""}`);
+    const text = [finding.check, finding.message, ...places].join(" ").toLowerCase();
+    const asked = words.value.toLowerCase().split(/\s+/);
+    return [finding.severity, ""].includes(severity.value) && asked.every((word) => text.includes(word));
+  }
+
+  function copier(label, text) {
+    const tell = (outcome) => () => {
+      copied = { label, outcome };
+      render();
+    };
+    return link(
+      copied?.label === label ? `${label}: ${copied.outcome}` : label,
+      () => copyText(text()).then(tell("done"), tell("refused by the browser")),
+      label,
     );
   }
 
-  /** Findings of one kind, a few at first: a real fabric can have hundreds alike. */
-  function section(kind, title, findings) {
-    const key = `${kind} ${title}`;
-    const limit = Math.max(limits.get(key) ?? FIRST, findings.indexOf(current) + 1);
-    const left = findings.length - limit;
-    const more = () => {
-      limits.set(key, limit + MORE);
-      render();
-    };
+  function item(finding, index, group) {
+    const chosen = finding === current;
+    const advised = chosen || index + 1 === group.length || group[index + 1].advice !== finding.advice;
+    const asText = () =>
+      [[finding.severity, finding.check, finding.message].filter(Boolean).join(": "), finding.advice].join("\n");
     return h(
-      "section.ib-group",
-      {},
-      h("h3", {}, badge(kind), title, h("small", {}, count(findings.length, NOUNS[kind] ?? "item"))),
-      h("ul", {}, findings.slice(0, limit).map(item)),
-      left > 0 &&
+      "li",
+      { "data-key": finding.key },
+      pressable(
+        "div.ib-finding",
+        { "data-key": finding.key, "aria-current": chosen },
+        () => onPick(finding),
+        h("span", {}, finding.message),
+        heldNote(finding),
+        advised && finding.advice && h("span.ib-advice", {}, finding.advice),
+      ),
+      chosen &&
         h(
-          "button.ib-link",
-          { "data-key": key, onclick: more },
-          left > MORE ? `Show ${MORE} more of ${left}` : `Show ${left} more`,
+          "p.ib-actions",
+          {},
+          copier("Copy text", asText),
+          copier("Copy link", () => location.href),
         ),
     );
   }
 
+  function section(kind, title, findings) {
+    const key = `${kind} ${title}`;
+    const [shown, more] = pager.page(
+      key,
+      findings,
+      printing ? Infinity : Math.max(FIRST, findings.indexOf(current) + 1),
+    );
+    return (
+      findings.length > 0 &&
+      h(
+        "section.ib-group",
+        { "data-key": key },
+        h("h3", {}, badge(kind), title, h("small", {}, count(findings.length, NOUNS[kind] ?? "item"))),
+        h("ul", {}, shown.map(item)),
+        more,
+      )
+    );
+  }
+
   function check({ id, status, reason }) {
-    const severity = report.findings.find((finding) => finding.check === id)?.severity;
+    const worst = report.findings.find((finding) => finding.check === id)?.severity;
     return h(
       "li",
-      {},
-      badge(status === "failed" ? severity : status),
+      { "data-key": id },
+      badge(status === "failed" ? worst : status),
       h("b", {}, id),
       h("small", {}, status),
       reason && h("p", {}, reason),
@@ -76,34 +109,35 @@ function createFindings(onPick) {
   }
 
   function render() {
+    if (!report) return;
     const told = new Set(report.findings.map((finding) => finding.message));
-    const unread = report.unread.filter((gap) => !told.has(gap.message));
+    const lists = [report.findings, report.unread.filter((gap) => !told.has(gap.message)), report.accepted];
+    const filtered = !printing && Boolean(words.value.trim() || severity.value);
+    const [findings, unread, accepted] = lists.map((all) => all.filter((f) => !filtered || f === current || passes(f)));
     const checks = d3.sort(report.checks, (c) => c.status);
     const tally = d3
       .groups(checks, (c) => c.status)
       .map(([status, all]) => `${all.length} ${status}`)
       .join(", ");
-    const heading = h("h2", {}, "Checks", h("small", {}, tally));
-    const jump = h(
-      "button.ib-link",
-      { "data-key": "checks", onclick: () => heading.scrollIntoView() },
-      `Checks: ${tally}`,
-    );
+    const jump = link(`Checks: ${tally}`, () => list.querySelector("h2").scrollIntoView(), "checks");
+    const matching = filtered && `${lists.flat().filter(passes).length} of ${lists.flat().length} match the filter.`;
+    fill(top, h("h2", {}, "Findings", report.findings.length > 0 && h("small", {}, jump)));
+    element.classList.toggle("ib-empty", !filtered && !lists.flat().length);
     fill(
-      element,
-      h("h2", {}, "Findings", report.findings.length > 0 && h("small", {}, jump)),
+      list,
+      filtered && h("p.ib-none", { role: "status", "data-key": "matching" }, matching),
       report.notes.map((note) => h("p.ib-none", { role: "note" }, `Note: ${note}`)),
       !report.findings.length && h("p.ib-none", {}, "None from the checks that ran."),
       d3
         .flatGroup(
-          report.findings,
+          findings,
           (f) => f.severity,
           (f) => f.check,
         )
         .map((group) => section(...group)),
-      unread.length > 0 && section("skipped", "Could not be read", unread),
-      report.accepted.length > 0 && section("passed", "Accepted", report.accepted),
-      heading,
+      section("skipped", "Could not be read", unread),
+      section("passed", "Accepted", accepted),
+      h("h2", {}, "Checks", h("small", {}, tally)),
       h("ul.ib-checks", {}, checks.map(check)),
     );
   }
@@ -111,9 +145,15 @@ function createFindings(onPick) {
   return {
     element,
     show(newReport, finding) {
+      if (finding?.key !== current?.key) copied = undefined;
       [report, current] = [newReport, finding];
       render();
     },
-    scrollToChosen: () => element.querySelector("[aria-current=true]")?.scrollIntoView({ block: "nearest" }),
+    /** Paper gets every finding, whatever the filter says. */
+    setPrinting(is) {
+      printing = is;
+      render();
+    },
+    scrollToChosen: () => element.querySelector("[aria-current=true]")?.parentNode.scrollIntoView({ block: "nearest" }),
   };
 }

@@ -1,6 +1,8 @@
 // A layout at one zoom, in pixels: what the painter draws and the pointer hits.
 
 const GUTTER = 70;
+/** A host with less room than this beside it has no name on the map. */
+const NAME_ROOM = 20;
 
 function project(layout, transform, width) {
   const span = (width - GUTTER - 16) * transform.k;
@@ -12,7 +14,7 @@ function project(layout, transform, width) {
     const room = node.slot * span;
     if (!node.isSwitch) {
       const size = Math.max(1.5, Math.min(8, room * 0.6));
-      const indent = room <= 24 ? room / 2 : room < 64 ? room / 2 + 4 : Math.max(14, (room - 130) / 2);
+      const indent = room <= 24 ? room / 2 : room < 44 ? room / 2 + 4 : Math.max(14, (room - 170) / 2);
       return { x: across(node.x) + indent, y: node.y, w: size, h: Math.max(size, 5), room: room - indent - 10 };
     }
     const flat = room >= 76;
@@ -27,9 +29,12 @@ function project(layout, transform, width) {
     if (b.stack?.owner === a) {
       const trunk = q.room > 0 ? q.x - 9 : q.x;
       const bar = layout.hostTop - 6;
+      // The hosts of a spine have a gap between the leaves, and their cable runs through that.
+      const drop = b.stack.isGuest ? across(b.stack.x) : p.x;
       return [
         [p.x, p.y + p.h / 2],
-        [p.x, bar],
+        [drop, b.stack.isGuest ? layout.leafY - 13 : p.y + p.h / 2],
+        [drop, bar],
         [trunk, bar],
         [trunk, q.y],
         [q.x, q.y],
@@ -54,7 +59,7 @@ function project(layout, transform, width) {
   /** Where a bundle's badge or count goes. Off the middle, since the cables of a tree cross there. */
   function anchor(bundle) {
     const points = route(bundle);
-    if (bundle.b.stack?.owner === bundle.a) return points[3];
+    if (bundle.b.stack?.owner === bundle.a) return points.at(-2);
     if (points.length > 2) return points[12];
     const [low, high] = d3.sort(points, (point) => -point[1]);
     return d3.interpolateArray(low, high)(0.28);
@@ -68,7 +73,7 @@ function project(layout, transform, width) {
 function hit(graph, screen, bundles, [x, y]) {
   const gap = (node) => {
     const box = screen.box(node);
-    const right = box.x + box.w / 2 + (box.room > 40 ? Math.min(box.room, 120) : 0);
+    const right = box.x + box.w / 2 + (box.room >= NAME_ROOM ? Math.min(box.room, 120) : 0);
     return Math.hypot(Math.max(box.x - box.w / 2 - x, x - right, 0), Math.max(Math.abs(y - box.y) - box.h / 2, 0));
   };
   const node = d3.least(

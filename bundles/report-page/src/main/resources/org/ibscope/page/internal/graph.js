@@ -1,20 +1,23 @@
-// The map's JSON as linked objects, and what a report's findings mean for them.
+// The map's JSON as linked objects.
 
 function buildGraph(json) {
-  const nodes = json.nodes.map((node) => ({
+  const absent = { portCount: 0, addresses: [], states: {}, uncabled: {}, unseen: "behind" };
+  const nodes = [...json.nodes, ...json.unseen.nodes.map((node) => ({ ...absent, ...node }))].map((node) => ({
     ...node,
-    labels: json.panels[node.panel],
+    labels: json.panels[node.panel] ?? [],
     isSwitch: node.type === "switch",
     label: shortName(node.name),
     cables: new Map(),
     neighbours: new Set(),
   }));
+  const byGuid = new Map(nodes.map((node) => [node.guid, node]));
   const bundles = new Map();
-  for (const [from, aPort, to, bPort, rate] of json.cables) {
-    const [a, b] = [nodes[from], nodes[to]];
-    const key = `${from} ${to}`;
-    if (!bundles.has(key)) bundles.set(key, { a, b, cables: [] });
-    const cable = { a, aPort, b, bPort, rate, bundle: bundles.get(key) };
+
+  function join([a, aPort], [b, bPort], rate) {
+    const key = `${a.guid} ${b.guid}`;
+    const unseen = Boolean(a.unseen || b.unseen);
+    if (!bundles.has(key)) bundles.set(key, { a, b, unseen, cables: [] });
+    const cable = { a, aPort, b, bPort, rate, unseen, bundle: bundles.get(key) };
     cable.bundle.cables.push(cable);
     a.cables.set(aPort, cable);
     b.cables.set(bPort, cable);
@@ -23,7 +26,19 @@ function buildGraph(json) {
       b.neighbours.add(a);
     }
   }
-  return { nodes, bundles: [...bundles.values()], byGuid: new Map(nodes.map((node) => [node.guid, node])) };
+
+  for (const [from, aPort, to, bPort, rate] of json.cables) join([nodes[from], aPort], [nodes[to], bPort], rate);
+  for (const [from, aPort, to, bPort] of json.unseen.cables) {
+    // A port whose number is not known gets one below zero, which is never shown.
+    const end = (node, port) => [node, port || -1 - node.cables.size];
+    const ends = [end(byGuid.get(from), aPort), end(byGuid.get(to), bPort)];
+    ends.sort(([p], [q]) => q.isSwitch - p.isSwitch || byName(p, q));
+    join(...ends);
+    for (const [[near, port], [far]] of [ends, [ends[1], ends[0]]]) {
+      if (!near.unseen && far.unseen !== "silent") far.unseen = near.uncabled[port] === "up" ? "silent" : "missing";
+    }
+  }
+  return { nodes, bundles: [...bundles.values()], byGuid };
 }
 
 /** "MF0;leaf01:MQM8700/U1" is "leaf01" on the map, and a chip of a director keeps its slot. */
@@ -38,36 +53,27 @@ function farEnd(cable, node, port) {
     : { node: cable.a, port: cable.aPort };
 }
 
-/** Sorts {guid, port} pairs into cables, of which they name both ends, and the ends that are left. */
+/** A port, and then the other end of its cable if it has one. */
+function bothEnds(node, port) {
+  const cable = node.cables.get(port);
+  return cable ? [{ node, port }, farEnd(cable, node, port)] : [{ node, port }];
+}
+
+/**
+ * Sorts {guid, port} pairs into cables, of which they name both ends, and the ends that are left. To name the cable to
+ * an unseen node, one end is enough. `cables` maps each cable to its two ends, in the order in which they were named.
+ */
 function resolve(graph, ports) {
   const named = new Set(ports.map(({ guid, port }) => `${guid} ${port}`));
-  const cables = new Set();
+  const cables = new Map();
   const ends = [];
   for (const { guid, port } of ports) {
     const node = graph.byGuid.get(guid);
-    const cable = node?.cables.get(port);
-    const far = cable && farEnd(cable, node, port);
-    if (far && named.has(`${far.node.guid} ${far.port}`)) cables.add(cable);
-    else if (node) ends.push({ node, port });
+    if (!node) continue;
+    const cable = node.cables.get(port);
+    const [near, far] = bothEnds(node, port);
+    if (!far || !(cable.unseen || named.has(`${far.node.guid} ${far.port}`))) ends.push(near);
+    else if (!cables.has(cable)) cables.set(cable, [near, far]);
   }
-  return { cables: [...cables], ends };
-}
-
-/** The worst warning or error of each node, cable and bundle, and the findings that name each node. */
-function markFaults(graph, findings) {
-  const worst = new Map();
-  const about = new Map();
-  for (const finding of findings) {
-    for (const guid of new Set(finding.ports.map((port) => port.guid))) {
-      if (!about.has(guid)) about.set(guid, []);
-      about.get(guid).push(finding);
-    }
-    const { cables, ends } = resolve(graph, finding.ports);
-    // The cable of an adapter within a switch has no line on the map, so the adapter bears the mark.
-    const lines = cables.map((cable) => (cable.b.aggregation ? cable.b : cable.bundle));
-    for (const thing of [...cables, ...lines, ...ends.map((end) => end.node)]) {
-      if (RANK[finding.severity] > RANK[worst.get(thing) ?? "info"]) worst.set(thing, finding.severity);
-    }
-  }
-  return { worst, about };
+  return { cables, ends };
 }

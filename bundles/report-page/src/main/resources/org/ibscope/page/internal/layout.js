@@ -9,11 +9,14 @@ function layOut(graph, height) {
   const top = d3.max(switches, (node) => node.tier) ?? 0;
   const { stacks, builtIn } = stackHosts(graph);
   const most = d3.max(stacks.values(), (stack) => stack.hosts.length) ?? 0;
-  const rows = Math.max(1, Math.min(most, Math.floor((height * (top > 1 ? 0.42 : 0.5)) / HOST_ROW.least)));
-  const row = Math.min(HOST_ROW.most, Math.max(HOST_ROW.least, (height * 0.4) / rows));
-  const hostTop = Math.min(height - 14 - rows * row, 200 * (top + 1) + 100);
-  const leafY = hostTop - 58;
-  const tierY = (tier) => (top ? leafY - (tier * (leafY - 50)) / top : leafY);
+  const fitting = Math.max(1, Math.floor((height * (top > 1 ? 0.42 : 0.5)) / HOST_ROW.least));
+  // The longest list is split evenly, and the rows that this saves go to the cables.
+  const rows = most ? Math.ceil(most / Math.ceil(most / fitting)) : 1;
+  const isLow = height < 420;
+  const row = Math.min(HOST_ROW.most, Math.max(HOST_ROW.least, (height * (isLow ? 0.3 : 0.4)) / rows));
+  const hostTop = Math.min(height - (isLow ? 6 : 14) - rows * row, 200 * (top + 1) + 100);
+  const leafY = hostTop - (isLow ? 42 : 58);
+  const tierY = (tier) => (top ? leafY - (tier * (leafY - (isLow ? 36 : 50))) / top : leafY);
   const columns = (stack) => Math.max(1, Math.ceil((stack?.hosts.length ?? 0) / rows));
   const pods = [];
 
@@ -23,6 +26,7 @@ function layOut(graph, height) {
     put(left, width) {
       if (leaf) Object.assign(leaf, { x: left + width / 2, y: leafY, slot: width });
       if (!stack) return;
+      Object.assign(stack, { x: left + width / 2, slot: width, isGuest: Boolean(stack.owner) && !leaf });
       const slot = width / columns(stack);
       const depth = Math.ceil(stack.hosts.length / columns(stack));
       stack.hosts.forEach((host, i) => {
@@ -63,7 +67,7 @@ function layOut(graph, height) {
     };
   };
   const islands = connected(switches).map((island) => group(island, top));
-  if (stacks.has(null)) islands.push(column(null, stacks.get(null)));
+  for (const stack of stacks.values()) if (!stack.owner) islands.push(column(null, stack));
   const whole = beside(islands, 0.5);
   whole.put(0, 1);
   for (const [node, owner] of builtIn) Object.assign(node, { x: owner.x, y: owner.y, slot: owner.slot, within: owner });
@@ -75,19 +79,25 @@ function layOut(graph, height) {
       y: tierY(tier),
       nodes,
     }));
+  for (const peers of [...tiers.map((tier) => tier.nodes), ...[...stacks.values()].map((stack) => stack.hosts)])
+    prepareNames(peers);
   const pitch = top ? tierY(0) - tierY(1) : leafY;
-  return { tiers, pitch, pods, stacks: [...stacks.values()], hostTop, row, units: Math.max(1, whole.width) };
+  return { tiers, pitch, leafY, pods, stacks: [...stacks.values()], hostTop, row, units: Math.max(1, whole.width) };
 }
 
-/** Lists each host under the switch of its first cable. An adapter within a switch is drawn as that switch. */
+/**
+ * Lists each host under the switch of its first cable. An adapter within a switch is drawn as that switch. Hosts that are
+ * cabled only to hosts stand side by side, each in a list of its own.
+ */
 function stackHosts(graph) {
   const stacks = new Map();
   const builtIn = new Map();
   for (const node of graph.nodes.filter((node) => !node.isSwitch).sort(byName)) {
     const owner = [...node.neighbours].find((other) => other.isSwitch) ?? null;
+    const key = owner ?? (node.neighbours.size ? node : null);
     if (owner && node.aggregation) builtIn.set(node, owner);
-    else if (stacks.has(owner)) stacks.get(owner).hosts.push(node);
-    else stacks.set(owner, { owner, hosts: [node] });
+    else if (stacks.has(key)) stacks.get(key).hosts.push(node);
+    else stacks.set(key, { owner, hosts: [node] });
   }
   return { stacks, builtIn };
 }

@@ -1,6 +1,9 @@
 // The map: zooming, pointing and keys. It tells onPick of a {node} or a {bundle}, or {} for the background.
+// A node that an arrow key leads to comes with isStep.
 
 function createMap(onPick) {
+  const WIDEST = 420;
+  const SHEET = [1000, 620];
   const canvas = h("canvas", {
     tabindex: 0,
     role: "application",
@@ -8,32 +11,76 @@ function createMap(onPick) {
   });
   const pins = h("div.ib-pins", {});
   const tip = h("div.ib-tip", { hidden: "" });
-  const element = h("div.ib-map", {}, canvas, pins, tip);
+  const paper = h("canvas.ib-paper", { "aria-hidden": true });
+  const element = h("div.ib-map", {}, canvas, pins, tip, paper);
   const surface = d3.select(canvas);
   const scene = { worst: new Map(), chosen: { nodes: new Set(), bundles: new Set(), pins: [] }, matches: [] };
   let pointable = [];
   let frame = 0;
+  // The nodes that the map is moving to.
+  let destination = [];
+  // The size for which the layout was made. During a resize, the canvas already has another.
+  let [width, height] = [0, 0];
 
   const zoom = d3.zoom().clickDistance(4).on("zoom", redraw);
   surface.call(zoom).on("dblclick.zoom", null);
   const smoothly = () => surface.transition().duration(matchMedia("(prefers-reduced-motion)").matches ? 0 : 300);
   const fit = () => smoothly().call(zoom.transform, d3.zoomIdentity);
-  const scaleFor = (columnWidth) => Math.max(1, (scene.layout.units * columnWidth) / canvas.clientWidth);
+  const scaleFor = (columnWidth) => Math.max(1, (scene.layout.units * columnWidth) / width);
 
-  function arrange() {
-    if (!scene.graph || !canvas.clientWidth) return;
-    scene.layout = layOut(scene.graph, canvas.clientHeight);
-    zoom.scaleExtent([1, scaleFor(420)]).translateExtent([
+  const screenNow = () => project(scene.layout, d3.zoomTransform(canvas), width);
+
+  /** What is in view, in a form that holds for another size or fabric: a node, where it is, and how wide a column is. */
+  function place() {
+    const { k } = d3.zoomTransform(canvas);
+    if (!scene.layout || k === 1) return {};
+    const screen = screenNow();
+    const chosen = [...scene.chosen.nodes].find((node) => screen.inView(screen.box(node).x, 0));
+    const node = chosen ?? d3.least(scene.graph.nodes, (any) => Math.abs(screen.box(any).x - width / 2));
+    return { guid: node?.guid, share: node && screen.box(node).x / width, column: (k * width) / scene.layout.units };
+  }
+
+  function returnTo({ guid, share, column }) {
+    if (!scene.layout) return;
+    const node = scene.graph.byGuid.get(guid);
+    const k = column ? scaleFor(Math.min(column, WIDEST)) : 1;
+    const unmoved = project(scene.layout, d3.zoomIdentity.scale(k), width);
+    const x = node ? share * width - unmoved.box(node).x : d3.zoomTransform(canvas).x;
+    surface
+      .interrupt()
+      .call(zoom.transform, d3.zoomIdentity.translate(Math.max(width * (1 - k), Math.min(0, x)), 0).scale(k));
+  }
+
+  function arrange(graph = scene.graph) {
+    const isSame = graph === scene.graph && canvas.clientWidth === width && canvas.clientHeight === height;
+    if (isSame && scene.layout) return;
+    const [before, underWay] = [place(), destination];
+    scene.graph = graph;
+    // While it is printed the canvas has no size.
+    if (canvas.clientWidth) [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    if (!graph || !width) return;
+    scene.layout = layOut(graph, height);
+    zoom.scaleExtent([1, scaleFor(WIDEST)]).translateExtent([
       [0, 0],
-      [canvas.clientWidth, canvas.clientHeight],
+      [width, height],
     ]);
-    surface.call(zoom.scaleBy, 1);
+    returnTo(before);
+    reveal(underWay.flatMap(({ guid }) => graph.byGuid.get(guid) ?? []));
+  }
+
+  /** The whole fabric, in the shape of a sheet and in light colours. */
+  function drawForPaper() {
+    if (!scene.layout) return;
+    const layout = layOut(scene.graph, SHEET[1]);
+    paint(paper, { ...scene, layout, screen: project(layout, d3.zoomIdentity, SHEET[0]), matches: [] }, SHEET, 2);
+    // A layout leaves its places in the nodes.
+    scene.layout = layOut(scene.graph, height);
   }
 
   /** About the selection if that is in view, and otherwise about the middle. */
   function zoomBy(factor) {
     const places = scene.screen ? [...scene.chosen.nodes].map((node) => scene.screen.box(node).x) : [];
-    const x = d3.mean(places.filter((x) => scene.screen.inView(x, 0))) ?? canvas.clientWidth / 2;
+    const x = d3.mean(places.filter((x) => scene.screen.inView(x, 0))) ?? width / 2;
     smoothly().call(zoom.scaleBy, factor, [x, 0]);
   }
 
@@ -42,9 +89,14 @@ function createMap(onPick) {
     frame ||= requestAnimationFrame(() => {
       frame = 0;
       if (!scene.layout) return;
-      scene.screen = project(scene.layout, d3.zoomTransform(canvas), canvas.clientWidth);
-      pointable = paint(canvas, scene);
-      fill(pins, d3.sort(scene.chosen.pins, ({ node }) => node.y).map(pin));
+      scene.screen = screenNow();
+      pointable = paint(canvas, scene, [width, height], devicePixelRatio);
+      pins.replaceChildren(
+        ...d3
+          .sort(scene.chosen.pins, ({ node }) => node.y)
+          .map(pin)
+          .filter(Boolean),
+      );
     });
   }
 
@@ -52,17 +104,17 @@ function createMap(onPick) {
   function pin({ node, port }, index) {
     const box = scene.screen.box(node);
     if (!scene.screen.inView(box.x, 4)) return null;
-    const label = h("span", {}, port ? `${node.label} port ${port}` : node.label);
-    const side = box.x > canvas.clientWidth - 130 ? "-100%" : box.x < 130 ? "0" : "-50%";
+    const label = h("span", {}, port > 0 ? `${node.label} port ${port}` : node.label);
+    const side = box.x > width - 130 ? "-100%" : box.x < 130 ? "0" : "-50%";
     const gap = box.h / 2 + 8;
     const offset = node.stack
-      ? `${box.x > canvas.clientWidth - 170 ? "calc(-100% - 18px)" : "9px"}, -50%`
+      ? `${box.x > width - 170 ? "calc(-100% - 18px)" : "9px"}, -50%`
       : `${side}, ${index ? `${gap}px` : `calc(-100% - ${Math.min(gap, box.y - 23)}px)`}`;
     label.style.transform = `translate(${offset})`;
-    return place(h("div.ib-pin", {}, label), box.x, box.y);
+    return put(h("div.ib-pin", {}, label), box.x, box.y);
   }
 
-  function place(child, x, y) {
+  function put(child, x, y) {
     Object.assign(child.style, { left: `${x}px`, top: `${y}px` });
     return child;
   }
@@ -70,13 +122,20 @@ function createMap(onPick) {
   /** Zooms as far as names need, but no farther than keeps all the nodes in view. */
   function reveal(nodes) {
     if (!scene.layout || !nodes.length) return;
-    const width = canvas.clientWidth;
     const [left, right] = d3
       .extent(nodes, (node) => node.x + (node.stack ? node.slot / 2 : 0))
       .map((x) => GUTTER + x * (width - GUTTER - 16));
-    const k = Math.max(1, Math.min(scaleFor(150), (width * 0.7) / (right - left)));
+    const letters = d3.max(nodes, (node) => node.label.length);
+    const k = Math.max(
+      1,
+      Math.min(scaleFor(Math.min(260, Math.max(150, 40 + 7 * letters))), (width * 0.7) / (right - left)),
+    );
     const x = Math.max(width * (1 - k), Math.min(0, (width + GUTTER) / 2 - (k * (left + right)) / 2));
-    smoothly().call(zoom.transform, d3.zoomIdentity.translate(x, 0).scale(k));
+    surface.interrupt();
+    destination = nodes;
+    smoothly()
+      .call(zoom.transform, d3.zoomIdentity.translate(x, 0).scale(k))
+      .on("end interrupt cancel", () => (destination = []));
   }
 
   /** The next node across in the same row, or the nearest in the next row up or down. */
@@ -91,7 +150,7 @@ function createMap(onPick) {
         )
       : d3.least(nodes, (to) => to.y + to.x);
     if (!node) return;
-    onPick({ node });
+    onPick({ node, isStep: Boolean(from) });
     reveal([node]);
   }
 
@@ -103,9 +162,14 @@ function createMap(onPick) {
     tip.hidden = !node && !bundle;
     canvas.style.cursor = tip.hidden ? "" : "pointer";
     if (tip.hidden) return;
-    fill(tip, node ? node.name : `${bundle.a.label} ↔ ${bundle.b.label}: ${count(bundle.cables.length, "cable")}`);
+    fill(
+      tip,
+      node
+        ? [node.name, UNSEEN[node.unseen]].filter(Boolean).join(": ")
+        : `${bundle.a.label} ↔ ${bundle.b.label}: ${count(bundle.cables.length, "cable")}`,
+    );
     const [x, y] = d3.pointer(event);
-    place(tip, Math.max(0, Math.min(x + 12, canvas.clientWidth - tip.offsetWidth - 4)), Math.max(0, y - 30));
+    put(tip, Math.max(0, Math.min(x + 12, width - tip.offsetWidth - 4)), Math.max(0, y - 30));
   });
   const keys = {
     ArrowLeft: () => step(-1, 0),
@@ -122,7 +186,7 @@ function createMap(onPick) {
     event.preventDefault();
     keys[event.key]();
   });
-  new ResizeObserver(arrange).observe(canvas);
+  new ResizeObserver(() => canvas.clientWidth && arrange()).observe(canvas);
   matchMedia("(prefers-color-scheme: dark)").addEventListener("change", redraw);
 
   return {
@@ -130,10 +194,13 @@ function createMap(onPick) {
     zoomBy,
     fit,
     reveal,
-    /** Takes any of graph, worst, chosen and matches, and keeps the zoom. */
-    update(changes) {
+    place,
+    returnTo,
+    drawForPaper,
+    /** Takes any of graph, worst, chosen and matches, and keeps the place. */
+    update({ graph, ...changes }) {
+      if (graph) arrange(graph);
       Object.assign(scene, changes);
-      if (changes.graph) arrange();
       redraw();
     },
   };

@@ -7,7 +7,8 @@ function measurementsByNode(quantities) {
     values.map((value) => ({
       guid: value.guid,
       port: value.port,
-      name: words(id) + (labels.length ? ` (${labels.map((label, i) => `${label} ${value.labels[i]}`).join(", ")})` : ""),
+      name:
+        words(id) + (labels.length ? ` (${labels.map((label, i) => `${label} ${value.labels[i]}`).join(", ")})` : ""),
       text: `${value.value} ${words(unit)}`.trim(),
       help,
     })),

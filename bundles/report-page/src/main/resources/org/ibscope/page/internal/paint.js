@@ -1,17 +1,17 @@
 // Draws one frame on a canvas, which unlike SVG stays quick with thousands of cables. Colours come from the style.
 
 /** Returns the bundles that stand out enough to be pointed at. */
-function paint(canvas, { graph, layout, screen, worst, chosen, matches }) {
-  const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-  [canvas.width, canvas.height] = [width * devicePixelRatio, height * devicePixelRatio];
+function paint(canvas, { graph, layout, screen, worst, chosen, matches }, [width, height], density) {
+  [canvas.width, canvas.height] = [width * density, height * density];
   const pen = canvas.getContext("2d");
-  pen.scale(devicePixelRatio, devicePixelRatio);
+  pen.scale(density, density);
   pen.textBaseline = "middle";
   pen.lineJoin = "round";
   const style = getComputedStyle(canvas);
   const names = ["paper", "band", "ink", "faint", "cable", "switch", "edge", "accent", "error", "warning"];
   const colour = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--ib-${name}`)]));
   const font = style.fontFamily;
+  const DOTS = [2, 4];
 
   function line(points, stroke, thickness, dashes) {
     pen.strokeStyle = stroke;
@@ -23,14 +23,11 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }) {
     if (dashes) pen.setLineDash([]);
   }
 
-  /** Too long a text loses its middle, since names differ at their ends. */
-  function text(words, x, y, fill, { room = Infinity, align = "center", face = "11px" } = {}) {
+  /** Takes a text, or its forms from the longest to the shortest. */
+  function text(forms, x, y, fill, { room = Infinity, align = "center", face = "11px" } = {}) {
     Object.assign(pen, { font: `${face} ${font}`, textAlign: align, fillStyle: fill });
-    let shown = words;
-    for (let keep = Math.min(words.length - 1, 40); keep > 1 && pen.measureText(shown).width > room; keep--) {
-      shown = words.slice(0, keep >> 1) + "…" + words.slice(-((keep + 1) >> 1));
-    }
-    pen.fillText(shown, x, y);
+    const shown = [forms].flat().find((form) => pen.measureText(form).width <= room);
+    if (shown) pen.fillText(shown, x, y);
   }
 
   function rectangle({ x, y, w, h }, grow, fill, stroke, thickness = 1) {
@@ -60,26 +57,37 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }) {
   function drawNode(node) {
     const box = screen.box(node);
     if (!screen.inView(box.x, 160)) return;
-    if (box.w < 5) {
-      pen.fillStyle = colour.edge;
-      pen.fillRect(box.x - box.w / 2, box.y - box.h / 2, box.w, box.h);
-      return;
-    }
-    if (!node.isSwitch) {
-      rectangle(box, 0, colour.edge);
-      if (box.room > 40) text(node.label, box.x + 9, box.y + 0.5, colour.ink, { room: box.room, align: "left" });
-      return;
-    }
+    const ink = node.unseen ? colour[worst.get(node) ?? "faint"] : colour.ink;
     const named = box.flat || box.upright;
-    rectangle(box, 0, named ? colour.switch : colour.edge, named && colour[worst.get(node) ?? "edge"]);
-    if (box.flat) text(node.label, box.x, box.y + 0.5, colour.ink, { room: box.w - 8, face: "600 12px" });
+    if (box.w < 5) {
+      pen.fillStyle = node.unseen ? colour[worst.get(node) ?? "cable"] : colour.edge;
+      pen.fillRect(box.x - box.w / 2, box.y - box.h / 2, box.w, box.h);
+    } else if (node.unseen) {
+      pen.setLineDash(node.isSwitch ? [4, 3] : []);
+      rectangle(box, 0, colour.paper, ink, worst.has(node) ? 1.75 : 1);
+      pen.setLineDash([]);
+    } else {
+      rectangle(box, 0, named ? colour.switch : colour.edge, named && colour[worst.get(node) ?? "edge"]);
+    }
+    if (box.room >= NAME_ROOM) text(node.forms(), box.x + 8, box.y + 0.5, ink, { room: box.room, align: "left" });
+    if (box.flat) text(node.forms(), box.x, box.y + 0.5, ink, { room: box.w - 8, face: "600 12px" });
+    if (box.flat && node.unseen) caption([UNSEEN[node.unseen]], box.x, box.y + box.h / 2 + 9, ink, box.w);
     if (box.upright) {
       pen.save();
       pen.translate(box.x, box.y);
       pen.rotate(-Math.PI / 2);
-      text(node.label, 0, 0.5, colour.ink, { room: box.h - 6, face: "10px" });
+      text(node.forms(), 0, 0.5, ink, { room: box.h - 6, face: "10px" });
       pen.restore();
     }
+  }
+
+  /** Small words that interrupt the lines behind them. */
+  function caption(forms, x, y, fill, room) {
+    pen.font = `11px ${font}`;
+    const shown = forms.find((form) => pen.measureText(form).width <= room);
+    if (!shown) return;
+    rectangle({ x, y, w: pen.measureText(shown).width + 6, h: 13 }, 0, colour.paper);
+    text(shown, x, y + 0.5, fill);
   }
 
   pen.fillStyle = colour.band;
@@ -98,14 +106,14 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }) {
     const alpha = Math.min(0.8, 6 / Math.sqrt(layer.length)) * (chosen.bundles.size ? 0.55 : 1);
     for (const bundle of layer) {
       const points = screen.route(bundle);
-      const thick = layer.length <= 100 ? Math.min(4, 0.8 + bundle.cables.length * 0.35) : 1 / devicePixelRatio;
+      const thick = layer.length <= 100 ? Math.min(4, 0.8 + bundle.cables.length * 0.35) : 1 / density;
       pen.globalAlpha = sparse.includes(layer) || points.every(([x]) => screen.inView(x)) ? alpha : alpha / 3;
-      line(points, colour.cable, thick);
+      line(points, colour.cable, thick, bundle.unseen && DOTS);
     }
   }
   pen.globalAlpha = 1;
   for (const bundle of stacked) {
-    if (screen.box(bundle.b).room > 0) line(screen.route(bundle), colour.cable, 1);
+    if (screen.box(bundle.b).room > 0) line(screen.route(bundle), colour.cable, 1, bundle.unseen && DOTS);
   }
   for (const bundle of chosen.bundles) line(screen.route(bundle), colour.accent, chosen.bundles.size > 4 ? 1.5 : 6);
   const faulty = d3.sort(
@@ -125,6 +133,11 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }) {
   }
 
   graph.nodes.filter((node) => !node.within).forEach(drawNode);
+  for (const { owner, x, slot } of layout.stacks.filter((stack) => stack.isGuest)) {
+    const room = screen.across(x + slot) - screen.across(x) - 8;
+    const forms = owner.forms().map((form) => `on ${form}`);
+    caption(forms, screen.across(x), layout.leafY, colour.faint, room);
+  }
   for (const node of matches) rectangle(screen.box(node), 2, null, colour.accent, 1.5);
   for (const node of chosen.nodes) rectangle(screen.box(node), 2.5, null, colour.accent, 2.5);
   const radius = faulty.length > 100 ? 4 : 7;
@@ -140,7 +153,7 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }) {
   const hosts = { name: "Hosts", y: layout.hostTop + 16, nodes: layout.stacks.flatMap((stack) => stack.hosts) };
   for (const { name, y, nodes } of [...layout.tiers, hosts].filter((tier) => tier.nodes.length)) {
     text(name, 10, y - 7, colour.ink, { align: "left", face: "600 11px" });
-    text(nodes.length.toLocaleString("en"), 10, y + 8, colour.faint, { align: "left" });
+    text(nodes.filter((node) => !node.unseen).length.toLocaleString("en"), 10, y + 8, colour.faint, { align: "left" });
   }
   return [...chosen.bundles, ...faulty, ...sparse.flat()];
 }

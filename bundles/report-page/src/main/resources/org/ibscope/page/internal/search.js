@@ -1,29 +1,44 @@
-// Finds nodes by a part of a name or GUID, or by a LID.
+// Finds nodes by a part of a name or GUID, or by a LID, and a port by its node and number.
 
-function findNodes(graph, query) {
-  const words = query.trim().toLowerCase();
-  if (!words) return [];
-  const number = /^(?:lid\s*)?(\d+|0x[0-9a-f]{1,4})$/.exec(words);
+/** The matches as {node, port}, the best first. Port 0 is the whole node. */
+function findPlaces(graph, query) {
+  const text = query.trim().toLowerCase().replaceAll('"', "");
+  if (!text) return [];
+  const whole = rankNodes(graph, text).map((match) => ({ ...match, port: 0 }));
+  // As findings and other tools write it: "leaf05 port 7", "leaf05 7", "leaf05/7", "leaf05:7", "leaf05[7]", "leaf05 17/2".
+  const parts = /^(.+?)(?:\s+port\s*|\s+p?|\s*[/:]p?|\s*\[)([1-9]\d*(?:\/\d+)*)\]?(?:\s*\(.*\))?$/.exec(text);
+  const portOf = (node) => {
+    const port = parts[2].includes("/") ? node.labels.indexOf(parts[2]) + 1 : Number(parts[2]);
+    return port <= node.portCount || node.cables.has(port) ? port : 0;
+  };
+  const ports = (parts ? rankNodes(graph, parts[1]) : [])
+    .map(({ node, rank }) => ({ node, rank: rank + 0.5, port: portOf(node) }))
+    .filter(({ rank, port }) => port && (rank < 2 || !whole.length));
+  return [...whole, ...ports].sort((a, b) => a.rank - b.rank || byName(a.node, b.node));
+}
+
+function rankNodes(graph, text) {
+  const number = /^(?:lid\s*)?(\d+|0x[0-9a-f]{1,4})$/.exec(text);
   const lid = number ? Number(number[1]) : NaN;
-  // A few digits would match most GUIDs by chance.
-  const digits = words.replaceAll(":", "");
-  const inGuid = (guid) => digits.length >= 4 && guid.includes(digits);
+  // ibnetdiscover writes S-, H- or R- for 0x, and other tools drop leading zeros. A few digits would match by chance.
+  const digits = text.replace(/^(?:0x|[shr]-)/, "").replaceAll(":", "");
+  const inGuid = (guid) => digits.length >= 4 && guid.startsWith("0x") && guid.includes(digits);
   const rank = (node) => {
-    const name = node.name.toLowerCase();
-    if (name === words || node.label.toLowerCase() === words) return 1;
+    const names = [node.name, node.label, node.description ?? ""].map((name) => name.toLowerCase());
+    if (names.includes(text)) return 1;
     if (node.addresses.some((own) => own.lid && lid >= own.lid && lid < own.lid + 2 ** own.lmc)) return 2;
-    if (name.includes(words)) return 3;
+    if (names.some((name) => name.includes(text))) return 3;
     return inGuid(node.guid) || node.addresses.some((own) => inGuid(own.guid)) ? 4 : 0;
   };
-  return graph.nodes.filter(rank).sort((a, b) => rank(a) - rank(b) || byName(a, b));
+  return graph.nodes.map((node) => ({ node, rank: rank(node) })).filter((match) => match.rank);
 }
 
 function createSearch({ find, onMatches, onPick }) {
-  const SHOWN = 12;
+  const FIRST = 12;
   const input = h("input", {
     type: "search",
     role: "combobox",
-    placeholder: "Find a name, GUID or LID   ( / )",
+    placeholder: "Find a name, port, GUID or LID   ( / )",
     "aria-label": "Find a node by name, GUID or LID",
     "aria-controls": "ib-results",
     "aria-expanded": false,
@@ -36,56 +51,59 @@ function createSearch({ find, onMatches, onPick }) {
     hidden: "",
     onmousedown: (event) => event.preventDefault(),
   });
+  const pager = createPager(() => show(true));
   let found = [];
   let active = 0;
 
-  function option(node, i) {
+  function option({ node, port }, i) {
     const lid = node.addresses.find((own) => own.lid)?.lid;
-    const attributes = {
-      id: `ib-result-${i}`,
-      role: "option",
-      "aria-selected": i === active,
-      onclick: () => pick(node),
-    };
-    return h("li", attributes, node.name, h("small", {}, node.guid + (lid ? `, LID ${lid}` : "")));
+    const attributes = { id: `ib-result-${i}`, role: "option", "aria-selected": i === active, onclick: () => pick(i) };
+    const note = UNSEEN[node.unseen] ?? node.guid + (lid ? `, LID ${lid}` : "");
+    return h("li", attributes, portName(node, port), h("small", {}, note));
   }
 
   function show(open) {
     list.hidden = !open || !input.value.trim();
     input.setAttribute("aria-expanded", !list.hidden);
     input.setAttribute("aria-activedescendant", `ib-result-${active}`);
-    fill(
-      list,
-      found.slice(0, SHOWN).map(option),
-      h("li.ib-none", { role: "status" }, count(found.length, "match", "matches")),
-    );
+    const [shown, more] = pager.page("matches", found, Math.max(FIRST, active + 1));
+    fill(list, shown.map(option), h("li.ib-none", { role: "status" }, count(found.length, "match", "matches"), more));
   }
 
-  function pick(node) {
+  function pick(i) {
     show(false);
-    onPick(node);
+    onPick(found[i].node, found[i].port);
   }
 
+  /** The highlighted match stays so when the fabric is new. */
   function refresh() {
-    [found, active] = [find(input.value), 0];
-    onMatches(found);
+    const was = found[active]?.node.guid;
+    found = find(input.value);
+    active = Math.max(
+      0,
+      found.findIndex(({ node }) => node.guid === was),
+    );
+    onMatches(found.map(({ node }) => node));
     show(!list.hidden);
   }
 
   input.addEventListener("input", () => {
+    found = [];
+    pager.reset();
     refresh();
     show(true);
+    list.scrollTop = 0;
   });
   input.addEventListener("focus", () => show(true));
   input.addEventListener("blur", () => show(false));
   input.addEventListener("keydown", (event) => {
     const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    const shown = Math.min(found.length, SHOWN);
-    if (event.key === "Enter" && shown) pick(found[active]);
-    if (move && shown) {
+    if (event.key === "Enter" && found.length) pick(active);
+    if (move && found.length) {
       event.preventDefault();
-      active = (active + move + shown) % shown;
+      active = Math.max(0, Math.min(found.length - 1, active + move));
       show(true);
+      list.children[active].scrollIntoView({ block: "nearest" });
     }
   });
   return { element: h("div.ib-search", {}, input, list), refresh, focus: () => input.select() };

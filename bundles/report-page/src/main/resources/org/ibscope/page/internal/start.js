@@ -1,8 +1,8 @@
 // Starts the stand-alone page from the data within it.
 {
-  const { caption, fabric, measurements, report } = JSON.parse(document.getElementById("data").textContent);
+  const { caption, origin, fabric, measurements, report } = JSON.parse(document.getElementById("data").textContent);
   document.title = `${report.verdict} - ibscope`;
-  ibscope.view = ibscope.mount(document.getElementById("report"), { caption });
+  ibscope.view = ibscope.mount(document.getElementById("report"), { caption, origin });
   ibscope.view.setFabric(fabric);
   ibscope.view.setMeasurements(measurements);
   ibscope.view.setReport(report);

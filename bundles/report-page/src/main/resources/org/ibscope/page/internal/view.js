@@ -1,34 +1,37 @@
-// Puts the parts together and holds the selection. This is the script's only public face: see docs/checks/report-page.md.
+// Puts the parts together and holds the selection. This is the script's only public face.
 
-function mount(root, { caption = "", onSelect = () => {} } = {}) {
-  let graph = buildGraph({ nodes: [], cables: [] });
+/** `onSelect` hears of each new selection. */
+function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
+  let graph = buildGraph({ nodes: [], cables: [], unseen: { nodes: [], cables: [] } });
   let report = null;
   let measured = new Map();
   let faults = markFaults(graph, []);
   // By GUID and port, so that it outlives the fabric and the report from which it was made.
   let selection = { ports: [], finding: null };
+  let notice = "";
+  let printing = false;
 
-  const endsOf = (cable) => [
-    { guid: cable.a.guid, port: cable.aPort },
-    { guid: cable.b.guid, port: cable.bPort },
-  ];
+  const portsOf = (node, port) => bothEnds(node, port).map((end) => ({ guid: end.node.guid, port: end.port }));
   const go = {
-    node: (node) => select([{ guid: node.guid, port: 0 }]),
-    port: (node, port) => select(node.cables.has(port) ? endsOf(node.cables.get(port)) : [{ guid: node.guid, port }]),
+    node: (node) => select(portsOf(node, 0)),
+    port: (node, port) => select(portsOf(node, port)),
     finding: (finding) => select(finding.ports, { finding }),
   };
   const clear = () => select([]);
-  const map = createMap(({ node, bundle }) => {
+  const map = createMap(({ node, bundle, isStep }) => {
     const cables = d3.sort(bundle?.cables ?? [], (cable) => -(RANK[faults.worst.get(cable)] ?? 0));
-    select(node ? [{ guid: node.guid, port: 0 }] : cables.flatMap(endsOf), { reveal: false });
+    const ports = node ? portsOf(node, 0) : cables.flatMap((cable) => portsOf(cable.a, cable.aPort));
+    select(ports, { reveal: false, replace: isStep });
   });
   const findings = createFindings(go.finding);
   const search = createSearch({
-    find: (query) => findNodes(graph, query),
+    find: (query) => findPlaces(graph, query),
     onMatches: (matches) => map.update({ matches }),
-    onPick: go.node,
+    onPick: go.port,
   });
+  const pager = createPager(refresh);
   const verdict = h("div.ib-verdict", {});
+  const captionText = h("span", {}, caption);
   const facts = h("div.ib-facts", { tabindex: -1 });
   const spoken = h("p.ib-spoken", { role: "status" });
   const button = (text, label, onclick) => h("button.ib-tool", { title: label, "aria-label": label, onclick }, text);
@@ -39,51 +42,73 @@ function mount(root, { caption = "", onSelect = () => {} } = {}) {
     facts,
   );
 
-  function select(ports, { finding = null, reveal = true } = {}) {
-    const fromDetails = facts.contains(document.activeElement);
-    selection = { ports, finding };
-    const nodes = refresh();
-    if (reveal) map.reveal([...nodes]);
-    facts.scrollTop = 0;
-    fill(
-      spoken,
-      [...nodes]
-        .slice(0, 2)
-        .map((node) => node.name)
-        .join(" and "),
-    );
-    if (fromDetails) facts.focus();
-    findings.scrollToChosen();
-    onSelect(selection);
+  function select(ports, { finding = null, reveal = true, replace = false } = {}) {
+    recordSelection({ ports, finding }, map.place(), replace);
+    const nodes = show({ ports, finding }, "");
+    if (reveal) map.reveal(nodes);
   }
 
+  function show(newSelection, newNotice) {
+    const fromDetails = facts.contains(document.activeElement);
+    [selection, notice] = [newSelection, newNotice];
+    pager.reset();
+    const nodes = refresh();
+    facts.scrollTop = 0;
+    const names = nodes.slice(0, 2).map((node) => node.name);
+    fill(spoken, names.join(" and "));
+    if (fromDetails) facts.focus();
+    findings.scrollToChosen();
+    onSelect();
+    return nodes;
+  }
+
+  /** After Back or Forward, and when the page has opened. */
+  function followAddress() {
+    if (!report) return;
+    const { key, ports } = readAddress();
+    const finding = report.byKey.get(key) ?? null;
+    const isLost = key ? !finding : ports.length > 0 && !ports.some(({ guid }) => graph.byGuid.has(guid));
+    const lost = isLost ? `The ${key ? "finding" : "node"} in this link is not in this report.` : "";
+    const nodes = show({ ports: finding?.ports ?? ports, finding }, lost);
+    if (history.state?.place) map.returnTo(history.state.place);
+    else map.reveal(nodes);
+  }
+
+  /** Returns the selected nodes. */
   function refresh() {
     const { cables, ends } = resolve(graph, selection.ports);
-    const all = [
-      ...cables.flatMap((c) => [
-        { node: c.a, port: c.aPort },
-        { node: c.b, port: c.bPort },
-      ]),
-      ...ends,
-    ];
+    const all = [...[...cables.values()].flat(), ...ends];
     const nodes = new Set(all.map((end) => end.node));
     const lone = ends.length === 1 && !ends[0].port;
     const lit = lone
       ? [...ends[0].node.cables.values()]
       : ends.flatMap(({ node, port }) => node.cables.get(port) ?? []);
-    const bundles = new Set([...cables, ...lit].filter((cable) => !cable.b.within).map((cable) => cable.bundle));
-    const pins = all.length <= 2 ? all : nodes.size <= 2 ? [...nodes].map((node) => ({ node })) : [];
+    const bundles = new Set([...cables.keys(), ...lit].filter((cable) => !cable.b.within).map((cable) => cable.bundle));
+    // Of many nodes, only one that is unseen gets a label: it is what the others have in common.
+    const named = nodes.size <= 2 ? [...nodes] : [...nodes].filter((node) => node.unseen).slice(0, 1);
+    const pins = all.length <= 2 ? all : named.map((node) => ({ node }));
     map.update({ worst: faults.worst, chosen: { nodes, bundles, pins } });
-    details.hidden = !nodes.size;
-    fill(facts, describe({ cables, ends }, faults, measured, go));
+    details.hidden = !nodes.size && !notice;
+    const page = (key, items, first) => pager.page(key, items, printing ? Infinity : first);
+    fill(
+      facts,
+      notice && h("p.ib-notice", { role: "status" }, notice),
+      describe({ cables, ends }, { faults, measured, go, page, chosen: selection.finding }),
+    );
     if (report) findings.show(report, selection.finding);
-    return nodes;
+    return [...nodes];
+  }
+
+  function setPrinting(is) {
+    printing = is;
+    findings.setPrinting(is);
+    refresh();
+    if (is) map.drawForPaper();
   }
 
   root.classList.add("ib-view");
-  fill(
-    root,
-    h("header", {}, verdict, h("p.ib-caption", {}, h("b", {}, "ibscope"), caption)),
+  root.replaceChildren(
+    h("header", {}, verdict, origin && originOf(origin), h("p.ib-caption", {}, h("b", {}, "ibscope"), captionText)),
     h("aside", {}, findings.element, details),
     h(
       "main",
@@ -92,7 +117,18 @@ function mount(root, { caption = "", onSelect = () => {} } = {}) {
         "div.ib-tools",
         {},
         search.element,
-        h("p.ib-legend", {}, badge("error"), "error", badge("warning"), "warning", h("b", {}, "×2"), "parallel cables"),
+        h(
+          "p.ib-legend",
+          {},
+          badge("error"),
+          "error",
+          badge("warning"),
+          "warning",
+          h("i.ib-unseen", {}),
+          "not read",
+          h("b", {}, "×2"),
+          "parallel cables",
+        ),
         button("−", "Zoom out", () => map.zoomBy(0.5)),
         button("+", "Zoom in", () => map.zoomBy(2)),
         button("Fit", "Show the whole fabric", map.fit),
@@ -109,8 +145,12 @@ function mount(root, { caption = "", onSelect = () => {} } = {}) {
       search.focus();
     }
   });
+  addEventListener("popstate", followAddress);
+  addEventListener("beforeprint", () => setPrinting(true));
+  addEventListener("afterprint", () => setPrinting(false));
 
   return {
+    /** It comes before the first report. */
     setFabric(json) {
       graph = buildGraph(json);
       faults = markFaults(graph, report?.findings ?? []);
@@ -119,26 +159,46 @@ function mount(root, { caption = "", onSelect = () => {} } = {}) {
       refresh();
     },
     setReport(json) {
-      report = json;
+      const isFirst = !report;
+      report = withKeys(json);
       faults = markFaults(graph, report.findings);
-      const was = selection.finding;
-      const same = [...report.findings, ...report.unread, ...report.accepted].filter(
-        (f) => was && findingKey(f) === findingKey(was),
-      );
-      selection = { ...selection, finding: same.find((f) => f.message === was.message) ?? same[0] ?? null };
+      const finding = report.byKey.get(selection.finding?.key) ?? null;
+      selection = { ports: finding?.ports ?? selection.ports, finding };
       fill(verdict, verdictOf(report));
-      refresh();
+      if (isFirst) followAddress();
+      else refresh();
     },
     setMeasurements(json) {
       measured = measurementsByNode(json);
       refresh();
     },
+    /** Unlike other text, it changes while it is selected: the age must stay true. */
+    setCaption: (text) => (captionText.textContent = text),
     /** Selects the cable in a port, or with port 0 the node. */
     select(guid, port = 0) {
       if (graph.byGuid.has(guid)) go.port(graph.byGuid.get(guid), port);
       else clear();
     },
+    /** The selection's nodes that were read, and the ends of its first cable or of a host's cables, the chosen end first. */
+    selected() {
+      const places = selection.ports
+        .map(({ guid, port }) => ({ node: graph.byGuid.get(guid), port }))
+        .filter(({ node }) => node);
+      const first = places.find(({ port }) => port) ?? places.find(({ node }) => !node.isSwitch);
+      const numbers = !first ? [] : first.port ? [first.port] : d3.sort(first.node.cables.keys());
+      return {
+        any: places.length > 0,
+        guids: [...new Set(places.filter(({ node }) => !node.unseen).map(({ node }) => node.guid))],
+        ends: numbers
+          .flatMap((port) => bothEnds(first.node, port))
+          .filter(({ node }) => !node.unseen)
+          .map(({ node, port }) => ({ guid: node.guid, port, name: portName(node, port) })),
+      };
+    },
+    /** A port of the service's JSON, named as on the map. */
+    nameOf: ({ guid, port, description }) =>
+      portName(graph.byGuid.get(guid) ?? { name: description?.trim() || guid, labels: [] }, port),
   };
 }
 
-globalThis.ibscope = { mount, h };
+globalThis.ibscope = { mount, h, fill, link, pressable, isSelected, dateAndTime };

@@ -28,6 +28,9 @@ final class TrackedFinding {
     /** The last sweep that had it, or in which it was unknown. */
     long seen;
 
+    /** The last sweep that had it. For one from an earlier run, the start of this run. */
+    long found;
+
     /** The last sweep in which its check was running. */
     long checkSeen;
 
@@ -53,6 +56,7 @@ final class TrackedFinding {
         first = differs || opened == 0 ? latest : first;
         seen = now;
         checkSeen = now;
+        found = now;
         isUnknown = false;
         isCovered = false;
         return differs;

@@ -10,6 +10,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.stream.Collectors;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.ServiceMemory;
@@ -263,6 +264,9 @@ public final class WatchLoop implements AutoCloseable {
                         .filter(each -> !each.isCovered)
                         .map(TrackedFinding::asOpen)
                         .toList(),
+                findings.opened().stream()
+                        .filter(each -> each.found != now)
+                        .collect(Collectors.toMap(each -> each.firstSeen, each -> CableTracker.instant(each.found))),
                 settings.listenerOptions,
                 scans,
                 ++sweeps,

@@ -22,6 +22,7 @@ import org.ibscope.pma.CounterValues;
  * What one sweep left for the page and the metrics. Immutable.
  *
  * @param report with the findings that are open, some of which only the hold time keeps so
+ * @param held by their ids, the open findings that this sweep did not have, and the last sweep that did
  * @param scans how many scans have ended. The fabric changes only when this does
  * @param took how long the counters took to read
  * @param unread how many ports with a link gave no counters
@@ -30,6 +31,7 @@ import org.ibscope.pma.CounterValues;
 public record WatchState(
         Report report,
         List<OpenFinding> open,
+        Map<Long, Instant> held,
         Map<String, String> options,
         long scans,
         long sweeps,

@@ -2,6 +2,7 @@ package org.ibscope.monitor.internal.web;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
@@ -10,6 +11,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -45,7 +47,7 @@ final class Api {
 
     private Api() {}
 
-    static Json status(WatchState status) {
+    static Json status(WatchState status, Duration interval) {
         return Json.report()
                 .put("complete", status.report().snapshot().complete())
                 .put("verdict", status.report().verdict())
@@ -53,12 +55,13 @@ final class Api {
                 .put("sweeps", status.sweeps())
                 .put("swept", status.ended().truncatedTo(ChronoUnit.MILLIS))
                 .put("ageSeconds", status.ageSeconds())
+                .put("intervalSeconds", interval.toMillis() / 1e3)
                 .put("sweepSeconds", status.took().toMillis() / 1e3)
                 .put("readPorts", status.counters().size())
                 .put("unreadPorts", status.unread());
     }
 
-    /** As check --json, but that a warning or an error has its state, and when it opened. */
+    /** As check --json, but that a warning or an error has its state, when it opened, and since when it is only being held. */
     static Json findings(WatchState status) {
         Map<Report.Entry, OpenFinding> open = status.open().stream()
                 .collect(Collectors.toMap(
@@ -71,7 +74,12 @@ final class Api {
                     return own == null
                             ? json
                             : json.put("state", own.isUnknown() ? "unknown" : "open")
-                                    .put("opened", own.opened().truncatedTo(ChronoUnit.MILLIS));
+                                    .put("opened", own.opened().truncatedTo(ChronoUnit.MILLIS))
+                                    .put(
+                                            "notSeenSince",
+                                            Optional.ofNullable(status.held().get(own.id()))
+                                                    .map(time -> time.truncatedTo(ChronoUnit.MILLIS))
+                                                    .orElse(null));
                 }));
     }
 

@@ -1,13 +1,9 @@
 package org.ibscope.monitor.internal.web;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
-
 import java.io.IOException;
-import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.net.URI;
+import java.time.Duration;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -40,6 +36,7 @@ public final class HttpRouter implements WatchListener {
     private static final int FIRST_SWEEP_SECONDS = 5;
 
     private final Supplier<Optional<WatchState>> latest;
+    private final Duration interval;
     private final RateHistory history;
     private final EventRecorder events;
     private final Supplier<List<Bundle>> bundles;
@@ -52,12 +49,14 @@ public final class HttpRouter implements WatchListener {
 
     public HttpRouter(
             Supplier<Optional<WatchState>> latest,
+            Duration interval,
             RateHistory history,
             EventRecorder events,
             Supplier<List<Bundle>> bundles,
             AddedRoutes added) {
         this.added = added;
         this.latest = latest;
+        this.interval = interval;
         this.history = history;
         this.events = events;
         this.bundles = bundles;
@@ -72,14 +71,9 @@ public final class HttpRouter implements WatchListener {
     HttpAnswer answer(URI uri) {
         String path = Objects.toString(uri.getPath(), "");
         return switch (path) {
-            case "/" -> HttpAnswer.text(200, "text/html", resource("index.html"));
-            case "/page/style.css" -> HttpAnswer.text(200, "text/css", ReportPage.style() + resource("live.css"));
-            case "/page/script.js" ->
-                HttpAnswer.text(
-                        200,
-                        "text/javascript",
-                        ReportPage.library() + "\n" + ReportPage.script() + "\n{\n" + resource("plot.js")
-                                + resource("live.js") + "}\n");
+            case "/" -> HttpAnswer.text(200, "text/html", PageFiles.html());
+            case "/page/style.css" -> HttpAnswer.text(200, "text/css", PageFiles.style());
+            case "/page/script.js" -> HttpAnswer.text(200, "text/javascript", PageFiles.script());
             case "/favicon.ico" -> HttpAnswer.text(200, "image/x-icon", "");
             case "/page/map.json" ->
                 large(
@@ -105,7 +99,7 @@ public final class HttpRouter implements WatchListener {
                                                         "bundles"),
                                                 added.names())
                                         .map(name -> "/api/v1/" + name)));
-            case "/api/v1/status" -> fromSweep(Api::status);
+            case "/api/v1/status" -> fromSweep(status -> Api.status(status, interval));
             case "/api/v1/findings" -> fromSweep(Api::findings);
             case "/api/v1/topology" ->
                 large(
@@ -183,13 +177,5 @@ public final class HttpRouter implements WatchListener {
             Thread.currentThread().interrupt();
         }
         return HttpAnswer.refusal(503, "The first scan has not ended yet.");
-    }
-
-    private static String resource(String name) {
-        try (InputStream in = requireNonNull(HttpRouter.class.getResourceAsStream(name))) {
-            return new String(in.readAllBytes(), UTF_8);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 }

@@ -1,34 +1,75 @@
-// A port's recent rates. A sweep that did not read the port leaves a break in the line, never a zero.
+// One port's charts. Traffic, waits and errors each have their own scale, and share the time axis below them.
 
-const { h } = ibscope;
-const amount = (value, unit) => (value == null ? "unknown" : (value ? d3.format(".3~s")(value) : "0").replace(/([a-zA-Zµ]?)$/, " $1") + unit);
+const AXIS = { left: 62, right: 6, below: 15 };
+const LEGEND_HEIGHT = 15;
 
-function chart(rates, series, width, height) {
-  const svg = d3.create("svg").attr("viewBox", [0, 0, width, height]).attr("role", "img");
-  svg.attr("aria-label", series.map((each) => each.label).join(" and "));
-  const top = d3.max(rates, (rate) => d3.max(series, (each) => rate[each.key]));
-  const x = d3.scaleTime(d3.extent(rates, (rate) => new Date(rate.time)), [40, width - 24]);
-  const y = d3.scaleLinear([0, top || 1], [height - 18, 6]).nice();
-  svg.append("g").attr("transform", `translate(0,${height - 18})`).call(d3.axisBottom(x).ticks(3, "%H:%M:%S"));
-  svg.append("g").attr("transform", "translate(40,0)").call(d3.axisLeft(y).ticks(2, "~s"));
-  series.forEach(({ key, style }) => {
-    const line = d3.line((rate) => x(new Date(rate.time)), (rate) => y(rate[key])).defined((rate) => rate[key] != null);
-    svg.append("path").attr("class", `line ${style}`).attr("d", line(rates));
-  });
-  const legend = series.map(({ key, label, unit, style }) =>
-    h(`span.${style}`, {}, `${style === "first" ? "━" : "╍"} ${label} ${amount(rates.at(-1)?.[key], unit)}  `),
-  );
-  return [h("p", {}, legend), svg.node()];
+/** Labels as far apart as their length needs, at round times. */
+function timeLabels(x) {
+  const [[from, to], [left, right]] = [x.domain(), x.range()];
+  const all = x.ticks(Math.max(2, (right - left) / 50));
+  const isDay = (time) => +d3.timeDay(time) === +time;
+  const hours = (to - from) / 3600e3;
+  const clock = all.some((time) => time.getSeconds()) ? "%H:%M:%S" : "%H:%M";
+  const ticks = hours > 48 ? all.filter(isDay) : all.filter((time) => !time.getMilliseconds());
+  const room = clock.length > 5 ? 64 : 50;
+  const stride = Math.ceil(room / (d3.min(d3.pairs(ticks), ([a, b]) => x(b) - x(a)) ?? room));
+  return ticks
+    .filter((time, i) => i % stride === 0 && x(time) < right - room / 2 + 10)
+    .map((time) => ({ at: x(time), text: d3.timeFormat(hours > 1 && isDay(time) ? "%b %-d" : clock)(time) }));
 }
 
-function plot(rates, width) {
-  const traffic = [
-    { key: "sent", label: "sent", unit: "B/s", style: "first" },
-    { key: "received", label: "received", unit: "B/s", style: "second" },
-  ];
-  // Waits come in millions and errors in ones, so only one of them fits the second scale.
-  const trouble = rates.some((rate) => rate.errors)
-    ? { key: "errors", label: "errors", unit: "/s", style: "first" }
-    : { key: "waits", label: "XmitWait", unit: "/s", style: "first" };
-  return [...chart(rates, traffic, width, 110), ...chart(rates, [trouble], width, 70)];
+/**
+ * A chart has `lines`, each with a name, points of [time, value] and the words for its legend, and `tick`, which words its
+ * scale. A value of null was not read: it leaves a break in the line, never a zero. With `bars`, each point stands alone.
+ */
+function drawChart({ lines, tick, bars }, x, width, height, isLast) {
+  const svg = d3.create("svg").attr("viewBox", [0, 0, width, height + (isLast ? AXIS.below : 0)]);
+  svg.attr("role", "img").attr("aria-label", lines.map(({ legend }) => legend).join(", "));
+  const top = d3.max(lines, ({ points }) => d3.max(points, ([, value]) => value));
+  const y = d3.scaleLinear([0, top || 1], [height - 5, 6]).nice(2);
+  const label = (text, at, anchor) =>
+    svg.append("text").attr("x", at[0]).attr("y", at[1]).attr("text-anchor", anchor).text(text);
+  for (const value of top ? y.domain() : [0]) {
+    svg
+      .append("path")
+      .attr("class", "grid")
+      .attr("d", `M${AXIS.left},${y(value)}H${width - AXIS.right}`);
+    label(value ? tick(value) : "0", [AXIS.left - 5, y(value) + 3.5], "end");
+  }
+  for (const { at, text } of timeLabels(x)) {
+    svg
+      .append("path")
+      .attr("class", "grid")
+      .attr("d", `M${at},6V${height - (isLast ? 1 : 5)}`);
+    if (isLast) label(text, [at, height + 9], "middle").attr("class", "time");
+  }
+  const curve = d3
+    .line(
+      ([time]) => x(time),
+      ([, value]) => y(value),
+    )
+    .defined(([, value]) => value != null);
+  for (const { name, points } of lines) {
+    const path = bars
+      ? points
+          .map(([time, value]) =>
+            curve([
+              [time, 0],
+              [time, value],
+            ]),
+          )
+          .join("")
+      : curve(points);
+    svg.append("path").attr("class", `line ${name}`).attr("d", path);
+  }
+  const legends = lines.map(({ name, legend }) =>
+    h(`span.${name}`, { title: legend }, `${name === "received" ? "╍" : "━"} ${legend}`),
+  );
+  return [h("p.legend", {}, legends), svg.node()];
+}
+
+function plot(charts, span, width, height) {
+  const x = d3.scaleTime(span, [AXIS.left, width - AXIS.right]);
+  const each = Math.max(28, (height - AXIS.below) / charts.length - LEGEND_HEIGHT);
+  return charts.map((chart, i) => drawChart(chart, x, width, each, i === charts.length - 1));
 }

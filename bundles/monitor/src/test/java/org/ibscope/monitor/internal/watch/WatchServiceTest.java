@@ -31,6 +31,7 @@ class WatchServiceTest {
                 new Report(Snapshot.of(new FabricBuilder().build()), List.of()),
                 List.of(),
                 Map.of(),
+                Map.of(),
                 1,
                 number,
                 Instant.now(),

@@ -1,0 +1,25 @@
+// The verdict, and where the data came from.
+
+function verdictOf(report) {
+  const severity = report.complete ? d3.greatest(report.findings, (f) => RANK[f.severity])?.severity : "error";
+  return [
+    badge(RANK[severity] > RANK.info ? severity : "passed"),
+    h("h1", {}, report.verdict),
+    !report.complete &&
+      h("p.ib-incomplete", {}, "Incomplete: part of the fabric could not be read, and may hide more."),
+  ];
+}
+
+function originOf({ source, taken, fileChanged, files }) {
+  const unknown = fileChanged ? `not known; the file is from ${zonedTime(fileChanged)}` : "not known";
+  const facts = [
+    ["Source", source],
+    ["Data taken", taken ? zonedTime(taken) : unknown],
+    ...Object.entries(files).map(([option, names]) => [`--${option}`, names.join(", ")]),
+  ];
+  return h(
+    "p.ib-origin",
+    {},
+    facts.map(([name, text]) => h("span", {}, h("b", {}, `${name}: `), text)),
+  );
+}
