@@ -97,6 +97,11 @@ final class Background implements AutoCloseable {
         }
     }
 
+    /** Sends a signal, such as STOP or CONT. */
+    void signal(String name) {
+        Outcome.run(Map.of(), "sh", "-c", "kill -" + name + " " + process.pid()).expect(0);
+    }
+
     /** Sends SIGTERM, and gives the exit status. */
     int stop() throws InterruptedException {
         process.destroy();

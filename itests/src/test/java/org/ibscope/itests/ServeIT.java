@@ -157,8 +157,8 @@ class ServeIT {
             browser.await("#bundles li", "monitor");
             browser.await("#events li", "started");
             browser.await(".ib-finding", "<img src=x onerror=alert(1)>");
-            browser.click("#congested button");
-            browser.await("#port", "leaf02 port 27");
+            browser.click("#congested [role=button]");
+            browser.await("#plot h3", "leaf02 port 27");
             Callable<String> line =
                     () -> browser.run("return document.querySelector('#plot path.line').getAttribute('d')")
                             .asText();

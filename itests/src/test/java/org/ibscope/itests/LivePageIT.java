@@ -1,0 +1,214 @@
+package org.ibscope.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Order;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+
+/** The service's page while the data changes under it. The last two tests spoil the service for the others. */
+@TestMethodOrder(MethodOrderer.OrderAnnotation.class)
+class LivePageIT extends PageFixture {
+    private static final String ENDS = "#plot h3";
+
+    private Background service;
+
+    @BeforeAll
+    void startTheService() throws IOException {
+        service = new Background(
+                Map.of("IBSCOPE_STATE", folder.toString()),
+                Outcome.IBSCOPE,
+                "--socket",
+                folder.resolve("socket"),
+                "--demo",
+                "--timeout",
+                50,
+                "serve",
+                "--listen",
+                "127.0.0.1:0",
+                "--interval",
+                1,
+                "--slow-interval",
+                2);
+        // Until the first scan ends, the page gets 503s, of which the console complains.
+        service.text("api/v1/status");
+    }
+
+    @BeforeEach
+    void openThePage() {
+        browser.open(service.address);
+        browser.await("#busiest li", "GB/s");
+    }
+
+    @AfterAll
+    void endTheService() {
+        if (service != null) {
+            service.close();
+        }
+    }
+
+    private void simulate(Object... fault) {
+        Outcome.ibscope(Stream.concat(Stream.of("--socket", folder.resolve("socket"), "sim"), Stream.of(fault))
+                        .toArray())
+                .expect(0);
+    }
+
+    private void awaitNewPlot() {
+        Callable<JsonNode> line =
+                () -> browser.run("return document.querySelector('#plot .line')?.getAttribute('d') ?? ''");
+        JsonNode before = service.await(line, path -> !path.asText().isEmpty());
+        service.await(line, path -> !path.equals(before));
+    }
+
+    private void awaitEnds(String... names) {
+        service.await(() -> browser.texts(ENDS), List.of(names)::equals);
+    }
+
+    @Test
+    void bothEndsArePlottedWithTheChosenOneFirst() {
+        browser.find("node071");
+        awaitEnds("node071 mlx5_0 port 1", "leaf05 port 7");
+        browser.find("leaf05 port 7");
+        awaitEnds("leaf05 port 7", "node071 mlx5_0 port 1");
+        // A port with errors still shows its waits and its traffic.
+        browser.await("#plot .end:first-child .legend .errors", "per second");
+        assertThat(browser.texts("#plot .end:first-child .legend span"))
+                .map(legend -> legend.split(" ", -1)[1])
+                .containsExactly("sent", "received", "waits", "errors");
+
+        browser.click("#congested [role=button]");
+        awaitEnds("leaf02 port 27", "spine02 port 7");
+        browser.await("#plot .end:first-child .legend .waits", "million ticks/s");
+    }
+
+    @Test
+    void theRangeReachesIntoTheHistory() {
+        browser.find("leaf05 port 7");
+        service.await(() -> service.json("api/v1/history/leaf05/7").get("errors"), errors -> !errors.isEmpty());
+        browser.run("document.getElementById('range').focus()");
+        browser.type(Browser.DOWN);
+        browser.await("#plot .legend .errors", "SymbolErrorCounter");
+        assertThat(browser.texts("#plot .legend .sent"))
+                .hasSize(2)
+                .allMatch(legend -> legend.matches(".*peak [\\d.]+ GB/s"));
+        assertThat(browser.texts("#plot .time"))
+                .hasSizeGreaterThan(3)
+                .allMatch(label -> label.matches("\\d\\d:\\d[05]"));
+    }
+
+    @Test
+    void unitsArePlainAndTimeLabelsStandApart() {
+        browser.resize(1366, 650);
+        // The simulator counts whole errors, so it cannot give half an error in a sweep of one second.
+        browser.run("""
+                const real = fetch;
+                const rates = d3.range(60).map(i => ({time: new Date(1e12 + i * 1000), sent: 5e9, received: 999.9, waits: 1500, errors: 0.504}));
+                window.fetch = (address, options) => /ports\\/\\w+\\/\\d/.test(address) ? Promise.resolve(Response.json({rates})) : real(address, options);
+                """);
+        browser.await("#plot .legend", "errors 0.504 per second");
+        assertThat(String.join(" ", browser.texts("#plot .end:first-child .legend")))
+                .contains("sent 5 GB/s", "received 1 kB/s", "waits 1,500 ticks/s");
+        assertThat(browser.run("""
+                        const boxes = [...document.querySelectorAll('#plot .end:first-child .time')].map(e => e.getBoundingClientRect());
+                        return d3.pairs(boxes, (a, b) => b.left - a.right);
+                        """)).isNotEmpty().allMatch(gap -> gap.asDouble() > 8);
+    }
+
+    @Test
+    void aRefreshLosesNoClickSelectionOrFocus() {
+        // The figures in this finding change with each sweep.
+        String changing = ".ib-finding[data-key^=link-width] > :first-child", steady = ".ib-finding[data-key^=ber]";
+        browser.await(changing, "leaf02");
+        browser.await(steady, "leaf03");
+        browser.run("getSelection().selectAllChildren(document.querySelector(arguments[0]))", changing);
+        String selected = browser.run("return String(getSelection())").asText();
+        browser.run("window.focused = [...document.querySelectorAll('#busiest li > *')].at(-1); focused.focus()");
+        awaitNewPlot();
+        awaitNewPlot();
+        assertThat(browser.run("return String(getSelection())").asText())
+                .isNotEmpty()
+                .isEqualTo(selected);
+        assertThat(browser.run("return document.activeElement === focused").asBoolean())
+                .isTrue();
+        String cable = browser.run("return focused.firstChild.textContent").asText();
+        browser.type(Browser.ENTER);
+        service.await(
+                () -> browser.texts(".ib-end > .ib-link"),
+                ends -> ends.size() == 2 && ends.stream().allMatch(cable::contains));
+
+        browser.click("h1");
+        browser.click(steady, () -> {
+            long sweeps = service.await(() -> service.json("api/v1/status"), any -> true)
+                    .get("sweeps")
+                    .asLong();
+            service.await(
+                    () -> service.json("api/v1/status"),
+                    status -> status.get("sweeps").asLong() > sweeps + 1);
+        });
+        awaitEnds("spine01 port 12", "leaf03 port 24");
+    }
+
+    @Test
+    void aListOfCablesGoesOnToItsEnd() {
+        for (int length : new int[] {100, 192}) {
+            browser.run("document.querySelector('#busiest .ib-link').focus()");
+            browser.type(Browser.ENTER);
+            service.await(() -> browser.texts("#busiest li").size(), rows -> rows == length);
+        }
+        assertThat(browser.texts("#busiest .ib-link")).isEmpty();
+    }
+
+    @Test
+    void aFindingThatIsOnlyHeldSaysWhenItWasLastSeen() {
+        String fan = ".ib-finding[data-key^=fans]";
+        browser.await(fan, "spine04");
+        assertThat(browser.texts(fan + " .ib-held")).isEmpty();
+        simulate("fan", "spine04", 3, 9000);
+        browser.await(fan + " .ib-held", "Not seen since 2");
+        List<String> note = browser.texts(fan + " .ib-held");
+        awaitNewPlot();
+        assertThat(browser.texts(fan + " .ib-held")).isEqualTo(note);
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 1)
+    void aSwitchThatFallsSilentKeepsItsNameAndPlace() {
+        MapPicture.Point before = MapPicture.of(browser).at("leaf03");
+        simulate("dead", "leaf03");
+        MapPicture map = service.await(
+                () -> MapPicture.of(browser),
+                picture -> picture.texts().contains("does not answer") && picture.hasError("leaf03"));
+        assertThat(map.at("leaf03").x()).isEqualTo(before.x());
+        assertThat(map.hasError("spine01")).isFalse();
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 2)
+    void aServiceThatHangsOrStopsMakesThePageStale() throws InterruptedException {
+        service.signal("STOP");
+        browser.await("#stale", "Stale");
+        assertThat(browser.run("return document.title").asText()).startsWith("Stale");
+        // The age has grown, and the banner came before the request timed out.
+        assertThat(browser.texts(".ib-caption").get(0)).containsPattern("swept ([4-9]|[12]\\d) s ago");
+
+        service.signal("CONT");
+        service.await(() -> browser.texts("#stale"), List::isEmpty);
+        assertThat(browser.run("return document.title").asText()).doesNotContain("Stale");
+
+        service.stop();
+        browser.await("#stale", "does not answer");
+        browser.open(URI.create("about:blank"));
+        assertThat(browser.complaints()).allMatch(line -> line.contains("net::ERR_"));
+    }
+}
