@@ -313,6 +313,6 @@ class PhyIT {
                                 "--window",
                                 "0.01")
                         .out())
-                .contains("too short to tell", "--window 2880");
+                .contains("too short to show", "--window 2880");
     }
 }

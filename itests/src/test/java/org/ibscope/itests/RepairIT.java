@@ -107,7 +107,7 @@ class RepairIT {
             try (BufferedReader out = interrupted.inputReader(UTF_8)) {
                 assertThat(out.readLine()).contains("Watching");
                 assertThat(inService("restore leaf05 21 --soak 0").expect(2).err())
-                        .contains("is at work");
+                        .contains("is working on");
                 interrupted.toHandle().destroy();
                 assertThat(out.lines().toList()).anyMatch(line -> line.contains("is disabled, and stays isolated"));
             }
@@ -183,7 +183,7 @@ class RepairIT {
                                 "--dry-run")
                         .expect(2)
                         .err())
-                .contains("within the switch");
+                .contains("inside the switch");
     }
 
     @Test
@@ -293,7 +293,7 @@ class RepairIT {
             assertThat(lab.ibscopeWith(traced, "isolate", "node00015", 1, "--reason", "own", "--yes")
                             .expect(1)
                             .err())
-                    .contains("way back");
+                    .contains("could no longer reach the port");
             assertThat(sets(trace)).isEmpty();
 
             lab.ibscopeWith(traced, "isolate", "leaf0001", 5, "--reason", "test", "--yes")

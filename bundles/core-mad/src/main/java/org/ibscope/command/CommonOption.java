@@ -10,7 +10,7 @@ enum CommonOption {
     DIRECT('D', "Direct", "", "The address is a directed route, such as 0,1,33."),
     LID('L', "Lid", "", "The address is a LID (the default)."),
     GUID('G', "Guid", "", "The address is a port GUID."),
-    TIMEOUT('t', "timeout", "MS", "How long one try waits for its answer."),
+    TIMEOUT('t', "timeout", "MS", "How long to wait for each answer before asking again."),
     SM_PORT('s', "sm_port", "LID", "Ask the subnet administrator at this LID."),
     SHOW_KEYS('K', "show_keys", "", "Show keys in the output."),
     M_KEY('y', "m_key", "KEY", "The M_Key to send. Give - to be asked for it."),
@@ -18,10 +18,10 @@ enum CommonOption {
             'Y',
             "pkey-idx",
             "N",
-            "The local partition table's entry for general services; by default the one with the default P_Key."),
+            "Which entry of the local partition table to use for general services. By default, the one with the default P_Key."),
     ERRORS('e', "errors", "", "Accepted for scripts: errors are always shown."),
     VERBOSE('v', "verbose", "", "Say which local port is used."),
-    DEBUG('d', "debug", "", "As -v. IBSCOPE_LOG=debug shows each MAD.");
+    DEBUG('d', "debug", "", "The same as -v. IBSCOPE_LOG=debug shows each MAD.");
 
     final char letter;
     private final String longName;

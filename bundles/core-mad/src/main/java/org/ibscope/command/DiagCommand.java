@@ -36,7 +36,7 @@ public abstract class DiagCommand extends FabricCommand {
     /** The originals carry on without such a file, and scripts rely on it. */
     @Override
     protected void unusableFile(Invocation call, InputException problem) {
-        call.warn(problem.getMessage() + "; carrying on without it");
+        call.warn(problem.getMessage() + "; continuing without it");
     }
 
     /** An address as the originals print it. */

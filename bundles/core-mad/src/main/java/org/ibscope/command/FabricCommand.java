@@ -69,7 +69,7 @@ public abstract class FabricCommand implements IbCommand {
             spec.addOption(OptionSpec.builder(NAME_MAP)
                     .type(String.class)
                     .paramLabel("FILE")
-                    .description("Look names up in this map too.")
+                    .description("Also look up node names in this file.")
                     .build());
         }
     }

@@ -7,13 +7,14 @@ import picocli.CommandLine.Option;
 
 /** The options of every command that scans the fabric, as a picocli mixin. */
 public final class ScanOptions {
-    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Name nodes as this map does.")
+    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Take the names of nodes from this file.")
     private @Nullable String nameMap;
 
     @Option(
             names = {"-o", "--outstanding_smps"},
             paramLabel = "N",
-            description = "Keep at most N SMPs in flight. It cannot raise the window.")
+            description =
+                    "Keep at most N SMPs in flight. It can only lower the profile's limit, which is 8 by default.")
     private String maxSmps = "0";
 
     /** The file given with {@code --node-name-map}, or null. */

@@ -21,17 +21,21 @@ public final class NodesOption {
     @Option(
             names = "--nodes",
             paramLabel = "LIST|@FILE",
-            description = "Only these hosts and the paths between them, such as gpu[001-064],login1. It may repeat.")
+            description =
+                    "Only these hosts and the paths between them, such as gpu[001-064],login1. It may be repeated.")
     private List<String> lists = new ArrayList<>();
 
-    @Option(names = "--job", paramLabel = "ID", description = "The same for the hosts of this Slurm job.")
+    @Option(
+            names = "--job",
+            paramLabel = "ID",
+            description = "Only the hosts of this Slurm job and the paths between them.")
     private @Nullable String job;
 
     @Option(
             names = "--paths",
             paramLabel = "BASIS",
             description =
-                    "What the paths go by: the forwarding tables (tables), all shortest paths (shortest), or whichever fits the fabric (auto, the default).")
+                    "How to find the paths: 'tables' follows the forwarding tables, 'shortest' takes all shortest paths, and 'auto' (the default) chooses for you.")
     private @Nullable String paths;
 
     private final @Nullable Jobs jobs;

@@ -62,7 +62,7 @@ public final class NodeFinder {
     /** The same for the nodes that a text was found to mean. */
     public static Node one(List<Node> found, String text) {
         if (found.size() > 1) {
-            throw new InputException(Text.quote(text) + " means " + found.size() + " nodes; name one of them: "
+            throw new InputException(Text.quote(text) + " matches " + found.size() + " nodes; name one of them: "
                     + found.stream().limit(MOST_NAMED).map(Node::toString).collect(Collectors.joining(", "))
                     + (found.size() > MOST_NAMED ? ", ..." : ""));
         }

@@ -67,7 +67,7 @@ public final class Tiers {
     /** 0 for a leaf, and for each switch of a fabric that has no hosts. */
     public int tier(Node theSwitch) {
         if (!neighbours.containsKey(theSwitch)) {
-            throw new IllegalArgumentException(theSwitch + " is no switch of this fabric");
+            throw new IllegalArgumentException(theSwitch + " is not a switch of this fabric");
         }
         return tiers.getOrDefault(theSwitch, 0);
     }

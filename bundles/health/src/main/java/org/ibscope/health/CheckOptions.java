@@ -28,7 +28,7 @@ public final class CheckOptions {
             names = "--threshold",
             paramLabel = "NAME=VALUE",
             description =
-                    "Report a counter only above a count or a rate: SymbolErrorCounter=100, PortRcvErrors=5/min. It may repeat.")
+                    "Report a counter only above a count or a rate: SymbolErrorCounter=100, PortRcvErrors=5/min. It may be repeated.")
     private List<String> thresholds = new ArrayList<>();
 
     @Option(
@@ -41,7 +41,7 @@ public final class CheckOptions {
             names = "--accept",
             paramLabel = "FILE",
             description =
-                    "Ignore the findings in this file: an earlier check --json, or lines of CHECK [NODE [PORT]] [until DATE]. It may repeat.")
+                    "Ignore the findings in this file: an earlier check --json, or lines of CHECK [NODE [PORT]] [until DATE]. It may be repeated.")
     private List<String> accepted = new ArrayList<>();
 
     private final Health health;

@@ -40,7 +40,7 @@ public record Plan(List<Write<?>> writes) {
             throw new IbException(
                     "Could not set " + begun.getFirst() + ": " + failure.getMessage() + ". "
                             + (left.isEmpty()
-                                    ? "All is as it was before."
+                                    ? "The earlier settings are in place."
                                     : "Not put back: " + String.join("; ", left)),
                     failure);
         }

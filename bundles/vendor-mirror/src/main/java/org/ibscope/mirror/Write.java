@@ -34,7 +34,7 @@ public record Write<T>(Lid lid, int modifier, Data<T> before, Data<T> after) {
     private void put(MadSession session, Data<T> value) {
         session.write(Request.set(Address.of(lid), value, modifier), found -> same(found, value));
         if (!same(read(session), value)) {
-            throw new IbException(this + " reads back other than it was written");
+            throw new IbException(this + " reads back with a different value than was written");
         }
     }
 

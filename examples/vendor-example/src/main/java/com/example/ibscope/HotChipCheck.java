@@ -20,7 +20,7 @@ public final class HotChipCheck implements Check {
     private static final Threshold LIMIT =
             new Threshold("chip-celsius", 85, "Warn of a switch whose chip is hotter than this.");
     private static final Setting ALLOWED = Setting.value(
-                    "may-run-hot", "SWITCH", "Do not warn of this switch's temperature. It may repeat.")
+                    "may-run-hot", "SWITCH", "Do not warn of this switch's temperature. It may be repeated.")
             .repeatable();
 
     @Override

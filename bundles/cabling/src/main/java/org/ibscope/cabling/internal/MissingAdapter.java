@@ -91,7 +91,7 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
         String name = HostKinds.spelledLike(
                 lacked.name().adapter(), host.seats().get(0).name().adapter());
         if (host.rails().contains(lacked.rail())) {
-            return "the adapter that like hosts call " + name;
+            return "the adapter that similar hosts call " + name;
         }
         return lacked.adapter().number() > 1
                         || host.seats().stream()

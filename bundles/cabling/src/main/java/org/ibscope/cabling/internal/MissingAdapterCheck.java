@@ -83,9 +83,9 @@ public final class MissingAdapterCheck implements Check {
                         Severity.WARNING,
                         host.name() + " lacks "
                                 + missing.stream().map(String::valueOf).collect(Collectors.joining("; and "))
-                                + ". " + Text.count(found.like(), "host") + " like it have " + found.usual()
+                                + ". " + Text.count(found.like(), "similar host") + " have " + found.usual()
                                 + " adapter cables each",
-                        "Run ibstat on the host. If the adapter is listed, reseat its cable at both ends, then replace the cable. If it is not, check the adapter with lspci and dmesg.",
+                        "Run ibstat on the host. If the adapter is listed, reseat its cable at both ends, and replace the cable if that does not help. If it is not listed, check the adapter with lspci and dmesg.",
                         places.isEmpty() ? List.of(anchor(host)) : List.copyOf(places.keySet()))
                 .expecting(places)
                 .withAction(

@@ -118,7 +118,7 @@ public final class RailsCheck implements Check {
         return new Finding(
                 Severity.WARNING,
                 leaf.node() + " mixes rails where other leaves do not: " + Text.some(leaf.adapters()),
-                "Give the leaf the same adapter of each host. Otherwise traffic within a rail crosses the spines.",
+                "Cable the same adapter of each host to this leaf. Otherwise traffic within a rail crosses the spines.",
                 List.of(new PortId(leaf.node().guid(), 0)));
     }
 

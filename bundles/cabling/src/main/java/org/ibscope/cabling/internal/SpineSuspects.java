@@ -43,7 +43,7 @@ final class SpineSuspects {
                     own,
                     own.size() + " of the " + total + " missing uplinks belong on this one spine",
                     "",
-                    "So many on one switch point to that switch. Check its modules, its log and the cable bundle that leads to it.");
+                    "The cause is probably this spine. Check its modules, its log and the cable bundle that leads to it.");
             return;
         }
         PortWords.byCage(spine, own.stream().map(MissingUplink::spinePort).toList())

@@ -41,7 +41,7 @@ public final class UplinksCheck implements Check {
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return KnownCauses.obstacle(snapshot)
                 .or(() -> groups(snapshot, new KnownCauses(snapshot)).isEmpty()
-                        ? Optional.of("there are no three like leaves with switches above them")
+                        ? Optional.of("it needs three similar leaves that have switches above them")
                         : Optional.empty());
     }
 

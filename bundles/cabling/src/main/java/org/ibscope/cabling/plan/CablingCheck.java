@@ -103,7 +103,7 @@ public final class CablingCheck implements Check {
                                     + (missing.absent().isEmpty()
                                             ? ""
                                             : ", or " + missing.absent().get(0) + " is off"),
-                            "Plug it in. If it is in, reseat both ends, and see that both ports are enabled and have power.",
+                            "Plug it in. If it is plugged in, reseat both ends, and check that both ports are enabled and have power.",
                             ports)
                     .withActions(plugIn(missing));
         }
@@ -112,7 +112,7 @@ public final class CablingCheck implements Check {
                         causes.stream().anyMatch(PlannedDevice::isSwitch) ? Severity.ERROR : Severity.WARNING,
                         Text.some(causes) + (causes.size() == 1 ? " is" : " are") + " absent, with "
                                 + Text.count(cables.size(), "planned cable") + ": " + Text.some(cables),
-                        "See that it is installed, has power, and has the name or GUID that the plan gives it.",
+                        "Check that it is installed, has power, and has the name or GUID that the plan gives it.",
                         ports)
                 .withActions(
                         causes.isEmpty()
@@ -207,7 +207,7 @@ public final class CablingCheck implements Check {
                         requireNonNull(Link.of(stranger.at())),
                         Severity.WARNING,
                         "the plan has another " + (sameHost ? "interface" : "device") + " here, " + planned,
-                        "Move the far plug, or correct "
+                        "Move the plug at the far end, or correct "
                                 + stranger.planned().cable().source() + ".")
                 .withActions(List.of(new Finding.Action(
                         stranger.found().id(),
@@ -220,12 +220,12 @@ public final class CablingCheck implements Check {
                 ? Stream.empty()
                 : Stream.of(new Finding(
                         Severity.INFO,
-                        Text.count(replaced.size(), "node") + " replaced or named otherwise, which is no miswire: "
+                        Text.count(replaced.size(), "node") + " replaced or renamed, but cabled as planned: "
                                 + Text.some(replaced.stream()
                                         .map(each -> each.node().shortName() + " ("
                                                 + each.node().guid() + ") for " + each.device())
                                         .toList()),
-                        "Bring the plan up to date, or give the nodes their names.",
+                        "Update the plan, or give the nodes their planned names.",
                         replaced.stream()
                                 .map(each -> new PortId(each.node().guid(), 0))
                                 .toList()));

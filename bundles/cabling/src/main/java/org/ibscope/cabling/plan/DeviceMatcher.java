@@ -112,8 +112,8 @@ final class DeviceMatcher {
     private void byName(PlannedDevice device, NodeNameIndex names) {
         Set<Node> found = names.find(device.name());
         if (found.size() > 1 && found.stream().anyMatch(Node::isSwitch)) {
-            throw new InputException("the plan names " + Text.quote(device.name()) + ", as " + found.size()
-                    + " nodes are called: give GUIDs, or tell them apart with --node-name-map");
+            throw new InputException("the plan names " + Text.quote(device.name()) + ", but " + found.size()
+                    + " nodes have that name: give GUIDs, or tell them apart with --node-name-map");
         }
         claim(device, found);
         if (!found.isEmpty() && names.isWholeHost(device.name())) {

@@ -52,7 +52,7 @@ final class ExtraCables {
                     Severity.INFO,
                     Text.count(comparison.kept().size(), "cable") + " as planned. The plan does not cover "
                             + Text.count(beyond.size(), "other cable") + ", such as " + beyond.get(0),
-                    "To have them checked, add them to the plan; --plan may repeat.",
+                    "To have them checked, add them to the plan; --plan may be repeated.",
                     beyond.stream().map(link -> link.a().id()).toList()));
         }
         return findings.stream();
@@ -75,6 +75,6 @@ final class ExtraCables {
                                 .flatMap(link -> link.ends().stream())
                                 .map(Port::id)
                                 .toList())
-                .withAction("Ask whether {} is wanted, since the plan does not have it, and unplug it if not.");
+                .withAction("The plan does not have {}. Ask whether it is needed, and unplug it if not.");
     }
 }

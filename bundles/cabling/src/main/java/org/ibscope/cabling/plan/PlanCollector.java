@@ -30,7 +30,7 @@ import org.osgi.service.component.annotations.Reference;
 public final class PlanCollector implements Collector {
     static final Setting PLAN = Setting.file(
                     "plan",
-                    "Compare the cabling with a topology, a snapshot, a CSV of both ends, or an NDT file. It may repeat.")
+                    "Compare the cabling with a topology, a snapshot, a CSV of both ends, or an NDT file. It may be repeated.")
             .repeatable();
 
     private final FabricFiles files;

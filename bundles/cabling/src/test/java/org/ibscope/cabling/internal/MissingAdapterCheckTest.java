@@ -111,7 +111,7 @@ class MissingAdapterCheckTest {
         assertThat(judge(wiring))
                 .singleElement()
                 .asString()
-                .startsWith("gpu2 lacks the adapter that like hosts call mlx5_1, which belongs on leaf1 port 3");
+                .startsWith("gpu2 lacks the adapter that similar hosts call mlx5_1, which belongs on leaf1 port 3");
         assertThat(wiring.judge(new RailsCheck())).isEmpty();
     }
 

@@ -90,7 +90,7 @@ class ShapeChecksTest {
         assertThat(run(new UplinksCheck(), Wiring.tree(2, 8)))
                 .singleElement()
                 .asString()
-                .startsWith("there are no three");
+                .startsWith("it needs three similar leaves");
     }
 
     @Test

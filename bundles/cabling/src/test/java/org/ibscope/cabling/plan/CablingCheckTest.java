@@ -182,6 +182,6 @@ class CablingCheckTest {
         assertThatThrownBy(() -> tables(Wiring.tree(), "From,Port,To,Port\n")).hasMessageContaining("has no cables");
         assertThatThrownBy(() -> tables(Wiring.tree(), "hello")).hasMessageContaining("Nor is it a table");
         assertThatThrownBy(() -> tables(Wiring.tree().replace("leaf1", "leaf0"), "leaf0,1,node0,1"))
-                .hasMessageContaining("as 2 nodes are called");
+                .hasMessageContaining("but 2 nodes have that name");
     }
 }

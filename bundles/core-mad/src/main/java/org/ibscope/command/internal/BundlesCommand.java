@@ -39,7 +39,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "List the bundles, with what each provides or why it is not running.",
-            "Exits 1 if one has a problem. With --socket before the command, it also changes the service's:",
+            "Exits 1 if one has a problem. With --socket before the command, it can also change the bundles of a running service:",
             "  install JAR | update BUNDLE [JAR] | update JAR | stop BUNDLE | start BUNDLE | uninstall BUNDLE"
         })
 public final class BundlesCommand implements IbCommand {

@@ -24,7 +24,8 @@ public final class ManualCommand implements IbCommand {
 
     @Parameters(
             paramLabel = "FOLDER",
-            description = "Gets man/man1/ and bash-completion/completions/, as in /usr/share.")
+            description =
+                    "The folder to write to. It gets man/man1/ and bash-completion/completions/, like /usr/share.")
     private String folder = "";
 
     @Activate

@@ -79,7 +79,7 @@ final class Session implements MadSession {
                         Kind.NO_ANSWER,
                         0,
                         "No answer to " + set + " from " + set.address() + " after " + tries
-                                + " tries; reading back shows that it took no effect");
+                                + " tries; reading back shows that it had no effect");
             }
         }
     }

@@ -66,7 +66,7 @@ class SessionTest {
             session.write(SET, read -> true);
             assertThat(methods()).containsExactly(2L, 1L);
             wire.sent.clear();
-            assertThatThrownBy(() -> session.write(SET, read -> false)).hasMessageContaining("took no effect");
+            assertThatThrownBy(() -> session.write(SET, read -> false)).hasMessageContaining("had no effect");
             assertThat(methods()).containsExactly(2L, 1L, 2L, 1L, 2L, 1L);
         }
     }

@@ -94,7 +94,7 @@ final class CounterReader {
             unaddressable.add(new Gap(
                     List.of(),
                     "no counter could be read, because " + local.name() + " is not Active",
-                    "Start a subnet manager: counters are read by LID, and it hands those out.",
+                    "Start a subnet manager: counters are read by LID, and the subnet manager assigns the LIDs.",
                     Gap.Cause.OTHER_FAULT));
             return;
         }

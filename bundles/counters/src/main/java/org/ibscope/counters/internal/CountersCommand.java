@@ -69,25 +69,31 @@ public final class CountersCommand extends ScanCommand {
     @Option(names = "--csv", description = "Print CSV, with every counter.")
     private boolean csv;
 
-    @Option(names = "--interval", paramLabel = "SECONDS", description = "Read twice, this far apart, and show rates.")
+    @Option(
+            names = "--interval",
+            paramLabel = "SECONDS",
+            description = "Read the counters twice, this many seconds apart, and show rates.")
     private @Nullable String intervalText;
 
-    @Option(names = "--top", paramLabel = "N", description = "Only the first N ports in the order of --by.")
+    @Option(
+            names = "--top",
+            paramLabel = "N",
+            description = "Show only the first N ports, in the order that --by gives.")
     private @Nullable String topText;
 
     @Option(
             names = "--by",
             paramLabel = "ORDER",
-            description = "traffic (the default with --top), congestion or errors.")
+            description = "Sort by traffic (the default with --top), congestion or errors.")
     private @Nullable String rankingText;
 
     @Option(
             names = "--watch",
             description =
-                    "Keep showing rates until Ctrl-C: every 2 s and, on a terminal, the top 20, unless told otherwise.")
+                    "Keep showing rates until Ctrl-C. By default it updates every 2 s, and shows the top 20 on a terminal.")
     private boolean watch;
 
-    @Option(names = "--count", paramLabel = "N", description = "With --watch, stop after N.")
+    @Option(names = "--count", paramLabel = "N", description = "With --watch, stop after N updates.")
     private @Nullable String countText;
 
     private Predicate<Port> isWanted = port -> true;

@@ -53,7 +53,7 @@ final class ErrorRules {
                                         .append(']');
                             },
                             () -> warn.accept(
-                                    file + ": ignoring " + Text.quote(parts[0]) + ", which is no error counter"));
+                                    file + ": ignoring " + Text.quote(parts[0]) + ", which is not an error counter"));
         });
     }
 

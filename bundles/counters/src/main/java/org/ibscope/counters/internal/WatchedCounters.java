@@ -115,7 +115,7 @@ record WatchedCounters(Map<PortId, CounterValues> latest, Map<PortId, CounterVal
                 ? List.of()
                 : List.of(new Gap(
                         doubted.keySet().stream().sorted().toList(),
-                        "the counters of " + Text.count(doubted.size(), "port") + " were set aside, because "
+                        "the counters of " + Text.count(doubted.size(), "port") + " were ignored, because "
                                 + (doubted.containsValue(LidProof.Result.MOVED)
                                         ? "LIDs have moved since the scan"
                                         : "the owner of a LID could not be confirmed"),

@@ -35,8 +35,8 @@ import picocli.CommandLine.Parameters;
 @CommandName("diff")
 @Command(
         description = {
-            "Show the nodes and cables that came, went, moved or slowed, the errors that grew, and the LIDs, firmware and other values that changed.",
-            "Exits 1 if something went, moved, slowed or grew, 2 for bad usage, and 3 if either side is incomplete."
+            "Show what changed between two states of a fabric: nodes, cables, rates, errors, LIDs, firmware and other values.",
+            "Exits 1 if something is gone, has moved, is slower or has more errors. Exits 2 for bad usage, and 3 if either side is incomplete."
         })
 public final class DiffCommand extends ScanCommand {
     private final Snapshots snapshots;
@@ -47,7 +47,11 @@ public final class DiffCommand extends ScanCommand {
     @Parameters(index = "0", paramLabel = "OLD", description = "A snapshot or any topology file.")
     private String oldFile = "";
 
-    @Parameters(index = "1", arity = "0..1", paramLabel = "NEW", description = "Another. By default, the live fabric.")
+    @Parameters(
+            index = "1",
+            arity = "0..1",
+            paramLabel = "NEW",
+            description = "The newer snapshot or topology file. By default, the live fabric.")
     private @Nullable String newFile;
 
     @Activate

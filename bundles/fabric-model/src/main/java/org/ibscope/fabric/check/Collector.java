@@ -20,7 +20,8 @@ public interface Collector {
     Set<String> WHEN_NEEDED = Set.of("");
 
     /** {@code --window}. A collector that has it among its options is called again when that time has passed. */
-    Setting WINDOW = Setting.value("window", "SECONDS", "Read the counters twice, this far apart, to get their rates.")
+    Setting WINDOW = Setting.value(
+                    "window", "SECONDS", "Read the counters twice, this many seconds apart, to see which ones grow.")
             .forLiveRun()
             .validatedBy(seconds -> Numbers.parseSeconds("--window", seconds));
 

@@ -25,7 +25,7 @@ import org.ibscope.util.Text;
 public final class PortLabels {
     /** For a collector that reads labels. It need only give those that differ from the model's. */
     public static final Quantity READ =
-            Quantity.text("port_label", "What the front panel says at a port, where the model does not tell.");
+            Quantity.text("port_label", "What the front panel says at a port, if it does not follow from the model.");
 
     private static final Pattern SLASHED = Pattern.compile("\\d{1,3}(/\\d{1,3}){1,3}");
     /** As NVOS writes it: sw17p2, or sw17p2s1 for a split port. */

@@ -16,7 +16,7 @@ public record Threshold(String name, double byDefault, String help) {
 
     public Threshold {
         if (!name.matches("[\\w-]+")) {
-            throw new IllegalArgumentException(Text.quote(name) + " is no name for a threshold");
+            throw new IllegalArgumentException(Text.quote(name) + " is not a valid name for a threshold");
         }
     }
 

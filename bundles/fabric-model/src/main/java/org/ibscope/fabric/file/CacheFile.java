@@ -257,7 +257,7 @@ public final class CacheFile {
                 fabric.gap(new Gap(
                         List.of(id),
                         "the link was up, but the scan that wrote the cache did not read what is behind it",
-                        "Mend that, and write the cache again."));
+                        "Fix that, and write the cache again."));
             }
         }
 

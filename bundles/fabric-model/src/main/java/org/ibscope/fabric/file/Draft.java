@@ -167,7 +167,7 @@ final class Draft {
             gaps.add(new Gap(
                     List.of(),
                     "when it was saved: " + text.substring(INCOMPLETE.length()),
-                    "Mend that, and save the topology again."));
+                    "Fix that, and save the topology again."));
         }
     }
 

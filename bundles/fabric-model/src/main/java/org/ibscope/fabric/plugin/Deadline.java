@@ -10,7 +10,7 @@ public final class Deadline {
     public static final Setting OPTION = Setting.value(
                     "deadline",
                     "SECONDS",
-                    "Give up a check, or a collector that makes no progress, after this long; 30 for most by default.")
+                    "Stop a check after this many seconds, and a collector after this many without progress. The default is 30 for most.")
             .validatedBy(Deadline::parse);
 
     private Deadline() {}

@@ -61,7 +61,7 @@ public final class SilentSwitches {
                                     .formatted(Text.count(ports.size(), "link"), Text.some(ports))
                             : "About %s switches do not answer: %s to them are up, from %s. Nodes that are reached only through them could not be read"
                                     .formatted(count, Text.count(ports.size(), "link"), Text.some(ports))),
-                    "Follow one of these cables to the switch, and reset it; if they lead to several, each has hung. If the subnet uses an M_Key, give it with -y or --keys: a wrong key looks the same.",
+                    "Follow one of these cables to the switch, and reset it. If the cables lead to several switches, reset each. If the subnet uses an M_Key, give it with -y or --keys: a switch also stays silent when the key is wrong.",
                     ids));
         }
         List<Gap> others =

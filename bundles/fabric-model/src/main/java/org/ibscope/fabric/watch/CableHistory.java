@@ -61,6 +61,8 @@ public record CableHistory(Instant now, Duration grace, List<Absent> absent, Lis
 
     /** For {@code Check.reasonToSkip}. */
     public static Optional<String> lack(Snapshot snapshot) {
-        return snapshot.get(CableHistory.class).isPresent() ? Optional.empty() : Optional.of("only serve sees this");
+        return snapshot.get(CableHistory.class).isPresent()
+                ? Optional.empty()
+                : Optional.of("only ibscope serve can detect this");
     }
 }

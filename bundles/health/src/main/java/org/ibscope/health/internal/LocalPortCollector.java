@@ -70,7 +70,7 @@ public final class LocalPortCollector implements Collector {
             return result;
         }
         LocalPorts.Name first = ports.unmet().get(0);
-        return result.withNote("The scan did not meet this host's other Active "
+        return result.withNote("The scan did not reach this host's other Active "
                 + (ports.unmet().size() == 1 ? "port, " : "ports, ") + Text.all(ports.unmet())
                 + ". To check another subnet, run again with -C " + first.device() + " -P " + first.port() + ".");
     }

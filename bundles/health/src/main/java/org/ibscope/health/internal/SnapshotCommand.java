@@ -40,7 +40,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Save the fabric, its counters and all else that check reads, for check --from and diff.",
-            "It holds no keys. Exits 3 if part of the fabric could not be read; the rest is saved all the same."
+            "It holds no keys. Exits 3 if part of the fabric could not be read; the rest is still saved."
         })
 public final class SnapshotCommand extends ScanCommand {
     private final Snapshots snapshots;

@@ -40,10 +40,10 @@ import org.osgi.service.component.annotations.Deactivate;
 public final class HistoryRecorder implements WatchListener {
     private static final Setting
             DAYS =
-                    Setting.value("history-days", "N", "How long to keep the history; 30 by default.")
+                    Setting.value("history-days", "N", "How many days of history to keep; 30 by default.")
                             .validatedBy(HistoryRecorder::days),
             SIZE =
-                    Setting.value("history-size", "MB", "The most that the history's file may take; 2000 by default.")
+                    Setting.value("history-size", "MB", "The largest size of the history file; 2000 by default.")
                             .validatedBy(HistoryRecorder::bytes);
 
     private static final int MOST_EVENTS = 10_000;

@@ -59,9 +59,9 @@ import picocli.CommandLine.Option;
 @CommandName("serve")
 @Command(
         description = {
-            "Keep watch: sweep the counters, run the checks, and serve metrics and a live page.",
+            "Monitor the fabric: read the counters at an interval, run the checks, and serve metrics and a live page.",
             "It never resets a counter. It runs until it is stopped; ibscope events shows what it has seen.",
-            "With --socket PATH, or IBSCOPE_SOCKET, it also carries out other commands for their clients."
+            "With --socket PATH, or IBSCOPE_SOCKET, it also runs other ibscope commands, which makes them faster."
         })
 public final class ServeCommand extends FabricCommand {
     private static final int USUAL_SMP_WINDOW = 8;
@@ -82,19 +82,21 @@ public final class ServeCommand extends FabricCommand {
     @Option(
             names = "--listen",
             paramLabel = "HOST:PORT",
-            description = "Where to serve; 127.0.0.1:9315 by default. Beyond loopback it needs a token.")
+            description =
+                    "The address to listen on; 127.0.0.1:9315 by default. Any address but loopback needs a token.")
     private String listen = "127.0.0.1:9315";
 
     @Option(
             names = "--token-file",
             paramLabel = "FILE",
-            description = "Answer only those who give the token in this file, or in IBSCOPE_TOKEN.")
+            description = "Require clients to send the token that is in this file (or in IBSCOPE_TOKEN).")
     private @Nullable String tokenFile;
 
     @Option(
             names = "--interval",
             paramLabel = "SECONDS",
-            description = "From one sweep to the next: 1 or more, and 10 by default (2 on the simulator).")
+            description =
+                    "The time between two readings of the counters (sweeps). At least 1; 10 by default, and 2 on the simulator.")
     private @Nullable String interval;
 
     @Option(
@@ -113,7 +115,7 @@ public final class ServeCommand extends FabricCommand {
             names = "--hold",
             paramLabel = "SECONDS",
             description =
-                    "How long a finding stays open after it was last seen, and a host may take to reboot; 300 by default.")
+                    "How long a finding stays open after it was last seen; 300 by default. A host also gets this long to reboot.")
     private String hold = "300";
 
     @Option(

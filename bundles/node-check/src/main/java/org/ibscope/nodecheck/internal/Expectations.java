@@ -48,7 +48,7 @@ final class Expectations {
             names = "--threshold",
             paramLabel = "NAME=VALUE",
             description =
-                    "Let a counter grow by this much between two runs, as in SymbolErrorCounter=10, or change a limit of the BER or the optics. It may repeat.")
+                    "Let a counter grow by this much between two runs, as in SymbolErrorCounter=10, or change a limit of the BER or the optics. It may be repeated.")
     private List<String> thresholds = new ArrayList<>();
 
     private final Map<Counter, Long> tolerated = new EnumMap<>(Counter.class);
@@ -115,7 +115,7 @@ final class Expectations {
         LinkWidth lanes = rate == null ? null : rate.width();
         if (runs == null || lanes == null) {
             if (slowest != null || narrowest != null) {
-                verdict.unread(port.name() + " does not tell its rate");
+                verdict.unread(port.name() + " does not report its rate");
             }
             return;
         }

@@ -48,7 +48,7 @@ import picocli.CommandLine.Option;
 @Command(
         description = {
             "Check this host's InfiniBand ports, for a Slurm prolog, a health check or NHC. It never scans and never asks the subnet manager.",
-            "Prints one line, fit for a drain reason. Exits 0 if the host is healthy, 1 if it has a fault, and 3 if it could not be checked."
+            "Prints one line, which can serve as a drain reason. Exits 0 if the host is healthy, 1 if it has a fault, and 3 if it could not be checked."
         })
 public final class NodeCheckCommand extends FabricCommand {
     private final Performance performance;

@@ -30,7 +30,7 @@ public final class PackageCommand implements IbCommand {
     @Option(
             names = "--profile",
             paramLabel = "NAME_OR_FILE",
-            description = "What goes in. It becomes the package's default.")
+            description = "The profile whose bundles go in. It becomes the package's default.")
     private @Nullable String profile;
 
     @Option(

@@ -65,7 +65,7 @@ public final class QueryCommand extends FabricCommand {
             try {
                 provider.layouts().forEach(layout -> known.putIfAbsent(layout.name(), layout));
             } catch (RuntimeException | LinkageError e) {
-                call.warn("carrying on without the attributes of "
+                call.warn("continuing without the attributes of "
                         + provider.getClass().getName() + ": " + e);
             }
         }

@@ -80,7 +80,7 @@ public final class SmpQueryCommand extends DiagCommand {
             description = "Tell the port that extended speeds are understood.")
     private boolean extendedSpeeds;
 
-    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Name nodes as this map does.")
+    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Take the names of nodes from this file.")
     private @Nullable String nameMap;
 
     @Parameters(index = "0", paramLabel = "OPERATION", description = "What to read.")

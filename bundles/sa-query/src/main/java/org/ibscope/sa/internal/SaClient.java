@@ -89,7 +89,7 @@ public final class SaClient implements SubnetAdmin {
                 requireNonNull(reply.failure()).getMessage() + " ("
                         + (session.options().smKey() == 0 || isUnsupported(reply)
                                 ? ""
-                                : "a wrong SM_Key looks the same; ")
+                                : "a wrong SM_Key also gets no answer; ")
                         + "is the subnet manager running?)");
     }
 

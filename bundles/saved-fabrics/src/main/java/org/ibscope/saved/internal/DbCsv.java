@@ -125,7 +125,7 @@ final class DbCsv implements Format {
                 "See ibdiagnet2.log for what did not answer.");
         gap(
                 unknownSpeed,
-                "the file gives a speed that ibscope cannot place",
+                "the file gives a speed code that ibscope does not know",
                 "Give ibdiagnet2.ibnetdiscover or ibdiagnet2.lst instead, which name the speeds.");
         Snapshot snapshot = Snapshot.of(fabric.build());
         return counts.isEmpty() ? snapshot : snapshot.with(SavedCounts.class, new SavedCounts(counts));
@@ -150,8 +150,8 @@ final class DbCsv implements Format {
         Guid guid = row.guid("NodeGUID");
         long code = row.number("NodeType", 255);
         NodeType type = NodeType.of(code)
-                .orElseThrow(
-                        () -> new InputException("NodeType " + code + " is no adapter (1), switch (2) or router (3)"));
+                .orElseThrow(() ->
+                        new InputException("NodeType " + code + " is not an adapter (1), switch (2) or router (3)"));
         nodes.put(
                 guid,
                 fabric.node(row.data(NodeInfo.LAYOUT, DbColumns.NODES)

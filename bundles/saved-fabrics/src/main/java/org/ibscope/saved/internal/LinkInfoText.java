@@ -99,7 +99,8 @@ final class LinkInfoText implements Format {
                 || line.contains(")==>")
                 || line.matches("(0x\\p{XDigit}+\\s.*)?\\d+\\s+\\d+\\[.*");
         if (damaged != 0 && (isPort || heading.matches())) {
-            throw new InputException("line " + damaged + ", before this one, is no port as iblinkinfo prints them");
+            throw new InputException(
+                    "line " + damaged + ", before this one, is not a port in the format of iblinkinfo");
         }
         if (isPort && port.matches()) {
             add(port, number);
@@ -174,7 +175,7 @@ final class LinkInfoText implements Format {
                 : Stream.of(LinkSpeed.values())
                         .filter(each -> Math.abs(each.signalGbps() - gbps) < 0.1)
                         .findFirst()
-                        .orElseThrow(() -> new InputException(Text.quote(speed) + " is no speed of InfiniBand"));
+                        .orElseThrow(() -> new InputException(Text.quote(speed) + " is not an InfiniBand speed"));
         return LinkRate.of(LinkWidth.parse("the width", width), known);
     }
 

@@ -135,7 +135,7 @@ final class Section {
                 }
                 return OptionalLong.of(value);
             } catch (NumberFormatException e) {
-                throw new InputException(column + " is " + Text.quote(text) + ", which is no whole number", e);
+                throw new InputException(column + " is " + Text.quote(text) + ", which is not a whole number", e);
             }
         }
 

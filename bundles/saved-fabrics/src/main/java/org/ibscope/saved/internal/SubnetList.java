@@ -58,7 +58,7 @@ final class SubnetList implements Format {
             return;
         }
         if (damaged != 0) {
-            throw new InputException("line " + damaged + ", before this one, is no cable as an .lst file has them");
+            throw new InputException("line " + damaged + ", before this one, is not a cable in the .lst format");
         }
         Matcher cable = LINE.matcher(line);
         if (!cable.matches()) {
@@ -113,7 +113,7 @@ final class SubnetList implements Format {
     @Override
     public Snapshot end() {
         if (nodes.isEmpty()) {
-            throw InputException.at(file, Math.max(1, damaged), "no line is a cable as an .lst file has them");
+            throw InputException.at(file, Math.max(1, damaged), "no line is a cable in the .lst format");
         }
         if (damaged != 0) {
             fabric.gap(Remarks.cutShort(file, damaged));

@@ -131,7 +131,7 @@ class SavedFabricReaderTest {
         assertThatThrownBy(() -> read("f", text.replace("PortNum2", "Port2")))
                 .hasMessageContainingAll("12", "lacks PortNum2");
         assertThatThrownBy(() -> read("f", text.replace("0x10,1,0x", "1.6E+01,1,0x")))
-                .hasMessageContainingAll("13", "no whole number");
+                .hasMessageContainingAll("13", "not a whole number");
         assertThatThrownBy(() -> read("f", text + text)).hasMessageContaining("a second section NODES");
         assertThat(read("f", text.replace("1024", "16777216"))
                         .orElseThrow()
@@ -139,7 +139,7 @@ class SavedFabricReaderTest {
                         .gaps())
                 .singleElement()
                 .asString()
-                .contains("a speed that ibscope cannot place");
+                .contains("a speed code that ibscope does not know");
     }
 
     @Test

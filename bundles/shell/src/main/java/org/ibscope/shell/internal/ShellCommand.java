@@ -22,7 +22,7 @@ import picocli.CommandLine.Parameters;
 @CommandName(ShellCommand.NAME)
 @Command(
         description = {
-            "Run many commands in one start, in the Gogo shell.",
+            "Run many commands in the Gogo shell, so that Java starts only once.",
             "Each command is there as ib:NAME. A script exits with the highest status of its commands."
         })
 public final class ShellCommand implements IbCommand {

@@ -19,7 +19,7 @@ import picocli.CommandLine.Parameters;
 @CommandName("sim")
 @Command(
         description = {
-            "Plant a fault in the simulated fabric, for the rest of a shell.",
+            "Plant a fault in the simulated fabric. Use it in ibscope shell, where the fault lasts until the shell ends.",
             "The lines of a --faults file have the same form.",
             "",
             "  dead NODE, alive NODE            it answers and forwards nothing, but its links stay up",

@@ -30,7 +30,7 @@ public final class FirmwareCheck implements Check {
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return !snapshot.measurements().of(FirmwareCollector.FIRMWARE).isEmpty()
                 ? Optional.empty()
-                : Optional.of("no device told its firmware");
+                : Optional.of("no device reported its firmware");
     }
 
     @Override
@@ -49,7 +49,7 @@ public final class FirmwareCheck implements Check {
                                 Text.some(row.nodes()) + ": firmware " + row.version() + ", where "
                                         + Text.count(usual.nodes().size(), "node") + " with the same board "
                                         + (usual.nodes().size() == 1 ? "has " : "have ") + usual.version(),
-                                "Bring them to one release. ibscope firmware lists all.",
+                                "Install the same release on all of them. ibscope firmware lists each device's release.",
                                 row.nodes().stream()
                                         .map(node -> new PortId(node.guid(), 0))
                                         .toList())

@@ -49,7 +49,7 @@ import picocli.CommandLine.Mixin;
 @Command(
         description = {
             "List the firmware of Mellanox devices, by device and board.",
-            "Exits 1 if some run another release than most of their kind, and 3 if some could not be read."
+            "Exits 1 if a device runs a different release from most devices with the same board, and 3 if some could not be read."
         })
 public final class FirmwareCommand extends ScanCommand {
     private static final int MELLANOX = 0x2c9;

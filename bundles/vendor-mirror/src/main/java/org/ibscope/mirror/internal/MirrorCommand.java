@@ -58,13 +58,13 @@ public final class MirrorCommand extends DiagCommand {
     @Option(
             names = {"-y", "--lossy"},
             description =
-                    "Also set, show or clear the lossy link by which the copies leave, so that they cannot hold up other traffic.")
+                    "Also set, show or clear lossy mode on the link that carries the copies. It keeps the copies from blocking other traffic.")
     private boolean lossy;
 
     @Option(names = "--dry-run", description = "Check, and show the writes without making them.")
     private boolean dryRun;
 
-    @Option(names = "--yes", description = "Do not ask before making lossy a lane that carries ordinary traffic.")
+    @Option(names = "--yes", description = "Do not ask, even if -y makes a lane with ordinary traffic lossy.")
     private boolean yes;
 
     @Parameters(paramLabel = "LID", description = "The switch, by its LID or its name.")

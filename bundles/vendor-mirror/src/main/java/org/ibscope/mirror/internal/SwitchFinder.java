@@ -18,7 +18,7 @@ public final class SwitchFinder implements Mirroring {
     public MirrorSwitch of(MadSession session, Lid theSwitch) {
         Data<NodeInfo> node = session.get(Address.of(theSwitch), NodeInfo.LAYOUT, 0);
         if (node.get(NodeInfo.NODE_TYPE) != NodeType.SWITCH.code()) {
-            throw new IbException("LID " + theSwitch + " is no switch");
+            throw new IbException("LID " + theSwitch + " is not a switch");
         }
         Firmware.ofSwitch(session, theSwitch);
         return new MirrorPlanner(session, theSwitch, Math.min(node.getInt(NodeInfo.NUM_PORTS), MirrorPorts.MAX_PORT));

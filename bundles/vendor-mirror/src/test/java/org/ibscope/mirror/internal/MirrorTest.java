@@ -117,7 +117,7 @@ class MirrorTest {
         sim.plant("refuse " + (write.lid().equals(PEER) ? "s2 " : "s1 ")
                 + write.after().layout().id());
         assertThatThrownBy(() -> plan.apply(session))
-                .hasMessageContainingAll(write.toString(), "All is as it was before");
+                .hasMessageContainingAll(write.toString(), "The earlier settings are in place");
         assertThat(state()).isEqualTo(before);
     }
 
@@ -132,7 +132,7 @@ class MirrorTest {
                 caller.interrupt();
             }
         };
-        assertThatThrownBy(() -> plan.apply(session)).hasMessageContaining("All is as it was before");
+        assertThatThrownBy(() -> plan.apply(session)).hasMessageContaining("The earlier settings are in place");
         assertThat(Thread.interrupted()).isTrue();
         assertThat(state()).isEqualTo(before);
     }

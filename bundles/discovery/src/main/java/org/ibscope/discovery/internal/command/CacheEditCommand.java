@@ -45,7 +45,7 @@ public final class CacheEditCommand extends DiagCommand {
     @Option(
             names = "--portguid",
             paramLabel = TRIPLE,
-            description = "Change a port's GUID. NODE is its node's, after the other changes.")
+            description = "Change a port's GUID. NODE is the GUID that its node has after the other changes.")
     private @Nullable String portGuid;
 
     @Parameters(

@@ -25,7 +25,7 @@ import picocli.CommandLine.Option;
 public final class IdsVerifyCommand extends DiagCommand {
     private final Snapshots snapshots;
 
-    @Option(names = "-R", description = "Accepted for scripts: the fabric is always scanned afresh.")
+    @Option(names = "-R", description = "Accepted for scripts: the fabric is always scanned again.")
     boolean rescan;
 
     @Activate

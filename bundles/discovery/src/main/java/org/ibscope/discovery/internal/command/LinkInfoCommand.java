@@ -61,7 +61,7 @@ public final class LinkInfoCommand extends DiagCommand {
     @Option(
             names = {"-D", "--Direct"},
             paramLabel = "ROUTE",
-            description = "The same for the node at a directed route.")
+            description = "Scan only around the node at this directed route, and print it.")
     private @Nullable String route;
 
     @Option(

@@ -66,7 +66,7 @@ public final class TopologyCommand extends ScanCommand {
             names = "--hca",
             paramLabel = "NAME",
             split = ",",
-            description = "For Slurm: go by the adapters of this name only, such as mlx5_0.")
+            description = "For Slurm: use only the adapters with this name, such as mlx5_0.")
     private Set<String> rails = new HashSet<>();
 
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "The same as --from FILE.")

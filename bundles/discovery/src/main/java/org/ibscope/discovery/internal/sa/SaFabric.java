@@ -170,7 +170,7 @@ public final class SaFabric {
         if (!unknownFarEnds.isEmpty()) {
             builder.gap(new Gap(
                     List.copyOf(unknownFarEnds),
-                    "the link is up, but the subnet manager does not tell what is behind it",
+                    "the link is up, but the subnet manager does not report what is behind it",
                     SaTables.ADVICE));
         }
         if (!lackingRecords.isEmpty()) {
@@ -182,7 +182,8 @@ public final class SaFabric {
         if (strays > 0) {
             builder.gap(new Gap(
                     List.of(),
-                    Text.count(strays, "record") + " of the subnet manager fit no node that it lists",
+                    Text.count(strays, "record")
+                            + " from the subnet manager cannot be matched to any node that it lists",
                     "If the fabric was changing, run again. " + SaTables.ADVICE));
         }
         return builder.build();

@@ -59,7 +59,7 @@ final class DuplicateGuids {
                                 .toList(),
                         "more than one node answers with the GUID " + entry.getKey().guid
                                 + ", so only one of them is listed",
-                        "Give one of them another GUID. A loopback plug looks the same.",
+                        "Give one of them another GUID. A loopback plug also causes this finding.",
                         Gap.Cause.DUPLICATE_GUID))
                 .toList();
     }

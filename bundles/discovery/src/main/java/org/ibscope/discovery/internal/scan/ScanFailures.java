@@ -11,7 +11,7 @@ import org.ibscope.fabric.PortId;
 /** What a scan has failed to read, to be asked again or, in the end, reported. */
 final class ScanFailures {
     static final String KEY_ADVICE =
-            "If the subnet uses M_Keys, give them with --keys or -y: a wrong key looks the same.";
+            "If the subnet uses M_Keys, give them with --keys or -y: a node also stays silent when the key is wrong.";
 
     private final List<Miss> misses = new ArrayList<>();
 
@@ -71,7 +71,7 @@ final class ScanFailures {
                                 whereabouts(node),
                                 "it answered only in part (" + own.get(0).cause
                                         + (own.size() > 1 ? ", and " + (own.size() - 1) + " more" : "") + ")",
-                                "Run again with a longer --timeout. If it stays so, the node's management agent is stuck or its cable loses packets.")));
+                                "Run again with a longer --timeout. If that does not help, the node's management agent is stuck or its cable loses packets.")));
         gaps.sort(Comparator.comparing(gap -> gap.ports().get(0)));
         return gaps;
     }

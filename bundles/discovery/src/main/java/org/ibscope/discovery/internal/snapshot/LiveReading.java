@@ -40,10 +40,10 @@ final class LiveReading {
                 return snapshot.with(
                         new Gap(
                                 changed.stream().map(Port::id).toList(),
-                                "the link came or went while the fabric was read, so other findings may be false",
-                                "Run again when the fabric is at rest. If nobody is at work on it, this cable flaps: replace it."));
+                                "the link went up or down while the fabric was read, so other findings may be false",
+                                "Run again when nobody is working on the fabric. If nobody was, this cable is flapping: replace it."));
             }
-            note.accept("the link came or went at " + Text.some(changed) + "; reading the fabric again");
+            note.accept("the link went up or down at " + Text.some(changed) + "; reading the fabric again");
             snapshot = collect.apply(later);
         }
     }

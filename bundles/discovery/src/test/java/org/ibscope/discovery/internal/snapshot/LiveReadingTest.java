@@ -85,7 +85,7 @@ class LiveReadingTest {
     @Test
     void silenceThatAPulledCableExplainsIsReadAgain() {
         assertThat(take(1, true, false).complete()).isTrue();
-        assertThat(notes).containsExactly("the link came or went at leaf port 2; reading the fabric again");
+        assertThat(notes).containsExactly("the link went up or down at leaf port 2; reading the fabric again");
     }
 
     @Test

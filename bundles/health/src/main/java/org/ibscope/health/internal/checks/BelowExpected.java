@@ -50,7 +50,8 @@ final class BelowExpected {
                                     Severity.WARNING,
                                     (slow.size() == total ? "All " : String.format(Locale.ROOT, "%,d of ", slow.size()))
                                             + Text.count(total, "cable") + " run" + problem + ": " + Text.some(slow),
-                                    "So many cables have a common cause. Check the cables' rating, the " + check.noun()
+                                    "So many cables probably have one common cause. Check the cables' rating, the "
+                                            + check.noun()
                                             + "s that the ports have enabled (ibportstate), and any limit in the subnet manager's configuration.",
                                     slow.stream()
                                             .flatMap(cable -> cable.ends().stream())

@@ -53,12 +53,13 @@ public final class CongestionCheck extends CounterCheck {
             advice = "The cable " + backlog.bottleneck() + " runs narrow or slow, and causes this. Fix that cable.";
         } else if (peer != null && !peer.node().isSwitch() && !peer.node().isBuiltIn()) {
             advice =
-                    "That host takes packets in more slowly than they come. See what sends to it, and whether its PCIe link is at full speed.";
+                    "That host cannot receive packets as fast as they arrive. Check which hosts send to it, and whether its PCIe link is at full speed.";
         } else {
-            advice = "More is sent this way than can pass. ibscope routes shows whether the routes are spread evenly.";
+            advice =
+                    "This link gets more traffic than it can carry. ibscope routes shows whether the routes are spread evenly.";
         }
         if (backlog.tree().stream().allMatch(each -> each.waits() == 0)) {
-            advice += " Discards with no waiting also come from a link that was down, or from packets above its MTU.";
+            advice += " A port also discards packets while its link is down, and packets that are larger than its MTU.";
         }
         return new Finding(
                 backlog.severity(),

@@ -92,7 +92,7 @@ record CongestionTree(
         return "backs up at " + root.port() + (peer == null ? "" : ", toward " + peer) + " (" + root.text() + ")"
                 + (behind.isEmpty()
                         ? ""
-                        : ", and behind it at "
+                        : ", and from there back to "
                                 + Text.some(behind.stream()
                                         .map(PortCongestion::port)
                                         .toList()))

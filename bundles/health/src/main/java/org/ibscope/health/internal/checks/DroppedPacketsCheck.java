@@ -49,7 +49,7 @@ public final class DroppedPacketsCheck extends CounterCheck {
                 .or(() -> snapshot.get(Counters.class).orElseThrow().hasWindow()
                                 || ADVICE.keySet().stream().anyMatch(Thresholds.of(snapshot)::limitsTotal)
                         ? Optional.empty()
-                        : Optional.of("only growth counts; --window 10 measures it"));
+                        : Optional.of("it needs two readings of the counters; add --window 10"));
     }
 
     @Override

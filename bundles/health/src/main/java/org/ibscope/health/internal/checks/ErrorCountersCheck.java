@@ -83,7 +83,7 @@ public final class ErrorCountersCheck extends CounterCheck {
                 .filter(excess -> excess.severity() != Severity.INFO)
                 .toList();
         String advice = current.isEmpty()
-                ? "Nothing grew within the window, so the fault may be fixed. Clear the counters (perfquery -R) to start afresh."
+                ? "No errors were added between the two readings, so the fault may be fixed. To remove this finding, clear the counters (perfquery -R)."
                 : repair(current);
         if (!windowed) {
             advice += " These are totals since the counters were last cleared: --window 10 shows whether they grow.";

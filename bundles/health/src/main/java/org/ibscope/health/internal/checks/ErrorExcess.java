@@ -86,7 +86,11 @@ record ErrorExcess(Port port, Counter counter, Severity severity, String text, b
                 ? Severity.INFO
                 : Long.compareUnsigned(total, limits.grave) >= 0 ? Severity.ERROR : Severity.WARNING;
         return Optional.of(new ErrorExcess(
-                        port, counter, severity, count + (window.isPresent() ? " from before the window" : ""), false))
+                        port,
+                        counter,
+                        severity,
+                        count + (window.isPresent() ? " before the first reading" : ""),
+                        false))
                 .filter(any -> thresholds.exceeds(counter, total, (double) limits.tolerated));
     }
 

@@ -60,7 +60,7 @@ public final class InvalidLidCheck implements Check {
         return new Finding(
                 Severity.ERROR,
                 Text.count(ports.size(), kind) + " with a link but no valid LID (" + lids + "): " + Text.some(ports),
-                "Nothing can be sent to such an address. See the subnet manager's log for why it has given none, and on a host that the driver is loaded.",
+                "Nothing can be sent to these ports. See the subnet manager's log for why it gave them no LID. On a host, also check that the driver is loaded.",
                 ports.stream().map(Port::id).toList());
     }
 

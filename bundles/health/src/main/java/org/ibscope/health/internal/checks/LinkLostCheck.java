@@ -129,7 +129,7 @@ public final class LinkLostCheck implements Check {
                         Collectors.toList()));
         Severity severity = isInGrace ? Severity.INFO : Severity.WARNING;
         String advice = isInGrace
-                ? "A host that reboots is back soon. Otherwise this becomes a warning."
+                ? "The host may be rebooting. If it does not come back soon, this becomes a warning."
                 : "If the host is on, check its driver and both connectors. If it was taken out on purpose, accept this finding.";
         if (byHost.size() > FEW_HOSTS) {
             List<String> switches = cables.stream()

@@ -27,7 +27,7 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class LinkStateCheck implements Check {
     private static final String ADVICE =
-            "A link that has just come up needs one sweep. If it stays so, see the subnet manager's log: it has failed to set the port up, or is not sweeping.";
+            "A link that has just come up needs one sweep. If the state does not change, see the subnet manager's log: it has failed to set the port up, or is not sweeping.";
 
     @Override
     public String id() {

@@ -57,7 +57,7 @@ public final class PartitionsCheck implements Check {
                                     .map(snapshot.fabric()::name)
                                     .toList())
                             + ": not in the default partition 0x7fff",
-                    "Without it a host cannot reach the subnet administrator, and so cannot look up a path. Add it to partitions.conf, as a limited member if it is to stay apart.",
+                    "Without it a host cannot reach the subnet administrator, and so cannot look up a path. Add it to partitions.conf, as a limited member if it must stay isolated.",
                     outside.stream().map(Port::id).toList()));
         }
         // A host that has lost the default key disagrees with its switch for that same reason.
@@ -100,7 +100,7 @@ public final class PartitionsCheck implements Check {
                 requireNonNull(Link.of(host)),
                 enforced ? Severity.WARNING : Severity.INFO,
                 problem + (enforced ? "" : ", but the switch does not enforce partitions there"),
-                "Have the subnet manager sweep again. If it stays so, the switch port has room for fewer keys than the host has, or something else has set one of the tables.");
+                "Have the subnet manager sweep again. If that does not help, the switch port has room for fewer keys than the host has, or something else has set one of the tables.");
     }
 
     private static Stream<String> only(String who, Port port, Port other, Partitions partitions) {

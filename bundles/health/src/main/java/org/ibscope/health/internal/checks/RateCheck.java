@@ -84,10 +84,10 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                 findings.add(Finding.on(
                         cables.get(0),
                         Severity.INFO,
-                        "this and " + Text.count(cables.size() - 1, "cable") + " like it run at " + value
-                                + ", though their ends have more enabled",
-                        "So many alike are probably by design. If they should do better, give --expect-" + noun()
-                                + "."));
+                        "this and " + Text.count(cables.size() - 1, "similar cable") + " run at " + value
+                                + ", though their ends have a higher rate enabled",
+                        "Since so many run the same way, this is probably by design. If it is not, give --expect-"
+                                + noun() + "."));
             }
         });
         return findings;
@@ -138,15 +138,15 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                     peers.switchWithMostAlike(cable, value).filter(any -> outdoing.isEmpty() && !isNeverMeant(value));
             if (alike.isEmpty()) {
                 (peers.outdo(value)
-                                ? againstPeers(cable, value, peers, "between such devices")
-                                : againstPeers(cable, value, outdoing.orElseThrow(), "of like hosts"))
+                                ? againstPeers(cable, value, peers, "between devices of these models")
+                                : againstPeers(cable, value, outdoing.orElseThrow(), "of similar hosts"))
                         .ifPresent(finding -> verdicts.faults.put(cable, finding));
             } else if (cable.b().node().isSwitch()) {
                 verdicts.slowSwitches.computeIfAbsent(
                         alike.get(),
                         node -> new Finding(
                                 Severity.INFO,
-                                node + ": all its cables to like switches run at " + value + ", below "
+                                node + ": all its cables to similar switches run at " + value + ", below "
                                         + peers.betterThan(value) + " others",
                                 "If that is not by design, check the cables' rating and the " + noun()
                                         + "s that this switch has enabled.",

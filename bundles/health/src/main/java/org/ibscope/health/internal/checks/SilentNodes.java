@@ -22,7 +22,7 @@ final class SilentNodes {
     private static final int FEW = 4;
 
     private static final String KEYS =
-            " If the subnet uses M_Keys, give them with --keys or -y: a wrong key looks the same.";
+            " If the subnet uses M_Keys, give them with --keys or -y: a node also stays silent when the key is wrong.";
 
     private SilentNodes() {}
 

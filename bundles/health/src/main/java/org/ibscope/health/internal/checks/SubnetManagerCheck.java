@@ -35,7 +35,7 @@ public final class SubnetManagerCheck implements Check {
         if (managers.isEmpty()) {
             return SkipReasons.isUnmanaged(fabric)
                     ? Optional.empty()
-                    : Optional.of("a topology file does not tell of subnet managers; a snapshot does");
+                    : Optional.of("a topology file has no data on subnet managers; a snapshot does");
         }
         if (!run(snapshot).isEmpty()) {
             return Optional.empty();
@@ -65,16 +65,17 @@ public final class SubnetManagerCheck implements Check {
                     "No subnet manager is running: "
                             + (SkipReasons.isUnmanaged(fabric)
                                     ? "no link is Active, so nothing can be sent"
-                                    : "the fabric runs as the last one left it, and will not follow any change"),
+                                    : "traffic still flows, but nothing will be rerouted or set up when the fabric changes"),
                     "Start opensm on a host, or enable the subnet manager of a managed switch.",
                     List.of()));
         } else if (noMaster) {
-            findings.add(finding(
-                    fabric,
-                    Severity.ERROR,
-                    "No subnet manager is master",
-                    managers.all(),
-                    "One that is discovering takes over within a minute. If none does, or one is silent, restart it."));
+            findings.add(
+                    finding(
+                            fabric,
+                            Severity.ERROR,
+                            "No subnet manager is master",
+                            managers.all(),
+                            "A subnet manager in the state Discovering takes over within a minute. If none does, or one does not answer, restart it."));
         } else if (masters.size() > 1) {
             findings.add(
                     finding(
@@ -100,7 +101,7 @@ public final class SubnetManagerCheck implements Check {
                             "The master is on " + fabric.name(masters.get(0).port()) + ", with " + standbys.size()
                                     + " on standby",
                             standbys,
-                            "Nothing, if you know of them all. One that is forgotten takes over with its own routing and partitions."));
+                            "Check that you want each standby. A forgotten one could take over with its own routing and partitions."));
         }
         return findings;
     }

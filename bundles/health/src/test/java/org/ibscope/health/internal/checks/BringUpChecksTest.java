@@ -165,7 +165,7 @@ class BringUpChecksTest {
         Snapshot snapshot = scene.snapshot().with(Counters.class, new Counters(before, after));
         assertThat(Scene.judge(new CongestionCheck(), snapshot))
                 .containsExactly(
-                        "warning Traffic backs up at s2 port 1, toward h3 port 1 (PortXmitWait 2.00 M a second), and behind it at h1 port 1, s1 port 5, s3 port 2");
+                        "warning Traffic backs up at s2 port 1, toward h3 port 1 (PortXmitWait 2.00 M a second), and from there back to h1 port 1, s1 port 5, s3 port 2");
         assertThat(Scene.judge(new ErrorCountersCheck(), snapshot)).isEmpty();
         assertThat(Scene.judge(
                         new CongestionCheck(), scene.snapshot().with(Counters.class, new Counters(Map.of(), after))))

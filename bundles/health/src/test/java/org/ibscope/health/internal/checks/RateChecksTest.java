@@ -121,7 +121,7 @@ class RateChecksTest {
     @Test
     void aFabricOfSlowerCablesIsOneNoteButLostLanesAreEachAFault() {
         hosts(10, 1, 1, "4xEDR", "4xHDR", "4xHDR");
-        assertThat(findings()).singleElement().asString().startsWith("info ").contains("9 cables like it");
+        assertThat(findings()).singleElement().asString().startsWith("info ").contains("9 similar cables");
         hosts(4, 2, 2, "1xHDR", "4xHDR", "4xHDR");
         assertThat(findings())
                 .filteredOn(finding -> finding.startsWith("warning"))
@@ -167,7 +167,7 @@ class RateChecksTest {
         assertThat(wiring.judge(new LinkWidthCheck())).isEmpty();
         assertThat(wiring.rate("leaf1", 3, "2xHDR").judge(new LinkWidthCheck()))
                 .containsExactly(
-                        "leaf1 port 3 <-> gpu2 mlx5_1 port 1: runs at 2x, below 7 of the 7 other cables of like hosts");
+                        "leaf1 port 3 <-> gpu2 mlx5_1 port 1: runs at 2x, below 7 of the 7 other cables of similar hosts");
     }
 
     @Test

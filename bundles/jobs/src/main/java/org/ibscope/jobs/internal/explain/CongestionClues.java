@@ -126,8 +126,8 @@ final class CongestionClues {
                 : !blame.others.isEmpty()
                         ? "See what ran on those hosts then (sacct -N, squeue -w). Keep such jobs on separate leaves, or give them separate service levels."
                         : !peer.node().isSwitch()
-                                ? "That host takes packets in more slowly than they come. See what sends to it, and whether its PCIe link is at full speed."
-                                : "More is sent this way than can pass. Place the job on fewer leaves; ibscope routes shows whether the routes are spread evenly.";
+                                ? "That host cannot receive packets as fast as they arrive. Check which hosts send to it, and whether its PCIe link is at full speed."
+                                : "This link gets more traffic than it can carry. Place the job on fewer leaves; ibscope routes shows whether the routes are spread evenly.";
         return Optional.of(new Clue(
                 "congestion",
                 peak < HEAVY ? 25 : blame.others.isEmpty() ? 55 : 65,

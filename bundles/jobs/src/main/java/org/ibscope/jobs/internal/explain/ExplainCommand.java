@@ -74,7 +74,7 @@ public final class ExplainCommand extends ScanCommand {
             names = "--at",
             paramLabel = "TIME",
             description =
-                    "Around this time: 5 minutes each way for a whole minute such as 03:10, and else that moment.")
+                    "Look at this time. A time such as 03:10 covers 5 minutes before and after; a time with seconds covers only that moment.")
     private @Nullable String at;
 
     @Option(names = "--since", paramLabel = "TIME", description = TimeRange.SINCE_HELP)
@@ -86,7 +86,7 @@ public final class ExplainCommand extends ScanCommand {
     @Option(
             names = "--window",
             paramLabel = "SECONDS",
-            description = "With no time: how long to watch the counters; 2 by default.")
+            description = "When no time is given, watch the counters for this many seconds; 2 by default.")
     private @Nullable String window;
 
     @Option(

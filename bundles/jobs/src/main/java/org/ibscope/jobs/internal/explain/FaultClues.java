@@ -104,7 +104,7 @@ final class FaultClues {
                 isOld ? MINOR : weight + (finding.severity() == Severity.ERROR ? 2 : 0),
                 finding.message(),
                 isOld
-                        ? "These errors are older than this look at the fabric. Run explain again with --window 60 to see whether they grow."
+                        ? "These errors were counted before this command started. Run explain again with --window 60 to see whether they grow."
                         : finding.advice().replaceFirst(" If [^.]*accept[^.]*\\.", ""),
                 ports,
                 trouble.time(),

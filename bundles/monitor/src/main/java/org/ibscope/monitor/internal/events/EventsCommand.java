@@ -68,7 +68,7 @@ public final class EventsCommand extends ScanCommand {
             names = "--type",
             split = ",",
             paramLabel = "TYPE",
-            description = "Only those whose type begins so, such as link or node-gone.")
+            description = "Only the events whose type begins with this text, such as link or node-gone.")
     private List<String> types = new ArrayList<>();
 
     @Option(

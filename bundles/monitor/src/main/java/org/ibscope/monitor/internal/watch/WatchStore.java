@@ -85,7 +85,7 @@ public final class WatchStore {
                 if (WatchFormat.isNewer(json)) {
                     isLeftAlone = true;
                     note.accept("a later release of ibscope wrote " + file
-                            + ", so this run starts afresh and saves nothing there");
+                            + ", so this run starts without it and saves nothing there");
                 } else {
                     reader.accept(json);
                 }
@@ -171,7 +171,7 @@ public final class WatchStore {
         } catch (IOException | IbException e) {
             String problem = e instanceof IbException ? String.valueOf(e.getMessage()) : "cannot write in " + folder;
             if (!problem.equals(lastProblem)) {
-                note.accept(problem + ", so the open findings will not outlast a restart");
+                note.accept(problem + ", so the open findings will be lost at a restart");
             }
             lastProblem = problem;
             return false;

@@ -51,7 +51,7 @@ public final class SampleCommand extends FabricCommand {
             paramLabel = "NAME",
             split = ",",
             description =
-                    "Of PortXmitData, PortRcvData, PortXmitPkts, PortRcvPkts and PortXmitWait. By default as many of these as the port samples at once.")
+                    "Any of PortXmitData, PortRcvData, PortXmitPkts, PortRcvPkts and PortXmitWait. By default as many of these as the port samples at once.")
     private List<String> names = new ArrayList<>();
 
     @Option(

@@ -32,10 +32,12 @@ import picocli.CommandLine.Parameters;
         description = {
             "Show or change a port's state, rate and addresses.",
             "One of: query (the default), enable, disable, on, off, reset, down, arm, active.",
-            "Any of, each with a value: speed, espeed, fdr10, width, vls, mtu, lid, smlid, lmc, mkey, mkeylease, mkeyprot. espeed is a sum of 1 FDR, 2 EDR, 4 HDR, 8 NDR and 32 XDR. A new rate counts from the next reset."
+            "Any of, each with a value: speed, espeed, fdr10, width, vls, mtu, lid, smlid, lmc, mkey, mkeylease, mkeyprot. espeed is a sum of 1 FDR, 2 EDR, 4 HDR, 8 NDR and 32 XDR. A new rate takes effect at the next reset."
         })
 public final class PortStateCommand extends DiagCommand {
-    @Option(names = "--yes", description = "Do not ask before cutting off the way to the port, or a switch.")
+    @Option(
+            names = "--yes",
+            description = "Do not ask, even if this cuts off a switch or this host's own path to the port.")
     private boolean yes;
 
     @Parameters(

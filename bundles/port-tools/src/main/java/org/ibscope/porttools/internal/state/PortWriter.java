@@ -41,7 +41,7 @@ final class PortWriter {
             if (loss != null) {
                 throw new IbException(
                         "The Set was sent to " + port.address()
-                                + ", and no answer came. That is to be expected when it takes effect, since " + loss,
+                                + ", and no answer came. That is normal if the Set took effect, since " + loss,
                         e);
             }
             throw once

@@ -28,7 +28,7 @@ import picocli.CommandLine.Parameters;
 @CommandName("impact")
 @Command(
         description = {
-            "Say what taking out some cables or switches would do: who is cut off, which uplinks are left, and whose traffic and jobs use them.",
+            "Show what would happen without some cables or switches: the hosts that are cut off, the uplinks that remain, and the traffic and jobs that are affected.",
             "It writes nothing. Exits 1 if anything is cut off, and 3 if part of the fabric could not be read."
         })
 public final class ImpactCommand extends ScanCommand {
@@ -48,7 +48,7 @@ public final class ImpactCommand extends ScanCommand {
             names = "--paths",
             paramLabel = "BASIS",
             description =
-                    "What traffic is taken to follow: the forwarding tables (tables), all shortest paths (shortest), or whichever fits the fabric (auto, the default).")
+                    "How to find the paths: 'tables' follows the forwarding tables, 'shortest' takes all shortest paths, and 'auto' (the default) chooses for you.")
     private String paths = "auto";
 
     @Activate

@@ -39,7 +39,7 @@ public record ImpactReport(Impact impact, Traffic traffic, boolean isLive) {
         if (!cutOff.unrouted().isEmpty()) {
             line.accept(
                     "Cables still lead to " + names(cutOff.unrouted())
-                            + ", but from some leaves no path that goes up and then down does. A fat tree's routing uses no other.");
+                            + ", but some leaves have no path there that goes up and then down. A fat tree's routing uses only such paths.");
         }
         if (impact.cutsOffManager()) {
             line.accept(

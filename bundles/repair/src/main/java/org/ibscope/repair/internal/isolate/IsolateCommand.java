@@ -48,7 +48,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Take a bad cable out of use: show the impact, ask, disable the switch's end, and keep a record. This is a write.",
-            "Exits 1 if that would be unsafe or you say no, and 3 if too little of the fabric could be read to know."
+            "Exits 1 if that would be unsafe or you say no, and 3 if too little of the fabric could be read to decide."
         })
 public final class IsolateCommand extends RepairCommand {
     @Parameters(
@@ -65,10 +65,13 @@ public final class IsolateCommand extends RepairCommand {
             description = "The port's number, or a label such as 17/2.")
     private @Nullable String port;
 
-    @Option(names = "--reason", paramLabel = "TEXT", description = "Why. It is kept in the record, and check shows it.")
+    @Option(
+            names = "--reason",
+            paramLabel = "TEXT",
+            description = "Why the cable is taken out. The reason is recorded, and check shows it.")
     private String reason = "";
 
-    @Option(names = "--yes", description = "Do not ask. It is needed where there is no terminal.")
+    @Option(names = "--yes", description = "Do not ask. You need this option when there is no terminal.")
     private boolean yes;
 
     @Option(names = "--dry-run", description = "Show the impact and whether it is safe, and write nothing.")
@@ -165,7 +168,7 @@ public final class IsolateCommand extends RepairCommand {
         if (planes.planes(named.id()).stream()
                 .map(Link::of)
                 .anyMatch(link -> link != null && planes.isInternal(link))) {
-            throw new InputException(named + " is a link within the switch, and no cable");
+            throw new InputException(named + " is a link inside the switch, not a cable");
         }
         records.stream().filter(each -> each.isAt(named.id()) && !force).forEach(RepairCommand::requireAtRest);
         Port recorded = records.stream()
@@ -181,7 +184,7 @@ public final class IsolateCommand extends RepairCommand {
                 .toList();
         if (ends.isEmpty()) {
             throw new InputException(
-                    named + " has no cable to a switch, and only a switch's end can be enabled again from afar");
+                    named + " has no cable to a switch, and only a switch's end can be enabled again remotely");
         }
         SwitchPort end =
                 ends.stream().filter(each -> !each.crossesCable()).findFirst().orElse(ends.get(0));

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param near the end that was disabled
  * @param far null if the link was down then
  * @param rate what it ran at; null if it was down
- * @param busyUntil until then a command is at work on the port, so that its being enabled is no news; or null
+ * @param busyUntil until then a command is working on the port, so that its being enabled is no news; or null
  */
 record Isolation(
         End near,

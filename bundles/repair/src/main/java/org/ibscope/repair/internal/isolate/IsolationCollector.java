@@ -31,7 +31,7 @@ public final class IsolationCollector implements Collector {
     /**
      * The records of this fabric's switches, as they were at a time.
      *
-     * @param enabled those whose port is enabled, though no command is at work on it
+     * @param enabled those whose port is enabled, though no command is working on it
      */
     record Reading(Instant time, List<Isolation> out, List<Isolation> enabled) {}
 

@@ -35,7 +35,7 @@ final class IsolationList {
                         each.serials(),
                         clock.format(each.time()),
                         each.user(),
-                        each.reason() + (each.isBusy(Instant.now()) ? " (a command is at work on it)" : ""))
+                        each.reason() + (each.isBusy(Instant.now()) ? " (a command is working on it)" : ""))
                 .map(Text::printable)
                 .toList()));
         table.print(out);

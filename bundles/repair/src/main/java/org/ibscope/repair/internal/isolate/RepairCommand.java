@@ -80,7 +80,7 @@ abstract class RepairCommand extends ScanCommand {
 
     static void requireAtRest(Isolation isolation) {
         if (isolation.isBusy(Instant.now())) {
-            throw new InputException("another isolate or restore is at work on " + isolation
+            throw new InputException("another isolate or restore is working on " + isolation
                     + ". Wait for it, or stop it with Ctrl-C. If it was killed, add --force");
         }
     }

@@ -71,7 +71,7 @@ public final class RestoreCommand extends RepairCommand {
     @Option(
             names = "--threshold",
             paramLabel = "NAME=VALUE",
-            description = "As for check, such as SymbolErrorCounter=5/min. It may repeat.")
+            description = "As for check, such as SymbolErrorCounter=5/min. It may be repeated.")
     private List<String> thresholds = new ArrayList<>();
 
     @Option(names = "--force", description = "Enable it and drop the record, without a trial.")
@@ -262,7 +262,8 @@ public final class RestoreCommand extends RepairCommand {
                                 ? " The cable was replaced: serial " + trial.now.serials() + ", was "
                                         + isolation.serials() + "."
                                 : " The cable was not replaced: serial " + isolation.serials() + ".")
-                        .orElse(" No serial numbers tell whether the cable was replaced.");
+                        .orElse(
+                                " The serial numbers are not known, so ibscope cannot tell whether the cable was replaced.");
         announce(isolation.event(eventType, what + "." + cable + " Run by " + user(call)), call);
         say(call, isolation + " " + what + "." + cable);
         if (json()) {

@@ -28,7 +28,7 @@ final class Safeguards {
             dangers.add("it would cut off the subnet manager");
         }
         if (impact.cutsOffOrigin() || end.crossesCable()) {
-            dangers.add("it would cut this host's way back to the port");
+            dangers.add("this host could no longer reach the port to enable it again");
         }
         impact.uplinks().stream()
                 .filter(UplinkLoss::leavesUnderHalf)

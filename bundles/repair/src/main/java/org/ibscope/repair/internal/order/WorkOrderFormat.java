@@ -48,7 +48,7 @@ public final class WorkOrderFormat implements ReportFormat {
     public Setting option() {
         return Setting.file(
                         "work-order",
-                        "Also write a row for each thing that a technician is to do: a page to print if FILE ends in .html, and else CSV.")
+                        "Also write a work order, with one row for each job of a technician. It is a printable page if FILE ends in .html, and otherwise CSV.")
                 .validatedBy(file -> {
                     if (file.matches("(?is)(.*/)?-|.*\\.(pdf|xlsx?|ods|docx?)")) {
                         throw new InputException(

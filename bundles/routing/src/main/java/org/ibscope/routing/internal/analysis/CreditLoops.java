@@ -58,9 +58,9 @@ public record CreditLoops(Basis basis, List<Hop> cycle, long pathless) {
                                 ? ""
                                 : ", but for " + Text.count(pathless, "pair") + " that it has no path for")
                 : cycle.isEmpty()
-                        ? "on one virtual lane, which shows that no choice of lanes makes one"
+                        ? "on one virtual lane, which is enough to rule out a loop on any lanes"
                         : "on one virtual lane, since no service levels were read; saved tables carry no VLs";
-        return "Credit loops were sought in unicast traffic between hosts, " + lanes + ".";
+        return "The search for credit loops covered unicast traffic between hosts, " + lanes + ".";
     }
 
     /** What the loop means, without its cables. */

@@ -115,9 +115,9 @@ final class RouteFaults {
         String problem = switch (fault.fate) {
             case NO_ROUTE -> Text.some(names) + ": no route to " + lids;
             case DEAD_PORT ->
-                names.get(0) + (isDisabled(fault) ? ": a disabled port" : ": a dead port") + ", yet the route to "
+                names.get(0) + (isDisabled(fault) ? ": a disabled port" : ": a dead port") + ", but the route to "
                         + lids + " leaves by it";
-            case LOOP -> "Forwarding loop " + String.join(" -> ", names) + " -> and round again, for " + lids;
+            case LOOP -> "Forwarding loop " + String.join(" -> ", names) + " -> and back to the start, for " + lids;
             default -> names.get(0) + ": takes the packets for " + lids + " to the wrong port";
         };
         String effect = fault.pairs > 0
@@ -134,7 +134,7 @@ final class RouteFaults {
             case NO_ROUTE ->
                 fault.pairs > 0
                         ? RESWEEP
-                        : "Some routing engines leave switches out. Only their counters are then out of these hosts' reach.";
+                        : "Some routing engines give no routes to switches. The only effect is that these hosts cannot read those switches' counters.";
             default -> RESWEEP;
         };
         return new Finding(severity, problem + effect, advice, fault.ports);

@@ -40,7 +40,7 @@ public final class BalanceCommand implements IbCommand {
             description = "The cache of ibnetdiscover, or another saved topology.")
     private String topology = "";
 
-    @Option(names = "-e", description = "Excuse idle ports, and a line board whose halves are each even.")
+    @Option(names = "-e", description = "Ignore idle ports, and accept a line board if each of its halves is balanced.")
     private boolean loosely;
 
     @Option(names = "-v", description = "List the balanced switches too.")

@@ -52,7 +52,7 @@ import picocli.CommandLine.Parameters;
 public final class NodesUsingCommand extends FabricCommand {
     private final Snapshots snapshots;
 
-    @Option(names = "-R", description = "Accepted for scripts: the fabric is always scanned anew.")
+    @Option(names = "-R", description = "Accepted for scripts: the fabric is always scanned again.")
     @SuppressWarnings("UnusedVariable")
     private boolean rescan;
 

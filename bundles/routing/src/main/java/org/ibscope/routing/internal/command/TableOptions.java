@@ -31,7 +31,7 @@ final class TableOptions {
             description = "Show the multicast table.")
     boolean multicast;
 
-    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Name nodes as this map does.")
+    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Take the names of nodes from this file.")
     @Nullable
     String nameMap;
 

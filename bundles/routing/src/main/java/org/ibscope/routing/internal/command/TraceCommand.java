@@ -33,7 +33,7 @@ import picocli.CommandLine.Parameters;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("ibtracert")
-@Command(description = "Show the way from one port to another.")
+@Command(description = "Show the path from one port to another.")
 public final class TraceCommand extends DiagCommand {
     @Option(
             names = {"-f", "--force"},
@@ -51,7 +51,7 @@ public final class TraceCommand extends DiagCommand {
             description = "Follow this multicast group's tree.")
     private @Nullable String mlid;
 
-    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Name nodes as this map does.")
+    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Take the names of nodes from this file.")
     private @Nullable String nameMap;
 
     @Option(

@@ -161,7 +161,7 @@ public final class TableFiles {
         if (!moved.isEmpty()) {
             gaps.add(new Gap(
                     moved.stream().map(Port::id).toList(),
-                    "the saved tables give the LID to another port, so they and the topology are not of one time",
+                    "the saved tables give the LID to another port, so they were not saved at the same time as the topology",
                     SAVE_AGAIN));
         }
     }

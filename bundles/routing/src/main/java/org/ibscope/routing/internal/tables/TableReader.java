@@ -87,7 +87,7 @@ public final class TableReader {
                                 List.copyOf(unread.keySet()),
                                 (unread.size() > 1 ? "their" : "its") + " forwarding tables could not be read in full ("
                                         + cause + ")",
-                                "Run again with a longer --timeout. If it stays so, reset the switch."))
+                                "Run again with a longer --timeout. If that does not help, reset the switch."))
                         .toList());
     }
 

@@ -136,7 +136,7 @@ class TableFilesTest {
                 .singleElement()
                 .asString()
                 .startsWith("h2 port 1")
-                .contains("not of one time");
+                .contains("not saved at the same time");
     }
 
     @Test

@@ -95,7 +95,7 @@ public final class SaQueryCommand extends DiagCommand {
             description = "The SM_Key, for the trusted view. Give - to be asked for it.")
     private @Nullable String smKey;
 
-    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Name nodes as this map does.")
+    @Option(names = "--node-name-map", paramLabel = "FILE", description = "Take the names of nodes from this file.")
     private @Nullable String nameMap;
 
     @Option(

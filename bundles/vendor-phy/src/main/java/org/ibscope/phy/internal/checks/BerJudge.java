@@ -49,7 +49,7 @@ final class BerJudge implements CableCheck.Judge {
                     new Threshold(
                             "raw-ber",
                             1e-5,
-                            "The raw BER that is a warning, if it is also 100 times that of like ports.");
+                            "The raw BER that is a warning, if it is also 100 times that of similar ports.");
 
     static final List<Threshold> THRESHOLDS = List.of(SYMBOL, EFFECTIVE, KP4, PLAIN, RAW);
 
@@ -141,7 +141,7 @@ final class BerJudge implements CableCheck.Judge {
                 : new Symptom(
                         Severity.INFO,
                         symptom.text(),
-                        "The window is too short to tell whether that goes on. Measure with --window "
+                        "The measurement was too short to show whether the errors continue. Measure with --window "
                                 + end.total(kind).orElseThrow().secondsNeeded(limit) + ", or let serve watch it.");
     }
 
@@ -151,7 +151,7 @@ final class BerJudge implements CableCheck.Judge {
                         .filter(usual -> excess.rate.rate() >= RAW_FACTOR * usual)
                         .map(usual -> symptom(
                                 excess.isCurrent ? Severity.WARNING : Severity.INFO,
-                                describe(BerKind.RAW, excess) + ", where like ports have " + ErrorRate.text(usual)
+                                describe(BerKind.RAW, excess) + ", where similar ports have " + ErrorRate.text(usual)
                                         + worstLane(end),
                                 end,
                                 far,
@@ -176,7 +176,7 @@ final class BerJudge implements CableCheck.Judge {
 
     private Symptom symptom(Severity severity, String text, CableEnd end, Optional<CableEnd> far, boolean isGrowth) {
         String advice = severity == Severity.INFO
-                ? "The window shows no such errors, so the fault may be fixed. "
+                ? "No such errors were added between the two readings, so the fault may be fixed. "
                 : repair(end, far)
                         + (isGrowth || !end.earlier().isEmpty() || cables.isWatched()
                                 ? ""

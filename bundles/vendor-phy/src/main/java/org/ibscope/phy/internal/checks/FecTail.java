@@ -18,7 +18,7 @@ final class FecTail {
     static final Threshold SHARE = new Threshold(
             "fec-tail",
             1e-12,
-            "The share of codewords near FEC's limit that is a warning, if it is also far above that of like ports.");
+            "The share of codewords near FEC's limit that is a warning, if it is also far above that of similar ports.");
 
     /** One or two are chance. */
     private static final int FEWEST = 3;

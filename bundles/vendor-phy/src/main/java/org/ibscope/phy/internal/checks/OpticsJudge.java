@@ -30,9 +30,9 @@ import org.ibscope.util.Text;
 /** Judges a module's readings, and tells from those of the other end whether the laser or the fibre is at fault. */
 final class OpticsJudge implements CableCheck.Judge {
     static final Threshold SPREAD =
-            new Threshold("lane-spread", 5, "The dB by which a lane may be dimmer than the port's other lanes.");
+            new Threshold("lane-spread", 5, "How many dB dimmer than the port's other lanes a lane may be.");
 
-    static final Threshold LOSS = new Threshold("light-loss", 12, "The dB that a lane may lose between the two ends.");
+    static final Threshold LOSS = new Threshold("light-loss", 12, "How many dB a lane may lose between the two ends.");
 
     /** A lane is dim beside the brightest alone if it is this many dB further below that. */
     private static final double BRIGHTEST_MARGIN = 3;

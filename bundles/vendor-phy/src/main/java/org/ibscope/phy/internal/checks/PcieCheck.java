@@ -111,16 +111,16 @@ public final class PcieCheck extends DeviceCheck {
                         device,
                         Severity.INFO,
                         problem(node, link),
-                        "The slot can do no more. Move the adapter if the host has a faster one.");
+                        "The slot is the limit. Move the adapter if the host has a faster slot.");
     }
 
     private static Finding note(List<Map.Entry<Node, Device>> same) {
         Node first = same.get(0).getKey();
         return new Finding(
                 Severity.INFO,
-                first + ": " + problem(first, link(same.get(0))) + ". So it is with "
-                        + Text.count(same.size() - 1, "adapter") + " like it",
-                "So many alike are probably by design. If not, check the slots' settings in the BIOS.",
+                first + ": " + problem(first, link(same.get(0))) + ". The same is true of "
+                        + Text.count(same.size() - 1, "similar adapter"),
+                "Since so many run the same way, this is probably by design. If it is not, check the slots' settings in the BIOS.",
                 same.stream().map(each -> new PortId(each.getKey().guid(), 0)).toList());
     }
 }

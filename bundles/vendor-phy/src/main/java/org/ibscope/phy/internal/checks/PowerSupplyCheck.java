@@ -37,7 +37,7 @@ public final class PowerSupplyCheck extends DeviceCheck {
                                     device,
                                     Severity.WARNING,
                                     "power supply " + supply.number() + (isAbsent ? " is absent" : " gives no power")
-                                            + ", so the switch runs on one",
+                                            + ", so the switch runs on one supply",
                                     "Look at the supply's light first, since the meaning of this register is unconfirmed. "
                                             + (isAbsent
                                                     ? "Then reseat the supply, or fit one."

@@ -18,7 +18,7 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = Check.class)
 public final class TemperatureCheck extends DeviceCheck {
     private static final Threshold MARGIN =
-            new Threshold("chip-margin", 10, "How many degrees below its own limit a chip is a warning.");
+            new Threshold("chip-margin", 10, "Warn when a chip is within this many degrees of its own limit.");
 
     /** For a device that sets none. Quantum-2 has this one. */
     private static final double USUAL_LIMIT = 105;

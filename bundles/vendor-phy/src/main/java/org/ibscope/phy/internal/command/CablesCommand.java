@@ -70,7 +70,7 @@ public final class CablesCommand extends InventoryCommand {
     @Option(
             names = "--worst",
             paramLabel = "N",
-            description = "Only the N ends with the highest symbol BER, then effective, then raw.")
+            description = "Show only the N worst ends, sorted by symbol BER, then effective BER, then raw BER.")
     private @Nullable String worstText;
 
     @Mixin

@@ -83,7 +83,7 @@ abstract class InventoryCommand extends ScanCommand {
                 scanned = scanned.with(new Gap(
                         List.of(),
                         "no register could be read, because no port is Active",
-                        "Start a subnet manager: registers are read by LID, and it hands those out."));
+                        "Start a subnet manager: registers are read by LID, and the subnet manager assigns the LIDs."));
             }
             return live.apply(
                     scanned, () -> new RegisterReader(fabric, () -> new PortReader(session, fabric, call::progress)));

@@ -77,14 +77,22 @@ final class PhyFaults {
                             String supply = choice(words, "1", "2");
                             return text(nodes, SimulatedDevice.SUPPLY + supply, choice(words, "ok", "off", "absent"));
                         }),
-                new FaultVerb("pcie", "NODE GENERATION WIDTH", "an adapter's PCIe link runs so", words -> {
-                    List<SimulatedNode> nodes = words.nodes();
-                    Runnable speed = all(
-                            nodes, SimulatedDevice.GENERATION, Long.parseLong(choice(words, "1", "2", "3", "4", "5")));
-                    Runnable width =
-                            all(nodes, SimulatedDevice.WIDTH, Long.parseLong(choice(words, "1", "2", "4", "8", "16")));
-                    return () -> List.of(speed, width).forEach(Runnable::run);
-                }),
+                new FaultVerb(
+                        "pcie",
+                        "NODE GENERATION WIDTH",
+                        "an adapter's PCIe link has this width and generation",
+                        words -> {
+                            List<SimulatedNode> nodes = words.nodes();
+                            Runnable speed = all(
+                                    nodes,
+                                    SimulatedDevice.GENERATION,
+                                    Long.parseLong(choice(words, "1", "2", "3", "4", "5")));
+                            Runnable width = all(
+                                    nodes,
+                                    SimulatedDevice.WIDTH,
+                                    Long.parseLong(choice(words, "1", "2", "4", "8", "16")));
+                            return () -> List.of(speed, width).forEach(Runnable::run);
+                        }),
                 new FaultVerb(
                         "registers",
                         "NODE on|off|silent|local-ports",
