@@ -48,6 +48,7 @@ final class InProcess {
             "--sim", "ibscope.sim",
             "--faults", "ibscope.sim.faults",
             "--keys", "ibscope.keys",
+            "--source", "ibscope.source",
             "--timeout", "ibscope.timeout");
 
     /** If started, it would open a console of its own. */
@@ -61,8 +62,13 @@ final class InProcess {
 
     private InProcess() {}
 
-    /** Takes the arguments of bin/ibscope. Of the global options, it knows --demo, --sim, --faults, --keys and --timeout. */
-    static synchronized Outcome ibscope(Object... arguments) {
+    /** Takes the arguments of bin/ibscope. Of the global options, it knows --demo, --sim, --faults, --keys, --source and --timeout. */
+    static Outcome ibscope(Object... arguments) {
+        return ibscopeIn(Path.of("").toAbsolutePath(), arguments);
+    }
+
+    /** The same in a working folder, which holds for the command's own arguments but not for the global options. */
+    static synchronized Outcome ibscopeIn(Path folder, Object... arguments) {
         Deque<String> words =
                 new ArrayDeque<>(Arrays.stream(arguments).map(String::valueOf).toList());
         Map<String, String> properties = takeGlobalOptions(words);
@@ -70,7 +76,7 @@ final class InProcess {
 
         ByteArrayOutputStream out = new ByteArrayOutputStream();
         ByteArrayOutputStream err = new ByteArrayOutputStream();
-        FutureTask<Integer> command = new FutureTask<>(() -> run(List.copyOf(words), out, err));
+        FutureTask<Integer> command = new FutureTask<>(() -> run(List.copyOf(words), folder, out, err));
         Thread thread = new Thread(command, "in-process");
         thread.setDaemon(true);
 
@@ -114,7 +120,7 @@ final class InProcess {
         return properties;
     }
 
-    private static int run(List<String> words, OutputStream out, OutputStream err)
+    private static int run(List<String> words, Path folder, OutputStream out, OutputStream err)
             throws BundleException, InvalidSyntaxException, IOException, ReflectiveOperationException {
         if (framework == null) {
             framework = installBundles();
@@ -140,8 +146,7 @@ final class InProcess {
                             Path.class,
                             boolean.class,
                             boolean.class)
-                    .newInstance(
-                            InputStream.nullInputStream(), out, err, Path.of("").toAbsolutePath(), false, false);
+                    .newInstance(InputStream.nullInputStream(), out, err, folder, false, false);
             return (int) commands.getBundle()
                     .loadClass(Commands.class.getName())
                     .getMethod("run", String.class, List.class, streamsType)
