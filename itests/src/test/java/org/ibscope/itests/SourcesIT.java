@@ -71,6 +71,27 @@ class SourcesIT {
     }
 
     @Test
+    void iblinkinfosRemarksAndStatesAreJudged() throws IOException {
+        String text = Files.readString(SAVED.resolve("iblinkinfo.txt"));
+        Path file = Files.writeString(
+                folder.resolve("pasted"),
+                text.replace("Active", "\033[32mActive\033[0m").replace("   ", "  \u00a0"));
+        assertThat(InProcess.ibscope("check", "--json", "--from", file)
+                        .expect(1)
+                        .findings())
+                .containsExactly("link-speed leaf2:1 node2:1", "link-width leaf2:1 node2:1");
+        Files.writeString(file, text.replace("Active", "Initialize"));
+        assertThat(InProcess.ibscope("check", "--from", file).expect(1).out()).contains("ERROR link-state");
+        Files.writeString(
+                file, Files.readString(SAVED.resolve("opensm-subnet.lst")).replace("PHY=1x LOG=ACT", "PHY=1x LOG=ARM"));
+        assertThat(InProcess.ibscope("check", "--from", file).expect(1).out())
+                .contains("node2 mlx5_0 port 1: stuck in Armed");
+        Files.writeString(file, text.replaceAll("(?m)^CA.*\n|.*LinkUp.*\n", ""));
+        assertThat(InProcess.ibscope("check", "--from", file).expect(3).out())
+                .contains("only some of this switch's ports");
+    }
+
+    @Test
     void ibdiagnetsFolderGivesCountersAndRoutesToo() {
         Outcome check =
                 InProcess.ibscope("check", "--json", "--from", IBDIAGNET).expect(1);
@@ -92,6 +113,8 @@ class SourcesIT {
                 .anyMatch(finding -> finding.startsWith("error-counters"))
                 .isEqualTo(InProcess.ibscope("check", "--json", "--from", saved, only)
                         .findings());
+        assertThat(InProcess.ibscope("--sim", saved, "ibswitches").err())
+                .containsPattern("does not keep the snapshot's .*cables");
         assertThat(InProcess.ibscope("--sim", saved, "routes", "--links").out())
                 .isEqualTo(InProcess.ibscope("routes", "--links", "--from", saved)
                         .expect(0)
@@ -139,6 +162,7 @@ class SourcesIT {
             Outcome live = run.apply("ibswitches").expect(0),
                     recalled = run.apply("--max-age 600 ibswitches").expect(0);
             assertThat(live.err()).isEmpty();
+
             assertThat(recalled.err()).containsPattern("service's memory.* \\d+ s old");
             assertThat(recalled.out()).isEqualTo(live.out());
             assertThat(run.apply("--max-age 0.001 ibswitches").expect(0).err()).contains("reading the fabric now");

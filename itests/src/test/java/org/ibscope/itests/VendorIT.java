@@ -82,8 +82,8 @@ class VendorIT {
                         "RQ3=0x01\n",
                         "\"MirrorMask0\": 255",
                         "FW version 00704000\n\nSet Mirror Configuration\nPort Mirror Route\n",
-                        "Read Lossy Configuration\nlocal lid 10 / port 16\npeer  lid 106 / port 1\nmirror_sl 0, mirror_vl 0\n"
-                                + "local port lid 10 port 16 ignore_buffer 0x0000, ignore_credit 0x0001\npeer  port lid 106 port 1 ignore_buffer 0x0001, ignore_credit 0x0000\n",
+                        "Read Lossy Configuration\nlocal lid 10 / port 16\npeer  lid 106 / port 1\nmirror_sl 0, mirror_vl 0\n",
+                        "local port lid 10 port 16 ignore_buffer 0x0000, ignore_credit 0x0001\npeer  port lid 106 port 1 ignore_buffer 0x0001, ignore_credit 0x0000\n",
                         "VL 0 is lossy, but no mirror uses this link");
         assertThat(outcome.err())
                 .contains(

@@ -8,7 +8,8 @@ public final class FromOption {
     @Option(
             names = "--from",
             paramLabel = "FILE",
-            description = "Read a snapshot or a topology file in place of the live fabric.")
+            description =
+                    "Read a saved fabric in place of the live one: a snapshot, or what ibnetdiscover, ibdiagnet or iblinkinfo saved.")
     private @Nullable String file;
 
     /** Null for the live fabric. */

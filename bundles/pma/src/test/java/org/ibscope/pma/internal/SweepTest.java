@@ -78,7 +78,10 @@ class SweepTest {
                 sweeper.sweep(read::put, failed::put);
                 return old.asked.size();
             };
-            assertThat(IntStream.generate(questions).limit(2)).containsExactly(9, 9);
+            // A sum of zero tells each port's errors.
+            assertThat(IntStream.generate(questions).limit(2)).containsExactly(6, 5);
+            old.plant("counter s1 1 SymbolErrorCounter=1");
+            assertThat(questions.getAsInt()).isEqualTo(9);
             Thread.sleep(1000);
             assertThat(questions.getAsInt()).isEqualTo(5);
 

@@ -3,13 +3,14 @@
 /** From the list that snapshots and /api/v1/ share, each node's values as { port, name, text, help }. */
 function measurementsByNode(quantities) {
   const words = (name) => name.replaceAll("_", " ");
+  const symbols = new Map(Object.entries({ dbm: "dBm", celsius: "°C", volts: "V" }));
   const rows = quantities.flatMap(({ id, unit, help, labels, values }) =>
     values.map((value) => ({
       guid: value.guid,
       port: value.port,
       name:
         words(id) + (labels.length ? ` (${labels.map((label, i) => `${label} ${value.labels[i]}`).join(", ")})` : ""),
-      text: `${value.value} ${words(unit)}`.trim(),
+      text: `${value.value} ${symbols.get(unit) ?? words(unit)}`.trim(),
       help,
     })),
   );

@@ -5,11 +5,10 @@ import static java.util.Objects.requireNonNull;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
@@ -17,6 +16,7 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
@@ -35,10 +35,15 @@ final class LinkInfoText implements Format {
             Pattern.compile("(?i)(Switch|CA|RT|Router):?\\s+(?:0x(\\p{XDigit}{16})\\s)?(.*):");
     private static final Pattern PORT = Pattern.compile(
             "(?i)(?:0x(?<guid>\\p{XDigit}{16})\\s+(?:\"(?<name>.{0,200}?)\"\\s+)?)?(?<lid>\\d{1,5})\\s+(?<port>\\d{1,3})\\[[\\s\\d]*\\]\\s*==\\(\\s*"
-                    + "(?:(?<width>\\S+)\\s+(?<speed>[^/]{1,40}?)\\s+)?(?<state>\\w+)/\\s*\\w+\\)[^=]{0,60}==>\\s*(?:0x\\p{XDigit}{16}\\s+)?(?:(?<farLid>\\d{1,5})\\s+(?<farPort>\\d{1,3}))?\\[[\\s\\d]*\\]\\s*\"(?<farName>.*)\"\\s*\\(.*\\)");
+                    + "(?:(?<width>\\S+)\\s+(?<speed>[^/]{1,40}?)\\s+)?(?<state>\\w+)/\\s*\\w+\\)[^=]{0,60}==>\\s*(?:0x\\p{XDigit}{16}\\s+)?(?:(?<farLid>\\d{1,5})\\s+(?<farPort>\\d{1,3}))?\\[[\\s\\d]*\\]\\s*\"(?<farName>.*)\"\\s*\\((?<remark>.*)\\)");
+
+    private static final Pattern COULD_WIDEN = Pattern.compile("(?i)Could be (\\d+X)"),
+            COULD_SPEED_UP = Pattern.compile("(?i)Could be (\\d+\\.\\d+ Gbps( \\(FDR10\\))?)");
 
     /** No adapter has more ports with one GUID, not even the planes of XDR. */
     private static final int MOST_PLANES = 4;
+
+    private static final String WHOLE = "Save the whole output of iblinkinfo, with no option but -l.";
 
     private record Row(
             int line,
@@ -47,6 +52,7 @@ final class LinkInfoText implements Format {
             int lid,
             int port,
             @Nullable LinkRate rate,
+            @Nullable LinkRate supported,
             String state,
             int farLid,
             int farPort,
@@ -142,10 +148,23 @@ final class LinkInfoText implements Format {
                 lid(port.group("lid")),
                 number,
                 rate(port.group("width"), port.group("speed")),
+                supported(port),
                 port.group("state"),
                 port.group("farLid") == null ? 0 : lid(port.group("farLid")),
                 port.group("farPort") == null ? 0 : Integer.parseInt(port.group("farPort")),
                 port.group("farName").strip()));
+    }
+
+    /** Null unless iblinkinfo remarks that both ends support more. */
+    private static @Nullable LinkRate supported(Matcher port) {
+        Matcher width = COULD_WIDEN.matcher(port.group("remark")), speed = COULD_SPEED_UP.matcher(port.group("remark"));
+        boolean wider = width.find(), faster = speed.find();
+        // Ports that support 8x or 12x are cabled with 4x all the same.
+        return !wider && !faster
+                ? null
+                : rate(
+                        wider ? width.group(1).replaceFirst("^(8|12)", "4") : port.group("width"),
+                        faster ? speed.group(1) : port.group("speed"));
     }
 
     /** An adapter's ports have GUIDs that follow each other. */
@@ -189,7 +208,7 @@ final class LinkInfoText implements Format {
                 .flatMap(device -> device.rows.stream())
                 .collect(Collectors.groupingBy(row -> List.of(row.lid, row.port, row.lid == 0 ? row.device.name : "")));
         List<PortId> unplaced = new ArrayList<>();
-        Set<PortId> inactive = new HashSet<>();
+        SavedLinks links = new SavedLinks(new HashMap<>(), new HashMap<>());
         devices.stream()
                 .flatMap(device -> device.rows.stream())
                 .filter(row -> !row.state.equalsIgnoreCase("Down"))
@@ -205,20 +224,29 @@ final class LinkInfoText implements Format {
                         return;
                     }
                     at(row, () -> fabric.connect(id(row), id(far.get(0))));
-                    if (!row.state.equalsIgnoreCase("Active")) {
-                        inactive.add(Collections.min(List.of(id(row), id(far.get(0)))));
+                    if (row.state.matches("(?i)(INI|ARM).*")) {
+                        links.inactive().put(id(row), row.state);
+                    }
+                    if (row.supported != null) {
+                        links.supported().put(id(row), row.supported);
                     }
                 });
         if (!unplaced.isEmpty()) {
             fabric.gap(new Gap(
-                    unplaced,
-                    "the link is up, but the file does not list its other end, or not clearly",
-                    "Save the whole output of iblinkinfo, with no option but -l."));
+                    unplaced, "the link is up, but the file does not list its other end, or not clearly", WHOLE));
+        }
+        List<PortId> partial = devices.stream()
+                .filter(device -> device.type() == NodeType.SWITCH
+                        && device.rows.stream().anyMatch(row -> row.port > device.rows.size()))
+                .map(device -> new PortId(device.nodeGuid(), 0))
+                .toList();
+        if (!partial.isEmpty()) {
+            fabric.gap(new Gap(partial, "the file lists only some of this switch's ports", WHOLE));
         }
         if (damaged != 0) {
             fabric.gap(Remarks.cutShort(file, damaged));
         }
-        return Remarks.withInactive(Snapshot.of(fabric.build()), inactive);
+        return Snapshot.of(fabric.build()).with(SavedLinks.class, links);
     }
 
     private void at(Row row, Runnable step) {

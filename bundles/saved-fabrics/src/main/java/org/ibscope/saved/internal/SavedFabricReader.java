@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.SavedRoutes;
 import org.ibscope.fabric.check.Snapshot;
@@ -20,6 +21,8 @@ public final class SavedFabricReader implements SnapshotReader {
     /** A file shows what it is within this many bytes, banners and warnings included. */
     private static final int HEAD = 32 << 10;
 
+    private static final Pattern COLOUR = Pattern.compile("\\e\\[[0-9;]*[mK]");
+
     @Override
     public Optional<Snapshot> read(Input input) {
         Path path = input.path();
@@ -29,7 +32,7 @@ public final class SavedFabricReader implements SnapshotReader {
         int length = Math.min(input.bytes().length, HEAD);
         List<String> head = UserFiles.text(Arrays.copyOf(input.bytes(), length))
                 .lines()
-                .map(String::strip)
+                .map(SavedFabricReader::plain)
                 .toList();
         Optional<Format> format = Stream.<Format>of(new DbCsv(path), new SubnetList(path), new LinkInfoText(path))
                 .filter(each -> head.stream().anyMatch(each::recognizes))
@@ -41,12 +44,17 @@ public final class SavedFabricReader implements SnapshotReader {
         int number = 0;
         for (String line : (Iterable<String>) input.text().lines()::iterator) {
             try {
-                format.get().take(line.strip(), ++number);
+                format.get().take(plain(line), ++number);
             } catch (InputException e) {
                 throw InputException.at(path, number, e.getMessage());
             }
         }
         return Optional.of(format.get().end());
+    }
+
+    /** A terminal's log has colours, and a paste from a ticket has no-break spaces. */
+    private static String plain(String line) {
+        return COLOUR.matcher(line).replaceAll("").replace('\u00a0', ' ').strip();
     }
 
     /** Its files are read a line at a time, since a large fabric's db_csv is mostly sections that are not needed. */

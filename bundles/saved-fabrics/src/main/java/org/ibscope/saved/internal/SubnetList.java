@@ -1,19 +1,16 @@
 package org.ibscope.saved.internal;
 
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.function.IntToLongFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
@@ -38,7 +35,7 @@ final class SubnetList implements Format {
     private final Path file;
     private final FabricBuilder fabric = new FabricBuilder();
     private final Map<Guid, FabricBuilder.NodeBuilder> nodes = new HashMap<>();
-    private final Set<PortId> inactive = new HashSet<>();
+    private final Map<PortId, String> inactive = new HashMap<>();
 
     /** A line that could not be read. It may be the last only, which was then cut short. */
     private int damaged;
@@ -73,8 +70,8 @@ final class SubnetList implements Format {
                 : LinkRate.of(LinkWidth.parse("PHY", width), LinkSpeed.parse("SPD", speed));
         PortId a = end(cable, 0, rate), b = end(cable, GROUPS, rate);
         fabric.connect(a, b);
-        if (!state.toUpperCase(Locale.ROOT).startsWith("ACT")) {
-            inactive.add(Collections.min(List.of(a, b)));
+        if (state.matches("(?i)(INI|ARM).*")) {
+            inactive.put(a, state.toUpperCase(Locale.ROOT).startsWith("ARM") ? "Armed" : "Initialize");
         }
     }
 
@@ -118,6 +115,6 @@ final class SubnetList implements Format {
         if (damaged != 0) {
             fabric.gap(Remarks.cutShort(file, damaged));
         }
-        return Remarks.withInactive(Snapshot.of(fabric.build()), inactive);
+        return Snapshot.of(fabric.build()).with(SavedLinks.class, new SavedLinks(inactive, Map.of()));
     }
 }

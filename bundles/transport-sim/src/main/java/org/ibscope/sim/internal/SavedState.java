@@ -2,6 +2,7 @@ package org.ibscope.sim.internal;
 
 import java.util.Base64;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -48,8 +49,14 @@ final class SavedState {
     static void restore(Snapshot snapshot, SimFabric fabric) {
         SavedState state = new SavedState(fabric);
         fabric.nodes.forEach(node -> node.model.ports().forEach(port -> settings(port, node.ports[port.number()])));
-        Function<String, Optional<JsonInput>> saved = name -> snapshot.get(SnapshotFile.CollectorData.class)
-                .flatMap(data -> data.byName().get(name).optional());
+        Optional<JsonInput> all =
+                snapshot.get(SnapshotFile.CollectorData.class).map(SnapshotFile.CollectorData::byName);
+        // These are about the host that took the snapshot, which the simulator's own replaces.
+        Set<String> dealtWith = new HashSet<>(Set.of("local ports", "subnet managers"));
+        Function<String, Optional<JsonInput>> saved = name -> {
+            dealtWith.add(name);
+            return all.flatMap(data -> data.get(name).optional());
+        };
         saved.apply("counters")
                 .ifPresent(counters -> counters.get("latest")
                         .items()
@@ -69,6 +76,16 @@ final class SavedState {
                         "the simulator makes its own routes; to analyse those in {}, use routes --from",
                         Text.printable(routes.file().toString())));
         fabric.agents.all().forEach(agent -> agent.restore(saved, List.copyOf(fabric.nodes)));
+        List<String> replaced = all.stream()
+                .flatMap(data -> data.names().stream())
+                .filter(name -> !dealtWith.contains(name))
+                .map(Text::printable)
+                .toList();
+        if (!replaced.isEmpty()) {
+            LOG.warn(
+                    "the simulator does not keep the snapshot's {}; to check those, use check --from",
+                    Text.all(replaced));
+        }
     }
 
     private static void settings(Port saved, SimPort port) {

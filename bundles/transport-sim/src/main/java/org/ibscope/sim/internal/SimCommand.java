@@ -57,8 +57,9 @@ public final class SimCommand implements IbCommand {
         List<String> lines = new ArrayList<>(List.of(spec.usageMessage().description()));
         for (FaultVerb verb : simulator.agentVerbs()) {
             // picocli takes a description for a format string.
+            String form = verb.name() + " " + verb.arguments();
             lines.add("  %-32s %s"
-                    .formatted(verb.name() + " " + verb.arguments(), verb.help())
+                    .formatted(form.length() > 32 ? form + "\n" + " ".repeat(34) : form, verb.help())
                     .replace("%", "%%"));
         }
         lines.addAll(List.of(

@@ -40,9 +40,9 @@ record CongestionTree(
         if (counters == null || pressed.isEmpty()) {
             return List.of();
         }
-        Set<Link> degraded = new HashSet<>(
-                new LinkWidthCheck().judge(snapshot.fabric()).faults().keySet());
-        degraded.addAll(new LinkSpeedCheck().judge(snapshot.fabric()).faults().keySet());
+        Set<Link> degraded =
+                new HashSet<>(new LinkWidthCheck().judge(snapshot).faults().keySet());
+        degraded.addAll(new LinkSpeedCheck().judge(snapshot).faults().keySet());
         Map<Port, PortCongestion> byPort =
                 pressed.stream().collect(Collectors.toMap(PortCongestion::port, each -> each));
         return Backpressure.trees(pressed.stream().map(PortCongestion::port).toList(), degraded::contains)

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
@@ -16,6 +18,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.NodeType;
@@ -41,13 +44,18 @@ public final class LinkStateCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return SkipReasons.portInfo(snapshot).or(() -> SkipReasons.subnetManager(snapshot));
+        return snapshot.get(SavedLinks.class).isPresent()
+                ? Optional.empty()
+                : SkipReasons.portInfo(snapshot).or(() -> SkipReasons.subnetManager(snapshot));
     }
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
+        Map<PortId, String> saved =
+                snapshot.get(SavedLinks.class).orElse(SavedLinks.NONE).inactive();
+        Predicate<Port> isStuck = port -> isStuck(port) || saved.containsKey(port.id());
         Set<Link> stuck = snapshot.fabric().links().stream()
-                .filter(cable -> cable.ends().stream().anyMatch(LinkStateCheck::isStuck))
+                .filter(cable -> cable.ends().stream().anyMatch(isStuck))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         List<Finding> findings = new ArrayList<>();
         Set<Link> explained = new HashSet<>();
@@ -69,8 +77,10 @@ public final class LinkStateCheck implements Check {
                         Severity.ERROR,
                         "stuck in "
                                 + cable.ends().stream()
-                                        .filter(LinkStateCheck::isStuck)
-                                        .map(end -> requireNonNull(end.info()).text(PortInfo.STATE))
+                                        .filter(isStuck)
+                                        .map(end -> Optional.ofNullable(saved.get(end.id()))
+                                                .orElseGet(() -> requireNonNull(end.info())
+                                                        .text(PortInfo.STATE)))
                                         .distinct()
                                         .collect(Collectors.joining(" and "))
                                 + ", so it carries no traffic",

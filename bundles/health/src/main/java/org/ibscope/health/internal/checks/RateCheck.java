@@ -17,6 +17,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.LinkRate;
@@ -70,7 +71,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        Verdicts<V> verdicts = judge(snapshot.fabric());
+        Verdicts<V> verdicts = judge(snapshot);
         List<Finding> findings = new ArrayList<>();
         List<CongestionTree> backlogs = verdicts.faults.isEmpty() ? List.of() : CongestionTree.all(snapshot);
         verdicts.faults.forEach((cable, finding) -> findings.add(withEffect(finding, cable, backlogs)));
@@ -93,12 +94,16 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         return findings;
     }
 
-    Verdicts<V> judge(Fabric fabric) {
+    Verdicts<V> judge(Snapshot snapshot) {
+        Fabric fabric = snapshot.fabric();
+        Map<PortId, LinkRate> saved =
+                snapshot.get(SavedLinks.class).orElse(SavedLinks.NONE).supported();
         Planes planes = Planes.of(fabric);
         Verdicts<V> verdicts = new Verdicts<>(new LinkedHashMap<>(), new TreeMap<>(), new LinkedHashMap<>());
         for (PeerCables<V> peers : PeerCables.<V>of(cables(fabric), this::active)) {
             peers.cables().forEach((cable, value) -> {
-                V possible = bestEnabled(cable);
+                LinkRate stated = saved.get(cable.a().id());
+                V possible = stated == null ? bestEnabled(cable) : active(stated);
                 V enabled = possible == null || possible.compareTo(value) <= 0 ? null : possible;
                 if ((enabled != null || peers.betterThan(value) > 0) && !isBuiltSo(cable, value, planes)) {
                     judge(cable, value, enabled, peers, verdicts);
@@ -130,7 +135,10 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                     Finding.on(
                                     cable,
                                     Severity.WARNING,
-                                    "runs at " + value + ", but both ends have " + enabled + " enabled",
+                                    "runs at " + value + ", but both ends "
+                                            + (cable.a().settings() == null
+                                                    ? "support " + enabled
+                                                    : "have " + enabled + " enabled"),
                                     repair())
                             .withAction(RETRAIN));
         } else if (!isDesign && (outdoing.isPresent() || peers.outdo(value))) {

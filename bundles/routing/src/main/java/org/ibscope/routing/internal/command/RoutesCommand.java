@@ -47,7 +47,8 @@ public final class RoutesCommand extends ScanCommand {
     @Option(
             names = "--routes",
             paramLabel = "PATH",
-            description = "Take the tables that ibroute or dump_fts saved in this file or folder.")
+            description =
+                    "Take the tables in this file or folder: the output of ibroute or dump_fts, or an .fdbs file.")
     private @Nullable String saved;
 
     @Option(names = "--links", description = "List the load on every cable between switches, not only on the busiest.")
