@@ -44,7 +44,7 @@ public interface SimulatedAgent {
     /**
      * Takes over what its bundle's collector saved, when a snapshot is simulated.
      *
-     * @param saved by a collector's name, what its {@code save} wrote
+     * @param saved by a collector's name, what its {@code Collector.save} wrote
      */
     default void restore(Function<String, Optional<JsonInput>> saved, List<SimulatedNode> nodes) {}
 }
