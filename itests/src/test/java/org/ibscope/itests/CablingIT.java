@@ -35,7 +35,7 @@ class CablingIT {
         assertThat(shape("loginoff-qdr.topo"))
                 .singleElement()
                 .asString()
-                .contains("ib1:", "port 25", "ib8:SX6036/U1 port 6");
+                .contains("ib1:", "port 25", "ib8 port 6");
         assertThat(shape("hdr-director-putty.topo"))
                 .filteredOn(text -> text.contains(" lacks "))
                 .hasSize(3)

@@ -125,10 +125,10 @@ class ExampleIT {
                 browser.await(".ib-verdict", "switches");
                 browser.type("/leaf05" + Browser.ENTER);
                 browser.await(".ib-measured dt", "example temperature");
-                browser.await(".ib-measured dd", "55 celsius");
+                browser.await(".ib-measured dd", "55 °C");
             }
             ibscope("sim", "chip-heat", "leaf05", 60).expect(0);
-            browser.await(".ib-measured dd", "60 celsius");
+            browser.await(".ib-measured dd", "60 °C");
             assertThat(browser.complaints()).isEmpty();
         }
     }

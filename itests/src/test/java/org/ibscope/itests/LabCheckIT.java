@@ -49,7 +49,7 @@ class LabCheckIT {
                             "fans",
                             "power-supply",
                             "pcie",
-                            "link-lost",
+                            "lossy-link", "link-lost",
                             "link-flapping");
             assertThat(outcome.err()).isEmpty();
         }

@@ -21,7 +21,7 @@ class ProfilesIT {
     Path folder;
 
     @ParameterizedTest
-    @CsvSource({"full, ibmirror -Q 10", "node, perfquery 3 1", "readonly, saquery NR 3", "monitor, counters --top 1"})
+    @CsvSource({"full, vendstat -N 10", "node, perfquery 3 1", "readonly, saquery NR 3", "monitor, counters --top 1"})
     void eachShippedProfileRunsWithNothingMissing(String profile, String line) {
         Outcome.ibscope("--profile", profile, "--demo", "bundles").expect(0);
         Outcome outcome = Outcome.ibscope((Object[]) ("--demo --profile " + profile + " " + line).split(" "))
@@ -147,7 +147,7 @@ class ProfilesIT {
                         .expect(0)
                         .out())
                 .contains("pma.jar")
-                .doesNotContain("mirror", "health.jar", "gogo");
+                .doesNotContain("mirror", "health.jar", "bundles/shell");
         Outcome.run(
                         Map.of("IBSCOPE_SIM", Lab.FILES.resolve("mixed.topo").toString()),
                         folder.resolve("ibscope/compat/ibstat"))

@@ -63,6 +63,6 @@ public record CableHistory(Instant now, Duration grace, List<Absent> absent, Lis
     public static Optional<String> lack(Snapshot snapshot) {
         return snapshot.get(CableHistory.class).isPresent()
                 ? Optional.empty()
-                : Optional.of("only ibscope serve can detect this");
+                : Optional.of("only ibscope serve can detect this; through its socket, check lists what it has found");
     }
 }

@@ -1,4 +1,5 @@
 package org.ibscope.saved.internal;
+import java.util.stream.IntStream;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -75,9 +76,7 @@ class SavedFabricReaderTest {
 
     private static List<Host> hosts(long seed) {
         Random random = new Random(seed);
-        return random.ints(1 + random.nextInt(12), 1, 41)
-                .distinct()
-                .sorted()
+        return IntStream.rangeClosed(1, 1 + random.nextInt(40))
                 .mapToObj(port -> new Host(port, random.nextLong() << 8 | port, 100 * port + random.nextInt(100)))
                 .toList();
     }

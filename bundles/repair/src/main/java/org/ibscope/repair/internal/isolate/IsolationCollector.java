@@ -107,7 +107,7 @@ public final class IsolationCollector implements Collector {
     @Override
     public Optional<Json> save(Snapshot snapshot) {
         return snapshot.get(Reading.class)
-                .filter(reading -> !reading.out.isEmpty() || !reading.enabled.isEmpty())
+                
                 .map(reading -> Json.object()
                         .put("seconds", reading.time.getEpochSecond())
                         .put("out", reading.out.stream().map(Isolation::json))
