@@ -71,6 +71,8 @@ class ServeFaultsIT {
                             .findValuesAsText("increase"))
                     .containsExactly("41");
             assertThat(service.send("GET", "api/v1/history/nobody").statusCode())
+                    .isEqualTo(404);
+            assertThat(service.send("GET", "api/v1/history/node003?since=soon").statusCode())
                     .isEqualTo(400);
             assertThat(inService("history", "node003").expect(0).out()).contains("PortRcvErrors +41");
 

@@ -20,7 +20,6 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.past.Recording;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.pm.Counter;
-import org.ibscope.util.InputException;
 import org.ibscope.util.TimeRange;
 import org.jspecify.annotations.Nullable;
 
@@ -76,12 +75,20 @@ final class FileRecording implements Recording {
         try {
             return query.run();
         } catch (SQLException e) {
-            throw new InputException("cannot read " + path + ": " + HistoryFile.cause(e), e);
+            throw HistoryFile.unreadable(path, e);
         }
     }
 
     private <T> List<T> list(HistoryFile.RowReader<T> reader, String sql, Object... values) {
         return ask(path, () -> file.list(reader, sql, values));
+    }
+
+    private void forEach(HistoryFile.RowHandler handler, String sql, Object... values) {
+        try {
+            file.forEach(handler, sql, values);
+        } catch (SQLException e) {
+            throw HistoryFile.unreadable(path, e);
+        }
     }
 
     private static TimeRange range(long from, long to) {
@@ -199,7 +206,7 @@ final class FileRecording implements Recording {
                 Bucket.Kind.TRAFFIC.name(),
                 since,
                 until)) {
-            list(
+            forEach(
                     row -> {
                         for (Sample sample : Sample.decode(row.getBytes(2), series, limit)) {
                             waits.merge(
@@ -207,7 +214,6 @@ final class FileRecording implements Recording {
                                     new Waits(block.time, block.time, sample.high()),
                                     FileRecording::join);
                         }
-                        return true;
                     },
                     "SELECT node, data FROM samples WHERE block = ? AND node IN " + NODES,
                     block.id,
@@ -226,7 +232,7 @@ final class FileRecording implements Recording {
     public Map<PortId, Load> loads(TimeRange sample) {
         int sent = id(TimeSeries.SENT), received = id(TimeSeries.RECEIVED);
         Map<PortId, Load> loads = new HashMap<>();
-        list(
+        forEach(
                 row -> {
                     for (Sample each : Sample.decode(row.getBytes(2))) {
                         loads.merge(
@@ -238,7 +244,6 @@ final class FileRecording implements Recording {
                                                 : new Load(0, 0, each.high()),
                                 Load::plus);
                     }
-                    return true;
                 },
                 "SELECT node, data FROM samples WHERE block = (SELECT id FROM blocks WHERE kind = ? AND since = ? AND until = ?)",
                 Bucket.Kind.TRAFFIC.name(),
@@ -249,9 +254,10 @@ final class FileRecording implements Recording {
 
     @Override
     public void close() {
-        ask(path, () -> {
+        try {
             file.close();
-            return true;
-        });
+        } catch (SQLException e) {
+            throw HistoryFile.unreadable(path, e);
+        }
     }
 }

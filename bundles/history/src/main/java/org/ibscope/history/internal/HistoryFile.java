@@ -58,6 +58,11 @@ final class HistoryFile implements AutoCloseable {
         T read(ResultSet row) throws SQLException;
     }
 
+    /** Takes one row of a result, and gives nothing back. */
+    interface RowHandler {
+        void take(ResultSet row) throws SQLException;
+    }
+
     private HistoryFile(Connection connection) {
         this.connection = connection;
     }
@@ -133,13 +138,17 @@ final class HistoryFile implements AutoCloseable {
         return number("SELECT last_insert_rowid()");
     }
 
-    <T> List<T> list(RowReader<T> reader, String sql, @Nullable Object... values) throws SQLException {
-        List<T> rows = new ArrayList<>();
+    void forEach(RowHandler handler, String sql, @Nullable Object... values) throws SQLException {
         try (ResultSet result = bind(sql, values).executeQuery()) {
             while (result.next()) {
-                rows.add(reader.read(result));
+                handler.take(result);
             }
         }
+    }
+
+    <T> List<T> list(RowReader<T> reader, String sql, @Nullable Object... values) throws SQLException {
+        List<T> rows = new ArrayList<>();
+        forEach(row -> rows.add(reader.read(row)), sql, values);
         return rows;
     }
 
@@ -155,6 +164,10 @@ final class HistoryFile implements AutoCloseable {
     static boolean isDamaged(SQLException failure) {
         return failure.getErrorCode() == SQLiteErrorCode.SQLITE_NOTADB.code
                 || failure.getErrorCode() == SQLiteErrorCode.SQLITE_CORRUPT.code;
+    }
+
+    static InputException unreadable(Path file, SQLException failure) {
+        return new InputException("cannot read " + file + ": " + cause(failure), failure);
     }
 
     /** SQLite's words for a failure, without its code. */

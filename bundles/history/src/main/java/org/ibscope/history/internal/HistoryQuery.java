@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -36,6 +37,7 @@ final class HistoryQuery {
     private final Map<Guid, Long> ids = new HashMap<>();
     private final Map<Long, Guid> guids = new HashMap<>();
     private final Map<Integer, TimeSeries> series = new HashMap<>();
+    private final Fabric names;
     private final long since;
     private final long until;
 
@@ -46,10 +48,18 @@ final class HistoryQuery {
         }
     }
 
-    private HistoryQuery(HistoryFile file, TimeRange range) {
+    private interface Question<T> {
+        T ask(HistoryQuery query) throws SQLException;
+    }
+
+    private HistoryQuery(HistoryFile file, TimeRange range) throws SQLException {
         this.file = file;
         since = range.since().toEpochMilli();
         until = range.until().toEpochMilli();
+        names = nodes();
+        file.forEach(
+                row -> series.put(row.getInt(1), new TimeSeries(row.getString(2), row.getString(3), row.getString(4))),
+                "SELECT id, quantity, name, unit FROM series");
     }
 
     /**
@@ -59,6 +69,15 @@ final class HistoryQuery {
      * @throws InputException if there is no history, or it has no such node or port
      */
     static Past read(@Nullable Path path, String node, @Nullable String port, TimeRange range) {
+        return ask(path, range, query -> query.read(node, port));
+    }
+
+    /** The same, but empty if the history has no such node. */
+    static Optional<Past> readIfKnown(@Nullable Path path, String node, @Nullable String port, TimeRange range) {
+        return ask(path, range, query -> query.knows(node) ? Optional.of(query.read(node, port)) : Optional.empty());
+    }
+
+    private static <T> T ask(@Nullable Path path, TimeRange range, Question<T> question) {
         if (path == null || Files.notExists(path)) {
             throw new InputException(
                     path == null
@@ -67,19 +86,21 @@ final class HistoryQuery {
                                     + "; ibscope serve writes it there. IBSCOPE_STATE names another folder");
         }
         try (HistoryFile file = HistoryFile.open(path, false)) {
-            return new HistoryQuery(file, range).read(node, port);
+            return question.ask(new HistoryQuery(file, range));
         } catch (SQLException e) {
-            throw new InputException("cannot read " + path + ": " + HistoryFile.cause(e), e);
+            throw HistoryFile.unreadable(path, e);
+        }
+    }
+
+    private boolean knows(String node) {
+        try {
+            return !NodeFinder.all(names, node).isEmpty();
+        } catch (InputException none) {
+            return false;
         }
     }
 
     private Past read(String nodeText, @Nullable String portText) throws SQLException {
-        Fabric names = nodes();
-        file.list(
-                        row -> Map.entry(
-                                row.getInt(1), new TimeSeries(row.getString(2), row.getString(3), row.getString(4))),
-                        "SELECT id, quantity, name, unit FROM series")
-                .forEach(each -> series.put(each.getKey(), each.getValue()));
         Node node = NodeFinder.one(names, nodeText);
         int port = portText == null
                 ? 0
@@ -124,13 +145,13 @@ final class HistoryQuery {
     /** As a fabric without cables, so that nodes are found and named as everywhere else. */
     private Fabric nodes() throws SQLException {
         FabricBuilder fabric = new FabricBuilder();
-        file.list(
+        file.forEach(
                 row -> {
                     Guid guid = new Guid(row.getLong(2));
                     boolean isSwitch = row.getBoolean(4);
                     ids.put(guid, row.getLong(1));
                     guids.put(row.getLong(1), guid);
-                    return fabric.node(guid, isSwitch ? NodeType.SWITCH : NodeType.CA, row.getInt(5))
+                    fabric.node(guid, isSwitch ? NodeType.SWITCH : NodeType.CA, row.getInt(5))
                             .description(row.getString(3))
                             .port(isSwitch ? 0 : 1)
                             .lid(new Lid(row.getInt(6)), 0);
@@ -232,25 +253,23 @@ final class HistoryQuery {
 
     private List<Past.Curve> curves(Scope scope) throws SQLException {
         Map<Integer, List<Past.Point>> points = new TreeMap<>();
-        file.list(
-                        row -> {
-                            Instant from = time(row, 1);
-                            Instant to = time(row, 2);
-                            return Sample.decode(row.getBytes(3)).stream()
-                                    .filter(sample -> series.containsKey(sample.series())
-                                            && (sample.port() == 0
-                                                    || (sample.port() >= scope.firstPort
-                                                            && sample.port() <= scope.lastPort)))
-                                    .map(sample -> new Past.Point(from, to, sample))
-                                    .toList();
-                        },
-                        "SELECT since, until, data FROM blocks CROSS JOIN samples ON block = blocks.id AND node = ? WHERE until >= ? AND since <= ? ORDER BY since",
-                        scope.node,
-                        scope.since,
-                        scope.until)
-                .forEach(block -> block.forEach(point -> points.computeIfAbsent(
-                                (point.sample().series() << 8) | point.sample().port(), unused -> new ArrayList<>())
-                        .add(point)));
+        file.forEach(
+                row -> {
+                    Instant from = time(row, 1);
+                    Instant to = time(row, 2);
+                    for (Sample sample : Sample.decode(row.getBytes(3))) {
+                        if (series.containsKey(sample.series())
+                                && (sample.port() == 0
+                                        || (sample.port() >= scope.firstPort && sample.port() <= scope.lastPort))) {
+                            points.computeIfAbsent((sample.series() << 8) | sample.port(), unused -> new ArrayList<>())
+                                    .add(new Past.Point(from, to, sample));
+                        }
+                    }
+                },
+                "SELECT since, until, data FROM blocks CROSS JOIN samples ON block = blocks.id AND node = ? WHERE until >= ? AND since <= ? ORDER BY since",
+                scope.node,
+                scope.since,
+                scope.until);
         return points.entrySet().stream()
                 .map(each -> new Past.Curve(
                         requireNonNull(series.get(each.getKey() >>> 8)), each.getKey() & 0xff, each.getValue()))

@@ -47,7 +47,7 @@ public final class HistoryRoute implements ApiRoute {
         }
         return parts.size() > 2
                 ? Optional.empty()
-                : Optional.of(HistoryQuery.read(
+                : HistoryQuery.readIfKnown(
                                 path,
                                 node,
                                 parts.size() > 1 ? parts.get(1) : query.get("port"),
@@ -55,6 +55,6 @@ public final class HistoryRoute implements ApiRoute {
                                         query.get("since"),
                                         query.get("until"),
                                         ZonedDateTime.now(ZoneId.systemDefault())))
-                        .json());
+                        .map(Past::json);
     }
 }

@@ -30,7 +30,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds to the file. It knows the ids that the file has given, so after a failure it must be made anew. */
 final class HistoryWriter implements AutoCloseable {
-    private record Known(long id, String name, int lid) {}
+    /** The number of ports of a node that no scan has had. */
+    private static final int UNKNOWN_PORTS = 254;
+
+    private record Known(long id, String name, int lid, int ports) {}
 
     private record TextPlace(long node, int port, int series) {}
 
@@ -50,17 +53,15 @@ final class HistoryWriter implements AutoCloseable {
     HistoryWriter(Path path) throws SQLException {
         file = HistoryFile.open(path, true);
         try {
-            file.list(
-                            row -> Map.entry(
-                                    new Guid(row.getLong(2)),
-                                    new Known(row.getLong(1), row.getString(3), row.getInt(4))),
-                            "SELECT id, guid, name, lid FROM nodes")
-                    .forEach(each -> nodes.put(each.getKey(), each.getValue()));
-            file.list(row -> Map.entry(row.getString(1), row.getInt(2)), "SELECT name, id FROM series")
-                    .forEach(each -> series.put(each.getKey(), each.getValue()));
-
-            file.list(row -> row.getLong(1), "SELECT id FROM findings WHERE closed IS NULL")
-                    .forEach(id -> findings.put(id, Optional.empty()));
+            file.forEach(
+                    row -> nodes.put(
+                            new Guid(row.getLong(2)),
+                            new Known(row.getLong(1), row.getString(3), row.getInt(4), row.getInt(5))),
+                    "SELECT id, guid, name, lid, ports FROM nodes");
+            file.forEach(row -> series.put(row.getString(1), row.getInt(2)), "SELECT name, id FROM series");
+            file.forEach(
+                    row -> findings.put(row.getLong(1), Optional.empty()),
+                    "SELECT id FROM findings WHERE closed IS NULL");
             // The first ids take the fewest bytes.
             for (TimeSeries traffic : List.of(TimeSeries.SENT, TimeSeries.RECEIVED, TimeSeries.WAITS)) {
                 id(traffic);
@@ -84,15 +85,17 @@ final class HistoryWriter implements AutoCloseable {
                     .mapToInt(Lid::value)
                     .findFirst()
                     .orElse(0);
-            if (!name.equals(known.name) || lid != known.lid) {
+            // Split mode changes a switch's number of ports, and the file has cables from both before and after.
+            int ports = known.ports == UNKNOWN_PORTS ? node.portCount() : Math.max(known.ports, node.portCount());
+            if (!name.equals(known.name) || lid != known.lid || ports != known.ports) {
                 file.update(
                         "UPDATE nodes SET name = ?, is_switch = ?, ports = ?, lid = ? WHERE id = ?",
                         name,
                         node.isSwitch(),
-                        node.portCount(),
+                        ports,
                         lid,
                         id);
-                nodes.put(node.guid(), new Known(id, name, lid));
+                nodes.put(node.guid(), new Known(id, name, lid, ports));
             }
         }
     }
@@ -100,7 +103,11 @@ final class HistoryWriter implements AutoCloseable {
     long id(Guid node) throws SQLException {
         Known known = nodes.get(node);
         if (known == null) {
-            known = new Known(file.insert("INSERT INTO nodes VALUES (NULL, ?, '', 0, 254, 0)", node.value()), "", -1);
+            known = new Known(
+                    file.insert("INSERT INTO nodes VALUES (NULL, ?, '', 0, ?, 0)", node.value(), UNKNOWN_PORTS),
+                    "",
+                    -1,
+                    UNKNOWN_PORTS);
             nodes.put(node, known);
         }
         return known.id;
@@ -194,11 +201,10 @@ final class HistoryWriter implements AutoCloseable {
     /** Notes the values of one text quantity that have changed. If the reading is whole, a value that is not in it has ended. */
     void texts(List<Measurement> values, boolean isWhole, long now) throws SQLException {
         Map<TextPlace, Stay> open = new HashMap<>();
-        file.list(
+        file.forEach(
                 row -> open.put(
-                                new TextPlace(row.getLong(2), row.getInt(3), row.getInt(4)),
-                                new Stay(row.getLong(1), row.getString(5)))
-                        == null,
+                        new TextPlace(row.getLong(2), row.getInt(3), row.getInt(4)),
+                        new Stay(row.getLong(1), row.getString(5))),
                 "SELECT id, node, port, series, value FROM texts WHERE until IS NULL AND series IN (SELECT id FROM series WHERE quantity = ?)",
                 values.get(0).quantity().id());
         for (Measurement value : values) {

@@ -29,12 +29,12 @@ final class RecordedCables {
     private final Map<Guid, Long> ids = new HashMap<>();
 
     RecordedCables(HistoryFile file, long since, long until) throws SQLException {
-        file.list(
+        file.forEach(
                 row -> {
                     KnownNode node =
                             new KnownNode(new Guid(row.getLong(2)), row.getString(3), row.getBoolean(4), row.getInt(5));
                     ids.put(node.guid, row.getLong(1));
-                    return nodes.put(row.getLong(1), node) == null;
+                    nodes.put(row.getLong(1), node);
                 },
                 "SELECT id, guid, name, is_switch, ports FROM nodes");
         Map<String, LinkRate> rates = new HashMap<>();

@@ -33,6 +33,7 @@ import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
+import org.ibscope.util.InputException;
 import org.ibscope.util.TimeRange;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -51,7 +52,7 @@ class HistoryTest {
 
     private Path file;
     private HistoryRecorder recorder;
-    private final Fabric fabric = fabric();
+    private Fabric fabric = fabric();
     private Map<PortId, CounterValues> last = Map.of();
     private Instant now = START;
     private long words, errors;
@@ -223,6 +224,33 @@ class HistoryTest {
                 .open(new TimeRange(START.minusSeconds(600), now.plusSeconds(30)))
                 .orElseThrow()) {
             assertThat(recording.unrecorded()).containsExactly(new TimeRange(START.minusSeconds(600), now));
+        }
+    }
+
+    @Test
+    void anUnknownNodeIsToldFromABadRequest() {
+        assertThat(HistoryQuery.readIfKnown(file, "nobody", null, ALWAYS)).isEmpty();
+        assertThat(HistoryQuery.readIfKnown(file, LEAF.toString(), "1", ALWAYS)).isPresent();
+        assertThatThrownBy(() -> HistoryQuery.readIfKnown(file, LEAF.toString(), "x", ALWAYS))
+                .isInstanceOf(InputException.class);
+    }
+
+    @Test
+    void aSwitchThatEntersAndLeavesSplitModeKeepsTheCablesOfAllItsPorts() {
+        for (int ports : new int[] {4, 8, 4}) {
+            FabricBuilder next = new FabricBuilder();
+            Guid host = new Guid(0x20 + ports);
+            next.node(LEAF, NodeType.SWITCH, ports).description("leaf");
+            next.node(host, NodeType.CA, 1).description("host" + ports);
+            next.connect(new PortId(LEAF, ports), new PortId(host, 1));
+            fabric = next.build();
+            // A new run takes the names from its first scan.
+            recorder.close();
+            recorder.swept(next(10, 0));
+        }
+        assertThat(past("8").place()).isEqualTo(new PortId(LEAF, 8));
+        try (Recording recording = new HistoryService(file).open(ALWAYS).orElseThrow()) {
+            assertThat(recording.stays()).extracting(stay -> stay.a().port()).containsExactly(4, 8, 4);
         }
     }
 }
