@@ -17,7 +17,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The folder that Felix needs. It is one process's own, and goes with it; one that kill -9 left goes with a later run. */
 final class BundleCache {
-    private static final int CANNOT_START = 3;
     private static final String LOCK = "lock";
 
     /** Felix writes up to two blocks for each bundle, and a service copies the jars. */
@@ -56,7 +55,7 @@ final class BundleCache {
             }
         } catch (IOException e) {
             throw new LaunchException(
-                    CANNOT_START,
+                    ExitStatus.CANNOT_RUN,
                     "cannot make a folder in " + parent + ": " + LaunchException.cause(e)
                             + "; name a writable one in TMPDIR");
         }

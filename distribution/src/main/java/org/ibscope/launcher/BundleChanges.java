@@ -22,7 +22,7 @@ import org.osgi.framework.startlevel.BundleStartLevel;
 
 /** Changes the service's bundles. It is no bundle's command, so that it can start core-mad again. */
 final class BundleChanges {
-    private static final int FAILED = 1, BAD_INPUT = 2, MAX_JAR = 256 << 20;
+    private static final int MAX_JAR = 256 << 20;
     private static final List<String> ACTIONS = List.of("install", "update", "stop", "start", "uninstall");
 
     private record Jar(String typed, Path file, String symbolicName, Supplier<InputStream> content) {}
@@ -56,7 +56,7 @@ final class BundleChanges {
         boolean isUpdate = action.equals("update");
         if (operands.isEmpty() || operands.size() > (isUpdate ? 2 : 1)) {
             throw new LaunchException(
-                    BAD_INPUT,
+                    ExitStatus.BAD_INPUT,
                     "bundles " + action + " takes "
                             + (isUpdate
                                     ? "a bundle, a jar or both"
@@ -82,13 +82,13 @@ final class BundleChanges {
                                 : read(BundleProblems.file(old.getLocation()), UnaryOperator.identity()));
             }
         } catch (BundleException | IllegalStateException e) {
-            throw new LaunchException(BAD_INPUT, "cannot " + action + " " + first + ": " + e.getMessage());
+            throw new LaunchException(ExitStatus.BAD_INPUT, "cannot " + action + " " + first + ": " + e.getMessage());
         }
-        String label = (name(bundle) + " " + bundle.getVersion()).replaceAll("\\p{C}", " ");
+        String label = Printable.of(name(bundle) + " " + bundle.getVersion());
         String problem = problems.get().get(bundle.getLocation());
         if (problem != null) {
             err.accept(label + " is not running: " + problem);
-            return FAILED;
+            return ExitStatus.FAILED;
         }
         out.accept(label
                 + (bundle.getState() == Bundle.ACTIVE
@@ -121,9 +121,8 @@ final class BundleChanges {
         if (wasRunning && problem != null) {
             replace(bundle, before);
             throw new LaunchException(
-                    FAILED,
-                    ("the update was undone, since " + jar.typed + " cannot start: " + problem)
-                            .replaceAll("\\p{C}", " "));
+                    ExitStatus.FAILED,
+                    Printable.of("the update was undone, since " + jar.typed + " cannot start: " + problem));
         }
         return bundle;
     }
@@ -184,7 +183,7 @@ final class BundleChanges {
                 .toList();
         if (found.size() != 1) {
             throw new LaunchException(
-                    BAD_INPUT,
+                    ExitStatus.BAD_INPUT,
                     (found.isEmpty()
                                     ? "the service has no bundle '" + text + "'"
                                     : "give the id of one of the bundles named '" + text + "'")
@@ -194,7 +193,7 @@ final class BundleChanges {
     }
 
     private static String name(Bundle bundle) {
-        return String.valueOf(bundle.getSymbolicName()).replaceFirst("^org\\.ibscope\\.", "");
+        return BundleInfo.shortName(String.valueOf(bundle.getSymbolicName()));
     }
 
     /** Reads all of it, so that a damaged jar is refused before anything is stopped. */
@@ -211,7 +210,8 @@ final class BundleChanges {
                         manifest == null ? null : manifest.getMainAttributes().getValue("Bundle-SymbolicName");
                 if (name == null) {
                     throw new LaunchException(
-                            BAD_INPUT, typed + " is no OSGi bundle: it has no manifest with a Bundle-SymbolicName");
+                            ExitStatus.BAD_INPUT,
+                            typed + " is no OSGi bundle: it has no manifest with a Bundle-SymbolicName");
                 }
                 while (jar.getNextEntry() != null) {
                     jar.closeEntry();
@@ -221,13 +221,15 @@ final class BundleChanges {
             }
         } catch (UncheckedIOException e) {
             throw new LaunchException(
-                    BAD_INPUT,
+                    ExitStatus.BAD_INPUT,
                     String.valueOf(Objects.requireNonNull(e.getCause()).getMessage()));
         } catch (FileNotFoundException e) {
-            throw new LaunchException(BAD_INPUT, "cannot read " + typed + ": it is missing, a folder or not readable");
+            throw new LaunchException(
+                    ExitStatus.BAD_INPUT, "cannot read " + typed + ": it is missing, a folder or not readable");
         } catch (IOException | IllegalArgumentException e) {
             throw new LaunchException(
-                    BAD_INPUT, typed + " is damaged or no jar: " + Objects.toString(e.getMessage(), "it breaks off"));
+                    ExitStatus.BAD_INPUT,
+                    typed + " is damaged or no jar: " + Objects.toString(e.getMessage(), "it breaks off"));
         }
     }
 }

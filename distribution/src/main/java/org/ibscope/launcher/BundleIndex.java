@@ -22,7 +22,6 @@ import org.ibscope.launcher.BundleInfo.Origin;
  */
 public final class BundleIndex {
     static final String FILE = "lib/bundles.index";
-    private static final int CANNOT_START = 3;
 
     private BundleIndex() {}
 
@@ -85,7 +84,7 @@ public final class BundleIndex {
                 }
             }
         } catch (IndexOutOfBoundsException | IllegalArgumentException e) {
-            throw new LaunchException(CANNOT_START, home.resolve(FILE) + " is damaged; install ibscope again");
+            throw new LaunchException(ExitStatus.CANNOT_RUN, home.resolve(FILE) + " is damaged; install ibscope again");
         }
         for (Path jar : jarsUnder(folder)) {
             if (!bundles.containsKey(jar) || !bundles.get(jar).present) {

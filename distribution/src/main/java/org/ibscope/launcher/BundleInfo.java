@@ -49,6 +49,10 @@ final class BundleInfo {
 
     /** As {@code ibscope bundles} shows it. */
     String name() {
+        return shortName(symbolicName);
+    }
+
+    static String shortName(String symbolicName) {
         return isOwn(symbolicName) ? symbolicName.substring(OWN.length()) : symbolicName;
     }
 

@@ -74,6 +74,6 @@ final class BundleProblems implements Supplier<Map<String, String>> {
     }
 
     private static void print(String message) {
-        System.err.println(("ibscope: " + message).replaceAll("\\p{C}", " "));
+        System.err.println(Printable.of("ibscope: " + message));
     }
 }

@@ -71,7 +71,7 @@ public final class CdsTrainingRun {
                 unpackNativePart(bundle);
                 System.setProperty(
                         "jna.boot.library.path", Path.of("").toAbsolutePath().toString());
-                loadNativePart(bundle);
+                WarmUp.loadNativePart(bundle);
             }
         }
         if (clientList != null) {
@@ -118,17 +118,6 @@ public final class CdsTrainingRun {
             try (InputStream in = library.openStream()) {
                 Files.copy(in, Path.of(NATIVE_PART), StandardCopyOption.REPLACE_EXISTING);
             }
-        }
-    }
-
-    private static void loadNativePart(Bundle jna) {
-        try {
-            Class.forName(
-                    "com.sun.jna.Native",
-                    true,
-                    jna.loadClass("com.sun.jna.Native").getClassLoader());
-        } catch (ClassNotFoundException | LinkageError e) {
-            // Commands that need it will say why.
         }
     }
 

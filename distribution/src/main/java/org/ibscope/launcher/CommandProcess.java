@@ -6,7 +6,6 @@ import java.util.Set;
 
 /** The process of one command. */
 final class CommandProcess extends Shutdown {
-    private static final int CANNOT_START = 3, INTERRUPTED = 130;
 
     private final Container container;
     private final Thread runner = Thread.currentThread();
@@ -21,10 +20,10 @@ final class CommandProcess extends Shutdown {
 
     int execute(StartPlan plan, Container.Stay stay, List<String> words) throws LaunchException {
         register();
-        int status = CANNOT_START;
+        int status = ExitStatus.CANNOT_RUN;
         try {
             container.start(plan, stay);
-            status = begin() ? container.run(words, Map.of()) : INTERRUPTED;
+            status = begin() ? container.run(words, Map.of()) : ExitStatus.INTERRUPTED;
             return status;
         } finally {
             ended(status);

@@ -178,9 +178,7 @@ final class Connection {
     }
 
     void warn(String message) {
-        post(
-                        SocketProtocol.ERR,
-                        ("ibscope: " + message.replaceAll("\\p{C}", " ") + "\n").getBytes(StandardCharsets.UTF_8))
+        post(SocketProtocol.ERR, ("ibscope: " + Printable.of(message) + "\n").getBytes(StandardCharsets.UTF_8))
                 .join();
     }
 

@@ -23,7 +23,6 @@ import org.osgi.framework.wiring.FrameworkWiring;
 
 /** A running Felix, with a bundle cache of its own that goes when it does. */
 final class Container {
-    private static final int CANNOT_START = 3;
     private static final String ENTRY = "(ibscope.entry=true)";
     private static final long STOP_MILLIS = 5000;
 
@@ -113,7 +112,7 @@ final class Container {
                 deployer.watch();
             }
         } catch (BundleException e) {
-            throw new LaunchException(CANNOT_START, "cannot start: " + e);
+            throw new LaunchException(ExitStatus.CANNOT_RUN, "cannot start: " + e);
         }
     }
 
@@ -121,7 +120,7 @@ final class Container {
         return List.of(felix.getBundleContext().getBundles());
     }
 
-    BundleChanges swaps() {
+    BundleChanges bundleChanges() {
         return new BundleChanges(felix.getBundleContext(), problems);
     }
 
@@ -136,7 +135,7 @@ final class Container {
         Object entry = references.isEmpty() ? null : felix.getBundleContext().getService(references.get(0));
         if (entry == null) {
             throw new LaunchException(
-                    CANNOT_START,
+                    ExitStatus.CANNOT_RUN,
                     "the bundle core-mad is not running; "
                             + (caller.containsKey("in")
                                     ? "'bundles start core-mad' starts it"

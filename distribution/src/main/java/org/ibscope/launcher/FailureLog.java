@@ -8,7 +8,7 @@ final class FailureLog implements Thread.UncaughtExceptionHandler {
     }
 
     static void report(String what, Throwable failure) {
-        System.err.println(("ibscope: " + what + ": " + failure).replaceAll("\\p{C}", " ")
+        System.err.println(Printable.of("ibscope: " + what + ": " + failure)
                 + (Container.isDebug() ? "" : " (IBSCOPE_LOG=debug shows where)"));
         if (Container.isDebug()) {
             failure.printStackTrace();

@@ -36,8 +36,6 @@ final class GlobalOptions {
 
     static final String SERVE = "serve", KEYS = "ibscope.keys", SOURCE = "ibscope.source", MAX_AGE = "ibscope.max-age";
 
-    private static final int BAD_USAGE = 2;
-
     final Map<String, String> properties = new HashMap<>();
     /** The command and its arguments. */
     final Deque<String> words;
@@ -196,10 +194,10 @@ final class GlobalOptions {
     }
 
     private static String quote(String text) {
-        return "'" + text.replaceAll("\\p{C}", " ") + "'";
+        return "'" + Printable.of(text) + "'";
     }
 
     private static LaunchException usage(String message) {
-        return new LaunchException(BAD_USAGE, message + " (see ibscope --help)");
+        return new LaunchException(ExitStatus.BAD_INPUT, message + " (see ibscope --help)");
     }
 }

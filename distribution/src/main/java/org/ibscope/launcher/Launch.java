@@ -9,7 +9,6 @@ import java.util.Objects;
 
 /** Starts the framework in this process and runs one command. */
 final class Launch {
-    private static final int BAD_USAGE = 2;
 
     private Launch() {}
 
@@ -22,7 +21,7 @@ final class Launch {
         List<String> words = List.copyOf(options.words);
         if (words.isEmpty() && !options.help) {
             System.err.print(GlobalOptions.USAGE + "\n'ibscope --help' lists the commands.\n");
-            return BAD_USAGE;
+            return ExitStatus.BAD_INPUT;
         }
         if (words.isEmpty()) {
             Main.print(GlobalOptions.USAGE);
@@ -33,14 +32,14 @@ final class Launch {
         WarmUp.framework();
         String chosen = properties.get("ibscope.deploy");
         if (chosen != null && !Files.isDirectory(Path.of(chosen))) {
-            throw new LaunchException(BAD_USAGE, "the deploy folder " + chosen + " is not there");
+            throw new LaunchException(ExitStatus.BAD_INPUT, "the deploy folder " + chosen + " is not there");
         }
         Path deploy = chosen == null ? home.resolve("deploy") : Path.of(chosen).toAbsolutePath();
         Catalog catalog;
         try {
             catalog = Catalog.read(home, deploy);
         } catch (IOException e) {
-            throw new LaunchException(BAD_USAGE, "cannot read " + e.getMessage());
+            throw new LaunchException(ExitStatus.BAD_INPUT, "cannot read " + e.getMessage());
         }
         Profile profile = Profile.find(catalog, properties.get("ibscope.profile"));
         properties.putAll(profile.properties);
@@ -58,16 +57,16 @@ final class Launch {
         }
         options.properties.putAll(MissingBundles.hints(catalog, profile, null));
         Container container = new Container(catalog, options.properties, new BundleCache(false));
-        ServeProcess resident = new ServeProcess(container);
-        resident.register();
-        int status = BAD_USAGE;
+        ServeProcess process = new ServeProcess(container);
+        process.register();
+        int status = ExitStatus.BAD_INPUT;
         try {
             // A client may ask for any command.
             container.start(StartPlan.forService(catalog, profile, options.socket != null), Container.Stay.SERVICE);
-            status = resident.serve(List.copyOf(options.words), options.socket, setup);
+            status = process.serve(List.copyOf(options.words), options.socket, setup);
             return status;
         } finally {
-            resident.ended(resident.statusFor(status));
+            process.ended(process.statusFor(status));
         }
     }
 

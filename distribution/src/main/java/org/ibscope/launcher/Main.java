@@ -11,18 +11,16 @@ import java.util.Properties;
 /** The process: reads the global options, has one command run, here or in the service, and exits with its status. */
 public final class Main {
 
-    private static final int BAD_OUTPUT = 2, CANNOT_RUN = 3, PIPE_CLOSED = 141;
-
     private Main() {}
 
     public static void main(String[] arguments) {
         Locale.setDefault(Locale.ROOT);
         Thread.setDefaultUncaughtExceptionHandler(new FailureLog());
-        int status = CANNOT_RUN;
+        int status = ExitStatus.CANNOT_RUN;
         try {
             status = run(List.of(arguments));
         } catch (LaunchException e) {
-            if (e.status != PIPE_CLOSED) {
+            if (e.status != ExitStatus.PIPE_CLOSED) {
                 System.err.println("ibscope: " + e.getMessage());
             }
             status = e.status;
@@ -41,7 +39,7 @@ public final class Main {
             new FileOutputStream(FileDescriptor.out).write(text.getBytes(StandardCharsets.UTF_8));
         } catch (IOException e) {
             throw new LaunchException(
-                    "Broken pipe".equals(e.getMessage()) ? PIPE_CLOSED : BAD_OUTPUT,
+                    "Broken pipe".equals(e.getMessage()) ? ExitStatus.PIPE_CLOSED : ExitStatus.BAD_INPUT,
                     "cannot write the output: " + e.getMessage());
         }
     }

@@ -20,7 +20,6 @@ import org.jspecify.annotations.Nullable;
  * bundles cannot see the launcher's classes.
  */
 final class PackageContents implements BiFunction<Optional<String>, List<Path>, SortedMap<Path, Path>> {
-    private static final int BAD_INPUT = 2;
 
     private final Catalog installed;
     private final Path home;
@@ -54,10 +53,11 @@ final class PackageContents implements BiFunction<Optional<String>, List<Path>, 
     private static BundleInfo readExtra(Path jar) throws LaunchException {
         BundleInfo bundle = new BundleReader().read(jar, Origin.THIRD_PARTY, Origin.THIRD_PARTY);
         if (!Files.isReadable(jar)) {
-            throw new LaunchException(BAD_INPUT, jar + " is missing or not readable");
+            throw new LaunchException(ExitStatus.BAD_INPUT, jar + " is missing or not readable");
         }
         if (bundle.symbolicName.isEmpty() || !Folders.isJar(jar)) {
-            throw new LaunchException(BAD_INPUT, jar + " is damaged, is no OSGi bundle, or is not named .jar");
+            throw new LaunchException(
+                    ExitStatus.BAD_INPUT, jar + " is damaged, is no OSGi bundle, or is not named .jar");
         }
         return bundle;
     }
@@ -76,7 +76,7 @@ final class PackageContents implements BiFunction<Optional<String>, List<Path>, 
             throws LaunchException {
         for (BundleInfo bundle : catalog.bundles) {
             if (profile.bundles.contains(bundle) && !bundle.present) {
-                throw new LaunchException(BAD_INPUT, "this installation lacks the bundle " + bundle.name());
+                throw new LaunchException(ExitStatus.BAD_INPUT, "this installation lacks the bundle " + bundle.name());
             }
         }
         MissingBundles missing = new MissingBundles(catalog.bundles, bundles);
@@ -89,7 +89,7 @@ final class PackageContents implements BiFunction<Optional<String>, List<Path>, 
         }
         if (!gaps.isEmpty()) {
             throw new LaunchException(
-                    BAD_INPUT,
+                    ExitStatus.BAD_INPUT,
                     "the package would not work: " + String.join("; ", gaps) + ". Add what is needed to 'bundles' in "
                             + profile.file);
         }
@@ -105,7 +105,7 @@ final class PackageContents implements BiFunction<Optional<String>, List<Path>, 
                 files.add(bundle.jar);
             } else if (named.put(Path.of("deploy").resolve(bundle.jar.getFileName()), bundle.jar.toRealPath())
                     != null) {
-                throw new LaunchException(BAD_INPUT, "two jars are named " + bundle.jar.getFileName());
+                throw new LaunchException(ExitStatus.BAD_INPUT, "two jars are named " + bundle.jar.getFileName());
             }
             bundle.commands().forEach(command -> files.add(home.resolve("compat/" + command)));
         }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** A site's choice of bundles, windows and whether writes are allowed. A line that is not understood is refused, since it may have been meant to forbid something. */
 final class Profile {
     static final String SUFFIX = ".profile", DEFAULT = "default";
-    private static final int BAD_INPUT = 2, MAX_BYTES = 1 << 16;
+    private static final int MAX_BYTES = 1 << 16;
 
     final Path file;
 
@@ -135,7 +135,7 @@ final class Profile {
     }
 
     private LaunchException refusal(String where, String problem) {
-        return new LaunchException(BAD_INPUT, ("profile " + file + where + ": " + problem).replaceAll("\\p{C}", " "));
+        return new LaunchException(ExitStatus.BAD_INPUT, Printable.of("profile " + file + where + ": " + problem));
     }
 
     /** What may run: the chosen bundles, the libraries and all third parties' bundles, as far as they are there. */

@@ -9,7 +9,6 @@ import org.jspecify.annotations.Nullable;
 /** The process of {@code serve}: it outlives that command's bundle, and runs the command again when it is back. */
 final class ServeProcess extends Shutdown {
     private static final long POLL_MILLIS = 200, RETRY_MILLIS = 5000;
-    private static final int NO_FABRIC = 3;
 
     private final Container container;
     private final Thread runner = Thread.currentThread();
@@ -41,7 +40,7 @@ final class ServeProcess extends Shutdown {
             List<Boolean> absences = new ArrayList<>();
             try {
                 int status = container.run(words, Map.of("absent", (Consumer<Boolean>) absences::add));
-                if (absences.isEmpty() && !first && status == NO_FABRIC) {
+                if (absences.isEmpty() && !first && status == ExitStatus.CANNOT_RUN) {
                     // It ran before, so what it lacks is likely to come back: its transport may be the next to be
                     // swapped.
                     System.err.println("ibscope: " + words.get(0) + " tries again in " + RETRY_MILLIS / 1000 + " s");

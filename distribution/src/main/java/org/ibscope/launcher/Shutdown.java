@@ -38,7 +38,7 @@ abstract class Shutdown extends Thread {
             Runtime.getRuntime().addShutdownHook(this);
         } catch (IllegalStateException signalled) {
             // The signal came first. This waits for the exit that it began, so nothing is started.
-            System.exit(130);
+            System.exit(ExitStatus.INTERRUPTED);
         }
         return this;
     }

@@ -15,11 +15,12 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 
-/** Does what the native client does, where there is none: hands a command to the service, and lends it this process's streams and terminal. Its start is most of a command's
- * time, so it keeps clear of lambdas, streams and regular expressions.
+/**
+ * Does what the native client does, where there is none: hands a command to the service, and lends it this process's
+ * streams and terminal. Its start is most of a command's time, so it avoids lambdas, streams and regular expressions.
  */
 final class SocketClient {
-    private static final int NO_SERVICE = 3, MAX_READ = 1 << 16;
+    private static final int MAX_READ = 1 << 16;
     private static final long GREETING_MILLIS = 5000;
 
     private final SocketProtocol wire;
@@ -38,7 +39,7 @@ final class SocketClient {
                     client.reply(SocketProtocol.INTERRUPT, 0, "");
                 }
             }.register();
-            int status = NO_SERVICE;
+            int status = ExitStatus.CANNOT_RUN;
             try {
                 wire.send(SocketProtocol.REQUEST, 0, ClientRequest.encode(arguments, System.getenv(), terminals));
                 status = client.serve();
@@ -48,7 +49,8 @@ final class SocketClient {
             }
         } catch (IOException e) {
             throw new LaunchException(
-                    NO_SERVICE, "lost the service at " + socket + " before the command ended: " + e.getMessage());
+                    ExitStatus.CANNOT_RUN,
+                    "lost the service at " + socket + " before the command ended: " + e.getMessage());
         }
     }
 
@@ -90,7 +92,8 @@ final class SocketClient {
         }
         wire.close();
         throw new LaunchException(
-                NO_SERVICE, problem + "; start 'ibscope serve' there, or do without --socket and IBSCOPE_SOCKET");
+                ExitStatus.CANNOT_RUN,
+                problem + "; start 'ibscope serve' there, or do without --socket and IBSCOPE_SOCKET");
     }
 
     private int serve() throws IOException {

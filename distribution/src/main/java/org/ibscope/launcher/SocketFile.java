@@ -19,7 +19,7 @@ final class SocketFile implements AutoCloseable {
     /** Java binds 106 bytes, and the draft's name may be 6 longer than the socket's. */
     private static final int MAX_BYTES = 100;
 
-    private static final int BAD_INPUT = 2, TYPE_BITS = 0xf000, SOCKET_TYPE = 0xc000, BACKLOG = 1024;
+    private static final int TYPE_BITS = 0xf000, SOCKET_TYPE = 0xc000, BACKLOG = 1024;
 
     final ServerSocketChannel channel;
     private final Path path;
@@ -97,7 +97,7 @@ final class SocketFile implements AutoCloseable {
 
     private static LaunchException refusal(String name, String problem) {
         return new LaunchException(
-                BAD_INPUT, ("cannot use the socket " + name + ": " + problem).replaceAll("\\p{C}", " "));
+                ExitStatus.BAD_INPUT, Printable.of("cannot use the socket " + name + ": " + problem));
     }
 
     /** Leaves the name alone if it has since been given to something else. */

@@ -19,7 +19,6 @@ import java.util.function.UnaryOperator;
 
 /** Takes commands on the socket. Each client has threads of its own, so none waits for another. */
 final class SocketServer implements AutoCloseable {
-    private static final int BAD_USAGE = 2, CANNOT_RUN = 3, INTERRUPTED = 130;
     private static final long RETRY_MILLIS = 200;
 
     /** The settings that each client has for itself. */
@@ -29,7 +28,7 @@ final class SocketServer implements AutoCloseable {
     private final SocketFile socket;
     private final Container container;
     private final ServiceSetup setup;
-    private final BundleChanges swaps;
+    private final BundleChanges bundleChanges;
     private final Set<Thread> commands = ConcurrentHashMap.newKeySet();
     private volatile boolean stopping;
 
@@ -37,7 +36,7 @@ final class SocketServer implements AutoCloseable {
         this.socket = socket;
         this.container = container;
         this.setup = setup;
-        this.swaps = container.swaps();
+        this.bundleChanges = container.bundleChanges();
     }
 
     void start() {
@@ -78,11 +77,11 @@ final class SocketServer implements AutoCloseable {
     }
 
     private void answer(ClientRequest request, Connection client) {
-        int status = CANNOT_RUN;
+        int status = ExitStatus.CANNOT_RUN;
         try {
-            status = stopping ? INTERRUPTED : run(request, client);
-            if (stopping && status == INTERRUPTED) {
-                throw new LaunchException(CANNOT_RUN, "the command ended because the service is stopping");
+            status = stopping ? ExitStatus.INTERRUPTED : run(request, client);
+            if (stopping && status == ExitStatus.INTERRUPTED) {
+                throw new LaunchException(ExitStatus.CANNOT_RUN, "the command ended because the service is stopping");
             }
         } catch (LaunchException e) {
             client.warn(String.valueOf(e.getMessage()));
@@ -108,7 +107,7 @@ final class SocketServer implements AutoCloseable {
                 return SocketProtocol.RUN_ALONE;
             }
             throw new LaunchException(
-                    BAD_USAGE,
+                    ExitStatus.BAD_INPUT,
                     "the service " + obstacle.orElseThrow()
                             + (isSwap
                                     ? ", so nothing was changed"
@@ -125,7 +124,7 @@ final class SocketServer implements AutoCloseable {
                     return SocketProtocol.RUN_ALONE;
                 }
                 throw new LaunchException(
-                        BAD_USAGE, "the service cannot open the folder of keys " + keys + " as you can");
+                        ExitStatus.BAD_INPUT, "the service cannot open the folder of keys " + keys + " as you can");
             }
         }
         OutputStream out = client.output(SocketProtocol.OUT, files::asTyped);
@@ -134,9 +133,10 @@ final class SocketServer implements AutoCloseable {
             boolean json = words.contains("--json");
             PrintStream said =
                     new PrintStream(json ? OutputStream.nullOutputStream() : out, true, StandardCharsets.UTF_8);
-            swapped = swaps.run(words, files::find, said::println, client::warn);
+            swapped = bundleChanges.run(words, files::find, said::println, client::warn);
             if (said.checkError()) {
-                throw new LaunchException(BAD_USAGE, "the change was made, but the output cannot be written");
+                throw new LaunchException(
+                        ExitStatus.BAD_INPUT, "the change was made, but the output cannot be written");
             }
             if (!json) {
                 return swapped;

@@ -50,9 +50,9 @@ final class WarmUp {
     }
 
     /** The XML parser for the components, then picocli. */
-    static void start(boolean lean) {
+    static void start(boolean reusesParser) {
         inBackground(() -> {
-            xml(lean);
+            xml(reusesParser);
             // Felix asks for it along with the time of a jar's entry.
             var unusedRules = ZoneId.systemDefault().getRules();
             new CommandLine(new SampleCommand()).parseArgs("--one", "any", "any");
@@ -61,9 +61,9 @@ final class WarmUp {
         });
     }
 
-    private static void xml(boolean lean) {
+    private static void xml(boolean reusesParser) {
         try {
-            if (lean) {
+            if (reusesParser) {
                 ReusedParser.shared();
             }
             SAXParserFactory.newDefaultNSInstance()
@@ -82,16 +82,19 @@ final class WarmUp {
         }
         for (Bundle bundle : context.getBundles()) {
             if ("com.sun.jna".equals(bundle.getSymbolicName())) {
-                inBackground(() -> {
-                    try {
-                        ClassLoader loader =
-                                bundle.loadClass("com.sun.jna.Native").getClassLoader();
-                        Class.forName("com.sun.jna.Native", true, loader);
-                    } catch (ClassNotFoundException | LinkageError | IllegalStateException e) {
-                        // The transport will meet the same fault, and report it.
-                    }
-                });
+                inBackground(() -> loadNativePart(bundle));
             }
+        }
+    }
+
+    static void loadNativePart(Bundle jna) {
+        try {
+            Class.forName(
+                    "com.sun.jna.Native",
+                    true,
+                    jna.loadClass("com.sun.jna.Native").getClassLoader());
+        } catch (ClassNotFoundException | LinkageError | IllegalStateException e) {
+            // The transport will meet the same fault, and report it.
         }
     }
 

@@ -129,11 +129,10 @@ public final class JobPaths implements JobScope {
                 || gap.ports().stream().anyMatch(port -> covers(port) || mayHideAdapter(port, gap)));
         return hosts.absent().isEmpty()
                 ? own
-                : own.with(
-                        new Gap(
-                                List.of(),
-                                "the job's " + HostList.compress(hosts.absent()) + " cannot be found in the fabric",
-                                "Run ibstat on the host. If its adapter has another name there, --node-name-map can rename it."));
+                : own.with(new Gap(
+                        List.of(),
+                        "the job's " + HostList.compress(hosts.absent()) + " cannot be found in the fabric",
+                        MatchedHosts.ABSENT_ADVICE));
     }
 
     /** A silent adapter on one of the job's leaves may be the job's, unless each host has only one and all were found. */

@@ -25,6 +25,9 @@ import org.ibscope.util.Text;
  * @param absent the names of a batch job's hosts that the fabric does not have
  */
 public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<String> absent) {
+    public static final String ABSENT_ADVICE =
+            "Run ibstat on the host. If its adapter has another name there, --node-name-map can rename it.";
+
     static MatchedHosts find(JobHosts job, Fabric fabric) {
         Map<String, List<Node>> byHost = Planes.of(fabric).merged().nodes().stream()
                 .filter(node -> HostName.of(node).isPresent())

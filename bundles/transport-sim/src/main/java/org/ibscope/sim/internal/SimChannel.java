@@ -84,20 +84,20 @@ final class SimChannel implements Channel {
 
     @Override
     public void send(Destination destination, byte[] mad, int timeoutMillis) {
-        PacketPath trip = new PacketPath(fabric, own());
+        PacketPath path = new PacketPath(fabric, own());
         byte[] answer;
         synchronized (fabric) {
-            answer = trip.run(destination, mad);
+            answer = path.run(destination, mad);
         }
-        Packet packet = answer != null && trip.delayMillis() < timeoutMillis
+        Packet packet = answer != null && path.delayMillis() < timeoutMillis
                 ? new Packet(answer, false)
                 : new Packet(Arrays.copyOf(mad, MadHeader.COMMON_SIZE), true);
         Arrival arrival = new Arrival(
                 packet,
                 System.nanoTime()
-                        + TimeUnit.MILLISECONDS.toNanos(packet.timedOut() ? timeoutMillis : trip.delayMillis()));
+                        + TimeUnit.MILLISECONDS.toNanos(packet.timedOut() ? timeoutMillis : path.delayMillis()));
         arrivals.add(arrival);
-        SimListener listener = trip.listener();
+        SimListener listener = path.listener();
         if (listener != null) {
             // A timeout is queued already. If the server answers before that is delivered, the answer replaces it.
             listener.requests.add(new Listener.Incoming(mad, late -> {

@@ -109,7 +109,7 @@ public final class SimTransport implements Transport {
     }
 
     /** Plants one fault. */
-    public void plant(List<String> words) {
+    void plant(List<String> words) {
         FaultParser.plant(fabric(), words);
     }
 

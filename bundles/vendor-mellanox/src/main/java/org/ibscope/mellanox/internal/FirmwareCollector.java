@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
@@ -87,7 +86,7 @@ public final class FirmwareCollector implements Collector {
     static Measurement measurement(Guid node, Data<GeneralInfo> info) {
         return FIRMWARE.at(
                 new PortId(node, 0),
-                GeneralInfo.firmware(info).stream().map(String::valueOf).collect(Collectors.joining(".")),
+                GeneralInfo.release(GeneralInfo.firmware(info)),
                 "0x" + HexFormat.of().toHexDigits((short) info.getInt(GeneralInfo.DEVICE)),
                 info.text(GeneralInfo.BOARD));
     }

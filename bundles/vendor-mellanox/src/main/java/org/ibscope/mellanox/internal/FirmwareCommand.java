@@ -52,7 +52,7 @@ import picocli.CommandLine.Mixin;
             "Exits 1 if a device runs a different release from most devices with the same board, and 3 if some could not be read."
         })
 public final class FirmwareCommand extends ScanCommand {
-    private static final int MELLANOX = 0x2c9;
+
     private static final String COLUMNS = "%-6s  %-16s  %-14s  %5s%s\n";
 
     private final Snapshots snapshots;
@@ -94,7 +94,7 @@ public final class FirmwareCommand extends ScanCommand {
         // Resellers change the vendor id, so every node is asked. Only a Mellanox one owes an answer.
         List<Gap> gaps = new ArrayList<>(fabric.gaps());
         silent.forEach((node, cause) -> {
-            if (node.info().get(NodeInfo.VENDOR_ID) == MELLANOX) {
+            if (node.info().get(NodeInfo.VENDOR_ID) == GeneralInfo.MELLANOX) {
                 gaps.add(new Gap(
                         List.of(new PortId(node.guid(), 0)),
                         "its firmware could not be read (" + cause + ")",

@@ -1,6 +1,7 @@
 package org.ibscope.mellanox.internal;
 
 import java.util.List;
+import java.util.stream.Collectors;
 import org.ibscope.mad.layout.BytesField;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
@@ -11,7 +12,7 @@ import org.ibscope.mad.layout.MadClass;
 /** A device's hardware, firmware and board. */
 final class GeneralInfo {
     static final MadClass CLASS = MadClass.vendor(0x0a, 0);
-    static final int INFINISCALE_4 = 0x1b3;
+    static final int MELLANOX = 0x2c9, INFINISCALE_4 = 0x1b3;
 
     static final Layout<GeneralInfo> LAYOUT = Layout.of("GeneralInfo", CLASS, 0x17, 136);
     static final Field<GeneralInfo> REVISION = LAYOUT.field("HWRevision", 64, 16);
@@ -41,6 +42,11 @@ final class GeneralInfo {
 
     static List<Long> firmware(Data<GeneralInfo> info) {
         return (isWide(info) ? WIDE_FIRMWARE : FIRMWARE).stream().map(info::get).toList();
+    }
+
+    /** Such as 20.39.1002. */
+    static String release(List<Long> firmware) {
+        return firmware.stream().map(String::valueOf).collect(Collectors.joining("."));
     }
 
     /** Starts an answer with both forms of a version. The 8-bit form has the low byte of each number. */

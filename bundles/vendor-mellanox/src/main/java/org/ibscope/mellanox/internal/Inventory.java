@@ -6,7 +6,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
@@ -55,7 +54,7 @@ final class Inventory {
                     .forEachOrdered(entry -> rows.add(new Row(
                             model.device,
                             model.board,
-                            entry.getKey().stream().map(String::valueOf).collect(Collectors.joining(".")),
+                            GeneralInfo.release(entry.getKey()),
                             entry.getValue().stream()
                                     .sorted(Comparator.comparing(Node::name))
                                     .toList(),

@@ -4,7 +4,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.ibscope.fabric.sim.FaultArguments;
 import org.ibscope.fabric.sim.FaultVerb;
 import org.ibscope.fabric.sim.SimulatedAgent;
@@ -25,7 +24,7 @@ import org.osgi.service.component.annotations.Component;
 /** Simulates the vendor class of Mellanox devices: what firmware and vendstat read and write. */
 @Component
 public final class MellanoxAgent implements SimulatedAgent {
-    private static final int MELLANOX = 0x2c9, UPTIME_SECONDS = 9 * 24 * 3600;
+    private static final int UPTIME_SECONDS = 9 * 24 * 3600;
     private static final Layout<ClassPortInfo> CLASS_PORT_INFO = ClassPortInfo.LAYOUT.inClass(GeneralInfo.CLASS);
 
     /** Keys in a node's state. Those that end in a dot are followed by a port or an address. */
@@ -76,7 +75,9 @@ public final class MellanoxAgent implements SimulatedAgent {
     }
 
     private static int builtAs(SimulatedNode node) {
-        return node.info().get(NodeInfo.VENDOR_ID) == MELLANOX ? node.info().getInt(NodeInfo.DEVICE_ID) : 0;
+        return node.info().get(NodeInfo.VENDOR_ID) == GeneralInfo.MELLANOX
+                ? node.info().getInt(NodeInfo.DEVICE_ID)
+                : 0;
     }
 
     private static Data<GeneralInfo> generalInfo(SimulatedNode node) {
@@ -104,12 +105,7 @@ public final class MellanoxAgent implements SimulatedAgent {
                     node.state().setNumber(DEVICE, info == null ? 0 : info.get(GeneralInfo.DEVICE));
                     if (info != null) {
                         node.state().setText(BOARD, info.text(GeneralInfo.BOARD));
-                        node.state()
-                                .setText(
-                                        FIRMWARE,
-                                        GeneralInfo.firmware(info).stream()
-                                                .map(String::valueOf)
-                                                .collect(Collectors.joining(".")));
+                        node.state().setText(FIRMWARE, GeneralInfo.release(GeneralInfo.firmware(info)));
                     }
                 }));
     }

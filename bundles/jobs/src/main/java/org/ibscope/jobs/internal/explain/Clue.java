@@ -1,5 +1,6 @@
 package org.ibscope.jobs.internal.explain;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -21,4 +22,11 @@ record Clue(
         String advice,
         List<PortId> ports,
         TimeRange time,
-        Supplier<Set<String>> hosts) {}
+        Supplier<Set<String>> hosts) {
+    /** From the first start to the last end. */
+    static TimeRange spanning(List<TimeRange> times) {
+        return new TimeRange(
+                Collections.min(times.stream().map(TimeRange::since).toList()),
+                Collections.max(times.stream().map(TimeRange::until).toList()));
+    }
+}

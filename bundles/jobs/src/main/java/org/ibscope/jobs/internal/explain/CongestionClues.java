@@ -134,11 +134,7 @@ final class CongestionClues {
                 message,
                 advice,
                 List.of(root.id(), peer.id()),
-                new TimeRange(
-                        Collections.min(
-                                waits.stream().map(each -> each.time().since()).toList()),
-                        Collections.max(
-                                waits.stream().map(each -> each.time().until()).toList())),
+                Clue.spanning(waits.stream().map(Recording.Waits::time).toList()),
                 () -> job.names(
                         Stream.concat(own.stream(), job.paths().leaving(own).all()))));
     }

@@ -23,6 +23,7 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.past.Recording;
 import org.ibscope.fabric.shape.HostList;
 import org.ibscope.jobs.internal.JobPaths;
+import org.ibscope.jobs.internal.MatchedHosts;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.TimeRange;
@@ -52,6 +53,9 @@ final class FaultClues {
     /** Fewer errors than this cost a few retransmissions, which no job notices. */
     private static final int MANY_ERRORS = 10;
 
+    private static final String AFTER_A_FALL =
+            "Unless a reboot explains that, check that both connectors are latched, then replace the cable.";
+
     private final JobPaths job;
     private final Recording recording;
     private final TimeRange range;
@@ -69,7 +73,7 @@ final class FaultClues {
                         "missing-adapter",
                         DOWN,
                         HostList.compress(names) + ": no adapter of that name is in the fabric",
-                        "Run ibstat on the host. If its adapter has another name there, --node-name-map can rename it.",
+                        MatchedHosts.ABSENT_ADVICE,
                         List.of(),
                         range,
                         () -> Set.copyOf(names)));
@@ -165,15 +169,15 @@ final class FaultClues {
             if (end == null || (next == null ? end : next.since()).isBefore(range.since())) {
                 continue;
             }
+            Instant last = Collections.max(List.of(end, range.until()));
             if (next == null || next.since().isAfter(end)) {
                 clues.add(on(
                         cable,
                         "link-down",
                         DOWN + 1,
                         next == null ? "went down, and stayed down" : "went down, and came back",
-                        "Unless a reboot explains that, check that both connectors are latched, then replace the cable.",
-                        new TimeRange(
-                                end, next == null ? Collections.max(List.of(end, range.until())) : next.since())));
+                        AFTER_A_FALL,
+                        new TimeRange(end, next == null ? last : next.since())));
             } else if (capacity(next) < capacity(stays.get(i))) {
                 clues.add(on(
                         cable,
@@ -181,10 +185,7 @@ final class FaultClues {
                         SLOW - 1,
                         "fell from " + stays.get(i).rate() + " to " + next.rate(),
                         "Reseat both ends. If it stays slow, replace the cable.",
-                        new TimeRange(
-                                end,
-                                Objects.requireNonNullElse(
-                                        next.until(), Collections.max(List.of(end, range.until()))))));
+                        new TimeRange(end, Objects.requireNonNullElse(next.until(), last))));
             }
         }
         return clues.stream();
@@ -208,7 +209,7 @@ final class FaultClues {
                                     "link-down",
                                     DOWN - 2,
                                     "went down: " + counted,
-                                    "Unless a reboot explains that, check that both connectors are latched, then replace the cable.",
+                                    AFTER_A_FALL,
                                     errors.time()));
                         case SYMBOL_ERRORS, RCV_ERRORS, LINK_RECOVERIES, LINK_INTEGRITY_ERRORS, BUFFER_OVERRUNS ->
                             Stream.of(on(

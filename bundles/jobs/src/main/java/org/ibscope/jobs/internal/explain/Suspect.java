@@ -1,7 +1,6 @@
 package org.ibscope.jobs.internal.explain;
 
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -48,8 +47,6 @@ record Suspect(List<Clue> clues, Set<String> hosts) {
     }
 
     TimeRange time() {
-        return new TimeRange(
-                Collections.min(clues.stream().map(clue -> clue.time().since()).toList()),
-                Collections.max(clues.stream().map(clue -> clue.time().until()).toList()));
+        return Clue.spanning(clues.stream().map(Clue::time).toList());
     }
 }

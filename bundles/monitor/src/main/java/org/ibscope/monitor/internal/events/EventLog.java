@@ -56,7 +56,7 @@ public final class EventLog {
     }
 
     /** Returns once they are on the disk. */
-    public void append(List<Event> events) throws IOException {
+    void append(List<Event> events) throws IOException {
         Files.createDirectories(folder());
         if (Files.exists(file) && Files.size(file) >= maxBytes) {
             Files.move(file, older, StandardCopyOption.ATOMIC_MOVE);

@@ -8,7 +8,6 @@ import io.prometheus.metrics.model.snapshots.MetricMetadata;
 import io.prometheus.metrics.model.snapshots.MetricSnapshots;
 import java.io.IOException;
 import java.io.OutputStream;
-import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntFunction;
@@ -27,11 +26,17 @@ final class MetricFamily implements Series {
     private final List<Labels> labels;
     private final double[] values;
 
-    private MetricFamily(String name, String help, boolean isCounter, List<Labels> labels) {
+    private <T> MetricFamily(
+            String name,
+            String help,
+            boolean isCounter,
+            List<T> items,
+            Function<T, Labels> labels,
+            ToDoubleFunction<T> value) {
         metadata = new MetricMetadata(name, help);
         this.isCounter = isCounter;
-        this.labels = labels;
-        values = new double[labels.size()];
+        this.labels = items.stream().map(labels).toList();
+        values = items.stream().mapToDouble(value).toArray();
     }
 
     /** {@code name} lacks the {@code _total}, which the client adds. */
@@ -39,34 +44,28 @@ final class MetricFamily implements Series {
         return counter(name, help, List.of(Labels.EMPTY), none -> none, none -> (double) value);
     }
 
-    static <T> MetricFamily gauge(
-            String name, String help, List<T> items, Function<T, Labels> labels, ToDoubleFunction<T> value) {
-        MetricFamily family =
-                new MetricFamily(name, help, false, items.stream().map(labels).toList());
-        Arrays.setAll(family.values, row -> value.applyAsDouble(items.get(row)));
-        return family;
-    }
-
     static <T> MetricFamily counter(
             String name, String help, List<T> items, Function<T, Labels> labels, ToDoubleFunction<T> value) {
-        MetricFamily family =
-                new MetricFamily(name, help, true, items.stream().map(labels).toList());
-        Arrays.setAll(family.values, row -> value.applyAsDouble(items.get(row)));
-        return family;
-    }
-
-    /** As it is written. */
-    String name() {
-        return metadata.getName() + (isCounter ? "_total" : "");
+        return new MetricFamily(name, help, true, items, labels, value);
     }
 
     static MetricFamily gauge(String name, String help, double value) {
         return gauge(name, help, List.of(Labels.EMPTY), none -> none, none -> value);
     }
 
+    static <T> MetricFamily gauge(
+            String name, String help, List<T> items, Function<T, Labels> labels, ToDoubleFunction<T> value) {
+        return new MetricFamily(name, help, false, items, labels, value);
+    }
+
     /** Series whose labels are all that they have to say. */
     static MetricFamily info(String name, String help, List<Labels> labels) {
         return gauge(name, help, labels, same -> same, any -> 1);
+    }
+
+    /** As it is written. */
+    String name() {
+        return metadata.getName() + (isCounter ? "_total" : "");
     }
 
     @Override

@@ -42,8 +42,7 @@ public final class Metrics {
                 .toList();
         for (Supplier<MetricFamily> each : general) {
             MetricFamily family = each.get();
-            // Prometheus refuses a whole scrape that has one name twice, so a quantity cannot take a name that is in
-            // use.
+            // Prometheus refuses a scrape that has one name twice, so a quantity cannot take a name in use.
             if (names.add(family.name())) {
                 family.write(out);
             }
@@ -72,7 +71,7 @@ public final class Metrics {
     }
 
     private static Stream<MetricFamily> sweep(WatchState status) {
-        Snapshot snapshot = status.report().snapshot();
+        Snapshot snapshot = status.snapshot();
         double took = status.took().toNanos() / 1e9;
         return Stream.of(
                 MetricFamily.gauge(

@@ -70,8 +70,7 @@ final class PortMetrics {
     /** Works out what holds for as long as the scan does. Routers count as adapters. */
     PortMetrics(Fabric fabric, boolean switches) {
         kind = switches ? "switch" : "hca";
-        // Sorted here once, or the client would sort them for each metric. Ports that share a GUID cannot both have a
-        // series.
+
         planes = Planes.of(fabric);
         List<Port> wholes = planes.merged().nodes().stream()
                 .filter(node -> node.isSwitch() == switches)
@@ -160,6 +159,7 @@ final class PortMetrics {
         return Labels.of("guid", port.guid().toString(), "port", Integer.toString(port.number()));
     }
 
+    /** Sorted here once, or the client would sort them for each metric. Ports that share a GUID cannot both have a series. */
     private static List<Row> distinct(Stream<Row> rows) {
         return List.copyOf(rows.collect(Collectors.toMap(Row::labels, row -> row, (first, twin) -> first, TreeMap::new))
                 .values());

@@ -281,7 +281,7 @@ public final class CollectorSchedule implements AutoCloseable {
                 .collect(Collectors.toMap(
                         each -> each.getKey().name(),
                         each -> new ServiceMemory.Reading(
-                                each.getValue().added, Instant.ofEpochSecond(0, each.getValue().began)),
+                                each.getValue().added, CableTracker.instant(each.getValue().began)),
                         (one, twin) -> one));
     }
 

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Each port's rates over the last sweeps. Immutable. Anything longer is for the history to keep. */
 public final class RecentRates {
-    public static final RecentRates EMPTY = new RecentRates(List.of());
+    static final RecentRates EMPTY = new RecentRates(List.of());
 
     private static final int SWEEPS = 60;
 

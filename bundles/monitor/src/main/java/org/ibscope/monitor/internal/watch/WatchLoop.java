@@ -141,9 +141,7 @@ public final class WatchLoop implements AutoCloseable {
     }
 
     private void adopt(CurrentScan fresh) {
-        if (scanned != null) {
-            scanned.close();
-        }
+        dropScan();
         scanned = fresh;
         collectors.adopt(fresh.readings());
         Fabric fabric = fresh.fabric();
@@ -187,7 +185,7 @@ public final class WatchLoop implements AutoCloseable {
                         ServiceMemory.class,
                         new ServiceMemory(
                                 fabric,
-                                Instant.ofEpochSecond(0, scan.began()),
+                                CableTracker.instant(scan.began()),
                                 scan.localPort(),
                                 subnet.names(),
                                 collectors.memory()));

@@ -49,7 +49,7 @@ final class Api {
 
     static Json status(WatchState status, Duration interval) {
         return Json.report()
-                .put("complete", status.report().snapshot().complete())
+                .put("complete", status.snapshot().complete())
                 .put("verdict", status.report().verdict())
                 .put("scans", status.scans())
                 .put("sweeps", status.sweeps())

@@ -34,6 +34,8 @@ public final class HttpRouter implements WatchListener {
     private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
     private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
     private static final int FIRST_SWEEP_SECONDS = 5;
+    private static final HttpAnswer NOTHING =
+            HttpAnswer.refusal(404, "There is nothing at this path. /api/v1/ lists the data.");
 
     private final Supplier<Optional<WatchState>> latest;
     private final Duration interval;
@@ -75,12 +77,7 @@ public final class HttpRouter implements WatchListener {
             case "/page/style.css" -> HttpAnswer.text(200, "text/css", PageFiles.style());
             case "/page/script.js" -> HttpAnswer.text(200, "text/javascript", PageFiles.script());
             case "/favicon.ico" -> HttpAnswer.text(200, "image/x-icon", "");
-            case "/page/map.json" ->
-                large(
-                        HttpAnswer.JSON,
-                        (status, out) -> HttpAnswer.json(ReportPage.fabric(status.snapshot()))
-                                .body()
-                                .write(out));
+            case "/page/map.json" -> largeJson(status -> ReportPage.fabric(status.snapshot()));
             case "/metrics" -> large(Metrics.CONTENT_TYPE, metrics::write);
             case "/api/v1", "/api/v1/" ->
                 HttpAnswer.json(Json.report()
@@ -101,25 +98,15 @@ public final class HttpRouter implements WatchListener {
                                         .map(name -> "/api/v1/" + name)));
             case "/api/v1/status" -> fromSweep(status -> Api.status(status, interval));
             case "/api/v1/findings" -> fromSweep(Api::findings);
-            case "/api/v1/topology" ->
-                large(
-                        HttpAnswer.JSON,
-                        (status, out) -> HttpAnswer.json(TopologyJson.of(status.fabric()))
-                                .body()
-                                .write(out));
+            case "/api/v1/topology" -> largeJson(status -> TopologyJson.of(status.fabric()));
             case "/api/v1/top" -> fromSweep(status -> Api.top(status, history.recent(), limit(uri, 10)));
-            case "/api/v1/ports" ->
-                large(
-                        HttpAnswer.JSON,
-                        (status, out) -> HttpAnswer.json(Api.measurements(status, any -> true))
-                                .body()
-                                .write(out));
+            case "/api/v1/ports" -> largeJson(status -> Api.measurements(status, any -> true));
             case "/api/v1/events" -> HttpAnswer.json(Api.events(events.latest(), limit(uri, EventRecorder.KEPT)));
             case "/api/v1/bundles" -> HttpAnswer.json(Api.bundles(bundles.get()));
             default ->
                 path.startsWith("/api/v1/ports/")
                         ? port(path)
-                        : added.answer(uri).orElseGet(() -> port(path));
+                        : added.answer(uri).orElse(NOTHING);
         };
     }
 
@@ -134,7 +121,7 @@ public final class HttpRouter implements WatchListener {
         }
         Matcher parts = PORT.matcher(path);
         if (!parts.matches()) {
-            return HttpAnswer.refusal(404, "There is nothing at this path. /api/v1/ lists the data.");
+            return NOTHING;
         }
         PortId id = new PortId(Guid.parse(parts.group(1)), Numbers.parseInt("the port", parts.group(2), 0, 255));
         return afterSweep(status -> status.fabric().port(id) == null
@@ -150,6 +137,12 @@ public final class HttpRouter implements WatchListener {
     @FunctionalInterface
     private interface Content {
         void write(WatchState status, OutputStream out) throws IOException;
+    }
+
+    private HttpAnswer largeJson(Function<WatchState, Json> json) {
+        return large(
+                HttpAnswer.JSON,
+                (status, out) -> HttpAnswer.json(json.apply(status)).body().write(out));
     }
 
     private HttpAnswer large(String type, Content content) {

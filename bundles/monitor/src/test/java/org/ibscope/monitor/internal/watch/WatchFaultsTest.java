@@ -11,8 +11,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import org.ibscope.fabric.check.Collector;
-import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.health.Report;
@@ -317,22 +315,9 @@ class WatchFaultsTest extends WatchFixture {
     @Test
     void aSlowReadingStartsAgainWhenACableGoes() {
         List<Integer> read = new ArrayList<>();
-        collectors.add(new Collector() {
-            @Override
-            public String name() {
-                return "slow";
-            }
-
-            @Override
-            public boolean runsInBackground() {
-                return true;
-            }
-
-            @Override
-            public Snapshot collect(Snapshot snapshot, Context context) {
-                read.add(snapshot.fabric().links().size());
-                return snapshot;
-            }
+        addCollector("slow", true, (snapshot, context) -> {
+            read.add(snapshot.fabric().links().size());
+            return snapshot;
         });
         // A sweep starts the look for change first, and then the readings that are due.
         List<Runnable> started = new ArrayList<>();

@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import java.util.function.BiFunction;
 import org.ibscope.counters.internal.CounterCollector;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.diags.KnownFabrics;
@@ -19,6 +20,7 @@ import org.ibscope.discovery.internal.snapshot.SnapshotService;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.Health;
@@ -125,6 +127,25 @@ abstract class WatchFixture {
             status = watch.step();
             history.swept(status);
         }
+    }
+
+    void addCollector(String name, boolean inBackground, BiFunction<Snapshot, Collector.Context, Snapshot> collect) {
+        collectors.add(new Collector() {
+            @Override
+            public String name() {
+                return name;
+            }
+
+            @Override
+            public boolean runsInBackground() {
+                return inBackground;
+            }
+
+            @Override
+            public Snapshot collect(Snapshot snapshot, Context context) {
+                return collect.apply(snapshot, context);
+            }
+        });
     }
 
     List<String> findings() {

@@ -29,7 +29,7 @@ import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
-/** The watch over the simulator, on a clock of the test's own. */
+/** When the watch scans and runs its collectors, and which events and findings follow. */
 class WatchLoopTest extends WatchFixture {
 
     @Test
@@ -262,17 +262,7 @@ class WatchLoopTest extends WatchFixture {
                 Quantity.counter("acme_drops_total", "", "a \\ b").at(port, -1L),
                 Quantity.gauge("acme_created", "", "").at(port, 1e-12),
                 Quantity.text("acme_part", "").at(port, "a\"}\n"));
-        collectors.add(new Collector() {
-            @Override
-            public String name() {
-                return "odd names";
-            }
-
-            @Override
-            public Snapshot collect(Snapshot snapshot, Context context) {
-                return snapshot.withMeasurements(values);
-            }
-        });
+        addCollector("odd names", false, (snapshot, context) -> snapshot.withMeasurements(values));
         sweep(1);
         assertThat(metrics())
                 .contains(
@@ -302,31 +292,18 @@ class WatchLoopTest extends WatchFixture {
         CountDownLatch mayEnd = new CountDownLatch(1);
         executor = work -> new Thread(work).start();
         Quantity answered = Quantity.gauge("slow", "", "Whether its session outlived a scan.");
-        collectors.add(new Collector() {
-            @Override
-            public String name() {
-                return "slow";
+        addCollector("slow", true, (snapshot, context) -> {
+            try {
+                mayEnd.await();
+            } catch (InterruptedException e) {
+                throw new AssertionError(e);
             }
-
-            @Override
-            public boolean runsInBackground() {
-                return true;
-            }
-
-            @Override
-            public Snapshot collect(Snapshot snapshot, Context context) {
-                try {
-                    mayEnd.await();
-                } catch (InterruptedException e) {
-                    throw new AssertionError(e);
-                }
-                Port port = snapshot.fabric().links().get(0).a();
-                List<Measurement> values = new ArrayList<>();
-                PortReader reader = context.reader(snapshot.fabric());
-                reader.ask(port, NodeInfo.LAYOUT, 0, info -> values.add(answered.at(port.id(), 1)));
-                List<Gap> gaps = reader.finish("it");
-                return snapshot.withMeasurements(values).withGaps(gaps);
-            }
+            Port port = snapshot.fabric().links().get(0).a();
+            List<Measurement> values = new ArrayList<>();
+            PortReader reader = context.reader(snapshot.fabric());
+            reader.ask(port, NodeInfo.LAYOUT, 0, info -> values.add(answered.at(port.id(), 1)));
+            List<Gap> gaps = reader.finish("it");
+            return snapshot.withMeasurements(values).withGaps(gaps);
         });
         sweep(1);
         executor = Runnable::run;

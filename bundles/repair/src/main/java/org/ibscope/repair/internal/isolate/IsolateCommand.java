@@ -145,9 +145,9 @@ public final class IsolateCommand extends RepairCommand {
             // The fabric is read under the lock, so that two isolations cannot each count on the other's cable.
             try (IsolationFile.Lock lock = file.lock(call)) {
                 Plan plan = plan(source, writer);
-                int status =
-                        asked == null || !asked.gist().equals(plan.gist()) ? show(plan, call) : refusal(plan, call);
-                if (status == CLEAN && asked != null && !asked.gist().equals(plan.gist())) {
+                boolean hasChanged = asked != null && !asked.gist().equals(plan.gist());
+                int status = asked == null || hasChanged ? show(plan, call) : refusal(plan, call);
+                if (status == CLEAN && hasChanged) {
                     call.warn("the fabric changed while you were asked, so nothing was changed; run the command again");
                     status = FINDINGS;
                 }
@@ -160,8 +160,7 @@ public final class IsolateCommand extends RepairCommand {
         Snapshot snapshot = services.scan(source);
         List<Isolation> records = file.read();
         Port named = recorded(records, requireNonNull(node), requireNonNull(port))
-                .map(each ->
-                        Planes.of(snapshot.fabric()).merged().port(each.near().id()))
+                .map(each -> each.nearIn(snapshot.fabric()))
                 .filter(Port::isDisabled)
                 .orElseGet(() -> services.targets(snapshot, source).port(requireNonNull(node), requireNonNull(port)));
         Planes planes = Planes.of(snapshot.fabric());
@@ -173,8 +172,7 @@ public final class IsolateCommand extends RepairCommand {
         records.stream().filter(each -> each.isAt(named.id()) && !force).forEach(RepairCommand::requireAtRest);
         Port recorded = records.stream()
                 .filter(each -> each.isAt(named.id()))
-                .map(each ->
-                        Planes.of(snapshot.fabric()).merged().port(each.near().id()))
+                .map(each -> each.nearIn(snapshot.fabric()))
                 .filter(near -> near != null && (named.peer() == null || near.equals(named.peer())))
                 .findFirst()
                 .orElse(named);

@@ -8,6 +8,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
@@ -117,6 +118,12 @@ record Isolation(
 
     Stream<End> ends() {
         return Stream.concat(Stream.of(near), Stream.ofNullable(far));
+    }
+
+    /** The port that was disabled, with its planes merged. Null if a fabric does not have it. */
+    @Nullable
+    Port nearIn(Fabric fabric) {
+        return Planes.of(fabric).merged().port(near.id);
     }
 
     boolean isAt(PortId port) {

@@ -8,7 +8,6 @@ import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.Semaphore;
 import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
@@ -38,17 +37,9 @@ public final class IsolationFile {
 
     @Activate
     public IsolationFile(BundleContext context) {
-        this(Optional.ofNullable(context.getProperty("ibscope.state"))
-                .map(state -> Path.of(
-                        state,
-                        "sim".equals(context.getProperty("ibscope.transport"))
-                                ? "isolations-sim.json"
-                                : "isolations.json"))
-                .orElse(null));
-    }
-
-    IsolationFile(@Nullable Path file) {
-        this.file = file;
+        String state = context.getProperty("ibscope.state");
+        boolean isSimulated = "sim".equals(context.getProperty("ibscope.transport"));
+        file = state == null ? null : Path.of(state, isSimulated ? "isolations-sim.json" : "isolations.json");
     }
 
     List<Isolation> read() {

@@ -15,7 +15,6 @@ import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Link;
-import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
@@ -113,9 +112,7 @@ public final class RestoreCommand extends RepairCommand {
             MadSession writer = source.session().orElseThrow();
             Snapshot snapshot = services.scan(source);
             Isolation isolation = named.orElseGet(() -> find(snapshot, source));
-            Port near = Optional.ofNullable(Planes.of(snapshot.fabric())
-                            .merged()
-                            .port(isolation.near().id()))
+            Port near = Optional.ofNullable(isolation.nearIn(snapshot.fabric()))
                     .orElseThrow(
                             () -> new IbException(
                                     isolation.near()
@@ -190,9 +187,7 @@ public final class RestoreCommand extends RepairCommand {
             return new Trial(null, List.of(down.get()));
         }
         Snapshot snapshot = services.scan(source);
-        Port near = Optional.ofNullable(Planes.of(snapshot.fabric())
-                        .merged()
-                        .port(isolation.near().id()))
+        Port near = Optional.ofNullable(isolation.nearIn(snapshot.fabric()))
                 .orElseThrow(() -> new IbException(isolation.near() + " has left the fabric"));
         Isolation now = record(near, isolation.reason(), snapshot, source);
         Optional<String> changed = Soak.compare(isolation, now);

@@ -38,6 +38,10 @@ final class Soak {
 
     private static final long POLL_MILLIS = 250;
 
+    private static final List<Counter> ERRORS = Stream.of(Counter.values())
+            .filter(counter -> !counter.isTraffic() && counter != Counter.XMIT_WAIT)
+            .toList();
+
     private final RepairServices services;
     private final Health health;
     private final Source source;
@@ -128,7 +132,8 @@ final class Soak {
                         + fabric.describe(read.gaps().get(0)));
             }
             boolean grew = ports.stream().anyMatch(port -> errorsGrew(read, port));
-            List<String> faults = // Checks keep quiet about an isolated cable, and this one still is.
+            // Checks keep quiet about an isolated cable, and this one still is.
+            List<String> faults =
                     health.judge(read.with(IsolatedCables.class, new IsolatedCables(List.of()))).entries().stream()
                             .filter(entry -> entry.finding().severity() != Severity.INFO
                                     && !Collections.disjoint(entry.finding().ports(), ports)
@@ -148,29 +153,22 @@ final class Soak {
     /** What the old cable counted says nothing about the new one. */
     private static boolean errorsGrew(Snapshot read, PortId port) {
         return read.get(Counters.class)
-                .filter(counters -> errors().anyMatch(counter -> counters.growth(port, counter)
-                        .filter(change -> change.gain() != 0)
-                        .isPresent()))
+                .filter(counters -> ERRORS.stream()
+                        .anyMatch(counter -> counters.growth(port, counter)
+                                .filter(change -> change.gain() != 0)
+                                .isPresent()))
                 .isPresent();
     }
 
-    private static Stream<Counter> errors() {
-        return Stream.of(Counter.values()).filter(counter -> !counter.isTraffic() && counter != Counter.XMIT_WAIT);
-    }
-
     private void warnOfSaturated(Snapshot read, Set<PortId> ports) {
-        read.get(Counters.class)
-                .ifPresent(
-                        counters -> counters.latest()
-                                .forEach(
-                                        (port, values) -> errors().filter(
-                                                        counter -> ports.contains(port) && values.isSaturated(counter))
-                                                .forEach(
-                                                        counter -> source.call()
-                                                                .warn(
-                                                                        counter + " of "
-                                                                                + read.fabric()
-                                                                                        .name(port)
-                                                                                + " is stuck at its maximum, so it cannot show new errors; perfquery -R clears it"))));
+        read.get(Counters.class).map(Counters::latest).orElse(Map.of()).forEach((port, values) -> {
+            for (Counter counter : ERRORS) {
+                if (ports.contains(port) && values.isSaturated(counter)) {
+                    source.call()
+                            .warn(counter + " of " + read.fabric().name(port)
+                                    + " is stuck at its maximum, so it cannot show new errors; perfquery -R clears it");
+                }
+            }
+        });
     }
 }

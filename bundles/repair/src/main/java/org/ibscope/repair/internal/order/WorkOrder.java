@@ -49,6 +49,7 @@ final class WorkOrder {
             "Check",
             "Problem");
 
+    private static final Pattern NUMBER = Pattern.compile("\\d+");
     private static final Pattern SHORTENED = Pattern.compile(" and [\\d,]+ more");
 
     private final Planes planes;
@@ -88,8 +89,7 @@ final class WorkOrder {
 
     /** Rack, device and port, with rack 9 before rack 10. */
     private static String sortKey(List<String> row) {
-        return Pattern.compile("\\d+")
-                .matcher(String.join("\t", row.subList(0, 3)).toLowerCase(Locale.ROOT))
+        return NUMBER.matcher(String.join("\t", row.subList(0, 3)).toLowerCase(Locale.ROOT))
                 .replaceAll(digits -> "0".repeat(Math.max(0, 20 - digits.group().length())) + digits.group());
     }
 

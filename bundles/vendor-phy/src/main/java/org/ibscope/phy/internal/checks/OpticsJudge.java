@@ -204,7 +204,7 @@ final class OpticsJudge implements CableCheck.Judge {
     }
 
     private String action(Fault fault, CableEnd end) {
-        String module = end.module().orElseThrow().isOnePiece() ? "{}" : "the module in " + labels.name(end.id());
+        String module = isOnePiece(end) ? "{}" : "the module in " + labels.name(end.id());
         return switch (fault.sensor) {
             case TEMPERATURE ->
                 "Check the air and the fans at " + labels.name(end.id()) + ", and replace " + module
@@ -214,7 +214,7 @@ final class OpticsJudge implements CableCheck.Judge {
             case RX_POWER ->
                 !fault.isLow
                         ? "Fit the same type of module at both ends of {}, one that suits its length."
-                        : end.module().orElseThrow().isOnePiece()
+                        : isOnePiece(end)
                                 ? "Straighten any sharp bend in {}, and replace it if the lane stays dim."
                                 : Symptom.CLEAN;
         };
@@ -250,10 +250,14 @@ final class OpticsJudge implements CableCheck.Judge {
                 ? "The other end sends good light, so a connector is dirty or the fibre is bad. "
                 : "What the other end sends is not known. ";
         return cause
-                + (end.module().orElseThrow().isOnePiece()
+                + (isOnePiece(end)
                         ? "This cable's fibre cannot be taken out to clean it: look for sharp bends, then replace the cable."
                         : "Clean the fibre's connectors at both ends; if the lane stays dim, replace the fibre"
                                 + (sendsWell ? "." : ", then the other end's module."));
+    }
+
+    private static boolean isOnePiece(CableEnd end) {
+        return end.module().orElseThrow().isOnePiece();
     }
 
     private String airflow(CableEnd end) {
@@ -262,9 +266,7 @@ final class OpticsJudge implements CableCheck.Judge {
     }
 
     private String replace(CableEnd end) {
-        return (end.module().orElseThrow().isOnePiece()
-                        ? "replace the cable, since the module is part of it"
-                        : "replace that module")
+        return (isOnePiece(end) ? "replace the cable, since the module is part of it" : "replace that module")
                 + twinCage(end)
                         .map(cage -> ". That takes down every port of cage " + cage)
                         .orElse("");

@@ -18,7 +18,7 @@ import org.ibscope.util.Json;
 
 /** The ends of cables for programs: as JSON and as CSV. */
 final class CableExports {
-    private static final List<BerKind> KINDS = List.of(BerKind.RAW, BerKind.EFFECTIVE, BerKind.SYMBOL);
+
     private static final List<Sensor> SENSORS =
             List.of(Sensor.TEMPERATURE, Sensor.VOLTAGE, Sensor.RX_POWER, Sensor.TX_POWER, Sensor.BIAS);
 
@@ -51,12 +51,12 @@ final class CableExports {
 
     private static Json ber(CableRow row, ErrorRate raw) {
         Json json = Json.object();
-        for (BerKind kind : KINDS) {
+        for (BerKind kind : CableRow.KINDS) {
             ErrorRate total = row.ber(kind).orElse(null);
             json.put(kind.toString(), total == null ? null : total.rate())
-                    .put(kind + "Errors", total == null ? null : InventoryCommand.whole(total.errors()));
+                    .put(kind + "Errors", total == null ? null : whole(total.errors()));
         }
-        return json.put("bits", InventoryCommand.whole(raw.bits())).put("secondsSinceClear", raw.seconds());
+        return json.put("bits", whole(raw.bits())).put("secondsSinceClear", raw.seconds());
     }
 
     private static Json fec(CableRow row, String mode) {
@@ -64,7 +64,7 @@ final class CableExports {
         List<Double> counts = row.histogram();
         row.get(FecBins.REGISTER)
                 .ifPresent(bins -> IntStream.range(0, counts.size())
-                        .forEach(bin -> histogram.put(bins.name(bin), InventoryCommand.whole(counts.get(bin)))));
+                        .forEach(bin -> histogram.put(bins.name(bin), whole(counts.get(bin)))));
         return Json.object().put("mode", mode).put("histogram", counts.isEmpty() ? null : histogram);
     }
 
@@ -129,15 +129,11 @@ final class CableExports {
                 .addOptional("type", row -> row.module().map(ModuleInfo::type))
                 .addOptional("length_m", CableRow::metres)
                 .addOptional("fec", CableRow::fec);
-        for (BerKind kind : KINDS) {
+        for (BerKind kind : CableRow.KINDS) {
             columns.addOptional(kind + "_ber", row -> row.ber(kind).map(ErrorRate::rate))
-                    .addOptional(
-                            kind + "_errors",
-                            row -> row.ber(kind).map(total -> InventoryCommand.whole(total.errors())));
+                    .addOptional(kind + "_errors", row -> row.ber(kind).map(total -> whole(total.errors())));
         }
-        columns.addOptional(
-                "seconds_since_clear",
-                row -> row.ber(BerKind.RAW).map(total -> InventoryCommand.whole(total.seconds())));
+        columns.addOptional("seconds_since_clear", row -> row.ber(BerKind.RAW).map(total -> whole(total.seconds())));
         for (Sensor sensor : SENSORS) {
             String name = name(sensor).replaceAll("([A-Z])", "_$1").toLowerCase(Locale.ROOT);
             IntStream.range(0, sensor.isPerLane() ? lanes : 1)
@@ -148,5 +144,13 @@ final class CableExports {
         columns.addOptional("down_reason", CableRow::downReason)
                 .addOptional("last_down_reason", CableRow::lastDown)
                 .print(rows, out);
+    }
+
+    /** JSON and CSV show a count as a whole number. */
+    static Number whole(double count) {
+        if (count < 0x1p63) {
+            return (long) count;
+        }
+        return count;
     }
 }

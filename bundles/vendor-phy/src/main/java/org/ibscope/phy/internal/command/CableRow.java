@@ -27,6 +27,9 @@ record CableRow(
         String label,
         Optional<CableEnd> end,
         @Nullable String lack) {
+    /** In the order in which they are shown. */
+    static final List<BerKind> KINDS = List.of(BerKind.RAW, BerKind.EFFECTIVE, BerKind.SYMBOL);
+
     /** Lost data counts before what FEC could not correct, and that before what it could. */
     static final Comparator<CableRow> WORST_FIRST = Comparator.comparingDouble(
                     (CableRow row) -> row.rateOrNone(BerKind.SYMBOL))

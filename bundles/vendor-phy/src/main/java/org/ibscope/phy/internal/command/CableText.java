@@ -112,7 +112,7 @@ final class CableText {
         }
         line.accept("FEC", CableRow::fec);
         line.accept("Counted over", end -> end.ber(BerKind.RAW).map(ErrorRate::duration));
-        for (BerKind kind : List.of(BerKind.RAW, BerKind.EFFECTIVE, BerKind.SYMBOL)) {
+        for (BerKind kind : CableRow.KINDS) {
             line.accept(
                     heading(kind + " BER"),
                     end -> end.ber(kind)
@@ -147,7 +147,7 @@ final class CableText {
 
     private static Optional<String> bar(CableRow end, int bin) {
         return end.histogram().stream().skip(bin).findFirst().map(count -> {
-            String digits = InventoryCommand.whole(count).toString();
+            String digits = CableExports.whole(count).toString();
             return "%-2s %s%s"
                     .formatted(
                             end.get(FecBins.REGISTER).orElseThrow().name(bin),

@@ -140,12 +140,4 @@ abstract class InventoryCommand extends ScanCommand {
                         ? "unread"
                         : from.file() != null && !hasRegisters ? "not in the file" : "not supported";
     }
-
-    /** JSON and CSV show a count as a whole number. */
-    static Number whole(double count) {
-        if (count < 0x1p63) {
-            return (long) count;
-        }
-        return count;
-    }
 }

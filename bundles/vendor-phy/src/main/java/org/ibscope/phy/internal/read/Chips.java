@@ -21,7 +21,7 @@ import org.ibscope.phy.internal.registers.Product;
  *
  * @param unread those of a model that has registers, which did not say whether they do; each with the cause
  */
-public record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> unread) {
+record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> unread) {
     static Chips find(Fabric fabric, PortReader reader) {
         Map<Guid, ChipInfo> answers = new HashMap<>();
         List<Node> nodes =

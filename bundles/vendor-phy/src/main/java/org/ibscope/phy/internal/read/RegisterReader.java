@@ -26,9 +26,8 @@ import org.ibscope.phy.internal.registers.Register;
 public final class RegisterReader {
     static final String NO_LID = "it has no LID of its own";
 
-    private static final int BAD_PARAMETER = 0x1c;
     /** No such class, method, attribute or register. */
-    private static final Set<Integer> LACKS = Set.of(0x04, 0x08, 0x0c, 0x14);
+    private static final Set<Integer> LACKS = Set.of(0x04, 0x08, 0x0c, Register.NO_REGISTER);
 
     private final PortReader reader;
     private final Chips chips;
@@ -71,10 +70,10 @@ public final class RegisterReader {
     /** The same with what to do if the device has the register and refuses the index. */
     <T> void ask(Port agent, Register<T> register, Data<T> request, Consumer<Data<T>> then, Runnable badIndex) {
         reader.ask(agent, request, register.id(), then, status -> {
-            if (status == BAD_PARAMETER) {
+            if (status == Register.BAD_PARAMETER) {
                 badIndex.run();
             }
-            return status == BAD_PARAMETER || LACKS.contains(status);
+            return status == Register.BAD_PARAMETER || LACKS.contains(status);
         });
     }
 

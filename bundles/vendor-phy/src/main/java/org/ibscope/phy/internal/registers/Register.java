@@ -29,6 +29,9 @@ public final class Register<T> {
 
     private static final int ATTRIBUTE = 0x51;
 
+    /** The statuses with which a device refuses a register that it lacks, and an index that it lacks. */
+    public static final int NO_REGISTER = 0x14, BAD_PARAMETER = 0x1c;
+
     private final int id;
     private final Layout<T> layout;
     private final Function<Data<T>, T> meaning;

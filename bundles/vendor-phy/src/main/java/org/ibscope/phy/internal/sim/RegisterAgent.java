@@ -23,7 +23,7 @@ import org.osgi.service.component.annotations.Component;
 public final class RegisterAgent implements SimulatedAgent {
     static final String MODE = "phy.mode";
 
-    private static final int NVIDIA = 0x2c9, NO_REGISTER = 0x14, BAD_PARAMETER = 0x1c;
+    private static final int NVIDIA = 0x2c9;
 
     /** Quantum to Quantum-3, and ConnectX-6 to 8. */
     private static final Set<Integer> MODELS = Set.of(0xd2f0, 0xd2f2, 0xd2f4, 0x101b, 0x1021, 0x1023);
@@ -60,7 +60,7 @@ public final class RegisterAgent implements SimulatedAgent {
                         .filter(register -> isFor(request, register))
                         .findAny()
                         .map(register -> answer(request, register, mode.equals("local-ports")))
-                        .orElse(SimulatedAnswer.refuse(NO_REGISTER));
+                        .orElse(SimulatedAnswer.refuse(Register.NO_REGISTER));
     }
 
     private static <T> boolean isFor(SimulatedRequest request, Register<T> register) {
@@ -75,19 +75,19 @@ public final class RegisterAgent implements SimulatedAgent {
             return new SimulatedDevice(node)
                     .read(register, request)
                     .map(SimulatedAnswer::of)
-                    .orElse(SimulatedAnswer.refuse(NO_REGISTER));
+                    .orElse(SimulatedAnswer.refuse(Register.NO_REGISTER));
         }
         int index = register.port(asked).getAsInt();
         // The chip counts its ports backwards, so that a mix-up of the two kinds of number shows.
         int number = register.hasIbNumber(asked) ? index : node.ports().size() + 1 - index;
         if (node.isSwitch()
                 && (number < 1 || number > node.ports().size() || (refusesIbNumbers && register.hasIbNumber(asked)))) {
-            return SimulatedAnswer.refuse(BAD_PARAMETER);
+            return SimulatedAnswer.refuse(Register.BAD_PARAMETER);
         }
         return new SimulatedCable(node.isSwitch() ? node.ports().get(number - 1) : request.arrival())
                 .read(register, request.seconds())
                 .map(SimulatedAnswer::of)
-                .orElse(SimulatedAnswer.refuse(NO_REGISTER));
+                .orElse(SimulatedAnswer.refuse(Register.NO_REGISTER));
     }
 
     @Override
