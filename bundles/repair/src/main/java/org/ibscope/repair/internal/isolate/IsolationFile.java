@@ -66,8 +66,7 @@ public final class IsolationFile {
             lock = new Lock(file);
             lock.take(name, call);
             return lock;
-        } catch (IOException | InterruptedException e) {
-            if (lock != null) {
+        } catch (IOException | InterruptedException | RuntimeException e) { if (lock != null) {
                 lock.close();
             }
             if (e instanceof InterruptedException) {
