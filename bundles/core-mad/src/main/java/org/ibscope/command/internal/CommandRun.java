@@ -148,7 +148,7 @@ final class CommandRun implements Invocation {
     @Override
     public String commandLine() {
         return Stream.concat(Stream.of(name), arguments.stream())
-                .map(word -> word.matches("[\\w@%+=:,./*-]+") ? word : "'" + word.replace("'", "'\\\\''") + "'")
+                .map(word -> word.matches("[\\w@%+=:,./*-]+") ? word : "'" + word.replace("'", "'\\''") + "'")
                 .collect(Collectors.joining(" "));
     }
 

@@ -175,6 +175,16 @@ class CommandRunnerTest {
     }
 
     @Test
+    void theLoggedCommandLineIsQuotedForAShell() {
+        CommandRun run = new CommandRun(
+                "tool",
+                List.of("-P", "1", "anna's rack"),
+                new Streams(InputStream.nullInputStream(), out, err, folder, false, false),
+                new CommandCaller.Local(properties::get));
+        assertThat(run.commandLine()).isEqualTo("tool -P 1 'anna'\\''s rack'");
+    }
+
+    @Test
     void progressShowsOnlyOnATerminalAndIsClearedBeforeOutput() throws InterruptedException {
         List<CommandRun> runs = Stream.of(false, true)
                 .map(terminal -> new CommandRun(
