@@ -84,6 +84,10 @@ final class ValueChanges {
 
     private static boolean differ(Measurement before, Measurement after) {
         double tolerance = after.quantity().tolerance();
+        // Quantity.withoutDiff gives the largest tolerance. It is the only one that applies to text too.
+        if (tolerance == Double.MAX_VALUE) {
+            return false;
+        }
         return (tolerance == 0 || after.quantity().kind() == Quantity.Kind.TEXT)
                 ? !before.text().equals(after.text())
                 : Math.abs(after.number() - before.number()) > tolerance;

@@ -89,6 +89,21 @@ class SnapshotDiffTest {
     }
 
     @Test
+    void aTextWithoutDiffIsNotCompared() {
+        Wiring tree = Wiring.tree();
+        PortId leaf = tree.id("leaf0", 0);
+        Quantity clock = Quantity.text("clock", "").withoutDiff();
+        Snapshot bare = Snapshot.of(tree.build());
+        expect(
+                new SnapshotDiff(
+                        bare.withMeasurements(List.of(clock.at(leaf, "10:00"))),
+                        bare.withMeasurements(List.of(clock.at(leaf, "10:05")))),
+                0,
+                "No changes.",
+                "");
+    }
+
+    @Test
     void aLidThatChangedIsListedButNoneIsNoChange() {
         IntFunction<Snapshot> withLid = lid -> {
             FabricBuilder fabric = new FabricBuilder();
