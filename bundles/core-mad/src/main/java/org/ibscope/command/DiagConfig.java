@@ -15,7 +15,7 @@ final class DiagConfig {
     SessionOptions options = SessionOptions.DEFAULT;
     boolean vendorProbes = true;
 
-    /** Reads a file over what has been read before. Keys that only other tools use are passed over. */
+    /** Reads a file over what has been read before. Keys that only other tools use are ignored. */
     void read(Path file) {
         UserFiles.eachLine(file, line -> {
             String[] parts = line.split("\\s*=\\s*", 2);

@@ -31,6 +31,12 @@ public final class MadException extends IbException {
         this.status = status;
     }
 
+    /** What to throw in place of an InterruptedException. It sets the thread's interrupt flag again. */
+    public static MadException interrupted() {
+        Thread.currentThread().interrupt();
+        return new MadException(Kind.CANCELLED, 0, "Interrupted");
+    }
+
     /** For a caller that carries on after a failure: a cancellation must still end it. */
     public static void rethrowIfCancelled(Throwable failure) {
         if (failure instanceof MadException known && known.kind == Kind.CANCELLED) {

@@ -4,8 +4,8 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.ibscope.fabric.shape.NvidiaModels;
 import org.ibscope.mad.NodeType;
-import org.ibscope.mad.smp.NodeInfo;
 
 /**
  * An adapter's description, read as hosts write it: "node01 mlx5_0".
@@ -14,7 +14,7 @@ import org.ibscope.mad.smp.NodeInfo;
  * @param adapter the second word, or empty if there is none
  */
 public record HostName(String host, String adapter) {
-    private static final int AGGREGATION_VENDOR = 0x02c9, AGGREGATION_DEVICE = 0xcf09;
+
     private static final HostName NONE = new HostName("", "");
     private static final Pattern NAMED = Pattern.compile("(\\w[\\w.-]*)(?:\\s+(\\S+).*)?");
 
@@ -25,9 +25,7 @@ public record HostName(String host, String adapter) {
     /** Whether a node is the adapter within a switch that does SHARP's reductions. */
     public static boolean isAggregationNode(Node node) {
         return node.type() == NodeType.CA
-                && (node.description().contains("Aggregation Node")
-                        || (node.info().get(NodeInfo.VENDOR_ID) == AGGREGATION_VENDOR
-                                && node.info().get(NodeInfo.DEVICE_ID) == AGGREGATION_DEVICE));
+                && (node.description().contains("Aggregation Node") || NvidiaModels.isAggregationNode(node.info()));
     }
 
     /** Whether a node is a host's adapter, named or not. */

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import org.ibscope.fabric.shape.NvidiaModels;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
@@ -14,7 +15,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A switch, a channel adapter or a router. */
 public final class Node {
-    private static final int NVIDIA = 0x2c9, BUILT_IN_ROUTER = 0xc839;
 
     private final Data<NodeInfo> info;
     private final Guid guid;
@@ -58,7 +58,7 @@ public final class Node {
     /** Whether it is part of a switch, though it answers as a node of its own: a SHARP aggregation node, or a router. */
     public boolean isBuiltIn() {
         return type == NodeType.ROUTER
-                ? (info.get(NodeInfo.VENDOR_ID) == NVIDIA && info.get(NodeInfo.DEVICE_ID) == BUILT_IN_ROUTER)
+                ? NvidiaModels.isBuiltInRouter(info)
                         || description.strip().endsWith("/RT")
                         || ports().stream().map(Port::peer).anyMatch(this::isOnSameBoard)
                 : HostName.isAggregationNode(this);

@@ -11,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.fabric.shape.NvidiaModels;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.smp.NodeInfo;
@@ -20,7 +21,7 @@ import org.ibscope.mad.smp.NodeInfo;
  * the chips and the links; people see one switch and one cable. This rests on the drivers' source, not on a real fabric.
  */
 public final class Planes {
-    private static final int NVIDIA = 0x2c9, QUANTUM_3 = 0xd2f4;
+
     private static final Pattern CHIP = Pattern.compile("(.*)/U([1-9])");
 
     private final Fabric fabric;
@@ -65,8 +66,7 @@ public final class Planes {
     /** A director's chips share a system GUID too, but they are tiers of a tree, and no XDR. */
     private static boolean isChip(Node node) {
         return node.isSwitch()
-                && ((node.info().get(NodeInfo.VENDOR_ID) == NVIDIA
-                                && node.info().get(NodeInfo.DEVICE_ID) == QUANTUM_3)
+                && (NvidiaModels.isQuantum3(node.info())
                         || node.ports().stream().anyMatch(Planes::runsXdr));
     }
 

@@ -90,11 +90,13 @@ public final class MissingAdapterCheck implements Check {
                 .expecting(places)
                 .withAction(
                         places.isEmpty()
-                                ? "On " + host.name() + ", reseat the cable of "
-                                        + Text.all(missing.stream()
-                                                .map(MissingAdapter::adapter)
-                                                .toList()) + " at both ends, and replace it if the link stays down."
+                                ? "On " + host.name() + ", reseat the cable of " + names(missing)
+                                        + " at both ends, and replace it if the link stays down."
                                 : "Plug in or reseat {} at both ends, and replace it if the link stays down.");
+    }
+
+    private static String names(List<MissingAdapter> missing) {
+        return Text.all(missing.stream().map(MissingAdapter::adapter).toList());
     }
 
     /** Stands for a host where no port is known. */
@@ -121,6 +123,7 @@ public final class MissingAdapterCheck implements Check {
                         .allMatch(port -> port != null && port.isDisabled()))) {
             return Optional.empty();
         }
+        String lacking = names(MissingAdapter.of(first));
         boolean isThere = !bare.isEmpty() && first.situation() != ShortHosts.Situation.LEAF_LEFT_GAP;
         return Optional.of(
                 new Finding(
@@ -131,9 +134,7 @@ public final class MissingAdapterCheck implements Check {
                                                         ? first.leavesLacking() + " leaves are absent"
                                                         : "A leaf is absent")
                                         + ": " + Text.count(hosts.size(), "host") + " all lack "
-                                        + Text.all(MissingAdapter.of(first).stream()
-                                                .map(MissingAdapter::adapter)
-                                                .toList())
+                                        + lacking
                                         + ". They are "
                                         + HostList.compress(
                                                 hosts.stream().map(Host::name).toList())
@@ -148,11 +149,9 @@ public final class MissingAdapterCheck implements Check {
                         .withActions(
                                 List.of(
                                         new Finding.Action(
-                                                new PortId(anchor(hosts.get(0)).node(), 0),
+                                                anchor(hosts.get(0)),
                                                 "On " + hosts.get(0).name() + ", follow the cable of "
-                                                        + Text.all(MissingAdapter.of(first).stream()
-                                                                .map(MissingAdapter::adapter)
-                                                                .toList())
+                                                        + lacking
                                                         + " to its switch, and check that the switch has power and its uplinks are plugged in."))));
     }
 

@@ -138,14 +138,7 @@ public final class RailsCheck implements Check {
                         "Rails are mixed: "
                                 + cluster.stream().limit(4).map(Stray::toString).collect(Collectors.joining("; "))
                                 + (cluster.size() > 4 ? "; and " + (cluster.size() - 4) + " more" : ""),
-                        (isSwap
-                                        ? "On " + cluster.get(0).host.name() + ", swap the plugs in "
-                                                + Text.all(cluster.stream()
-                                                        .map(stray -> stray.seat
-                                                                .name()
-                                                                .adapter())
-                                                        .toList())
-                                        : "Move each cable to a leaf of its adapter's rail")
+                        (isSwap ? swap(cluster) : "Move each cable to a leaf of its adapter's rail")
                                 + ". If the cables are right, the host numbers its adapters differently.",
                         cluster.stream()
                                 .flatMap(stray -> Stream.of(stray.seat.port(), stray.seat.adapter()))
@@ -155,19 +148,18 @@ public final class RailsCheck implements Check {
                 .withActions(
                         isSwap && cluster.get(0).host.equals(cluster.get(1).host)
                                 ? List.of(new Finding.Action(
-                                        cluster.get(0).seat.adapter().id(),
-                                        "On " + cluster.get(0).host.name() + ", swap the plugs in "
-                                                + Text.all(cluster.stream()
-                                                        .map(stray -> stray.seat
-                                                                .name()
-                                                                .adapter())
-                                                        .toList())
-                                                + "."))
+                                        cluster.get(0).seat.adapter().id(), swap(cluster) + "."))
                                 : cluster.stream()
                                         .map(stray -> new Finding.Action(
                                                 stray.seat.port().id(),
                                                 "Move the plug in " + stray.seat.port() + " to a leaf that serves "
                                                         + stray.seat.name().adapter() + " of the other hosts."))
                                         .toList());
+    }
+
+    private static String swap(List<Stray> pair) {
+        return "On " + pair.get(0).host.name() + ", swap the plugs in "
+                + Text.all(
+                        pair.stream().map(stray -> stray.seat.name().adapter()).toList());
     }
 }

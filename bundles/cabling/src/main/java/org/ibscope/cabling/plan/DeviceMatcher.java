@@ -134,7 +134,7 @@ final class DeviceMatcher {
     private void byPlace(CablingPlan plan) {
         Map<Object, List<PlannedCable>> cables = new LinkedHashMap<>();
         plan.cables().stream()
-                .flatMap(cable -> Stream.of(cable, cable.reversed()))
+                .flatMap(PlannedCable::bothWays)
                 .filter(cable -> of(cable.a().device()).isEmpty())
                 .forEach(cable -> cables.computeIfAbsent(cable.a().device().key(), unused -> new ArrayList<>())
                         .add(cable));

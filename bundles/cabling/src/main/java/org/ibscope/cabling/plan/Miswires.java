@@ -25,7 +25,7 @@ final class Miswires {
     private final List<Difference> found = new ArrayList<>();
 
     /** Takes from both sets what it explains. */
-    static List<Difference> take(Set<PlacedCable> open, Set<Link> strays, Fabric fabric, DeviceMatcher identities) {
+    static List<Difference> take(Set<PlacedCable> open, Set<Link> strays, Fabric fabric, DeviceMatcher devices) {
         Miswires miswires = new Miswires(open, strays, fabric);
         // The surest explanations go first, so that a weaker one cannot take their cables.
         miswires.each(miswires::swap);
@@ -36,7 +36,7 @@ final class Miswires {
         miswires.each(miswires::moveBoth);
         miswires.each(row -> miswires.move(
                 row,
-                (near, far) -> identities.isPlanned(far.node())
+                (near, far) -> devices.isPlanned(far.node())
                         && far.node().isSwitch()
                         && miswires.isSwitch(requireNonNull(row.b()))));
         miswires.each(miswires::stranger);

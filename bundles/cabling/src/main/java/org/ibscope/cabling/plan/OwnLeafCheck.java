@@ -7,7 +7,6 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
@@ -70,7 +69,7 @@ public final class OwnLeafCheck implements AdapterCheck {
         Port own = requireNonNull(snapshot.fabric().origin());
         NodeNameIndex ownNames = new NodeNameIndex(snapshot.fabric());
         List<PlannedCable.End> planned = plan.get().cables().stream()
-                .flatMap(cable -> Stream.of(cable, cable.reversed()))
+                .flatMap(PlannedCable::bothWays)
                 .filter(cable -> is(cable.a().device(), own, ownNames))
                 // A plan that names only the host may number its cables in any way.
                 .filter(cable -> cable.a().port() == 0
@@ -110,7 +109,7 @@ public final class OwnLeafCheck implements AdapterCheck {
     private static int cablesOfHost(CablingPlan plan, Port own) {
         Optional<String> host = PlannedDevice.of(own.node()).host();
         return (int) plan.cables().stream()
-                .flatMap(cable -> Stream.of(cable, cable.reversed()))
+                .flatMap(PlannedCable::bothWays)
                 .filter(cable ->
                         host.isPresent() && host.equals(cable.a().device().host()))
                 .map(cable -> cable.toString().toLowerCase(Locale.ROOT))

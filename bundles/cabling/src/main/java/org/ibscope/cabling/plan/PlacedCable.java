@@ -36,15 +36,15 @@ public record PlacedCable(
     }
 
     /** Places each cable once, however often the plan has it, and refuses a plan that has two in one port. */
-    static List<PlacedCable> all(CablingPlan plan, DeviceMatcher identities, Fabric fabric) {
+    static List<PlacedCable> all(CablingPlan plan, DeviceMatcher devices, Fabric fabric) {
         List<PlacedCable> placed = new ArrayList<>();
         Map<Object, PlacedCable> plugged = new HashMap<>();
         Set<Set<Object>> seen = new HashSet<>();
         for (PlannedCable cable : plan.cables()) {
-            PlacedCable row = new PlacedCable(cable, identities.port(cable.a()), identities.port(cable.b()));
-            row = row.inPlace(identities, fabric)
+            PlacedCable row = new PlacedCable(cable, devices.port(cable.a()), devices.port(cable.b()));
+            row = row.inPlace(devices, fabric)
                     .reversed()
-                    .inPlace(identities, fabric)
+                    .inPlace(devices, fabric)
                     .reversed();
             if (row.key().equals(row.reversed().key())) {
                 throw new InputException(cable.source() + ": the cable joins " + cable.a() + " to itself");
@@ -56,9 +56,9 @@ public record PlacedCable(
         }
         Set<PortId> taken = placed.stream().flatMap(PlacedCable::ports).collect(Collectors.toSet());
         return placed.stream()
-                .map(row -> row.elsewhere(identities, taken)
+                .map(row -> row.elsewhere(devices, taken)
                         .reversed()
-                        .elsewhere(identities, taken)
+                        .elsewhere(devices, taken)
                         .reversed())
                 .toList();
     }
@@ -85,16 +85,16 @@ public record PlacedCable(
     }
 
     /** Settles an open end, if the other end's cable leads to the device. */
-    private PlacedCable inPlace(DeviceMatcher identities, Fabric fabric) {
+    private PlacedCable inPlace(DeviceMatcher devices, Fabric fabric) {
         Port peer = Optional.ofNullable(b).map(fabric::port).map(Port::peer).orElse(null);
-        return a == null && peer != null && identities.of(cable.a().device()).contains(peer.node())
+        return a == null && peer != null && devices.of(cable.a().device()).contains(peer.node())
                 ? new PlacedCable(cable, peer.id(), b)
                 : this;
     }
 
     /** Settles an open end with a cabled port of the device that no other cable of the plan has. */
-    private PlacedCable elsewhere(DeviceMatcher identities, Set<PortId> taken) {
-        Set<Node> nodes = identities.of(cable.a().device());
+    private PlacedCable elsewhere(DeviceMatcher devices, Set<PortId> taken) {
+        Set<Node> nodes = devices.of(cable.a().device());
         if (a != null
                 || (nodes.size() > 1 && HostName.isNameless(cable.a().device().name()))) {
             return this;

@@ -26,7 +26,7 @@ import org.ibscope.fabric.shape.UnseenCables;
 /** How a fabric differs from a plan. What is unread on either side differs in nothing. */
 public final class PlanComparison {
     private final CablingPlan plan;
-    private final DeviceMatcher identities;
+    private final DeviceMatcher devices;
     private final Map<Link, PlannedCable> kept = new LinkedHashMap<>();
     private final List<Difference> differences = new ArrayList<>();
     private final Map<PortId, FarEnd> farEnds = new HashMap<>();
@@ -36,9 +36,9 @@ public final class PlanComparison {
     /** @throws InputException if the plan contradicts itself, or has a name that several switches have */
     public PlanComparison(CablingPlan plan, Fabric fabric) {
         this.plan = plan;
-        identities = new DeviceMatcher(plan, fabric);
+        devices = new DeviceMatcher(plan, fabric);
         Set<PlacedCable> open = new LinkedHashSet<>();
-        for (PlacedCable row : PlacedCable.all(plan, identities, fabric)) {
+        for (PlacedCable row : PlacedCable.all(plan, devices, fabric)) {
             row.bothWays()
                     .filter(way -> way.a() != null && !way.cable().a().note().equals(PlanNotes.Note.NONE))
                     .forEach(way -> notes.put(way.a(), way.cable().a().note()));
@@ -57,11 +57,11 @@ public final class PlanComparison {
         Set<Link> strays = CablingPlan.cablesOf(fabric)
                 .filter(link -> !kept.containsKey(link))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
-        List<Difference> miswires = Miswires.take(open, strays, fabric, identities);
+        List<Difference> miswires = Miswires.take(open, strays, fabric, devices);
         differences.addAll(missing(List.copyOf(open), new UnreadPorts(fabric)));
         differences.addAll(miswires);
         differences.addAll(extra(List.copyOf(strays)));
-        differences.addAll(identities.replaced());
+        differences.addAll(devices.replaced());
         unseen = AbsentDevices.cables(open, this::has, fabric);
     }
 
@@ -109,7 +109,7 @@ public final class PlanComparison {
     }
 
     boolean has(PlannedDevice device) {
-        return !identities.of(device).isEmpty();
+        return !devices.of(device).isEmpty();
     }
 
     private Stream<PlannedDevice> absent(PlacedCable row) {
@@ -135,7 +135,7 @@ public final class PlanComparison {
     }
 
     private Stream<Node> unplanned(Link link) {
-        return link.ends().stream().map(Port::node).filter(node -> !identities.isPlanned(node));
+        return link.ends().stream().map(Port::node).filter(node -> !devices.isPlanned(node));
     }
 
     private List<Difference.Extra> extra(List<Link> strays) {

@@ -1,6 +1,7 @@
 package org.ibscope.cabling.plan;
 
 import java.util.List;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.shape.PlanNotes;
 import org.ibscope.mad.LinkRate;
@@ -51,6 +52,10 @@ public record PlannedCable(
 
     PlannedCable reversed() {
         return new PlannedCable(b, a, source, rate);
+    }
+
+    Stream<PlannedCable> bothWays() {
+        return Stream.of(this, reversed());
     }
 
     public List<End> ends() {

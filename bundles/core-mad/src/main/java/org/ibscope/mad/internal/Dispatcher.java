@@ -104,8 +104,8 @@ final class Dispatcher {
                             exchange.caller.options.commandLine(),
                             exchange.caller.deviceNames.get(request.address().toString()));
         }
-        lane(exchange).add(exchange);
-        pump(lane(exchange), now);
+        scheduler(exchange).add(exchange);
+        pump(scheduler(exchange), now);
     }
 
     void received(Packet packet, long now) {
@@ -141,8 +141,8 @@ final class Dispatcher {
         for (Exchange<?> exchange : List.copyOf(backingOff)) {
             if (exchange.due <= now) {
                 backingOff.remove(exchange);
-                lane(exchange).add(exchange);
-                pump(lane(exchange), now);
+                scheduler(exchange).add(exchange);
+                pump(scheduler(exchange), now);
             } else {
                 schedule(exchange, exchange.due);
             }
@@ -170,16 +170,16 @@ final class Dispatcher {
         general.forget(caller);
     }
 
-    private RequestScheduler lane(Exchange<?> exchange) {
+    private RequestScheduler scheduler(Exchange<?> exchange) {
         return exchange.isSmp() ? smps : general;
     }
 
-    private void pump(RequestScheduler lane, long now) {
-        for (Exchange<?> next = lane.take(); next != null; next = lane.take()) {
+    private void pump(RequestScheduler scheduler, long now) {
+        for (Exchange<?> next = scheduler.take(); next != null; next = scheduler.take()) {
             try {
                 send(next, now);
             } catch (IbException e) {
-                lane.release(next);
+                scheduler.release(next);
                 if (e instanceof MadException failure && failure.kind() == Kind.CANCELLED) {
                     portGone = e.getMessage();
                 }
@@ -257,8 +257,8 @@ final class Dispatcher {
     /** Ends one try, with an answer or without. */
     private void land(Exchange<?> exchange, byte @Nullable [] answer, long now) {
         flying.remove(exchange.tid);
-        RequestScheduler lane = lane(exchange);
-        lane.release(exchange);
+        RequestScheduler scheduler = scheduler(exchange);
+        scheduler.release(exchange);
         if (!exchange.abandoned) {
             if (answer == null) {
                 timedOut(exchange, now);
@@ -266,7 +266,7 @@ final class Dispatcher {
                 answered(exchange, answer, now);
             }
         }
-        pump(lane, now);
+        pump(scheduler, now);
         if (isIdle()) {
             silence.clear();
         }
@@ -279,7 +279,7 @@ final class Dispatcher {
         LOG.debug("No answer to {} from {}", request, request.address());
         LocalPort local = exchange.isSmp() ? null : portAfterTimeout(now);
         if (++exchange.timeouts < request.tries()) {
-            lane(exchange).add(exchange);
+            scheduler(exchange).add(exchange);
             return;
         }
         PortKeys keys = exchange.caller.keys;
@@ -288,7 +288,7 @@ final class Dispatcher {
         if (!request.isWrite() && silentTries > request.tries()) {
             // Asking a dead switch about each of its ports in turn would take minutes. Other attributes still get their
             // chance, since a live node may ignore just this one.
-            for (Exchange<?> same : lane(exchange)
+            for (Exchange<?> same : scheduler(exchange)
                     .remove(
                             exchange.caller,
                             other -> other.node().equals(node)
@@ -318,7 +318,7 @@ final class Dispatcher {
         Request<?> request = exchange.request;
         MadCodec.eraseKey(mad, exchange.portKey);
         silence.remove(exchange.node());
-        lane(exchange).window().answered(exchange.node(), exchange.timeouts > 0);
+        scheduler(exchange).window().answered(exchange.node(), exchange.timeouts > 0);
         int status = MadHeader.status(mad);
         if ((status & MadHeader.BUSY) != 0) {
             if (++exchange.busyAnswers > MAX_BUSY) {
@@ -351,7 +351,7 @@ final class Dispatcher {
             exchange.refuse(mad, "it was redirected more than " + MAX_REDIRECTS + " times");
         } else {
             exchange.destination = next;
-            lane(exchange).add(exchange);
+            scheduler(exchange).add(exchange);
         }
     }
 }

@@ -93,14 +93,17 @@ final class Exchange<T> implements Reply<T> {
 
     private void end() {
         if (logOutcome != null && (failure == null || failure.kind() != Kind.CANCELLED)) {
-            logOutcome.accept(
-                    failure == null
-                            ? "done"
-                            : failure.kind() == Kind.STATUS
-                                    ? "refused"
-                                    : failure.kind() == Kind.NO_ANSWER ? "no answer" : "failed");
+            logOutcome.accept(failure == null ? "done" : outcome(failure.kind()));
         }
         mailbox.add(this);
+    }
+
+    private static String outcome(Kind kind) {
+        return switch (kind) {
+            case STATUS -> "refused";
+            case NO_ANSWER -> "no answer";
+            default -> "failed";
+        };
     }
 
     void runHandler() {

@@ -31,7 +31,7 @@ final class SessionState {
     /** The nanoseconds left until its deadline. Throws if there are none, or if this thread is interrupted. */
     long requireTime() {
         if (Thread.currentThread().isInterrupted()) {
-            throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
+            throw MadException.interrupted();
         }
         Duration deadline = options.deadline();
         if (deadline == null) {

@@ -35,15 +35,6 @@ public final class CounterPreparer implements Collector {
     public Snapshot collect(Snapshot snapshot, Context context) {
         return context.previous().isEmpty()
                 ? snapshot
-                : snapshot.with(
-                        CounterReader.class,
-                        new CounterReader(
-                                performance,
-                                mad,
-                                snapshot.fabric(),
-                                context.session(),
-                                context::note,
-                                true,
-                                port -> true));
+                : snapshot.with(CounterReader.class, CounterReader.brisk(performance, mad, snapshot.fabric(), context));
     }
 }

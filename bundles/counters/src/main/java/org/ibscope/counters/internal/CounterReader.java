@@ -25,6 +25,7 @@ import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Collector;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
@@ -54,20 +55,22 @@ final class CounterReader {
     private final List<Gap> unaddressable = new ArrayList<>();
 
     /** One sweep's values, and what it could not read. */
-    record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {}
-
-    /** With {@code isBrisk}, silent and slow agents hold up no reading for long. */
-    CounterReader(
-            Performance performance,
-            MadService mad,
-            Fabric fabric,
-            MadSession session,
-            Consumer<String> note,
-            boolean isBrisk,
-            Predicate<Port> isWanted) {
-        this(performance, () -> serviceLevels(mad, session, note), fabric, session, isBrisk, isWanted);
+    record Reading(Map<PortId, CounterValues> values, List<Gap> gaps) {
+        static final Reading NONE = new Reading(Map.of(), List.of());
     }
 
+    /** For serve's sweeps. */
+    static CounterReader brisk(Performance performance, MadService mad, Fabric fabric, Collector.Context context) {
+        return new CounterReader(
+                performance,
+                () -> serviceLevels(mad, context.session(), context::note),
+                fabric,
+                context.session(),
+                true,
+                port -> true);
+    }
+
+    /** With {@code isBrisk}, silent and slow agents hold up no reading for long. */
     CounterReader(
             Performance performance,
             Supplier<Map<Lid, Integer>> serviceLevels,

@@ -6,7 +6,6 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -150,10 +149,15 @@ public final class CountersCommand extends ScanCommand {
             }
             Snapshot scanned = limit(Snapshot.of(snapshots.fabric(source)), source);
             Fabric fabric = scanned.fabric();
-            CounterReader reader = new CounterReader(performance, mad(), fabric, session, call::warn, false, isWanted);
+            CounterReader reader = new CounterReader(
+                    performance,
+                    () -> CounterReader.serviceLevels(mad(), session, call::warn),
+                    fabric,
+                    session,
+                    false,
+                    isWanted);
             long started = System.nanoTime();
-            CounterReader.Reading before =
-                    rates ? reader.read(call::progress) : new CounterReader.Reading(Map.of(), List.of());
+            CounterReader.Reading before = rates ? reader.read(call::progress) : CounterReader.Reading.NONE;
             if (csv) {
                 CounterViews.csvHeader(rates, call.out());
             }
@@ -170,11 +174,7 @@ public final class CountersCommand extends ScanCommand {
                 show(
                         call,
                         fabric,
-                        PortRow.all(fabric, now, before, rates)
-                                .filter(row -> isWanted.test(row.port()))
-                                .sorted(order)
-                                .limit(top)
-                                .toList(),
+                        choose(PortRow.all(fabric, now, before, rates), order, top),
                         gaps,
                         Instant.now(),
                         interval);
@@ -202,15 +202,14 @@ public final class CountersCommand extends ScanCommand {
         if (csv) {
             CounterViews.csvHeader(false, call.out());
         }
-        List<PortRow> rows = PortRow.all(
+        List<PortRow> rows = choose(
+                PortRow.all(
                         snapshot.fabric(),
                         new CounterReader.Reading(counters.latest(), List.of()),
-                        new CounterReader.Reading(Map.of(), List.of()),
-                        false)
-                .filter(row -> isWanted.test(row.port()))
-                .sorted(order)
-                .limit(top)
-                .toList();
+                        CounterReader.Reading.NONE,
+                        false),
+                order,
+                top);
         show(
                 call,
                 snapshot.fabric(),
@@ -219,6 +218,13 @@ public final class CountersCommand extends ScanCommand {
                 snapshot.get(Instant.class).orElseGet(Instant::now),
                 Duration.ZERO);
         return snapshot.complete() ? CLEAN : INCOMPLETE;
+    }
+
+    private List<PortRow> choose(Stream<PortRow> rows, Comparator<PortRow> order, int top) {
+        return rows.filter(row -> isWanted.test(row.port()))
+                .sorted(order)
+                .limit(top)
+                .toList();
     }
 
     private Comparator<PortRow> order(int top) {

@@ -14,6 +14,7 @@ import java.util.stream.IntStream;
 import org.ibscope.discovery.collect.EarlyReader;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.shape.NvidiaModels;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.Lid;
@@ -32,8 +33,6 @@ import org.jspecify.annotations.Nullable;
 final class EarlyCounters implements EarlyReader.HeadStart {
     /** A smaller fabric would gain nothing, and a smaller lot would not fill the window. */
     private static final int LOT = 1500;
-
-    private static final int AGGREGATION_DEVICE = 0xcf09;
 
     /** {@code levels} is from the subnet administrator. */
     record Result(Map<Lid, Integer> levels, Map<PmPort, CounterValues> values) {}
@@ -60,7 +59,7 @@ final class EarlyCounters implements EarlyReader.HeadStart {
     public void met(Sighting seen, Batch batch) {
         // A node within a switch need not keep counters.
         if (!seen.lid().isUnicast()
-                || seen.node().get(NodeInfo.DEVICE_ID) == AGGREGATION_DEVICE
+                || NvidiaModels.isAggregationNode(seen.node())
                 || seen.node().get(NodeInfo.NODE_TYPE) == NodeType.ROUTER.code()
                 || !met.add(seen.lid())) {
             return;
@@ -109,8 +108,7 @@ final class EarlyCounters implements EarlyReader.HeadStart {
         try {
             thread.submit(() -> {}).get();
         } catch (InterruptedException | ExecutionException e) {
-            Thread.currentThread().interrupt();
-            throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
+            throw MadException.interrupted();
         }
         return levels == null ? scanned : scanned.with(Result.class, new Result(levels, values));
     }

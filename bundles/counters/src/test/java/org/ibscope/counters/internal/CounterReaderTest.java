@@ -2,6 +2,7 @@ package org.ibscope.counters.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.Map;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
@@ -28,10 +29,9 @@ class CounterReaderTest {
         try (SimFixture sim = new SimFixture(SimFixture.fabric("h1:1-s1:1 s1:2-h2:1"))) {
             CounterReader.Reading reading = new CounterReader(
                             new PerformanceClient(),
-                            sim.service(),
+                            Map::of,
                             fabric.build(),
                             sim.open(SessionOptions.DEFAULT.withTimeoutMillis(1000)),
-                            note -> {},
                             false,
                             port -> true)
                     .read(status -> {});

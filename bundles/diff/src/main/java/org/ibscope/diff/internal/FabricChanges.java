@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 final class FabricChanges {
     private final Fabric old;
     private final Fabric now;
-    private final List<DiffEntry> events = new ArrayList<>();
+    private final List<DiffEntry> entries = new ArrayList<>();
 
     private FabricChanges(Fabric old, Fabric now) {
         this.old = old;
@@ -43,7 +43,7 @@ final class FabricChanges {
         PlanComparison comparison = new PlanComparison(CablingPlan.of(old, "the old fabric"), now);
         comparison.differences().forEach(changes::add);
         comparison.kept().forEach((link, cable) -> changes.rate(cable.rate(), link));
-        return changes.events;
+        return changes.entries;
     }
 
     private void add(Difference difference) {
@@ -63,7 +63,7 @@ final class FabricChanges {
             came(List.of(requireNonNull(Link.of(stranger.at()))), fresh, fresh);
         } else if (difference instanceof Difference.Moved moved) {
             String plugs = moved.plugs().stream().map(this::move).collect(Collectors.joining("; "));
-            events.add(new DiffEntry(
+            entries.add(new DiffEntry(
                     DiffEntry.Kind.MOVED,
                     moved.now() + ": " + plugs,
                     ports(moved.now().ends().stream()),
@@ -75,7 +75,7 @@ final class FabricChanges {
                     requireNonNull(swap.one().peer()),
                     swap.other(),
                     requireNonNull(swap.other().peer()));
-            events.add(new DiffEntry(
+            entries.add(new DiffEntry(
                     DiffEntry.Kind.MOVED,
                     "the cables in " + swap.one() + " and " + swap.other() + " were swapped, and lead to "
                             + ports.get(1) + " and " + ports.get(3),
@@ -92,7 +92,7 @@ final class FabricChanges {
         } else if (difference instanceof Difference.Replaced replaced) {
             Guid before = requireNonNull(replaced.device().guid());
             Node node = replaced.node();
-            events.add(new DiffEntry(
+            entries.add(new DiffEntry(
                     DiffEntry.Kind.REPLACED,
                     replaced.device().name() + " (" + before + ") by " + node.shortName() + " (" + node.guid() + ")",
                     List.of(now.json(new PortId(node.guid(), 0))),
@@ -108,7 +108,7 @@ final class FabricChanges {
     }
 
     private void went(List<PlannedCable> cables, List<PlannedDevice> causes, List<PlannedDevice> nodes) {
-        events.add(new DiffEntry(
+        entries.add(new DiffEntry(
                 DiffEntry.Kind.WENT,
                 describe(cables, causes, nodes),
                 was(cables.stream()),
@@ -120,7 +120,7 @@ final class FabricChanges {
     }
 
     private void came(List<Link> cables, List<Node> causes, List<Node> nodes) {
-        events.add(new DiffEntry(
+        entries.add(new DiffEntry(
                 DiffEntry.Kind.CAME,
                 describe(cables, causes, nodes),
                 ports(cables.stream().flatMap(link -> link.ends().stream())),
@@ -142,7 +142,7 @@ final class FabricChanges {
         LinkRate after = link.rate();
         // What was not asked about FDR10 says QDR, and the two have one nominal speed.
         if (before != null && after != null && gbps(before) > 0 && gbps(after) > 0 && gbps(before) != gbps(after)) {
-            events.add(new DiffEntry(
+            entries.add(new DiffEntry(
                     gbps(after) < gbps(before) ? DiffEntry.Kind.SLOWED : DiffEntry.Kind.FASTER,
                     link + ": from " + before + " to " + after,
                     ports(link.ends().stream()),

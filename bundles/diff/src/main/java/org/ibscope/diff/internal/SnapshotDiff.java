@@ -25,7 +25,7 @@ final class SnapshotDiff {
     private final Snapshot old;
     private final Snapshot now;
     private final boolean counted;
-    private final List<DiffEntry> events;
+    private final List<DiffEntry> entries;
 
     SnapshotDiff(Snapshot old, Snapshot now) {
         this.old = old;
@@ -34,7 +34,7 @@ final class SnapshotDiff {
                 .flatMap(before ->
                         now.get(Counters.class).map(after -> CounterChanges.between(before, after, now.fabric())));
         counted = counters.isPresent();
-        events = Stream.of(
+        entries = Stream.of(
                         FabricChanges.between(old.fabric(), now.fabric()).stream(),
                         counters.orElse(List.of()).stream(),
                         ValueChanges.between(old, now))
@@ -51,7 +51,7 @@ final class SnapshotDiff {
         if (!complete()) {
             return IbCommand.INCOMPLETE;
         }
-        return events.stream().anyMatch(event -> event.kind().bad) ? IbCommand.FINDINGS : IbCommand.CLEAN;
+        return entries.stream().anyMatch(event -> event.kind().bad) ? IbCommand.FINDINGS : IbCommand.CLEAN;
     }
 
     Json json() {
@@ -64,7 +64,7 @@ final class SnapshotDiff {
                         "quantitiesNotCompared",
                         Stream.concat(ValueChanges.onlyIn(old, now).stream(), ValueChanges.onlyIn(now, old).stream())
                                 .map(Quantity::id))
-                .put("changes", events.stream().map(DiffEntry::json));
+                .put("changes", entries.stream().map(DiffEntry::json));
     }
 
     private static Json side(Snapshot snapshot) {
@@ -76,7 +76,7 @@ final class SnapshotDiff {
 
     List<String> lines(boolean all) {
         Map<DiffEntry.Kind, List<DiffEntry>> byKind =
-                events.stream().collect(Collectors.groupingBy(DiffEntry::kind, TreeMap::new, Collectors.toList()));
+                entries.stream().collect(Collectors.groupingBy(DiffEntry::kind, TreeMap::new, Collectors.toList()));
         StringJoiner counts =
                 new StringJoiner(", ").setEmptyValue(complete() ? "No changes" : "No changes in what was read");
         byKind.forEach((kind, some) -> counts.add(some.size() + " " + kind));

@@ -71,8 +71,7 @@ public final class CollectorContext implements Collector.Context {
                 TimeUnit.NANOSECONDS.sleep(Math.min(left, TimeUnit.SECONDS.toNanos(1)));
             }
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
+            throw MadException.interrupted();
         }
     }
 }

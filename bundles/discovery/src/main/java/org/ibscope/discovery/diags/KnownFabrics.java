@@ -6,8 +6,8 @@ import java.util.Optional;
 import java.util.function.Supplier;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.collect.ServiceMemory;
+import org.ibscope.discovery.internal.sa.FabricTables;
 import org.ibscope.discovery.internal.sa.SaFabric;
-import org.ibscope.discovery.internal.sa.SaTables;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.fabric.watch.Watch;
@@ -116,7 +116,7 @@ public final class KnownFabrics {
         if (mad == null || !isFromSa(call) || session.options().writes()) {
             return Optional.empty();
         }
-        Fabric fabric = SaFabric.build(SaTables.read(mad.resolver(), session), session.localPort());
+        Fabric fabric = SaFabric.build(FabricTables.read(mad.resolver(), session), session.localPort());
         call.warn("this is the subnet manager's view, as of its last sweep");
         return Optional.of(fabric);
     }

@@ -220,14 +220,13 @@ public final class PortReader {
                 submit(batch, rest.next(), rest, failed);
             }
             MadException failure = reply.failure();
+            answers += failure == null ? 1 : 0;
+            // A failure is progress too: waiting out dead nodes is not hanging.
+            progress.accept(() -> "Reading " + question.request.layout() + ": " + Text.count(answers, "answer"));
             if (failure == null) {
                 lossSeen |= reply.timeouts() > 0;
-                answers++;
-                progress.accept(() -> "Reading " + question.request.layout() + ": " + Text.count(answers, "answer"));
                 question.then.accept(reply.data());
             } else if (failure.kind() != MadException.Kind.STATUS || !question.refused.test(failure.status())) {
-                // Waiting out dead nodes is not hanging.
-                progress.accept(() -> "Reading " + question.request.layout() + ": " + Text.count(answers, "answer"));
                 failed.put(question, failure);
             }
         });

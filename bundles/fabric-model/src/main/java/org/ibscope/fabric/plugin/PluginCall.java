@@ -115,8 +115,7 @@ public final class PluginCall<R> {
             return outcome.isDone();
         } catch (InterruptedException e) {
             cancel();
-            Thread.currentThread().interrupt();
-            throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
+            throw MadException.interrupted();
         }
     }
 

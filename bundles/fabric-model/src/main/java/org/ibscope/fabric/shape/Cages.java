@@ -13,8 +13,6 @@ public final class Cages {
             QUANTUM_SPLIT = Set.of(80, 81),
             QUANTUM_2_SPLIT = Set.of(128, 129);
 
-    private static final int NVIDIA = 0x2c9;
-
     private Cages() {}
 
     /** The cage of a port, if each of the switch's cages holds two ports and one module. */
@@ -46,6 +44,8 @@ public final class Cages {
 
     private static boolean is(Node node, Set<Integer> portCounts) {
         long vendor = node.info().get(NodeInfo.VENDOR_ID);
-        return node.isSwitch() && (vendor == NVIDIA || vendor == 0) && portCounts.contains(node.portCount());
+        return node.isSwitch()
+                && (vendor == NvidiaModels.VENDOR || vendor == 0)
+                && portCounts.contains(node.portCount());
     }
 }

@@ -31,7 +31,7 @@ import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 
 /** ibdiagnet2.db_csv: tables between START_NAME and END_NAME. What cannot be placed is refused or is a gap, and never guessed at. */
-final class DbCsv implements Format {
+final class DbCsv implements LineParser {
     private static final Pattern MARK = Pattern.compile("(?i)\"?(START|END)_(\\w+)\"?[,;\\s]*");
     private static final Set<String> WANTED = Set.of("NODES", "PORTS", "LINKS", "SWITCHES", "PM_INFO");
 
@@ -83,7 +83,7 @@ final class DbCsv implements Format {
     public Snapshot end() {
         if (open != null) {
             section(open).dropLast();
-            fabric.gap(Remarks.cutShort(file, lastLine));
+            fabric.gap(LineParser.cutShort(file, lastLine));
         }
         section("NODES").each(List.of("NodeGUID", "NodeType", "NumPorts", "NodeDesc"), this::addNode);
         if (nodes.isEmpty()) {

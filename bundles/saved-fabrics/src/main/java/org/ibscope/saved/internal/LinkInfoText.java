@@ -30,7 +30,7 @@ import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
 /** The output of iblinkinfo, with -l or without. It has no node GUIDs, so an adapter takes its lowest port GUID. */
-final class LinkInfoText implements Format {
+final class LinkInfoText implements LineParser {
     private static final Pattern HEADING =
             Pattern.compile("(?i)(Switch|CA|RT|Router):?\\s+(?:0x(\\p{XDigit}{16})\\s)?(.*):");
     private static final Pattern PORT = Pattern.compile(
@@ -244,7 +244,7 @@ final class LinkInfoText implements Format {
             fabric.gap(new Gap(partial, "the file lists only some of this switch's ports", WHOLE));
         }
         if (damaged != 0) {
-            fabric.gap(Remarks.cutShort(file, damaged));
+            fabric.gap(LineParser.cutShort(file, damaged));
         }
         return Snapshot.of(fabric.build()).with(SavedLinks.class, links);
     }

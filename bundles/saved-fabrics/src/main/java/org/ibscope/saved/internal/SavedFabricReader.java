@@ -34,22 +34,23 @@ public final class SavedFabricReader implements SnapshotReader {
                 .lines()
                 .map(SavedFabricReader::plain)
                 .toList();
-        Optional<Format> format = Stream.<Format>of(new DbCsv(path), new SubnetList(path), new LinkInfoText(path))
+        Optional<LineParser> parser = Stream.<LineParser>of(
+                        new DbCsv(path), new SubnetList(path), new LinkInfoText(path))
                 .filter(each -> head.stream().anyMatch(each::recognizes))
                 .findFirst();
-        if (format.isEmpty()) {
+        if (parser.isEmpty()) {
             OtherFormats.refuse(path, head);
             return Optional.empty();
         }
         int number = 0;
         for (String line : (Iterable<String>) input.text().lines()::iterator) {
             try {
-                format.get().take(plain(line), ++number);
+                parser.get().take(plain(line), ++number);
             } catch (InputException e) {
                 throw InputException.at(path, number, e.getMessage());
             }
         }
-        return Optional.of(format.get().end());
+        return Optional.of(parser.get().end());
     }
 
     /** A terminal's log has colours, and a paste from a ticket has no-break spaces. */
@@ -68,9 +69,9 @@ public final class SavedFabricReader implements SnapshotReader {
             });
             return Optional.empty();
         }
-        Format format = database.isPresent() ? new DbCsv(file) : new SubnetList(file);
-        UserFiles.streamLines(file, format::take);
-        Snapshot snapshot = format.end();
+        LineParser parser = database.isPresent() ? new DbCsv(file) : new SubnetList(file);
+        UserFiles.streamLines(file, parser::take);
+        Snapshot snapshot = parser.end();
         // Without -r, ibdiagnet may leave a file that has only comments.
         return Optional.of(only(files, ".fdbs")
                 .filter(OtherFormats::hasTables)

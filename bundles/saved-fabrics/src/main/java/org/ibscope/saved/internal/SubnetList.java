@@ -23,7 +23,7 @@ import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 
 /** The .lst of ibdiagnet, and OpenSM's opensm-subnet.lst: a line for each cable, or for each of its directions. Its numbers are in hex. */
-final class SubnetList implements Format {
+final class SubnetList implements LineParser {
     private static final Pattern START = Pattern.compile("(?i)\\{\\s*(SW|CA|RT)(-SM)?\\s+Ports:");
     private static final String END =
             "\\{\\s*(SW|CA|RT)(?:-SM)?\\s+Ports:(\\p{XDigit}{1,2})\\s+SystemGUID:(\\p{XDigit}{1,16})\\s+NodeGUID:(\\p{XDigit}{1,16})\\s+PortGUID:(\\p{XDigit}{1,16})"
@@ -113,7 +113,7 @@ final class SubnetList implements Format {
             throw InputException.at(file, Math.max(1, damaged), "no line is a cable in the .lst format");
         }
         if (damaged != 0) {
-            fabric.gap(Remarks.cutShort(file, damaged));
+            fabric.gap(LineParser.cutShort(file, damaged));
         }
         return Snapshot.of(fabric.build()).with(SavedLinks.class, new SavedLinks(inactive, Map.of()));
     }

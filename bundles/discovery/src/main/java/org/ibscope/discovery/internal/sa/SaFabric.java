@@ -66,18 +66,18 @@ public final class SaFabric {
         }
     }
 
-    private final SaTables tables;
+    private final FabricTables tables;
     private final Map<Guid, Known> nodes = new LinkedHashMap<>();
     private final @Nullable Known[] byLid = new Known[0x10000];
 
     private final Set<PortId> unknownFarEnds = new TreeSet<>(), lackingRecords = new TreeSet<>();
     private int strays;
 
-    private SaFabric(SaTables tables) {
+    private SaFabric(FabricTables tables) {
         this.tables = tables;
     }
 
-    public static Fabric build(SaTables tables, LocalPort local) {
+    public static Fabric build(FabricTables tables, LocalPort local) {
         SaFabric fabric = new SaFabric(tables);
         tables.nodes().forEach(fabric::addNode);
         Objects.requireNonNullElse(tables.ports(), List.<Data<PortInfoRecord>>of())
@@ -171,20 +171,20 @@ public final class SaFabric {
             builder.gap(new Gap(
                     List.copyOf(unknownFarEnds),
                     "the link is up, but the subnet manager does not report what is behind it",
-                    SaTables.ADVICE));
+                    FabricTables.ADVICE));
         }
         if (!lackingRecords.isEmpty()) {
             builder.gap(new Gap(
                     List.copyOf(lackingRecords),
                     "the subnet manager does not give all records of this node",
-                    SaTables.ADVICE));
+                    FabricTables.ADVICE));
         }
         if (strays > 0) {
             builder.gap(new Gap(
                     List.of(),
                     Text.count(strays, "record")
                             + " from the subnet manager cannot be matched to any node that it lists",
-                    "If the fabric was changing, run again. " + SaTables.ADVICE));
+                    "If the fabric was changing, run again. " + FabricTables.ADVICE));
         }
         return builder.build();
     }

@@ -48,8 +48,8 @@ final class Scan {
     private final Batch batch;
     private final ScanPlan plan;
     private final List<PortProbe> probes;
-    private final ScanGraph survey;
-    private final ScanRequests questions;
+    private final ScanGraph graph;
+    private final ScanRequests requests;
     private final DuplicateGuids duplicates = new DuplicateGuids();
     /** Ports to follow. */
     private final NearestFirstQueue<SeenPort> frontier = new NearestFirstQueue<>();
@@ -70,13 +70,13 @@ final class Scan {
         this.plan = plan;
         this.probes = probes;
         SeenNode node = new SeenNode(first, new ScanPath(plan.start(), null, null));
-        survey = new ScanGraph(node.port(node.isSwitch ? 0 : first.getInt(NodeInfo.LOCAL_PORT)));
+        graph = new ScanGraph(node.port(node.isSwitch ? 0 : first.getInt(NodeInfo.LOCAL_PORT)));
         Supplier<String> status = this::status;
-        questions = new ScanRequests(batch, () -> plan.progress().accept(status));
+        requests = new ScanRequests(batch, () -> plan.progress().accept(status));
     }
 
     private String status() {
-        return "Scanning: " + Text.count(survey.nodes.size(), "node") + ", " + Text.count(cables, "cable");
+        return "Scanning: " + Text.count(graph.nodes.size(), "node") + ", " + Text.count(cables, "cable");
     }
 
     static Fabric run(MadSession session, ScanPlan plan, List<PortProbe> probes, boolean isBrisk) {
@@ -97,13 +97,13 @@ final class Scan {
     }
 
     private Fabric run() {
-        SeenPort origin = survey.origin;
+        SeenPort origin = graph.origin;
         enter(origin, origin.node.way, origin.node.info, true);
         drain();
         if (plan.maxHops() < Route.MAX_HOPS) {
             overshoot();
         }
-        questions.askAgain(survey::reroute, this::drain);
+        requests.askAgain(graph::reroute, this::drain);
         List<Gap> gaps = new ArrayList<>(duplicates.settle());
         if (origin.info != null && !origin.isUp() && !origin.node.isSwitch) {
             gaps.add(new Gap(
@@ -112,8 +112,8 @@ final class Scan {
                             + "), so nothing beyond it could be read",
                     "Check this host's cable, or pick another port with -C and -P."));
         }
-        gaps.addAll(questions.misses.gaps());
-        return survey.toFabric(gaps);
+        gaps.addAll(requests.misses.gaps());
+        return graph.toFabric(gaps);
     }
 
     /** Postponed switches come a tier at a time, since each finds the cables that the next need not read. */
@@ -124,9 +124,9 @@ final class Scan {
     }
 
     private void overshoot() {
-        survey.breadthFirst().entrySet().stream()
+        graph.breadthFirst().entrySet().stream()
                 .filter(entry -> entry.getKey().way.route().hops() == plan.maxHops())
-                .flatMap(entry -> survey.exits(entry.getKey()).stream()
+                .flatMap(entry -> graph.exits(entry.getKey()).stream()
                         .filter(port -> port.isUp() && !port.equals(entry.getValue())))
                 .findFirst()
                 .ifPresent(this::enqueue);
@@ -152,7 +152,7 @@ final class Scan {
                         node.port(node.isSwitch ? 0 : port.number).info,
                         Objects.toString(node.description, "")));
         if (isNew) {
-            questions.ask(
+            requests.ask(
                     port,
                     () -> node.way,
                     NodeDescription.LAYOUT,
@@ -161,7 +161,7 @@ final class Scan {
                     data -> node.description = data.text(NodeDescription.TEXT));
         }
         if (isNew && node.isSwitch) {
-            questions.ask(port, () -> node.way, SwitchInfo.LAYOUT, 0, Loss.ATTRIBUTE, data -> {
+            requests.ask(port, () -> node.way, SwitchInfo.LAYOUT, 0, Loss.ATTRIBUTE, data -> {
                 node.switchInfo = data;
                 introduce(node.port(0));
             });
@@ -187,10 +187,10 @@ final class Scan {
     }
 
     private void readPort(SeenPort port) {
-        questions.ask(port, port::way, PortInfo.LAYOUT, port.number, Loss.ATTRIBUTE, info -> {
+        requests.ask(port, port::way, PortInfo.LAYOUT, port.number, Loss.ATTRIBUTE, info -> {
             // A second reading only tells whether the link is still up, which is no progress.
             boolean isFirst = port.info == null;
-            questions.facts -= isFirst ? 0 : 1;
+            requests.facts -= isFirst ? 0 : 1;
             port.info = info;
             if (isFirst && (port.number == 0 || !port.node.isSwitch)) {
                 introduce(port);
@@ -203,14 +203,14 @@ final class Scan {
             if (!port.isUp() && port.peer != null) {
                 contest(port.peer, port);
             }
-            if (!port.isUp() || !survey.leadsOn(port)) {
+            if (!port.isUp() || !graph.leadsOn(port)) {
                 return;
             }
             int hops = port.way().route().hops();
             if (hops < plan.maxHops()) {
                 enqueue(port);
             } else if (hops == Route.MAX_HOPS && port.peer == null) {
-                questions.misses.add(
+                requests.misses.add(
                         port,
                         Loss.NEIGHBOR,
                         "a directed route cannot be longer than " + Route.MAX_HOPS + " hops",
@@ -239,7 +239,7 @@ final class Scan {
         for (PortProbe probe : probes) {
             try {
                 if (probe.appliesTo(port.node.info, new LinkSettings(port.info, capabilities, null))) {
-                    questions.ask(
+                    requests.ask(
                             port,
                             port::way,
                             probe.layout(),
@@ -284,15 +284,15 @@ final class Scan {
             from.wasSilent = !reply.ok();
             if (isBrisk && wasSilent && reply.ok()) {
                 isBrisk = false;
-                questions.noteLoss();
+                requests.noteLoss();
             }
             following--;
             from.following = false;
-            if (questions.succeeded(reply, way, from, Loss.NEIGHBOR, again)) {
+            if (requests.succeeded(reply, way, from, Loss.NEIGHBOR, again)) {
                 if (isSound(reply.data(), false)) {
                     arrive(from, way, reply.data());
                 } else {
-                    questions.misses.add(
+                    requests.misses.add(
                             from, Loss.NEIGHBOR, "the NodeInfo from " + way.route() + " makes no sense", again);
                 }
             }
@@ -301,7 +301,7 @@ final class Scan {
     }
 
     private void arrive(SeenPort from, ScanPath way, Data<NodeInfo> info) {
-        SeenNode known = survey.nodes.get(new Guid(info.get(NodeInfo.GUID)));
+        SeenNode known = graph.nodes.get(new Guid(info.get(NodeInfo.GUID)));
         SeenNode node = known != null ? known : new SeenNode(info, way);
         if (node.info.get(NodeInfo.NODE_TYPE) != info.get(NodeInfo.NODE_TYPE)
                 || node.info.get(NodeInfo.NUM_PORTS) != info.get(NodeInfo.NUM_PORTS)
@@ -310,7 +310,7 @@ final class Scan {
             if (!from.contested) {
                 // No moved cable explains this, but a garbled answer might.
                 from.contested = true;
-                questions.misses.add(from, Loss.NEIGHBOR, "its answers disagree", () -> readPort(from));
+                requests.misses.add(from, Loss.NEIGHBOR, "its answers disagree", () -> readPort(from));
                 return;
             }
             duplicates.add(from, node, node.way.exit());
@@ -324,11 +324,11 @@ final class Scan {
             contest(from, to);
             return;
         }
-        survey.nodes.put(node.guid, node);
+        graph.nodes.put(node.guid, node);
         from.peer = to;
         to.peer = from;
         cables++;
-        questions.facts += from.contested ? 0 : 1;
+        requests.facts += from.contested ? 0 : 1;
         enter(to, way, info, known == null);
     }
 
@@ -341,15 +341,15 @@ final class Scan {
             }
             return;
         }
-        questions.facts++;
+        requests.facts++;
         for (SeenPort port : Stream.of(from, to, from.peer, to.peer)
                 .filter(Objects::nonNull)
                 .distinct()
                 .toList()) {
             port.contested = true;
             port.unplug();
-            if (survey.leadsOn(port)) {
-                questions.misses.add(port, Loss.NEIGHBOR, "its answers disagree", () -> readPort(port));
+            if (graph.leadsOn(port)) {
+                requests.misses.add(port, Loss.NEIGHBOR, "its answers disagree", () -> readPort(port));
             }
         }
     }

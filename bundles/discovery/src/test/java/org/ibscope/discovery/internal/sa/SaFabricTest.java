@@ -98,7 +98,7 @@ class SaFabricTest {
 
     private Fabric fabric() {
         return SaFabric.build(
-                new SaTables(
+                new FabricTables(
                         table(NodeRecord.LAYOUT),
                         table(LinkRecord.LAYOUT),
                         table(PortInfoRecord.LAYOUT),

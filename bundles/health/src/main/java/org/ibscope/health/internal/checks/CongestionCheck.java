@@ -33,24 +33,24 @@ public final class CongestionCheck extends CounterCheck {
         Counters counters = snapshot.get(Counters.class).orElseThrow();
         return Stream.concat(
                         CongestionTree.all(snapshot).stream()
-                                .filter(backlog -> !isReportedWithItsCable(backlog, snapshot))
-                                .map(backlog -> finding(backlog, counters.hasWindow())),
+                                .filter(congestion -> !isReportedWithItsCable(congestion, snapshot))
+                                .map(congestion -> finding(congestion, counters.hasWindow())),
                         heavyTraffic(snapshot.fabric(), counters, Thresholds.of(snapshot)))
                 .toList();
     }
 
-    private static boolean isReportedWithItsCable(CongestionTree backlog, Snapshot snapshot) {
-        Link cable = backlog.bottleneck();
+    private static boolean isReportedWithItsCable(CongestionTree congestion, Snapshot snapshot) {
+        Link cable = congestion.bottleneck();
         return cable != null
                 && Stream.of(new LinkWidthCheck(), new LinkSpeedCheck())
                         .allMatch(check -> CheckChoice.includes(snapshot, check.id()));
     }
 
-    private static Finding finding(CongestionTree backlog, boolean windowed) {
-        Port peer = backlog.root().port().peer();
+    private static Finding finding(CongestionTree congestion, boolean windowed) {
+        Port peer = congestion.root().port().peer();
         String advice;
-        if (backlog.bottleneck() != null) {
-            advice = "The cable " + backlog.bottleneck() + " runs narrow or slow, and causes this. Fix that cable.";
+        if (congestion.bottleneck() != null) {
+            advice = "The cable " + congestion.bottleneck() + " runs narrow or slow, and causes this. Fix that cable.";
         } else if (peer != null && !peer.node().isSwitch() && !peer.node().isBuiltIn()) {
             advice =
                     "That host cannot receive packets as fast as they arrive. Check which hosts send to it, and whether its PCIe link is at full speed.";
@@ -58,17 +58,17 @@ public final class CongestionCheck extends CounterCheck {
             advice =
                     "This link gets more traffic than it can carry. ibscope routes shows whether the routes are spread evenly.";
         }
-        if (backlog.tree().stream().allMatch(each -> each.waits() == 0)) {
+        if (congestion.tree().stream().allMatch(each -> each.waits() == 0)) {
             advice += " A port also discards packets while its link is down, and packets that are larger than its MTU.";
         }
         return new Finding(
-                backlog.severity(),
-                "Traffic " + backlog.describe(),
+                congestion.severity(),
+                "Traffic " + congestion.describe(),
                 advice
                         + (windowed
                                 ? ""
                                 : " These are totals since the counters were last cleared: --window 10 shows whether it goes on."),
-                List.of(backlog.root().port().id()));
+                List.of(congestion.root().port().id()));
     }
 
     private static Stream<Finding> heavyTraffic(Fabric fabric, Counters counters, Thresholds thresholds) {

@@ -20,7 +20,7 @@ public final class LinkFlappingCheck implements Check {
             UnreachableCheck.ID,
             ErrorCountersCheck.ID,
             CongestionCheck.ID,
-            "dropped-packets",
+            DroppedPacketsCheck.ID,
             "link-state",
             "link-width",
             "link-speed",

@@ -73,25 +73,26 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
     public List<Finding> run(Snapshot snapshot) {
         Verdicts<V> verdicts = judge(snapshot);
         List<Finding> findings = new ArrayList<>();
-        List<CongestionTree> backlogs = verdicts.faults.isEmpty() ? List.of() : CongestionTree.all(snapshot);
-        verdicts.faults.forEach((cable, finding) -> findings.add(withEffect(finding, cable, backlogs)));
+        List<CongestionTree> trees = verdicts.faults.isEmpty() ? List.of() : CongestionTree.all(snapshot);
+        verdicts.faults.forEach((cable, finding) -> findings.add(withEffect(finding, cable, trees)));
         findings.addAll(others(snapshot));
         findings.addAll(verdicts.slowSwitches.values());
         expected(snapshot)
-                .ifPresent(wanted -> findings.addAll(
-                        BelowExpected.findings(this, wanted, snapshot.fabric(), verdicts.faults.keySet())));
-        verdicts.heldBackAlike.forEach((value, cables) -> {
-            if (expected(snapshot).isEmpty()) {
-                findings.add(Finding.on(
-                        cables.get(0),
-                        Severity.INFO,
-                        "this and " + Text.count(cables.size() - 1, "similar cable") + " run at " + value
-                                + ", though their ends have a higher rate enabled",
-                        "Since so many run the same way, this is probably by design. If it is not, give --expect-"
-                                + noun() + "."));
-            }
-        });
+                .ifPresentOrElse(
+                        wanted -> findings.addAll(
+                                BelowExpected.findings(this, wanted, snapshot.fabric(), verdicts.faults.keySet())),
+                        () -> verdicts.heldBackAlike.forEach((value, cables) -> findings.add(heldBack(cables, value))));
         return findings;
+    }
+
+    private Finding heldBack(List<Link> cables, V value) {
+        return Finding.on(
+                cables.get(0),
+                Severity.INFO,
+                "this and " + Text.count(cables.size() - 1, "similar cable") + " run at " + value
+                        + ", though their ends have a higher rate enabled",
+                "Since so many run the same way, this is probably by design. If it is not, give --expect-" + noun()
+                        + ".");
     }
 
     Verdicts<V> judge(Snapshot snapshot) {
@@ -168,13 +169,13 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         return fabric.links().stream().filter(link -> !planes.isInternal(link)).toList();
     }
 
-    private static Finding withEffect(Finding finding, Link cable, List<CongestionTree> backlogs) {
-        return backlogs.stream()
-                .filter(backlog -> cable.equals(backlog.bottleneck()))
+    private static Finding withEffect(Finding finding, Link cable, List<CongestionTree> trees) {
+        return trees.stream()
+                .filter(congestion -> cable.equals(congestion.bottleneck()))
                 .findFirst()
-                .map(backlog -> new Finding(
+                .map(congestion -> new Finding(
                                 finding.severity(),
-                                finding.message() + ". As a result, traffic " + backlog.describe(),
+                                finding.message() + ". As a result, traffic " + congestion.describe(),
                                 finding.advice(),
                                 finding.ports())
                         .withActions(finding.actions()))

@@ -7,10 +7,10 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 
 /** Reasons to skip that several checks share. */
-public final class SkipReasons {
+final class SkipReasons {
     private SkipReasons() {}
 
-    public static Optional<String> portInfo(Snapshot snapshot) {
+    static Optional<String> portInfo(Snapshot snapshot) {
         return ports(snapshot.fabric()).anyMatch(port -> port.info() != null)
                 ? Optional.empty()
                 : Optional.of("a topology file has no port states; a snapshot does");

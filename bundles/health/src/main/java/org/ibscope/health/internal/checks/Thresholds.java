@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
@@ -32,7 +31,7 @@ public final class Thresholds {
     private final Map<Counter, Double> rates = new EnumMap<>(Counter.class);
 
     /** Takes NAME=COUNT and NAME=RATE/UNIT. Of two for one counter, the later holds. */
-    public Thresholds(List<String> limits) {
+    Thresholds(List<String> limits) {
         this(limits, List.of());
     }
 
@@ -59,14 +58,14 @@ public final class Thresholds {
     /** The lines of a file, which may be that of ibqueryerrors. */
     public static List<String> lines(Path file, List<Threshold> declared) {
         List<String> lines = new ArrayList<>();
-        UserFiles.eachLine(
-                file,
-                line -> Stream.of(line.replaceFirst("\\s*[#;].*", ""))
-                        .filter(limit -> !limit.isEmpty())
-                        .forEach(limit -> {
-                            Thresholds unused = new Thresholds(List.of(limit), declared);
-                            lines.add(limit);
-                        }));
+        UserFiles.eachLine(file, line -> {
+            String limit = line.replaceFirst("\\s*[#;].*", "");
+            if (!limit.isEmpty()) {
+                // Parsed here too, so that an error names its line.
+                Thresholds unused = new Thresholds(List.of(limit), declared);
+                lines.add(limit);
+            }
+        });
         return lines;
     }
 

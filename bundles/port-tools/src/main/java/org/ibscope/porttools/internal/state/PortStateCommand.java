@@ -103,8 +103,8 @@ public final class PortStateCommand extends DiagCommand {
         if (change.disables()) {
             print(call, "Disable may be irreversible\n");
         }
-        CutOffFinder hazards = CutOffFinder.of(session, port, change);
-        List<String> warnings = hazards.warnings();
+        CutOffFinder cutOffs = CutOffFinder.of(session, port, change);
+        List<String> warnings = cutOffs.warnings();
         warnings.forEach(warning -> call.warn("warning: " + warning));
         if (!warnings.isEmpty() && !yes && !call.askYesNo("Go ahead?").orElse(true)) {
             throw new IbException("Nothing was changed");
@@ -116,7 +116,7 @@ public final class PortStateCommand extends DiagCommand {
             print(call, "\nAfter MLNXExtendedPortInfo set:\n");
             mellanox = showMellanox(call, session, port, after);
         }
-        PortView after = port.with(PortWriter.portInfo(session, port, change, hazards.isOnTheWay()));
+        PortView after = port.with(PortWriter.portInfo(session, port, change, cutOffs.isOnTheWay()));
         print(call, "\nAfter PortInfo set:\n");
         report.put("after", showPortInfo(call, session, after).put("mlnxExtPortInfo", mellanox));
     }

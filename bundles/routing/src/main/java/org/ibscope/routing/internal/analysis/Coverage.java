@@ -1,19 +1,16 @@
 package org.ibscope.routing.internal.analysis;
 
 import java.util.Optional;
-import java.util.Set;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.shape.NvidiaModels;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.NodeType;
-import org.ibscope.mad.smp.NodeInfo;
 
 /** What the linear forwarding tables cannot tell about a fabric. */
 public final class Coverage {
-    private static final int NVIDIA = 0x2c9;
-    private static final Set<Integer> QUANTUM = Set.of(0xd2f0, 0xd2f2, 0xd2f4);
 
     private Coverage() {}
 
@@ -34,10 +31,7 @@ public final class Coverage {
 
     /** Some topology files have no device ids. No other switch runs HDR or faster. */
     private static boolean isQuantum(Node node) {
-        int device = node.info().getInt(NodeInfo.DEVICE_ID);
-        return node.isSwitch()
-                && ((node.info().get(NodeInfo.VENDOR_ID) == NVIDIA && QUANTUM.contains(device))
-                        || runsHdrOrFaster(node));
+        return node.isSwitch() && (NvidiaModels.isQuantum(node.info()) || runsHdrOrFaster(node));
     }
 
     /** Adaptive routing became the default with HDR. */

@@ -124,7 +124,7 @@ final class LaneSearch {
         Arrays.stream(leaving).forEach(byLevel -> Arrays.fill(byLevel, 0));
         for (int i = network.size() - 1; i >= 0; i--) {
             int at = forest.order[i];
-            if (!forest.turnsAfter(at) && (forest.next[at] < 0 || forest.fate[at] == RouteOutcome.LOOP)) {
+            if (!forest.turnsAfter(at) && (forest.next[at] < 0 || forest.outcome[at] == RouteOutcome.LOOP)) {
                 continue;
             }
             forest.sources(at).forEach(host -> inject(host, at, leaving[at]));

@@ -27,17 +27,17 @@ final class RouteFaults {
 
     private @Nullable UpDownPaths upDown;
 
-    private record Place(RouteOutcome fate, int at, int entry) {}
+    private record Place(RouteOutcome outcome, int at, int entry) {}
 
     private static final class Fault {
-        final RouteOutcome fate;
+        final RouteOutcome outcome;
         final List<PortId> ports = new ArrayList<>();
         final BitSet lids = new BitSet();
         long pairs;
         String example = "";
 
-        Fault(RouteOutcome fate) {
-            this.fate = fate;
+        Fault(RouteOutcome outcome) {
+            this.outcome = outcome;
         }
     }
 
@@ -47,22 +47,22 @@ final class RouteFaults {
 
     void add(RoutesToLid forest) {
         for (int at = 0; at < network.size(); at++) {
-            RouteOutcome fate = forest.fate[at];
-            if (fate == RouteOutcome.ARRIVES || fate == RouteOutcome.UNKNOWN) {
+            RouteOutcome outcome = forest.outcome[at];
+            if (outcome == RouteOutcome.ARRIVES || outcome == RouteOutcome.UNKNOWN) {
                 continue;
             }
             // A LID that nobody has may go anywhere, and an engine may leave out the routes that no host needs.
-            if (fate != RouteOutcome.DEAD_PORT
-                    && (forest.destination == null || (fate == RouteOutcome.NO_ROUTE && forest.own[at] == 0))) {
+            if (outcome != RouteOutcome.DEAD_PORT
+                    && (forest.destination == null || (outcome == RouteOutcome.NO_ROUTE && forest.own[at] == 0))) {
                 continue;
             }
-            if (fate == RouteOutcome.NO_ROUTE
+            if (outcome == RouteOutcome.NO_ROUTE
                     && !forest.leadsToHost()
                     && !canReach(at, requireNonNull(forest.destination).node())) {
                 continue;
             }
             Fault fault = faults.computeIfAbsent(
-                    new Place(fate, forest.end[at], forest.entry[forest.end[at]]), place -> begin(place, forest));
+                    new Place(outcome, forest.end[at], forest.entry[forest.end[at]]), place -> begin(place, forest));
             fault.lids.set(forest.lid);
             if (forest.leadsToHost() && forest.own[at] > 0) {
                 if (fault.pairs == 0) {
@@ -83,10 +83,11 @@ final class RouteFaults {
     }
 
     private Fault begin(Place place, RoutesToLid forest) {
-        Fault fault = new Fault(place.fate);
-        (place.fate == RouteOutcome.LOOP ? forest.loop(place.at) : IntStream.of(place.at))
+        Fault fault = new Fault(place.outcome);
+        (place.outcome == RouteOutcome.LOOP ? forest.loop(place.at) : IntStream.of(place.at))
                 .forEach(at -> fault.ports.add(new PortId(
-                        network.switches.get(at).guid(), place.fate == RouteOutcome.NO_ROUTE ? 0 : forest.entry[at])));
+                        network.switches.get(at).guid(),
+                        place.outcome == RouteOutcome.NO_ROUTE ? 0 : forest.entry[at])));
         return fault;
     }
 
@@ -95,7 +96,7 @@ final class RouteFaults {
         // Switches that lack the same LIDs have one cause.
         Map<Object, Fault> merged = new LinkedHashMap<>();
         faults.forEach((place, fault) ->
-                merged.merge(fault.fate == RouteOutcome.NO_ROUTE ? fault.lids : place, fault, RouteFaults::both));
+                merged.merge(fault.outcome == RouteOutcome.NO_ROUTE ? fault.lids : place, fault, RouteFaults::both));
         return merged.values().stream()
                 .sorted(Comparator.comparingLong(fault -> -fault.pairs))
                 .map(this::finding)
@@ -112,7 +113,7 @@ final class RouteFaults {
     private Finding finding(Fault fault) {
         List<String> names = fault.ports.stream().map(network.fabric::name).toList();
         String lids = Text.some(fault.lids.stream().mapToObj(this::describe).toList());
-        String problem = switch (fault.fate) {
+        String problem = switch (fault.outcome) {
             case NO_ROUTE -> Text.some(names) + ": no route to " + lids;
             case DEAD_PORT ->
                 names.get(0) + (isDisabled(fault) ? ": a disabled port" : ": a dead port") + ", but the route to "
@@ -125,8 +126,8 @@ final class RouteFaults {
                 : "; no pair of hosts depends on it";
         Severity severity = fault.pairs > 0
                 ? Severity.ERROR
-                : fault.fate == RouteOutcome.NO_ROUTE ? Severity.INFO : Severity.WARNING;
-        String advice = switch (fault.fate) {
+                : fault.outcome == RouteOutcome.NO_ROUTE ? Severity.INFO : Severity.WARNING;
+        String advice = switch (fault.outcome) {
             case DEAD_PORT ->
                 isDisabled(fault)
                         ? "The tables were written before the port was disabled. " + RESWEEP

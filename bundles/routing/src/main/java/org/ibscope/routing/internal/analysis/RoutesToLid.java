@@ -32,7 +32,7 @@ final class RoutesToLid {
     /** The next switch, or -1. */
     final int[] next;
 
-    final RouteOutcome[] fate;
+    final RouteOutcome[] outcome;
 
     /** Where the way ends. For a loop, its switch with the lowest number. */
     final int[] end;
@@ -61,7 +61,7 @@ final class RoutesToLid {
         entry = new int[size];
         channel = new int[size];
         next = new int[size];
-        fate = new RouteOutcome[size];
+        outcome = new RouteOutcome[size];
         end = new int[size];
         length = new int[size];
         own = new int[size];
@@ -90,7 +90,7 @@ final class RoutesToLid {
         return senders[at] > 0
                 && next[at] >= 0
                 && next[next[at]] >= 0
-                && (fate[at] == RouteOutcome.ARRIVES || fate[at] == RouteOutcome.UNKNOWN);
+                && (outcome[at] == RouteOutcome.ARRIVES || outcome[at] == RouteOutcome.UNKNOWN);
     }
 
     /** The switch's own hosts that send to this LID. */
@@ -117,7 +117,7 @@ final class RoutesToLid {
         System.arraycopy(own, 0, senders, 0, own.length);
         for (int i = order.length - 1; i >= 0; i--) {
             int at = order[i];
-            if (next[at] >= 0 && fate[at] != RouteOutcome.LOOP) {
+            if (next[at] >= 0 && outcome[at] != RouteOutcome.LOOP) {
                 senders[next[at]] += senders[at];
             }
         }
@@ -131,7 +131,7 @@ final class RoutesToLid {
             trail[depth++] = at;
             end[at] = -1;
             length[at] = 0;
-            fate[at] = step(at);
+            outcome[at] = step(at);
         }
         while (depth > 0) {
             int at = trail[--depth];
@@ -140,7 +140,7 @@ final class RoutesToLid {
                 end[at] = at;
                 length[at] = 1;
             } else {
-                fate[at] = fate[after];
+                outcome[at] = outcome[after];
                 end[at] = end[after] < 0 ? loop(after).min().orElseThrow() : end[after];
                 length[at] = length[after] + 1;
             }

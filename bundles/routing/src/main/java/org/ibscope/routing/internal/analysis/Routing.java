@@ -133,7 +133,7 @@ public final class Routing {
     public void forEachUnreachable(ObjIntConsumer<Port> pair) {
         new RoutesToLid(network, tables.unicast()).forEachLid(ways -> {
             for (int at = 0; ways.leadsToHost() && at < network.size(); at++) {
-                if (ways.fate[at] != RouteOutcome.ARRIVES && ways.fate[at] != RouteOutcome.UNKNOWN) {
+                if (ways.outcome[at] != RouteOutcome.ARRIVES && ways.outcome[at] != RouteOutcome.UNKNOWN) {
                     ways.sources(at).forEach(host -> pair.accept(host, ways.lid));
                 }
             }

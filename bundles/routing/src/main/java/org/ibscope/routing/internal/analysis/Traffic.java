@@ -35,7 +35,7 @@ public final class Traffic {
 
     void add(RoutesToLid forest) {
         for (int at = 0; forest.leadsToHost() && at < network.size(); at++) {
-            switch (forest.fate[at]) {
+            switch (forest.outcome[at]) {
                 case ARRIVES -> {
                     pairsByLength[forest.length[at]] += forest.own[at];
                     pairsByChannel[forest.channel[at]] += forest.senders[at];

@@ -16,7 +16,7 @@ import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 
-/** Finds the tables in what ibroute, dump_fts, OpenSM or ibdiagnet wrote. Text between tables is passed over. */
+/** Finds the tables in what ibroute, dump_fts, OpenSM or ibdiagnet wrote. Text between tables is ignored. */
 final class TableParser {
     private static final Pattern HEADING = Pattern.compile(
             "(Unicast +lids|Multicast +mlids) +\\[(0x\\p{XDigit}{1,4}|\\d{1,5})-(0x\\p{XDigit}{1,4}|\\d{1,5})] +of +switch .{0,400}? guid +(0x\\p{XDigit}{16}) +\\(",

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param gaps for the tables that it did not give, which are then null
  */
-public record SaTables(
+public record FabricTables(
         List<Data<NodeRecord>> nodes,
         @Nullable List<Data<LinkRecord>> links,
         @Nullable List<Data<PortInfoRecord>> ports,
@@ -37,7 +37,7 @@ public record SaTables(
      *
      * @throws IbException if not even the nodes are given
      */
-    public static SaTables read(AddressResolver sa, MadSession session) {
+    public static FabricTables read(AddressResolver sa, MadSession session) {
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
             var ports = threads.submit(() -> sa.table(
@@ -50,7 +50,7 @@ public record SaTables(
                 throw new IbException("The subnet manager lists no node. " + ADVICE);
             }
             List<Gap> gaps = new ArrayList<>();
-            return new SaTables(
+            return new FabricTables(
                     nodes,
                     await(links, "cables", gaps),
                     await(ports, "ports", gaps),
@@ -65,8 +65,7 @@ public record SaTables(
         try {
             return table.get();
         } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
+            throw MadException.interrupted();
         } catch (ExecutionException e) {
             if (!(e.getCause() instanceof IbException failure)) {
                 throw new IllegalStateException(e.getCause());
