@@ -32,10 +32,7 @@ class CablingIT {
         assertThat(ndr.get(1)).contains("b08-p1-dgx-08-c01 HCA-5", "b08-p1-dgx-08-c01 HCA-6");
         assertThat(ndr.get(2)).contains("A09-P1-IBLEAF-01-02", "4 of 18 uplinks are missing: ports 33, 34, 39 and 40");
         assertThat(ndr.get(14)).contains("IBSPINE-04", "10 of the 26 missing uplinks");
-        assertThat(shape("loginoff-qdr.topo"))
-                .singleElement()
-                .asString()
-                .contains("ib1:", "port 25", "ib8 port 6");
+        assertThat(shape("loginoff-qdr.topo")).singleElement().asString().contains("ib1:", "port 25", "ib8 port 6");
         assertThat(shape("hdr-director-putty.topo"))
                 .filteredOn(text -> text.contains(" lacks "))
                 .hasSize(3)

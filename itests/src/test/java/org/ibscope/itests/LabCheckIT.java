@@ -49,7 +49,8 @@ class LabCheckIT {
                             "fans",
                             "power-supply",
                             "pcie",
-                            "lossy-link", "link-lost",
+                            "lossy-link",
+                            "link-lost",
                             "link-flapping");
             assertThat(outcome.err()).isEmpty();
         }

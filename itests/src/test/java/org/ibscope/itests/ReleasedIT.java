@@ -125,7 +125,14 @@ class ReleasedIT {
     void reportsKeepTheirMembers() throws IOException {
         Set<String> members = new TreeSet<>();
         for (String command : List.of(
-                "bundles", "cables", "check", "counters", "explain --nodes node[001-040]", "hardware", "impact spine02", "node-check",
+                "bundles",
+                "cables",
+                "check",
+                "counters",
+                "explain --nodes node[001-040]",
+                "hardware",
+                "impact spine02",
+                "node-check",
                 "diff " + RELEASED.resolve("snapshot-v1.json"),
                 "firmware",
                 "ibaddr",
@@ -194,7 +201,14 @@ class ReleasedIT {
                 }
             }
             for (String route : List.of(
-                    "status", "findings", "topology", "top", "ports/0xb8599f0300d00090/1", "events", "history/leaf05/7", "bundles")) {
+                    "status",
+                    "findings",
+                    "topology",
+                    "top",
+                    "ports/0xb8599f0300d00090/1",
+                    "events",
+                    "history/leaf05/7",
+                    "bundles")) {
                 addMembers("/api/v1/" + route.split("/")[0] + " ", service.json("api/v1/" + route), served);
             }
         }

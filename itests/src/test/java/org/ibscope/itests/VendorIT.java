@@ -74,8 +74,9 @@ class VendorIT {
                         "--demo",
                         "shell",
                         "-c",
-                        "ibmirror -R 1-3 --filter MirrorMask0=0xff -p 16 -y 10; ibmirror -Q -y 10; ibmirror -Q --json leaf06; ibmirror -D 10; check --only lossy-link; ibmirror -D -y -p 16 10; check --only lossy-link").expect(1);
-assertThat(outcome.out()).containsSubsequence("no mirror uses this link", "No faults found");
+                        "ibmirror -R 1-3 --filter MirrorMask0=0xff -p 16 -y 10; ibmirror -Q -y 10; ibmirror -Q --json leaf06; ibmirror -D 10; check --only lossy-link; ibmirror -D -y -p 16 10; check --only lossy-link")
+                .expect(1);
+        assertThat(outcome.out()).containsSubsequence("no mirror uses this link", "No faults found");
         assertThat(outcome.out().replaceAll(":\\.+", "="))
                 .contains(
                         "NMPort=0x10\n",

@@ -107,7 +107,6 @@ public final class IsolationCollector implements Collector {
     @Override
     public Optional<Json> save(Snapshot snapshot) {
         return snapshot.get(Reading.class)
-                
                 .map(reading -> Json.object()
                         .put("seconds", reading.time.getEpochSecond())
                         .put("out", reading.out.stream().map(Isolation::json))

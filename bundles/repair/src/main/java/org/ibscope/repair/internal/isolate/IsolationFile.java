@@ -66,7 +66,8 @@ public final class IsolationFile {
             lock = new Lock(file);
             lock.take(name, call);
             return lock;
-        } catch (IOException | InterruptedException | RuntimeException e) { if (lock != null) {
+        } catch (IOException | InterruptedException | RuntimeException e) {
+            if (lock != null) {
                 lock.close();
             }
             if (e instanceof InterruptedException) {
