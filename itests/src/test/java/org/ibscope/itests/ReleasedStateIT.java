@@ -1,5 +1,15 @@
 package org.ibscope.itests;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What release 1.1.0 stored for a small simulated fabric, with a stopped fan, a bad cable and an isolation. */
 class ReleasedStateIT {
     private static final Path RELEASED = Outcome.ROOT.resolve("itests/released"),

@@ -132,7 +132,9 @@ public final class RailsCheck implements Check {
                     .ifPresent(adapter ->
                             expected.put(stray.seat.port().id(), FarEnd.of(adapter.node(), adapter.number())));
         }
-        boolean isSwap = cluster.size() == 2 && expected.size() == 2;
+        boolean isSwap = cluster.size() == 2
+                && expected.size() == 2
+                && cluster.get(0).host.equals(cluster.get(1).host);
         return new Finding(
                         Severity.WARNING,
                         "Rails are mixed: "
@@ -146,7 +148,7 @@ public final class RailsCheck implements Check {
                                 .toList())
                 .expecting(expected)
                 .withActions(
-                        isSwap && cluster.get(0).host.equals(cluster.get(1).host)
+                        isSwap
                                 ? List.of(new Finding.Action(
                                         cluster.get(0).seat.adapter().id(), swap(cluster) + "."))
                                 : cluster.stream()

@@ -179,7 +179,9 @@ final class AcceptedFindings {
             Port first = ports.size() == 2 ? fabric.port(ports.get(0)) : null;
             // Either end names a cable. Any other finding must be named in full, or one port would hide the rest.
             boolean isCable = ports.size() == 2
-                    && ((first != null && Objects.equals(first.peer(), fabric.port(ports.get(1))))
+                    && ((first != null
+                                    && first.peer() != null
+                                    && Objects.equals(first.peer(), fabric.port(ports.get(1))))
                             || finding.formerName(ports.get(0)).isPresent());
             return whole
                     || (isCable
