@@ -100,6 +100,11 @@
                       </paths>
                     </data>
                     <data>
+                      <type>file</type>
+                      <src>${built}/deploy/README</src>
+                      <dst>/etc/ibscope/deploy/README</dst>
+                    </data>
+                    <data>
                       <type>link</type>
                       <linkName>/usr/lib/ibscope/deploy</linkName>
                       <linkTarget>/etc/ibscope/deploy</linkTarget>
@@ -236,6 +241,10 @@
                     <entry>
                       <name>/etc/ibscope/deploy</name>
                       <directory>true</directory>
+                    </entry>
+                    <entry>
+                      <name>/etc/ibscope/deploy/README</name>
+                      <file>${built}/deploy/README</file>
                     </entry>
                     <entry>
                       <name>/usr/lib/ibscope/deploy</name>

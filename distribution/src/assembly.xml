@@ -42,6 +42,15 @@
       <fileMode>0644</fileMode>
     </fileSet>
     <fileSet>
+      <directory>..</directory>
+      <outputDirectory>share/doc</outputDirectory>
+      <includes>
+        <include>README.md</include>
+        <include>docs/**</include>
+      </includes>
+      <fileMode>0644</fileMode>
+    </fileSet>
+    <fileSet>
       <directory>src/main/c</directory>
       <outputDirectory>sdk</outputDirectory>
       <fileMode>0644</fileMode>

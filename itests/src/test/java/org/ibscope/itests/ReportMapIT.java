@@ -87,6 +87,38 @@ class ReportMapIT extends PageFixture {
     }
 
     @Test
+    void aPlannedSwitchWithNoNeighbourThatWasReadIsMarkedToo() throws IOException {
+        Path plan =
+                Files.writeString(folder.resolve("plan.csv"), "leaf1,1,host1,1\nleaf9,7,host8,1\nleaf9,8,host9,1\n");
+        Path net = new TopologyText().cable("leaf1", 1, "host1", 1).write(folder.resolve("small.topo"));
+        browser.open(report("check", "--from", net, "--only", "cabling", "--plan", plan));
+        browser.click(".ib-finding");
+        browser.await(PINS, "leaf9");
+        browser.find("leaf9");
+        assertThat(browser.texts(".ib-about")).singleElement().asString().contains("is absent");
+    }
+
+    @Test
+    void aNameKeepsWhatTellsItFromItsClosestNeighbour() throws IOException {
+        TopologyText fabric = new TopologyText();
+        for (int leaf = 0; leaf < 6; leaf++) {
+            fabric.cable("spine1", leaf + 1, "leaf" + leaf, 64);
+            for (int host = 0; host < 24; host++) {
+                fabric.cable(
+                        "leaf" + leaf,
+                        host + 1,
+                        (host < 12 ? "administration" : "visualisation") + (100 + 24 * leaf + host),
+                        1);
+            }
+        }
+        browser.resize(1366, 650);
+        open(fabric);
+        assertThat(MapPicture.of(browser).texts())
+                .anyMatch(name -> name.endsWith("111"))
+                .anyMatch(name -> name.endsWith("112"));
+    }
+
+    @Test
     void aDisabledPortSaysSo() {
         Path page = folder.resolve("disabled.html");
         Outcome.ibscope(

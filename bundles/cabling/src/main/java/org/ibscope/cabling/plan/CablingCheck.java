@@ -114,6 +114,8 @@ public final class CablingCheck implements Check {
                                 + Text.count(cables.size(), "planned cable") + ": " + Text.some(cables),
                         "Check that it is installed, has power, and has the name or GUID that the plan gives it.",
                         ports)
+                // With no port to name, the device's name is all that tells this finding from others.
+                .about(ports.isEmpty() && !causes.isEmpty() ? causes.get(0).toString() : "")
                 .withActions(
                         causes.isEmpty()
                                 ? plugIn(missing)

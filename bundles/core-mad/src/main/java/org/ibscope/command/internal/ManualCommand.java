@@ -50,6 +50,9 @@ public final class ManualCommand implements IbCommand {
                     root.resolve("man/man1/ibscope-" + command.name() + ".1"),
                     ManPage.of(command.spec(), version).toString());
         }
+        main.section("SEE ALSO")
+                .append(
+                        "The manual, which begins at README.md in /usr/share/doc/ibscope, or in share/doc of the archive.\n");
         write(root.resolve("man/man1/ibscope.1"), main.toString());
         write(root.resolve("bash-completion/completions/ibscope"), BashCompletion.of(commands, usage));
         return CLEAN;

@@ -1,13 +1,19 @@
 // What a report's findings mean for the nodes, ports and cables.
 
 /** Gives each finding a key, by which a link and the next sweep's report find it again. Its wording has no part in that. */
-function withKeys(report) {
+function withKeys(report, graph) {
   const used = new Map();
+  // A finding about a node that nobody has read may have no port, and only the node's name as its subject.
+  const unseen = new Map([...graph.byGuid.values()].filter((node) => node.unseen).map((node) => [node.name, node]));
+  const placed = (finding) =>
+    !finding.ports.length && unseen.has(finding.subject)
+      ? { ...finding, ports: [{ guid: unseen.get(finding.subject).guid, port: 0 }] }
+      : finding;
   const keyed = (finding) => {
     const place = finding.ports.slice(0, 1).map(({ guid, port }) => `${guid}/${port}`);
     const key = [finding.check ?? "unread", ...place, finding.subject].filter(Boolean).join(",");
     used.set(key, (used.get(key) ?? 0) + 1);
-    return { ...finding, key: used.get(key) > 1 ? `${key},${used.get(key)}` : key };
+    return { ...placed(finding), key: used.get(key) > 1 ? `${key},${used.get(key)}` : key };
   };
   const [findings, unread, accepted] = [report.findings, report.unread, report.accepted].map((list) => list.map(keyed));
   const byKey = new Map([...findings, ...unread, ...accepted].map((finding) => [finding.key, finding]));

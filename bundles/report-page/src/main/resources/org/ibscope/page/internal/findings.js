@@ -5,7 +5,7 @@ function heldNote({ state, notSeenSince }) {
   const since = notSeenSince && `Not seen since ${dateAndTime(notSeenSince)}.`;
   const why =
     state === "unknown"
-      ? "Its place could not be read in the last sweep."
+      ? "The last sweep could not read this port or node."
       : since && "It stays open in case it comes back.";
   return why && h("span.ib-held", {}, [since, why].filter(Boolean).join(" "));
 }

@@ -41,11 +41,11 @@ function shorterForms(words, rivals, counts) {
     kept[i] = "…";
     forms.push(kept.join("").replace(/…+[\s.:;/-]*/g, "…"));
   }
-  // Of the last word, the beginning that its rivals have too goes first, and then its end.
+  // Of the last word, the beginning that its closest rival has too goes first, and then its end.
   const last = order.at(-1);
   const word = words[last];
   const differs = rivals.map((rival) => [...word].findIndex((letter, i) => letter !== rival[last]?.[i]));
-  const first = d3.min(differs.filter((i) => i >= 0)) ?? word.length - 1;
+  const first = d3.max(differs.filter((i) => i >= 0)) ?? word.length - 1;
   const start = Math.max(0, Math.min(first, word.length - 2));
   forms.push(word.replace(/^[\s.:;/-]+/, ""));
   const number = word.slice(0, start + 1).search(/\d+$/);

@@ -160,7 +160,7 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
     },
     setReport(json) {
       const isFirst = !report;
-      report = withKeys(json);
+      report = withKeys(json, graph);
       faults = markFaults(graph, report.findings);
       const finding = report.byKey.get(selection.finding?.key) ?? null;
       selection = { ports: finding?.ports ?? selection.ports, finding };

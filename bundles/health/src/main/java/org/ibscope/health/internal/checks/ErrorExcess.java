@@ -89,7 +89,7 @@ record ErrorExcess(Port port, Counter counter, Severity severity, String text, b
                         port,
                         counter,
                         severity,
-                        count + (window.isPresent() ? " before the first reading" : ""),
+                        count + (window.isPresent() ? " in total, with none since the reading before" : ""),
                         false))
                 .filter(any -> thresholds.exceeds(counter, total, (double) limits.tolerated));
     }

@@ -91,7 +91,7 @@ class ErrorCountersCheckTest {
     @CsvSource(
             delimiter = '|',
             value = {
-                "500 | 500 | | info | SymbolErrorCounter 500 before the first reading",
+                "500 | 500 | | info | SymbolErrorCounter 500 in total, with none since the reading before",
                 "500 | 501 | | warning | +1 in 10.0 s (0.10/s, a bit error rate of 9.7e-13; 501 in total)",
                 "500 | 600 | | error | a bit error rate of 9.7e-11",
                 "500 | 7 | | error | +7 in 10.0 s",

@@ -61,7 +61,7 @@ public record ImpactReport(Impact impact, Traffic traffic, boolean isLive) {
                 traffic.hosts().isEmpty()
                         ? "No host's traffic crosses it now."
                         : "Traffic to and from " + Text.count(traffic.hosts().size(), "host") + " crosses it now: "
-                                + HostList.compress(traffic.hosts()) + ". Paths were found " + traffic.basis() + ".");
+                                + HostList.compress(traffic.hosts()) + ". This is judged " + traffic.basis() + ".");
         List<JobHosts> jobs = traffic.jobs();
         if (jobs != null) {
             line.accept(jobs.isEmpty() ? "No running job uses it." : "Running jobs that use it:");

@@ -266,7 +266,7 @@ public final class IsolateCommand extends RepairCommand {
             });
         }
         keep.run();
-        say(call, near + " is disabled. After the repair, run ibscope restore.");
+        say(call, near + " is disabled. After the repair, run ibscope restore with the same node and port.");
         return isolation;
     }
 
