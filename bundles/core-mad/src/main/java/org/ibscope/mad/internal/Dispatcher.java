@@ -174,8 +174,20 @@ final class Dispatcher {
         return exchange.isSmp() ? smps : general;
     }
 
+    private @Nullable Exchange<?> take(RequestScheduler scheduler) {
+        return scheduler.equals(general) && generalMustYield() ? null : scheduler.take();
+    }
+
+    /**
+     * All answers arrive in one queue. An SMP whose answer waits there behind many general MADs holds its scarce slot
+     * longer, which slows the scan. So while most SMP slots are in use, general MADs get only twice as many slots as SMPs.
+     */
+    private boolean generalMustYield() {
+        return smps.inFlight() > settings.smpWindow() / 2 && general.inFlight() / 2 >= settings.smpWindow();
+    }
+
     private void pump(RequestScheduler scheduler, long now) {
-        for (Exchange<?> next = scheduler.take(); next != null; next = scheduler.take()) {
+        for (Exchange<?> next = take(scheduler); next != null; next = take(scheduler)) {
             try {
                 send(next, now);
             } catch (IbException e) {
@@ -266,7 +278,8 @@ final class Dispatcher {
                 answered(exchange, answer, now);
             }
         }
-        pump(scheduler, now);
+        pump(smps, now);
+        pump(general, now);
         if (isIdle()) {
             silence.clear();
         }

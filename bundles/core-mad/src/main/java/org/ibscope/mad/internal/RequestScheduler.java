@@ -65,6 +65,10 @@ final class RequestScheduler {
         queue.add(exchange);
     }
 
+    int inFlight() {
+        return inFlight;
+    }
+
     /** Takes a slot for the next request that may be sent. Null if none may. */
     @Nullable
     Exchange<?> take() {

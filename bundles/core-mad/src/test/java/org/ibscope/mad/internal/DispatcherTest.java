@@ -84,14 +84,27 @@ class DispatcherTest {
 
     @Test
     void keepsEightSmpsAndSixtyFourGeneralMadsInFlight() {
-        IntStream.rangeClosed(1, 100).forEach(lid -> submit(caller, smp(lid)));
-        assertThat(inFlight()).isEqualTo(8);
         IntStream.rangeClosed(1, 100).forEach(lid -> submit(caller, general(lid)));
+        assertThat(inFlight()).isEqualTo(64);
+        IntStream.rangeClosed(1, 100).forEach(lid -> submit(caller, smp(lid)));
         assertThat(inFlight()).isEqualTo(8 + 64);
         finish(sent -> sent.answer(0));
         assertThat(ended()).hasSize(200).allMatch(Reply::ok);
         assertThat(wire.sent.stream().map(sent -> MadHeader.TID.read(sent.mad())))
                 .doesNotHaveDuplicates();
+    }
+
+    @Test
+    void generalMadsYieldWhileMostSmpSlotsAreInUse() {
+        IntStream.rangeClosed(1, 8).forEach(lid -> submit(caller, smp(lid)));
+        IntStream.rangeClosed(1, 100).forEach(lid -> submit(caller, general(lid)));
+        assertThat(inFlight()).isEqualTo(8 + 16);
+        IntStream.range(0, 3).forEach(i -> step(sent -> sent.answer(0)));
+        assertThat(inFlight()).isEqualTo(5 + 16);
+        step(sent -> sent.answer(0));
+        assertThat(inFlight()).isEqualTo(4 + 64);
+        finish(sent -> sent.answer(0));
+        assertThat(ended()).hasSize(108).allMatch(Reply::ok);
     }
 
     @Test
