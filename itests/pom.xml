@@ -32,19 +32,6 @@
       <scope>test</scope>
     </dependency>
     <dependency>
-      <groupId>biz.aQute.bnd</groupId>
-      <artifactId>biz.aQute.bndlib</artifactId>
-      <version>7.4.0</version>
-      <scope>test</scope>
-      <exclusions>
-        <!-- Felix brings its own. -->
-        <exclusion>
-          <groupId>org.osgi</groupId>
-          <artifactId>*</artifactId>
-        </exclusion>
-      </exclusions>
-    </dependency>
-    <dependency>
       <groupId>org.ops4j.pax.exam</groupId>
       <artifactId>pax-exam-junit4</artifactId>
       <version>${pax.exam.version}</version>

@@ -140,7 +140,7 @@ class ProfilesIT {
 
     @Test
     void aPackageHoldsOnlyItsProfileAndTheChosenJars() {
-        Path jar = BaselineIT.VENDOR_JAR;
+        Path jar = OldVendorIT.VENDOR_JAR;
         Path archive = folder.resolve("node.tar.gz");
         Outcome.ibscope("package", "--profile", "node", "--with", jar, archive).expect(0);
         assertThat(Outcome.run(Map.of(), "tar", "-xvzf", archive, "-C", folder)

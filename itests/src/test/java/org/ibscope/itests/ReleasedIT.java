@@ -1,23 +1,16 @@
 package org.ibscope.itests;
 
-import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
-import java.io.PrintWriter;
-import java.io.StringWriter;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.jar.JarEntry;
-import java.util.jar.JarFile;
 import java.util.regex.Pattern;
-import java.util.spi.ToolProvider;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -43,70 +36,6 @@ class ReleasedIT {
             Files.write(RELEASED.resolve(name), new TreeSet<>(present));
         }
         assertThat(listed(name)).isNotEmpty();
-    }
-
-    @Test
-    void thePromisedPackagesKeepTheirMembersAndAskNoMoreOfVendors() throws IOException {
-        Set<String> members = new TreeSet<>();
-        List<String> duties = new ArrayList<>();
-        for (Path file : jars()) {
-            try (JarFile jar = new JarFile(file.toFile())) {
-                for (JarEntry entry :
-                        jar.stream().filter(ReleasedIT::isPromised).toList()) {
-                    List<String> own = members(file, entry.getName());
-                    members.addAll(own);
-                    if (!new String(jar.getInputStream(entry).readAllBytes(), ISO_8859_1).contains("/ProviderType;")) {
-                        own.stream()
-                                .filter(line -> line.contains(": abstract "))
-                                .forEach(duties::add);
-                    }
-                }
-            }
-        }
-        List<String> released = listed("api.txt");
-        Set<String> types =
-                new TreeSet<>(released.stream().map(ReleasedIT::type).toList());
-        assertThat(duties.stream().filter(line -> types.contains(type(line)) && !released.contains(line)))
-                .as("new methods that a vendor's class would have to implement")
-                .isEmpty();
-        hold("api.txt", members);
-    }
-
-    private static List<Path> jars() throws IOException {
-        try (Stream<Path> files = Files.walk(Outcome.HOME.resolve("bundles"))) {
-            return files.filter(Files::isRegularFile).toList();
-        }
-    }
-
-    private static boolean isPromised(JarEntry entry) {
-        return entry.getName().endsWith(".class")
-                && BundleRulesIT.PROMISED.contains(entry.getName()
-                        .replaceFirst("^org/ibscope/(.*)/[^/]*$", "$1")
-                        .replace('/', '.'));
-    }
-
-    private static String type(String line) {
-        return line.substring(0, line.indexOf(':'));
-    }
-
-    /** A public type's declaration and members as javap prints them, but without packages. */
-    private static List<String> members(Path jar, String entry) {
-        StringWriter text = new StringWriter();
-        PrintWriter out = new PrintWriter(text);
-        assertThat(ToolProvider.findFirst("javap")
-                        .orElseThrow()
-                        .run(out, out, "-protected", "-constants", "jar:" + jar.toUri() + "!/" + entry))
-                .as("%s", text)
-                .isZero();
-        String name = entry.replaceAll("^org/ibscope/|\\.class$", "").replace('/', '.');
-        return !text.toString().contains("\npublic ")
-                ? List.of()
-                : text.toString()
-                        .lines()
-                        .map(String::strip)
-                        .filter(line -> line.matches("(public|protected) .*"))
-                        .map(line -> name + ": " + line.replaceAll("^public |\\b([a-z]+\\.)+(?=[A-Z])|( \\{|;)$", ""))
-                        .toList();
     }
 
     @Test

@@ -1,0 +1,35 @@
+package org.ibscope.itests;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+/** The jar was built from the source beside it against release 1.0.0. Compiled again, it would prove nothing. */
+class OldVendorIT {
+    static final Path VENDOR_JAR = Outcome.ROOT.resolve("itests/released/vendor-1.0.0/vendor-1.0.0.jar");
+
+    @Test
+    void aVendorsJarCompiledAgainstTheFirstReleaseRuns(@TempDir Path deploy) throws IOException {
+        Files.copy(VENDOR_JAR, deploy.resolve("vendor.jar"));
+        Path snapshot = deploy.resolve("snapshot.json");
+        assertThat(run(deploy, "old-ports", 1).expect(0).out()).matches("[0-9]+ ports\n");
+        assertThat(run(deploy, "query", "OldNodeInfo", 1).expect(0).out()).startsWith("NumPorts:");
+        run(deploy, "snapshot", snapshot).expect(0);
+        for (Outcome check :
+                List.of(run(deploy, "check", "--json"), run(deploy, "check", "--json", "--from", snapshot))) {
+            assertThat(check.expect(1).json().findValuesAsText("message")).contains("the local adapter has 1 port");
+        }
+        run(deploy, "bundles").expect(0);
+    }
+
+    private static Outcome run(Path deploy, Object... words) {
+        return Outcome.ibscope(Stream.concat(Stream.of("--demo", "--deploy", deploy), Stream.of(words))
+                .toArray());
+    }
+}
