@@ -42,10 +42,14 @@ public final class Text {
 
     /** "1 cable", "4,341 cables", "2 switches", "3 tries". */
     public static String count(long number, String noun) {
-        String plural = noun.endsWith("ry")
+        return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? noun : plural(noun));
+    }
+
+    /** "cables", "switches", "supplies". */
+    public static String plural(String noun) {
+        return noun.endsWith("ry") || noun.endsWith("ly")
                 ? noun.substring(0, noun.length() - 1) + "ies"
                 : noun + (noun.endsWith("ch") ? "es" : "s");
-        return String.format(Locale.ROOT, "%,d %s", number, number == 1 ? noun : plural);
     }
 
     /** The first few of a list: "a, b, c and 12 more". */

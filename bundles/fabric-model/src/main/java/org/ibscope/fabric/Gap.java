@@ -8,8 +8,9 @@ import java.util.List;
  * @param ports where it is: for a node that never answered, the port that it hangs on; empty if nowhere in particular
  * @param problem what is missing and why, without the ports' names
  * @param advice what to try
+ * @param collector the name of the collector that left it, which the runner fills in; empty for the scan's
  */
-public record Gap(List<PortId> ports, String problem, String advice, Cause cause) {
+public record Gap(List<PortId> ports, String problem, String advice, Cause cause, String collector) {
     /** Decides which check reports it, so that one cause gives one finding. */
     public enum Cause {
         /** Nothing more is known. */
@@ -25,7 +26,16 @@ public record Gap(List<PortId> ports, String problem, String advice, Cause cause
         ports = List.copyOf(ports);
     }
 
+    public Gap(List<PortId> ports, String problem, String advice, Cause cause) {
+        this(ports, problem, advice, cause, "");
+    }
+
     public Gap(List<PortId> ports, String problem, String advice) {
         this(ports, problem, advice, Cause.UNREAD);
+    }
+
+    /** The same as a collector's. */
+    public Gap leftBy(String name) {
+        return new Gap(ports, problem, advice, cause, name);
     }
 }

@@ -14,34 +14,14 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Status;
 import org.ibscope.health.internal.LocalPorts;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
-import org.jspecify.annotations.Nullable;
 
 /** What the checks made of a snapshot. */
 public record Report(Snapshot snapshot, List<Outcome> outcomes) {
-    /**
-     * One check's part.
-     *
-     * @param skipped why it did not judge, or null if it did
-     * @param accepted the findings that the site has accepted, which are not among {@code findings}
-     */
-    public record Outcome(String id, @Nullable String skipped, List<Finding> findings, List<Finding> accepted) {
-        /** In serve, why a check that has found nothing has not passed either. */
-        public static final String SAW_PART = "it saw only part of the fabric";
-
-        public boolean failed() {
-            return findings.stream().anyMatch(finding -> finding.severity() != Severity.INFO);
-        }
-
-        /** "passed", "failed" or "skipped". */
-        public String status() {
-            return skipped != null ? "skipped" : failed() ? "failed" : "passed";
-        }
-    }
-
     /** A finding with the check that made it. */
     public record Entry(String check, Finding finding) {}
 
@@ -52,7 +32,7 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
 
     private List<Entry> entries(Function<Outcome, List<Finding>> which) {
         return outcomes.stream()
-                .flatMap(outcome -> which.apply(outcome).stream().map(finding -> new Entry(outcome.id, finding)))
+                .flatMap(outcome -> which.apply(outcome).stream().map(finding -> new Entry(outcome.id(), finding)))
                 .sorted(Comparator.comparing((Entry entry) -> entry.finding.severity())
                         .reversed())
                 .toList();
@@ -60,28 +40,24 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
 
     /** Only what concerns some hosts. The checks have seen the whole fabric, since they compare each part with its peers. */
     public Report within(JobScope scope) {
+        Snapshot narrow = scope.narrow(snapshot);
         return new Report(
-                scope.narrow(snapshot).withNote(scope.describe()).with(JobScope.class, scope),
+                narrow.withNote(scope.describe()).with(JobScope.class, scope),
                 outcomes.stream()
-                        .map(outcome -> new Outcome(
-                                outcome.id,
-                                outcome.skipped,
-                                outcome.findings.stream().filter(scope::covers).toList(),
-                                outcome.accepted.stream().filter(scope::covers).toList()))
+                        .map(outcome -> outcome.within(scope, narrow.gaps()))
                         .toList());
     }
 
     public long count(Severity severity) {
         return outcomes.stream()
-                .flatMap(outcome -> outcome.findings.stream())
+                .flatMap(outcome -> outcome.findings().stream())
                 .filter(finding -> finding.severity() == severity)
                 .count();
     }
 
     /** "1 error and 3 warnings in 10 switches, 96 CAs, 192 cables, seen from mlx5_0 port 1". */
     public String verdict() {
-        StringJoiner counts =
-                new StringJoiner(" and ").setEmptyValue(snapshot.complete() ? "No faults found" : "Nothing else found");
+        StringJoiner counts = new StringJoiner(" and ").setEmptyValue(nothingFound());
         Stream.of(Severity.ERROR, Severity.WARNING)
                 .filter(severity -> count(severity) > 0)
                 .forEach(severity -> counts.add(Text.count(count(severity), severity.toString())));
@@ -96,11 +72,31 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                         .orElse("");
     }
 
+    private String nothingFound() {
+        long unproven = count(Status.UNPROVEN);
+        if (!snapshot.complete()) {
+            return "Nothing else found";
+        }
+        if (unproven > 0) {
+            return "Nothing found, but " + Text.count(unproven, "check") + (unproven == 1 ? " is" : " are")
+                    + " unproven,";
+        }
+        return count(Status.PASSED) == 0 ? "Nothing was checked" : "No faults found";
+    }
+
+    public long count(Status status) {
+        return outcomes.stream().filter(outcome -> outcome.status() == status).count();
+    }
+
+    /** A fault is certain, so it outranks a check that is unproven. */
     public int exitStatus() {
         if (!snapshot.complete()) {
             return IbCommand.INCOMPLETE;
         }
-        return outcomes.stream().anyMatch(Outcome::failed) ? IbCommand.FINDINGS : IbCommand.CLEAN;
+        if (count(Status.FAILED) > 0) {
+            return IbCommand.FINDINGS;
+        }
+        return count(Status.UNPROVEN) > 0 || count(Status.PASSED) == 0 ? IbCommand.INCOMPLETE : IbCommand.CLEAN;
     }
 
     /** The whole of {@code check --json}. */
@@ -123,13 +119,7 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                                 .map(ports -> ports.used().json())
                                 .orElse(null))
                 .put("notes", snapshot.notes())
-                .put(
-                        "checks",
-                        outcomes.stream()
-                                .map(outcome -> Json.object()
-                                        .put("id", outcome.id)
-                                        .put("status", outcome.status())
-                                        .put("reason", outcome.skipped)))
+                .put("checks", outcomes.stream().map(outcome -> outcome.json(fabric)))
                 .put("findings", entries().stream().map(entry -> entry.finding.json(entry.check, labels)))
                 .put(
                         "accepted",

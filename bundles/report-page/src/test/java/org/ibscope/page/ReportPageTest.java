@@ -5,9 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.List;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
@@ -19,9 +21,7 @@ class ReportPageTest {
         fabric.node(new Guid(1), NodeType.SWITCH, 2).description(text);
         Finding finding = new Finding(Severity.ERROR, text, text, List.of(new PortId(new Guid(1), 0)));
         return ReportPage.html(
-                new Report(
-                        Snapshot.of(fabric.build()),
-                        List.of(new Report.Outcome("id", null, List.of(finding), List.of()))),
+                new Report(Snapshot.of(fabric.build()), List.of(Outcome.of("id", Coverage.NONE, List.of(finding)))),
                 text);
     }
 

@@ -83,7 +83,7 @@ public final class CollectorRegistry {
                                 snapshot, RegisteredCollector.result(requireNonNull(running.remove(collector))));
                     } catch (PluginFailure e) {
                         due.remove(collector);
-                        snapshot = snapshot.with(e.gap());
+                        snapshot = snapshot.with(collector.gap(e));
                     }
                 }
             } finally {
@@ -95,7 +95,7 @@ public final class CollectorRegistry {
                 try {
                     snapshot = snapshot.plus(each.getKey().readAgain(snapshot, context));
                 } catch (PluginFailure e) {
-                    snapshot = snapshot.with(e.gap());
+                    snapshot = snapshot.with(each.getKey().gap(e));
                 }
             }
             return snapshot;
@@ -131,7 +131,10 @@ public final class CollectorRegistry {
                 .filter(name -> chosen.stream().noneMatch(each -> each.name().equals(name)))
                 .sorted()
                 .map(name -> new Gap(
-                        List.of(), "no running bundle reads the " + name, "ibscope bundles lists those that run."))
+                                List.of(),
+                                "no running bundle reads the " + name,
+                                "ibscope bundles lists those that run.")
+                        .leftBy(name))
                 .toList();
         // Nothing is known of a broken one, so it counts wherever a collector of any name might have been chosen.
         boolean brokenMatter = !absent.isEmpty() || needs.includes("", Set.of(), true);

@@ -61,11 +61,17 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
             return plugin.call(
                     "loading the " + name(),
                     Deadline.in(snapshot, declared.deadline),
-                    collector -> snapshot.plus(step.apply(collector, snapshot).since(snapshot)));
+                    collector -> snapshot.plus(
+                            step.apply(collector, snapshot).since(snapshot).withGapsLeftBy(name())));
         } catch (PluginFailure e) {
             e.rethrowBadInput();
-            return snapshot.with(e.gap());
+            return snapshot.with(gap(e));
         }
+    }
+
+    /** The gap that a failed step of it leaves. */
+    public Gap gap(PluginFailure failure) {
+        return failure.gap().leftBy(name());
     }
 
     /** Reads the live fabric, and returns only what it adds. */
@@ -85,9 +91,10 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
         } catch (IllegalArgumentException clash) {
             // Another collector has a different quantity with the same id.
             return snapshot.with(new Gap(
-                    List.of(),
-                    "reading the " + name() + " failed: " + clash.getMessage(),
-                    "Remove one of their bundles."));
+                            List.of(),
+                            "reading the " + name() + " failed: " + clash.getMessage(),
+                            "Remove one of their bundles.")
+                    .leftBy(name()));
         }
     }
 
@@ -104,7 +111,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
         return plugin.start("reading the " + name(), deadline, context::activity, collector -> {
             Snapshot result = step.apply(collector);
             // Joining them here makes a clash of quantities this collector's failure.
-            return snapshot.plus(result.since(snapshot)).since(snapshot);
+            return snapshot.plus(result.since(snapshot)).since(snapshot).withGapsLeftBy(name());
         });
     }
 

@@ -12,9 +12,17 @@ public interface Check {
     /** A stable name in lower case with dashes, such as {@code link-speed}. */
     String id();
 
-    /** Why it cannot judge this snapshot. A check that lacks its input is skipped, never passed. */
+    /** Why this snapshot has nothing for it. If there is a reason, {@link #run} and {@link #coverage} are not called. */
     default Optional<String> reasonToSkip(Snapshot snapshot) {
         return Optional.empty();
+    }
+
+    /**
+     * What it judged, and what it could not. It passes only if some subjects were judged and none is missing. By default its
+     * one subject is the subnet. The runner adds what the scan and this check's collectors could not read.
+     */
+    default Coverage coverage(Snapshot snapshot) {
+        return Coverage.ofSubnet(Evidence.JUDGED);
     }
 
     /** Among findings of one severity, those of a check with a higher priority come first. A cause ranks above its effects. */

@@ -79,6 +79,14 @@ public final class Snapshot {
                 measurements);
     }
 
+    /** The same in which the gaps beyond the fabric's own are one collector's. */
+    public Snapshot withGapsLeftBy(String collector) {
+        return new Snapshot(fabric, data, fabric.gaps(), settings, notes, measurements)
+                .withGaps(collectorsGaps().stream()
+                        .map(gap -> gap.leftBy(collector))
+                        .toList());
+    }
+
     /** The same with only some of its gaps, for a question about a part of the fabric. */
     public Snapshot keepingGaps(Predicate<Gap> keeps) {
         return new Snapshot(

@@ -109,7 +109,8 @@ public final class SnapshotFile {
                 .put("ports", gap.ports().stream().map(Saved::port))
                 .put("problem", gap.problem())
                 .put("advice", gap.advice())
-                .put("cause", gap.cause());
+                .put("cause", gap.cause())
+                .put("collector", gap.collector().isEmpty() ? null : gap.collector());
     }
 
     private static @Nullable String hex(@Nullable Data<?> data) {
@@ -175,6 +176,7 @@ public final class SnapshotFile {
                 saved.get("ports").items().map(Saved::portId).toList(),
                 saved.get("problem").text(),
                 saved.get("advice").text(),
-                saved.get("cause").text(Gap.Cause::valueOf));
+                saved.get("cause").text(Gap.Cause::valueOf),
+                saved.get("collector").optional().map(JsonInput::text).orElse(""));
     }
 }

@@ -14,13 +14,14 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 
 /** Makes one finding of a cause and of what other checks found at the same ports because of it. */
 final class ExplainedFindings {
     private ExplainedFindings() {}
 
-    static List<Report.Outcome> merge(List<Report.Outcome> outcomes, Fabric fabric) {
+    static List<Outcome> merge(List<Outcome> outcomes, Fabric fabric) {
         if (outcomes.stream().flatMap(outcome -> outcome.findings().stream()).noneMatch(ExplainedFindings::isCause)) {
             return outcomes;
         }
@@ -30,7 +31,7 @@ final class ExplainedFindings {
                 .collect(Collectors.groupingBy(entry -> entry.finding().ports().get(0)));
         Set<Report.Entry> absorbed = new HashSet<>();
         Map<Report.Entry, Finding> merged = new HashMap<>();
-        for (Report.Outcome outcome : outcomes) {
+        for (Outcome outcome : outcomes) {
             for (Finding cause : outcome.findings()) {
                 Report.Entry own = new Report.Entry(outcome.id(), cause);
                 if (isCause(cause) && !absorbed.contains(own)) {
@@ -51,15 +52,18 @@ final class ExplainedFindings {
             }
         }
         return outcomes.stream()
-                .map(outcome -> new Report.Outcome(
-                        outcome.id(),
-                        outcome.skipped(),
+                .map(outcome -> outcome.withFindings(
                         outcome.findings().stream()
                                 .map(finding -> new Report.Entry(outcome.id(), finding))
                                 .filter(entry -> !absorbed.contains(entry))
                                 .map(entry -> merged.getOrDefault(entry, entry.finding()))
                                 .toList(),
-                        outcome.accepted()))
+                        Stream.concat(
+                                        outcome.explained().stream(),
+                                        outcome.findings().stream()
+                                                .filter(finding ->
+                                                        absorbed.contains(new Report.Entry(outcome.id(), finding))))
+                                .toList()))
                 .toList();
     }
 

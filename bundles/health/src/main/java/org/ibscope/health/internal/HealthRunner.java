@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Check;
@@ -24,6 +25,7 @@ import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.Whiteboard;
 import org.ibscope.health.Health;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.health.internal.checks.CheckChoice;
 import org.ibscope.health.internal.checks.Thresholds;
@@ -187,23 +189,27 @@ public final class HealthRunner implements Health {
                 .orElse(collected)
                 .withGaps(members.broken())
                 .withGaps(askedForAndGone(collected, inOrder(members)));
-        List<RegisteredCheck.Result> results = runAll(inOrder(members), snapshot);
+        List<RegisteredCollector> readers =
+                collectors.choose(Needs.everything()).collectors();
+        List<RegisteredCheck.Result> results = runAll(inOrder(members), readers, snapshot);
+        List<Outcome> outcomes = NamedByUser.require(
+                results.stream().map(RegisteredCheck.Result::outcome).toList(), inOrder(members), readers, snapshot);
         return new Report(
                 snapshot.withGaps(results.stream()
                         .flatMap(result -> result.gaps().stream())
                         .toList()),
-                ExplainedFindings.merge(
-                        results.stream().map(RegisteredCheck.Result::outcome).toList(), snapshot.fabric()));
+                ExplainedFindings.merge(outcomes, snapshot.fabric()));
     }
 
-    private static List<RegisteredCheck.Result> runAll(List<RegisteredCheck> checks, Snapshot snapshot) {
+    private static List<RegisteredCheck.Result> runAll(
+            List<RegisteredCheck> checks, List<RegisteredCollector> readers, Snapshot snapshot) {
         List<RegisteredCheck.Result> results = new ArrayList<>();
         Deque<Supplier<RegisteredCheck.Result>> running = new ArrayDeque<>();
         for (RegisteredCheck check : checks) {
             if (running.size() == AT_ONCE) {
                 results.add(running.remove().get());
             }
-            running.add(check.begin(snapshot));
+            running.add(check.begin(snapshot, readers));
         }
         running.forEach(result -> results.add(result.get()));
         return results;

@@ -15,6 +15,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.fabric.watch.SweepResult;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.health.internal.checks.CheckChoice;
 
@@ -27,7 +28,7 @@ final class HeldFindings {
         Snapshot snapshot = own.snapshot();
         Map<String, List<OpenFinding>> byCheck =
                 sweep.open().stream().collect(Collectors.groupingBy(OpenFinding::check));
-        List<Report.Outcome> outcomes = own.outcomes().stream()
+        List<Outcome> outcomes = own.outcomes().stream()
                 .map(outcome -> {
                     List<OpenFinding> held = !CheckChoice.includes(snapshot, outcome.id())
                             ? List.of()
@@ -40,7 +41,7 @@ final class HeldFindings {
                                     .toList();
                     return held.isEmpty()
                             ? outcome
-                            : merge(outcome, held, outcome.skipped() != null || countsGrowth.test(outcome.id()), own);
+                            : merge(outcome, held, outcome.notRun() != null || countsGrowth.test(outcome.id()), own);
                 })
                 .toList();
         return sweep.open().isEmpty()
@@ -48,8 +49,7 @@ final class HeldFindings {
                 : new Report(snapshot, ExplainedFindings.merge(outcomes, snapshot.fabric()));
     }
 
-    private static Report.Outcome merge(
-            Report.Outcome outcome, List<OpenFinding> held, boolean serviceSeesMore, Report own) {
+    private static Outcome merge(Outcome outcome, List<OpenFinding> held, boolean serviceSeesMore, Report own) {
         Set<PortId> faulty = own.entries().stream()
                 .filter(entry -> entry.finding().severity() != Severity.INFO
                         && (entry.check().equals(outcome.id())
@@ -64,16 +64,14 @@ final class HeldFindings {
                 .toList();
         Set<PortId> ports =
                 added.stream().flatMap(finding -> finding.ports().stream()).collect(Collectors.toSet());
-        return new Report.Outcome(
-                outcome.id(),
-                added.isEmpty() ? outcome.skipped() : null,
+        return outcome.withFindings(
                 Stream.concat(
                                 added.stream(),
                                 outcome.findings().stream()
                                         .filter(finding -> finding.severity() != Severity.INFO
                                                 || Collections.disjoint(finding.ports(), ports)))
                         .toList(),
-                outcome.accepted());
+                outcome.explained());
     }
 
     /** Where this run has looked for itself and found nothing, the service's finding is only a note. */

@@ -11,10 +11,15 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.discovery.collect.ManagersView;
+import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
@@ -25,7 +30,7 @@ import org.ibscope.fabric.plugin.Plugin;
 import org.ibscope.fabric.plugin.PluginCall;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.shape.IsolatedCables;
-import org.ibscope.health.Report;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.internal.checks.CheckChoice;
 import org.ibscope.util.Text;
 
@@ -57,7 +62,7 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
     }
 
     /** @param gaps what keeps the outcome from being whole */
-    record Result(Report.Outcome outcome, List<Gap> gaps) {}
+    record Result(Outcome outcome, List<Gap> gaps) {}
 
     String id() {
         return declared.id;
@@ -80,38 +85,66 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
         }
     }
 
+    /** Whether it judges what a collector reads. */
+    boolean uses(RegisteredCollector collector) {
+        return declared.needs.contains(collector.name())
+                || collector.declared().serves().contains(id());
+    }
+
     /** Starts it. The supplier waits for its result. */
-    Supplier<Result> begin(Snapshot snapshot) {
+    Supplier<Result> begin(Snapshot snapshot, List<RegisteredCollector> collectors) {
         if (!CheckChoice.includes(snapshot, id())) {
-            return () -> skipped(
-                    snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only", List.of());
+            String reason = snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only";
+            return () -> notRun(reason, List.of());
         }
         if (snapshot.get(ManagersView.class)
                 .filter(view -> view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.needs))
                 .isPresent()) {
-            return () -> skipped(ManagersView.REASON, List.of());
+            return () -> notRun(ManagersView.REASON, List.of());
         }
+        Set<String> sources = Stream.concat(
+                        declared.needs.stream(),
+                        collectors.stream().filter(this::uses).map(RegisteredCollector::name))
+                .collect(Collectors.toSet());
+        List<Gap> unread = snapshot.gaps().stream()
+                .filter(gap -> sources.contains(gap.collector()))
+                .toList();
         PluginCall<Result> call = plugin.start(
                 "the check " + id(),
                 Deadline.in(snapshot, declared.deadline),
                 () -> 0,
                 check -> check.reasonToSkip(snapshot)
-                        .map(reason -> skipped(reason, List.of()))
-                        .orElseGet(() -> found(check.run(snapshot), snapshot)));
+                        .map(reason -> notRun(reason, unread))
+                        .orElseGet(() -> found(
+                                check.run(snapshot),
+                                check.coverage(snapshot)
+                                        .withUnread(hiddenFromAll(snapshot))
+                                        .withUnread(unread),
+                                snapshot)));
         return () -> {
             try {
                 return call.result();
             } catch (PluginFailure e) {
-                return skipped(e.gap().problem(), List.of(e.gap()));
+                return new Result(notRun(e.gap().problem(), List.of(e.gap())).outcome, List.of(e.gap()));
             }
         };
     }
 
-    private Result skipped(String reason, List<Gap> gaps) {
-        return new Result(new Report.Outcome(id(), reason, List.of(), List.of()), gaps);
+    /** The scan's gaps, and any other at a port whose collector is not known. */
+    private static List<Gap> hiddenFromAll(Snapshot snapshot) {
+        return Stream.concat(
+                        snapshot.fabric().gaps().stream(),
+                        snapshot.collectorsGaps().stream()
+                                .filter(gap -> gap.collector().isEmpty()
+                                        && !gap.ports().isEmpty()))
+                .toList();
     }
 
-    private Result found(List<Finding> findings, Snapshot snapshot) {
+    private Result notRun(String reason, List<Gap> unread) {
+        return new Result(Outcome.notRun(id(), reason).with(Coverage.NONE.withUnread(unread)), List.of());
+    }
+
+    private Result found(List<Finding> findings, Coverage coverage, Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
         IsolatedCables isolated = IsolatedCables.of(snapshot);
         Optional<AcceptedFindings> accepted = snapshot.get(AcceptedFindings.class);
@@ -122,12 +155,21 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
                 .collect(Collectors.partitioningBy(
                         finding -> accepted.filter(known -> known.covers(id(), finding, fabric))
                                 .isPresent()));
+        // Where even an error would not be reported, nothing is lost by not knowing.
+        Coverage waived = coverage.waiving(port -> isolated.has(port, fabric), "isolated")
+                .waiving(
+                        port -> accepted.filter(known -> known.covers(id(), errorAt(port, fabric), fabric))
+                                .isPresent(),
+                        "accepted");
         return new Result(
-                new Report.Outcome(
+                new Outcome(
                         id(),
                         null,
+                        false,
+                        waived,
                         PlaneFindings.merge(requireNonNull(byAcceptance.get(false)), fabric),
-                        PlaneFindings.merge(requireNonNull(byAcceptance.get(true)), fabric)),
+                        PlaneFindings.merge(requireNonNull(byAcceptance.get(true)), fabric),
+                        List.of()),
                 findings.size() <= MOST_FINDINGS
                         ? List.of()
                         : List.of(new Gap(
@@ -135,5 +177,12 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
                                 "the check " + id() + " gave " + findings.size() + " findings, and only the first "
                                         + MOST_FINDINGS + " are kept",
                                 "Fix those, or leave the check out with --skip " + id() + ".")));
+    }
+
+    private static Finding errorAt(PortId subject, Fabric fabric) {
+        return Optional.ofNullable(fabric.port(subject))
+                .map(Link::of)
+                .map(cable -> Finding.on(cable, Severity.ERROR, "", ""))
+                .orElseGet(() -> new Finding(Severity.ERROR, "", "", List.of(subject)));
     }
 }

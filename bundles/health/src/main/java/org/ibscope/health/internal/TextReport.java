@@ -3,12 +3,11 @@ package org.ibscope.health.internal;
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeMap;
 import java.util.stream.Collectors;
+import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
@@ -52,7 +51,7 @@ final class TextReport {
         line(paint(
                 report.count(Severity.ERROR) > 0 || !complete
                         ? RED
-                        : report.count(Severity.WARNING) > 0 ? YELLOW : GREEN,
+                        : report.exitStatus() == IbCommand.CLEAN ? GREEN : YELLOW,
                 report.verdict() + "."));
         if (!complete) {
             line(paint(RED, "INCOMPLETE") + ": part of the fabric could not be read, and may hide more.");
@@ -67,9 +66,7 @@ final class TextReport {
                 .forEach(group -> findings(group, all));
         unread();
         line("");
-        report.outcomes().stream()
-                .collect(Collectors.groupingBy(Report.Outcome::status, TreeMap::new, Collectors.toList()))
-                .forEach(this::outcomes);
+        OutcomeLines.of(report).forEach(text -> line(Text.printable(text)));
         long accepted = report.outcomes().stream()
                 .mapToLong(outcome -> outcome.accepted().size())
                 .sum();
@@ -132,16 +129,6 @@ final class TextReport {
                 line(INDENT + "... and " + (lines.size() - NOTES_SHOWN) + " more (--json lists all)");
             }
         }
-    }
-
-    private void outcomes(String status, List<Report.Outcome> outcomes) {
-        outcomes.stream()
-                .collect(Collectors.groupingBy(
-                        outcome -> Objects.toString(outcome.skipped(), ""),
-                        LinkedHashMap::new,
-                        Collectors.mapping(Report.Outcome::id, Collectors.joining(", "))))
-                .forEach((reason, ids) -> line(
-                        "%-8s %s%s".formatted(status, ids, reason.isEmpty() ? "" : ": " + Text.printable(reason))));
     }
 
     /** What the next command needs, since descriptions repeat. */

@@ -124,7 +124,9 @@ class HealthRunnerTest {
             run.checks.clear();
             run.checks.add(new Fixed("broken", fault));
             Report report = add("sound", Severity.ERROR);
-            assertThat(report.outcomes()).extracting(Report.Outcome::status).containsExactly("skipped", "failed");
+            assertThat(report.outcomes())
+                    .extracting(outcome -> outcome.status().toString())
+                    .containsExactly("unproven", "failed");
             assertThat(report.snapshot().gaps())
                     .singleElement()
                     .extracting(Gap::problem)
@@ -174,8 +176,9 @@ class HealthRunnerTest {
     void checksThatAreLeftOutAreSkippedNotPassed() {
         add("a", Severity.ERROR);
         add("b", Severity.ERROR);
-        Function<Map<String, List<String>>, List<String>> statuses = settings ->
-                check(settings).outcomes().stream().map(Report.Outcome::status).toList();
+        Function<Map<String, List<String>>, List<String>> statuses = settings -> check(settings).outcomes().stream()
+                .map(outcome -> outcome.status().toString())
+                .toList();
         assertThat(statuses.apply(Map.of("only", List.of("b")))).containsExactly("skipped", "failed");
         assertThat(statuses.apply(Map.of("skip", List.of("b")))).containsExactly("failed", "skipped");
         assertThatThrownBy(() -> run.prepare(Map.of("skip", List.of("c"))))

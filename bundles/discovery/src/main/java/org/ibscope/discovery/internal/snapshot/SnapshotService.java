@@ -229,7 +229,7 @@ public final class SnapshotService implements Snapshots {
                                 own -> own.save(snapshot).map(Json::written))
                         .ifPresent(saved -> data.put(collector.name(), saved));
             } catch (PluginFailure e) {
-                result = result.with(e.gap());
+                result = result.with(collector.gap(e));
             }
         }
         UserFiles.write(file, (SnapshotFile.encode(result, data).line() + "\n").getBytes(UTF_8));

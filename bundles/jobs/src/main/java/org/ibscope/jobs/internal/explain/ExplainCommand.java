@@ -29,6 +29,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.past.History;
 import org.ibscope.fabric.past.Recording;
 import org.ibscope.health.Health;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.jobs.internal.JobService;
@@ -198,8 +199,8 @@ public final class ExplainCommand extends ScanCommand {
                             + (hasRates ? ", for congestion and" : ", which has no rates to show congestion,")
                             + " by the checks "
                             + report.outcomes().stream()
-                                    .filter(outcome -> outcome.skipped() == null && FaultClues.matters(outcome.id()))
-                                    .map(Report.Outcome::id)
+                                    .filter(outcome -> outcome.notRun() == null && FaultClues.matters(outcome.id()))
+                                    .map(Outcome::id)
                                     .collect(Collectors.joining(", ")));
         }
     }

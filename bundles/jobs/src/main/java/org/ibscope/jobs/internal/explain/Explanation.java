@@ -6,12 +6,15 @@ import java.util.function.Supplier;
 import org.ibscope.command.IbCommand;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.past.Recording;
 import org.ibscope.fabric.shape.HostList;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.routing.HostPaths;
@@ -123,7 +126,7 @@ record Explanation(
         return new Report(
                 snapshot,
                 List.of(
-                        new Report.Outcome("suspect", null, findings, List.of()),
-                        new Report.Outcome("job", null, List.of(hosts), List.of())));
+                        Outcome.of("suspect", Coverage.ofSubnet(Evidence.JUDGED), findings),
+                        Outcome.of("job", Coverage.ofSubnet(Evidence.JUDGED), List.of(hosts))));
     }
 }

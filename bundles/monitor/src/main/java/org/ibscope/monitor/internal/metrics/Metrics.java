@@ -17,7 +17,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.OpenFinding;
-import org.ibscope.health.Report;
+import org.ibscope.health.Outcome;
 import org.ibscope.monitor.internal.watch.WatchState;
 import org.jspecify.annotations.Nullable;
 
@@ -116,11 +116,9 @@ public final class Metrics {
     private Stream<MetricFamily> findings(WatchState status) {
         Map<Long, Labels> labels = alerts.of(status.open(), status.fabric());
         Map<Labels, Long> counts = new HashMap<>();
-        for (Report.Outcome outcome : status.report().outcomes()) {
+        for (Outcome outcome : status.report().outcomes()) {
             for (Severity severity :
-                    outcome.skipped() == null || outcome.skipped().equals(Report.Outcome.SAW_PART)
-                            ? Severity.values()
-                            : new Severity[0]) {
+                    outcome.notRun() == null || outcome.failed() ? Severity.values() : new Severity[0]) {
                 counts.merge(
                         Labels.of("check", outcome.id(), "severity", severity.toString()),
                         outcome.findings().stream()

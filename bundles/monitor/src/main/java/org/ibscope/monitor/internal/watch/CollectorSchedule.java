@@ -271,7 +271,7 @@ public final class CollectorSchedule implements AutoCloseable {
             added = collector.read(snapshot, new CollectorContext(session, note, status -> {}, previous));
             lastGood = added;
         } catch (PluginFailure e) {
-            added = Snapshot.of(snapshot.fabric()).with(e.gap());
+            added = Snapshot.of(snapshot.fabric()).with(collector.gap(e));
         }
         return new Reading(added, lastGood, began, Duration.ofNanos(clock.getAsLong() - began));
     }

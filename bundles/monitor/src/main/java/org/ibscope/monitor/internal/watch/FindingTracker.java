@@ -16,12 +16,15 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.Event;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +41,9 @@ final class FindingTracker {
 
     /** How long findings outlast a check that nobody asked for by name, and whose bundle has gone. */
     private static final Duration WITHOUT_CHECK = Duration.ofHours(1);
+
+    private static final Gap UNCONFIRMED =
+            new Gap(List.of(), "it has seen a fault once, and waits for the next scan to confirm it", "");
 
     /**
      * What one sweep offers besides its report.
@@ -119,7 +125,7 @@ final class FindingTracker {
         tracked.removeIf(each -> each.opened == 0 && !current.contains(each));
         age(current, report, sweep);
         started = true;
-        return shown(report, current, sweep.coverage);
+        return shown(report, current);
     }
 
     private void open(Set<TrackedFinding> current, Sweep sweep, Fabric fabric) {
@@ -159,8 +165,8 @@ final class FindingTracker {
 
     /** Deals with the open findings that this sweep does not have. */
     private void age(Set<TrackedFinding> current, Report report, Sweep sweep) {
-        Map<String, Report.Outcome> outcomes = report.outcomes().stream()
-                .collect(Collectors.toMap(Report.Outcome::id, outcome -> outcome, (first, twin) -> first));
+        Map<String, Outcome> outcomes = report.outcomes().stream()
+                .collect(Collectors.toMap(Outcome::id, outcome -> outcome, (first, twin) -> first));
         Map<PortId, List<TrackedFinding>> byPort = new HashMap<>();
         current.stream()
                 .filter(each -> each.opened != 0)
@@ -197,12 +203,12 @@ final class FindingTracker {
     }
 
     /** Empty if it stays open. It also notes whether the finding is unknown. */
-    private Optional<String> reasonToClose(TrackedFinding each, Report.@Nullable Outcome outcome, Sweep sweep) {
+    private Optional<String> reasonToClose(TrackedFinding each, @Nullable Outcome outcome, Sweep sweep) {
         List<String> only = sweep.settings.settings("only");
         if (sweep.settings.settings("skip").contains(each.check) || (!only.isEmpty() && !only.contains(each.check))) {
             return Optional.of(" (its check is left out)");
         }
-        boolean isJudged = outcome != null && outcome.skipped() == null;
+        boolean isJudged = outcome != null && outcome.notRun() == null;
         each.checkSeen = isJudged || !sweep.coverage.isComplete() ? sweep.now : each.checkSeen;
         if (sweep.now - each.checkSeen > WITHOUT_CHECK.toNanos()) {
             return Optional.of(" (its check no longer runs)");
@@ -216,7 +222,7 @@ final class FindingTracker {
         return isOver ? Optional.of("") : Optional.empty();
     }
 
-    private Report shown(Report report, Set<TrackedFinding> current, SweepCoverage coverage) {
+    private Report shown(Report report, Set<TrackedFinding> current) {
         List<TrackedFinding> open = Stream.concat(current.stream(), tracked.stream())
                 .distinct()
                 .filter(each -> each.opened != 0 && !each.isCovered)
@@ -233,25 +239,21 @@ final class FindingTracker {
                 .filter(each -> each.opened == 0)
                 .map(each -> each.check)
                 .collect(Collectors.toSet());
-        List<Report.Outcome> outcomes = new ArrayList<>();
-        for (Report.Outcome outcome : report.outcomes()) {
+        List<Outcome> outcomes = new ArrayList<>();
+        for (Outcome outcome : report.outcomes()) {
             List<Finding> own = Objects.requireNonNullElse(byCheck.remove(outcome.id()), List.of());
             Stream<Finding> notes = outcome.findings().stream()
                     .filter(finding -> finding.severity() == Severity.INFO
                             && !FindingMatcher.keys(outcome.id(), finding).allMatch(taken::contains));
-            String skipped = !own.isEmpty()
-                    ? null
-                    : outcome.skipped() != null
-                            ? outcome.skipped()
-                            : coverage.isPartial(outcome.id())
-                                            || (waiting.contains(outcome.id()) && !coverage.isComplete())
-                                    ? Report.Outcome.SAW_PART
-                                    : null;
-            outcomes.add(new Report.Outcome(
-                    outcome.id(), skipped, Stream.concat(own.stream(), notes).toList(), outcome.accepted()));
+            Outcome shown =
+                    outcome.withFindings(Stream.concat(own.stream(), notes).toList(), outcome.explained());
+            outcomes.add(
+                    own.isEmpty() && waiting.contains(outcome.id())
+                            ? shown.with(outcome.coverage().withUnread(List.of(UNCONFIRMED)))
+                            : shown);
         }
         // These are of checks whose bundles have gone.
-        byCheck.forEach((check, findings) -> outcomes.add(new Report.Outcome(check, null, findings, List.of())));
+        byCheck.forEach((check, findings) -> outcomes.add(Outcome.of(check, Coverage.NONE, findings)));
         return new Report(report.snapshot(), outcomes);
     }
 

@@ -58,11 +58,6 @@ final class SweepCoverage {
         return sweepGaps.stream().anyMatch(gap -> gap.ports().equals(finding.ports()));
     }
 
-    boolean isPartial(String check) {
-        return !isComplete
-                && (!fabric.complete() || collectorsGaps.apply(check).findAny().isPresent());
-    }
-
     boolean isUnknown(String check, Finding finding) {
         if (finding.ports().isEmpty()) {
             return !fabric.complete();

@@ -25,6 +25,7 @@ import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.Health;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.util.IbException;
@@ -276,10 +277,10 @@ public final class WatchLoop implements AutoCloseable {
     }
 
     /** With no scan, the checks were not left out by the user. */
-    private Report.Outcome explained(Report.Outcome outcome) {
-        return scanned != null || outcome.skipped() == null
+    private Outcome explained(Outcome outcome) {
+        return scanned != null || outcome.notRun() == null
                 ? outcome
-                : new Report.Outcome(outcome.id(), "the fabric could not be read", List.of(), List.of());
+                : Outcome.notRun(outcome.id(), "the fabric could not be read").required();
     }
 
     private void dropScan() {

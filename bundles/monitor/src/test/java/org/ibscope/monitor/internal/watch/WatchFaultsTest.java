@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.OpenFinding;
-import org.ibscope.health.Report;
+import org.ibscope.health.Outcome;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.smp.PortInfo;
@@ -36,7 +36,7 @@ class WatchFaultsTest extends WatchFixture {
         }
     }
 
-    private Report.Outcome outcome(String check) {
+    private Outcome outcome(String check) {
         return status.report().outcomes().stream()
                 .filter(each -> each.id().equals(check))
                 .findAny()
@@ -138,7 +138,7 @@ class WatchFaultsTest extends WatchFixture {
                 .filteredOn(each -> each.check().equals("error-counters"))
                 .singleElement()
                 .matches(OpenFinding::isUnknown);
-        assertThat(outcome("congestion").status()).isEqualTo("skipped");
+        assertThat(outcome("congestion").status()).hasToString("unproven");
         sim.plant(repair);
         sweepWithErrors(20);
         assertThat(status.open()).singleElement().matches(each -> !each.isUnknown());

@@ -21,7 +21,7 @@ import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.health.Report;
+import org.ibscope.health.Outcome;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.transport.MadHeader;
@@ -283,7 +283,7 @@ class WatchLoopTest extends WatchFixture {
         sweep(2);
         assertThat(findings()).containsExactly("unreachable");
         assertThat(status.report().outcomes())
-                .extracting(Report.Outcome::skipped)
+                .extracting(Outcome::notRun)
                 .containsOnly(null, "the fabric could not be read");
     }
 
