@@ -10,6 +10,10 @@ public final class CableSerial {
     public static final Quantity PART =
             Quantity.text("cable_part", "The vendor and part number of the cable or transceiver in a port.");
 
+    /** The name of the highest {@code LinkSpeed} that a cable or transceiver is made for. */
+    public static final Quantity TOP_SPEED =
+            Quantity.text("cable_top_speed", "The highest speed that the cable or transceiver in a port is made for.");
+
     /** The same two of a switch or an adapter, at its port 0. */
     public static final Quantity
             DEVICE_SERIAL = Quantity.text("device_serial", "A switch's or an adapter's serial number."),
