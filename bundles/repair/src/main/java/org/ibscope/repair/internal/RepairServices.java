@@ -4,6 +4,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.discovery.Jobs;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Snapshots;
@@ -23,6 +24,8 @@ import org.ibscope.mad.MadSession;
 import org.ibscope.repair.internal.impact.Impact;
 import org.ibscope.repair.internal.impact.ImpactReport;
 import org.ibscope.repair.internal.impact.Outage;
+import org.ibscope.repair.internal.impact.RunningJobs;
+import org.ibscope.repair.internal.impact.SubnetManagerProbe;
 import org.ibscope.repair.internal.impact.Targets;
 import org.ibscope.repair.internal.impact.Traffic;
 import org.ibscope.repair.internal.isolate.IsolationCollector;
@@ -95,8 +98,16 @@ public final class RepairServices {
     public ImpactReport impact(Snapshot snapshot, Outage outage, Source source, Paths.Basis basis) {
         Impact impact = Impact.of(snapshot, outage);
         boolean isLive = source.session().isPresent();
+        RunningJobs running = isLive && jobs != null ? RunningJobs.ask(jobs) : RunningJobs.NO_BATCH_SYSTEM;
         return new ImpactReport(
-                impact, Traffic.of(impact, snapshot, source, paths, basis, isLive ? jobs : null), isLive);
+                impact,
+                Traffic.of(impact, snapshot, source, paths, basis, running),
+                running,
+                Stream.concat(
+                                snapshot.gaps().stream(),
+                                source.session().flatMap(session -> SubnetManagerProbe.doubt(impact, session)).stream())
+                        .toList(),
+                isLive);
     }
 
     /** Runs collectors on a few ports of the live fabric, with all their planes. The result has the whole fabric, and no gaps but theirs. */

@@ -1,5 +1,7 @@
 package org.ibscope.repair.internal.impact;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
@@ -25,25 +27,32 @@ import org.jspecify.annotations.Nullable;
  * What an outage would do.
  *
  * @param fabric with its planes merged
+ * @param isDown the cables that count as out already
+ * @param planesLost the chips of XDR switches that lose their last uplink, while other planes keep one
  * @param manager the subnet manager's port; null if that is not known
  */
 public record Impact(
         Fabric fabric,
         Tiers tiers,
         Outage outage,
+        Predicate<Link> isDown,
         CutOff cutOff,
         List<UplinkLoss> uplinks,
+        List<Node> planesLost,
         @Nullable Port manager) {
-    /** Cables that are isolated, or on trial after a repair, count as out. */
+    /** Cables that are isolated, or up but not Active, count as out. */
     public static Impact of(Snapshot snapshot, Outage outage) {
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
         Tiers tiers = Tiers.of(fabric);
         IsolatedCables isolated = IsolatedCables.of(snapshot);
         Set<PortId> down =
                 isolated.cables().stream().flatMap(IsolatedCables.Cable::ends).collect(Collectors.toSet());
-        Predicate<Link> isDown = cable ->
-                (down.contains(cable.a().id()) || down.contains(cable.b().id()))
-                        && !outage.cables().contains(cable);
+        // Before a subnet manager has run, no link is Active, and all will be.
+        boolean isManaged = fabric.links().stream().anyMatch(cable -> cable.a().isActive());
+        Predicate<Port> isOut =
+                port -> down.contains(port.id()) || (isManaged && port.info() != null && !port.isActive());
+        Predicate<Link> isDown = cable -> (isOut.test(cable.a()) || isOut.test(cable.b()))
+                && !outage.cables().contains(cable);
         Port manager = manager(fabric);
         Node anchor = Stream.of(manager, fabric.origin())
                 .filter(Objects::nonNull)
@@ -52,12 +61,17 @@ public record Impact(
                 .map(Port::node)
                 .findFirst()
                 .orElse(null);
+        List<UplinkLoss> uplinks = UplinkLoss.of(fabric, tiers, isolated, isDown, outage);
         return new Impact(
                 fabric,
                 tiers,
                 outage,
+                isDown,
                 CutOff.of(fabric, tiers, isDown, outage, anchor),
-                UplinkLoss.of(fabric, tiers, isolated, isDown, outage),
+                uplinks,
+                uplinks.stream()
+                        .flatMap(loss -> loss.chipsCutOff(Planes.of(snapshot.fabric())))
+                        .toList(),
                 manager);
     }
 
@@ -78,6 +92,11 @@ public record Impact(
                 && (cutOff.ports().contains(port)
                         || cutOff.switches().contains(port.node())
                         || outage.switches().contains(port.node()));
+    }
+
+    /** A switch that runs the subnet manager may go without cutting off any other node. */
+    public boolean cutsOffAnything() {
+        return !cutOff.isEmpty() || !planesLost.isEmpty() || cutsOffManager();
     }
 
     public boolean cutsOffManager() {
@@ -106,7 +125,7 @@ public record Impact(
         return fabric.nodes().stream()
                 .filter(node -> !node.isSwitch() && !node.isBuiltIn())
                 .flatMap(node -> node.ports().stream())
-                .filter(port -> port.peer() != null);
+                .filter(port -> port.peer() != null && !isDown.test(requireNonNull(Link.of(port))));
     }
 
     /** An adapter that names no host goes by its GUID. */

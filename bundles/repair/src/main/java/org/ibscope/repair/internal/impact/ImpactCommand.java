@@ -2,6 +2,7 @@ package org.ibscope.repair.internal.impact;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
@@ -29,7 +30,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Show what would happen without some cables or switches: the hosts that are cut off, the uplinks that remain, and the traffic and jobs that are affected.",
-            "It writes nothing. Exits 1 if anything is cut off, and 3 if part of the fabric could not be read."
+            "It writes nothing. Exits 1 if anything is cut off, and 3 if part of the fabric could not be read or Slurm does not answer."
         })
 public final class ImpactCommand extends ScanCommand {
     private final RepairServices services;
@@ -67,16 +68,22 @@ public final class ImpactCommand extends ScanCommand {
             Snapshot snapshot = services.scan(source);
             ImpactReport report =
                     services.impact(snapshot, services.targets(snapshot, source).outage(words), source, basis);
+            boolean isComplete = report.unread().isEmpty() && report.running().failure() == null;
             if (json()) {
-                report.addTo(Json.report().put("complete", snapshot.complete()))
-                        .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json))
+                report.addTo(Json.report().put("complete", isComplete))
+                        .put("unread", report.unread().stream().map(snapshot.fabric()::json))
                         .print(call.out());
             } else {
                 report.print(call.out());
             }
-            snapshot.gaps()
+            report.unread()
                     .forEach(gap -> call.warn("incomplete: " + snapshot.fabric().describe(gap)));
-            return !snapshot.complete() ? INCOMPLETE : report.impact().cutOff().isEmpty() ? CLEAN : FINDINGS;
+            Optional.ofNullable(report.running().failure())
+                    .ifPresent(why -> call.warn("the running jobs are not known: " + why));
+            if (!isComplete) {
+                return INCOMPLETE;
+            }
+            return report.impact().cutsOffAnything() ? FINDINGS : CLEAN;
         }
     }
 }

@@ -9,6 +9,8 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
@@ -21,15 +23,18 @@ import org.ibscope.util.TextTable;
 /**
  * An impact, as text or JSON.
  *
+ * @param unread what could not be read of the fabric
  * @param isLive false for a file, whose origin is not this host
  */
-public record ImpactReport(Impact impact, Traffic traffic, boolean isLive) {
+public record ImpactReport(Impact impact, Traffic traffic, RunningJobs running, List<Gap> unread, boolean isLive) {
     public void print(PrintWriter out) {
         Consumer<String> line = text -> out.print(Text.printable(text) + "\n");
         line.accept("Taking out " + String.join(", ", impact.outage().names()) + ":");
         CutOff cutOff = impact.cutOff();
-        if (cutOff.isEmpty()) {
-            line.accept("Nothing is cut off.");
+        if (!unread.isEmpty()) {
+            line.accept("Part of the fabric could not be read, so more may be cut off than is listed here.");
+        } else if (!impact.cutsOffAnything()) {
+            line.accept(isLive ? "Nothing is cut off." : "Nothing is cut off, in the fabric as it was saved.");
         }
         hosts("Cut off", impact.hostsLost()).ifPresent(line);
         hosts("Some adapters cut off", impact.hostsWeakened()).ifPresent(line);
@@ -41,10 +46,15 @@ public record ImpactReport(Impact impact, Traffic traffic, boolean isLive) {
                     "Cables still lead to " + names(cutOff.unrouted())
                             + ", but some leaves have no path there that goes up and then down. A fat tree's routing uses only such paths.");
         }
+        if (!impact.planesLost().isEmpty()) {
+            line.accept("Planes cut off: " + names(Set.copyOf(impact.planesLost()))
+                    + ". The uplinks that remain have lost these planes already.");
+        }
         if (impact.cutsOffManager()) {
             line.accept(
                     "The subnet manager, on " + requireNonNull(impact.manager()).node() + ", is cut off.");
-        } else if (!cutOff.isEmpty()) {
+        } else if (!cutOff.isEmpty()
+                || (impact.manager() == null && !impact.outage().switches().isEmpty())) {
             line.accept(
                     impact.manager() == null
                             ? "Where the subnet manager runs is not known."
@@ -57,16 +67,47 @@ public record ImpactReport(Impact impact, Traffic traffic, boolean isLive) {
         if (!impact.uplinks().isEmpty()) {
             uplinks(out);
         }
-        line.accept(
-                traffic.hosts().isEmpty()
-                        ? "No host's traffic crosses it now."
-                        : "Traffic to and from " + Text.count(traffic.hosts().size(), "host") + " crosses it now: "
-                                + HostList.compress(traffic.hosts()) + ". This is judged " + traffic.basis() + ".");
+        String crosses = isLive ? " crosses it now" : " crosses it";
+        line.accept((traffic.hosts().isEmpty()
+                        ? "No host's traffic" + crosses
+                        : "Traffic to and from " + Text.count(traffic.hosts().size(), "host") + crosses + ": "
+                                + HostList.compress(traffic.hosts()))
+                + ". This is judged " + traffic.basis() + ".");
+        jobs(line);
+        SharedCage.of(impact.outage()).forEach(shared -> {
+            List<JobHosts> jobs = shared.jobs(running);
+            line.accept(shared.port() + " shares cage " + shared.cage() + " with port "
+                    + shared.twin().number()
+                    + ". Pulling that module also cuts the link to " + shared.far()
+                    + (jobs.isEmpty() ? "" : ", which is used by " + Text.some(jobs)) + ".");
+        });
+    }
+
+    private void jobs(Consumer<String> line) {
         List<JobHosts> jobs = traffic.jobs();
-        if (jobs != null) {
-            line.accept(jobs.isEmpty() ? "No running job uses it." : "Running jobs that use it:");
+        Optional<String> unknown = whyJobsAreUnknown();
+        if (jobs != null && !jobs.isEmpty()) {
+            line.accept("Running jobs that use it:");
             jobs.forEach(job -> line.accept("  " + job));
+        } else if (unknown.isPresent()) {
+            line.accept("Whether a job uses it is not known: " + unknown.get() + ".");
+        } else if (jobs != null) {
+            line.accept("No running job uses it.");
+        } else if (isLive && !impact.cutOff().ports().isEmpty()) {
+            line.accept("Whether a job uses it is not known: Slurm's squeue is not on the PATH.");
         }
+    }
+
+    /** Empty where there is no batch system to ask. */
+    private Optional<String> whyJobsAreUnknown() {
+        return Optional.ofNullable(running.failure())
+                .or(() -> impact.cutOff().ports().stream()
+                        .map(Port::node)
+                        .filter(node ->
+                                HostName.isHost(node) && HostName.of(node).isEmpty())
+                        .findFirst()
+                        .flatMap(node -> running.doubtAbout(node.description(), impact.fabric())))
+                .or(() -> running.otherNames(impact.fabric()));
     }
 
     private static Optional<String> hosts(String heading, Set<String> names) {
@@ -124,6 +165,25 @@ public record ImpactReport(Impact impact, Traffic traffic, boolean isLive) {
                                         .put("full", loss.full())
                                         .put("gigabitsBefore", gigabits(loss.before()))
                                         .put("gigabitsAfter", gigabits(loss.after()))))
+                .put(
+                        "cutOffPlanes",
+                        impact.planesLost().stream()
+                                .map(chip ->
+                                        Json.object().put("guid", chip.guid()).put("description", chip.description())))
+                .put(
+                        "sharedCages",
+                        SharedCage.of(impact.outage()).stream()
+                                .map(shared -> Json.object()
+                                        .put("port", fabric.json(shared.port().id()))
+                                        .put("twin", fabric.json(shared.twin().id()))
+                                        .put("farEnd", fabric.json(shared.far().id()))
+                                        .put(
+                                                "jobs",
+                                                running.all() == null
+                                                        ? null
+                                                        : shared.jobs(running).stream()
+                                                                .map(JobHosts::id))))
+                .put("jobsUnknown", whyJobsAreUnknown().orElse(null))
                 .put("crossingHosts", HostList.compress(traffic.hosts()))
                 .put("paths", traffic.basis())
                 .put(

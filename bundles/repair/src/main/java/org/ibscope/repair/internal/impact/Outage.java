@@ -12,15 +12,17 @@ import org.ibscope.fabric.Port;
  * What is to be taken out of a fabric whose planes are merged.
  *
  * @param cables all that go, the switches' included
+ * @param ports those that the user named one by one, with a cable or without
  * @param names what the user named, as reports write it
  */
-public record Outage(Set<Link> cables, Set<Node> switches, List<String> names) {
+public record Outage(Set<Link> cables, Set<Node> switches, List<Port> ports, List<String> names) {
     /** The cable in a port. A port without a link has none to lose. */
     public static Outage of(Port port) {
         Link cable = Link.of(port);
         return new Outage(
                 cable == null ? Set.of() : Set.of(cable),
                 Set.of(),
+                List.of(port),
                 List.of(
                         cable != null
                                 ? cable.toString()
@@ -32,7 +34,7 @@ public record Outage(Set<Link> cables, Set<Node> switches, List<String> names) {
         Port port = node.port(number);
         return port != null
                 ? of(port)
-                : new Outage(Set.of(), Set.of(), List.of(node + " port " + number + " (it has no link)"));
+                : new Outage(Set.of(), Set.of(), List.of(), List.of(node + " port " + number + " (it has no link)"));
     }
 
     /** A whole switch, or all cables of an adapter. */
@@ -42,6 +44,7 @@ public record Outage(Set<Link> cables, Set<Node> switches, List<String> names) {
                         .flatMap(port -> Stream.ofNullable(Link.of(port)))
                         .collect(Collectors.toSet()),
                 node.isSwitch() ? Set.of(node) : Set.of(),
+                List.of(),
                 List.of(node.toString()));
     }
 
@@ -49,6 +52,7 @@ public record Outage(Set<Link> cables, Set<Node> switches, List<String> names) {
         return new Outage(
                 parts.stream().flatMap(part -> part.cables.stream()).collect(Collectors.toSet()),
                 parts.stream().flatMap(part -> part.switches.stream()).collect(Collectors.toSet()),
+                parts.stream().flatMap(part -> part.ports.stream()).toList(),
                 parts.stream().flatMap(part -> part.names.stream()).distinct().toList());
     }
 }

@@ -7,7 +7,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.ibscope.discovery.JobHosts;
-import org.ibscope.discovery.Jobs;
 import org.ibscope.discovery.Source;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
@@ -16,7 +15,6 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.HostKinds;
 import org.ibscope.routing.HostPaths;
 import org.ibscope.routing.Paths;
-import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -28,13 +26,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record Traffic(
         Set<String> hosts, String basis, @Nullable List<JobHosts> jobs) {
-    /**
-     * Follows the paths. A batch system that does not answer costs only the jobs.
-     *
-     * @param slurm null to leave the jobs out
-     */
+    /** Follows the paths. */
     public static Traffic of(
-            Impact impact, Snapshot snapshot, Source source, Paths paths, Paths.Basis basis, @Nullable Jobs slurm) {
+            Impact impact, Snapshot snapshot, Source source, Paths paths, Paths.Basis basis, RunningJobs running) {
         HostPaths all = paths.among(
                 impact.hostPorts().toList(), snapshot, source.session().orElse(null), basis);
         List<Port> up = new ArrayList<>(), down = new ArrayList<>(), users = new ArrayList<>();
@@ -51,20 +45,8 @@ public record Traffic(
         users.addAll(all.leaving(up).senders());
         users.addAll(all.leaving(down).receivers());
         Set<String> hosts = Impact.names(users.stream());
-        List<JobHosts> jobs = null;
-        try {
-            jobs = slurm == null
-                    ? null
-                    : slurm.running()
-                            .map(running -> touched(running, hosts, impact, snapshot, paths))
-                            .orElse(null);
-        } catch (IbException e) {
-            if (Thread.currentThread().isInterrupted()) {
-                throw e;
-            }
-            source.call().warn("the running jobs are not known: " + e.getMessage());
-        }
-        return new Traffic(hosts, all.basis(), jobs);
+        List<JobHosts> jobs = running.all();
+        return new Traffic(hosts, all.basis(), jobs == null ? null : touched(jobs, hosts, impact, snapshot, paths));
     }
 
     /** A job whose hosts are all below one end does not cross the cable. */
@@ -76,9 +58,8 @@ public record Traffic(
                         port -> HostKinds.host(HostName.of(port.node()).orElseThrow())));
         return running.stream()
                 .filter(job -> {
-                    List<Port> ports = job.names().stream()
-                            .flatMap(name ->
-                                    byHost.getOrDefault(HostKinds.host(new HostName(name, "")), List.of()).stream())
+                    List<Port> ports = RunningJobs.hosts(job)
+                            .flatMap(name -> byHost.getOrDefault(name, List.of()).stream())
                             .toList();
                     return !Collections.disjoint(ports, impact.cutOff().ports())
                             || (!Collections.disjoint(crossing, Impact.names(ports.stream()))

@@ -5,15 +5,18 @@ import static java.util.Objects.requireNonNull;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
@@ -78,6 +81,19 @@ public record UplinkLoss(Node node, int full, Uplinks before, Uplinks after) {
                 .sorted()
                 .toArray();
         return alike[alike.length / 2];
+    }
+
+    /** Each plane is routed by itself, and the cables that remain may all have lost the same one. */
+    Stream<Node> chipsCutOff(Planes planes) {
+        Function<Uplinks, Set<Node>> chips = uplinks -> uplinks.cables().stream()
+                .flatMap(cable -> cable.ends().stream())
+                .filter(end -> end.node().equals(node))
+                .flatMap(end -> planes.planes(end.id()).stream())
+                .filter(plane -> plane.peer() != null)
+                .map(Port::node)
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+        Set<Node> kept = chips.apply(after);
+        return kept.isEmpty() ? Stream.empty() : chips.apply(before).stream().filter(chip -> !kept.contains(chip));
     }
 
     public boolean leavesUnderHalf() {

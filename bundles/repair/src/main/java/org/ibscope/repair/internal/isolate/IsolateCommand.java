@@ -14,6 +14,7 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
@@ -25,6 +26,7 @@ import org.ibscope.fabric.watch.EventJournal;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.repair.internal.RepairServices;
+import org.ibscope.repair.internal.impact.Impact;
 import org.ibscope.repair.internal.impact.ImpactReport;
 import org.ibscope.repair.internal.impact.Outage;
 import org.ibscope.routing.Paths;
@@ -48,7 +50,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Take a bad cable out of use: show the impact, ask, disable the switch's end, and keep a record. This is a write.",
-            "Exits 1 if that would be unsafe or you say no, and 3 if too little of the fabric could be read to decide."
+            "Exits 1 if that would be unsafe or you say no, and 3 if too little is known of the fabric or the jobs to decide."
         })
 public final class IsolateCommand extends RepairCommand {
     @Parameters(
@@ -79,22 +81,26 @@ public final class IsolateCommand extends RepairCommand {
 
     @Option(
             names = "--force",
-            description = "Go ahead even if it is unsafe, or if part of the fabric could not be read.")
+            description = "Go ahead even if it is unsafe, if a job uses the cable, or if too little is known.")
     private boolean force;
 
     @Option(names = "--list", description = "List the cables that are isolated.")
     private boolean list;
 
-    /** One look at the fabric. */
+    /** One look at the fabric. {@code lastFar} is what a cable that is down now led to, if that is known. */
     private record Plan(
-            Snapshot snapshot, SwitchPort end, ImpactReport report, List<String> dangers, List<String> unknowns) {
+            Snapshot snapshot,
+            SwitchPort end,
+            ImpactReport report,
+            Safeguards safeguards,
+            Isolation.@Nullable End lastFar) {
         /** Equal while the user's answer still holds. */
         List<?> gist() {
             return List.of(
                     end.port().id(),
                     report.impact().outage().names(),
                     report.impact().hostsLost(),
-                    dangers,
+                    safeguards.dangers(),
                     report.impact().uplinks().stream()
                             .map(loss -> loss.after().count())
                             .toList());
@@ -188,12 +194,31 @@ public final class IsolateCommand extends RepairCommand {
                 ends.stream().filter(each -> !each.crossesCable()).findFirst().orElse(ends.get(0));
         // Reading all forwarding tables would take minutes on a large fabric. The shortest paths include theirs.
         ImpactReport report = services.impact(snapshot, Outage.of(end.port()), source, Paths.Basis.SHORTEST);
+        Isolation.End lastFar = end.port().peer() != null
+                ? null
+                : records.stream()
+                        .filter(each -> each.near().id().equals(end.port().id()))
+                        .flatMap(each -> Stream.ofNullable(each.far()))
+                        .findFirst()
+                        .or(() -> remembered(end.port().id(), source))
+                        .orElse(null);
+        // A switch is still in the fabric, by its other cables.
+        boolean mayComeBack = lastFar != null
+                && !end.wasDisabled()
+                && Optional.ofNullable(snapshot.fabric().node(lastFar.id().node()))
+                        .filter(Node::isSwitch)
+                        .isEmpty();
         return new Plan(
                 snapshot,
                 end,
                 report,
-                Safeguards.dangers(report.impact(), end),
-                Safeguards.unknowns(report.impact(), snapshot, end.port()));
+                Safeguards.of(
+                        report,
+                        snapshot,
+                        end.port(),
+                        end.crossesCable(),
+                        mayComeBack ? requireNonNull(lastFar).name() : null),
+                lastFar);
     }
 
     private int show(Plan plan, Invocation call) {
@@ -205,23 +230,26 @@ public final class IsolateCommand extends RepairCommand {
 
     private int refusal(Plan plan, Invocation call) {
         String lead = force ? "warning: " : "refused: ";
-        plan.dangers.forEach(danger -> call.warn(lead + danger));
-        plan.unknowns.stream()
-                .findFirst()
-                .ifPresent(first -> call.warn(lead + "too little is known, and the figures above may be wrong: " + first
-                        + (plan.unknowns.size() > 1
-                                ? ". ibscope check lists all " + plan.unknowns.size() + " parts that could not be read"
-                                : "")));
-        if (force || (plan.dangers.isEmpty() && plan.unknowns.isEmpty())) {
+        List<String> unknowns = plan.safeguards.unknowns();
+        plan.safeguards.dangers().forEach(danger -> call.warn(lead + danger));
+        if (!unknowns.isEmpty()) {
+            call.warn(lead + "too little is known: " + unknowns.get(0)
+                    + (unknowns.size() > 1 ? " (and " + (unknowns.size() - 1) + " more, which --json lists)" : ""));
+        }
+        if (force || plan.safeguards.allow()) {
             return CLEAN;
         }
         call.warn("nothing was changed; --force goes ahead anyway");
-        return plan.unknowns.isEmpty() ? FINDINGS : INCOMPLETE;
+        return unknowns.isEmpty() ? FINDINGS : INCOMPLETE;
     }
 
     private static String question(Plan plan) {
-        Set<String> lost = plan.report.impact().hostsLost();
-        return "Disable " + plan.end.port() + (lost.isEmpty() ? "" : " and cut off " + HostList.compress(lost)) + "?";
+        Impact impact = plan.report.impact();
+        Set<String> lost = impact.hostsLost();
+        String cut = lost.isEmpty()
+                ? Text.some(impact.cutOff().ports().stream().map(Port::node).toList())
+                : HostList.compress(lost);
+        return "Disable " + plan.end.port() + (cut.isEmpty() ? "" : " and cut off " + cut) + "?";
     }
 
     private Isolation isolate(Plan plan, Source source, IsolationFile.Lock lock) {
@@ -230,14 +258,14 @@ public final class IsolateCommand extends RepairCommand {
         Optional<Isolation> earlier = file.read().stream()
                 .filter(each -> each.near().id().equals(near.id()))
                 .findFirst();
-        if (earlier.isPresent() && near.isDisabled()) {
+        if (earlier.isPresent() && plan.end.wasDisabled()) {
             say(call, near + " is disabled already: " + earlier.get().account(Instant.now()) + ".");
             return earlier.get();
         }
         Isolation read = record(near, Text.printable(reason.strip()), plan.snapshot, source);
         Isolation isolation = read.far() != null
                 ? read
-                : earlier.map(old -> read.withFarEnd(old.far(), old.rate())).orElseGet(() -> remembered(read, source));
+                : read.withFarEnd(plan.lastFar, earlier.map(Isolation::rate).orElse(null));
         if (isolation.far() == null) {
             call.warn("the link is down, so the record lacks its far end");
         }
@@ -271,30 +299,26 @@ public final class IsolateCommand extends RepairCommand {
     }
 
     /** A cable that flaps may be down just now, but a service in this process has seen it up. */
-    private Isolation remembered(Isolation read, Source source) {
-        Snapshot watched = services.watched(source).orElse(null);
-        PortId near = read.near().id();
-        return watched == null
-                ? read
-                : watched.get(CableHistory.class).stream()
+    private Optional<Isolation.End> remembered(PortId near, Source source) {
+        return services.watched(source)
+                .flatMap(watched -> watched.get(CableHistory.class).stream()
                         .flatMap(history -> history.absent().stream())
                         .flatMap(cable -> cable.ends().stream()
                                 .filter(end -> end.id().equals(near))
                                 .map(cable::other))
                         .findFirst()
-                        .map(far -> read.withFarEnd(
-                                new Isolation.End(far.id(), far.name(), Isolation.End.serial(far.id(), watched)), null))
-                        .orElse(read);
+                        .map(far -> new Isolation.End(far.id(), far.name(), Isolation.End.serial(far.id(), watched))));
     }
 
     private int end(Plan plan, @Nullable Isolation isolation, int status, Invocation call) {
         if (json()) {
             Json report = Json.report()
-                    .put("complete", plan.unknowns.isEmpty())
+                    .put("complete", plan.safeguards.unknowns().isEmpty())
                     .put("isolated", isolation != null)
                     .put("isolation", isolation == null ? null : isolation.json())
-                    .put("dangers", plan.dangers)
-                    .put("unread", plan.snapshot.gaps().stream().map(plan.snapshot.fabric()::json));
+                    .put("dangers", plan.safeguards.dangers())
+                    .put("unknowns", plan.safeguards.unknowns())
+                    .put("unread", plan.report.unread().stream().map(plan.snapshot.fabric()::json));
             plan.report.addTo(report).print(call.out());
         } else if (dryRun && status == CLEAN) {
             say(call, "Would disable " + plan.end.port() + ". Nothing was changed.");

@@ -2,6 +2,7 @@ package org.ibscope.repair.internal.isolate;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
@@ -11,6 +12,8 @@ import java.util.function.Function;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Snapshot;
@@ -32,8 +35,9 @@ public final class IsolationCollector implements Collector {
      * The records of this fabric's switches, as they were at a time.
      *
      * @param enabled those whose port is enabled, though no command is working on it
+     * @param unread those of {@code out} whose port did not tell its state
      */
-    record Reading(Instant time, List<Isolation> out, List<Isolation> enabled) {}
+    record Reading(Instant time, List<Isolation> out, List<Isolation> enabled, List<Isolation> unread) {}
 
     private final IsolationFile file;
 
@@ -62,6 +66,7 @@ public final class IsolationCollector implements Collector {
         List<Isolation> records = file.read();
         Instant now = Instant.now();
         Set<Isolation> enabled = new LinkedHashSet<>();
+        Set<PortId> told = new HashSet<>();
         Planes planes = Planes.of(snapshot.fabric());
         List<Isolation> here = records.stream()
                 .filter(each -> planes.merged().port(each.near().id()) != null)
@@ -72,6 +77,7 @@ public final class IsolationCollector implements Collector {
                 .filter(each -> !each.isBusy(now))
                 .forEach(each -> planes.planes(each.near().id()).forEach(port -> {
                     Consumer<Data<PortInfo>> judge = info -> {
+                        told.add(port.id());
                         if (info.get(PortInfo.PHYSICAL_STATE) != PortInfo.DISABLED) {
                             enabled.add(each);
                         }
@@ -90,7 +96,14 @@ public final class IsolationCollector implements Collector {
                                 here.stream()
                                         .filter(each -> !enabled.contains(each))
                                         .toList(),
-                                List.copyOf(enabled)))
+                                List.copyOf(enabled),
+                                here.stream()
+                                        .filter(each -> !each.isBusy(now)
+                                                && !enabled.contains(each)
+                                                && !planes.planes(each.near().id()).stream()
+                                                        .map(Port::id)
+                                                        .allMatch(told::contains))
+                                        .toList()))
                 .withGaps(gaps);
     }
 
@@ -110,14 +123,15 @@ public final class IsolationCollector implements Collector {
                 .map(reading -> Json.object()
                         .put("seconds", reading.time.getEpochSecond())
                         .put("out", reading.out.stream().map(Isolation::json))
-                        .put("enabled", reading.enabled.stream().map(Isolation::json)));
+                        .put("enabled", reading.enabled.stream().map(Isolation::json))
+                        .put("unread", reading.unread.stream().map(Isolation::json)));
     }
 
     @Override
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
-        Function<String, List<Isolation>> list = name -> saved.get(name)
-                .items()
+        Function<String, List<Isolation>> list = name -> saved.get(name).optional().stream()
+                .flatMap(JsonInput::items)
                 .map(Isolation::read)
                 .filter(each -> fabric.port(each.near().id()) != null)
                 .toList();
@@ -126,6 +140,7 @@ public final class IsolationCollector implements Collector {
                 new Reading(
                         Instant.ofEpochSecond(saved.get("seconds").number(Instant.MAX.getEpochSecond())),
                         list.apply("out"),
-                        list.apply("enabled")));
+                        list.apply("enabled"),
+                        list.apply("unread")));
     }
 }

@@ -3,7 +3,10 @@ package org.ibscope.repair.internal.isolate;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -37,6 +40,35 @@ public final class IsolationLostCheck implements Check {
         return snapshot.get(IsolationCollector.Reading.class).isPresent()
                 ? Optional.empty()
                 : Optional.of("no record of isolations was read");
+    }
+
+    /** A record that has no isolations proves that none was lost. */
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        IsolationCollector.Reading reading =
+                snapshot.get(IsolationCollector.Reading.class).orElseThrow();
+        if (reading.out().isEmpty() && reading.enabled().isEmpty()) {
+            return Coverage.ofSubnet(Evidence.JUDGED);
+        }
+        Coverage.Builder coverage = new Coverage.Builder("isolation");
+        reading.enabled().forEach(each -> coverage.add(each.near().id(), Evidence.JUDGED));
+        for (Isolation each : reading.out()) {
+            PortId port = each.near().id();
+            if (reading.unread().contains(each)) {
+                // The runner would waive the port itself, because it is isolated.
+                coverage.add(
+                        new PortId(port.node(), 0),
+                        Evidence.missing(
+                                "the state of an isolated port is not known", "Ask the switch with ibportstate."));
+            } else {
+                coverage.add(
+                        port,
+                        each.isBusy(reading.time())
+                                ? Evidence.exempt("isolate or restore is working on it")
+                                : Evidence.JUDGED);
+            }
+        }
+        return coverage.build();
     }
 
     @Override

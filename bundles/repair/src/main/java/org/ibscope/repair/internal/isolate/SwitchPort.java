@@ -61,6 +61,11 @@ final class SwitchPort {
         return crossesCable;
     }
 
+    /** Whether the scan saw all its planes disabled. */
+    boolean wasDisabled() {
+        return planes.keySet().stream().allMatch(Port::isDisabled);
+    }
+
     /** One Set for each plane that needs it, after the switch has confirmed its GUID. */
     void set(boolean disabled) {
         planes.forEach((port, address) -> {

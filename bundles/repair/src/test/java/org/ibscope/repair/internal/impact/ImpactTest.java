@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
@@ -13,12 +14,16 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
+import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
+import org.ibscope.mad.smp.PortInfo;
 import org.junit.jupiter.api.Test;
 
 class ImpactTest {
     private final FabricBuilder builder = new FabricBuilder();
     private final Map<String, Guid> guids = new HashMap<>();
+    private final Map<String, FabricBuilder.NodeBuilder> nodes = new HashMap<>();
     private final Map<String, Integer> used = new HashMap<>();
 
     /** A name that begins with h is a host's. */
@@ -26,8 +31,10 @@ class ImpactTest {
         boolean isHost = name.startsWith("h");
         Guid guid = guids.computeIfAbsent(name, unused -> new Guid(0x100L * (guids.size() + 1)));
         if (!used.containsKey(name)) {
-            builder.node(guid, isHost ? NodeType.CA : NodeType.SWITCH, isHost ? 2 : 36)
-                    .description(name);
+            nodes.put(
+                    name,
+                    builder.node(guid, isHost ? NodeType.CA : NodeType.SWITCH, isHost ? 2 : 36)
+                            .description(name));
         }
         return new PortId(guid, used.merge(name, 1, Integer::sum));
     }
@@ -99,6 +106,28 @@ class ImpactTest {
         Impact impact = without("l1");
         assertThat(impact.hostsLost()).containsExactly("h12");
         assertThat(impact.hostsWeakened()).containsExactly("h11");
+    }
+
+    @Test
+    void theSwitchThatRunsTheSubnetManagerIsNoSpare() {
+        tree(3, 2);
+        nodes.get("s1").port(0).lid(new Lid(7), 0);
+        nodes.get("h11")
+                .port(1)
+                .info(PortInfo.LAYOUT.builder().set(PortInfo.SM_LID, 7).build());
+        assertThat(without("s1").cutsOffAnything()).isTrue();
+        assertThat(without("s2").cutsOffAnything()).isFalse();
+    }
+
+    @Test
+    void aPlaneThatLosesItsLastUplinkIsCutOff() {
+        cable("l1/U1-s1/U1", "l1/U1-s1/U1", "l1/U1-h11", "l1/U2-s1/U2");
+        nextPort("l1/U2");
+        cable("l1/U2-h11", "l2/U1-s1/U1", "l2/U1-h21");
+        nodes.forEach((name, node) -> IntStream.rangeClosed(1, used.get(name))
+                .forEach(port -> node.port(port).rate(LinkRate.parse("1xXDR"))));
+        assertThat(without("l1 1").planesLost()).map(Node::description).containsExactly("l1/U2");
+        assertThat(without("l1 2").planesLost()).isEmpty();
     }
 
     @Test
