@@ -312,7 +312,8 @@ class PhyIT {
                                 "ber",
                                 "--window",
                                 "0.01")
+                        .expect(1)
                         .out())
-                .contains("too short to show", "--window 2880");
+                .contains("leaf01 port 5 has a symbol BER of 1e-14", "too short to show", "--window 3000");
     }
 }

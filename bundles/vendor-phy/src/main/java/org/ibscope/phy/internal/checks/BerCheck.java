@@ -7,9 +7,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
-import org.ibscope.phy.internal.read.CableEnd;
 import org.ibscope.phy.internal.read.Cables;
-import org.ibscope.phy.internal.registers.BitErrors;
 import org.osgi.service.component.annotations.Component;
 
 /** Finds cables with too many bit errors, and those that are about to have them. */
@@ -34,8 +32,8 @@ public final class BerCheck extends CableCheck {
     }
 
     @Override
-    boolean canJudge(CableEnd end) {
-        return end.registers().get(BitErrors.REGISTER).isPresent();
+    boolean judgesDownPorts() {
+        return false;
     }
 
     @Override

@@ -1,11 +1,13 @@
 package org.ibscope.phy.internal.checks;
 
 import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -56,6 +58,7 @@ final class BerJudge implements CableCheck.Judge {
     private final Cables cables;
     private final PortLabels labels;
     private final Map<Threshold, Double> limits;
+    private final BerEvidence evidence;
     private final FecTail tail;
     private final Peers rawPeers;
 
@@ -63,6 +66,7 @@ final class BerJudge implements CableCheck.Judge {
         this.cables = cables;
         this.labels = labels;
         limits = THRESHOLDS.stream().collect(Collectors.toMap(each -> each, each -> CableCheck.limit(each, snapshot)));
+        evidence = new BerEvidence(snapshot.fabric(), cables);
         tail = new FecTail(snapshot, cables);
         rawPeers = new Peers(
                 cables,
@@ -81,34 +85,53 @@ final class BerJudge implements CableCheck.Judge {
         if (!end.wasUp()) {
             return List.of();
         }
-        int speed =
-                end.registers().get(LinkStatus.REGISTER).map(LinkStatus::speed).orElse(0);
-        boolean isOld = !end.countsSymbolErrors() || (speed != 0 && speed < LinkStatus.HDR);
-        FecMode fec = end.fec();
-        Threshold effective = isOld
-                ? PLAIN
-                : fec.isKp4() ? KP4 : fec.retransmits() || fec.equals(FecMode.UNKNOWN) ? EFFECTIVE : PLAIN;
         List<Symptom> symptoms = new ArrayList<>();
-        if (!isOld) {
-            againstLimit(end, far, BerKind.SYMBOL, limit(SYMBOL)).ifPresent(symptoms::add);
-        }
-        againstLimit(end, far, BerKind.EFFECTIVE, limit(effective)).ifPresent(symptoms::add);
+        limits(end).forEach((kind, limit) -> againstLimit(end, far, kind, limit).ifPresent(symptoms::add));
+
         againstPeers(end, far).ifPresent(symptoms::add);
-        tail.at(end)
+        tail.at(end, strictest(end))
                 .map(found -> symptom(
                         found.isCurrent() ? Severity.WARNING : Severity.INFO, found.text(), end, far, found.isGrowth()))
                 .ifPresent(symptoms::add);
         return symptoms;
     }
 
-    /** A rate that is at or above a limit, and whether that still holds. */
+    /** Those that apply to a link, and are not turned off. */
+    private Map<BerKind, Double> limits(CableEnd end) {
+        boolean isOld = !end.countsSymbolErrors() || end.isSlowerThan(LinkStatus.HDR);
+        FecMode fec = end.fec();
+        Map<BerKind, Double> own = new EnumMap<>(BerKind.class);
+        if (!isOld) {
+            own.put(BerKind.SYMBOL, limit(SYMBOL));
+        }
+        own.put(
+                BerKind.EFFECTIVE,
+                limit(
+                        isOld
+                                ? PLAIN
+                                : fec.isKp4()
+                                        ? KP4
+                                        : fec.retransmits() || fec.equals(FecMode.UNKNOWN) ? EFFECTIVE : PLAIN));
+        own.values().removeIf(limit -> limit.isInfinite());
+        return own;
+    }
+
+    private double strictest(CableEnd end) {
+        return limits(end).values().stream().min(Double::compare).orElse(Double.POSITIVE_INFINITY);
+    }
+
+    @Override
+    public Optional<Evidence> evidence(CableEnd end) {
+        return end.wasUp() ? Optional.of(evidence.at(end, limits(end))) : Optional.empty();
+    }
+
+    /** A rate that is at or above a limit. It is current unless a window has disproved it. */
     private record Excess(ErrorRate rate, boolean isCurrent) {}
 
-    /** The shortest window that allows a verdict decides. Without one the totals do, unless a window that the user asked for saw no error. */
-    private Optional<Excess> excess(CableEnd end, BerKind kind, double limit) {
+    /** The shortest window that allows a verdict decides. Without one the totals do. */
+    private static Optional<Excess> excess(CableEnd end, BerKind kind, double limit) {
         Optional<ErrorRate> total = end.total(kind).filter(rate -> rate.isSurelyAtLeast(limit));
-        List<ErrorRate> windows = end.growth(kind);
-        for (ErrorRate window : windows) {
+        for (ErrorRate window : end.growth(kind)) {
             if (window.isSurelyAtLeast(limit)) {
                 return Optional.of(new Excess(window, true));
             }
@@ -116,8 +139,7 @@ final class BerJudge implements CableCheck.Judge {
                 return total.map(rate -> new Excess(rate, false));
             }
         }
-        return total.map(rate -> new Excess(
-                rate, windows.isEmpty() || cables.isWatched() || windows.get(0).errors() > 0));
+        return total.map(rate -> new Excess(rate, true));
     }
 
     private Optional<Symptom> againstLimit(CableEnd end, Optional<CableEnd> far, BerKind kind, double limit) {
@@ -129,20 +151,7 @@ final class BerJudge implements CableCheck.Judge {
                         describe(kind, excess) + " (limit " + ErrorRate.text(limit) + ")",
                         end,
                         far,
-                        excess.rate.isGrowth()))
-                .map(symptom ->
-                        symptom.severity() == Severity.INFO ? withoutVerdict(symptom, end, kind, limit) : symptom);
-    }
-
-    /** Rare errors need not show in a short window. */
-    private static Symptom withoutVerdict(Symptom symptom, CableEnd end, BerKind kind, double limit) {
-        return end.growth(kind).stream().anyMatch(window -> window.isSurelyBelow(limit))
-                ? symptom
-                : new Symptom(
-                        Severity.INFO,
-                        symptom.text(),
-                        "The measurement was too short to show whether the errors continue. Measure with --window "
-                                + end.total(kind).orElseThrow().secondsNeeded(limit) + ", or let serve watch it.");
+                        excess.rate.isGrowth()));
     }
 
     private Optional<Symptom> againstPeers(CableEnd end, Optional<CableEnd> far) {
@@ -176,12 +185,19 @@ final class BerJudge implements CableCheck.Judge {
 
     private Symptom symptom(Severity severity, String text, CableEnd end, Optional<CableEnd> far, boolean isGrowth) {
         String advice = severity == Severity.INFO
-                ? "No such errors were added between the two readings, so the fault may be fixed. "
-                : repair(end, far)
-                        + (isGrowth || !end.earlier().isEmpty() || cables.isWatched()
-                                ? ""
-                                : " These are totals since the counters were last cleared: --window 60 shows whether they grow.");
+                ? "It was below the limit between the two readings, so the fault may be fixed."
+                : repair(end, far) + (isGrowth || cables.isWatched() ? "" : howToMeasure(end));
+
         return new Symptom(severity, labels.name(end.id()) + " " + text, advice);
+    }
+
+    private String howToMeasure(CableEnd end) {
+        long seconds = ErrorRate.timeNeeded(strictest(end), evidence.bitsPerSecond(end))
+                .toSeconds();
+        return (end.earlier().isEmpty()
+                        ? " These are totals since the counters were last cleared."
+                        : " The window was too short to show that the errors have stopped.")
+                + " To prove a repair, measure with --window " + seconds + ".";
     }
 
     /** If the light is wrong too, the finding of optics stands for this one, with its own advice. */

@@ -14,6 +14,8 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
@@ -27,7 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A check that makes one finding of all that it sees at the two ends of a cable. */
 abstract class CableCheck implements Check {
-    static final String UNSUPPORTED = "not supported by these devices, or not read";
 
     /** What a bad signal causes. */
     static final Set<String> EFFECTS = Set.of("error-counters", "link-width", "link-speed");
@@ -39,7 +40,8 @@ abstract class CableCheck implements Check {
             WeakReference<Cables> cables,
             WeakReference<Fabric> fabric,
             List<String> thresholds,
-            List<Finding> findings) {
+            List<Finding> findings,
+            Coverage coverage) {
         boolean isOf(Cables other, Snapshot snapshot) {
             return cables.refersTo(other)
                     && fabric.refersTo(snapshot.fabric())
@@ -51,6 +53,9 @@ abstract class CableCheck implements Check {
     interface Judge {
         /** The most telling first. {@code far} is empty if the other end is unknown or was not read. */
         List<Symptom> at(CableEnd end, Optional<CableEnd> far);
+
+        /** What there was to go by at an end. Empty if it is no subject of this check. */
+        Optional<Evidence> evidence(CableEnd end);
     }
 
     abstract Judge judge(Snapshot snapshot, Cables cables, PortLabels labels);
@@ -61,8 +66,8 @@ abstract class CableCheck implements Check {
         return limit > 0 ? limit : Double.POSITIVE_INFINITY;
     }
 
-    /** Whether an end has anything for this check. */
-    abstract boolean canJudge(CableEnd end);
+    /** Whether a port without a link can have this fault. */
+    abstract boolean judgesDownPorts();
 
     /** The checks whose findings at the cable follow from this one's. */
     abstract Set<String> explains();
@@ -81,33 +86,38 @@ abstract class CableCheck implements Check {
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return snapshot.get(Cables.class)
-                        .filter(cables -> cables.ends().values().stream().anyMatch(this::canJudge))
+                        .filter(cables -> !cables.ends().isEmpty())
                         .isPresent()
                 ? Optional.empty()
-                : Optional.of(UNSUPPORTED);
+                : Optional.of(Readings.NONE);
     }
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
+        return verdict(snapshot).findings;
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return verdict(snapshot).coverage;
+    }
+
+    private Verdict verdict(Snapshot snapshot) {
         Cables cables = snapshot.get(Cables.class).orElseThrow();
         Verdict known = latest;
         if (known == null || !known.isOf(cables, snapshot)) {
-            known = new Verdict(
-                    new WeakReference<>(cables),
-                    new WeakReference<>(snapshot.fabric()),
-                    snapshot.settings("threshold"),
-                    findings(snapshot, cables));
+            known = judgeAll(snapshot, cables);
             latest = known;
         }
-        return known.findings;
+        return known;
     }
 
-    private List<Finding> findings(Snapshot snapshot, Cables cables) {
+    private Verdict judgeAll(Snapshot snapshot, Cables cables) {
         PortLabels labels = PortLabels.of(snapshot);
         Judge judge = judge(snapshot, cables, labels);
         Fabric fabric = snapshot.fabric();
-
         List<Finding> findings = new ArrayList<>();
+        CableCoverage coverage = new CableCoverage(fabric, cables, judgesDownPorts());
         Stream.concat(fabric.links().stream().map(Link::ends), looseEnds(fabric, cables))
                 .forEach(ports -> {
                     // In serve, a link may have come or gone since it was read.
@@ -127,16 +137,23 @@ abstract class CableCheck implements Check {
                     if (!symptoms.isEmpty()) {
                         findings.add(finding(ports, symptoms, parts(ends, labels)));
                     }
+                    boolean hasFault = symptoms.stream().anyMatch(symptom -> symptom.severity() != Severity.INFO);
+                    coverage.add(ports, ends, hasFault, judge::evidence);
                 });
         findings.sort(Comparator.comparing(Finding::severity).reversed());
-        return findings;
+        return new Verdict(
+                new WeakReference<>(cables),
+                new WeakReference<>(fabric),
+                snapshot.settings("threshold"),
+                findings,
+                coverage.build());
     }
 
     /** The ports whose far end is unknown. Two on different nodes that alone have one serial number are the ends of one cable. */
     private static Stream<List<Port>> looseEnds(Fabric fabric, Cables cables) {
         return fabric.nodes().stream()
-                .flatMap(node -> node.ports().stream())
-                .filter(port -> port.peer() == null && cables.at(port).isPresent())
+                .flatMap(node -> Cables.sockets(node, fabric))
+                .filter(port -> port.peer() == null)
                 .collect(Collectors.groupingBy(
                         port -> cables.at(port)
                                 .flatMap(CableEnd::module)

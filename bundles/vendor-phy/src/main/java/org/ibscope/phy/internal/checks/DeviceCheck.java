@@ -40,7 +40,7 @@ abstract class DeviceCheck implements Check {
                         .filter(devices -> devices.byGuid().values().stream().anyMatch(this::canJudge))
                         .isPresent()
                 ? Optional.empty()
-                : Optional.of(CableCheck.UNSUPPORTED);
+                : Optional.of(Readings.NONE);
     }
 
     @Override

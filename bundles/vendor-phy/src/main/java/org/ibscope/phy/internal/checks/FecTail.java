@@ -26,23 +26,26 @@ final class FecTail {
     /** With retransmission, half of all healthy ports overflow FEC now and then. So a tail must be far longer than nine in ten have. */
     private static final int PEER_FACTOR = 1000;
 
-    private final Cables cables;
     private final double limit;
     private final Peers peers;
 
     /** It is not current if it has stopped growing. */
     record Found(String text, boolean isCurrent, boolean isGrowth) {}
 
-    private record Tail(double count, double share) {}
+    private record Tail(double count, double codewords) {
+        double share() {
+            return codewords == 0 ? 0 : count / codewords;
+        }
+    }
 
     FecTail(Snapshot snapshot, Cables cables) {
-        this.cables = cables;
+
         limit = CableCheck.limit(SHARE, snapshot);
         peers = new Peers(
                 cables,
                 end -> end.histogram().isEmpty()
                         ? OptionalDouble.empty()
-                        : OptionalDouble.of(tail(end, List.of()).share),
+                        : OptionalDouble.of(tail(end, List.of()).share()),
                 0.9);
     }
 
@@ -64,10 +67,11 @@ final class FecTail {
             all += count;
             near += bins.fewest(bin) >= near(bins) ? count : 0;
         }
-        return new Tail(near, all == 0 ? 0 : near / all);
+        return new Tail(near, all);
     }
 
-    Optional<Found> at(CableEnd end) {
+    /** {@code berLimit} is the link's strictest, which sets how long a measurement must be. */
+    Optional<Found> at(CableEnd end, double berLimit) {
         if (end.histogram().isEmpty()
                 || !end.total(BerKind.RAW).map(ErrorRate::isSettled).orElse(true)) {
             return Optional.empty();
@@ -82,11 +86,13 @@ final class FecTail {
         if (growth.filter(tail -> isLong(tail, end)).isPresent()) {
             return Optional.of(new Found(describe(growth.orElseThrow(), end, "more "), true, true));
         }
-        // Until serve has watched for an hour, a tail that has not grown may just be slow.
-        boolean isCurrent = growth.isEmpty()
-                || (cables.isWatched()
-                        ? end.growth(BerKind.RAW).stream().allMatch(window -> window.seconds() < 3600)
-                        : growth.orElseThrow().count > 0);
+        // A tail that has not grown may just be slow.
+        boolean isCurrent =
+                growth.filter(tail -> tail.codewords * total.share() >= ErrorRate.expectedToDisprove(tail.count))
+                                .isEmpty()
+                        || end.growth(BerKind.RAW).stream()
+                                .noneMatch(window -> window.bits() * berLimit >= ErrorRate.expectedToDisprove(0));
+
         return isLong(total, end)
                 ? Optional.of(new Found(describe(total, end, ""), isCurrent, false))
                 : Optional.empty();
@@ -94,8 +100,8 @@ final class FecTail {
 
     private boolean isLong(Tail tail, CableEnd end) {
         return tail.count >= FEWEST
-                && tail.share >= limit
-                && tail.share >= PEER_FACTOR * peers.of(end).orElse(0.0);
+                && tail.share() >= limit
+                && tail.share() >= PEER_FACTOR * peers.of(end).orElse(0.0);
     }
 
     private static String describe(Tail tail, CableEnd end, String more) {

@@ -8,7 +8,6 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
-import org.ibscope.phy.internal.read.CableEnd;
 import org.ibscope.phy.internal.read.Cables;
 import org.osgi.service.component.annotations.Component;
 
@@ -31,8 +30,8 @@ public final class OpticsCheck extends CableCheck {
     }
 
     @Override
-    boolean canJudge(CableEnd end) {
-        return end.module().isPresent();
+    boolean judgesDownPorts() {
+        return true;
     }
 
     @Override

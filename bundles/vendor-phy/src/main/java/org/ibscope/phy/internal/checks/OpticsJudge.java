@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -86,6 +87,11 @@ final class OpticsJudge implements CableCheck.Judge {
             }
         }
         return symptoms;
+    }
+
+    @Override
+    public Optional<Evidence> evidence(CableEnd end) {
+        return OpticsEvidence.at(end);
     }
 
     /** Two ports of a cage share a module, whose temperature and voltage are reported at the first. */

@@ -162,7 +162,9 @@ public final class CablesCommand extends InventoryCommand {
             snapshot = snapshot.withMeasurements(new CableReader(reader, ports).labels(fabric));
             ports = cable(snapshot, portText);
         }
-        return snapshot.with(Cables.class, new Cables(new CableReader(reader, ports).read(portText != null), false))
+        return snapshot.with(
+                        Cables.class,
+                        Cables.of(new CableReader(reader, ports).read(portText != null), reader.unsupported()))
                 .withGaps(reader.gaps());
     }
 
@@ -192,7 +194,7 @@ public final class CablesCommand extends InventoryCommand {
     }
 
     private List<CableRow> rows(Snapshot snapshot) {
-        Cables cables = snapshot.get(Cables.class).orElse(new Cables(Map.of(), false));
+        Cables cables = snapshot.get(Cables.class).orElse(Cables.of(Map.of(), Set.of()));
         PortLabels labels = PortLabels.of(snapshot);
         Set<Guid> unread = unread(snapshot);
         return (portText == null ? ports(snapshot.fabric()) : cable(snapshot, portText))

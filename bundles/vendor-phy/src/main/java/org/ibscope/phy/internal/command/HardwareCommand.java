@@ -52,7 +52,7 @@ public final class HardwareCommand extends InventoryCommand {
             RegisterReader reader = readers.get();
             return scanned.with(Devices.class, Devices.read(reader, nodes)).withGaps(reader.gaps());
         });
-        Devices devices = snapshot.get(Devices.class).orElse(new Devices(Map.of()));
+        Devices devices = snapshot.get(Devices.class).orElse(new Devices(Map.of(), Set.of()));
         Set<Guid> unread = unread(snapshot);
         List<DeviceViews.Row> rows = nodes(snapshot.fabric()).stream()
                 .map(node -> {

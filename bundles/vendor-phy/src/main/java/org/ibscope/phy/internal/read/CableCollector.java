@@ -1,21 +1,27 @@
 package org.ibscope.phy.internal.read;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.phy.internal.registers.BitErrors;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.osgi.service.component.annotations.Component;
@@ -31,8 +37,8 @@ public final class CableCollector implements Collector {
     private static final Setting LANES =
             Setting.flag("lanes", "Add each lane's light and laser bias to the metrics and the page.");
 
-    /** The version of what both collectors keep in a snapshot. */
-    static final int FORMAT = 1;
+    /** Firmware may answer from a copy that it renews now and then, so counters that stand still for less are not stuck. */
+    private static final Duration FROZEN = Duration.ofMinutes(1);
 
     @Override
     public String name() {
@@ -78,10 +84,12 @@ public final class CableCollector implements Collector {
     public Snapshot collect(Snapshot snapshot, Context context) {
         RegisterReader reader = RegisterReader.of(snapshot, context);
         boolean isWatched = context.previous().isPresent();
-        Map<PortId, CableEnd> before = context.previous()
+        Cables before = context.previous()
                 .flatMap(previous -> previous.get(Cables.class))
-                .map(Cables::ends)
-                .orElse(Map.of());
+                .orElse(Cables.of(Map.of(), Set.of()));
+        Instant start = Instant.now();
+        Set<PortId> frozen = new HashSet<>();
+
         Map<PortId, CableEnd> ends = new HashMap<>();
         List<Port> ports = sockets(snapshot.fabric());
         Snapshot result = snapshot;
@@ -92,7 +100,10 @@ public final class CableCollector implements Collector {
                     .values();
             result = measure(result, read);
             for (CableEnd now : read) {
-                CableEnd last = before.get(now.id());
+                CableEnd last = before.ends().get(now.id());
+                if (isFrozen(before, now, start)) {
+                    frozen.add(now.id());
+                }
                 ends.put(
                         now.id(),
                         !isWatched
@@ -102,9 +113,26 @@ public final class CableCollector implements Collector {
                                         last == null ? List.of() : Baselines.after(last, now)));
             }
         }
-        return result.with(Cables.class, new Cables(ends, isWatched))
+        return result.with(
+                        Cables.class,
+                        new Cables(
+                                ends,
+                                isWatched ? Cables.Mode.WATCHED : Cables.Mode.ONCE,
+                                reader.unsupported(),
+                                frozen,
+                                Instant.now()))
                 .with(Chips.class, reader.chips())
                 .withGaps(reader.gaps());
+    }
+
+    static boolean isFrozen(Cables before, CableEnd now, Instant time) {
+        CableEnd last = before.ends().get(now.id());
+        Optional<BitErrors> counts = now.registers().get(BitErrors.REGISTER);
+        return last != null
+                && (before.frozen().contains(now.id())
+                        || !before.time().plus(FROZEN).isAfter(time))
+                && counts.isPresent()
+                && counts.equals(last.registers().get(BitErrors.REGISTER));
     }
 
     private static List<Port> sockets(Fabric fabric) {
@@ -117,18 +145,18 @@ public final class CableCollector implements Collector {
     @Override
     public Snapshot collectAgain(Snapshot snapshot, Context context) {
         RegisterReader reader = RegisterReader.of(snapshot, context);
+        Instant start = Instant.now();
+        Cables before = snapshot.get(Cables.class).orElse(Cables.of(Map.of(), Set.of()));
         Map<PortId, RegisterValues> counts = new CableReader(reader, sockets(snapshot.fabric())).readCounts();
-        Map<PortId, CableEnd> ends =
-                new HashMap<>(snapshot.get(Cables.class).map(Cables::ends).orElse(Map.of()));
-        ends.replaceAll((id, first) -> {
-            RegisterValues now = counts.get(id);
-            return now == null
-                    ? first
-                    : first.with(
-                            first.registers().with(now),
-                            List.of(first.registers().counts()));
-        });
-        return add(snapshot, new Cables(ends, false)).withGaps(reader.gaps());
+
+        Map<PortId, CableEnd> ends = new HashMap<>(before.ends());
+        ends.replaceAll((id, first) -> first.readAgain(counts.getOrDefault(id, new RegisterValues())));
+        Set<PortId> frozen = ends.values().stream()
+                .filter(end -> !end.earlier().isEmpty() && isFrozen(before, end, start))
+                .map(CableEnd::id)
+                .collect(Collectors.toSet());
+        return add(snapshot, new Cables(ends, Cables.Mode.WINDOW, before.unsupported(), frozen, Instant.now()))
+                .withGaps(reader.gaps());
     }
 
     private static Snapshot add(Snapshot snapshot, Cables cables) {
@@ -144,8 +172,9 @@ public final class CableCollector implements Collector {
     public Optional<Json> save(Snapshot snapshot) {
         return snapshot.get(Cables.class)
                 .filter(cables -> !cables.ends().isEmpty())
-                .map(cables -> Json.object()
-                        .put("format", FORMAT)
+                .map(cables -> SavedRegisters.begin(cables.unsupported())
+                        .put("window", cables.mode() == Cables.Mode.WINDOW)
+                        .put("frozen", cables.frozen().stream().sorted().map(Saved::port))
                         .put(
                                 "ports",
                                 cables.ends().values().stream()
@@ -155,17 +184,24 @@ public final class CableCollector implements Collector {
 
     @Override
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
-        requireFormat(saved);
+        SavedRegisters.requireKnown(saved);
         Map<PortId, CableEnd> ends = new HashMap<>();
         saved.get("ports").items().map(CableEnd::restore).forEach(end -> ends.put(end.id(), end));
-        Cables cables = new Cables(ends, false);
+        Map<Guid, List<RegisterValues>> read = ends.values().stream()
+                .collect(Collectors.groupingBy(
+                        end -> end.id().node(), Collectors.mapping(CableEnd::registers, Collectors.toList())));
+        Cables cables = new Cables(
+                ends,
+                saved.get("window").optional().filter(JsonInput::flag).isPresent()
+                        ? Cables.Mode.WINDOW
+                        : Cables.Mode.ONCE,
+                SavedRegisters.unsupported(saved, snapshot, read),
+                saved.get("frozen").optional().stream()
+                        .flatMap(JsonInput::items)
+                        .map(Saved::portId)
+                        .collect(Collectors.toSet()),
+                Instant.EPOCH);
         // The file has the measurements, but perhaps not the lanes'.
         return LANES.in(snapshot).isPresent() ? add(snapshot, cables) : snapshot.with(Cables.class, cables);
-    }
-
-    static void requireFormat(JsonInput saved) {
-        if (saved.get("format").number(Integer.MAX_VALUE) > FORMAT) {
-            throw saved.problem("a later release of ibscope saved these registers; open the file with that");
-        }
     }
 }

@@ -61,6 +61,14 @@ public record CableEnd(
                 || registers.get(BitErrors.REGISTER).isPresent();
     }
 
+    /** Whether the link is known to be slower than a speed of {@link LinkStatus}. */
+    public boolean isSlowerThan(int speed) {
+        return registers
+                .get(LinkStatus.REGISTER)
+                .filter(status -> status.speed() != 0 && status.speed() < speed)
+                .isPresent();
+    }
+
     public FecMode fec() {
         return registers.get(LinkStatus.REGISTER).map(LinkStatus::fec).orElse(FecMode.UNKNOWN);
     }
@@ -85,7 +93,7 @@ public record CableEnd(
     public List<ErrorRate> growth(BerKind kind) {
         return earlier.stream()
                 .flatMap(start ->
-                        total(kind, start).flatMap(before -> total(kind).map(now -> now.since(before))).stream())
+                        total(kind, start).flatMap(before -> total(kind).flatMap(now -> now.since(before))).stream())
                 .toList();
     }
 
@@ -111,6 +119,12 @@ public record CableEnd(
 
     CableEnd with(RegisterValues now, List<RegisterValues> starts) {
         return new CableEnd(id, wasUp, label, countsSymbolErrors, now, starts);
+    }
+
+    /** The same at the end of a window. If a count did not come again, there is no window. */
+    CableEnd readAgain(RegisterValues counts) {
+        boolean isWhole = counts.get(BitErrors.REGISTER).isPresent() && counts.isAnswered(FecHistogram.REGISTER);
+        return isWhole ? with(registers.with(counts), List.of(registers.counts())) : this;
     }
 
     Json saved() {

@@ -8,7 +8,9 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
@@ -47,6 +49,7 @@ public final class CableReader {
                         .distinct()
                         .toList(),
                 reader);
+        Set<Node> silent = reader.silent();
         for (Port port : readable) {
             Panel panel = panels.get(port.node());
             CableEnd end = new CableEnd(
@@ -58,7 +61,11 @@ public final class CableReader {
                     List.of());
             ends.put(port, end);
             if (panel != null) {
-                panel.lanes(port.number()).map(LaneMap::data).ifPresent(end.registers()::add);
+                panel.lanes(port.number()).map(LaneMap::data).ifPresentOrElse(end.registers()::add, () -> {
+                    if (!silent.contains(port.node())) {
+                        end.registers().refuse(LaneMap.REGISTER);
+                    }
+                });
             }
         }
     }
@@ -66,24 +73,22 @@ public final class CableReader {
     /** Reads it all. With {@code lastDown}, a port that has a link also tells why it last went down. */
     public Map<PortId, CableEnd> read(boolean lastDown) {
         ends.forEach((port, end) -> {
-            Consumer<Data<?>> keep = end.registers()::add;
-            ask(port, ModuleInfo.REGISTER, module -> {
-                keep.accept(module);
+            ask(port, ModuleInfo.REGISTER, end.registers(), module -> {
                 if (!end.wasUp() && new ModuleInfo(module).isPresent()) {
-                    ask(port, DownReason.REGISTER, keep);
-                    ask(port, LastDown.REGISTER, keep);
+                    ask(port, DownReason.REGISTER, end.registers());
+                    ask(port, LastDown.REGISTER, end.registers());
                 }
             });
             if (end.wasUp()) {
                 if (firstEnd(port).isEmpty()) {
-                    ask(port, LinkStatus.REGISTER, keep);
+                    ask(port, LinkStatus.REGISTER, end.registers());
                 }
                 askCounts(port, end.registers());
                 if (!port.node().isSwitch()) {
-                    ask(port, LaneMap.REGISTER, keep);
+                    ask(port, LaneMap.REGISTER, end.registers());
                 }
                 if (lastDown) {
-                    ask(port, LastDown.REGISTER, keep);
+                    ask(port, LastDown.REGISTER, end.registers());
                 }
             }
         });
@@ -109,8 +114,8 @@ public final class CableReader {
     }
 
     private void askCounts(Port port, RegisterValues values) {
-        ask(port, BitErrors.REGISTER, values::add);
-        ask(port, FecHistogram.REGISTER, values::add);
+        ask(port, BitErrors.REGISTER, values);
+        ask(port, FecHistogram.REGISTER, values);
     }
 
     /** The other end of a port's link, if that is read too and comes first. */
@@ -132,7 +137,7 @@ public final class CableReader {
                                 == 0)
                         .ifPresentOrElse(
                                 status -> end.registers().add(status.data()),
-                                () -> ask(port, LinkStatus.REGISTER, end.registers()::add))));
+                                () -> ask(port, LinkStatus.REGISTER, end.registers()))));
         reader.send();
     }
 
@@ -147,7 +152,7 @@ public final class CableReader {
                                 each.getValue().fec()),
                         Collectors.mapping(Map.Entry::getKey, Collectors.toList())))
                 .values();
-        alike.forEach(ports -> ask(ports.get(0), FecBins.REGISTER, registers(ports.get(0))::add));
+        alike.forEach(ports -> ask(ports.get(0), FecBins.REGISTER, registers(ports.get(0))));
         reader.send();
         for (List<Port> ports : alike) {
             Optional<FecBins> first = registers(ports.get(0)).get(FecBins.REGISTER);
@@ -157,7 +162,7 @@ public final class CableReader {
                 first.filter(bins -> used < bins.count() / 2)
                         .ifPresentOrElse(
                                 bins -> registers(port).add(bins.data()),
-                                () -> ask(port, FecBins.REGISTER, registers(port)::add));
+                                () -> ask(port, FecBins.REGISTER, registers(port)));
             }
         }
         reader.send();
@@ -167,19 +172,31 @@ public final class CableReader {
         return requireNonNull(ends.get(port)).registers();
     }
 
+    private <T> void ask(Port port, Register<T> register, RegisterValues into) {
+        ask(port, register, into, answer -> {});
+    }
+
     /** An adapter's LID picks the port. A switch is asked by the InfiniBand number, and if it refuses that, by its own. */
-    private <T> void ask(Port port, Register<T> register, Consumer<? super Data<T>> then) {
+    private <T> void ask(Port port, Register<T> register, RegisterValues into, Consumer<Data<T>> then) {
+        Consumer<Data<T>> keep = answer -> {
+            into.add(answer);
+            then.accept(answer);
+        };
+        IntConsumer refuse = status -> into.refuse(register);
         Panel panel = panels.get(port.node());
         if (panel == null) {
-            reader.ask(port, register, register.atLocalPort(1), then::accept);
+            reader.ask(port, register, register.atLocalPort(1), keep, refuse);
         } else {
             reader.ask(
                     port,
                     register,
                     register.atPort(port.number()),
-                    then::accept,
-                    () -> panel.localPort(port.number())
-                            .ifPresent(local -> reader.ask(port, register, register.atLocalPort(local), then::accept)));
+                    keep,
+                    status -> panel.localPort(port.number())
+                            .filter(local -> status == Register.BAD_PARAMETER)
+                            .ifPresentOrElse(
+                                    local -> reader.ask(port, register, register.atLocalPort(local), keep, refuse),
+                                    () -> refuse.accept(status)));
         }
     }
 }

@@ -1,7 +1,9 @@
 package org.ibscope.phy.internal.read;
 
+import java.time.Instant;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
@@ -9,14 +11,39 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.mad.Guid;
 
 /**
  * What was read of a fabric's cables.
  *
- * @param isWatched whether serve read it, whose windows grow until they allow a verdict
+ * @param unsupported the devices that are known to have no registers. Any other that has no ends here was not read
+ * @param frozen the ports whose BER counters, their clock too, have not moved for a minute or more
+ * @param time when the reading ended
  */
-public record Cables(Map<PortId, CableEnd> ends, boolean isWatched) {
+public record Cables(Map<PortId, CableEnd> ends, Mode mode, Set<Guid> unsupported, Set<PortId> frozen, Instant time) {
+    /** How often the counts were read. */
+    public enum Mode {
+        ONCE,
+        /** Twice, so each end that has a link should have an earlier reading. */
+        WINDOW,
+        /** By serve, whose windows grow until they allow a verdict. */
+        WATCHED
+    }
+
     public static final String COLLECTOR = "cables";
+
+    /** A single reading. */
+    public static Cables of(Map<PortId, CableEnd> ends, Set<Guid> unsupported) {
+        return new Cables(ends, Mode.ONCE, unsupported, Set.of(), Instant.EPOCH);
+    }
+
+    Cables with(Map<PortId, CableEnd> others) {
+        return new Cables(others, mode, unsupported, frozen, time);
+    }
+
+    public boolean isWatched() {
+        return mode == Mode.WATCHED;
+    }
 
     public Optional<CableEnd> at(Port port) {
         return Optional.ofNullable(ends.get(port.id()));
@@ -24,10 +51,12 @@ public record Cables(Map<PortId, CableEnd> ends, boolean isWatched) {
 
     /** The ports of a node that can hold a cable. An adapter's planes have one LID, so the first stands for them all. */
     public static Stream<Port> sockets(Node node, Fabric fabric) {
+        return node.ports().stream().filter(port -> isSocket(port, fabric));
+    }
+
+    public static boolean isSocket(Port port, Fabric fabric) {
         Planes planes = Planes.of(fabric);
-        return node.ports().stream().filter(port -> {
-            Link link = Link.of(port);
-            return !node.isBuiltIn() && !planes.isLaterPlane(port) && (link == null || !planes.isInternal(link));
-        });
+        Link link = Link.of(port);
+        return !port.node().isBuiltIn() && !planes.isLaterPlane(port) && (link == null || !planes.isInternal(link));
     }
 }

@@ -20,8 +20,9 @@ import org.ibscope.phy.internal.registers.Product;
  * The devices of a fabric whose registers can be read.
  *
  * @param unread those of a model that has registers, which did not say whether they do; each with the cause
+ * @param unsupported those that said that they have no registers, or whose whole model ignores the question
  */
-record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> unread) {
+record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> unread, Set<Guid> unsupported) {
     static Chips find(Fabric fabric, PortReader reader) {
         Map<Guid, ChipInfo> answers = new HashMap<>();
         List<Node> nodes =
@@ -46,6 +47,19 @@ record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> unread) 
                         .filter(port -> !sharedLids.contains(port.lid().value()))
                         .isEmpty())
                 .forEach(node -> silent.put(node.guid(), RegisterReader.NO_LID));
+        // A device that could not be asked is taken to be like the others of its model, if any of them could.
+        Set<Long> askedModels = nodes.stream()
+                .filter(node -> !silent.containsKey(node.guid()))
+                .map(Chips::model)
+                .collect(Collectors.toSet());
+        Set<Guid> unsupported = nodes.stream()
+                .filter(node -> silent.containsKey(node.guid())
+                        ? RegisterReader.NO_LID.equals(silent.get(node.guid()))
+                                && askedModels.contains(model(node))
+                                && !ofAbleModels.contains(node.guid())
+                        : !answers.containsKey(node.guid()))
+                .map(Node::guid)
+                .collect(Collectors.toSet());
         silent.keySet().retainAll(ofAbleModels);
         // A switch that is silent would cost hundreds of timeouts, so one register is tried first. A refusal is an
         // answer too.
@@ -62,7 +76,7 @@ record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> unread) 
                 silent.put(port.node().guid(), cause);
             }
         });
-        return new Chips(fabric, answers, silent);
+        return new Chips(fabric, answers, silent, unsupported);
     }
 
     private static long model(Node node) {

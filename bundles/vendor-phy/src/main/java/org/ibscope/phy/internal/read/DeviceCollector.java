@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Collector;
@@ -120,8 +121,7 @@ public final class DeviceCollector implements Collector {
     public Optional<Json> save(Snapshot snapshot) {
         return snapshot.get(Devices.class)
                 .filter(devices -> !devices.byGuid().isEmpty())
-                .map(devices -> Json.object()
-                        .put("format", CableCollector.FORMAT)
+                .map(devices -> SavedRegisters.begin(devices.unsupported())
                         .put(
                                 "devices",
                                 new TreeMap<>(devices.byGuid())
@@ -136,13 +136,15 @@ public final class DeviceCollector implements Collector {
 
     @Override
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
-        CableCollector.requireFormat(saved);
+        SavedRegisters.requireKnown(saved);
         Map<Guid, Device> devices = new HashMap<>();
         saved.get("devices")
                 .items()
                 .map(each ->
                         new Device(each.get("guid").text(Guid::parse), RegisterValues.restore(each.get("registers"))))
                 .forEach(device -> devices.put(device.guid(), device));
-        return snapshot.with(Devices.class, new Devices(devices));
+        Map<Guid, List<RegisterValues>> read = devices.values().stream()
+                .collect(Collectors.toMap(Device::guid, device -> List.of(device.registers())));
+        return snapshot.with(Devices.class, new Devices(devices, SavedRegisters.unsupported(saved, snapshot, read)));
     }
 }

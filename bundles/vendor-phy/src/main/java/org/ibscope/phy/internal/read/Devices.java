@@ -5,6 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.Guid;
@@ -17,8 +18,12 @@ import org.ibscope.phy.internal.registers.PowerSupplies;
 import org.ibscope.phy.internal.registers.Product;
 import org.ibscope.phy.internal.registers.Register;
 
-/** What was read of a fabric's switches and adapters. */
-public record Devices(Map<Guid, Device> byGuid) {
+/**
+ * What was read of a fabric's switches and adapters.
+ *
+ * @param unsupported those that are known to have no registers. Any other that is absent was not read
+ */
+public record Devices(Map<Guid, Device> byGuid, Set<Guid> unsupported) {
     public static final String COLLECTOR = "hardware";
 
     public static Devices read(RegisterReader reader, Collection<Node> nodes) {
@@ -31,7 +36,7 @@ public record Devices(Map<Guid, Device> byGuid) {
             }
         }
         reader.send();
-        return new Devices(devices);
+        return new Devices(devices, reader.unsupported());
     }
 
     private static void ask(RegisterReader reader, Node node, RegisterValues values) {
@@ -41,24 +46,29 @@ public record Devices(Map<Guid, Device> byGuid) {
                 : List.of(Product.REGISTER, ChipTemperature.REGISTER, PcieLink.REGISTER);
         whole.forEach(register -> ask(reader, agent, register, values));
         if (node.isSwitch()) {
-            reader.ask(agent, FanList.REGISTER, FanList.REGISTER.request().build(), fans -> {
-                values.add(fans);
-                new FanList(fans)
-                        .numbers()
-                        .forEach(fan -> reader.ask(
-                                agent,
-                                FanSpeed.REGISTER,
-                                FanSpeed.REGISTER
-                                        .request()
-                                        .set(FanSpeed.FAN, fan)
-                                        .build(),
-                                values::add));
-            });
+            reader.ask(
+                    agent,
+                    FanList.REGISTER,
+                    FanList.REGISTER.request().build(),
+                    fans -> {
+                        values.add(fans);
+                        new FanList(fans)
+                                .numbers()
+                                .forEach(fan -> reader.ask(
+                                        agent,
+                                        FanSpeed.REGISTER,
+                                        FanSpeed.REGISTER
+                                                .request()
+                                                .set(FanSpeed.FAN, fan)
+                                                .build(),
+                                        values));
+                    },
+                    status -> values.refuse(FanList.REGISTER));
         }
     }
 
     private static <T> void ask(RegisterReader reader, Port agent, Register<T> register, RegisterValues values) {
-        reader.ask(agent, register, register.request().build(), values::add);
+        reader.ask(agent, register, register.request().build(), values);
     }
 
     public Optional<Device> of(Node node) {

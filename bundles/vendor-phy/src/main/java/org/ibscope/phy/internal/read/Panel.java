@@ -15,7 +15,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.shape.NvidiaModels;
 import org.ibscope.phy.internal.registers.LaneMap;
+import org.ibscope.phy.internal.registers.LinkStatus;
 import org.ibscope.phy.internal.registers.PanelLabel;
 import org.ibscope.phy.internal.registers.PortNumber;
 
@@ -27,6 +29,9 @@ final class Panel {
     /** A switch in split mode has these many ports, and each may be split otherwise. */
     private static final Set<Integer> SPLIT_MODE = Set.of(80, 81, 128, 129);
 
+    /** A switch of which the fabric has no more ports than the planes of one cable is there for that cable alone. */
+    private static final int ONE_CABLE = 4;
+
     /** All by the InfiniBand number. */
     private final Map<Integer, Integer> localPorts = new HashMap<>();
 
@@ -37,11 +42,13 @@ final class Panel {
     /** A panel takes about 250 reads, and switches with the same board have the same one. */
     static Map<Node, Panel> of(Collection<Node> switches, RegisterReader reader) {
         Collection<List<Node>> alike = switches.stream()
+                .filter(node -> !isPart(node))
                 .collect(Collectors.groupingBy(node -> SPLIT_MODE.contains(node.portCount())
                         ? node.guid()
                         : List.of(reader.chip(node).orElseThrow().board(), node.portCount())))
                 .values();
         Map<Node, Panel> panels = new HashMap<>();
+        switches.stream().filter(Panel::isPart).forEach(node -> panels.put(node, ofPart(node, reader)));
         alike.forEach(group -> sample(group).forEach(node -> panels.put(node, read(node, reader))));
         reader.send();
         for (List<Node> group : alike) {
@@ -62,18 +69,48 @@ final class Panel {
                 .mapToObj(group::get);
     }
 
+    private static boolean isPart(Node node) {
+        return node.ports().size() <= ONE_CABLE && node.ports().size() < node.portCount();
+    }
+
+    /** The model tells the lanes of a port that is not split. The chip's own numbers are sought only if it refuses the others. */
+    private static Panel ofPart(Node node, RegisterReader reader) {
+        Panel panel = new Panel();
+        boolean hasTwinCages = NvidiaModels.isQuantum2(node.info());
+        if (NvidiaModels.isQuantum3(node.info()) || node.portCount() > (hasTwinCages ? 65 : 41)) {
+            panel.seek(node, reader);
+        } else {
+            node.ports()
+                    .forEach(port -> panel.lanes.put(
+                            port.number(), LaneMap.of(hasTwinCages && port.number() % 2 == 0 ? 4 : 0, 4)));
+            Port first = node.ports().get(0);
+            reader.ask(
+                    first,
+                    LinkStatus.REGISTER,
+                    LinkStatus.REGISTER.atPort(first.number()),
+                    any -> {},
+                    status -> panel.seek(node, reader));
+        }
+        return panel;
+    }
+
     private static Panel read(Node node, RegisterReader reader) {
         Panel panel = new Panel();
+        panel.seek(node, reader);
+        return panel;
+    }
+
+    private void seek(Node node, RegisterReader reader) {
         Port agent = Chips.agent(node).orElseThrow();
+
         IntStream.rangeClosed(1, PortNumber.LAST_LOCAL_PORT)
                 .forEach(local ->
                         reader.ask(agent, PortNumber.REGISTER, PortNumber.REGISTER.atLocalPort(local), answer -> {
                             int port = answer.getInt(PortNumber.IB_PORT);
-                            if (port >= 1 && port <= node.portCount()) {
-                                panel.readPort(agent, port, local, reader);
+                            if (port >= 1 && port <= node.portCount() && (!isPart(node) || node.port(port) != null)) {
+                                readPort(agent, port, local, reader);
                             }
                         }));
-        return panel;
     }
 
     /** A number of the chip's that has no lanes now may name a port too, so only one with lanes counts. */

@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
@@ -63,18 +64,34 @@ public final class RegisterReader {
         return Optional.ofNullable(chips.able().get(node.guid()));
     }
 
-    <T> void ask(Port agent, Register<T> register, Data<T> request, Consumer<Data<T>> then) {
-        ask(agent, register, request, then, () -> {});
+    /** The devices that are known to have no registers. */
+    public Set<Guid> unsupported() {
+        return chips.unsupported();
     }
 
-    /** The same with what to do if the device has the register and refuses the index. */
-    <T> void ask(Port agent, Register<T> register, Data<T> request, Consumer<Data<T>> then, Runnable badIndex) {
+    /** Keeps the answer, or the refusal. */
+    <T> void ask(Port agent, Register<T> register, Data<T> request, RegisterValues into) {
+        ask(agent, register, request, into::add, status -> into.refuse(register));
+    }
+
+    <T> void ask(Port agent, Register<T> register, Data<T> request, Consumer<Data<T>> then) {
+        ask(agent, register, request, then, status -> {});
+    }
+
+    /** {@code refused} is given the status if the device lacks the register or the index. */
+    <T> void ask(Port agent, Register<T> register, Data<T> request, Consumer<Data<T>> then, IntConsumer refused) {
         reader.ask(agent, request, register.id(), then, status -> {
-            if (status == Register.BAD_PARAMETER) {
-                badIndex.run();
+            boolean lacks = status == Register.BAD_PARAMETER || LACKS.contains(status);
+            if (lacks) {
+                refused.accept(status);
             }
-            return status == Register.BAD_PARAMETER || LACKS.contains(status);
+            return lacks;
         });
+    }
+
+    /** Sends what is queued, and returns the devices that have left a question open so far. */
+    Set<Node> silent() {
+        return reader.finish().keySet().stream().map(Port::node).collect(Collectors.toSet());
     }
 
     /** Sends what is queued, and runs the handlers. */

@@ -24,18 +24,25 @@ public final class RegisterValues {
     private static final Map<String, Register<?>> BY_NAME =
             Registers.ALL.stream().collect(Collectors.toMap(Register::toString, each -> each));
 
+    /** Stands for the bytes of a refused register in a file. */
+    private static final String REFUSED = "-";
+
     private final List<Data<?>> values;
 
     /** In place of the values: for each its place in the list of registers, and then its bytes, eight at a time behind a mask of those that are not zero. */
     private final byte[] packed;
 
+    /** A bit for each register that the device said that it lacks, by its place in the list of registers. */
+    private int refused;
+
     RegisterValues() {
-        this(new ArrayList<>(), new byte[0]);
+        this(new ArrayList<>(), new byte[0], 0);
     }
 
-    private RegisterValues(List<Data<?>> values, byte[] packed) {
+    private RegisterValues(List<Data<?>> values, byte[] packed, int refused) {
         this.values = values;
         this.packed = packed;
+        this.refused = refused;
     }
 
     /** The same in a third of the memory, for serve to keep. It is slower to ask. */
@@ -57,11 +64,11 @@ public final class RegisterValues {
                 out.put(maskAt, (byte) mask);
             }
         }
-        return new RegisterValues(List.of(), Arrays.copyOf(out.array(), out.position()));
+        return new RegisterValues(List.of(), Arrays.copyOf(out.array(), out.position()), refused);
     }
 
     RegisterValues unpacked() {
-        return packed.length == 0 ? this : new RegisterValues(values(), new byte[0]);
+        return packed.length == 0 ? this : new RegisterValues(values(), new byte[0], refused);
     }
 
     private List<Data<?>> values() {
@@ -84,6 +91,28 @@ public final class RegisterValues {
 
     void add(Data<?> value) {
         values.add(value);
+    }
+
+    void refuse(Register<?> register) {
+        refused |= bit(register);
+    }
+
+    /** For a file that does not tell refusals from absence, and has a gap for whatever stayed unanswered. */
+    void refuseAbsent() {
+        Registers.ALL.stream().filter(register -> get(register).isEmpty()).forEach(this::refuse);
+    }
+
+    public boolean isRefused(Register<?> register) {
+        return (refused & bit(register)) != 0;
+    }
+
+    /** Whether the device gave it, or said that it lacks it. */
+    public boolean isAnswered(Register<?> register) {
+        return isRefused(register) || get(register).isPresent();
+    }
+
+    private static int bit(Register<?> register) {
+        return 1 << Registers.ALL.indexOf(register);
     }
 
     boolean isEmpty() {
@@ -123,6 +152,7 @@ public final class RegisterValues {
     /** The same with newer values in place of those of the same registers. */
     RegisterValues with(RegisterValues newer) {
         RegisterValues all = new RegisterValues();
+        all.refused = refused | newer.refused;
         all.values.addAll(newer.values());
         values().stream()
                 .filter(old -> newer.values().stream()
@@ -133,7 +163,7 @@ public final class RegisterValues {
 
     /** Each as NAME=BASE64, without the zeros at its end. A large fabric has several hundred thousand. */
     Stream<String> saved() {
-        return values().stream().map(value -> {
+        Stream<String> read = values().stream().map(value -> {
             byte[] bytes = value.bytes();
             int length = bytes.length;
             while (length > 0 && bytes[length - 1] == 0) {
@@ -141,6 +171,8 @@ public final class RegisterValues {
             }
             return value.layout().name() + "=" + Base64.getEncoder().encodeToString(Arrays.copyOf(bytes, length));
         });
+        return Stream.concat(
+                read, Registers.ALL.stream().filter(this::isRefused).map(register -> register + "=" + REFUSED));
     }
 
     /** A register that only a later release knows is ignored. */
@@ -152,7 +184,9 @@ public final class RegisterValues {
             if (parts.length < 2) {
                 throw item.problem("expected a register's name and bytes");
             }
-            if (register != null) {
+            if (register != null && parts[1].equals(REFUSED)) {
+                restored.refuse(register);
+            } else if (register != null) {
                 byte[] bytes = item.here(() -> Base64.getDecoder().decode(parts[1]));
                 restored.add(register.layout()
                         .decode(Arrays.copyOf(bytes, register.layout().size()), 0));

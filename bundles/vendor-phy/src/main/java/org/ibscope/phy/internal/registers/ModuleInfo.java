@@ -125,6 +125,11 @@ public record ModuleInfo(Data<ModuleInfo> data) {
         return mask != 0 ? ((mask >> sensor.bit()) & 1) == 1 : sensor == Sensor.TEMPERATURE || hasReadings(sensor);
     }
 
+    /** Whether an optical module says that it measures its temperature, whatever values it gives. */
+    public boolean claimsSensors() {
+        return !isCopper() && ((data.getInt(SENSORS) >> Sensor.TEMPERATURE.bit()) & 1) == 1;
+    }
+
     private boolean hasReadings(Sensor sensor) {
         boolean isLight = sensor == Sensor.RX_POWER || sensor == Sensor.TX_POWER;
         return (isLight && !isInMicrowatts())

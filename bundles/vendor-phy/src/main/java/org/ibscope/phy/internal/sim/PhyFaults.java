@@ -25,6 +25,12 @@ final class PhyFaults {
                             return () -> port.setDecimal(SimulatedErrors.RATE + kind, rate);
                         }),
                 new FaultVerb(
+                        "ber-counters", "NODE PORT cleared|stuck|running", "the state of its BER counters", words -> {
+                            SimulatedState port = words.port().state();
+                            String state = choice(words, "cleared", "stuck", "running");
+                            return () -> port.setText(SimulatedErrors.COUNTERS, state);
+                        }),
+                new FaultVerb(
                         "fec-tail",
                         "NODE PORT SYMBOLS",
                         "its FEC has to correct up to this many",

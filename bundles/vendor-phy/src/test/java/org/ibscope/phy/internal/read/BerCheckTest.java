@@ -2,11 +2,13 @@ package org.ibscope.phy.internal.read;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.FabricBuilder;
@@ -93,7 +95,12 @@ class BerCheckTest {
             }
             fabric.connect(port(cable, 0), port(cable, 1));
         }
-        Cables cables = new Cables(ends.stream().collect(Collectors.toMap(CableEnd::id, end -> end)), isWatched);
+        Cables cables = new Cables(
+                ends.stream().collect(Collectors.toMap(CableEnd::id, end -> end)),
+                isWatched ? Cables.Mode.WATCHED : Cables.Mode.ONCE,
+                Set.of(),
+                Set.of(),
+                Instant.EPOCH);
         ends.clear();
         return new BerCheck()
                 .run(Snapshot.of(fabric.build()).with(Cables.class, cables)).stream()
