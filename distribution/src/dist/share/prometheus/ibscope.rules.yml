@@ -19,6 +19,13 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} cannot read all of its fabric, so other alerts may be missing"
+      # A cable that has just come up needs up to a few hours to prove its bit error rate.
+      - alert: IbscopeCheckUnproven
+        expr: ibscope_check_status{status="unproven"} == 1 unless on (instance) ibscope_sweep_complete == 0
+        for: 6h
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} cannot judge all that {{ $labels.check }} needs; its page says why"
       # The service holds a finding open by itself, so these two need no "for".
       - alert: InfinibandError
         expr: ibscope_finding_info{severity="error"}

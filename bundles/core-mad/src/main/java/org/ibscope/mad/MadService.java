@@ -1,5 +1,6 @@
 package org.ibscope.mad;
 
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import org.ibscope.mad.pm.Counter;
@@ -24,6 +25,9 @@ public interface MadService {
 
     /** As {@link Transport#driverCounters}. */
     Map<Counter, Long> driverCounters(LocalPort port);
+
+    /** When any session last sent a write, or had one answered. What was read before that may not hold. */
+    Instant lastWrite();
 
     /** The resolver that is registered now. Use it for one operation and let go. */
     AddressResolver resolver();

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.DeclaredOptions;
 import org.ibscope.health.internal.checks.Thresholds;
@@ -66,6 +67,12 @@ public final class CheckOptions {
                             .map(each -> DeclaredOptions.literal("  " + each + "  " + each.help()))
                             .toArray(String[]::new));
         }
+    }
+
+    /** Whether --only and --skip leave a check to run. */
+    public static boolean includes(Snapshot snapshot, String id) {
+        return (snapshot.settings("only").isEmpty() || snapshot.settings("only").contains(id))
+                && !snapshot.settings("skip").contains(id);
     }
 
     /** An option on the command line that needs the live fabric. */

@@ -98,11 +98,13 @@ final class Dispatcher {
             return;
         }
         if (request.isWrite()) {
+            exchange.caller.onWrite.run();
             exchange.logOutcome = settings.log()
                     .add(
                             request,
                             exchange.caller.options.commandLine(),
-                            exchange.caller.deviceNames.get(request.address().toString()));
+                            exchange.caller.deviceNames.get(request.address().toString()))
+                    .andThen(outcome -> exchange.caller.onWrite.run());
         }
         scheduler(exchange).add(exchange);
         pump(scheduler(exchange), now);

@@ -1,6 +1,7 @@
 package org.ibscope.mad.internal;
 
 import java.nio.file.Path;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -35,6 +36,7 @@ public final class Engines implements MadService {
     private final List<Transport> transports = new CopyOnWriteArrayList<>();
     private final Map<String, Engine> engines = new HashMap<>();
     private final KeyFilesCache keyFiles = new KeyFilesCache();
+    private volatile Instant lastWrite = Instant.EPOCH;
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
     private volatile @Nullable AddressResolver resolver;
@@ -84,6 +86,7 @@ public final class Engines implements MadService {
         LocalPort port = transport.choose(options.device(), options.port());
         String name = port.name();
         SessionState caller = new SessionState(options, keys == null ? null : new PortKeys(keys, options, port));
+        caller.onWrite = () -> lastWrite = Instant.now();
         Engine engine = engines.get(name);
         if (engine == null || !engine.join(caller)) {
             EngineSettings settings = EngineSettings.of(properties);
@@ -123,6 +126,11 @@ public final class Engines implements MadService {
     @Override
     public Map<Counter, Long> driverCounters(LocalPort port) {
         return transport().driverCounters(port);
+    }
+
+    @Override
+    public Instant lastWrite() {
+        return lastWrite;
     }
 
     @Override

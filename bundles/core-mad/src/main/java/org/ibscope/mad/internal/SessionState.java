@@ -10,6 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** A session as the engine sees it. */
 final class SessionState {
+    /** Told when a write is sent, and when it ends. */
+    volatile Runnable onWrite = () -> {};
+
     final SessionOptions options;
     final @Nullable PortKeys keys;
     final AtomicLong sent = new AtomicLong();

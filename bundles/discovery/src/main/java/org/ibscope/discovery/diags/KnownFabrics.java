@@ -2,6 +2,8 @@ package org.ibscope.discovery.diags;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.ibscope.command.Invocation;
@@ -62,6 +64,12 @@ public final class KnownFabrics {
                 .map(seconds -> Instant.now().minusMillis(Math.round(seconds * 1000)));
     }
 
+    /** The same, but not from before the last write. */
+    public Instant oldestValid(Invocation call) {
+        Instant allowed = oldest(call).orElseThrow();
+        return mad == null ? allowed : Collections.max(List.of(allowed, mad.lastWrite()));
+    }
+
     /** The fabric, if the user allows one of the two ways. Standard error says which it was. */
     public Optional<Fabric> fabric(MadSession session, Invocation call, NodeNames names) {
         Optional<ServiceMemory> memory = memory(session, call, names);
@@ -90,12 +98,14 @@ public final class KnownFabrics {
                 .orElse(null);
         String obstacle = memory == null
                 ? "no service has scanned through " + session.localPort().name()
-                : memory.scanned().isBefore(oldest)
-                        ? "the service's scan is " + age(memory.scanned()) + " old"
-                        : !memory.names().equals(NodeNames.NONE)
-                                        && !memory.names().equals(names)
-                                ? "the service has another node name map"
-                                : null;
+                : mad != null && !memory.scanned().isAfter(mad.lastWrite())
+                        ? "the service has not scanned since the last write"
+                        : memory.scanned().isBefore(oldest)
+                                ? "the service's scan is " + age(memory.scanned()) + " old"
+                                : !memory.names().equals(NodeNames.NONE)
+                                                && !memory.names().equals(names)
+                                        ? "the service has another node name map"
+                                        : null;
         if (obstacle != null) {
             call.warn("reading the fabric now, in spite of --max-age: " + obstacle);
             return Optional.empty();

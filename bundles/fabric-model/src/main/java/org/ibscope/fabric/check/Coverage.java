@@ -215,6 +215,7 @@ public record Coverage(String unit, List<PortId> judged, List<Part> exempt, List
     public Json json(Fabric fabric) {
         Function<Part, Json> json = part -> Json.object()
                 .put("count", part.subjects.size())
+                .put("message", describe(part, fabric))
                 .put("reason", part.evidence.reason())
                 .put("advice", part.advice().isEmpty() ? null : part.advice())
                 .put(

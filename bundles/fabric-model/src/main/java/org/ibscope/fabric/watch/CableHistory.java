@@ -13,10 +13,15 @@ import org.ibscope.fabric.check.Snapshot;
 /**
  * What serve remembers of cables, for checks to judge: {@code snapshot.get(CableHistory.class)}. A single run has none.
  *
- * @param grace how long a host may take to reboot
+ * @param watched how long serve has been running
+ * @param grace how long a host may take to reboot, and a cable must be quiet not to flap
  * @param absent the cables that an earlier scan saw and the latest did not, whether they are down or only out of sight
  */
-public record CableHistory(Instant now, Duration grace, List<Absent> absent, List<Flapping> flapping) {
+public record CableHistory(
+        Instant now, Duration watched, Duration grace, List<Absent> absent, List<Flapping> flapping) {
+    /** A cable that goes down this often within minutes flaps. A reboot takes a link down once or twice. */
+    public static final int QUICK_FALLS = 3;
+
     /** A port, with what its node was when it was last seen. */
     public record End(PortId id, String name, boolean isSwitch) {
         @Override

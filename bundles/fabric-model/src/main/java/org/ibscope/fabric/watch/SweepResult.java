@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.osgi.annotation.versioning.ProviderType;
@@ -19,6 +20,11 @@ public interface SweepResult {
 
     /** The warnings and errors among them. */
     List<OpenFinding> open();
+
+    /** What each check that ran has judged, by its id. */
+    default Map<String, Coverage> coverage() {
+        return Map.of();
+    }
 
     /** The value that the user gave for one of the listeners' {@linkplain WatchListener#options options}. */
     Optional<String> option(String name);

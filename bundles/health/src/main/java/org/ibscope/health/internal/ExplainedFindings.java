@@ -4,6 +4,7 @@ import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -34,7 +35,7 @@ final class ExplainedFindings {
         for (Outcome outcome : outcomes) {
             for (Finding cause : outcome.findings()) {
                 Report.Entry own = new Report.Entry(outcome.id(), cause);
-                if (isCause(cause) && !absorbed.contains(own)) {
+                if (isCause(cause)) {
                     Finding whole = cause;
                     Set<PortId> ports = Set.copyOf(cause.ports());
                     for (PortId port : cause.ports()) {
@@ -42,6 +43,8 @@ final class ExplainedFindings {
                             if (!other.check().equals(outcome.id())
                                     && cause.explains().contains(other.check())
                                     && ports.containsAll(other.finding().ports())
+                                    // Two findings that explain each other must not both go.
+                                    && !(absorbed.contains(own) && merged.containsKey(other))
                                     && absorbed.add(other)) {
                                 whole = join(whole, other.check(), merged.getOrDefault(other, other.finding()), fabric);
                             }
@@ -80,13 +83,15 @@ final class ExplainedFindings {
         String said =
                 effect.message().startsWith(cable) ? effect.message().substring(cable.length()) : effect.message();
         String lead = ". This explains " + check + ": ";
-        List<String> known = List.of(cause.message().split("\\. ", -1));
+        String known = cause.message().toLowerCase(Locale.ROOT);
         String news = Stream.of(said.split("\\. ", -1))
-                .filter(sentence -> !known.contains(sentence))
+                .filter(sentence -> !known.contains(sentence.toLowerCase(Locale.ROOT)))
                 .collect(Collectors.joining(". "));
         return new Finding(
                 Collections.max(List.of(cause.severity(), effect.severity())),
-                effect.severity() == Severity.INFO || cause.message().contains(lead)
+                effect.severity() == Severity.INFO
+                                || news.isEmpty()
+                                || cause.message().contains(lead)
                         ? cause.message()
                         : cause.message() + lead + news,
                 cause.advice(),

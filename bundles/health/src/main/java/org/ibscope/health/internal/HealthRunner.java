@@ -24,10 +24,10 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.Whiteboard;
+import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
-import org.ibscope.health.internal.checks.CheckChoice;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -172,9 +172,9 @@ public final class HealthRunner implements Health {
     @Override
     public Needs needs(Snapshot prepared) {
         return Needs.ofChecks(
-                id -> CheckChoice.includes(prepared, id),
+                id -> CheckOptions.includes(prepared, id),
                 checks().stream()
-                        .filter(check -> CheckChoice.includes(prepared, check.id()))
+                        .filter(check -> CheckOptions.includes(prepared, check.id()))
                         .flatMap(check -> check.declared().needs().stream())
                         .collect(Collectors.toSet()));
     }

@@ -1,77 +1,132 @@
 package org.ibscope.health.internal;
 
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.fabric.watch.SweepResult;
+import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
-import org.ibscope.health.internal.checks.CheckChoice;
 
 /** Adds to one run's report what only the service beside it can see: what comes and goes, and what grows. */
 final class HeldFindings {
-    private HeldFindings() {}
+    private final Report own;
+    private final SweepResult sweep;
+    private final Fabric fabric;
+    private final Predicate<String> countsGrowth;
+
+    private HeldFindings(Report own, SweepResult sweep, Predicate<String> countsGrowth) {
+        this.own = own;
+        this.sweep = sweep;
+        this.countsGrowth = countsGrowth;
+        fabric = own.snapshot().fabric();
+    }
 
     /** {@code countsGrowth} tells the checks that judge counters, of which one run has seen only the totals. */
     static Report add(Report own, SweepResult sweep, Predicate<String> countsGrowth) {
-        Snapshot snapshot = own.snapshot();
-        Map<String, List<OpenFinding>> byCheck =
-                sweep.open().stream().collect(Collectors.groupingBy(OpenFinding::check));
+        HeldFindings held = new HeldFindings(own, sweep, countsGrowth);
         List<Outcome> outcomes = own.outcomes().stream()
-                .map(outcome -> {
-                    List<OpenFinding> held = !CheckChoice.includes(snapshot, outcome.id())
-                            ? List.of()
-                            : byCheck.getOrDefault(outcome.id(), List.of()).stream()
-                                    .filter(open -> snapshot.get(AcceptedFindings.class)
-                                                    .filter(accepted -> accepted.covers(
-                                                            open.check(), open.finding(), snapshot.fabric()))
-                                                    .isEmpty()
-                                            && !IsolatedCables.of(snapshot).explain(open.finding(), snapshot.fabric()))
-                                    .toList();
-                    return held.isEmpty()
-                            ? outcome
-                            : merge(outcome, held, outcome.notRun() != null || countsGrowth.test(outcome.id()), own);
-                })
+                .map(outcome -> CheckOptions.includes(own.snapshot(), outcome.id())
+                        ? held.withFindings(held.withCoverage(outcome))
+                        : outcome)
                 .toList();
-        return sweep.open().isEmpty()
-                ? own
-                : new Report(snapshot, ExplainedFindings.merge(outcomes, snapshot.fabric()));
+        return new Report(own.snapshot(), ExplainedFindings.merge(outcomes, held.fabric));
     }
 
-    private static Outcome merge(Outcome outcome, List<OpenFinding> held, boolean serviceSeesMore, Report own) {
+    /** A check that the user named, and that only the service can run, has judged what it has judged there. */
+    private Outcome withCoverage(Outcome outcome) {
+        Coverage there = sweep.coverage().get(outcome.id());
+        return there != null && outcome.notRun() != null && outcome.isRequired()
+                ? outcome.with(there.withUnread(outcome.coverage().unread()))
+                : outcome;
+    }
+
+    private Outcome withFindings(Outcome outcome) {
+        List<Finding> found = new ArrayList<>(outcome.findings());
+        List<Finding> added = new ArrayList<>();
         Set<PortId> faulty = own.entries().stream()
                 .filter(entry -> entry.finding().severity() != Severity.INFO
                         && (entry.check().equals(outcome.id())
                                 || entry.finding().explains().contains(outcome.id())))
                 .flatMap(entry -> entry.finding().ports().stream())
                 .collect(Collectors.toSet());
-        List<Finding> added = held.stream()
-                .filter(open -> open.finding().ports().isEmpty()
-                        ? !outcome.failed()
-                        : Collections.disjoint(open.finding().ports(), faulty))
-                .map(open -> shown(open, serviceSeesMore))
-                .toList();
+        for (OpenFinding open : sweep.open()) {
+            if (!open.check().equals(outcome.id()) || isWaived(open)) {
+                continue;
+            }
+            Finding held = open.finding();
+            if (held.ports().isEmpty() ? !outcome.failed() : Collections.disjoint(cables(held), faulty)) {
+                added.add(shown(open, !isDisproved(held, outcome)));
+            } else if (found.removeIf(each -> namesMore(held, each))) {
+                added.add(shown(open, true));
+            }
+        }
         Set<PortId> ports =
                 added.stream().flatMap(finding -> finding.ports().stream()).collect(Collectors.toSet());
+        found.removeIf(finding -> finding.severity() == Severity.INFO && !Collections.disjoint(finding.ports(), ports));
         return outcome.withFindings(
-                Stream.concat(
-                                added.stream(),
-                                outcome.findings().stream()
-                                        .filter(finding -> finding.severity() != Severity.INFO
-                                                || Collections.disjoint(finding.ports(), ports)))
-                        .toList(),
-                outcome.explained());
+                Stream.concat(added.stream(), found.stream()).toList(), outcome.explained());
+    }
+
+    private boolean isWaived(OpenFinding open) {
+        return own.snapshot()
+                        .get(AcceptedFindings.class)
+                        .filter(accepted -> accepted.covers(open.check(), open.finding(), fabric))
+                        .isPresent()
+                || IsolatedCables.of(own.snapshot()).explain(open.finding(), fabric);
+    }
+
+    /** Its ports and their far ends. The service misses a dead node at the node's port, and a scan at the port before it. */
+    private Set<PortId> cables(Finding finding) {
+        return finding.ports().stream()
+                .flatMap(id -> Stream.concat(
+                        Stream.of(id),
+                        Stream.ofNullable(
+                                        fabric.node(id.node()) == null
+                                                ? sweep.snapshot().fabric().port(id)
+                                                : null)
+                                .flatMap(port -> Stream.ofNullable(port.peer()))
+                                .map(Port::id)))
+                .collect(Collectors.toSet());
+    }
+
+    /** Only the service remembers what was behind a link that has gone silent. */
+    private static boolean namesMore(Finding held, Finding found) {
+        return found.expected().isEmpty()
+                && !held.expected().isEmpty()
+                && found.severity() == held.severity()
+                && !found.ports().isEmpty()
+                && found.ports().stream().allMatch(held.expected()::containsKey)
+                && held.ports().size() == 2 * found.ports().size();
+    }
+
+    /** Whether this run has looked at all that a finding is about, with the means to find it. */
+    private boolean isDisproved(Finding finding, Outcome outcome) {
+        Set<PortId> ports = cables(finding);
+        Coverage there = finding.ports().isEmpty()
+                ? outcome.coverage()
+                : outcome.coverage()
+                        .within(port -> ports.contains(port)
+                                || (port.port() == 0
+                                        && ports.stream()
+                                                .anyMatch(each -> each.node().equals(port.node()))));
+        return outcome.notRun() == null
+                && !countsGrowth.test(outcome.id())
+                && there.isWhole()
+                && finding.ports().stream().allMatch(port -> fabric.node(port.node()) != null);
     }
 
     /** Where this run has looked for itself and found nothing, the service's finding is only a note. */

@@ -9,8 +9,8 @@ import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Status;
+import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Outcome;
-import org.ibscope.health.internal.checks.CheckChoice;
 
 /** Holds a run to what the user named: a check in --only, a plan, a window. If that is not judged, the run does not pass. */
 final class NamedByUser {
@@ -25,7 +25,7 @@ final class NamedByUser {
                 .filter(outcome -> outcome.status() == Status.SKIPPED)
                 .map(Outcome::id)
                 .collect(Collectors.toSet());
-        Predicate<String> isChosen = id -> CheckChoice.includes(snapshot, id);
+        Predicate<String> isChosen = id -> CheckOptions.includes(snapshot, id);
         Set<String> required = new HashSet<>();
         checks.stream()
                 .filter(check -> isChosen.test(check.id())

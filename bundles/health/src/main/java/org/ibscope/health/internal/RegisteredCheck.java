@@ -30,8 +30,8 @@ import org.ibscope.fabric.plugin.Plugin;
 import org.ibscope.fabric.plugin.PluginCall;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Outcome;
-import org.ibscope.health.internal.checks.CheckChoice;
 import org.ibscope.util.Text;
 
 /** A check with what it declares. If it throws or hangs, that costs only its own result. */
@@ -93,7 +93,7 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
 
     /** Starts it. The supplier waits for its result. */
     Supplier<Result> begin(Snapshot snapshot, List<RegisteredCollector> collectors) {
-        if (!CheckChoice.includes(snapshot, id())) {
+        if (!CheckOptions.includes(snapshot, id())) {
             String reason = snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only";
             return () -> notRun(reason, List.of());
         }
@@ -107,7 +107,9 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
                         collectors.stream().filter(this::uses).map(RegisteredCollector::name))
                 .collect(Collectors.toSet());
         List<Gap> unread = snapshot.gaps().stream()
-                .filter(gap -> sources.contains(gap.collector()))
+                // Where the scan has seen no cable, no collector has had anything to miss.
+                .filter(gap -> sources.contains(gap.collector())
+                        || (!sources.isEmpty() && snapshot.fabric().links().isEmpty()))
                 .toList();
         PluginCall<Result> call = plugin.start(
                 "the check " + id(),

@@ -96,15 +96,18 @@ function createFindings(onPick) {
     );
   }
 
-  function check({ id, status, reason }) {
+  function check({ id, status, reason, coverage }) {
     const worst = report.findings.find((finding) => finding.check === id)?.severity;
     return h(
       "li",
       { "data-key": id },
-      badge(status === "failed" ? worst : status),
+      badge(status === "failed" ? (RANK[worst] > RANK.info ? worst : "warning") : status),
       h("b", {}, id),
-      h("small", {}, status),
+      h("small", {}, status, coverage.judged > 0 && coverage.unit !== "subnets" && `, ${share(coverage)}`),
       reason && h("p", {}, reason),
+      { failed: coverage.unproven, passed: coverage.exempt }[status]?.map((part) =>
+        h("p", {}, `Not judged: ${part.message}`),
+      ),
     );
   }
 
@@ -114,7 +117,7 @@ function createFindings(onPick) {
     const lists = [report.findings, report.unread.filter((gap) => !told.has(gap.message)), report.accepted];
     const filtered = !printing && Boolean(words.value.trim() || severity.value);
     const [findings, unread, accepted] = lists.map((all) => all.filter((f) => !filtered || f === current || passes(f)));
-    const checks = d3.sort(report.checks, (c) => c.status);
+    const checks = d3.sort(report.checks, (c) => STATUSES.indexOf(c.status));
     const tally = d3
       .groups(checks, (c) => c.status)
       .map(([status, all]) => `${all.length} ${status}`)

@@ -2,11 +2,14 @@
 
 function verdictOf(report) {
   const severity = report.complete ? d3.greatest(report.findings, (f) => RANK[f.severity])?.severity : "error";
+  const unproven = report.checks.filter((check) => check.status === "unproven").map((check) => check.id);
+  const isProved = !unproven.length && report.checks.some((check) => check.status === "passed");
   return [
-    badge(RANK[severity] > RANK.info ? severity : "passed"),
+    badge(RANK[severity] > RANK.info ? severity : isProved ? "passed" : "unproven"),
     h("h1", {}, report.verdict),
-    !report.complete &&
-      h("p.ib-incomplete", {}, "Incomplete: part of the fabric could not be read, and may hide more."),
+    report.complete
+      ? unproven.length > 0 && h("p.ib-doubt", {}, `Unproven: ${unproven.join(", ")}. The list of checks says why.`)
+      : h("p.ib-incomplete", {}, "Incomplete: part of the fabric could not be read, and may hide more."),
   ];
 }
 

@@ -1,7 +1,8 @@
 // Wording and signs that all parts share.
 
 const RANK = { info: 1, warning: 2, error: 3 };
-const SIGNS = { error: "×", warning: "!", info: "i", passed: "✓", skipped: "–" };
+const SIGNS = { error: "×", warning: "!", info: "i", passed: "✓", unproven: "?", skipped: "–" };
+const STATUSES = ["failed", "unproven", "passed", "skipped"];
 const KINDS = { switch: "Switch", ca: "Adapter", router: "Router" };
 /** Why a node is on the map though it was not read. */
 const UNSEEN = { silent: "does not answer", missing: "missing", behind: "not seen" };
@@ -9,6 +10,7 @@ const UNSEEN = { silent: "does not answer", missing: "missing", behind: "not see
 /** Each kind has its own shape and sign as well as its colour. */
 const badge = (kind) => h(`span.ib-badge.ib-${kind}`, { role: "img", "aria-label": kind }, SIGNS[kind]);
 const count = (n, one, many = one + "s") => `${n.toLocaleString("en")} ${n === 1 ? one : many}`;
+const share = ({ judged, of, unit }) => `${judged.toLocaleString("en")} of ${of.toLocaleString("en")} ${unit}`;
 const portNumber = (node, port) => (node.labels[port - 1] ? `${port} (cage ${node.labels[port - 1]})` : String(port));
 const portName = (node, port) => (port > 0 ? `${node.name} port ${portNumber(node, port)}` : node.name);
 const collator = new Intl.Collator("en", { numeric: true });

@@ -29,8 +29,11 @@ public record FabricTables(
         @Nullable List<Data<PortInfoRecord>> ports,
         @Nullable List<Data<SwitchInfoRecord>> switches,
         List<Gap> gaps) {
+    /** The subnet manager hides each port that shares no partition with the asker, whatever key that gives. */
     static final String ADVICE =
-            "The subnet manager may hide records from this host. Give sa_key in ibdiag.conf, make this port a full member of the default partition, or scan with --source scan.";
+            "The subnet manager hides the hosts that share no partition with this one. Scan with --source scan, or make this port a full member of the default partition.";
+
+    private static final String REFUSED = "Give sa_key in ibdiag.conf, or scan with --source scan.";
 
     /**
      * Asks for all at once, so that one is taken apart while the subnet manager makes the next.
@@ -74,7 +77,7 @@ public record FabricTables(
             gaps.add(new Gap(
                     List.of(),
                     "the subnet manager did not give its table of " + what + " (" + failure.getMessage() + ")",
-                    ADVICE));
+                    REFUSED));
             return null;
         }
     }

@@ -70,7 +70,9 @@ public final class SaFabric {
     private final Map<Guid, Known> nodes = new LinkedHashMap<>();
     private final @Nullable Known[] byLid = new Known[0x10000];
 
-    private final Set<PortId> unknownFarEnds = new TreeSet<>(), lackingRecords = new TreeSet<>();
+    private final Set<PortId> unknownFarEnds = new TreeSet<>(),
+            lackingRecords = new TreeSet<>(),
+            hidden = new TreeSet<>();
     private int strays;
 
     private SaFabric(FabricTables tables) {
@@ -173,6 +175,14 @@ public final class SaFabric {
                     "the link is up, but the subnet manager does not report what is behind it",
                     FabricTables.ADVICE));
         }
+        hidden.removeAll(unknownFarEnds);
+        if (!hidden.isEmpty()) {
+            builder.gap(new Gap(
+                    List.copyOf(hidden),
+                    Text.count(hidden.size(), "switch port") + (hidden.size() == 1 ? " is" : " are")
+                            + " hidden from this host, with whatever is cabled there",
+                    FabricTables.ADVICE));
+        }
         if (!lackingRecords.isEmpty()) {
             builder.gap(new Gap(
                     List.copyOf(lackingRecords),
@@ -229,6 +239,10 @@ public final class SaFabric {
                 to.port(number).info(info);
             }
             lacksRecords |= info == null && tables.ports() != null && (guid != null || node.far[number] != null);
+            // A host, its link and the switch's port for it are hidden together. Only the count of ports shows it.
+            if (node.isSwitch && number > 0 && info == null && node.far[number] == null && tables.ports() != null) {
+                hidden.add(new PortId(node.guid, number));
+            }
             if (number > 0
                     && node.far[number] == null
                     && tables.links() != null

@@ -128,7 +128,7 @@ public final class SnapshotService implements Snapshots {
         };
         Optional<ServiceMemory> memory = known.memory(session, call, source.names());
         if (memory.isPresent()) {
-            return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call);
+            return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call, known.oldestValid(call));
         }
         UnaryOperator<Snapshot> read = loaded -> collect.apply(all, loaded).with(Instant.class, Instant.now());
         return known.managersView(session, call)
@@ -176,8 +176,9 @@ public final class SnapshotService implements Snapshots {
             CollectorRegistry.Choice all,
             Snapshot loaded,
             BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect,
-            Invocation call) {
-        Instant limit = KnownFabrics.oldest(call).orElseThrow(), oldest = memory.scanned();
+            Invocation call,
+            Instant limit) {
+        Instant oldest = memory.scanned();
         Set<RegisteredCollector> recalled = new HashSet<>();
         Snapshot snapshot = loaded;
         for (RegisteredCollector collector : all.collectors()) {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.ArrayList;
 import java.util.List;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.PortId;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
@@ -118,5 +119,23 @@ class SaFabricTest {
     void anyHiddenRecordIsAGap(int hidden) {
         records.remove(hidden);
         assertThat(fabric().complete()).isFalse();
+    }
+
+    @Test
+    void aSwitchPortThatIsHiddenWithItsHostIsAGapThatNoKeyMends() {
+        Data<NodeRecord> small = node(SWITCH, NodeType.SWITCH);
+        records.set(
+                0,
+                small.toBuilder()
+                        .set(
+                                NodeRecord.INFO,
+                                small.get(NodeRecord.INFO).toBuilder()
+                                        .set(NodeInfo.NUM_PORTS, 2)
+                                        .build())
+                        .build());
+        assertThat(fabric().gaps()).singleElement().satisfies(gap -> {
+            assertThat(gap.ports()).containsExactly(new PortId(new Guid(SWITCH), 2));
+            assertThat(gap.advice()).doesNotContain("sa_key");
+        });
     }
 }

@@ -5,7 +5,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -14,10 +13,12 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.shape.HostList;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.Guid;
 
@@ -27,10 +28,10 @@ final class AbsentParts {
      * One such part.
      *
      * @param switches their names, those at the border first
-     * @param hosts how many other nodes are behind them
+     * @param behind the names of the other nodes behind them
      * @param border its cables to what the scan did see
      */
-    record Part(List<String> switches, int hosts, List<CableHistory.Absent> border) {}
+    record Part(List<String> switches, List<String> behind, List<CableHistory.Absent> border) {}
 
     private AbsentParts() {}
 
@@ -43,7 +44,7 @@ final class AbsentParts {
                                 .add(cable)));
         List<Part> parts = new ArrayList<>();
         while (!cablesOf.isEmpty()) {
-            Set<Guid> hosts = new HashSet<>();
+            Map<Guid, String> behind = new LinkedHashMap<>();
             Map<Guid, String> switches = new LinkedHashMap<>();
             Set<CableHistory.Absent> border = new LinkedHashSet<>();
             for (Deque<Guid> queue = new ArrayDeque<>(
@@ -56,7 +57,7 @@ final class AbsentParts {
                         if (fabric.node(node) != null) {
                             border.add(cable);
                         } else if (!end.isSwitch()) {
-                            hosts.add(node);
+                            behind.put(node, end.name());
                         } else if (switches.put(node, end.name()) == null) {
                             queue.add(node);
                         }
@@ -74,10 +75,31 @@ final class AbsentParts {
                                     .thenComparing(Map.Entry::getValue))
                             .map(Map.Entry::getValue)
                             .toList(),
-                    hosts.size(),
+                    List.copyOf(behind.values()),
                     List.copyOf(border)));
         }
         return parts;
+    }
+
+    /** Sentences about the hosts whose adapters are behind some parts, each beginning with a full stop. */
+    static String hostsBehind(List<Part> parts, Fabric fabric) {
+        Set<String> inSight = fabric.nodes().stream()
+                .flatMap(node -> HostName.of(node).stream())
+                .map(HostName::host)
+                .collect(Collectors.toSet());
+        Map<Boolean, Set<String>> byHasOthers = parts.stream()
+                .flatMap(part -> part.behind.stream())
+                .flatMap(name -> HostName.parse(name).stream())
+                .map(HostName::host)
+                .collect(Collectors.partitioningBy(inSight::contains, Collectors.toSet()));
+        return hosts(". Cut off: ", byHasOthers.getOrDefault(false, Set.of()))
+                + hosts(". Left with their other adapters: ", byHasOthers.getOrDefault(true, Set.of()));
+    }
+
+    private static String hosts(String lead, Set<String> names) {
+        return names.isEmpty()
+                ? ""
+                : lead + HostList.compress(names.stream().sorted(HostList.ORDER).toList());
     }
 
     /** A finding at both ends of some cables, which knows the names of the ends that are out of sight. */

@@ -7,6 +7,8 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -29,21 +31,30 @@ public final class CongestionCheck extends CounterCheck {
     }
 
     @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Counters counters = snapshot.get(Counters.class).orElseThrow();
+        Thresholds thresholds = Thresholds.of(snapshot);
+        List<Counter> judged = Stream.of(Counter.values())
+                .filter(counter -> counter == Counter.XMIT_WAIT
+                        || counter == Counter.XMIT_DISCARDS
+                        || (counter.isTraffic() && thresholds.isSet(counter)))
+                .toList();
+        List<PortCongestion> pressed = PortCongestion.all(snapshot.fabric(), counters, thresholds);
+        // Totals can show that there never was any, but not that it has ended. Nearly every fabric has had some.
+        if (!counters.hasWindow() && !pressed.isEmpty() && judged.stream().noneMatch(thresholds::isSet)) {
+            return Coverage.ofSubnet(Evidence.exempt("totals cannot show whether congestion goes on; add --window 10"));
+        }
+        return CounterCoverage.ofPorts(snapshot, judged);
+    }
+
+    @Override
     public List<Finding> run(Snapshot snapshot) {
         Counters counters = snapshot.get(Counters.class).orElseThrow();
         return Stream.concat(
                         CongestionTree.all(snapshot).stream()
-                                .filter(congestion -> !isReportedWithItsCable(congestion, snapshot))
                                 .map(congestion -> finding(congestion, counters.hasWindow())),
                         heavyTraffic(snapshot.fabric(), counters, Thresholds.of(snapshot)))
                 .toList();
-    }
-
-    private static boolean isReportedWithItsCable(CongestionTree congestion, Snapshot snapshot) {
-        Link cable = congestion.bottleneck();
-        return cable != null
-                && Stream.of(new LinkWidthCheck(), new LinkSpeedCheck())
-                        .allMatch(check -> CheckChoice.includes(snapshot, check.id()));
     }
 
     private static Finding finding(CongestionTree congestion, boolean windowed) {
@@ -68,7 +79,14 @@ public final class CongestionCheck extends CounterCheck {
                         + (windowed
                                 ? ""
                                 : " These are totals since the counters were last cleared: --window 10 shows whether it goes on."),
-                List.of(congestion.root().port().id()));
+                List.of(place(congestion).id()));
+    }
+
+    /** On the cable that causes it, if one does, so that the cable's finding can stand for this one. */
+    private static Port place(CongestionTree congestion) {
+        Port root = congestion.root().port();
+        Link cable = congestion.bottleneck();
+        return cable == null || cable.ends().contains(root) ? root : cable.a();
     }
 
     private static Stream<Finding> heavyTraffic(Fabric fabric, Counters counters, Thresholds thresholds) {

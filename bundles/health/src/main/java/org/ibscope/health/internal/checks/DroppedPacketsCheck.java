@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -47,19 +48,34 @@ public final class DroppedPacketsCheck extends CounterCheck {
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return super.reasonToSkip(snapshot)
                 .or(() -> snapshot.get(Counters.class).orElseThrow().hasWindow()
-                                || ADVICE.keySet().stream().anyMatch(Thresholds.of(snapshot)::limitsTotal)
+                                || ADVICE.keySet().stream().anyMatch(Thresholds.of(snapshot)::isSet)
                         ? Optional.empty()
                         : Optional.of("it needs two readings of the counters; add --window 10"));
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Thresholds thresholds = Thresholds.of(snapshot);
+        boolean hasWindow = snapshot.get(Counters.class).orElseThrow().hasWindow();
+        return CounterCoverage.ofPorts(
+                snapshot,
+                judged(thresholds).stream()
+                        .filter(counter -> hasWindow || thresholds.isSet(counter))
+                        .toList());
+    }
+
+    /** Packets that were damaged elsewhere are another cable's finding, unless the user asks for them. */
+    private static List<Counter> judged(Thresholds thresholds) {
+        return ADVICE.keySet().stream()
+                .filter(counter -> counter != Counter.RCV_REMOTE_ERRORS || thresholds.isSet(counter))
+                .toList();
     }
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
         Counters counters = snapshot.get(Counters.class).orElseThrow();
         Thresholds thresholds = Thresholds.of(snapshot);
-        // Packets that were damaged elsewhere are another cable's finding, unless the user asks for them.
-        List<Counter> judged = ADVICE.keySet().stream()
-                .filter(counter -> counter != Counter.RCV_REMOTE_ERRORS || thresholds.isSet(counter))
-                .toList();
+        List<Counter> judged = judged(thresholds);
         // serve's own questions to nodes that have just gone have no route.
         Port own = snapshot.get(CableHistory.class)
                 .filter(any -> !thresholds.isSet(Counter.RCV_RELAY_ERRORS))

@@ -10,6 +10,8 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -32,6 +34,11 @@ public final class DuplicateGuidCheck implements Check {
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return ManagersView.hides(snapshot);
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return Coverage.ofNodes("node", snapshot.fabric().nodes(), node -> Evidence.JUDGED);
     }
 
     @Override

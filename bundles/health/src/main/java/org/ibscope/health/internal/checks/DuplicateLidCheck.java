@@ -8,6 +8,8 @@ import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -30,6 +32,13 @@ public final class DuplicateLidCheck implements Check {
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return ManagersView.hides(snapshot).or(() -> SkipReasons.lids(snapshot));
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return Coverage.ofPorts(
+                PortInfos.addressed(snapshot.fabric()),
+                port -> port.lid().isUnicast() ? Evidence.JUDGED : Evidence.exempt("it has no LID"));
     }
 
     @Override

@@ -8,6 +8,8 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -20,6 +22,11 @@ public final class DuplicateNameCheck implements Check {
     @Override
     public String id() {
         return "duplicate-name";
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return Coverage.ofNodes("node", snapshot.fabric().nodes(), node -> Evidence.JUDGED);
     }
 
     @Override

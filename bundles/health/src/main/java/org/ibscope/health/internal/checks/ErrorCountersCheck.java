@@ -10,6 +10,7 @@ import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -28,6 +29,11 @@ public final class ErrorCountersCheck extends CounterCheck {
     @Override
     public String id() {
         return ID;
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return CounterCoverage.ofCables(snapshot, ErrorExcess.counters());
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Port;
@@ -38,6 +39,10 @@ record ErrorExcess(Port port, Counter counter, Severity severity, String text, b
             Counter.RCV_ERRORS, new Limits(0, 1000),
             Counter.LINK_INTEGRITY_ERRORS, new Limits(0, 10),
             Counter.BUFFER_OVERRUNS, new Limits(0, 10)));
+
+    static Set<Counter> counters() {
+        return LIMITS.keySet();
+    }
 
     static Stream<ErrorExcess> at(Port port, Counters counters, Thresholds thresholds) {
         CounterValues values = counters.latest().get(port.id());

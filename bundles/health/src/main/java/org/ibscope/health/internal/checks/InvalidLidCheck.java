@@ -4,15 +4,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.mad.NodeType;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
@@ -35,13 +36,21 @@ public final class InvalidLidCheck implements Check {
     }
 
     @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Fabric fabric = snapshot.fabric();
+        return Coverage.ofPorts(PortInfos.addressed(fabric), port -> {
+            if (port.lid().isUnicast() || needsLid(port, fabric)) {
+                return Evidence.JUDGED;
+            }
+            return links(port).allMatch(link -> link.info() != null)
+                    ? Evidence.exempt("its link is not Active")
+                    : PortInfos.UNREAD;
+        });
+    }
+
+    @Override
     public List<Finding> run(Snapshot snapshot) {
-        Planes planes = Planes.of(snapshot.fabric());
-        return snapshot.fabric().nodes().stream()
-                // A switch's router has no LID until it is put to use.
-                .filter(node -> !(node.isBuiltIn() && node.type() == NodeType.ROUTER))
-                .flatMap(node -> node.endPorts().stream())
-                .filter(port -> !planes.isLaterPlane(port))
+        return PortInfos.addressed(snapshot.fabric()).stream()
                 .filter(port -> !port.lid().isUnicast() && needsLid(port, snapshot.fabric()))
                 .collect(Collectors.groupingBy(
                         port -> port.node().isSwitch()
@@ -66,10 +75,13 @@ public final class InvalidLidCheck implements Check {
 
     /** A link that is not Active yet belongs to link-state, and a port that was not read to unreachable. */
     private static boolean needsLid(Port port, Fabric fabric) {
-        List<Port> links = (port.number() == 0 ? port.node().ports() : List.of(port))
-                .stream().filter(each -> each.peer() != null).toList();
         return port.info() == null
-                ? !links.isEmpty() && fabric.complete()
-                : links.stream().anyMatch(Port::isActive);
+                ? links(port).findAny().isPresent() && fabric.complete()
+                : links(port).anyMatch(Port::isActive);
+    }
+
+    private static Stream<Port> links(Port port) {
+        return (port.number() == 0 ? port.node().ports() : List.of(port))
+                .stream().filter(each -> each.peer() != null);
     }
 }

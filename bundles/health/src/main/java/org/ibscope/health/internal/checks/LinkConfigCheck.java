@@ -15,6 +15,8 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -34,6 +36,21 @@ public final class LinkConfigCheck implements Check {
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return SkipReasons.portInfo(snapshot).or(() -> SkipReasons.subnetManager(snapshot));
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return Coverage.ofCables(snapshot.fabric(), cable -> {
+            if (cable.a().info() == null || cable.b().info() == null) {
+                return PortInfos.UNREAD;
+            }
+            if (!cable.a().isActive() || !cable.b().isActive()) {
+                return Evidence.exempt("its link is not Active");
+            }
+            return mtu(cable.a()) == 0 && mtu(cable.b()) == 0
+                    ? Evidence.exempt("its ports tell no MTU")
+                    : Evidence.JUDGED;
+        });
     }
 
     @Override

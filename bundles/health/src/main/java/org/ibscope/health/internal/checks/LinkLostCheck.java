@@ -15,6 +15,8 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -63,6 +65,18 @@ public final class LinkLostCheck implements Check {
     }
 
     @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Coverage.Builder coverage = new Coverage.Builder("cable");
+        Coverage.ofCables(snapshot.fabric(), cable -> Evidence.JUDGED)
+                .judged()
+                .forEach(cable -> coverage.add(cable, Evidence.JUDGED));
+        snapshot.get(CableHistory.class).orElseThrow().absent().stream()
+                .filter(cable -> cable.isDownIn(snapshot.fabric()))
+                .forEach(cable -> coverage.add(cable.a().id(), Evidence.JUDGED));
+        return coverage.build();
+    }
+
+    @Override
     public List<Finding> run(Snapshot snapshot) {
         CableHistory history = snapshot.get(CableHistory.class).orElseThrow();
         Fabric fabric = snapshot.fabric();
@@ -105,13 +119,13 @@ public final class LinkLostCheck implements Check {
         return finding(
                 Severity.ERROR,
                 Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since " + since(part.border())
-                        + (part.hosts() == 0
+                        + (part.behind().isEmpty()
                                 ? ""
-                                : ", with " + Text.count(part.hosts(), "other node") + " behind "
+                                : ", with " + Text.count(part.behind().size(), "other node") + " behind "
                                         + (isOne ? "it" : "them"))
                         + ". "
                         + Text.count(near.size(), "link") + (near.size() == 1 ? " is" : " are") + " down: at "
-                        + Text.some(near),
+                        + Text.some(near) + AbsentParts.hostsBehind(List.of(part), fabric),
                 (near.size() == 1
                                 ? "Check that cable, and the switch's power."
                                 : "Check the switch's power first, then the cables.")

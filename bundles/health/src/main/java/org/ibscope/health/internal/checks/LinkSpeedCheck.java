@@ -1,10 +1,15 @@
 package org.ibscope.health.internal.checks;
 
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
@@ -67,6 +72,22 @@ public final class LinkSpeedCheck extends RateCheck<LinkSpeed> {
     @Override
     boolean isBuiltSo(Link cable, LinkSpeed speed, Planes planes) {
         return false;
+    }
+
+    @Override
+    Map<PortId, LinkSpeed> ratings(Snapshot snapshot) {
+        Map<PortId, LinkSpeed> ratings = new HashMap<>();
+        snapshot.measurements()
+                .of(CableSerial.TOP_SPEED)
+                .forEach(rating -> Stream.of(LinkSpeed.values())
+                        .filter(speed -> speed.name().equals(rating.text()))
+                        .forEach(speed -> ratings.put(rating.port(), speed)));
+        return ratings;
+    }
+
+    @Override
+    Set<String> fallsBackWith() {
+        return Set.of(LinkWidthCheck.ID);
     }
 
     @Override

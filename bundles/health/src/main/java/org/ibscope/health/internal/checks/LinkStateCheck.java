@@ -12,11 +12,14 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Severity;
@@ -47,6 +50,12 @@ public final class LinkStateCheck implements Check {
         return snapshot.get(SavedLinks.class).isPresent()
                 ? Optional.empty()
                 : SkipReasons.portInfo(snapshot).or(() -> SkipReasons.subnetManager(snapshot));
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        boolean isStated = snapshot.get(SavedLinks.class).isPresent();
+        return Coverage.ofCables(snapshot.fabric(), cable -> isStated ? Evidence.JUDGED : PortInfos.atBothEnds(cable));
     }
 
     @Override
@@ -85,7 +94,26 @@ public final class LinkStateCheck implements Check {
                                         .collect(Collectors.joining(" and "))
                                 + ", so it carries no traffic",
                         ADVICE)));
+        findings.addAll(withoutCable(snapshot));
         return findings;
+    }
+
+    /** A silent neighbour, or one with another's GUID, is why its link is stuck, and has a finding of its own. */
+    private static List<Finding> withoutCable(Snapshot snapshot) {
+        Set<PortId> explained = snapshot.gaps().stream()
+                .filter(gap -> gap.cause() == Gap.Cause.SILENT_NEIGHBOR || gap.cause() == Gap.Cause.DUPLICATE_GUID)
+                .flatMap(gap -> gap.ports().stream())
+                .collect(Collectors.toSet());
+        return snapshot.fabric().nodes().stream()
+                .flatMap(node -> node.ports().stream())
+                .filter(port -> port.peer() == null && isStuck(port) && !explained.contains(port.id()))
+                .map(port -> new Finding(
+                        Severity.ERROR,
+                        port + ": stuck in " + requireNonNull(port.info()).text(PortInfo.STATE)
+                                + ", so it carries no traffic. Its other end is not known",
+                        ADVICE,
+                        List.of(port.id())))
+                .toList();
     }
 
     static boolean isStuck(Port port) {

@@ -25,6 +25,8 @@ import org.osgi.service.component.annotations.Component;
 /** Finds cables that have lost lanes. */
 @Component(service = Check.class)
 public final class LinkWidthCheck extends RateCheck<LinkWidth> {
+    static final String ID = "link-width";
+
     @Override
     public List<Setting> options() {
         return List.of(ExpectedRate.WIDTH);
@@ -32,7 +34,7 @@ public final class LinkWidthCheck extends RateCheck<LinkWidth> {
 
     @Override
     public String id() {
-        return "link-width";
+        return ID;
     }
 
     @Override

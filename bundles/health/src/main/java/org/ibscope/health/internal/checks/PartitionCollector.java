@@ -93,7 +93,7 @@ public final class PartitionCollector implements Collector {
     }
 
     /** The host's port, and the switch's if it can hold keys. */
-    private static Stream<Port> ends(Port host) {
+    static Stream<Port> ends(Port host) {
         Port peer = host.peer();
         return peer != null && peer.node().isSwitch() && capacity(peer) > 0 ? Stream.of(host, peer) : Stream.of(host);
     }

@@ -4,14 +4,19 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -39,12 +44,27 @@ public final class PartitionsCheck implements Check {
     }
 
     @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Map<PortId, Set<Integer>> tables =
+                snapshot.get(Partitions.class).orElseThrow().byPort();
+        Evidence unread = Evidence.missing("the partition table at one end of its cable was not read", "Scan again.");
+        return Coverage.ofPorts(
+                hosts(snapshot).stream().filter(host -> host.peer() != null).toList(), host -> {
+                    if (host.info() != null && !host.isActive()) {
+                        return Evidence.exempt("its link is not Active");
+                    }
+                    Node far = requireNonNull(host.peer()).node();
+                    return PartitionCollector.ends(host).allMatch(end -> tables.containsKey(end.id()))
+                                    && (!far.isSwitch() || far.switchInfo() != null)
+                            ? Evidence.JUDGED
+                            : unread;
+                });
+    }
+
+    @Override
     public List<Finding> run(Snapshot snapshot) {
         Partitions partitions = snapshot.get(Partitions.class).orElseThrow();
-        List<Port> hosts = snapshot.fabric().nodes().stream()
-                .filter(node -> !node.isSwitch() && !node.isBuiltIn())
-                .flatMap(node -> node.ports().stream())
-                .toList();
+        List<Port> hosts = hosts(snapshot);
         List<Finding> findings = new ArrayList<>();
         List<Port> outside =
                 hosts.stream().filter(host -> isOutside(host, partitions)).toList();
@@ -65,6 +85,13 @@ public final class PartitionsCheck implements Check {
                 .filter(host -> disagrees(host, partitions) && !isOutside(host, partitions))
                 .forEach(host -> findings.add(disagreement(host, requireNonNull(host.peer()), partitions)));
         return findings;
+    }
+
+    private static List<Port> hosts(Snapshot snapshot) {
+        return snapshot.fabric().nodes().stream()
+                .filter(node -> !node.isSwitch() && !node.isBuiltIn())
+                .flatMap(node -> node.ports().stream())
+                .toList();
     }
 
     static boolean isSuspect(Port host, Partitions partitions) {

@@ -43,12 +43,12 @@ record PortCongestion(Port port, double waits, long discards, Severity severity,
         // A count that the user has set takes the place of the default rate.
         double limit =
                 thresholds.rate(Counter.XMIT_WAIT, thresholds.limitsTotal(Counter.XMIT_WAIT) ? 0 : TICKS_PER_SECOND);
-        double waits = counters.change(port.id(), Counter.XMIT_WAIT)
+        double waits = counters.growth(port.id(), Counter.XMIT_WAIT)
                 .filter(change -> thresholds.exceeds(Counter.XMIT_WAIT, change.gain(), 0))
                 .map(change -> change.perSecond().orElse(0))
                 .filter(rate -> rate > limit)
                 .orElse(0.0);
-        long discards = counters.change(port.id(), Counter.XMIT_DISCARDS)
+        long discards = counters.growth(port.id(), Counter.XMIT_DISCARDS)
                 .filter(change -> thresholds.exceeds(Counter.XMIT_DISCARDS, change.gain(), 0)
                         && change.perSecond().orElse(0) > thresholds.rate(Counter.XMIT_DISCARDS, 0))
                 .map(Change::gain)

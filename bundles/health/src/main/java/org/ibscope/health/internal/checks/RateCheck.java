@@ -7,7 +7,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.Function;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
@@ -16,13 +15,14 @@ import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
-import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
 /** Judges each cable's width or speed against what both its ends have enabled, and against its peers. */
@@ -59,14 +59,40 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         return List.of();
     }
 
-    /** The cables that are at fault by themselves, and by value those that run below their settings as their peers do. */
-    record Verdicts<V>(Map<Link, Finding> faults, Map<V, List<Link>> heldBackAlike, Map<Node, Finding> slowSwitches) {}
+    /** The checks whose findings at a cable that has fallen back are this one's too. */
+    Set<String> fallsBackWith() {
+        return Set.of();
+    }
+
+    /** What the cables in some ports are made for, where that is known. */
+    Map<PortId, V> ratings(Snapshot snapshot) {
+        return Map.of();
+    }
+
+    /** The cables that are at fault by themselves, and those that are slow as their peers are. */
+    record Verdicts<V extends Comparable<V>>(
+            Map<Link, Finding> faults, SlowAlike<V> alike, Map<Node, Finding> slowSwitches) {}
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return snapshot.fabric().links().stream().map(Link::rate).anyMatch(rate -> rate != null && active(rate) != null)
                 ? Optional.empty()
                 : Optional.of("no cable's " + noun() + " is known");
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        boolean isScanned = PortInfos.areIn(snapshot.fabric());
+        Evidence unknown = Evidence.missing("its " + noun() + " is not known", "See smpquery portinfo at both ends.");
+        return Coverage.ofCables(snapshot.fabric(), cable -> {
+            LinkRate rate = cable.rate();
+            if (rate == null || active(rate) == null) {
+                return unknown;
+            }
+            return isScanned && (cable.a().settings() == null || cable.b().settings() == null)
+                    ? PortInfos.UNREAD
+                    : Evidence.JUDGED;
+        });
     }
 
     @Override
@@ -81,18 +107,8 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                 .ifPresentOrElse(
                         wanted -> findings.addAll(
                                 BelowExpected.findings(this, wanted, snapshot.fabric(), verdicts.faults.keySet())),
-                        () -> verdicts.heldBackAlike.forEach((value, cables) -> findings.add(heldBack(cables, value))));
+                        () -> findings.addAll(verdicts.alike.findings()));
         return findings;
-    }
-
-    private Finding heldBack(List<Link> cables, V value) {
-        return Finding.on(
-                cables.get(0),
-                Severity.INFO,
-                "this and " + Text.count(cables.size() - 1, "similar cable") + " run at " + value
-                        + ", though their ends have a higher rate enabled",
-                "Since so many run the same way, this is probably by design. If it is not, give --expect-" + noun()
-                        + ".");
     }
 
     Verdicts<V> judge(Snapshot snapshot) {
@@ -100,13 +116,22 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         Map<PortId, LinkRate> saved =
                 snapshot.get(SavedLinks.class).orElse(SavedLinks.NONE).supported();
         Planes planes = Planes.of(fabric);
-        Verdicts<V> verdicts = new Verdicts<>(new LinkedHashMap<>(), new TreeMap<>(), new LinkedHashMap<>());
+        boolean isExpected = expected(snapshot).isPresent();
+        Verdicts<V> verdicts =
+                new Verdicts<>(new LinkedHashMap<>(), new SlowAlike<>(this, snapshot), new LinkedHashMap<>());
         for (PeerCables<V> peers : PeerCables.<V>of(cables(fabric), this::active)) {
             peers.cables().forEach((cable, value) -> {
                 LinkRate stated = saved.get(cable.a().id());
                 V possible = stated == null ? bestEnabled(cable) : active(stated);
                 V enabled = possible == null || possible.compareTo(value) <= 0 ? null : possible;
-                if ((enabled != null || peers.betterThan(value) > 0) && !isBuiltSo(cable, value, planes)) {
+                if (isBuiltSo(cable, value, planes)) {
+                    return;
+                }
+                if (peers.betterThan(value) == 0
+                        && (isNeverMeant(value) || (enabled != null && (peers.others() > 0 || isExpected)))) {
+                    // The only cables of their kind, so nothing singles one out.
+                    verdicts.alike.add(cable, value, true);
+                } else if (enabled != null || peers.betterThan(value) > 0) {
                     judge(cable, value, enabled, peers, verdicts);
                 }
             });
@@ -127,9 +152,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                         || like.filter(hosts -> hosts.allReach(value) || hosts.share(value))
                                 .isPresent());
         if (enabled != null && isDesign) {
-            verdicts.heldBackAlike
-                    .computeIfAbsent(value, unused -> new ArrayList<>())
-                    .add(cable);
+            verdicts.alike.add(cable, value, false);
         } else if (enabled != null) {
             verdicts.faults.put(
                     cable,
@@ -178,7 +201,8 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                                 finding.message() + ". As a result, traffic " + congestion.describe(),
                                 finding.advice(),
                                 finding.ports())
-                        .withActions(finding.actions()))
+                        .withActions(finding.actions())
+                        .explaining(Set.of(CongestionCheck.ID)))
                 .orElse(finding);
     }
 

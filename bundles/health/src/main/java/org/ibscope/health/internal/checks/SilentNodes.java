@@ -1,6 +1,7 @@
 package org.ibscope.health.internal.checks;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,25 +45,35 @@ final class SilentNodes {
                                 .add(cable);
                     });
         }
+        List<AbsentParts.Part> parts = AbsentParts.of(history, fabric);
         List<Finding> findings = new ArrayList<>();
         Stream.of(true, false).forEach(areSwitches -> {
             Map<Guid, List<CableHistory.Absent>> nodes = Objects.requireNonNull(byNode.get(areSwitches));
             List<List<Guid>> groups = nodes.size() > FEW
                     ? List.of(List.copyOf(nodes.keySet()))
                     : nodes.keySet().stream().map(List::of).toList();
-            groups.forEach(group -> findings.add(finding(
-                    group.stream().map(names::get).sorted().toList(),
-                    areSwitches,
-                    group.stream()
-                            .flatMap(node -> Objects.requireNonNull(nodes.get(node)).stream())
-                            .toList(),
-                    silent)));
+            for (List<Guid> group : groups) {
+                List<CableHistory.Absent> cables = group.stream()
+                        .flatMap(node -> Objects.requireNonNull(nodes.get(node)).stream())
+                        .toList();
+                String behind = AbsentParts.hostsBehind(
+                        parts.stream()
+                                .filter(part -> !Collections.disjoint(part.border(), cables))
+                                .toList(),
+                        fabric);
+                findings.add(
+                        finding(group.stream().map(names::get).sorted().toList(), areSwitches, cables, silent, behind));
+            }
         });
         return findings;
     }
 
     private static Finding finding(
-            List<String> names, boolean areSwitches, List<CableHistory.Absent> cables, Set<PortId> silent) {
+            List<String> names,
+            boolean areSwitches,
+            List<CableHistory.Absent> cables,
+            Set<PortId> silent,
+            String behind) {
         List<CableHistory.End> near = cables.stream()
                 .flatMap(cable -> cable.ends().stream())
                 .filter(end -> silent.contains(end.id()))
@@ -78,7 +89,7 @@ final class SilentNodes {
                         + (near.size() == 1 ? " is" : " are") + " up, from " + Text.some(near)
                         + (areSwitches
                                 ? ". Nodes that are reached only through " + (isOne ? "this switch" : "them")
-                                        + " could not be read"
+                                        + " could not be read" + behind
                                 : ""),
                 (isOne
                                 ? "See whether it has hung, and reset it."

@@ -11,7 +11,7 @@ final class SkipReasons {
     private SkipReasons() {}
 
     static Optional<String> portInfo(Snapshot snapshot) {
-        return ports(snapshot.fabric()).anyMatch(port -> port.info() != null)
+        return PortInfos.areIn(snapshot.fabric())
                 ? Optional.empty()
                 : Optional.of("a topology file has no port states; a snapshot does");
     }

@@ -2,9 +2,15 @@ package org.ibscope.health.internal.checks;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -30,22 +36,31 @@ public final class SubnetManagerCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        Fabric fabric = snapshot.fabric();
-        Optional<SubnetManagers> managers = snapshot.get(SubnetManagers.class);
-        if (managers.isEmpty()) {
-            return SkipReasons.isUnmanaged(fabric)
-                    ? Optional.empty()
-                    : Optional.of("a topology file has no data on subnet managers; a snapshot does");
+        return snapshot.get(SubnetManagers.class).isPresent() || SkipReasons.isUnmanaged(snapshot.fabric())
+                ? Optional.empty()
+                : Optional.of("a topology file has no data on subnet managers; a snapshot does");
+    }
+
+    /** A second master may be on any port that was not read. */
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Map<PortId, Integer> states = snapshot.get(SubnetManagers.class).stream()
+                .flatMap(managers -> managers.all().stream())
+                .collect(Collectors.toMap(
+                        SubnetManagers.Manager::port, SubnetManagers.Manager::state, (first, twin) -> first));
+        Coverage.Builder coverage = new Coverage.Builder("subnet manager");
+        for (Port port : PortInfos.addressed(snapshot.fabric())) {
+            if (port.info() == null) {
+                coverage.add(Coverage.NOWHERE, Evidence.missing("a port that may run one was not read", "Scan again."));
+            } else if (SubnetManagerCollector.hostsOne(port) || states.containsKey(port.id())) {
+                coverage.add(
+                        Coverage.NOWHERE,
+                        states.getOrDefault(port.id(), SubnetManagers.UNREAD) == SubnetManagers.UNREAD
+                                ? Evidence.missing("the state of the one on " + port + " was not read", "Scan again.")
+                                : Evidence.JUDGED);
+            }
         }
-        if (!run(snapshot).isEmpty()) {
-            return Optional.empty();
-        }
-        if (!managers.get().in(SubnetManagers.UNREAD).isEmpty()) {
-            return Optional.of("the state of a subnet manager could not be read");
-        }
-        return managers.get().in(SmInfo.MASTER).isEmpty()
-                ? Optional.of("no master was found, but it may be in the part that was not read")
-                : Optional.empty();
+        return coverage.build();
     }
 
     @Override

@@ -76,7 +76,7 @@ public final class SubnetManagerCollector implements Collector {
                         .anyMatch(peer -> peer != null && gap.ports().contains(peer.id())));
     }
 
-    private static boolean hostsOne(Port port) {
+    static boolean hostsOne(Port port) {
         Data<PortInfo> info = port.info();
         return info != null
                 && (info.get(PortInfo.CAPABILITY_MASK) & (PortInfo.IS_SM | PortInfo.SM_DISABLED)) == PortInfo.IS_SM;

@@ -112,6 +112,15 @@ public final class Thresholds {
         return counts.containsKey(counter);
     }
 
+    boolean limitsRate(Counter counter) {
+        return rates.containsKey(counter);
+    }
+
+    /** Whether the user has turned a counter off with -1. */
+    boolean isOff(Counter counter) {
+        return Double.isInfinite(counts.getOrDefault(counter, 0.0)) || Double.isInfinite(rate(counter, 0));
+    }
+
     /** Whether any is a rate, which needs a window. */
     public boolean hasRates() {
         return !rates.isEmpty();

@@ -1,12 +1,15 @@
 package org.ibscope.health.internal.checks;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.SilentSwitches;
@@ -26,6 +29,29 @@ public final class UnreachableCheck implements Check {
     @Override
     public int priority() {
         return 3;
+    }
+
+    @Override
+    public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return snapshot.complete() && !PortInfos.areIn(snapshot.fabric())
+                ? Optional.of("a topology file does not list what did not answer; a snapshot does")
+                : Optional.empty();
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Set<PortId> inGaps =
+                snapshot.gaps().stream().flatMap(gap -> gap.ports().stream()).collect(Collectors.toSet());
+        Evidence unknown = Evidence.missing("a link is up, and nothing tells what is behind it", "Scan again.");
+        return Coverage.ofNodes(
+                "node",
+                snapshot.fabric().nodes(),
+                node -> node.isSwitch()
+                                && node.ports().stream()
+                                        .anyMatch(port ->
+                                                port.peer() == null && port.isActive() && !inGaps.contains(port.id()))
+                        ? unknown
+                        : Evidence.JUDGED);
     }
 
     @Override

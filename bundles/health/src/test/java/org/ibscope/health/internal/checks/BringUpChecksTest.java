@@ -17,6 +17,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Status;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.pma.CounterValues;
@@ -96,8 +97,8 @@ class BringUpChecksTest {
                 "2 1 | error No subnet manager is master",
                 "3 -1 | warning A subnet manager has hung",
                 "-2 -1 | warning A subnet manager has hung",
-                "-2 2 | skipped",
-                "3 -2 | skipped",
+                "-2 2 | ",
+                "3 -2 | ",
                 " | error No subnet manager is running"
             })
     void aSubnetNeedsOneMaster(String states, String finding) {
@@ -110,6 +111,10 @@ class BringUpChecksTest {
         assertThat(Scene.judge(new SubnetManagerCheck(), scene.snapshot().with(SubnetManagers.class, managers)))
                 .hasSize(finding == null ? 0 : 1)
                 .allMatch(text -> text.startsWith(finding));
+        assertThat(new SubnetManagerCheck()
+                        .coverage(scene.snapshot().with(SubnetManagers.class, managers))
+                        .isWhole())
+                .isEqualTo(!all.contains(SubnetManagers.UNREAD));
     }
 
     @Test
@@ -118,10 +123,7 @@ class BringUpChecksTest {
                         .gap(new Gap(List.of(), "unread", ""))
                         .build())
                 .with(SubnetManagers.class, new SubnetManagers(List.of()));
-        assertThat(Scene.judge(new SubnetManagerCheck(), snapshot))
-                .singleElement()
-                .asString()
-                .startsWith("skipped");
+        assertThat(Scene.status(new SubnetManagerCheck(), snapshot)).isNotIn(Status.FAILED, Status.PASSED);
     }
 
     @Test
@@ -221,5 +223,25 @@ class BringUpChecksTest {
     void twoPortsOfAnOrdinaryAdapterWithOneLidAreADuplicate() {
         assertThat(Scene.judge(new DuplicateLidCheck(), new Scene("s1:1-h1:1 s2:1-h1:2").snapshot()))
                 .hasSize(1);
+    }
+
+    @Test
+    void aPortInInitializeIsAFaultThoughItsCableIsNotKnown() {
+        Scene lone = new Scene("s1:1-h1:1").set("s1:2", PortInfo.STATE, PortInfo.INITIALIZE);
+        assertThat(Scene.judge(new LinkStateCheck(), lone.snapshot()))
+                .singleElement()
+                .asString()
+                .startsWith("error s1 port 2: stuck in Initialize");
+        Gap silent = new Gap(List.of(lone.id("s1:2")), "silent", "", Gap.Cause.SILENT_NEIGHBOR);
+        assertThat(Scene.judge(new LinkStateCheck(), lone.snapshot().with(silent)))
+                .isEmpty();
+    }
+
+    @Test
+    void anActivePortThatLeadsToNothingKnownLeavesTheFabricUnproven() {
+        Scene open = new Scene("s1:1-h1:1");
+        assertThat(Scene.status(new UnreachableCheck(), open.snapshot())).isEqualTo(Status.PASSED);
+        open.id("s1:2");
+        assertThat(Scene.status(new UnreachableCheck(), open.snapshot())).isEqualTo(Status.UNPROVEN);
     }
 }

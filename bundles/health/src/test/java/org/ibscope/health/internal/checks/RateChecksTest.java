@@ -13,6 +13,7 @@ import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
@@ -24,6 +25,7 @@ import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.pma.CounterValues;
+import org.ibscope.sim.internal.SimFixture;
 import org.ibscope.sim.internal.Wiring;
 import org.junit.jupiter.api.Test;
 
@@ -119,13 +121,53 @@ class RateChecksTest {
     }
 
     @Test
-    void aFabricOfSlowerCablesIsOneNoteButLostLanesAreEachAFault() {
+    void aFabricThatIsSlowEverywhereIsOneWarningUnlessThatIsExpected() {
         hosts(10, 1, 1, "4xEDR", "4xHDR", "4xHDR");
-        assertThat(findings()).singleElement().asString().startsWith("info ").contains("9 similar cables");
-        hosts(4, 2, 2, "1xHDR", "4xHDR", "4xHDR");
         assertThat(findings())
-                .filteredOn(finding -> finding.startsWith("warning"))
-                .hasSize(4);
+                .singleElement()
+                .asString()
+                .startsWith("warning 10 cables run at EDR")
+                .contains("--expect-speed EDR");
+        assertThat(Scene.judge(
+                        new LinkSpeedCheck(),
+                        Snapshot.of(fabric.build()).withSettings(Map.of("expect-speed", List.of("EDR")))))
+                .isEmpty();
+    }
+
+    private List<String> withCablesFor(String speed) {
+        Snapshot snapshot = Snapshot.of(fabric.build());
+        return Scene.judge(
+                new LinkSpeedCheck(),
+                snapshot.withMeasurements(snapshot.fabric().links().stream()
+                        .map(cable -> CableSerial.TOP_SPEED.at(cable.a().id(), speed))
+                        .toList()));
+    }
+
+    @Test
+    void theCablesRatingTellsDesignFromDecay() {
+        hosts(10, 1, 1, "4xEDR", "4xHDR", "4xHDR");
+        assertThat(withCablesFor("EDR")).singleElement().asString().startsWith("info ");
+        assertThat(withCablesFor("HDR"))
+                .singleElement()
+                .asString()
+                .startsWith("warning 10 cables run at EDR, though both ends and the cables can do more");
+    }
+
+    @Test
+    void lostLanesAreEachAFaultWhereAnyPeerHasAll() {
+        hosts(1, 2, 2, "4xHDR", "4xHDR", "4xHDR");
+        hosts(4, 2, 2, "1xHDR", "4xHDR", "4xHDR");
+        assertThat(findings()).hasSize(4).allMatch(finding -> finding.startsWith("warning"));
+    }
+
+    @Test
+    void aLoneCableThatHasFallenBackIsAFaultWhateverItsEndsSay() {
+        Snapshot snapshot = Snapshot.of(SimFixture.fabric("h1:1-h2:1=1xSDR"));
+        assertThat(List.of(new LinkWidthCheck(), new LinkSpeedCheck()))
+                .allSatisfy(check -> assertThat(Scene.judge(check, snapshot))
+                        .singleElement()
+                        .asString()
+                        .startsWith("warning h1 port 1 <-> h2 port 1: runs at 1xSDR"));
     }
 
     @Test
@@ -200,7 +242,9 @@ class RateChecksTest {
         Map<Counter, Long> waiting = Map.of(Counter.XMIT_WAIT, 5_000_000L);
         for (Map<Counter, Long> narrow : List.of(waiting, Map.of(Counter.XMIT_DATA, 1_500_000_000L))) {
             Snapshot snapshot = counting.apply(Map.of(wiring.id("leaf0", 1), narrow, wiring.id("spine0", 1), waiting));
-            assertThat(Scene.judge(new CongestionCheck(), snapshot)).isEmpty();
+            assertThat(new LinkWidthCheck().run(snapshot).get(0).explains()).contains("congestion");
+            assertThat(new LinkWidthCheck().run(snapshot).get(0).ports())
+                    .containsAll(new CongestionCheck().run(snapshot).get(0).ports());
             assertThat(Scene.judge(new LinkWidthCheck(), snapshot))
                     .singleElement()
                     .asString()

@@ -10,7 +10,9 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Status;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
@@ -64,6 +66,16 @@ final class Scene {
         });
         cables.forEach(ends -> fabric.connect(ends.get(0), ends.get(1)));
         return Snapshot.of(fabric.build());
+    }
+
+    /** What a check would come to, but for the gaps that the runner adds. */
+    static Status status(Check check, Snapshot snapshot) {
+        return check.reasonToSkip(snapshot).isPresent()
+                ? Status.SKIPPED
+                : Status.of(
+                        check.run(snapshot).stream().anyMatch(finding -> finding.severity() != Severity.INFO),
+                        check.coverage(snapshot),
+                        false);
     }
 
     /** Each finding as its severity and message, or the reason to skip. */

@@ -11,6 +11,7 @@ import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Status;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.sim.internal.QuietContext;
@@ -59,7 +60,7 @@ class SubnetManagerLossTest {
                         Path.of("saved"), collector.save(snapshot).orElseThrow().line()));
         assertThat(List.of(snapshot, restored))
                 .allSatisfy(each ->
-                        assertThat(judge(each)).singleElement().asString().startsWith("skipped"));
+                        assertThat(Scene.status(new SubnetManagerCheck(), each)).isEqualTo(Status.UNPROVEN));
     }
 
     @Test

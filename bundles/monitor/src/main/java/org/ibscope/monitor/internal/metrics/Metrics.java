@@ -36,7 +36,8 @@ public final class Metrics {
         Set<String> names = new HashSet<>();
         // One quantity at a time, since a large fabric has millions of values.
         List<Supplier<MetricFamily>> general = Stream.concat(
-                        Stream.concat(sweep(status), findings(status))
+                        Stream.of(sweep(status), findings(status), CheckMetrics.of(status.report()))
+                                .flatMap(families -> families)
                                 .<Supplier<MetricFamily>>map(family -> () -> family),
                         MeasurementMetrics.of(status.snapshot()))
                 .toList();

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /** What the watch knows of one cable. Times are nanoseconds since 1970. */
 final class Cable {
-    /** A reboot takes a link down once or twice, and a host may be rebooted a few times a day. */
-    private static final int QUICK_FALLS = 3, SLOW_FALLS = 10;
+    /** A host may be rebooted a few times a day. */
+    private static final int SLOW_FALLS = 10;
 
     private static final Duration QUICK = Duration.ofMinutes(10), SLOW = Duration.ofDays(1);
 
@@ -34,14 +34,7 @@ final class Cable {
     /** Since when scans have not seen it, or 0. */
     long absentSince;
 
-    /** The first end's LinkDownedCounter, or -1. One end is enough, and that one is a switch's. */
-    long counted = -1;
-
-    /** Whether that counter is stuck at its maximum. Old devices count only to 255. */
-    boolean isUncounted;
-
-    /** A scan has seen it go down, and the counter has yet to show that. */
-    boolean isOwed;
+    final FallCounter counter = new FallCounter();
 
     /** When it last went down, oldest first. */
     List<Long> falls = List.of();
@@ -74,7 +67,8 @@ final class Cable {
         }
         List<Long> quick =
                 all.stream().filter(time -> now - time <= QUICK.toNanos()).toList();
-        List<Long> counting = quick.size() >= QUICK_FALLS ? quick : all.size() >= SLOW_FALLS ? all : List.of();
+        List<Long> counting =
+                quick.size() >= CableHistory.QUICK_FALLS ? quick : all.size() >= SLOW_FALLS ? all : List.of();
         if (!counting.isEmpty()) {
             flaps = counting.size() + Math.max(0, times - SLOW_FALLS);
             flapsSince = counting.get(0);
@@ -87,7 +81,7 @@ final class Cable {
                 .mapToLong(i -> falls.get(i) - falls.get(i - 1))
                 .max()
                 .orElse(0);
-        return (isDown || !isUncounted)
+        return (isDown || !counter.isStuck())
                 && now - downSince > Math.max(hold.toNanos(), Math.min(SLOW.toNanos(), QUIET_FACTOR * longestGap));
     }
 

@@ -23,7 +23,6 @@ import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
-import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +43,7 @@ final class CableTracker {
     private final Set<Cable> unsettled = new LinkedHashSet<>();
 
     private boolean started;
+    private long watchedSince;
 
     /** These go up when the set of cables changes, and when the state of one does. */
     private long listVersion, stateVersion;
@@ -69,23 +69,19 @@ final class CableTracker {
     boolean swept(Map<PortId, CounterValues> counters, Fabric fabric, long now) {
         boolean changed = false;
         for (Cable cable : cables.values()) {
-            CounterValues values = cable.absentSince != 0 ? null : counters.get(cable.a.id());
-            if (values != null) {
-                long count = values.get(Counter.LINK_DOWNED).orElse(-1);
-                long times = cable.counted < 0 ? 0 : count - cable.counted - (cable.isOwed ? 1 : 0);
-                cable.counted = count;
-                cable.isUncounted = values.isSaturated(Counter.LINK_DOWNED);
-                cable.isOwed = false;
-                if (times > 0) {
-                    wentDown(cable, times, fabric, now);
-                    changed = true;
-                }
+            long times = cable.absentSince != 0
+                    ? 0
+                    : cable.counter.read(counters.get(cable.a.id()), counters.get(cable.b.id()));
+            if (times > 0) {
+                wentDown(cable, times, fabric, now);
+                changed = true;
             }
         }
         return changed;
     }
 
     void scanned(Fabric fabric, long began, long now) {
+        watchedSince = watchedSince == 0 ? now : watchedSince;
         Planes planes = Planes.of(fabric);
         Set<Cable> present = new HashSet<>();
         for (Link link : fabric.links()) {
@@ -156,7 +152,7 @@ final class CableTracker {
             stateVersion++;
         }
         if (!cable.isDown && (isRecabled || seen.stream().anyMatch(port -> !port.hasLink()))) {
-            cable.isOwed = true;
+            cable.counter.sawFall();
             wentDown(cable, 1, fabric, now);
         }
         if (isRecabled) {
@@ -222,6 +218,7 @@ final class CableTracker {
         unsettled.removeIf(cable -> !cable.isUnsettled(now));
         return new CableHistory(
                 instant(now),
+                Duration.ofNanos(now - watchedSince),
                 hold,
                 unsettled.stream()
                         .filter(cable -> cable.absentSince != 0 && !cable.isInternal)
@@ -231,7 +228,7 @@ final class CableTracker {
                 unsettled.stream()
                         .filter(cable -> cable.flaps > 0)
                         .map(cable -> new CableHistory.Flapping(
-                                cable.a, cable.b, cable.flaps, instant(cable.flapsSince), cable.isUncounted))
+                                cable.a, cable.b, cable.flaps, instant(cable.flapsSince), cable.counter.isStuck()))
                         .toList());
     }
 

@@ -11,7 +11,6 @@ import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.CollectorContext;
@@ -20,7 +19,6 @@ import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.discovery.collect.ServiceMemory;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
-import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
@@ -293,14 +291,15 @@ public final class CollectorSchedule implements AutoCloseable {
                 .map(readings::get);
     }
 
-    /** What some collectors could not read. */
-    Stream<Gap> gaps(Needs needs) {
-        return readings.entrySet().stream()
-                .filter(each -> needs.includes(
-                        each.getKey().name(),
-                        each.getKey().declared().serves(),
-                        each.getKey().declared().measures()))
-                .flatMap(each -> each.getValue().added.collectorsGaps().stream());
+    /** Whether one of some collectors has begun its first reading, and not ended it. */
+    boolean isReadingFirst(Supplier<Needs> which) {
+        return running.keySet().stream()
+                .filter(collector -> !readings.containsKey(collector))
+                .anyMatch(collector -> which.get()
+                        .includes(
+                                collector.name(),
+                                collector.declared().serves(),
+                                collector.declared().measures()));
     }
 
     @Override

@@ -24,6 +24,7 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.Event;
+import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.jspecify.annotations.Nullable;
@@ -204,8 +205,7 @@ final class FindingTracker {
 
     /** Empty if it stays open. It also notes whether the finding is unknown. */
     private Optional<String> reasonToClose(TrackedFinding each, @Nullable Outcome outcome, Sweep sweep) {
-        List<String> only = sweep.settings.settings("only");
-        if (sweep.settings.settings("skip").contains(each.check) || (!only.isEmpty() && !only.contains(each.check))) {
+        if (!CheckOptions.includes(sweep.settings, each.check)) {
             return Optional.of(" (its check is left out)");
         }
         boolean isJudged = outcome != null && outcome.notRun() == null;
@@ -213,7 +213,8 @@ final class FindingTracker {
         if (sweep.now - each.checkSeen > WITHOUT_CHECK.toNanos()) {
             return Optional.of(" (its check no longer runs)");
         }
-        each.isUnknown = !isJudged || (!each.isCovered && sweep.coverage.isUnknown(each.check, each.finding));
+        each.isUnknown =
+                outcome == null || !isJudged || (!each.isCovered && sweep.coverage.isUnknown(outcome, each.finding));
         // The first sweep has one reading of each counter, which shows no growth.
         each.seen = each.isUnknown || !started ? sweep.now : each.seen;
         boolean isOver = !each.isUnknown

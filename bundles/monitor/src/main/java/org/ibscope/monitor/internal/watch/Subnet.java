@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.time.Instant;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.mad.MadService;
@@ -37,6 +38,10 @@ public final class Subnet {
 
     NodeNames names() {
         return names;
+    }
+
+    Instant lastWrite() {
+        return mad.lastWrite();
     }
 
     /** Whether it keeps to one port from now on. */

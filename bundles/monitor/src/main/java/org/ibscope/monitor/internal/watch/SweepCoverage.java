@@ -5,21 +5,21 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.health.Outcome;
 import org.ibscope.mad.Guid;
 
 /** What each check could not see in one sweep. What could not be read is unknown, and not fixed. */
 final class SweepCoverage {
     private final Fabric fabric;
-    private final Function<String, Stream<Gap>> collectorsGaps;
     private final boolean isComplete;
     private final List<Gap> sweepGaps;
 
@@ -31,11 +31,8 @@ final class SweepCoverage {
 
     private final Map<String, Set<PortId>> unread = new HashMap<>();
 
-    /** {@code collectorsGaps} gives those of the collectors that a check needs. */
-    SweepCoverage(
-            Snapshot snapshot, CableHistory cables, List<Gap> sweepGaps, Function<String, Stream<Gap>> collectorsGaps) {
+    SweepCoverage(Snapshot snapshot, CableHistory cables, List<Gap> sweepGaps) {
         this.fabric = snapshot.fabric();
-        this.collectorsGaps = collectorsGaps;
         isComplete = snapshot.complete();
         this.sweepGaps = sweepGaps;
         cables.absent().stream()
@@ -58,21 +55,22 @@ final class SweepCoverage {
         return sweepGaps.stream().anyMatch(gap -> gap.ports().equals(finding.ports()));
     }
 
-    boolean isUnknown(String check, Finding finding) {
+    boolean isUnknown(Outcome outcome, Finding finding) {
+        Coverage coverage = outcome.coverage();
         if (finding.ports().isEmpty()) {
-            return !fabric.complete();
+            return !coverage.isWhole();
         }
-        Set<PortId> gaps = isComplete
-                ? Set.of()
-                : unread.computeIfAbsent(
-                        check,
-                        unused -> Stream.concat(fabric.gaps().stream(), collectorsGaps.apply(check))
-                                .flatMap(gap -> gap.ports().stream())
-                                .collect(Collectors.toSet()));
-        return finding.ports().stream()
-                .anyMatch(port -> hidden.contains(port)
-                        || hiddenNodes.contains(port.node())
-                        || gaps.contains(port)
-                        || gaps.contains(new PortId(port.node(), 0)));
+        Set<PortId> gaps = unread.computeIfAbsent(
+                outcome.id(),
+                unused -> Stream.concat(
+                                coverage.unread().stream().flatMap(gap -> gap.ports().stream()),
+                                coverage.unproven().stream().flatMap(part -> part.subjects().stream()))
+                        .collect(Collectors.toSet()));
+        return gaps.contains(Coverage.NOWHERE)
+                || finding.ports().stream()
+                        .anyMatch(port -> hidden.contains(port)
+                                || hiddenNodes.contains(port.node())
+                                || gaps.contains(port)
+                                || gaps.contains(new PortId(port.node(), 0)));
     }
 }

@@ -3,7 +3,6 @@ package org.ibscope.monitor.internal.watch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,7 +11,6 @@ import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import org.ibscope.counters.Counters;
-import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.ServiceMemory;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
@@ -24,6 +22,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.fabric.watch.Event;
+import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
@@ -69,6 +68,7 @@ public final class WatchLoop implements AutoCloseable {
     private @Nullable CurrentScan scanned;
     private @Nullable Fabric lastWhole;
     private String watchedFrom = "", failure = "";
+    private Instant lastWrite = Instant.EPOCH;
     private boolean hasSettled;
     private int unread = -1;
     private long scans, sweeps, scanBegan;
@@ -125,6 +125,11 @@ public final class WatchLoop implements AutoCloseable {
 
     private void follow() {
         scout.news(Duration.ZERO).ifPresent(this::take);
+        // --max-age answers from no scan that began before a write.
+        if (!subnet.lastWrite().equals(lastWrite)) {
+            lastWrite = subnet.lastWrite();
+            scout.wantScan();
+        }
         if (findings.wantsScan(scanBegan, clock.getAsLong()) && !scout.isScanning()) {
             scout.wantScan();
         }
@@ -235,15 +240,14 @@ public final class WatchLoop implements AutoCloseable {
         cables.forgive(port -> isolated.has(port, snapshot.fabric()));
         CableHistory history = cables.history(snapshot.fabric(), now);
         Report judged = health.judge(snapshot.with(CableHistory.class, history));
-        Map<String, Needs> needs = new HashMap<>();
+
         SweepCoverage coverage = new SweepCoverage(
                 judged.snapshot(),
                 history,
                 collectors
                         .counters()
                         .map(reading -> reading.added().collectorsGaps())
-                        .orElse(List.of()),
-                check -> collectors.gaps(needs.computeIfAbsent(check, health::needs)));
+                        .orElse(List.of()));
         Report report = findings.settle(
                 new Report(
                         judged.snapshot(),
@@ -276,11 +280,19 @@ public final class WatchLoop implements AutoCloseable {
                 scanned != null);
     }
 
-    /** With no scan, the checks were not left out by the user. */
+    /** A check that lacks its input only because serve could not read that, or has not yet, is unproven. */
     private Outcome explained(Outcome outcome) {
-        return scanned != null || outcome.notRun() == null
-                ? outcome
-                : Outcome.notRun(outcome.id(), "the fabric could not be read").required();
+        if (outcome.notRun() == null) {
+            return outcome;
+        }
+        if (scanned == null) {
+            return Outcome.notRun(outcome.id(), "the fabric could not be read").required();
+        }
+        return collectors.isReadingFirst(() -> health.needs(outcome.id()))
+                        && CheckOptions.includes(collectors.settings(), outcome.id())
+                ? Outcome.notRun(outcome.id(), "its first reading has not ended")
+                        .required()
+                : outcome;
     }
 
     private void dropScan() {

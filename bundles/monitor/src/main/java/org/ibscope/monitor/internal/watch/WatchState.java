@@ -11,10 +11,12 @@ import java.util.stream.Collectors;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.fabric.watch.SweepResult;
+import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.pma.CounterValues;
 
@@ -58,6 +60,13 @@ public record WatchState(
                         Report.Entry::check,
                         LinkedHashMap::new,
                         Collectors.mapping(Report.Entry::finding, Collectors.toUnmodifiableList()))));
+    }
+
+    @Override
+    public Map<String, Coverage> coverage() {
+        return report.outcomes().stream()
+                .filter(outcome -> outcome.notRun() == null)
+                .collect(Collectors.toMap(Outcome::id, Outcome::coverage, (first, twin) -> first));
     }
 
     public Fabric fabric() {

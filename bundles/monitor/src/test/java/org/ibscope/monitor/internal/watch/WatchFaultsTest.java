@@ -281,7 +281,9 @@ class WatchFaultsTest extends WatchFixture {
         List<SessionOptions> opened = new ArrayList<>();
         mad = (MadService) Proxy.newProxyInstance(
                 getClass().getClassLoader(), new Class<?>[] {MadService.class}, (proxy, method, arguments) -> {
-                    opened.add((SessionOptions) arguments[0]);
+                    if (method.getName().equals("open")) {
+                        opened.add((SessionOptions) arguments[0]);
+                    }
                     return method.invoke(sim.service(), arguments);
                 });
         sim.plant("pull h1 1");
