@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -227,5 +228,58 @@ class CasesIT {
                         .out())
                 .contains("sim0 port 1 is a limited member", "Advice: Run ibscope on the subnet manager's host")
                 .doesNotContain("Fix any unreachable switch");
+    }
+
+    @Test
+    void aPortInInitializeIsNamedThoughTheFileHasNoCableThere() {
+        assertThat(InProcess.ibscope("check", "--json", "--from", CASES.resolve("init-no-cable.db_csv"))
+                        .expect(3)
+                        .findings())
+                .contains("link-state leaf1:2");
+    }
+
+    @Test
+    void twoHostsBackToBackAtTheLowestRateAreOneWarning() {
+        assertThat(InProcess.ibscope("check", "--from", CASES.resolve("back-to-back.topo"))
+                        .expect(1)
+                        .out())
+                .startsWith("1 warning")
+                .contains("runs at 1xSDR");
+    }
+
+    @Test
+    void aFabricWhoseEndsAndCablesCouldAllDoMoreIsOneWarningUntilItsSpeedIsExpected() throws IOException {
+        Path plain = CASES.resolve("plain.topo");
+        List<String> slowed = new ArrayList<>();
+        InProcess.ibscope("topology", "--json", plain)
+                .json()
+                .get("links")
+                .forEach(link ->
+                        slowed.add("rate " + link.at("/a/guid").asText() + " " + link.at("/a/port") + " 4xEDR"));
+        Path faults = Files.write(folder.resolve("faults"), slowed);
+        assertThat(InProcess.ibscope("--sim", plain, "--faults", faults, "check")
+                        .expect(1)
+                        .out())
+                .startsWith("1 warning")
+                .contains("12 cables run at EDR, though both ends and the cables can do more");
+        InProcess.ibscope("--sim", plain, "--faults", faults, "check", "--expect-speed", "EDR")
+                .expect(0);
+    }
+
+    @Test
+    void aHealthyFabricPassesEachCheckOnEvidenceInAFewLines() {
+        Path plain = CASES.resolve("plain.topo");
+        assertThat(InProcess.ibscope("--sim", plain, "check", "--json", "--window", 0.1)
+                        .expect(0)
+                        .json()
+                        .get("checks"))
+                .allSatisfy(check -> assertThat(check.at("/coverage/judged").asInt() > 0)
+                        .as("%s", check)
+                        .isEqualTo(check.get("status").asText().equals("passed")))
+                .filteredOn(check -> check.get("status").asText().equals("passed"))
+                .as("those that only rely on the default coverage")
+                .noneMatch(check -> check.at("/coverage/unit").asText().equals("subnets"));
+        assertThat(InProcess.ibscope("--sim", plain, "check").expect(0).out().lines())
+                .hasSizeLessThan(16);
     }
 }

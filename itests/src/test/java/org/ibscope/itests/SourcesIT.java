@@ -170,6 +170,12 @@ class SourcesIT {
                             .expect(0)
                             .err())
                     .doesNotContain("memory");
+            // Whether or not the service has scanned again by now, the write shows.
+            assertThat(run.apply("--max-age 600 topology --json")
+                            .expect(0)
+                            .json()
+                            .get("links"))
+                    .hasSize(191);
             assertThat(service.await(
                                     () -> {
                                         run.apply("sim flap leaf03 26").expect(0);
@@ -179,6 +185,20 @@ class SourcesIT {
                                             .anyMatch(finding -> finding.startsWith("link-flapping")))
                             .findings())
                     .anyMatch(finding -> finding.matches("link-flapping.*leaf03.*:26.*"));
+        }
+    }
+
+    @Test
+    void theHostsThatPartitionsHideMakeTheSubnetManagersViewIncomplete() {
+        Path cases = Outcome.ROOT.resolve("itests/cases");
+        try (Lab lab = new Lab(cases.resolve("plain.topo"), "--opensm=-P " + cases.resolve("hidden.partitions"))) {
+            JsonNode view = lab.ibscope("--source", "sa", "topology", "--json")
+                    .expect(3)
+                    .json();
+            int shown = (int)
+                    view.findValuesAsText("type").stream().filter("ca"::equals).count();
+            assertThat(view.get("complete").asBoolean()).isFalse();
+            assertThat(view.at("/unread/0/ports")).hasSize(8 - shown);
         }
     }
 }

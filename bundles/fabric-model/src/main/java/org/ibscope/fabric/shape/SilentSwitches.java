@@ -55,14 +55,15 @@ public final class SilentSwitches {
             merged.addAll(ids);
             int count = switches.count(ports);
             findings.add(new Finding(
-                    Severity.ERROR,
-                    (count == 1
-                            ? "A switch does not answer: %s to it are up, from %s. Nodes that are reached only through this switch could not be read"
-                                    .formatted(Text.count(ports.size(), "link"), Text.some(ports))
-                            : "About %s switches do not answer: %s to them are up, from %s. Nodes that are reached only through them could not be read"
-                                    .formatted(count, Text.count(ports.size(), "link"), Text.some(ports))),
-                    "Follow one of these cables to the switch, and reset it. If the cables lead to several switches, reset each. If the subnet uses an M_Key, give it with -y or --keys: a switch also stays silent when the key is wrong.",
-                    ids));
+                            Severity.ERROR,
+                            (count == 1
+                                    ? "A switch does not answer: %s to it are up, from %s. Nodes that are reached only through this switch could not be read"
+                                            .formatted(Text.count(ports.size(), "link"), Text.some(ports))
+                                    : "About %s switches do not answer: %s to them are up, from %s. Nodes that are reached only through them could not be read"
+                                            .formatted(count, Text.count(ports.size(), "link"), Text.some(ports))),
+                            "Follow one of these cables to the switch, and reset it. If the cables lead to several switches, reset each. If the subnet uses an M_Key, give it with -y or --keys: a switch also stays silent when the key is wrong.",
+                            ids)
+                    .withActions(reset(ids.get(0))));
         }
         List<Gap> others =
                 silent.stream().filter(gap -> !merged.containsAll(gap.ports())).toList();
@@ -80,8 +81,17 @@ public final class SilentSwitches {
         gaps.stream()
                 .filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR || !merged.containsAll(gap.ports()))
                 .forEach(gap ->
-                        findings.add(new Finding(Severity.ERROR, fabric.describe(gap), gap.advice(), gap.ports())));
+                        findings.add(new Finding(Severity.ERROR, fabric.describe(gap), gap.advice(), gap.ports())
+                                .withActions(
+                                        gap.cause() == Gap.Cause.SILENT_NEIGHBOR
+                                                ? reset(gap.ports().get(0))
+                                                : List.of())));
         return findings;
+    }
+
+    /** The work for a device that is silent behind a port. */
+    public static List<Finding.Action> reset(PortId port) {
+        return List.of(new Finding.Action(port, "Follow {} to the device that does not answer, and reset it."));
     }
 
     /**

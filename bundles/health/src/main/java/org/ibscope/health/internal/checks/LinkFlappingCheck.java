@@ -145,7 +145,9 @@ public final class LinkFlappingCheck implements Check {
                                 + worst.since().truncatedTo(ChronoUnit.SECONDS) + ", so it probably keeps rebooting",
                         "Check the switch's power, temperature and log, and leave its cables alone. Each change makes the subnet manager reroute, so switch it off until it is repaired; ibscope impact says who would be cut off.",
                         cables.stream().map(LinkFlappingCheck::ends).toList())
-                .explaining(EFFECTS);
+                .explaining(EFFECTS)
+                .withActions(
+                        List.of(new Finding.Action(new PortId(node, 0), "Check the power and the temperature of {}.")));
     }
 
     private static CableHistory.Absent ends(CableHistory.Flapping cable) {
@@ -163,6 +165,7 @@ public final class LinkFlappingCheck implements Check {
                         "Each change makes the subnet manager reroute. Check that both connectors are latched, then replace the cable; until then, take it out of use with ibscope isolate."
                                 + (cable.isUncounted() ? " After the repair, clear its counters (perfquery -R)." : ""),
                         List.of(ends(cable)))
-                .explaining(EFFECTS);
+                .explaining(EFFECTS)
+                .withAction("Replace {}.");
     }
 }

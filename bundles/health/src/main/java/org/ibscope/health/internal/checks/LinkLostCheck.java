@@ -32,6 +32,8 @@ public final class LinkLostCheck implements Check {
     /** More hosts than this have one cause. */
     private static final int FEW_HOSTS = 4;
 
+    private static final String RESEAT = "Reseat {} at both ends, and replace it if the link stays down.";
+
     /** The checks that guess at missing cables. */
     private static final Set<String> GUESSES = Set.of("uplinks", "missing-adapter", "cabling");
 
@@ -98,10 +100,12 @@ public final class LinkLostCheck implements Check {
         down.stream()
                 .filter(cable -> cable.a().isSwitch() && cable.b().isSwitch())
                 .forEach(cable -> findings.add(finding(
-                        Severity.WARNING,
-                        cable.a() + " <-> " + cable.b() + ": the link has been down since " + since(List.of(cable)),
-                        "Check that both connectors are latched; if the link stays down, replace the cable. If it was taken out on purpose, accept this finding.",
-                        List.of(cable))));
+                                Severity.WARNING,
+                                cable.a() + " <-> " + cable.b() + ": the link has been down since "
+                                        + since(List.of(cable)),
+                                "Check that both connectors are latched; if the link stays down, replace the cable. If it was taken out on purpose, accept this finding.",
+                                List.of(cable))
+                        .withAction(RESEAT)));
         down.stream()
                 .filter(cable -> !cable.a().isSwitch() || !cable.b().isSwitch())
                 .collect(Collectors.partitioningBy(
@@ -117,20 +121,23 @@ public final class LinkLostCheck implements Check {
                 .toList();
         boolean isOne = part.switches().size() == 1;
         return finding(
-                Severity.ERROR,
-                Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since " + since(part.border())
-                        + (part.behind().isEmpty()
-                                ? ""
-                                : ", with " + Text.count(part.behind().size(), "other node") + " behind "
-                                        + (isOne ? "it" : "them"))
-                        + ". "
-                        + Text.count(near.size(), "link") + (near.size() == 1 ? " is" : " are") + " down: at "
-                        + Text.some(near) + AbsentParts.hostsBehind(List.of(part), fabric),
-                (near.size() == 1
-                                ? "Check that cable, and the switch's power."
-                                : "Check the switch's power first, then the cables.")
-                        + " If it was taken out on purpose, accept this finding.",
-                part.border());
+                        Severity.ERROR,
+                        Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since "
+                                + since(part.border())
+                                + (part.behind().isEmpty()
+                                        ? ""
+                                        : ", with " + Text.count(part.behind().size(), "other node") + " behind "
+                                                + (isOne ? "it" : "them"))
+                                + ". "
+                                + Text.count(near.size(), "link") + (near.size() == 1 ? " is" : " are") + " down: at "
+                                + Text.some(near) + AbsentParts.hostsBehind(List.of(part), fabric),
+                        (near.size() == 1
+                                        ? "Check that cable, and the switch's power."
+                                        : "Check the switch's power first, then the cables.")
+                                + " If it was taken out on purpose, accept this finding.",
+                        part.border())
+                .withActions(List.of(new Finding.Action(
+                        near.get(0).id(), "Follow {} to its switch, and check that the switch has power.")));
     }
 
     private static List<Finding> hosts(List<CableHistory.Absent> cables, boolean isInGrace) {
@@ -164,17 +171,19 @@ public final class LinkLostCheck implements Check {
                 .map(host -> {
                     List<CableHistory.Absent> own = host.getValue();
                     return finding(
-                            severity,
-                            (own.size() == 1
-                                            ? own.get(0).a() + " <-> "
-                                                    + own.get(0).b() + ": the link has"
-                                            : host.getKey() + ": its links at "
-                                                    + Text.some(own.stream()
-                                                            .map(CableHistory.Absent::a)
-                                                            .toList()) + " have")
-                                    + " been down since " + since(own),
-                            advice,
-                            own);
+                                    severity,
+                                    (own.size() == 1
+                                                    ? own.get(0).a() + " <-> "
+                                                            + own.get(0).b() + ": the link has"
+                                                    : host.getKey() + ": its links at "
+                                                            + Text.some(own.stream()
+                                                                    .map(CableHistory.Absent::a)
+                                                                    .toList())
+                                                            + " have")
+                                            + " been down since " + since(own),
+                                    advice,
+                                    own)
+                            .withActions(isInGrace ? List.of() : List.of(new Finding.Action(null, RESEAT)));
                 })
                 .toList();
     }

@@ -128,7 +128,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                     return;
                 }
                 if (peers.betterThan(value) == 0
-                        && (isNeverMeant(value) || (enabled != null && (peers.others() > 0 || isExpected)))) {
+                        && (enabled == null ? isNeverMeant(value) : peers.others() > 0 || isExpected)) {
                     // The only cables of their kind, so nothing singles one out.
                     verdicts.alike.add(cable, value, true);
                 } else if (enabled != null || peers.betterThan(value) > 0) {

@@ -90,7 +90,7 @@ public final class SubnetManagerCheck implements Check {
                             Severity.ERROR,
                             "No subnet manager is master",
                             managers.all(),
-                            "A subnet manager in the state Discovering takes over within a minute. If none does, or one does not answer, restart it."));
+                            "A subnet manager in the state Discovering takes over within a minute. If none does, or one is silent or not active, restart it."));
         } else if (masters.size() > 1) {
             findings.add(
                     finding(

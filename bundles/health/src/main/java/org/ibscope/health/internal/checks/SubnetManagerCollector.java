@@ -15,6 +15,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SmInfo;
+import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.osgi.service.component.annotations.Component;
@@ -46,10 +47,13 @@ public final class SubnetManagerCollector implements Collector {
                 .filter(port -> hostsOne(port) && !hasTwin(port, snapshot))
                 .forEach(port -> reader.ask(
                         port,
-                        SmInfo.LAYOUT,
+                        SmInfo.LAYOUT.builder().build(),
                         0,
                         info -> managers.add(new SubnetManagers.Manager(
-                                port.id(), info.getInt(SmInfo.STATE), info.getInt(SmInfo.PRIORITY)))));
+                                port.id(), info.getInt(SmInfo.STATE), info.getInt(SmInfo.PRIORITY))),
+                        // The kernel answers so where no program takes the question.
+                        status -> status == MadHeader.BAD_ATTRIBUTE
+                                && managers.add(new SubnetManagers.Manager(port.id(), SubnetManagers.NOT_ACTIVE, 0))));
         List<Gap> gaps = new ArrayList<>();
         reader.finish().forEach((port, cause) -> {
             boolean hung = reader.reach(port) == Reach.CLEAR;

@@ -8,6 +8,9 @@ record SubnetManagers(List<Manager> all) {
     /** It did not answer though its node does, or the questions may not have come to it. */
     static final int SILENT = -1, UNREAD = -2;
 
+    /** SMInfo's state, which also stands for one that has ended. */
+    static final int NOT_ACTIVE = 0;
+
     /** @param state SMInfo's, {@link #SILENT} or {@link #UNREAD} */
     record Manager(PortId port, int state, int priority) {}
 
