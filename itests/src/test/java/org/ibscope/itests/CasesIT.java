@@ -124,14 +124,16 @@ class CasesIT {
         Path plan = Files.writeString(folder.resolve("plan.csv"), "leaf1,1,gpu1,mlx5_0\nleaf1,73,spine1,1\n");
         assertThat(simulated(
                                 "xdr-planes.topo",
-                                "check --routes --expect-width 4x --plan '" + plan
+                                "check --expect-width 4x --plan '" + plan
                                         + "'; topology --format slurm; ibidsverify; ibqueryerrors")
                         .expect(0)
                         .out())
                 .contains(
                         "2 cables as planned",
-                        "credit-loop, routing: the fabric has XDR planes",
+                        
                         "\nSwitchName=leaf1 Nodes=gpu[1-2]\nSwitchName=leaf2 Nodes=gpu[3-4]\nSwitchName=spine1 Switches=leaf[1-2]\n");
+        assertThat(simulated("xdr-planes.topo", "check --routes").expect(3).out())
+                .contains("unproven credit-loop, routing: the fabric has XDR planes");
         String out = simulated(
                         "xdr-planes.topo",
                         "sim pull gpu2 3; sim counter gpu4 2 SymbolErrorCounter=5; sim counter gpu4 3 SymbolErrorCounter=7; check; counters")
