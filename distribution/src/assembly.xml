@@ -46,6 +46,7 @@
       <outputDirectory>share/doc</outputDirectory>
       <includes>
         <include>README.md</include>
+        <include>CHANGELOG.md</include>
         <include>docs/**</include>
       </includes>
       <fileMode>0644</fileMode>
