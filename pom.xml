@@ -92,6 +92,11 @@
       </dependency>
       <dependency>
         <groupId>org.ibscope</groupId>
+        <artifactId>subnet</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.ibscope</groupId>
         <artifactId>node-check</artifactId>
         <version>${project.version}</version>
       </dependency>

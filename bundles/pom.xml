@@ -14,6 +14,7 @@
   <modules>
     <module>core-mad</module>
     <module>fabric-model</module>
+    <module>subnet</module>
     <module>transport-umad</module>
     <module>transport-sim</module>
     <module>sa-query</module>

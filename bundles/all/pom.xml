@@ -76,6 +76,11 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>subnet</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>vendor-mirror</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -35,6 +35,7 @@ class BundleRulesIT {
             Map.entry("vendor-mirror", Set.of("fabric-model", "discovery")),
             Map.entry("vendor-phy", Set.of("fabric-model", "discovery")),
             Map.entry("counters", Set.of("fabric-model", "discovery", "pma")),
+            Map.entry("subnet", Set.of("fabric-model")),
             Map.entry("cabling", Set.of("fabric-model")),
             Map.entry("history", Set.of("fabric-model", "pma", "counters")),
             Map.entry("diff", Set.of("fabric-model", "discovery", "pma", "counters", "cabling")),

@@ -4,7 +4,7 @@ import java.nio.file.Path;
 import org.jspecify.annotations.Nullable;
 
 /** An argument or a file that cannot be used. */
-public final class InputException extends IbException {
+public class InputException extends IbException {
     private static final long serialVersionUID = 1;
 
     public InputException(String message) {

@@ -212,7 +212,8 @@ public final class UserFiles {
         }
     }
 
-    private static String cause(IOException e) {
+    /** Why a file operation failed, in the system's words and without the file's name. */
+    public static String cause(IOException e) {
         if (e instanceof NoSuchFileException) {
             return "no such file or folder";
         }
@@ -220,6 +221,8 @@ public final class UserFiles {
             return "permission denied";
         }
         return String.valueOf(e instanceof FileSystemException named ? named.getReason() : e.getMessage())
+                // java.io puts the reason in brackets behind the name.
+                .replaceFirst("(?s)^.* \\(([^()]*)\\)$", "$1")
                 .toLowerCase(Locale.ROOT);
     }
 }
