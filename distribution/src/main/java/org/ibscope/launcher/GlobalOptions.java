@@ -35,6 +35,7 @@ final class GlobalOptions {
             """;
 
     static final String SERVE = "serve", KEYS = "ibscope.keys", SOURCE = "ibscope.source", MAX_AGE = "ibscope.max-age";
+    static final String STATE = "ibscope.state", STATE_ROOT = "ibscope.state.root";
 
     final Map<String, String> properties = new HashMap<>();
     /** The command and its arguments. */
@@ -103,7 +104,7 @@ final class GlobalOptions {
         fallBack("ibscope.profile", variable("IBSCOPE_PROFILE"));
         fallBack("ibscope.deploy", variable("IBSCOPE_DEPLOY"));
         fallBack("ibscope.umad.library", variable("IBSCOPE_UMAD_LIBRARY"));
-        fallBack("ibscope.state", variable("IBSCOPE_STATE"));
+        fallBack(STATE_ROOT, variable("IBSCOPE_STATE"));
         fallBack("ibscope.log", variable("IBSCOPE_LOG"));
         fallBack("ibscope.user", variable("SUDO_USER"));
         fallBack(SOURCE, variable("IBSCOPE_SOURCE"));
@@ -119,8 +120,9 @@ final class GlobalOptions {
         // For a user with no entry in the password file Java says "?", which would become a folder here.
         home = home.equals("?") ? "/nonexistent" : home;
         fallBack(
-                "ibscope.state",
+                STATE_ROOT,
                 Objects.requireNonNullElse(variable("XDG_STATE_HOME"), home + "/.local/state") + "/ibscope");
+        properties.put(STATE, properties.get(STATE_ROOT) + (simulated ? "/simulated" : ""));
     }
 
     private void checkSource() throws LaunchException {

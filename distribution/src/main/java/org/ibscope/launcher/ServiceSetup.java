@@ -73,6 +73,10 @@ final class ServiceSetup {
                         && (!properties.containsKey(LIBRARY) || options.given.containsKey(LIBRARY)));
     }
 
+    boolean isSimulated() {
+        return isSimulated(properties);
+    }
+
     boolean seesOtherFiles(ClientRequest request) {
         return !request.view().equals(view);
     }

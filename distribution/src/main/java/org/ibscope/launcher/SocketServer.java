@@ -169,9 +169,11 @@ final class SocketServer implements AutoCloseable {
         // A client that does not ask for these must not get them from the service's environment.
         settings.put(GlobalOptions.SOURCE, options.given.getOrDefault(GlobalOptions.SOURCE, "scan"));
         settings.put(GlobalOptions.MAX_AGE, options.given.getOrDefault(GlobalOptions.MAX_AGE, "0"));
-        String state = options.given.get("ibscope.state");
+        String state = options.given.get(GlobalOptions.STATE_ROOT);
         if (state != null) {
-            settings.put("ibscope.state", request.directory().resolve(state).toString());
+            Path root = request.directory().resolve(state);
+            settings.put(GlobalOptions.STATE_ROOT, root.toString());
+            settings.put(GlobalOptions.STATE, (setup.isSimulated() ? root.resolve("simulated") : root).toString());
         }
         if (setup.seesOtherFiles(request) && setup.canRunAlone(options)) {
             settings.put("ibscope.files", "apart");

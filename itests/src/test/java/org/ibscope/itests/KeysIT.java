@@ -92,7 +92,7 @@ class KeysIT {
         }
         try (Stream<Path> files = Files.list(state)) {
             List<Path> kept = files.toList();
-            assertThat(kept).contains(state.resolve("writes.log"), state.resolve("snapshot"));
+            assertThat(kept).contains(state.resolve("simulated/writes.log"), state.resolve("snapshot"));
             assertThat(kept).allSatisfy(file -> assertThat(file).content().doesNotContain(SECRET));
         }
     }

@@ -110,9 +110,9 @@ class ProfilesIT {
                         "-c",
                         "perfquery 3 1; perfquery -R 3 2 0x4")
                 .expect(0);
-        assertThat(Files.readAllLines(folder.resolve("writes.log"))).hasSize(1);
-        JsonNode entry =
-                new ObjectMapper().readTree(folder.resolve("writes.log").toFile());
+        assertThat(Files.readAllLines(folder.resolve("simulated/writes.log"))).hasSize(1);
+        JsonNode entry = new ObjectMapper()
+                .readTree(folder.resolve("simulated/writes.log").toFile());
         assertThat(entry.get("user").asText()).isEqualTo(System.getProperty("user.name"));
         assertThat(entry.get("address").asText() + " " + entry.get("attribute").asText())
                 .isEqualTo("LID 3 PortCounters");

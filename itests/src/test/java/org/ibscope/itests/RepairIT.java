@@ -166,7 +166,7 @@ class RepairIT {
                         .err())
                 .contains("still enabled");
         assertThat(ibscope("--demo", "isolate", "--list").out()).contains("No cable");
-        assertThat(folder.resolve("writes.log"))
+        assertThat(folder.resolve("simulated/writes.log"))
                 .content()
                 .contains("\"device\":\"leaf02\"", "\"outcome\":\"refused\"", "isolate leaf02 21 --reason", "-y***")
                 .doesNotContain("0x77");
