@@ -1,5 +1,6 @@
 package org.ibscope.itests;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -90,10 +91,11 @@ class KeysIT {
                     .contains("Sending")
                     .doesNotContain(SECRET);
         }
-        try (Stream<Path> files = Files.list(state)) {
+        try (Stream<Path> files = Files.walk(state).filter(Files::isRegularFile)) {
             List<Path> kept = files.toList();
             assertThat(kept).contains(state.resolve("simulated/writes.log"), state.resolve("snapshot"));
-            assertThat(kept).allSatisfy(file -> assertThat(file).content().doesNotContain(SECRET));
+            assertThat(kept)
+                    .allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain(SECRET));
         }
     }
 

@@ -122,7 +122,9 @@ public abstract class FabricCommand implements IbCommand {
                 options = options.withSmLid(lidOf(asking, value(CommonOption.SM_PORT)));
             }
         }
-        MadSession session = mad.open(adjust.apply(options).withCommandLine(call.commandLine()));
+        MadSession session = mad.open(adjust.apply(options)
+                .withOrigin(new SessionOptions.Origin(
+                        call.commandLine(), call.setting("user").orElse(null), call::warn)));
         if (given().contains(CommonOption.VERBOSE) || given().contains(CommonOption.DEBUG)) {
             call.warn("using " + session.localPort().name());
         }

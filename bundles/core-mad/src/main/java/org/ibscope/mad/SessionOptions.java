@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** How to open a session. Immutable: each {@code with} method returns a copy. */
 public final class SessionOptions {
@@ -23,7 +24,18 @@ public final class SessionOptions {
     private @Nullable Duration deadline;
     private boolean writes;
     private boolean smps = true;
-    private @Nullable String commandLine;
+    private boolean unloggedWrites;
+    private Origin origin = new Origin(
+            null, null, warning -> LoggerFactory.getLogger(SessionOptions.class).warn(warning));
+
+    /**
+     * Who asks for a session's writes, for the log of writes.
+     *
+     * @param commandLine it must hold no key
+     * @param warn tells the user of a write that could not be logged
+     */
+    public record Origin(
+            @Nullable String commandLine, @Nullable String sudoUser, Consumer<String> warn) {}
 
     private SessionOptions() {}
 
@@ -42,7 +54,8 @@ public final class SessionOptions {
         copy.deadline = deadline;
         copy.writes = writes;
         copy.smps = smps;
-        copy.commandLine = commandLine;
+        copy.unloggedWrites = unloggedWrites;
+        copy.origin = origin;
         change.accept(copy);
         return copy;
     }
@@ -119,13 +132,21 @@ public final class SessionOptions {
         return smps;
     }
 
-    /** What the log of writes gives as their cause. It must hold no key. */
-    public SessionOptions withCommandLine(String line) {
-        return with(copy -> copy.commandLine = line);
+    /** Lets its writes go ahead, with a warning, if the log of writes cannot be written. For a command that undoes one. */
+    public SessionOptions withUnloggedWrites() {
+        return with(copy -> copy.unloggedWrites = true);
     }
 
-    public @Nullable String commandLine() {
-        return commandLine;
+    public boolean allowsUnloggedWrites() {
+        return unloggedWrites;
+    }
+
+    public SessionOptions withOrigin(Origin who) {
+        return with(copy -> copy.origin = who);
+    }
+
+    public Origin origin() {
+        return origin;
     }
 
     public @Nullable String device() {

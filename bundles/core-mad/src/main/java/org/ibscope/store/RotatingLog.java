@@ -30,6 +30,15 @@ public record RotatingLog(Path file, long maxBytes) {
      * @throws InputException if the log cannot be written
      */
     public long append(List<String> lines) {
+        return append(lines, true);
+    }
+
+    /** The same without waiting for the disk, for a writer that may add thousands of lines one by one. */
+    public long appendUnsynced(List<String> lines) {
+        return append(lines, false);
+    }
+
+    private long append(List<String> lines, boolean sync) {
         UserFiles.makeFolder(file.toAbsolutePath().resolveSibling("."));
         try {
             rotateIfFull();
@@ -39,7 +48,7 @@ public record RotatingLog(Path file, long maxBytes) {
                 // A line that a full disk cut short must not spoil the next.
                 out.write(((endsWithinALine(length) ? "\n" : "") + String.join("\n", lines) + "\n").getBytes(UTF_8));
                 // The log may be a link to a device, which cannot be synced.
-                if (Files.isRegularFile(file)) {
+                if (sync && Files.isRegularFile(file)) {
                     out.getFD().sync();
                 }
                 return length;

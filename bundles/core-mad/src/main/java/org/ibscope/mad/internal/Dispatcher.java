@@ -17,6 +17,7 @@ import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.mad.transport.Packet;
 import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -98,13 +99,17 @@ final class Dispatcher {
             return;
         }
         if (request.isWrite()) {
+            try {
+                exchange.logOutcome =
+                        settings.log().add(request, exchange.caller).andThen(outcome -> exchange.caller.onWrite.run());
+            } catch (InputException e) {
+                exchange.fail(
+                        Kind.FORBIDDEN,
+                        request + " to " + request.address() + " was not sent, because every write must be logged: "
+                                + e.getMessage());
+                return;
+            }
             exchange.caller.onWrite.run();
-            exchange.logOutcome = settings.log()
-                    .add(
-                            request,
-                            exchange.caller.options.commandLine(),
-                            exchange.caller.deviceNames.get(request.address().toString()))
-                    .andThen(outcome -> exchange.caller.onWrite.run());
         }
         scheduler(exchange).add(exchange);
         pump(scheduler(exchange), now);

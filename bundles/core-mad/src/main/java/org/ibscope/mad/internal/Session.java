@@ -52,6 +52,7 @@ final class Session implements MadSession {
             batch.submit(request, replies::add);
             batch.drain();
         }
+        caller.passWarningsOn();
         return replies.get(0);
     }
 
@@ -111,5 +112,6 @@ final class Session implements MadSession {
     @Override
     public void close() {
         onClose.run();
+        caller.passWarningsOn();
     }
 }

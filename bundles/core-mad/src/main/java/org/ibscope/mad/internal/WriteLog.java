@@ -1,32 +1,31 @@
 package org.ibscope.mad.internal;
 
-import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.ibscope.mad.Request;
+import org.ibscope.mad.SessionOptions;
+import org.ibscope.store.RotatingLog;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Appends a line of JSON for each write before it is sent, and fills in its outcome afterwards. Keys are left out. */
-record WriteLog(@Nullable Path file, String transport) {
+record WriteLog(@Nullable RotatingLog log, String transport) {
     private static final Logger LOG = LoggerFactory.getLogger(WriteLog.class);
 
-    /** A file this long becomes the older of two, and the one before it goes. */
-    static final int MAX_BYTES = 16 << 20;
+    private static final int MAX_BYTES = 16 << 20;
 
     private static final int SEARCHED_BYTES = 8192;
-    private static final String OLDER = "writes.1.log";
 
     /** The end of a line. The blanks are room for any outcome, so that a write stays one line. */
     private static final String UNKNOWN = ending("unknown");
@@ -38,83 +37,68 @@ record WriteLog(@Nullable Path file, String transport) {
     static WriteLog of(Function<String, @Nullable String> properties) {
         String state = properties.apply("ibscope.state");
         return new WriteLog(
-                state == null ? null : Path.of(state, "writes.log"),
+                state == null ? null : new RotatingLog(Path.of(state, "writes.log"), MAX_BYTES),
                 Objects.requireNonNullElse(properties.apply("ibscope.transport"), "umad"));
     }
 
-    /** Returns what takes the outcome. */
-    Consumer<String> add(Request<?> write, @Nullable String command, @Nullable String device) {
-        if (file == null) {
+    /**
+     * Returns what takes the outcome.
+     *
+     * @throws InputException if the log cannot be written, and the write must not go without it
+     */
+    Consumer<String> add(Request<?> write, SessionState caller) {
+        if (log == null) {
             return outcome -> {};
         }
+        SessionOptions.Origin origin = caller.options.origin();
         String line = Json.report()
                 .put("time", Instant.now())
                 .put("user", System.getProperty("user.name"))
-                .put("sudoUser", System.getenv("SUDO_USER"))
+                .put("sudoUser", origin.sudoUser())
                 .put("pid", ProcessHandle.current().pid())
                 .put("transport", transport)
                 .put("address", write.address())
                 .put("attribute", write.layout().name())
                 .put("modifier", write.modifier())
                 .put("fields", write.payload().json(false))
-                .put("command", command)
-                .put("device", device)
+                .put("command", origin.commandLine())
+                .put("device", caller.deviceNames.get(write.address().toString()))
                 .line()
                 .replaceFirst("}$", UNKNOWN);
+        String target = write.address() + " " + write.layout().name() + " " + write.modifier();
         try {
-            long from = append(file, line);
-            return outcome -> settle(file, from, line, outcome);
-        } catch (IOException e) {
-            LOG.warn("Cannot log to {} (set IBSCOPE_STATE to a writable folder): {}", file, line);
+            long from = log.appendUnsynced(List.of(line));
+            caller.written.add(target);
+            return outcome -> settle(log, from, line, outcome);
+        } catch (InputException e) {
+            // What a session has changed, it must be able to put back.
+            if (!caller.options.allowsUnloggedWrites() && !caller.written.contains(target)) {
+                throw e;
+            }
+            caller.warnings.add(e.getMessage() + "; this write goes ahead without being logged: " + line);
             return outcome -> {};
         }
     }
 
     /** Another process may have got a line in first, or have moved the file, so the line is looked for. */
-    private static synchronized void settle(Path file, long from, String line, String outcome) {
+    private static synchronized void settle(RotatingLog log, long from, String line, String outcome) {
         String wanted = new String(line.getBytes(StandardCharsets.UTF_8), StandardCharsets.ISO_8859_1);
-        for (Path part : List.of(file, file.resolveSibling(OLDER))) {
+        for (Path part : List.of(log.file(), log.parts().get(0))) {
             if (!Files.isRegularFile(part)) {
                 continue;
             }
-            try (RandomAccessFile log = new RandomAccessFile(part.toFile(), "rw")) {
+            try (RandomAccessFile file = new RandomAccessFile(part.toFile(), "rw")) {
                 byte[] near = new byte[wanted.length() + SEARCHED_BYTES];
-                log.seek(from);
-                int at = new String(near, 0, Math.max(0, log.read(near)), StandardCharsets.ISO_8859_1).indexOf(wanted);
+                file.seek(from);
+                int at = new String(near, 0, Math.max(0, file.read(near)), StandardCharsets.ISO_8859_1).indexOf(wanted);
                 if (at >= 0) {
-                    log.seek(from + at + wanted.length() - UNKNOWN.length());
-                    log.write(ending(outcome).getBytes(StandardCharsets.UTF_8));
+                    file.seek(from + at + wanted.length() - UNKNOWN.length());
+                    file.write(ending(outcome).getBytes(StandardCharsets.UTF_8));
                     return;
                 }
             } catch (IOException e) {
                 LOG.debug("The outcome stays unknown in {}", part, e);
             }
         }
-    }
-
-    /** Not through a channel, which an interrupt would close: undoing a write after Ctrl-C is logged too. Returns the length before. */
-    private static synchronized long append(Path file, String line) throws IOException {
-        Files.createDirectories(file.toAbsolutePath().resolveSibling(".").normalize());
-        String start = "";
-        long length = file.toFile().length();
-        if (Files.isRegularFile(file)) {
-            try (RandomAccessFile old = new RandomAccessFile(file.toFile(), "r")) {
-                old.seek(Math.max(0, old.length() - 1));
-                // A line that a full disk cut short must not spoil the next.
-                start = old.length() > 0 && old.read() != '\n' ? "\n" : "";
-            }
-        }
-        try (FileOutputStream out = new FileOutputStream(file.toFile(), true)) {
-            out.write((start + line + "\n").getBytes(StandardCharsets.UTF_8));
-            // Asked again under the lock, since another process may just have moved it.
-            if (isFull(file) && out.getChannel().tryLock() != null && isFull(file)) {
-                Files.move(file, file.resolveSibling(OLDER), StandardCopyOption.ATOMIC_MOVE);
-            }
-        }
-        return length;
-    }
-
-    private static boolean isFull(Path file) {
-        return file.toFile().length() >= MAX_BYTES;
     }
 }

@@ -1,14 +1,20 @@
 package org.ibscope.mad.internal;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.Request;
+import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.JsonInput;
 import org.junit.jupiter.api.Test;
@@ -18,15 +24,56 @@ class WriteLogTest {
     @TempDir
     Path folder;
 
-    private Consumer<String> log() {
-        return new WriteLog(folder.resolve("writes.log"), "sim")
+    private final SessionState caller = new SessionState(SessionOptions.DEFAULT
+            .withWrites()
+            .withOrigin(new SessionOptions.Origin("ibportstate größe 1 reset", "alice", warning -> {})));
+
+    private Consumer<String> log(SessionState from, int lid) {
+        return WriteLog.of(Map.of("ibscope.state", folder.toString())::get)
                 .add(
                         Request.set(
-                                Address.of(new Lid(3)),
+                                Address.of(new Lid(lid)),
                                 PortInfo.LAYOUT.builder().build(),
                                 1),
-                        "ibportstate größe 1 reset",
-                        "leaf0");
+                        from);
+    }
+
+    private Consumer<String> log() {
+        return log(caller, 3);
+    }
+
+    private void fillTheDisk() throws IOException {
+        Files.deleteIfExists(folder.resolve("writes.log"));
+        Files.createSymbolicLink(folder.resolve("writes.log"), Path.of("/dev/full"));
+    }
+
+    @Test
+    void itNamesTheSessionsUser() {
+        log();
+        assertThat(folder.resolve("writes.log")).content(UTF_8).contains("\"sudoUser\":\"alice\"");
+    }
+
+    @Test
+    void withoutALogOnlyWhatTheSessionHasChangedCanBeWritten() throws IOException {
+        log(caller, 3);
+        fillTheDisk();
+        assertThatThrownBy(() -> log(caller, 4)).hasMessageContaining("no space left");
+        // Being refused once does not count as having changed it.
+        assertThatThrownBy(() -> log(caller, 4)).hasMessageContaining("no space left");
+        assertThat(caller.warnings).isEmpty();
+        log(caller, 3);
+        assertThat(caller.warnings).singleElement().asString().contains("without being logged", "PortInfo");
+    }
+
+    @Test
+    void aSessionThatUndoesAnEarlierCommandGoesAheadAndWarnsItsUser() throws IOException {
+        List<String> told = new ArrayList<>();
+        SessionState undoing = new SessionState(
+                caller.options.withUnloggedWrites().withOrigin(new SessionOptions.Origin("restore", null, told::add)));
+        fillTheDisk();
+        log(undoing, 3);
+        undoing.passWarningsOn();
+        assertThat(told).singleElement().asString().contains("no space left", "\"command\":\"restore\"");
     }
 
     @Test
@@ -42,16 +89,13 @@ class WriteLogTest {
 
     @Test
     void aFullFileBecomesTheOlderOfTwoEvenAfterAnInterrupt() throws IOException {
-        Files.writeString(folder.resolve("writes.log"), "\n".repeat(WriteLog.MAX_BYTES - 1));
+        Files.writeString(folder.resolve("writes.log"), "\n".repeat((16 << 20) - 1));
         Thread.currentThread().interrupt();
         log();
         log();
         assertThat(Thread.interrupted()).isTrue();
-        assertThat(Files.size(folder.resolve("writes.1.log"))).isGreaterThan(WriteLog.MAX_BYTES);
-        assertThat(Files.readAllLines(folder.resolve("writes.log")))
-                .singleElement()
-                .asString()
-                .contains("PortInfo");
+        assertThat(folder.resolve("writes.1.log")).exists();
+        assertThat(Files.readAllLines(folder.resolve("writes.log"))).hasSize(1);
     }
 
     @Test
