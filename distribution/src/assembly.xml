@@ -70,6 +70,21 @@
         <include>info.picocli:picocli</include>
       </includes>
     </dependencySet>
+    <!-- Each would otherwise unpack its library at run time, which fails where the temporary folder is mounted noexec. -->
+    <dependencySet>
+      <outputDirectory>lib/native</outputDirectory>
+      <includes>
+        <include>net.java.dev.jna:jna</include>
+        <include>org.xerial:sqlite-jdbc</include>
+      </includes>
+      <unpack>true</unpack>
+      <unpackOptions>
+        <includes>
+          <include>%regex[com/sun/jna/linux-(x86-64|aarch64|ppc64le)/.+]</include>
+          <include>%regex[org/sqlite/native/Linux/(x86_64|aarch64|ppc64)/.+]</include>
+        </includes>
+      </unpackOptions>
+    </dependencySet>
     <!-- A folder in bundles/ holds the bundle of its name and the libraries that only it uses. They start together. -->
     <dependencySet>
       <outputDirectory>bundles/package</outputDirectory>

@@ -3,8 +3,8 @@
 #
 # The cache has a folder for each pairing of a Java with an installation. It holds two layers, because Java 17 puts
 # picocli's old class files only in a static archive, and the bundles' classes only in a dynamic one. top.jsa arrives
-# last, by a rename, so a folder that has it is whole. JNA's native part lies beside them, ready unpacked.
-# So does client.jsa, with only what a client of the service loads: mapping the others would take a third of its time.
+# last, by a rename, so a folder that has it is whole.
+# Beside them lies client.jsa, with only what a client of the service loads: mapping the others would take a third of its time.
 
 # Sets runtime to Java's own folder, and key to a folder's name that changes whenever Java or a file of the installation does.
 fingerprint() {
@@ -55,8 +55,6 @@ make_archive() {
       -XX:SharedArchiveFile="$folder/base.jsa:top.jsa" -cp "$home/lib/*" -version &&
     fingerprint && [ "$folder" = "$cache/$key" ] &&
     sync "$folder/base.jsa" ./* || return
-  # An installation without libibumad's transport has none.
-  mv libjnidispatch.so "$folder"
   mv client.jsa "$folder"
   mv top.jsa "$folder"
 }

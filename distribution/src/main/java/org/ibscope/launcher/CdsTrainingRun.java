@@ -1,11 +1,7 @@
 package org.ibscope.launcher;
 
 import java.io.IOException;
-import java.io.InputStream;
-import java.net.URL;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -31,11 +27,11 @@ public final class CdsTrainingRun {
             "impact 1",
             "shell -c bundles");
 
-    private static final String NATIVE_PART = "libjnidispatch.so", SOCKET = "socket";
+    private static final String SOCKET = "socket";
 
     private CdsTrainingRun() {}
 
-    public static void main(String[] arguments) throws LaunchException, IOException, ReflectiveOperationException {
+    public static void main(String[] arguments) throws LaunchException, IOException {
         // Felix's threads would hold the process for ever, as when the installation is removed meanwhile.
         Thread.currentThread().setUncaughtExceptionHandler((thread, failure) -> System.exit(1));
         Main.configureLibraries();
@@ -68,9 +64,6 @@ public final class CdsTrainingRun {
                             "org/apache/commons/io")
                     .forEach(folder -> linkAll(bundle, folder));
             if ("com.sun.jna".equals(bundle.getSymbolicName())) {
-                unpackNativePart(bundle);
-                System.setProperty(
-                        "jna.boot.library.path", Path.of("").toAbsolutePath().toString());
                 WarmUp.loadNativePart(bundle);
             }
         }
@@ -105,19 +98,6 @@ public final class CdsTrainingRun {
                     .join();
         } catch (LaunchException e) {
             // Not every file system holds sockets.
-        }
-    }
-
-    /** Into the working folder. JNA would otherwise unpack it in each run. */
-    private static void unpackNativePart(Bundle jna) throws IOException, ReflectiveOperationException {
-        Object platform = jna.loadClass("com.sun.jna.Platform")
-                .getField("RESOURCE_PREFIX")
-                .get(null);
-        URL library = jna.getEntry("com/sun/jna/" + platform + "/" + NATIVE_PART);
-        if (library != null) {
-            try (InputStream in = library.openStream()) {
-                Files.copy(in, Path.of(NATIVE_PART), StandardCopyOption.REPLACE_EXISTING);
-            }
         }
     }
 

@@ -10,6 +10,8 @@ import java.util.Properties;
 
 /** The process: reads the global options, has one command run, here or in the service, and exits with its status. */
 public final class Main {
+    /** The installation's folder of native libraries. */
+    static final String NATIVE = "lib/native";
 
     private Main() {}
 
@@ -52,6 +54,14 @@ public final class Main {
         system.putIfAbsent("org.slf4j.simpleLogger.showShortLogName", "true");
         // Without this JNA runs ldconfig to learn what dlopen knows anyway.
         system.putIfAbsent("jna.platform.library.path", "");
+        // On a processor that has no folder here, each library unpacks its own.
+        String unpacked = system.getProperty("ibscope.home") + "/" + NATIVE, processor = system.getProperty("os.arch");
+        system.putIfAbsent(
+                "jna.boot.library.path", unpacked + "/com/sun/jna/linux-" + processor.replace("amd64", "x86-64"));
+        system.putIfAbsent(
+                "org.sqlite.lib.path",
+                unpacked + "/org/sqlite/native/Linux/"
+                        + processor.replace("amd64", "x86_64").replace("ppc64le", "ppc64"));
     }
 
     private static int run(List<String> arguments) throws LaunchException {

@@ -109,6 +109,9 @@ final class PackageContents implements BiFunction<Optional<String>, List<Path>, 
             }
             bundle.commands().forEach(command -> files.add(home.resolve("compat/" + command)));
         }
+        if (files.stream().noneMatch(file -> file.endsWith("sqlite-jdbc.jar"))) {
+            files.removeIf(file -> file.endsWith("libsqlitejdbc.so"));
+        }
         catalog.bundles.stream()
                 .filter(bundle -> bundle.origin == Origin.IBSCOPE && !bundles.contains(bundle))
                 .flatMap(bundle -> bundle.commands().stream())
@@ -132,8 +135,8 @@ final class PackageContents implements BiFunction<Optional<String>, List<Path>, 
         // With full nothing is left out, so each of the other profiles can be chosen later, and vendors can build on
         // it.
         for (String folder : profile.file.equals(home.resolve("profiles/full" + Profile.SUFFIX))
-                ? List.of("share", "profiles", "sdk")
-                : List.of("share")) {
+                ? List.of("share", Main.NATIVE, "profiles", "sdk")
+                : List.of("share", Main.NATIVE)) {
             if (Files.isDirectory(home.resolve(folder))) {
                 try (Stream<Path> found = Files.walk(home.resolve(folder))) {
                     found.forEach(files::add);

@@ -1,5 +1,6 @@
 package org.ibscope.launcher;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.StringReader;
 import java.lang.invoke.MethodHandles;
@@ -76,8 +77,8 @@ final class WarmUp {
 
     /** JNA, if it lies ready unpacked. Otherwise it may fail, and only the first to load it would learn why. */
     static void nativePart(BundleContext context) {
-        if (System.getProperty("jna.boot.library.path") == null
-                || !"umad".equals(context.getProperty("ibscope.transport"))) {
+        if (!"umad".equals(context.getProperty("ibscope.transport"))
+                || !new File(System.getProperty("jna.boot.library.path")).exists()) {
             return;
         }
         for (Bundle bundle : context.getBundles()) {

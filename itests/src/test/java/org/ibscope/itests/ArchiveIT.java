@@ -57,8 +57,7 @@ class ArchiveIT {
         assertThat(crowd.out().lines()).hasSize(20).allMatch(line -> line.startsWith("ibscope "));
         assertThat(crowd.err()).isEmpty();
         awaitMaker();
-        assertThat(files())
-                .containsExactlyInAnyOrder("classes-N-N", "base.jsa", "client.jsa", "top.jsa", "libjnidispatch.so");
+        assertThat(files()).containsExactlyInAnyOrder("classes-N-N", "base.jsa", "client.jsa", "top.jsa");
         assertThat(run("-Xlog:class+load", "\"$0\" --demo ibswitches").out())
                 .contains(
                         "picocli.CommandLine source: shared objects file",
