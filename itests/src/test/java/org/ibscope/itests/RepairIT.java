@@ -8,6 +8,7 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -32,7 +34,17 @@ class RepairIT {
     }
 
     private Map<String, String> environment() {
-        return Map.of("IBSCOPE_STATE", folder.toString());
+        return Map.of("IBSCOPE_STATE", folder.toString(), "PATH", folder + ":" + System.getenv("PATH"));
+    }
+
+    @BeforeEach
+    void noJobRuns() throws IOException {
+        squeue("true");
+    }
+
+    private void squeue(String script) throws IOException {
+        Path program = Files.writeString(folder.resolve("squeue"), "#!/bin/sh\n" + script + "\n");
+        Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
     }
 
     private Outcome ibscope(Object... arguments) {
@@ -111,18 +123,67 @@ class RepairIT {
                 interrupted.toHandle().destroy();
                 assertThat(out.lines().toList()).anyMatch(line -> line.contains("is disabled, and stays isolated"));
             }
-            assertThat(inService("restore spine01 17 --soak 1").expect(0).out())
-                    .contains("back in use at 4xHDR", "was replaced: serial NEW1");
+            assertThat(inService("restore spine01 17 --soak 1").expect(3).out())
+                    .contains("back in use at 4xHDR", "was replaced: serial NEW1", "on trial", "50 min");
+            assertThat(inService("isolate --list").out()).contains("On trial", "NEW1");
             long sweeps = service.json("api/v1/status").get("sweeps").asLong();
             service.await(() -> service.json("api/v1/status").get("sweeps").asLong(), now -> now > sweeps + 1);
             assertThat(open.call()).doesNotContain("link-flapping");
+
+            inService("sim counter spine01 17 SymbolErrorCounter=90").expect(0);
+            service.await(open, checks -> checks.contains("cable-trial"));
+            assertThat(inService("check --only cable-trial").expect(1).out())
+                    .contains("SymbolErrorCounter +20", "ibscope isolate leaf05 21");
+            inService("restore leaf05 21 --forget").expect(0);
             assertThat(inService("isolate --list").out()).isEqualTo("No cable is isolated.\n");
             assertThat(service.text("api/v1/events"))
-                    .contains("\"isolated\"", "\"restore-failed\"", "\"restored\"", "its cable is isolated");
+                    .contains(
+                            "\"isolated\"",
+                            "\"restore-failed\"",
+                            "\"restored\"",
+                            "\"trial-failed\"",
+                            "its cable is isolated");
 
             inService("isolate leaf03 24 --reason ber --yes").expect(0);
-            assertThat(inService("restore leaf03 24 --soak 2").expect(1).out()).contains("effective BER");
+            assertThat(inService("restore leaf03 24 --soak 6").expect(1).out()).contains("effective BER");
         }
+    }
+
+    @Test
+    void aLaterCheckEndsTheTrialOfADeviceThatTellsNoBer() throws IOException {
+        Path faults = Files.write(folder.resolve("faults"), List.of("registers leaf01 off", "registers spine03 off"));
+        ibscope("--demo", "--faults", faults, "isolate", "leaf01", 30, "--reason", "test", "--yes")
+                .expect(0);
+        assertThat(ibscope("--demo", "--faults", faults, "restore", "leaf01", 30, "--soak", 0, "--json")
+                        .expect(3)
+                        .json()
+                        .get("verdict")
+                        .asText())
+                .isEqualTo("unproven");
+        Path record = folder.resolve("isolations-sim.json");
+        Files.writeString(record, Files.readString(record).replaceFirst("\"since\": \"\\d{4}", "\"since\": \"2020"));
+        assertThat(ibscope("--demo", "--faults", faults, "check", "--only", "cable-trial")
+                        .expect(0)
+                        .out())
+                .containsPattern("has passed its trial.*error-counters.*Not judged by .*ber");
+        assertThat(record).content().doesNotContain("leaf01");
+    }
+
+    @Test
+    void aJobsAdapterNeedsForceAndSoDoesASilentSlurm() throws IOException {
+        squeue("echo '4711|node[002-003]'");
+        assertThat(ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes")
+                        .expect(1)
+                        .err())
+                .contains("job 4711");
+        squeue("echo 'Unable to contact slurm controller' >&2; exit 1");
+        assertThat(ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes")
+                        .expect(3)
+                        .err())
+                .contains("Unable to contact");
+        assertThat(folder.resolve("writes.log")).doesNotExist();
+        ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes", "--force")
+                .expect(0);
     }
 
     @Test
@@ -247,7 +308,13 @@ class RepairIT {
     void isolateSendsOneSetAroundTheCableAndNoneWhenItRefuses() throws IOException {
         try (Lab lab = new Lab(Lab.fatTree(folder, 16, 8))) {
             Path trace = folder.resolve("trace");
-            Map<String, String> traced = Map.of("IBLAB_TRACE", trace.toString(), "IBSCOPE_STATE", folder.toString());
+            Map<String, String> traced = Map.of(
+                    "IBLAB_TRACE",
+                    trace.toString(),
+                    "IBSCOPE_STATE",
+                    folder.toString(),
+                    "PATH",
+                    environment().get("PATH"));
             lab.ibscopeWith(traced, "isolate", "leaf0001", 5, "--dry-run").expect(0);
             assertThat(lab.ibscopeWith(traced, "isolate", "node00015", 1, "--reason", "own", "--yes")
                             .expect(1)

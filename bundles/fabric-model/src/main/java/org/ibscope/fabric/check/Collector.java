@@ -102,6 +102,16 @@ public interface Collector {
     }
 
     /**
+     * For a collector with a {@link #WINDOW}: the snapshot as if what it counts had been cleared at an earlier reading. A
+     * repaired cable is judged by this, so that the old cable's errors do not count.
+     *
+     * @param start has what {@link #collect} or {@link #restore} added then
+     */
+    default Snapshot countFrom(Snapshot snapshot, Snapshot start) {
+        return snapshot;
+    }
+
+    /**
      * Whether what it collected shows faults that a cable's coming or going since the scan would explain too. The fabric is
      * then scanned again, and read again if it has changed. A gap has that effect by itself.
      */

@@ -29,6 +29,7 @@ import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.Plugin;
 import org.ibscope.fabric.plugin.PluginCall;
 import org.ibscope.fabric.plugin.PluginFailure;
+import org.ibscope.fabric.shape.CablesOnTrial;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Outcome;
@@ -149,16 +150,19 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
     private Result found(List<Finding> findings, Coverage coverage, Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
         IsolatedCables isolated = IsolatedCables.of(snapshot);
+        CablesOnTrial onTrial = CablesOnTrial.of(snapshot);
         Optional<AcceptedFindings> accepted = snapshot.get(AcceptedFindings.class);
         Map<Boolean, List<Finding>> byAcceptance = findings.stream()
                 .limit(MOST_FINDINGS)
                 .map(Objects::requireNonNull)
                 .filter(finding -> finding.severity() == Severity.INFO || !isolated.explain(finding, fabric))
+                .filter(finding -> !onTrial.speakFor(id(), finding))
                 .collect(Collectors.partitioningBy(
                         finding -> accepted.filter(known -> known.covers(id(), finding, fabric))
                                 .isPresent()));
         // Where even an error would not be reported, nothing is lost by not knowing.
-        Coverage waived = coverage.waiving(port -> isolated.has(port, fabric), "isolated")
+        Coverage waived = onTrial.exemptFrom(id(), coverage)
+                .waiving(port -> isolated.has(port, fabric), "isolated")
                 .waiving(
                         port -> accepted.filter(known -> known.covers(id(), errorAt(port, fabric), fabric))
                                 .isPresent(),

@@ -3,6 +3,7 @@ package org.ibscope.repair.internal;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.discovery.Jobs;
@@ -112,18 +113,24 @@ public final class RepairServices {
 
     /** Runs collectors on a few ports of the live fabric, with all their planes. The result has the whole fabric, and no gaps but theirs. */
     public Snapshot readAt(List<Port> ports, Needs needs, Snapshot scanned, Source source) {
+        return readAt(ports, collectors.choose(needs), scanned, contexts(source));
+    }
+
+    public static Supplier<CollectorContext> contexts(Source source) {
+        MadSession session = source.session().orElseThrow();
+        return () -> new CollectorContext(session, source.call());
+    }
+
+    /** The same with collectors that are chosen already. */
+    public static Snapshot readAt(
+            List<Port> ports, CollectorRegistry.Choice choice, Snapshot scanned, Supplier<CollectorContext> contexts) {
         Fabric whole = scanned.fabric();
         Set<Port> wanted = ports.stream()
                 .flatMap(port -> Planes.of(whole).planes(port.id()).stream())
                 .collect(Collectors.toSet());
         Set<Node> nodes = wanted.stream().map(Port::node).collect(Collectors.toSet());
         Fabric part = whole.part(nodes::contains, wanted::contains).withGaps(gap -> false);
-        MadSession session = source.session().orElseThrow();
-        return collectors
-                .choose(needs)
-                .collect(
-                        scanned.keepingGaps(gap -> false).withFabric(part),
-                        () -> new CollectorContext(session, source.call()))
+        return choice.collect(scanned.keepingGaps(gap -> false).withFabric(part), contexts)
                 .withFabric(whole.withGaps(gap -> false));
     }
 }

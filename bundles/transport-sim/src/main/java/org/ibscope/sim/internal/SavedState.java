@@ -52,7 +52,7 @@ final class SavedState {
         Optional<JsonInput> all =
                 snapshot.get(SnapshotFile.CollectorData.class).map(SnapshotFile.CollectorData::byName);
         // These are about the host that took the snapshot, which the simulator's own replaces.
-        Set<String> dealtWith = new HashSet<>(Set.of("local ports", "subnet managers", "isolations"));
+        Set<String> dealtWith = new HashSet<>(Set.of("local ports", "subnet managers", "isolations", "trials"));
         Function<String, Optional<JsonInput>> saved = name -> {
             dealtWith.add(name);
             return all.flatMap(data -> data.get(name).optional());

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
@@ -84,7 +86,7 @@ public final class IsolateCommand extends RepairCommand {
             description = "Go ahead even if it is unsafe, if a job uses the cable, or if too little is known.")
     private boolean force;
 
-    @Option(names = "--list", description = "List the cables that are isolated.")
+    @Option(names = "--list", description = "List the cables that are isolated, and those that are on trial.")
     private boolean list;
 
     /** One look at the fabric. {@code lastFar} is what a cable that is down now led to, if that is known. */
@@ -124,7 +126,7 @@ public final class IsolateCommand extends RepairCommand {
             if (node != null) {
                 throw usage("--list takes no node");
             }
-            IsolationList.print(file.read(), json(), call.out());
+            IsolationList.print(file.read(), file.trials(), json(), call.out());
             return CLEAN;
         }
         if (port == null || (reason.isBlank() && !dryRun)) {
@@ -149,7 +151,7 @@ public final class IsolateCommand extends RepairCommand {
                 }
             }
             // The fabric is read under the lock, so that two isolations cannot each count on the other's cable.
-            try (IsolationFile.Lock lock = file.lock(call)) {
+            try (IsolationFile.Lock lock = file.lock(call::progress)) {
                 Plan plan = plan(source, writer);
                 boolean hasChanged = asked != null && !asked.gist().equals(plan.gist());
                 int status = asked == null || hasChanged ? show(plan, call) : refusal(plan, call);
@@ -196,7 +198,7 @@ public final class IsolateCommand extends RepairCommand {
         ImpactReport report = services.impact(snapshot, Outage.of(end.port()), source, Paths.Basis.SHORTEST);
         Isolation.End lastFar = end.port().peer() != null
                 ? null
-                : records.stream()
+                : Stream.concat(records.stream(), file.trials().stream().map(Trial::cable))
                         .filter(each -> each.near().id().equals(end.port().id()))
                         .flatMap(each -> Stream.ofNullable(each.far()))
                         .findFirst()
@@ -262,7 +264,17 @@ public final class IsolateCommand extends RepairCommand {
             say(call, near + " is disabled already: " + earlier.get().account(Instant.now()) + ".");
             return earlier.get();
         }
-        Isolation read = record(near, Text.printable(reason.strip()), plan.snapshot, source);
+        Snapshot readings = services.readAt(
+                Stream.concat(Stream.of(near), Stream.ofNullable(near.peer())).toList(),
+                Needs.quantities(),
+                plan.snapshot,
+                source);
+        Isolation read = Isolation.of(
+                near,
+                readings,
+                user(call),
+                Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                Text.printable(reason.strip()));
         Isolation isolation = read.far() != null
                 ? read
                 : read.withFarEnd(plan.lastFar, earlier.map(Isolation::rate).orElse(null));

@@ -83,6 +83,20 @@ record Isolation(
         }
     }
 
+    /** A port's cable as it is now, with the serial numbers that its ends have told. */
+    static Isolation of(Port near, Snapshot readings, String user, Instant time, String reason) {
+        Port far = near.peer();
+        LinkRate rate = far == null ? null : near.rate();
+        return new Isolation(
+                End.of(near, readings),
+                far == null ? null : End.of(far, readings),
+                rate == null || rate.dataBytesPerSecond().isEmpty() ? null : rate,
+                user,
+                time,
+                reason,
+                null);
+    }
+
     static Isolation read(JsonInput saved) {
         return new Isolation(
                 End.read(saved.get("disabled")),
@@ -97,7 +111,7 @@ record Isolation(
                 saved.get("busyUntil").optional().map(Isolation::time).orElse(null));
     }
 
-    private static Instant time(JsonInput saved) {
+    static Instant time(JsonInput saved) {
         try {
             return Instant.parse(saved.text());
         } catch (DateTimeParseException e) {

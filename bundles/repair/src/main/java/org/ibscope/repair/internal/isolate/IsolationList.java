@@ -16,24 +16,52 @@ import org.ibscope.util.TextTable;
 final class IsolationList {
     private IsolationList() {}
 
-    static void print(List<Isolation> all, boolean asJson, PrintWriter out) {
+    private static final DateTimeFormatter CLOCK = DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm z", Locale.ROOT);
+
+    static void print(List<Isolation> all, List<Trial> trials, boolean asJson, PrintWriter out) {
         if (asJson) {
-            Json.report().put("isolations", all.stream().map(Isolation::json)).print(out);
+            Json.report()
+                    .put("isolations", all.stream().map(Isolation::json))
+                    .put("trials", trials.stream().map(Trial::json))
+                    .print(out);
             return;
         }
         if (all.isEmpty()) {
             out.print("No cable is isolated.\n");
-            return;
+        } else {
+            isolations(all, out);
         }
-        DateTimeFormatter clock =
-                DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm z", Locale.ROOT).withZone(ZoneId.systemDefault());
+        if (!trials.isEmpty()) {
+            TextTable table = new TextTable(column -> false);
+            table.add(List.of("On trial", "Far end", "Serial", "Since", "State"));
+            trials.forEach(each -> table.add(Stream.of(
+                            each.cable().near().toString(),
+                            Objects.toString(each.cable().far(), "unknown"),
+                            each.cable().serials(),
+                            time(each.since()),
+                            each.hasFailed()
+                                    ? "failed: " + String.join("; ", each.faults())
+                                    : "not proved; check can tell from "
+                                            + time(each.until().plusSeconds(59)))
+                    .map(Text::printable)
+                    .toList()));
+            out.print("\n");
+            table.print(out);
+        }
+    }
+
+    private static String time(Instant time) {
+        return CLOCK.format(time.atZone(ZoneId.systemDefault()));
+    }
+
+    private static void isolations(List<Isolation> all, PrintWriter out) {
         TextTable table = new TextTable(column -> false);
         table.add(List.of("Disabled port", "Far end", "Serial", "Since", "By", "Reason"));
         all.forEach(each -> table.add(Stream.of(
                         each.near().toString(),
                         Objects.toString(each.far(), "unknown"),
                         each.serials(),
-                        clock.format(each.time()),
+                        time(each.time()),
                         each.user(),
                         each.reason() + (each.isBusy(Instant.now()) ? " (a command is working on it)" : ""))
                 .map(Text::printable)

@@ -2,21 +2,14 @@ package org.ibscope.repair.internal.isolate;
 
 import java.time.Duration;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
-import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Source;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.EventJournal;
-import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.MadService;
 import org.ibscope.repair.internal.RepairServices;
 import org.ibscope.util.IbException;
@@ -48,22 +41,6 @@ abstract class RepairCommand extends ScanCommand {
                     .withNames(reading.names())
                     .withProbes(reading.probes());
         }
-    }
-
-    /** A record of a port's cable as it is now, with the serial numbers that its ends tell. */
-    final Isolation record(Port near, String reason, Snapshot snapshot, Source source) {
-        Port far = near.peer();
-        Snapshot readings = services.readAt(
-                Stream.of(near, far).filter(Objects::nonNull).toList(), Needs.quantities(), snapshot, source);
-        LinkRate rate = far == null ? null : near.rate();
-        return new Isolation(
-                Isolation.End.of(near, readings),
-                far == null ? null : Isolation.End.of(far, readings),
-                rate == null || rate.dataBytesPerSecond().isEmpty() ? null : rate,
-                user(source.call()),
-                Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                reason,
-                null);
     }
 
     /** The record with an end of this name. Only it can name a host that is isolated. */

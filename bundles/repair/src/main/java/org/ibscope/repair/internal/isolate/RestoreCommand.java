@@ -9,19 +9,19 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Source;
-import org.ibscope.fabric.Link;
+import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.EventJournal;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
-import org.ibscope.mad.MadSession;
 import org.ibscope.repair.internal.RepairServices;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
@@ -44,10 +44,12 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Put an isolated cable back into use: enable it, wait for the full rate, and watch it for errors. This is a write.",
-            "If it is still bad, it is isolated again and the status is 1. After Ctrl-C, or if it cannot be watched, it is isolated again too."
+            "Exits 0 if it is proved good, and 1 if it is still bad; then it is isolated again. Exits 3 if proof takes longer: the cable stays in use, on trial, and check and serve tell how that ends.",
+            "After Ctrl-C, or if it cannot be watched, it is isolated again too."
         })
 public final class RestoreCommand extends RepairCommand {
     private final Health health;
+    private final CollectorRegistry collectors;
 
     @Parameters(index = "0", paramLabel = "NODE", description = "A switch or a host at either end of the cable.")
     private String node = "";
@@ -58,7 +60,7 @@ public final class RestoreCommand extends RepairCommand {
     @Option(
             names = "--soak",
             paramLabel = "SECONDS",
-            description = "How long to watch it; 60 by default. With 0, only its rate is judged.")
+            description = "How long to watch it here; 60 by default. The trial goes on afterwards.")
     private String soak = "60";
 
     @Option(
@@ -70,7 +72,8 @@ public final class RestoreCommand extends RepairCommand {
     @Option(
             names = "--threshold",
             paramLabel = "NAME=VALUE",
-            description = "As for check, such as SymbolErrorCounter=5/min. It may be repeated.")
+            description =
+                    "As for check, such as SymbolErrorCounter=5/min. It may be repeated, and holds for the whole trial.")
     private List<String> thresholds = new ArrayList<>();
 
     @Option(names = "--force", description = "Enable it and drop the record, without a trial.")
@@ -78,11 +81,9 @@ public final class RestoreCommand extends RepairCommand {
 
     @Option(
             names = "--forget",
-            description = "Only drop the record, as for a switch that has gone. It writes nothing to the fabric.")
+            description =
+                    "Only drop the record of the isolation or the trial, as for a switch that has gone. It writes nothing to the fabric.")
     private boolean forget;
-
-    /** What a trial came to. {@code now} is null if the link did not come up. */
-    private record Trial(@Nullable Isolation now, List<String> faults) {}
 
     @Activate
     public RestoreCommand(
@@ -90,28 +91,34 @@ public final class RestoreCommand extends RepairCommand {
             @Reference RepairServices services,
             @Reference IsolationFile file,
             @Reference Health health,
+            @Reference CollectorRegistry collectors,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     EventJournal journal) {
         super(mad, services, file, journal);
         this.health = health;
+        this.collectors = collectors;
     }
 
     @Override
     public int run(Invocation call) {
         Duration soakTime = soak.matches("0+(\\.0*)?") ? Duration.ZERO : Numbers.parseSeconds("--soak", soak);
         Duration waitTime = Numbers.parseSeconds("--wait", wait);
-        Snapshot settings = health.prepare(Map.of("threshold", thresholds), Needs.of());
-        Optional<Isolation> named = recorded(file.read(), node, port);
+        // Refuses a bad threshold before anything is written.
+        health.prepare(Map.of("threshold", thresholds), Needs.of());
+        List<Trial> trials = file.trials();
+        List<Isolation> records = Stream.concat(
+                        file.read().stream(), trials.stream().map(Trial::cable))
+                .toList();
+        Optional<Isolation> named = recorded(records, node, port);
         if (forget) {
             Isolation isolation = named.orElseThrow(() -> new InputException("there is no record of "
                     + Text.quote(node + " port " + port) + "; name it as ibscope isolate --list does"));
-            return release(isolation, new Trial(null, List.of()), "is no longer recorded as isolated", call);
+            return drop(isolation, "is no longer recorded", call);
         }
         try (Source source = liveSource(call)) {
-            MadSession writer = source.session().orElseThrow();
             Snapshot snapshot = services.scan(source);
-            Isolation isolation = named.orElseGet(() -> find(snapshot, source));
+            Isolation isolation = named.orElseGet(() -> find(records, snapshot, source));
             Port near = Optional.ofNullable(isolation.nearIn(snapshot.fabric()))
                     .orElseThrow(
                             () -> new IbException(
@@ -119,86 +126,128 @@ public final class RestoreCommand extends RepairCommand {
                                             + (snapshot.fabric().links().isEmpty()
                                                     ? " cannot be reached, since this host has no link. Enable the port from another host, with ibportstate"
                                                     : " cannot be reached from this host. If that switch has gone for good, --forget drops the record")));
-            SwitchPort end = new SwitchPort(writer, snapshot.fabric(), near, IsolatedCables.of(snapshot));
-            try (IsolationFile.Lock lock = file.lock(call)) {
+            SwitchPort end = new SwitchPort(
+                    source.session().orElseThrow(), snapshot.fabric(), near, IsolatedCables.of(snapshot));
+            Optional<Trial> running = trials.stream()
+                    .filter(trial -> trial.cable().equals(isolation) && !near.isDisabled())
+                    .findFirst();
+            if (running.isPresent() && !force) {
+                return goOn(running.get(), judge(snapshot, source), new Soak(call, end), soakTime, call);
+            }
+            try (IsolationFile.Lock lock = file.lock(call::progress)) {
                 file.read().stream()
                         .filter(each -> each.isAt(near.id()) && !force)
                         .forEach(RepairCommand::requireAtRest);
-                // Other isolations do not count on a cable that is on trial.
+                // Other isolations do not count on a cable that may be disabled again at any moment.
                 lock.put(isolation.busyFor(
                         TO_WRITE.multipliedBy(2).plus(waitTime).plus(soakTime.multipliedBy(2))));
             }
-            Trial trial;
+            Attempt attempt = null;
             try {
                 end.set(false);
-                trial = force
-                        ? new Trial(null, List.of())
-                        : trial(
-                                new Soak(services, health, source, end, settings),
-                                isolation,
-                                source,
-                                waitTime,
-                                soakTime);
-                if (!trial.faults.isEmpty()) {
-                    end.set(true);
+                if (!force) {
+                    attempt = attempt(new Soak(call, end), isolation, source, waitTime, soakTime);
+                    if (attempt.verdict.isBad()) {
+                        end.set(true);
+                    }
                 }
             } catch (IbException e) {
                 throw settled(e, call, () -> putBack(isolation, end, call));
             }
-            return trial.faults.isEmpty()
-                    ? release(
-                            isolation,
-                            trial,
-                            force
-                                    ? "is enabled, without a trial"
-                                    : "is back in use at "
-                                            + requireNonNull(trial.now).rate()
-                                            + (soakTime.isZero() ? "" : ", after a trial of " + soak + " s"),
-                            call)
-                    : keep(isolation, trial, call);
+            if (attempt == null) {
+                return drop(isolation, "is enabled, without a trial", call);
+            }
+            return attempt.verdict.isBad() ? keep(isolation, attempt, call) : release(isolation, attempt, call);
         }
+    }
+
+    /** What the first part of a trial came to. {@code trial} is null if the link did not come up. */
+    private record Attempt(@Nullable Trial trial, TrialVerdict verdict) {
+        static Attempt failed(@Nullable Trial trial, String fault) {
+            return new Attempt(trial, TrialVerdict.failed(List.of(fault)));
+        }
+
+        @Nullable
+        Isolation cable() {
+            return trial == null ? null : trial.cable();
+        }
+    }
+
+    private TrialJudge judge(Snapshot snapshot, Source source) {
+        return new TrialJudge(
+                new LiveInstruments(collectors, health, snapshot.fabric(), RepairServices.contexts(source)),
+                snapshot.fabric());
     }
 
     /** A port that someone has disabled by hand has no record yet. */
-    private Isolation find(Snapshot snapshot, Source source) {
+    private Isolation find(List<Isolation> records, Snapshot snapshot, Source source) {
         Port at = services.targets(snapshot, source).port(node, port);
-        return file.read().stream()
-                .filter(each -> each.isAt(at.id()))
-                .findFirst()
-                .orElseGet(() -> {
-                    if (!at.isDisabled() || !at.node().isSwitch()) {
-                        throw new InputException(at + " is not isolated; ibscope isolate --list shows those that are");
-                    }
-                    // Its serial number is not from before any repair.
-                    return new Isolation(
-                            new Isolation.End(at.id(), at.node().shortName(), null),
-                            null,
-                            null,
-                            user(source.call()),
-                            Instant.now().truncatedTo(ChronoUnit.SECONDS),
-                            "it was disabled by hand",
-                            null);
-                });
+        return records.stream().filter(each -> each.isAt(at.id())).findFirst().orElseGet(() -> {
+            if (!at.isDisabled() || !at.node().isSwitch()) {
+                throw new InputException(at + " is not isolated; ibscope isolate --list shows those that are");
+            }
+            // Its serial number is not from before any repair.
+            return new Isolation(
+                    new Isolation.End(at.id(), at.node().shortName(), null),
+                    null,
+                    null,
+                    user(source.call()),
+                    Instant.now().truncatedTo(ChronoUnit.SECONDS),
+                    "it was disabled by hand",
+                    null);
+        });
     }
 
-    private Trial trial(Soak trial, Isolation isolation, Source source, Duration waitTime, Duration soakTime) {
-        Optional<String> down = trial.awaitActive(waitTime);
+    private Attempt attempt(Soak watch, Isolation isolation, Source source, Duration waitTime, Duration soakTime) {
+        Optional<String> down = watch.awaitActive(waitTime);
         if (down.isPresent()) {
-            return new Trial(null, List.of(down.get()));
+            return Attempt.failed(null, down.get());
         }
         Snapshot snapshot = services.scan(source);
-        Port near = Optional.ofNullable(isolation.nearIn(snapshot.fabric()))
-                .orElseThrow(() -> new IbException(isolation.near() + " has left the fabric"));
-        Isolation now = record(near, isolation.reason(), snapshot, source);
-        Optional<String> changed = Soak.compare(isolation, now);
+        Port near = isolation.nearIn(snapshot.fabric());
+        if (near != null && near.peer() == null) {
+            return Attempt.failed(null, "the link went down again, or its far end does not answer");
+        }
+        TrialJudge judge = judge(snapshot, source);
+        TrialJudge.Progress first = judge.begin(isolation, thresholds);
+        Isolation now = first.trial().cable();
+        Optional<String> changed = TrialJudge.compare(isolation, now);
         if (changed.isPresent()) {
-            return new Trial(now, List.of(changed.get()));
+            return Attempt.failed(first.trial(), changed.get());
         }
         say(
                 source.call(),
                 now + " is Active at " + now.rate() + "."
                         + (soakTime.isZero() ? "" : " Watching it for " + soak + " s."));
-        return new Trial(now, trial.watch(snapshot.fabric(), requireNonNull(Link.of(near)), soakTime));
+        TrialJudge.Progress last = watch.watch(judge, first, soakTime);
+        return new Attempt(last.trial(), last.verdict());
+    }
+
+    /** A cable on trial is in use, perhaps by a job. So it is never disabled here: isolate has the safeguards. */
+    private int goOn(Trial trial, TrialJudge judge, Soak watch, Duration soakTime, Invocation call) {
+        TrialJudge.Progress progress = judge.measure(trial);
+        if (!progress.isDown()) {
+            if (trial.hasFailed() || (!thresholds.isEmpty() && !thresholds.equals(trial.thresholds()))) {
+                TrialJudge.Progress anew =
+                        judge.begin(trial.cable(), thresholds.isEmpty() ? trial.thresholds() : thresholds);
+                // A cable that is slower, or leads elsewhere, stays failed.
+                progress =
+                        TrialJudge.compare(trial.cable(), anew.trial().cable()).isEmpty() ? anew : progress;
+            }
+            progress = progress.verdict().isGood() ? progress : watch.watch(judge, progress, soakTime);
+        }
+        try (IsolationFile.Lock lock = file.lock(call::progress)) {
+            if (lock.update(trial, progress.verdict().isGood() ? null : progress.trial())) {
+                TrialWords.event(trial, progress).ifPresent(event -> announce(event, call));
+            }
+        }
+        say(
+                call,
+                trial.cable() + " " + TrialWords.state(progress, Instant.now())
+                        + (progress.verdict().isBad()
+                                ? " It is still in use. Take it out: " + TrialWords.isolateAgain(trial)
+                                : ""));
+        return end(trial.cable(), new Attempt(progress.trial(), progress.verdict()), true, call);
     }
 
     private String putBack(Isolation isolation, SwitchPort end, Invocation call) {
@@ -210,28 +259,55 @@ public final class RestoreCommand extends RepairCommand {
                     ? state
                     : " may be enabled, since disabling it failed (" + e.getMessage() + "). Run ibscope check to see";
         }
-        try (IsolationFile.Lock lock = file.lock(call)) {
+        try (IsolationFile.Lock lock = file.lock(call::progress)) {
             lock.put(isolation.busyFor(null));
         }
         announce(isolation.event("restore-failed", "was not restored: " + isolation.near() + state), call);
         return isolation.near() + state;
     }
 
-    private int release(Isolation isolation, Trial trial, String what, Invocation call) {
-        try (IsolationFile.Lock lock = file.lock(call)) {
+    private int drop(Isolation isolation, String what, Invocation call) {
+        try (IsolationFile.Lock lock = file.lock(call::progress)) {
             lock.remove(isolation);
+            file.trials().stream()
+                    .filter(trial -> trial.cable().isAt(isolation.near().id()))
+                    .forEach(trial -> lock.update(trial, null));
         }
-        return end(isolation, trial, "restored", what, call);
+        tell(isolation, null, "restored", what + ".", call);
+        return end(isolation, null, true, call);
     }
 
-    private int keep(Isolation isolation, Trial trial, Invocation call) {
+    private int release(Isolation isolation, Attempt attempt, Invocation call) {
+        Trial trial = requireNonNull(attempt.trial);
+        try (IsolationFile.Lock lock = file.lock(call::progress)) {
+            lock.put(trial);
+            if (attempt.verdict.isGood()) {
+                lock.update(trial, null);
+            }
+        }
+        tell(
+                isolation,
+                trial.cable(),
+                "restored",
+                "is back in use at " + trial.cable().rate() + ".",
+                call);
+        TrialJudge.Progress progress = new TrialJudge.Progress(trial, attempt.verdict, false);
+        TrialWords.event(trial, progress).ifPresent(event -> announce(event, call));
+        say(
+                call,
+                "It " + TrialWords.state(progress, Instant.now())
+                        + (attempt.verdict.isGood() ? "" : " ibscope check and serve tell how the trial ends."));
+        return end(isolation, attempt, true, call);
+    }
+
+    private int keep(Isolation isolation, Attempt attempt, Invocation call) {
         // With the serial numbers of now, so that the next restore can tell whether the cable was replaced again.
-        Isolation now = trial.now;
+        Isolation now = attempt.cable();
         boolean isSameCable = now != null
                 && now.far() != null
                 && (isolation.far() == null
                         || isolation.far().id().equals(now.far().id()));
-        try (IsolationFile.Lock lock = file.lock(call)) {
+        try (IsolationFile.Lock lock = file.lock(call::progress)) {
             lock.put(new Isolation(
                     now == null ? isolation.near() : now.near(),
                     isSameCable ? requireNonNull(now).far() : isolation.far(),
@@ -241,35 +317,60 @@ public final class RestoreCommand extends RepairCommand {
                     isolation.reason(),
                     null));
         }
-        return end(
+        tell(
                 isolation,
-                trial,
+                now,
                 "restore-failed",
-                "is still bad, and is isolated again: " + String.join("; ", trial.faults),
+                "is still bad, and is isolated again: " + String.join("; ", attempt.verdict.faults()) + ".",
                 call);
+        return end(isolation, attempt, false, call);
     }
 
-    private int end(Isolation isolation, Trial trial, String eventType, String what, Invocation call) {
-        Optional<Boolean> replaced = Optional.ofNullable(trial.now).flatMap(isolation::wasReplacedBy);
-        String cable = trial.now == null
+    private void tell(Isolation isolation, @Nullable Isolation now, String eventType, String what, Invocation call) {
+        String cable = now == null
                 ? ""
-                : replaced.map(is -> is
-                                ? " The cable was replaced: serial " + trial.now.serials() + ", was "
-                                        + isolation.serials() + "."
+                : isolation
+                        .wasReplacedBy(now)
+                        .map(is -> is
+                                ? " The cable was replaced: serial " + now.serials() + ", was " + isolation.serials()
+                                        + "."
                                 : " The cable was not replaced: serial " + isolation.serials() + ".")
                         .orElse(
                                 " The serial numbers are not known, so ibscope cannot tell whether the cable was replaced.");
-        announce(isolation.event(eventType, what + "." + cable + " Run by " + user(call)), call);
-        say(call, isolation + " " + what + "." + cable);
+        announce(isolation.event(eventType, what + cable + " Run by " + user(call)), call);
+        say(call, isolation + " " + what + cable);
+    }
+
+    /** {@code attempt} is null if the user asked for no trial. */
+    private int end(Isolation isolation, @Nullable Attempt attempt, boolean isInUse, Invocation call) {
+        Optional<TrialVerdict> verdict = Optional.ofNullable(attempt).map(Attempt::verdict);
+        Optional<Isolation> now = Optional.ofNullable(attempt).map(Attempt::cable);
         if (json()) {
             Json.report()
-                    .put("restored", trial.faults.isEmpty())
-                    .put("replaced", replaced.orElse(null))
-                    .put("faults", trial.faults)
-                    .put("rate", trial.now == null ? null : trial.now.rate())
+                    .put("restored", isInUse)
+                    .put(
+                            "verdict",
+                            verdict.map(own -> own.isGood() ? "good" : own.isBad() ? "bad" : "unproven")
+                                    .orElse(null))
+                    .put("replaced", now.flatMap(isolation::wasReplacedBy).orElse(null))
+                    .put("faults", verdict.map(TrialVerdict::faults).orElse(List.of()))
+                    .put("obstacles", verdict.map(TrialVerdict::obstacles).orElse(List.of()))
+                    .put(
+                            "secondsLeft",
+                            verdict.filter(own ->
+                                            !own.isBad() && own.obstacles().isEmpty())
+                                    .map(own -> own.left().plusMillis(999).toSeconds())
+                                    .orElse(null))
+                    .put(
+                            "proof",
+                            verdict.filter(TrialVerdict::isGood)
+                                    .map(TrialVerdict::proof)
+                                    .orElse(null))
+                    .put("rate", now.map(Isolation::rate).orElse(null))
                     .put("isolation", isolation.busyFor(null).json())
                     .print(call.out());
         }
-        return trial.faults.isEmpty() ? CLEAN : FINDINGS;
+        return verdict.map(own -> own.isGood() ? CLEAN : own.isBad() ? FINDINGS : INCOMPLETE)
+                .orElse(CLEAN);
     }
 }

@@ -159,6 +159,14 @@ public final class CableCollector implements Collector {
                 .withGaps(reader.gaps());
     }
 
+    @Override
+    public Snapshot countFrom(Snapshot snapshot, Snapshot start) {
+        Cables before = start.get(Cables.class).orElse(Cables.of(Map.of(), Set.of()));
+        return snapshot.get(Cables.class)
+                .map(now -> snapshot.with(Cables.class, CountsSince.of(now, before)))
+                .orElse(snapshot);
+    }
+
     private static Snapshot add(Snapshot snapshot, Cables cables) {
         return measure(snapshot.with(Cables.class, cables), cables.ends().values());
     }
