@@ -121,7 +121,9 @@ public final class TrialCollector implements Collector {
                 .flatMap(trial -> trial.cable().ends())
                 .allMatch(end -> {
                     CounterValues old = before.get(end.id()), values = now.counters.get(end.id());
-                    return old == null || values == null ? values == null : !values.differs(old, TrialCounters.ERRORS);
+                    return (old == null || values == null)
+                            ? values == null
+                            : !values.differs(old, TrialCounters.ERRORS);
                 });
     }
 
