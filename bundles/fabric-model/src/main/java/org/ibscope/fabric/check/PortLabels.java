@@ -97,6 +97,12 @@ public final class PortLabels {
                 })
                 .boxed()
                 .toList();
+        List<Integer> told = found.stream()
+                .filter(port -> read.containsKey(new PortId(node.guid(), port)))
+                .toList();
+        if (told.size() == 1) {
+            return told.get(0);
+        }
         if (found.size() == 1) {
             return found.get(0);
         }

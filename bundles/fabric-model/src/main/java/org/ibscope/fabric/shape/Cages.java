@@ -12,15 +12,16 @@ public final class Cages {
     private static final Set<Integer> QUANTUM_2 = Set.of(64, 65),
             QUANTUM_SPLIT = Set.of(80, 81),
             QUANTUM_2_SPLIT = Set.of(128, 129);
+    /** A Q3400's chip. Its ports above 144 are for management, or lead to its other chips. */
+    private static final Set<Integer> QUANTUM_3 = Set.of(144, 145, 146, 147, 148, 149);
 
     private Cages() {}
 
     /** The cage of a port, if each of the switch's cages holds two ports and one module. */
     public static OptionalInt twinCage(Node node, int port) {
-        int perCage = is(node, QUANTUM_2) ? 2 : is(node, QUANTUM_2_SPLIT) ? 4 : 0;
-        return perCage == 0 || port < 1 || port > 32 * perCage
-                ? OptionalInt.empty()
-                : OptionalInt.of((port - 1) / perCage + 1);
+        int perCage = is(node, QUANTUM_2) || is(node, QUANTUM_3) ? 2 : is(node, QUANTUM_2_SPLIT) ? 4 : 0;
+        int cages = is(node, QUANTUM_3) ? 72 : 32;
+        return port < 1 || port > cages * perCage ? OptionalInt.empty() : OptionalInt.of((port - 1) / perCage + 1);
     }
 
     /** On a switch in split mode, the number that shares four lanes with a port: 2n - 1 and 2n belong together. */

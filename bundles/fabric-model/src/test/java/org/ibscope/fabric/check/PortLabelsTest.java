@@ -28,7 +28,17 @@ class PortLabelsTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"64, 34, 17/2", "65, 1, 1/1", "65, 65,", "40, 17,", "81, 34, 17/2", "129, 67, 17/2/1", "144, 34,"})
+    @CsvSource({
+        "64, 34, 17/2",
+        "65, 1, 1/1",
+        "65, 65,",
+        "40, 17,",
+        "81, 34, 17/2",
+        "129, 67, 17/2/1",
+        "149, 74, 37/2",
+        "149, 144, 72/2",
+        "149, 145,"
+    })
     void theModelGivesTheLabel(int ports, int port, String label) {
         assertThat(PortLabels.of(oneSwitch(ports)).at(new PortId(GUID, port))).isEqualTo(Optional.ofNullable(label));
     }
