@@ -82,6 +82,12 @@ public final class CollectorRegistry {
                         snapshot = collector.join(
                                 snapshot, RegisteredCollector.result(requireNonNull(running.remove(collector))));
                     } catch (PluginFailure e) {
+                        // Only the reading may show that a user's file does not fit the fabric.
+                        if (collector.declared().options().stream()
+                                .anyMatch(option ->
+                                        option.isFile() && option.in(loaded).isPresent())) {
+                            e.rethrowBadInput();
+                        }
                         due.remove(collector);
                         snapshot = snapshot.with(collector.gap(e));
                     }

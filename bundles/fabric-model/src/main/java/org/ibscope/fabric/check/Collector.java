@@ -120,12 +120,17 @@ public interface Collector {
     }
 
     /**
-     * Fits what {@link #prepare} read to the fabric. It runs before each {@link #collect}, and after {@link #restore}.
+     * Fits what {@link #prepare} read to the fabric. It runs before each {@link #collect}.
      *
      * @throws InputException if they do not go together, which ends the run
      */
     default Snapshot load(Snapshot snapshot) {
         return snapshot;
+    }
+
+    /** The same for a saved fabric, of which nothing more will be read. It runs after {@link #restore}. */
+    default Snapshot loadSaved(Snapshot snapshot) {
+        return load(snapshot);
     }
 
     /** What a snapshot's file is to keep of its data, if anything. Never a key. */

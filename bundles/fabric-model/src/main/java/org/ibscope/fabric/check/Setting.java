@@ -13,7 +13,8 @@ public final class Setting {
         FILE,
         REPEATS,
         VALUE_OPTIONAL,
-        LIVE_RUN_ONLY
+        LIVE_RUN_ONLY,
+        CHECKS_ONLY
     }
 
     private final List<String> names;
@@ -68,6 +69,15 @@ public final class Setting {
     /** The same, but only for one run on the live fabric: it is refused with --from, and serve does not have it. */
     public Setting forLiveRun() {
         return with(Trait.LIVE_RUN_ONLY);
+    }
+
+    /** The same for a collector's option that changes nothing in a snapshot's file, so that {@code snapshot} does not have it. */
+    public Setting forChecksOnly() {
+        return with(Trait.CHECKS_ONLY);
+    }
+
+    public boolean isForChecksOnly() {
+        return traits.contains(Trait.CHECKS_ONLY);
     }
 
     /** The same under a further name. */

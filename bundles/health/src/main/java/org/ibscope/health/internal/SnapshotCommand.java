@@ -61,7 +61,12 @@ public final class SnapshotCommand extends ScanCommand {
     @Override
     public void declare(CommandSpec spec) {
         super.declare(spec);
-        options.declare(spec, Stream.concat(collectors.options().stream(), Stream.of(Deadline.OPTION)), false);
+        options.declare(
+                spec,
+                Stream.concat(
+                        collectors.options().stream().filter(option -> !option.isForChecksOnly()),
+                        Stream.of(Deadline.OPTION)),
+                false);
     }
 
     @Override

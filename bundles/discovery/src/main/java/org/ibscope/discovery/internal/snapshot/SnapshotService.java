@@ -103,7 +103,7 @@ public final class SnapshotService implements Snapshots {
         CollectorRegistry.Choice choice = registry.choose(needs);
         return source.session()
                 .map(session -> live(session, source, choice, prepared))
-                .orElseGet(() -> choice.apply(restore(source, choice, prepared), Collector::load))
+                .orElseGet(() -> choice.apply(restore(source, choice, prepared), Collector::loadSaved))
                 .withGaps(choice.gaps());
     }
 
