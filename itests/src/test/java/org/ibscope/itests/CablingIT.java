@@ -11,6 +11,8 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** The checks of cabling, and diff, on real fabrics and in the lab. */
 class CablingIT {
+    private static final Path CASES = Outcome.ROOT.resolve("itests/cases");
+
     private static List<String> shape(String fabric) {
         return messages(InProcess.ibscope(
                 "check", "--json", "--only", "uplinks,rails,missing-adapter", "--from", Lab.realFabric(fabric)));
@@ -58,6 +60,46 @@ class CablingIT {
         assertThat(found.get(2)).contains("another interface here, SAT111090201019 ibp203s0f1");
         assertThat(found.subList(3, 8)).allMatch(text -> text.contains("1 of 20 uplinks is missing"));
         assertThat(found.get(8)).startsWith("5,414 cables as planned");
+    }
+
+    @Test
+    void aLabelThatFitsNoPortEndsTheRunWithItsLine(@TempDir Path folder) throws IOException {
+        Path plain = CASES.resolve("plain.topo"),
+                xdr = CASES.resolve("xdr-planes.topo"),
+                saved = folder.resolve("saved.json");
+        Path plan = CASES.resolve("plan-bad-label.csv");
+        Path xdrPlan =
+                Files.writeString(folder.resolve("plan.csv"), "leaf1,sw1p1,gpu1,mlx5_0\n\n\nleaf1,sw99p1,spine1,1\n");
+        InProcess.ibscope("--sim", plain, "snapshot", saved).expect(0);
+        assertThat(List.of(
+                        InProcess.ibscope("check", "--from", plain, "--plan", plan),
+                        InProcess.ibscope("check", "--from", saved, "--plan", plan),
+                        InProcess.ibscope("--sim", plain, "check", "--plan", plan),
+                        InProcess.ibscope("--sim", plain, "check", "--plan", plan, "--only", "cabling"),
+                        InProcess.ibscope("--sim", xdr, "check", "--plan", xdrPlan)))
+                .allSatisfy(outcome ->
+                        assertThat(outcome.expect(2).err()).contains("line 4", "has no port with the label"));
+    }
+
+    @Test
+    void quantum3LabelsFollowFromTheModel() {
+        Path xdr = CASES.resolve("xdr-planes.topo"), plan = CASES.resolve("xdr-labels.csv");
+        assertThat(List.of(
+                        InProcess.ibscope("check", "--from", xdr, "--plan", plan),
+                        InProcess.ibscope("--sim", xdr, "check", "--plan", plan),
+                        InProcess.ibscope("--sim", xdr, "check", "--plan", plan, "--only", "cabling")))
+                .allSatisfy(outcome -> assertThat(outcome.expect(0).out()).contains("3 cables as planned"));
+    }
+
+    @Test
+    void aPlanWhoseCheckIsLeftOutDoesNotPass() {
+        Path plain = CASES.resolve("plain.topo");
+        for (String choice : List.of("--skip=cabling", "--only=link-width")) {
+            assertThat(InProcess.ibscope("check", "--from", plain, "--plan", plain, choice)
+                            .expect(3)
+                            .out())
+                    .contains("unproven cabling: left out by");
+        }
     }
 
     @Test

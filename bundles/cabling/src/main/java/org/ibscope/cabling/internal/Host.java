@@ -16,6 +16,7 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.shape.HostKinds;
 import org.ibscope.fabric.shape.HostList;
 import org.jspecify.annotations.Nullable;
@@ -100,6 +101,16 @@ record Host(String name, String family, List<Seat> seats, Set<String> rails) {
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Host host && name.equals(host.name);
+    }
+
+    /** Stands for it where no port is known. */
+    PortId anchor() {
+        return new PortId(seats.get(0).adapter().node().guid(), 0);
+    }
+
+    /** Equal for hosts that are named alike and have the same adapters. */
+    Object kind() {
+        return List.of(family, rails);
     }
 
     Set<Node> leaves() {

@@ -40,10 +40,19 @@ final class Leaves {
 
     private Leaves() {}
 
-    static List<List<Leaf>> groups(Fabric fabric, KnownCauses causes) {
-        Tiers tiers = Tiers.of(fabric);
+    static List<Node> all(Fabric fabric) {
+        return all(fabric, Tiers.of(fabric));
+    }
+
+    private static List<Node> all(Fabric fabric, Tiers tiers) {
         return fabric.nodes(NodeType.SWITCH).stream()
                 .filter(node -> tiers.tier(node) == 0 || tiers.tier(node) == LEAF_OF_EMPTY_POD)
+                .toList();
+    }
+
+    static List<List<Leaf>> groups(Fabric fabric, KnownCauses causes) {
+        Tiers tiers = Tiers.of(fabric);
+        return all(fabric, tiers).stream()
                 .collect(Collectors.groupingBy(Node::portCount, TreeMap::new, Collectors.toList()))
                 .values()
                 .stream()

@@ -6,12 +6,15 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.ibscope.cabling.plan.PlanActions;
 import org.ibscope.cabling.plan.Tally;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.PlannedPort;
 import org.ibscope.fabric.shape.HostKinds;
 import org.jspecify.annotations.Nullable;
 
@@ -102,6 +105,16 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
 
     Optional<PortId> place() {
         return leaf == null || port == 0 ? Optional.empty() : Optional.of(new PortId(leaf.guid(), port));
+    }
+
+    Finding.Action action() {
+        return leaf == null
+                ? new Finding.Action(
+                        host.anchor(),
+                        "On " + host.name() + ", reseat the cable of " + adapter
+                                + " at both ends, and replace it if the link stays down.")
+                : Finding.Action.plugIn(
+                        List.of(PlannedPort.of(leaf, port), PlannedPort.of(farEnd())), PlanActions.PLUG_IN);
     }
 
     FarEnd farEnd() {

@@ -1,20 +1,23 @@
 package org.ibscope.cabling.internal;
 
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
-import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
@@ -27,6 +30,9 @@ import org.osgi.service.component.annotations.Component;
 /** Finds hosts that have fewer adapters than the hosts that are named and cabled like them. It needs no plan. */
 @Component
 public final class MissingAdapterCheck implements Check {
+    private static final Evidence NO_PEERS = Evidence.exempt("too few similar hosts to compare with");
+    private static final Evidence DISABLED = Evidence.exempt("the port for an adapter that it lacks is disabled");
+
     @Override
     public String id() {
         return "missing-adapter";
@@ -34,21 +40,50 @@ public final class MissingAdapterCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return KnownCauses.obstacle(snapshot)
-                .or(() -> Host.all(Planes.of(snapshot.fabric()).merged()).isEmpty()
-                        ? Optional.of("no host has several named adapters")
-                        : Optional.empty());
+        return Host.all(Planes.of(snapshot.fabric()).merged()).isEmpty()
+                ? Optional.of("no host has several named adapters")
+                : Optional.empty();
+    }
+
+    /** A host with no finding is judged if two others are like it, since it takes two to show what it should have. */
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Fabric fabric = Planes.of(snapshot.fabric()).merged();
+        KnownCauses causes = new KnownCauses(snapshot);
+        Optional<Evidence> obstacle = KnownCauses.obstacle(snapshot);
+        List<Host> hosts = Host.all(fabric);
+        Map<Object, Long> kinds = hosts.stream().collect(Collectors.groupingBy(Host::kind, Collectors.counting()));
+        Map<Host, Evidence> ofShort = new HashMap<>();
+        ShortHosts.among(hosts).forEach(found -> ofShort.put(found.host(), evidence(found, fabric, causes)));
+        Coverage.Builder coverage = new Coverage.Builder("host");
+        hosts.forEach(host -> coverage.add(
+                host.anchor(),
+                obstacle.orElse(ofShort.getOrDefault(
+                        host, kinds.getOrDefault(host.kind(), 0L) >= Leaves.PATTERN ? Evidence.JUDGED : NO_PEERS))));
+        UnknownPeers.addHosts(coverage, fabric, causes);
+        return coverage.build();
+    }
+
+    private static Evidence evidence(ShortHosts.ShortHost found, Fabric fabric, KnownCauses causes) {
+        return MissingAdapter.of(found).stream()
+                .map(adapter -> excuse(adapter, fabric, causes).orElse(Evidence.JUDGED))
+                .reduce(Evidence::and)
+                .orElse(Evidence.JUDGED);
     }
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
+        if (KnownCauses.obstacle(snapshot).isPresent()) {
+            return List.of();
+        }
+
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
         KnownCauses causes = new KnownCauses(snapshot);
         Map<List<?>, List<ShortHosts.ShortHost>> withoutLeaf = new LinkedHashMap<>();
         List<Finding> singles = new ArrayList<>();
         for (ShortHosts.ShortHost found : ShortHosts.among(Host.all(fabric))) {
             List<MissingAdapter> missing = MissingAdapter.of(found).stream()
-                    .filter(adapter -> !isExplained(adapter, fabric, causes))
+                    .filter(adapter -> excuse(adapter, fabric, causes).isEmpty())
                     .toList();
             if (!missing.isEmpty() && found.lacksLeaf()) {
                 withoutLeaf
@@ -65,14 +100,23 @@ public final class MissingAdapterCheck implements Check {
                 .toList();
     }
 
-    private static boolean isExplained(MissingAdapter adapter, Fabric fabric, KnownCauses causes) {
+    /** Why an adapter that is not in sight is no finding of this check. */
+    private static Optional<Evidence> excuse(MissingAdapter adapter, Fabric fabric, KnownCauses causes) {
         Node leaf = adapter.leaf();
-        return causes.explains(adapter.host())
-                || adapter.place()
-                        .map(causes::explains)
-                        .orElseGet(() -> leaf == null
-                                ? !fabric.complete()
-                                : leaf.ports().stream().map(Port::id).anyMatch(causes::explains));
+        List<PortId> places = adapter.place()
+                .map(List::of)
+                .orElseGet(() -> leaf == null
+                        ? List.of()
+                        : IntStream.rangeClosed(1, leaf.portCount())
+                                .mapToObj(number -> new PortId(leaf.guid(), number))
+                                .toList());
+        if (causes.explains(adapter.host()) || (adapter.place().isPresent() && causes.differsFromPlan(places.get(0)))) {
+            return Optional.of(KnownCauses.LEFT_TO_PLAN);
+        }
+        if (leaf == null ? !fabric.complete() : places.stream().anyMatch(causes::isUnread)) {
+            return Optional.of(KnownCauses.UNREAD);
+        }
+        return places.stream().anyMatch(causes::isDisabled) ? Optional.of(DISABLED) : Optional.empty();
     }
 
     private static Finding single(ShortHosts.ShortHost found, List<MissingAdapter> missing) {
@@ -86,22 +130,13 @@ public final class MissingAdapterCheck implements Check {
                                 + ". " + Text.count(found.like(), "similar host") + " have " + found.usual()
                                 + " adapter cables each",
                         "Run ibstat on the host. If the adapter is listed, reseat its cable at both ends, and replace the cable if that does not help. If it is not listed, check the adapter with lspci and dmesg.",
-                        places.isEmpty() ? List.of(anchor(host)) : List.copyOf(places.keySet()))
+                        places.isEmpty() ? List.of(host.anchor()) : List.copyOf(places.keySet()))
                 .expecting(places)
-                .withAction(
-                        places.isEmpty()
-                                ? "On " + host.name() + ", reseat the cable of " + names(missing)
-                                        + " at both ends, and replace it if the link stays down."
-                                : "Plug in or reseat {} at both ends, and replace it if the link stays down.");
+                .withActions(missing.stream().map(MissingAdapter::action).toList());
     }
 
     private static String names(List<MissingAdapter> missing) {
         return Text.all(missing.stream().map(MissingAdapter::adapter).toList());
-    }
-
-    /** Stands for a host where no port is known. */
-    private static PortId anchor(Host host) {
-        return new PortId(host.seats().get(0).adapter().node().guid(), 0);
     }
 
     /** Empty if a leaf is there whose ports for these hosts are disabled. */
@@ -145,11 +180,11 @@ public final class MissingAdapterCheck implements Check {
                                                 .toList()),
                                 "Find the switch that these adapters are cabled to. Check that it has power, and that its "
                                         + (isThere ? "cables" : "uplinks") + " are plugged in and enabled.",
-                                hosts.stream().map(MissingAdapterCheck::anchor).toList())
+                                hosts.stream().map(Host::anchor).toList())
                         .withActions(
                                 List.of(
                                         new Finding.Action(
-                                                anchor(hosts.get(0)),
+                                                hosts.get(0).anchor(),
                                                 "On " + hosts.get(0).name() + ", follow the cable of "
                                                         + lacking
                                                         + " to its switch, and check that the switch has power and its uplinks are plugged in."))));

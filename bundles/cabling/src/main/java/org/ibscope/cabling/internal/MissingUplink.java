@@ -10,11 +10,14 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.ibscope.cabling.plan.PlanActions;
 import org.ibscope.cabling.plan.Tally;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.PlannedPort;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -82,6 +85,12 @@ record MissingUplink(Node leaf, int port, @Nullable Node spine, int spinePort) {
     /** Port 0 if the port is not known. */
     PortId nearEnd() {
         return new PortId(leaf.guid(), port);
+    }
+
+    Finding.Action action() {
+        PlannedPort near = PlannedPort.of(leaf, port);
+        return Finding.Action.plugIn(
+                spine == null ? List.of(near) : List.of(near, PlannedPort.of(spine, spinePort)), PlanActions.PLUG_IN);
     }
 
     /** Both ends, as far as they are known, each with where it should lead. */

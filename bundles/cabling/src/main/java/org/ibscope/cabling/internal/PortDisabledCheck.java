@@ -17,17 +17,26 @@ import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeType;
 import org.osgi.service.component.annotations.Component;
 
 /** Lists the ports that someone has disabled. The checks of cabling leave those to it. */
 @Component
 public final class PortDisabledCheck implements Check {
+    /** Some files list only the ports in use. A cable that is missing there is a finding of the other checks. */
+    private static final Evidence NOT_LISTED = Evidence.exempt("the port is not listed, so it counts as empty");
+
+    private static final Evidence NO_STATE =
+            Evidence.missing("the port's state was not read", "Read the fabric again, directly and in full.");
+
     @Override
     public String id() {
         return "port-disabled";
@@ -40,6 +49,23 @@ public final class PortDisabledCheck implements Check {
                         .anyMatch(port -> port.info() != null)
                 ? Optional.empty()
                 : Optional.of("a topology file has no port states; a snapshot does");
+    }
+
+    /** A port with a cable in sight is enabled, whether its state was read or not. */
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Coverage.Builder coverage = new Coverage.Builder("port");
+        for (Node node : snapshot.fabric().nodes(NodeType.SWITCH)) {
+            for (int number = 1; number <= node.portCount(); number++) {
+                Port port = node.port(number);
+                if (port == null) {
+                    coverage.add(new PortId(node.guid(), number), NOT_LISTED);
+                } else {
+                    coverage.add(port.id(), port.info() != null || port.peer() != null ? Evidence.JUDGED : NO_STATE);
+                }
+            }
+        }
+        return coverage.build();
     }
 
     @Override

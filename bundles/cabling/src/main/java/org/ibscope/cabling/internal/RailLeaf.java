@@ -31,7 +31,7 @@ final class RailLeaf {
         rails = commonAdapters(
                 seats.keySet().stream().filter(isOutsider.negate()).toList());
         seats.keySet().stream()
-                .collect(Collectors.groupingBy(RailLeaf::kind))
+                .collect(Collectors.groupingBy(Host::kind))
                 .forEach((kind, hosts) -> railsByKind.put(kind, commonAdapters(hosts)));
     }
 
@@ -67,11 +67,6 @@ final class RailLeaf {
                 0, (int) adapter.chars().takeWhile(Character::isLetter).count());
     }
 
-    /** Equal for hosts that are named alike and have the same adapters. */
-    static Object kind(Host host) {
-        return List.of(host.family(), host.rails());
-    }
-
     private static String adapter(Host.Seat seat) {
         return seat.name().adapter();
     }
@@ -91,13 +86,17 @@ final class RailLeaf {
         return node;
     }
 
+    Set<Host> hosts() {
+        return seats.keySet();
+    }
+
     boolean holds(Host.Seat seat, Host host) {
         return seats.getOrDefault(host, List.of()).contains(seat);
     }
 
     /** Empty if no pattern tells. */
     Set<String> railsFor(Host host) {
-        Set<String> own = railsByKind.getOrDefault(kind(host), Set.of());
+        Set<String> own = railsByKind.getOrDefault(host.kind(), Set.of());
         return !own.isEmpty() || isOutsider.test(host) ? own : rails;
     }
 

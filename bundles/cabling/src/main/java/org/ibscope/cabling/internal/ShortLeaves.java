@@ -109,6 +109,17 @@ final class ShortLeaves {
                         .toList();
     }
 
+    /** The leaves that have as many uplinks as two others, or more than the usual number that two others have. */
+    static List<Leaves.Leaf> withPeers(List<Leaves.Leaf> group) {
+        ShortLeaves leaves = new ShortLeaves(group);
+        return group.stream()
+                .filter(leaf -> leaf.uplinks() > 0
+                        && (leaves.isCommon(leaf)
+                                || (leaf.uplinks() > leaves.usual
+                                        && leaves.counts.getOrDefault(leaves.usual, 0L) >= 2)))
+                .toList();
+    }
+
     private Optional<ShortLeaf> judge(Leaves.Leaf leaf) {
         Set<Node> spines = leaf.spines().keySet();
         List<Leaves.Leaf> pod = spines.stream()

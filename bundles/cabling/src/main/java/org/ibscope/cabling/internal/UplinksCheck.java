@@ -15,6 +15,7 @@ import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
@@ -39,10 +40,14 @@ public final class UplinksCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return KnownCauses.obstacle(snapshot)
-                .or(() -> groups(snapshot, new KnownCauses(snapshot)).isEmpty()
-                        ? Optional.of("it needs three similar leaves that have switches above them")
-                        : Optional.empty());
+        return groups(snapshot, new KnownCauses(snapshot)).isEmpty()
+                ? Optional.of("it needs three similar leaves that have switches above them")
+                : Optional.empty();
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return UplinksCoverage.of(snapshot);
     }
 
     private static List<List<Leaves.Leaf>> groups(Snapshot snapshot, KnownCauses causes) {
@@ -51,6 +56,9 @@ public final class UplinksCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
+        if (KnownCauses.obstacle(snapshot).isPresent()) {
+            return List.of();
+        }
         KnownCauses causes = new KnownCauses(snapshot);
         List<List<Leaves.Leaf>> groups = groups(snapshot, causes);
         List<ShortLeaves.ShortLeaf> found = groups.stream()
@@ -59,6 +67,7 @@ public final class UplinksCheck implements Check {
         List<MissingUplink> all =
                 found.stream().flatMap(leaf -> leaf.missing().stream()).toList();
         List<Shortfall> shortfalls = found.stream()
+                .filter(leaf -> !causes.explains(leaf))
                 .map(leaf -> shortfall(leaf, all, causes))
                 .filter(shortfall -> shortfall.lacking > 0)
                 .sorted(Comparator.comparingInt((Shortfall each) -> -each.lacking)
@@ -198,7 +207,15 @@ public final class UplinksCheck implements Check {
                                 + " If this is by design, --accept hides it.",
                         ports(shortfall))
                 .expecting(farEnds)
-                .withAction("Plug in or reseat {} at both ends, and replace it if the link stays down.");
+                .withActions(
+                        shortfall.missing.isEmpty()
+                                ? List.of(
+                                        new Finding.Action(
+                                                null,
+                                                "On {}, find the uplinks whose link is down, and plug them in or reseat them at both ends."))
+                                : shortfall.missing.stream()
+                                        .map(MissingUplink::action)
+                                        .toList());
     }
 
     private static String share(Shortfall shortfall) {

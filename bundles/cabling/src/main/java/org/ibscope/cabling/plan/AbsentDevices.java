@@ -12,6 +12,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.shape.UnseenCables;
+import org.ibscope.mad.NodeType;
 
 /** Gives the planned cables of the devices that were not found, so that a map can show where they belong. */
 final class AbsentDevices {
@@ -20,15 +21,23 @@ final class AbsentDevices {
 
     private AbsentDevices() {}
 
+    /** The keys of the devices of some cables that are switches. */
+    static Set<Object> switches(Collection<PlacedCable> rows) {
+        return rows.stream()
+                .flatMap(row -> row.cable().bothWays())
+                .filter(cable -> cable.a().device().type() == null
+                        ? cable.a().port() > LAST_ADAPTER_PORT
+                                || !cable.a().label().isEmpty()
+                                || cable.b().device().type() == NodeType.CA
+                        : cable.a().device().isSwitch())
+                .map(cable -> cable.a().device().key())
+                .collect(Collectors.toSet());
+    }
+
     /** {@code open} has the cables that are not in place. */
     static UnseenCables cables(Collection<PlacedCable> open, Predicate<PlannedDevice> isFound, Fabric fabric) {
-        Set<Object> switches = open.stream()
-                .flatMap(row -> row.cable().ends().stream())
-                .filter(end -> end.device().type() == null
-                        ? end.port() > LAST_ADAPTER_PORT || !end.label().isEmpty()
-                        : end.device().isSwitch())
-                .map(end -> end.device().key())
-                .collect(Collectors.toSet());
+        Set<Object> switches = switches(open);
+
         List<UnseenCables.Cable> cables = new ArrayList<>();
         for (PlacedCable row : open) {
             List<UnseenCables.End> ends = row.bothWays()

@@ -11,6 +11,8 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
@@ -40,16 +42,38 @@ public final class CablingCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
+        return PlanCollector.PLAN.in(snapshot).isEmpty()
+                        && snapshot.get(PlanComparison.class).isEmpty()
+                ? Optional.of("no plan; give one with --plan")
+                : Optional.empty();
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return comparison(snapshot)
+                .map(comparison -> PlanCoverage.of(comparison, snapshot.fabric()))
+                .orElseGet(() -> new Coverage.Builder(PlanCoverage.UNIT)
+                        .add(
+                                Coverage.NOWHERE,
+                                Evidence.missing(
+                                        "the plan could not be compared with the fabric",
+                                        "Run again when the whole fabric and its ports' labels can be read."))
+                        .build());
+    }
+
+    /** Empty too if nothing that the plan names could be read. */
+    private static Optional<PlanComparison> comparison(Snapshot snapshot) {
         return snapshot.get(PlanComparison.class)
-                .map(comparison -> comparison.plan().devices().anyMatch(comparison::has)
-                        ? Optional.<String>empty()
-                        : Optional.of("nothing that the plan names could be read"))
-                .orElse(Optional.of("no plan; give one with --plan"));
+                .filter(comparison -> comparison.plan().devices().anyMatch(comparison::has));
     }
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        PlanComparison comparison = snapshot.get(PlanComparison.class).orElseThrow();
+        PlanComparison comparison = comparison(snapshot).orElse(null);
+        if (comparison == null) {
+            return List.of();
+        }
+
         Fabric fabric = snapshot.fabric();
         return Stream.of(
                         comparison
@@ -60,7 +84,10 @@ public final class CablingCheck implements Check {
                         comparison.all(Difference.Moved.class).map(moved -> moved(moved, fabric)),
                         comparison.all(Difference.Stranger.class).map(CablingCheck::stranger),
                         ExtraCables.findings(comparison),
-                        replaced(comparison.all(Difference.Replaced.class).toList()))
+                        replaced(comparison
+                                .all(Difference.Replaced.class)
+                                .filter(each -> !each.isUnproven())
+                                .toList()))
                 .flatMap(findings -> findings)
                 .map(finding -> finding.expecting(comparison.farEnds()))
                 .toList();
@@ -71,9 +98,8 @@ public final class CablingCheck implements Check {
         List<PlacedCable> inSight = missing.cables().stream()
                 .filter(cable -> cable.ports().findAny().isPresent())
                 .toList();
-        List<PlacedCable> disabled = inSight.stream()
-                .filter(cable -> cable.ports().map(fabric::port).anyMatch(port -> port != null && port.isDisabled()))
-                .toList();
+        List<PlacedCable> disabled =
+                inSight.stream().filter(cable -> cable.isDisabledIn(fabric)).toList();
         if (disabled.isEmpty()) {
             return Stream.of(missing);
         }
@@ -105,41 +131,18 @@ public final class CablingCheck implements Check {
                                             : ", or " + missing.absent().get(0) + " is off"),
                             "Plug it in. If it is plugged in, reseat both ends, and check that both ports are enabled and have power.",
                             ports)
-                    .withActions(plugIn(missing));
+                    .withActions(PlanActions.of(missing));
         }
         List<PlannedDevice> causes = missing.causes();
         return new Finding(
-                        causes.stream().anyMatch(PlannedDevice::isSwitch) ? Severity.ERROR : Severity.WARNING,
+                        !missing.switches().isEmpty() ? Severity.ERROR : Severity.WARNING,
                         Text.some(causes) + (causes.size() == 1 ? " is" : " are") + " absent, with "
                                 + Text.count(cables.size(), "planned cable") + ": " + Text.some(cables),
                         "Check that it is installed, has power, and has the name or GUID that the plan gives it.",
                         ports)
                 // With no port to name, the device's name is all that tells this finding from others.
                 .about(ports.isEmpty() && !causes.isEmpty() ? causes.get(0).toString() : "")
-                .withActions(
-                        causes.isEmpty()
-                                ? plugIn(missing)
-                                : causes.stream()
-                                        .map(device -> new Finding.Action(
-                                                missing.cables().stream()
-                                                        .filter(cable -> cable.cable().ends().stream()
-                                                                .anyMatch(end -> end.device()
-                                                                        .equals(device)))
-                                                        .flatMap(PlacedCable::ports)
-                                                        .findFirst()
-                                                        .orElse(null),
-                                                "Check that " + device
-                                                        + " is installed, has power and is cabled as planned."))
-                                        .toList());
-    }
-
-    private static List<Finding.Action> plugIn(Difference.Missing missing) {
-        return missing.cables().stream()
-                .map(placed -> new Finding.Action(
-                        placed.ports().findFirst().orElse(null),
-                        "Plug in or reseat the cable between " + placed.cable().a() + " and "
-                                + placed.cable().b() + "."))
-                .toList();
+                .withActions(PlanActions.of(missing));
     }
 
     private static Finding swapped(Difference.Swapped swap) {
@@ -156,7 +159,7 @@ public final class CablingCheck implements Check {
                         Stream.of(one, other, requireNonNull(one.peer()), requireNonNull(other.peer()))
                                 .map(Port::id)
                                 .toList())
-                .withActions(List.of(new Finding.Action(one.id(), action)));
+                .withActions(PlanActions.of(swap));
     }
 
     private static String name(Port port, Port after) {
@@ -176,16 +179,7 @@ public final class CablingCheck implements Check {
                                         moved.plugs().stream().map(Difference.Plug::planned))
                                 .distinct()
                                 .toList())
-                .withActions(moved.plugs().stream()
-                        .map(plug -> new Finding.Action(
-                                plug.now().id(),
-                                plug.now().node().guid().equals(plug.planned().node())
-                                        ? "On " + plug.now().node() + ", move the plug from port "
-                                                + plug.now().number() + " to port "
-                                                + plug.planned().port() + "."
-                                        : "Move the plug from " + plug.now() + " to " + fabric.name(plug.planned())
-                                                + "."))
-                        .toList());
+                .withActions(PlanActions.of(moved));
     }
 
     private static String move(Difference.Plug plug, Fabric fabric) {
@@ -211,10 +205,7 @@ public final class CablingCheck implements Check {
                         "the plan has another " + (sameHost ? "interface" : "device") + " here, " + planned,
                         "Move the plug at the far end, or correct "
                                 + stranger.planned().cable().source() + ".")
-                .withActions(List.of(new Finding.Action(
-                        stranger.found().id(),
-                        "Move the plug from " + stranger.found() + " to "
-                                + stranger.planned().cable().b() + ".")));
+                .withActions(PlanActions.of(stranger));
     }
 
     private static Stream<Finding> replaced(List<Difference.Replaced> replaced) {

@@ -1,5 +1,6 @@
 package org.ibscope.cabling.plan;
 
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -150,22 +151,61 @@ record Columns(Map<Role, Integer> a, Map<Role, Integer> b) {
         return Stream.of(a, b).noneMatch(end -> cell(cells, end, Role.PORT).matches("(?i)(?!port).*\\d.*|port +\\d.*"));
     }
 
-    /** Empty for a row that tells of no cable: a spare port, a heading between rows, an aggregation node. */
-    Optional<PlannedCable> cable(List<String> cells, String source) {
-        int needed = 1 + Stream.of(a, b).flatMap(end -> end.values().stream()).reduce(0, Math::max);
-        if (cells.size() < needed) {
-            throw new InputException("it has " + Text.count(cells.size(), "column") + ", and a cable needs " + needed);
+    /** Devices have digits in their names, and headings seldom do. */
+    boolean mayNameTwoDevices(List<String> cells) {
+        return Stream.of(a, b).allMatch(end -> cell(cells, end, Role.NAME).matches(".*\\d.*"));
+    }
+
+    /** Whether a header has its headings for both ends a second time. */
+    boolean areRepeatedIn(List<String> header) {
+        List<String> own = header.subList(Math.min(header.size(), first()), Math.min(header.size(), width()));
+        return own.stream().filter(heading -> !heading.isEmpty()).count() > 1
+                && Collections.lastIndexOfSubList(header, own) >= width();
+    }
+
+    private int first() {
+        return Math.min(Collections.min(a.values()), Collections.min(b.values()));
+    }
+
+    private int width() {
+        return 1 + Math.max(Collections.max(a.values()), Collections.max(b.values()));
+    }
+
+    /** Whether a row reads as a cable. */
+    boolean fit(List<String> cells) {
+        try {
+            if (whyNoCable(cells).isPresent()) {
+                return false;
+            }
+            cable(cells, "");
+            return true;
+        } catch (InputException e) {
+            return false;
+        }
+    }
+
+    /** Why a row tells of no cable, as for a spare port or a heading between rows. Empty if it does. */
+    Optional<String> whyNoCable(List<String> cells) {
+        if (cells.size() < width()) {
+            throw new InputException("it has " + Text.count(cells.size(), "column") + ", and a cable needs " + width());
         }
         if (Stream.of(a, b)
-                .anyMatch(end -> end.values().stream().map(cells::get).allMatch(String::isEmpty)
-                        || (cell(cells, end, Role.NAME) + cell(cells, end, Role.BOTH)).contains("Aggregation Node"))) {
-            return Optional.empty();
+                .anyMatch(end -> end.values().stream().map(cells::get).allMatch(String::isEmpty))) {
+            return Optional.of("no cable, since an end is empty");
         }
+        return Stream.of(a, b)
+                        .anyMatch(end -> (cell(cells, end, Role.NAME) + cell(cells, end, Role.BOTH))
+                                .contains("Aggregation Node"))
+                ? Optional.of("no cable, since an aggregation node is inside its switch")
+                : Optional.empty();
+    }
+
+    PlannedCable cable(List<String> cells, String source) {
         PlannedCable cable = new PlannedCable(end(cells, a), end(cells, b), source, null);
         if (cable.a().isOpen() && cable.b().isOpen()) {
             throw new InputException("neither end has a port number");
         }
-        return Optional.of(cable);
+        return cable;
     }
 
     private static PlannedCable.End end(List<String> cells, Map<Role, Integer> end) {

@@ -1,6 +1,8 @@
 package org.ibscope.cabling.plan;
 
 import java.util.List;
+import java.util.Set;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
@@ -24,19 +26,14 @@ public sealed interface Difference {
     record Missing(List<PlacedCable> cables, List<PlannedDevice> absent) implements Difference {
         /** The switches among the absent, or else the adapters. Empty if only a cable is missing. */
         public List<PlannedDevice> causes() {
-            List<PlannedDevice> switches =
-                    absent.stream().filter(PlannedDevice::isSwitch).toList();
-            if (!switches.isEmpty()
-                    || cables.stream().allMatch(cable -> cable.ports().findAny().isPresent())) {
-                return switches.isEmpty() ? absent : switches;
-            }
-            // A table need not say what is a switch.
-            return Tally.commonest(cables.stream()
-                            .flatMap(cable -> cable.cable().ends().stream())
-                            .map(PlannedCable.End::device)
-                            .toList())
-                    .stream()
-                    .toList();
+            List<PlannedDevice> switches = switches();
+            return switches.isEmpty() ? absent : switches;
+        }
+
+        /** Those among the absent. */
+        List<PlannedDevice> switches() {
+            Set<Object> keys = AbsentDevices.switches(cables);
+            return absent.stream().filter(device -> keys.contains(device.key())).toList();
         }
     }
 
@@ -51,5 +48,10 @@ public sealed interface Difference {
     }
 
     /** A node that has a device's name or place, but not its identity. */
-    record Replaced(PlannedDevice device, Node node) implements Difference {}
+    record Replaced(PlannedDevice device, Node node) implements Difference {
+        /** Whether it may be any host's: the plan has only a name for the adapter, and the adapter has none. */
+        boolean isUnproven() {
+            return device.guid() == null && !node.isSwitch() && HostName.isNameless(node.description());
+        }
+    }
 }

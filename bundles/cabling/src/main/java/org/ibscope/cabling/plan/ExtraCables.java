@@ -75,6 +75,7 @@ final class ExtraCables {
                                 .flatMap(link -> link.ends().stream())
                                 .map(Port::id)
                                 .toList())
-                .withAction("The plan does not have {}. Ask whether it is needed, and unplug it if not.");
+                .withActions(List.of(Finding.Action.unplug(
+                        "The plan does not have {}. Ask whether it is needed, and unplug it if not.")));
     }
 }

@@ -6,13 +6,17 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiPredicate;
 import java.util.function.Consumer;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.shape.HostKinds;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs the planned cables that are not in place with the cables that are where none is planned. */
@@ -99,8 +103,10 @@ final class Miswires {
     }
 
     private static int ease(Difference.Swapped swap) {
-        return (swap.one().node().equals(swap.other().node()) ? 2 : 0)
-                + (swap.one().node().isSwitch() ? 1 : 0);
+        Node one = swap.one().node(), other = swap.other().node();
+        Optional<String> host = HostName.of(one).map(HostKinds::host);
+        boolean isOneHost = host.isPresent() && host.equals(HostName.of(other).map(HostKinds::host));
+        return (one.equals(other) ? 4 : isOneHost ? 2 : 0) + (one.isSwitch() ? 1 : 0);
     }
 
     private void move(PlacedCable row, BiPredicate<Port, Port> plausible) {

@@ -35,6 +35,10 @@ public record PlacedCable(
         return Stream.concat(Stream.ofNullable(a), Stream.ofNullable(b));
     }
 
+    boolean isDisabledIn(Fabric fabric) {
+        return ports().map(fabric::port).anyMatch(port -> port != null && port.isDisabled());
+    }
+
     /** Places each cable once, however often the plan has it, and refuses a plan that has two in one port. */
     static List<PlacedCable> all(CablingPlan plan, DeviceMatcher devices, Fabric fabric) {
         List<PlacedCable> placed = new ArrayList<>();

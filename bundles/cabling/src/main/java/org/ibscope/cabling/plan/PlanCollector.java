@@ -2,7 +2,6 @@ package org.ibscope.cabling.plan;
 
 import java.nio.file.Path;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -11,11 +10,13 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.fabric.file.FabricFiles;
+import org.ibscope.fabric.shape.NvidiaModels;
 import org.ibscope.fabric.shape.PlanNotes;
 import org.ibscope.fabric.shape.UnseenCables;
 import org.ibscope.mad.NodeType;
@@ -31,12 +32,16 @@ public final class PlanCollector implements Collector {
     static final Setting PLAN = Setting.file(
                     "plan",
                     "Compare the cabling with a topology, a snapshot, a CSV of both ends, or an NDT file. It may be repeated.")
-            .repeatable();
+            .repeatable()
+            .forChecksOnly();
 
     private final FabricFiles files;
 
     /** One for each file. */
     private record Parts(List<CablingPlan> plans) {}
+
+    /** Kept for serve, where a scan comes without the readings that run in the background. */
+    private record ToldLabels(List<Measurement> values) {}
 
     @Activate
     public PlanCollector(@Reference FabricFiles files) {
@@ -59,11 +64,27 @@ public final class PlanCollector implements Collector {
     }
 
     @Override
+    public List<Setting> options() {
+        return List.of(PLAN);
+    }
+
+    /** Compares again with the labels that the switches have told an earlier collector. They win over the models'. */
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
-        return snapshot.get(Parts.class).isEmpty()
-                        || snapshot.get(PlanComparison.class).isPresent()
+        if (plan(snapshot).filter(CablingPlan::hasLabels).isEmpty()) {
+            return snapshot;
+        }
+        List<Measurement> now = snapshot.measurements().of(PortLabels.READ);
+        List<Measurement> told = !now.isEmpty()
+                ? now
+                : context.previous()
+                        .flatMap(previous -> previous.get(ToldLabels.class))
+                        .map(ToldLabels::values)
+                        .orElse(List.of());
+        return told.isEmpty() && snapshot.get(PlanComparison.class).isPresent()
                 ? snapshot
-                : compare(snapshot);
+                : compare(snapshot, PortLabels.of(Snapshot.of(snapshot.fabric()).withMeasurements(told)))
+                        .with(ToldLabels.class, new ToldLabels(told));
     }
 
     /** In serve, the labels that a plan waits for come in the background. */
@@ -78,29 +99,43 @@ public final class PlanCollector implements Collector {
         for (String file : snapshot.settings(PLAN.name())) {
             CablingPlan part = read(Path.of(file));
             if (part.cables().isEmpty()) {
-                throw new InputException("the plan " + file + " has no cables");
+                throw new InputException("the plan " + file + " has no cables"
+                        + part.ignored().stream()
+                                .findFirst()
+                                .map(row -> row.line() == 0
+                                        ? ""
+                                        : ". Line " + row.line() + " is "
+                                                + row.why().reason())
+                                .orElse(""));
             }
             parts.add(part);
         }
         return parts.isEmpty() ? snapshot : snapshot.with(Parts.class, new Parts(List.copyOf(parts)));
     }
 
+    /** A label that fits no port may yet be one that a switch tells. {@link #collect} then decides. */
     @Override
     public Snapshot load(Snapshot snapshot) {
-        List<CablingPlan> parts = snapshot.get(Parts.class).map(Parts::plans).orElse(List.of());
-        return parts.isEmpty() || awaitsLabels(parts, snapshot) ? snapshot : compare(snapshot);
+        Fabric fabric = snapshot.fabric();
+        PortLabels labels = PortLabels.of(snapshot);
+        return plan(snapshot)
+                        .filter(plan -> plan.hasLabels() && mayHaveOtherLabels(fabric) && !fits(plan, fabric, labels))
+                        .isPresent()
+                ? snapshot
+                : loadSaved(snapshot);
     }
 
-    /** Some switches' labels do not follow from the model. On a live fabric, an earlier collector is yet to read those. */
-    private static boolean awaitsLabels(List<CablingPlan> parts, Snapshot snapshot) {
-        Fabric fabric = snapshot.fabric();
-        PortLabels labels = PortLabels.of(fabric);
-        return parts.stream().anyMatch(CablingPlan::hasLabels)
-                && snapshot.get(Instant.class).isEmpty()
-                && fabric.nodes(NodeType.SWITCH).stream()
-                        .anyMatch(node -> node.switchInfo() != null
-                                && labels.at(new PortId(node.guid(), 1)).isEmpty())
-                && !fits(CablingPlan.join(parts), fabric, labels);
+    @Override
+    public Snapshot loadSaved(Snapshot snapshot) {
+        return snapshot.get(Parts.class).isEmpty() ? snapshot : compare(snapshot, PortLabels.of(snapshot));
+    }
+
+    /** Quantum-3 has ports whose labels its model does not give. */
+    private static boolean mayHaveOtherLabels(Fabric fabric) {
+        PortLabels byModel = PortLabels.of(fabric);
+        return fabric.nodes(NodeType.SWITCH).stream()
+                .anyMatch(node -> NvidiaModels.isQuantum3(node.info())
+                        || byModel.at(new PortId(node.guid(), 1)).isEmpty());
     }
 
     private static boolean fits(CablingPlan plan, Fabric fabric, PortLabels labels) {
@@ -112,12 +147,12 @@ public final class PlanCollector implements Collector {
         }
     }
 
-    private static Snapshot compare(Snapshot snapshot) {
+    private static Snapshot compare(Snapshot snapshot, PortLabels labels) {
         List<CablingPlan> parts = snapshot.get(Parts.class).orElseThrow().plans();
         List<String> names = snapshot.settings(PLAN.name());
         CablingPlan plan = CablingPlan.join(parts);
         Fabric view = plan.view(snapshot.fabric());
-        PlanComparison comparison = new PlanComparison(plan.numbered(view, PortLabels.of(snapshot)), view);
+        PlanComparison comparison = new PlanComparison(plan.numbered(view, labels), view);
         for (int i = 0; i < parts.size(); i++) {
             List<PlannedCable> cables = parts.get(i).cables();
 
@@ -142,10 +177,10 @@ public final class PlanCollector implements Collector {
         SnapshotReader.Input input = SnapshotReader.Input.of(file);
         // A section of ibdiagnet's db_csv could pass for a table of cables.
         Optional<Snapshot> foreign = files.openRegistered(input, new ArrayList<>());
-        Optional<List<PlannedCable>> table =
+        Optional<CablingPlan> table =
                 input.isFolder() || foreign.isPresent() ? Optional.empty() : PlanTable.read(file, input.text());
         if (table.isPresent()) {
-            return new CablingPlan(table.get(), List.of());
+            return table.get();
         }
         try {
             return CablingPlan.of(

@@ -32,13 +32,16 @@ public final class PlanComparison {
     private final Map<PortId, FarEnd> farEnds = new HashMap<>();
     private final Map<PortId, PlanNotes.Note> notes = new HashMap<>();
     private final UnseenCables unseen;
+    private final List<PlacedCable> rows;
+    private final Set<PlacedCable> hidden;
 
     /** @throws InputException if the plan contradicts itself, or has a name that several switches have */
     public PlanComparison(CablingPlan plan, Fabric fabric) {
         this.plan = plan;
         devices = new DeviceMatcher(plan, fabric);
         Set<PlacedCable> open = new LinkedHashSet<>();
-        for (PlacedCable row : PlacedCable.all(plan, devices, fabric)) {
+        rows = PlacedCable.all(plan, devices, fabric);
+        for (PlacedCable row : rows) {
             row.bothWays()
                     .filter(way -> way.a() != null && !way.cable().a().note().equals(PlanNotes.Note.NONE))
                     .forEach(way -> notes.put(way.a(), way.cable().a().note()));
@@ -58,7 +61,9 @@ public final class PlanComparison {
                 .filter(link -> !kept.containsKey(link))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         List<Difference> miswires = Miswires.take(open, strays, fabric, devices);
-        differences.addAll(missing(List.copyOf(open), new UnreadPorts(fabric)));
+        hidden = hidden(List.copyOf(open), new UnreadPorts(fabric));
+        differences.addAll(
+                missing(open.stream().filter(row -> !hidden.contains(row)).toList()));
         differences.addAll(miswires);
         differences.addAll(extra(List.copyOf(strays)));
         differences.addAll(devices.replaced());
@@ -96,6 +101,28 @@ public final class PlanComparison {
         return differences.stream().filter(kind::isInstance).map(kind::cast);
     }
 
+    /** The ports whose planned cables lead to switches, whether they are in place or not. */
+    public Stream<PortId> portsToSwitches(Fabric fabric) {
+        Set<Object> planned = AbsentDevices.switches(
+                rows.stream().filter(row -> row.ports().count() < 2).toList());
+        return rows.stream()
+                .flatMap(PlacedCable::bothWays)
+                .filter(row -> row.b() == null
+                        ? planned.contains(row.cable().b().device().key())
+                        : requireNonNull(fabric.node(row.b().node())).isSwitch())
+                .flatMap(row -> Stream.ofNullable(row.a()));
+    }
+
+    /** Each cable of the plan once. */
+    List<PlacedCable> rows() {
+        return rows;
+    }
+
+    /** Whether a cable is not in sight, but may be in a part that was not read. */
+    boolean isHidden(PlacedCable row) {
+        return hidden.contains(row);
+    }
+
     PlanNotes notes() {
         return new PlanNotes(Map.copyOf(notes));
     }
@@ -116,16 +143,20 @@ public final class PlanComparison {
         return row.cable().ends().stream().map(PlannedCable.End::device).filter(device -> !has(device));
     }
 
-    private List<Difference.Missing> missing(List<PlacedCable> open, UnreadPorts unread) {
-        List<PlacedCable> gone = Tally.clusters(open, row -> absent(row).map(PlannedDevice::key)).stream()
-                .filter(rows ->
-                        !unread.hides(rows.stream().flatMap(PlacedCable::ports).toList()))
+    private Set<PlacedCable> hidden(List<PlacedCable> open, UnreadPorts unread) {
+        return Tally.clusters(open, row -> absent(row).map(PlannedDevice::key)).stream()
+                .filter(some ->
+                        unread.hides(some.stream().flatMap(PlacedCable::ports).toList()))
                 .flatMap(List::stream)
-                .toList();
+                .collect(Collectors.toSet());
+    }
+
+    private List<Difference.Missing> missing(List<PlacedCable> gone) {
+
         // A host that is off takes all its adapters along.
         return Tally.clusters(gone, row -> absent(row).flatMap(PlanComparison::causes)).stream()
-                .map(rows -> new Difference.Missing(
-                        rows, rows.stream().flatMap(this::absent).distinct().toList()))
+                .map(some -> new Difference.Missing(
+                        some, some.stream().flatMap(this::absent).distinct().toList()))
                 .sorted(Comparator.comparingInt(missing -> -missing.cables().size()))
                 .toList();
     }

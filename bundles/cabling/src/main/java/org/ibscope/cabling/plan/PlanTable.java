@@ -7,9 +7,12 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.util.InputException;
 
 /** Reads a CSV of cables as spreadsheets save it. An NDT file is one. */
@@ -26,6 +29,13 @@ final class PlanTable {
             return cells.stream().filter(cell -> !cell.isEmpty()).count();
         }
 
+        List<String> uncommented() {
+            return Stream.concat(
+                            Stream.of(cells.get(0).substring(1).strip()),
+                            cells.stream().skip(1))
+                    .toList();
+        }
+
         /** A spreadsheet's #N/A or #REF! is none: that row was meant to be a cable. */
         boolean isComment() {
             return cells.get(0).startsWith("#") && !cells.get(0).matches("#(N/A|[A-Z/0]+[!?])");
@@ -35,7 +45,7 @@ final class PlanTable {
     private PlanTable() {}
 
     /** Empty if the text is no such table. */
-    static Optional<List<PlannedCable>> read(Path file, String text) {
+    static Optional<CablingPlan> read(Path file, String text) {
         Matcher hint = SEPARATOR_HINT.matcher(text);
         boolean hinted = hint.lookingAt();
         String body = hinted ? text.substring(hint.end()) : text;
@@ -79,21 +89,41 @@ final class PlanTable {
         return Optional.empty();
     }
 
-    private static List<PlannedCable> cables(Path file, List<Row> rows, Columns columns, Row header) {
+    private static CablingPlan cables(Path file, List<Row> rows, Columns columns, Row header) {
+        if (columns.areRepeatedIn(header.cells)) {
+            throw InputException.at(file, header.line, "there are two tables side by side. Put one below the other");
+        }
         List<PlannedCable> cables = new ArrayList<>();
+        List<IgnoredRow> ignored = new ArrayList<>();
         NoteColumns notes = NoteColumns.of(header.cells, columns);
         for (Row row : rows) {
-            if (row.line > header.line && row.filled() > 0 && !row.isComment() && !row.cells.equals(header.cells)) {
-                try {
-                    columns.cable(row.cells, file + ", line " + row.line)
-                            .map(cable -> notes.note(cable, row.cells))
-                            .ifPresent(cables::add);
-                } catch (InputException e) {
-                    throw InputException.at(file, row.line, e.getMessage());
+            Consumer<String> ignore =
+                    reason -> ignored.add(new IgnoredRow(file.toString(), row.line, Evidence.exempt(reason)));
+            try {
+                if (row.isComment()) {
+                    if (columns.fit(row.uncommented())) {
+                        ignore.accept("a comment, since it begins with #");
+                    }
+                } else if (row.line < header.line && columns.fit(row.cells)) {
+                    throw new InputException("this looks like a cable, but the table's heading is below it, in line "
+                            + header.line + ". Move it down, or put # in front");
+                } else if (row.line <= header.line || row.cells.equals(header.cells)) {
+                    if (columns.mayNameTwoDevices(row.cells)
+                            && Columns.named(row.cells).isEmpty()) {
+                        ignore.accept("taken for a heading");
+                    }
+                } else if (row.filled() > 0) {
+                    columns.whyNoCable(row.cells)
+                            .ifPresentOrElse(
+                                    ignore,
+                                    () -> cables.add(notes.note(
+                                            columns.cable(row.cells, file + ", line " + row.line), row.cells)));
                 }
+            } catch (InputException e) {
+                throw InputException.at(file, row.line, e.getMessage());
             }
         }
-        return cables;
+        return new CablingPlan(List.copyOf(cables), List.of(), List.copyOf(ignored));
     }
 
     private static List<String> split(String line, char separator) {

@@ -26,7 +26,10 @@ public final class UnreadPorts {
 
     public boolean hides(PortId id) {
         Port port = fabric.port(id);
-        if (fabric.complete() || (port != null && port.peer() != null)) {
+        if (port != null && (port.peer() != null || port.hasLink())) {
+            return port.peer() == null;
+        }
+        if (fabric.complete()) {
             return false;
         }
         Node node = fabric.node(id.node());

@@ -13,19 +13,41 @@ import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.FabricFiles;
+import org.ibscope.mad.MadSession;
 import org.ibscope.sim.internal.Wiring;
 import org.ibscope.util.Text;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CablingCheckTest {
     private static final String FACTORY = "MT4123 ConnectX6 Mellanox Technologies";
+
+    private static final PlanCollector COLLECTOR = new PlanCollector(new FabricFiles(List.of()));
+
+    private static final Collector.Context NO_CONTEXT = new Collector.Context() {
+        @Override
+        public MadSession session() {
+            throw new AssertionError("a plan sends nothing");
+        }
+
+        @Override
+        public void note(String message) {}
+
+        @Override
+        public void progress(Supplier<String> status) {}
+    };
 
     @TempDir
     Path folder;
@@ -48,13 +70,29 @@ class CablingCheckTest {
     }
 
     private List<String> tables(Wiring now, String... tables) throws IOException {
+        return words(COLLECTOR.loadSaved(prepared(now, tables)));
+    }
+
+    private List<String> coverage(Wiring now, String table) throws IOException {
+        Snapshot snapshot = COLLECTOR.loadSaved(prepared(now, table));
+        Coverage coverage = new CablingCheck().coverage(snapshot);
+        return Stream.of(
+                        Stream.of(coverage.share()),
+                        coverage.exempt().stream().map(part -> "exempt " + coverage.describe(part, snapshot.fabric())),
+                        coverage.unproven().stream()
+                                .map(part -> "missing " + coverage.describe(part, snapshot.fabric())))
+                .flatMap(lines -> lines)
+                .map(line -> line.replace(folder + "/", ""))
+                .toList();
+    }
+
+    private Snapshot prepared(Wiring now, String... tables) throws IOException {
         List<String> files = new ArrayList<>();
         for (String table : tables) {
             files.add(Files.writeString(folder.resolve("plan" + files.size()), table)
                     .toString());
         }
-        PlanCollector collector = new PlanCollector(new FabricFiles(List.of()));
-        return words(collector.load(collector.prepare(Snapshot.of(now.build()).withSettings(Map.of("plan", files)))));
+        return COLLECTOR.prepare(Snapshot.of(now.build()).withSettings(Map.of("plan", files)));
     }
 
     private static String table(Wiring wiring) {
@@ -183,5 +221,68 @@ class CablingCheckTest {
         assertThatThrownBy(() -> tables(Wiring.tree(), "hello")).hasMessageContaining("Nor is it a table");
         assertThatThrownBy(() -> tables(Wiring.tree().replace("leaf1", "leaf0"), "leaf0,1,node0,1"))
                 .hasMessageContaining("but 2 nodes have that name");
+    }
+
+    @Test
+    void eachRowIsJudgedOrNamed() throws IOException {
+        assertThat(coverage(
+                        Wiring.tree().disable("leaf0", 2).silence("leaf0", 3).replace("node3 mlx5_0", FACTORY), """
+                        leaf0,,node9,
+                        leaf0,1,node0,1
+                        leaf0,2,node1,1
+                        leaf0,3,node2,1
+                        leaf0,4,node3,1
+                        leaf0,5,,
+                        leaf0,6,,
+                        #leaf1,1,node4,1
+                        # Rack 2
+                        """))
+                .containsExactly(
+                        "1 of 8 rows",
+                        "exempt leaf0 port 2: the port is disabled",
+                        "exempt taken for a heading (plan0, line 1)",
+                        "exempt 2 rows: no cable, since an end is empty (plan0, lines 6, 7)",
+                        "exempt a comment, since it begins with # (plan0, line 8)",
+                        "missing leaf0 port 3: the cable is in a part of the fabric that was not read",
+                        "missing leaf0 port 4: the adapter there does not tell its name, so it may be another host's");
+    }
+
+    @Test
+    void aPlanOfWhichNothingCouldBeReadIsUnproven() throws IOException {
+        assertThat(coverage(Wiring.tree().silence("leaf0", 3), "x,1,y,1"))
+                .containsExactly("0 of 1 row", "missing the plan could not be compared with the fabric");
+    }
+
+    @Test
+    void aPlanThatIsCutShortIsUnproven() throws IOException {
+        assertThat(coverage(Wiring.tree(), """
+                        Switch 40 "S-0000000000000001" # "leaf0" base port 0 lid 1 lmc 0
+                        [1] "H-0000000000000002"[1](2) # "node0 mlx5_0" lid 2 4xHDR
+                        """)).anyMatch(line -> line.startsWith("missing part of the plan is lost"));
+    }
+
+    @Test
+    void aPortThatTheSwitchLacksIsRefused() {
+        assertThatThrownBy(() -> tables(Wiring.tree(), "leaf0,1,node0,1\nleaf0,41,node1,1"))
+                .hasMessageContainingAll("line 2", "leaf0 has no port 41");
+    }
+
+    @Test
+    void theLabelsOfASwitchThatIsKnownOnlyByItsPlaceAreCompared() throws IOException {
+        Wiring now = Wiring.tree().radix(64).replace("spine0", "Quantum-2 Mellanox Technologies");
+        assertThat(tables(now, "leaf0,6/1,spine0,1/1\nleaf1,6/1,spine0,9/2"))
+                .anyMatch(line -> line.contains("move from port 2 to 18"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"2/1", "90/1"})
+    void aLabelThatTheSwitchTellsWinsOverTheModels(String label) throws IOException {
+        Wiring now = Wiring.tree().radix(label.equals("2/1") ? 149 : 40);
+        Snapshot loaded = COLLECTOR.load(prepared(now, "leaf0," + label + ",node0,1"));
+        Snapshot read = loaded.withMeasurements(List.of(PortLabels.READ.at(now.id("leaf0", 1), label)));
+        assertThat(words(COLLECTOR.collect(read, NO_CONTEXT)))
+                .singleElement()
+                .asString()
+                .startsWith("info 1 cable as planned");
     }
 }

@@ -18,7 +18,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class PlanTableTest {
     private static List<String> read(byte[] bytes) {
-        return PlanTable.read(Path.of("plan"), UserFiles.text(bytes)).orElseThrow().stream()
+        return PlanTable.read(Path.of("plan"), UserFiles.text(bytes)).orElseThrow().cables().stream()
                 .map(PlannedCable::toString)
                 .toList();
     }
@@ -122,5 +122,17 @@ class PlanTableTest {
                 .containsExactly("ib-leaf-01 port 31 <-> gpu-07 HCA-2", "leaf2 port 3 <-> gpu8");
         assertThatThrownBy(() -> read("Local,Remote\nleaf1,spine1"))
                 .hasMessageContaining("line 2", "neither end has a port");
+    }
+
+    @Test
+    void aCableAboveTheHeadingIsRefused() {
+        assertThatThrownBy(() -> read("leaf0,1,node0,1\nSwitch,Port,Host,Port\nleaf0,2,node1,1"))
+                .hasMessageStartingWith("plan, line 1: this looks like a cable");
+    }
+
+    @Test
+    void aSecondTableBesideTheFirstIsRefused() {
+        assertThatThrownBy(() -> read("Switch,Port,Host,Port,,Switch,Port,Host,Port\nleaf0,1,node0,1,,leaf1,1,node4,1"))
+                .hasMessageStartingWith("plan, line 1: there are two tables");
     }
 }

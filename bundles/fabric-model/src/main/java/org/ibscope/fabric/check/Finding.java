@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param subject tells it from the check's other findings at the same port, such as "fan 2"; or empty
  * @param expected for those of the ports whose cable is missing or misplaced, where it should lead
  * @param explains the ids of other checks whose findings at these ports follow from this one
- * @param actions what a technician is to do, for a work order
+ * @param actions what a technician is to do. A finding without any has no row in a work order
  */
 public record Finding(
         Severity severity,
@@ -34,11 +34,49 @@ public record Finding(
         Set<String> explains,
         List<Action> actions) {
     /**
-     * One thing to do, in one sentence.
+     * One thing to do. A work order puts those that change the cabling in an order in which they can be done.
      *
      * @param port where to do it. With null it is done at each cable or node of the finding, whose name replaces {} in the sentence
+     * @param targets the ports or the device that its kind is about
      */
-    public record Action(@Nullable PortId port, String sentence) {}
+    public record Action(@Nullable PortId port, String sentence, Kind kind, List<PlannedPort> targets) {
+        public enum Kind {
+            /** Each plug stays in its port. */
+            REPAIR,
+            MOVE,
+            PLUG_IN,
+            UNPLUG,
+            POWER_ON
+        }
+
+        public Action {
+            targets = List.copyOf(targets);
+        }
+
+        public Action(@Nullable PortId port, String sentence) {
+            this(port, sentence, Kind.REPAIR, List.of());
+        }
+
+        /** Moves one plug. It has no sentence, since the work order may make it part of a swap. */
+        public static Action move(PortId from, PlannedPort to) {
+            return new Action(from, "", Kind.MOVE, List.of(to));
+        }
+
+        /** Puts a missing cable in. {@code ends} has one if the other is not known, and {} in the sentence names the cable. */
+        public static Action plugIn(List<PlannedPort> ends, String sentence) {
+            return new Action(null, sentence, Kind.PLUG_IN, ends);
+        }
+
+        /** Takes out each cable of the finding. */
+        public static Action unplug(String sentence) {
+            return new Action(null, sentence, Kind.UNPLUG, List.of());
+        }
+
+        /** Brings an absent device back. It comes before its cables are plugged in. */
+        public static Action powerOn(PlannedPort device, String sentence) {
+            return new Action(null, sentence, Kind.POWER_ON, List.of(device));
+        }
+    }
 
     public Finding {
         actions = List.copyOf(actions);

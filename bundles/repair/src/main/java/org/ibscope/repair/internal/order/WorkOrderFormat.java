@@ -48,7 +48,7 @@ public final class WorkOrderFormat implements ReportFormat {
     public Setting option() {
         return Setting.file(
                         "work-order",
-                        "Also write a work order, with one row for each job of a technician. It is a printable page if FILE ends in .html, and otherwise CSV.")
+                        "Also write a work order, with the steps for a technician. It is a printable page if FILE ends in .html, and otherwise CSV.")
                 .validatedBy(file -> {
                     if (file.matches("(?is)(.*/)?-|.*\\.(pdf|xlsx?|ods|docx?)")) {
                         throw new InputException(
@@ -59,27 +59,31 @@ public final class WorkOrderFormat implements ReportFormat {
 
     @Override
     public byte[] render(Report report, Path file, String caption) {
-        List<List<String>> rows = WorkOrder.rows(report);
+        WorkOrder order = WorkOrder.of(report);
         return (file.toString().matches("(?is).*\\.html?")
-                        ? page(
-                                rows,
-                                caption + ": " + Text.count(rows.size(), "action") + "."
-                                        + (report.snapshot().complete()
-                                                ? ""
-                                                : " Part of the fabric could not be read."))
-                        : Stream.concat(Stream.of(WorkOrder.HEADINGS), rows.stream())
+                        ? page(order, caption)
+                        : Stream.concat(Stream.of(WorkOrder.HEADINGS), order.rowsWithDoubt().stream())
                                 .map(row -> Text.csvRow(row.toArray()) + "\n")
                                 .collect(Collectors.joining()))
                 .getBytes(UTF_8);
     }
 
     /** Paper has no room for empty columns. */
-    private static String page(List<List<String>> rows, String summary) {
-        int[] used = IntStream.range(0, WorkOrder.HEADINGS.size())
+    private static String page(WorkOrder order, String caption) {
+        List<List<String>> rows = order.rows();
+        int firstOfOrder = WorkOrder.HEADINGS.indexOf("Step");
+        int[] used = IntStream.concat(
+                        IntStream.range(firstOfOrder, WorkOrder.HEADINGS.size()), IntStream.range(0, firstOfOrder))
                 .filter(column -> rows.stream().anyMatch(row -> !row.get(column).isEmpty()))
                 .toArray();
+        long others = order.otherFindings();
+        String summary = caption + ": " + Text.count(rows.size(), "step") + "."
+                + (rows.size() > 1 ? " Do them in this order." : "")
+                + (others == 0
+                        ? ""
+                        : " The report also has " + Text.count(others, "finding") + " for an administrator.");
         return PAGE.formatted(
-                escape(summary),
+                escape(summary) + (order.doubt().isEmpty() ? "" : " <strong>" + escape(order.doubt()) + "</strong>"),
                 row("th", "Done", WorkOrder.HEADINGS, used),
                 rows.stream().map(row -> row("td", "&#9744;", row, used)).collect(Collectors.joining()));
     }
