@@ -12,6 +12,7 @@ import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.layout.Format;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
+import org.ibscope.mad.smp.SmInfo;
 import org.ibscope.mad.transport.Destination;
 import org.ibscope.mad.transport.MadHeader;
 import org.jspecify.annotations.Nullable;
@@ -150,12 +151,20 @@ final class MadCodec {
     /** An error status in words. */
     static String explain(Request<?> request, int status) {
         String words = "error";
-        if ((status & STATUS_CODE_BITS) != 0) {
+        if (status == MadHeader.BAD_ATTRIBUTE && everyManagerAnswers(request.layout())) {
+            words = "no subnet manager runs there";
+        } else if ((status & STATUS_CODE_BITS) != 0) {
             words = STATUS_CODES.text((status & STATUS_CODE_BITS) >> 2, 3);
         } else if (request.layout().madClass().equals(MadClass.SA) && status >> 8 != 0) {
             words = SA_CODES.text(status >> 8, 8);
         }
         return words + " (status " + Format.HEX.text(status, 16) + ")";
+    }
+
+    /** For these, "not supported" is not the manager's answer but Linux's, to a request that no program takes. */
+    private static boolean everyManagerAnswers(Layout<?> layout) {
+        return layout.equals(SmInfo.LAYOUT)
+                || (layout.madClass().equals(MadClass.SA) && layout.id() == ClassPortInfo.LAYOUT.id());
     }
 
     /** Where a redirect points, or null if it cannot be followed: it is cut short, or it names no LID. */

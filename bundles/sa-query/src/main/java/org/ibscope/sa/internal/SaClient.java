@@ -86,11 +86,12 @@ public final class SaClient implements SubnetAdmin {
         throw new MadException(
                 MadException.Kind.NO_ANSWER,
                 0,
-                requireNonNull(reply.failure()).getMessage() + " ("
-                        + (session.options().smKey() == 0 || isUnsupported(reply)
-                                ? ""
-                                : "a wrong SM_Key also gets no answer; ")
-                        + "is the subnet manager running?)");
+                isUnsupported(reply)
+                        ? "The subnet administrator should be at " + second
+                                + ", but no subnet manager runs there. That host is up: start its subnet manager."
+                        : requireNonNull(reply.failure()).getMessage() + " ("
+                                + (session.options().smKey() == 0 ? "" : "a wrong SM_Key also gets no answer; ")
+                                + "is the subnet manager running?)");
     }
 
     /**

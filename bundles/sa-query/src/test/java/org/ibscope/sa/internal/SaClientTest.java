@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.mad.Address;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.SessionOptions;
@@ -30,6 +31,8 @@ import org.ibscope.mad.sa.SlToVlRecord;
 import org.ibscope.mad.sa.SmInfoRecord;
 import org.ibscope.mad.sa.SwitchInfoRecord;
 import org.ibscope.mad.sa.VlArbitrationRecord;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.smp.SmInfo;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.sim.internal.SimFixture;
 import org.junit.jupiter.api.AfterEach;
@@ -126,8 +129,15 @@ class SaClientTest {
         MadSession session = sim.open();
         sim.tamper = mad -> MadHeader.STATUS.write(mad, MadHeader.BAD_ATTRIBUTE);
         assertThatThrownBy(() -> sa.record(session, NodeRecord.LAYOUT.builder().set(NodeRecord.LID, 1)))
-                .hasMessageEndingWith("(is the subnet manager running?)")
+                .hasMessageContaining("no subnet manager runs there")
+                .hasMessageNotContaining("not supported")
                 .hasFieldOrPropertyWithValue("kind", MadException.Kind.NO_ANSWER);
+        assertThatThrownBy(() -> sa.table(session, NodeRecord.LAYOUT.builder()))
+                .hasMessageContaining("no subnet manager runs there");
+        Address manager = Address.of(session.localPort().smLid());
+        assertThatThrownBy(() -> session.get(manager, SmInfo.LAYOUT, 0))
+                .hasMessageEndingWith("no subnet manager runs there (status 0x000c)");
+        assertThatThrownBy(() -> session.get(manager, NodeInfo.LAYOUT, 0)).hasMessageContaining("not supported");
 
         sim.tamper =
                 mad -> MadHeader.STATUS.write(mad, MadHeader.ATTRIBUTE.read(mad) == 1 ? 0 : MadHeader.BAD_ATTRIBUTE);
