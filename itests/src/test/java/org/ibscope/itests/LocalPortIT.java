@@ -43,4 +43,23 @@ class LocalPortIT {
                         .err())
                 .contains("Cannot open mlx5_1 port 1");
     }
+
+    @Test
+    void anUnloadedModuleIsNamed() {
+        assertThat(Outcome.run(Map.of(), MOCK, "no-umad", Outcome.IBSCOPE, "check")
+                        .expect(3)
+                        .err())
+                .contains("modprobe ib_umad");
+    }
+
+    /** As in a container that was given one device. That is a plain file here, so each command fails and names its port. */
+    @Test
+    void theDefaultPortIsOneThatTheUserMayOpenButForTheCompatTools() {
+        assertThat(Outcome.run(Map.of(), MOCK, "last-device", Outcome.IBSCOPE, "topology")
+                        .err())
+                .contains("mlx5_2 port 1");
+        assertThat(Outcome.run(Map.of(), MOCK, "last-device", Outcome.IBSCOPE, "smpquery", "-D", "nodeinfo", 0)
+                        .err())
+                .contains("mlx5_0 port 1");
+    }
 }

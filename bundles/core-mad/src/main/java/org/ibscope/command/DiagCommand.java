@@ -6,6 +6,7 @@ import org.ibscope.mad.Address;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.Route;
+import org.ibscope.mad.SessionOptions;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -31,6 +32,12 @@ public abstract class DiagCommand extends FabricCommand {
     @Override
     public int failureStatus(IbException failure) {
         return FAILED;
+    }
+
+    /** A script that mixes these tools with the originals must get one port from both. */
+    @Override
+    SessionOptions defaults(SessionOptions configured) {
+        return configured.withFirstPort();
     }
 
     /** The originals carry on without such a file, and scripts rely on it. */

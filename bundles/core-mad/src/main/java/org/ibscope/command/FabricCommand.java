@@ -99,7 +99,7 @@ public abstract class FabricCommand implements IbCommand {
 
     /** Opens a session with the options of the command line, then of ibdiag.conf, as {@code adjust} changes them. */
     protected final MadSession open(Invocation call, UnaryOperator<SessionOptions> adjust) {
-        SessionOptions options = config(call).options;
+        SessionOptions options = defaults(config(call).options);
         Optional<String> timeout = call.setting("timeout");
         if (timeout.isPresent()) {
             options =
@@ -127,6 +127,11 @@ public abstract class FabricCommand implements IbCommand {
             call.warn("using " + session.localPort().name());
         }
         return session;
+    }
+
+    /** What a kind of command makes of ibdiag.conf's options. */
+    SessionOptions defaults(SessionOptions configured) {
+        return configured;
     }
 
     private SessionOptions apply(Invocation call, CommonOption option, SessionOptions options) {

@@ -2,8 +2,7 @@ package org.ibscope.mad;
 
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
-import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.transport.DriverFacts;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.osgi.annotation.versioning.ProviderType;
@@ -23,8 +22,8 @@ public interface MadService {
     /** As {@link Transport#fabricPorts}. */
     List<LocalPort> fabricPorts();
 
-    /** As {@link Transport#driverCounters}. */
-    Map<Counter, Long> driverCounters(LocalPort port);
+    /** As {@link Transport#driverFacts}. */
+    DriverFacts driverFacts(LocalPort port);
 
     /** When any session last sent a write, or had one answered. What was read before that may not hold. */
     Instant lastWrite();

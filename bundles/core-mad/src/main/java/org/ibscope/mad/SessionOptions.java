@@ -23,6 +23,7 @@ public final class SessionOptions {
     private @Nullable Duration deadline;
     private boolean writes;
     private boolean smps = true;
+    private boolean firstPort;
     private @Nullable String commandLine;
 
     private SessionOptions() {}
@@ -42,6 +43,7 @@ public final class SessionOptions {
         copy.deadline = deadline;
         copy.writes = writes;
         copy.smps = smps;
+        copy.firstPort = firstPort;
         copy.commandLine = commandLine;
         change.accept(copy);
         return copy;
@@ -55,6 +57,15 @@ public final class SessionOptions {
     /** Picks the local port. 0 leaves the choice to the transport. */
     public SessionOptions withPort(int number) {
         return with(copy -> copy.port = number);
+    }
+
+    /** Makes the default port the one that infiniband-diags takes, even if the user may open only another. */
+    public SessionOptions withFirstPort() {
+        return with(copy -> copy.firstPort = true);
+    }
+
+    public boolean takesFirstPort() {
+        return firstPort;
     }
 
     /** How long one try waits. 0 is the configured default. */

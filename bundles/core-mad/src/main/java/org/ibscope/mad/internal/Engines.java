@@ -13,7 +13,7 @@ import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NameMatcher;
 import org.ibscope.mad.SessionOptions;
-import org.ibscope.mad.pm.Counter;
+import org.ibscope.mad.transport.DriverFacts;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.Transport;
@@ -83,7 +83,9 @@ public final class Engines implements MadService {
 
     private synchronized MadSession open(SessionOptions options, @Nullable KeyFiles keys) {
         Transport transport = transport();
-        LocalPort port = transport.choose(options.device(), options.port());
+        LocalPort port = options.takesFirstPort()
+                ? transport.choose(options.device(), options.port())
+                : transport.chooseAccessible(options.device(), options.port());
         String name = port.name();
         SessionState caller = new SessionState(options, keys == null ? null : new PortKeys(keys, options, port));
         caller.onWrite = () -> lastWrite = Instant.now();
@@ -124,8 +126,8 @@ public final class Engines implements MadService {
     }
 
     @Override
-    public Map<Counter, Long> driverCounters(LocalPort port) {
-        return transport().driverCounters(port);
+    public DriverFacts driverFacts(LocalPort port) {
+        return transport().driverFacts(port);
     }
 
     @Override

@@ -1,8 +1,6 @@
 package org.ibscope.mad.transport;
 
 import java.util.List;
-import java.util.Map;
-import org.ibscope.mad.pm.Counter;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
@@ -28,6 +26,11 @@ public interface Transport {
      */
     LocalPort choose(@Nullable String device, int port);
 
+    /** The same, but of ports in one state it prefers those that the user may open. */
+    default LocalPort chooseAccessible(@Nullable String device, int port) {
+        return choose(device, port);
+    }
+
     /** The InfiniBand ports that are meant for the fabric, each once, whatever their state. */
     default List<LocalPort> fabricPorts() {
         return devices().stream()
@@ -36,9 +39,9 @@ public interface Transport {
                 .toList();
     }
 
-    /** The error counters that the driver shows of a port to any user, as far as it does. */
-    default Map<Counter, Long> driverCounters(LocalPort port) {
-        return Map.of();
+    /** What the driver shows of a port to any user, as far as it does. */
+    default DriverFacts driverFacts(LocalPort port) {
+        return DriverFacts.NONE;
     }
 
     /** Opens a port that {@link #choose} returned. */

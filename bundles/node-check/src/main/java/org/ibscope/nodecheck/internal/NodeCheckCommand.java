@@ -198,7 +198,7 @@ public final class NodeCheckCommand extends FabricCommand {
             List<String> unread = declared.given(call).keySet().stream()
                     .map(option -> "--" + option.name() + " could not be checked")
                     .toList();
-            return () -> new PortReading(port.rate(), mad().driverCounters(port), Map.of(), unread, 0);
+            return () -> new PortReading(port.rate(), mad().driverFacts(port).errors(), Map.of(), unread, 0);
         }
         List<AdapterCheck> chosen = checks.stream()
                 .filter(check -> !skipped.containsAll(check.ids()))

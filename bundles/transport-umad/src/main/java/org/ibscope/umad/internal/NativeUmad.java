@@ -7,6 +7,8 @@ import com.sun.jna.NativeLibrary;
 import com.sun.jna.NativeLong;
 import com.sun.jna.Pointer;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,6 +34,7 @@ import org.jspecify.annotations.Nullable;
 /** All that touches JNA. The struct offsets are those of 64-bit Linux. */
 final class NativeUmad implements Umad {
     private static final String LIBRARY = "libibumad.so.3";
+    private static final Path DEVICE_FILES = Path.of("/dev/infiniband");
     private static final int NAME_BYTES = 20, MAX_DEVICES = 256, MAX_PORTS = 10;
     /** dlopen's RTLD_LAZY without RTLD_GLOBAL. */
     private static final int LOCAL_SYMBOLS = 1;
@@ -122,6 +125,15 @@ final class NativeUmad implements Umad {
     @Override
     public boolean isBridge(String device) {
         return bridges.computeIfAbsent(device, Sysfs.SYSTEM::isBridge);
+    }
+
+    @Override
+    public boolean mayOpen(LocalPort port) {
+        return Sysfs.SYSTEM
+                .madDevice(port)
+                .map(DEVICE_FILES::resolve)
+                .filter(file -> Files.isReadable(file) && Files.isWritable(file))
+                .isPresent();
     }
 
     @Override

@@ -27,10 +27,14 @@ final class PortChoice {
 
     /**
      * The first port that is Active, else LinkUp, else not Disabled. Of a split port, by default the general half. One
-     * with GUID 0 or on a bridge is taken only if its device is named.
+     * with GUID 0 or on a bridge is taken only if its device is named. Of ports in one state, a preferred one comes first.
      */
     static LocalPort choose(
-            List<LocalDevice> devices, @Nullable String device, int number, Predicate<String> isBridge) {
+            List<LocalDevice> devices,
+            @Nullable String device,
+            int number,
+            Predicate<String> isBridge,
+            Predicate<LocalPort> isPreferred) {
         if (devices.isEmpty()) {
             throw new IbException(
                     "This host has no InfiniBand device. If it has an adapter, load its driver and the module ib_umad. "
@@ -60,6 +64,8 @@ final class PortChoice {
                 .filter(port -> port.isInfiniBand() && (explicit || port.physicalState() != PortInfo.DISABLED))
                 // A virtual function is Active too, but no scan can start from it.
                 .sorted(Comparator.comparingInt(PortChoice::rank)
+                        .thenComparing(
+                                port -> !isPreferred.test(halves(devices, port).general()))
                         .thenComparing(port -> !takesSmps(halves(devices, port).management())))
                 .toList();
         if (ranked.isEmpty()) {

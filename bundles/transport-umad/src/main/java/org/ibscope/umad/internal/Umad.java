@@ -29,6 +29,9 @@ interface Umad {
     /** Whether a device is the bridge to a baseboard's NVSwitches, which leads to no InfiniBand fabric. */
     boolean isBridge(String device);
 
+    /** Whether the user has access to a port's MAD device. */
+    boolean mayOpen(LocalPort port);
+
     /** Null if the port cannot be read. */
     @Nullable
     LocalPort port(String device, int number);

@@ -48,8 +48,10 @@ final class UmadPort {
         return switch (errno) {
             case Umad.EACCES, Umad.EPERM ->
                 "No permission to open " + name + ". Run as root, or get access to /dev/infiniband/umad*.";
-            case Umad.EOPNOTSUPP ->
-                "Cannot open " + name + ": the kernel module ib_umad is not loaded. Run: modprobe ib_umad.";
+            // Which of the two the library returns depends on its version.
+            case Umad.EOPNOTSUPP, Umad.EINVAL ->
+                "Cannot open " + name
+                        + ": it has no MAD device, so the kernel module ib_umad is probably not loaded. Run: modprobe ib_umad.";
             case Umad.ENOENT ->
                 "Cannot open " + name
                         + ": its file is missing from /dev/infiniband. A container needs that folder passed in.";

@@ -1,10 +1,10 @@
 package org.ibscope.umad.internal;
 
 import java.util.List;
-import java.util.Map;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
-import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.transport.Channel;
+import org.ibscope.mad.transport.DriverFacts;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.Transport;
@@ -53,6 +53,15 @@ public final class UmadTransport implements Transport {
 
     @Override
     public LocalPort choose(@Nullable String device, int port) {
+        return choose(device, port, any -> true);
+    }
+
+    @Override
+    public LocalPort chooseAccessible(@Nullable String device, int port) {
+        return choose(device, port, umad()::mayOpen);
+    }
+
+    private LocalPort choose(@Nullable String device, int port, Predicate<LocalPort> isPreferred) {
         List<LocalDevice> devices = devices();
         if (devices.stream().noneMatch(each -> device == null || each.name().equals(device))) {
             List<String> unreadable = deviceNames().stream()
@@ -63,7 +72,7 @@ public final class UmadTransport implements Transport {
                         + " from /sys/class/infiniband. See dmesg for the driver's errors.");
             }
         }
-        return PortChoice.choose(devices, device, port, umad()::isBridge);
+        return PortChoice.choose(devices, device, port, umad()::isBridge, isPreferred);
     }
 
     @Override
@@ -72,8 +81,8 @@ public final class UmadTransport implements Transport {
     }
 
     @Override
-    public Map<Counter, Long> driverCounters(LocalPort port) {
-        return Sysfs.SYSTEM.errorCounters(port);
+    public DriverFacts driverFacts(LocalPort port) {
+        return SysfsFacts.of(Sysfs.SYSTEM, port);
     }
 
     @Override

@@ -67,6 +67,11 @@ class UmadTransportTest {
         }
 
         @Override
+        public boolean mayOpen(LocalPort port) {
+            return port.device().startsWith("mine");
+        }
+
+        @Override
         public LocalPort port(String device, int number) {
             return null;
         }
@@ -225,6 +230,19 @@ class UmadTransportTest {
         assertThatThrownBy(this::open).hasMessageContainingAll("No permission", "only port 1", "--demo");
         openError = Umad.EOPNOTSUPP;
         assertThatThrownBy(this::open).hasMessageContainingAll("modprobe ib_umad", "--demo");
+        openError = Umad.EINVAL;
+        assertThatThrownBy(this::open).hasMessageContaining("modprobe ib_umad");
+    }
+
+    @Test
+    void aPortThatTheUserMayOpenComesFirstAmongThoseInOneState() {
+        device("first", "InfiniBand", ACTIVE, UP);
+        device("mine_down", "InfiniBand", DOWN, POLLING);
+        assertThat(transport.chooseAccessible(null, 0).device()).isEqualTo("first");
+        device("mine", "InfiniBand", ACTIVE, UP);
+        assertThat(transport.chooseAccessible(null, 0).device()).isEqualTo("mine");
+        assertThat(transport.chooseAccessible("first", 0).device()).isEqualTo("first");
+        assertThat(transport.choose(null, 0).device()).isEqualTo("first");
     }
 
     @ParameterizedTest
