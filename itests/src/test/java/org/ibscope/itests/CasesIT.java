@@ -130,7 +130,6 @@ class CasesIT {
                         .out())
                 .contains(
                         "2 cables as planned",
-                        
                         "\nSwitchName=leaf1 Nodes=gpu[1-2]\nSwitchName=leaf2 Nodes=gpu[3-4]\nSwitchName=spine1 Switches=leaf[1-2]\n");
         assertThat(simulated("xdr-planes.topo", "check --routes").expect(3).out())
                 .contains("unproven credit-loop, routing: the fabric has XDR planes");

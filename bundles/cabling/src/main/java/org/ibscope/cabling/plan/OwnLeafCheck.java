@@ -7,14 +7,12 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.AdapterCheck;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Setting;
@@ -22,20 +20,13 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.shape.NodeNameIndex;
-import org.ibscope.mad.Address;
-import org.ibscope.mad.Guid;
-import org.ibscope.mad.MadSession;
-import org.ibscope.mad.Route;
-import org.ibscope.mad.layout.Data;
-import org.ibscope.mad.smp.NodeDescription;
-import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/** Whether one of this host's adapters is cabled as planned, for node-check. It asks only the switch at the other end. */
+/** Whether one of this host's adapters is cabled as planned, for node-check. */
 @Component
 public final class OwnLeafCheck implements AdapterCheck {
     private final PlanCollector plans;
@@ -64,7 +55,7 @@ public final class OwnLeafCheck implements AdapterCheck {
     public Result check(Snapshot snapshot, Collector.Context context) {
         Optional<CablingPlan> plan = PlanCollector.plan(snapshot);
         if (plan.isEmpty()) {
-            return new Result(Map.of(), List.of());
+            return Result.unjudged(ids(), Evidence.exempt("no plan"));
         }
         Port own = requireNonNull(snapshot.fabric().origin());
         NodeNameIndex ownNames = new NodeNameIndex(snapshot.fabric());
@@ -78,31 +69,42 @@ public final class OwnLeafCheck implements AdapterCheck {
                 .map(PlannedCable::b)
                 .toList();
         if (planned.isEmpty()) {
-            return new Result(
-                    Map.of(),
-                    List.of(new Gap(
-                            List.of(),
-                            "the plan has no cable of " + own.node(),
-                            "Add it to the plan, or leave the adapter out with --hca.")));
+            return unproven(
+                    "the plan has no cable of " + own.node(),
+                    "Add it to the plan, or leave the adapter out with --hca.",
+                    plan.get(),
+                    own);
         }
-        Fabric neighbour = neighbour(context.session(), own);
-        Port found = requireNonNull(neighbour.origin());
-        NodeNameIndex names = new NodeNameIndex(neighbour);
-        boolean isRight = planned.stream()
-                .anyMatch(end -> is(end.device(), found, names) && isPort(end, found, PortLabels.of(neighbour)));
-        return new Result(
-                isRight
-                        ? Map.of()
-                        : Map.of(
-                                CablingCheck.ID,
-                                List.of(new Finding(
-                                        Severity.WARNING,
-                                        own.node() + " is cabled to " + found + ", but the plan has "
-                                                + Text.some(planned),
-                                        "Move the cable to the planned port, or correct the plan.",
-                                        List.of(own.id(), found.id())))),
-                List.of(),
-                cablesOfHost(plan.get(), own));
+        OwnCable cable = snapshot.get(OwnCable.class).orElse(null);
+        if (cable == null) {
+            return unproven("--plan could not be checked: the other end does not answer", "", plan.get(), own);
+        }
+        Port found = cable.farEnd();
+        NodeNameIndex names = new NodeNameIndex(cable.fabric().part(found.node()::equals, any -> true));
+        PortLabels labels = PortLabels.of(cable.fabric());
+        String unknownLabel = null;
+        for (PlannedCable.End end : planned) {
+            try {
+                if (is(end.device(), found, names) && isPort(end, found, labels)) {
+                    return new Result(Map.of(), List.of(), cablesOfHost(plan.get(), own));
+                }
+            } catch (InputException e) {
+                unknownLabel = "the plan's " + end + " cannot be compared: " + e.getMessage();
+            }
+        }
+        if (unknownLabel != null) {
+            return unproven(unknownLabel, "Give the port's number in the plan.", plan.get(), own);
+        }
+        Finding finding = new Finding(
+                Severity.WARNING,
+                own.node() + " is cabled to " + found + ", but the plan has " + Text.some(planned),
+                "Move the cable to the planned port, or correct the plan.",
+                List.of(own.id(), found.id()));
+        return new Result(Map.of(CablingCheck.ID, List.of(finding)), List.of(), cablesOfHost(plan.get(), own));
+    }
+
+    private static Result unproven(String problem, String advice, CablingPlan plan, Port own) {
+        return new Result(Map.of(), List.of(new Gap(List.of(), problem, advice)), cablesOfHost(plan, own));
     }
 
     /** A plan may list a cable from both ends. */
@@ -125,26 +127,9 @@ public final class OwnLeafCheck implements AdapterCheck {
                         && !names.find(device.name()).isEmpty());
     }
 
-    /** A label that does not follow from the switch's model cannot be compared here. */
+    /** @throws InputException for a label that does not follow from the switch's model */
     private static boolean isPort(PlannedCable.End end, Port found, PortLabels labels) {
-        try {
-            return end.isOpen()
-                    || (end.port() != 0 ? end.port() : labels.number(found.node(), end.label())) == found.number();
-        } catch (InputException e) {
-            return true;
-        }
-    }
-
-    /** The node at the other end alone. Its origin is the cable's port. */
-    private static Fabric neighbour(MadSession session, Port own) {
-        Address address = Address.of(Route.LOCAL.then(own.number()));
-        Data<NodeInfo> info = session.get(address, NodeInfo.LAYOUT, 0);
-        int port = info.getInt(NodeInfo.LOCAL_PORT);
-        FabricBuilder fabric = new FabricBuilder();
-        fabric.node(info)
-                .description(session.get(address, NodeDescription.LAYOUT, 0).text(NodeDescription.TEXT))
-                .port(port);
-        return fabric.origin(new PortId(new Guid(info.get(NodeInfo.GUID)), port))
-                .build();
+        return end.isOpen()
+                || (end.port() != 0 ? end.port() : labels.number(found.node(), end.label())) == found.number();
     }
 }

@@ -1,17 +1,19 @@
 package org.ibscope.nodecheck.internal;
 
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
-import java.util.TreeSet;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
@@ -20,19 +22,20 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.check.AdapterCheck;
-import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.DeclaredOptions;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
-import org.ibscope.mad.smp.PortInfo;
-import org.ibscope.mad.transport.LocalDevice;
-import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.pma.Performance;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -47,26 +50,36 @@ import picocli.CommandLine.Option;
 @CommandName("node-check")
 @Command(
         description = {
-            "Check this host's InfiniBand ports, for a Slurm prolog, a health check or NHC. It never scans and never asks the subnet manager.",
+            "Check this host's InfiniBand ports and both ends of their cables, for a Slurm prolog, a health check or NHC. It never scans and never asks the subnet manager.",
             "Prints one line, which can serve as a drain reason. Exits 0 if the host is healthy, 1 if it has a fault, and 3 if it could not be checked."
         })
 public final class NodeCheckCommand extends FabricCommand {
+    /** NHC ends a run after 30 s, and drains the host. */
+    private static final Duration DEADLINE = Duration.ofSeconds(20);
+
+    private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
+
     private final Performance performance;
     private final List<AdapterCheck> checks;
     private final DeclaredOptions declared = new DeclaredOptions();
 
     @Mixin
-    private final Expectations expected = new Expectations();
+    private final ExpectationOptions options = new ExpectationOptions();
 
     @Option(
             names = "--hca",
             paramLabel = "NAME",
             split = ",",
-            description = "Check only these devices, such as mlx5_0,mlx5_1.")
+            description = "Check only these devices, such as mlx5_0,mlx5_1. Each must have an Active port.")
     private List<String> devices = new ArrayList<>();
 
     @Option(names = "--skip", paramLabel = "ID", split = ",", description = "Leave these checks out, such as pcie.")
     private Set<String> skipped = new HashSet<>();
+
+    @Option(
+            names = "--forget",
+            description = "Forget what earlier runs saw, after a repair or a change to the host's adapters or cables.")
+    private boolean forget;
 
     @Activate
     public NodeCheckCommand(
@@ -86,17 +99,31 @@ public final class NodeCheckCommand extends FabricCommand {
 
     @Override
     public int run(Invocation call) {
-        Snapshot prepared = prepare(call);
-        Verdict verdict = new Verdict(skipped);
+        List<String> ids = Stream.concat(HostJudge.IDS.stream(), checks.stream().flatMap(check -> check.ids().stream()))
+                .distinct()
+                .sorted()
+                .toList();
+        skipped.stream().filter(id -> !ids.contains(id)).findAny().ifPresent(id -> {
+            throw usage("There is no check " + Text.quote(id) + "; there are " + String.join(", ", ids));
+        });
+        List<Threshold> thresholds =
+                checks.stream().flatMap(check -> check.thresholds().stream()).toList();
+        Expectations expected = options.parse(thresholds);
+        Map<String, List<String>> settings = declared.settings(call);
+        settings.put("threshold", options.thresholdsFor(thresholds));
+        Snapshot prepared = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
+        for (AdapterCheck check : checks) {
+            prepared = check.prepare(prepared);
+        }
+        Verdict verdict = new Verdict(ids, skipped);
         String summary = "";
         try {
-            summary = check(prepared, verdict, call);
+            summary = check(prepared, expected, verdict, call);
+        } catch (InputException e) {
+            throw e;
         } catch (IbException e) {
             MadException.rethrowIfCancelled(e);
-            if (e instanceof InputException) {
-                throw e;
-            }
-            verdict.unread(firstSentence(e));
+            ids.forEach(id -> verdict.add(id, null, Evidence.missing(firstSentence(e), "")));
         }
         if (json()) {
             verdict.json(summary).print(call.out());
@@ -106,127 +133,117 @@ public final class NodeCheckCommand extends FabricCommand {
         return verdict.exitStatus();
     }
 
-    private Snapshot prepare(Invocation call) {
-        List<String> ids = Stream.concat(
-                        Expectations.IDS.stream(), checks.stream().flatMap(check -> check.ids().stream()))
-                .sorted()
-                .toList();
-        skipped.stream().filter(id -> !ids.contains(id)).findAny().ifPresent(id -> {
-            throw usage("There is no check " + Text.quote(id) + "; there are " + String.join(", ", ids));
-        });
-        Map<String, List<String>> settings = declared.settings(call);
-        settings.put(
-                "threshold",
-                expected.parse(checks.stream()
-                        .flatMap(check -> check.thresholds().stream())
-                        .toList()));
-        Snapshot prepared = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
-        for (AdapterCheck check : checks) {
-            prepared = check.prepare(prepared);
-        }
-        return prepared;
-    }
-
     /** Returns the words for a healthy host. */
-    private String check(Snapshot prepared, Verdict verdict, Invocation call) {
-        List<LocalPort> ports = mad().fabricPorts().stream()
-                .filter(port -> isChosen(port.device()))
-                .toList();
-
-        List<String> readable = mad().devices().stream().map(LocalDevice::name).toList();
-        mad().deviceNames().stream()
-                .filter(name -> isChosen(name) && !readable.contains(name))
-                .forEach(name -> verdict.unread(name + " cannot be read; see dmesg"));
-        devices.stream()
-                .filter(name -> !mad().deviceNames().contains(name))
-                .forEach(name -> verdict.fail(
-                        "missing-adapter", "the host has no " + name, "Check the adapter with lspci and dmesg."));
-        List<LocalPort> active =
-                ports.stream().filter(port -> port.state() == PortInfo.ACTIVE).toList();
-        Map<LocalPort, Supplier<PortReading>> started = new LinkedHashMap<>();
-        active.forEach(port -> started.put(port, start(port, prepared, verdict, call)));
-        Map<LocalPort, PortReading> readings = new LinkedHashMap<>();
-        started.forEach((port, pending) -> readings.put(port, pending.get()));
-        expected.judgeStates(
-                ports,
-                readings.values().stream()
-                        .mapToInt(PortReading::hostPorts)
-                        .max()
-                        .orElse(0),
-                devices.isEmpty(),
-                verdict);
-        LastCounts last = new LastCounts(
+    private String check(Snapshot prepared, Expectations expected, Verdict verdict, Invocation call) {
+        // Before any counter is read, so that another run at the same time cannot leave values that are newer than
+        // ours.
+        StateFile state = new StateFile(
                 call.setting("state")
                         .map(folder -> Path.of(folder, "node-check.json"))
                         .orElse(null),
                 verdict::note);
-        Set<String> rates = new TreeSet<>();
-        readings.forEach((port, reading) -> {
-            Optional.ofNullable(reading.rate()).ifPresent(rate -> rates.add(rate.toString()));
-            expected.judgeRate(port, reading.rate(), verdict);
-            if (!reading.errors().isEmpty()) {
-                expected.judgeErrors(port, last.growth(port, reading.errors()), verdict);
-            }
-            reading.findings()
-                    .forEach((id, findings) -> findings.stream()
-                            .filter(finding -> finding.severity() != Severity.INFO)
-                            .forEach(finding -> verdict.fail(id, finding.message(), finding.advice())));
-            reading.unread().forEach(what -> verdict.unread(port.name() + ": " + what));
-        });
-        try {
-            last.save();
-        } catch (InputException e) {
-            verdict.unread("the next run cannot see errors grow: " + e.getMessage() + "; set IBSCOPE_STATE");
-        }
-        return Text.count(active.size(), "port") + " Active"
-                + (rates.isEmpty() ? "" : " at " + Text.all(List.copyOf(rates)));
-    }
-
-    private boolean isChosen(String device) {
-        return devices.isEmpty() || devices.contains(device);
-    }
-
-    /** Each port has a thread, so that a host waits for silent agents only once. */
-    private Supplier<PortReading> start(LocalPort port, Snapshot prepared, Verdict verdict, Invocation call) {
-        MadSession session;
-        try {
-            session = open(call, options -> options.withDevice(port.device()).withPort(port.number()));
-        } catch (InputException e) {
-            throw e;
-        } catch (IbException e) {
-            verdict.note("only sysfs was read: no access to the MAD devices");
-            List<String> unread = declared.given(call).keySet().stream()
-                    .map(option -> "--" + option.name() + " could not be checked")
-                    .toList();
-            return () -> new PortReading(port.rate(), mad().driverFacts(port).errors(), Map.of(), unread, 0);
-        }
+        Instant now = Instant.now();
+        Host host = Host.of(
+                mad(),
+                devices.stream()
+                        .map(String::strip)
+                        .filter(name -> !name.isEmpty())
+                        .distinct()
+                        .toList());
+        HostMemory memory = state.memoryOf(host, forget);
+        memory.update(host, bootId(), now);
         List<AdapterCheck> chosen = checks.stream()
                 .filter(check -> !skipped.containsAll(check.ids()))
                 .toList();
-        FutureTask<PortReading> reading = new FutureTask<>(() -> {
-            try (session) {
-                return PortReading.take(session, performance, prepared, chosen);
+        PortInspector inspector = new PortInspector(mad()::driverFacts, performance, prepared, chosen);
+        List<Supplier<PortReading>> started = host.ports().stream()
+                .filter(port -> port.isActive() || (expected.ports() == null && port.hasGuid() && !port.hasLink()))
+                .map(port -> start(
+                        port,
+                        inspector,
+                        skipped.contains(ErrorRule.ID) ? null : memory.of(port),
+                        now.plus(DEADLINE),
+                        call))
+                .toList();
+        List<PortReading> readings = started.stream().map(Supplier::get).toList();
+        String summary = HostJudge.judge(host, readings, memory, expected, verdict);
+        for (AdapterCheck check : chosen) {
+            List<String> given = check.options().stream()
+                    .filter(option -> option.in(prepared).isPresent())
+                    .map(option -> "--" + option.name())
+                    .toList();
+            readings.stream()
+                    .filter(reading -> reading.port.isActive())
+                    .forEach(reading -> HostJudge.addResult(reading, check, given, verdict));
+        }
+        try {
+            state.save(now);
+        } catch (InputException e) {
+            verdict.add(
+                    ErrorRule.ID,
+                    null,
+                    Evidence.missing(
+                            "the next run cannot see errors grow: " + e.getMessage() + "; set IBSCOPE_STATE", ""));
+        }
+        return summary;
+    }
+
+    private static String bootId() {
+        return Files.isReadable(BOOT_ID)
+                ? UserFiles.text(UserFiles.read(BOOT_ID)).strip()
+                : "";
+    }
+
+    /** Each port has a thread, so that a host waits for silent agents only once. */
+    private Supplier<PortReading> start(
+            HostPort port, PortInspector inspector, @Nullable PortMemory memory, Instant deadline, Invocation call) {
+        MadSession opened = session(port, call);
+        FutureTask<PortReading> task = new FutureTask<>(() -> {
+            try (opened) {
+                return inspector.read(port, opened, memory);
             }
         });
-        new Thread(reading, "ibscope-node-check").start();
+        Thread thread = new Thread(task, "ibscope-node-check");
+        thread.setDaemon(true);
+        thread.start();
         return () -> {
+            String cause;
             try {
-                return reading.get();
+                return task.get(Duration.between(Instant.now(), deadline).toMillis(), TimeUnit.MILLISECONDS);
             } catch (ExecutionException e) {
                 if (e.getCause() instanceof InputException refusal) {
                     throw refusal;
                 }
-                return new PortReading(
-                        port.rate(),
-                        Map.of(),
-                        Map.of(),
-                        List.of(firstSentence(Objects.requireNonNullElse(e.getCause(), e))),
-                        0);
+                cause = firstSentence(Objects.requireNonNullElse(e.getCause(), e));
+            } catch (TimeoutException e) {
+                task.cancel(true);
+                cause = "it was not read within " + DEADLINE.toSeconds() + " s";
             } catch (InterruptedException e) {
-                Thread.currentThread().interrupt();
-                throw new MadException(MadException.Kind.CANCELLED, 0, "Interrupted");
+                throw MadException.interrupted();
             }
+            PortReading reading = new PortReading(port, Instant.now());
+            reading.reached = Evidence.missing(cause, "See dmesg.");
+            reading.far = PortReading.End.without(reading.reached);
+            return reading;
         };
+    }
+
+    /** Null if there is no access. A virtual function gets no answer to SMPs, and its driver shows all that it has. */
+    private @Nullable MadSession session(HostPort port, Invocation call) {
+        try {
+            // Without the subnet manager's LID, not even --keys can ask it whose a LID is.
+            return port.facts().isVirtual()
+                    ? null
+                    : open(
+                            call,
+                            defaults -> defaults.withDevice(port.device().name())
+                                    .withPort(port.local().number())
+                                    .withSmLid(Lid.NONE));
+        } catch (InputException e) {
+            throw e;
+        } catch (IbException e) {
+            return null;
+        }
     }
 
     private static String firstSentence(Throwable failure) {
