@@ -1,8 +1,11 @@
 package org.ibscope.fabric.check;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -10,7 +13,6 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.IntPredicate;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -18,6 +20,7 @@ import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.LidOwners;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
@@ -31,6 +34,7 @@ import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +45,7 @@ import org.jspecify.annotations.Nullable;
 public final class PortReader {
     /** How many passes in a row may bring nothing: on a fabric that loses packets, and on one that does not. */
     private static final int PATIENCE = 4, QUIET_PATIENCE = 2;
-    /** How many nodes of each model are tried with an optional attribute. */
+    /** How many questions try an optional attribute on a model. Where it has fewer nodes, some are asked again. */
     private static final int SAMPLE = 4;
 
     /** How many questions the engine holds at once. That keeps its windows full, and its books small. */
@@ -56,6 +60,9 @@ public final class PortReader {
     private final List<Question<?>> waiting = new ArrayList<>();
     /** By attribute and model of device. */
     private final Map<List<?>, List<Question<?>>> optional = new LinkedHashMap<>();
+
+    /** Optional attributes with the model that ignored them, or with the node that refused them. */
+    private final Set<List<?>> lacking = new HashSet<>();
 
     private final Map<Port, Reach> reaches = new HashMap<>();
     private @Nullable Set<Integer> sharedLids;
@@ -108,14 +115,24 @@ public final class PortReader {
     /** The same for a Get whose data selects what is read. */
     public <T> void askIfSupported(Port port, Data<T> selector, int modifier, Consumer<Data<T>> then) {
         Address address = address(port, selector.layout());
-        Data<NodeInfo> model = port.node().info();
+
         if (address != null) {
-            optional.computeIfAbsent(
-                            List.of(selector.layout(), model.get(NodeInfo.VENDOR_ID), model.get(NodeInfo.DEVICE_ID)),
-                            unused -> new ArrayList<>())
+            optional.computeIfAbsent(model(port.node(), selector.layout()), unused -> new ArrayList<>())
                     .add(new Question<>(
                             port, Request.get(address, selector, modifier).briefly(), then, status -> false));
         }
+    }
+
+    /**
+     * After {@link #finish}, whether a node is known to lack what {@link #askIfSupported} asked for: it refused, or its whole
+     * model was silent. If it gave no answer and this is false, it was not read.
+     */
+    public boolean lacks(Node node, Layout<?> layout) {
+        return lacking.contains(model(node, layout)) || lacking.contains(List.of(layout, node.guid()));
+    }
+
+    private static List<?> model(Node node, Layout<?> layout) {
+        return List.of(layout, node.info().get(NodeInfo.VENDOR_ID), node.info().get(NodeInfo.DEVICE_ID));
     }
 
     private @Nullable Address address(Port port, Layout<?> layout) {
@@ -161,9 +178,14 @@ public final class PortReader {
                     Stream.concat(waiting.stream(), failed.keySet().stream()).toList();
             waiting.clear();
             failed = send(questions);
-            failed.entrySet()
-                    .removeIf(each ->
-                            each.getKey().request.isBrief() && each.getValue().kind() == MadException.Kind.STATUS);
+            for (Question<?> question : List.copyOf(failed.keySet())) {
+                if (question.request.isBrief() && isRefusal(failed.get(question))) {
+                    lacking.add(List.of(
+                            question.request.layout(), question.port.node().guid()));
+                    failed.remove(question);
+                }
+            }
+
             lossSeen |= !failed.keySet().containsAll(again);
             fruitless = failed.size() < questions.size() ? 0 : fruitless + 1;
         }
@@ -172,28 +194,55 @@ public final class PortReader {
         return Collections.unmodifiableMap(failures);
     }
 
+    /** A device that is busy may have the attribute all the same. */
+    private static boolean isRefusal(@Nullable MadException failure) {
+        return failure != null
+                && failure.kind() == MadException.Kind.STATUS
+                && (failure.status() & MadHeader.BUSY) == 0;
+    }
+
+    /** A silent model is tried again only if packets to another one were lost. */
     private void sampleOptional() {
-        List<List<Question<?>>> models = List.copyOf(optional.values());
+        Map<List<?>, List<Question<?>>> silent = new LinkedHashMap<>(optional);
         optional.clear();
-        Map<Question<?>, Question<?>> tries = new LinkedHashMap<>();
-        models.forEach(model -> sample(model).forEach(question -> tries.put(question, once(question))));
-        Set<Question<?>> failed = send(List.copyOf(tries.values())).keySet();
-        Predicate<Question<?>> answered =
-                question -> tries.containsKey(question) && !failed.contains(tries.get(question));
-        models.stream()
-                .filter(model -> sample(model).anyMatch(answered))
-                .forEach(model -> model.stream().filter(answered.negate()).forEach(waiting::add));
+        boolean isLossy = false;
+        for (int pass = 0; !silent.isEmpty() && (pass == 0 || (isLossy && pass < PATIENCE)); pass++) {
+            Set<Question<?>> answered = new HashSet<>();
+            Map<List<?>, List<Question<?>>> tries = new LinkedHashMap<>();
+            silent.forEach((model, all) -> tries.put(
+                    model,
+                    sample(all).<Question<?>>map(each -> once(each, answered)).toList()));
+            Map<Question<?>, MadException> failed =
+                    send(tries.values().stream().flatMap(List::stream).toList());
+            for (Map.Entry<List<?>, List<Question<?>>> model : tries.entrySet()) {
+                List<@Nullable MadException> outcomes = new ArrayList<>();
+                model.getValue().forEach(each -> outcomes.add(failed.get(each)));
+                if (outcomes.stream()
+                        .anyMatch(failure -> failure == null
+                                || (failure.kind() == MadException.Kind.STATUS && !isRefusal(failure)))) {
+                    isLossy |= outcomes.stream()
+                            .anyMatch(failure -> failure != null && failure.kind() != MadException.Kind.STATUS);
+                    requireNonNull(silent.remove(model.getKey())).stream()
+                            .filter(each -> !answered.contains(each))
+                            .forEach(waiting::add);
+                }
+            }
+        }
+        lacking.addAll(silent.keySet());
     }
 
     private static Stream<Question<?>> sample(List<Question<?>> model) {
-        return IntStream.range(0, SAMPLE)
-                .map(i -> i * model.size() / SAMPLE)
-                .distinct()
-                .mapToObj(model::get);
+        return IntStream.range(0, SAMPLE).mapToObj(i -> model.get(i * model.size() / SAMPLE));
     }
 
-    private static <T> Question<T> once(Question<T> question) {
-        return new Question<>(question.port, question.request.tries(1), question.then, question.refused);
+    /** One try, whose answer is passed on only if it is the question's first. */
+    private static <T> Question<T> once(Question<T> question, Set<Question<?>> answered) {
+        Consumer<Data<T>> then = data -> {
+            if (answered.add(question)) {
+                question.then.accept(data);
+            }
+        };
+        return new Question<>(question.port, question.request.tries(1), then, question.refused);
     }
 
     private Map<Question<?>, MadException> send(List<Question<?>> questions) {
