@@ -18,6 +18,8 @@ import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.mirror.Lossy;
 import org.ibscope.mirror.MirrorPorts;
 import org.ibscope.mirror.MirrorSwitch;
@@ -38,9 +40,10 @@ public final class LossyCollector implements Collector {
      * What was read.
      *
      * @param lanes for each port that has lossy lanes, a bit for each
+     * @param lossless the ports that have none, or whose firmware cannot make one
      * @param mirrorExits the ports by which copies leave
      */
-    record LossyLanes(Map<PortId, Integer> lanes, Set<PortId> mirrorExits) {}
+    record LossyLanes(Map<PortId, Integer> lanes, Set<PortId> lossless, Set<PortId> mirrorExits) {}
 
     @Override
     public String name() {
@@ -57,24 +60,33 @@ public final class LossyCollector implements Collector {
         return Optional.of(Duration.ofMinutes(5));
     }
 
-    @Override
-    public Snapshot collect(Snapshot snapshot, Context context) {
-        List<Node> switches = snapshot.measurements().of(FIRMWARE).stream()
+    /** Those that said that they are the device which can mirror. */
+    static List<Node> mirroringSwitches(Snapshot snapshot) {
+        return snapshot.measurements().of(FIRMWARE).stream()
                 .filter(value -> value.labels().contains(Firmware.MIRRORING_LABEL))
                 .flatMap(value ->
                         Stream.ofNullable(snapshot.fabric().node(value.port().node())))
                 .filter(Node::isSwitch)
                 .toList();
+    }
+
+    static Stream<Port> mirroringPorts(Node node) {
+        return node.ports().stream().filter(port -> port.number() <= MirrorPorts.MAX_PORT);
+    }
+
+    @Override
+    public Snapshot collect(Snapshot snapshot, Context context) {
+        List<Node> switches = mirroringSwitches(snapshot);
+
         if (switches.isEmpty()) {
             return snapshot;
         }
         Map<PortId, Integer> lanes = new TreeMap<>();
+        Set<PortId> lossless = new TreeSet<>();
         Set<PortId> exits = new TreeSet<>();
         PortReader reader = context.reader(snapshot.fabric());
-        for (Port port : switches.stream()
-                .flatMap(node -> node.ports().stream())
-                .filter(port -> port.number() <= MirrorPorts.MAX_PORT)
-                .toList()) {
+        for (Port port :
+                switches.stream().flatMap(LossyCollector::mirroringPorts).toList()) {
             // Firmware before 7.4.0 refuses.
             reader.ask(
                     port,
@@ -84,9 +96,17 @@ public final class LossyCollector implements Collector {
                         int mask = state.getInt(Lossy.IGNORE_BUFFER) | state.getInt(Lossy.IGNORE_CREDIT);
                         if (mask != 0) {
                             lanes.put(port.id(), mask);
+                        } else {
+                            lossless.add(port.id());
                         }
                     },
-                    status -> true);
+                    status -> {
+                        boolean isRefusal = (status & MadHeader.BUSY) == 0;
+                        if (isRefusal) {
+                            lossless.add(port.id());
+                        }
+                        return isRefusal;
+                    });
         }
         List<Gap> gaps = new ArrayList<>(reader.finish("whether its lanes are lossy"));
         for (Node node : switches) {
@@ -100,7 +120,8 @@ public final class LossyCollector implements Collector {
                 }
             }
         }
-        return snapshot.with(LossyLanes.class, new LossyLanes(lanes, exits)).withGaps(gaps);
+        return snapshot.with(LossyLanes.class, new LossyLanes(lanes, lossless, exits))
+                .withGaps(gaps);
     }
 
     @Override
@@ -111,6 +132,7 @@ public final class LossyCollector implements Collector {
                                 "ports",
                                 read.lanes.entrySet().stream()
                                         .map(each -> Saved.port(each.getKey()).put("lanes", each.getValue())))
+                        .put("lossless", read.lossless.stream().map(Saved::port))
                         .put("mirrorExits", read.mirrorExits.stream().map(Saved::port)));
     }
 
@@ -120,10 +142,19 @@ public final class LossyCollector implements Collector {
         saved.get("ports")
                 .items()
                 .forEach(port -> lanes.put(Saved.portId(port), port.get("lanes").number(0xffff)));
+        // A file that does not list them has a gap for each port that was not read.
+        Set<PortId> lossless = saved.get("lossless")
+                .optional()
+                .map(ports -> ports.items().map(Saved::portId))
+                .orElseGet(() -> snapshot.fabric().nodes(NodeType.SWITCH).stream()
+                        .flatMap(LossyCollector::mirroringPorts)
+                        .map(Port::id))
+                .collect(Collectors.toCollection(TreeSet::new));
         return snapshot.with(
                 LossyLanes.class,
                 new LossyLanes(
                         lanes,
+                        lossless,
                         saved.get("mirrorExits").items().map(Saved::portId).collect(Collectors.toSet())));
     }
 }

@@ -7,21 +7,31 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
 /** Finds the links that ibmirror -y has made lossy. One that no mirror uses any more drops packets for nothing. */
 @Component
 public final class LossyLinkCheck implements Check {
+    private static final Evidence UNREAD = Evidence.missing(
+            "its lanes were not read", "Read the fabric again, with a longer --timeout if the switch is slow.");
+
     @Override
     public String id() {
         return "lossy-link";
@@ -37,6 +47,34 @@ public final class LossyLinkCheck implements Check {
         return snapshot.get(LossyCollector.LossyLanes.class).isPresent()
                 ? Optional.empty()
                 : Optional.of("not supported by these devices, or not read");
+    }
+
+    /** Its subjects are the switches that can mirror, and those of the same models that did not say what they are. */
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        LossyCollector.LossyLanes read =
+                snapshot.get(LossyCollector.LossyLanes.class).orElseThrow();
+        Set<Node> mirroring = Set.copyOf(LossyCollector.mirroringSwitches(snapshot));
+        Set<Long> models = mirroring.stream().map(LossyLinkCheck::model).collect(Collectors.toSet());
+        Set<Guid> known = snapshot.measurements().of(LossyCollector.FIRMWARE).stream()
+                .map(value -> value.port().node())
+                .collect(Collectors.toSet());
+        return Coverage.ofNodes(
+                "switch",
+                snapshot.fabric().nodes(NodeType.SWITCH).stream()
+                        .filter(node -> mirroring.contains(node)
+                                || (!known.contains(node.guid()) && models.contains(model(node))))
+                        .toList(),
+                node -> LossyCollector.mirroringPorts(node)
+                                .map(Port::id)
+                                .allMatch(port -> read.lossless().contains(port)
+                                        || read.lanes().containsKey(port))
+                        ? Evidence.JUDGED
+                        : UNREAD);
+    }
+
+    private static long model(Node node) {
+        return (node.info().get(NodeInfo.VENDOR_ID) << 16) | node.info().get(NodeInfo.DEVICE_ID);
     }
 
     @Override

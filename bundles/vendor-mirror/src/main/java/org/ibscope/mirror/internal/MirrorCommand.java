@@ -8,19 +8,25 @@ import org.ibscope.command.CommandName;
 import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mirror.Lossy;
 import org.ibscope.mirror.LossyLink;
 import org.ibscope.mirror.LossyLinks;
 import org.ibscope.mirror.Mirror;
+import org.ibscope.mirror.MirrorPorts;
 import org.ibscope.mirror.MirrorSwitch;
 import org.ibscope.mirror.Mirroring;
 import org.ibscope.mirror.Plan;
 import org.ibscope.mirror.Sink;
 import org.ibscope.mirror.Write;
 import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -64,7 +70,7 @@ public final class MirrorCommand extends DiagCommand {
     @Option(names = "--dry-run", description = "Check, and show the writes without making them.")
     private boolean dryRun;
 
-    @Option(names = "--yes", description = "Do not ask, even if -y makes a lane with ordinary traffic lossy.")
+    @Option(names = "--yes", description = "Let -y make a lane with ordinary traffic lossy, without asking.")
     private boolean yes;
 
     @Parameters(paramLabel = "LID", description = "The switch, by its LID or its name.")
@@ -98,7 +104,7 @@ public final class MirrorCommand extends DiagCommand {
                             .orElse(null)
                     : null;
             if (lossy && link == null) {
-                call.warn("there is no mirror to tell which link is meant; name its destination with -p or -L");
+                reportUnnamedLinks(call, session, theSwitch);
             }
             if (query) {
                 List<Data<?>> attributes = device.read();
@@ -146,6 +152,30 @@ public final class MirrorCommand extends DiagCommand {
         }
     }
 
+    /** Without a mirror or a destination, -y has no link. Clearing must not then seem to have worked while a port is lossy. */
+    private void reportUnnamedLinks(Invocation call, MadSession session, Lid theSwitch) {
+        Address address = Address.of(theSwitch);
+        int ports = Firmware.read(session, theSwitch).tooOldForLossy()
+                ? 0
+                : Math.min(
+                        MirrorPorts.MAX_PORT,
+                        session.get(address, NodeInfo.LAYOUT, 0).getInt(NodeInfo.NUM_PORTS));
+        List<Integer> lossyPorts = IntStream.rangeClosed(1, ports)
+                .filter(port -> session.get(address, Lossy.LAYOUT, port).get(Lossy.IGNORE_CREDIT) != 0)
+                .boxed()
+                .toList();
+        String message = "there is no mirror to tell which link is meant"
+                + (lossyPorts.isEmpty()
+                        ? ""
+                        : ", and a lane is lossy on " + (lossyPorts.size() == 1 ? "port " : "ports ")
+                                + Text.all(lossyPorts))
+                + "; name its destination with -p or -L";
+        if (clear && !lossyPorts.isEmpty()) {
+            throw new InputException(message);
+        }
+        call.warn(message);
+    }
+
     /** Traffic uses SL 0 unless someone has set up quality of service, and the subnet manager may name another for itself. */
     private void confirmLane(Invocation call, MadSession session, LossyLink link) {
         LossyLink.End sender = link.sender();
@@ -157,7 +187,11 @@ public final class MirrorCommand extends DiagCommand {
                     "warning: VL " + link.lane() + " of port " + sender.port() + " carries ordinary traffic (SL "
                             + shared.getAsInt()
                             + "), which will lose packets once the lane is lossy. To avoid that, send the copies with -L and -l on an SL that has a lane of its own");
-            if (!dryRun && !yes && !call.askYesNo("Make it lossy?").orElse(true)) {
+            if (!dryRun
+                    && !yes
+                    && !call.askYesNo("Make it lossy?")
+                            .orElseThrow(() -> new InputException(
+                                    "there is no terminal to ask on, so nothing was changed; --yes goes ahead"))) {
                 throw new IbException("Nothing was changed");
             }
         }
