@@ -74,7 +74,7 @@ class VendorIT {
                         "--demo",
                         "shell",
                         "-c",
-                        "ibmirror -R 1-3 --filter MirrorMask0=0xff -p 16 -y 10; ibmirror -Q -y 10; ibmirror -Q --json leaf06; ibmirror -D 10; check --only lossy-link; ibmirror -D -y -p 16 10; check --only lossy-link")
+                        "ibmirror -R 1-3 --filter MirrorMask0=0xff -p 16 -y --yes 10; ibmirror -Q -y 10; ibmirror -Q --json leaf06; ibmirror -D 10; check --only lossy-link; ibmirror -D -y -p 16 10; check --only lossy-link")
                 .expect(1);
         assertThat(outcome.out()).containsSubsequence("no mirror uses this link", "No faults found");
         assertThat(outcome.out().replaceAll(":\\.+", "="))
@@ -92,6 +92,37 @@ class VendorIT {
                         "copies what ports 1, 2 and 3 receive to its port 16",
                         "still lossy",
                         "ibmirror -D -y -p 16 10");
+    }
+
+    @Test
+    void withoutATerminalOrdinaryTrafficIsMadeLossyOnlyWithYes() {
+        Outcome outcome = InProcess.ibscope(
+                        "--demo",
+                        "shell",
+                        "-c",
+                        "try { ibmirror -R 1 -p 16 -y 10 } catch { echo refused }; check --only lossy-link").expect(255);
+        assertThat(outcome.out()).containsSubsequence("refused", "No faults found");
+        assertThat(outcome.err()).contains("nothing was changed; --yes goes ahead");
+    }
+
+    @Test
+    void clearingFailsWhileALinkThatItCannotNameIsLossy() {
+        assertThat(InProcess.ibscope(
+                                "--demo",
+                                "shell",
+                                "-c",
+                                "ibmirror -R 1 -p 16 -y --yes 10; ibmirror -D 10; ibmirror -D -y 10").expect(255)
+                        .err())
+                .contains("a lane is lossy on port 16");
+    }
+
+    @Test
+    void theOddOneOutCannotPassByFallingSilent() {
+        assertThat(InProcess.ibscope(
+                                "--demo", "--timeout=20", "shell", "-c", "sim device node033 0; check --only firmware")
+                        .expect(3)
+                        .out())
+                .contains("unproven firmware: node033");
     }
 
     @Test

@@ -3,11 +3,15 @@ package org.ibscope.mellanox.internal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
@@ -15,6 +19,12 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class FirmwareCheck implements Check {
     static final String ID = "firmware";
+
+    private static final Evidence UNSUPPORTED = Evidence.exempt("not supported by the device"),
+            UNREAD =
+                    Evidence.missing(
+                            "its firmware was not read",
+                            "ibscope firmware asks it again, and says why it gives no answer.");
 
     @Override
     public String id() {
@@ -31,6 +41,21 @@ public final class FirmwareCheck implements Check {
         return !snapshot.measurements().of(FirmwareCollector.FIRMWARE).isEmpty()
                 ? Optional.empty()
                 : Optional.of("no device reported its firmware");
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Set<Guid> answered = FirmwareCollector.answered(snapshot.measurements().of(FirmwareCollector.FIRMWARE));
+        Set<Guid> unsupported = FirmwareCollector.unsupported(snapshot);
+        // A node that is built into a switch has the switch's firmware.
+        return Coverage.ofNodes(
+                "device",
+                snapshot.fabric().nodes().stream()
+                        .filter(node -> !node.isBuiltIn())
+                        .toList(),
+                node -> answered.contains(node.guid())
+                        ? Evidence.JUDGED
+                        : unsupported.contains(node.guid()) ? UNSUPPORTED : UNREAD);
     }
 
     @Override

@@ -20,6 +20,7 @@ import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
@@ -28,7 +29,6 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.Guid;
-import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
@@ -84,17 +84,19 @@ public final class FirmwareCommand extends ScanCommand {
                 if (firmware.isEmpty()) {
                     throw new InputException(from.file() + " holds no firmware releases; ibscope snapshot saves them");
                 }
-                Set<Guid> known =
-                        firmware.stream().map(value -> value.port().node()).collect(Collectors.toSet());
+                Set<Guid> known = FirmwareCollector.answered(firmware);
                 fabric.nodes().stream()
                         .filter(node -> !known.contains(node.guid()))
                         .forEach(node -> silent.put(node, "the file does not have it"));
             }
         }
-        // Resellers change the vendor id, so every node is asked. Only a Mellanox one owes an answer.
+        // Resellers change the vendor id, so every node is asked. A Mellanox one owes an answer, and so does any model
+        // that gives one.
+        silent.keySet().removeIf(Node::isBuiltIn);
+        Set<Guid> ofSilentModels = FirmwareCollector.ofSilentModels(fabric, FirmwareCollector.answered(firmware));
         List<Gap> gaps = new ArrayList<>(fabric.gaps());
         silent.forEach((node, cause) -> {
-            if (node.info().get(NodeInfo.VENDOR_ID) == GeneralInfo.MELLANOX) {
+            if (node.info().get(NodeInfo.VENDOR_ID) == GeneralInfo.MELLANOX || !ofSilentModels.contains(node.guid())) {
                 gaps.add(new Gap(
                         List.of(new PortId(node.guid(), 0)),
                         "its firmware could not be read (" + cause + ")",
@@ -102,6 +104,12 @@ public final class FirmwareCommand extends ScanCommand {
             }
         });
         int others = silent.size() - (gaps.size() - fabric.gaps().size());
+        if (firmware.isEmpty() && gaps.isEmpty()) {
+            gaps.add(new Gap(
+                    List.of(),
+                    "no device reported its firmware",
+                    "Only NVIDIA's devices do. Give --keys if the fabric has vendor keys."));
+        }
         List<Inventory.Row> rows = new Inventory(fabric, firmware).rows();
         if (json()) {
             Json.report()
@@ -120,12 +128,11 @@ public final class FirmwareCommand extends ScanCommand {
     /** Unlike the collector it asks every node, since this list must say why one is not in it. */
     private static void askAll(
             MadSession session, Fabric fabric, Consumer<Measurement> answered, BiConsumer<Node, String> silent) {
+        Set<Integer> sharedLids = new LidOwners(fabric).shared().keySet();
         try (Batch batch = session.batch()) {
             for (Node node : fabric.nodes()) {
-                node.ports().stream()
+                FirmwareCollector.agent(node, sharedLids)
                         .map(Port::lid)
-                        .filter(Lid::isUnicast)
-                        .findFirst()
                         .ifPresentOrElse(
                                 lid -> batch.submit(Request.get(Address.of(lid), GeneralInfo.LAYOUT, 0), reply -> {
                                     MadException failure = reply.failure();
@@ -135,7 +142,7 @@ public final class FirmwareCommand extends ScanCommand {
                                         silent.accept(node, String.valueOf(failure.getMessage()));
                                     }
                                 }),
-                                () -> silent.accept(node, "it has no LID"));
+                                () -> silent.accept(node, "it has no Active port with a LID of its own"));
             }
             batch.drain();
         }
