@@ -3,6 +3,8 @@ package com.example.ibscope;
 import java.util.List;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -15,6 +17,12 @@ public final class FactoryNameCheck implements Check {
     @Override
     public String id() {
         return "factory-name";
+    }
+
+    /** The scan has each adapter's name. What it could not read keeps the check from passing, with no code here. */
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return Coverage.ofNodes("adapter", snapshot.fabric().nodes(NodeType.CA), node -> Evidence.JUDGED);
     }
 
     @Override

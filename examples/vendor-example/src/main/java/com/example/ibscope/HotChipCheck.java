@@ -4,14 +4,21 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeType;
+import org.ibscope.mad.smp.NodeInfo;
 import org.osgi.service.component.annotations.Component;
 
 /** A check of what a collector has measured, with an option and a threshold of its own. */
@@ -48,6 +55,31 @@ public final class HotChipCheck implements Check {
         return snapshot.measurements().of(TemperatureCollector.TEMPERATURE).isEmpty()
                 ? Optional.of("no switch told its temperature")
                 : Optional.empty();
+    }
+
+    /** A switch without a value is exempt only if its whole model lacks the sensor. Otherwise it keeps the check from passing. */
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        List<Node> switches = snapshot.fabric().nodes(NodeType.SWITCH);
+        Set<Guid> measured = snapshot.measurements().of(TemperatureCollector.TEMPERATURE).stream()
+                .map(heat -> heat.port().node())
+                .collect(Collectors.toSet());
+        Set<Long> modelsWithSensor = switches.stream()
+                .filter(node -> measured.contains(node.guid()))
+                .map(HotChipCheck::model)
+                .collect(Collectors.toSet());
+        return Coverage.ofNodes("switch", switches, node -> {
+            if (measured.contains(node.guid())) {
+                return Evidence.JUDGED;
+            }
+            return modelsWithSensor.contains(model(node))
+                    ? Evidence.missing("it did not tell its temperature", "Check whether it has hung.")
+                    : Evidence.exempt("its model has no sensor");
+        });
+    }
+
+    private static long model(Node node) {
+        return (node.info().get(NodeInfo.VENDOR_ID) << 16) | node.info().get(NodeInfo.DEVICE_ID);
     }
 
     @Override

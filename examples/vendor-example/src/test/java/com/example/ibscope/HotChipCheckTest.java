@@ -11,6 +11,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Status;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.junit.jupiter.api.Test;
@@ -46,6 +47,14 @@ class HotChipCheckTest {
         Snapshot snapshot = leavesAt(50, 60, 70)
                 .withSettings(Map.of("threshold", List.of("chip-celsius=55"), "may-run-hot", List.of("leaf2")));
         assertEquals(List.of("leaf1: its chip is at 60 celsius"), messages(snapshot));
+    }
+
+    @Test
+    void aSwitchWithoutAValueKeepsItFromPassing() {
+        Snapshot both = leavesAt(50, 60);
+        Snapshot one = leavesAt(50).withFabric(both.fabric());
+        assertEquals(Status.PASSED, Status.of(false, check.coverage(both), false));
+        assertEquals(Status.UNPROVEN, Status.of(false, check.coverage(one), false));
     }
 
     @Test
