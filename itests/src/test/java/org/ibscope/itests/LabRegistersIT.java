@@ -285,6 +285,32 @@ class LabRegistersIT {
                 .forEach(member -> agree(info, member, mgir.get("mstreg")));
     }
 
+    @Test
+    @Order(7)
+    void everyPcieIndexIsRead() {
+        for (int index = 0; index < 2; index++) {
+            lab.ibregs(
+                    "plant",
+                    16,
+                    "*",
+                    "MPEIN",
+                    "pcie_index=" + index,
+                    "bdf0=" + (0x3b00 + 0x100 * index),
+                    "link_speed_enabled=0x10",
+                    "link_speed_active=0x10",
+                    "link_width_enabled=16",
+                    "link_width_active=8");
+        }
+        assertThat(lab.ibscope("hardware", 16, "--json")
+                        .expect(0)
+                        .json()
+                        .at("/nodes/0/pcieLinks")
+                        .findValuesAsText("width"))
+                .containsExactly("8", "8");
+        assertThat(lab.ibscope("check", "--only", "pcie", "--json").findings())
+                .noneMatch(finding -> finding.contains("MT4123"));
+    }
+
     private static <T> Data<T> decode(Layout<T> layout, String hex) {
         return layout.decode(Arrays.copyOf(HexFormat.of().parseHex(hex), layout.size()), 0);
     }

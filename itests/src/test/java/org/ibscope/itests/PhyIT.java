@@ -316,4 +316,41 @@ class PhyIT {
                         .out())
                 .contains("leaf01 port 5 has a symbol BER of 1e-14", "too short to show", "--window 3000");
     }
+
+    @Test
+    void aDeviceWithoutRegistersIsNamedAndAnEntryThatIsGoneIsUnproven() throws IOException {
+        Path file = folder.resolve("saved.json");
+        InProcess.ibscope("--demo", "snapshot", file).expect(0);
+        assertThat(InProcess.ibscope("check", "--from", file, "--only", "temperature")
+                        .expect(0)
+                        .out())
+                .contains("not judged by temperature: leaf06");
+
+        Files.writeString(
+                file,
+                Files.readString(file).replaceFirst("\"MTMP=[^\"]*\",", "").replaceFirst("\"PPCNT.0x16=[^\"]*\",", ""));
+        assertThat(InProcess.ibscope("check", "--from", file, "--only", "temperature")
+                        .expect(3)
+                        .out())
+                .contains("unproven temperature");
+        for (String command : List.of("hardware", "cables")) {
+            assertThat(InProcess.ibscope(command, "--from", file).expect(3).err())
+                    .contains("some registers were not read");
+        }
+    }
+
+    @Test
+    void countersThatWereJustClearedProveNothingYet() throws IOException {
+        assertThat(InProcess.ibscope(
+                                "--sim",
+                                twinCages(64, "4xNDR"),
+                                "--faults",
+                                faults("ber-counters leaf 34 cleared"),
+                                "check",
+                                "--only",
+                                "ber")
+                        .expect(3)
+                        .out())
+                .contains("too few bits", "1500 s more");
+    }
 }

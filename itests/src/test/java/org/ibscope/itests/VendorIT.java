@@ -100,7 +100,8 @@ class VendorIT {
                         "--demo",
                         "shell",
                         "-c",
-                        "try { ibmirror -R 1 -p 16 -y 10 } catch { echo refused }; check --only lossy-link").expect(255);
+                        "try { ibmirror -R 1 -p 16 -y 10 } catch { echo refused }; check --only lossy-link")
+                .expect(255);
         assertThat(outcome.out()).containsSubsequence("refused", "No faults found");
         assertThat(outcome.err()).contains("nothing was changed; --yes goes ahead");
     }
@@ -111,7 +112,8 @@ class VendorIT {
                                 "--demo",
                                 "shell",
                                 "-c",
-                                "ibmirror -R 1 -p 16 -y --yes 10; ibmirror -D 10; ibmirror -D -y 10").expect(255)
+                                "ibmirror -R 1 -p 16 -y --yes 10; ibmirror -D 10; ibmirror -D -y 10")
+                        .expect(255)
                         .err())
                 .contains("a lane is lossy on port 16");
     }

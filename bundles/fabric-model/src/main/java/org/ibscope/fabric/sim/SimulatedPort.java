@@ -17,5 +17,8 @@ public interface SimulatedPort {
     /** The rate of its link. Empty while the link is down. */
     Optional<LinkRate> rate();
 
+    /** The rate that the fabric's file gives its cable, whatever the link runs at. */
+    LinkRate cableRate();
+
     SimulatedState state();
 }

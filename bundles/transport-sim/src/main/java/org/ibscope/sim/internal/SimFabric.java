@@ -81,6 +81,7 @@ final class SimFabric {
                 port.enabled =
                         rate == null || rate.width() == null || rate.speed() == null ? SimPort.DEFAULT_RATE : rate;
                 port.active = port.enabled;
+                port.cableRate = port.enabled;
             }
         }
         Planes planes = Planes.of(fabric);

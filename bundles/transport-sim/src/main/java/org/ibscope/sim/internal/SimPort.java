@@ -63,6 +63,8 @@ final class SimPort implements SimulatedPort {
     /** Its highest supported rate, its highest enabled rate, and the rate of its link. */
     LinkRate supported = DEFAULT_RATE, enabled = DEFAULT_RATE, active = DEFAULT_RATE;
 
+    LinkRate cableRate = DEFAULT_RATE;
+
     SimPort(SimNode node, int number) {
         this.node = node;
         this.number = number;
@@ -88,6 +90,11 @@ final class SimPort implements SimulatedPort {
     @Override
     public Optional<LinkRate> rate() {
         return isUp() ? Optional.of(active) : Optional.empty();
+    }
+
+    @Override
+    public LinkRate cableRate() {
+        return cableRate;
     }
 
     @Override

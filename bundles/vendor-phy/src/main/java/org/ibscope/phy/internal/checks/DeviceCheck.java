@@ -6,9 +6,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -18,7 +23,15 @@ import org.ibscope.phy.internal.registers.Product;
 
 /** A check of switches or adapters as a whole. */
 abstract class DeviceCheck implements Check {
+    /** Whether a node is of the kind that has this part. */
+    boolean isSubject(Node node) {
+        return true;
+    }
+
     abstract boolean canJudge(Device device);
+
+    /** Tells what there is to go by for each of these devices. */
+    abstract Function<Device, Evidence> evidence(Devices devices);
 
     /** Judges those that it can, in the fabric's order. */
     abstract List<Finding> judge(Map<Node, Device> devices, Snapshot snapshot);
@@ -37,7 +50,7 @@ abstract class DeviceCheck implements Check {
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return snapshot.get(Devices.class)
-                        .filter(devices -> devices.byGuid().values().stream().anyMatch(this::canJudge))
+                        .filter(devices -> !devices.byGuid().isEmpty())
                         .isPresent()
                 ? Optional.empty()
                 : Optional.of(Readings.NONE);
@@ -53,6 +66,27 @@ abstract class DeviceCheck implements Check {
         return judge(devices, snapshot).stream()
                 .sorted(Comparator.comparing(Finding::severity).reversed())
                 .toList();
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        Devices read = snapshot.get(Devices.class).orElseThrow();
+        Function<Device, Evidence> evidence = evidence(read);
+        return Coverage.ofNodes(
+                "device",
+                snapshot.fabric().nodes().stream()
+                        .filter(node -> !node.isBuiltIn() && isSubject(node))
+                        .toList(),
+                node -> read.of(node).map(evidence).orElseGet(() -> Readings.absent(node, read.unsupported())));
+    }
+
+    /** The part numbers of the devices that have something. */
+    static Set<String> partsWith(Devices devices, Predicate<Device> has) {
+        return devices.byGuid().values().stream()
+                .filter(has)
+                .map(DeviceCheck::part)
+                .filter(part -> !part.isEmpty())
+                .collect(Collectors.toSet());
     }
 
     /** A finding with the part and the serial number that a return needs. */

@@ -3,15 +3,21 @@ package org.ibscope.phy.internal.checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.phy.internal.read.Device;
+import org.ibscope.phy.internal.read.Devices;
+import org.ibscope.phy.internal.registers.FanAlarms;
 import org.ibscope.phy.internal.registers.FanList;
+import org.ibscope.phy.internal.registers.Product;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
@@ -19,6 +25,7 @@ import org.osgi.service.component.annotations.Component;
 @Component(service = Check.class)
 public final class FansCheck extends DeviceCheck {
     private static final String REPLACE = "Reseat the fan unit; if that does not help, replace it.";
+    private static final Evidence NO_FANS = Evidence.exempt("no fans of its own");
 
     @Override
     public String id() {
@@ -31,6 +38,33 @@ public final class FansCheck extends DeviceCheck {
     }
 
     @Override
+    boolean isSubject(Node node) {
+        return node.isSwitch();
+    }
+
+    @Override
+    Function<Device, Evidence> evidence(Devices devices) {
+        Set<String> withFans = partsWith(
+                devices, device -> canJudge(device) && !numbers(device).isEmpty());
+        return device -> {
+            // The part number tells which fans it should have.
+            Evidence read = Readings.of(device.registers(), FanList.REGISTER, FanAlarms.REGISTER, Product.REGISTER);
+            if (!read.equals(Evidence.JUDGED)) {
+                return read;
+            }
+            if (!device.hasAllFanSpeeds()) {
+                return Readings.UNREAD;
+            }
+            if (numbers(device).isEmpty() && !withFans.contains(part(device))) {
+                return NO_FANS;
+            }
+            return device.fans().stream().anyMatch(fan -> fan.state() == Device.FanState.UNKNOWN)
+                    ? Readings.UNSUPPORTED
+                    : Evidence.JUDGED;
+        };
+    }
+
+    @Override
     List<Finding> judge(Map<Node, Device> devices, Snapshot snapshot) {
         Map<String, List<Integer>> usual = devices.values().stream()
                 .filter(device -> !part(device).isEmpty())
@@ -39,7 +73,7 @@ public final class FansCheck extends DeviceCheck {
         List<Finding> findings = new ArrayList<>();
         devices.forEach((node, device) -> {
             for (Device.Fan fan : device.fans()) {
-                if (fan.state() != Device.FanState.OK) {
+                if (fan.state() != Device.FanState.OK && fan.state() != Device.FanState.UNKNOWN) {
                     boolean hasStopped = fan.state() == Device.FanState.STOPPED;
                     String speed = fan.rpm().isPresent() ? " (" + fan.rpm().getAsInt() + " rpm)" : "";
                     findings.add(finding(

@@ -12,7 +12,11 @@ import org.ibscope.phy.internal.registers.Sensor;
 
 /** Tells a module that has nothing to measure from one whose readings are missing. */
 final class OpticsEvidence {
-    private static final Evidence NO_SENSORS = Evidence.exempt("copper, or a module without sensors"),
+    static final String ASK_FIRMWARE = "mlxlink shows the firmware's own words for the code.";
+
+    private static final Evidence
+            UNKNOWN_CODE = Evidence.missing("down for a reason that ibscope does not know", ASK_FIRMWARE),
+            NO_SENSORS = Evidence.exempt("copper, or a module without sensors"),
             NO_VALUES = Evidence.missing("the module has sensors and gives no values", "Reseat the module.");
 
     private OpticsEvidence() {}
@@ -21,8 +25,20 @@ final class OpticsEvidence {
     static Optional<Evidence> at(CableEnd end) {
         RegisterValues registers = end.registers();
         ModuleInfo module = end.module().orElse(null);
+        if (registers
+                .get(DownReason.REGISTER)
+                .filter(reason -> !reason.isKnown())
+                .isPresent()) {
+            return Optional.of(UNKNOWN_CODE);
+        }
         if (module == null) {
-            if (!registers.isAnswered(ModuleInfo.REGISTER)) {
+            boolean mayHoldOne = !end.wasUp()
+                    && registers
+                            .get(ModuleInfo.REGISTER)
+                            .filter(cage -> !cage.isUnplugged())
+                            .isPresent();
+            if (!registers.isAnswered(ModuleInfo.REGISTER)
+                    || (mayHoldOne && !registers.isAnswered(DownReason.REGISTER))) {
                 return Optional.of(Readings.UNREAD);
             }
             // A link through a chassis's backplane has no module.

@@ -64,10 +64,7 @@ final class OpticsJudge implements CableCheck.Judge {
 
     @Override
     public List<Symptom> at(CableEnd end, Optional<CableEnd> far) {
-        ModuleInfo module = end.module().orElse(null);
-        if (module == null) {
-            return List.of();
-        }
+
         List<Symptom> symptoms = new ArrayList<>();
         end.registers()
                 .get(DownReason.REGISTER)
@@ -76,7 +73,16 @@ final class OpticsJudge implements CableCheck.Judge {
                         Severity.WARNING,
                         labels.name(end.id()) + " is down: " + reason,
                         (reason.isHeat() ? airflow(end) : "Reseat the module, and check that the port supports it.")
-                                + " If the port stays down, " + replace(end) + ".")));
+                                + " If the port stays down, " + replace(end) + ".",
+                        reason.isHeat()
+                                ? "Check the air and the fans at " + labels.name(end.id())
+                                        + ", and replace {} if the port stays down."
+                                : Symptom.CLEAN)));
+        end.registers()
+                .get(DownReason.REGISTER)
+                .filter(reason -> !reason.isKnown())
+                .ifPresent(reason -> symptoms.add(new Symptom(
+                        Severity.INFO, labels.name(end.id()) + " is down for " + reason, OpticsEvidence.ASK_FIRMWARE)));
         for (Sensor sensor : Sensor.values()) {
             // A port that is down may have its lasers off, and gets no light from a host that is off.
             if (sensor.isPerLane() ? end.wasUp() : !isReportedAtTwin(end, sensor)) {
@@ -263,7 +269,7 @@ final class OpticsJudge implements CableCheck.Judge {
     }
 
     private static boolean isOnePiece(CableEnd end) {
-        return end.module().orElseThrow().isOnePiece();
+        return end.module().filter(ModuleInfo::isOnePiece).isPresent();
     }
 
     private String airflow(CableEnd end) {

@@ -3,13 +3,16 @@ package org.ibscope.phy.internal.checks;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.phy.internal.read.Device;
+import org.ibscope.phy.internal.read.Devices;
 import org.ibscope.phy.internal.registers.ChipTemperature;
 import org.ibscope.phy.internal.registers.Sensor;
 import org.osgi.service.component.annotations.Component;
@@ -22,6 +25,9 @@ public final class TemperatureCheck extends DeviceCheck {
 
     /** For a device that sets none. Quantum-2 has this one. */
     private static final double USUAL_LIMIT = 105;
+
+    private static final Evidence NO_VALUE = Evidence.missing(
+            "its sensor reads 0, which no running chip does", "Read it again. If it stays at 0, reset the device.");
 
     @Override
     public String id() {
@@ -36,6 +42,14 @@ public final class TemperatureCheck extends DeviceCheck {
     @Override
     boolean canJudge(Device device) {
         return device.temperature().isPresent();
+    }
+
+    @Override
+    Function<Device, Evidence> evidence(Devices devices) {
+        return device ->
+                device.temperature().filter(chip -> chip.celsius() == 0).isPresent()
+                        ? NO_VALUE
+                        : Readings.of(device.registers(), ChipTemperature.REGISTER);
     }
 
     @Override

@@ -38,7 +38,7 @@ record CableRow(
             .reversed();
 
     Optional<ErrorRate> ber(BerKind kind) {
-        return end.flatMap(each -> each.total(kind));
+        return end.flatMap(each -> each.total(kind)).filter(ErrorRate::isKnown);
     }
 
     private double rateOrNone(BerKind kind) {

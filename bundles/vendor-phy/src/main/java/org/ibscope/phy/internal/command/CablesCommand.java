@@ -30,6 +30,7 @@ import org.ibscope.phy.internal.read.CableReader;
 import org.ibscope.phy.internal.read.Cables;
 import org.ibscope.phy.internal.read.RegisterReader;
 import org.ibscope.phy.internal.registers.BerKind;
+import org.ibscope.phy.internal.registers.DownReason;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
@@ -117,7 +118,7 @@ public final class CablesCommand extends InventoryCommand {
         if (hosts.hosts(call).isPresent() && portText != null) {
             throw usage("A port does not go with --nodes or --job");
         }
-        Snapshot snapshot = take(call, this::read);
+        Snapshot snapshot = withGaps(take(call, this::read));
         List<CableRow> all = rows(snapshot);
         List<CableRow> rows = worst == 0
                 ? all
@@ -193,26 +194,45 @@ public final class CablesCommand extends InventoryCommand {
         return Stream.concat(Stream.of(port), Stream.ofNullable(port.peer())).toList();
     }
 
+    private Snapshot withGaps(Snapshot snapshot) {
+        Cables cables = snapshot.get(Cables.class).orElse(Cables.of(Map.of(), Set.of()));
+        return withGapFor(
+                shown(snapshot).stream()
+                        .filter(port -> Cables.isSocket(port, snapshot.fabric())
+                                && (port.hasLink() || port.node().isSwitch())
+                                && cables.at(port).filter(CableEnd::isWhole).isEmpty())
+                        .map(Port::node),
+                cables.unsupported(),
+                snapshot);
+    }
+
+    private List<Port> shown(Snapshot snapshot) {
+        return portText == null ? ports(snapshot.fabric()) : cable(snapshot, portText);
+    }
+
     private List<CableRow> rows(Snapshot snapshot) {
         Cables cables = snapshot.get(Cables.class).orElse(Cables.of(Map.of(), Set.of()));
         PortLabels labels = PortLabels.of(snapshot);
         Set<Guid> unread = unread(snapshot);
-        return (portText == null ? ports(snapshot.fabric()) : cable(snapshot, portText))
-                .stream()
-                        .map(port -> {
-                            Optional<CableEnd> end = cables.at(port);
-                            String label = end.map(CableEnd::label)
-                                    .filter(told -> !told.isEmpty())
-                                    .or(() -> labels.at(port.id()))
-                                    .orElse("");
-                            return new CableRow(
-                                    port,
-                                    label,
-                                    end,
-                                    lack(end.filter(CableEnd::hasReadings).isPresent(), port.node(), unread));
-                        })
-                        .filter(row ->
-                                portText != null || row.isUp() || row.module().isPresent())
-                        .toList();
+        return shown(snapshot).stream()
+                .map(port -> {
+                    Optional<CableEnd> end = cables.at(port);
+                    String label = end.map(CableEnd::label)
+                            .filter(told -> !told.isEmpty())
+                            .or(() -> labels.at(port.id()))
+                            .orElse("");
+                    return new CableRow(
+                            port,
+                            label,
+                            end,
+                            lack(end.filter(CableEnd::hasReadings).isPresent(), port.node(), unread));
+                })
+                .filter(row -> portText != null
+                        || row.isUp()
+                        || row.module().isPresent()
+                        || row.get(DownReason.REGISTER)
+                                .flatMap(DownReason::fault)
+                                .isPresent())
+                .toList();
     }
 }

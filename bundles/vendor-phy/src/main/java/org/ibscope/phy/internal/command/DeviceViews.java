@@ -7,6 +7,7 @@ import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.OptionalInt;
 import java.util.function.BiConsumer;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Node;
 import org.ibscope.phy.internal.read.Device;
 import org.ibscope.phy.internal.registers.ChipTemperature;
@@ -41,7 +42,11 @@ final class DeviceViews {
                             .orElse(NONE),
                     share(goodFans(device), device.fans().size()),
                     share(goodSupplies(device), device.supplies().size()),
-                    device.pcie().map(PcieLink::toString).orElse(NONE),
+                    device.pcieLinks().isEmpty()
+                            ? NONE
+                            : device.pcieLinks().stream()
+                                    .map(PcieLink::toString)
+                                    .collect(Collectors.joining(" + ")),
                     Objects.toString(row.lack, "")));
         }
         table.print(out);
@@ -54,9 +59,7 @@ final class DeviceViews {
     }
 
     private static long goodSupplies(Device device) {
-        return device.supplies().stream()
-                .filter(supply -> supply.state() == PowerSupplies.State.OK)
-                .count();
+        return device.supplies().stream().filter(PowerSupplies.Supply::isGood).count();
     }
 
     private static String share(long good, int all) {
@@ -91,12 +94,14 @@ final class DeviceViews {
         device.supplies()
                 .forEach(supply -> line.accept(
                         "Power supply " + supply.number(),
-                        supply.state()
+                        (supply.hasBadFan()
+                                        ? "its fan has failed"
+                                        : supply.state().toString())
                                 + boxed(supply.watts())
                                         .map(watts -> ", " + watts + " W")
                                         .orElse("") + " (unconfirmed register)"));
-        device.pcie()
-                .ifPresent(link -> line.accept(
+        device.pcieLinks()
+                .forEach(link -> line.accept(
                         "PCIe",
                         link + " (the adapter can do " + PcieLink.name(link.bestGeneration(), link.bestWidth()) + ")"));
         table.print(out);
@@ -132,16 +137,18 @@ final class DeviceViews {
                                 .map(supply -> Json.object()
                                         .put("number", supply.number())
                                         .put("state", supply.state())
+                                        .put("fanFailed", supply.hasBadFan())
                                         .put("watts", boxed(supply.watts()).orElse(null))))
-                .put(
-                        "pcie",
-                        device.pcie()
-                                .map(link -> Json.object()
-                                        .put("width", link.width())
-                                        .put("generation", link.generation())
-                                        .put("maxWidth", link.bestWidth())
-                                        .put("maxGeneration", link.bestGeneration()))
-                                .orElse(null));
+                .put("pcie", device.pcie().map(DeviceViews::json).orElse(null))
+                .put("pcieLinks", device.pcieLinks().stream().map(DeviceViews::json));
+    }
+
+    private static Json json(PcieLink link) {
+        return Json.object()
+                .put("width", link.width())
+                .put("generation", link.generation())
+                .put("maxWidth", link.bestWidth())
+                .put("maxGeneration", link.bestGeneration());
     }
 
     static void csv(List<Row> rows, PrintWriter out) {

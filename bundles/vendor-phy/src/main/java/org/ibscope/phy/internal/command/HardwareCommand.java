@@ -47,12 +47,20 @@ public final class HardwareCommand extends InventoryCommand {
 
     @Override
     public int run(Invocation call) {
-        Snapshot snapshot = take(call, (scanned, readers) -> {
+        Snapshot taken = take(call, (scanned, readers) -> {
             List<Node> nodes = nodes(scanned.fabric());
             RegisterReader reader = readers.get();
             return scanned.with(Devices.class, Devices.read(reader, nodes)).withGaps(reader.gaps());
         });
-        Devices devices = snapshot.get(Devices.class).orElse(new Devices(Map.of(), Set.of()));
+        Devices devices = taken.get(Devices.class).orElse(new Devices(Map.of(), Set.of()));
+        Snapshot snapshot = withGapFor(
+                nodes(taken.fabric()).stream()
+                        .filter(node -> !node.isBuiltIn()
+                                && devices.of(node)
+                                        .filter(device -> device.isWhole(node.isSwitch()))
+                                        .isEmpty()),
+                devices.unsupported(),
+                taken);
         Set<Guid> unread = unread(snapshot);
         List<DeviceViews.Row> rows = nodes(snapshot.fabric()).stream()
                 .map(node -> {

@@ -44,8 +44,8 @@ abstract class InventoryCommand extends ScanCommand {
     @Option(names = "--csv", description = "Print CSV, with every value.")
     private boolean csv;
 
-    /** Whether the file holds any registers. */
-    private boolean hasRegisters;
+    /** False for a file that holds no registers. */
+    private boolean hasRegisters = true;
 
     InventoryCommand(MadService mad, Snapshots snapshots, String collector) {
         super(mad);
@@ -100,6 +100,23 @@ abstract class InventoryCommand extends ScanCommand {
         return snapshot;
     }
 
+    /** Adds a gap for the devices that lack some readings, if none says so yet. */
+    final Snapshot withGapFor(Stream<Node> partlyRead, Set<Guid> unsupported, Snapshot snapshot) {
+        Set<Guid> known = unread(snapshot);
+        List<PortId> devices = partlyRead
+                .map(Node::guid)
+                .distinct()
+                .filter(guid -> !known.contains(guid) && !unsupported.contains(guid))
+                .map(guid -> new PortId(guid, 0))
+                .toList();
+        return !hasRegisters || devices.isEmpty()
+                ? snapshot
+                : snapshot.with(new Gap(
+                        devices,
+                        "some registers were not read",
+                        from.file() == null ? "Run ibscope check." : "Take a new snapshot."));
+    }
+
     static Json report(Snapshot snapshot) {
         return Json.report()
                 .put("complete", snapshot.complete())
@@ -136,8 +153,6 @@ abstract class InventoryCommand extends ScanCommand {
     final @Nullable String lack(boolean isRead, Node node, Set<Guid> unread) {
         return isRead
                 ? null
-                : unread.contains(node.guid())
-                        ? "unread"
-                        : from.file() != null && !hasRegisters ? "not in the file" : "not supported";
+                : unread.contains(node.guid()) ? "unread" : hasRegisters ? "not supported" : "not in the file";
     }
 }

@@ -61,6 +61,11 @@ public record CableEnd(
                 || registers.get(BitErrors.REGISTER).isPresent();
     }
 
+    /** Whether the device answered for the module and the bit errors, if only by refusing. */
+    public boolean isWhole() {
+        return registers.isAnswered(ModuleInfo.REGISTER) && (!wasUp || registers.isAnswered(BitErrors.REGISTER));
+    }
+
     /** Whether the link is known to be slower than a speed of {@link LinkStatus}. */
     public boolean isSlowerThan(int speed) {
         return registers

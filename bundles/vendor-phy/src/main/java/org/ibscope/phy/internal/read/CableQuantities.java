@@ -16,6 +16,7 @@ import org.ibscope.fabric.check.Quantity;
 import org.ibscope.phy.internal.registers.BerKind;
 import org.ibscope.phy.internal.registers.BitErrors;
 import org.ibscope.phy.internal.registers.DownReason;
+import org.ibscope.phy.internal.registers.LinkStatus;
 import org.ibscope.phy.internal.registers.Sensor;
 
 /** What the outputs show of a cable's end. Each is a series for each port, so the lanes' values are left to --lanes. */
@@ -91,7 +92,7 @@ final class CableQuantities {
                     COUNTS.values(),
                     LOWEST.values(),
                     LANES.values(),
-                    List.of(BYTES, SERIAL, PART, DOWN, PortLabels.READ))
+                    List.of(BYTES, SERIAL, PART, CableSerial.TOP_SPEED, DOWN, PortLabels.READ))
             .flatMap(Collection::stream)
             .toList();
 
@@ -103,8 +104,9 @@ final class CableQuantities {
         for (CableEnd end :
                 ends.stream().sorted(Comparator.comparing(CableEnd::id)).toList()) {
             PortId id = end.id();
-            RATES.forEach((kind, quantity) ->
-                    end.total(kind).ifPresent(total -> values.add(quantity.at(id, total.rate()))));
+            RATES.forEach((kind, quantity) -> end.total(kind)
+                    .filter(ErrorRate::isKnown)
+                    .ifPresent(total -> values.add(quantity.at(id, total.rate()))));
             COUNTS.forEach((kind, quantity) ->
                     end.total(kind).ifPresent(total -> values.add(quantity.at(id, total.errors()))));
             end.registers()
@@ -122,6 +124,8 @@ final class CableQuantities {
             }
             end.module().ifPresent(module -> {
                 values.add(SERIAL.at(id, module.serial()));
+                module.topSpeed(end.registers().get(LinkStatus.REGISTER).flatMap(LinkStatus::cableSpeed))
+                        .ifPresent(speed -> values.add(CableSerial.TOP_SPEED.at(id, speed.name())));
                 values.add(PART.at(id, (module.vendor() + " " + module.part()).strip()));
             });
             end.registers().get(DownReason.REGISTER).ifPresent(reason -> values.add(DOWN.at(id, reason.toString())));

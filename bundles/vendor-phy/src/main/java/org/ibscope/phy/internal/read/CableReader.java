@@ -74,7 +74,7 @@ public final class CableReader {
     public Map<PortId, CableEnd> read(boolean lastDown) {
         ends.forEach((port, end) -> {
             ask(port, ModuleInfo.REGISTER, end.registers(), module -> {
-                if (!end.wasUp() && new ModuleInfo(module).isPresent()) {
+                if (!end.wasUp() && !new ModuleInfo(module).isUnplugged()) {
                     ask(port, DownReason.REGISTER, end.registers());
                     ask(port, LastDown.REGISTER, end.registers());
                 }

@@ -1,5 +1,7 @@
 package org.ibscope.phy.internal.read;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,7 +34,10 @@ record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> unread, 
                         port, ChipInfo.LAYOUT, 0, info -> answers.put(node.guid(), new ChipInfo(info)))));
         Map<Guid, String> silent = new HashMap<>();
         reader.finish().forEach((port, cause) -> silent.put(port.node().guid(), cause));
-        answers.values().removeIf(info -> !info.hasRegisters());
+        Set<Guid> withoutRegisters = answers.keySet().stream()
+                .filter(guid -> !requireNonNull(answers.get(guid)).hasRegisters())
+                .collect(Collectors.toSet());
+        answers.keySet().removeAll(withoutRegisters);
         Set<Long> ableModels = nodes.stream()
                 .filter(node -> answers.containsKey(node.guid()))
                 .map(Chips::model)
@@ -47,19 +52,11 @@ record Chips(Fabric fabric, Map<Guid, ChipInfo> able, Map<Guid, String> unread, 
                         .filter(port -> !sharedLids.contains(port.lid().value()))
                         .isEmpty())
                 .forEach(node -> silent.put(node.guid(), RegisterReader.NO_LID));
-        // A device that could not be asked is taken to be like the others of its model, if any of them could.
-        Set<Long> askedModels = nodes.stream()
-                .filter(node -> !silent.containsKey(node.guid()))
-                .map(Chips::model)
-                .collect(Collectors.toSet());
         Set<Guid> unsupported = nodes.stream()
-                .filter(node -> silent.containsKey(node.guid())
-                        ? RegisterReader.NO_LID.equals(silent.get(node.guid()))
-                                && askedModels.contains(model(node))
-                                && !ofAbleModels.contains(node.guid())
-                        : !answers.containsKey(node.guid()))
+                .filter(node -> withoutRegisters.contains(node.guid()) || reader.lacks(node, ChipInfo.LAYOUT))
                 .map(Node::guid)
                 .collect(Collectors.toSet());
+
         silent.keySet().retainAll(ofAbleModels);
         // A switch that is silent would cost hundreds of timeouts, so one register is tried first. A refusal is an
         // answer too.

@@ -1,5 +1,6 @@
 package org.ibscope.phy.internal.read;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -20,7 +21,8 @@ public record Device(Guid guid, RegisterValues registers) {
         OK,
         STOPPED,
         TOO_SLOW,
-        TOO_FAST;
+        TOO_FAST,
+        UNKNOWN;
 
         @Override
         public String toString() {
@@ -63,7 +65,7 @@ public record Device(Guid guid, RegisterValues registers) {
                                     ? FanState.TOO_SLOW
                                     : alarms.filter(each -> each.isFast(number)).isPresent()
                                             ? FanState.TOO_FAST
-                                            : FanState.OK;
+                                            : rpm.isEmpty() && alarms.isEmpty() ? FanState.UNKNOWN : FanState.OK;
                     return new Fan(number, rpm, state);
                 })
                 .toList();
@@ -73,7 +75,42 @@ public record Device(Guid guid, RegisterValues registers) {
         return registers.get(PowerSupplies.REGISTER).map(PowerSupplies::all).orElse(List.of());
     }
 
+    /** The first of its links. */
     public Optional<PcieLink> pcie() {
-        return registers.get(PcieLink.REGISTER).filter(link -> link.width() > 0 && link.generation() > 0);
+        return pcieLinks().stream().findFirst();
+    }
+
+    /** By index. Firmware that ignores the index gives its one link for each. */
+    public List<PcieLink> pcieLinks() {
+        List<PcieLink> links = registers.all(PcieLink.REGISTER).stream()
+                .filter(PcieLink::isInUse)
+                .sorted(Comparator.comparingInt(PcieLink::index))
+                .toList();
+        boolean isOne = links.size() == PcieLink.INDEXES
+                && links.stream()
+                                .map(link -> link.data().toBuilder()
+                                        .set(PcieLink.INDEX, 0)
+                                        .build())
+                                .distinct()
+                                .count()
+                        == 1;
+        return isOne ? links.subList(0, 1) : links;
+    }
+
+    public boolean hasAllPcieIndexes() {
+        return registers.all(PcieLink.REGISTER).size() == PcieLink.INDEXES;
+    }
+
+    public boolean hasAllFanSpeeds() {
+        return registers.isRefused(FanSpeed.REGISTER)
+                || fans().stream().allMatch(fan -> fan.rpm().isPresent());
+    }
+
+    /** Whether it answered all that a device of its kind is asked, if only by refusing. */
+    public boolean isWhole(boolean isSwitch) {
+        return Devices.registersOf(isSwitch).stream().allMatch(registers::isAnswered)
+                && (isSwitch
+                        ? registers.isAnswered(FanList.REGISTER) && hasAllFanSpeeds()
+                        : registers.isRefused(PcieLink.REGISTER) || hasAllPcieIndexes());
     }
 }

@@ -9,6 +9,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Collector;
@@ -16,6 +17,7 @@ import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
+import org.ibscope.phy.internal.registers.PcieLink;
 import org.ibscope.phy.internal.registers.PowerSupplies;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
@@ -102,7 +104,9 @@ public final class DeviceCollector implements Collector {
         for (Device.Fan fan : device.fans()) {
             String number = Integer.toString(fan.number());
             fan.rpm().ifPresent(rpm -> values.add(FAN_SPEED.at(id, rpm, number)));
-            values.add(FAN_OK.at(id, fan.state() == Device.FanState.OK ? 1 : 0, number));
+            if (fan.state() != Device.FanState.UNKNOWN) {
+                values.add(FAN_OK.at(id, fan.state() == Device.FanState.OK ? 1 : 0, number));
+            }
         }
         for (PowerSupplies.Supply supply : device.supplies()) {
             String number = Integer.toString(supply.number());
@@ -143,6 +147,15 @@ public final class DeviceCollector implements Collector {
                 .map(each ->
                         new Device(each.get("guid").text(Guid::parse), RegisterValues.restore(each.get("registers"))))
                 .forEach(device -> devices.put(device.guid(), device));
+        if (SavedRegisters.isFirstFormat(saved)) {
+            // It has only the first PCIe index.
+            devices.values().stream()
+                    .map(Device::registers)
+                    .filter(values -> values.get(PcieLink.REGISTER).isPresent())
+                    .forEach(values -> IntStream.range(1, PcieLink.INDEXES)
+                            .mapToObj(PcieLink::at)
+                            .forEach(values::add));
+        }
         Map<Guid, List<RegisterValues>> read = devices.values().stream()
                 .collect(Collectors.toMap(Device::guid, device -> List.of(device.registers())));
         return snapshot.with(Devices.class, new Devices(devices, SavedRegisters.unsupported(saved, snapshot, read)));

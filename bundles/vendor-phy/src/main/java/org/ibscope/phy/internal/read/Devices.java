@@ -6,9 +6,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.layout.Data;
 import org.ibscope.phy.internal.registers.ChipTemperature;
 import org.ibscope.phy.internal.registers.FanAlarms;
 import org.ibscope.phy.internal.registers.FanList;
@@ -41,11 +44,11 @@ public record Devices(Map<Guid, Device> byGuid, Set<Guid> unsupported) {
 
     private static void ask(RegisterReader reader, Node node, RegisterValues values) {
         Port agent = Chips.agent(node).orElseThrow();
-        List<Register<?>> whole = node.isSwitch()
-                ? List.of(Product.REGISTER, ChipTemperature.REGISTER, FanAlarms.REGISTER, PowerSupplies.REGISTER)
-                : List.of(Product.REGISTER, ChipTemperature.REGISTER, PcieLink.REGISTER);
-        whole.forEach(register -> ask(reader, agent, register, values));
-        if (node.isSwitch()) {
+        registersOf(node.isSwitch()).forEach(register -> ask(reader, agent, register, values));
+        if (!node.isSwitch()) {
+            askPcie(reader, agent, 0, values);
+        } else {
+
             reader.ask(
                     agent,
                     FanList.REGISTER,
@@ -65,6 +68,30 @@ public record Devices(Map<Guid, Device> byGuid, Set<Guid> unsupported) {
                     },
                     status -> values.refuse(FanList.REGISTER));
         }
+    }
+
+    /** Those that have no index. */
+    static List<Register<?>> registersOf(boolean isSwitch) {
+        return isSwitch
+                ? List.of(Product.REGISTER, ChipTemperature.REGISTER, FanAlarms.REGISTER, PowerSupplies.REGISTER)
+                : List.of(Product.REGISTER, ChipTemperature.REGISTER);
+    }
+
+    /** An index that is refused is kept as an empty link, which tells it from one that was not read. */
+    private static void askPcie(RegisterReader reader, Port agent, int index, RegisterValues values) {
+        Consumer<Data<PcieLink>> then = link -> {
+            values.add(link.toBuilder().set(PcieLink.INDEX, index).build());
+            if (index == 0) {
+                IntStream.range(1, PcieLink.INDEXES).forEach(next -> askPcie(reader, agent, next, values));
+            }
+        };
+        reader.ask(agent, PcieLink.REGISTER, PcieLink.at(index), then, status -> {
+            if (index == 0 && status != Register.BAD_PARAMETER) {
+                values.refuse(PcieLink.REGISTER);
+            } else {
+                then.accept(PcieLink.at(index));
+            }
+        });
     }
 
     private static <T> void ask(RegisterReader reader, Port agent, Register<T> register, RegisterValues values) {

@@ -49,6 +49,11 @@ public record ErrorRate(double rate, double errors, double bits, double seconds,
         return (bits == 0 && seconds >= (isGrowth ? 1 : TRAINING_SECONDS)) || bits >= 0x1p64;
     }
 
+    /** No errors in no bits are not a rate of 0. */
+    public boolean isKnown() {
+        return bits > 0 || rate > 0;
+    }
+
     /** Whether it covers more than the link's training. */
     public boolean isSettled() {
         return isGrowth || (seconds >= TRAINING_SECONDS && bits >= TRAINING_BITS);

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.Json;
@@ -24,6 +25,10 @@ final class SavedRegisters {
                 .put("unsupported", unsupported.stream().sorted());
     }
 
+    static boolean isFirstFormat(JsonInput saved) {
+        return saved.get("format").number(FORMAT) < FORMAT;
+    }
+
     static void requireKnown(JsonInput saved) {
         if (saved.get("format").number(Integer.MAX_VALUE) > FORMAT) {
             throw saved.problem("a later release of ibscope saved these registers; open the file with that");
@@ -35,7 +40,7 @@ final class SavedRegisters {
      * was refused; that is noted in {@code read}.
      */
     static Set<Guid> unsupported(JsonInput saved, Snapshot snapshot, Map<Guid, List<RegisterValues>> read) {
-        if (saved.get("format").number(FORMAT) == FORMAT) {
+        if (!isFirstFormat(saved)) {
 
             return saved.get("unsupported")
                     .items()
@@ -53,9 +58,13 @@ final class SavedRegisters {
                 values.forEach(RegisterValues::refuseAbsent);
             }
         });
+        // The file's measurements show that a device has registers, even if its entry is gone.
+        Set<Guid> measured = snapshot.measurements().of(CableSerial.DEVICE_SERIAL).stream()
+                .map(serial -> serial.port().node())
+                .collect(Collectors.toSet());
         return snapshot.fabric().nodes().stream()
                 .map(Node::guid)
-                .filter(guid -> !read.containsKey(guid) && !unread.contains(guid))
+                .filter(guid -> !read.containsKey(guid) && !unread.contains(guid) && !measured.contains(guid))
                 .collect(Collectors.toSet());
     }
 }

@@ -15,7 +15,7 @@ public record ChipInfo(Data<ChipInfo> data) {
     public static final BytesField<ChipInfo> BOARD = LAYOUT.text("psid", 448, 128);
     public static final Field<ChipInfo> HAS_BLOCK_GMP = LAYOUT.field("access_register", 1099, 1);
 
-    private static final int NM_28 = 1;
+    private static final int NM_40 = 1, NM_28 = 2;
 
     public boolean hasRegisters() {
         return data.get(HAS_BLOCK_GMP) == 1;
@@ -23,7 +23,7 @@ public record ChipInfo(Data<ChipInfo> data) {
 
     /** EDR's chips have no retransmission, and so no symbol errors apart from the effective ones. */
     public boolean countsSymbolErrors() {
-        return data.get(TECHNOLOGY) != NM_28;
+        return data.get(TECHNOLOGY) != NM_28 && data.get(TECHNOLOGY) != NM_40;
     }
 
     /** Equal for devices that are built alike. */

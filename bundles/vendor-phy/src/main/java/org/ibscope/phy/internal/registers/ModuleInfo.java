@@ -1,10 +1,12 @@
 package org.ibscope.phy.internal.registers;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalDouble;
 import java.util.Set;
 import java.util.stream.Stream;
+import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.layout.BytesField;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
@@ -27,6 +29,7 @@ public record ModuleInfo(Data<ModuleInfo> data) {
     public static final BytesField<ModuleInfo> PART = REGISTER.layout().text("vendor_pn", 352, 128);
     public static final BytesField<ModuleInfo> SERIAL = REGISTER.layout().text("vendor_sn", 544, 128);
     public static final Field<ModuleInfo> BIAS_SCALE = REGISTER.field("tx_bias_scaling_factor", 1300, 2);
+    public static final Field<ModuleInfo> SPEEDS = REGISTER.field("ib_compliance_code", 1302, 10);
     public static final Field<ModuleInfo> SENSORS = REGISTER.field("monitor_cap_mask", 1328, 8);
 
     /** A sensor's fields: one value or one for each lane, and the limits of its alarms. */
@@ -45,7 +48,13 @@ public record ModuleInfo(Data<ModuleInfo> data) {
     /** What mstlink shows for no light at all. */
     public static final double DARK = -40;
 
-    private static final Set<Integer> CMIS_FORMS = Set.of(5, 6, 7, 8, 10);
+    private static final Set<Integer> CMIS_FORMS = Set.of(5, 6, 7, 8, 10),
+            COPPER = Set.of(0x0a, 0x0b, 0x0c, 0x0d, 0x0e, 0x0f, 0x12, 0x13, 0x14);
+
+    /** As in byte 164 of SFF-8636. */
+    private static final List<LinkSpeed> SPEED_BITS = LinkStatus.SPEED_BITS.stream()
+            .filter(speed -> speed != LinkSpeed.FDR10)
+            .toList();
 
     /** The limits beyond which the module raises its own alarm. */
     public record Limits(double low, double high) {}
@@ -68,6 +77,22 @@ public record ModuleInfo(Data<ModuleInfo> data) {
         return type != UNPLUGGED && (type != 0 || !serial().isEmpty());
     }
 
+    /** Whether the device says that the cage is empty. A module whose memory cannot be read is neither this nor present. */
+    public boolean isUnplugged() {
+        return data.get(TYPE) == UNPLUGGED;
+    }
+
+    /**
+     * The highest speed that it is made for, given what the firmware found the cable fit for. For CMIS modules NVIDIA's sources
+     * disagree on whether FDR10 has a bit, so there the module's own mask is only an upper bound.
+     */
+    public Optional<LinkSpeed> topSpeed(Optional<LinkSpeed> byFirmware) {
+        Optional<LinkSpeed> own = LinkStatus.highest(data.getInt(SPEEDS), SPEED_BITS);
+        return byFirmware.isEmpty() && isCmis()
+                ? Optional.empty()
+                : Stream.concat(byFirmware.stream(), own.stream()).min(Comparator.naturalOrder());
+    }
+
     public String vendor() {
         return Register.text(data, VENDOR);
     }
@@ -84,11 +109,10 @@ public record ModuleInfo(Data<ModuleInfo> data) {
         return CMIS_FORMS.contains(data.getInt(FORM));
     }
 
-    /** The older standard keeps the technology in the upper half of the byte. From 0x0a it is copper, but for two lasers. */
+    /** The older standard keeps the technology in the upper half of the byte. */
     public boolean isCopper() {
         int technology = data.getInt(TECHNOLOGY) >> (isCmis() ? 0 : 4);
-        return data.get(TYPE) == PASSIVE_COPPER
-                || (data.get(TYPE) == ACTIVE_CABLE && technology >= 0x0a && technology != 0x10 && technology != 0x11);
+        return data.get(TYPE) == PASSIVE_COPPER || (data.get(TYPE) == ACTIVE_CABLE && COPPER.contains(technology));
     }
 
     /** Whether its fibre cannot be taken out. */
@@ -101,6 +125,7 @@ public record ModuleInfo(Data<ModuleInfo> data) {
             case ACTIVE_CABLE -> isCopper() ? "active copper cable" : "active optical cable";
             case TRANSCEIVER -> "optical transceiver";
             case PASSIVE_COPPER -> "passive copper cable";
+            case 5 -> "twisted pair";
             case 6, 7, 8 -> "co-packaged optics";
             default -> "unknown";
         };

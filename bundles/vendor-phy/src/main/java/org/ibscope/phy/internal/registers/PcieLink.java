@@ -1,16 +1,41 @@
 package org.ibscope.phy.internal.registers;
 
+import java.util.Set;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
 
-/** MPEIN: an adapter's link to its host. A width or a generation of 0 is unknown. */
+/** MPEIN: one of an adapter's links to its hosts. A width or a generation of 0 is unknown. */
 public record PcieLink(Data<PcieLink> data) {
     public static final Register<PcieLink> REGISTER = new Register<>("MPEIN", 0x9050, 32, PcieLink::new);
+    public static final Field<PcieLink> INDEX = REGISTER.field("pcie_index", 8, 8);
     public static final Field<PcieLink> BEST_WIDTH = REGISTER.field("link_width_enabled", 72, 8);
     public static final Field<PcieLink> BEST_SPEED = REGISTER.field("link_speed_enabled", 80, 16);
     public static final Field<PcieLink> WIDTH = REGISTER.field("link_width_active", 104, 8);
     public static final Field<PcieLink> SPEED = REGISTER.field("link_speed_active", 112, 16);
+    public static final Field<PcieLink> ADDRESS = REGISTER.field("bdf0", 160, 16);
+    public static final Field<PcieLink> TYPE = REGISTER.field("port_type", 208, 4);
     public static final Field<PcieLink> SLOT_SPEED = REGISTER.field("link_peer_max_speed", 224, 16);
+
+    /** A socket-direct or multi-host card has up to this many links. */
+    public static final int INDEXES = 4;
+
+    private static final Set<Integer> TOWARDS_HOST = Set.of(0, 5);
+
+    public static Data<PcieLink> at(int index) {
+        return REGISTER.request().set(INDEX, index).build();
+    }
+
+    public int index() {
+        return data.getInt(INDEX);
+    }
+
+    /** Whether it is an endpoint or an upstream port that a host uses. Firmware answers for spare indexes too, with no address. */
+    public boolean isInUse() {
+        return width() > 0
+                && generation() > 0
+                && TOWARDS_HOST.contains(data.getInt(TYPE))
+                && (index() == 0 || data.get(ADDRESS) != 0);
+    }
 
     public int width() {
         return data.getInt(WIDTH);

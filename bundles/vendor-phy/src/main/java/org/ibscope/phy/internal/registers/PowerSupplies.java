@@ -13,8 +13,11 @@ public record PowerSupplies(Data<PowerSupplies> data) {
     public static final List<ArrayField<PowerSupplies>> WORDS =
             List.of(REGISTER.layout().array("psu0", 0, 32, 3), REGISTER.layout().array("psu1", 640, 32, 3));
 
-    public static final int STATUS = 0, WATTS = 2;
-    public static final long PRESENT = 0x5000_0000, DC_GOOD = 0x10;
+    public static final int STATUS = 0, FAN = 1, WATTS = 2;
+    public static final long PRESENT = 0x5000_0000, DC_GOOD = 0x10, FAN_GOOD = 2;
+
+    /** What managed switches give, whose own software watches the fan. */
+    private static final long FAN_NOT_TOLD = 3;
 
     /** Only the patterns that are plain have a meaning. */
     public enum State {
@@ -34,7 +37,11 @@ public record PowerSupplies(Data<PowerSupplies> data) {
      *
      * @param number from 1, as on the switch
      */
-    public record Supply(int number, State state, OptionalInt watts) {}
+    public record Supply(int number, State state, OptionalInt watts, boolean hasBadFan) {
+        public boolean isGood() {
+            return state == State.OK && !hasBadFan;
+        }
+    }
 
     /** None where all is zero, as when a chassis feeds the switch. */
     public List<Supply> all() {
@@ -51,6 +58,19 @@ public record PowerSupplies(Data<PowerSupplies> data) {
                 ? State.ABSENT
                 : known == (PRESENT | DC_GOOD) ? State.OK : known == PRESENT ? State.NO_POWER : State.UNKNOWN;
         return new Supply(
-                index + 1, state, state == State.OK && watts > 0 ? OptionalInt.of((int) watts) : OptionalInt.empty());
+                index + 1,
+                state,
+                state == State.OK && watts > 0 ? OptionalInt.of((int) watts) : OptionalInt.empty(),
+                state == State.OK && hasBadFan(index));
+    }
+
+    /** A 0 counts only beside a good fan, since firmware that does not tell leaves both at 0. */
+    private boolean hasBadFan(int index) {
+        long fan = fan(index);
+        return fan == 0 ? fan(1 - index) == FAN_GOOD : fan != FAN_GOOD && fan != FAN_NOT_TOLD;
+    }
+
+    private long fan(int index) {
+        return data.get(WORDS.get(index), FAN) & 0xf;
     }
 }

@@ -32,6 +32,8 @@ public final class Register<T> {
     /** The statuses with which a device refuses a register that it lacks, and an index that it lacks. */
     public static final int NO_REGISTER = 0x14, BAD_PARAMETER = 0x1c;
 
+    static final String UNKNOWN_REASON = "a reason that ibscope does not know";
+
     private final int id;
     private final Layout<T> layout;
     private final Function<Data<T>, T> meaning;

@@ -23,7 +23,7 @@ public enum Sensor {
     }
 
     /** Its bit in the mask of what a module measures. */
-    int bit() {
+    public int bit() {
         return bit;
     }
 

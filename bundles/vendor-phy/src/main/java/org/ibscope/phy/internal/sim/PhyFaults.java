@@ -7,6 +7,8 @@ import org.ibscope.fabric.sim.FaultVerb;
 import org.ibscope.fabric.sim.SimulatedNode;
 import org.ibscope.fabric.sim.SimulatedPort;
 import org.ibscope.fabric.sim.SimulatedState;
+import org.ibscope.mad.LinkSpeed;
+import org.ibscope.phy.internal.registers.LinkStatus;
 import org.ibscope.phy.internal.registers.ModuleInfo;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -60,6 +62,17 @@ final class PhyFaults {
                             .forEach(end -> end.state().setText(SimulatedCable.SERIAL, serial));
                 }),
                 new FaultVerb(
+                        "cable-speed", "NODE PORT SPEED", "its cable is made for this speed, such as HDR", words -> {
+                            SimulatedPort port = words.port();
+                            LinkSpeed speed = LinkSpeed.valueOf(choice(
+                                    words,
+                                    LinkStatus.SPEED_BITS.stream()
+                                            .map(LinkSpeed::name)
+                                            .toArray(String[]::new)));
+                            return () -> Stream.concat(Stream.of(port), port.otherEnd().stream())
+                                    .forEach(end -> end.state().setText(SimulatedCable.TOP_SPEED, speed.name()));
+                        }),
+                new FaultVerb(
                         "down-reason",
                         "NODE PORT CODE",
                         "while down, its module gives this code",
@@ -78,10 +91,16 @@ final class PhyFaults {
                                 SimulatedDevice.RPM + words.number("the fan", SimulatedDevice.FANS),
                                 words.number("the speed", 0xffff))),
                 new FaultVerb(
-                        "power-supply", "NODE 1|2 ok|off|absent", "the state of a switch's power supply", words -> {
+                        "power-supply",
+                        "NODE 1|2 ok|off|absent|bad-fan",
+                        "the state of a switch's power supply",
+                        words -> {
                             List<SimulatedNode> nodes = words.nodes();
                             String supply = choice(words, "1", "2");
-                            return text(nodes, SimulatedDevice.SUPPLY + supply, choice(words, "ok", "off", "absent"));
+                            return text(
+                                    nodes,
+                                    SimulatedDevice.SUPPLY + supply,
+                                    choice(words, "ok", "off", "absent", "bad-fan"));
                         }),
                 new FaultVerb(
                         "pcie",

@@ -1,6 +1,7 @@
 package org.ibscope.phy.internal.sim;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntToLongFunction;
 import java.util.function.Supplier;
@@ -26,7 +27,11 @@ import org.ibscope.phy.internal.registers.Sensor;
 /** The registers of a simulated port. Each cable is an active optical one. */
 record SimulatedCable(SimulatedPort port) {
     /** Keys in a port's state. That for light is followed by rx or tx, and the lane. */
-    static final String LIGHT = "phy.light.", CELSIUS = "phy.celsius", SERIAL = "phy.serial", REASON = "phy.reason";
+    static final String LIGHT = "phy.light.",
+            CELSIUS = "phy.celsius",
+            SERIAL = "phy.serial",
+            REASON = "phy.reason",
+            TOP_SPEED = "phy.speed";
 
     private static final int LANES = 4,
             QUANTUM_2 = 0xd2f2,
@@ -86,15 +91,15 @@ record SimulatedCable(SimulatedPort port) {
 
     private Data<LinkStatus> status() {
         LinkSpeed speed = port.rate().map(LinkRate::speed).orElse(LinkSpeed.HDR);
-        int bit = switch (speed) {
-            case XDR -> LinkStatus.XDR;
-            case NDR -> LinkStatus.NDR;
-            case HDR -> LinkStatus.HDR;
-            default -> LinkStatus.EDR;
-        };
+        LinkSpeed top = LinkSpeed.valueOf(port.state()
+                .text(
+                        TOP_SPEED,
+                        Objects.requireNonNullElse(port.cableRate().speed(), speed)
+                                .name()));
         return LinkStatus.REGISTER
                 .request()
-                .set(LinkStatus.SPEED, bit)
+                .set(LinkStatus.CABLE_SPEEDS, (2L << LinkStatus.SPEED_BITS.indexOf(top)) - 1)
+                .set(LinkStatus.SPEED, 1L << LinkStatus.SPEED_BITS.indexOf(speed))
                 .set(LinkStatus.FEC, LOW_LATENCY_WITH_RETRANSMISSION)
                 .build();
     }

@@ -46,7 +46,10 @@ record SimulatedDevice(SimulatedNode node) {
             answers.put(FanAlarms.REGISTER, this::alarms);
             answers.put(PowerSupplies.REGISTER, this::supplies);
         } else {
-            answers.put(PcieLink.REGISTER, this::pcie);
+            answers.put(PcieLink.REGISTER, () -> {
+                Data<PcieLink> asked = request.data(PcieLink.REGISTER.layout());
+                return asked.get(PcieLink.INDEX) == 0 ? pcie() : asked;
+            });
         }
         return Optional.ofNullable(answers.get(register)).map(Supplier::get);
     }
@@ -94,11 +97,12 @@ record SimulatedDevice(SimulatedNode node) {
         Data.Builder<PowerSupplies> supplies = PowerSupplies.REGISTER.request();
         for (int i = 0; i < PowerSupplies.WORDS.size(); i++) {
             String state = node.state().text(SUPPLY + (i + 1), "ok");
-            boolean isOk = state.equals("ok");
+            boolean isOk = state.equals("ok") || state.equals("bad-fan");
             supplies.set(
                             PowerSupplies.WORDS.get(i),
                             PowerSupplies.STATUS,
                             state.equals("absent") ? 0 : PowerSupplies.PRESENT | (isOk ? PowerSupplies.DC_GOOD : 0))
+                    .set(PowerSupplies.WORDS.get(i), PowerSupplies.FAN, state.equals("ok") ? PowerSupplies.FAN_GOOD : 0)
                     .set(PowerSupplies.WORDS.get(i), PowerSupplies.WATTS, isOk ? 180 : 0);
         }
         return supplies.build();
