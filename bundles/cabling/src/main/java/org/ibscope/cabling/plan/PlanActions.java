@@ -6,7 +6,6 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PlannedPort;
-import org.ibscope.fabric.shape.PlanNotes;
 import org.ibscope.util.Text;
 
 /** What a technician does about a difference from the plan. */
@@ -30,7 +29,7 @@ public final class PlanActions {
                     .findFirst()
                     .orElse("");
             actions.add(Finding.Action.powerOn(
-                    new PlannedPort(name, null, 0, "", new PlanNotes.Note(rack, "")),
+                    new PlannedPort(name, null, 0, "", rack, ""),
                     "Check that " + name + " is installed and has power."));
         }
         String sentence = missing.absent().isEmpty()
@@ -84,6 +83,7 @@ public final class PlanActions {
                 found == null ? null : found.node(),
                 found == null ? end.port() : found.port(),
                 end.label(),
-                end.note());
+                end.note().rack(),
+                end.note().cableId());
     }
 }

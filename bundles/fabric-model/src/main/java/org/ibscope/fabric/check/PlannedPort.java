@@ -3,7 +3,6 @@ package org.ibscope.fabric.check;
 import java.util.Optional;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.shape.PlanNotes;
 import org.ibscope.mad.Guid;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +11,11 @@ import org.jspecify.annotations.Nullable;
  *
  * @param node null if the device is not in the fabric
  * @param port 0 if any free port will do, or if only its label is known
- * @param label the front panel's, as a plan gives it; or empty
+ * @param label the front panel's, as a plan gives it; or empty. The same for the rack and the cable's ID
  */
-public record PlannedPort(String device, @Nullable Guid node, int port, String label, PlanNotes.Note note) {
+public record PlannedPort(String device, @Nullable Guid node, int port, String label, String rack, String cableId) {
     public static PlannedPort of(FarEnd end) {
-        return new PlannedPort(end.description(), end.node(), end.port(), "", PlanNotes.Note.NONE);
+        return new PlannedPort(end.description(), end.node(), end.port(), "", "", "");
     }
 
     public static PlannedPort of(Node node, int port) {

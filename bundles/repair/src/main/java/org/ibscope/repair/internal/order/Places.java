@@ -59,12 +59,14 @@ final class Places {
     /** A port, or with port 0 a whole device. */
     PlannedPort at(PortId port) {
         PortId whole = whole(port);
+        PlanNotes.Note note = notes.getOrDefault(whole, PlanNotes.Note.NONE);
         return new PlannedPort(
                 fabric.name(new PortId(whole.node(), 0)),
                 whole.node(),
                 whole.port(),
                 labels.at(whole).orElse(""),
-                notes.getOrDefault(whole, PlanNotes.Note.NONE));
+                note.rack(),
+                note.cableId());
     }
 
     /** With the fabric's name and label, if the fabric has the device. */
@@ -94,7 +96,7 @@ final class Places {
     }
 
     String rack(PlannedPort port) {
-        String own = port.note().rack();
+        String own = port.rack();
         return own.isEmpty() && port.node() != null ? racks.getOrDefault(port.node(), "") : own;
     }
 

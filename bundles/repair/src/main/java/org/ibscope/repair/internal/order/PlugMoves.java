@@ -11,7 +11,6 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.PlannedPort;
-import org.ibscope.fabric.shape.PlanNotes;
 import org.ibscope.health.Report;
 
 /** Makes steps of the plugs that are in the wrong ports, so that none is put where another still is. */
@@ -138,8 +137,8 @@ final class PlugMoves {
                 from,
                 "Take the plug out of " + Places.name(from) + ", and mark it. A later step puts it back in.");
         out.frees.add(move.from);
-        out.cableIds.add(move.to.note().cableId());
-        out.moves.put(move.from, new PlannedPort("a loose plug", null, 0, "", PlanNotes.Note.NONE));
+        out.cableIds.add(move.to.cableId());
+        out.moves.put(move.from, new PlannedPort("a loose plug", null, 0, "", "", ""));
         Step in = step(
                 move, move.to, "Put the loose plug from " + Places.name(from) + " in " + Places.name(move.to) + ".");
         in.after.add(out);
@@ -169,6 +168,6 @@ final class PlugMoves {
     private static void put(Move move, Step step) {
         step.fills.add(move.to);
         step.moves.put(move.from, move.to);
-        step.cableIds.add(move.remark.isEmpty() ? move.to.note().cableId() : "");
+        step.cableIds.add(move.remark.isEmpty() ? move.to.cableId() : "");
     }
 }

@@ -147,7 +147,7 @@ final class ReportSteps {
                         .orElse(job);
                 Step step = new Step(told.entry, near, far, told.sentence);
                 job.ports().filter(port -> !places.isOccupied(port)).forEach(step.cable::add);
-                ends.forEach(end -> step.cableIds.add(end.note().cableId()));
+                ends.forEach(end -> step.cableIds.add(end.cableId()));
                 step.fills.addAll(ends);
                 step.after.addAll(power);
                 job.ports().forEach(filled::add);
@@ -203,7 +203,7 @@ final class ReportSteps {
                 .forEach(device -> step.cable.add(new PortId(requireNonNull(device.node()), 0)));
         job.ports().forEach(step.cable::add);
         if (isPlanned) {
-            step.ends().forEach(end -> step.cableIds.add(end.note().cableId()));
+            step.ends().forEach(end -> step.cableIds.add(end.cableId()));
         }
         return step;
     }
