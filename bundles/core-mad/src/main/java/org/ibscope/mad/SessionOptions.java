@@ -24,6 +24,7 @@ public final class SessionOptions {
     private @Nullable Duration deadline;
     private boolean writes;
     private boolean smps = true;
+    private boolean firstPort;
     private boolean unloggedWrites;
     private Origin origin = new Origin(
             null, null, warning -> LoggerFactory.getLogger(SessionOptions.class).warn(warning));
@@ -56,6 +57,7 @@ public final class SessionOptions {
         copy.smps = smps;
         copy.unloggedWrites = unloggedWrites;
         copy.origin = origin;
+        copy.firstPort = firstPort;
         change.accept(copy);
         return copy;
     }
@@ -68,6 +70,15 @@ public final class SessionOptions {
     /** Picks the local port. 0 leaves the choice to the transport. */
     public SessionOptions withPort(int number) {
         return with(copy -> copy.port = number);
+    }
+
+    /** Makes the default port the one that infiniband-diags takes, even if the user may open only another. */
+    public SessionOptions withFirstPort() {
+        return with(copy -> copy.firstPort = true);
+    }
+
+    public boolean takesFirstPort() {
+        return firstPort;
     }
 
     /** How long one try waits. 0 is the configured default. */

@@ -102,6 +102,16 @@ public interface Collector {
     }
 
     /**
+     * For a collector with a {@link #WINDOW}: the snapshot as if what it counts had been cleared at an earlier reading. A
+     * repaired cable is judged by this, so that the old cable's errors do not count.
+     *
+     * @param start has what {@link #collect} or {@link #restore} added then
+     */
+    default Snapshot countFrom(Snapshot snapshot, Snapshot start) {
+        return snapshot;
+    }
+
+    /**
      * Whether what it collected shows faults that a cable's coming or going since the scan would explain too. The fabric is
      * then scanned again, and read again if it has changed. A gap has that effect by itself.
      */
@@ -110,12 +120,17 @@ public interface Collector {
     }
 
     /**
-     * Fits what {@link #prepare} read to the fabric. It runs before each {@link #collect}, and after {@link #restore}.
+     * Fits what {@link #prepare} read to the fabric. It runs before each {@link #collect}.
      *
      * @throws InputException if they do not go together, which ends the run
      */
     default Snapshot load(Snapshot snapshot) {
         return snapshot;
+    }
+
+    /** The same for a saved fabric, of which nothing more will be read. It runs after {@link #restore}. */
+    default Snapshot loadSaved(Snapshot snapshot) {
+        return load(snapshot);
     }
 
     /** What a snapshot's file is to keep of its data, if anything. Never a key. */
