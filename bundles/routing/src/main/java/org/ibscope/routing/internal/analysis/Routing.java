@@ -9,16 +9,22 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.mad.MadException;
 import org.ibscope.routing.internal.tables.Tables;
 import org.ibscope.util.IbException;
+import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The analysis of a fabric's tables. It works by destination, so it costs the switches times the LIDs, not the pairs. */
 public final class Routing {
+    /** Why nothing is judged if it {@link #lacksHosts}. */
+    public static final String NO_HOSTS = "there are no two hosts on switches, so there is no route to follow";
+
     private static final Logger LOG = LoggerFactory.getLogger(Routing.class);
 
     private final NumberedFabric network;
@@ -27,6 +33,7 @@ public final class Routing {
     private final List<Finding> findings;
     private final List<Gap> gaps;
     private final CreditLoops creditLoops;
+    private final RouteCoverage coverage;
 
     /** @param lanes is asked only if the routes alone show a credit loop; null for saved tables */
     public Routing(Fabric fabric, Tables tables, @Nullable LaneSource lanes) {
@@ -41,12 +48,14 @@ public final class Routing {
                     "Start a subnet manager. A saved topology must have been taken while one ran."));
         }
         traffic = new Traffic(network);
+        coverage = new RouteCoverage(network, tables);
         RouteFaults faults = new RouteFaults(network);
         BufferDependencies dependencies = new BufferDependencies(network);
         RoutesToLid forest = new RoutesToLid(network, tables.unicast());
         forest.forEachLid(ways -> {
             traffic.add(ways);
             faults.add(ways);
+            coverage.add(ways);
             dependencies.addOnOneLane(ways);
         });
         findings = Stream.concat(
@@ -75,6 +84,7 @@ public final class Routing {
         traffic = other.traffic;
         findings = other.findings;
         gaps = other.gaps;
+        coverage = other.coverage;
         this.creditLoops = creditLoops;
     }
 
@@ -85,6 +95,10 @@ public final class Routing {
 
     public Tables tables() {
         return tables;
+    }
+
+    public int lowestLid() {
+        return network.lids.lowest();
     }
 
     public Traffic traffic() {
@@ -98,6 +112,31 @@ public final class Routing {
 
     public CreditLoops creditLoops() {
         return creditLoops;
+    }
+
+    /** What {@link #findings} rest on. */
+    public Coverage routeCoverage() {
+        return coverage.routes();
+    }
+
+    /** What {@link #creditLoops} rests on. */
+    public Coverage creditLoopCoverage() {
+        Evidence whole = Evidence.JUDGED;
+        if (creditLoops.cycle().isEmpty() && traffic.reachable() == 0) {
+            whole = Evidence.missing("no route between two hosts is complete", "Fix the routes first.");
+        } else if (creditLoops.cycle().isEmpty() && creditLoops.pathless() > 0) {
+            // Lanes are read only where the routes alone close a loop.
+            whole = Evidence.missing(
+                    "the routes close a loop unless lanes break it up, and the subnet manager gave no path for "
+                            + Text.count(creditLoops.pathless(), "pair") + " of hosts",
+                    "Run it on a host that is a full member of every partition.");
+        }
+        return coverage.creditLoops(whole);
+    }
+
+    /** Whether there are no two hosts to follow a route between, not even ones that are left out. */
+    public boolean lacksHosts() {
+        return hosts() + network.leftOut.size() < 2;
     }
 
     /** What could not be read, beyond the fabric's own gaps. */

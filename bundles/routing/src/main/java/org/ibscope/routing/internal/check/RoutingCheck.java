@@ -3,6 +3,7 @@ package org.ibscope.routing.internal.check;
 import java.util.List;
 import java.util.Optional;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.routing.internal.analysis.Routing;
@@ -26,5 +27,10 @@ public final class RoutingCheck implements Check {
     @Override
     public List<Finding> run(Snapshot snapshot) {
         return snapshot.get(Routing.class).orElseThrow().findings();
+    }
+
+    @Override
+    public Coverage coverage(Snapshot snapshot) {
+        return snapshot.get(Routing.class).orElseThrow().routeCoverage();
     }
 }

@@ -15,16 +15,14 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
 import org.ibscope.routing.Paths;
-import org.ibscope.routing.internal.analysis.Coverage;
+import org.ibscope.routing.internal.analysis.AnalysisLimits;
 import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
-import org.ibscope.routing.internal.analysis.Traffic;
 import org.ibscope.routing.internal.tables.TableFiles;
 import org.ibscope.routing.internal.tables.TableReader;
 import org.ibscope.routing.internal.tables.Tables;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
-import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -75,11 +73,11 @@ public final class RoutingCollector implements Collector {
         Fabric fabric = snapshot.fabric();
         Snapshot loaded = snapshot.get(Saved.class)
                 .or(() -> snapshot.get(SavedRoutes.class).map(own -> new Saved(TableFiles.read(own.file()))))
-                .filter(saved -> Coverage.obstacle(fabric).isEmpty())
+                .filter(saved -> AnalysisLimits.obstacle(fabric).isEmpty())
                 .map(saved -> add(snapshot, new Routing(fabric, saved.tables.apply(fabric), null)))
                 .orElse(snapshot);
         return ROUTES.in(loaded).isPresent() || loaded.get(Routing.class).isPresent()
-                ? Coverage.adaptiveRouting(fabric).map(loaded::withNote).orElse(loaded)
+                ? AnalysisLimits.adaptiveRouting(fabric).map(loaded::withNote).orElse(loaded)
                 : loaded;
     }
 
@@ -98,7 +96,7 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
-        if (!isLive(snapshot) || Coverage.obstacle(snapshot.fabric()).isPresent()) {
+        if (!isLive(snapshot) || AnalysisLimits.obstacle(snapshot.fabric()).isPresent()) {
             return snapshot;
         }
         Fabric fabric = snapshot.fabric();
@@ -122,36 +120,30 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
-        return Coverage.obstacle(snapshot.fabric()).isPresent()
+        return AnalysisLimits.obstacle(snapshot.fabric()).isPresent()
                 ? snapshot
                 : add(snapshot, SavedRouting.decode(saved, snapshot.fabric()));
     }
 
     private static Snapshot add(Snapshot snapshot, Routing routing) {
-        return snapshot.with(Routing.class, routing).withGaps(routing.gaps());
+        Snapshot added = snapshot.with(Routing.class, routing).withGaps(routing.gaps());
+        return routing.multicastGroups().isPresent()
+                        || routing.tables().unicast().isEmpty()
+                ? added
+                : added.withNote("The multicast trees were not checked, since no multicast table was given.");
     }
 
-    /** Why a check cannot judge. To have found nothing in a part of the routes is not to have passed. */
+    /** Why a check has nothing to judge. */
     static Optional<String> lack(Snapshot snapshot, Predicate<Routing> foundNothing) {
-        Optional<String> obstacle = Coverage.obstacle(snapshot.fabric());
-        if (obstacle.isPresent()) {
-            return obstacle;
-        }
         Optional<Routing> routing = snapshot.get(Routing.class);
-        if (routing.isEmpty()) {
-            return Optional.of("no forwarding tables; "
-                    + (ROUTES.in(snapshot).isPresent() ? "name saved ones with --routes PATH" : "--routes reads them"));
-        }
-        Traffic traffic = routing.get().traffic();
-        if (!foundNothing.test(routing.get())) {
-            return Optional.empty();
-        }
-        if (traffic.pairs() == traffic.unknown()) {
-            return Optional.of("no route between two hosts could be followed");
-        }
-        return traffic.unknown() == 0
-                ? Optional.empty()
-                : Optional.of("the routes of " + Text.count(traffic.unknown(), "pair")
-                        + " of hosts lead through something unread; the others show no fault");
+        return AnalysisLimits.obstacle(snapshot.fabric())
+                .or(() -> routing.isEmpty()
+                        ? Optional.of("no forwarding tables; "
+                                + (ROUTES.in(snapshot).isPresent()
+                                        ? "name saved ones with --routes PATH"
+                                        : "--routes reads them"))
+                        : routing.filter(Routing::lacksHosts)
+                                .filter(foundNothing)
+                                .map(any -> Routing.NO_HOSTS));
     }
 }

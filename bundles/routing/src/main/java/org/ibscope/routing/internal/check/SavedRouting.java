@@ -29,8 +29,10 @@ final class SavedRouting {
     private SavedRouting() {}
 
     static Json encode(Routing routing) {
+        int lowest = routing.lowestLid();
         Json unicast = Json.object();
-        new TreeMap<>(routing.tables().unicast()).forEach((guid, table) -> unicast.put(guid.toString(), encode(table)));
+        new TreeMap<>(routing.tables().unicast())
+                .forEach((guid, table) -> unicast.put(guid.toString(), encode(table, lowest)));
         Json multicast = Json.object();
         new TreeMap<>(routing.tables().multicast())
                 .forEach((guid, table) -> multicast.put(guid.toString(), encode(table)));
@@ -51,10 +53,10 @@ final class SavedRouting {
                                                                 .put("vl", hop.lane()))));
     }
 
-    /** A live table is known up to where its reading failed. */
-    private static Json encode(UnicastTable table) {
+    /** A live table is known up to where its reading failed. A saved one may begin at the lowest LID in use. */
+    private static Json encode(UnicastTable table, int lowest) {
         int known = (int) IntStream.rangeClosed(0, table.top())
-                .takeWhile(lid -> table.port(lid) != UnicastTable.UNKNOWN)
+                .takeWhile(lid -> lid < lowest || table.port(lid) != UnicastTable.UNKNOWN)
                 .count();
         byte[] ports = new byte[known];
         for (int lid = 0; lid < known; lid++) {

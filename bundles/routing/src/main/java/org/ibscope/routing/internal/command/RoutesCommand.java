@@ -15,7 +15,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.routing.Paths;
-import org.ibscope.routing.internal.analysis.Coverage;
+import org.ibscope.routing.internal.analysis.AnalysisLimits;
 import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.tables.TableFiles;
@@ -36,7 +36,7 @@ import picocli.CommandLine.Option;
 @Command(
         description = {
             "Analyse the forwarding tables: reachability, loops, hops, load, multicast trees and credit loops.",
-            "It writes nothing. Exits 0 if clean, 1 with warnings or errors, 2 for bad input, and 3 if a table or part of the fabric could not be read."
+            "It writes nothing. Exits 0 if clean, 1 with warnings or errors, 2 for bad input, and 3 if a table or part of the fabric could not be read or judged."
         })
 public final class RoutesCommand extends ScanCommand {
     private final Snapshots snapshots;
@@ -102,7 +102,7 @@ public final class RoutesCommand extends ScanCommand {
     }
 
     private static Fabric analysable(Fabric fabric) {
-        Coverage.obstacle(fabric).ifPresent(reason -> {
+        AnalysisLimits.obstacle(fabric).ifPresent(reason -> {
             throw new IbException("The routes were not analysed: " + reason);
         });
         return fabric;

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.OptionalInt;
 import java.util.stream.Stream;
 import org.ibscope.command.IbCommand;
@@ -12,10 +14,12 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Status;
 import org.ibscope.mad.NodeType;
-import org.ibscope.routing.internal.analysis.Coverage;
+import org.ibscope.routing.internal.analysis.AnalysisLimits;
 import org.ibscope.routing.internal.analysis.CreditLoops;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.analysis.Traffic;
@@ -53,13 +57,47 @@ record RoutesReport(Fabric fabric, Routing routing) {
         return Stream.concat(fabric.gaps().stream(), routing.gaps().stream()).toList();
     }
 
+    /** What was not judged, in sentences, each under the id of its check. */
+    List<String> unproven() {
+        if (routing.lacksHosts()) {
+            return List.of(RoutingCheck.ID + ": " + Routing.NO_HOSTS + ".");
+        }
+        Map<String, String> checks = new LinkedHashMap<>();
+        coverages()
+                .forEach((check, coverage) -> coverage.unproven()
+                        .forEach(part -> checks.merge(
+                                (coverage.describe(part, fabric) + ". " + part.advice()).strip(),
+                                check,
+                                (one, other) -> one + ", " + other)));
+        return checks.entrySet().stream()
+                .map(each -> each.getValue() + ": " + each.getKey())
+                .toList();
+    }
+
+    private Map<String, Coverage> coverages() {
+        Map<String, Coverage> byCheck = new LinkedHashMap<>();
+        byCheck.put(RoutingCheck.ID, routing.routeCoverage());
+        byCheck.put(CreditLoopCheck.ID, routing.creditLoopCoverage());
+        byCheck.replaceAll((check, coverage) -> (routing.lacksHosts() ? Coverage.NONE : coverage).withUnread(gaps()));
+        return byCheck;
+    }
+
+    Status status(String check) {
+        return Status.of(
+                entries().stream()
+                        .anyMatch(entry -> entry.check.equals(check) && entry.finding.severity() != Severity.INFO),
+                requireNonNull(coverages().get(check)),
+                true);
+    }
+
     int exitStatus() {
+        List<Status> statuses = List.of(status(RoutingCheck.ID), status(CreditLoopCheck.ID));
         if (!gaps().isEmpty()) {
             return IbCommand.INCOMPLETE;
         }
-        return entries().stream().anyMatch(entry -> entry.finding.severity() != Severity.INFO)
+        return statuses.contains(Status.FAILED)
                 ? IbCommand.FINDINGS
-                : IbCommand.CLEAN;
+                : statuses.contains(Status.UNPROVEN) ? IbCommand.INCOMPLETE : IbCommand.CLEAN;
     }
 
     List<String> coverage() {
@@ -70,7 +108,7 @@ record RoutesReport(Fabric fabric, Routing routing) {
                         ? "No multicast table was given."
                         : "The trees of " + Text.count(groups.getAsInt(), "multicast group")
                                 + " were checked as the switches hold them, not against their members.",
-                Coverage.adaptiveRouting(fabric).orElse("Static tables say nothing of adaptive routing."));
+                AnalysisLimits.adaptiveRouting(fabric).orElse("Static tables say nothing of adaptive routing."));
     }
 
     /** Each pair that is cut off, as the source and the destination with its LID. */
@@ -90,6 +128,13 @@ record RoutesReport(Fabric fabric, Routing routing) {
         Json json = Json.report()
                 .put("complete", gaps().isEmpty())
                 .put("unread", gaps().stream().map(fabric::json))
+                .put(
+                        "checks",
+                        coverages().entrySet().stream()
+                                .map(each -> Json.object()
+                                        .put("id", each.getKey())
+                                        .put("status", status(each.getKey()))
+                                        .put("coverage", each.getValue().json(fabric))))
                 .put("switches", fabric.nodes(NodeType.SWITCH).size())
                 .put("hosts", routing.hosts())
                 .put(

@@ -7,11 +7,13 @@ import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Status;
 import org.ibscope.fabric.shape.SilentSwitches;
 import org.ibscope.mad.NodeType;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.analysis.Traffic;
 import org.ibscope.routing.internal.check.CreditLoopCheck;
+import org.ibscope.routing.internal.check.RoutingCheck;
 import org.ibscope.util.Text;
 
 /** The report of the routes command for people: the verdict, the findings, then the figures. */
@@ -89,9 +91,15 @@ final class RoutesText {
                 + (traffic.unknown() == 0 ? "" : row("; for %,d it is not known", traffic.unknown())) + ".\n");
         if (!report.gaps().isEmpty()) {
             out.print("INCOMPLETE: what could not be read may hide faults.\n");
-        } else if (routing.creditLoops().cycle().isEmpty()) {
-            out.print(report.entries().isEmpty() ? "No routing fault and no credit loop.\n" : "No credit loop.\n");
+            return;
         }
+        if (report.status(CreditLoopCheck.ID) == Status.PASSED) {
+            out.print(
+                    report.entries().isEmpty() && report.status(RoutingCheck.ID) == Status.PASSED
+                            ? "No routing fault and no credit loop.\n"
+                            : "No credit loop.\n");
+        }
+        report.unproven().forEach(line -> out.print("UNPROVEN " + Text.printable(line) + "\n"));
     }
 
     private void finding(RoutesReport.Entry entry) {

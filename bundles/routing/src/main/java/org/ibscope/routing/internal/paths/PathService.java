@@ -11,7 +11,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadSession;
 import org.ibscope.routing.HostPaths;
 import org.ibscope.routing.Paths;
-import org.ibscope.routing.internal.analysis.Coverage;
+import org.ibscope.routing.internal.analysis.AnalysisLimits;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.tables.Tables;
 import org.ibscope.routing.internal.tables.UnicastTable;
@@ -27,7 +27,7 @@ public final class PathService implements Paths {
     public HostPaths among(Collection<Port> hosts, Snapshot snapshot, @Nullable MadSession session, Basis basis) {
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
         Optional<Tables> saved = snapshot.get(Routing.class).map(Routing::tables);
-        Optional<String> obstacle = Coverage.obstacle(snapshot.fabric())
+        Optional<String> obstacle = AnalysisLimits.obstacle(snapshot.fabric())
                 .or(() -> Optional.of("there are no forwarding tables")
                         .filter(any -> saved.isEmpty()
                                 && (session == null || !session.options().allowsSmps())));
@@ -44,7 +44,7 @@ public final class PathService implements Paths {
                                     .map(reason -> ", since " + reason)
                                     .orElse(""));
         }
-        if (basis == Basis.AUTO && Coverage.runsHdrOrFaster(fabric)) {
+        if (basis == Basis.AUTO && AnalysisLimits.runsHdrOrFaster(fabric)) {
             return new PathWalker(
                     fabric,
                     hosts,
@@ -53,7 +53,7 @@ public final class PathService implements Paths {
                             + ", since HDR and newer fabrics use adaptive routing by default (if this one does not, add --paths tables)");
         }
         String words = "by the forwarding tables"
-                + (basis == Basis.AUTO && Coverage.adaptiveRouting(fabric).isPresent()
+                + (basis == Basis.AUTO && AnalysisLimits.adaptiveRouting(fabric).isPresent()
                         ? " (if adaptive routing is on, add --paths shortest)"
                         : "");
         if (saved.isPresent()) {

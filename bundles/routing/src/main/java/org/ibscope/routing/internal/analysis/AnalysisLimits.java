@@ -10,9 +10,9 @@ import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.NodeType;
 
 /** What the linear forwarding tables cannot tell about a fabric. */
-public final class Coverage {
+public final class AnalysisLimits {
 
-    private Coverage() {}
+    private AnalysisLimits() {}
 
     /** Why the routes cannot be analysed at all. */
     public static Optional<String> obstacle(Fabric fabric) {
@@ -23,7 +23,7 @@ public final class Coverage {
 
     /** What to tell the user where switches are likely to route adaptively. */
     public static Optional<String> adaptiveRouting(Fabric fabric) {
-        return fabric.nodes().stream().anyMatch(Coverage::isQuantum)
+        return fabric.nodes().stream().anyMatch(AnalysisLimits::isQuantum)
                 ? Optional.of(
                         "Adaptive routing was not analysed. Quantum switches use it by default, and their static tables then show only one of the paths that a packet may take.")
                 : Optional.empty();
@@ -36,7 +36,7 @@ public final class Coverage {
 
     /** Adaptive routing became the default with HDR. */
     public static boolean runsHdrOrFaster(Fabric fabric) {
-        return fabric.nodes(NodeType.SWITCH).stream().anyMatch(Coverage::runsHdrOrFaster);
+        return fabric.nodes(NodeType.SWITCH).stream().anyMatch(AnalysisLimits::runsHdrOrFaster);
     }
 
     private static boolean runsHdrOrFaster(Node node) {
