@@ -10,7 +10,11 @@ import java.util.Set;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.pma.Change;
+import org.ibscope.pma.CounterValues;
+import org.jspecify.annotations.Nullable;
 
 /** What the error counters did between two snapshots. */
 final class CounterChanges {
@@ -59,6 +63,45 @@ final class CounterChanges {
     }
 
     private CounterChanges() {}
+
+    /** Whether two readings of a port show if it had errors in between. Either may be absent. */
+    static Evidence evidence(@Nullable CounterValues before, @Nullable CounterValues after) {
+        if (after == null) {
+            return Evidence.missing(before == null ? "neither side has counters" : "the new side has no counters", "");
+        }
+        if (before == null) {
+            return Evidence.missing("the old side has no counters", "");
+        }
+        if (ERRORS.stream().anyMatch(after::isSaturated)) {
+            return Evidence.missing(
+                    "a counter is stuck at its maximum", "Clear it with perfquery -R, and save a new snapshot.");
+        }
+        if (ERRORS.stream()
+                        .anyMatch(counter -> after.since(before, counter)
+                                .filter(change -> change.kind() == Change.Kind.RESET)
+                                .isPresent())
+                || hasLostTraffic(before, after)) {
+            return Evidence.missing(
+                    "the counters were cleared in between, and what they had counted is lost", "Save a new snapshot.");
+        }
+        // A counter that is still zero has not grown, whatever it was.
+        return ERRORS.stream()
+                        .anyMatch(counter -> before.get(counter).isPresent()
+                                ? after.get(counter).isEmpty()
+                                : after.get(counter).orElse(0) != 0)
+                ? Evidence.missing("one side lacks a counter that the other has", "")
+                : Evidence.JUDGED;
+    }
+
+    /** Error counters that were zero show no clearing, but the traffic does. A narrow counter on the new side shows nothing. */
+    private static boolean hasLostTraffic(CounterValues before, CounterValues after) {
+        return !after.isSaturated(Counter.XMIT_DATA)
+                && after.get(Counter.XMIT_DATA).isPresent()
+                && Long.compareUnsigned(
+                                after.get(Counter.XMIT_DATA).getAsLong(),
+                                before.get(Counter.XMIT_DATA).orElse(0) >>> 1)
+                        < 0;
+    }
 
     /** The largest growth first. */
     static List<DiffEntry> between(Counters old, Counters now, Fabric fabric) {

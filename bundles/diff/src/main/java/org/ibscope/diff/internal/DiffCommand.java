@@ -36,7 +36,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Show what changed between two states of a fabric: nodes, cables, rates, errors, LIDs, firmware and other values.",
-            "Exits 1 if something is gone, has moved, is slower or has more errors. Exits 2 for bad usage, and 3 if either side is incomplete."
+            "Exits 1 if something is gone, has moved, is slower or has more errors. Exits 2 for bad usage, and 3 if either side is incomplete or something could not be compared."
         })
 public final class DiffCommand extends ScanCommand {
     private final Snapshots snapshots;
@@ -65,8 +65,7 @@ public final class DiffCommand extends ScanCommand {
         Needs comparable = Needs.of(Counters.COLLECTOR).and(Needs.quantities());
         Snapshot old = take(call, oldFile, comparable);
         // A topology file has neither, so reading them live would be in vain.
-        boolean hasValues = old.get(Counters.class).isPresent()
-                || !old.measurements().quantities().isEmpty();
+        boolean hasValues = !DiffCoverage.isTopology(old);
         SnapshotDiff diff =
                 new SnapshotDiff(old, take(call, newFile, hasValues || newFile != null ? comparable : Needs.of()));
         if (json()) {

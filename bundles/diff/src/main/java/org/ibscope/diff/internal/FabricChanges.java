@@ -19,6 +19,8 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSpeed;
@@ -32,18 +34,28 @@ final class FabricChanges {
     private final Fabric old;
     private final Fabric now;
     private final List<DiffEntry> entries = new ArrayList<>();
+    private final Coverage.Builder rates = new Coverage.Builder("cable");
 
     private FabricChanges(Fabric old, Fabric now) {
         this.old = old;
         this.now = now;
     }
 
-    static List<DiffEntry> between(Fabric old, Fabric now) {
+    static FabricChanges between(Fabric old, Fabric now) {
         FabricChanges changes = new FabricChanges(old, now);
         PlanComparison comparison = new PlanComparison(CablingPlan.of(old, "the old fabric"), now);
         comparison.differences().forEach(changes::add);
         comparison.kept().forEach((link, cable) -> changes.rate(cable.rate(), link));
-        return changes.entries;
+        return changes;
+    }
+
+    List<DiffEntry> entries() {
+        return entries;
+    }
+
+    /** Whose rates could be compared. */
+    Coverage rates() {
+        return rates.build();
     }
 
     private void add(Difference difference) {
@@ -140,6 +152,13 @@ final class FabricChanges {
 
     private void rate(@Nullable LinkRate before, Link link) {
         LinkRate after = link.rate();
+        rates.add(
+                link.a().id(),
+                before == null || gbps(before) == 0
+                        ? Evidence.exempt("the old side has no rate")
+                        : after == null || gbps(after) == 0
+                                ? Evidence.missing("the new side has no rate", "")
+                                : Evidence.JUDGED);
         // What was not asked about FDR10 says QDR, and the two have one nominal speed.
         if (before != null && after != null && gbps(before) > 0 && gbps(after) > 0 && gbps(before) != gbps(after)) {
             entries.add(new DiffEntry(

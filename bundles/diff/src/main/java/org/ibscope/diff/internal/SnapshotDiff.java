@@ -4,6 +4,7 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,6 +27,7 @@ final class SnapshotDiff {
     private final Snapshot now;
     private final boolean counted;
     private final List<DiffEntry> entries;
+    private final List<DiffCoverage.Aspect> aspects;
 
     SnapshotDiff(Snapshot old, Snapshot now) {
         this.old = old;
@@ -34,10 +36,10 @@ final class SnapshotDiff {
                 .flatMap(before ->
                         now.get(Counters.class).map(after -> CounterChanges.between(before, after, now.fabric())));
         counted = counters.isPresent();
+        FabricChanges fabric = FabricChanges.between(old.fabric(), now.fabric());
+        aspects = DiffCoverage.of(old, now, fabric.rates());
         entries = Stream.of(
-                        FabricChanges.between(old.fabric(), now.fabric()).stream(),
-                        counters.orElse(List.of()).stream(),
-                        ValueChanges.between(old, now))
+                        fabric.entries().stream(), counters.orElse(List.of()).stream(), ValueChanges.between(old, now))
                 .flatMap(some -> some)
                 .sorted(Comparator.comparing(DiffEntry::kind))
                 .toList();
@@ -51,7 +53,30 @@ final class SnapshotDiff {
         if (!complete()) {
             return IbCommand.INCOMPLETE;
         }
-        return entries.stream().anyMatch(event -> event.kind().bad) ? IbCommand.FINDINGS : IbCommand.CLEAN;
+        return entries.stream().anyMatch(event -> event.kind().bad)
+                ? IbCommand.FINDINGS
+                : isProven() ? IbCommand.CLEAN : IbCommand.INCOMPLETE;
+    }
+
+    private boolean isProven() {
+        return !now.fabric().links().isEmpty()
+                && aspects.stream().allMatch(aspect -> aspect.coverage().isWhole());
+    }
+
+    private Stream<DiffCoverage.Aspect> compared() {
+        return aspects.stream().filter(aspect -> !aspect.coverage().judged().isEmpty());
+    }
+
+    private String noChanges() {
+        if (!complete()) {
+            return "No changes in what was read";
+        }
+        if (!isProven()) {
+            return compared().findAny().isEmpty()
+                    ? "Nothing could be compared"
+                    : "No changes in the part that could be compared";
+        }
+        return compared().count() == aspects.size() ? "No changes" : "No changes in what both sides have";
     }
 
     Json json() {
@@ -60,6 +85,12 @@ final class SnapshotDiff {
                 .put("old", side(old))
                 .put("new", side(now))
                 .put("countersCompared", counted)
+                .put(
+                        "compared",
+                        aspects.stream()
+                                .map(aspect -> Json.object()
+                                        .put("id", aspect.id())
+                                        .put("coverage", aspect.coverage().json(now.fabric()))))
                 .put(
                         "quantitiesNotCompared",
                         Stream.concat(ValueChanges.onlyIn(old, now).stream(), ValueChanges.onlyIn(now, old).stream())
@@ -77,17 +108,12 @@ final class SnapshotDiff {
     List<String> lines(boolean all) {
         Map<DiffEntry.Kind, List<DiffEntry>> byKind =
                 entries.stream().collect(Collectors.groupingBy(DiffEntry::kind, TreeMap::new, Collectors.toList()));
-        StringJoiner counts =
-                new StringJoiner(", ").setEmptyValue(complete() ? "No changes" : "No changes in what was read");
+        StringJoiner counts = new StringJoiner(", ").setEmptyValue(noChanges());
         byKind.forEach((kind, some) -> counts.add(some.size() + " " + kind));
         List<String> lines = new ArrayList<>(List.of(counts + "."));
         lines.addAll(side("old", old));
         lines.addAll(side("new", now));
-        if (!counted) {
-            lines.add("Errors are not compared: that needs counters on both sides, as a snapshot has.");
-        }
-        lines.addAll(notCompared("old", ValueChanges.onlyIn(old, now)));
-        lines.addAll(notCompared("new", ValueChanges.onlyIn(now, old)));
+        lines.addAll(coverage());
         byKind.forEach((kind, some) -> {
             lines.add("");
             some.stream()
@@ -100,10 +126,43 @@ final class SnapshotDiff {
         return lines;
     }
 
-    private static List<String> notCompared(String side, List<Quantity> quantities) {
-        return quantities.isEmpty()
-                ? List.of()
-                : List.of("Only on the " + side + " side, and not compared: " + Text.all(quantities) + ".");
+    /** What was compared, what was not asked for, and what should have been compared. */
+    private List<String> coverage() {
+        List<String> lines = new ArrayList<>();
+        List<String> compared = new ArrayList<>();
+        compared()
+                .filter(aspect -> !aspect.isQuantity())
+                .forEach(aspect -> compared.add(
+                        aspect.id().equals(DiffCoverage.CABLES)
+                                ? Text.count(aspect.coverage().total(), "cable")
+                                : "the " + aspect.name() + " of "
+                                        + aspect.coverage().share()));
+        long quantities = compared().filter(DiffCoverage.Aspect::isQuantity).count();
+        if (quantities > 0) {
+            compared.add(Text.count(quantities, "kind") + " of measured value");
+        }
+        if (!compared.isEmpty()) {
+            lines.add("Compared: " + Text.all(compared) + ".");
+        }
+        List<String> skipped = aspects.stream()
+                .filter(aspect -> aspect.coverage().judged().isEmpty()
+                        && aspect.coverage().isWhole()
+                        && !aspect.id().equals(DiffCoverage.CABLES))
+                .map(DiffCoverage.Aspect::name)
+                .toList();
+        if (!skipped.isEmpty()) {
+            lines.add("Not compared, since one side has none: " + Text.all(skipped) + ".");
+        }
+        // A device that was not read lacks many quantities at once.
+        Map<String, List<String>> unproven = new LinkedHashMap<>();
+        aspects.forEach(aspect -> aspect.coverage()
+                .unproven()
+                .forEach(part -> unproven.computeIfAbsent(
+                                (aspect.coverage().describe(part, now.fabric()) + ". " + part.advice()).strip(),
+                                unused -> new ArrayList<>())
+                        .add(aspect.name())));
+        unproven.forEach((text, names) -> lines.add("UNPROVEN " + Text.some(names) + ": " + text));
+        return lines;
     }
 
     private static List<String> side(String name, Snapshot snapshot) {

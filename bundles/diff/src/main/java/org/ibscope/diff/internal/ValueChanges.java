@@ -35,6 +35,11 @@ final class ValueChanges {
                 lids(old.fabric(), now.fabric()));
     }
 
+    /** Quantity.withoutDiff gives the largest tolerance. It is the only one that applies to text too. */
+    static boolean isCompared(Quantity quantity) {
+        return quantity.tolerance() != Double.MAX_VALUE;
+    }
+
     /** The quantities that only the first has. */
     static List<Quantity> onlyIn(Snapshot one, Snapshot other) {
         return one.measurements().quantities().stream()
@@ -84,8 +89,7 @@ final class ValueChanges {
 
     private static boolean differ(Measurement before, Measurement after) {
         double tolerance = after.quantity().tolerance();
-        // Quantity.withoutDiff gives the largest tolerance. It is the only one that applies to text too.
-        if (tolerance == Double.MAX_VALUE) {
+        if (!isCompared(after.quantity())) {
             return false;
         }
         return (tolerance == 0 || after.quantity().kind() == Quantity.Kind.TEXT)

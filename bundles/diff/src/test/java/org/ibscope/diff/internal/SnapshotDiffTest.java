@@ -2,11 +2,12 @@ package org.ibscope.diff.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.time.Instant;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.function.LongFunction;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
@@ -26,19 +27,27 @@ class SnapshotDiffTest {
     }
 
     private static SnapshotDiff counted(long before, long after) {
+        return new SnapshotDiff(
+                counting(Map.of(Counter.SYMBOL_ERRORS, before, Counter.XMIT_WAIT, before)),
+                counting(Map.of(Counter.SYMBOL_ERRORS, after, Counter.XMIT_WAIT, after)));
+    }
+
+    /** One port has these counts, or with none was not read. The others have no errors. */
+    private static Snapshot counting(Map<Counter, Long> counts) {
         Wiring tree = Wiring.tree();
-        LongFunction<Snapshot> at = value -> Snapshot.of(tree.build())
-                .with(
-                        Counters.class,
-                        new Counters(
-                                Map.of(),
-                                Map.of(
-                                        tree.id("leaf0", 1),
-                                        CounterValues.of(
-                                                Map.of(Counter.SYMBOL_ERRORS, value, Counter.XMIT_WAIT, value),
-                                                value == 65535 ? Set.of(Counter.SYMBOL_ERRORS) : Set.of(),
-                                                0))));
-        return new SnapshotDiff(at.apply(before), at.apply(after));
+        Map<PortId, CounterValues> read = new HashMap<>();
+        tree.build()
+                .links()
+                .forEach(link -> link.ends()
+                        .forEach(end ->
+                                read.put(end.id(), CounterValues.of(Map.of(Counter.SYMBOL_ERRORS, 0L), Set.of(), 0))));
+        read.compute(
+                tree.id("leaf0", 1),
+                (port, quiet) -> counts.isEmpty()
+                        ? null
+                        : CounterValues.of(
+                                counts, counts.containsValue(65535L) ? Set.of(Counter.SYMBOL_ERRORS) : Set.of(), 0));
+        return Snapshot.of(tree.build()).with(Counters.class, new Counters(Map.of(), read));
     }
 
     private static void expect(SnapshotDiff diff, int status, String summary, String line) {
@@ -61,7 +70,11 @@ class SnapshotDiffTest {
 
     @Test
     void whatCameOrWasReplacedDoesNot() {
-        expect(to(Wiring.tree()), 0, "No changes.", "Errors are not compared");
+        expect(
+                to(Wiring.tree()),
+                0,
+                "No changes in what both sides have.",
+                "Compared: 32 cables and the rates of 32 of 32 cables.");
         expect(to(Wiring.tree().cable("leaf0", 20, "leaf1", 20)), 0, "1 came.", "the cable leaf0 port 20");
         expect(
                 to(Wiring.tree().replace("leaf0", "leaf0").rate("leaf1", 1, "4xNDR")),
@@ -85,7 +98,7 @@ class SnapshotDiffTest {
                         List.of(heat.at(leaf, 45, "a"), heat.at(leaf, 34.5, "b"), release.at(leaf, "1.3"))));
         expect(diff, 0, "2 changed.", "leaf0: heat (chip b) from 40 celsius to 34.5 celsius");
         expect(diff, 0, "2 changed.", "leaf0: release from 1.2 to 1.3");
-        expect(new SnapshotDiff(bare, old), 0, "No changes.", "Only on the new side, and not compared: heat");
+        expect(new SnapshotDiff(bare, old), 0, "No changes in what both sides have.", "errors, heat and release");
     }
 
     @Test
@@ -99,7 +112,7 @@ class SnapshotDiffTest {
                         bare.withMeasurements(List.of(clock.at(leaf, "10:00"))),
                         bare.withMeasurements(List.of(clock.at(leaf, "10:05")))),
                 0,
-                "No changes.",
+                "No changes in what both sides have.",
                 "");
     }
 
@@ -110,8 +123,8 @@ class SnapshotDiffTest {
             fabric.node(new Guid(1), NodeType.CA, 1).description("host").port(1).lid(new Lid(lid), 0);
             return Snapshot.of(fabric.build());
         };
-        expect(new SnapshotDiff(withLid.apply(4), withLid.apply(9)), 0, "1 changed.", "host port 1: LID from 4 to 9");
-        expect(new SnapshotDiff(withLid.apply(0), withLid.apply(9)), 0, "No changes.", "");
+        expect(new SnapshotDiff(withLid.apply(4), withLid.apply(9)), 3, "1 changed.", "host port 1: LID from 4 to 9");
+        expect(new SnapshotDiff(withLid.apply(0), withLid.apply(9)), 3, "Nothing could be compared.", "");
     }
 
     @Test
@@ -123,9 +136,53 @@ class SnapshotDiffTest {
     void countersThatWereClearedOrAreSaturatedAreSaidSo() {
         expect(counted(5, 5), 0, "No changes.", "");
         expect(counted(5, 9), 1, "1 grew.", "leaf0 port 1: SymbolErrorCounter +4, from 5 to 9");
-        expect(counted(5, 0), 0, "1 cleared.", "was 5 and has been cleared");
+        expect(counted(5, 0), 3, "1 cleared.", "was 5 and has been cleared");
         expect(counted(5, 2), 1, "1 grew.", "cleared; it counted 2 since");
         expect(counted(5, 65535), 1, "1 grew.", "saturated");
-        expect(counted(65535, 65535), 0, "1 saturated.", "is still 65535");
+        expect(counted(65535, 65535), 3, "1 saturated.", "is still 65535");
+    }
+
+    @Test
+    void countersThatOneSideLacksAreNoProofOfQuiet() {
+        Snapshot whole = counting(Map.of(Counter.SYMBOL_ERRORS, 5L, Counter.XMIT_DATA, 9000L));
+        Snapshot topology = Snapshot.of(whole.fabric());
+        String partly = "No changes in the part that could be compared.";
+        expect(
+                new SnapshotDiff(whole, counting(Map.of())),
+                3,
+                partly,
+                "UNPROVEN errors: leaf0 port 1: the new side has no counters");
+        expect(new SnapshotDiff(counting(Map.of()), whole), 3, partly, "the errors of 63 of 64 ports");
+        expect(new SnapshotDiff(whole, counting(Map.of(Counter.XMIT_DATA, 9000L))), 3, partly, "lacks a counter");
+        expect(
+                new SnapshotDiff(whole, counting(Map.of(Counter.SYMBOL_ERRORS, 5L, Counter.XMIT_DATA, 10L))),
+                3,
+                partly,
+                "cleared in between");
+        expect(new SnapshotDiff(whole, topology), 3, partly, "64 ports");
+        expect(
+                new SnapshotDiff(topology.with(Instant.class, Instant.EPOCH), whole),
+                3,
+                partly,
+                "the old side has no counters");
+        expect(new SnapshotDiff(topology, whole), 0, "No changes in what both sides have.", "Not compared");
+    }
+
+    @Test
+    void aValueThatOneSideLacksIsUnprovenUnlessItsPartWasReplaced() {
+        Wiring tree = Wiring.tree();
+        PortId port = tree.id("leaf0", 1);
+        Quantity light = Quantity.gauge("light", "dbm", ""), serial = Quantity.text("serial", "");
+        Snapshot bare = Snapshot.of(tree.build());
+        Snapshot optical = bare.withMeasurements(List.of(light.at(port, 1.0), serial.at(port, "A")));
+        Snapshot unread = bare.withMeasurements(List.of(serial.at(port, "A")));
+        expect(
+                new SnapshotDiff(optical, unread),
+                3,
+                "No changes in the part that could be compared.",
+                "UNPROVEN light: leaf0 port 1: the new side lacks it");
+        expect(new SnapshotDiff(optical, bare.withMeasurements(List.of(serial.at(port, "B")))), 0, "1 changed.", "");
+        // A later release measures more.
+        expect(new SnapshotDiff(unread, optical), 0, "No changes in what both sides have.", "light");
     }
 }

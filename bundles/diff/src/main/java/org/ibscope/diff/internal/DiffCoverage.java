@@ -1,0 +1,154 @@
+package org.ibscope.diff.internal;
+
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
+import org.ibscope.fabric.check.Measurement;
+import org.ibscope.fabric.check.Quantity;
+import org.ibscope.fabric.check.Snapshot;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a diff could compare. A topology file as the old side asks only about nodes, cables and rates. Otherwise a reading
+ * that one side has is missing where the other lacks it.
+ */
+final class DiffCoverage {
+    /** One thing that is compared, such as {@code errors} or a quantity. */
+    record Aspect(String id, String name, Coverage coverage) {
+        boolean isQuantity() {
+            return !List.of(CABLES, RATES, ERRORS).contains(id);
+        }
+    }
+
+    static final String CABLES = "cables", RATES = "rates", ERRORS = "errors";
+    private static final String NEW_SNAPSHOT = "Compare with a snapshot, or with the live fabric.";
+
+    private final Snapshot old;
+    private final Snapshot now;
+    /** The cables that both sides have, as the new one has them. The others are changes. */
+    private final List<Link> kept;
+    /** The ports and devices at which a text has changed, such as a serial number or the firmware. */
+    private final Set<PortId> renewed = new HashSet<>();
+
+    private DiffCoverage(Snapshot old, Snapshot now) {
+        this.old = old;
+        this.now = now;
+        kept = now.fabric().links().stream()
+                .filter(link -> before(link) != null)
+                .toList();
+        for (Quantity quantity : now.measurements().quantities()) {
+            if (quantity.kind() == Quantity.Kind.TEXT) {
+                Map<PortId, Set<String>> earlier = texts(old, quantity);
+                texts(now, quantity).forEach((port, texts) -> {
+                    if (!earlier.getOrDefault(port, texts).equals(texts)) {
+                        renewed.add(port);
+                    }
+                });
+            }
+        }
+    }
+
+    static List<Aspect> of(Snapshot old, Snapshot now, Coverage rates) {
+        DiffCoverage both = new DiffCoverage(old, now);
+        List<Aspect> aspects = new ArrayList<>(List.of(
+                new Aspect(CABLES, CABLES, Coverage.ofCables(now.fabric(), cable -> Evidence.JUDGED)),
+                new Aspect(RATES, RATES, rates),
+                new Aspect(ERRORS, ERRORS, both.errors())));
+        Stream.concat(old.measurements().quantities().stream(), ValueChanges.onlyIn(now, old).stream())
+                .filter(ValueChanges::isCompared)
+                .forEach(
+                        quantity -> aspects.add(new Aspect(quantity.id(), quantity.toString(), both.values(quantity))));
+        return aspects;
+    }
+
+    /** Whether it has only what a topology file can hold. */
+    static boolean isTopology(Snapshot snapshot) {
+        return snapshot.get(Counters.class).isEmpty()
+                && snapshot.measurements().quantities().isEmpty()
+                && snapshot.get(Instant.class).isEmpty();
+    }
+
+    private @Nullable Link before(Link link) {
+        Port port = old.fabric().port(link.a().id());
+        Port peer = port == null ? null : port.peer();
+        return port != null && peer != null && peer.id().equals(link.b().id()) ? Link.of(port) : null;
+    }
+
+    private static Map<PortId, Set<String>> texts(Snapshot snapshot, Quantity quantity) {
+        return snapshot.measurements().of(quantity).stream()
+                .collect(Collectors.groupingBy(
+                        Measurement::port, Collectors.mapping(Measurement::text, Collectors.toSet())));
+    }
+
+    private Coverage errors() {
+        Counters none = new Counters(Map.of(), Map.of());
+        Counters before = old.get(Counters.class).orElse(none),
+                after = now.get(Counters.class).orElse(none);
+        if (isTopology(old)
+                || (before.latest().isEmpty()
+                        && after.latest().isEmpty()
+                        && old.get(Instant.class).isEmpty())) {
+            return Coverage.NONE;
+        }
+        return Coverage.ofPorts(
+                kept.stream().flatMap(link -> link.ends().stream()).toList(),
+                port -> CounterChanges.evidence(
+                        before.latest().get(port.id()), after.latest().get(port.id())));
+    }
+
+    private Coverage values(Quantity quantity) {
+        Set<PortId> before = places(old, quantity), after = places(now, quantity);
+        // A later release, or a bundle more, measures more. And of all saved fabrics, only a snapshot has every
+        // quantity.
+        if (before.isEmpty()
+                && (!old.measurements().quantities().isEmpty()
+                        || old.get(Instant.class).isEmpty())) {
+            return Coverage.NONE;
+        }
+        Coverage.Builder coverage = new Coverage.Builder("place");
+        Stream.concat(before.stream(), after.stream()).distinct().sorted().forEach(place -> {
+            if (before.contains(place) && after.contains(place)) {
+                coverage.add(place, Evidence.JUDGED);
+            } else if (isAsBefore(place)) {
+                coverage.add(
+                        place,
+                        before.contains(place)
+                                ? Evidence.missing("the new side lacks it", after.isEmpty() ? NEW_SNAPSHOT : "")
+                                : Evidence.missing("the old side lacks it", ""));
+            }
+        });
+        return coverage.build();
+    }
+
+    private static Set<PortId> places(Snapshot snapshot, Quantity quantity) {
+        return snapshot.measurements().of(quantity).stream()
+                .map(Measurement::port)
+                .collect(Collectors.toSet());
+    }
+
+    /** Whether the same device or cable is there on both sides, so that it should tell the same things. */
+    private boolean isAsBefore(PortId place) {
+        if (renewed.contains(place) || renewed.contains(new PortId(place.node(), 0))) {
+            return false;
+        }
+        if (place.port() == 0) {
+            return old.fabric().node(place.node()) != null && now.fabric().node(place.node()) != null;
+        }
+        return Optional.ofNullable(now.fabric().port(place))
+                .map(Link::of)
+                .map(this::before)
+                .isPresent();
+    }
+}
