@@ -96,7 +96,7 @@ class ServeFaultsIT {
         assertThat(ibscope("history", "node003", 1, "--since", clock).expect(0).out())
                 .contains("Asia/Kolkata", "PortRcvErrors +41", "(still open)", "sent ", "B/s");
         assertThat(ibscope("history", "node003", 1, "--until", "1h", "--json")
-                        .expect(0)
+                        .expect(3)
                         .json()
                         .get("errors"))
                 .isEmpty();

@@ -17,7 +17,7 @@ import org.osgi.annotation.versioning.ProviderType;
 /** What serve recorded in a range of time. One thread uses it. Its methods throw an InputException if the file is damaged. */
 @ProviderType
 public interface Recording extends AutoCloseable {
-    /** A time in which a cable was up at one rate. {@code until} is null while it still is. */
+    /** A time in which a cable was up at one rate. {@code until} is null if it still was at the end of the range. */
     record Stay(
             PortId a,
             PortId b,
@@ -25,7 +25,7 @@ public interface Recording extends AutoCloseable {
             Instant since,
             @Nullable Instant until) {}
 
-    /** A warning or an error, from when it opened until it was last seen. */
+    /** A warning or an error as it stood at the end of the range, from when it opened until it was last seen. */
     record Trouble(String check, Finding finding, TimeRange time) {}
 
     /** How much an error counter grew, from its first increase to its last. */
@@ -41,11 +41,31 @@ public interface Recording extends AutoCloseable {
         }
     }
 
+    /**
+     * A time in which serve ran, and could not judge something.
+     *
+     * @param check the one that was unproven; empty for what could not be read
+     * @param port {@link Coverage#NOWHERE} if it is at none
+     */
+    record BlindSpot(String check, PortId port, String reason, String advice, TimeRange time) {
+        /** The reason at both ends of a cable that leads to a silent node, or lies behind one. */
+        public static final String CUT_OFF = "out of sight, since a node did not answer";
+    }
+
     /** It ends now at the latest. */
     TimeRange range();
 
-    /** The parts of the range in which serve did not sweep. Breaks of under a minute, as for a restart, count only if they are nearly all of the range. */
+    /** The parts of the range in which serve did not sweep, but for its {@link #pauses}. */
     List<TimeRange> unrecorded();
+
+    /** The breaks that are too short to count against the range, such as that of a restart. */
+    List<TimeRange> pauses();
+
+    /** Those that lasted, each from its first time in the range to its last. */
+    List<BlindSpot> blindSpots();
+
+    /** The earliest time at which a change may have happened, given when serve noticed it. It is far earlier after a break. */
+    Instant earliest(Instant noticed);
 
     /** The fabric as it was cabled at the end of the range, with the cables that were down by then. Empty if none is known. */
     Fabric fabric();

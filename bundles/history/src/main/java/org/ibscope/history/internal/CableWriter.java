@@ -1,7 +1,9 @@
 package org.ibscope.history.internal;
 
 import java.sql.SQLException;
+import java.util.ArrayList;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Set;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
@@ -17,7 +19,9 @@ final class CableWriter {
 
     private CableWriter() {}
 
-    static void write(Fabric fabric, long now, HistoryWriter out) throws SQLException {
+    /** Returns the ends of the cables that were up before, and that this scan shows neither up nor down. */
+    static List<PortId> write(Fabric fabric, long now, HistoryWriter out) throws SQLException {
+        List<PortId> unseen = new ArrayList<>();
         Set<Link> fresh = new LinkedHashSet<>(fabric.links());
         for (Stay stay : out.file.list(
                 row -> new Stay(
@@ -34,6 +38,8 @@ final class CableWriter {
                 fresh.remove(link);
             } else if (fabric.complete() || isSeen(near) || isSeen(fabric.port(stay.b))) {
                 out.file.update("UPDATE cables SET until = ? WHERE id = ?", now, stay.id);
+            } else {
+                unseen.addAll(List.of(stay.a, stay.b));
             }
         }
         for (Link link : fresh) {
@@ -46,6 +52,7 @@ final class CableWriter {
                     rate(link),
                     now);
         }
+        return unseen;
     }
 
     /** A cable that is only out of sight may well be up. */

@@ -3,14 +3,12 @@ package org.ibscope.history.internal;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
@@ -25,7 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** A range of time in the history's file. */
 final class FileRecording implements Recording {
-    private static final long SHORT_BREAK = 60_000;
 
     /** Stands for the ids of some nodes, which are bound as a JSON list. */
     private static final String NODES = "(SELECT value FROM json_each(?))";
@@ -40,17 +37,16 @@ final class FileRecording implements Recording {
     private final long until;
     private final RecordedCables cables;
 
-    /** The longest time between two sweeps of the range. */
-    private final long step;
+    private final RecordedTime time;
 
     private FileRecording(Path path, HistoryFile file, TimeRange range) throws SQLException {
         this.path = path;
         this.file = file;
         since = range.since().toEpochMilli();
         until = Math.min(range.until().toEpochMilli(), Math.max(since, System.currentTimeMillis()));
-        step = file.number("SELECT max(step) FROM runs WHERE since <= ? AND until + 2 * step >= ?", until, since);
+        time = new RecordedTime(file, since, until);
         // What happens within the range may be noticed only by the next sweep.
-        cables = new RecordedCables(file, since, until + step);
+        cables = new RecordedCables(file, since, until + time.step);
     }
 
     /** Empty for a file of format 1, which knows no cables. */
@@ -59,9 +55,7 @@ final class FileRecording implements Recording {
             HistoryFile file = HistoryFile.open(path, false);
             Recording opened = null;
             try {
-                opened = file.number("PRAGMA user_version") < HistoryFile.VERSION
-                        ? null
-                        : new FileRecording(path, file, range);
+                opened = file.number("PRAGMA user_version") < 2 ? null : new FileRecording(path, file, range);
                 return Optional.ofNullable(opened);
             } finally {
                 if (opened == null) {
@@ -91,36 +85,29 @@ final class FileRecording implements Recording {
         }
     }
 
-    private static TimeRange range(long from, long to) {
-        return new TimeRange(Instant.ofEpochMilli(from), Instant.ofEpochMilli(to));
+    @Override
+    public List<TimeRange> unrecorded() {
+        return time.unrecorded;
     }
 
     @Override
-    public List<TimeRange> unrecorded() {
-        List<TimeRange> runs = list(
-                row -> range(row.getLong(1), row.getLong(2)),
-                "SELECT since, until + 2 * step FROM runs WHERE since <= ? AND until + 2 * step >= ? ORDER BY since",
-                until,
-                since);
-        if (runs.isEmpty()) {
-            return List.of(range(since, until));
-        }
-        List<TimeRange> breaks = new ArrayList<>();
-        long reached = since;
-        for (TimeRange run :
-                Stream.concat(runs.stream(), Stream.of(range(until, until))).toList()) {
-            if (run.since().toEpochMilli() - reached
-                    > Math.min(SHORT_BREAK, Math.max(step, (until - since) * 9 / 10))) {
-                breaks.add(range(reached, run.since().toEpochMilli()));
-            }
-            reached = Math.max(reached, run.until().toEpochMilli());
-        }
-        return breaks;
+    public List<TimeRange> pauses() {
+        return time.pauses;
+    }
+
+    @Override
+    public List<BlindSpot> blindSpots() {
+        return ask(path, () -> BlindSpots.read(file, since, until));
+    }
+
+    @Override
+    public Instant earliest(Instant noticed) {
+        return Instant.ofEpochMilli(time.earliest(noticed.toEpochMilli()));
     }
 
     @Override
     public TimeRange range() {
-        return range(since, until);
+        return RecordedTime.range(since, until);
     }
 
     @Override
@@ -136,13 +123,17 @@ final class FileRecording implements Recording {
     @Override
     public List<Trouble> findings() {
         record Place(long finding, PortId port, @Nullable String expected) {}
-        String inRange = "opened <= ? AND coalesce(seen, closed, opened) >= ?";
+        // What a finding came to say later, and the ports that it spread to, were not so within the range.
+        String inRange = """
+    findings f LEFT JOIN earlier_wordings w ON w.finding = id AND w.until = (SELECT min(until) FROM earlier_wordings WHERE finding = id AND until > ?1)
+      WHERE opened <= ?1 AND coalesce(seen, closed, opened) >= ?2""";
         Map<Long, List<Place>> places = list(
                         row -> new Place(row.getLong(1), cables.port(row.getLong(2), row.getInt(3)), row.getString(4)),
-                        "SELECT finding, node, port, expected FROM finding_ports WHERE finding IN (SELECT id FROM findings WHERE "
-                                + inRange + ")",
-                        until + step,
-                        since - step)
+                        "SELECT p.finding, node, port, expected FROM (SELECT id, w.ports FROM " + inRange
+                                + ") JOIN finding_ports p ON p.finding = id"
+                                + " WHERE ports IS NULL OR 256 * node + port IN (SELECT value FROM json_each(ports))",
+                        until + time.step,
+                        since - time.step)
                 .stream()
                 .collect(Collectors.groupingBy(Place::finding));
         return list(
@@ -161,12 +152,12 @@ final class FileRecording implements Recording {
                                             row.getString(5),
                                             own.stream().map(Place::port).toList())
                                     .expecting(expected),
-                            range(row.getLong(6), row.getLong(7)));
+                            RecordedTime.range(row.getLong(6), row.getLong(7)));
                 },
-                "SELECT id, check_id, severity, message, advice, opened, max(opened, coalesce(seen, closed, opened)) FROM findings WHERE "
-                        + inRange + " ORDER BY opened",
-                until + step,
-                since - step);
+                "SELECT id, check_id, coalesce(w.severity, f.severity), coalesce(w.message, f.message), coalesce(w.advice, f.advice),"
+                        + " opened, max(opened, coalesce(seen, closed, opened)) FROM " + inRange + " ORDER BY opened",
+                until + time.step,
+                since - time.step);
     }
 
     @Override
@@ -176,7 +167,7 @@ final class FileRecording implements Recording {
                         cables.port(row.getLong(1), row.getInt(2)),
                         Counter.parse(row.getString(3)),
                         (long) row.getDouble(4),
-                        range(row.getLong(5), row.getLong(6))),
+                        RecordedTime.range(row.getLong(5), row.getLong(6))),
                 "SELECT node, port, counter, total(increase), min(time - millis), max(time) FROM errors WHERE node IN "
                         + NODES + " AND time >= ? AND time - millis <= ? GROUP BY 1, 2, 3",
                 cables.ids(nodes),
@@ -201,7 +192,7 @@ final class FileRecording implements Recording {
                 .toList());
         Map<PortId, Waits> waits = new HashMap<>();
         for (Block block : list(
-                row -> new Block(row.getLong(1), range(row.getLong(2), row.getLong(3))),
+                row -> new Block(row.getLong(1), RecordedTime.range(row.getLong(2), row.getLong(3))),
                 "SELECT id, since, until FROM blocks WHERE kind = ? AND until >= ? AND since <= ? ORDER BY since",
                 Bucket.Kind.TRAFFIC.name(),
                 since,

@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
 @Command(
         description = {
             "Show what ibscope serve has seen at a node or a port: errors, link changes, findings and plots.",
-            "The service need not be running."
+            "The service need not be running. Exits 3 if it has nothing to show, and part of that time was not recorded."
         })
 public final class HistoryCommand implements IbCommand {
     private final @Nullable Path path;
@@ -62,6 +62,6 @@ public final class HistoryCommand implements IbCommand {
         } else {
             new PastText(past, now.getZone(), call.out()).print(all);
         }
-        return CLEAN;
+        return past.exitStatus();
     }
 }

@@ -40,13 +40,19 @@ final class HistoryFile implements AutoCloseable {
     CREATE INDEX texts_by_port ON texts (node, port);
     CREATE INDEX texts_that_ended ON texts (until) WHERE until IS NOT NULL""";
 
+    /** What format 3 adds. An earlier wording's ports are a JSON list, each 256 times its node plus its number. */
+    private static final String ADDED_TABLES = """
+    CREATE TABLE blind_spots (id INTEGER PRIMARY KEY, check_id TEXT NOT NULL, guid INTEGER NOT NULL, port INTEGER NOT NULL, reason TEXT NOT NULL, advice TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER);
+    CREATE INDEX blind_spots_by_end ON blind_spots (until);
+    CREATE TABLE earlier_wordings (finding INTEGER REFERENCES findings ON DELETE CASCADE, until INTEGER, severity TEXT NOT NULL, message TEXT NOT NULL, advice TEXT NOT NULL, ports TEXT NOT NULL, PRIMARY KEY (finding, until)) WITHOUT ROWID""";
+
     /** What turns each format into the next. */
     private static final List<String> MIGRATIONS = List.of(SCHEMA, """
    CREATE TABLE cables (id INTEGER PRIMARY KEY, a_node INTEGER NOT NULL, a_port INTEGER NOT NULL, b_node INTEGER NOT NULL,
        b_port INTEGER NOT NULL, rate TEXT, since INTEGER NOT NULL, until INTEGER);
    CREATE TABLE runs (id INTEGER PRIMARY KEY, since INTEGER NOT NULL, until INTEGER NOT NULL, step INTEGER NOT NULL);
    ALTER TABLE findings ADD seen INTEGER;
-   ALTER TABLE finding_ports ADD expected TEXT""");
+   ALTER TABLE finding_ports ADD expected TEXT""", ADDED_TABLES);
 
     static final int VERSION = MIGRATIONS.size();
 
@@ -101,6 +107,10 @@ final class HistoryFile implements AutoCloseable {
             // A switch's row of samples then fits in a page. The first two apply only to a new file.
             script(
                     "PRAGMA page_size = 16384; PRAGMA auto_vacuum = INCREMENTAL; PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4000000; PRAGMA wal_autocheckpoint = 100");
+        }
+        if (!toWrite && version < VERSION) {
+            // A reader leaves the file as it is, and finds these empty.
+            script("PRAGMA temp_store = MEMORY; " + ADDED_TABLES.replace("CREATE TABLE", "CREATE TEMP TABLE"));
         }
         connection.setAutoCommit(false);
         if (toWrite && version < VERSION) {

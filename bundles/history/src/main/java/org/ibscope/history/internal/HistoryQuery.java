@@ -123,9 +123,11 @@ final class HistoryQuery {
             events.addAll(events(scope));
             findings.addAll(findings(scope));
         }
+        List<Past.Curve> curves = curves(own);
+        PortId place = new PortId(node.guid(), port);
         return new Past(
                 names,
-                new PortId(node.guid(), port),
+                place,
                 errors.stream()
                         .sorted(Comparator.comparing(Past.Increase::time))
                         .toList(),
@@ -137,9 +139,15 @@ final class HistoryQuery {
                         .distinct()
                         .sorted(Comparator.comparing(Past.Trouble::opened))
                         .toList(),
-                curves(own),
+                curves,
                 texts.stream().filter(this::isInRange).toList(),
-                earlier.stream().filter(this::isInRange).toList());
+                earlier.stream().filter(this::isInRange).toList(),
+                PastCoverage.read(
+                        file,
+                        own.node,
+                        place,
+                        RecordedTime.range(since, until),
+                        curves.stream().anyMatch(curve -> port == 0 || curve.port() == port)));
     }
 
     /** As a fabric without cables, so that nodes are found and named as everywhere else. */

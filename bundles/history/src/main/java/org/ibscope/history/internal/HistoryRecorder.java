@@ -78,6 +78,9 @@ public final class HistoryRecorder implements WatchListener {
 
     private @Nullable HistoryWriter writer;
     private long namedScan = -1;
+    /** The ends of the cables that are out of the last scan's sight. */
+    private List<PortId> unseen = List.of();
+
     private long lastSweep;
 
     @Activate
@@ -149,7 +152,7 @@ public final class HistoryRecorder implements WatchListener {
         lastSweep = now;
         if (namedScan != sweep.scans()) {
             out.nodes(snapshot.fabric());
-            CableWriter.write(snapshot.fabric(), now, out);
+            unseen = CableWriter.write(snapshot.fabric(), now, out);
             namedScan = sweep.scans();
         }
         Counters counters = snapshot.get(Counters.class).orElse(new Counters(Map.of(), Map.of()));
@@ -160,6 +163,7 @@ public final class HistoryRecorder implements WatchListener {
             out.event(event);
         }
         out.findings(sweep.open(), now);
+        out.blindSpots.write(sweep, unseen, now);
         out.swept(now, now - began);
         List<Bucket> full = buckets.values().stream()
                 .filter(bucket -> now - bucket.since

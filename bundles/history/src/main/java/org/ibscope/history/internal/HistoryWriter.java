@@ -40,6 +40,7 @@ final class HistoryWriter implements AutoCloseable {
     private record Stay(long id, String value) {}
 
     final HistoryFile file;
+    final BlindSpots blindSpots;
 
     private final Map<Guid, Known> nodes = new HashMap<>();
     private final Map<String, Integer> series = new HashMap<>();
@@ -53,6 +54,7 @@ final class HistoryWriter implements AutoCloseable {
     HistoryWriter(Path path) throws SQLException {
         file = HistoryFile.open(path, true);
         try {
+            blindSpots = new BlindSpots(file);
             file.forEach(
                     row -> nodes.put(
                             new Guid(row.getLong(2)),
@@ -158,11 +160,15 @@ final class HistoryWriter implements AutoCloseable {
         }
     }
 
-    /** Notes those that are new, and closes those that are no longer among them. A finding keeps its worst wording, and all its ports. */
+    /** Notes those that are new, and closes those that are no longer among them. A finding shows its worst wording, and all its ports. */
     void findings(List<OpenFinding> open, long now) throws SQLException {
         for (OpenFinding each : open) {
             Finding finding = each.first();
             if (!Optional.of(finding).equals(findings.put(each.id(), Optional.of(finding)))) {
+                file.update("""
+     INSERT OR IGNORE INTO earlier_wordings SELECT id, ?, severity, message, advice,
+       (SELECT json_group_array(256 * node + port) FROM finding_ports WHERE finding = findings.id)
+       FROM findings WHERE id = ? AND message != ?""", now, each.id(), finding.message());
                 file.update(
                         "INSERT INTO findings VALUES (?, ?, ?, ?, ?, ?, NULL, NULL) ON CONFLICT DO UPDATE SET closed = NULL",
                         each.id(),

@@ -7,6 +7,7 @@ import java.math.MathContext;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import org.ibscope.command.IbCommand;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.util.Json;
@@ -26,7 +27,8 @@ record Past(
         List<Trouble> findings,
         List<Curve> curves,
         List<Value> texts,
-        List<Value> earlierPlaces) {
+        List<Value> earlierPlaces,
+        PastCoverage coverage) {
     /** {@code serial} is that of the cable which was in the port then, if that is known. */
     record Increase(
             Instant time,
@@ -58,8 +60,15 @@ record Past(
             Instant since,
             @Nullable Instant until) {}
 
+    /** 3 where it could be taken for a quiet time, and is not known to be one. */
+    int exitStatus() {
+        return coverage.isWhole() || !errors.isEmpty() || !events.isEmpty() || !findings.isEmpty()
+                ? IbCommand.CLEAN
+                : IbCommand.INCOMPLETE;
+    }
+
     Json json() {
-        return Json.report()
+        return coverage.addTo(Json.report())
                 .put(
                         "node",
                         Json.object()

@@ -23,10 +23,11 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.PortId;
 import org.ibscope.util.Text;
 import org.ibscope.util.TextTable;
+import org.ibscope.util.TimeRange;
 
 /** A node's or a port's past for people: plots, and then what happened in the order of time. */
 final class PastText {
-    private static final int COLUMNS = 60, LINES_SHOWN = 40;
+    private static final int COLUMNS = 60, LINES_SHOWN = 40, HOLES_SHOWN = 5;
     private static final String BARS = "\u2581\u2582\u2583\u2584\u2585\u2586\u2587\u2588";
 
     private record Line(Instant time, String kind, String text) {}
@@ -75,6 +76,7 @@ final class PastText {
         List<Line> lines = lines();
         out.print(Text.printable(past.names().name(past.place())) + ", "
                 + past.place().node() + ". Times are in " + clock.getZone() + ".\n");
+        holes(all);
         past.texts().stream()
                 .filter(value -> value.until() == null && value.port().equals(past.place()))
                 .forEach(value -> out.print(Text.printable(value.series().name() + ": " + value.text()) + "\n"));
@@ -88,11 +90,7 @@ final class PastText {
         if (!plots.isEmpty()) {
             plot(plots, units);
         }
-        out.print(
-                lines.isEmpty()
-                        ? "\nNo errors, link changes or findings"
-                                + (past.curves().isEmpty() ? ", and no readings either" : "") + ".\n"
-                        : "\n");
+        out.print(lines.isEmpty() ? "\n" + nothing() + ".\n" : "\n");
         int hidden = all ? 0 : Math.max(0, lines.size() - LINES_SHOWN);
         if (hidden > 0) {
             out.print("... " + Text.count(hidden, "line") + " left out, the oldest errors first (--all lists them)\n");
@@ -105,6 +103,44 @@ final class PastText {
                 .sorted(Comparator.comparing(Line::time))
                 .forEach(line -> table.add(List.of(clock.format(line.time), line.kind, line.text)));
         table.print(out);
+    }
+
+    private String nothing() {
+        if (past.coverage().isWhole()) {
+            return "No errors, link changes or findings"
+                    + (past.coverage().unrecorded().isEmpty() ? "" : " while serve ran");
+        }
+        return past.coverage().hadLink()
+                ? "INCOMPLETE: nothing happened in the part that was recorded, and the rest is not known"
+                : "INCOMPLETE: nothing was recorded here in that time. It had no link, or serve did not see it";
+    }
+
+    /** The last few of the times of which nothing is known. */
+    private void holes(boolean all) {
+        PastCoverage coverage = past.coverage();
+        List<Line> holes = Stream.concat(
+                        Stream.concat(coverage.unrecorded().stream(), coverage.pauses().stream())
+                                .filter(time -> time.until().isAfter(time.since()))
+                                .map(time -> hole(time, "serve was not recording")),
+                        coverage.unread().stream()
+                                .map(spot -> hole(
+                                        spot.time(),
+                                        (spot.port().port() == 0 ? "" : where(spot.port())) + spot.reason())))
+                .sorted(Comparator.comparing(Line::time))
+                .toList();
+        int hidden = all ? 0 : Math.max(0, holes.size() - HOLES_SHOWN);
+        if (hidden > 0) {
+            out.print("Not known at " + Text.count(hidden, "earlier time") + " (--all lists them)\n");
+        }
+        holes.stream().skip(hidden).forEach(hole -> out.print(Text.printable(hole.text) + "\n"));
+    }
+
+    private Line hole(TimeRange time, String reason) {
+        return new Line(
+                time.since(),
+                "",
+                "Not known from " + clock.format(time.since()) + " to " + clock.format(time.until()) + ": " + reason
+                        + ".");
     }
 
     private static boolean isTraffic(Past.Curve curve) {

@@ -47,7 +47,7 @@ final class RecordedCables {
                             port(row.getLong(3), row.getInt(4)),
                             rate.isEmpty() ? null : rates.computeIfAbsent(rate, LinkRate::parse),
                             Instant.ofEpochMilli(row.getLong(6)),
-                            end == 0 ? null : Instant.ofEpochMilli(end));
+                            end == 0 || end > until ? null : Instant.ofEpochMilli(end));
                 },
                 "SELECT a_node, a_port, b_node, b_port, rate, since, until FROM cables WHERE since <= ? ORDER BY id DESC",
                 until);

@@ -112,7 +112,8 @@ final class Thinning {
     private long oldest(long now) throws SQLException {
         return file.number("""
       SELECT min(time) FROM (SELECT ? AS time UNION SELECT min(until) FROM blocks UNION SELECT (SELECT time FROM errors ORDER BY rowid LIMIT 1)
-        UNION SELECT min(time) FROM events UNION SELECT min(closed) FROM findings UNION SELECT min(until) FROM texts WHERE until IS NOT NULL)""", now);
+        UNION SELECT min(time) FROM events UNION SELECT min(closed) FROM findings UNION SELECT min(until) FROM texts WHERE until IS NOT NULL
+        UNION SELECT min(until) FROM blind_spots)""", now);
     }
 
     private void dropBefore(long time) throws SQLException {
@@ -127,6 +128,7 @@ final class Thinning {
         file.update("DELETE FROM findings WHERE closed < ?", time);
         file.update("DELETE FROM texts WHERE until < ?", time);
         file.update("DELETE FROM cables WHERE until < ?", time);
+        file.update("DELETE FROM blind_spots WHERE until < ?", time);
         file.update("DELETE FROM runs WHERE until < ?", time);
         file.update("UPDATE runs SET since = ?1 WHERE since < ?1", time);
     }

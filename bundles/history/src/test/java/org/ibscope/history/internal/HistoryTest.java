@@ -200,7 +200,7 @@ class HistoryTest {
     void aLaterFormatIsNeitherReadNorWritten() throws SQLException {
         recorder.close();
         try (HistoryFile later = HistoryFile.open(file, true)) {
-            later.script("PRAGMA user_version = 3");
+            later.script("PRAGMA user_version = 4");
             later.commit();
         }
         assertThatThrownBy(() -> past("1")).hasMessageContaining("a later release");
@@ -214,7 +214,7 @@ class HistoryTest {
         recorder.close();
         try (HistoryFile old = HistoryFile.open(file, true)) {
             old.script(
-                    "DROP TABLE cables; DROP TABLE runs; ALTER TABLE findings DROP seen; ALTER TABLE finding_ports DROP expected; PRAGMA user_version = 1");
+                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE cables; DROP TABLE runs; ALTER TABLE findings DROP seen; ALTER TABLE finding_ports DROP expected; PRAGMA user_version = 1");
             old.commit();
         }
         assertThat(new HistoryService(file).open(ALWAYS)).isEmpty();

@@ -10,8 +10,12 @@ import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.fabric.watch.SweepResult;
 
 /** A sweep for the recorder, from values that a test or the benchmark gives. */
-record MadeUpSweep(Snapshot snapshot, List<OpenFinding> open, Map<String, String> options, Instant ended)
+record MadeUpSweep(Snapshot snapshot, List<OpenFinding> open, Map<String, String> options, Instant ended, long scans)
         implements SweepResult {
+    MadeUpSweep(Snapshot snapshot, List<OpenFinding> open, Map<String, String> options, Instant ended) {
+        this(snapshot, open, options, ended, 1);
+    }
+
     @Override
     public Map<String, List<Finding>> findings() {
         return Map.of();
@@ -24,11 +28,6 @@ record MadeUpSweep(Snapshot snapshot, List<OpenFinding> open, Map<String, String
 
     @Override
     public long sweeps() {
-        return 1;
-    }
-
-    @Override
-    public long scans() {
         return 1;
     }
 }

@@ -1,5 +1,6 @@
 package org.ibscope.jobs.internal.explain;
 
+import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +28,22 @@ record Present(Report report, TimeRange range) implements Recording {
     @Override
     public List<TimeRange> unrecorded() {
         return List.of();
+    }
+
+    @Override
+    public List<TimeRange> pauses() {
+        return List.of();
+    }
+
+    /** The report has them. */
+    @Override
+    public List<BlindSpot> blindSpots() {
+        return List.of();
+    }
+
+    @Override
+    public Instant earliest(Instant noticed) {
+        return noticed;
     }
 
     @Override
