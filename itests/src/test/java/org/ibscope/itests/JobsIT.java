@@ -144,6 +144,27 @@ class JobsIT {
     }
 
     @Test
+    void aPlanSaysWhereAnAbsentHostBelongs() throws IOException {
+        Path plan = Files.writeString(
+                folder.resolve("plan.topo"),
+                InProcess.ibscope("--demo", "ibnetdiscover").out());
+        assertThat(suspects(InProcess.ibscope(
+                                "--demo",
+                                "--faults",
+                                faults("pull node002 1"),
+                                "explain",
+                                "--json",
+                                "--window",
+                                0.1,
+                                "--nodes",
+                                "node00[1-2]",
+                                "--plan",
+                                plan)
+                        .expect(1)))
+                .containsExactly("node002: its link is down, at leaf01 port 2");
+    }
+
+    @Test
     void thePastIsExplainedAfterARestartToo() throws Exception {
         Instant began;
         try (Background service = serve(faults())) {
@@ -176,7 +197,7 @@ class JobsIT {
                     .singleElement()
                     .asString()
                     .contains("began at leaf04 port 8", "spine01 port 13", "someone else's", "node020");
-            assertThat(page).content().contains("The hosts asked about");
+            assertThat(page).content().contains("The hosts asked about", "in 18 cables on these hosts");
             assertThat(suspects(inService("explain", "--json", "--since", began, "--nodes", "node[089-090]")
                             .expect(1)))
                     .singleElement()
@@ -206,6 +227,8 @@ class JobsIT {
                     () -> inService("explain", "--since", "1s", "--nodes", "node[009-010]")
                             .out(),
                     text -> text.contains("was down all that time"));
+            assertThat(inService("check", "--nodes", "node010").expect(1).out())
+                    .contains("ERROR absent-host: node010: its link is down, at leaf01 port 10");
             assertThat(inService("explain", "--at", "3h", "--nodes", "node004")
                             .expect(3)
                             .out())

@@ -18,9 +18,9 @@ public interface Jobs {
     JobHosts find(String id);
 
     /**
-     * The jobs that are running now. Empty if there is no batch system.
+     * The jobs that are running now, or hold their hosts. Empty if there is no batch system.
      *
-     * @throws IbException if it does not answer
+     * @throws IbException if it does not answer, or is configured and cannot be asked
      */
     Optional<List<JobHosts>> running();
 
@@ -32,7 +32,7 @@ public interface Jobs {
      *
      * @param session null for a saved fabric
      * @param paths auto, tables or shortest
-     * @throws InputException if a name of a user's list matches no host
+     * @throws InputException if a name of a user's list looks like a typing error
      */
     JobScope scope(JobHosts hosts, Snapshot snapshot, @Nullable MadSession session, String paths);
 }

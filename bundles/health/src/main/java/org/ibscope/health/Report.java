@@ -10,6 +10,8 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.discovery.JobScope;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
@@ -40,11 +42,29 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
 
     /** Only what concerns some hosts. The checks have seen the whole fabric, since they compare each part with its peers. */
     public Report within(JobScope scope) {
-        Snapshot narrow = scope.narrow(snapshot);
+        Snapshot narrow = scope.withOwnGaps(snapshot);
+        List<Finding> absent = scope.absentHosts();
         return new Report(
                 narrow.withNote(scope.describe()).with(JobScope.class, scope),
-                outcomes.stream()
-                        .map(outcome -> outcome.within(scope, narrow.gaps()))
+                Stream.concat(
+                                absent.isEmpty()
+                                        ? Stream.empty()
+                                        : Stream.of(Outcome.of(
+                                                JobScope.ABSENT_HOST, Coverage.ofSubnet(Evidence.JUDGED), absent)),
+                                outcomes.stream()
+                                        .map(outcome -> outcome.within(scope, narrow.gaps()))
+                                        .map(outcome -> onceForEachHost(outcome, scope)))
+                        .toList());
+    }
+
+    private static Outcome onceForEachHost(Outcome outcome, JobScope scope) {
+        return outcome.withFindings(
+                outcome.findings().stream()
+                        .filter(finding -> !scope.isAboutAbsentHosts(finding))
+                        .toList(),
+                Stream.concat(
+                                outcome.explained().stream(),
+                                outcome.findings().stream().filter(scope::isAboutAbsentHosts))
                         .toList());
     }
 
@@ -63,13 +83,18 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                 .forEach(severity -> counts.add(Text.count(count(severity), severity.toString())));
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
         return counts
-                + (snapshot.get(JobScope.class).isPresent() ? " on these hosts' paths, in a fabric of " : " in ")
-                + fabric.census()
+                + snapshot.get(JobScope.class).map(Report::onPaths).orElseGet(() -> " in " + fabric.census())
                 + snapshot.get(LocalPorts.class)
                         .<Object>map(LocalPorts::used)
                         .or(() -> Optional.ofNullable(fabric.origin()))
                         .map(port -> ", seen from " + port)
                         .orElse("");
+    }
+
+    private static String onPaths(JobScope scope) {
+        return scope.cableCount() == 0
+                ? " for these hosts, with no cable to judge"
+                : " in " + Text.count(scope.cableCount(), "cable") + " on these hosts' paths";
     }
 
     private String nothingFound() {
@@ -117,6 +142,11 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                         "localPort",
                         snapshot.get(LocalPorts.class)
                                 .map(ports -> ports.used().json())
+                                .orElse(null))
+                .put(
+                        "paths",
+                        snapshot.get(JobScope.class)
+                                .map(scope -> Json.object().put("cables", scope.cableCount()))
                                 .orElse(null))
                 .put("notes", snapshot.notes())
                 .put("checks", outcomes.stream().map(outcome -> outcome.json(fabric)))

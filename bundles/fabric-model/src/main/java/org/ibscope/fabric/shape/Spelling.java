@@ -23,7 +23,8 @@ public final class Spelling {
                 .map(Map.Entry::getKey);
     }
 
-    private static int distance(String from, String to) {
+    /** How many letters must be changed, added or taken away to turn one text into another. */
+    public static int distance(String from, String to) {
         int[] row = IntStream.rangeClosed(0, to.length()).toArray();
         for (int i = 0; i < from.length(); i++) {
             int diagonal = row[0]++;

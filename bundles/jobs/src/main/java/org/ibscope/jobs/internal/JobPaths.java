@@ -2,6 +2,7 @@ package org.ibscope.jobs.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
@@ -21,7 +22,6 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.HostList;
 import org.ibscope.fabric.shape.LikePorts;
 import org.ibscope.fabric.shape.Uplinks;
 import org.ibscope.mad.Guid;
@@ -39,6 +39,10 @@ public final class JobPaths implements JobScope {
     private final Set<Node> nodes = new LinkedHashSet<>();
     private final Tiers tiers;
     private final LikePorts likePorts;
+    /** Where absent hosts were, and where hosts or adapters may be hidden. */
+    private final Set<PortId> lost = new HashSet<>();
+
+    private final Set<PortId> ofAbsentHosts = new HashSet<>();
 
     JobPaths(MatchedHosts hosts, Fabric fabric, HostPaths paths) {
         this.hosts = hosts;
@@ -50,6 +54,12 @@ public final class JobPaths implements JobScope {
         cables.forEach(cable -> nodes.addAll(List.of(cable.a().node(), cable.b().node())));
         tiers = Tiers.of(planes.merged());
         likePorts = new LikePorts(planes.merged(), tiers);
+        lost.addAll(HiddenAdapters.find(hosts, fabric, tiers));
+        for (AbsentHosts absent : hosts.absent()) {
+            absent.ownPorts().forEach(port -> ofAbsentHosts.add(planes.whole(port)));
+            lost.addAll(absent.finding().ports());
+        }
+        lost.addAll(ofAbsentHosts);
     }
 
     public MatchedHosts hosts() {
@@ -89,6 +99,27 @@ public final class JobPaths implements JobScope {
     }
 
     @Override
+    public int cableCount() {
+        return cables.size();
+    }
+
+    @Override
+    public List<Finding> absentHosts() {
+        return hosts.absent().stream().map(AbsentHosts::finding).toList();
+    }
+
+    @Override
+    public boolean isAboutAbsentHosts(Finding finding) {
+        return !finding.ports().isEmpty()
+                && finding.ports().stream().map(planes::whole).allMatch(ofAbsentHosts::contains);
+    }
+
+    @Override
+    public boolean isOwn(String description) {
+        return hosts.hostOf(description).isPresent();
+    }
+
+    @Override
     public Map<Guid, String> adapters() {
         return hosts.adapters().entrySet().stream()
                 .collect(Collectors.toMap(each -> each.getKey().guid(), Map.Entry::getValue));
@@ -96,6 +127,9 @@ public final class JobPaths implements JobScope {
 
     @Override
     public boolean covers(PortId id) {
+        if (lost.contains(planes.whole(id))) {
+            return true;
+        }
         Node node = planes.merged().node(planes.whole(id).node());
         if (node == null || !nodes.contains(node)) {
             return false;
@@ -119,31 +153,16 @@ public final class JobPaths implements JobScope {
     public boolean covers(Finding finding) {
         return finding.ports().isEmpty()
                 || finding.ports().stream().anyMatch(this::covers)
-                || finding.expected().values().stream()
-                        .anyMatch(far -> hosts.hostOf(far.description()).isPresent());
+                || finding.expected().values().stream().anyMatch(far -> isOwn(far.description()));
     }
 
     @Override
-    public Snapshot narrow(Snapshot snapshot) {
-        Snapshot own = snapshot.keepingGaps(gap -> gap.ports().isEmpty()
-                || gap.ports().stream().anyMatch(port -> covers(port) || mayHideAdapter(port, gap)));
-        return hosts.absent().isEmpty()
-                ? own
-                : own.with(new Gap(
-                        List.of(),
-                        "the job's " + HostList.compress(hosts.absent()) + " cannot be found in the fabric",
-                        MatchedHosts.ABSENT_ADVICE));
-    }
-
-    /** A silent adapter on one of the job's leaves may be the job's, unless each host has only one and all were found. */
-    private boolean mayHideAdapter(PortId port, Gap gap) {
-        return gap.cause() == Gap.Cause.SILENT_NEIGHBOR
-                && hosts.adapters().size() != hosts.job().names().size()
-                && hosts.ports().stream()
-                        .anyMatch(own -> requireNonNull(own.peer())
-                                .node()
-                                .guid()
-                                .equals(planes.whole(port).node()));
+    public Snapshot withOwnGaps(Snapshot snapshot) {
+        return snapshot.keepingGaps(
+                        gap -> gap.ports().isEmpty() || gap.ports().stream().anyMatch(this::covers))
+                .withGaps(Stream.ofNullable(hosts.job().doubt())
+                        .map(doubt -> new Gap(List.of(), doubt, "Name the hosts with --nodes."))
+                        .toList());
     }
 
     /** The GUIDs under which the nodes on the paths were read: for an XDR switch, those of all its chips. */

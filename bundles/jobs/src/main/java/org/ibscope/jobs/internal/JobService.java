@@ -1,30 +1,52 @@
 package org.ibscope.jobs.internal;
 
+import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.discovery.Jobs;
 import org.ibscope.discovery.Needs;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.past.History;
+import org.ibscope.fabric.past.Recording;
 import org.ibscope.mad.MadSession;
 import org.ibscope.routing.HostPaths;
 import org.ibscope.routing.Paths;
+import org.ibscope.util.InputException;
+import org.ibscope.util.TimeRange;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicyOption;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 @Component(service = {Jobs.class, JobService.class})
 public final class JobService implements Jobs {
+    private static final Logger LOG = LoggerFactory.getLogger(JobService.class);
+
     private final Paths paths;
+    private final KnownFabrics known;
+    private final @Nullable History history;
     private final Slurm slurm = new Slurm();
 
     @Activate
-    public JobService(@Reference Paths paths) {
+    public JobService(
+            @Reference Paths paths,
+            @Reference KnownFabrics known,
+            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
+                    @Nullable
+                    History history) {
+        this.known = known;
+        this.history = history;
         this.paths = paths;
     }
 
@@ -45,11 +67,33 @@ public final class JobService implements Jobs {
 
     @Override
     public JobPaths scope(JobHosts hosts, Snapshot snapshot, @Nullable MadSession session, String basis) {
-        MatchedHosts matched = MatchedHosts.find(hosts, snapshot.fabric());
+        MatchedHosts matched = MatchedHosts.find(hosts, snapshot.fabric(), () -> remembered(snapshot, session));
         return new JobPaths(
                 matched,
                 snapshot.fabric(),
                 paths.among(matched.ports(), snapshot, session, Paths.Basis.valueOf(basis.toUpperCase(Locale.ROOT))));
+    }
+
+    /** What serve has seen says nothing about a saved fabric. */
+    private List<RememberedCable> remembered(Snapshot snapshot, @Nullable MadSession session) {
+        List<RememberedCable> cables =
+                new ArrayList<>(RememberedCable.ofPlan(snapshot).toList());
+        if (session != null) {
+            known.lastSweep(session)
+                    .ifPresent(
+                            sweep -> RememberedCable.ofService(sweep.snapshot()).forEach(cables::add));
+            Instant now = Instant.now();
+            try (Recording recording = history == null
+                    ? null
+                    : history.open(new TimeRange(now, now)).orElse(null)) {
+                if (recording != null) {
+                    cables.addAll(RememberedCable.ofHistory(recording, snapshot.fabric()));
+                }
+            } catch (InputException e) {
+                LOG.warn("The history cannot say where the absent hosts were: {}", e.getMessage());
+            }
+        }
+        return cables;
     }
 
     /** The paths among all hosts of a fabric. */

@@ -5,6 +5,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.fabric.Fabric;
@@ -13,52 +14,67 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.shape.HostKinds;
-import org.ibscope.fabric.shape.HostList;
-import org.ibscope.fabric.shape.Spelling;
-import org.ibscope.util.InputException;
-import org.ibscope.util.Text;
 
 /**
  * A job's hosts in a fabric whose planes are merged.
  *
  * @param adapters each with its host's name as it was asked for
- * @param absent the names of a batch job's hosts that the fabric does not have
+ * @param absent the hosts that have no link in the fabric
  */
-public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<String> absent) {
-    public static final String ABSENT_ADVICE =
-            "Run ibstat on the host. If its adapter has another name there, --node-name-map can rename it.";
-
-    static MatchedHosts find(JobHosts job, Fabric fabric) {
-        Map<String, List<Node>> byHost = Planes.of(fabric).merged().nodes().stream()
-                .filter(node -> HostName.of(node).isPresent())
-                .collect(Collectors.groupingBy(node -> HostKinds.host(name(node))));
+public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<AbsentHosts> absent) {
+    /**
+     * @param memory is asked only if a host is not found
+     * @throws InputException if a name that the user typed looks wrong, or if no adapter has a host's name
+     */
+    static MatchedHosts find(JobHosts job, Fabric scanned, Supplier<List<RememberedCable>> memory) {
+        Fabric fabric = Planes.of(scanned).merged();
+        Map<String, List<Node>> byHost = byHost(fabric);
         Map<Node, String> adapters = new LinkedHashMap<>();
-        List<String> absent = new ArrayList<>();
+        List<String> missing = new ArrayList<>();
         for (String wanted : job.names()) {
-            List<Node> alike = byHost.getOrDefault(HostKinds.host(new HostName(wanted, "")), List.of());
+            List<Node> alike = byHost.getOrDefault(key(wanted), List.of());
             // Two domains may each have a host of this name.
-            List<Node> found = alike.stream()
+            List<Node> exact = alike.stream()
                     .filter(node -> !wanted.contains(".")
                             || !name(node).host().contains(".")
                             || name(node).host().equalsIgnoreCase(wanted))
                     .toList();
-            (found.isEmpty() ? alike : found).forEach(node -> adapters.putIfAbsent(node, wanted));
-            if (alike.isEmpty()) {
-                absent.add(wanted);
+            List<Node> found = exact.isEmpty() ? alike : exact;
+            found.forEach(node -> adapters.putIfAbsent(node, wanted));
+            if (found.stream().noneMatch(MatchedHosts::hasCable)) {
+                missing.add(wanted);
             }
         }
-        if (!absent.isEmpty() && (job.id() == null || adapters.isEmpty())) {
-            throw new InputException((absent.size() == 1
-                            ? "no host with a link is named "
-                            : absent.size() + " names match no host with a link: ")
-                    + Text.quote(HostList.compress(absent))
-                    + Spelling.nearest(absent.get(0), byHost.keySet())
-                            .map(near -> "; the nearest" + (absent.size() == 1 ? "" : " to " + absent.get(0)) + " is "
-                                    + near)
-                            .orElse("; no adapter names its host, but --node-name-map can")
-                    + (fabric.complete() ? "" : ". Part of the fabric could not be read"));
+        if (missing.isEmpty()) {
+            return new MatchedHosts(job, adapters, List.of());
         }
-        return new MatchedHosts(job, adapters, absent);
+        HostMemory remembered = new HostMemory(memory.get(), scanned);
+        missing.forEach(host -> remembered.nameless(host).forEach(node -> adapters.putIfAbsent(node, host)));
+        missing.removeIf(host -> !remembered.nameless(host).isEmpty());
+        if (job.id() == null || byHost.isEmpty()) {
+            TypingErrors.refuse(
+                    missing.stream()
+                            .filter(host -> remembered.cables(host).isEmpty())
+                            .toList(),
+                    byHost.keySet(),
+                    !adapters.isEmpty() || !scanned.complete());
+        }
+        return new MatchedHosts(job, adapters, AbsentHosts.byCause(missing, remembered, scanned));
+    }
+
+    static Map<String, List<Node>> byHost(Fabric fabric) {
+        return fabric.nodes().stream()
+                .filter(node -> HostName.of(node).isPresent())
+                .collect(Collectors.groupingBy(node -> HostKinds.host(name(node))));
+    }
+
+    /** Equal for the spellings of one host's name. */
+    static String key(String host) {
+        return HostKinds.host(new HostName(host, ""));
+    }
+
+    private static boolean hasCable(Node adapter) {
+        return adapter.ports().stream().anyMatch(port -> port.peer() != null);
     }
 
     private static HostName name(Node adapter) {
@@ -77,7 +93,7 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<String
         return HostName.parse(description)
                 .map(HostKinds::host)
                 .flatMap(host -> job.names().stream()
-                        .filter(name -> HostKinds.host(new HostName(name, "")).equals(host))
+                        .filter(name -> key(name).equals(host))
                         .findFirst());
     }
 }

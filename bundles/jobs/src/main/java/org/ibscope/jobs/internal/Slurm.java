@@ -5,12 +5,17 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.IOException;
 import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
+import java.util.ArrayList;
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.ExecutionException;
@@ -44,19 +49,30 @@ final class Slurm {
     /** Runs a command. Empty if it is not installed. */
     private final Function<List<String>, Optional<Answer>> commands;
 
-    /** One allocation. A time is null until it has come. */
+    private final boolean isConfigured;
+
+    /**
+     * One run of one allocation. A time is null until it has come.
+     *
+     * @param id with its task's or component's number
+     */
     private record Part(
-            String nodes, @Nullable Instant start, @Nullable Instant end) {
+            String id,
+            String state,
+            String nodes,
+            @Nullable Instant start,
+            @Nullable Instant end) {
         boolean hasRun() {
-            return start != null && !nodes.matches("|\\(null\\)|None assigned");
+            return start != null && !state.equals("PENDING") && !nodes.matches("|\\(null\\)|None assigned");
         }
     }
 
     Slurm() {
-        this(Slurm::run);
+        this(Slurm::run, System.getenv("SLURM_CONF") != null || Files.exists(Path.of("/etc/slurm/slurm.conf")));
     }
 
-    Slurm(Function<List<String>, Optional<Answer>> commands) {
+    Slurm(Function<List<String>, Optional<Answer>> commands, boolean isConfigured) {
+        this.isConfigured = isConfigured;
         this.commands = commands;
     }
 
@@ -65,19 +81,20 @@ final class Slurm {
             throw new InputException("--job " + Text.quote(id) + " is not a job's id, such as 4711 or 4711_3");
         }
         Optional<Answer> control = commands.apply(List.of("scontrol", "show", "job", id));
-        List<Part> parts = lines(control, "\\n(?=JobId=)")
+        List<String> shown = lines(control, "\\n(?=JobId=)")
                 .filter(text -> text.startsWith("JobId="))
-                .map(Slurm::shown)
                 .toList();
-        if (parts.isEmpty()) {
-            // The controller forgets a job some minutes after its end.
-            Optional<Answer> accounts =
-                    commands.apply(List.of("sacct", "-j", id, "-X", "-n", "-P", "-o", "NodeList,Start,End"));
-            parts = lines(accounts, "\\n")
-                    .map(line -> line.split("\\|", -1))
-                    .filter(cells -> cells.length >= 3)
-                    .map(cells -> new Part(cells[0], time(cells[1]), time(cells[2])))
-                    .toList();
+        List<Part> parts = shown.stream().map(Slurm::shown).toList();
+        String doubt = doubt(id, shown);
+        // The controller forgets a job some minutes after its end, and a run as soon as the job is requeued.
+        if (doubt != null || parts.stream().noneMatch(Part::hasRun)) {
+            Optional<Answer> accounts = commands.apply(List.of(
+                    "sacct", "-j", id, "-X", "-n", "-P", "--duplicates", "-o", "NodeList,Start,End,JobID,State"));
+            List<Part> accounted = lastRuns(accounts);
+            if (accounted.stream().anyMatch(Part::hasRun)) {
+                doubt = null;
+            }
+            parts = Stream.concat(parts.stream(), accounted.stream()).toList();
             if (parts.isEmpty()
                     && control.filter(each -> each.status != 0 && !each.err.contains("Invalid job id"))
                             .isPresent()) {
@@ -93,7 +110,10 @@ final class Slurm {
         }
         List<Part> begun = parts.stream().filter(Part::hasRun).toList();
         if (begun.isEmpty()) {
-            throw new InputException("job " + id + " has not started, so it has no hosts");
+            throw new InputException("job " + id
+                    + (shown.stream().anyMatch(Slurm::wasRequeued)
+                            ? " was requeued, and sacct does not have its earlier run; give its hosts with --nodes, and its time"
+                            : " has not started, so it has no hosts"));
         }
         return new JobHosts(
                 HostList.expand(begun.stream().map(Part::nodes).collect(Collectors.joining(","))),
@@ -104,13 +124,58 @@ final class Slurm {
                                 .toList()),
                         Collections.max(begun.stream()
                                 .map(part -> Objects.requireNonNullElse(part.end, TimeRange.NO_END))
-                                .toList())));
+                                .toList())),
+                doubt);
+    }
+
+    /** Why the controller may know only some of the hosts, or null. */
+    private static @Nullable String doubt(String id, List<String> shown) {
+        if (shown.stream().anyMatch(text -> field(text, "JobState").equals("COMPLETING") || wasRequeued(text))) {
+            return "job " + id
+                    + " has ended on some of its hosts, which scontrol does not list, and sacct does not have the job";
+        }
+        return shown.stream().anyMatch(text -> text.matches("(?s)JobId=\\d+ ArrayJobId=" + Pattern.quote(id) + " .*"))
+                ? "job " + id + " is an array, whose older tasks only sacct knows, and sacct does not have the job"
+                : null;
+    }
+
+    private static boolean wasRequeued(String text) {
+        return field(text, "Restarts").matches("[1-9]\\d*") && !shown(text).hasRun();
+    }
+
+    /** Of each task or component, the last run that had hosts. A run that lost or gave up hosts has a row for each size. */
+    private static List<Part> lastRuns(Optional<Answer> accounts) {
+        Map<String, List<Part>> runs = new LinkedHashMap<>();
+        for (String[] cells : lines(accounts, "\\n")
+                .map(line -> line.split("\\|", -1))
+                .filter(cells -> cells.length >= 3)
+                .toList()) {
+            Part part = new Part(
+                    cells.length > 3 ? cells[3] : "row " + runs.size(),
+                    cells.length > 4 ? cells[4] : "",
+                    cells[0],
+                    time(cells[1]),
+                    time(cells[2]));
+            List<Part> run = runs.computeIfAbsent(part.id, unused -> new ArrayList<>());
+            if (part.hasRun()
+                    && !run.isEmpty()
+                    && !run.get(run.size() - 1).state.equals("RESIZING")) {
+                run.clear();
+            }
+            run.add(part);
+        }
+        return runs.values().stream().flatMap(List::stream).toList();
     }
 
     Optional<List<JobHosts>> running() {
-        Optional<Answer> answer = commands.apply(List.of("squeue", "-a", "-h", "-t", "RUNNING", "-o", "%i|%N"));
+        Optional<Answer> answer =
+                commands.apply(List.of("squeue", "-a", "-h", "-t", "RUNNING,SUSPENDED,CONFIGURING", "-o", "%i|%N"));
         if (answer.filter(failed -> failed.status != 0).isPresent()) {
             throw new IbException("squeue failed: " + complaint(answer));
+        }
+        if (answer.isEmpty() && isConfigured) {
+            throw new IbException(
+                    "this host has Slurm's configuration, but squeue is not on the PATH or cannot be run");
         }
         return answer.map(any -> lines(answer, "\\n")
                 .map(line -> line.split("\\|", 2))
@@ -135,6 +200,8 @@ final class Slurm {
     private static Part shown(String text) {
         Instant end = time(field(text, "EndTime"));
         return new Part(
+                "",
+                field(text, "JobState"),
                 field(text, "NodeList"),
                 time(field(text, "StartTime")),
                 field(text, "JobState").matches("RUNNING|SUSPENDED") ? null : end);

@@ -12,8 +12,10 @@ import org.junit.jupiter.api.Test;
 
 class SlurmTest {
     private static Slurm answering(String scontrol, String sacct) {
-        return new Slurm(command -> Optional.of(command.get(0).equals("scontrol") ? scontrol : sacct)
-                .map(text -> new Slurm.Answer(text.isEmpty() ? 1 : 0, text, "Invalid job id specified")));
+        return new Slurm(
+                command -> Optional.of(command.get(0).equals("scontrol") ? scontrol : sacct)
+                        .map(text -> new Slurm.Answer(text.isEmpty() ? 1 : 0, text, "Invalid job id specified")),
+                true);
     }
 
     @Test
@@ -48,11 +50,58 @@ class SlurmTest {
                         .find("7"))
                 .hasMessageContaining("has not started");
         assertThatThrownBy(() -> new Slurm(
-                                command -> Optional.of(new Slurm.Answer(1, "", "Unable to contact slurm controller")))
+                                command -> Optional.of(new Slurm.Answer(1, "", "Unable to contact slurm controller")),
+                                true)
                         .find("7"))
                 .hasMessageStartingWith("could not ask Slurm");
         assertThatThrownBy(() -> answering("", "").find("--all")).hasMessageContaining("not a job's id");
-        assertThatThrownBy(() -> new Slurm(command -> Optional.empty()).find("7"))
+        assertThatThrownBy(() -> new Slurm(command -> Optional.empty(), false).find("7"))
                 .hasMessageContaining("on the PATH");
+    }
+
+    private static String shown(String state, int restarts, String nodes) {
+        return "JobId=7 JobName=x\n JobState=%s Restarts=%d\n StartTime=100 EndTime=200\n NodeList=%s\n"
+                .formatted(state, restarts, nodes);
+    }
+
+    @Test
+    void aCompletingJobHasAllItsHostsOrSaysThatItMayNot() {
+        JobHosts job = answering(shown("COMPLETING", 0, "n2"), "n[1-3]|100|200|7|FAILED")
+                .find("7");
+        assertThat(job.names()).containsExactlyInAnyOrder("n1", "n2", "n3");
+        assertThat(job.doubt()).isNull();
+        assertThat(answering(shown("COMPLETING", 0, "n2"), "").find("7").doubt())
+                .contains("scontrol does not list");
+    }
+
+    @Test
+    void aRequeuedJobIsItsLastRun() {
+        String runs = "a1|10|20|7|NODE_FAIL\nb[1-2]|30|40|7|NODE_FAIL\nNone assigned|Unknown|Unknown|7|PENDING";
+        assertThat(answering(shown("PENDING", 2, "(null)"), runs).find("7"))
+                .isEqualTo(new JobHosts(
+                        List.of("b1", "b2"), "7", new TimeRange(Instant.ofEpochSecond(30), Instant.ofEpochSecond(40))));
+        assertThatThrownBy(() -> answering(shown("PENDING", 1, ""), "").find("7"))
+                .hasMessageContaining("was requeued");
+    }
+
+    @Test
+    void aJobKeepsTheHostThatItLostAndAnArrayItsOldTasks() {
+        assertThat(answering("", "n[1-2]|10|20|7|RESIZING\nn1|20|30|7|COMPLETED")
+                        .find("7")
+                        .names())
+                .containsExactly("n1", "n2");
+        String task = shown("RUNNING", 0, "n3").replace("JobId=7", "JobId=9 ArrayJobId=7 ArrayTaskId=2");
+        assertThat(answering(task, "n1|10|20|7_1|COMPLETED\nn3|100|Unknown|7_2|RUNNING")
+                        .find("7")
+                        .names())
+                .containsExactlyInAnyOrder("n1", "n3");
+        assertThat(answering(task, "").find("7").doubt()).contains("array");
+    }
+
+    @Test
+    void aMissingSqueueIsNoProofThatNoJobRuns() {
+        assertThat(new Slurm(command -> Optional.empty(), false).running()).isEmpty();
+        assertThatThrownBy(new Slurm(command -> Optional.empty(), true)::running)
+                .hasMessageContaining("not on the PATH");
     }
 }

@@ -120,7 +120,10 @@ final class CongestionClues {
         String message = "Congestion began at " + root + ", toward " + peer + " (" + Counter.XMIT_WAIT + " "
                 + Text.scaled(loads.getOrDefault(root, IDLE).waits(), "") + " a second)"
                 + (behind.isEmpty() ? "" : ", and backed up onto the job's paths at " + Text.some(behind)) + ". "
-                + blame.sentence;
+                + blame.sentence
+                + (waits.stream().allMatch(each -> isCoarse(each.worst()))
+                        ? ". The history has only the peak of a longer time, so this may have been before or after"
+                        : "");
         String advice = bottlenecks.contains(cable)
                 ? "That cable runs narrow or slow. Fix it."
                 : !blame.others.isEmpty()
@@ -137,6 +140,12 @@ final class CongestionClues {
                 Clue.spanning(waits.stream().map(Recording.Waits::time).toList()),
                 () -> job.names(
                         Stream.concat(own.stream(), job.paths().leaving(own).all()))));
+    }
+
+    /** Whether a sample reaches over a minute beyond the range, as old ones may. */
+    private boolean isCoarse(TimeRange sample) {
+        return sample.since().isBefore(recording.range().since().minusSeconds(60))
+                || sample.until().isAfter(recording.range().until().plusSeconds(60));
     }
 
     /** @param others the ports outside the job that had a real part in it */

@@ -10,6 +10,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
@@ -17,6 +18,7 @@ import org.ibscope.command.Invocation;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.FromOption;
 import org.ibscope.discovery.JobHosts;
+import org.ibscope.discovery.JobScope;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
@@ -28,6 +30,7 @@ import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.past.History;
 import org.ibscope.fabric.past.Recording;
+import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
@@ -47,6 +50,7 @@ import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
@@ -55,7 +59,7 @@ import picocli.CommandLine.Option;
         description = {
             "Rank what in the fabric could have slowed a job: faults and congestion on its paths, and its placement.",
             "A past time comes from the history that ibscope serve keeps. With no time it looks at the fabric now.",
-            "Exits 0 if it finds nothing, 1 with suspects, and 3 if the time or part of the fabric could not be looked at."
+            "Exits 0 if it finds nothing, 1 with suspects, and 3 if part of the time or of the paths could not be judged."
         })
 public final class ExplainCommand extends ScanCommand {
     private static final Duration AROUND = Duration.ofMinutes(5);
@@ -70,6 +74,9 @@ public final class ExplainCommand extends ScanCommand {
 
     @Mixin
     private final FromOption from = new FromOption();
+
+    @Mixin
+    private final CheckOptions options;
 
     @Option(
             names = "--at",
@@ -114,6 +121,13 @@ public final class ExplainCommand extends ScanCommand {
         this.jobs = jobs;
         this.history = history;
         nodes = new NodesOption(jobs);
+        options = new CheckOptions(health);
+    }
+
+    @Override
+    public void declare(CommandSpec spec) {
+        super.declare(spec);
+        options.declare(spec, true);
     }
 
     @Override
@@ -125,6 +139,14 @@ public final class ExplainCommand extends ScanCommand {
         if (hasTime && (from.file() != null || window != null)) {
             throw usage("--from and --window do not go with a time");
         }
+        if (from.file() != null) {
+            Optional.ofNullable(window)
+                    .map(any -> "--window")
+                    .or(() -> options.forLiveRun(call))
+                    .ifPresent(option -> {
+                        throw usage(option + " needs the live fabric; give it to ibscope snapshot instead");
+                    });
+        }
         JobHosts hosts =
                 nodes.hosts(call).orElseThrow(() -> usage("Name the hosts with --nodes, or the job with --job"));
         if (!hasTime && (hosts.time() == null || from.file() != null || window != null)) {
@@ -134,6 +156,13 @@ public final class ExplainCommand extends ScanCommand {
         if (nodes.asksForTables()) {
             throw usage("--paths tables does not go with a past time, since the history keeps no forwarding tables");
         }
+        options.settings(call).forEach((name, values) -> {
+            if (!values.isEmpty()) {
+                throw usage(
+                        "--" + name
+                                + " does not go with a past time, which serve has judged with its own options. Add --window to look at the fabric now");
+            }
+        });
         try (Recording recording = history == null ? null : history.open(range).orElse(null)) {
             if (recording != null
                     && !recording.unrecorded().equals(List.of(recording.range()))
@@ -177,11 +206,11 @@ public final class ExplainCommand extends ScanCommand {
     }
 
     private Explanation present(Invocation call) {
-        Snapshot prepared = health.prepare(
-                from.file() != null
-                        ? Map.of()
-                        : Map.of(Collector.WINDOW.name(), List.of(Objects.requireNonNullElse(window, "2"))),
-                Needs.of());
+        Map<String, List<String>> settings = options.settings(call);
+        if (from.file() == null) {
+            settings.put(Collector.WINDOW.name(), List.of(Objects.requireNonNullElse(window, "2")));
+        }
+        Snapshot prepared = health.prepare(settings, Needs.of());
         Instant began = Instant.now();
         try (Source source = source(call, from.file())) {
             Snapshot snapshot = snapshots.take(source, health.needs(prepared).and(nodes.needs()), prepared);
@@ -193,13 +222,14 @@ public final class ExplainCommand extends ScanCommand {
             return Explanation.of(
                     job,
                     new Present(report, new TimeRange(from.file() == null ? began : ended, ended)),
-                    report.snapshot(),
+                    report,
                     () -> jobs.everyones(snapshot.fabric()),
                     (from.file() == null ? "the fabric now" : from.file())
-                            + (hasRates ? ", for congestion and" : ", which has no rates to show congestion,")
-                            + " by the checks "
-                            + report.outcomes().stream()
-                                    .filter(outcome -> outcome.notRun() == null && FaultClues.matters(outcome.id()))
+                            + (hasRates ? "" : ", which has no rates to show congestion") + ", by the checks "
+                            + report.within(job).outcomes().stream()
+                                    .filter(outcome -> !outcome.id().equals(JobScope.ABSENT_HOST))
+                                    .filter(outcome ->
+                                            !outcome.coverage().judged().isEmpty() && FaultClues.matters(outcome.id()))
                                     .map(Outcome::id)
                                     .collect(Collectors.joining(", ")));
         }
@@ -211,7 +241,7 @@ public final class ExplainCommand extends ScanCommand {
         return Explanation.of(
                 (JobPaths) nodes.scope(snapshot, null, call).orElseThrow(),
                 recording,
-                snapshot,
+                RecordedCoverage.of(recording, snapshot),
                 () -> jobs.everyones(snapshot.fabric()),
                 "the history's link changes, errors, waits and traffic, and the findings that serve had open");
     }
@@ -255,9 +285,7 @@ public final class ExplainCommand extends ScanCommand {
         if (html != null) {
             UserFiles.write(
                     call.path(html),
-                    ReportPage.html(
-                                    found.report(),
-                                    found.job().hosts().job() + ", " + ExplanationText.span(found.time()))
+                    ReportPage.html(found.page(), found.job().hosts().job() + ", " + ExplanationText.span(found.time()))
                             .getBytes(UTF_8));
         }
         return found.exitStatus();

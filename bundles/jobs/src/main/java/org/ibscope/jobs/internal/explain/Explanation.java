@@ -1,10 +1,17 @@
 package org.ibscope.jobs.internal.explain;
 
 import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.command.IbCommand;
 import org.ibscope.discovery.JobHosts;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
@@ -12,6 +19,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Status;
 import org.ibscope.fabric.past.Recording;
 import org.ibscope.fabric.shape.HostList;
 import org.ibscope.health.Outcome;
@@ -24,27 +32,111 @@ import org.ibscope.util.TimeRange;
 /**
  * What explain found.
  *
- * @param snapshot its gaps are what could not be looked at
+ * @param report the checks that matter to a job, on its paths. Its findings are the suspects, under their ranks
  * @param lookedAt in words
  */
 record Explanation(
-        JobPaths job, TimeRange time, Snapshot snapshot, List<Suspect> suspects, Placement placement, String lookedAt) {
+        JobPaths job, TimeRange time, Report report, List<Suspect> suspects, Placement placement, String lookedAt) {
+    /** {@code checked} is of the whole fabric. */
     static Explanation of(
-            JobPaths job, Recording recording, Snapshot snapshot, Supplier<HostPaths> everyones, String lookedAt) {
+            JobPaths job, Recording recording, Report checked, Supplier<HostPaths> everyones, String lookedAt) {
         Placement placement = Placement.of(job, recording);
         List<Clue> clues = new ArrayList<>(new FaultClues(job, recording).all());
         clues.addAll(new CongestionClues(job, recording, everyones).all());
         placement.clue(job, recording.range()).ifPresent(clues::add);
-        return new Explanation(job, recording.range(), job.narrow(snapshot), Suspect.rank(clues), placement, lookedAt);
+        List<Suspect> suspects = Suspect.rank(clues);
+        return new Explanation(
+                job, recording.range(), withSuspects(checked.within(job), suspects), suspects, placement, lookedAt);
+    }
+
+    /** A check fails for the suspects that it points to, and for no other finding. */
+    private static Report withSuspects(Report checked, List<Suspect> suspects) {
+        Map<String, List<Finding>> leading = new LinkedHashMap<>(), following = new HashMap<>();
+        for (int i = 0; i < suspects.size(); i++) {
+            Suspect suspect = suspects.get(i);
+            Clue first = suspect.first();
+            leading.computeIfAbsent(first.kind(), unused -> new ArrayList<>())
+                    .add(new Finding(
+                            suspect.severity(),
+                            (i + 1) + ". " + first.message()
+                                    + (suspect.hosts().isEmpty()
+                                            ? ""
+                                            : ". It touched " + HostList.compress(suspect.hosts())),
+                            first.advice(),
+                            first.ports()));
+            suspect.clues().stream()
+                    .skip(1)
+                    .forEach(clue -> following
+                            .computeIfAbsent(clue.kind(), unused -> new ArrayList<>())
+                            .add(new Finding(clue.severity(), clue.message(), clue.advice(), clue.ports())));
+        }
+        // The checks of the likeliest suspects come first.
+        Map<String, Outcome> outcomes = new LinkedHashMap<>();
+        leading.keySet().forEach(kind -> outcomes.put(kind, Outcome.of(kind, Coverage.NONE, List.of())));
+        checked.outcomes().stream()
+                .filter(outcome ->
+                        FaultClues.matters(outcome.id()) || outcome.isRequired() || leading.containsKey(outcome.id()))
+                .forEach(outcome -> outcomes.put(outcome.id(), outcome));
+        return new Report(
+                checked.snapshot(),
+                outcomes.values().stream()
+                        .map(outcome -> outcome.withFindings(
+                                leading.getOrDefault(outcome.id(), List.of()),
+                                Stream.concat(
+                                                outcome.explained().stream(),
+                                                following.getOrDefault(outcome.id(), List.of()).stream())
+                                        .toList()))
+                        .toList());
+    }
+
+    Snapshot snapshot() {
+        return report.snapshot();
     }
 
     int exitStatus() {
-        return !snapshot.complete() ? IbCommand.INCOMPLETE : suspects.isEmpty() ? IbCommand.CLEAN : IbCommand.FINDINGS;
+        if (!snapshot().complete()) {
+            return IbCommand.INCOMPLETE;
+        }
+        if (!suspects.isEmpty()) {
+            return IbCommand.FINDINGS;
+        }
+        return report.count(Status.UNPROVEN) > 0 || report.count(Status.PASSED) == 0
+                ? IbCommand.INCOMPLETE
+                : IbCommand.CLEAN;
+    }
+
+    /** The job's cables. One is judged if nothing is unread or unproven at its ends, at their nodes, or for the whole fabric. */
+    Coverage coverage() {
+        Set<PortId> unknown = Stream.concat(
+                        snapshot().gaps().stream()
+                                .flatMap(gap ->
+                                        gap.ports().isEmpty() ? Stream.of(Coverage.NOWHERE) : gap.ports().stream()),
+                        report.outcomes().stream()
+                                .flatMap(outcome -> outcome.coverage().unproven().stream())
+                                .flatMap(part -> part.subjects().stream()))
+                .map(job.planes()::whole)
+                .collect(Collectors.toSet());
+        Coverage.Builder coverage = new Coverage.Builder("cable");
+        job.cables()
+                .forEach(cable -> coverage.add(
+                        cable.a().id(),
+                        unknown.contains(Coverage.NOWHERE)
+                                        || cable.ends().stream()
+                                                .anyMatch(end -> unknown.contains(end.id())
+                                                        || unknown.contains(new PortId(
+                                                                end.node().guid(), 0)))
+                                ? Evidence.missing("part of what it takes is unread or unproven", "")
+                                : Evidence.JUDGED));
+        return coverage.build();
     }
 
     Json json() {
-        PortLabels labels = PortLabels.of(snapshot);
-        return head(job.hosts().job(), time, snapshot)
+        PortLabels labels = PortLabels.of(snapshot());
+        Fabric fabric = snapshot().fabric();
+        return head(job.hosts().job(), time, snapshot())
+                .put("coverage", coverage().json(fabric))
+                .put("checks", report.outcomes().stream().map(outcome -> outcome.json(fabric)))
+                .put("notes", snapshot().notes())
                 .put(
                         "paths",
                         Json.object()
@@ -68,6 +160,7 @@ record Explanation(
                                                         .put(
                                                                 "kind",
                                                                 suspect.first().kind())
+                                                        .put("severity", suspect.severity())
                                                         .put(
                                                                 "message",
                                                                 suspect.first().message())
@@ -85,6 +178,7 @@ record Explanation(
                                                         .map(clue -> span(
                                                                 Json.object()
                                                                         .put("kind", clue.kind())
+                                                                        .put("severity", clue.severity())
                                                                         .put("message", clue.message()),
                                                                 clue.time())))));
     }
@@ -98,6 +192,7 @@ record Explanation(
                                 .put("hosts", hosts.names()),
                         time)
                 .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json))
+                .put("checks", List.of())
                 .put("suspects", List.of());
     }
 
@@ -105,17 +200,8 @@ record Explanation(
         return json.put("since", time.since()).put("until", time.until());
     }
 
-    /** As a report for the page with the map: each suspect is a finding, and so are the job's hosts. */
-    Report report() {
-        List<Finding> findings = new ArrayList<>();
-        for (Suspect suspect : suspects) {
-            findings.add(new Finding(
-                    findings.isEmpty() ? Severity.ERROR : Severity.WARNING,
-                    (findings.size() + 1) + ". " + suspect.first().message() + ". It touched "
-                            + HostList.compress(suspect.hosts()),
-                    suspect.first().advice(),
-                    suspect.first().ports()));
-        }
+    /** The report for the page with the map, which also marks the job's hosts. */
+    Report page() {
         Finding hosts = new Finding(
                 Severity.INFO,
                 "The hosts asked about: " + job.hosts().job() + ". " + placement,
@@ -124,9 +210,17 @@ record Explanation(
                         .map(node -> new PortId(node.guid(), 0))
                         .toList());
         return new Report(
-                snapshot,
-                List.of(
-                        Outcome.of("suspect", Coverage.ofSubnet(Evidence.JUDGED), findings),
-                        Outcome.of("job", Coverage.ofSubnet(Evidence.JUDGED), List.of(hosts))));
+                snapshot().withNote("Looked at: " + lookedAt + "."),
+                Stream.concat(
+                                report.outcomes().stream(),
+                                Stream.of(new Outcome(
+                                        "job",
+                                        "it only marks the hosts on the map",
+                                        false,
+                                        Coverage.NONE,
+                                        List.of(hosts),
+                                        List.of(),
+                                        List.of())))
+                        .toList());
     }
 }

@@ -8,8 +8,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
+import org.ibscope.command.IbCommand;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.check.Status;
 import org.ibscope.fabric.shape.HostList;
+import org.ibscope.health.Outcome;
 import org.ibscope.util.Text;
 import org.ibscope.util.TimeRange;
 
@@ -47,13 +51,28 @@ final class ExplanationText {
                 + (!suspects.isEmpty()
                         ? Text.count(suspects.size(), "suspect")
                                 + (suspects.size() == 1 ? "." : ", the likeliest first.")
-                        : found.snapshot().complete()
+                        : found.exitStatus() == IbCommand.CLEAN
                                 ? "nothing in the fabric explains it."
-                                : "no suspect in the part that could be looked at."));
+                                : "no suspect in the part that could be judged."));
         List<Gap> gaps = found.snapshot().gaps();
         gaps.stream()
                 .limit(all ? gaps.size() : CLUES_SHOWN)
                 .forEach(gap -> line("INCOMPLETE: " + found.snapshot().fabric().describe(gap) + "."));
+        Fabric fabric = found.snapshot().fabric();
+        if (!all && gaps.size() > CLUES_SHOWN) {
+            line("INCOMPLETE: ... and " + (gaps.size() - CLUES_SHOWN) + " more (--all lists them).");
+        }
+        for (Outcome outcome : found.report().outcomes()) {
+            // A check that is unproven only for the gaps above has nothing to add.
+            if (!outcome.coverage().unproven().isEmpty()
+                    || (outcome.status() == Status.UNPROVEN
+                            && outcome.coverage().isWhole())) {
+                line("UNPROVEN " + outcome.id() + ": "
+                        + outcome.withFindings(List.of(), List.of())
+                                .reason(fabric)
+                                .orElseThrow());
+            }
+        }
         int shown = all ? suspects.size() : Math.min(suspects.size(), SUSPECTS_SHOWN);
         for (int i = 0; i < shown; i++) {
             suspect(i + 1, suspects.get(i), all);
@@ -74,7 +93,18 @@ final class ExplanationText {
         line("Placement: " + found.placement() + ".");
         line("Paths: " + Text.count(found.job().cables().size(), "cable") + ", found "
                 + found.job().paths().basis() + ".");
-        line("Looked at: " + found.lookedAt() + ".");
+        found.snapshot().notes().stream()
+                .filter(note -> !note.equals(found.job().describe()))
+                .forEach(note -> line("Note: " + note));
+        String skipped = found.report().outcomes().stream()
+                .filter(outcome -> outcome.status() == Status.SKIPPED)
+                .map(Outcome::id)
+                .collect(Collectors.joining(", "));
+        if (!skipped.isEmpty()) {
+            line("Not looked at (--json says why): " + skipped + ".");
+        }
+        line("Looked at: " + found.lookedAt() + ". Judged in full: "
+                + found.coverage().share() + ".");
     }
 
     private void suspect(int rank, Suspect suspect, boolean all) {

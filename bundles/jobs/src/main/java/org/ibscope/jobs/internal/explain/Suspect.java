@@ -1,12 +1,14 @@
 package org.ibscope.jobs.internal.explain;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.util.TimeRange;
 
 /** A thing that could have slowed a job, with the clues that point to it, the weightiest first. */
@@ -38,8 +40,16 @@ record Suspect(List<Clue> clues, Set<String> hosts) {
 
     /** A fault at which traffic was seen to back up has done more than threaten. */
     private int weight() {
-        return first().weight()
-                + (clues.stream().skip(1).anyMatch(clue -> clue.kind().equals("congestion")) ? 10 : 0);
+        int weight = first().weight();
+        return weight < Clue.HOST_LOST
+                        && clues.stream().skip(1).anyMatch(clue -> clue.kind().equals("congestion"))
+                ? Math.min(Clue.HOST_LOST - 1, weight + 10)
+                : weight;
+    }
+
+    /** That of its gravest clue, whatever its rank. */
+    Severity severity() {
+        return Collections.max(clues.stream().map(Clue::severity).toList());
     }
 
     Clue first() {
