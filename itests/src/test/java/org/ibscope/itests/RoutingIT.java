@@ -96,7 +96,7 @@ class RoutingIT {
         assertThat(InProcess.ibscope("check", "--from", topology, "--routes", folder, "--only", "routing")
                         .expect(3)
                         .out())
-                .containsPattern("skipped +routing: ");
+                .containsPattern("unproven routing: .*S203A");
     }
 
     @Test

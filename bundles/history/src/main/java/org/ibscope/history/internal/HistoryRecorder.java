@@ -46,6 +46,9 @@ public final class HistoryRecorder implements WatchListener {
                     Setting.value("history-size", "MB", "The largest size of the history file; 2000 by default.")
                             .validatedBy(HistoryRecorder::bytes);
 
+    /** Held while a sweep is written, so that a command in the service can wait for the sweep that it has seen end. */
+    static final Object WRITING = new Object();
+
     private static final int MOST_EVENTS = 10_000;
 
     /** A quantity with more values than this gets a block of its own. */
@@ -125,11 +128,13 @@ public final class HistoryRecorder implements WatchListener {
             return;
         }
         try {
-            if (writer == null) {
-                Files.createDirectories(path.toAbsolutePath().resolveSibling("."));
-                writer = new HistoryWriter(path);
+            synchronized (WRITING) {
+                if (writer == null) {
+                    Files.createDirectories(path.toAbsolutePath().resolveSibling("."));
+                    writer = new HistoryWriter(path);
+                }
+                write(sweep, writer);
             }
-            write(sweep, writer);
         } catch (SQLException | IOException e) {
             close();
             throw new IbException(

@@ -26,6 +26,8 @@ public final class HistoryService implements History {
 
     @Override
     public Optional<Recording> open(TimeRange range) {
-        return path == null || Files.notExists(path) ? Optional.empty() : FileRecording.open(path, range);
+        synchronized (HistoryRecorder.WRITING) {
+            return path == null || Files.notExists(path) ? Optional.empty() : FileRecording.open(path, range);
+        }
     }
 }

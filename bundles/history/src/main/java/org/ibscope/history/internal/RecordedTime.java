@@ -38,7 +38,8 @@ final class RecordedTime {
         long reached = since;
         for (Run run : own) {
             addBreak(reached, run.since, since, until);
-            reached = Math.max(reached, run.until + 2 * run.step);
+            // A run has no step of its own until its second sweep.
+            reached = Math.max(reached, run.until + 2 * (run.step == 0 ? step : run.step));
         }
         addBreak(reached, until, since, until);
         if (pauses.stream().mapToLong(RecordedTime::millis).sum() > Math.min(SHORT_BREAK, (until - since) * 9 / 10)) {

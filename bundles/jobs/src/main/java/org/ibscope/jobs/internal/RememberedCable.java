@@ -71,7 +71,7 @@ record RememberedCable(
     }
 
     Stream<RememberedCable> bothWays() {
-        return Stream.of(this, new RememberedCable(far, near, goneSince));
+        return Stream.of(this, new RememberedCable(/* near= */ far, /* far= */ near, goneSince));
     }
 
     /** Empty where a plan knows a device only by its name. */
