@@ -46,6 +46,9 @@ public final class HistoryRecorder implements WatchListener {
                     Setting.value("history-size", "MB", "The largest size of the history file; 2000 by default.")
                             .validatedBy(HistoryRecorder::bytes);
 
+    /** Held while a sweep is written, so that a command in the service can wait for the sweep that it has seen end. */
+    static final Object WRITING = new Object();
+
     private static final int MOST_EVENTS = 10_000;
 
     /** A quantity with more values than this gets a block of its own. */
@@ -78,6 +81,9 @@ public final class HistoryRecorder implements WatchListener {
 
     private @Nullable HistoryWriter writer;
     private long namedScan = -1;
+    /** The ends of the cables that are out of the last scan's sight. */
+    private List<PortId> unseen = List.of();
+
     private long lastSweep;
 
     @Activate
@@ -122,11 +128,13 @@ public final class HistoryRecorder implements WatchListener {
             return;
         }
         try {
-            if (writer == null) {
-                Files.createDirectories(path.toAbsolutePath().resolveSibling("."));
-                writer = new HistoryWriter(path);
+            synchronized (WRITING) {
+                if (writer == null) {
+                    Files.createDirectories(path.toAbsolutePath().resolveSibling("."));
+                    writer = new HistoryWriter(path);
+                }
+                write(sweep, writer);
             }
-            write(sweep, writer);
         } catch (SQLException | IOException e) {
             close();
             throw new IbException(
@@ -149,7 +157,7 @@ public final class HistoryRecorder implements WatchListener {
         lastSweep = now;
         if (namedScan != sweep.scans()) {
             out.nodes(snapshot.fabric());
-            CableWriter.write(snapshot.fabric(), now, out);
+            unseen = CableWriter.write(snapshot.fabric(), now, out);
             namedScan = sweep.scans();
         }
         Counters counters = snapshot.get(Counters.class).orElse(new Counters(Map.of(), Map.of()));
@@ -160,6 +168,7 @@ public final class HistoryRecorder implements WatchListener {
             out.event(event);
         }
         out.findings(sweep.open(), now);
+        out.blindSpots.write(sweep, unseen, now);
         out.swept(now, now - began);
         List<Bucket> full = buckets.values().stream()
                 .filter(bucket -> now - bucket.since
