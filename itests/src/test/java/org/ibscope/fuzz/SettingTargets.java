@@ -11,7 +11,7 @@ import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.transport.Transport;
-import org.ibscope.monitor.internal.events.EventLog;
+import org.ibscope.subnet.EventLog;
 
 /** The small files that people type, and the event log. */
 final class SettingTargets {

@@ -37,16 +37,27 @@ class BundleRulesIT {
             Map.entry("counters", Set.of("fabric-model", "discovery", "pma")),
             Map.entry("subnet", Set.of("fabric-model")),
             Map.entry("cabling", Set.of("fabric-model")),
-            Map.entry("history", Set.of("fabric-model", "pma", "counters")),
+            Map.entry("history", Set.of("fabric-model", "subnet", "pma", "counters")),
             Map.entry("diff", Set.of("fabric-model", "discovery", "pma", "counters", "cabling")),
             Map.entry("health", Set.of("fabric-model", "discovery", "pma", "counters")),
             Map.entry(
-                    "jobs", Set.of("fabric-model", "discovery", "pma", "counters", "routing", "health", "report-page")),
-            Map.entry("repair", Set.of("fabric-model", "discovery", "pma", "counters", "routing", "health")),
+                    "jobs",
+                    Set.of(
+                            "fabric-model",
+                            "subnet",
+                            "discovery",
+                            "pma",
+                            "counters",
+                            "routing",
+                            "health",
+                            "report-page")),
+            Map.entry("repair", Set.of("fabric-model", "subnet", "discovery", "pma", "counters", "routing", "health")),
             Map.entry("saved-fabrics", Set.of("fabric-model")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "health")),
-            Map.entry("monitor", Set.of("fabric-model", "discovery", "pma", "counters", "health", "report-page")));
+            Map.entry(
+                    "monitor",
+                    Set.of("fabric-model", "subnet", "discovery", "pma", "counters", "health", "report-page")));
 
     /** What a vendor may rely on. A package that is added here must keep working for good. */
     static final Set<String> PROMISED = Set.of(

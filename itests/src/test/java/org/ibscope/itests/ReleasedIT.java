@@ -163,7 +163,8 @@ class ReleasedIT {
     @Test
     void eventsOfVersion1AreRead() throws IOException {
         Files.copy(RELEASED.resolve("events-v1.jsonl"), folder.resolve("events.jsonl"));
-        Outcome outcome = Outcome.run(Map.of("IBSCOPE_STATE", folder.toString()), Outcome.IBSCOPE, "events", "--json")
+        Outcome outcome = Outcome.run(
+                        Map.of("IBSCOPE_STATE", folder.toString()), Outcome.IBSCOPE, "--demo", "events", "--json")
                 .expect(0);
         assertThat(outcome.err()).isEmpty();
         assertThat(outcome.json().findValuesAsText("type")).containsExactly("started", "link-down", "link-up");

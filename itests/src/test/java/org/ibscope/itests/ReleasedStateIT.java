@@ -40,8 +40,7 @@ class ReleasedStateIT {
 
     @Test
     void theStateFolderOpensWhole() throws IOException {
-        Outcome.run(Map.of(), "cp", "-r", RELEASED + "/state-1.1.0", state.resolve("simulated"))
-                .expect(0);
+        Outcome.run(Map.of(), "cp", "-r", RELEASED + "/state-1.1.0/.", state).expect(0);
         assertThat(run("isolate", "--list")).contains("leaf2 port 1", "SIM00002001", "flapping");
         assertThat(run("history", "leaf2", 1, "--since", "2026-12-29T00:00Z", "--until", "2026-12-30T00:00Z"))
                 .contains("236 in all", "SIM00002001", "was isolated by");

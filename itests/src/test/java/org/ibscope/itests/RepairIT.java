@@ -160,8 +160,13 @@ class RepairIT {
                         .get("verdict")
                         .asText())
                 .isEqualTo("unproven");
-        Path record = folder.resolve("isolations-sim.json");
-        Files.writeString(record, Files.readString(record).replaceFirst("\"since\": \"\\d{4}", "\"since\": \"2020"));
+        Path record = Path.of(
+                ibscope("--demo", "subnets", "--json")
+                        .json()
+                        .findValue("folder")
+                        .asText(),
+                "isolations.json");
+        Files.writeString(record, Files.readString(record).replaceFirst("\"since\":\"\\d{4}", "\"since\":\"2020"));
         assertThat(ibscope("--demo", "--faults", faults, "check", "--only", "cable-trial")
                         .expect(0)
                         .out())
@@ -170,20 +175,11 @@ class RepairIT {
     }
 
     @Test
-    void aJobsAdapterNeedsForceAndSoDoesASilentSlurm() throws IOException {
-        squeue("echo '4711|node[002-003]'");
-        assertThat(ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes")
-                        .expect(1)
-                        .err())
-                .contains("job 4711");
-        squeue("echo 'Unable to contact slurm controller' >&2; exit 1");
-        assertThat(ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes")
-                        .expect(3)
-                        .err())
-                .contains("Unable to contact");
-        assertThat(folder.resolve("writes.log")).doesNotExist();
-        ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes", "--force")
+    void aSimulatedRunDoesNotAskThisHostsSlurm() throws IOException {
+        squeue("touch " + folder.resolve("asked") + "; echo '4711|node[002-003]'");
+        ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--dry-run")
                 .expect(0);
+        assertThat(folder.resolve("asked")).doesNotExist();
     }
 
     @Test

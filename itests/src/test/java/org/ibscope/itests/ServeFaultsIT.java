@@ -88,12 +88,17 @@ class ServeFaultsIT {
             assertThat(service.text("api/v1/findings")).contains("down 5 times", "PortRcvErrors +41");
             assertThat(service.stop()).isZero();
         }
-        assertThat(ibscope("--demo", "events", "--type", "finding-closed").expect(0).out())
+        assertThat(ibscope("--demo", "events", "--type", "finding-closed")
+                        .expect(0)
+                        .out())
                 .isEmpty();
-        assertThat(ibscope("--demo", "events", "--type", "bogus").expect(2).err()).contains("link-down");
+        assertThat(ibscope("--demo", "events", "--type", "bogus").expect(2).err())
+                .contains("link-down");
 
         String clock = DateTimeFormatter.ofPattern("uuuu-MM-dd HH:mm").format(began.atZone(ZoneId.of("Asia/Kolkata")));
-        assertThat(ibscope("--demo", "history", "node003", 1, "--since", clock).expect(0).out())
+        assertThat(ibscope("--demo", "history", "node003", 1, "--since", clock)
+                        .expect(0)
+                        .out())
                 .contains("Asia/Kolkata", "PortRcvErrors +41", "(still open)", "sent ", "B/s");
         assertThat(ibscope("--demo", "history", "node003", 1, "--until", "1h", "--json")
                         .expect(3)

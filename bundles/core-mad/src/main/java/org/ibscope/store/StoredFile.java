@@ -2,8 +2,11 @@ package org.ibscope.store;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.UnaryOperator;
 import org.ibscope.util.InputException;
@@ -41,6 +44,8 @@ public record StoredFile(Path path, int version) {
      * @throws InputException if it cannot be read, is damaged or is {@link TooNew}
      */
     public Optional<JsonInput> read() {
+        // The next write, which would do it too, may be months away.
+        UserFiles.removeAbandonedDrafts(path.toAbsolutePath().resolveSibling("."));
         if (Files.notExists(path)) {
             return Optional.empty();
         }
@@ -52,7 +57,29 @@ public record StoredFile(Path path, int version) {
     /** Writes the members that {@code content} adds to the version. Makes the folder. */
     public void write(UnaryOperator<Json> content) {
         UserFiles.makeFolder(path.toAbsolutePath().resolveSibling("."));
-        UserFiles.write(
-                path, (content.apply(Json.object().put("version", version)).line() + "\n").getBytes(UTF_8));
+        UserFiles.write(path, bytes(content));
+    }
+
+    private byte[] bytes(UnaryOperator<Json> content) {
+        return (content.apply(Json.object().put("version", version)).line() + "\n").getBytes(UTF_8);
+    }
+
+    /** The same for a small file that must be able to shrink on a full disk. There it is overwritten in place, by one write. */
+    public void writeEvenIfFull(UnaryOperator<Json> content) {
+        try {
+            write(content);
+        } catch (InputException full) {
+            byte[] bytes = bytes(content), padded = new byte[(int) path.toFile().length()];
+            if (bytes.length > padded.length) {
+                throw full;
+            }
+            Arrays.fill(padded, (byte) '\n');
+            System.arraycopy(bytes, 0, padded, 0, bytes.length);
+            try {
+                Files.write(path, padded, StandardOpenOption.WRITE, StandardOpenOption.SYNC);
+            } catch (IOException e) {
+                throw full;
+            }
+        }
     }
 }

@@ -126,6 +126,16 @@ public final class JsonInput {
                 .mapToObj(index -> new JsonInput(file, new Place(place, index), items.get(index)));
     }
 
+    /** This value as {@link Json#put} takes it. */
+    public @Nullable Object copy() {
+        if (value instanceof Map) {
+            Json object = Json.object();
+            names().forEach(name -> object.put(name, get(name).copy()));
+            return object;
+        }
+        return value instanceof List ? items().map(JsonInput::copy).toList() : value;
+    }
+
     public String text() {
         return as(String.class, "text");
     }

@@ -180,8 +180,8 @@ public final class UserFiles {
         }
     }
 
-    /** A writer holds a lock on its draft, and loses that when it is killed. An empty draft may be about to get its lock. */
-    private static void removeAbandonedDrafts(Path folder) {
+    /** Removes what killed writers have left in a folder. A writer holds a lock on its draft, and loses that when it is killed. An empty draft may be about to get its lock. */
+    public static void removeAbandonedDrafts(Path folder) {
         try (DirectoryStream<Path> drafts = Files.newDirectoryStream(
                 folder, each -> String.valueOf(each.getFileName()).matches("\\" + DRAFT + "\\p{XDigit}{10,16}"))) {
             for (Path draft : drafts) {

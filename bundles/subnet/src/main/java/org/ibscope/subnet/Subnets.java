@@ -1,9 +1,16 @@
 package org.ibscope.subnet;
 
+import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.store.LockFile;
 import org.ibscope.util.InputException;
+import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** The subnets of the state folder. Nothing here sends to the fabric. */
@@ -16,7 +23,7 @@ public interface Subnets {
      */
     List<Subnet> known();
 
-    /** The subnet that a scan through a local port is of, known or new. It is not remembered. */
+    /** The subnet that a scan through a local port is of, known or new. It is not remembered. If the state folder cannot be read, every subnet is new. */
     Subnet of(Fabric fabric, LocalPort port);
 
     /** The same where the local port is not known, as for a saved fabric. */
@@ -28,4 +35,40 @@ public interface Subnets {
      * @throws InputException if the state folder cannot be written
      */
     Subnet remember(Fabric fabric, LocalPort port);
+
+    /** The folder that holds the subnets' folders. */
+    Path folder();
+
+    /**
+     * The known subnets that -C and -P choose. Each is null if it was not given.
+     *
+     * @throws InputException if some are known, and none was reached that way
+     */
+    default List<Subnet> reachedBy(@Nullable String device, @Nullable String port) {
+        int number = port == null ? 0 : Numbers.parseInt("local port", port, 0, 255);
+        List<Subnet> known = known();
+        List<Subnet> chosen =
+                known.stream().filter(each -> each.isReachedBy(device, number)).toList();
+        if (chosen.isEmpty() && !known.isEmpty()) {
+            throw new InputException("no known subnet was last reached through "
+                    + ((device == null ? "" : Text.quote(device)) + (number == 0 ? "" : " port " + number)).strip()
+                    + "; ibscope subnets lists them");
+        }
+        return chosen;
+    }
+
+    /**
+     * Makes the caller the one service of the state folder, until it closes the lock.
+     *
+     * @return empty if the folder cannot be written, which {@code warn} is told
+     * @throws InputException if there is another service
+     */
+    Optional<LockFile> claim(Consumer<String> warn);
+
+    /**
+     * Runs the migration of a bundle's own file, if release 1.1.0 has left one of this name. No other runs meanwhile.
+     *
+     * @throws OldFolder.Blocked if that is not possible now, or if it fails
+     */
+    void migrate(String name, Consumer<OldFolder> work);
 }

@@ -1,5 +1,6 @@
 package org.ibscope.fabric.past;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import org.ibscope.util.TimeRange;
 import org.osgi.annotation.versioning.ProviderType;
@@ -8,10 +9,11 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface History {
     /**
-     * Opens the record of a time. Close it after use.
+     * Opens a subnet's record of a time. Close it after use.
      *
+     * @param folder the subnet's
      * @return empty if serve has recorded nothing at all
      * @throws InputException if the record cannot be read
      */
-    Optional<Recording> open(TimeRange range);
+    Optional<Recording> open(Path folder, TimeRange range);
 }

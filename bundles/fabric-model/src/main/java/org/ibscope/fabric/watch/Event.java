@@ -16,14 +16,24 @@ import org.jspecify.annotations.Nullable;
  * One thing that happened.
  *
  * @param type in lower case with dashes, such as {@code link-down}. Any bundle may add types
+ * @param subnet the name of its subnet. serve fills it in where it is empty
  */
-public record Event(Instant time, String type, String message, List<Place> ports) {
+public record Event(Instant time, String type, String message, List<Place> ports, String subnet) {
     private static final int MAX_PORTS = 20;
 
     public Event {
         type = Text.printable(type);
         message = Text.printable(message);
         ports = List.copyOf(ports);
+    }
+
+    public Event(Instant time, String type, String message, List<Place> ports) {
+        this(time, type, message, ports, "");
+    }
+
+    /** The same in the subnet of this name. */
+    public Event in(String name) {
+        return new Event(time, type, message, ports, name);
     }
 
     /** A port, with the name that its node had then. */
@@ -63,10 +73,11 @@ public record Event(Instant time, String type, String message, List<Place> ports
 
     /** As the log and /api/v1/events have it. */
     public Json json() {
-        return Json.object()
+        Json json = Json.object()
                 .put("time", time)
                 .put("type", type)
                 .put("message", message)
                 .put("ports", ports.stream().map(port -> Saved.port(port.id).put("description", port.description)));
+        return subnet.isEmpty() ? json : json.put("subnet", subnet);
     }
 }

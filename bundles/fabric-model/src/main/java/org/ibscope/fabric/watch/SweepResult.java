@@ -1,5 +1,6 @@
 package org.ibscope.fabric.watch;
 
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -14,6 +15,16 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface SweepResult {
     /** The fabric as last scanned, with each collector's latest reading. */
     Snapshot snapshot();
+
+    /** The name of the subnet that was swept. Empty text until it has been scanned. */
+    default String subnet() {
+        return "";
+    }
+
+    /** That subnet's folder of state, which stays the same when its name changes. Empty until it has been scanned. */
+    default Optional<Path> folder() {
+        return Optional.empty();
+    }
 
     /** The open findings and those of severity info, by the id of their check. */
     Map<String, List<Finding>> findings();

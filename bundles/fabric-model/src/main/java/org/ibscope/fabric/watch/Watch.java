@@ -9,6 +9,6 @@ public interface Watch {
     /** Empty unless serve is running and has ended a sweep. */
     Optional<SweepResult> latest();
 
-    /** Adds an event to the log and the page, and tells the listeners of it. Without a running serve it is dropped. */
+    /** Adds an event to the log and the page, and tells the listeners of it. It is dropped unless serve is running and has scanned. */
     void report(Event event);
 }

@@ -1,5 +1,7 @@
 package org.ibscope.health.internal;
 
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
@@ -16,6 +18,7 @@ import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.DeclaredOptions;
 import org.ibscope.fabric.shape.SilentSwitches;
 import org.ibscope.mad.MadService;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -74,19 +77,34 @@ public final class SnapshotCommand extends ScanCommand {
         Snapshot prepared = snapshots.prepare(Needs.everything(), options.settings(call));
         Snapshot snapshot;
         try (Source source = source(call, null)) {
-            snapshot = snapshots.save(snapshots.take(source, Needs.everything(), prepared), call.path(file));
+            snapshot = snapshots.take(source, Needs.everything(), prepared);
         }
+        String written = snapshot.complete() || !isComplete(call.path(file), call)
+                ? file
+                : file.replaceFirst("(\\.json)?$", ".incomplete$1");
+        snapshot = snapshots.save(snapshot, call.path(written));
         Fabric fabric = snapshot.fabric();
         if (json()) {
             Json.report()
-                    .put("file", file)
+                    .put("file", written)
                     .put("complete", snapshot.complete())
                     .put("unread", snapshot.gaps().stream().map(fabric::json))
                     .print(call.out());
         } else {
-            call.warn("saved " + fabric.census() + (snapshot.complete() ? "" : " (incomplete)") + " in " + file);
+            call.warn("saved " + fabric.census() + (snapshot.complete() ? "" : " (incomplete)") + " in " + written
+                    + (written.equals(file) ? "" : ", so that the complete snapshot in " + file + " stays"));
         }
         SilentSwitches.describe(fabric, snapshot.gaps()).forEach(unread -> call.warn(unread.message()));
         return snapshot.complete() ? CLEAN : INCOMPLETE;
+    }
+
+    /** Whether a file holds a whole fabric, in any form that can be read. A pipe or a device holds nothing. */
+    private boolean isComplete(Path old, Invocation call) {
+        try {
+            return Files.isRegularFile(old)
+                    && snapshots.take(Source.saved(old, call), Needs.of()).complete();
+        } catch (InputException e) {
+            return false;
+        }
     }
 }

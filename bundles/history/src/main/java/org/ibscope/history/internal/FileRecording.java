@@ -49,18 +49,14 @@ final class FileRecording implements Recording {
         cables = new RecordedCables(file, since, until + time.step);
     }
 
-    /** Empty for a file of format 1, which knows no cables. */
-    static Optional<Recording> open(Path path, TimeRange range) {
+    static Recording open(Path path, TimeRange range) {
         return ask(path, () -> {
             HistoryFile file = HistoryFile.open(path, false);
-            Recording opened = null;
             try {
-                opened = file.number("PRAGMA user_version") < 2 ? null : new FileRecording(path, file, range);
-                return Optional.ofNullable(opened);
-            } finally {
-                if (opened == null) {
-                    file.close();
-                }
+                return new FileRecording(path, file, range);
+            } catch (SQLException | RuntimeException e) {
+                file.close();
+                throw e;
             }
         });
     }

@@ -1,6 +1,5 @@
 package org.ibscope.history.internal;
 
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import org.ibscope.command.CommandName;
@@ -8,9 +7,9 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.util.TimeRange;
 import org.jspecify.annotations.Nullable;
-import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -24,7 +23,7 @@ import picocli.CommandLine.Parameters;
             "The service need not be running. Exits 3 if it has nothing to show, and part of that time was not recorded."
         })
 public final class HistoryCommand implements IbCommand {
-    private final @Nullable Path path;
+    private final HistoryService histories;
 
     @Parameters(index = "0", paramLabel = "NODE", description = "Its description, host name, GUID or last LID.")
     private String node = "";
@@ -48,18 +47,38 @@ public final class HistoryCommand implements IbCommand {
     @Option(names = "--json", description = "Print JSON.")
     private boolean json;
 
+    @Option(
+            names = {"-C", "--Ca"},
+            paramLabel = "NAME",
+            description = "Look only in the subnet that this local adapter last reached.")
+    private @Nullable String device;
+
+    @Option(
+            names = {"-P", "--Port"},
+            paramLabel = "PORT",
+            description = "The same for a local port's number.")
+    private @Nullable String localPort;
+
+    @Option(names = "--subnet", paramLabel = "NAME", description = "Look only in this subnet.")
+    private @Nullable String subnet;
+
     @Activate
-    public HistoryCommand(BundleContext context) {
-        path = HistoryPlace.of(context);
+    public HistoryCommand(@Reference HistoryService histories) {
+        this.histories = histories;
     }
 
     @Override
     public int run(Invocation call) {
         ZonedDateTime now = ZonedDateTime.now(ZoneId.systemDefault());
-        Past past = HistoryQuery.read(path, node, port, TimeRange.parse(since, until, now));
+        TimeRange range = TimeRange.parse(since, until, now);
+        HistoryService.Place place = histories.find(node, device, localPort, subnet, call::warn);
+        Past past = HistoryQuery.read(place.file(), node, port, range);
         if (json) {
-            past.json().print(call.out());
+            past.json().put("subnet", place.subnet()).print(call.out());
         } else {
+            if (place.isOneOfSeveral()) {
+                call.out().print("Subnet " + place.subnet() + "\n");
+            }
             new PastText(past, now.getZone(), call.out()).print(all);
         }
         return past.exitStatus();

@@ -2,7 +2,6 @@ package org.ibscope.history.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -13,7 +12,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -66,37 +64,22 @@ final class HistoryQuery {
      * Finds the node as the user names it.
      *
      * @param port a number or a label; null for the whole node
-     * @throws InputException if there is no history, or it has no such node or port
+     * @throws InputException if the history has no such node or port
      */
-    static Past read(@Nullable Path path, String node, @Nullable String port, TimeRange range) {
+    static Past read(Path path, String node, @Nullable String port, TimeRange range) {
         return ask(path, range, query -> query.read(node, port));
     }
 
-    /** The same, but empty if the history has no such node. */
-    static Optional<Past> readIfKnown(@Nullable Path path, String node, @Nullable String port, TimeRange range) {
-        return ask(path, range, query -> query.knows(node) ? Optional.of(query.read(node, port)) : Optional.empty());
+    /** The nodes that it has. */
+    static Fabric names(Path path) {
+        return ask(path, new TimeRange(Instant.EPOCH, Instant.EPOCH), query -> query.names);
     }
 
-    private static <T> T ask(@Nullable Path path, TimeRange range, Question<T> question) {
-        if (path == null || Files.notExists(path)) {
-            throw new InputException(
-                    path == null
-                            ? "there is no state folder; name one in IBSCOPE_STATE"
-                            : "there is no history in " + path
-                                    + "; ibscope serve writes it there. IBSCOPE_STATE names another folder");
-        }
+    private static <T> T ask(Path path, TimeRange range, Question<T> question) {
         try (HistoryFile file = HistoryFile.open(path, false)) {
             return question.ask(new HistoryQuery(file, range));
         } catch (SQLException e) {
             throw HistoryFile.unreadable(path, e);
-        }
-    }
-
-    private boolean knows(String node) {
-        try {
-            return !NodeFinder.all(names, node).isEmpty();
-        } catch (InputException none) {
-            return false;
         }
     }
 

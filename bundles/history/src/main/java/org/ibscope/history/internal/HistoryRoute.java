@@ -1,6 +1,5 @@
 package org.ibscope.history.internal;
 
-import java.nio.file.Path;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.List;
@@ -10,21 +9,20 @@ import org.ibscope.fabric.watch.ApiRoute;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.TimeRange;
-import org.jspecify.annotations.Nullable;
-import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 
 /** /api/v1/history/NODE and /api/v1/history/NODE/PORT. */
 @Component
 public final class HistoryRoute implements ApiRoute {
-    private static final List<String> PARAMETERS = List.of("node", "port", "since", "until");
+    private static final List<String> PARAMETERS = List.of("node", "port", "since", "until", "subnet");
 
-    private final @Nullable Path path;
+    private final HistoryService histories;
 
     @Activate
-    public HistoryRoute(BundleContext context) {
-        path = HistoryPlace.of(context);
+    public HistoryRoute(@Reference HistoryService histories) {
+        this.histories = histories;
     }
 
     @Override
@@ -45,16 +43,19 @@ public final class HistoryRoute implements ApiRoute {
         if (node == null) {
             throw new InputException("name a node, as in /api/v1/history/NODE/PORT?since=1h");
         }
-        return parts.size() > 2
-                ? Optional.empty()
-                : HistoryQuery.readIfKnown(
-                                path,
-                                node,
-                                parts.size() > 1 ? parts.get(1) : query.get("port"),
-                                TimeRange.parse(
-                                        query.get("since"),
-                                        query.get("until"),
-                                        ZonedDateTime.now(ZoneId.systemDefault())))
-                        .map(Past::json);
+        if (parts.size() > 2) {
+            return Optional.empty();
+        }
+        TimeRange range =
+                TimeRange.parse(query.get("since"), query.get("until"), ZonedDateTime.now(ZoneId.systemDefault()));
+        try {
+            HistoryService.Place place = histories.find(node, null, null, query.get("subnet"), unread -> {});
+            return Optional.of(
+                    HistoryQuery.read(place.file(), node, parts.size() > 1 ? parts.get(1) : query.get("port"), range)
+                            .json()
+                            .put("subnet", place.subnet()));
+        } catch (HistoryService.UnknownNode e) {
+            return Optional.empty();
+        }
     }
 }

@@ -126,9 +126,8 @@ final class HistoryWriter implements AutoCloseable {
     }
 
     /** Notes that the history reaches up to now. {@code step} is the time since the sweep before. */
-    void swept(long now, long step) throws SQLException {
-        // A host that was suspended has seen nothing meanwhile.
-        if (run == 0 || step > Math.max(600_000, 10 * file.number("SELECT step FROM runs WHERE id = ?", run))) {
+    void swept(long now, long step, boolean isBreak) throws SQLException {
+        if (run == 0 || isBreak) {
             run = file.insert("INSERT INTO runs VALUES (NULL, ?, ?, 0)", now, now);
         }
         file.update("UPDATE runs SET until = ?, step = ? WHERE id = ?", now, step, run);

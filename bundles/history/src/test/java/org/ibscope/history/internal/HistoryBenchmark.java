@@ -68,7 +68,7 @@ public final class HistoryBenchmark {
 
     /** A sweep a minute, since a large fabric's blocks are that long anyway. Every port has traffic, one in a hundred is congested, and one in a thousand has errors. */
     private static Instant record(Path file, Fabric fabric, List<PortId> ports, int hours, int gauges) {
-        HistoryRecorder recorder = new HistoryRecorder(file, false);
+        OneSubnet recorder = new OneSubnet(file);
         Random random = new Random(1);
         Instant now = Instant.now().minus(Duration.ofHours(hours));
         Snapshot measured = Snapshot.of(fabric);

@@ -12,9 +12,11 @@ import java.sql.SQLException;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
@@ -33,12 +35,13 @@ import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
-import org.ibscope.util.InputException;
 import org.ibscope.util.TimeRange;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class HistoryTest {
     private static final Guid LEAF = new Guid(0x10);
@@ -51,11 +54,12 @@ class HistoryTest {
     Path folder;
 
     private Path file;
-    private HistoryRecorder recorder;
+    private OneSubnet recorder;
     private Fabric fabric = fabric();
     private Map<PortId, CounterValues> last = Map.of();
     private Instant now = START;
     private long words, errors;
+    private Duration clockError = Duration.ZERO;
     private List<Measurement> values = List.of();
     private List<OpenFinding> open = List.of();
     private Map<String, String> options = Map.of();
@@ -69,7 +73,7 @@ class HistoryTest {
     @BeforeEach
     void start() {
         file = folder.resolve("state ?#%/history.db");
-        recorder = new HistoryRecorder(file, false);
+        recorder = new OneSubnet(file);
         recorder.swept(next(0, 0));
     }
 
@@ -91,7 +95,7 @@ class HistoryTest {
                 .with(Counters.class, new Counters(last.isEmpty() ? read : last, read))
                 .withMeasurements(values);
         last = read;
-        return new MadeUpSweep(snapshot, open, options, now);
+        return new MadeUpSweep(snapshot, open, options, now.plus(clockError));
     }
 
     private Past past(String port) {
@@ -118,7 +122,8 @@ class HistoryTest {
         Sample heat = past.curves().get(1).points().get(0).sample();
         assertThat(List.of(heat.low(), heat.high())).containsExactly(-3.0, 91.5);
 
-        recorder.swept(next(Duration.ofDays(29).toSeconds(), 0));
+        options = Map.of("history-days", "1");
+        recorder.swept(next(120, 0));
         assertThat(past("1").errors()).isEmpty();
     }
 
@@ -136,7 +141,7 @@ class HistoryTest {
         Finding finding = new Finding(Severity.ERROR, "bad \033[2J", "fix", List.of(PORT));
         open = List.of(new OpenFinding(1, "check", finding, finding, now, now, false));
         recorder.swept(next(10, 0));
-        recorder = new HistoryRecorder(file, false);
+        recorder = new OneSubnet(file);
         recorder.swept(next(10, 0));
         assertThat(past("1").findings()).singleElement().matches(each -> each.closed() == null);
         open = List.of();
@@ -207,32 +212,91 @@ class HistoryTest {
         assertThatThrownBy(() -> recorder.swept(next(10, 0))).hasMessageContaining("a later release");
     }
 
-    @Test
-    void aFileOfFormatOneIsMigratedAndKeepsWhatItHas() throws Exception {
+    /** An error and traffic, and then most of an hour. */
+    private Past somethingToLose() {
         errors = 5;
-        recorder.swept(next(10, 0));
-        recorder.close();
-        try (HistoryFile old = HistoryFile.open(file, true)) {
-            old.script(
-                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE cables; DROP TABLE runs; ALTER TABLE findings DROP seen; ALTER TABLE finding_ports DROP expected; PRAGMA user_version = 1");
-            old.commit();
+        for (int sweep = 0; sweep < 20; sweep++) {
+            recorder.swept(next(120, 1000));
         }
-        assertThat(new HistoryService(file).open(ALWAYS)).isEmpty();
+        return past("1");
+    }
+
+    private void assertStillHas(Past before) {
+        assertThat(past("1").errors()).containsAll(before.errors()).isNotEmpty();
+        assertThat(past("1").curves().get(0).points())
+                .containsAll(before.curves().get(0).points());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"40,false", "-40,false", "40,true", "-20000,true", "30000,true"})
+    void aClockThatIsWrongForAWhileErasesAndThinsNothing(int days, boolean fromTheStart) {
+        Past before = somethingToLose();
+        for (int shift : new int[] {days, -days}) {
+            if (fromTheStart) {
+                recorder.close();
+                recorder = new OneSubnet(file);
+            }
+            clockError = clockError.plusDays(shift);
+            recorder.swept(next(10, 1000));
+            recorder.swept(next(10, 1000));
+        }
+        assertStillHas(before);
+        List<Past.Point> points = past("1").curves().get(0).points();
+        assertThat(points)
+                .allMatch(point ->
+                        Duration.between(point.since(), point.until()).abs().toMinutes() < 10);
+        assertThat(points)
+                .as("recording goes on")
+                .anyMatch(point -> point.until().equals(now));
+    }
+
+    @Test
+    void recordedDaysMakeDataOldEvenBehindRowsOfAClockThatWasAhead() {
+        options = Map.of("history-days", "1");
+        clockError = Duration.ofDays(40);
+        errors = 1;
         recorder.swept(next(10, 0));
-        assertThat(past("1").errors()).hasSize(1);
-        try (Recording recording = new HistoryService(file)
-                .open(new TimeRange(START.minusSeconds(600), now.plusSeconds(30)))
-                .orElseThrow()) {
-            assertThat(recording.unrecorded()).containsExactly(new TimeRange(START.minusSeconds(600), now));
+        clockError = Duration.ZERO;
+        somethingToLose();
+        for (int sweep = 0; sweep < 24 * 6; sweep++) {
+            recorder.swept(next(600, 0));
+        }
+        assertThat(past("1").errors()).extracting(Past.Increase::increase).containsExactly(1L);
+    }
+
+    @Test
+    void aReaderLeavesNothingInTheFolderWhetherOrNotTheServiceRuns() throws IOException {
+        Past before = somethingToLose();
+        recorder.close();
+        try (Recording unused = FileRecording.open(file, ALWAYS);
+                Stream<Path> files = Files.list(file.getParent())) {
+            assertThat(files).containsExactly(file);
+        }
+        assertStillHas(before);
+    }
+
+    @Test
+    void aNetworkFileSystemGetsNoWriteAheadLog() throws SQLException {
+        recorder.close();
+        try (HistoryFile remote = HistoryFile.open(file, true, false)) {
+            assertThat(remote.list(row -> row.getString(1), "PRAGMA journal_mode"))
+                    .containsExactly("delete");
         }
     }
 
     @Test
-    void anUnknownNodeIsToldFromABadRequest() {
-        assertThat(HistoryQuery.readIfKnown(file, "nobody", null, ALWAYS)).isEmpty();
-        assertThat(HistoryQuery.readIfKnown(file, LEAF.toString(), "1", ALWAYS)).isPresent();
-        assertThatThrownBy(() -> HistoryQuery.readIfKnown(file, LEAF.toString(), "x", ALWAYS))
-                .isInstanceOf(InputException.class);
+    void damageWithinTheFileIsToldAtEachSweepUntilItIsMovedAway() throws IOException {
+        somethingToLose();
+        recorder.close();
+        byte[] bytes = Files.readAllBytes(file);
+        Arrays.fill(bytes, 4 * 16384, 5 * 16384, (byte) 0x55);
+        Files.write(file, bytes);
+        for (int sweep = 0; sweep < 2; sweep++) {
+            assertThatThrownBy(() -> recorder.swept(next(10, 0))).hasMessageContaining("move the damaged file away");
+        }
+        Files.delete(file);
+        recorder.swept(next(10, 0));
+        assertThat(past("1").errors()).isEmpty();
     }
 
     @Test
@@ -249,7 +313,7 @@ class HistoryTest {
             recorder.swept(next(10, 0));
         }
         assertThat(past("8").place()).isEqualTo(new PortId(LEAF, 8));
-        try (Recording recording = new HistoryService(file).open(ALWAYS).orElseThrow()) {
+        try (Recording recording = FileRecording.open(file, ALWAYS)) {
             assertThat(recording.stays()).extracting(stay -> stay.a().port()).containsExactly(4, 8, 4);
         }
     }

@@ -39,7 +39,7 @@ class RecordingTest {
     @TempDir
     Path folder;
 
-    private HistoryRecorder recorder;
+    private OneSubnet recorder;
     private String rate = "4xNDR";
     private Set<Counter> stuck = Set.of();
     private List<Gap> gaps = List.of();
@@ -54,7 +54,7 @@ class RecordingTest {
 
     private void sweep(int from, int to) {
         if (recorder == null) {
-            recorder = new HistoryRecorder(folder.resolve("db"), false);
+            recorder = new OneSubnet(folder.resolve("db"));
         }
         FabricBuilder fabric = new FabricBuilder();
         fabric.node(PORT.node(), NodeType.SWITCH, 4).description("leaf").port(1).rate(LinkRate.parse(rate));
@@ -78,8 +78,7 @@ class RecordingTest {
     }
 
     private <T> T ask(int from, int to, Function<Recording, T> question) {
-        try (Recording recording =
-                new HistoryService(folder.resolve("db")).open(range(from, to)).orElseThrow()) {
+        try (Recording recording = FileRecording.open(folder.resolve("db"), range(from, to))) {
             return question.apply(recording);
         }
     }

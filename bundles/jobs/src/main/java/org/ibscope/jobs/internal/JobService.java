@@ -18,9 +18,11 @@ import org.ibscope.fabric.past.Recording;
 import org.ibscope.mad.MadSession;
 import org.ibscope.routing.HostPaths;
 import org.ibscope.routing.Paths;
+import org.ibscope.subnet.Subnets;
 import org.ibscope.util.InputException;
 import org.ibscope.util.TimeRange;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -34,18 +36,24 @@ public final class JobService implements Jobs {
     private static final Logger LOG = LoggerFactory.getLogger(JobService.class);
 
     private final Paths paths;
+    private final Subnets subnets;
+    private final boolean isSimulated;
     private final KnownFabrics known;
     private final @Nullable History history;
     private final Slurm slurm = new Slurm();
 
     @Activate
     public JobService(
+            BundleContext context,
+            @Reference Subnets subnets,
             @Reference Paths paths,
             @Reference KnownFabrics known,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     History history) {
         this.known = known;
+        this.subnets = subnets;
+        isSimulated = "sim".equals(context.getProperty("ibscope.transport"));
         this.history = history;
         this.paths = paths;
     }
@@ -57,7 +65,8 @@ public final class JobService implements Jobs {
 
     @Override
     public Optional<List<JobHosts>> running() {
-        return slurm.running();
+        // No real job runs on a simulated fabric, though its hosts may have the same names.
+        return isSimulated ? Optional.empty() : slurm.running();
     }
 
     @Override
@@ -85,7 +94,8 @@ public final class JobService implements Jobs {
             Instant now = Instant.now();
             try (Recording recording = history == null
                     ? null
-                    : history.open(new TimeRange(now, now)).orElse(null)) {
+                    : history.open(subnets.of(snapshot.fabric()).folder(), new TimeRange(now, now))
+                            .orElse(null)) {
                 if (recording != null) {
                     cables.addAll(RememberedCable.ofHistory(recording, snapshot.fabric()));
                 }

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
@@ -23,14 +24,12 @@ import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
-import org.ibscope.monitor.internal.events.EventLog;
 import org.ibscope.monitor.internal.events.EventRecorder;
-import org.ibscope.monitor.internal.events.JournalService;
 import org.ibscope.monitor.internal.watch.BackgroundWork;
 import org.ibscope.monitor.internal.watch.CheckSettings;
 import org.ibscope.monitor.internal.watch.CollectorSchedule;
+import org.ibscope.monitor.internal.watch.FabricAccess;
 import org.ibscope.monitor.internal.watch.RateHistory;
-import org.ibscope.monitor.internal.watch.Subnet;
 import org.ibscope.monitor.internal.watch.WatchLoop;
 import org.ibscope.monitor.internal.watch.WatchService;
 import org.ibscope.monitor.internal.watch.WatchStore;
@@ -38,6 +37,9 @@ import org.ibscope.monitor.internal.web.AccessGuard;
 import org.ibscope.monitor.internal.web.AddedRoutes;
 import org.ibscope.monitor.internal.web.HttpRouter;
 import org.ibscope.monitor.internal.web.WebServer;
+import org.ibscope.store.LockFile;
+import org.ibscope.subnet.StoreHealth;
+import org.ibscope.subnet.Subnets;
 import org.ibscope.util.Json;
 import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
@@ -70,7 +72,8 @@ public final class ServeCommand extends FabricCommand {
     private final CollectorRegistry collectors;
     private final WatchService watch;
     private final Health health;
-    private final JournalService journal;
+    private final Subnets subnets;
+    private final StoreHealth stores;
     private final BundleContext bundles;
 
     @Mixin
@@ -133,14 +136,16 @@ public final class ServeCommand extends FabricCommand {
             @Reference CollectorRegistry collectors,
             @Reference WatchService watch,
             @Reference Health health,
-            @Reference JournalService journal,
+            @Reference Subnets subnets,
+            @Reference StoreHealth stores,
             BundleContext bundles) {
         super(mad);
         this.discovery = discovery;
         this.collectors = collectors;
         this.watch = watch;
         this.health = health;
-        this.journal = journal;
+        this.subnets = subnets;
+        this.stores = stores;
         this.bundles = bundles;
         checks = new CheckOptions(health);
     }
@@ -166,6 +171,16 @@ public final class ServeCommand extends FabricCommand {
 
     @Override
     public int run(Invocation call) {
+        Optional<LockFile> claim = subnets.claim(call::warn);
+        try (LockFile unused = claim.orElse(null)) {
+            Consumer<String> sign = where -> claim.ifPresent(
+                    lock -> lock.sign("process " + ProcessHandle.current().pid() + where));
+            sign.accept("");
+            return serve(call, url -> sign.accept(", listening on " + url));
+        }
+    }
+
+    private int serve(Invocation call, Consumer<String> listening) {
         boolean simulated = call.setting("transport").filter("sim"::equals).isPresent();
         if (KnownFabrics.isFromSa(call)) {
             throw usage("serve needs to scan, so it does not go with --source sa or IBSCOPE_SOURCE=sa");
@@ -183,7 +198,7 @@ public final class ServeCommand extends FabricCommand {
                 listenerValues());
         long offset = TimeUnit.MILLISECONDS.toNanos(System.currentTimeMillis()) - System.nanoTime();
         LongSupplier clock = () -> offset + System.nanoTime();
-        EventLog log = EventLog.of(call);
+        EventRecorder events = new EventRecorder(stores, call::warn);
         AccessGuard guard = new AccessGuard(
                 listen,
                 tokenFile == null
@@ -194,10 +209,9 @@ public final class ServeCommand extends FabricCommand {
                 () -> !checks.namesStream(call),
                 call::warn);
 
-        Subnet subnet = subnet(call);
-        try (WatchService.Run run = watch.start(call::warn);
-                WebServer server =
-                        new WebServer(guard, addOutputs(run, period, new EventRecorder(log, simulated, call::warn)));
+        FabricAccess subnet = subnet(call);
+        try (WatchService.Run run = watch.start(events, call::warn);
+                WebServer server = new WebServer(guard, addOutputs(run, period, events));
                 CollectorSchedule schedule = new CollectorSchedule(
                         collectors, health, settings, slow, BackgroundWork.THREADS, call::warn, clock);
                 WatchLoop loop = new WatchLoop(
@@ -205,16 +219,16 @@ public final class ServeCommand extends FabricCommand {
                         schedule,
                         health,
                         times,
-                        new WatchStore(log.folder(), simulated, BackgroundWork.THREADS, call::warn),
+                        new WatchStore(subnets, stores, BackgroundWork.THREADS, call::warn),
                         BackgroundWork.THREADS,
                         run,
                         clock)) {
             if (json()) {
                 call.out().print(Json.report().put("url", server.url()).line() + "\n");
             }
+            listening.accept(server.url());
             call.warn("listening on " + server.url());
             run.findListeners();
-            journal.passTo(watch::report);
 
             for (long next = System.nanoTime(); ; ) {
                 run.swept(loop.step());
@@ -229,8 +243,6 @@ public final class ServeCommand extends FabricCommand {
                 return CLEAN;
             }
             throw e;
-        } finally {
-            journal.passTo(null);
         }
     }
 
@@ -238,7 +250,7 @@ public final class ServeCommand extends FabricCommand {
         RateHistory history = new RateHistory();
         HttpRouter router = new HttpRouter(
                 run::latest, interval, history, events, () -> List.of(bundles.getBundles()), new AddedRoutes(bundles));
-        Stream.of(events, history, router).forEach(run::add);
+        Stream.of(history, router).forEach(run::add);
         return router;
     }
 
@@ -259,9 +271,9 @@ public final class ServeCommand extends FabricCommand {
         return values;
     }
 
-    private Subnet subnet(Invocation call) {
+    private FabricAccess subnet(Invocation call) {
         try (MadSession session = open(call, scan::limit)) {
-            return new Subnet(
+            return new FabricAccess(
                     mad(),
                     discovery,
                     session.options(),

@@ -137,10 +137,10 @@ public final class NodeCheckCommand extends FabricCommand {
     private String check(Snapshot prepared, Expectations expected, Verdict verdict, Invocation call) {
         // Before any counter is read, so that another run at the same time cannot leave values that are newer than
         // ours.
+        String folder = call.setting("state").orElseThrow();
         StateFile state = new StateFile(
-                call.setting("state")
-                        .map(folder -> Path.of(folder, "node-check.json"))
-                        .orElse(null),
+                Path.of(folder, "node-check.json"),
+                Path.of(call.setting("state.root").orElse(folder), "node-check.json"),
                 verdict::note);
         Instant now = Instant.now();
         Host host = Host.of(

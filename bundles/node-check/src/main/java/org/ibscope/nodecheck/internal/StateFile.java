@@ -1,7 +1,5 @@
 package org.ibscope.nodecheck.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -19,10 +17,10 @@ import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.LinkWidth;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.transport.PcieState;
+import org.ibscope.store.StoredFile;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
-import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,26 +33,27 @@ final class StateFile {
     /** How long another host is kept. */
     private static final Duration KEPT = Duration.ofDays(30);
 
-    private final @Nullable Path file;
+    private final StoredFile file;
     private final List<HostMemory> hosts = new ArrayList<>();
-    private boolean isOfLaterRelease;
+    private StoredFile.@Nullable TooNew tooNew;
 
     /** A file that is damaged counts as none, so that it drains no host. */
-    StateFile(@Nullable Path file, Consumer<String> note) {
-        this.file = file;
+    StateFile(Path path, Path shared, Consumer<String> note) {
+        file = new StoredFile(path, VERSION);
         try {
-            if (file != null && Files.exists(file)) {
-                JsonInput saved = JsonInput.parse(file, UserFiles.text(UserFiles.read(file)));
-                int version = saved.get("version").number(Integer.MAX_VALUE);
-                isOfLaterRelease = version > VERSION;
-                if (version == 1) {
+            // Release 1.1.0 had one file for real and simulated hosts.
+            Path source = Files.exists(path) ? path : shared;
+            new StoredFile(source, VERSION).read().ifPresent(saved -> {
+                if (saved.get("version").number(VERSION) == 1) {
                     readFirstFormat(
                             saved.get("ports"),
-                            Instant.ofEpochMilli(file.toFile().lastModified()));
-                } else if (!isOfLaterRelease) {
+                            Instant.ofEpochMilli(source.toFile().lastModified()));
+                } else if (source.equals(path)) {
                     saved.get("hosts").items().map(StateFile::host).forEach(hosts::add);
                 }
-            }
+            });
+        } catch (StoredFile.TooNew e) {
+            tooNew = Files.exists(path) ? e : null;
         } catch (InputException e) {
             hosts.clear();
             note.accept("errors are counted from now on (" + e.getMessage() + ")");
@@ -82,21 +81,14 @@ final class StateFile {
 
     /** @throws InputException if it cannot be written */
     void save(Instant now) {
-        if (file == null) {
-            throw new InputException("there is no state folder");
+        if (tooNew != null) {
+            throw tooNew;
         }
-        if (isOfLaterRelease) {
-            throw new InputException("a later release of ibscope wrote " + file);
-        }
-        Json json = Json.object()
-                .put("version", VERSION)
-                .put(
-                        "hosts",
-                        hosts.stream()
-                                .filter(host -> !host.ports.isEmpty() && host.seen.isAfter(now.minus(KEPT)))
-                                .map(StateFile::json));
-        UserFiles.makeFolder(file.toAbsolutePath().resolveSibling(".").normalize());
-        UserFiles.write(file, (json.line() + "\n").getBytes(UTF_8));
+        file.write(json -> json.put(
+                "hosts",
+                hosts.stream()
+                        .filter(host -> !host.ports.isEmpty() && host.seen.isAfter(now.minus(KEPT)))
+                        .map(StateFile::json)));
     }
 
     /** It has the counters of each port that was Active, and does not say which ports belong together. */

@@ -144,7 +144,7 @@ final class MadeUpHost {
                     Adapter of = adapter(port);
                     return new DriverFacts(of.errors, of.transportErrors, of.isVirtual, of.parent, of.pcie);
                 });
-        StateFile state = new StateFile(file, verdict::note);
+        StateFile state = new StateFile(file, file, verdict::note);
         HostMemory memory = state.memoryOf(host, forget);
         forget = false;
         memory.update(host, boot, now);

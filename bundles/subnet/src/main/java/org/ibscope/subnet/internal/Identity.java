@@ -1,7 +1,6 @@
 package org.ibscope.subnet.internal;
 
 import java.nio.file.Path;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
@@ -24,6 +23,8 @@ import org.jspecify.annotations.Nullable;
  * @param via null if the local port is not known
  */
 record Identity(Set<PortId> members, @Nullable Via via) {
+    private static final String UNNAMED = "unnamed";
+
     static Set<PortId> members(Fabric fabric) {
         return fabric.nodes().stream()
                 .flatMap(node -> node.endPorts().stream())
@@ -47,32 +48,59 @@ record Identity(Set<PortId> members, @Nullable Via via) {
         return overlap(subnet) >= 0.5;
     }
 
-    /** Where a stray cable joins two subnets, both fit. Each local port then keeps to its own. */
-    Optional<Subnet> among(List<Subnet> known) {
-        Predicate<Subnet> isOwn = subnet -> via != null && subnet.localPorts().contains(via);
-        return members.isEmpty()
-                ? known.stream().filter(isOwn).findFirst()
-                : known.stream()
-                        .filter(this::fits)
-                        .max(Comparator.comparing((Subnet subnet) -> isOwn.test(subnet) && overlap(subnet) > 0.5)
-                                .thenComparing(this::shared));
+    /** One that was only ever seen through a port without a link has just that port, and fits whatever the port is plugged into. */
+    private boolean isInSight(Subnet subnet) {
+        return subnet.members().size() > 1 && fits(subnet);
     }
 
-    /** A subnet that is none of the known ones. Two processes that see the same give it the same folder and name. */
-    Subnet asNew(Path parent, String name, List<Subnet> known) {
-        String id = members.isEmpty()
-                ? "unknown"
-                : Collections.min(
-                                members,
-                                Comparator.comparing((PortId each) -> each.port() != 0)
-                                        .thenComparing(Comparator.naturalOrder()))
-                        .node()
-                        .toString();
+    /** The subnet that this scan is of, known or new. Two processes that see the same new one give it the same folder and name. */
+    Subnet find(Path parent, List<Subnet> known) {
+        return named(among(known).orElseGet(() -> asNew(parent, known)), known);
+    }
+
+    /** Where a stray cable joins two subnets, both fit. Each local port then keeps to its own. */
+    private Optional<Subnet> among(List<Subnet> known) {
+        Predicate<Subnet> isOwn = subnet -> via != null && subnet.localPorts().contains(via);
+        return known.stream()
+                .filter(this::fits)
+                .max(Comparator.comparing(
+                                (Subnet subnet) -> isOwn.test(subnet) && isInSight(subnet) && overlap(subnet) > 0.5)
+                        .thenComparing(this::shared)
+                        .thenComparing(subnet -> subnet.members().size()))
+                .or(() -> known.stream()
+                        .filter(subnet -> isOwn.test(subnet)
+                                && (members.isEmpty() || subnet.members().isEmpty()))
+                        .findFirst());
+    }
+
+    /** A folder whose subnet.json is lost or damaged has no members, and is found again by its id. */
+    private Subnet asNew(Path parent, List<Subnet> known) {
+        String id = members.stream()
+                .min(Comparator.comparing((PortId each) -> each.port() != 0).thenComparing(Comparator.naturalOrder()))
+                .map(first -> first.node().toString())
+                .orElse("unknown");
+        List<Subnet> inUse =
+                known.stream().filter(each -> !each.members().isEmpty()).toList();
         return new Subnet(
-                free(name, known.stream().map(Subnet::name).toList()),
-                parent.resolve(free(id, known.stream().map(Subnet::id).toList())),
-                Stream.ofNullable(via).toList(),
+                free(UNNAMED, known.stream().map(Subnet::name).toList()),
+                parent.resolve(free(id, inUse.stream().map(Subnet::id).toList())),
+                List.of(),
                 members);
+    }
+
+    /** A subnet is named after the first local port that is known to reach it. An adapter's two ports may be in two subnets. */
+    Subnet named(Subnet subnet, List<Subnet> known) {
+        if (via == null || !subnet.localPorts().isEmpty() || !subnet.name().matches(UNNAMED + "(-\\d+)?")) {
+            return subnet;
+        }
+        String device = via.device().replaceAll("^[.-]+|[^\\w.-]", "").replaceFirst("(.{48}).*", "$1");
+        return new Subnet(
+                free(
+                        (device.isEmpty() ? "subnet" : device) + (via.port() > 1 ? "-port" + via.port() : ""),
+                        known.stream().map(Subnet::name).toList()),
+                subnet.folder(),
+                List.of(via),
+                subnet.members());
     }
 
     private static String free(String wanted, List<String> taken) {
@@ -89,7 +117,7 @@ record Identity(Set<PortId> members, @Nullable Via via) {
      */
     Subnet addTo(Subnet own, List<Subnet> others) {
         Set<PortId> all = new HashSet<>(members);
-        others.stream().filter(this::fits).forEach(joined -> all.removeAll(joined.members()));
+        others.stream().filter(this::isInSight).forEach(joined -> all.removeAll(joined.members()));
         all.addAll(own.members());
         return new Subnet(
                 own.name(),
@@ -103,7 +131,7 @@ record Identity(Set<PortId> members, @Nullable Via via) {
     /** Another subnet, without the local port and the members that have moved from it to this scan's. */
     Subnet takeFrom(Subnet other) {
         Set<PortId> left = new HashSet<>(other.members());
-        if (!fits(other)) {
+        if (!isInSight(other)) {
             left.removeAll(members);
         }
         return new Subnet(

@@ -3,6 +3,8 @@ package org.ibscope.subnet.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -14,6 +16,7 @@ import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.store.LockFile;
 import org.ibscope.subnet.Subnet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -106,6 +109,32 @@ class SubnetStoreTest {
         assertThat(store().remember(joined, FIRST)).isEqualTo(small);
         assertThat(store().remember(joined, SECOND)).isEqualTo(large);
         assertThat(store().known()).containsExactly(small, large);
+    }
+
+    @Test
+    void aPortThatWasFirstSeenWithoutALinkJoinsTheSubnetThatItIsPluggedInto() {
+        FabricBuilder alone = new FabricBuilder();
+        alone.node(new Guid(1), NodeType.CA, 1).port(1);
+        store().remember(alone.origin(new PortId(new Guid(1), 1)).build(), FIRST);
+        Subnet real = store().remember(star(100, 1, 2, 3), SECOND);
+        assertThat(store().remember(star(100, 1, 1, 2, 3), FIRST).id()).isEqualTo(real.id());
+        assertThat(store().of(alone.build(), FIRST).id()).isEqualTo(real.id());
+    }
+
+    @Test
+    void aSubnetWhoseOwnFileIsDamagedKeepsItsFolder() throws IOException {
+        Subnet first = store().remember(star(100, 1, 1, 2), FIRST);
+        Files.writeString(first.folder().resolve("subnet.json"), "{");
+        assertThat(store().known()).extracting(Subnet::folder).containsExactly(first.folder());
+        assertThat(store().remember(star(100, 1, 1, 2), FIRST)).isEqualTo(first);
+    }
+
+    @Test
+    void aSecondServiceIsRefusedAndToldOfTheFirst() {
+        try (LockFile first = store().claim(text -> {}).orElseThrow()) {
+            first.sign("process 7");
+            assertThatThrownBy(() -> store().claim(text -> {})).hasMessageContaining("(process 7)");
+        }
     }
 
     @Test

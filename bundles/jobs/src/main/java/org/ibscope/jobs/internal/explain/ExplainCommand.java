@@ -11,6 +11,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
@@ -38,6 +39,9 @@ import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.jobs.internal.JobService;
 import org.ibscope.mad.MadService;
 import org.ibscope.page.ReportPage;
+import org.ibscope.subnet.Subnet;
+import org.ibscope.subnet.Subnets;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.ibscope.util.TimeRange;
 import org.ibscope.util.UserFiles;
@@ -52,6 +56,7 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("explain")
@@ -68,6 +73,10 @@ public final class ExplainCommand extends ScanCommand {
     private final Health health;
     private final JobService jobs;
     private final @Nullable History history;
+    private final Subnets subnets;
+
+    @Spec
+    private CommandSpec parsed = CommandSpec.create();
 
     @Mixin
     private final NodesOption nodes;
@@ -112,6 +121,7 @@ public final class ExplainCommand extends ScanCommand {
             @Reference Snapshots snapshots,
             @Reference Health health,
             @Reference JobService jobs,
+            @Reference Subnets subnets,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     History history) {
@@ -120,6 +130,7 @@ public final class ExplainCommand extends ScanCommand {
         this.health = health;
         this.jobs = jobs;
         this.history = history;
+        this.subnets = subnets;
         nodes = new NodesOption(jobs);
         options = new CheckOptions(health);
     }
@@ -163,12 +174,9 @@ public final class ExplainCommand extends ScanCommand {
                                 + " does not go with a past time, which serve has judged with its own options. Add --window to look at the fabric now");
             }
         });
-        try (Recording recording = history == null ? null : history.open(range).orElse(null)) {
-            if (recording != null
-                    && !recording.unrecorded().equals(List.of(recording.range()))
-                    && !recording.fabric().nodes().isEmpty()) {
-                return show(past(recording, call), call);
-            }
+        OptionalInt status = history == null ? OptionalInt.empty() : showPast(history, range, call);
+        if (status.isPresent()) {
+            return status.getAsInt();
         }
         if (!hasTime && range.until().equals(TimeRange.NO_END)) {
             call.warn(
@@ -233,6 +241,36 @@ public final class ExplainCommand extends ScanCommand {
                                     .map(Outcome::id)
                                     .collect(Collectors.joining(", ")));
         }
+    }
+
+    /** From the first subnet that has recorded these hosts at that time. */
+    private OptionalInt showPast(History recorded, TimeRange range, Invocation call) {
+        List<Subnet> chosen = subnets.reachedBy(
+                parsed.findOption('C').getValue(), parsed.findOption('P').getValue());
+        InputException refusal = null;
+        for (Subnet subnet : chosen) {
+            try (Recording recording = recorded.open(subnet.folder(), range).orElse(null)) {
+                if (recording != null
+                        && !recording.unrecorded().equals(List.of(recording.range()))
+                        && !recording.fabric().nodes().isEmpty()) {
+                    Explanation explanation;
+                    try {
+                        explanation = past(recording, call);
+                    } catch (InputException e) {
+                        refusal = e;
+                        continue;
+                    }
+                    if (chosen.size() > 1) {
+                        call.warn("this is the subnet " + subnet + "; -C chooses another");
+                    }
+                    return OptionalInt.of(show(explanation, call));
+                }
+            }
+        }
+        if (refusal != null) {
+            throw refusal;
+        }
+        return OptionalInt.empty();
     }
 
     private Explanation past(Recording recording, Invocation call) {

@@ -1,88 +1,125 @@
 package org.ibscope.monitor.internal.events;
 
-import java.io.IOException;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.ibscope.fabric.watch.Event;
-import org.ibscope.fabric.watch.SweepResult;
-import org.ibscope.fabric.watch.WatchListener;
+import org.ibscope.subnet.EventLog;
+import org.ibscope.subnet.StoreHealth;
+import org.ibscope.subnet.Subnet;
 import org.ibscope.util.InputException;
 
-/** The log, and its latest events for the page. A log that cannot be written stops nothing. */
-public final class EventRecorder implements WatchListener {
+/** Writes the events of each watched subnet to its log, and has the latest for the page. A log that cannot be written stops nothing. */
+public final class EventRecorder {
     public static final int KEPT = 1000;
 
-    private final EventLog log;
+    private final StoreHealth health;
     private final Consumer<String> warn;
-    private final boolean simulated;
+    private final Map<String, Writer> byId = new ConcurrentHashMap<>();
 
-    /** The log's length when it was last read or written here. */
-    private long known;
-
-    private volatile List<Event> latest = List.of();
-
-    /** @param simulated whether to mark the events so, since they share the log with a real fabric's */
-    public EventRecorder(EventLog log, boolean simulated, Consumer<String> warn) {
-        this.log = log;
+    public EventRecorder(StoreHealth health, Consumer<String> warn) {
+        this.health = health;
         this.warn = warn;
-        this.simulated = simulated;
-        readAll();
     }
 
-    private void readAll() {
-        known = log.file().toFile().length();
-        try {
-            List<Event> all = log.read(warn);
-            latest = List.of();
-            keep(all);
-        } catch (InputException e) {
-            warn.accept(String.valueOf(e.getMessage()));
-        }
-    }
-
-    /** A command in another process, such as isolate, may have added to the log. */
-    private synchronized void catchUp() {
-        if (log.file().toFile().length() > known) {
-            readAll();
-        }
-    }
-
-    @Override
-    public void swept(SweepResult sweep) {
-        catchUp();
-    }
-
-    static Event marked(Event event, boolean simulated) {
-        return simulated
-                ? new Event(event.time(), event.type(), event.message() + " (simulated)", event.ports())
-                : event;
-    }
-
-    @Override
-    public synchronized void happened(List<Event> events) {
-        List<Event> marked =
-                events.stream().map(event -> marked(event, simulated)).toList();
-        catchUp();
-        marked.forEach(event -> warn.accept(event.type() + ": " + event.message()));
-        try {
-            log.append(marked);
-        } catch (IOException e) {
-            warn.accept("cannot write " + log.file() + " (" + e.getMessage()
-                    + "), so these events are lost at the next start; IBSCOPE_STATE names another folder");
-        }
-        known = log.file().toFile().length();
-        keep(marked);
-    }
-
-    private void keep(List<Event> more) {
-        latest = Stream.concat(latest.stream(), more.stream())
-                .skip(Math.max(0, latest.size() + more.size() - KEPT))
+    /**
+     * Logs one sweep's events, and tries again those that could not be written. Call it at each sweep.
+     *
+     * @return the events that commands such as isolate have logged since the last call
+     */
+    public List<Event> record(Subnet subnet, List<Event> events) {
+        Writer writer = byId.computeIfAbsent(subnet.id(), id -> new Writer(subnet));
+        writer.subnet = subnet;
+        events.forEach(event ->
+                warn.accept((byId.size() > 1 ? subnet.name() + ": " : "") + event.type() + ": " + event.message()));
+        return writer.record(events.stream().map(event -> event.in("")).toList()).stream()
+                .map(event -> event.in(subnet.name()))
                 .toList();
     }
 
-    /** Oldest first. Any thread may ask. */
+    /** Of all subnets, oldest first. Any thread may ask. */
     public List<Event> latest() {
-        return latest;
+        return merged(byId.values().stream()
+                .map(writer -> writer.latest.stream()
+                        .map(event -> event.in(writer.subnet.name()))
+                        .toList())
+                .toList());
+    }
+
+    /** One log keeps its own order, which is right even if the clock was not. */
+    static List<Event> merged(List<List<Event>> logs) {
+        Stream<Event> all = logs.stream().flatMap(List::stream);
+        return (logs.size() > 1 ? all.sorted(Comparator.comparing(Event::time)) : all).toList();
+    }
+
+    private static List<Event> last(List<Event> events) {
+        return List.copyOf(events.subList(Math.max(0, events.size() - KEPT), events.size()));
+    }
+
+    private final class Writer {
+        private final EventLog log;
+        private volatile Subnet subnet;
+        private volatile List<Event> latest = List.of();
+        private List<Event> unwritten = List.of();
+
+        /** The log's length when it was last read, plus what was added here. Any other length means another writer. */
+        private long expected = -1;
+
+        /** The log's latest events as far as they are known here. */
+        private List<Event> logged = List.of();
+
+        Writer(Subnet subnet) {
+            this.subnet = subnet;
+            log = new EventLog(subnet.folder());
+            health.worked(log.file());
+        }
+
+        synchronized List<Event> record(List<Event> events) {
+            unwritten = Stream.concat(last(unwritten).stream(), events.stream()).toList();
+            List<Event> others = List.of();
+            try {
+                others = catchUp();
+                if (!unwritten.isEmpty()) {
+                    expected += log.append(unwritten);
+                    logged = last(
+                            Stream.concat(logged.stream(), unwritten.stream()).toList());
+                    unwritten = List.of();
+                }
+                health.worked(log.file());
+            } catch (InputException e) {
+                String problem = e.getMessage() + ", so new events will be lost at a restart";
+                if (health.failed(log.file(), problem)) {
+                    warn.accept(problem);
+                }
+            }
+            latest = last(Stream.concat(logged.stream(), unwritten.stream()).toList());
+            return others;
+        }
+
+        private List<Event> catchUp() {
+            long length = log.file().toFile().length();
+            if (length == expected) {
+                return List.of();
+            }
+            boolean isFirst = expected < 0;
+            List<Event> all = log.read(isFirst ? warn : skipped -> {});
+            // A write that failed half way has left some of its events.
+            Set<Event> own = new HashSet<>(logged);
+            own.addAll(unwritten);
+            List<Event> others = new ArrayList<>(last(all));
+            others.removeAll(own);
+            logged = last(all);
+            Set<Event> written = new HashSet<>(logged);
+            unwritten =
+                    unwritten.stream().filter(event -> !written.contains(event)).toList();
+            expected = length;
+            return isFirst ? List.of() : others;
+        }
     }
 }

@@ -4,7 +4,9 @@ import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
@@ -19,11 +21,15 @@ import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
-import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.past.History;
+import org.ibscope.fabric.past.Recording;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.MadService;
+import org.ibscope.subnet.EventLog;
+import org.ibscope.subnet.Subnet;
+import org.ibscope.subnet.Subnets;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.Numbers;
@@ -38,17 +44,21 @@ import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("events")
 @Command(description = "Show what ibscope serve has seen happen, oldest first. The service need not be running.")
 public final class EventsCommand extends ScanCommand {
-    /** Those that serve itself logs. A bundle's own types are known once the log has them. */
+    /** Those that ibscope itself logs. A bundle's own types are known once the log has them. */
     private static final List<String> TYPES = List.of(
             "finding-changed",
             "finding-closed",
             "finding-opened",
+            "isolate-failed",
+            "isolated",
             "link-down",
             "link-flapping",
             "link-slowed",
@@ -56,6 +66,8 @@ public final class EventsCommand extends ScanCommand {
             "master-changed",
             "node-gone",
             "node-new",
+            "restore-failed",
+            "restored",
             "started");
 
     @Option(names = "--since", paramLabel = "TIME", description = TimeRange.SINCE_HELP)
@@ -81,12 +93,17 @@ public final class EventsCommand extends ScanCommand {
     private final NodesOption nodes;
 
     private final Snapshots snapshots;
+    private final Subnets subnets;
     private final @Nullable History history;
+
+    @Spec
+    private CommandSpec spec = CommandSpec.create();
 
     @Activate
     public EventsCommand(
             @Reference MadService mad,
             @Reference Snapshots snapshots,
+            @Reference Subnets subnets,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs,
@@ -95,6 +112,7 @@ public final class EventsCommand extends ScanCommand {
                     History history) {
         super(mad);
         this.snapshots = snapshots;
+        this.subnets = subnets;
         this.history = history;
         nodes = new NodesOption(jobs);
     }
@@ -108,10 +126,24 @@ public final class EventsCommand extends ScanCommand {
                         since == null ? job.since() : given.since(), until == null ? job.until() : given.until()))
                 .orElse(given);
         int limit = last == null ? Integer.MAX_VALUE : Numbers.parseInt("--last", last, 1, Integer.MAX_VALUE);
-        EventLog log = EventLog.of(call);
-        List<Event> all = log.read(call::warn);
+        List<Subnet> asked = subnets.reachedBy(
+                spec.findOption('C').getValue(), spec.findOption('P').getValue());
+        List<Event> all = EventRecorder.merged(asked.stream()
+                .map(subnet -> new EventLog(subnet.folder())
+                        .read(call::warn).stream()
+                                .map(event -> event.in(subnet.name()))
+                                .toList())
+                .toList());
+        // With one subnet there is no need to say which.
+        String form = asked.size() < 2
+                ? "%s  %3$-14s  %4$s"
+                : "%s  %-"
+                        + asked.stream()
+                                .mapToInt(each -> each.name().length())
+                                .max()
+                                .orElseThrow() + "s  %-14s  %s";
         requireKnownTypes(all);
-        Predicate<Event> isOnPaths = nodes.hosts(call).isEmpty() ? event -> true : onPaths(range, call);
+        Predicate<Event> isOnPaths = nodes.hosts(call).isEmpty() ? event -> true : onPaths(asked, range, call);
         List<Event> chosen = all.stream()
                 .filter(isOnPaths)
                 .filter(event -> range.contains(event.time())
@@ -122,44 +154,63 @@ public final class EventsCommand extends ScanCommand {
             Json.report().put("events", shown.stream().map(Event::json)).print(call.out());
         } else {
             shown.forEach(event -> call.out()
-                    .print(Text.printable("%s  %-14s  %s"
-                                    .formatted(
-                                            event.time().truncatedTo(ChronoUnit.SECONDS),
-                                            event.type(),
-                                            event.message()))
+                    .print(Text.printable(form.formatted(
+                                    event.time().truncatedTo(ChronoUnit.SECONDS),
+                                    event.subnet(),
+                                    event.type(),
+                                    event.message()))
                             + "\n"));
         }
         if (all.isEmpty()) {
-            call.warn("there are no events in " + log.file() + "; ibscope serve writes them there");
+            call.warn("there are no events in " + subnets.folder() + "; ibscope serve writes them there");
         }
         return CLEAN;
     }
 
-    /** The history's fabric has the cables that have gone down since. A scan stands in where there is none. */
-    private Predicate<Event> onPaths(TimeRange range, Invocation call) {
-        JobScope scope = Optional.ofNullable(history)
-                .flatMap(past -> past.open(range))
-                .map(recording -> {
-                    try (recording) {
-                        return recording.fabric();
-                    }
-                })
-                .filter(fabric -> !fabric.nodes().isEmpty())
-                .flatMap(fabric -> nodes.scope(Snapshot.of(fabric), null, call))
-                .orElseGet(() -> {
-                    try (Source source = source(call, null)) {
-                        return nodes.scope(Snapshot.of(snapshots.fabric(source)), source)
-                                .orElseThrow();
-                    }
-                });
-        call.warn(scope.describe());
-        return event -> event.ports().isEmpty()
+    /** A history's fabric has the cables that have gone down since. A scan stands in where there is none. */
+    private Predicate<Event> onPaths(List<Subnet> asked, TimeRange range, Invocation call) {
+        Map<String, JobScope> scopes = new LinkedHashMap<>();
+        InputException refusal = null;
+        for (Subnet subnet : asked) {
+            Optional<Fabric> fabric = recorded(subnet, range);
+            try {
+                fabric.flatMap(own -> nodes.scope(Snapshot.of(own), null, call))
+                        .ifPresent(scope -> scopes.put(subnet.name(), scope));
+            } catch (InputException notHere) {
+                refusal = notHere;
+            }
+        }
+        if (scopes.isEmpty() && refusal != null) {
+            throw refusal;
+        }
+        if (scopes.isEmpty()) {
+            try (Source source = source(call, null)) {
+                JobScope scanned = nodes.scope(Snapshot.of(snapshots.fabric(source)), source)
+                        .orElseThrow();
+                call.warn(scanned.describe());
+                return event -> concerns(event, scanned);
+            }
+        }
+        scopes.forEach((name, scope) -> call.warn((asked.size() > 1 ? name + ": " : "") + scope.describe()));
+        return event -> Optional.ofNullable(scopes.get(event.subnet()))
+                .filter(scope -> concerns(event, scope))
+                .isPresent();
+    }
+
+    private Optional<Fabric> recorded(Subnet subnet, TimeRange range) {
+        try (Recording recording =
+                history == null ? null : history.open(subnet.folder(), range).orElse(null)) {
+            return Optional.ofNullable(recording)
+                    .map(Recording::fabric)
+                    .filter(fabric -> !fabric.nodes().isEmpty());
+        }
+    }
+
+    private static boolean concerns(Event event, JobScope scope) {
+        return event.ports().isEmpty()
                 || event.ports().stream()
-                        .anyMatch(place -> scope.covers(place.id())
-                                || HostName.parse(Objects.toString(place.description(), ""))
-                                        .map(HostName::host)
-                                        .filter(scope.adapters()::containsValue)
-                                        .isPresent());
+                        .anyMatch(place ->
+                                scope.covers(place.id()) || scope.isOwn(Objects.toString(place.description(), "")));
     }
 
     private void requireKnownTypes(List<Event> logged) {

@@ -93,6 +93,12 @@ public final class Metrics {
                         "ibscope_scan_duration_seconds",
                         "How long the last scan took, with its collectors.",
                         status.scanTook().toNanos() / 1e9),
+                MetricFamily.gauge(
+                        "ibscope_storage_ok",
+                        "1 if the service can use a file of the subnet's state, and 0 if it is damaged or cannot be written.",
+                        List.copyOf(status.files().entrySet()),
+                        file -> Labels.of("file", file.getKey()),
+                        file -> file.getValue().isEmpty() ? 1 : 0),
                 MetricFamily.counter("ibscope_sweeps", "Sweeps since the start.", status.sweeps()),
                 MetricFamily.counter("ibscope_scans", "Scans since the start.", status.scans()),
                 exporters("last_execution", "When the last sweep ended, in seconds since 1970.", (double)

@@ -3,6 +3,7 @@ package org.ibscope.monitor.internal.watch;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.transport.LocalPort;
 
 /**
  * One scan, with what was read along with it. It owns the session of the sweeps that follow.
@@ -11,7 +12,7 @@ import org.ibscope.mad.MadSession;
  */
 record CurrentScan(
         MadSession session,
-        String localPort,
+        LocalPort localPort,
         Fabric fabric,
         ChangeDetector changes,
         CollectorSchedule.Prepared readings,

@@ -78,6 +78,7 @@ final class FindingTracker {
 
     /** Adds the open findings of an earlier run. */
     void restore(List<TrackedFinding> saved, long now) {
+        tracked.clear();
         saved.forEach(each -> {
             each.update(each.finding, now);
             lastId = Math.max(lastId, each.firstSeen);

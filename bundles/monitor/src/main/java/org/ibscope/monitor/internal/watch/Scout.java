@@ -25,7 +25,7 @@ final class Scout implements AutoCloseable {
     /** The fabric gets a rest of this many times as long as a scan took, however much changes. */
     private static final int PAUSE_FACTOR = 3;
 
-    private final Subnet subnet;
+    private final FabricAccess subnet;
     private final CollectorSchedule collectors;
     private final Duration rescan;
     private final BackgroundWork background;
@@ -39,7 +39,12 @@ final class Scout implements AutoCloseable {
     record News(
             List<Event> events, boolean sawChange, @Nullable CurrentScan scan) {}
 
-    Scout(Subnet subnet, CollectorSchedule collectors, Duration rescan, BackgroundWork background, LongSupplier clock) {
+    Scout(
+            FabricAccess subnet,
+            CollectorSchedule collectors,
+            Duration rescan,
+            BackgroundWork background,
+            LongSupplier clock) {
         this.subnet = subnet;
         this.collectors = collectors;
         this.rescan = rescan;
@@ -121,7 +126,7 @@ final class Scout implements AutoCloseable {
     private boolean look(CurrentScan current, boolean scansAnyway, List<Event> events) {
         try (MadSession session = subnet.openBeside()) {
             // Through another port, this scan's routes lead elsewhere.
-            return !session.localPort().name().equals(current.localPort())
+            return !session.localPort().name().equals(current.localPort().name())
                     || master.look(session, current.fabric(), events::add)
                     || (!scansAnyway && current.changes().seesChange(session));
         }
@@ -139,7 +144,7 @@ final class Scout implements AutoCloseable {
             }
             ChangeDetector changes = new ChangeDetector(local, fabric, wasCabled);
             CollectorSchedule.Prepared readings = collectors.prepare(fabric, session, previous);
-            return new CurrentScan(session, local.name(), fabric, changes, readings, began, clock.getAsLong());
+            return new CurrentScan(session, local, fabric, changes, readings, began, clock.getAsLong());
         } catch (RuntimeException | Error e) {
             session.close();
             throw e;

@@ -19,18 +19,7 @@ import org.ibscope.util.Text;
 
 /** The form in which the watch's memory is saved. Times are in ISO 8601. */
 final class WatchFormat {
-    private static final int VERSION = 1;
-
     private WatchFormat() {}
-
-    static Json file(String format) {
-        return Json.object().put("format", format).put("version", VERSION);
-    }
-
-    /** Whether a later release wrote it, so that it must be left as it is. */
-    static boolean isNewer(JsonInput file) {
-        return file.get("version").number(Integer.MAX_VALUE) > VERSION;
-    }
 
     static Json ends(CableHistory.End a, CableHistory.End b) {
         return Json.object().put("a", json(a)).put("b", json(b));

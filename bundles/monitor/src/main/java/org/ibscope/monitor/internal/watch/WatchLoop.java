@@ -10,6 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.collect.ServiceMemory;
 import org.ibscope.fabric.Fabric;
@@ -27,6 +28,7 @@ import org.ibscope.health.Health;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.pma.CounterValues;
+import org.ibscope.subnet.Subnet;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
@@ -47,13 +49,14 @@ public final class WatchLoop implements AutoCloseable {
 
     /** Where its events go. */
     public interface Events {
-        void happened(List<Event> events);
+        /** Called at each sweep once the subnet is known, even with no events. */
+        void happened(Subnet subnet, List<Event> events);
 
         /** Those that are too many for the log. */
         default void detailed(List<Event> events) {}
     }
 
-    private final Subnet subnet;
+    private final FabricAccess access;
     private final CollectorSchedule collectors;
     private final Health health;
     private final Settings settings;
@@ -69,14 +72,14 @@ public final class WatchLoop implements AutoCloseable {
     private @Nullable Fabric lastWhole;
     private String watchedFrom = "", failure = "";
     private Instant lastWrite = Instant.EPOCH;
-    private boolean hasSettled;
+
     private int unread = -1;
     private long scans, sweeps, scanBegan;
     private Duration scanTook = Duration.ZERO;
 
     /** The clock tells nanoseconds since 1970, and never goes back. */
     public WatchLoop(
-            Subnet subnet,
+            FabricAccess access,
             CollectorSchedule collectors,
             Health health,
             Settings settings,
@@ -84,7 +87,7 @@ public final class WatchLoop implements AutoCloseable {
             BackgroundWork background,
             Events listener,
             LongSupplier clock) {
-        this.subnet = subnet;
+        this.access = access;
         this.collectors = collectors;
         this.health = health;
         this.settings = settings;
@@ -92,7 +95,7 @@ public final class WatchLoop implements AutoCloseable {
         this.background = background;
         this.listener = listener;
         this.clock = clock;
-        scout = new Scout(subnet, collectors, settings.rescan, background, clock);
+        scout = new Scout(access, collectors, settings.rescan, background, clock);
         cables = new CableTracker(settings.hold, settings.forget, events::add, details::add);
         findings = new FindingTracker(settings.hold, events::add);
     }
@@ -116,8 +119,13 @@ public final class WatchLoop implements AutoCloseable {
             scanBegan = clock.getAsLong();
             return publishFailure();
         } finally {
-            listener.happened(List.copyOf(events));
-            listener.detailed(List.copyOf(details));
+            store.subnet().ifPresent(watched -> {
+                listener.happened(
+                        watched,
+                        events.stream().map(event -> event.in(watched.name())).toList());
+                listener.detailed(
+                        details.stream().map(event -> event.in(watched.name())).toList());
+            });
             events.clear();
             details.clear();
         }
@@ -126,8 +134,8 @@ public final class WatchLoop implements AutoCloseable {
     private void follow() {
         scout.news(Duration.ZERO).ifPresent(this::take);
         // --max-age answers from no scan that began before a write.
-        if (!subnet.lastWrite().equals(lastWrite)) {
-            lastWrite = subnet.lastWrite();
+        if (!access.lastWrite().equals(lastWrite)) {
+            lastWrite = access.lastWrite();
             scout.wantScan();
         }
         if (findings.wantsScan(scanBegan, clock.getAsLong()) && !scout.isScanning()) {
@@ -151,7 +159,8 @@ public final class WatchLoop implements AutoCloseable {
         scanned = fresh;
         collectors.adopt(fresh.readings());
         Fabric fabric = fresh.fabric();
-        if (!hasSettled) {
+        boolean isOtherSubnet = store.follow(fabric, fresh.localPort(), cables, findings, clock.getAsLong());
+        if (isOtherSubnet || !fresh.localPort().name().equals(watchedFrom)) {
             begin(fresh);
         }
         cables.scanned(fabric, fresh.began(), clock.getAsLong());
@@ -167,33 +176,29 @@ public final class WatchLoop implements AutoCloseable {
         scanTook = Duration.ofNanos(fresh.ended() - fresh.began());
     }
 
-    /** Until a port has been Active, each scan may be through another. */
+    /** Until a port has been Active, each scan may be through another. And a port's cable may be moved to another subnet. */
     private void begin(CurrentScan scan) {
-        hasSettled = subnet.isSettled();
-        if (!scan.localPort().equals(watchedFrom)) {
-            watchedFrom = scan.localPort();
-            lastWhole = null;
-            events.add(Event.of(
-                    "started",
-                    "Watching from " + watchedFrom + (hasSettled ? "" : ", while waiting for a port to become Active"),
-                    List.of(),
-                    scan.fabric()));
-            Optional.ofNullable(scan.fabric().origin())
-                    .ifPresent(origin -> store.open(origin.guid(), cables, findings, clock.getAsLong()));
-        }
+        watchedFrom = scan.localPort().name();
+        lastWhole = null;
+        events.add(Event.of(
+                "started",
+                "Watching from " + watchedFrom
+                        + (access.isSettled() ? "" : ", while waiting for a port to become Active"),
+                List.of(),
+                scan.fabric()));
     }
 
     private WatchState sweep(CurrentScan scan) {
         Fabric fabric = scan.fabric();
         Snapshot snapshot = collectors
-                .sweep(scan.session(), subnet::openBeside)
+                .sweep(scan.session(), access::openBeside)
                 .with(
                         ServiceMemory.class,
                         new ServiceMemory(
                                 fabric,
                                 CableTracker.instant(scan.began()),
-                                scan.localPort(),
-                                subnet.names(),
+                                scan.localPort().name(),
+                                access.names(),
                                 collectors.memory()));
         Optional<CollectorSchedule.Reading> reading = collectors.counters();
         Map<PortId, CounterValues> counters =
@@ -248,16 +253,20 @@ public final class WatchLoop implements AutoCloseable {
                         .counters()
                         .map(reading -> reading.added().collectorsGaps())
                         .orElse(List.of()));
+        Map<String, Optional<String>> files = store.files();
         Report report = findings.settle(
                 new Report(
                         judged.snapshot(),
-                        judged.outcomes().stream().map(this::explained).toList()),
+                        Stream.concat(
+                                        judged.outcomes().stream().map(this::explained),
+                                        Stream.of(WatchStore.judge(files)))
+                                .toList()),
                 new FindingTracker.Sweep(
                         now,
                         scanBegan,
                         collectors.settings(),
-                        health.openAtOnce(),
-                        health.closeAtOnce(),
+                        withStorage(health.openAtOnce()),
+                        withStorage(health.closeAtOnce()),
                         coverage,
                         refuted));
         store.save(cables, findings);
@@ -277,7 +286,13 @@ public final class WatchLoop implements AutoCloseable {
                 took,
                 scanTook,
                 missing,
-                scanned != null);
+                scanned != null,
+                store.subnet().orElse(null),
+                files);
+    }
+
+    private static Set<String> withStorage(Set<String> checks) {
+        return Stream.concat(checks.stream(), Stream.of(WatchStore.CHECK)).collect(Collectors.toSet());
     }
 
     /** A check that lacks its input only because serve could not read that, or has not yet, is unproven. */

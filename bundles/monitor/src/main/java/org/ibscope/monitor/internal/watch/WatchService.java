@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.plugin.Plugin;
@@ -15,6 +16,8 @@ import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.fabric.watch.Watch;
 import org.ibscope.fabric.watch.WatchListener;
+import org.ibscope.monitor.internal.events.EventRecorder;
+import org.ibscope.subnet.Subnet;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
@@ -67,7 +70,7 @@ public final class WatchService implements Watch {
     public void report(Event event) {
         Run run = current;
         if (run != null) {
-            run.happened(List.of(event));
+            run.report(event);
         }
     }
 
@@ -76,21 +79,24 @@ public final class WatchService implements Watch {
      *
      * @param note is told when a registered listener fails
      */
-    public Run start(Consumer<String> note) {
-        Run run = new Run(note);
+    public Run start(EventRecorder log, Consumer<String> note) {
+        Run run = new Run(log, note);
         current = run;
         return run;
     }
 
     /** One run of serve. */
     public final class Run implements WatchLoop.Events, AutoCloseable {
+        private final EventRecorder log;
+        private final Map<String, Subnet> watched = new ConcurrentHashMap<>();
         private final Consumer<String> note;
         private final List<WatchListener> own = new CopyOnWriteArrayList<>();
         private final Map<Plugin<WatchListener>, ListenerQueue> queues = new ConcurrentHashMap<>();
         private List<Gap> broken = List.of();
         private volatile @Nullable WatchState latest;
 
-        private Run(Consumer<String> note) {
+        private Run(EventRecorder log, Consumer<String> note) {
+            this.log = log;
             this.note = note;
         }
 
@@ -119,11 +125,25 @@ public final class WatchService implements Watch {
 
         /** Any thread may call it. */
         @Override
-        public void happened(List<Event> events) {
-            if (!events.isEmpty()) {
-                own.forEach(listener -> listener.happened(events));
-                queues.values().forEach(queue -> queue.happened(events));
+        public void happened(Subnet subnet, List<Event> events) {
+            watched.put(subnet.id(), subnet);
+            List<Event> all = Stream.concat(log.record(subnet, events).stream(), events.stream())
+                    .toList();
+            if (!all.isEmpty()) {
+                own.forEach(listener -> listener.happened(all));
+                queues.values().forEach(queue -> queue.happened(all));
             }
+        }
+
+        /** A bundle's event is of the subnet that it names, or that has one of its ports. Or else it is of all. */
+        private void report(Event event) {
+            List<Subnet> named = watched.values().stream()
+                    .filter(subnet -> event.subnet().isEmpty()
+                            ? event.ports().stream().anyMatch(place -> subnet.has(place.id()))
+                            : event.subnet().equals(subnet.name()))
+                    .toList();
+            (named.isEmpty() ? watched.values() : named)
+                    .forEach(subnet -> happened(subnet, List.of(event.in(subnet.name()))));
         }
 
         /** Takes in the listeners that have been registered since, and drops those that have left. */

@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -19,6 +20,8 @@ import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.pma.CounterValues;
+import org.ibscope.subnet.Subnet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What one sweep left for the page and the metrics. Immutable.
@@ -29,6 +32,8 @@ import org.ibscope.pma.CounterValues;
  * @param took how long the counters took to read
  * @param unread how many ports with a link gave no counters
  * @param scanStands false if the fabric could not be reached at all, and is only the last that was seen
+ * @param watched null until a scan has ended
+ * @param files by the name of each of the subnet's files, what is wrong with it
  */
 public record WatchState(
         Report report,
@@ -41,8 +46,20 @@ public record WatchState(
         Duration took,
         Duration scanTook,
         int unread,
-        boolean scanStands)
+        boolean scanStands,
+        @Nullable Subnet watched,
+        Map<String, Optional<String>> files)
         implements SweepResult {
+    @Override
+    public String subnet() {
+        return watched == null ? "" : watched.name();
+    }
+
+    @Override
+    public Optional<Path> folder() {
+        return Optional.ofNullable(watched).map(Subnet::folder);
+    }
+
     @Override
     public Optional<String> option(String name) {
         return Optional.ofNullable(options.get(name));

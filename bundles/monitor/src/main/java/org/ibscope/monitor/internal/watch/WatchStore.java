@@ -1,126 +1,192 @@
 package org.ibscope.monitor.internal.watch;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.watch.CableHistory;
-import org.ibscope.mad.Guid;
-import org.ibscope.util.IbException;
+import org.ibscope.health.Outcome;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.store.StoredFile;
+import org.ibscope.subnet.StoreHealth;
+import org.ibscope.subnet.Subnet;
+import org.ibscope.subnet.Subnets;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
-import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Keeps the open findings and the cables in the state folder, so that they outlast a restart. The files have the local port's GUID in
- * their names, since a folder may serve several fabrics in turn. A file that cannot be read or written stops nothing.
+ * Tells which subnet one watch is looking at, and keeps its open findings and cables in that subnet's folder, so that they
+ * outlast a restart. A file that cannot be read or written stops nothing, and is a finding.
  */
 public final class WatchStore {
-    private final Path folder;
-    private final String prefix;
+    static final String CHECK = "storage";
+
+    private static final String FINDINGS = "watch.json", CABLES = "cables.json", IDENTITY = "subnet.json";
+    private static final int VERSION = 1;
+
+    private final Subnets subnets;
+    private final StoreHealth health;
     private final BackgroundWork background;
     private final Consumer<String> note;
-    private @Nullable Guid port;
+
+    private @Nullable Subnet subnet;
     private BackgroundWork.@Nullable Job<Boolean> writing;
     private boolean isLeftAlone;
     private long savedList = -1, savedState = -1;
-    private volatile String lastProblem = "";
 
-    /** A simulated fabric has files of its own, since it may be a copy of the real one. */
-    public WatchStore(Path folder, boolean isSimulated, BackgroundWork background, Consumer<String> note) {
-        this.folder = folder;
-        this.prefix = isSimulated ? "simulated-" : "";
+    /** Set while the last scan could not be remembered. */
+    private @Nullable Runnable rememberAgain;
+
+    public WatchStore(Subnets subnets, StoreHealth health, BackgroundWork background, Consumer<String> note) {
+        this.subnets = subnets;
+        this.health = health;
         this.background = background;
         this.note = note;
     }
 
-    private Path file(String kind) {
-        return folder.resolve(prefix + kind + "-" + port + ".json");
+    /** Empty until a scan has ended. */
+    Optional<Subnet> subnet() {
+        return Optional.ofNullable(subnet);
     }
 
-    /** Gives the trackers what was saved of the fabric at a local port, unless they have that already. */
-    void open(Guid localPort, CableTracker cables, FindingTracker findings, long now) {
-        if (localPort.equals(port)) {
-            return;
+    /** Takes a scan. If it is of another subnet than the last, the trackers get what was saved of that one, and it returns true. */
+    boolean follow(Fabric fabric, LocalPort port, CableTracker cables, FindingTracker findings, long now) {
+        Subnet found = remember(fabric, port);
+        boolean isOther = subnet == null || !subnet.id().equals(found.id());
+        if (isOther) {
+            saveLast(cables, findings);
+            load(found.folder(), cables, findings, now);
         }
-        port = localPort;
+        subnet = found;
+        return isOther;
+    }
+
+    private Subnet remember(Fabric fabric, LocalPort port) {
+        try {
+            Subnet found = subnets.remember(fabric, port);
+            health.worked(found.folder().resolve(IDENTITY));
+            rememberAgain = null;
+            return found;
+        } catch (InputException e) {
+            Subnet found = subnets.of(fabric, port);
+            // One that is not on the disk would get another folder whenever its first switch is out of sight.
+            Subnet own = subnet != null && found.members().stream().anyMatch(subnet::has) ? subnet : found;
+            fail(
+                    own.folder().resolve(IDENTITY),
+                    e.getMessage() + ", so this subnet may not be recognized after a restart");
+            rememberAgain = () -> remember(fabric, port);
+            return own;
+        }
+    }
+
+    private void fail(Path file, String problem) {
+        if (health.failed(file, problem)) {
+            note.accept(problem);
+        }
+    }
+
+    private void load(Path folder, CableTracker cables, FindingTracker findings, long now) {
         isLeftAlone = false;
         savedList = -1;
         savedState = -1;
         Map<PortId, Cable> saved = new LinkedHashMap<>();
+        List<TrackedFinding> open = new ArrayList<>();
         read(
-                "cables",
+                folder.resolve(CABLES),
                 file -> file.get("cables")
                         .items()
                         .map(WatchFormat::ends)
                         .toList()
                         .forEach(cable -> saved.put(cable.a.id(), cable)));
-        read("watch", file -> {
-            List<TrackedFinding> open =
-                    file.get("findings").items().map(WatchFormat::finding).toList();
+        read(folder.resolve(FINDINGS), file -> {
+            open.addAll(file.get("findings").items().map(WatchFormat::finding).toList());
             file.get("cables")
                     .items()
                     .map(WatchFormat::cable)
                     .toList()
                     .forEach(cable -> saved.put(cable.a.id(), cable));
-            findings.restore(open, now);
         });
+        findings.restore(open, now);
         cables.restore(saved.values(), now);
     }
 
-    private void read(String kind, Consumer<JsonInput> reader) {
-        Path file = file(kind);
+    private void read(Path file, Consumer<JsonInput> reader) {
         try {
-            if (Files.exists(file)) {
-                JsonInput json = JsonInput.parse(file, UserFiles.text(UserFiles.read(file)));
-                if (WatchFormat.isNewer(json)) {
-                    isLeftAlone = true;
-                    note.accept("a later release of ibscope wrote " + file
-                            + ", so this run starts without it and saves nothing there");
-                } else {
-                    reader.accept(json);
-                }
-            }
+            new StoredFile(file, VERSION).read().ifPresent(reader);
+        } catch (StoredFile.TooNew e) {
+            isLeftAlone = true;
+            fail(file, e.getMessage() + ". This run starts without it, and saves no findings");
         } catch (InputException e) {
-            note.accept(e.getMessage() + "; starting without what it held");
+            fail(file, e.getMessage() + "; starting without what it held");
         }
+    }
+
+    /** By the name of each of the subnet's files, whoever writes it, what is wrong with it. */
+    Map<String, Optional<String>> files() {
+        return subnet == null ? Map.of() : health.of(subnet.folder());
+    }
+
+    /** No check has to be chosen for this: a service that cannot keep what it sees must always say so. */
+    static Outcome judge(Map<String, Optional<String>> files) {
+        List<Finding> findings = new ArrayList<>();
+        files.forEach((name, problem) -> problem.ifPresent(text -> findings.add(new Finding(
+                        Severity.WARNING,
+                        text,
+                        "Check the free space and the permissions of the state folder. Move a damaged file away, and the service starts a new one.",
+                        List.of())
+                .about(name))));
+        return files.isEmpty()
+                ? Outcome.notRun(CHECK, "nothing has been stored yet")
+                : Outcome.of(CHECK, Coverage.ofSubnet(Evidence.JUDGED), findings);
     }
 
     /** Saves what has changed, beside the sweeps. While a write is under way, the next call does it. */
     void save(CableTracker cables, FindingTracker findings) {
-        if (port == null || isLeftAlone || (writing != null && !writing.isDone())) {
+        if (rememberAgain != null) {
+            rememberAgain.run();
+        }
+        if (subnet == null || isLeftAlone || (writing != null && !writing.isDone())) {
             return;
         }
-        if (writing != null && !writing.result(Duration.ZERO).orElse(false)) {
+        forgetFailedWrite(Duration.ZERO);
+        Map<Path, UnaryOperator<Json>> files = changedFiles(subnet.folder(), cables, findings);
+        if (!files.isEmpty()) {
+            writing = background.start(() -> write(files));
+        }
+    }
+
+    /** Returns false if a write is still under way. */
+    private boolean forgetFailedWrite(Duration patience) {
+        Optional<Boolean> worked = writing == null ? Optional.of(true) : writing.result(patience);
+        if (!worked.orElse(false)) {
             savedList = -1;
             savedState = -1;
         }
         writing = null;
-        Map<Path, Json> files = changedFiles(cables, findings);
-        if (!files.isEmpty()) {
-            writing = background.start(() -> write(files));
-        }
+        return worked.isPresent();
     }
 
     /** The same at the end, on this thread. */
     void saveLast(CableTracker cables, FindingTracker findings) {
         boolean wasInterrupted = Thread.interrupted();
         try {
-            if (port != null
+            if (subnet != null
                     && !isLeftAlone
-                    && (writing == null
-                            || writing.result(background.patience().multipliedBy(30))
-                                    .isPresent())) {
-                write(changedFiles(cables, findings));
+                    && forgetFailedWrite(background.patience().multipliedBy(30))) {
+                write(changedFiles(subnet.folder(), cables, findings));
             }
         } finally {
             if (wasInterrupted) {
@@ -129,24 +195,16 @@ public final class WatchStore {
         }
     }
 
-    /** Their streams read nothing that can change. */
-    private Map<Path, Json> changedFiles(CableTracker cables, FindingTracker findings) {
-        Map<Path, Json> files = new LinkedHashMap<>();
+    /** What they write reads nothing that can change. */
+    private Map<Path, UnaryOperator<Json>> changedFiles(Path folder, CableTracker cables, FindingTracker findings) {
+        Map<Path, UnaryOperator<Json>> files = new LinkedHashMap<>();
         if (savedState != cables.stateVersion() + findings.version()) {
             savedState = cables.stateVersion() + findings.version();
+            List<Json> open = findings.opened().stream().map(WatchFormat::json).toList();
+            List<Json> unsettled =
+                    cables.unsettled().stream().map(WatchFormat::json).toList();
             files.put(
-                    file("watch"),
-                    WatchFormat.file("ibscope-watch")
-                            .put(
-                                    "findings",
-                                    findings.opened().stream()
-                                            .map(WatchFormat::json)
-                                            .toList())
-                            .put(
-                                    "cables",
-                                    cables.unsettled().stream()
-                                            .map(WatchFormat::json)
-                                            .toList()));
+                    folder.resolve(FINDINGS), file -> file.put("findings", open).put("cables", unsettled));
         }
         if (savedList != cables.listVersion()) {
             savedList = cables.listVersion();
@@ -155,26 +213,23 @@ public final class WatchStore {
                     .map(cable -> List.of(cable.a, cable.b))
                     .toList();
             files.put(
-                    file("cables"),
-                    WatchFormat.file("ibscope-cables")
-                            .put("cables", ends.stream().map(both -> WatchFormat.ends(both.get(0), both.get(1)))));
+                    folder.resolve(CABLES),
+                    file -> file.put("cables", ends.stream().map(both -> WatchFormat.ends(both.get(0), both.get(1)))));
         }
         return files;
     }
 
-    private boolean write(Map<Path, Json> files) {
-        try {
-            Files.createDirectories(folder);
-            files.forEach((file, json) -> UserFiles.write(file, (json.line() + "\n").getBytes(UTF_8)));
-            lastProblem = "";
-            return true;
-        } catch (IOException | IbException e) {
-            String problem = e instanceof IbException ? String.valueOf(e.getMessage()) : "cannot write in " + folder;
-            if (!problem.equals(lastProblem)) {
-                note.accept(problem + ", so the open findings will be lost at a restart");
+    private boolean write(Map<Path, UnaryOperator<Json>> files) {
+        boolean worked = true;
+        for (Map.Entry<Path, UnaryOperator<Json>> file : files.entrySet()) {
+            try {
+                new StoredFile(file.getKey(), VERSION).write(file.getValue());
+                health.worked(file.getKey());
+            } catch (InputException e) {
+                fail(file.getKey(), e.getMessage() + ", so the open findings will be lost at a restart");
+                worked = false;
             }
-            lastProblem = problem;
-            return false;
         }
+        return worked;
     }
 }

@@ -45,6 +45,8 @@ import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.monitor.internal.metrics.Metrics;
 import org.ibscope.pma.internal.PerformanceClient;
 import org.ibscope.sim.internal.SimFixture;
+import org.ibscope.subnet.StoreHealth;
+import org.ibscope.subnet.internal.SubnetStore;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,6 +69,7 @@ abstract class WatchFixture {
     final List<Collector> collectors =
             new ArrayList<>(List.of(new CounterCollector(new PerformanceClient(), sim.service())));
     final List<Event> events = new ArrayList<>();
+    final StoreHealth stores = new StoreHealth();
     final RateHistory history = new RateHistory();
     Map<String, List<String>> settings = Map.of();
     Executor executor = Runnable::run;
@@ -99,13 +102,15 @@ abstract class WatchFixture {
                 new CheckSettings(() -> health.prepare(settings, CollectorSchedule.ALWAYS), () -> true, text -> {});
         BackgroundWork background = new BackgroundWork(work -> executor.execute(work), Duration.ZERO);
         watch = new WatchLoop(
-                new Subnet(mad, new Scanner(), SessionOptions.DEFAULT.withTimeoutMillis(2), NodeNames.NONE, false, 8),
+                new FabricAccess(
+                        mad, new Scanner(), SessionOptions.DEFAULT.withTimeoutMillis(2), NodeNames.NONE, false, 8),
                 new CollectorSchedule(registry, health, given, null, background, text -> {}, () -> now),
                 health,
                 new WatchLoop.Settings(Duration.ofMinutes(10), HOLD, FORGET, Map.of()),
-                new WatchStore(state, true, new BackgroundWork(Runnable::run, Duration.ZERO), text -> {}),
+                new WatchStore(
+                        new SubnetStore(state), stores, new BackgroundWork(Runnable::run, Duration.ZERO), text -> {}),
                 background,
-                events::addAll,
+                (subnet, more) -> events.addAll(more),
                 () -> now);
         sweep(1);
     }

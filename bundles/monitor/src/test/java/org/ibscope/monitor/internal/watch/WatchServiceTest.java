@@ -2,11 +2,13 @@ package org.ibscope.monitor.internal.watch;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.Semaphore;
@@ -17,8 +19,12 @@ import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.fabric.watch.WatchListener;
 import org.ibscope.health.Report;
+import org.ibscope.monitor.internal.events.EventRecorder;
+import org.ibscope.subnet.StoreHealth;
+import org.ibscope.subnet.Subnet;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 @Timeout(60)
 class WatchServiceTest {
@@ -38,7 +44,9 @@ class WatchServiceTest {
                 Duration.ZERO,
                 Duration.ZERO,
                 0,
-                true);
+                true,
+                null,
+                Map.of());
     }
 
     private static WatchListener onSweep(Consumer<SweepResult> action) {
@@ -52,7 +60,7 @@ class WatchServiceTest {
 
     @Test
     void theLatestSweepIsThereOnlyWhileServeRuns() {
-        try (WatchService.Run run = watch.start(heard::add)) {
+        try (WatchService.Run run = watch.start(new EventRecorder(new StoreHealth(), text -> {}), heard::add)) {
             assertThat(watch.latest()).isEmpty();
             run.swept(sweep(7));
             assertThat(watch.latest().map(SweepResult::sweeps)).contains(7L);
@@ -67,7 +75,7 @@ class WatchServiceTest {
             heard.add("sweep " + sweep.sweeps());
             gate.acquireUninterruptibly();
         }));
-        try (WatchService.Run run = watch.start(heard::add)) {
+        try (WatchService.Run run = watch.start(new EventRecorder(new StoreHealth(), text -> {}), heard::add)) {
             run.swept(sweep(1));
             assertThat(heard.take()).isEqualTo("sweep 1");
             run.swept(sweep(2));
@@ -78,22 +86,23 @@ class WatchServiceTest {
     }
 
     @Test
-    void aListenerThatThrowsIsNamedAndOneCanReportEvents() throws InterruptedException {
+    void aListenerThatThrowsIsNamedAndOneCanReportEvents(@TempDir Path folder) throws InterruptedException {
         registered.add(onSweep(sweep -> {
             throw new AssertionError("oops");
         }));
         registered.add(onSweep(sweep -> watch.report(
                 Event.of("acme-door", "opened", List.of(), sweep.snapshot().fabric()))));
-        try (WatchService.Run run = watch.start(heard::add)) {
+        try (WatchService.Run run = watch.start(new EventRecorder(new StoreHealth(), text -> {}), heard::add)) {
             run.add(new WatchListener() {
                 @Override
                 public void happened(List<Event> events) {
-                    heard.add(events.get(0).type());
+                    heard.add(events.get(0).type() + " in " + events.get(0).subnet());
                 }
             });
+            run.happened(new Subnet("compute", folder, List.of(), Set.of()), List.of());
             run.swept(sweep(1));
             assertThat(List.of(heard.take(), heard.take()))
-                    .contains("acme-door")
+                    .contains("acme-door in compute")
                     .anyMatch(text -> text.endsWith("failed: java.lang.AssertionError: oops"));
         }
     }

@@ -24,7 +24,6 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.HostList;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.CableHistory;
-import org.ibscope.fabric.watch.EventJournal;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.repair.internal.RepairServices;
@@ -40,8 +39,6 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
-import org.osgi.service.component.annotations.ReferenceCardinality;
-import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -111,13 +108,8 @@ public final class IsolateCommand extends RepairCommand {
 
     @Activate
     public IsolateCommand(
-            @Reference MadService mad,
-            @Reference RepairServices services,
-            @Reference IsolationFile file,
-            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
-                    @Nullable
-                    EventJournal journal) {
-        super(mad, services, file, journal);
+            @Reference MadService mad, @Reference RepairServices services, @Reference IsolationFile file) {
+        super(mad, services, file);
     }
 
     @Override
@@ -134,7 +126,7 @@ public final class IsolateCommand extends RepairCommand {
         }
         // A record that cannot be read must not cost a scan.
         file.read();
-        try (Source source = liveSource(call)) {
+        try (Source source = liveSource(call, options -> options)) {
             MadSession writer = source.session().orElseThrow();
             Plan asked = null;
             if (dryRun || !yes) {
@@ -281,31 +273,31 @@ public final class IsolateCommand extends RepairCommand {
         if (isolation.far() == null) {
             call.warn("the link is down, so the record lacks its far end");
         }
-        // First, so that no port is disabled without a record, whatever happens to this process.
+        // First, so that no port is disabled without a record and an event, whatever happens to this process.
+        file.remember(plan.snapshot.fabric(), source.session().orElseThrow().localPort());
         lock.put(isolation.busyFor(TO_WRITE));
-        Runnable keep = () -> {
-            lock.put(isolation);
-            announce(
-                    isolation.event("isolated", "was isolated by " + isolation.user() + ": " + isolation.reason()),
-                    call);
-        };
+        announce(isolation.event("isolated", "was isolated by " + isolation.user() + ": " + isolation.reason()), call);
         try {
             plan.end.set(true);
         } catch (IbException e) {
             throw settled(e, call, () -> {
                 Optional<Boolean> isDisabled = plan.end.isDisabled();
                 if (isDisabled.equals(Optional.of(false))) {
+                    announce(
+                            isolation.event(
+                                    "isolate-failed", "was not isolated after all: " + near + " is still enabled"),
+                            call);
                     earlier.ifPresentOrElse(lock::put, () -> lock.remove(isolation));
                     return near + " is still enabled, and nothing was changed";
                 }
-                keep.run();
+                lock.put(isolation);
                 return near
                         + (isDisabled.isPresent()
                                 ? " is disabled, and recorded as isolated"
                                 : " may be disabled, and is recorded as isolated. Run ibscope check to see");
             });
         }
-        keep.run();
+        lock.put(isolation);
         say(call, near + " is disabled. After the repair, run ibscope restore with the same node and port.");
         return isolation;
     }

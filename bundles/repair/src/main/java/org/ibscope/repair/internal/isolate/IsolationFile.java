@@ -1,81 +1,136 @@
 package org.ibscope.repair.internal.isolate;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import java.io.IOException;
-import java.io.RandomAccessFile;
-import java.io.StringWriter;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.concurrent.Semaphore;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
-import org.ibscope.util.IbException;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.store.LockFile;
+import org.ibscope.store.StoredFile;
+import org.ibscope.subnet.EventLog;
+import org.ibscope.subnet.OldFolder;
+import org.ibscope.subnet.StoreHealth;
+import org.ibscope.subnet.Subnet;
+import org.ibscope.subnet.Subnets;
 import org.ibscope.util.InputException;
-import org.ibscope.util.Json;
-import org.ibscope.util.JsonInput;
-import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
-import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
+import org.osgi.service.component.annotations.Reference;
 
 /**
- * The isolations and the trials, in the state folder. Through the socket that is the service's, so that its checks see them. The
- * simulator has a file of its own, since it may play a real fabric with the same GUIDs.
+ * The isolations and the trials, each in its subnet's isolations.json. They are read together and share one lock, since a
+ * command finds a record by name before it knows the subnet.
  */
 @Component(service = IsolationFile.class)
 public final class IsolationFile {
     /** Version 1 had no trials. */
     private static final int VERSION = 2;
 
-    private static final long POLL_MILLIS = 100;
-
-    private final @Nullable Path file;
-
-    /** A process has a file's lock as a whole, so its own threads need another. */
-    private final Semaphore turn = new Semaphore(1);
+    private final Subnets subnets;
+    private final StoreHealth health;
 
     @Activate
-    public IsolationFile(BundleContext context) {
-        this(context.getProperty("ibscope.state"), "sim".equals(context.getProperty("ibscope.transport")));
+    public IsolationFile(@Reference Subnets subnets, @Reference StoreHealth health) {
+        this.subnets = subnets;
+        this.health = health;
     }
 
-    IsolationFile(@Nullable String state, boolean isSimulated) {
-        file = state == null ? null : Path.of(state, isSimulated ? "isolations-sim.json" : "isolations.json");
+    private record Contents(Path file, List<Isolation> isolations, List<Trial> trials) {
+        Contents withIsolations(Stream<Isolation> other) {
+            return new Contents(file, other.toList(), trials);
+        }
+
+        Contents withTrials(Stream<Trial> other) {
+            return new Contents(file, isolations, other.toList());
+        }
+
+        Stream<Isolation> isolationsBut(Isolation cable) {
+            return isolations.stream()
+                    .filter(each -> !each.near().id().equals(cable.near().id()));
+        }
+
+        Stream<Trial> trialsBut(Isolation cable) {
+            return trials.stream()
+                    .filter(trial -> !trial.cable().isAt(cable.near().id()));
+        }
+
+        boolean has(Isolation cable) {
+            return isolationsBut(cable).count() + trialsBut(cable).count() < isolations.size() + trials.size();
+        }
     }
 
-    private record Contents(List<Isolation> isolations, List<Trial> trials) {}
+    private static Path file(Subnet subnet) {
+        return subnet.folder().resolve("isolations.json");
+    }
 
-    private Contents contents() {
-        if (file == null || Files.notExists(file)) {
-            return new Contents(List.of(), List.of());
+    private Contents contents(Path file) {
+        try {
+            Contents contents = new StoredFile(file, VERSION)
+                    .read()
+                    .map(saved -> new Contents(
+                            file,
+                            saved.get("isolations").items().map(Isolation::read).toList(),
+                            saved.get("version").number(VERSION) < 2
+                                    ? List.of()
+                                    : saved.get("trials")
+                                            .items()
+                                            .map(Trial::read)
+                                            .toList()))
+                    .orElseGet(() -> new Contents(file, List.of(), List.of()));
+            health.worked(file);
+            return contents;
+        } catch (InputException e) {
+            health.failed(file, e.getMessage() + ", so isolated cables are taken for faults");
+            throw e;
         }
-        JsonInput saved = JsonInput.parse(file, UserFiles.text(UserFiles.read(file)));
-        int version = saved.get("version").number(Integer.MAX_VALUE);
-        if (version > VERSION) {
-            throw saved.problem("a later release of ibscope wrote this file; use that release");
+    }
+
+    private Stream<Contents> all() {
+        try {
+            return subnets.known().stream().map(IsolationFile::file).map(this::contents);
+        } catch (OldFolder.Blocked e) {
+            return Stream.of(contents(e.isolations()));
         }
-        return new Contents(
-                saved.get("isolations").items().map(Isolation::read).toList(),
-                version < 2
-                        ? List.of()
-                        : saved.get("trials").items().map(Trial::read).toList());
     }
 
     List<Isolation> read() {
-        return contents().isolations;
+        return all().flatMap(each -> each.isolations.stream()).toList();
     }
 
     /** Without that of a cable which is being isolated again. */
     List<Trial> trials() {
-        Contents all = contents();
-        return all.trials.stream()
-                .filter(trial -> all.isolations.stream()
-                        .noneMatch(each -> trial.cable().isAt(each.near().id())))
+        return all().flatMap(own -> own.trials.stream()
+                        .filter(trial -> own.isolations.stream()
+                                .noneMatch(
+                                        each -> trial.cable().isAt(each.near().id()))))
                 .toList();
+    }
+
+    /** Call it before a cable of that fabric gets its first record. */
+    void remember(Fabric fabric, LocalPort port) {
+        subnets.remember(fabric, port);
+    }
+
+    private Subnet subnetOf(PortId port) {
+        return subnets.known().stream()
+                .filter(subnet -> subnet.has(port))
+                .findFirst()
+                .orElseThrow(() -> new InputException("no subnet in " + subnets.folder() + " has " + port));
+    }
+
+    /**
+     * Adds an event about a cable to its subnet's log.
+     *
+     * @throws InputException if that cannot be written
+     */
+    void log(Event event) {
+        new EventLog(subnetOf(event.ports().get(0).id()).folder()).append(List.of(event));
     }
 
     /** What became of a change to a trial. */
@@ -87,74 +142,52 @@ public final class IsolationFile {
         REFUSED
     }
 
+    private Path lockName() {
+        return subnets.folder().resolve("isolations.lock");
+    }
+
     /** Records what a check has learned of a trial, or with null ends it. It waits for nobody. */
     Update tryToUpdate(Trial recorded, @Nullable Trial updated) {
-        if (file == null || !turn.tryAcquire()) {
-            return Update.OVERTAKEN;
-        }
-        try (Lock lock = new Lock(file)) {
-            return lock.tryToTake() && lock.update(recorded, updated) ? Update.DONE : Update.OVERTAKEN;
-        } catch (IOException | InputException e) {
+        try (Lock lock = LockFile.tryTake(lockName()).map(Lock::new).orElse(null)) {
+            return lock != null && lock.update(recorded, updated) ? Update.DONE : Update.OVERTAKEN;
+        } catch (InputException e) {
             return Update.REFUSED;
         }
     }
 
     /** Waits until no other command is isolating or restoring. */
     Lock lock(Consumer<Supplier<String>> progress) {
-        if (file == null) {
-            throw new InputException("there is no state folder to keep the record in; name one in IBSCOPE_STATE");
-        }
-        UserFiles.makeFolder(file.toAbsolutePath().resolveSibling("."));
-        Lock lock = null;
-        try {
-            turn.acquire();
-            lock = new Lock(file);
-            while (!lock.tryToTake()) {
-                progress.accept(() -> "Waiting for another isolate or restore");
-                Thread.sleep(POLL_MILLIS);
-            }
-            return lock;
-        } catch (IOException | InterruptedException | RuntimeException e) {
-            if (lock != null) {
-                lock.close();
-            }
-            if (e instanceof InterruptedException) {
-                Thread.currentThread().interrupt();
-            }
-            throw new IbException("cannot lock " + file + ": " + e.getMessage(), e);
-        }
+        return new Lock(
+                LockFile.take(lockName(), () -> progress.accept(() -> "Waiting for another isolate or restore")));
     }
 
-    /** The right to change the file. */
+    /** The right to change the files. */
     final class Lock implements AutoCloseable {
-        private final Path target;
-        private @Nullable RandomAccessFile held;
+        private final LockFile held;
 
-        private Lock(Path target) {
-            this.target = target;
-        }
-
-        private boolean tryToTake() throws IOException {
-            if (held == null) {
-                held = new RandomAccessFile(target + ".lock", "rw");
-            }
-            return held.getChannel().tryLock() != null;
+        private Lock(LockFile held) {
+            this.held = held;
         }
 
         /** Adds a record, in place of any other of that cable. A trial stays until the port is surely disabled. */
         void put(Isolation isolation) {
-            write(
-                    Stream.concat(others(isolation), Stream.of(isolation)),
-                    isolation.busyUntil() != null ? contents().trials.stream() : otherTrials(isolation));
+            change(
+                    isolation,
+                    own -> own.withIsolations(Stream.concat(own.isolationsBut(isolation), Stream.of(isolation)))
+                            .withTrials(
+                                    isolation.busyUntil() != null ? own.trials.stream() : own.trialsBut(isolation)));
         }
 
         /** Adds a trial, in place of its cable's isolation or earlier trial. */
         void put(Trial trial) {
-            write(others(trial.cable()), Stream.concat(otherTrials(trial.cable()), Stream.of(trial)));
+            change(
+                    trial.cable(),
+                    own -> own.withIsolations(own.isolationsBut(trial.cable()))
+                            .withTrials(Stream.concat(own.trialsBut(trial.cable()), Stream.of(trial))));
         }
 
         void remove(Isolation isolation) {
-            write(others(isolation), contents().trials.stream());
+            change(isolation, own -> own.withIsolations(own.isolationsBut(isolation)));
         }
 
         /** Changes a trial, or with null ends it. False if it is no longer as it was. */
@@ -162,41 +195,27 @@ public final class IsolationFile {
             if (!trials().contains(recorded)) {
                 return false;
             }
-            write(read().stream(), Stream.concat(otherTrials(recorded.cable()), Stream.ofNullable(updated)));
+            change(
+                    recorded.cable(),
+                    own -> own.withTrials(Stream.concat(own.trialsBut(recorded.cable()), Stream.ofNullable(updated))));
             return true;
         }
 
-        private Stream<Isolation> others(Isolation isolation) {
-            return read().stream()
-                    .filter(each -> !each.near().id().equals(isolation.near().id()));
-        }
-
-        private Stream<Trial> otherTrials(Isolation cable) {
-            return contents().trials.stream()
-                    .filter(trial -> !trial.cable().isAt(cable.near().id()));
-        }
-
-        private void write(Stream<Isolation> isolations, Stream<Trial> trials) {
-            StringWriter text = new StringWriter();
-            Json.object()
-                    .put("version", VERSION)
-                    .put("isolations", isolations.map(Isolation::json))
-                    .put("trials", trials.map(Trial::saved))
-                    .print(text);
-            UserFiles.write(target, text.toString().getBytes(UTF_8));
+        private void change(Isolation cable, UnaryOperator<Contents> change) {
+            Contents changed = change.apply(subnets.known().stream()
+                    .map(subnet -> contents(file(subnet)))
+                    .filter(own -> own.has(cable))
+                    .findFirst()
+                    .orElseGet(() -> contents(file(subnetOf(cable.near().id())))));
+            new StoredFile(changed.file, VERSION)
+                    .writeEvenIfFull(json -> json.put(
+                                    "isolations", changed.isolations.stream().map(Isolation::json))
+                            .put("trials", changed.trials.stream().map(Trial::saved)));
         }
 
         @Override
         public void close() {
-            try {
-                if (held != null) {
-                    held.close();
-                }
-            } catch (IOException e) {
-                throw new IbException("cannot unlock " + target + ": " + e.getMessage(), e);
-            } finally {
-                turn.release();
-            }
+            held.close();
         }
     }
 }

@@ -5,17 +5,17 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Source;
 import org.ibscope.fabric.watch.Event;
-import org.ibscope.fabric.watch.EventJournal;
 import org.ibscope.mad.MadService;
+import org.ibscope.mad.SessionOptions;
 import org.ibscope.repair.internal.RepairServices;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
-import org.jspecify.annotations.Nullable;
 
 /** What isolate and restore share. */
 abstract class RepairCommand extends ScanCommand {
@@ -24,20 +24,20 @@ abstract class RepairCommand extends ScanCommand {
 
     final RepairServices services;
     final IsolationFile file;
-    private final @Nullable EventJournal journal;
 
-    RepairCommand(MadService mad, RepairServices services, IsolationFile file, @Nullable EventJournal journal) {
+    RepairCommand(MadService mad, RepairServices services, IsolationFile file) {
         super(mad);
         this.services = services;
         this.file = file;
-        this.journal = journal;
     }
 
     /** Its session may write, so it never takes the fabric from the service's memory or the subnet manager's tables. */
-    final Source liveSource(Invocation call) {
+    final Source liveSource(Invocation call, UnaryOperator<SessionOptions> adjust) {
         try (Source reading = source(call, null)) {
             return Source.live(
-                            mad().open(reading.session().orElseThrow().options().withWrites()), call)
+                            mad().open(adjust.apply(
+                                    reading.session().orElseThrow().options().withWrites())),
+                            call)
                     .withNames(reading.names())
                     .withProbes(reading.probes());
         }
@@ -66,12 +66,10 @@ abstract class RepairCommand extends ScanCommand {
         return Text.printable(call.setting("user").orElseGet(() -> System.getProperty("user.name")));
     }
 
-    /** The port has changed by now, so a log that cannot be written must not fail the command. */
+    /** The record and the log of writes have it too, so a log that cannot be written must not fail the command. */
     final void announce(Event event, Invocation call) {
         try {
-            if (journal != null) {
-                journal.add(event);
-            }
+            file.log(event);
         } catch (IbException e) {
             call.warn(String.valueOf(e.getMessage()));
         }

@@ -19,7 +19,6 @@ import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
-import org.ibscope.fabric.watch.EventJournal;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
 import org.ibscope.repair.internal.RepairServices;
@@ -32,8 +31,6 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
-import org.osgi.service.component.annotations.ReferenceCardinality;
-import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -91,11 +88,8 @@ public final class RestoreCommand extends RepairCommand {
             @Reference RepairServices services,
             @Reference IsolationFile file,
             @Reference Health health,
-            @Reference CollectorRegistry collectors,
-            @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
-                    @Nullable
-                    EventJournal journal) {
-        super(mad, services, file, journal);
+            @Reference CollectorRegistry collectors) {
+        super(mad, services, file);
         this.health = health;
         this.collectors = collectors;
     }
@@ -116,7 +110,8 @@ public final class RestoreCommand extends RepairCommand {
                     + Text.quote(node + " port " + port) + "; name it as ibscope isolate --list does"));
             return drop(isolation, "is no longer recorded", call);
         }
-        try (Source source = liveSource(call)) {
+        // --force is the way to get a port back whatever else is wrong, so a full disk must not stop it.
+        try (Source source = liveSource(call, options -> force ? options.withUnloggedWrites() : options)) {
             Snapshot snapshot = services.scan(source);
             Isolation isolation = named.orElseGet(() -> find(records, snapshot, source));
             Port near = Optional.ofNullable(isolation.nearIn(snapshot.fabric()))
@@ -138,9 +133,14 @@ public final class RestoreCommand extends RepairCommand {
                 file.read().stream()
                         .filter(each -> each.isAt(near.id()) && !force)
                         .forEach(RepairCommand::requireAtRest);
+                file.remember(snapshot.fabric(), source.session().orElseThrow().localPort());
                 // Other isolations do not count on a cable that may be disabled again at any moment.
                 lock.put(isolation.busyFor(
                         TO_WRITE.multipliedBy(2).plus(waitTime).plus(soakTime.multipliedBy(2))));
+            } catch (InputException e) {
+                if (!force) {
+                    throw e;
+                }
             }
             Attempt attempt = null;
             try {
@@ -268,29 +268,37 @@ public final class RestoreCommand extends RepairCommand {
 
     private int drop(Isolation isolation, String what, Invocation call) {
         try (IsolationFile.Lock lock = file.lock(call::progress)) {
+            // First, so that no record goes without an event, whatever happens to this process.
+            tell(isolation, null, "restored", what + ".", call);
             lock.remove(isolation);
             file.trials().stream()
                     .filter(trial -> trial.cable().isAt(isolation.near().id()))
                     .forEach(trial -> lock.update(trial, null));
+        } catch (InputException e) {
+            throw forget
+                    ? e
+                    : new IbException(
+                            isolation.near() + " is enabled, but its record stays: " + e.getMessage()
+                                    + ". Fix that, and run restore again with --forget",
+                            e);
         }
-        tell(isolation, null, "restored", what + ".", call);
         return end(isolation, null, true, call);
     }
 
     private int release(Isolation isolation, Attempt attempt, Invocation call) {
         Trial trial = requireNonNull(attempt.trial);
-        try (IsolationFile.Lock lock = file.lock(call::progress)) {
-            lock.put(trial);
-            if (attempt.verdict.isGood()) {
-                lock.update(trial, null);
-            }
-        }
         tell(
                 isolation,
                 trial.cable(),
                 "restored",
                 "is back in use at " + trial.cable().rate() + ".",
                 call);
+        try (IsolationFile.Lock lock = file.lock(call::progress)) {
+            lock.put(trial);
+            if (attempt.verdict.isGood()) {
+                lock.update(trial, null);
+            }
+        }
         TrialJudge.Progress progress = new TrialJudge.Progress(trial, attempt.verdict, false);
         TrialWords.event(trial, progress).ifPresent(event -> announce(event, call));
         say(

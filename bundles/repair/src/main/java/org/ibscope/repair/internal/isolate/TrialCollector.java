@@ -16,16 +16,13 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.plugin.PluginFailure;
-import org.ibscope.fabric.plugin.Whiteboard;
 import org.ibscope.fabric.shape.CablesOnTrial;
 import org.ibscope.fabric.watch.Event;
-import org.ibscope.fabric.watch.EventJournal;
 import org.ibscope.health.Health;
 import org.ibscope.pma.CounterValues;
+import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
-import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -51,19 +48,13 @@ public final class TrialCollector implements Collector {
     private final IsolationFile file;
     private final CollectorRegistry collectors;
     private final Health health;
-    private final Whiteboard<EventJournal, String> journals;
 
-    /** The journal is looked up at each use. A reference would make every check start the monitor bundle. */
     @Activate
     public TrialCollector(
-            @Reference IsolationFile file,
-            @Reference CollectorRegistry collectors,
-            @Reference Health health,
-            BundleContext context) {
+            @Reference IsolationFile file, @Reference CollectorRegistry collectors, @Reference Health health) {
         this.file = file;
         this.collectors = collectors;
         this.health = health;
-        journals = Whiteboard.of(context, EventJournal.class, journal -> "");
     }
 
     @Override
@@ -151,15 +142,10 @@ public final class TrialCollector implements Collector {
         if (context.previous().isEmpty()) {
             context.note(event.message());
         }
-        for (Whiteboard.Entry<EventJournal, String> journal : journals.now().working()) {
-            try {
-                journal.plugin().call("logging the event", deadline(), own -> {
-                    own.add(event);
-                    return event;
-                });
-            } catch (PluginFailure e) {
-                context.note(String.valueOf(e.getMessage()));
-            }
+        try {
+            file.log(event);
+        } catch (InputException e) {
+            context.note(String.valueOf(e.getMessage()));
         }
     }
 

@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.ibscope.mad.LinkRate;
+import org.ibscope.subnet.StoreHealth;
+import org.ibscope.subnet.internal.SubnetStore;
 import org.ibscope.util.Json;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -37,8 +39,16 @@ class IsolationFileTest {
     private IsolationFile file;
 
     @BeforeEach
-    void open() {
-        file = new IsolationFile(folder.toString(), false);
+    void open() throws IOException {
+        // As release 1.1.0 left it, which makes the subnet of these switches.
+        Files.writeString(
+                folder.resolve("isolations.json"),
+                Json.object()
+                        .put("version", 1)
+                        .put("isolations", List.of(CABLE.json()))
+                        .line());
+        file = new IsolationFile(new SubnetStore(folder), new StoreHealth());
+        change(lock -> lock.remove(CABLE));
     }
 
     private void change(Consumer<IsolationFile.Lock> edit) {
@@ -94,8 +104,8 @@ class IsolationFileTest {
     void aRecordThatCannotBeWrittenStays() throws IOException {
         change(lock -> lock.put(TRIAL));
         // Permissions would not stop root.
-        Files.delete(folder.resolve("isolations.json.lock"));
-        Files.createDirectory(folder.resolve("isolations.json.lock"));
+        Files.delete(folder.resolve("subnets/isolations.lock"));
+        Files.createDirectory(folder.resolve("subnets/isolations.lock"));
         assertThat(file.tryToUpdate(TRIAL, null)).isEqualTo(IsolationFile.Update.REFUSED);
         assertThat(file.trials()).containsExactly(TRIAL);
     }

@@ -1,4 +1,4 @@
-package org.ibscope.monitor.internal.events;
+package org.ibscope.subnet;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -57,14 +57,5 @@ class EventLogTest {
         Files.writeString(folder.resolve("events.jsonl"), line + line.replace("\"version\":1", "\"version\":2"));
         assertThat(new EventLog(folder).read(skipped::add)).containsExactly(event("m"));
         assertThat(skipped).singleElement().asString().contains("newer ibscope");
-    }
-
-    @Test
-    void aLogThatCannotBeWrittenIsSaidAndStopsNothing() throws IOException {
-        EventRecorder recorder =
-                new EventRecorder(new EventLog(Files.createFile(folder.resolve("file"))), false, skipped::add);
-        recorder.happened(List.of(event("kept")));
-        assertThat(recorder.latest()).containsExactly(event("kept"));
-        assertThat(skipped).anyMatch(text -> text.startsWith("cannot write"));
     }
 }

@@ -11,7 +11,7 @@ import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.LocalPort;
 
 /** How the watch gets at its fabric. Until a port has been Active, the choice of port is made anew each time. */
-public final class Subnet {
+public final class FabricAccess {
     private final MadService mad;
     private final Discovery discovery;
     private final NodeNames names;
@@ -21,7 +21,7 @@ public final class Subnet {
     private volatile boolean isSettled;
 
     /** {@code smpWindow} is the engine's. */
-    public Subnet(
+    public FabricAccess(
             MadService mad,
             Discovery discovery,
             SessionOptions options,

@@ -1,0 +1,34 @@
+package org.ibscope.monitor.internal.watch;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import org.junit.jupiter.api.Test;
+
+class WatchStorageTest extends WatchFixture {
+    @Test
+    void aFileThatAnyWriterCannotUseIsAFindingAndAMetricForAsLong() throws IOException {
+        Path history = status.folder().orElseThrow().resolve("history.db");
+        stores.failed(history, "it is damaged");
+        sweep(1);
+        assertThat(messages()).containsExactly("warning storage: it is damaged");
+        assertThat(metrics()).contains("ibscope_storage_ok{file=\"history.db\"} 0");
+        stores.worked(history);
+        sweep(1);
+        assertThat(findings()).isEmpty();
+        assertThat(metrics()).contains("ibscope_storage_ok{file=\"history.db\"} 1");
+        assertThat(events()).containsExactly("finding-opened", "finding-closed");
+        assertThat(events).allMatch(event -> event.subnet().equals("sim0"));
+    }
+
+    @Test
+    void aLaterReleasesFileIsLeftAsItIs() throws IOException {
+        Path file = Files.writeString(status.folder().orElseThrow().resolve("watch.json"), "{\"version\":9}");
+        restart();
+        sweep(2);
+        assertThat(findings()).containsExactly("storage");
+        assertThat(file).hasContent("{\"version\":9}");
+    }
+}
