@@ -1,5 +1,9 @@
 package org.ibscope.discovery;
 
+import java.util.List;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.SubnetPorts;
+
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
@@ -38,6 +42,22 @@ public abstract class ScanCommand extends FabricCommand {
                                         call)
                                 .withProbes(vendorProbes(call)))
                 .withNames(nameMap(call));
+    }
+
+    /** The same for every subnet that this host's Active ports reach. {@code -C} and {@code -P} narrow them. */
+    protected final Sources sources(Invocation call, @Nullable String file, Snapshots snapshots) {
+        Source first = source(call, file);
+        MadSession session = first.session().orElse(null);
+        if (session == null) {
+            return Sources.of(first, List.of(), port -> first, snapshots::fabric);
+        }
+        return Sources.of(
+                first,
+                SubnetPorts.others(mad(), session),
+                port -> Source.live(mad().open(SubnetPorts.through(port, session.options())), call)
+                        .withProbes(first.probes())
+                        .withNames(first.names()),
+                snapshots::fabric);
     }
 
     /** The names of {@code --node-name-map}. They are read once, since the map may be a pipe. */

@@ -1,5 +1,8 @@
 package org.ibscope.discovery;
 
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.OtherSubnets;
+
 import java.nio.file.Path;
 import java.util.Optional;
 import org.ibscope.command.Invocation;
@@ -14,6 +17,8 @@ public final class Source implements AutoCloseable {
     private final Invocation call;
     private final NodeNames names;
     private final boolean probes;
+    private @Nullable Fabric fabric;
+    private OtherSubnets others = OtherSubnets.NONE;
 
     private Source(
             @Nullable MadSession session, @Nullable Path file, Invocation call, NodeNames names, boolean probes) {
@@ -45,6 +50,23 @@ public final class Source implements AutoCloseable {
     /** The same, whose scan runs the registered {@link PortProbe}s or not. */
     public Source withProbes(boolean run) {
         return new Source(session, file, call, names, run);
+    }
+
+    /** The same as one of several subnets, whose fabric has been read already. */
+    Source among(Fabric own, OtherSubnets rest) {
+        Source source = new Source(session, file, call, names, probes);
+        source.fabric = own;
+        source.others = rest;
+        return source;
+    }
+
+    /** Its fabric, if that had to be read to tell it from other subnets. */
+    public Optional<Fabric> fabric() {
+        return Optional.ofNullable(fabric);
+    }
+
+    public OtherSubnets others() {
+        return others;
     }
 
     /** Empty for a file. */

@@ -81,6 +81,16 @@ public final class Fabric {
         return node == null ? null : node.port(id.port());
     }
 
+    /** Whether a port with this GUID is in it. */
+    public boolean hasPort(Guid guid) {
+        return nodes.stream().flatMap(node -> node.endPorts().stream()).anyMatch(port -> port.guid().equals(guid));
+    }
+
+    /** Two scans that do are of one subnet. */
+    public boolean sharesSwitchWith(Fabric other) {
+        return nodes.stream().anyMatch(node -> node.isSwitch() && other.node(node.guid()) != null);
+    }
+
     /** Each cable once. */
     public List<Link> links() {
         List<Link> known = links;

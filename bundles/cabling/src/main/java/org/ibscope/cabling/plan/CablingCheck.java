@@ -45,7 +45,9 @@ public final class CablingCheck implements Check {
         return PlanCollector.PLAN.in(snapshot).isEmpty()
                         && snapshot.get(PlanComparison.class).isEmpty()
                 ? Optional.of("no plan; give one with --plan")
-                : Optional.empty();
+                : snapshot.get(PlanComparison.class)
+                        .filter(comparison -> comparison.plan().cables().isEmpty())
+                        .map(any -> "the plan is of another subnet");
     }
 
     @Override

@@ -1,5 +1,7 @@
 package org.ibscope.cabling.plan;
 
+import org.ibscope.fabric.OtherSubnets;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -148,7 +150,7 @@ public final class PlanCollector implements Collector {
     }
 
     private static Snapshot compare(Snapshot snapshot, PortLabels labels) {
-        List<CablingPlan> parts = snapshot.get(Parts.class).orElseThrow().plans();
+        List<CablingPlan> parts = shares(snapshot).orElseThrow();
         List<String> names = snapshot.settings(PLAN.name());
         CablingPlan plan = CablingPlan.join(parts);
         Fabric view = plan.view(snapshot.fabric());
@@ -156,7 +158,7 @@ public final class PlanCollector implements Collector {
         for (int i = 0; i < parts.size(); i++) {
             List<PlannedCable> cables = parts.get(i).cables();
 
-            if (snapshot.fabric().complete() && parts.get(i).devices().noneMatch(comparison::has)) {
+            if (!cables.isEmpty() && snapshot.fabric().complete() && snapshot.get(OtherSubnets.class).stream().flatMap(others -> others.fabrics().stream()).allMatch(Fabric::complete) && parts.get(i).devices().noneMatch(comparison::has)) {
                 throw new InputException("the plan " + names.get(i)
                         + " matches nothing: no node has any of its names or GUIDs, such as "
                         + Text.quote(cables.get(0).a().device().toString())
@@ -168,9 +170,15 @@ public final class PlanCollector implements Collector {
                 .with(UnseenCables.class, comparison.unseen());
     }
 
-    /** All that {@link #prepare} read, as one plan. */
+    /** All that {@link #prepare} read of this subnet, as one plan. */
     static Optional<CablingPlan> plan(Snapshot snapshot) {
-        return snapshot.get(Parts.class).map(parts -> CablingPlan.join(parts.plans));
+        return shares(snapshot).map(CablingPlan::join);
+    }
+
+    private static Optional<List<CablingPlan>> shares(Snapshot snapshot) {
+        OtherSubnets others = snapshot.get(OtherSubnets.class).orElse(OtherSubnets.NONE);
+        return snapshot.get(Parts.class)
+                .map(parts -> parts.plans.stream().map(plan -> PlanShare.of(plan, snapshot.fabric(), others)).toList());
     }
 
     CablingPlan read(Path file) {

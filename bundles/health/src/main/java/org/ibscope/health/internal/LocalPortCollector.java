@@ -1,5 +1,8 @@
 package org.ibscope.health.internal;
 
+import org.ibscope.fabric.OtherSubnets;
+import java.util.stream.Stream;
+
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
@@ -48,7 +51,8 @@ public final class LocalPortCollector implements Collector {
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         LocalPort used = context.session().localPort();
-        Set<Guid> seen = snapshot.fabric().nodes().stream()
+        Set<Guid> seen = Stream.concat(Stream.of(snapshot.fabric()), snapshot.get(OtherSubnets.class).orElse(OtherSubnets.NONE).fabrics().stream())
+                .flatMap(fabric -> fabric.nodes().stream())
                 .flatMap(node -> node.endPorts().stream())
                 .map(Port::guid)
                 .collect(Collectors.toCollection(HashSet::new));

@@ -55,7 +55,7 @@ final class Administrator {
                     .set(ClassPortInfo.RESPONSE_TIME, 16)
                     .build());
         }
-        SaTables sa = new SaTables(fabric, key == KEY);
+        SaTables sa = new SaTables(fabric, fabric.manager(query.arrival()), key == KEY);
         return Stream.<Table<?>>of(
                         new Table<>(NodeRecord.LAYOUT, sa::nodes),
                         new Table<>(PortInfoRecord.LAYOUT, match -> sa.ports(match, query.modifier())),

@@ -43,7 +43,7 @@ final class Multicast {
     }
 
     /** One record for each member. An untrusted caller gets one for each group instead, without its members. */
-    Stream<Data<McMemberRecord>> members(boolean trusted) {
+    Stream<Data<McMemberRecord>> members(SimSubnet subnet, boolean trusted) {
         return groups.entrySet().stream().flatMap(group -> {
             int mlid = group.getKey();
             Data.Builder<McMemberRecord> record = McMemberRecord.LAYOUT
@@ -68,7 +68,7 @@ final class Multicast {
                     .set(McMemberRecord.LIFE_SELECTOR, Selectors.EXACTLY)
                     .set(McMemberRecord.LIFE, Selectors.PACKET_LIFE);
             return trusted
-                    ? group.getValue().stream()
+                    ? group.getValue().stream().filter(port -> subnet.equals(port.subnet))
                             .filter(SimPort::isUp)
                             .map(port -> record.set(
                                             McMemberRecord.PORT_GID, port.gid().bytes())
@@ -136,8 +136,9 @@ final class Multicast {
     /** The switch ports that forward a group's packets. */
     private Set<SimPort> tree(Set<SimPort> members) {
         Set<SimPort> ports = new HashSet<>();
-        SimPort root = fabric.local.node.isSwitch() ? fabric.local : fabric.local.peer();
         for (SimPort member : members) {
+ SimPort manager = fabric.manager(member);
+ SimPort root = manager.node.isSwitch() ? manager : manager.peer();
             SimPort at = member.node.isSwitch() ? member : member.peer();
             while (root != null && at != null && at.node.isSwitch() && ports.add(at) && !at.node.equals(root.node)) {
                 SimPort up = fabric.routes.outPort(at.node, root.endPort(), 0);

@@ -55,7 +55,7 @@ final class PacketPath {
     }
 
     private @Nullable SimPort byLid(int lid) {
-        SimPort target = fabric.owner(lid);
+        SimPort target = fabric.subnetOf(from).owner(lid);
         return target == null ? null : fabric.follow(from, target, lid, this::cross);
     }
 
@@ -149,7 +149,7 @@ final class PacketPath {
         if (classId == MadClass.PM.id()) {
             return PerformanceAgent.answer(fabric, query);
         }
-        return classId == MadClass.SA.id() && query.arrival().endPort().equals(fabric.local)
+        return classId == MadClass.SA.id() && query.arrival().endPort().equals(fabric.manager(query.arrival()))
                 ? Administrator.answer(fabric, query)
                 : AgentDispatcher.refuseIfClassExists(fabric, query);
     }

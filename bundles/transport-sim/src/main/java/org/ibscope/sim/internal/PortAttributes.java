@@ -51,10 +51,10 @@ final class PortAttributes {
                     .set(PortInfo.GID_PREFIX, Gid.DEFAULT_PREFIX)
                     .set(PortInfo.LID, fabric.lidOf(port))
                     .set(PortInfo.LMC, fabric.managed ? port.lmc : 0)
-                    .set(PortInfo.SM_LID, fabric.smLid())
+                    .set(PortInfo.SM_LID, fabric.smLid(port))
                     .set(
                             PortInfo.CAPABILITY_MASK,
-                            CAPABILITIES | (fabric.managed && port.equals(fabric.local) ? PortInfo.IS_SM : 0))
+                            CAPABILITIES | (fabric.managed && port.equals(fabric.manager(port)) ? PortInfo.IS_SM : 0))
                     .set(PortInfo.CAPABILITY_MASK2, CAPABILITIES2)
                     .set(PortInfo.GUID_CAP, 8)
                     .set(PortInfo.SUBNET_TIMEOUT, 18)

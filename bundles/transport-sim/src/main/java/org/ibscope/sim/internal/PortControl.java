@@ -126,7 +126,7 @@ final class PortControl {
             keep(PortInfo.LID);
             keep(PortInfo.LMC);
         } else if ((changes(PortInfo.LID) || changes(PortInfo.LMC))
-                && !fabric.move(port, given.getInt(PortInfo.LID), given.getInt(PortInfo.LMC))) {
+                && !fabric.subnetOf(port).move(port, given.getInt(PortInfo.LID), given.getInt(PortInfo.LMC))) {
             return false;
         }
         keep(PortInfo.SM_LID);

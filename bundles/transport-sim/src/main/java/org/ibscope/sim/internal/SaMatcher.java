@@ -18,6 +18,7 @@ import org.ibscope.mad.transport.MadHeader;
 /** An SA query's record and component mask. */
 final class SaMatcher<T> {
     private final SimFabric fabric;
+    private final SimSubnet subnet;
     private final Data<T> wanted;
     private final long mask;
     private final Set<Member<T>> settled = new HashSet<>();
@@ -25,6 +26,7 @@ final class SaMatcher<T> {
 
     SaMatcher(SimFabric fabric, SimRequest query, Layout<T> layout) {
         this.fabric = fabric;
+ subnet = fabric.subnetOf(query.arrival());
         wanted = query.payload(layout);
         mask = MadHeader.SA_COMPONENT_MASK.read(query.mad());
     }
@@ -41,12 +43,12 @@ final class SaMatcher<T> {
 
     /** The port that has the LID in this field, as any of its LIDs. All ports if the mask leaves the field out. */
     List<SimPort> ports(Field<T> lid) {
-        SimPort owner = fabric.owner((int) take(lid));
+        SimPort owner = subnet.owner((int) take(lid));
         return has(lid)
                 ? Stream.ofNullable(owner)
                         .filter(port -> !port.node.dead && fabric.entry(port) != null)
                         .toList()
-                : fabric.endPorts().toList();
+                : fabric.endPorts(subnet).toList();
     }
 
     /** The ports that match both a LID field and a GID field. */

@@ -38,7 +38,7 @@ import org.ibscope.mad.smp.VlArbitrationTable;
 import org.ibscope.mad.transport.MadHeader;
 
 /** The subnet administrator's records. Each method returns candidates, which {@link SaMatcher} then filters. */
-record SaTables(SimFabric fabric, boolean trusted) {
+record SaTables(SimFabric fabric, SimPort manager, boolean trusted) {
     /** More paths than this are refused for lack of resources. */
     private static final long MAX_PATHS = 1_000_000;
 
@@ -195,11 +195,11 @@ record SaTables(SimFabric fabric, boolean trusted) {
 
     Stream<Data<SmInfoRecord>> managers(SaMatcher<SmInfoRecord> match) {
         return match.ports(SmInfoRecord.LID).stream()
-                .filter(fabric.local::equals)
+                .filter(manager::equals)
                 .map(port -> SmInfoRecord.LAYOUT
                         .builder()
                         .set(SmInfoRecord.LID, port.lid)
-                        .set(SmInfoRecord.INFO, SubnetAgent.smInfo(fabric))
+                        .set(SmInfoRecord.INFO, SubnetAgent.smInfo(fabric, manager))
                         .build());
     }
 
@@ -208,7 +208,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
         return Stream.of(ServiceRecord.LAYOUT
                 .builder()
                 .set(ServiceRecord.ID, 0x1000)
-                .set(ServiceRecord.GID, fabric.local.gid().bytes())
+                .set(ServiceRecord.GID, manager.gid().bytes())
                 .set(ServiceRecord.P_KEY, 0xffff)
                 .set(ServiceRecord.LEASE, ServiceRecord.LEASE.max())
                 .set(ServiceRecord.KEY, new byte[] {(byte) (trusted ? 0x5e : 0)})
@@ -219,7 +219,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
     Stream<Data<InformInfoRecord>> subscriptions() {
         return Stream.of(InformInfoRecord.LAYOUT
                 .builder()
-                .set(InformInfoRecord.SUBSCRIBER_GID, fabric.local.gid().bytes())
+                .set(InformInfoRecord.SUBSCRIBER_GID, manager.gid().bytes())
                 .set(InformInfoRecord.LID_RANGE_BEGIN, 0xffff)
                 .set(InformInfoRecord.IS_GENERIC, 1)
                 .set(InformInfoRecord.SUBSCRIBE, 1)
@@ -236,7 +236,7 @@ record SaTables(SimFabric fabric, boolean trusted) {
         match.select(McMemberRecord.RATE_SELECTOR, McMemberRecord.RATE, Selectors::gbps);
         match.select(McMemberRecord.LIFE_SELECTOR, McMemberRecord.LIFE, code -> code);
         // A query for one port's GID shows that port's memberships even to an untrusted caller.
-        return fabric.multicast.members(trusted || match.has(McMemberRecord.PORT_GID));
+        return fabric.multicast.members(fabric.subnetOf(manager), trusted || match.has(McMemberRecord.PORT_GID));
     }
 
     /** One path for each pair, at the lower of its two ends' rates. */

@@ -73,7 +73,7 @@ final class SimChannel implements Channel {
                     speed == LinkSpeed.FDR10,
                     new Lid(info.getInt(PortInfo.LID)),
                     info.getInt(PortInfo.LMC),
-                    new Lid(fabric.smLid()),
+                    new Lid(fabric.smLid(port)),
                     0,
                     info.getInt(PortInfo.CAPABILITY_MASK),
                     port.gid(),

@@ -1,5 +1,9 @@
 package org.ibscope.sim.internal;
 
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Objects;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -33,7 +37,7 @@ import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 
-/** The simulated subnet as a subnet manager would leave it. Synchronize on it to use any node or port. */
+/** The simulated subnets as their managers would leave them. Synchronize on it to use any node or port. */
 final class SimFabric {
     private static final int MELLANOX = 0x2c9, SWITCH_X = 0xc738, CONNECT_X3 = 0x1003;
 
@@ -52,11 +56,12 @@ final class SimFabric {
     boolean managed = true;
 
     private final long started = System.nanoTime();
-    private final @Nullable SimPort[] byLid = new SimPort[Lid.MAX_UNICAST + 1];
+    private final List<SimSubnet> subnets = new ArrayList<>();
     /** The planes of an XDR adapter share the LID of the first. This maps each other plane to that first one. */
     private final Map<SimPort, SimPort> laterPlanes = new LinkedHashMap<>();
 
-    private int topLid;
+    /** The local ports, and the one that they were looked up for. */
+    private Map.@Nullable Entry<SimPort, List<SimPort>> hostPorts;
 
     SimFabric(Fabric fabric, AgentRegistry agents) {
         this.agents = agents;
@@ -100,6 +105,7 @@ final class SimFabric {
                         .filter(SimPort::isUp)
                         .findFirst()
                         .orElse(nodes.get(0).endPorts().get(0));
+        findSubnets();
         assignLids(-1);
         // Every adapter joins the broadcast group, as it does with IP over InfiniBand.
         nodes.stream()
@@ -121,6 +127,44 @@ final class SimFabric {
             info.set(NodeInfo.VENDOR_ID, MELLANOX).set(NodeInfo.DEVICE_ID, node.isSwitch() ? SWITCH_X : CONNECT_X3);
         }
         return info.build();
+    }
+
+    /** A switch joins all its ports, and an adapter only its planes. A port without a cable counts as in the first subnet. */
+    private void findSubnets() {
+        Map<SimPort, List<SimPort>> planes = laterPlanes.keySet().stream().collect(Collectors.groupingBy(laterPlanes::get));
+        Stream<SimPort> starts = nodes.stream()
+                .sorted(Comparator.comparing(SimNode::isSwitch))
+                .flatMap(node -> node.endPorts().stream())
+                .filter(port -> port.node.isSwitch() || port.cable != null);
+        for (SimPort start : Stream.concat(Stream.of(local), starts).toList()) {
+            if (start.subnet != null) {
+                continue;
+            }
+            SimSubnet subnet = new SimSubnet(this, start);
+            subnets.add(subnet);
+            for (Deque<SimPort> queue = new ArrayDeque<>(List.of(start)); !queue.isEmpty(); ) {
+                SimPort port = queue.remove();
+                if (port.subnet == null) {
+                    SimPort whole = laterPlanes.getOrDefault(port, port);
+                    (port.node.isSwitch()
+                                    ? Stream.of(port.node.ports)
+                                    : Stream.concat(Stream.of(whole), planes.getOrDefault(whole, List.of()).stream()))
+                            .forEach(each -> {
+                                each.subnet = subnet;
+                                Optional.ofNullable(each.cable).ifPresent(queue::add);
+                            });
+                }
+            }
+        }
+    }
+
+    SimSubnet subnetOf(SimPort port) {
+        return Objects.requireNonNullElse(port.subnet, subnets.get(0));
+    }
+
+    /** Where the manager of a port's subnet runs. */
+    SimPort manager(SimPort port) {
+        return subnetOf(port).manager();
     }
 
     /** A file has only active rates. So each port supports the best rate at which any device of its model runs. */
@@ -152,8 +196,7 @@ final class SimFabric {
      * @param hostLmc the LMC of every port but the switches', or -1 for the file's
      */
     void assignLids(int hostLmc) {
-        Arrays.fill(byLid, null);
-        topLid = 0;
+        subnets.forEach(SimSubnet::forgetLids);
         List<SimPort> left = new ArrayList<>();
         for (SimNode node : nodes) {
             for (SimPort port : node.endPorts()) {
@@ -161,14 +204,14 @@ final class SimFabric {
                 port.lmc = hostLmc >= 0 && !node.isSwitch() ? hostLmc : model == null ? 0 : model.lmc();
                 if ((node.isSwitch() || port.cable != null)
                         && !laterPlanes.containsKey(port)
-                        && (model == null || !claim(port, model.lid().value()))) {
+                        && (model == null || !subnetOf(port).claim(port, model.lid().value()))) {
                     left.add(port);
                 }
             }
         }
         int next = 1;
         for (SimPort port : left) {
-            while (!claim(port, next)) {
+            while (!subnetOf(port).claim(port, next)) {
                 if (++next > Lid.MAX_UNICAST) {
                     throw new InputException(
                             "the topology needs more than the " + Lid.MAX_UNICAST + " LIDs of a subnet");
@@ -178,61 +221,30 @@ final class SimFabric {
         laterPlanes.forEach((plane, first) -> plane.lid = first.lid);
     }
 
-    private boolean claim(SimPort port, int base) {
-        int end = base + (1 << port.lmc);
-        if (base == 0
-                || end > byLid.length
-                || base % (1 << port.lmc) != 0
-                || IntStream.range(base, end).anyMatch(lid -> byLid[lid] != null)) {
-            return false;
-        }
-        Arrays.fill(byLid, base, end, port);
-        port.lid = base;
-        topLid = Math.max(topLid, end - 1);
-        return true;
+    /** One of an adapter's planes that is up, in place of its first. */
+    SimPort workingPlane(SimPort first) {
+        return first.node.externalPorts().stream()
+                .filter(plane -> plane.isUp() && first.equals(laterPlanes.get(plane)))
+                .findFirst()
+                .orElse(first);
     }
 
-    /** Gives a port other LIDs. Returns false, and changes nothing, if they are invalid or in use. */
-    boolean move(SimPort port, int base, int lmc) {
-        int oldLmc = port.lmc;
-        Arrays.asList(byLid).replaceAll(owner -> port.equals(owner) ? null : owner);
-        port.lmc = lmc;
-        if (claim(port, base)) {
-            return true;
-        }
-        port.lmc = oldLmc;
-        claim(port, port.lid);
-        return false;
-    }
-
-    /** The port that owns a LID, or null. */
-    @Nullable
-    SimPort owner(int lid) {
-        SimPort owner = managed && lid < byLid.length ? byLid[lid] : null;
-        return owner == null || owner.isUp()
-                ? owner
-                : owner.node.externalPorts().stream()
-                        .filter(plane -> plane.isUp() && owner.equals(laterPlanes.get(plane)))
-                        .findFirst()
-                        .orElse(owner);
-    }
-
-    /** The ports with a LID that a subnet manager can reach. */
-    Stream<SimPort> endPorts() {
+    /** The ports with a LID that the manager of a subnet can reach. */
+    Stream<SimPort> endPorts(SimSubnet subnet) {
         return nodes.stream()
                 .filter(node -> !node.dead)
                 .flatMap(node -> node.endPorts().stream())
-                .filter(port -> port.isUp() && entry(port) != null)
+                .filter(port -> subnet.equals(port.subnet) && port.isUp() && entry(port) != null)
                 // Planes that share a GUID are one port to the subnet manager.
                 .filter(port -> !laterPlanes.containsKey(port)
                         || !laterPlanes.get(port).guid.equals(port.guid)
-                        || port.equals(owner(port.lid)));
+                        || port.equals(subnet.owner(port.lid)));
     }
 
-    /** The port at which a packet from the local port enters the target's node. Null if there is no route. */
+    /** The port at which a packet from its manager enters the target's node. Null if there is no route. */
     @Nullable
     SimPort entry(SimPort target) {
-        return follow(local, target, target.lid, SimPort::peer);
+        return follow(manager(target), target, target.lid, SimPort::peer);
     }
 
     /**
@@ -276,8 +288,13 @@ final class SimFabric {
                 .toList();
     }
 
-    int topLid() {
-        return managed ? topLid : 0;
+    List<SimPort> localEndPorts() {
+        Map.Entry<SimPort, List<SimPort>> known = hostPorts;
+        if (known == null || !known.getKey().equals(local)) {
+            known = Map.entry(local, localAdapters().stream().flatMap(adapter -> localPorts(adapter).stream()).toList());
+            hostPorts = known;
+        }
+        return known.getValue();
     }
 
     /** A port's LID as the port reports it. */
@@ -285,8 +302,8 @@ final class SimFabric {
         return managed ? port.endPort().lid : 0;
     }
 
-    int smLid() {
-        return lidOf(local);
+    int smLid(SimPort port) {
+        return lidOf(manager(port));
     }
 
     /** Seconds since the simulation began. */

@@ -58,6 +58,9 @@ final class SimPort implements SimulatedPort {
     @Nullable
     Integer writtenProtection;
 
+    @Nullable
+    SimSubnet subnet;
+
     int lid;
     int lmc;
     /** Its highest supported rate, its highest enabled rate, and the rate of its link. */

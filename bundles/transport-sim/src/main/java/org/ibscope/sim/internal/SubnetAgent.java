@@ -27,8 +27,7 @@ final class SubnetAgent {
     static byte @Nullable [] answer(SimFabric fabric, SimRequest query) {
         SimNode node = query.node();
         if (query.isFor(SmInfo.LAYOUT)) {
-            return fabric.managed && query.arrival().endPort().equals(fabric.local)
-                    ? query.answer(smInfo(fabric))
+            return fabric.managed && query.arrival().endPort().equals(fabric.manager(query.arrival())) ? query.answer(smInfo(fabric, query.arrival()))
                     : null;
         }
         if (query.method() != MadHeader.GET) {
@@ -98,10 +97,10 @@ final class SubnetAgent {
                 .build();
     }
 
-    static Data<SmInfo> smInfo(SimFabric fabric) {
+    static Data<SmInfo> smInfo(SimFabric fabric, SimPort port) {
         return SmInfo.LAYOUT
                 .builder()
-                .set(SmInfo.GUID, fabric.local.guid.value())
+                .set(SmInfo.GUID, fabric.manager(port).guid.value())
                 .set(SmInfo.ACTIVITY, (long) fabric.now())
                 .set(SmInfo.STATE, SmInfo.MASTER)
                 .build();
@@ -111,13 +110,13 @@ final class SubnetAgent {
         Data<SwitchInfo> saved = node.model.switchInfo();
         if (saved != null && saved.get(SwitchInfo.LINEAR_FDB_CAP) != 0) {
             return saved.toBuilder()
-                    .set(SwitchInfo.LINEAR_FDB_TOP, fabric.topLid())
+                    .set(SwitchInfo.LINEAR_FDB_TOP, fabric.subnetOf(node.ports[0]).topLid())
                     .build();
         }
         return SwitchInfo.LAYOUT
                 .builder()
                 .set(SwitchInfo.LINEAR_FDB_CAP, Lid.MAX_UNICAST + 1)
-                .set(SwitchInfo.LINEAR_FDB_TOP, fabric.topLid())
+                .set(SwitchInfo.LINEAR_FDB_TOP, fabric.subnetOf(node.ports[0]).topLid())
                 .set(SwitchInfo.MULTICAST_FDB_CAP, Multicast.MAX_GROUPS)
                 .set(SwitchInfo.LIFE_TIME, 18)
                 .set(SwitchInfo.PARTITION_ENFORCE_CAP, 32)
@@ -138,7 +137,7 @@ final class SubnetAgent {
         Data.Builder<LinearForwardingTable> block = LinearForwardingTable.LAYOUT.builder();
         for (int i = 0; i < size; i++) {
             int lid = number * size + i;
-            SimPort target = fabric.owner(lid);
+            SimPort target = fabric.subnetOf(node.ports[0]).owner(lid);
             SimPort out = target == null ? null : fabric.routes.outPort(node, target, lid);
             block.set(LinearForwardingTable.PORTS, i, out == null ? LinearForwardingTable.NO_PORT : out.number);
         }

@@ -1,5 +1,7 @@
 package org.ibscope.discovery.internal.snapshot;
 
+import org.ibscope.fabric.OtherSubnets;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
@@ -83,7 +85,11 @@ public final class SnapshotService implements Snapshots {
 
     @Override
     public Fabric fabric(Source source) {
-        return source.session()
+ return source.fabric().orElseGet(() -> read(source));
+ }
+
+ private Fabric read(Source source) {
+ return source.session()
                 .map(session ->
                         known.fabric(session, source.call(), source.names()).orElseGet(() -> scan(session, source)))
                 .orElseGet(() -> open(source).fabric())
@@ -102,7 +108,7 @@ public final class SnapshotService implements Snapshots {
     public Snapshot take(Source source, Needs needs, Snapshot prepared) {
         CollectorRegistry.Choice choice = registry.choose(needs);
         return source.session()
-                .map(session -> live(session, source, choice, prepared))
+                .map(session -> live(session, source, choice, source.others().fabrics().isEmpty() ? prepared : prepared.with(OtherSubnets.class, source.others())))
                 .orElseGet(() -> choice.apply(restore(source, choice, prepared), Collector::loadSaved))
                 .withGaps(choice.gaps());
     }
@@ -131,13 +137,13 @@ public final class SnapshotService implements Snapshots {
             return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call, known.oldestValid(call));
         }
         UnaryOperator<Snapshot> read = loaded -> collect.apply(all, loaded).with(Instant.class, Instant.now());
-        return known.managersView(session, call)
+        return source.fabric().filter(any -> !session.options().allowsSmps()).or(() -> known.managersView(session, call))
                 .map(load)
                 .map(read)
                 .map(snapshot ->
                         snapshot.withNote("This is the subnet manager's view of the fabric, as of its last sweep."))
                 .orElseGet(() -> LiveReading.take(
-                        read.apply(firstScan(session, source, all, prepared, load)),
+                        read.apply(source.fabric().map(load).orElseGet(() -> firstScan(session, source, all, prepared, load))),
                         () -> scan(session, source),
                         load.andThen(read),
                         all::doubtsScan,

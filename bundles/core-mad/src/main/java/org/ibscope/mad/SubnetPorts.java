@@ -1,0 +1,66 @@
+package org.ibscope.mad;
+
+import java.util.HashSet;
+import org.ibscope.util.IbException;
+import java.util.List;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.smp.NodeInfo;
+import java.util.Optional;
+import org.ibscope.mad.smp.PortInfo;
+import java.util.Set;
+
+/** Tells without a scan which of this host's ports lead to other subnets than a session's. */
+public final class SubnetPorts {
+    private SubnetPorts() {}
+
+    /**
+     * The other Active ports that the session's options allow, but for those whose subnet manager is known to be that of the session
+     * or of a port before them. So two may be in one subnet after all, while its manager changes or does not answer.
+     */
+    public static List<LocalPort> others(MadService mad, MadSession session) {
+        SessionOptions options = session.options();
+        LocalPort own = session.localPort();
+        List<LocalPort> ports = options.device() != null && options.port() != 0
+                ? List.of()
+                : mad.fabricPorts().stream()
+                        .filter(port -> port.state() == PortInfo.ACTIVE
+                                && !port.gid().guid().equals(own.gid().guid())
+                                && (options.device() == null || port.device().equals(own.device()))
+                                && (options.port() == 0 || port.number() == options.port())
+                                // A virtual function is in its parent's subnet.
+                                && mad.driverFacts(port).parent() == null)
+                        .toList();
+        Optional<Guid> first = ports.isEmpty() ? Optional.empty() : manager(session);
+        if (first.isEmpty()) {
+            return ports;
+        }
+        Set<Guid> managers = new HashSet<>(Set.of(first.get()));
+        return ports.stream()
+                .filter(port -> manager(mad, through(port, options)).map(managers::add).orElse(true))
+                .toList();
+    }
+
+    /** The same options for another local port. */
+    public static SessionOptions through(LocalPort port, SessionOptions options) {
+        return options.withDevice(port.device()).withPort(port.number());
+    }
+
+    private static Optional<Guid> manager(MadService mad, SessionOptions options) {
+        try (MadSession session = mad.open(options)) {
+            return manager(session);
+        } catch (IbException e) {
+            // Whoever reads through that port meets the same failure, and reports it.
+            return Optional.empty();
+        }
+    }
+
+    /** Its port answers even if its program has ended. */
+    private static Optional<Guid> manager(MadSession session) {
+        Lid lid = session.localPort().smLid();
+        if (!lid.isUnicast() || !session.options().allowsSmps()) {
+            return Optional.empty();
+        }
+        Reply<NodeInfo> reply = session.call(Request.get(Address.of(lid), NodeInfo.LAYOUT, 0).tries(2).briefly());
+        return reply.ok() ? Optional.of(new Guid(reply.data().get(NodeInfo.PORT_GUID))) : Optional.empty();
+    }
+}

@@ -1,0 +1,113 @@
+package org.ibscope.discovery;
+
+import java.util.ArrayList;
+import org.ibscope.fabric.Fabric;
+import java.util.function.Function;
+import org.ibscope.fabric.Gap;
+import org.ibscope.util.IbException;
+import java.util.List;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.MadException;
+import org.ibscope.fabric.OtherSubnets;
+import org.ibscope.fabric.check.Snapshot;
+
+import java.util.concurrent.Callable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.Future;
+
+/** A source for each subnet that this host's Active ports reach, or for one saved fabric. Close it after use. */
+public final class Sources implements AutoCloseable {
+    private final List<Source> sources = new ArrayList<>();
+    private final List<Gap> gaps = new ArrayList<>();
+
+    private Sources() {}
+
+    /** Takes over the first source. {@code ports} may lead to other subnets, and a scan decides which of them do. */
+    public static Sources of(
+            Source first, List<LocalPort> ports, Function<LocalPort, Source> open, Function<Source, Fabric> read) {
+        Sources all = new Sources();
+        all.sources.add(first);
+        try {
+            if (!ports.isEmpty()) {
+                all.add(ports, open, read);
+            }
+            return all;
+        } catch (RuntimeException e) {
+            all.close();
+            throw e;
+        }
+    }
+
+    private void add(List<LocalPort> ports, Function<LocalPort, Source> open, Function<Source, Fabric> read) {
+        List<Fabric> fabrics = new ArrayList<>(List.of(read.apply(sources.get(0))));
+        for (LocalPort port : ports) {
+            if (fabrics.stream().anyMatch(fabric -> fabric.hasPort(port.gid().guid()))) {
+                continue;
+            }
+            try {
+                sources.add(open.apply(port));
+                Fabric fabric = read.apply(sources.get(sources.size() - 1));
+                if (fabrics.stream().noneMatch(fabric::sharesSwitchWith)) {
+                    fabrics.add(fabric);
+                }
+            } catch (IbException e) {
+                if (Thread.currentThread().isInterrupted()) {
+                    throw e;
+                }
+                gaps.add(new Gap(
+                        List.of(),
+                        "the subnet of " + port.name() + " could not be read (" + e.getMessage() + ")",
+                        "To leave it out, name another adapter with -C."));
+            } finally {
+                if (sources.size() > fabrics.size()) {
+                    sources.remove(fabrics.size()).close();
+                }
+            }
+        }
+        for (int i = 0; i < fabrics.size(); i++) {
+            sources.set(i, sources.get(i).among(fabrics.get(i), OtherSubnets.besides(fabrics.get(i), fabrics)));
+        }
+    }
+
+    /** That of the default port comes first. */
+    public List<Source> all() {
+        return List.copyOf(sources);
+    }
+
+    /** One for each subnet that could not be read at all. */
+    public List<Gap> gaps() {
+        return List.copyOf(gaps);
+    }
+
+    /** Reads them all at once, so that a window takes its time only once. The first snapshot has the {@link #gaps}. */
+    public List<Snapshot> take(Function<Source, Snapshot> reading) {
+        Function<Source, Snapshot> withGaps =
+                source -> reading.apply(source).withGaps(source.others().isFirst() ? gaps : List.of());
+        if (sources.size() == 1) {
+            return List.of(withGaps.apply(sources.get(0)));
+        }
+        ExecutorService threads = Executors.newCachedThreadPool();
+        try {
+            List<Snapshot> snapshots = new ArrayList<>();
+            for (Future<Snapshot> each : threads.invokeAll(sources.stream()
+                    .<Callable<Snapshot>>map(source -> () -> withGaps.apply(source))
+                    .toList())) {
+                snapshots.add(each.get());
+            }
+            return snapshots;
+        } catch (InterruptedException e) {
+            throw MadException.interrupted();
+        } catch (ExecutionException e) {
+            throw e.getCause() instanceof RuntimeException failure ? failure : new IllegalStateException(e.getCause());
+        } finally {
+            threads.shutdownNow();
+        }
+    }
+
+    @Override
+    public void close() {
+        sources.forEach(Source::close);
+    }
+}
