@@ -14,6 +14,10 @@
   <dependencies>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>subnet</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>core-mad</artifactId>
     </dependency>
     <dependency>

@@ -1,5 +1,12 @@
 package org.ibscope.command;
 
+import java.util.ArrayList;
+import java.util.stream.Collectors;
+import org.ibscope.util.IbException;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.SubnetPorts;
+import org.ibscope.util.Text;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.EnumSet;
@@ -134,6 +141,42 @@ public abstract class FabricCommand implements IbCommand {
     /** What a kind of command makes of ibdiag.conf's options. */
     SessionOptions defaults(SessionOptions configured) {
         return configured;
+    }
+
+    /**
+     * The same in the subnet that has a node, on a host that reaches several.
+     *
+     * @param node as {@link #address} reads it
+     * @throws InputException if that may mean a node in more than one
+     */
+    protected final MadSession openAt(Invocation call, String node, UnaryOperator<SessionOptions> adjust) {
+        SessionOptions reading;
+        List<LocalPort> ports = new ArrayList<>();
+        try (MadSession first = open(call)) {
+            reading = first.options();
+            ports.add(first.localPort());
+            ports.addAll(SubnetPorts.others(mad, first));
+        }
+        List<LocalPort> having = ports.size() == 1
+                ? ports
+                : ports.stream().filter(port -> mayHave(SubnetPorts.through(port, reading), node)).toList();
+        if (having.size() > 1) {
+            throw new InputException(Text.quote(node) + " may mean a node in more than one subnet. Choose one with "
+                    + having.stream()
+                            .map(port -> "-C " + port.device() + " -P " + port.number())
+                            .collect(Collectors.joining(" or ")));
+        }
+        return mad.open(adjust.apply(ports.size() == 1 || having.isEmpty() ? reading : SubnetPorts.through(having.get(0), reading)));
+    }
+
+    /** A name or a GUID is looked up. A LID or a route may lead somewhere in any subnet. */
+    private boolean mayHave(SessionOptions options, String node) {
+        try (MadSession session = mad.open(options)) {
+            Address unused = address(session, node);
+            return true;
+        } catch (IbException e) {
+            return false;
+        }
     }
 
     private SessionOptions apply(Invocation call, CommonOption option, SessionOptions options) {

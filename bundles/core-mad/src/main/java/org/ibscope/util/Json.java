@@ -1,5 +1,7 @@
 package org.ibscope.util;
 
+import java.util.Set;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -45,6 +47,51 @@ public final class Json {
     public Json put(String name, @Nullable Object value) {
         members.put(name, value);
         return this;
+    }
+
+    /**
+     * One object in place of several that have the same members, by the names of their subnets. Lists are joined, and each object in
+     * them gets its {@code subnet}. A flag is true if it is in all. Any other member is the first one's.
+     *
+     * @param added the members that are numbers to add up, or objects to join in the same way
+     */
+    public static Json ofSubnets(Map<String, Json> parts, Set<String> added) {
+        Json first = parts.values().iterator().next();
+        if (parts.size() == 1) {
+            return first;
+        }
+        Json all = new Json();
+        first.members.forEach((name, value) -> {
+            Map<String, @Nullable Object> values = new LinkedHashMap<>();
+            parts.forEach((subnet, part) -> values.put(subnet, part.members.get(name)));
+            all.put(name, join(value, values, added.contains(name), added));
+        });
+        return all;
+    }
+
+    private static @Nullable Object join(
+            @Nullable Object first, Map<String, @Nullable Object> values, boolean isAdded, Set<String> added) {
+        if (first instanceof Boolean) {
+            return !values.containsValue(false);
+        }
+        if (first instanceof Stream || first instanceof Collection) {
+            return values.entrySet().stream().flatMap(each -> items(each.getValue())
+                    .map(item -> item instanceof Json object && object.text == null ? object.put("subnet", each.getKey()) : item))
+                    .distinct();
+        }
+        if (isAdded && first instanceof Json) {
+            Map<String, Json> objects = new LinkedHashMap<>();
+            values.forEach((subnet, value) -> objects.put(subnet, value instanceof Json object ? object : new Json()));
+            return ofSubnets(objects, added);
+        }
+        if (isAdded && first instanceof Number) {
+            return values.values().stream().mapToLong(value -> value instanceof Number n ? n.longValue() : 0).sum();
+        }
+        return first;
+    }
+
+    private static Stream<?> items(@Nullable Object list) {
+        return list instanceof Stream<?> stream ? stream : list instanceof Collection<?> all ? all.stream() : Stream.empty();
     }
 
     /** Writes the object and a line end. Streams are consumed as they are written. */

@@ -52,6 +52,11 @@ public final class Text {
                 : noun + (noun.endsWith("ch") ? "es" : "s");
     }
 
+    /** A line that begins a part of a report, between empty ones. */
+    public static String heading(String text) {
+        return "\n== " + printable(text) + " ==\n\n";
+    }
+
     /** The first few of a list: "a, b, c and 12 more". */
     public static String some(List<?> items) {
         return items.stream().limit(ITEMS_NAMED).map(String::valueOf).collect(Collectors.joining(", "))

@@ -35,4 +35,7 @@ public interface Jobs {
      * @throws InputException if a name of a user's list looks like a typing error
      */
     JobScope scope(JobHosts hosts, Snapshot snapshot, @Nullable MadSession session, String paths);
+
+    /** Those of the hosts that belong to one of a run's subnets, with a link or without. A host may be in several. */
+    JobHosts within(JobHosts hosts, Snapshot snapshot, @Nullable MadSession session);
 }

@@ -108,6 +108,21 @@ public final class NodesOption {
         return isGiven() ? jobs().needs() : Needs.of();
     }
 
+    /** Whether one of a run's subnets has any of the hosts. All do if neither option was given. */
+    public boolean concerns(Snapshot snapshot, @Nullable MadSession session, Invocation call) {
+        return hosts(call).map(chosen -> !jobs().within(chosen, snapshot, session).names().isEmpty()).orElse(true);
+    }
+
+    /** The sources of the subnets that do. */
+    public List<Source> concerned(List<Source> sources) {
+        List<Source> found = sources.stream()
+                .filter(source -> source.fabric()
+                        .map(fabric -> concerns(source.start(fabric), source.session().orElse(null), source.call()))
+                        .orElse(true))
+                .toList();
+        return found.isEmpty() ? sources : found;
+    }
+
     /** Follows the paths. The source must still be open. Empty if neither option was given. */
     public Optional<JobScope> scope(Snapshot snapshot, Source source) {
         return scope(snapshot, source.session().orElse(null), source.call());
@@ -116,6 +131,6 @@ public final class NodesOption {
     /** The same without a source. {@code session} is null unless the snapshot is of the live fabric. */
     public Optional<JobScope> scope(Snapshot snapshot, @Nullable MadSession session, Invocation call) {
         return hosts(call)
-                .map(chosen -> jobs().scope(chosen, snapshot, session, Objects.requireNonNullElse(paths, "auto")));
+                .map(chosen -> jobs().scope(jobs().within(chosen, snapshot, session), snapshot, session, Objects.requireNonNullElse(paths, "auto")));
     }
 }

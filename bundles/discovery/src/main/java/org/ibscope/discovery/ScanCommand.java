@@ -1,5 +1,9 @@
 package org.ibscope.discovery;
 
+import java.util.ArrayList;
+import java.util.Collections;
+import org.ibscope.util.Text;
+
 import java.util.List;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.SubnetPorts;
@@ -58,6 +62,28 @@ public abstract class ScanCommand extends FabricCommand {
                         .withProbes(first.probes())
                         .withNames(first.names()),
                 snapshots::fabric);
+    }
+
+    /**
+     * The one subnet that has the nodes which the user names. With none, or none that is found, it is that of the default port.
+     *
+     * @throws InputException if that could be several
+     */
+    protected final Source sourceOf(Invocation call, @Nullable String file, Snapshots snapshots, List<String> nodes) {
+        if (nodes.isEmpty()) {
+            return source(call, file);
+        }
+        try (Sources sources = sources(call, file, snapshots)) {
+            List<Source> candidates = new ArrayList<>(sources.having(nodes.get(0)));
+            for (String node : nodes) {
+                List<Source> having = sources.having(node);
+                if (!Collections.disjoint(candidates, having)) {
+                    candidates.retainAll(having);
+                }
+            }
+            sources.requireOne(candidates, Text.quote(nodes.get(0)));
+ return sources.keep(candidates.get(0));
+        }
     }
 
     /** The names of {@code --node-name-map}. They are read once, since the map may be a pipe. */

@@ -1,5 +1,8 @@
 package org.ibscope.discovery;
 
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.subnet.Subnets;
+
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.OtherSubnets;
 
@@ -65,8 +68,19 @@ public final class Source implements AutoCloseable {
         return Optional.ofNullable(fabric);
     }
 
-    public OtherSubnets others() {
-        return others;
+    /** The name of its subnet, which a reading of it tells. Empty for a file. */
+    public String name(Subnets subnets, Fabric read) {
+        return session().map(live -> subnets.nameOf(read, live.localPort())).orElse("");
+    }
+
+    /** A snapshot of its fabric, to which nothing has been added yet. */
+    public Snapshot start(Fabric read) {
+        return withOthers(Snapshot.of(read));
+    }
+
+    /** Tells a snapshot of the run's other subnets. */
+    public Snapshot withOthers(Snapshot snapshot) {
+        return others.fabrics().isEmpty() ? snapshot : snapshot.with(OtherSubnets.class, others);
     }
 
     /** Empty for a file. */

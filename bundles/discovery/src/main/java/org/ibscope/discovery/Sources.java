@@ -1,5 +1,9 @@
 package org.ibscope.discovery;
 
+import java.util.stream.Collectors;
+import org.ibscope.util.InputException;
+import org.ibscope.fabric.NodeFinder;
+
 import java.util.ArrayList;
 import org.ibscope.fabric.Fabric;
 import java.util.function.Function;
@@ -76,22 +80,53 @@ public final class Sources implements AutoCloseable {
         return List.copyOf(sources);
     }
 
-    /** One for each subnet that could not be read at all. */
-    public List<Gap> gaps() {
-        return List.copyOf(gaps);
+    /**
+     * Those that have a node of a name, GUID or LID. If none has, it is the first, whose message will say so.
+     *
+     * @throws InputException if it is a LID that several subnets have, or may have
+     */
+    public List<Source> having(String node) {
+        List<Source> found = sources.stream()
+                .filter(source -> source.fabric().filter(fabric -> NodeFinder.has(fabric, node)).isPresent())
+                .toList();
+        if (NodeFinder.isLid(node) && (found.size() > 1 || !gaps.isEmpty())) {
+            throw new InputException("LID " + node + " may mean a node in each subnet of this host. Give the node's name, or choose the subnet with -C");
+        }
+        return found.isEmpty() ? List.of(sources.get(0)) : found;
     }
 
-    /** Reads them all at once, so that a window takes its time only once. The first snapshot has the {@link #gaps}. */
-    public List<Snapshot> take(Function<Source, Snapshot> reading) {
+    /**
+     * Refuses to choose among several.
+     *
+     * @param what such as a node's name
+     */
+    public void requireOne(List<Source> candidates, String what) {
+        if (candidates.size() > 1) {
+            throw new InputException(what + " is in more than one subnet. Choose one with "
+                    + candidates.stream()
+                            .map(source -> source.session().orElseThrow().localPort())
+                            .map(port -> "-C " + port.device() + " -P " + port.number())
+                            .collect(Collectors.joining(" or ")));
+        }
+        }
+
+    /** Hands one over. The caller is to close it. */
+    Source keep(Source source) {
+        sources.remove(source);
+        return source;
+    }
+
+    /** Reads some of them at once, so that a window takes its time only once. The first snapshot has a gap for each subnet that could not be read at all. */
+    public List<Snapshot> take(List<Source> which, Function<Source, Snapshot> reading) {
         Function<Source, Snapshot> withGaps =
-                source -> reading.apply(source).withGaps(source.others().isFirst() ? gaps : List.of());
-        if (sources.size() == 1) {
-            return List.of(withGaps.apply(sources.get(0)));
+                source -> reading.apply(source).withGaps(source.equals(which.get(0)) ? gaps : List.of());
+        if (which.size() == 1) {
+            return List.of(withGaps.apply(which.get(0)));
         }
         ExecutorService threads = Executors.newCachedThreadPool();
         try {
             List<Snapshot> snapshots = new ArrayList<>();
-            for (Future<Snapshot> each : threads.invokeAll(sources.stream()
+            for (Future<Snapshot> each : threads.invokeAll(which.stream()
                     .<Callable<Snapshot>>map(source -> () -> withGaps.apply(source))
                     .toList())) {
                 snapshots.add(each.get());

@@ -50,6 +50,15 @@ public final class NodeFinder {
         return found;
     }
 
+    public static boolean has(Fabric fabric, String text) {
+        return !new NodeNameIndex(fabric).find(text).isEmpty() || !byNumber(fabric, text.strip()).isEmpty();
+    }
+
+    /** Whether a text is taken for a LID, unless a node has it as its name. */
+    public static boolean isLid(String text) {
+        return text.strip().matches("(?i)[1-9]\\d{0,4}|0x\\p{XDigit}{1,4}");
+    }
+
     /**
      * The same where the text must mean one node.
      *
@@ -78,8 +87,8 @@ public final class NodeFinder {
                                     .anyMatch(port -> port.guid().equals(guid)))
                     .toList();
         }
-        if (!text.matches("(?i)[1-9]\\d{0,4}|0x\\p{XDigit}{1,4}")) {
-            return List.of();
+        if (!isLid(text)) {
+return List.of();
         }
         int lid = Integer.decode(text);
         return fabric.nodes().stream()

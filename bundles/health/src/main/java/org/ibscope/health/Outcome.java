@@ -45,6 +45,10 @@ public record Outcome(
         return new Outcome(id, notRun, true, coverage, findings, accepted, explained);
     }
 
+    Outcome optional() {
+        return new Outcome(id, notRun, false, coverage, findings, accepted, explained);
+    }
+
     public Outcome with(Coverage other) {
         return new Outcome(id, notRun, isRequired, other, findings, accepted, explained);
     }

@@ -1,5 +1,7 @@
 package org.ibscope.health;
 
+import org.jspecify.annotations.Nullable;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -77,18 +79,27 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
 
     /** "1 error and 3 warnings in 10 switches, 96 CAs, 192 cables, seen from mlx5_0 port 1". */
     public String verdict() {
-        StringJoiner counts = new StringJoiner(" and ").setEmptyValue(nothingFound());
-        Stream.of(Severity.ERROR, Severity.WARNING)
-                .filter(severity -> count(severity) > 0)
-                .forEach(severity -> counts.add(Text.count(count(severity), severity.toString())));
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
-        return counts
-                + snapshot.get(JobScope.class).map(Report::onPaths).orElseGet(() -> " in " + fabric.census())
+        return summary() + snapshot.get(JobScope.class).map(Report::onPaths).orElseGet(() -> " in " + fabric.census())
                 + snapshot.get(LocalPorts.class)
                         .<Object>map(LocalPorts::used)
                         .or(() -> Optional.ofNullable(fabric.origin()))
                         .map(port -> ", seen from " + port)
                         .orElse("");
+    }
+
+    /** "1 error and 3 warnings". */
+    String summary() {
+        StringJoiner counts = new StringJoiner(" and ").setEmptyValue(nothingFound());
+        Stream.of(Severity.ERROR, Severity.WARNING)
+                .filter(severity -> count(severity) > 0)
+                .forEach(severity -> counts.add(Text.count(count(severity), severity.toString())));
+        return counts.toString();
+    }
+
+    @Nullable
+    Json localPort() {
+        return snapshot.get(LocalPorts.class).map(ports -> ports.used().json()).orElse(null);
     }
 
     private static String onPaths(JobScope scope) {
@@ -124,7 +135,7 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
         return count(Status.UNPROVEN) > 0 || count(Status.PASSED) == 0 ? IbCommand.INCOMPLETE : IbCommand.CLEAN;
     }
 
-    /** The whole of {@code check --json}. */
+    /** As {@code check --json} has it, but for {@code subnets}. */
     public Json json() {
         Fabric fabric = snapshot.fabric();
         Fabric whole = Planes.of(fabric).merged();
@@ -138,17 +149,8 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                                 .put("cas", whole.nodes(NodeType.CA).size())
                                 .put("routers", whole.nodes(NodeType.ROUTER).size())
                                 .put("cables", whole.links().size()))
-                .put(
-                        "localPort",
-                        snapshot.get(LocalPorts.class)
-                                .map(ports -> ports.used().json())
-                                .orElse(null))
-                .put(
-                        "paths",
-                        snapshot.get(JobScope.class)
-                                .map(scope -> Json.object().put("cables", scope.cableCount()))
-                                .orElse(null))
-                .put("notes", snapshot.notes())
+                .put("localPort", localPort())
+.put("notes", snapshot.notes())
                 .put("checks", outcomes.stream().map(outcome -> outcome.json(fabric)))
                 .put("findings", entries().stream().map(entry -> entry.finding.json(entry.check, labels)))
                 .put(

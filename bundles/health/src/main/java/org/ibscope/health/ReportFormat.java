@@ -16,5 +16,5 @@ public interface ReportFormat {
      * @param file as the user named it, which may choose the form
      * @param caption plain text that says what was checked, and when
      */
-    byte[] render(Report report, Path file, String caption);
+    byte[] render(Reports reports, Path file, String caption);
 }

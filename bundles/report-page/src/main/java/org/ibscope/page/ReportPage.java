@@ -1,5 +1,9 @@
 package org.ibscope.page;
 
+import org.ibscope.command.IbCommand;
+
+import org.ibscope.health.Reports;
+
 import java.time.Instant;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.DataOrigin;
@@ -19,13 +23,26 @@ public final class ReportPage {
      *
      * @param caption plain text that says what was checked, and when
      */
-    public static String html(Report report, String caption) {
+    public static String html(Reports reports, String caption) {
         return Document.of(Json.object()
                 .put("caption", caption)
-                .put("origin", origin(report.snapshot()))
-                .put("fabric", fabric(report.snapshot()))
-                .put("measurements", report.snapshot().measurements().json(any -> true))
-                .put("report", report(report)));
+                .put("verdict", reports.verdict())
+                .put("origin", origin(reports.all().iterator().next().snapshot()))
+                .put("subnets", reports.bySubnet().entrySet().stream().map(each -> {
+                    Snapshot snapshot = each.getValue().snapshot();
+                    return tab(each.getKey(), each.getValue())
+                            .put("fabric", fabric(snapshot))
+                            .put("measurements", snapshot.measurements().json(any -> true))
+                            .put("report", report(each.getValue()));
+                })));
+    }
+
+    /** An entry of what the script's {@code setSubnets} takes. */
+    public static Json tab(String subnet, Report report) {
+        return Json.object()
+                .put("name", subnet)
+                .put("verdict", report.verdict())
+                .put("isClean", report.exitStatus() == IbCommand.CLEAN);
     }
 
     private static @Nullable Json origin(Snapshot snapshot) {

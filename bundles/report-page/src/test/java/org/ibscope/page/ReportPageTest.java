@@ -1,5 +1,7 @@
 package org.ibscope.page;
 
+import org.ibscope.health.Reports;
+
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -20,8 +22,8 @@ class ReportPageTest {
         FabricBuilder fabric = new FabricBuilder();
         fabric.node(new Guid(1), NodeType.SWITCH, 2).description(text);
         Finding finding = new Finding(Severity.ERROR, text, text, List.of(new PortId(new Guid(1), 0)));
-        return ReportPage.html(
-                new Report(Snapshot.of(fabric.build()), List.of(Outcome.of("id", Coverage.NONE, List.of(finding)))),
+        return ReportPage.html(Reports.of(
+                new Report(Snapshot.of(fabric.build()), List.of(Outcome.of("id", Coverage.NONE, List.of(finding))))),
                 text);
     }
 

@@ -26,7 +26,16 @@ public interface Subnets {
     /** The subnet that a scan through a local port is of, known or new. It is not remembered. If the state folder cannot be read, every subnet is new. */
     Subnet of(Fabric fabric, LocalPort port);
 
-    /** The same where the local port is not known, as for a saved fabric. */
+    /** The name of that subnet. A state folder that cannot be read must not stop a report, so it is then the port's. */
+    default String nameOf(Fabric fabric, LocalPort port) {
+        try {
+            return of(fabric, port).name();
+        } catch (InputException e) {
+            return port.name();
+        }
+    }
+
+    /** The subnet of a fabric whose local port is not known, such as a saved one. */
     Subnet of(Fabric fabric);
 
     /**

@@ -1,5 +1,11 @@
 package org.ibscope.health.internal;
 
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import org.ibscope.health.Reports;
+import org.ibscope.discovery.Sources;
+import org.ibscope.subnet.Subnets;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -69,8 +75,8 @@ import picocli.CommandLine.Option;
 @CommandName("check")
 @Command(
         description = {
-            "Find the faults of the live fabric or of a saved one, and say what to do about them.",
-            "It writes nothing to the fabric. Exits 0 if clean, 1 with warnings or errors, 2 for bad usage, and 3 if part of the fabric could not be read."
+            "Find the faults of each subnet that this host reaches, or of a saved fabric, and say what to do about them.",
+            "It writes nothing to the fabric. Exits 0 if clean, 1 with warnings or errors, 2 for bad usage, and 3 if part of the fabric could not be read or a check is unproven."
         })
 public final class CheckCommand extends ScanCommand {
     private static final Duration TO_RENDER = Duration.ofMinutes(5);
@@ -79,6 +85,7 @@ public final class CheckCommand extends ScanCommand {
     private final CollectorRegistry collectors;
     private final Health health;
     private final KnownFabrics known;
+    private final Subnets subnets;
     private final List<Whiteboard.Entry<ReportFormat, Setting>> formats;
     private final DeclaredOptions formatOptions = new DeclaredOptions();
 
@@ -101,6 +108,7 @@ public final class CheckCommand extends ScanCommand {
             @Reference CollectorRegistry collectors,
             @Reference Health health,
             @Reference KnownFabrics known,
+@Reference Subnets subnets,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs,
@@ -111,6 +119,7 @@ public final class CheckCommand extends ScanCommand {
         this.collectors = collectors;
         this.health = health;
         this.known = known;
+this.subnets = subnets;
         options = new CheckOptions(health);
         formats = Whiteboard.of(context, ReportFormat.class, ReportFormat::option)
                 .now()
@@ -137,46 +146,53 @@ public final class CheckCommand extends ScanCommand {
             refuseOverwriting(Path.of(name), settings, call);
         }));
         Snapshot prepared = health.prepare(settings, Needs.of());
-        Snapshot snapshot;
-        Optional<JobScope> scope;
-        Optional<SweepResult> watched;
-        try (Source source = source(call, from.file())) {
-            snapshot = snapshots.take(source, health.needs(prepared).and(nodes.needs()), prepared);
-            scope = nodes.scope(snapshot, source);
-            watched = source.session().flatMap(known::lastSweep);
-            source.file()
-                    .ifPresent(file -> collectors
-                            .unreadData(snapshot)
-                            .forEach(name -> call.warn(
-                                    file + " holds " + Text.quote(name) + ", which no running bundle reads")));
-        }
-        Report own = health.judge(snapshot);
-        Report whole = watched.map(sweep -> HeldFindings.add(
-                        own,
-                        sweep,
-                        check -> health.needs(check).includes(Counters.COLLECTOR, Collector.WHEN_NEEDED, false)))
-                .orElse(own);
-        Report report = scope.map(whole::within).orElse(whole);
-        if (report.snapshot()
-                        .get(Counters.class)
-                        .filter(counters -> !counters.hasWindow())
-                        .isPresent()
-                && prepared.get(Thresholds.class).filter(Thresholds::hasRates).isPresent()) {
+        Reports reports = check(prepared, call);
+        if (prepared.get(Thresholds.class).filter(Thresholds::hasRates).isPresent()
+                && reports.all().stream()
+                        .flatMap(report -> report.snapshot().get(Counters.class).stream())
+                        .anyMatch(counters -> !counters.hasWindow())) {
             call.warn("thresholds that are rates were not judged: they need --window");
         }
         if (json()) {
-            report.json().print(call.out());
+            reports.json().print(call.out());
         } else {
-            new TextReport(report, call.out(), TextReport.wantsColour(call)).print(all);
+            TextReport.print(reports, call, all);
         }
         // Last, so that a file that cannot be written does not cost the report of a long scan.
         call.out().flush();
         DataOrigin origin = DataOrigin.of(
                 call, Optional.ofNullable(from.file()).map(call::path).orElse(null), inputFiles(settings));
-        Report withOrigin = new Report(report.snapshot().with(DataOrigin.class, origin), report.outcomes());
+        Reports withOrigin = reports.map(report -> new Report(report.snapshot().with(DataOrigin.class, origin), report.outcomes()));
         formats.forEach(format -> files.getOrDefault(format.declared(), List.of())
                 .forEach(file -> write(format.plugin(), withOrigin, file, call)));
-        return report.exitStatus();
+        return reports.exitStatus();
+    }
+
+    private Reports check(Snapshot prepared, Invocation call) {
+        Map<String, Report> reports = new LinkedHashMap<>();
+        Needs needs = health.needs(prepared).and(nodes.needs());
+        try (Sources sources = sources(call, from.file(), snapshots)) {
+            List<Source> chosen = nodes.concerned(sources.all());
+            Iterator<Source> rest = chosen.iterator();
+            for (Snapshot snapshot : sources.take(chosen, source -> snapshots.take(source, needs, prepared))) {
+                Source source = rest.next();
+                reports.put(source.name(subnets, snapshot.fabric()), judge(snapshot, source));
+            }
+        }
+        return new Reports(reports);
+    }
+
+    private Report judge(Snapshot snapshot, Source source) {
+        Optional<JobScope> scope = nodes.scope(snapshot, source);
+        source.file().ifPresent(file -> collectors.unreadData(snapshot)
+                .forEach(name -> source.call().warn(file + " holds " + Text.quote(name) + ", which no running bundle reads")));
+        Report own = health.judge(snapshot);
+        Report whole = source.session()
+                .flatMap(known::lastSweep)
+                .map(sweep -> HeldFindings.add(
+                        own, sweep, check -> health.needs(check).includes(Counters.COLLECTOR, Collector.WHEN_NEEDED, false)))
+                .orElse(own);
+        return scope.map(whole::within).orElse(whole);
     }
 
     /** By their options' names. */
@@ -196,7 +212,7 @@ public final class CheckCommand extends ScanCommand {
         }
     }
 
-    private void write(Plugin<ReportFormat> format, Report report, String file, Invocation call) {
+    private void write(Plugin<ReportFormat> format, Reports report, String file, Invocation call) {
         String caption = caption(call);
         try {
             UserFiles.write(

@@ -1,5 +1,7 @@
 package org.ibscope.health.internal;
 
+import org.ibscope.health.Reports;
+
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -42,11 +44,24 @@ final class TextReport {
         this.colour = colour;
     }
 
-    static boolean wantsColour(Invocation call) {
+    private static boolean wantsColour(Invocation call) {
         return call.streams().outIsTerminal() && !call.setting("colour").equals(Optional.of("false"));
     }
 
-    void print(boolean all) {
+    /** With several subnets, a verdict of them all comes first. */
+    static void print(Reports reports, Invocation call, boolean all) {
+        if (reports.areSeveral()) {
+            call.out().print(Text.printable(reports.verdict()) + ".\n");
+        }
+        reports.bySubnet().forEach((name, report) -> {
+            if (reports.areSeveral()) {
+                call.out().print(Text.heading("Subnet " + name));
+            }
+            new TextReport(report, call.out(), wantsColour(call)).print(all);
+        });
+    }
+
+    private void print(boolean all) {
         boolean complete = report.snapshot().complete();
         line(paint(
                 report.count(Severity.ERROR) > 0 || !complete

@@ -1,5 +1,7 @@
 package org.ibscope.jobs.internal;
 
+import org.ibscope.fabric.OtherSubnets;
+
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -72,6 +74,17 @@ public final class JobService implements Jobs {
     @Override
     public Needs needs() {
         return Needs.of(Paths.COLLECTOR);
+    }
+
+    @Override
+    public JobHosts within(JobHosts hosts, Snapshot snapshot, @Nullable MadSession session) {
+        OtherSubnets others = snapshot.get(OtherSubnets.class).orElse(OtherSubnets.NONE);
+        return others.fabrics().isEmpty()
+                ? hosts
+                : new JobHosts(
+                        SubnetHosts.of(hosts.names(), snapshot.fabric(), others, remembered(snapshot, session)),
+                        hosts.id(),
+                        hosts.time());
     }
 
     @Override

@@ -99,7 +99,7 @@ public final class QueryCommand extends FabricCommand {
     }
 
     private <T> Data<T> read(Invocation call, Layout<T> layout, String where) {
-        try (MadSession session = open(call)) {
+        try (MadSession session = openAt(call, where, options -> options)) {
             Address address = addressOfPort(session, where, modifierText);
             String number =
                     isPortLabel(modifierText) ? Integer.toString(portOf(session, address, modifierText)) : modifierText;

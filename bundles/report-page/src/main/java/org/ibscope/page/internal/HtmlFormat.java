@@ -1,5 +1,7 @@
 package org.ibscope.page.internal;
 
+import org.ibscope.health.Reports;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
@@ -18,7 +20,7 @@ public final class HtmlFormat implements ReportFormat {
     }
 
     @Override
-    public byte[] render(Report report, Path file, String caption) {
-        return ReportPage.html(report, caption).getBytes(UTF_8);
+    public byte[] render(Reports reports, Path file, String caption) {
+        return ReportPage.html(reports, caption).getBytes(UTF_8);
     }
 }

@@ -26,3 +26,21 @@ function originOf({ source, taken, fileChanged, files }) {
     facts.map(([name, text]) => h("span", {}, h("b", {}, `${name}: `), text)),
   );
 }
+
+/** The subnet that the address names, or else the first that is not clean. Each has a `name`, a `verdict` and `isClean`. */
+function chooseSubnet(subnets) {
+  const named = new URLSearchParams(location.search).get("subnet");
+  return subnets.find(({ name }) => name === named) ?? subnets.find(({ isClean }) => !isClean) ?? subnets[0];
+}
+
+/** A link to each subnet's own page. */
+function tabsOf(subnets, shown) {
+  return subnets.map(({ name, verdict, isClean }) =>
+    h(
+      "a",
+      { href: `?${new URLSearchParams({ subnet: name })}`, title: verdict, "aria-current": String(name === shown.name) },
+      badge(isClean ? "passed" : "warning"),
+      name,
+    ),
+  );
+}

@@ -31,6 +31,7 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
   });
   const pager = createPager(refresh);
   const verdict = h("div.ib-verdict", {});
+  const tabs = h("nav.ib-subnets", { "aria-label": "Subnets", hidden: "" });
   const captionText = h("span", {}, caption);
   const facts = h("div.ib-facts", { tabindex: -1 });
   const spoken = h("p.ib-spoken", { role: "status" });
@@ -108,7 +109,14 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
 
   root.classList.add("ib-view");
   root.replaceChildren(
-    h("header", {}, verdict, origin && originOf(origin), h("p.ib-caption", {}, h("b", {}, "ibscope"), captionText)),
+    h(
+      "header",
+      {},
+      tabs,
+      verdict,
+      origin && originOf(origin),
+      h("p.ib-caption", {}, h("b", {}, "ibscope"), captionText),
+    ),
     h("aside", {}, findings.element, details),
     h(
       "main",
@@ -150,6 +158,11 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
   addEventListener("afterprint", () => setPrinting(false));
 
   return {
+    /** With one subnet there is nothing to choose. */
+    setSubnets(subnets, shown) {
+      tabs.hidden = subnets.length < 2;
+      fill(tabs, tabsOf(subnets, shown));
+    },
     /** It comes before the first report. */
     setFabric(json) {
       graph = buildGraph(json);
@@ -201,4 +214,4 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
   };
 }
 
-globalThis.ibscope = { mount, h, fill, link, pressable, isSelected, dateAndTime };
+globalThis.ibscope = { mount, chooseSubnet, h, fill, link, pressable, isSelected, dateAndTime };

@@ -108,7 +108,7 @@ public final class SnapshotService implements Snapshots {
     public Snapshot take(Source source, Needs needs, Snapshot prepared) {
         CollectorRegistry.Choice choice = registry.choose(needs);
         return source.session()
-                .map(session -> live(session, source, choice, source.others().fabrics().isEmpty() ? prepared : prepared.with(OtherSubnets.class, source.others())))
+                .map(session -> live(session, source, choice, source.withOthers(prepared)))
                 .orElseGet(() -> choice.apply(restore(source, choice, prepared), Collector::loadSaved))
                 .withGaps(choice.gaps());
     }

@@ -80,7 +80,7 @@ public final class SampleCommand extends FabricCommand {
                 names.stream().map(SampleCommand::quantity).distinct().toList();
         Integer number =
                 isPortLabel(portText) ? null : Numbers.parseInt("port", portText, 0, PortCounters.ALL_PORTS - 1);
-        try (MadSession session = open(call, SessionOptions::withWrites)) {
+        try (MadSession session = openAt(call, target, SessionOptions::withWrites)) {
             Address address = withServiceLevel(call, session, addressOfPort(session, target, portText));
             int port = number != null ? number : portOf(session, address, portText);
             PmAgent agent = performance.agent(session, address);

@@ -1,5 +1,7 @@
 package org.ibscope.repair.internal.order;
 
+import org.ibscope.health.Reports;
+
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -43,13 +45,27 @@ record WorkOrder(List<List<String>> rows, String doubt, long otherFindings) {
             "After");
     private static final Pattern SHORTENED = Pattern.compile(" and [\\d,]+ more");
 
-    static WorkOrder of(Report report) {
+    /** One subnet's steps after another's. */
+    static WorkOrder of(Reports reports) {
+        List<List<String>> rows = new ArrayList<>();
+        List<WorkOrder> orders = new ArrayList<>();
+        for (Report report : reports.all()) {
+            orders.add(of(report, rows.size()));
+            rows.addAll(orders.get(orders.size() - 1).rows);
+        }
+        return new WorkOrder(
+                rows,
+                orders.stream().map(WorkOrder::doubt).filter(doubt -> !doubt.isEmpty()).distinct().collect(Collectors.joining(" ")),
+                orders.stream().mapToLong(WorkOrder::otherFindings).sum());
+    }
+
+    private static WorkOrder of(Report report, int stepsBefore) {
         Places places = new Places(report.snapshot());
         Map<Step, Integer> numbers = new HashMap<>();
         Map<PortId, PlannedPort> moved = new HashMap<>();
         List<List<String>> rows = new ArrayList<>();
         for (Step step : StepOrder.sort(ReportSteps.of(report, places), places)) {
-            numbers.put(step, numbers.size() + 1);
+            numbers.put(step, stepsBefore + numbers.size() + 1);
             // An earlier step may have moved the cable's other plug.
             PlannedPort far = step.far == null || step.moves.isEmpty()
                     ? step.far

@@ -1,5 +1,7 @@
 package org.ibscope.repair.internal.order;
 
+import org.ibscope.health.Reports;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
@@ -58,8 +60,8 @@ public final class WorkOrderFormat implements ReportFormat {
     }
 
     @Override
-    public byte[] render(Report report, Path file, String caption) {
-        WorkOrder order = WorkOrder.of(report);
+    public byte[] render(Reports reports, Path file, String caption) {
+ WorkOrder order = WorkOrder.of(reports);
         return (file.toString().matches("(?is).*\\.html?")
                         ? page(order, caption)
                         : Stream.concat(Stream.of(WorkOrder.HEADINGS), order.rowsWithDoubt().stream())

@@ -91,7 +91,7 @@ final class CableExports {
     }
 
     /** Each lane has a column, since a list in one cell cannot be sorted. */
-    static void csv(List<CableRow> rows, PrintWriter out) {
+    static CsvColumns<CableRow> csv(List<CableRow> rows) {
         int lanes = Math.max(
                 4,
                 rows.stream()

@@ -1,5 +1,13 @@
 package org.ibscope.phy.internal.command;
 
+import java.util.ArrayList;
+import java.util.function.BiFunction;
+import org.ibscope.util.Json;
+import java.util.LinkedHashMap;
+import org.ibscope.discovery.Sources;
+import org.ibscope.subnet.Subnets;
+import static java.util.Objects.requireNonNull;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -77,16 +85,16 @@ public final class CablesCommand extends InventoryCommand {
     @Mixin
     private final NodesOption hosts;
 
-    private Predicate<Port> isWanted = port -> true;
+    
 
     @Activate
     public CablesCommand(
             @Reference MadService mad,
-            @Reference Snapshots snapshots,
+            @Reference Snapshots snapshots, @Reference Subnets subnets,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs) {
-        super(mad, snapshots, Cables.COLLECTOR);
+        super(mad, snapshots, subnets, Cables.COLLECTOR);
         hosts = new NodesOption(jobs);
     }
 
@@ -96,14 +104,21 @@ public final class CablesCommand extends InventoryCommand {
     }
 
     @Override
+    List<Source> choose(Sources sources, List<Source> having) {
+        if (portText != null) {
+            sources.requireOne(having, Text.quote(String.valueOf(nodeText)));
+        }
+        return hosts.concerned(having);
+    }
+
+    @Override
     Snapshot limit(Snapshot snapshot, Source source) {
         JobScope scope = hosts.scope(snapshot, source).orElse(null);
         if (scope == null) {
             return snapshot;
         }
         source.call().warn(scope.describe());
-        isWanted = port -> scope.covers(port.id());
-        return scope.narrow(snapshot);
+        return scope.narrow(snapshot).with(JobScope.class, scope);
     }
 
     @Override
@@ -118,44 +133,49 @@ public final class CablesCommand extends InventoryCommand {
         if (hosts.hosts(call).isPresent() && portText != null) {
             throw usage("A port does not go with --nodes or --job");
         }
-        Snapshot snapshot = withGaps(take(call, this::read));
-        List<CableRow> all = rows(snapshot);
-        List<CableRow> rows = worst == 0
-                ? all
-                : all.stream()
-                        .filter(row -> row.ber(BerKind.RAW).isPresent())
-                        .sorted(CableRow.WORST_FIRST)
-                        .limit(worst)
-                        .toList();
-        if (json()) {
-            // An end is one line, which halves the output. Writing them takes as long as reading them, so all cores
-            // help.
-            report(snapshot)
-                    .put(
-                            "ports",
-                            rows.parallelStream()
-                                    .map(row -> CableExports.json(row, snapshot.fabric())
-                                            .written())
-                                    .toList())
-                    .print(call.out());
-        } else if (csv()) {
-            CableExports.csv(rows, call.out());
-        } else if (portText != null) {
-            CableText.sideBySide(rows, call.out());
-        } else {
-            CableText.table(rows, call.out());
-        }
-        return end(
-                call,
-                snapshot,
-                all.stream()
-                        .filter(row -> row.lack() != null)
-                        .map(row -> row.port().node()));
+        Map<String, Snapshot> taken = take(call, nodeText, this::read);
+        taken.replaceAll((name, snapshot) -> withGaps(snapshot));
+        Map<String, List<CableRow>> all = new LinkedHashMap<>();
+        taken.forEach((name, snapshot) -> all.put(name, rows(snapshot)));
+        Map<String, List<CableRow>> shown = worst == 0 ? all : worst(all, worst);
+        // An end is one line, which halves the output. Writing them takes as long as reading them, so all cores help.
+        BiFunction<Json, String, Json> json = (report, name) -> report.put(
+                "ports",
+                requireNonNull(shown.get(name)).parallelStream()
+                        .map(row -> CableExports.json(row, requireNonNull(taken.get(name)).fabric()))
+                        .map(end -> taken.size() > 1 ? end.put("subnet", name) : end)
+                        .map(Json::written)
+                        .toList());
+        print(
+                taken,
+                shown,
+                json,
+                CableExports::csv,
+                portText != null
+                        ? rows -> CableText.sideBySide(rows, call.out())
+                        : rows -> CableText.table(rows, call.out()),
+                call);
+        return end(call, taken, name -> requireNonNull(all.get(name)).stream()
+                .filter(row -> row.lack() != null)
+                .map(row -> row.port().node()));
+    }
+
+    /** The worst of all subnets together. */
+    private static Map<String, List<CableRow>> worst(Map<String, List<CableRow>> all, int count) {
+        Map<String, List<CableRow>> worst = new LinkedHashMap<>();
+        all.keySet().forEach(name -> worst.put(name, new ArrayList<>()));
+        all.entrySet().stream()
+                .flatMap(subnet -> subnet.getValue().stream().map(row -> Map.entry(subnet.getKey(), row)))
+                .filter(each -> each.getValue().ber(BerKind.RAW).isPresent())
+                .sorted(Map.Entry.comparingByValue(CableRow.WORST_FIRST))
+                .limit(count)
+                .forEach(each -> requireNonNull(worst.get(each.getKey())).add(each.getValue()));
+        return worst;
     }
 
     private Snapshot read(Snapshot scanned, Supplier<RegisterReader> readers) {
         Fabric fabric = scanned.fabric();
-        List<Port> ports = ports(fabric);
+        List<Port> ports = ports(scanned);
         RegisterReader reader = readers.get();
         Snapshot snapshot = scanned;
         if (portText != null) {
@@ -169,14 +189,16 @@ public final class CablesCommand extends InventoryCommand {
                 .withGaps(reader.gaps());
     }
 
-    private List<Port> ports(Fabric fabric) {
+    private List<Port> ports(Snapshot snapshot) {
+ Fabric fabric = snapshot.fabric();
+ Optional<JobScope> scope = snapshot.get(JobScope.class);
         List<Node> nodes = nodeText == null
                 ? fabric.nodes()
                 : portText == null ? NodeFinder.all(fabric, nodeText) : List.of(NodeFinder.one(fabric, nodeText));
         return nodes.stream()
                 .sorted(BY_NAME)
                 .flatMap(node -> Cables.sockets(node, fabric))
-                .filter(isWanted)
+                .filter(port -> scope.isEmpty() || scope.get().covers(port.id()))
                 .toList();
     }
 
@@ -207,7 +229,7 @@ public final class CablesCommand extends InventoryCommand {
     }
 
     private List<Port> shown(Snapshot snapshot) {
-        return portText == null ? ports(snapshot.fabric()) : cable(snapshot, portText);
+        return portText == null ? ports(snapshot) : cable(snapshot, portText);
     }
 
     private List<CableRow> rows(Snapshot snapshot) {

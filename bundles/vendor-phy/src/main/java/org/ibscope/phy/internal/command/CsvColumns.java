@@ -1,5 +1,7 @@
 package org.ibscope.phy.internal.command;
 
+import java.util.stream.Stream;
+
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,11 +23,13 @@ final class CsvColumns<R> {
         return this;
     }
 
-    void print(List<R> rows, PrintWriter out) {
-        out.print(String.join(",", columns.keySet()) + "\n");
-        rows.forEach(row ->
-                out.print(Text.csvRow(columns.values().stream()
-                                .map(column -> column.apply(row).orElse(null))
-                                .toArray()) + "\n"));
+    void print(Map<String, List<R>> bySubnet, PrintWriter out) {
+        boolean areSeveral = bySubnet.size() > 1;
+        out.print(String.join(",", columns.keySet()) + (areSeveral ? ",subnet" : "") + "\n");
+        bySubnet.forEach((subnet, rows) -> rows.forEach(row ->
+                out.print(Text.csvRow(Stream.concat(
+                                columns.values().stream().<Object>map(column -> column.apply(row).orElse(null)),
+                                Stream.of(subnet).filter(any -> areSeveral))
+                        .toArray()) + "\n")));
     }
 }

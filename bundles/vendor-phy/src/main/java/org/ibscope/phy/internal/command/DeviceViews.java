@@ -151,8 +151,8 @@ final class DeviceViews {
                 .put("maxGeneration", link.bestGeneration());
     }
 
-    static void csv(List<Row> rows, PrintWriter out) {
-        new CsvColumns<Row>()
+    static CsvColumns<Row> csv(List<Row> rows) {
+        return new CsvColumns<Row>()
                 .add("guid", row -> row.node.guid())
                 .add("description", row -> row.node.description())
                 .add("type", row -> row.node.type())
@@ -172,7 +172,7 @@ final class DeviceViews {
                 .addOptional("pcie_generation", row -> row.device.pcie().map(PcieLink::generation))
                 .addOptional("pcie_max_width", row -> row.device.pcie().map(PcieLink::bestWidth))
                 .addOptional("pcie_max_generation", row -> row.device.pcie().map(PcieLink::bestGeneration))
-                .print(rows, out);
+                ;
     }
 
     private static Optional<Integer> boxed(OptionalInt value) {

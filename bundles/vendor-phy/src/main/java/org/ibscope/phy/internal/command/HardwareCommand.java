@@ -1,5 +1,9 @@
 package org.ibscope.phy.internal.command;
 
+import java.util.LinkedHashMap;
+import org.ibscope.subnet.Subnets;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -41,44 +45,60 @@ public final class HardwareCommand extends InventoryCommand {
     private @Nullable String nodeText;
 
     @Activate
-    public HardwareCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
-        super(mad, snapshots, Devices.COLLECTOR);
+    public HardwareCommand(@Reference MadService mad, @Reference Snapshots snapshots, @Reference Subnets subnets) {
+        super(mad, snapshots, subnets, Devices.COLLECTOR);
     }
 
     @Override
     public int run(Invocation call) {
-        Snapshot taken = take(call, (scanned, readers) -> {
+        Map<String, Snapshot> taken = take(call, nodeText, (scanned, readers) -> {
             List<Node> nodes = nodes(scanned.fabric());
             RegisterReader reader = readers.get();
             return scanned.with(Devices.class, Devices.read(reader, nodes)).withGaps(reader.gaps());
         });
-        Devices devices = taken.get(Devices.class).orElse(new Devices(Map.of(), Set.of()));
-        Snapshot snapshot = withGapFor(
-                nodes(taken.fabric()).stream()
+        taken.replaceAll((name, snapshot) -> withGaps(snapshot));
+        Map<String, List<DeviceViews.Row>> rows = new LinkedHashMap<>();
+        taken.forEach((name, snapshot) -> rows.put(name, rows(snapshot)));
+        print(
+                taken,
+                rows,
+                (report, name) -> report.put("nodes", requireNonNull(rows.get(name)).stream().map(DeviceViews::json)),
+                DeviceViews::csv,
+                own -> {
+                    if (nodeText != null && own.size() == 1) {
+                        DeviceViews.details(own.get(0), call.out());
+                    } else {
+                        DeviceViews.table(own, call.out());
+                    }
+                },
+                call);
+        return end(call, taken, name -> requireNonNull(rows.get(name)).stream()
+                .filter(row -> row.lack() != null)
+                .map(DeviceViews.Row::node));
+    }
+
+    private static Devices devices(Snapshot snapshot) {
+        return snapshot.get(Devices.class).orElse(new Devices(Map.of(), Set.of()));
+    }
+
+    private Snapshot withGaps(Snapshot snapshot) {
+        Devices devices = devices(snapshot);
+        return withGapFor(
+                nodes(snapshot.fabric()).stream()
                         .filter(node -> !node.isBuiltIn()
-                                && devices.of(node)
-                                        .filter(device -> device.isWhole(node.isSwitch()))
-                                        .isEmpty()),
+                                && devices.of(node).filter(device -> device.isWhole(node.isSwitch())).isEmpty()),
                 devices.unsupported(),
-                taken);
+                snapshot);
+    }
+
+    private List<DeviceViews.Row> rows(Snapshot snapshot) {
         Set<Guid> unread = unread(snapshot);
-        List<DeviceViews.Row> rows = nodes(snapshot.fabric()).stream()
+        return nodes(snapshot.fabric()).stream()
                 .map(node -> {
-                    Device device = devices.of(node).orElse(Device.unread(node.guid()));
+                    Device device = devices(snapshot).of(node).orElse(Device.unread(node.guid()));
                     return new DeviceViews.Row(node, device, lack(device.hasReadings(), node, unread));
                 })
                 .toList();
-        if (json()) {
-            report(snapshot).put("nodes", rows.stream().map(DeviceViews::json)).print(call.out());
-        } else if (csv()) {
-            DeviceViews.csv(rows, call.out());
-        } else if (nodeText != null && rows.size() == 1) {
-            DeviceViews.details(rows.get(0), call.out());
-        } else {
-            DeviceViews.table(rows, call.out());
-        }
-        return end(
-                call, snapshot, rows.stream().filter(row -> row.lack() != null).map(DeviceViews.Row::node));
     }
 
     private List<Node> nodes(Fabric fabric) {

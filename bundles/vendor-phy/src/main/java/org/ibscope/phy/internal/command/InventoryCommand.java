@@ -1,5 +1,13 @@
 package org.ibscope.phy.internal.command;
 
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import org.ibscope.discovery.Sources;
+import org.ibscope.subnet.Subnets;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -36,6 +44,7 @@ abstract class InventoryCommand extends ScanCommand {
     static final Comparator<Node> BY_NAME = Comparator.comparing(Node::name).thenComparing(Node::guid);
 
     private final Snapshots snapshots;
+    private final Subnets subnets;
     private final String collector;
 
     @Mixin
@@ -47,26 +56,39 @@ abstract class InventoryCommand extends ScanCommand {
     /** False for a file that holds no registers. */
     private boolean hasRegisters = true;
 
-    InventoryCommand(MadService mad, Snapshots snapshots, String collector) {
+    InventoryCommand(MadService mad, Snapshots snapshots, Subnets subnets, String collector) {
         super(mad);
         this.snapshots = snapshots;
+this.subnets = subnets;
         this.collector = collector;
     }
 
-    final boolean csv() {
-        return csv;
-    }
-
     /**
-     * Takes the snapshot. A file gives all that it holds.
+     * Takes a snapshot of each subnet, by its name. A file gives all that it holds.
      *
+     * @param node the user names this one, or null
      * @param live adds to a scan what the command line asks for, so that one node does not cost the whole fabric's registers
      */
-    final Snapshot take(Invocation call, BiFunction<Snapshot, Supplier<RegisterReader>, Snapshot> live) {
-        if (csv && json()) {
+    final Map<String, Snapshot> take(Invocation call, @Nullable String node, BiFunction<Snapshot, Supplier<RegisterReader>, Snapshot> live) {
+if (csv && json()) {
             throw usage("--csv and --json do not go together");
         }
-        try (Source source = source(call, from.file())) {
+        try (Sources sources = sources(call, from.file(), snapshots)) {
+            List<Source> chosen = choose(sources, node == null ? sources.all() : sources.having(node));
+            Iterator<Source> rest = chosen.iterator();
+            Map<String, Snapshot> taken = new LinkedHashMap<>();
+            sources.take(chosen, source -> take(source, live))
+                    .forEach(snapshot -> taken.put(rest.next().name(subnets, snapshot.fabric()), snapshot));
+            return taken;
+        }
+    }
+
+    /** Lets a command leave out some of the subnets. */
+    List<Source> choose(Sources sources, List<Source> having) {
+        return having;
+    }
+
+    private Snapshot take(Source source, BiFunction<Snapshot, Supplier<RegisterReader>, Snapshot> live) {
             MadSession session = source.session().orElse(null);
             if (session == null) {
                 Snapshot saved =
@@ -76,7 +98,7 @@ abstract class InventoryCommand extends ScanCommand {
                 return saved;
             }
             Fabric fabric = snapshots.fabric(source);
-            Snapshot scanned = limit(Snapshot.of(fabric), source);
+            Snapshot scanned = limit(source.start(fabric), source);
             if (fabric.nodes().stream()
                     .flatMap(node -> node.endPorts().stream())
                     .noneMatch(port -> port.isActive() && port.lid().isUnicast())) {
@@ -86,9 +108,8 @@ abstract class InventoryCommand extends ScanCommand {
                         "Start a subnet manager: registers are read by LID, and the subnet manager assigns the LIDs."));
             }
             return live.apply(
-                    scanned, () -> new RegisterReader(fabric, () -> new PortReader(session, fabric, call::progress)));
-        }
-    }
+                    scanned, () -> new RegisterReader(fabric, () -> new PortReader(session, fabric, source.call()::progress)));
+ }
 
     /** What {@link #limit} needs of a file. */
     Needs alsoNeeds() {
@@ -117,14 +138,41 @@ abstract class InventoryCommand extends ScanCommand {
                         from.file() == null ? "Run ibscope check." : "Take a new snapshot."));
     }
 
-    static Json report(Snapshot snapshot) {
-        return Json.report()
-                .put("complete", snapshot.complete())
-                .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json));
+    /** Prints each subnet's rows in the format that was asked for. CSV gets a column for the subnet if there are several. */
+    final <R> void print(
+            Map<String, Snapshot> taken,
+            Map<String, List<R>> rows,
+            BiFunction<Json, String, Json> json,
+            Function<List<R>, CsvColumns<R>> columns,
+            Consumer<List<R>> text,
+            Invocation call) {
+        if (json()) {
+            Map<String, Json> parts = new LinkedHashMap<>();
+            taken.forEach((name, snapshot) -> parts.put(
+                    name,
+                    json.apply(
+                            Json.report()
+                                    .put("complete", snapshot.complete())
+                                    .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json)),
+                            name)));
+            Json.ofSubnets(parts, Set.of()).print(call.out());
+        } else if (csv) {
+            columns.apply(rows.values().stream().flatMap(List::stream).toList()).print(rows, call.out());
+        } else {
+            rows.forEach((name, own) -> {
+                call.out().print(rows.size() > 1 ? Text.heading("Subnet " + name) : "");
+                text.accept(own);
+            });
+        }
     }
 
     /** Says which nodes gave nothing and why, and returns the exit status. */
-    final int end(Invocation call, Snapshot snapshot, Stream<Node> withoutReadings) {
+    final int end(Invocation call, Map<String, Snapshot> taken, Function<String, Stream<Node>> withoutReadings) {
+        taken.forEach((name, snapshot) -> warn(call, snapshot, withoutReadings.apply(name)));
+        return taken.values().stream().allMatch(Snapshot::complete) ? CLEAN : INCOMPLETE;
+    }
+
+    private void warn(Invocation call, Snapshot snapshot, Stream<Node> withoutReadings) {
         Set<Guid> unread = unread(snapshot);
         List<Node> lacking = withoutReadings
                 .distinct()
@@ -137,7 +185,6 @@ abstract class InventoryCommand extends ScanCommand {
                     + Text.count(lacking.size(), "device") + ": " + Text.some(lacking));
         }
         snapshot.gaps().stream().map(snapshot.fabric()::describe).forEach(call::warn);
-        return snapshot.complete() ? CLEAN : INCOMPLETE;
     }
 
     /** The nodes that should have answered and did not. */

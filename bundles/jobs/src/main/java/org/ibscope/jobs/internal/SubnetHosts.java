@@ -1,0 +1,39 @@
+package org.ibscope.jobs.internal;
+
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.HostName;
+import java.util.List;
+import org.ibscope.fabric.OtherSubnets;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** Tells a host that belongs to another subnet from one that has lost its links to this one. */
+final class SubnetHosts {
+    private SubnetHosts() {}
+
+    /**
+     * A host belongs here if it is here, was here, or is named like those that are. The first subnet also takes those that belong nowhere,
+     * so that they are missed once.
+     */
+    static List<String> of(List<String> names, Fabric own, OtherSubnets others, List<RememberedCable> remembered) {
+        HostMemory memory = new HostMemory(remembered, own);
+        Set<String> here = families(Stream.of(own)), elsewhere = families(others.fabrics().stream());
+        return names.stream()
+                .filter(name -> {
+                    String family = HostKinds.family(new HostName(name, ""));
+                    return here.contains(family)
+                            || !memory.cables(name).isEmpty()
+                            || (others.isFirst() && !elsewhere.contains(family));
+                })
+                .toList();
+    }
+
+    private static Set<String> families(Stream<Fabric> fabrics) {
+        return fabrics.flatMap(fabric -> fabric.nodes().stream())
+                .flatMap(node -> HostName.of(node).stream())
+                .map(HostKinds::family)
+                .collect(Collectors.toSet());
+    }
+}
