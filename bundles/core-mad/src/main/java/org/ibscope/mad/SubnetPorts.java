@@ -20,16 +20,9 @@ public final class SubnetPorts {
     public static List<LocalPort> others(MadService mad, MadSession session) {
         SessionOptions options = session.options();
         LocalPort own = session.localPort();
-        List<LocalPort> ports = options.device() != null && options.port() != 0
-                ? List.of()
-                : mad.fabricPorts().stream()
-                        .filter(port -> port.state() == PortInfo.ACTIVE
-                                && !port.gid().guid().equals(own.gid().guid())
-                                && (options.device() == null || port.device().equals(own.device()))
-                                && (options.port() == 0 || port.number() == options.port())
-                                // A virtual function is in its parent's subnet.
-                                && mad.driverFacts(port).parent() == null)
-                        .toList();
+        List<LocalPort> ports = active(mad, options).stream()
+                .filter(port -> !port.gid().guid().equals(own.gid().guid()))
+                .toList();
         Optional<Guid> first = ports.isEmpty() ? Optional.empty() : manager(session);
         if (first.isEmpty()) {
             return ports;
@@ -37,6 +30,16 @@ public final class SubnetPorts {
         Set<Guid> managers = new HashSet<>(Set.of(first.get()));
         return ports.stream()
                 .filter(port -> manager(mad, through(port, options)).map(managers::add).orElse(true))
+                .toList();
+    }
+
+    /** The Active ports that some options allow. A virtual function is left out, since it is in its parent's subnet. */
+    public static List<LocalPort> active(MadService mad, SessionOptions options) {
+        return mad.fabricPorts().stream()
+                .filter(port -> port.state() == PortInfo.ACTIVE
+                        && (options.device() == null || port.device().equals(options.device()))
+                        && (options.port() == 0 || port.number() == options.port())
+                        && mad.driverFacts(port).parent() == null)
                 .toList();
     }
 

@@ -29,7 +29,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component(service = KnownFabrics.class)
 public final class KnownFabrics {
     private final @Nullable MadService mad;
-    private final Supplier<Optional<SweepResult>> sweeps;
+    private final Supplier<List<SweepResult>> sweeps;
 
     /** The watch is looked up at each use. A reference would make every command start the monitor bundle. */
     @Activate
@@ -39,17 +39,17 @@ public final class KnownFabrics {
                 .flatMap(reference -> {
                     try {
                         return Optional.ofNullable(context.getService(reference))
-                                .flatMap(Watch::latest);
+                                .map(Watch::all);
                     } finally {
                         context.ungetService(reference);
-                    }
-                });
+ }
+ }).orElse(List.of());
     }
 
     /** Without a framework. It knows no fabric. */
     public KnownFabrics() {
         mad = null;
-        sweeps = Optional::empty;
+        sweeps = List::of;
     }
 
     public static boolean isFromSa(Invocation call) {
@@ -79,13 +79,12 @@ public final class KnownFabrics {
 
     /** The service's last sweep, if it watches through the same local port. */
     public Optional<SweepResult> lastSweep(MadSession session) {
-        return sweeps.get()
-                .filter(sweep -> sweep.snapshot()
+        return sweeps.get().stream().filter(sweep -> sweep.snapshot()
                         .get(ServiceMemory.class)
                         .filter(memory ->
                                 memory.localPort().equals(session.localPort().name()))
-                        .isPresent());
-    }
+                        .isPresent()).findFirst();
+ }
 
     /** What the service knows, if the user allows it. Standard error says why not, if that is so. */
     public Optional<ServiceMemory> memory(MadSession session, Invocation call, NodeNames names) {

@@ -12,7 +12,7 @@ public interface WatchListener {
         return List.of();
     }
 
-    /** A listener that is still busy with one sweep when the next ends misses that one. */
+    /** It is called for each subnet. A listener that is still busy with one sweep when the next ends misses that one. */
     default void swept(SweepResult sweep) {}
 
     /** Oldest first. Up to 10,000 wait for a busy listener. It also hears of each change of a flapping link, which the log leaves out. */

@@ -1,5 +1,7 @@
 package org.ibscope.monitor.internal;
 
+import org.ibscope.monitor.internal.watch.SubnetWatches;
+
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -209,20 +211,28 @@ public final class ServeCommand extends FabricCommand {
                 () -> !checks.namesStream(call),
                 call::warn);
 
-        FabricAccess subnet = subnet(call);
+        FabricAccess first = subnet(call);
         try (WatchService.Run run = watch.start(events, call::warn);
                 WebServer server = new WebServer(guard, addOutputs(run, period, events));
-                CollectorSchedule schedule = new CollectorSchedule(
-                        collectors, health, settings, slow, BackgroundWork.THREADS, call::warn, clock);
-                WatchLoop loop = new WatchLoop(
-                        subnet,
-                        schedule,
-                        health,
-                        times,
-                        new WatchStore(subnets, stores, BackgroundWork.THREADS, call::warn),
-                        BackgroundWork.THREADS,
-                        run,
-                        clock)) {
+                SubnetWatches watches = new SubnetWatches(
+                        first,
+                        subnets,
+                        (access, others, swept) -> {
+                            try (CollectorSchedule schedule = new CollectorSchedule(
+                                            collectors, health, settings.among(others), slow, BackgroundWork.THREADS, call::warn, clock);
+                                    WatchLoop loop = new WatchLoop(
+                                            access,
+                                            schedule,
+                                            health,
+                                            times,
+                                            new WatchStore(subnets, stores, BackgroundWork.THREADS, call::warn),
+                                            BackgroundWork.THREADS,
+                                            run,
+                                            clock)) {
+                                loop.run(period, swept.andThen(state -> run.swept(access, state)));
+                            }
+                        },
+                        call::warn)) {
             if (json()) {
                 call.out().print(Json.report().put("url", server.url()).line() + "\n");
             }
@@ -230,12 +240,8 @@ public final class ServeCommand extends FabricCommand {
             call.warn("listening on " + server.url());
             run.findListeners();
 
-            for (long next = System.nanoTime(); ; ) {
-                run.swept(loop.step());
-                // A sweep that ran over is followed by the next at once, and not by those that it missed.
-                next += Math.max(period.toNanos(), System.nanoTime() - next);
-                TimeUnit.NANOSECONDS.sleep(Math.max(1, next - System.nanoTime()));
-            }
+            watches.run(period, run::expect);
+            return CLEAN;
         } catch (InterruptedException e) {
             return CLEAN;
         } catch (RuntimeException e) {
@@ -247,10 +253,10 @@ public final class ServeCommand extends FabricCommand {
     }
 
     private HttpRouter addOutputs(WatchService.Run run, Duration interval, EventRecorder events) {
-        RateHistory history = new RateHistory();
+        
         HttpRouter router = new HttpRouter(
-                run::latest, interval, history, events, () -> List.of(bundles.getBundles()), new AddedRoutes(bundles));
-        Stream.of(history, router).forEach(run::add);
+                run::all, interval, events, () -> List.of(bundles.getBundles()), new AddedRoutes(bundles));
+        run.add(router);
         return router;
     }
 

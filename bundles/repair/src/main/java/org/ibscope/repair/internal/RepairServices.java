@@ -71,6 +71,10 @@ public final class RepairServices {
         this.jobs = jobs;
     }
 
+    public Snapshots snapshots() {
+ return snapshots;
+ }
+
     /** The fabric and its isolated cables, and a file's forwarding tables. */
     public Snapshot scan(Source source) {
         return snapshots.take(

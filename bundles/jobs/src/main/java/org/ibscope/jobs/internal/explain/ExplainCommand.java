@@ -1,5 +1,12 @@
 package org.ibscope.jobs.internal.explain;
 
+import org.ibscope.fabric.Fabric;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import org.ibscope.fabric.OtherSubnets;
+import org.ibscope.discovery.Sources;
+import static java.util.Objects.requireNonNull;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.time.Duration;
@@ -174,9 +181,9 @@ public final class ExplainCommand extends ScanCommand {
                                 + " does not go with a past time, which serve has judged with its own options. Add --window to look at the fabric now");
             }
         });
-        OptionalInt status = history == null ? OptionalInt.empty() : showPast(history, range, call);
-        if (status.isPresent()) {
-            return status.getAsInt();
+        Map<String, Explanation> past = history == null ? Map.of() : past(history, range, call);
+        if (!past.isEmpty()) {
+            return show(past, call);
         }
         if (!hasTime && range.until().equals(TimeRange.NO_END)) {
             call.warn(
@@ -213,15 +220,27 @@ public final class ExplainCommand extends ScanCommand {
         return range;
     }
 
-    private Explanation present(Invocation call) {
+    private Map<String, Explanation> present(Invocation call) {
         Map<String, List<String>> settings = options.settings(call);
         if (from.file() == null) {
             settings.put(Collector.WINDOW.name(), List.of(Objects.requireNonNullElse(window, "2")));
         }
         Snapshot prepared = health.prepare(settings, Needs.of());
         Instant began = Instant.now();
-        try (Source source = source(call, from.file())) {
-            Snapshot snapshot = snapshots.take(source, health.needs(prepared).and(nodes.needs()), prepared);
+        Needs needs = health.needs(prepared).and(nodes.needs());
+        Map<String, Explanation> found = new LinkedHashMap<>();
+        try (Sources sources = sources(call, from.file(), snapshots)) {
+            List<Source> chosen = nodes.concerned(sources.all());
+            Iterator<Source> rest = chosen.iterator();
+            for (Snapshot snapshot : sources.take(chosen, source -> snapshots.take(source, needs, prepared))) {
+                Source source = rest.next();
+                found.put(source.name(subnets, snapshot.fabric()), present(snapshot, source, began));
+            }
+        }
+        return found;
+    }
+
+    private Explanation present(Snapshot snapshot, Source source, Instant began) {
             JobPaths job = (JobPaths) nodes.scope(snapshot, source).orElseThrow();
             Report report = health.judge(snapshot);
             Instant ended = snapshot.get(Instant.class).orElse(began);
@@ -240,42 +259,37 @@ public final class ExplainCommand extends ScanCommand {
                                             !outcome.coverage().judged().isEmpty() && FaultClues.matters(outcome.id()))
                                     .map(Outcome::id)
                                     .collect(Collectors.joining(", ")));
-        }
-    }
+ }
 
-    /** From the first subnet that has recorded these hosts at that time. */
-    private OptionalInt showPast(History recorded, TimeRange range, Invocation call) {
-        List<Subnet> chosen = subnets.reachedBy(
-                parsed.findOption('C').getValue(), parsed.findOption('P').getValue());
-        InputException refusal = null;
-        for (Subnet subnet : chosen) {
-            try (Recording recording = recorded.open(subnet.folder(), range).orElse(null)) {
-                if (recording != null
-                        && !recording.unrecorded().equals(List.of(recording.range()))
-                        && !recording.fabric().nodes().isEmpty()) {
-                    Explanation explanation;
-                    try {
-                        explanation = past(recording, call);
-                    } catch (InputException e) {
-                        refusal = e;
-                        continue;
-                    }
-                    if (chosen.size() > 1) {
-                        call.warn("this is the subnet " + subnet + "; -C chooses another");
-                    }
-                    return OptionalInt.of(show(explanation, call));
-                }
+    /** By the subnets that have these hosts. Empty if none has recorded that time. */
+    private Map<String, Explanation> past(History recorded, TimeRange range, Invocation call) {
+        Map<String, Recording> recordings = new LinkedHashMap<>();
+        try {
+            for (Subnet subnet : subnets.reachedBy(parsed.findOption('C').getValue(), parsed.findOption('P').getValue())) {
+                recorded.open(subnet.folder(), range).ifPresent(recording -> recordings.put(subnet.name(), recording));
             }
+            Map<String, Fabric> fabrics = new LinkedHashMap<>();
+            recordings.forEach((name, recording) -> fabrics.put(name, recording.fabric().withNames(nameMap(call))));
+            fabrics.values().removeIf(fabric -> fabric.nodes().isEmpty());
+            Map<String, Explanation> found = new LinkedHashMap<>();
+            if (fabrics.keySet().stream().map(recordings::get).allMatch(each -> each.unrecorded().equals(List.of(each.range())))) {
+                return found;
+            }
+            fabrics.forEach((name, fabric) -> {
+                Snapshot snapshot = Snapshot.of(fabric)
+                        .with(OtherSubnets.class, OtherSubnets.besides(fabric, List.copyOf(fabrics.values())));
+                if (nodes.concerns(snapshot, null, call)) {
+                    found.put(name, past(requireNonNull(recordings.get(name)), snapshot, call));
+                }
+            });
+            return found;
+        } finally {
+            recordings.values().forEach(Recording::close);
         }
-        if (refusal != null) {
-            throw refusal;
-        }
-        return OptionalInt.empty();
     }
 
-    private Explanation past(Recording recording, Invocation call) {
-        Snapshot snapshot = Snapshot.of(recording.fabric().withNames(nameMap(call)))
-                .withGaps(recording.unrecorded().stream().map(this::gap).toList());
+    private Explanation past(Recording recording, Snapshot then, Invocation call) {
+ Snapshot snapshot = then.withGaps(recording.unrecorded().stream().map(this::gap).toList());
         return Explanation.of(
                 (JobPaths) nodes.scope(snapshot, null, call).orElseThrow(),
                 recording,
@@ -313,19 +327,17 @@ public final class ExplainCommand extends ScanCommand {
         return INCOMPLETE;
     }
 
-    private int show(Explanation found, Invocation call) {
+    private int show(Map<String, Explanation> found, Invocation call) {
+        Explanations whole = new Explanations(found);
         if (json()) {
-            found.json().print(call.out());
+            whole.json().print(call.out());
         } else {
-            new ExplanationText(found, call.out()).print(all);
+            whole.print(call.out(), all);
         }
         call.out().flush();
         if (html != null) {
-            UserFiles.write(
-                    call.path(html),
-                    ReportPage.html(found.page(), found.job().hosts().job() + ", " + ExplanationText.span(found.time()))
-                            .getBytes(UTF_8));
+            UserFiles.write(call.path(html), whole.page().getBytes(UTF_8));
         }
-        return found.exitStatus();
+        return whole.exitStatus();
     }
 }

@@ -15,9 +15,12 @@ import org.ibscope.fabric.check.Snapshot;
 final class MeasurementMetrics {
     private MeasurementMetrics() {}
 
-    static Stream<Supplier<MetricFamily>> of(Snapshot snapshot) {
+    /** Each is made only while it is written, since a large fabric has millions of values. */
+    static Stream<Series> of(Snapshot snapshot) {
         return snapshot.measurements().quantities().stream()
-                .map(quantity -> () -> family(quantity, snapshot.measurements().of(quantity), snapshot.fabric()));
+                .map(quantity -> Series.of(
+                        family(quantity, List.of(), snapshot.fabric()).name(),
+                        out -> family(quantity, snapshot.measurements().of(quantity), snapshot.fabric()).write(out)));
     }
 
     private static MetricFamily family(Quantity quantity, List<Measurement> values, Fabric fabric) {

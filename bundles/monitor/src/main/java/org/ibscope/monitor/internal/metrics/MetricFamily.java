@@ -63,8 +63,8 @@ final class MetricFamily implements Series {
         return gauge(name, help, labels, same -> same, any -> 1);
     }
 
-    /** As it is written. */
-    String name() {
+    @Override
+ public String name() {
         return metadata.getName() + (isCounter ? "_total" : "");
     }
 

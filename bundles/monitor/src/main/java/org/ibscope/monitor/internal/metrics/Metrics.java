@@ -1,5 +1,12 @@
 package org.ibscope.monitor.internal.metrics;
 
+import java.util.Collection;
+import java.util.function.Function;
+import java.util.LinkedHashMap;
+import org.ibscope.health.Report;
+import org.ibscope.health.Reports;
+import static java.util.Objects.requireNonNull;
+
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.io.IOException;
@@ -21,7 +28,7 @@ import org.ibscope.health.Outcome;
 import org.ibscope.monitor.internal.watch.WatchState;
 import org.jspecify.annotations.Nullable;
 
-/** All of {@code /metrics}, from a sweep that has ended. It sends nothing to the fabric. Threads may share it. */
+/** One subnet's part of {@code /metrics}, from a sweep that has ended. It sends nothing to the fabric. Threads may share it. */
 public final class Metrics {
     public static final String CONTENT_TYPE = PrometheusTextFormatWriter.CONTENT_TYPE;
 
@@ -32,25 +39,36 @@ public final class Metrics {
     private @Nullable Fabric labelled;
     private List<PortMetrics> ports = List.of();
 
-    public void write(WatchState status, OutputStream out) throws IOException {
-        Set<String> names = new HashSet<>();
-        // One quantity at a time, since a large fabric has millions of values.
-        List<Supplier<MetricFamily>> general = Stream.concat(
-                        Stream.of(sweep(status), findings(status), CheckMetrics.of(status.report()))
-                                .flatMap(families -> families)
-                                .<Supplier<MetricFamily>>map(family -> () -> family),
-                        MeasurementMetrics.of(status.snapshot()))
-                .toList();
-        for (Supplier<MetricFamily> each : general) {
-            MetricFamily family = each.get();
-            // Prometheus refuses a scrape that has one name twice, so a quantity cannot take a name in use.
-            if (names.add(family.name())) {
-                family.write(out);
-            }
+    /** {@code report} stands for the sweep's own. */
+    private Collection<Series> families(WatchState status, Report report) {
+        Map<String, Series> byName = new LinkedHashMap<>();
+        Stream.<Stream<? extends Series>>of(
+                        sweep(status),
+                        findings(status),
+                        CheckMetrics.of(report),
+                        MeasurementMetrics.of(status.snapshot()),
+                        (status.scanStands() ? ports(status.fabric()) : List.<PortMetrics>of())
+                                .stream().flatMap(kind -> kind.families(status.counters()).stream()))
+                .flatMap(families -> families)
+                // Prometheus refuses a scrape that has one name twice, so a quantity cannot take a name in use.
+                .forEach(family -> byName.putIfAbsent(family.name(), family));
+        return byName.values();
+    }
+
+    /** Writes the last sweep of each subnet. Where there are several, each series gets the label {@code subnet}. */
+    public static void write(List<WatchState> all, Function<WatchState, Metrics> metricsOf, OutputStream out) throws IOException {
+        Reports reports = WatchState.reports(all);
+        Map<String, Map<String, Series>> byName = new LinkedHashMap<>();
+        for (WatchState status : all) {
+            metricsOf.apply(status)
+                    .families(status, requireNonNull(reports.bySubnet().get(status.subnet())))
+                    .forEach(family -> byName.computeIfAbsent(family.name(), unused -> new LinkedHashMap<>())
+                            .putIfAbsent(status.subnet(), family));
         }
-        for (PortMetrics kind : status.scanStands() ? ports(status.fabric()) : List.<PortMetrics>of()) {
-            for (Series family : kind.families(status.counters())) {
-                family.write(out);
+        for (Map<String, Series> bySubnet : byName.values()) {
+            SubnetLabel labelled = new SubnetLabel(out);
+            for (Map.Entry<String, Series> each : bySubnet.entrySet()) {
+                each.getValue().write(all.size() == 1 ? out : labelled.of(each.getKey()));
             }
         }
     }

@@ -49,6 +49,11 @@ final class PortCounts implements Series {
     }
 
     @Override
+ public String name() {
+ return name;
+ }
+
+@Override
     public void write(OutputStream out) throws IOException {
         if (Arrays.stream(values).allMatch(Double::isNaN)) {
             return;

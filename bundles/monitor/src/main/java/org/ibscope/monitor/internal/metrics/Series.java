@@ -11,10 +11,31 @@ import java.util.zip.Deflater;
 import java.util.zip.DeflaterOutputStream;
 import java.util.zip.InflaterInputStream;
 
-/** Some metrics, ready to be written in Prometheus's text format. */
-@FunctionalInterface
+/** One metric's series, ready to be written in Prometheus's text format. */
 interface Series {
+    /** The one metric's, as it is written. */
+    String name();
+
     void write(OutputStream out) throws IOException;
+
+    @FunctionalInterface
+    interface Lines {
+        void write(OutputStream out) throws IOException;
+    }
+
+    static Series of(String name, Lines lines) {
+        return new Series() {
+            @Override
+            public String name() {
+                return name;
+            }
+
+            @Override
+            public void write(OutputStream out) throws IOException {
+                lines.write(out);
+            }
+        };
+    }
 
     /** Renders now what will be written many times, and keeps it compressed. */
     static Series rendered(Series series) {
@@ -29,10 +50,10 @@ interface Series {
             deflater.end();
         }
         byte[] bytes = packed.toByteArray();
-        return out -> {
+        return of(series.name(), out -> {
             try (InputStream text = new InflaterInputStream(new ByteArrayInputStream(bytes))) {
                 text.transferTo(out);
-            }
-        };
+ }
+ });
     }
 }

@@ -1,5 +1,7 @@
 package org.ibscope.monitor.internal.watch;
 
+import org.ibscope.fabric.OtherSubnets;
+
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -27,6 +29,15 @@ public final class CheckSettings {
         this.repeatable = repeatable;
         this.note = note;
         prepared = read.get();
+    }
+
+    private CheckSettings(CheckSettings shared, Supplier<OtherSubnets> others) {
+        this(() -> shared.readAgain().with(OtherSubnets.class, others.get()), () -> true, shared.note);
+    }
+
+    /** The same for one of several subnets. They share the files, since a pipe can be read only once. */
+    public CheckSettings among(Supplier<OtherSubnets> others) {
+        return new CheckSettings(this, others);
     }
 
     Snapshot latest() {

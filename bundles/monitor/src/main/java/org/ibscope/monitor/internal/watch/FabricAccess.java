@@ -1,5 +1,8 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.util.List;
+import org.ibscope.mad.SubnetPorts;
+
 import java.time.Instant;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
@@ -17,6 +20,7 @@ public final class FabricAccess {
     private final NodeNames names;
     private final boolean probes;
     private final int smpWindow;
+    private final SessionOptions given;
     private volatile SessionOptions options;
     private volatile boolean isSettled;
 
@@ -31,6 +35,7 @@ public final class FabricAccess {
         this.mad = mad;
         this.discovery = discovery;
         this.options = options;
+ given = options;
         this.names = names;
         this.probes = probes;
         this.smpWindow = smpWindow;
@@ -38,6 +43,23 @@ public final class FabricAccess {
 
     NodeNames names() {
         return names;
+    }
+
+    /** The Active ports that the user's options allow, whichever of them it has kept to. */
+    List<LocalPort> activePorts() {
+        return SubnetPorts.active(mad, given);
+    }
+
+    /** Whether any of them may lead to another subnet than its own port does. */
+    boolean mayReachOthers() {
+        try (MadSession session = mad.open(given)) {
+            return !SubnetPorts.others(mad, session).isEmpty();
+        }
+    }
+
+    /** The same through one of them. */
+    FabricAccess through(LocalPort port) {
+        return new FabricAccess(mad, discovery, SubnetPorts.through(port, given), names, probes, smpWindow);
     }
 
     Instant lastWrite() {

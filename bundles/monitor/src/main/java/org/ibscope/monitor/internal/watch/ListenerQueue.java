@@ -1,5 +1,10 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.nio.file.Path;
+
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -22,7 +27,9 @@ final class ListenerQueue {
     private final Plugin<WatchListener> listener;
     private final Consumer<String> note;
     private final Deque<Event> events = new ArrayDeque<>();
-    private @Nullable SweepResult sweep;
+    /** The last of each subnet. */
+ private final Map<Optional<Path>, SweepResult> sweeps = new LinkedHashMap<>();
+
     private boolean delivering;
     private String lastProblem = "";
 
@@ -32,7 +39,7 @@ final class ListenerQueue {
     }
 
     synchronized void swept(SweepResult latest) {
-        sweep = latest;
+        sweeps.put(latest.folder(), latest);
         wake();
     }
 
@@ -56,19 +63,17 @@ final class ListenerQueue {
     /** The next call to make, or null if there is none. */
     private synchronized @Nullable Consumer<WatchListener> next() {
         List<Event> waiting = List.copyOf(events);
-        SweepResult latest = sweep;
+        List<SweepResult> latest = List.copyOf(sweeps.values());
         events.clear();
-        sweep = null;
-        delivering = latest != null || !waiting.isEmpty();
+        sweeps.clear();
+        delivering = !latest.isEmpty() || !waiting.isEmpty();
         return !delivering
                 ? null
                 : own -> {
                     if (!waiting.isEmpty()) {
                         own.happened(waiting);
                     }
-                    if (latest != null) {
-                        own.swept(latest);
-                    }
+                    latest.forEach(own::swept);
                 };
     }
 

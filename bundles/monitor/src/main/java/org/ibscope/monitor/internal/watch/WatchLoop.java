@@ -1,5 +1,9 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.util.function.Consumer;
+import org.ibscope.fabric.check.Coverage;
+
+import java.util.concurrent.TimeUnit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,7 +39,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One step for each sweep: take the scout's news, read the counters, and judge. It has no thread or clock of its own. */
+/** One step for each sweep: take the scout's news, read the counters, and judge. It has no thread of its own. */
 public final class WatchLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WatchLoop.class);
 
@@ -98,6 +102,16 @@ public final class WatchLoop implements AutoCloseable {
         scout = new Scout(access, collectors, settings.rescan, background, clock);
         cables = new CableTracker(settings.hold, settings.forget, events::add, details::add);
         findings = new FindingTracker(settings.hold, events::add);
+    }
+
+    /** Takes a step at each interval, until the thread is interrupted. */
+    public void run(Duration interval, Consumer<WatchState> swept) throws InterruptedException {
+        for (long next = System.nanoTime(); ; ) {
+            swept.accept(step());
+            // A sweep that ran over is followed by the next at once, and not by those that it missed.
+            next += Math.max(interval.toNanos(), System.nanoTime() - next);
+            TimeUnit.NANOSECONDS.sleep(Math.max(1, next - System.nanoTime()));
+        }
     }
 
     /**
@@ -301,13 +315,16 @@ public final class WatchLoop implements AutoCloseable {
             return outcome;
         }
         if (scanned == null) {
-            return Outcome.notRun(outcome.id(), "the fabric could not be read").required();
+            return unproven(outcome, "the fabric could not be read");
         }
         return collectors.isReadingFirst(() -> health.needs(outcome.id()))
                         && CheckOptions.includes(collectors.settings(), outcome.id())
-                ? Outcome.notRun(outcome.id(), "its first reading has not ended")
-                        .required()
+                ? unproven(outcome, "its first reading has not ended")
                 : outcome;
+    }
+
+    private static Outcome unproven(Outcome outcome, String reason) {
+        return Outcome.notRun(outcome.id(), reason).with(Coverage.NONE.withUnread(List.of(new Gap(List.of(), reason, ""))));
     }
 
     private void dropScan() {

@@ -1,5 +1,8 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -56,7 +59,13 @@ public final class WatchService implements Watch {
 
     @Override
     public Optional<SweepResult> latest() {
-        return Optional.ofNullable(current).flatMap(Run::latest);
+        return all().stream().findFirst();
+    }
+
+    @Override
+    public List<SweepResult> all() {
+        Run run = current;
+        return run == null ? List.of() : List.copyOf(run.swept());
     }
 
     /** Those that the listeners add to serve. */
@@ -93,7 +102,9 @@ public final class WatchService implements Watch {
         private final List<WatchListener> own = new CopyOnWriteArrayList<>();
         private final Map<Plugin<WatchListener>, ListenerQueue> queues = new ConcurrentHashMap<>();
         private List<Gap> broken = List.of();
-        private volatile @Nullable WatchState latest;
+        private final Map<Object, WatchState> latest = new LinkedHashMap<>();
+ private volatile int expected = 1;
+ private boolean hasBegun;
 
         private Run(EventRecorder log, Consumer<String> note) {
             this.log = log;
@@ -105,12 +116,24 @@ public final class WatchService implements Watch {
             own.add(listener);
         }
 
-        public Optional<WatchState> latest() {
-            return Optional.ofNullable(latest);
+        /** How many subnets are watched. */
+        public void expect(int count) {
+            expected = count;
         }
 
-        public void swept(WatchState state) {
-            latest = state;
+        /** The last sweep of each subnet. There is none until all that are known at the start have one. */
+        public synchronized List<WatchState> all() {
+            hasBegun |= latest.size() >= expected;
+            return hasBegun ? swept() : List.of();
+        }
+
+        private synchronized List<WatchState> swept() {
+            return latest.values().stream().sorted(Comparator.comparing(WatchState::subnet)).toList();
+        }
+
+        /** {@code watch} tells the watches apart. */
+        public synchronized void swept(Object watch, WatchState state) {
+            latest.put(watch, state);
             own.forEach(listener -> listener.swept(state));
             findListeners();
             queues.values().forEach(queue -> queue.swept(state));

@@ -1,5 +1,7 @@
 package org.ibscope.monitor.internal.watch;
 
+import org.ibscope.health.Reports;
+
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,6 +86,13 @@ public record WatchState(
         return report.outcomes().stream()
                 .filter(outcome -> outcome.notRun() == null)
                 .collect(Collectors.toMap(Outcome::id, Outcome::coverage, (first, twin) -> first));
+    }
+
+    /** The reports of some subnets' sweeps. */
+    public static Reports reports(List<WatchState> all) {
+        Map<String, Report> reports = new LinkedHashMap<>();
+        all.forEach(each -> reports.putIfAbsent(each.subnet(), each.report));
+        return new Reports(reports);
     }
 
     public Fabric fabric() {

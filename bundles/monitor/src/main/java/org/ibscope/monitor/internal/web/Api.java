@@ -1,5 +1,9 @@
 package org.ibscope.monitor.internal.web;
 
+import java.util.LinkedHashMap;
+import org.ibscope.health.Reports;
+import java.util.Set;
+
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -47,7 +51,28 @@ final class Api {
 
     private Api() {}
 
-    static Json status(WatchState status, Duration interval) {
+    /** What each subnet has by itself, as one object. */
+    static Json join(List<WatchState> sweeps, Function<WatchState, Json> json) {
+        Map<String, Json> parts = new LinkedHashMap<>();
+        sweeps.forEach(status -> parts.put(status.subnet(), json.apply(status)));
+        return Json.ofSubnets(parts, Set.of("scans", "sweeps", "readPorts", "unreadPorts"));
+    }
+
+    /** The reports of some of the subnets. An option that only others judge does not make them unproven. */
+    private static Reports reports(List<WatchState> chosen, List<WatchState> all) {
+        Map<String, Report> reports = new LinkedHashMap<>(WatchState.reports(all).bySubnet());
+        reports.keySet().retainAll(chosen.stream().map(WatchState::subnet).toList());
+        return reports.isEmpty() ? WatchState.reports(chosen) : new Reports(reports);
+    }
+
+    /** The times are those of the oldest sweep. */
+    static Json status(List<WatchState> chosen, List<WatchState> all, Duration interval) {
+        return join(chosen.stream().sorted(Comparator.comparing(WatchState::ended)).toList(), status -> status(status, interval))
+                .put("verdict", reports(chosen, all).verdict())
+                .put("subnets", WatchState.reports(all).bySubnet().entrySet().stream().map(each -> ReportPage.tab(each.getKey(), each.getValue())));
+    }
+
+    private static Json status(WatchState status, Duration interval) {
         return Json.report()
                 .put("complete", status.snapshot().complete())
                 .put("verdict", status.report().verdict())
@@ -62,7 +87,13 @@ final class Api {
     }
 
     /** As check --json, but that a warning or an error has its state, when it opened, and since when it is only being held. */
-    static Json findings(WatchState status) {
+    static Json findings(List<WatchState> chosen, List<WatchState> all) {
+        Reports reports = reports(chosen, all);
+        Map<String, WatchState> byName = chosen.stream().collect(Collectors.toMap(WatchState::subnet, each -> each, (first, twin) -> first));
+        return reports.json((name, report) -> findings(requireNonNull(byName.get(name)))).put("verdict", reports.verdict());
+    }
+
+    private static Json findings(WatchState status) {
         Map<Report.Entry, OpenFinding> open = status.open().stream()
                 .collect(Collectors.toMap(
                         each -> new Report.Entry(each.check(), each.finding()), each -> each, (first, twin) -> first));

@@ -1,5 +1,9 @@
 package org.ibscope.monitor.internal.web;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
+import java.nio.file.Path;
+
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
@@ -33,41 +37,52 @@ public final class HttpRouter implements WatchListener {
     private static final Pattern NODE = Pattern.compile("/api/v1/ports/([^/]+)");
     private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
     private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
-    private static final int FIRST_SWEEP_SECONDS = 5;
+    private static final Pattern SUBNET = Pattern.compile("(?:^|&)subnet=([^&]*)");
+ private static final int FIRST_SWEEP_SECONDS = 5;
     private static final HttpAnswer NOTHING =
             HttpAnswer.refusal(404, "There is nothing at this path. /api/v1/ lists the data.");
 
-    private final Supplier<Optional<WatchState>> latest;
+    private final Supplier<List<WatchState>> latest;
     private final Duration interval;
-    private final RateHistory history;
+    
     private final EventRecorder events;
     private final Supplier<List<Bundle>> bundles;
-    private final Metrics metrics = new Metrics();
+    private final Map<Optional<Path>, Kept> kept = new ConcurrentHashMap<>();
 
     private final LargeAnswers large = new LargeAnswers();
     private final AddedRoutes added;
 
     private final CountDownLatch swept = new CountDownLatch(1);
 
+    /** What is kept of a subnet from sweep to sweep. */
+    private record Kept(RateHistory rates, Metrics metrics) {}
+
     public HttpRouter(
-            Supplier<Optional<WatchState>> latest,
+            Supplier<List<WatchState>> latest,
             Duration interval,
-            RateHistory history,
+            
             EventRecorder events,
             Supplier<List<Bundle>> bundles,
             AddedRoutes added) {
         this.added = added;
         this.latest = latest;
         this.interval = interval;
-        this.history = history;
+        
         this.events = events;
         this.bundles = bundles;
     }
 
     @Override
     public void swept(SweepResult sweep) {
-        swept.countDown();
-        metrics.swept(sweep.snapshot().fabric(), sweep.open());
+        kept(sweep).rates.swept(sweep);
+        kept(sweep).metrics.swept(sweep.snapshot().fabric(), sweep.open());
+        if (!latest.get().isEmpty()) {
+            swept.countDown();
+        }
+    }
+
+    private Kept kept(SweepResult sweep) {
+        return kept.computeIfAbsent(sweep.folder(), unused -> new Kept(new RateHistory(), new Metrics()));
     }
 
     HttpAnswer answer(URI uri) {
@@ -77,8 +92,8 @@ public final class HttpRouter implements WatchListener {
             case "/page/style.css" -> HttpAnswer.text(200, "text/css", PageFiles.style());
             case "/page/script.js" -> HttpAnswer.text(200, "text/javascript", PageFiles.script());
             case "/favicon.ico" -> HttpAnswer.text(200, "image/x-icon", "");
-            case "/page/map.json" -> largeJson(status -> ReportPage.fabric(status.snapshot()));
-            case "/metrics" -> large(Metrics.CONTENT_TYPE, metrics::write);
+            case "/page/map.json" -> largeJson(uri, all -> ReportPage.fabric(all.get(0).snapshot()));
+            case "/metrics" -> large(uri, Metrics.CONTENT_TYPE, (all, out) -> Metrics.write(all, status -> kept(status).metrics, out));
             case "/api/v1", "/api/v1/" ->
                 HttpAnswer.json(Json.report()
                         .put(
@@ -96,37 +111,40 @@ public final class HttpRouter implements WatchListener {
                                                         "bundles"),
                                                 added.names())
                                         .map(name -> "/api/v1/" + name)));
-            case "/api/v1/status" -> fromSweep(status -> Api.status(status, interval));
-            case "/api/v1/findings" -> fromSweep(Api::findings);
-            case "/api/v1/topology" -> largeJson(status -> TopologyJson.of(status.fabric()));
-            case "/api/v1/top" -> fromSweep(status -> Api.top(status, history.recent(), limit(uri, 10)));
-            case "/api/v1/ports" -> largeJson(status -> Api.measurements(status, any -> true));
-            case "/api/v1/events" -> HttpAnswer.json(Api.events(events.latest(), limit(uri, EventRecorder.KEPT)));
+            case "/api/v1/status" -> fromSweep(uri, all -> Api.status(all, latest.get(), interval));
+            case "/api/v1/findings" -> fromSweep(uri, all -> Api.findings(all, latest.get()));
+            case "/api/v1/topology" -> largeJson(uri, all -> Api.join(all, status -> TopologyJson.of(status.fabric())));
+            case "/api/v1/top" -> fromSweep(uri, all -> Api.join(all, status -> Api.top(status, kept(status).rates.recent(), limit(uri, 10))));
+            case "/api/v1/ports" -> largeJson(uri, all -> Api.join(all, status -> Api.measurements(status, any -> true)));
+            case "/api/v1/events" -> HttpAnswer.json(Api.events(events.latest().stream().filter(event -> subnet(uri).map(event.subnet()::equals).orElse(true)).toList(), limit(uri, EventRecorder.KEPT)));
             case "/api/v1/bundles" -> HttpAnswer.json(Api.bundles(bundles.get()));
             default ->
                 path.startsWith("/api/v1/ports/")
-                        ? port(path)
+                        ? port(uri, path)
                         : added.answer(uri).orElse(NOTHING);
         };
     }
 
-    private HttpAnswer port(String path) {
+    private HttpAnswer port(URI uri, String path) {
         Matcher node = NODE.matcher(path);
         if (node.matches()) {
             Guid guid = Guid.parse(node.group(1));
-            return afterSweep(status -> status.fabric().node(guid) == null
-                    ? HttpAnswer.refusal(404, "The fabric has no node " + guid + ".")
-                    : HttpAnswer.json(
-                            Api.measurements(status, port -> port.node().equals(guid))));
+            return afterSweep(uri, all -> all.stream()
+                    .filter(status -> status.fabric().node(guid) != null)
+                    .findFirst()
+                    .map(status -> HttpAnswer.json(Api.measurements(status, port -> port.node().equals(guid))))
+                    .orElseGet(() -> HttpAnswer.refusal(404, "The fabric has no node " + guid + ".")));
         }
         Matcher parts = PORT.matcher(path);
         if (!parts.matches()) {
             return NOTHING;
         }
         PortId id = new PortId(Guid.parse(parts.group(1)), Numbers.parseInt("the port", parts.group(2), 0, 255));
-        return afterSweep(status -> status.fabric().port(id) == null
-                ? HttpAnswer.refusal(404, "The fabric has no " + id + ".")
-                : HttpAnswer.json(Api.port(status, history.recent(), id)));
+        return afterSweep(uri, all -> all.stream()
+                .filter(status -> status.fabric().port(id) != null)
+                .findFirst()
+                .map(status -> HttpAnswer.json(Api.port(status, kept(status).rates.recent(), id)))
+                .orElseGet(() -> HttpAnswer.refusal(404, "The fabric has no " + id + ".")));
     }
 
     private static int limit(URI uri, int byDefault) {
@@ -134,37 +152,45 @@ public final class HttpRouter implements WatchListener {
         return limit.find() ? Numbers.parseInt("the limit", limit.group(1), 1, EventRecorder.KEPT) : byDefault;
     }
 
+    private static Optional<String> subnet(URI uri) {
+        return SUBNET.matcher(Objects.toString(uri.getQuery(), "")).results().map(found -> found.group(1)).findFirst();
+    }
+
+    /** The last sweeps of the subnet that a request names, or of all. */
+    private List<WatchState> chosen(URI uri) {
+        return latest.get().stream()
+                .filter(status -> subnet(uri).map(status.subnet()::equals).orElse(true))
+                .toList();
+    }
+
     @FunctionalInterface
     private interface Content {
-        void write(WatchState status, OutputStream out) throws IOException;
+        void write(List<WatchState> sweeps, OutputStream out) throws IOException;
     }
 
-    private HttpAnswer largeJson(Function<WatchState, Json> json) {
-        return large(
-                HttpAnswer.JSON,
-                (status, out) -> HttpAnswer.json(json.apply(status)).body().write(out));
+    private HttpAnswer largeJson(URI uri, Function<List<WatchState>, Json> json) {
+        return large(uri, HttpAnswer.JSON, (all, out) -> HttpAnswer.json(json.apply(all)).body().write(out));
     }
 
-    private HttpAnswer large(String type, Content content) {
-        // The sweep of now, so that those who wait keep no old ones alive.
-        return afterSweep(ready -> {
-            int ports = 2 * ready.fabric().links().size();
-            return new HttpAnswer(
-                    200,
-                    type,
-                    out -> large.write(
-                            ports, out, watched -> content.write(latest.get().orElseThrow(), watched)));
+    private HttpAnswer large(URI uri, String type, Content content) {
+        // The sweeps of now, so that those who wait keep no old ones alive.
+        return afterSweep(uri, ready -> {
+            int ports = ready.stream().mapToInt(status -> 2 * status.fabric().links().size()).sum();
+            return new HttpAnswer(200, type, out -> large.write(ports, out, watched -> content.write(chosen(uri), watched)));
         });
     }
 
-    private HttpAnswer fromSweep(Function<WatchState, Json> json) {
-        return afterSweep(status -> HttpAnswer.json(json.apply(status)));
+    private HttpAnswer fromSweep(URI uri, Function<List<WatchState>, Json> json) {
+        return afterSweep(uri, all -> HttpAnswer.json(json.apply(all)));
     }
 
-    private HttpAnswer afterSweep(Function<WatchState, HttpAnswer> answer) {
+    private HttpAnswer afterSweep(URI uri, Function<List<WatchState>, HttpAnswer> answer) {
         try {
             if (swept.await(FIRST_SWEEP_SECONDS, TimeUnit.SECONDS)) {
-                return answer.apply(latest.get().orElseThrow());
+                List<WatchState> chosen = chosen(uri);
+                return chosen.isEmpty()
+                        ? HttpAnswer.refusal(404, "No subnet has that name. /api/v1/status lists them.")
+                        : answer.apply(chosen);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();

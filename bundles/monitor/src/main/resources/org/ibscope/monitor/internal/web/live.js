@@ -57,7 +57,13 @@ async function showSweep(status) {
 async function poll() {
   try {
     freshness.asking();
-    const status = await get("api/v1/status");
+    let status = await get("api/v1/status");
+    if (status.subnets.length > 1 && !shownSubnet) {
+      shownSubnet = ibscope.chooseSubnet(status.subnets).name;
+      drawn = {};
+      status = await get("api/v1/status");
+    }
+    view.setSubnets(status.subnets, { name: shownSubnet });
     freshness.answered(status, loadError);
     if (!loading && status.swept !== drawn.swept) {
       loading = true;
@@ -71,6 +77,7 @@ async function poll() {
   } catch (error) {
     // It may come back as a new process, with another fabric under the same count of scans.
     drawn = {};
+    shownSubnet = null;
     freshness.failed(error);
   }
   setTimeout(poll, 1000);

@@ -4,9 +4,13 @@ const { h, fill, link, pressable, isSelected, dateAndTime } = ibscope;
 const element = (id) => document.getElementById(id);
 const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
 
+/** The name of the subnet that is shown, once the service has told of several. */
+let shownSubnet = null;
+
 async function get(path) {
   // The page's own address may hold a password, which fetch refuses.
   const address = new URL(path, location.origin + location.pathname);
+  if (shownSubnet) address.searchParams.set("subnet", shownSubnet);
   const response = await fetch(address, { signal: AbortSignal.timeout(30000) }).catch(() => {
     throw new Error("The service does not answer.");
   });

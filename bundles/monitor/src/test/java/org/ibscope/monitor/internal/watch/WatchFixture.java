@@ -173,7 +173,7 @@ abstract class WatchFixture {
 
     String metrics() throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        new Metrics().write(status, out);
+        Metrics.write(List.of(status), any -> new Metrics(), out);
         return out.toString(UTF_8);
     }
 

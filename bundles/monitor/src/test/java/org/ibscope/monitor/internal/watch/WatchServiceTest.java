@@ -62,7 +62,7 @@ class WatchServiceTest {
     void theLatestSweepIsThereOnlyWhileServeRuns() {
         try (WatchService.Run run = watch.start(new EventRecorder(new StoreHealth(), text -> {}), heard::add)) {
             assertThat(watch.latest()).isEmpty();
-            run.swept(sweep(7));
+            run.swept(this, sweep(7));
             assertThat(watch.latest().map(SweepResult::sweeps)).contains(7L);
         }
         assertThat(watch.latest()).isEmpty();
@@ -76,10 +76,10 @@ class WatchServiceTest {
             gate.acquireUninterruptibly();
         }));
         try (WatchService.Run run = watch.start(new EventRecorder(new StoreHealth(), text -> {}), heard::add)) {
-            run.swept(sweep(1));
+            run.swept(this, sweep(1));
             assertThat(heard.take()).isEqualTo("sweep 1");
-            run.swept(sweep(2));
-            run.swept(sweep(3));
+            run.swept(this, sweep(2));
+            run.swept(this, sweep(3));
             gate.release(2);
             assertThat(heard.take()).isEqualTo("sweep 3");
         }
@@ -100,7 +100,7 @@ class WatchServiceTest {
                 }
             });
             run.happened(new Subnet("compute", folder, List.of(), Set.of()), List.of());
-            run.swept(sweep(1));
+            run.swept(this, sweep(1));
             assertThat(List.of(heard.take(), heard.take()))
                     .contains("acme-door in compute")
                     .anyMatch(text -> text.endsWith("failed: java.lang.AssertionError: oops"));

@@ -64,7 +64,7 @@ public final class ImpactCommand extends ScanCommand {
                 .filter(each -> each.name().equalsIgnoreCase(paths))
                 .findAny()
                 .orElseThrow(() -> usage("--paths takes auto, tables or shortest, not " + Text.quote(paths)));
-        try (Source source = source(call, from.file())) {
+        try (Source source = sourceOf(call, from.file(), services.snapshots(), Targets.nodeNames(words))) {
             Snapshot snapshot = services.scan(source);
             ImpactReport report =
                     services.impact(snapshot, services.targets(snapshot, source).outage(words), source, basis);

@@ -56,6 +56,15 @@ public final class Targets {
         return Outage.join(parts);
     }
 
+    /** The first node of each word that names any. */
+    static List<String> nodeNames(List<String> words) {
+        return IntStream.range(0, words.size())
+                .filter(i -> i == 0 || !isPorts(words.get(i)))
+                .mapToObj(words::get)
+                .map(word -> word.matches("\\S*\\[\\d.*") ? HostList.expand(word).get(0) : word)
+                .toList();
+    }
+
     private static boolean isPorts(String word) {
         return Stream.of(word.split(",", -1))
                 .allMatch(item -> RANGE.matcher(item).matches() || PortLabels.isLabel(item));

@@ -31,7 +31,7 @@ abstract class RepairCommand extends ScanCommand {
         this.file = file;
     }
 
-    /** Its session may write, so it never takes the fabric from the service's memory or the subnet manager's tables. */
+    /** The subnet of a node. Its session may write, so it never takes the fabric from the service's memory or the subnet manager's tables. */
     final Source liveSource(Invocation call, UnaryOperator<SessionOptions> adjust) {
         try (Source reading = source(call, null)) {
             return Source.live(

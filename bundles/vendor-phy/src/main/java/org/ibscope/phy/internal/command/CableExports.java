@@ -141,9 +141,9 @@ final class CableExports {
                             sensor.isPerLane() ? name + "_" + lane : name,
                             row -> row.values(sensor).stream().skip(lane).findFirst()));
         }
-        columns.addOptional("down_reason", CableRow::downReason)
+        return columns.addOptional("down_reason", CableRow::downReason)
                 .addOptional("last_down_reason", CableRow::lastDown)
-                .print(rows, out);
+                ;
     }
 
     /** JSON and CSV show a count as a whole number. */

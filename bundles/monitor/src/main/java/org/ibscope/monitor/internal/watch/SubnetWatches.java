@@ -1,0 +1,177 @@
+package org.ibscope.monitor.internal.watch;
+
+import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import org.ibscope.fabric.Fabric;
+import java.util.HashMap;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import java.util.List;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.MadSession;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.util.Optional;
+import org.ibscope.fabric.OtherSubnets;
+import java.nio.file.Path;
+import java.util.stream.Stream;
+import org.ibscope.subnet.Subnets;
+import java.util.function.Supplier;
+
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.IntConsumer;
+import java.util.concurrent.TimeoutException;
+
+/** Keeps a watch on each subnet that this host's Active ports reach, each on a thread of its own. A port may become Active at any time. */
+public final class SubnetWatches implements AutoCloseable {
+    /** A port that has led to no new subnet, or could not be scanned, is tried again after this. */
+    private static final Duration RETRY = Duration.ofMinutes(5);
+
+    /** Runs one subnet's sweeps until its thread is interrupted. */
+    public interface Sweeps {
+        /** {@code swept} must be told of each sweep. */
+        void run(FabricAccess access, Supplier<OtherSubnets> others, Consumer<WatchState> swept) throws InterruptedException;
+    }
+
+    private final class Watcher {
+        private final FabricAccess access;
+        private final Thread thread = new Thread(this::run, "ibscope-watch");
+        private volatile @Nullable Fabric fabric;
+        private volatile Optional<Path> folder = Optional.empty();
+
+        Watcher(FabricAccess access) {
+            this.access = access;
+        }
+
+        private void run() {
+            try {
+                sweeps.run(access, this::others, state -> {
+                    fabric = state.fabric();
+                    folder = state.folder();
+                });
+            } catch (InterruptedException e) {
+                // It was told to stop.
+            } catch (RuntimeException | Error e) {
+                failure.completeExceptionally(e);
+            }
+        }
+
+        private OtherSubnets others() {
+            return new OtherSubnets(
+                    watchers.stream()
+                            .filter(other -> !other.equals(this))
+                            .flatMap(other -> Stream.ofNullable(other.fabric))
+                            .toList(),
+                    equals(watchers.get(0)));
+        }
+    }
+
+    private final FabricAccess first;
+    private final Subnets subnets;
+    private final Sweeps sweeps;
+    private final Consumer<String> note;
+    private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
+    private final Map<String, Long> tried = new HashMap<>();
+    private final CompletableFuture<Void> failure = new CompletableFuture<>();
+
+    /** {@code first} is that of the default port, or of the one that the user named. */
+    public SubnetWatches(FabricAccess first, Subnets subnets, Sweeps sweeps, Consumer<String> note) {
+        this.first = first;
+        this.subnets = subnets;
+        this.sweeps = sweeps;
+        this.note = note;
+    }
+
+    /**
+     * Returns only by an interrupt, or by what ends one of the watches.
+     *
+     * @param count is told how many subnets there are, before any new one is swept
+     */
+    public void run(Duration interval, IntConsumer count) throws InterruptedException {
+        Watcher own = new Watcher(first);
+        watchers.add(own);
+        // A plan is divided among the subnets, so all must be known before the first is judged.
+        if (first.mayReachOthers()) {
+            scan(first).ifPresent(scanned -> own.fabric = scanned);
+        }
+        while (true) {
+            if (own.fabric != null && first.isSettled()) {
+                first.activePorts().forEach(this::look);
+            }
+            count.accept(watchers.size());
+            watchers.stream().map(each -> each.thread).filter(thread -> thread.getState() == Thread.State.NEW).forEach(Thread::start);
+            try {
+                failure.get(interval.toNanos(), TimeUnit.NANOSECONDS);
+            } catch (TimeoutException e) {
+                // All is well.
+            } catch (ExecutionException e) {
+                throw e.getCause() instanceof RuntimeException cause ? cause : new IllegalStateException(e.getCause());
+            }
+        }
+    }
+
+    private void look(LocalPort port) {
+        Long last = tried.get(port.name());
+        if (fabrics().anyMatch(fabric -> fabric.hasPort(port.gid().guid()))
+                || (last != null && System.nanoTime() - last < RETRY.toNanos())) {
+            return;
+        }
+        tried.put(port.name(), System.nanoTime());
+        Watcher candidate = new Watcher(first.through(port));
+        Fabric fabric = scan(candidate.access).orElse(null);
+        if (fabric == null || CurrentScan.isCutOff(fabric) || fabrics().anyMatch(fabric::sharesSwitchWith)) {
+            return;
+        }
+        // A watch whose own link is down sees nothing, but its subnet is still the same.
+        Optional<Path> folder = folderOf(fabric, port);
+        if (folder.isEmpty() || watchers.stream().noneMatch(each -> each.folder.equals(folder))) {
+            candidate.fabric = fabric;
+            watchers.add(candidate);
+        }
+    }
+
+    private Optional<Path> folderOf(Fabric fabric, LocalPort port) {
+        try {
+            return Optional.of(subnets.of(fabric, port).folder());
+        } catch (InputException e) {
+            // Each watch reports a state folder that cannot be read.
+            return Optional.empty();
+        }
+    }
+
+    private Stream<Fabric> fabrics() {
+        return watchers.stream().flatMap(each -> Stream.ofNullable(each.fabric));
+    }
+
+    private Optional<Fabric> scan(FabricAccess access) {
+        try (MadSession session = access.open()) {
+            return Optional.of(access.scan(session));
+        } catch (IbException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw e;
+            }
+            note.accept("a subnet could not be scanned: " + e.getMessage());
+            return Optional.empty();
+        }
+    }
+
+    /** Waits until each watch has saved its state. */
+    @Override
+    public void close() {
+        watchers.forEach(each -> each.thread.interrupt());
+        boolean wasInterrupted = Thread.interrupted();
+        try {
+            for (Watcher each : watchers) {
+                each.thread.join();
+            }
+        } catch (InterruptedException e) {
+            wasInterrupted = true;
+        }
+        if (wasInterrupted) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}
