@@ -14,10 +14,6 @@
   <dependencies>
     <dependency>
       <groupId>org.ibscope</groupId>
-      <artifactId>subnet</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
       <artifactId>core-mad</artifactId>
     </dependency>
     <dependency>

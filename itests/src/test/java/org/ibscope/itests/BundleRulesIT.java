@@ -33,13 +33,13 @@ class BundleRulesIT {
             Map.entry("routing", Set.of("fabric-model", "discovery")),
             Map.entry("vendor-mellanox", Set.of("fabric-model", "discovery")),
             Map.entry("vendor-mirror", Set.of("fabric-model", "discovery")),
-            Map.entry("vendor-phy", Set.of("subnet", "fabric-model", "discovery")),
+            Map.entry("vendor-phy", Set.of("fabric-model", "discovery")),
             Map.entry("counters", Set.of("fabric-model", "discovery", "pma")),
             Map.entry("subnet", Set.of("fabric-model")),
             Map.entry("cabling", Set.of("fabric-model")),
             Map.entry("history", Set.of("fabric-model", "subnet", "pma", "counters")),
             Map.entry("diff", Set.of("fabric-model", "discovery", "pma", "counters", "cabling")),
-            Map.entry("health", Set.of("subnet", "fabric-model", "discovery", "pma", "counters")),
+            Map.entry("health", Set.of("fabric-model", "discovery", "pma", "counters")),
             Map.entry(
                     "jobs",
                     Set.of(

@@ -32,4 +32,7 @@ public interface Snapshots {
 
     /** Writes a snapshot's file, whole or not at all. Returns the snapshot, with a gap for each collector that failed to save. */
     Snapshot save(Snapshot snapshot, Path file);
+
+    /** The name of a source's subnet, which a reading of it tells. Empty for a file. */
+    String subnetName(Source source, Fabric read);
 }

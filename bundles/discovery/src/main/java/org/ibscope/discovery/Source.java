@@ -1,7 +1,6 @@
 package org.ibscope.discovery;
 
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.subnet.Subnets;
 
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.OtherSubnets;
@@ -66,11 +65,6 @@ public final class Source implements AutoCloseable {
     /** Its fabric, if that had to be read to tell it from other subnets. */
     public Optional<Fabric> fabric() {
         return Optional.ofNullable(fabric);
-    }
-
-    /** The name of its subnet, which a reading of it tells. Empty for a file. */
-    public String name(Subnets subnets, Fabric read) {
-        return session().map(live -> subnets.nameOf(read, live.localPort())).orElse("");
     }
 
     /** A snapshot of its fabric, to which nothing has been added yet. */

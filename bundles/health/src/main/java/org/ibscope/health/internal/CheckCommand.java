@@ -4,7 +4,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import org.ibscope.health.Reports;
 import org.ibscope.discovery.Sources;
-import org.ibscope.subnet.Subnets;
+
 
 import java.nio.file.Path;
 import java.time.Duration;
@@ -85,7 +85,7 @@ public final class CheckCommand extends ScanCommand {
     private final CollectorRegistry collectors;
     private final Health health;
     private final KnownFabrics known;
-    private final Subnets subnets;
+    
     private final List<Whiteboard.Entry<ReportFormat, Setting>> formats;
     private final DeclaredOptions formatOptions = new DeclaredOptions();
 
@@ -108,7 +108,7 @@ public final class CheckCommand extends ScanCommand {
             @Reference CollectorRegistry collectors,
             @Reference Health health,
             @Reference KnownFabrics known,
-@Reference Subnets subnets,
+
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs,
@@ -119,7 +119,7 @@ public final class CheckCommand extends ScanCommand {
         this.collectors = collectors;
         this.health = health;
         this.known = known;
-this.subnets = subnets;
+
         options = new CheckOptions(health);
         formats = Whiteboard.of(context, ReportFormat.class, ReportFormat::option)
                 .now()
@@ -176,7 +176,7 @@ this.subnets = subnets;
             Iterator<Source> rest = chosen.iterator();
             for (Snapshot snapshot : sources.take(chosen, source -> snapshots.take(source, needs, prepared))) {
                 Source source = rest.next();
-                reports.put(source.name(subnets, snapshot.fabric()), judge(snapshot, source));
+                reports.put(snapshots.subnetName(source, snapshot.fabric()), judge(snapshot, source));
             }
         }
         return new Reports(reports);

@@ -126,7 +126,7 @@ record SaTables(SimFabric fabric, SimPort manager, boolean trusted) {
     Stream<Data<LftRecord>> unicast(SaMatcher<LftRecord> match) {
         long wanted = match.take(LftRecord.BLOCK);
         return switches(match, LftRecord.LID)
-                .flatMap(port -> IntStream.rangeClosed(0, fabric.topLid() / LinearForwardingTable.PORTS.length())
+                .flatMap(port -> IntStream.rangeClosed(0, fabric.subnetOf(manager).topLid() / LinearForwardingTable.PORTS.length())
                         .filter(block -> !match.has(LftRecord.BLOCK) || block == wanted)
                         .mapToObj(block -> LftRecord.LAYOUT
                                 .builder()

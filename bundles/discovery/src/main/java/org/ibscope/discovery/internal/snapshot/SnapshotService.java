@@ -1,5 +1,8 @@
 package org.ibscope.discovery.internal.snapshot;
 
+import org.jspecify.annotations.Nullable;
+import org.ibscope.subnet.Subnets;
+
 import org.ibscope.fabric.OtherSubnets;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
@@ -54,6 +57,10 @@ public final class SnapshotService implements Snapshots {
     private final CollectorRegistry registry;
     private final KnownFabrics known;
 
+    /** Null only without a framework. */
+    @Reference
+    private @Nullable Subnets subnets;
+
     @Activate
     public SnapshotService(
             @Reference Discovery discovery,
@@ -94,6 +101,14 @@ public final class SnapshotService implements Snapshots {
                         known.fabric(session, source.call(), source.names()).orElseGet(() -> scan(session, source)))
                 .orElseGet(() -> open(source).fabric())
                 .withNames(source.names());
+    }
+
+    @Override
+    public String subnetName(Source source, Fabric read) {
+        return source.session()
+                .map(MadSession::localPort)
+                .map(port -> subnets == null ? port.name() : subnets.nameOf(read, port))
+                .orElse("");
     }
 
     private Fabric scan(MadSession session, Source source) {

@@ -234,7 +234,7 @@ public final class ExplainCommand extends ScanCommand {
             Iterator<Source> rest = chosen.iterator();
             for (Snapshot snapshot : sources.take(chosen, source -> snapshots.take(source, needs, prepared))) {
                 Source source = rest.next();
-                found.put(source.name(subnets, snapshot.fabric()), present(snapshot, source, began));
+                found.put(snapshots.subnetName(source, snapshot.fabric()), present(snapshot, source, began));
             }
         }
         return found;

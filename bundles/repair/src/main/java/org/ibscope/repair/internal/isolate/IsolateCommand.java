@@ -1,5 +1,7 @@
 package org.ibscope.repair.internal.isolate;
 
+import java.util.Objects;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -126,7 +128,7 @@ public final class IsolateCommand extends RepairCommand {
         }
         // A record that cannot be read must not cost a scan.
         file.read();
-        try (Source source = liveSource(call, options -> options)) {
+        try (Source source = liveSource(call, requireNonNull(node), Objects.toString(port, ""), options -> options)) {
             MadSession writer = source.session().orElseThrow();
             Plan asked = null;
             if (dryRun || !yes) {

@@ -32,8 +32,11 @@ abstract class RepairCommand extends ScanCommand {
     }
 
     /** The subnet of a node. Its session may write, so it never takes the fabric from the service's memory or the subnet manager's tables. */
-    final Source liveSource(Invocation call, UnaryOperator<SessionOptions> adjust) {
-        try (Source reading = source(call, null)) {
+    final Source liveSource(Invocation call, String node, String port, UnaryOperator<SessionOptions> adjust) {
+        String inFabric = recorded(file.read(), node, port)
+                .map(isolation -> isolation.near().id().node().toString())
+                .orElse(node);
+        try (Source reading = sourceOf(call, null, services.snapshots(), List.of(inFabric))) {
             return Source.live(
                             mad().open(adjust.apply(
                                     reading.session().orElseThrow().options().withWrites())),

@@ -111,7 +111,7 @@ public final class RestoreCommand extends RepairCommand {
             return drop(isolation, "is no longer recorded", call);
         }
         // --force is the way to get a port back whatever else is wrong, so a full disk must not stop it.
-        try (Source source = liveSource(call, options -> force ? options.withUnloggedWrites() : options)) {
+        try (Source source = liveSource(call, node, port, options -> force ? options.withUnloggedWrites() : options)) {
             Snapshot snapshot = services.scan(source);
             Isolation isolation = named.orElseGet(() -> find(records, snapshot, source));
             Port near = Optional.ofNullable(isolation.nearIn(snapshot.fabric()))

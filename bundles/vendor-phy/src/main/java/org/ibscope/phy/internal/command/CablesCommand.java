@@ -5,7 +5,7 @@ import java.util.function.BiFunction;
 import org.ibscope.util.Json;
 import java.util.LinkedHashMap;
 import org.ibscope.discovery.Sources;
-import org.ibscope.subnet.Subnets;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -90,11 +90,11 @@ public final class CablesCommand extends InventoryCommand {
     @Activate
     public CablesCommand(
             @Reference MadService mad,
-            @Reference Snapshots snapshots, @Reference Subnets subnets,
+            @Reference Snapshots snapshots, 
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs) {
-        super(mad, snapshots, subnets, Cables.COLLECTOR);
+        super(mad, snapshots, Cables.COLLECTOR);
         hosts = new NodesOption(jobs);
     }
 

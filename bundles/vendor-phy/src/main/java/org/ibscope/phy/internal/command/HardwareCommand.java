@@ -1,7 +1,7 @@
 package org.ibscope.phy.internal.command;
 
 import java.util.LinkedHashMap;
-import org.ibscope.subnet.Subnets;
+
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
@@ -45,8 +45,8 @@ public final class HardwareCommand extends InventoryCommand {
     private @Nullable String nodeText;
 
     @Activate
-    public HardwareCommand(@Reference MadService mad, @Reference Snapshots snapshots, @Reference Subnets subnets) {
-        super(mad, snapshots, subnets, Devices.COLLECTOR);
+    public HardwareCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
+        super(mad, snapshots, Devices.COLLECTOR);
     }
 
     @Override

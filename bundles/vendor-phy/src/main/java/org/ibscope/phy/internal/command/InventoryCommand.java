@@ -6,7 +6,7 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import org.ibscope.discovery.Sources;
-import org.ibscope.subnet.Subnets;
+
 
 import java.util.Comparator;
 import java.util.List;
@@ -44,7 +44,7 @@ abstract class InventoryCommand extends ScanCommand {
     static final Comparator<Node> BY_NAME = Comparator.comparing(Node::name).thenComparing(Node::guid);
 
     private final Snapshots snapshots;
-    private final Subnets subnets;
+    
     private final String collector;
 
     @Mixin
@@ -56,10 +56,10 @@ abstract class InventoryCommand extends ScanCommand {
     /** False for a file that holds no registers. */
     private boolean hasRegisters = true;
 
-    InventoryCommand(MadService mad, Snapshots snapshots, Subnets subnets, String collector) {
+    InventoryCommand(MadService mad, Snapshots snapshots, String collector) {
         super(mad);
         this.snapshots = snapshots;
-this.subnets = subnets;
+
         this.collector = collector;
     }
 
@@ -78,7 +78,7 @@ if (csv && json()) {
             Iterator<Source> rest = chosen.iterator();
             Map<String, Snapshot> taken = new LinkedHashMap<>();
             sources.take(chosen, source -> take(source, live))
-                    .forEach(snapshot -> taken.put(rest.next().name(subnets, snapshot.fabric()), snapshot));
+                    .forEach(snapshot -> taken.put(snapshots.subnetName(rest.next(), snapshot.fabric()), snapshot));
             return taken;
         }
     }
