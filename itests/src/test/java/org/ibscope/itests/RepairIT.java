@@ -181,7 +181,10 @@ class RepairIT {
                         .expect(3)
                         .err())
                 .contains("Unable to contact");
+        squeue("echo 'squeue: fatal: Could not establish a configuration source' >&2; exit 1");
+        ibscope("--demo", "isolate", "node003", 1, "--dry-run").expect(0);
         assertThat(folder.resolve("writes.log")).doesNotExist();
+        squeue("echo '4711|node003'");
         ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes", "--force")
                 .expect(0);
     }

@@ -94,7 +94,7 @@ public record ImpactReport(Impact impact, Traffic traffic, RunningJobs running, 
         } else if (jobs != null) {
             line.accept("No running job uses it.");
         } else if (isLive && !impact.cutOff().ports().isEmpty()) {
-            line.accept("Whether a job uses it is not known: Slurm's squeue is not on the PATH.");
+            line.accept("Whether a job uses it is not known: Slurm is not set up on this host.");
         }
     }
 

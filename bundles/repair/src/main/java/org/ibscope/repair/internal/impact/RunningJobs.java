@@ -23,6 +23,9 @@ public record RunningJobs(
         @Nullable List<JobHosts> all, @Nullable String failure) {
     public static final RunningJobs NO_BATCH_SYSTEM = new RunningJobs(null, null);
 
+    /** What squeue says on a host that has Slurm's package, and belongs to no cluster. */
+    private static final String NOT_SET_UP = "Could not establish a configuration source";
+
     public static RunningJobs ask(Jobs slurm) {
         try {
             return new RunningJobs(slurm.running().orElse(null), null);
@@ -30,7 +33,8 @@ public record RunningJobs(
             if (Thread.currentThread().isInterrupted()) {
                 throw e;
             }
-            return new RunningJobs(null, String.valueOf(e.getMessage()));
+            String why = String.valueOf(e.getMessage());
+            return why.contains(NOT_SET_UP) ? NO_BATCH_SYSTEM : new RunningJobs(null, why);
         }
     }
 
