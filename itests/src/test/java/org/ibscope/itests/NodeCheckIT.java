@@ -141,7 +141,8 @@ class NodeCheckIT {
                         "pcie all 4 8",
                         "ber-counters leaf13 2 cleared")
                 .expect(0);
-        assertThat(inPod("rate leaf13 2 2xNDR").expect(1).out()).contains("runs at 2x, though both ends can do 4x");
+        assertThat(inPod("rate leaf13 2 2xNDR", "rate leaf14 2 4xHDR").expect(1).out())
+                .contains("runs at 2x, though both ends can do 4x", "both ends and the cable can do NDR");
         assertThat(inPod("dead leaf13", "vskey leaf14 5").expect(3).out())
                 .contains("the other end could not be read", "No answer to GeneralInfo");
         assertThat(inPod("pkey all limited").out()).contains("partitions hide it");

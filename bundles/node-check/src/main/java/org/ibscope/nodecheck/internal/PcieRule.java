@@ -5,6 +5,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.function.ToIntFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.transport.PcieState;
@@ -34,13 +35,20 @@ final class PcieRule {
         this.memory = memory;
         links = readings.stream()
                 .flatMap(reading -> {
-                    List<PcieState> own = Optional.ofNullable(
-                                    reading.port.facts().pcie())
-                            .map(List::of)
-                            .orElse(reading.hardware().pcie());
+                    List<PcieState> own = linksOf(reading);
                     return IntStream.range(0, own.size())
                             .mapToObj(index -> new AdapterLink(reading, index, own.get(index)));
                 })
+                .toList();
+    }
+
+    /** The driver knows the slot. The adapter knows its further links, such as that of a PCIe switch on the card. */
+    private static List<PcieState> linksOf(PortReading reading) {
+        PcieState shown = reading.port.facts().pcie();
+        return Stream.concat(
+                        Stream.ofNullable(shown),
+                        reading.hardware().pcie().stream()
+                                .filter(each -> shown == null || !each.now().equals(shown.now())))
                 .toList();
     }
 

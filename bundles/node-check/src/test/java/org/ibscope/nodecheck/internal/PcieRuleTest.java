@@ -3,7 +3,11 @@ package org.ibscope.nodecheck.internal;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.ibscope.fabric.check.AdapterCheck;
 import org.ibscope.mad.transport.PcieState;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -61,6 +65,18 @@ class PcieRuleTest {
         MadeUpHost ample = host(link(5, 8, 5, 16));
         ample.get(0).rate = "4xHDR";
         assertThat(ample.run()).startsWith("IB OK");
+    }
+
+    @Test
+    void aLinkThatOnlyTheAdapterKnowsOfIsJudgedToo() {
+        MadeUpHost host = host(link(5, 4, 5, 4));
+        List<PcieState> registers = new ArrayList<>(List.of(link(5, 4, 5, 0)));
+        host.get(0).more = reading -> reading.results.put(
+                null,
+                new AdapterCheck.Result(Map.of(), List.of(), 0, Map.of(), new AdapterCheck.Hardware(registers, null)));
+        assertThat(host.run()).startsWith("IB OK");
+        registers.add(link(5, 1, 5, 0));
+        assertThat(host.run()).startsWith("IB FAULT: mlx5_0: its PCIe link runs at Gen5 x1");
     }
 
     @Test

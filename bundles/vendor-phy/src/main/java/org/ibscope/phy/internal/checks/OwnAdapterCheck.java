@@ -136,7 +136,7 @@ public final class OwnAdapterCheck implements AdapterCheck {
 
     private static List<PcieState> pcie(Snapshot read, Port own) {
         return read.get(Devices.class).flatMap(devices -> devices.of(own.node())).stream()
-                .flatMap(device -> device.pcie().stream())
+                .flatMap(device -> device.pcieLinks().stream())
                 .map(link -> new PcieState(
                         new PcieState.Rate(link.generation(), link.width()),
                         new PcieState.Rate(link.bestGeneration(), link.bestWidth()),
