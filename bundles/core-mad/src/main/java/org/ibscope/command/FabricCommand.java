@@ -1,19 +1,14 @@
 package org.ibscope.command;
 
-import java.util.ArrayList;
-import java.util.stream.Collectors;
-import org.ibscope.util.IbException;
-import org.ibscope.mad.transport.LocalPort;
-import org.ibscope.mad.SubnetPorts;
-import org.ibscope.util.Text;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
@@ -24,10 +19,14 @@ import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.smp.NodeDescription;
 import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
+import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import picocli.CommandLine.Model.CommandSpec;
@@ -159,14 +158,17 @@ public abstract class FabricCommand implements IbCommand {
         }
         List<LocalPort> having = ports.size() == 1
                 ? ports
-                : ports.stream().filter(port -> mayHave(SubnetPorts.through(port, reading), node)).toList();
+                : ports.stream()
+                        .filter(port -> mayHave(SubnetPorts.through(port, reading), node))
+                        .toList();
         if (having.size() > 1) {
             throw new InputException(Text.quote(node) + " may mean a node in more than one subnet. Choose one with "
                     + having.stream()
                             .map(port -> "-C " + port.device() + " -P " + port.number())
                             .collect(Collectors.joining(" or ")));
         }
-        return mad.open(adjust.apply(ports.size() == 1 || having.isEmpty() ? reading : SubnetPorts.through(having.get(0), reading)));
+        return mad.open(adjust.apply(
+                ports.size() == 1 || having.isEmpty() ? reading : SubnetPorts.through(having.get(0), reading)));
     }
 
     /** A name or a GUID is looked up. A LID or a route may lead somewhere in any subnet. */

@@ -1,13 +1,13 @@
 package org.ibscope.mad;
 
 import java.util.HashSet;
-import org.ibscope.util.IbException;
 import java.util.List;
-import org.ibscope.mad.transport.LocalPort;
-import org.ibscope.mad.smp.NodeInfo;
 import java.util.Optional;
-import org.ibscope.mad.smp.PortInfo;
 import java.util.Set;
+import org.ibscope.mad.smp.NodeInfo;
+import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.util.IbException;
 
 /** Tells without a scan which of this host's ports lead to other subnets than a session's. */
 public final class SubnetPorts {
@@ -29,7 +29,8 @@ public final class SubnetPorts {
         }
         Set<Guid> managers = new HashSet<>(Set.of(first.get()));
         return ports.stream()
-                .filter(port -> manager(mad, through(port, options)).map(managers::add).orElse(true))
+                .filter(port ->
+                        manager(mad, through(port, options)).map(managers::add).orElse(true))
                 .toList();
     }
 
@@ -63,7 +64,8 @@ public final class SubnetPorts {
         if (!lid.isUnicast() || !session.options().allowsSmps()) {
             return Optional.empty();
         }
-        Reply<NodeInfo> reply = session.call(Request.get(Address.of(lid), NodeInfo.LAYOUT, 0).tries(2).briefly());
+        Reply<NodeInfo> reply = session.call(
+                Request.get(Address.of(lid), NodeInfo.LAYOUT, 0).tries(2).briefly());
         return reply.ok() ? Optional.of(new Guid(reply.data().get(NodeInfo.PORT_GUID))) : Optional.empty();
     }
 }

@@ -1,7 +1,5 @@
 package org.ibscope.util;
 
-import java.util.Set;
-
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.StreamWriteFeature;
@@ -16,6 +14,7 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -75,8 +74,11 @@ public final class Json {
             return !values.containsValue(false);
         }
         if (first instanceof Stream || first instanceof Collection) {
-            return values.entrySet().stream().flatMap(each -> items(each.getValue())
-                    .map(item -> item instanceof Json object && object.text == null ? object.put("subnet", each.getKey()) : item))
+            return values.entrySet().stream()
+                    .flatMap(each -> items(each.getValue())
+                            .map(item -> item instanceof Json object && object.text == null
+                                    ? object.put("subnet", each.getKey())
+                                    : item))
                     .distinct();
         }
         if (isAdded && first instanceof Json) {
@@ -85,13 +87,17 @@ public final class Json {
             return ofSubnets(objects, added);
         }
         if (isAdded && first instanceof Number) {
-            return values.values().stream().mapToLong(value -> value instanceof Number n ? n.longValue() : 0).sum();
+            return values.values().stream()
+                    .mapToLong(value -> value instanceof Number n ? n.longValue() : 0)
+                    .sum();
         }
         return first;
     }
 
     private static Stream<?> items(@Nullable Object list) {
-        return list instanceof Stream<?> stream ? stream : list instanceof Collection<?> all ? all.stream() : Stream.empty();
+        return list instanceof Stream<?> stream
+                ? stream
+                : list instanceof Collection<?> all ? all.stream() : Stream.empty();
     }
 
     /** Writes the object and a line end. Streams are consumed as they are written. */

@@ -110,14 +110,17 @@ public final class NodesOption {
 
     /** Whether one of a run's subnets has any of the hosts. All do if neither option was given. */
     public boolean concerns(Snapshot snapshot, @Nullable MadSession session, Invocation call) {
-        return hosts(call).map(chosen -> !jobs().within(chosen, snapshot, session).names().isEmpty()).orElse(true);
+        return hosts(call)
+                .map(chosen -> !jobs().within(chosen, snapshot, session).names().isEmpty())
+                .orElse(true);
     }
 
     /** The sources of the subnets that do. */
     public List<Source> concerned(List<Source> sources) {
         List<Source> found = sources.stream()
                 .filter(source -> source.fabric()
-                        .map(fabric -> concerns(source.start(fabric), source.session().orElse(null), source.call()))
+                        .map(fabric ->
+                                concerns(source.start(fabric), source.session().orElse(null), source.call()))
                         .orElse(true))
                 .toList();
         return found.isEmpty() ? sources : found;
@@ -131,6 +134,10 @@ public final class NodesOption {
     /** The same without a source. {@code session} is null unless the snapshot is of the live fabric. */
     public Optional<JobScope> scope(Snapshot snapshot, @Nullable MadSession session, Invocation call) {
         return hosts(call)
-                .map(chosen -> jobs().scope(jobs().within(chosen, snapshot, session), snapshot, session, Objects.requireNonNullElse(paths, "auto")));
+                .map(chosen -> jobs().scope(
+                                jobs().within(chosen, snapshot, session),
+                                snapshot,
+                                session,
+                                Objects.requireNonNullElse(paths, "auto")));
     }
 }

@@ -2,18 +2,16 @@ package org.ibscope.discovery;
 
 import java.util.ArrayList;
 import java.util.Collections;
-import org.ibscope.util.Text;
-
 import java.util.List;
-import org.ibscope.mad.MadSession;
-import org.ibscope.mad.SubnetPorts;
-
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
+import org.ibscope.mad.SubnetPorts;
+import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 import picocli.CommandLine.Mixin;
@@ -82,7 +80,7 @@ public abstract class ScanCommand extends FabricCommand {
                 }
             }
             sources.requireOne(candidates, Text.quote(nodes.get(0)));
- return sources.keep(candidates.get(0));
+            return sources.keep(candidates.get(0));
         }
     }
 

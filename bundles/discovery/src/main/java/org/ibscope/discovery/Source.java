@@ -1,13 +1,11 @@
 package org.ibscope.discovery;
 
-import org.ibscope.fabric.check.Snapshot;
-
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.OtherSubnets;
-
 import java.nio.file.Path;
 import java.util.Optional;
 import org.ibscope.command.Invocation;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.OtherSubnets;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
 import org.jspecify.annotations.Nullable;

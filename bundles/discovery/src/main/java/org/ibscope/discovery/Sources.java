@@ -1,25 +1,23 @@
 package org.ibscope.discovery;
 
-import java.util.stream.Collectors;
-import org.ibscope.util.InputException;
-import org.ibscope.fabric.NodeFinder;
-
 import java.util.ArrayList;
-import org.ibscope.fabric.Fabric;
-import java.util.function.Function;
-import org.ibscope.fabric.Gap;
-import org.ibscope.util.IbException;
 import java.util.List;
-import org.ibscope.mad.transport.LocalPort;
-import org.ibscope.mad.MadException;
-import org.ibscope.fabric.OtherSubnets;
-import org.ibscope.fabric.check.Snapshot;
-
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.NodeFinder;
+import org.ibscope.fabric.OtherSubnets;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
 
 /** A source for each subnet that this host's Active ports reach, or for one saved fabric. Close it after use. */
 public final class Sources implements AutoCloseable {
@@ -87,10 +85,14 @@ public final class Sources implements AutoCloseable {
      */
     public List<Source> having(String node) {
         List<Source> found = sources.stream()
-                .filter(source -> source.fabric().filter(fabric -> NodeFinder.has(fabric, node)).isPresent())
+                .filter(source -> source.fabric()
+                        .filter(fabric -> NodeFinder.has(fabric, node))
+                        .isPresent())
                 .toList();
         if (NodeFinder.isLid(node) && (found.size() > 1 || !gaps.isEmpty())) {
-            throw new InputException("LID " + node + " may mean a node in each subnet of this host. Give the node's name, or choose the subnet with -C");
+            throw new InputException(
+                    "LID " + node
+                            + " may mean a node in each subnet of this host. Give the node's name, or choose the subnet with -C");
         }
         return found.isEmpty() ? List.of(sources.get(0)) : found;
     }
@@ -108,7 +110,7 @@ public final class Sources implements AutoCloseable {
                             .map(port -> "-C " + port.device() + " -P " + port.number())
                             .collect(Collectors.joining(" or ")));
         }
-        }
+    }
 
     /** Hands one over. The caller is to close it. */
     Source keep(Source source) {

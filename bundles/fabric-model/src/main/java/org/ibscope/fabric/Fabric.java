@@ -83,7 +83,9 @@ public final class Fabric {
 
     /** Whether a port with this GUID is in it. */
     public boolean hasPort(Guid guid) {
-        return nodes.stream().flatMap(node -> node.endPorts().stream()).anyMatch(port -> port.guid().equals(guid));
+        return nodes.stream()
+                .flatMap(node -> node.endPorts().stream())
+                .anyMatch(port -> port.guid().equals(guid));
     }
 
     /** Two scans that do are of one subnet. */

@@ -51,7 +51,8 @@ public final class NodeFinder {
     }
 
     public static boolean has(Fabric fabric, String text) {
-        return !new NodeNameIndex(fabric).find(text).isEmpty() || !byNumber(fabric, text.strip()).isEmpty();
+        return !new NodeNameIndex(fabric).find(text).isEmpty()
+                || !byNumber(fabric, text.strip()).isEmpty();
     }
 
     /** Whether a text is taken for a LID, unless a node has it as its name. */
@@ -88,7 +89,7 @@ public final class NodeFinder {
                     .toList();
         }
         if (!isLid(text)) {
-return List.of();
+            return List.of();
         }
         int lid = Integer.decode(text);
         return fabric.nodes().stream()

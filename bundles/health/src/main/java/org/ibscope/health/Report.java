@@ -1,7 +1,5 @@
 package org.ibscope.health;
 
-import org.jspecify.annotations.Nullable;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +21,7 @@ import org.ibscope.health.internal.LocalPorts;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 
 /** What the checks made of a snapshot. */
 public record Report(Snapshot snapshot, List<Outcome> outcomes) {
@@ -80,7 +79,8 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
     /** "1 error and 3 warnings in 10 switches, 96 CAs, 192 cables, seen from mlx5_0 port 1". */
     public String verdict() {
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
-        return summary() + snapshot.get(JobScope.class).map(Report::onPaths).orElseGet(() -> " in " + fabric.census())
+        return summary()
+                + snapshot.get(JobScope.class).map(Report::onPaths).orElseGet(() -> " in " + fabric.census())
                 + snapshot.get(LocalPorts.class)
                         .<Object>map(LocalPorts::used)
                         .or(() -> Optional.ofNullable(fabric.origin()))
@@ -150,7 +150,7 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                                 .put("routers", whole.nodes(NodeType.ROUTER).size())
                                 .put("cables", whole.links().size()))
                 .put("localPort", localPort())
-.put("notes", snapshot.notes())
+                .put("notes", snapshot.notes())
                 .put("checks", outcomes.stream().map(outcome -> outcome.json(fabric)))
                 .put("findings", entries().stream().map(entry -> entry.finding.json(entry.check, labels)))
                 .put(

@@ -1,20 +1,21 @@
 package org.ibscope.health;
 
-import java.util.function.BiFunction;
+import static java.util.Objects.requireNonNull;
+
 import java.util.Collection;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import org.ibscope.fabric.FabricBuilder;
-import org.ibscope.util.Json;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.util.Text;
+import java.util.function.BiFunction;
 import java.util.function.UnaryOperator;
-import static java.util.Objects.requireNonNull;
+import java.util.stream.Collectors;
+import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.util.Json;
+import org.ibscope.util.Text;
 
 /**
  * A run's report of each subnet. Only outputs join them.
@@ -30,7 +31,8 @@ public record Reports(Map<String, Report> bySubnet) {
     public Reports {
         Set<String> judged = bySubnet.values().stream()
                 .flatMap(report -> report.outcomes().stream())
-                .filter(outcome -> outcome.failed() || !outcome.coverage().judged().isEmpty())
+                .filter(outcome ->
+                        outcome.failed() || !outcome.coverage().judged().isEmpty())
                 .map(Outcome::id)
                 .collect(Collectors.toSet());
         Map<String, Report> all = new LinkedHashMap<>(bySubnet);
@@ -65,7 +67,9 @@ public record Reports(Map<String, Report> bySubnet) {
     private Report pooled() {
         return new Report(
                 Snapshot.of(new FabricBuilder().build())
-                        .withGaps(all().stream().flatMap(report -> report.snapshot().gaps().stream()).toList()),
+                        .withGaps(all().stream()
+                                .flatMap(report -> report.snapshot().gaps().stream())
+                                .toList()),
                 all().stream().flatMap(report -> report.outcomes().stream()).toList());
     }
 
@@ -76,7 +80,8 @@ public record Reports(Map<String, Report> bySubnet) {
     /** "1 warning in 2 subnets: compute and storage", or the verdict of the only one. */
     public String verdict() {
         return areSeveral()
-                ? pooled().summary() + " in " + bySubnet.size() + " subnets: " + Text.all(List.copyOf(bySubnet.keySet()))
+                ? pooled().summary() + " in " + bySubnet.size() + " subnets: "
+                        + Text.all(List.copyOf(bySubnet.keySet()))
                 : all().iterator().next().verdict();
     }
 
@@ -90,7 +95,9 @@ public record Reports(Map<String, Report> bySubnet) {
         Map<String, Json> parts = new LinkedHashMap<>();
         bySubnet.forEach((name, report) -> parts.put(name, own.apply(name, report)));
         return Json.ofSubnets(parts, ADDED)
-                .put("checks", pooled().outcomes().stream().map(Outcome::id).distinct().map(this::check))
+                .put(
+                        "checks",
+                        pooled().outcomes().stream().map(Outcome::id).distinct().map(this::check))
                 .put("subnets", bySubnet.entrySet().stream().map(each -> subnet(each.getKey(), each.getValue())));
     }
 
@@ -105,7 +112,10 @@ public record Reports(Map<String, Report> bySubnet) {
                 .sorted(Comparator.comparing(each -> each.getValue().status()))
                 .forEach(each -> parts.put(
                         each.getKey(),
-                        each.getValue().json(requireNonNull(bySubnet.get(each.getKey())).snapshot().fabric())));
+                        each.getValue()
+                                .json(requireNonNull(bySubnet.get(each.getKey()))
+                                        .snapshot()
+                                        .fabric())));
         return Json.ofSubnets(parts, ADDED);
     }
 
@@ -116,7 +126,10 @@ public record Reports(Map<String, Report> bySubnet) {
                 .put("complete", report.snapshot().complete())
                 .put("verdict", report.verdict());
         return areSeveral()
-                ? json.put("checks", report.outcomes().stream().map(outcome -> outcome.json(report.snapshot().fabric())))
+                ? json.put(
+                        "checks",
+                        report.outcomes().stream()
+                                .map(outcome -> outcome.json(report.snapshot().fabric())))
                 : json;
     }
 }

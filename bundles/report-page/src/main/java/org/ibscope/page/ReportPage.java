@@ -1,13 +1,11 @@
 package org.ibscope.page;
 
-import org.ibscope.command.IbCommand;
-
-import org.ibscope.health.Reports;
-
 import java.time.Instant;
+import org.ibscope.command.IbCommand;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.DataOrigin;
 import org.ibscope.health.Report;
+import org.ibscope.health.Reports;
 import org.ibscope.page.internal.Assets;
 import org.ibscope.page.internal.Document;
 import org.ibscope.page.internal.MapJson;

@@ -1,7 +1,5 @@
 package org.ibscope.page;
 
-import org.ibscope.health.Reports;
-
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
@@ -13,6 +11,7 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
+import org.ibscope.health.Reports;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.junit.jupiter.api.Test;
@@ -22,8 +21,9 @@ class ReportPageTest {
         FabricBuilder fabric = new FabricBuilder();
         fabric.node(new Guid(1), NodeType.SWITCH, 2).description(text);
         Finding finding = new Finding(Severity.ERROR, text, text, List.of(new PortId(new Guid(1), 0)));
-        return ReportPage.html(Reports.of(
-                new Report(Snapshot.of(fabric.build()), List.of(Outcome.of("id", Coverage.NONE, List.of(finding))))),
+        return ReportPage.html(
+                Reports.of(new Report(
+                        Snapshot.of(fabric.build()), List.of(Outcome.of("id", Coverage.NONE, List.of(finding))))),
                 text);
     }
 

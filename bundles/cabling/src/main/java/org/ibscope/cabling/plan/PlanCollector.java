@@ -1,7 +1,5 @@
 package org.ibscope.cabling.plan;
 
-import org.ibscope.fabric.OtherSubnets;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -9,6 +7,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
@@ -158,7 +157,12 @@ public final class PlanCollector implements Collector {
         for (int i = 0; i < parts.size(); i++) {
             List<PlannedCable> cables = parts.get(i).cables();
 
-            if (!cables.isEmpty() && snapshot.fabric().complete() && snapshot.get(OtherSubnets.class).stream().flatMap(others -> others.fabrics().stream()).allMatch(Fabric::complete) && parts.get(i).devices().noneMatch(comparison::has)) {
+            if (!cables.isEmpty()
+                    && snapshot.fabric().complete()
+                    && snapshot.get(OtherSubnets.class).stream()
+                            .flatMap(others -> others.fabrics().stream())
+                            .allMatch(Fabric::complete)
+                    && parts.get(i).devices().noneMatch(comparison::has)) {
                 throw new InputException("the plan " + names.get(i)
                         + " matches nothing: no node has any of its names or GUIDs, such as "
                         + Text.quote(cables.get(0).a().device().toString())
@@ -178,7 +182,9 @@ public final class PlanCollector implements Collector {
     private static Optional<List<CablingPlan>> shares(Snapshot snapshot) {
         OtherSubnets others = snapshot.get(OtherSubnets.class).orElse(OtherSubnets.NONE);
         return snapshot.get(Parts.class)
-                .map(parts -> parts.plans.stream().map(plan -> PlanShare.of(plan, snapshot.fabric(), others)).toList());
+                .map(parts -> parts.plans.stream()
+                        .map(plan -> PlanShare.of(plan, snapshot.fabric(), others))
+                        .toList());
     }
 
     CablingPlan read(Path file) {

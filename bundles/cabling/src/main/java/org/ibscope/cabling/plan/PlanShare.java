@@ -1,16 +1,16 @@
 package org.ibscope.cabling.plan;
 
 import java.util.ArrayList;
-import org.ibscope.fabric.Fabric;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.OtherSubnets;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Stream;
 
 /** Divides a plan among the subnets of a run. Cables that hang together by switches go to the subnet that has most of their devices. */
 final class PlanShare {
@@ -22,25 +22,33 @@ final class PlanShare {
             return plan;
         }
         DeviceMatcher here = new DeviceMatcher(plan, plan.view(own));
-        List<DeviceMatcher> there =
-                others.fabrics().stream().map(fabric -> new DeviceMatcher(plan, plan.view(fabric))).toList();
+        List<DeviceMatcher> there = others.fabrics().stream()
+                .map(fabric -> new DeviceMatcher(plan, plan.view(fabric)))
+                .toList();
         Set<PlannedCable> mine = new HashSet<>();
         List<DeviceMatcher> all = Stream.concat(Stream.of(here), there.stream()).toList();
         for (List<PlannedCable> group : groups(plan, device -> isSwitch(device, all))) {
             long found = found(group, here);
-            long elsewhere = there.stream().mapToLong(devices -> found(group, devices)).max().orElse(0);
+            long elsewhere = there.stream()
+                    .mapToLong(devices -> found(group, devices))
+                    .max()
+                    .orElse(0);
             if (found > elsewhere || (found == elsewhere && (found > 0 || others.isFirst()))) {
                 mine.addAll(group);
             }
         }
-        List<PlannedCable> cables = plan.cables().stream().filter(mine::contains).toList();
-        return new CablingPlan(cables, cables.isEmpty() ? List.of() : plan.fabrics(), cables.isEmpty() ? List.of() : plan.ignored());
+        List<PlannedCable> cables =
+                plan.cables().stream().filter(mine::contains).toList();
+        return new CablingPlan(
+                cables, cables.isEmpty() ? List.of() : plan.fabrics(), cables.isEmpty() ? List.of() : plan.ignored());
     }
 
     /** A table need not say so. A host's name may stand for adapters in several subnets, so hosts join no cables. */
     private static boolean isSwitch(PlannedDevice device, List<DeviceMatcher> subnets) {
         return device.isSwitch()
-                || subnets.stream().flatMap(devices -> devices.of(device).stream()).anyMatch(Node::isSwitch);
+                || subnets.stream()
+                        .flatMap(devices -> devices.of(device).stream())
+                        .anyMatch(Node::isSwitch);
     }
 
     /** A switch counts for more than all hosts, which may be in every subnet. */
@@ -50,16 +58,19 @@ final class PlanShare {
                 .map(PlannedCable.End::device)
                 .distinct()
                 .map(devices::of)
-                .mapToLong(nodes -> nodes.stream().anyMatch(Node::isSwitch) ? 2L * group.size() : Math.min(1, nodes.size()))
+                .mapToLong(nodes ->
+                        nodes.stream().anyMatch(Node::isSwitch) ? 2L * group.size() : Math.min(1, nodes.size()))
                 .sum();
     }
 
     private static List<List<PlannedCable>> groups(CablingPlan plan, Predicate<PlannedDevice> isSwitch) {
         Map<Object, List<PlannedCable>> bySwitch = new HashMap<>();
-        plan.cables().forEach(cable -> cable.ends().stream()
-                .map(PlannedCable.End::device)
-                .filter(isSwitch)
-                .forEach(device -> bySwitch.computeIfAbsent(device.key(), unused -> new ArrayList<>()).add(cable)));
+        plan.cables()
+                .forEach(cable -> cable.ends().stream()
+                        .map(PlannedCable.End::device)
+                        .filter(isSwitch)
+                        .forEach(device -> bySwitch.computeIfAbsent(device.key(), unused -> new ArrayList<>())
+                                .add(cable)));
         List<List<PlannedCable>> groups = new ArrayList<>();
         Set<PlannedCable> taken = new HashSet<>();
         for (PlannedCable start : plan.cables()) {

@@ -42,8 +42,9 @@ public final class KnownFabrics {
                                 .map(Watch::all);
                     } finally {
                         context.ungetService(reference);
- }
- }).orElse(List.of());
+                    }
+                })
+                .orElse(List.of());
     }
 
     /** Without a framework. It knows no fabric. */
@@ -79,12 +80,14 @@ public final class KnownFabrics {
 
     /** The service's last sweep, if it watches through the same local port. */
     public Optional<SweepResult> lastSweep(MadSession session) {
-        return sweeps.get().stream().filter(sweep -> sweep.snapshot()
+        return sweeps.get().stream()
+                .filter(sweep -> sweep.snapshot()
                         .get(ServiceMemory.class)
                         .filter(memory ->
                                 memory.localPort().equals(session.localPort().name()))
-                        .isPresent()).findFirst();
- }
+                        .isPresent())
+                .findFirst();
+    }
 
     /** What the service knows, if the user allows it. Standard error says why not, if that is so. */
     public Optional<ServiceMemory> memory(MadSession session, Invocation call, NodeNames names) {

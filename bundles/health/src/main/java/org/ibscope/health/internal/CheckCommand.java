@@ -1,16 +1,12 @@
 package org.ibscope.health.internal;
 
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import org.ibscope.health.Reports;
-import org.ibscope.discovery.Sources;
-
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.time.format.DateTimeFormatter;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -29,6 +25,7 @@ import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
+import org.ibscope.discovery.Sources;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.check.Collector;
@@ -38,12 +35,12 @@ import org.ibscope.fabric.plugin.DeclaredOptions;
 import org.ibscope.fabric.plugin.Plugin;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.plugin.Whiteboard;
-import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.DataOrigin;
 import org.ibscope.health.Health;
 import org.ibscope.health.Report;
 import org.ibscope.health.ReportFormat;
+import org.ibscope.health.Reports;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.MadService;
 import org.ibscope.util.IbException;
@@ -85,7 +82,7 @@ public final class CheckCommand extends ScanCommand {
     private final CollectorRegistry collectors;
     private final Health health;
     private final KnownFabrics known;
-    
+
     private final List<Whiteboard.Entry<ReportFormat, Setting>> formats;
     private final DeclaredOptions formatOptions = new DeclaredOptions();
 
@@ -108,7 +105,6 @@ public final class CheckCommand extends ScanCommand {
             @Reference CollectorRegistry collectors,
             @Reference Health health,
             @Reference KnownFabrics known,
-
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs,
@@ -162,7 +158,8 @@ public final class CheckCommand extends ScanCommand {
         call.out().flush();
         DataOrigin origin = DataOrigin.of(
                 call, Optional.ofNullable(from.file()).map(call::path).orElse(null), inputFiles(settings));
-        Reports withOrigin = reports.map(report -> new Report(report.snapshot().with(DataOrigin.class, origin), report.outcomes()));
+        Reports withOrigin =
+                reports.map(report -> new Report(report.snapshot().with(DataOrigin.class, origin), report.outcomes()));
         formats.forEach(format -> files.getOrDefault(format.declared(), List.of())
                 .forEach(file -> write(format.plugin(), withOrigin, file, call)));
         return reports.exitStatus();
@@ -184,13 +181,18 @@ public final class CheckCommand extends ScanCommand {
 
     private Report judge(Snapshot snapshot, Source source) {
         Optional<JobScope> scope = nodes.scope(snapshot, source);
-        source.file().ifPresent(file -> collectors.unreadData(snapshot)
-                .forEach(name -> source.call().warn(file + " holds " + Text.quote(name) + ", which no running bundle reads")));
+        source.file()
+                .ifPresent(file -> collectors
+                        .unreadData(snapshot)
+                        .forEach(name -> source.call()
+                                .warn(file + " holds " + Text.quote(name) + ", which no running bundle reads")));
         Report own = health.judge(snapshot);
         Report whole = source.session()
                 .flatMap(known::lastSweep)
                 .map(sweep -> HeldFindings.add(
-                        own, sweep, check -> health.needs(check).includes(Counters.COLLECTOR, Collector.WHEN_NEEDED, false)))
+                        own,
+                        sweep,
+                        check -> health.needs(check).includes(Counters.COLLECTOR, Collector.WHEN_NEEDED, false)))
                 .orElse(own);
         return scope.map(whole::within).orElse(whole);
     }

@@ -1,14 +1,13 @@
 package org.ibscope.health.internal;
 
-import org.ibscope.fabric.OtherSubnets;
-import java.util.stream.Stream;
-
 import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
@@ -51,7 +50,9 @@ public final class LocalPortCollector implements Collector {
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         LocalPort used = context.session().localPort();
-        Set<Guid> seen = Stream.concat(Stream.of(snapshot.fabric()), snapshot.get(OtherSubnets.class).orElse(OtherSubnets.NONE).fabrics().stream())
+        Set<Guid> seen = Stream.concat(
+                        Stream.of(snapshot.fabric()),
+                        snapshot.get(OtherSubnets.class).orElse(OtherSubnets.NONE).fabrics().stream())
                 .flatMap(fabric -> fabric.nodes().stream())
                 .flatMap(node -> node.endPorts().stream())
                 .map(Port::guid)

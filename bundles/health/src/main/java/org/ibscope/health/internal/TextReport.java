@@ -1,7 +1,5 @@
 package org.ibscope.health.internal;
 
-import org.ibscope.health.Reports;
-
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -19,6 +17,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.health.Report;
+import org.ibscope.health.Reports;
 import org.ibscope.health.internal.checks.UnreachableCheck;
 import org.ibscope.util.Text;
 

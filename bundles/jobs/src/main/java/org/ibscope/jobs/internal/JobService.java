@@ -1,7 +1,5 @@
 package org.ibscope.jobs.internal;
 
-import org.ibscope.fabric.OtherSubnets;
-
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -13,6 +11,7 @@ import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.past.History;

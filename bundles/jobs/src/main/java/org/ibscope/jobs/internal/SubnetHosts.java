@@ -1,13 +1,13 @@
 package org.ibscope.jobs.internal;
 
-import java.util.stream.Collectors;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.shape.HostKinds;
-import org.ibscope.fabric.HostName;
 import java.util.List;
-import org.ibscope.fabric.OtherSubnets;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.OtherSubnets;
+import org.ibscope.fabric.shape.HostKinds;
 
 /** Tells a host that belongs to another subnet from one that has lost its links to this one. */
 final class SubnetHosts {

@@ -1,7 +1,5 @@
 package org.ibscope.monitor.internal;
 
-import org.ibscope.monitor.internal.watch.SubnetWatches;
-
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,7 +10,6 @@ import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
-import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.IbCommand;
@@ -31,7 +28,7 @@ import org.ibscope.monitor.internal.watch.BackgroundWork;
 import org.ibscope.monitor.internal.watch.CheckSettings;
 import org.ibscope.monitor.internal.watch.CollectorSchedule;
 import org.ibscope.monitor.internal.watch.FabricAccess;
-import org.ibscope.monitor.internal.watch.RateHistory;
+import org.ibscope.monitor.internal.watch.SubnetWatches;
 import org.ibscope.monitor.internal.watch.WatchLoop;
 import org.ibscope.monitor.internal.watch.WatchService;
 import org.ibscope.monitor.internal.watch.WatchStore;
@@ -219,7 +216,13 @@ public final class ServeCommand extends FabricCommand {
                         subnets,
                         (access, others, swept) -> {
                             try (CollectorSchedule schedule = new CollectorSchedule(
-                                            collectors, health, settings.among(others), slow, BackgroundWork.THREADS, call::warn, clock);
+                                            collectors,
+                                            health,
+                                            settings.among(others),
+                                            slow,
+                                            BackgroundWork.THREADS,
+                                            call::warn,
+                                            clock);
                                     WatchLoop loop = new WatchLoop(
                                             access,
                                             schedule,
@@ -253,7 +256,7 @@ public final class ServeCommand extends FabricCommand {
     }
 
     private HttpRouter addOutputs(WatchService.Run run, Duration interval, EventRecorder events) {
-        
+
         HttpRouter router = new HttpRouter(
                 run::all, interval, events, () -> List.of(bundles.getBundles()), new AddedRoutes(bundles));
         run.add(router);

@@ -72,8 +72,8 @@ public final class RepairServices {
     }
 
     public Snapshots snapshots() {
- return snapshots;
- }
+        return snapshots;
+    }
 
     /** The fabric and its isolated cables, and a file's forwarding tables. */
     public Snapshot scan(Source source) {

@@ -1,13 +1,11 @@
 package org.ibscope.page.internal;
 
-import org.ibscope.health.Reports;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import org.ibscope.fabric.check.Setting;
-import org.ibscope.health.Report;
 import org.ibscope.health.ReportFormat;
+import org.ibscope.health.Reports;
 import org.ibscope.page.ReportPage;
 import org.osgi.service.component.annotations.Component;
 

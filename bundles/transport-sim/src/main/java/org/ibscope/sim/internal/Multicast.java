@@ -68,7 +68,8 @@ final class Multicast {
                     .set(McMemberRecord.LIFE_SELECTOR, Selectors.EXACTLY)
                     .set(McMemberRecord.LIFE, Selectors.PACKET_LIFE);
             return trusted
-                    ? group.getValue().stream().filter(port -> subnet.equals(port.subnet))
+                    ? group.getValue().stream()
+                            .filter(port -> subnet.equals(port.subnet))
                             .filter(SimPort::isUp)
                             .map(port -> record.set(
                                             McMemberRecord.PORT_GID, port.gid().bytes())
@@ -137,8 +138,8 @@ final class Multicast {
     private Set<SimPort> tree(Set<SimPort> members) {
         Set<SimPort> ports = new HashSet<>();
         for (SimPort member : members) {
- SimPort manager = fabric.manager(member);
- SimPort root = manager.node.isSwitch() ? manager : manager.peer();
+            SimPort manager = fabric.manager(member);
+            SimPort root = manager.node.isSwitch() ? manager : manager.peer();
             SimPort at = member.node.isSwitch() ? member : member.peer();
             while (root != null && at != null && at.node.isSwitch() && ports.add(at) && !at.node.equals(root.node)) {
                 SimPort up = fabric.routes.outPort(at.node, root.endPort(), 0);

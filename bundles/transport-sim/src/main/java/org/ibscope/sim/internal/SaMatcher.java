@@ -26,7 +26,7 @@ final class SaMatcher<T> {
 
     SaMatcher(SimFabric fabric, SimRequest query, Layout<T> layout) {
         this.fabric = fabric;
- subnet = fabric.subnetOf(query.arrival());
+        subnet = fabric.subnetOf(query.arrival());
         wanted = query.payload(layout);
         mask = MadHeader.SA_COMPONENT_MASK.read(query.mad());
     }

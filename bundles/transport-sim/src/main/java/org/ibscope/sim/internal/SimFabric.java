@@ -1,24 +1,22 @@
 package org.ibscope.sim.internal;
 
-import java.util.ArrayDeque;
-import java.util.Deque;
-import java.util.Objects;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.Deque;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Random;
 import java.util.function.Function;
 import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
@@ -131,7 +129,8 @@ final class SimFabric {
 
     /** A switch joins all its ports, and an adapter only its planes. A port without a cable counts as in the first subnet. */
     private void findSubnets() {
-        Map<SimPort, List<SimPort>> planes = laterPlanes.keySet().stream().collect(Collectors.groupingBy(laterPlanes::get));
+        Map<SimPort, List<SimPort>> planes =
+                laterPlanes.keySet().stream().collect(Collectors.groupingBy(laterPlanes::get));
         Stream<SimPort> starts = nodes.stream()
                 .sorted(Comparator.comparing(SimNode::isSwitch))
                 .flatMap(node -> node.endPorts().stream())
@@ -204,7 +203,8 @@ final class SimFabric {
                 port.lmc = hostLmc >= 0 && !node.isSwitch() ? hostLmc : model == null ? 0 : model.lmc();
                 if ((node.isSwitch() || port.cable != null)
                         && !laterPlanes.containsKey(port)
-                        && (model == null || !subnetOf(port).claim(port, model.lid().value()))) {
+                        && (model == null
+                                || !subnetOf(port).claim(port, model.lid().value()))) {
                     left.add(port);
                 }
             }
@@ -291,7 +291,11 @@ final class SimFabric {
     List<SimPort> localEndPorts() {
         Map.Entry<SimPort, List<SimPort>> known = hostPorts;
         if (known == null || !known.getKey().equals(local)) {
-            known = Map.entry(local, localAdapters().stream().flatMap(adapter -> localPorts(adapter).stream()).toList());
+            known = Map.entry(
+                    local,
+                    localAdapters().stream()
+                            .flatMap(adapter -> localPorts(adapter).stream())
+                            .toList());
             hostPorts = known;
         }
         return known.getValue();

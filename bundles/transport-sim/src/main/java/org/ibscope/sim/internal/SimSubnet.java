@@ -22,7 +22,10 @@ final class SimSubnet {
     SimPort manager() {
         return equals(fabric.local.subnet)
                 ? fabric.local
-                : fabric.localEndPorts().stream().filter(port -> equals(port.subnet)).findFirst().orElse(first);
+                : fabric.localEndPorts().stream()
+                        .filter(port -> equals(port.subnet))
+                        .findFirst()
+                        .orElse(first);
     }
 
     void forgetLids() {

@@ -27,7 +27,8 @@ final class SubnetAgent {
     static byte @Nullable [] answer(SimFabric fabric, SimRequest query) {
         SimNode node = query.node();
         if (query.isFor(SmInfo.LAYOUT)) {
-            return fabric.managed && query.arrival().endPort().equals(fabric.manager(query.arrival())) ? query.answer(smInfo(fabric, query.arrival()))
+            return fabric.managed && query.arrival().endPort().equals(fabric.manager(query.arrival()))
+                    ? query.answer(smInfo(fabric, query.arrival()))
                     : null;
         }
         if (query.method() != MadHeader.GET) {
@@ -110,7 +111,9 @@ final class SubnetAgent {
         Data<SwitchInfo> saved = node.model.switchInfo();
         if (saved != null && saved.get(SwitchInfo.LINEAR_FDB_CAP) != 0) {
             return saved.toBuilder()
-                    .set(SwitchInfo.LINEAR_FDB_TOP, fabric.subnetOf(node.ports[0]).topLid())
+                    .set(
+                            SwitchInfo.LINEAR_FDB_TOP,
+                            fabric.subnetOf(node.ports[0]).topLid())
                     .build();
         }
         return SwitchInfo.LAYOUT

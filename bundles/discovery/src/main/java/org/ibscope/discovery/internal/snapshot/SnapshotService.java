@@ -1,10 +1,5 @@
 package org.ibscope.discovery.internal.snapshot;
 
-import org.jspecify.annotations.Nullable;
-import org.ibscope.subnet.Subnets;
-
-import org.ibscope.fabric.OtherSubnets;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
@@ -43,9 +38,11 @@ import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.mad.MadSession;
+import org.ibscope.subnet.Subnets;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -92,11 +89,11 @@ public final class SnapshotService implements Snapshots {
 
     @Override
     public Fabric fabric(Source source) {
- return source.fabric().orElseGet(() -> read(source));
- }
+        return source.fabric().orElseGet(() -> read(source));
+    }
 
- private Fabric read(Source source) {
- return source.session()
+    private Fabric read(Source source) {
+        return source.session()
                 .map(session ->
                         known.fabric(session, source.call(), source.names()).orElseGet(() -> scan(session, source)))
                 .orElseGet(() -> open(source).fabric())
@@ -152,13 +149,17 @@ public final class SnapshotService implements Snapshots {
             return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call, known.oldestValid(call));
         }
         UnaryOperator<Snapshot> read = loaded -> collect.apply(all, loaded).with(Instant.class, Instant.now());
-        return source.fabric().filter(any -> !session.options().allowsSmps()).or(() -> known.managersView(session, call))
+        return source.fabric()
+                .filter(any -> !session.options().allowsSmps())
+                .or(() -> known.managersView(session, call))
                 .map(load)
                 .map(read)
                 .map(snapshot ->
                         snapshot.withNote("This is the subnet manager's view of the fabric, as of its last sweep."))
                 .orElseGet(() -> LiveReading.take(
-                        read.apply(source.fabric().map(load).orElseGet(() -> firstScan(session, source, all, prepared, load))),
+                        read.apply(source.fabric()
+                                .map(load)
+                                .orElseGet(() -> firstScan(session, source, all, prepared, load))),
                         () -> scan(session, source),
                         load.andThen(read),
                         all::doubtsScan,

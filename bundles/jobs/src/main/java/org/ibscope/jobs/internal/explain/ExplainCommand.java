@@ -1,24 +1,19 @@
 package org.ibscope.jobs.internal.explain;
 
-import org.ibscope.fabric.Fabric;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import org.ibscope.fabric.OtherSubnets;
-import org.ibscope.discovery.Sources;
-import static java.util.Objects.requireNonNull;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
 import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.OptionalInt;
 import java.util.stream.Collectors;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
@@ -32,8 +27,11 @@ import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
+import org.ibscope.discovery.Sources;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.past.History;
@@ -45,10 +43,8 @@ import org.ibscope.health.Report;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.jobs.internal.JobService;
 import org.ibscope.mad.MadService;
-import org.ibscope.page.ReportPage;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
-import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.ibscope.util.TimeRange;
 import org.ibscope.util.UserFiles;
@@ -241,38 +237,42 @@ public final class ExplainCommand extends ScanCommand {
     }
 
     private Explanation present(Snapshot snapshot, Source source, Instant began) {
-            JobPaths job = (JobPaths) nodes.scope(snapshot, source).orElseThrow();
-            Report report = health.judge(snapshot);
-            Instant ended = snapshot.get(Instant.class).orElse(began);
-            boolean hasRates =
-                    snapshot.get(Counters.class).filter(Counters::hasWindow).isPresent();
-            return Explanation.of(
-                    job,
-                    new Present(report, new TimeRange(from.file() == null ? began : ended, ended)),
-                    report,
-                    () -> jobs.everyones(snapshot.fabric()),
-                    (from.file() == null ? "the fabric now" : from.file())
-                            + (hasRates ? "" : ", which has no rates to show congestion") + ", by the checks "
-                            + report.within(job).outcomes().stream()
-                                    .filter(outcome -> !outcome.id().equals(JobScope.ABSENT_HOST))
-                                    .filter(outcome ->
-                                            !outcome.coverage().judged().isEmpty() && FaultClues.matters(outcome.id()))
-                                    .map(Outcome::id)
-                                    .collect(Collectors.joining(", ")));
- }
+        JobPaths job = (JobPaths) nodes.scope(snapshot, source).orElseThrow();
+        Report report = health.judge(snapshot);
+        Instant ended = snapshot.get(Instant.class).orElse(began);
+        boolean hasRates =
+                snapshot.get(Counters.class).filter(Counters::hasWindow).isPresent();
+        return Explanation.of(
+                job,
+                new Present(report, new TimeRange(from.file() == null ? began : ended, ended)),
+                report,
+                () -> jobs.everyones(snapshot.fabric()),
+                (from.file() == null ? "the fabric now" : from.file())
+                        + (hasRates ? "" : ", which has no rates to show congestion") + ", by the checks "
+                        + report.within(job).outcomes().stream()
+                                .filter(outcome -> !outcome.id().equals(JobScope.ABSENT_HOST))
+                                .filter(outcome ->
+                                        !outcome.coverage().judged().isEmpty() && FaultClues.matters(outcome.id()))
+                                .map(Outcome::id)
+                                .collect(Collectors.joining(", ")));
+    }
 
     /** By the subnets that have these hosts. Empty if none has recorded that time. */
     private Map<String, Explanation> past(History recorded, TimeRange range, Invocation call) {
         Map<String, Recording> recordings = new LinkedHashMap<>();
         try {
-            for (Subnet subnet : subnets.reachedBy(parsed.findOption('C').getValue(), parsed.findOption('P').getValue())) {
+            for (Subnet subnet : subnets.reachedBy(
+                    parsed.findOption('C').getValue(), parsed.findOption('P').getValue())) {
                 recorded.open(subnet.folder(), range).ifPresent(recording -> recordings.put(subnet.name(), recording));
             }
             Map<String, Fabric> fabrics = new LinkedHashMap<>();
-            recordings.forEach((name, recording) -> fabrics.put(name, recording.fabric().withNames(nameMap(call))));
+            recordings.forEach(
+                    (name, recording) -> fabrics.put(name, recording.fabric().withNames(nameMap(call))));
             fabrics.values().removeIf(fabric -> fabric.nodes().isEmpty());
             Map<String, Explanation> found = new LinkedHashMap<>();
-            if (fabrics.keySet().stream().map(recordings::get).allMatch(each -> each.unrecorded().equals(List.of(each.range())))) {
+            if (fabrics.keySet().stream()
+                    .map(recordings::get)
+                    .allMatch(each -> each.unrecorded().equals(List.of(each.range())))) {
                 return found;
             }
             fabrics.forEach((name, fabric) -> {
@@ -289,7 +289,8 @@ public final class ExplainCommand extends ScanCommand {
     }
 
     private Explanation past(Recording recording, Snapshot then, Invocation call) {
- Snapshot snapshot = then.withGaps(recording.unrecorded().stream().map(this::gap).toList());
+        Snapshot snapshot =
+                then.withGaps(recording.unrecorded().stream().map(this::gap).toList());
         return Explanation.of(
                 (JobPaths) nodes.scope(snapshot, null, call).orElseThrow(),
                 recording,

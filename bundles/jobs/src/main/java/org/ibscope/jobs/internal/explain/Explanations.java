@@ -1,19 +1,19 @@
 package org.ibscope.jobs.internal.explain;
 
-import java.util.Comparator;
-import java.util.function.Function;
-import org.ibscope.command.IbCommand;
-import org.ibscope.util.Json;
-import java.util.LinkedHashMap;
-import java.util.Map;
-import org.ibscope.health.Report;
-import org.ibscope.page.ReportPage;
-import org.ibscope.health.Reports;
-import org.ibscope.fabric.check.Status;
-import org.ibscope.util.Text;
 import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Function;
+import org.ibscope.command.IbCommand;
+import org.ibscope.fabric.check.Status;
+import org.ibscope.health.Report;
+import org.ibscope.health.Reports;
+import org.ibscope.page.ReportPage;
+import org.ibscope.util.Json;
+import org.ibscope.util.Text;
 
 /** What explain found in each subnet of a job's hosts. The subnet with the likeliest suspect comes first. */
 record Explanations(Map<String, Explanation> bySubnet) {
@@ -52,7 +52,8 @@ record Explanations(Map<String, Explanation> bySubnet) {
     }
 
     Json json() {
-        return reports(Explanation::report).json((name, report) -> requireNonNull(bySubnet.get(name)).json());
+        return reports(Explanation::report)
+                .json((name, report) -> requireNonNull(bySubnet.get(name)).json());
     }
 
     void print(PrintWriter out, boolean all) {

@@ -3,7 +3,6 @@ package org.ibscope.monitor.internal.metrics;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.util.List;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
@@ -20,7 +19,8 @@ final class MeasurementMetrics {
         return snapshot.measurements().quantities().stream()
                 .map(quantity -> Series.of(
                         family(quantity, List.of(), snapshot.fabric()).name(),
-                        out -> family(quantity, snapshot.measurements().of(quantity), snapshot.fabric()).write(out)));
+                        out -> family(quantity, snapshot.measurements().of(quantity), snapshot.fabric())
+                                .write(out)));
     }
 
     private static MetricFamily family(Quantity quantity, List<Measurement> values, Fabric fabric) {

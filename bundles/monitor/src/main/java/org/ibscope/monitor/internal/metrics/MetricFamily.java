@@ -64,7 +64,7 @@ final class MetricFamily implements Series {
     }
 
     @Override
- public String name() {
+    public String name() {
         return metadata.getName() + (isCounter ? "_total" : "");
     }
 

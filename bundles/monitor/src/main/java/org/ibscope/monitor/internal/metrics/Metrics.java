@@ -1,30 +1,27 @@
 package org.ibscope.monitor.internal.metrics;
 
-import java.util.Collection;
-import java.util.function.Function;
-import java.util.LinkedHashMap;
-import org.ibscope.health.Report;
-import org.ibscope.health.Reports;
 import static java.util.Objects.requireNonNull;
 
 import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
-import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.function.Supplier;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.health.Outcome;
+import org.ibscope.health.Report;
+import org.ibscope.health.Reports;
 import org.ibscope.monitor.internal.watch.WatchState;
 import org.jspecify.annotations.Nullable;
 
@@ -56,11 +53,13 @@ public final class Metrics {
     }
 
     /** Writes the last sweep of each subnet. Where there are several, each series gets the label {@code subnet}. */
-    public static void write(List<WatchState> all, Function<WatchState, Metrics> metricsOf, OutputStream out) throws IOException {
+    public static void write(List<WatchState> all, Function<WatchState, Metrics> metricsOf, OutputStream out)
+            throws IOException {
         Reports reports = WatchState.reports(all);
         Map<String, Map<String, Series>> byName = new LinkedHashMap<>();
         for (WatchState status : all) {
-            metricsOf.apply(status)
+            metricsOf
+                    .apply(status)
                     .families(status, requireNonNull(reports.bySubnet().get(status.subnet())))
                     .forEach(family -> byName.computeIfAbsent(family.name(), unused -> new LinkedHashMap<>())
                             .putIfAbsent(status.subnet(), family));

@@ -49,11 +49,11 @@ final class PortCounts implements Series {
     }
 
     @Override
- public String name() {
- return name;
- }
+    public String name() {
+        return name;
+    }
 
-@Override
+    @Override
     public void write(OutputStream out) throws IOException {
         if (Arrays.stream(values).allMatch(Double::isNaN)) {
             return;

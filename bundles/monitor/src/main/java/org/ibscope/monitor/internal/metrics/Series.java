@@ -53,7 +53,7 @@ interface Series {
         return of(series.name(), out -> {
             try (InputStream text = new InflaterInputStream(new ByteArrayInputStream(bytes))) {
                 text.transferTo(out);
- }
- });
+            }
+        });
     }
 }

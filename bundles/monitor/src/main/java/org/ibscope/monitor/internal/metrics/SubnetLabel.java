@@ -1,12 +1,11 @@
 package org.ibscope.monitor.internal.metrics;
 
-import java.util.HashSet;
-import java.util.Set;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
 import java.io.OutputStream;
+import java.util.HashSet;
+import java.util.Set;
 
 /** Passes one metric's text on, subnet after subnet. Each series gets the subnet's label, and the metric is described only once. */
 final class SubnetLabel extends OutputStream {

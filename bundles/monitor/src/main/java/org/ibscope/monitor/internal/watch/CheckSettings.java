@@ -1,10 +1,9 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.fabric.OtherSubnets;
-
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.InputException;
 

@@ -1,15 +1,14 @@
 package org.ibscope.monitor.internal.watch;
 
-import java.util.List;
-import org.ibscope.mad.SubnetPorts;
-
 import java.time.Instant;
+import java.util.List;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.LocalPort;
 
@@ -35,7 +34,7 @@ public final class FabricAccess {
         this.mad = mad;
         this.discovery = discovery;
         this.options = options;
- given = options;
+        given = options;
         this.names = names;
         this.probes = probes;
         this.smpWindow = smpWindow;

@@ -1,14 +1,13 @@
 package org.ibscope.monitor.internal.watch;
 
-import java.util.LinkedHashMap;
-import java.util.Map;
-import java.util.Optional;
 import java.nio.file.Path;
-
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import org.ibscope.fabric.plugin.Plugin;
 import org.ibscope.fabric.plugin.PluginFailure;
@@ -28,7 +27,7 @@ final class ListenerQueue {
     private final Consumer<String> note;
     private final Deque<Event> events = new ArrayDeque<>();
     /** The last of each subnet. */
- private final Map<Optional<Path>, SweepResult> sweeps = new LinkedHashMap<>();
+    private final Map<Optional<Path>, SweepResult> sweeps = new LinkedHashMap<>();
 
     private boolean delivering;
     private String lastProblem = "";

@@ -1,29 +1,28 @@
 package org.ibscope.monitor.internal.watch;
 
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import org.ibscope.fabric.Fabric;
-import java.util.HashMap;
-import org.ibscope.util.IbException;
-import org.ibscope.util.InputException;
-import java.util.List;
-import org.ibscope.mad.transport.LocalPort;
-import org.ibscope.mad.MadSession;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.util.Optional;
-import org.ibscope.fabric.OtherSubnets;
 import java.nio.file.Path;
-import java.util.stream.Stream;
-import org.ibscope.subnet.Subnets;
-import java.util.function.Supplier;
-
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
-import java.util.function.IntConsumer;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
+import java.util.function.IntConsumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.OtherSubnets;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.subnet.Subnets;
+import org.ibscope.util.IbException;
+import org.ibscope.util.InputException;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps a watch on each subnet that this host's Active ports reach, each on a thread of its own. A port may become Active at any time. */
 public final class SubnetWatches implements AutoCloseable {
@@ -33,7 +32,8 @@ public final class SubnetWatches implements AutoCloseable {
     /** Runs one subnet's sweeps until its thread is interrupted. */
     public interface Sweeps {
         /** {@code swept} must be told of each sweep. */
-        void run(FabricAccess access, Supplier<OtherSubnets> others, Consumer<WatchState> swept) throws InterruptedException;
+        void run(FabricAccess access, Supplier<OtherSubnets> others, Consumer<WatchState> swept)
+                throws InterruptedException;
     }
 
     private final class Watcher {
@@ -102,7 +102,10 @@ public final class SubnetWatches implements AutoCloseable {
                 first.activePorts().forEach(this::look);
             }
             count.accept(watchers.size());
-            watchers.stream().map(each -> each.thread).filter(thread -> thread.getState() == Thread.State.NEW).forEach(Thread::start);
+            watchers.stream()
+                    .map(each -> each.thread)
+                    .filter(thread -> thread.getState() == Thread.State.NEW)
+                    .forEach(Thread::start);
             try {
                 failure.get(interval.toNanos(), TimeUnit.NANOSECONDS);
             } catch (TimeoutException e) {

@@ -1,9 +1,5 @@
 package org.ibscope.monitor.internal.watch;
 
-import java.util.function.Consumer;
-import org.ibscope.fabric.check.Coverage;
-
-import java.util.concurrent.TimeUnit;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -11,6 +7,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
@@ -22,6 +20,7 @@ import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
@@ -324,7 +323,8 @@ public final class WatchLoop implements AutoCloseable {
     }
 
     private static Outcome unproven(Outcome outcome, String reason) {
-        return Outcome.notRun(outcome.id(), reason).with(Coverage.NONE.withUnread(List.of(new Gap(List.of(), reason, ""))));
+        return Outcome.notRun(outcome.id(), reason)
+                .with(Coverage.NONE.withUnread(List.of(new Gap(List.of(), reason, ""))));
     }
 
     private void dropScan() {

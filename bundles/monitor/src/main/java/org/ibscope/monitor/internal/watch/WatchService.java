@@ -2,7 +2,6 @@ package org.ibscope.monitor.internal.watch;
 
 import java.util.Comparator;
 import java.util.LinkedHashMap;
-
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -103,8 +102,8 @@ public final class WatchService implements Watch {
         private final Map<Plugin<WatchListener>, ListenerQueue> queues = new ConcurrentHashMap<>();
         private List<Gap> broken = List.of();
         private final Map<Object, WatchState> latest = new LinkedHashMap<>();
- private volatile int expected = 1;
- private boolean hasBegun;
+        private volatile int expected = 1;
+        private boolean hasBegun;
 
         private Run(EventRecorder log, Consumer<String> note) {
             this.log = log;
@@ -128,7 +127,9 @@ public final class WatchService implements Watch {
         }
 
         private synchronized List<WatchState> swept() {
-            return latest.values().stream().sorted(Comparator.comparing(WatchState::subnet)).toList();
+            return latest.values().stream()
+                    .sorted(Comparator.comparing(WatchState::subnet))
+                    .toList();
         }
 
         /** {@code watch} tells the watches apart. */

@@ -1,7 +1,5 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.health.Reports;
-
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
@@ -21,6 +19,7 @@ import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
+import org.ibscope.health.Reports;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.subnet.Subnet;
 import org.jspecify.annotations.Nullable;

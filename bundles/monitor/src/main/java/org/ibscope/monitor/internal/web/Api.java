@@ -1,9 +1,5 @@
 package org.ibscope.monitor.internal.web;
 
-import java.util.LinkedHashMap;
-import org.ibscope.health.Reports;
-import java.util.Set;
-
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
@@ -11,11 +7,13 @@ import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -27,6 +25,7 @@ import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.health.Report;
+import org.ibscope.health.Reports;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.monitor.internal.watch.RecentRates;
 import org.ibscope.monitor.internal.watch.WatchState;
@@ -60,16 +59,24 @@ final class Api {
 
     /** The reports of some of the subnets. An option that only others judge does not make them unproven. */
     private static Reports reports(List<WatchState> chosen, List<WatchState> all) {
-        Map<String, Report> reports = new LinkedHashMap<>(WatchState.reports(all).bySubnet());
+        Map<String, Report> reports =
+                new LinkedHashMap<>(WatchState.reports(all).bySubnet());
         reports.keySet().retainAll(chosen.stream().map(WatchState::subnet).toList());
         return reports.isEmpty() ? WatchState.reports(chosen) : new Reports(reports);
     }
 
     /** The times are those of the oldest sweep. */
     static Json status(List<WatchState> chosen, List<WatchState> all, Duration interval) {
-        return join(chosen.stream().sorted(Comparator.comparing(WatchState::ended)).toList(), status -> status(status, interval))
+        return join(
+                        chosen.stream()
+                                .sorted(Comparator.comparing(WatchState::ended))
+                                .toList(),
+                        status -> status(status, interval))
                 .put("verdict", reports(chosen, all).verdict())
-                .put("subnets", WatchState.reports(all).bySubnet().entrySet().stream().map(each -> ReportPage.tab(each.getKey(), each.getValue())));
+                .put(
+                        "subnets",
+                        WatchState.reports(all).bySubnet().entrySet().stream()
+                                .map(each -> ReportPage.tab(each.getKey(), each.getValue())));
     }
 
     private static Json status(WatchState status, Duration interval) {
@@ -89,8 +96,10 @@ final class Api {
     /** As check --json, but that a warning or an error has its state, when it opened, and since when it is only being held. */
     static Json findings(List<WatchState> chosen, List<WatchState> all) {
         Reports reports = reports(chosen, all);
-        Map<String, WatchState> byName = chosen.stream().collect(Collectors.toMap(WatchState::subnet, each -> each, (first, twin) -> first));
-        return reports.json((name, report) -> findings(requireNonNull(byName.get(name)))).put("verdict", reports.verdict());
+        Map<String, WatchState> byName =
+                chosen.stream().collect(Collectors.toMap(WatchState::subnet, each -> each, (first, twin) -> first));
+        return reports.json((name, report) -> findings(requireNonNull(byName.get(name))))
+                .put("verdict", reports.verdict());
     }
 
     private static Json findings(WatchState status) {

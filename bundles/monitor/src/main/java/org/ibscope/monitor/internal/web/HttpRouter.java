@@ -1,16 +1,15 @@
 package org.ibscope.monitor.internal.web;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
-import java.nio.file.Path;
-
 import java.io.IOException;
 import java.io.OutputStream;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
@@ -38,13 +37,13 @@ public final class HttpRouter implements WatchListener {
     private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
     private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
     private static final Pattern SUBNET = Pattern.compile("(?:^|&)subnet=([^&]*)");
- private static final int FIRST_SWEEP_SECONDS = 5;
+    private static final int FIRST_SWEEP_SECONDS = 5;
     private static final HttpAnswer NOTHING =
             HttpAnswer.refusal(404, "There is nothing at this path. /api/v1/ lists the data.");
 
     private final Supplier<List<WatchState>> latest;
     private final Duration interval;
-    
+
     private final EventRecorder events;
     private final Supplier<List<Bundle>> bundles;
     private final Map<Optional<Path>, Kept> kept = new ConcurrentHashMap<>();
@@ -60,14 +59,13 @@ public final class HttpRouter implements WatchListener {
     public HttpRouter(
             Supplier<List<WatchState>> latest,
             Duration interval,
-            
             EventRecorder events,
             Supplier<List<Bundle>> bundles,
             AddedRoutes added) {
         this.added = added;
         this.latest = latest;
         this.interval = interval;
-        
+
         this.events = events;
         this.bundles = bundles;
     }
@@ -92,8 +90,10 @@ public final class HttpRouter implements WatchListener {
             case "/page/style.css" -> HttpAnswer.text(200, "text/css", PageFiles.style());
             case "/page/script.js" -> HttpAnswer.text(200, "text/javascript", PageFiles.script());
             case "/favicon.ico" -> HttpAnswer.text(200, "image/x-icon", "");
-            case "/page/map.json" -> largeJson(uri, all -> ReportPage.fabric(all.get(0).snapshot()));
-            case "/metrics" -> large(uri, Metrics.CONTENT_TYPE, (all, out) -> Metrics.write(all, status -> kept(status).metrics, out));
+            case "/page/map.json" ->
+                largeJson(uri, all -> ReportPage.fabric(all.get(0).snapshot()));
+            case "/metrics" ->
+                large(uri, Metrics.CONTENT_TYPE, (all, out) -> Metrics.write(all, status -> kept(status).metrics, out));
             case "/api/v1", "/api/v1/" ->
                 HttpAnswer.json(Json.report()
                         .put(
@@ -114,9 +114,21 @@ public final class HttpRouter implements WatchListener {
             case "/api/v1/status" -> fromSweep(uri, all -> Api.status(all, latest.get(), interval));
             case "/api/v1/findings" -> fromSweep(uri, all -> Api.findings(all, latest.get()));
             case "/api/v1/topology" -> largeJson(uri, all -> Api.join(all, status -> TopologyJson.of(status.fabric())));
-            case "/api/v1/top" -> fromSweep(uri, all -> Api.join(all, status -> Api.top(status, kept(status).rates.recent(), limit(uri, 10))));
-            case "/api/v1/ports" -> largeJson(uri, all -> Api.join(all, status -> Api.measurements(status, any -> true)));
-            case "/api/v1/events" -> HttpAnswer.json(Api.events(events.latest().stream().filter(event -> subnet(uri).map(event.subnet()::equals).orElse(true)).toList(), limit(uri, EventRecorder.KEPT)));
+            case "/api/v1/top" ->
+                fromSweep(
+                        uri,
+                        all -> Api.join(
+                                all,
+                                status -> Api.top(status, kept(status).rates.recent(), limit(uri, 10))));
+            case "/api/v1/ports" ->
+                largeJson(uri, all -> Api.join(all, status -> Api.measurements(status, any -> true)));
+            case "/api/v1/events" ->
+                HttpAnswer.json(Api.events(
+                        events.latest().stream()
+                                .filter(event ->
+                                        subnet(uri).map(event.subnet()::equals).orElse(true))
+                                .toList(),
+                        limit(uri, EventRecorder.KEPT)));
             case "/api/v1/bundles" -> HttpAnswer.json(Api.bundles(bundles.get()));
             default ->
                 path.startsWith("/api/v1/ports/")
@@ -129,22 +141,28 @@ public final class HttpRouter implements WatchListener {
         Matcher node = NODE.matcher(path);
         if (node.matches()) {
             Guid guid = Guid.parse(node.group(1));
-            return afterSweep(uri, all -> all.stream()
-                    .filter(status -> status.fabric().node(guid) != null)
-                    .findFirst()
-                    .map(status -> HttpAnswer.json(Api.measurements(status, port -> port.node().equals(guid))))
-                    .orElseGet(() -> HttpAnswer.refusal(404, "The fabric has no node " + guid + ".")));
+            return afterSweep(
+                    uri,
+                    all -> all.stream()
+                            .filter(status -> status.fabric().node(guid) != null)
+                            .findFirst()
+                            .map(status -> HttpAnswer.json(
+                                    Api.measurements(status, port -> port.node().equals(guid))))
+                            .orElseGet(() -> HttpAnswer.refusal(404, "The fabric has no node " + guid + ".")));
         }
         Matcher parts = PORT.matcher(path);
         if (!parts.matches()) {
             return NOTHING;
         }
         PortId id = new PortId(Guid.parse(parts.group(1)), Numbers.parseInt("the port", parts.group(2), 0, 255));
-        return afterSweep(uri, all -> all.stream()
-                .filter(status -> status.fabric().port(id) != null)
-                .findFirst()
-                .map(status -> HttpAnswer.json(Api.port(status, kept(status).rates.recent(), id)))
-                .orElseGet(() -> HttpAnswer.refusal(404, "The fabric has no " + id + ".")));
+        return afterSweep(
+                uri,
+                all -> all.stream()
+                        .filter(status -> status.fabric().port(id) != null)
+                        .findFirst()
+                        .map(status -> HttpAnswer.json(
+                                Api.port(status, kept(status).rates.recent(), id)))
+                        .orElseGet(() -> HttpAnswer.refusal(404, "The fabric has no " + id + ".")));
     }
 
     private static int limit(URI uri, int byDefault) {
@@ -153,7 +171,10 @@ public final class HttpRouter implements WatchListener {
     }
 
     private static Optional<String> subnet(URI uri) {
-        return SUBNET.matcher(Objects.toString(uri.getQuery(), "")).results().map(found -> found.group(1)).findFirst();
+        return SUBNET.matcher(Objects.toString(uri.getQuery(), ""))
+                .results()
+                .map(found -> found.group(1))
+                .findFirst();
     }
 
     /** The last sweeps of the subnet that a request names, or of all. */
@@ -169,14 +190,20 @@ public final class HttpRouter implements WatchListener {
     }
 
     private HttpAnswer largeJson(URI uri, Function<List<WatchState>, Json> json) {
-        return large(uri, HttpAnswer.JSON, (all, out) -> HttpAnswer.json(json.apply(all)).body().write(out));
+        return large(
+                uri,
+                HttpAnswer.JSON,
+                (all, out) -> HttpAnswer.json(json.apply(all)).body().write(out));
     }
 
     private HttpAnswer large(URI uri, String type, Content content) {
         // The sweeps of now, so that those who wait keep no old ones alive.
         return afterSweep(uri, ready -> {
-            int ports = ready.stream().mapToInt(status -> 2 * status.fabric().links().size()).sum();
-            return new HttpAnswer(200, type, out -> large.write(ports, out, watched -> content.write(chosen(uri), watched)));
+            int ports = ready.stream()
+                    .mapToInt(status -> 2 * status.fabric().links().size())
+                    .sum();
+            return new HttpAnswer(
+                    200, type, out -> large.write(ports, out, watched -> content.write(chosen(uri), watched)));
         });
     }
 

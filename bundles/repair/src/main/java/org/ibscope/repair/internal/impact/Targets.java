@@ -61,7 +61,8 @@ public final class Targets {
         return IntStream.range(0, words.size())
                 .filter(i -> i == 0 || !isPorts(words.get(i)))
                 .mapToObj(words::get)
-                .map(word -> word.matches("\\S*\\[\\d.*") ? HostList.expand(word).get(0) : word)
+                .map(word ->
+                        word.matches("\\S*\\[\\d.*") ? HostList.expand(word).get(0) : word)
                 .toList();
     }
 

@@ -1,7 +1,5 @@
 package org.ibscope.repair.internal.order;
 
-import org.ibscope.health.Reports;
-
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +13,7 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Status;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
+import org.ibscope.health.Reports;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +54,11 @@ record WorkOrder(List<List<String>> rows, String doubt, long otherFindings) {
         }
         return new WorkOrder(
                 rows,
-                orders.stream().map(WorkOrder::doubt).filter(doubt -> !doubt.isEmpty()).distinct().collect(Collectors.joining(" ")),
+                orders.stream()
+                        .map(WorkOrder::doubt)
+                        .filter(doubt -> !doubt.isEmpty())
+                        .distinct()
+                        .collect(Collectors.joining(" ")),
                 orders.stream().mapToLong(WorkOrder::otherFindings).sum());
     }
 

@@ -1,7 +1,5 @@
 package org.ibscope.repair.internal.order;
 
-import org.ibscope.health.Reports;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
@@ -10,8 +8,8 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.Setting;
-import org.ibscope.health.Report;
 import org.ibscope.health.ReportFormat;
+import org.ibscope.health.Reports;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
@@ -61,7 +59,7 @@ public final class WorkOrderFormat implements ReportFormat {
 
     @Override
     public byte[] render(Reports reports, Path file, String caption) {
- WorkOrder order = WorkOrder.of(reports);
+        WorkOrder order = WorkOrder.of(reports);
         return (file.toString().matches("(?is).*\\.html?")
                         ? page(order, caption)
                         : Stream.concat(Stream.of(WorkOrder.HEADINGS), order.rowsWithDoubt().stream())

@@ -1,6 +1,5 @@
 package org.ibscope.phy.internal.command;
 
-import java.io.PrintWriter;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
@@ -142,8 +141,7 @@ final class CableExports {
                             row -> row.values(sensor).stream().skip(lane).findFirst()));
         }
         return columns.addOptional("down_reason", CableRow::downReason)
-                .addOptional("last_down_reason", CableRow::lastDown)
-                ;
+                .addOptional("last_down_reason", CableRow::lastDown);
     }
 
     /** JSON and CSV show a count as a whole number. */

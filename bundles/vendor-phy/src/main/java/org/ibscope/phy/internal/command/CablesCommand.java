@@ -1,19 +1,15 @@
 package org.ibscope.phy.internal.command;
 
-import java.util.ArrayList;
-import java.util.function.BiFunction;
-import org.ibscope.util.Json;
-import java.util.LinkedHashMap;
-import org.ibscope.discovery.Sources;
-
 import static java.util.Objects.requireNonNull;
 
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Predicate;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
@@ -25,6 +21,7 @@ import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
+import org.ibscope.discovery.Sources;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.NodeFinder;
@@ -40,6 +37,7 @@ import org.ibscope.phy.internal.read.RegisterReader;
 import org.ibscope.phy.internal.registers.BerKind;
 import org.ibscope.phy.internal.registers.DownReason;
 import org.ibscope.util.InputException;
+import org.ibscope.util.Json;
 import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
@@ -85,12 +83,10 @@ public final class CablesCommand extends InventoryCommand {
     @Mixin
     private final NodesOption hosts;
 
-    
-
     @Activate
     public CablesCommand(
             @Reference MadService mad,
-            @Reference Snapshots snapshots, 
+            @Reference Snapshots snapshots,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs) {
@@ -142,7 +138,8 @@ public final class CablesCommand extends InventoryCommand {
         BiFunction<Json, String, Json> json = (report, name) -> report.put(
                 "ports",
                 requireNonNull(shown.get(name)).parallelStream()
-                        .map(row -> CableExports.json(row, requireNonNull(taken.get(name)).fabric()))
+                        .map(row -> CableExports.json(
+                                row, requireNonNull(taken.get(name)).fabric()))
                         .map(end -> taken.size() > 1 ? end.put("subnet", name) : end)
                         .map(Json::written)
                         .toList());
@@ -155,9 +152,12 @@ public final class CablesCommand extends InventoryCommand {
                         ? rows -> CableText.sideBySide(rows, call.out())
                         : rows -> CableText.table(rows, call.out()),
                 call);
-        return end(call, taken, name -> requireNonNull(all.get(name)).stream()
-                .filter(row -> row.lack() != null)
-                .map(row -> row.port().node()));
+        return end(
+                call,
+                taken,
+                name -> requireNonNull(all.get(name)).stream()
+                        .filter(row -> row.lack() != null)
+                        .map(row -> row.port().node()));
     }
 
     /** The worst of all subnets together. */
@@ -190,8 +190,8 @@ public final class CablesCommand extends InventoryCommand {
     }
 
     private List<Port> ports(Snapshot snapshot) {
- Fabric fabric = snapshot.fabric();
- Optional<JobScope> scope = snapshot.get(JobScope.class);
+        Fabric fabric = snapshot.fabric();
+        Optional<JobScope> scope = snapshot.get(JobScope.class);
         List<Node> nodes = nodeText == null
                 ? fabric.nodes()
                 : portText == null ? NodeFinder.all(fabric, nodeText) : List.of(NodeFinder.one(fabric, nodeText));

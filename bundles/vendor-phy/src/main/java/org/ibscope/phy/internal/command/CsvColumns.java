@@ -1,13 +1,12 @@
 package org.ibscope.phy.internal.command;
 
-import java.util.stream.Stream;
-
 import java.io.PrintWriter;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.ibscope.util.Text;
 
 /** A CSV's columns, each with its heading and the way to get its value from a row. */
@@ -26,10 +25,11 @@ final class CsvColumns<R> {
     void print(Map<String, List<R>> bySubnet, PrintWriter out) {
         boolean areSeveral = bySubnet.size() > 1;
         out.print(String.join(",", columns.keySet()) + (areSeveral ? ",subnet" : "") + "\n");
-        bySubnet.forEach((subnet, rows) -> rows.forEach(row ->
-                out.print(Text.csvRow(Stream.concat(
-                                columns.values().stream().<Object>map(column -> column.apply(row).orElse(null)),
+        bySubnet.forEach((subnet, rows) -> rows.forEach(row -> out.print(Text.csvRow(Stream.concat(
+                                columns.values().stream()
+                                        .<Object>map(column -> column.apply(row).orElse(null)),
                                 Stream.of(subnet).filter(any -> areSeveral))
-                        .toArray()) + "\n")));
+                        .toArray())
+                + "\n")));
     }
 }

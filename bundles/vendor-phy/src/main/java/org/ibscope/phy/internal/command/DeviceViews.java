@@ -171,8 +171,7 @@ final class DeviceViews {
                 .addOptional("pcie_width", row -> row.device.pcie().map(PcieLink::width))
                 .addOptional("pcie_generation", row -> row.device.pcie().map(PcieLink::generation))
                 .addOptional("pcie_max_width", row -> row.device.pcie().map(PcieLink::bestWidth))
-                .addOptional("pcie_max_generation", row -> row.device.pcie().map(PcieLink::bestGeneration))
-                ;
+                .addOptional("pcie_max_generation", row -> row.device.pcie().map(PcieLink::bestGeneration));
     }
 
     private static Optional<Integer> boxed(OptionalInt value) {

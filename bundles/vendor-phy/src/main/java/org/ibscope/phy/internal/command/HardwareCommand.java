@@ -1,10 +1,9 @@
 package org.ibscope.phy.internal.command;
 
-import java.util.LinkedHashMap;
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -62,7 +61,8 @@ public final class HardwareCommand extends InventoryCommand {
         print(
                 taken,
                 rows,
-                (report, name) -> report.put("nodes", requireNonNull(rows.get(name)).stream().map(DeviceViews::json)),
+                (report, name) -> report.put(
+                        "nodes", requireNonNull(rows.get(name)).stream().map(DeviceViews::json)),
                 DeviceViews::csv,
                 own -> {
                     if (nodeText != null && own.size() == 1) {
@@ -72,9 +72,12 @@ public final class HardwareCommand extends InventoryCommand {
                     }
                 },
                 call);
-        return end(call, taken, name -> requireNonNull(rows.get(name)).stream()
-                .filter(row -> row.lack() != null)
-                .map(DeviceViews.Row::node));
+        return end(
+                call,
+                taken,
+                name -> requireNonNull(rows.get(name)).stream()
+                        .filter(row -> row.lack() != null)
+                        .map(DeviceViews.Row::node));
     }
 
     private static Devices devices(Snapshot snapshot) {
@@ -86,7 +89,9 @@ public final class HardwareCommand extends InventoryCommand {
         return withGapFor(
                 nodes(snapshot.fabric()).stream()
                         .filter(node -> !node.isBuiltIn()
-                                && devices.of(node).filter(device -> device.isWhole(node.isSwitch())).isEmpty()),
+                                && devices.of(node)
+                                        .filter(device -> device.isWhole(node.isSwitch()))
+                                        .isEmpty()),
                 devices.unsupported(),
                 snapshot);
     }

@@ -1,17 +1,14 @@
 package org.ibscope.phy.internal.command;
 
-import java.util.function.Consumer;
-import java.util.function.Function;
+import java.util.Comparator;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
-import java.util.Map;
-import org.ibscope.discovery.Sources;
-
-
-import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -21,6 +18,7 @@ import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
+import org.ibscope.discovery.Sources;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
@@ -44,7 +42,7 @@ abstract class InventoryCommand extends ScanCommand {
     static final Comparator<Node> BY_NAME = Comparator.comparing(Node::name).thenComparing(Node::guid);
 
     private final Snapshots snapshots;
-    
+
     private final String collector;
 
     @Mixin
@@ -69,8 +67,9 @@ abstract class InventoryCommand extends ScanCommand {
      * @param node the user names this one, or null
      * @param live adds to a scan what the command line asks for, so that one node does not cost the whole fabric's registers
      */
-    final Map<String, Snapshot> take(Invocation call, @Nullable String node, BiFunction<Snapshot, Supplier<RegisterReader>, Snapshot> live) {
-if (csv && json()) {
+    final Map<String, Snapshot> take(
+            Invocation call, @Nullable String node, BiFunction<Snapshot, Supplier<RegisterReader>, Snapshot> live) {
+        if (csv && json()) {
             throw usage("--csv and --json do not go together");
         }
         try (Sources sources = sources(call, from.file(), snapshots)) {
@@ -89,27 +88,27 @@ if (csv && json()) {
     }
 
     private Snapshot take(Source source, BiFunction<Snapshot, Supplier<RegisterReader>, Snapshot> live) {
-            MadSession session = source.session().orElse(null);
-            if (session == null) {
-                Snapshot saved =
-                        limit(snapshots.take(source, Needs.of(collector).and(alsoNeeds())), source);
-                hasRegisters = saved.get(Cables.class).isPresent()
-                        || saved.get(Devices.class).isPresent();
-                return saved;
-            }
-            Fabric fabric = snapshots.fabric(source);
-            Snapshot scanned = limit(source.start(fabric), source);
-            if (fabric.nodes().stream()
-                    .flatMap(node -> node.endPorts().stream())
-                    .noneMatch(port -> port.isActive() && port.lid().isUnicast())) {
-                scanned = scanned.with(new Gap(
-                        List.of(),
-                        "no register could be read, because no port is Active",
-                        "Start a subnet manager: registers are read by LID, and the subnet manager assigns the LIDs."));
-            }
-            return live.apply(
-                    scanned, () -> new RegisterReader(fabric, () -> new PortReader(session, fabric, source.call()::progress)));
- }
+        MadSession session = source.session().orElse(null);
+        if (session == null) {
+            Snapshot saved = limit(snapshots.take(source, Needs.of(collector).and(alsoNeeds())), source);
+            hasRegisters = saved.get(Cables.class).isPresent()
+                    || saved.get(Devices.class).isPresent();
+            return saved;
+        }
+        Fabric fabric = snapshots.fabric(source);
+        Snapshot scanned = limit(source.start(fabric), source);
+        if (fabric.nodes().stream()
+                .flatMap(node -> node.endPorts().stream())
+                .noneMatch(port -> port.isActive() && port.lid().isUnicast())) {
+            scanned = scanned.with(new Gap(
+                    List.of(),
+                    "no register could be read, because no port is Active",
+                    "Start a subnet manager: registers are read by LID, and the subnet manager assigns the LIDs."));
+        }
+        return live.apply(
+                scanned,
+                () -> new RegisterReader(fabric, () -> new PortReader(session, fabric, source.call()::progress)));
+    }
 
     /** What {@link #limit} needs of a file. */
     Needs alsoNeeds() {
