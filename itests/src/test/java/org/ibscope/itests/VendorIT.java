@@ -97,12 +97,9 @@ class VendorIT {
     @Test
     void withoutATerminalOrdinaryTrafficIsMadeLossyOnlyWithYes() {
         Outcome outcome = InProcess.ibscope(
-                        "--demo",
-                        "shell",
-                        "-c",
-                        "try { ibmirror -R 1 -p 16 -y 10 } catch { echo refused }; check --only lossy-link")
+                        "--demo", "shell", "-c", "ibmirror -R 1 -p 16 -y 10; check --only lossy-link")
                 .expect(255);
-        assertThat(outcome.out()).containsSubsequence("refused", "No faults found");
+        assertThat(outcome.out()).contains("No faults found").doesNotContain("lossy, ");
         assertThat(outcome.err()).contains("nothing was changed; --yes goes ahead");
     }
 

@@ -25,10 +25,6 @@ public final class NvidiaModels {
         return is(node, QUANTUM) || is(node, QUANTUM_2) || isQuantum3(node);
     }
 
-    public static boolean isQuantum2(Data<NodeInfo> node) {
-        return is(node, QUANTUM_2);
-    }
-
     public static boolean isQuantum3(Data<NodeInfo> node) {
         return is(node, QUANTUM_3);
     }

@@ -197,7 +197,7 @@ final class BerJudge implements CableCheck.Judge {
         return (end.earlier().isEmpty()
                         ? " These are totals since the counters were last cleared."
                         : " The window was too short to show that the errors have stopped.")
-                + " To prove a repair, measure with --window " + seconds + ".";
+                + " To prove a repair, run ibscope check --window " + seconds + ".";
     }
 
     /** If the light is wrong too, the finding of optics stands for this one, with its own advice. */

@@ -120,14 +120,13 @@ abstract class CableCheck implements Check {
         CableCoverage coverage = new CableCoverage(fabric, cables, judgesDownPorts());
         Stream.concat(fabric.links().stream().map(Link::ends), looseEnds(fabric, cables))
                 .forEach(ports -> {
-                    // In serve, a link may have come or gone since it was read.
+                    // In serve, a link may have come or gone since it was read. Without PortInfo that is not known.
                     List<CableEnd> ends = ports.stream()
-                            .flatMap(
-                                    port -> cables
-                                            .at(port)
-                                            .filter(end -> end.wasUp() == port.hasLink())
-                                            .map(CableEnd::unpacked)
-                                            .stream())
+                            .flatMap(port -> cables
+                                    .at(port)
+                                    .filter(end -> port.info() == null || end.wasUp() == port.hasLink())
+                                    .map(CableEnd::unpacked)
+                                    .stream())
                             .toList();
                     List<Symptom> symptoms = new ArrayList<>();
                     for (int i = 0; i < ends.size(); i++) {

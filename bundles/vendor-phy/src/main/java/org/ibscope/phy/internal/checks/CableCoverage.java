@@ -71,6 +71,7 @@ final class CableCoverage {
         Evidence absent = Readings.absent(port.node(), cables.unsupported());
         return Optional.of(absent)
                 .filter(any -> port.hasLink()
+                        || port.peer() != null
                         || (port.node().isSwitch() && judgesDownPorts && absent.equals(Readings.UNREAD)));
     }
 

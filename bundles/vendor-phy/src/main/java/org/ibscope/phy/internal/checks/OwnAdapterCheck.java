@@ -136,11 +136,12 @@ public final class OwnAdapterCheck implements AdapterCheck {
 
     private static List<PcieState> pcie(Snapshot read, Port own) {
         return read.get(Devices.class).flatMap(devices -> devices.of(own.node())).stream()
-                .flatMap(device -> device.pcieLinks().stream())
-                .map(link -> new PcieState(
-                        new PcieState.Rate(link.generation(), link.width()),
-                        new PcieState.Rate(link.bestGeneration(), link.bestWidth()),
-                        new PcieState.Rate(link.slotGeneration(), 0)))
+                .map(device -> new PcieLinks(own.node(), device.pcieLinks()))
+                .flatMap(card -> card.links().stream()
+                        .map(link -> new PcieState(
+                                new PcieState.Rate(link.generation(), link.width()),
+                                new PcieState.Rate(link.bestGeneration(), link.bestWidth()),
+                                new PcieState.Rate(link.slotGeneration(), card.share(link)))))
                 .toList();
     }
 

@@ -15,8 +15,8 @@ record PcieLinks(Node node, List<PcieLink> links) {
      * those are narrow only if they neither match each other nor add up.
      */
     boolean isNarrow(PcieLink link) {
-        int widest = links.stream().mapToInt(PcieLink::width).max().orElse(0);
-        boolean isShared = links.size() > 1 && (link.width() == widest || lanes() == link.bestWidth());
+
+        boolean isShared = links.size() > 1 && (link.width() == widest() || lanes() == link.bestWidth());
         return link.width() < link.bestWidth() && !isShared;
     }
 
@@ -24,6 +24,15 @@ record PcieLinks(Node node, List<PcieLink> links) {
     static boolean isSlow(PcieLink link) {
         return link.generation()
                 < Math.min(link.bestGeneration(), link.slotGeneration() == 0 ? 2 : link.slotGeneration());
+    }
+
+    /** The lanes that are meant for one of several links. 0 for a card's only link, whose slot no register tells. */
+    int share(PcieLink link) {
+        return links.size() == 1 ? 0 : isNarrow(link) ? widest() : link.width();
+    }
+
+    private int widest() {
+        return links.stream().mapToInt(PcieLink::width).max().orElse(0);
     }
 
     int lanes() {

@@ -15,7 +15,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.NvidiaModels;
+import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.phy.internal.registers.LaneMap;
 import org.ibscope.phy.internal.registers.LinkStatus;
 import org.ibscope.phy.internal.registers.PanelLabel;
@@ -31,6 +31,9 @@ final class Panel {
 
     /** A switch of which the fabric has no more ports than the planes of one cable is there for that cable alone. */
     private static final int ONE_CABLE = 4;
+
+    /** The first model with twin cages. Later ones have higher ids, and planes. */
+    private static final int QUANTUM_2 = 0xd2f2;
 
     /** All by the InfiniBand number. */
     private final Map<Integer, Integer> localPorts = new HashMap<>();
@@ -76,8 +79,9 @@ final class Panel {
     /** The model tells the lanes of a port that is not split. The chip's own numbers are sought only if it refuses the others. */
     private static Panel ofPart(Node node, RegisterReader reader) {
         Panel panel = new Panel();
-        boolean hasTwinCages = NvidiaModels.isQuantum2(node.info());
-        if (NvidiaModels.isQuantum3(node.info()) || node.portCount() > (hasTwinCages ? 65 : 41)) {
+        int model = node.info().getInt(NodeInfo.DEVICE_ID);
+        boolean hasTwinCages = model == QUANTUM_2;
+        if (model > QUANTUM_2 || node.portCount() > (hasTwinCages ? 65 : 41)) {
             panel.seek(node, reader);
         } else {
             node.ports()
