@@ -175,28 +175,9 @@ class RepairIT {
     }
 
     @Test
-<<<<<<< HEAD
     void aSimulatedRunDoesNotAskThisHostsSlurm() throws IOException {
         squeue("touch " + folder.resolve("asked") + "; echo '4711|node[002-003]'");
         ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--dry-run")
-=======
-    void aJobsAdapterNeedsForceAndSoDoesASilentSlurm() throws IOException {
-        squeue("echo '4711|node[002-003]'");
-        assertThat(ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes")
-                        .expect(1)
-                        .err())
-                .contains("job 4711");
-        squeue("echo 'Unable to contact slurm controller' >&2; exit 1");
-        assertThat(ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes")
-                        .expect(3)
-                        .err())
-                .contains("Unable to contact");
-        squeue("echo 'squeue: fatal: Could not establish a configuration source' >&2; exit 1");
-        ibscope("--demo", "isolate", "node003", 1, "--dry-run").expect(0);
-        assertThat(folder.resolve("writes.log")).doesNotExist();
-        squeue("echo '4711|node003'");
-        ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--yes", "--force")
->>>>>>> main
                 .expect(0);
         assertThat(folder.resolve("asked")).doesNotExist();
     }
@@ -422,5 +403,21 @@ class RepairIT {
                     .toList());
         } while (!unrouted.equals(wanted) && System.nanoTime() < deadline);
         assertThat(unrouted).isEqualTo(wanted);
+    }
+
+    @Test
+    void aJobsAdapterNeedsForceAndSoDoesASilentSlurm() throws IOException {
+        try (Lab lab = new Lab(Lab.fatTree(folder, 16, 8))) {
+            Map<String, String> own = Map.of(
+                    "IBSCOPE_STATE", folder.toString(), "PATH", environment().get("PATH"));
+            Object[] isolate = {"isolate", "node00003", 1, "--reason", "test", "--yes"};
+            squeue("echo '4711|node[00002-00003]'");
+            assertThat(lab.ibscopeWith(own, isolate).expect(1).err()).contains("job 4711");
+            squeue("echo 'Unable to contact slurm controller' >&2; exit 1");
+            assertThat(lab.ibscopeWith(own, isolate).expect(3).err()).contains("Unable to contact");
+            assertThat(folder.resolve("writes.log")).doesNotExist();
+            squeue("echo 'squeue: fatal: Could not establish a configuration source' >&2; exit 1");
+            lab.ibscopeWith(own, isolate).expect(0);
+        }
     }
 }

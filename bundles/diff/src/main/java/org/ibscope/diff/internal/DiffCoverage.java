@@ -21,7 +21,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a diff could compare. A topology file as the old side asks only about nodes, cables and rates. Otherwise a reading
+ * What a diff could compare. A topology file on either side asks only about nodes, cables and rates. Otherwise a reading
  * that one side has is missing where the other lacks it.
  */
 final class DiffCoverage {
@@ -97,6 +97,7 @@ final class DiffCoverage {
         Counters before = old.get(Counters.class).orElse(none),
                 after = now.get(Counters.class).orElse(none);
         if (isTopology(old)
+                || isTopology(now)
                 || (before.latest().isEmpty()
                         && after.latest().isEmpty()
                         && old.get(Instant.class).isEmpty())) {
@@ -112,9 +113,10 @@ final class DiffCoverage {
         Set<PortId> before = places(old, quantity), after = places(now, quantity);
         // A later release, or a bundle more, measures more. And of all saved fabrics, only a snapshot has every
         // quantity.
-        if (before.isEmpty()
-                && (!old.measurements().quantities().isEmpty()
-                        || old.get(Instant.class).isEmpty())) {
+        if ((after.isEmpty() && now.get(Instant.class).isEmpty())
+                || (before.isEmpty()
+                        && (!old.measurements().quantities().isEmpty()
+                                || old.get(Instant.class).isEmpty()))) {
             return Coverage.NONE;
         }
         Coverage.Builder coverage = new Coverage.Builder("place");

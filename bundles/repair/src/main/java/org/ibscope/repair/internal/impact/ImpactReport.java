@@ -94,12 +94,8 @@ public record ImpactReport(Impact impact, Traffic traffic, RunningJobs running, 
         } else if (jobs != null) {
             line.accept("No running job uses it.");
         } else if (isLive && !impact.cutOff().ports().isEmpty()) {
-<<<<<<< HEAD
             line.accept(
-                    "Whether a job uses it is not known: Slurm's squeue is not on the PATH, or the fabric is simulated.");
-=======
-            line.accept("Whether a job uses it is not known: Slurm is not set up on this host.");
->>>>>>> main
+                    "Whether a job uses it is not known: Slurm is not set up on this host, or the fabric is simulated.");
         }
     }
 

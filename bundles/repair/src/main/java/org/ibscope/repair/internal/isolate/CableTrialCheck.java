@@ -48,7 +48,9 @@ public final class CableTrialCheck implements Check {
         TrialCollector.Reading reading =
                 snapshot.get(TrialCollector.Reading.class).orElseThrow();
         if (reading.trials().isEmpty()) {
-            return Coverage.ofSubnet(Evidence.JUDGED);
+            return new Coverage.Builder("record")
+                    .add(Coverage.NOWHERE, Evidence.JUDGED)
+                    .build();
         }
         Coverage.Builder coverage = new Coverage.Builder("trial");
         for (TrialJudge.Progress each : reading.trials()) {

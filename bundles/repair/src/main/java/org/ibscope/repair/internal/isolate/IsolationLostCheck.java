@@ -48,7 +48,9 @@ public final class IsolationLostCheck implements Check {
         IsolationCollector.Reading reading =
                 snapshot.get(IsolationCollector.Reading.class).orElseThrow();
         if (reading.out().isEmpty() && reading.enabled().isEmpty()) {
-            return Coverage.ofSubnet(Evidence.JUDGED);
+            return new Coverage.Builder("record")
+                    .add(Coverage.NOWHERE, Evidence.JUDGED)
+                    .build();
         }
         Coverage.Builder coverage = new Coverage.Builder("isolation");
         reading.enabled().forEach(each -> coverage.add(each.near().id(), Evidence.JUDGED));
