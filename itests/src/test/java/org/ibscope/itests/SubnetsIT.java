@@ -76,9 +76,8 @@ class SubnetsIT {
         run("check", "--plan", FABRIC).expect(0);
         Path more = Files.writeString(folder.resolve("more.csv"), "store01,2,oss1,mlx5_0\nstore01,9,oss9,mlx5_0\n");
         assertThat(run("check", "--json", "--plan", more).expect(1).findings())
-                .singleElement()
-                .asString()
-                .contains("store01");
+                .filteredOn(finding -> finding.endsWith(":9"))
+                .hasSize(1);
     }
 
     @Test

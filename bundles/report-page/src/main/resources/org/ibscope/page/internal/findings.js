@@ -103,7 +103,7 @@ function createFindings(onPick) {
       { "data-key": id },
       badge(status === "failed" ? (RANK[worst] > RANK.info ? worst : "warning") : status),
       h("b", {}, id),
-      h("small", {}, status, coverage.judged > 0 && coverage.unit !== "subnets" && `, ${share(coverage)}`),
+      h("small", {}, status, coverage.judged > 0 && coverage.unit !== "subnets" && `; judged ${share(coverage)}`),
       reason && h("p", {}, reason),
       { failed: coverage.unproven, passed: coverage.exempt }[status]?.map((part) =>
         h("p", {}, `Not judged: ${part.message}`),
