@@ -40,7 +40,7 @@ public final class UserFiles {
     /** Reads a whole file, which may be a pipe. One that is compressed, or beyond the limits, is refused. */
     public static byte[] read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
-            return new Intake(file, in, Files.size(file), false).readAllBytes();
+            return new LimitedInput(file, in, Files.size(file), false).readAllBytes();
         } catch (IOException e) {
             throw unreadable(file, e);
         }
@@ -49,7 +49,7 @@ public final class UserFiles {
     /** The same for a stream, which stays open. */
     public static byte[] read(String name, InputStream in) {
         try {
-            return new Intake(Path.of(name), CloseShieldInputStream.wrap(in), 0, false).readAllBytes();
+            return new LimitedInput(Path.of(name), CloseShieldInputStream.wrap(in), 0, false).readAllBytes();
         } catch (IOException e) {
             throw unreadable(Path.of(name), e);
         }
@@ -99,7 +99,7 @@ public final class UserFiles {
      */
     public static void streamLines(Path file, ObjIntConsumer<String> reader) {
         try (InputStream source = Files.newInputStream(file)) {
-            Intake in = new Intake(file, source, Files.size(file), true);
+            LimitedInput in = new LimitedInput(file, source, Files.size(file), true);
             in.skipNBytes(in.encoding.markBytes());
             BufferedReader lines = new BufferedReader(new InputStreamReader(in, in.encoding.charset()));
             int number = 1;

@@ -24,16 +24,16 @@ public interface Discovery {
      * The same scan for a caller that scans again and again. While many neighbours are silent and none has proved to be only slow,
      * they get short tries, so that hundreds of dead hosts cost seconds and not minutes.
      */
-    Fabric scanBriskly(MadSession session, boolean probes);
+    Fabric scanFailFast(MadSession session, boolean probes);
 
-    /** The same scan, during which {@code companion} asks questions of its own. */
-    Fabric scan(MadSession session, boolean probes, Consumer<Supplier<String>> progress, Companion companion);
+    /** The same scan, during which {@code scanListener} asks questions of its own. */
+    Fabric scan(MadSession session, boolean probes, Consumer<Supplier<String>> progress, ScanListener scanListener);
 
     /**
      * A quicker scan, without probes, for a caller that needs no more of a switch's ports than their cables and rates.
      * On a large fabric, one end of a cable between switches then has no PortInfo.
      */
-    Fabric outline(MadSession session, Consumer<Supplier<String>> progress, Companion companion);
+    Fabric outline(MadSession session, Consumer<Supplier<String>> progress, ScanListener scanListener);
 
     /**
      * Scans only around the node at a route. What lies beyond is not a gap.

@@ -52,9 +52,9 @@ final class WatchedBatch implements Batch {
 
     private <T> void send(Pending<T> pending) {
         // The engine takes the nodes in turn, so with all their tries the first failure would come near the end.
-        boolean scouts = !pending.hasFailed && looked.size() < LOOKS;
-        inner.submit(scouts ? pending.request.tries(1) : pending.request, reply -> {
-            if (reply.ok() || !scouts) {
+        boolean isTrial = !pending.hasFailed && looked.size() < LOOKS;
+        inner.submit(isTrial ? pending.request.tries(1) : pending.request, reply -> {
+            if (reply.ok() || !isTrial) {
                 open.remove(pending);
                 pending.handler.accept(reply);
                 return;

@@ -34,7 +34,7 @@ public interface Performance {
      * The same for a watch, whose sweeps must keep their interval. Silent agents are asked briefly and ever less often, and slow ones
      * get a few seconds in all. Their ports fail, with their last failure.
      */
-    Sweeper briskSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters);
+    Sweeper failFastSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters);
 
     /** A sweep that can be repeated, by one thread at a time. */
     @ProviderType

@@ -15,13 +15,13 @@ final class AdapterMatch {
     /** Where one of the model's adapters would be in the host. The leaf is null, and the port 0, if that cannot be told. */
     record Place(@Nullable Node leaf, int port) {}
 
-    private final Host host;
+    private final CabledHost host;
     private final boolean onSameLeaves;
-    private final Map<Host.Seat, Host.Seat> pairs = new LinkedHashMap<>();
-    private final List<Host.Seat> lacking;
+    private final Map<CabledHost.Seat, CabledHost.Seat> pairs = new LinkedHashMap<>();
+    private final List<CabledHost.Seat> lacking;
 
     /** @param onSameLeaves whether to pair them by their leaves, or else by their names */
-    AdapterMatch(Host host, Host model, boolean onSameLeaves) {
+    AdapterMatch(CabledHost host, CabledHost model, boolean onSameLeaves) {
         this.host = host;
         this.onSameLeaves = onSameLeaves;
         lacking = new ArrayList<>(model.seats());
@@ -30,8 +30,8 @@ final class AdapterMatch {
         pair((own, other) -> onSameLeaves && own.leaf().equals(other.leaf()));
     }
 
-    private void pair(BiPredicate<Host.Seat, Host.Seat> alike) {
-        for (Host.Seat own : host.seats()) {
+    private void pair(BiPredicate<CabledHost.Seat, CabledHost.Seat> alike) {
+        for (CabledHost.Seat own : host.seats()) {
             lacking.stream()
                     .filter(other -> !pairs.containsKey(own) && model(own) == model(other) && alike.test(own, other))
                     .findFirst()
@@ -42,27 +42,27 @@ final class AdapterMatch {
         }
     }
 
-    private static long model(Host.Seat seat) {
+    private static long model(CabledHost.Seat seat) {
         return seat.adapter().node().info().get(NodeInfo.DEVICE_ID);
     }
 
     /** Whether each of the host's adapters has its like, and they are spread over as many leaves. */
     boolean isWhole() {
         return pairs.size() == host.seats().size()
-                && pairs.values().stream().map(Host.Seat::leaf).distinct().count()
+                && pairs.values().stream().map(CabledHost.Seat::leaf).distinct().count()
                         == host.leaves().size();
     }
 
     /** The model's adapters that the host has no like of. */
-    List<Host.Seat> lacking() {
+    List<CabledHost.Seat> lacking() {
         return lacking;
     }
 
     /** A guess from each adapter that the host has: it is as many ports away from the model's as the lacking one is. */
-    Stream<Place> guesses(Host.Seat lacked) {
+    Stream<Place> guesses(CabledHost.Seat lacked) {
         return pairs.entrySet().stream().map(pair -> {
-            Host.Seat own = pair.getKey();
-            Host.Seat other = pair.getValue();
+            CabledHost.Seat own = pair.getKey();
+            CabledHost.Seat other = pair.getValue();
             Node leaf = onSameLeaves ? lacked.leaf() : other.leaf().equals(lacked.leaf()) ? own.leaf() : null;
             return new Place(
                     leaf,

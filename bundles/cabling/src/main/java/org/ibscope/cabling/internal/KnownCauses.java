@@ -112,7 +112,7 @@ final class KnownCauses {
         return missingByPlan.contains(port);
     }
 
-    boolean differsFromPlan(Host.Seat seat) {
+    boolean differsFromPlan(CabledHost.Seat seat) {
         return differsFromPlan(seat.port().id())
                 || differsFromPlan(seat.adapter().id());
     }
@@ -136,7 +136,7 @@ final class KnownCauses {
     }
 
     /** Whether the plan already shows that the host lacks an adapter. */
-    boolean explains(Host host) {
+    boolean explains(CabledHost host) {
         return plannedHosts.contains(HostKinds.host(host.seats().get(0).name()));
     }
 

@@ -25,7 +25,8 @@ import org.jspecify.annotations.Nullable;
  * @param leaf null if the pattern does not show it
  * @param port 0 if the pattern does not show it
  */
-record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) {
+record MissingAdapter(
+        CabledHost host, String adapter, @Nullable Node leaf, int port) {
     /** Leaves out an adapter that is there, but does not name its host. */
     static List<MissingAdapter> of(ShortHosts.ShortHost found) {
         List<AdapterMatch> matches = found.models().stream()
@@ -35,7 +36,7 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
         // A miswired model shows other adapters as lacking than the rest do.
         List<String> rails = Tally.commonest(matches.stream()
                         .map(match -> match.lacking().stream()
-                                .map(Host.Seat::rail)
+                                .map(CabledHost.Seat::rail)
                                 .sorted()
                                 .toList())
                         .toList())
@@ -45,8 +46,8 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
                 .toList();
     }
 
-    private static Optional<MissingAdapter> place(Host host, String rail, List<AdapterMatch> matches) {
-        List<Host.Seat> lacked = new ArrayList<>();
+    private static Optional<MissingAdapter> place(CabledHost host, String rail, List<AdapterMatch> matches) {
+        List<CabledHost.Seat> lacked = new ArrayList<>();
         List<AdapterMatch.Place> guesses = new ArrayList<>();
         for (AdapterMatch match : matches) {
             match.lacking().stream().filter(seat -> seat.rail().equals(rail)).forEach(seat -> {
@@ -75,7 +76,7 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
     }
 
     /** Whether a port has an adapter with no name, or the right adapter under a name that is no like host's. */
-    private static boolean mayHold(Port place, Host host, Host.@Nullable Seat lacked) {
+    private static boolean mayHold(Port place, CabledHost host, CabledHost.@Nullable Seat lacked) {
         Port peer = place.peer();
         return peer != null
                 && HostName.isHost(peer.node())
@@ -87,7 +88,7 @@ record MissingAdapter(Host host, String adapter, @Nullable Node leaf, int port) 
                         .orElse(true);
     }
 
-    private static String name(Host.Seat lacked, Host host) {
+    private static String name(CabledHost.Seat lacked, CabledHost host) {
         if (lacked.name().adapter().isEmpty() || lacked.rail().endsWith("+")) {
             return "an adapter";
         }

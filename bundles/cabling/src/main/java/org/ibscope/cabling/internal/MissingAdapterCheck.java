@@ -40,7 +40,7 @@ public final class MissingAdapterCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return Host.all(Planes.of(snapshot.fabric()).merged()).isEmpty()
+        return CabledHost.all(Planes.of(snapshot.fabric()).merged()).isEmpty()
                 ? Optional.of("no host has several named adapters")
                 : Optional.empty();
     }
@@ -51,9 +51,10 @@ public final class MissingAdapterCheck implements Check {
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
         KnownCauses causes = new KnownCauses(snapshot);
         Optional<Evidence> obstacle = KnownCauses.obstacle(snapshot);
-        List<Host> hosts = Host.all(fabric);
-        Map<Object, Long> kinds = hosts.stream().collect(Collectors.groupingBy(Host::kind, Collectors.counting()));
-        Map<Host, Evidence> ofShort = new HashMap<>();
+        List<CabledHost> hosts = CabledHost.all(fabric);
+        Map<Object, Long> kinds =
+                hosts.stream().collect(Collectors.groupingBy(CabledHost::kind, Collectors.counting()));
+        Map<CabledHost, Evidence> ofShort = new HashMap<>();
         ShortHosts.among(hosts).forEach(found -> ofShort.put(found.host(), evidence(found, fabric, causes)));
         Coverage.Builder coverage = new Coverage.Builder("host");
         hosts.forEach(host -> coverage.add(
@@ -81,7 +82,7 @@ public final class MissingAdapterCheck implements Check {
         KnownCauses causes = new KnownCauses(snapshot);
         Map<List<?>, List<ShortHosts.ShortHost>> withoutLeaf = new LinkedHashMap<>();
         List<Finding> singles = new ArrayList<>();
-        for (ShortHosts.ShortHost found : ShortHosts.among(Host.all(fabric))) {
+        for (ShortHosts.ShortHost found : ShortHosts.among(CabledHost.all(fabric))) {
             List<MissingAdapter> missing = MissingAdapter.of(found).stream()
                     .filter(adapter -> excuse(adapter, fabric, causes).isEmpty())
                     .toList();
@@ -120,7 +121,7 @@ public final class MissingAdapterCheck implements Check {
     }
 
     private static Finding single(ShortHosts.ShortHost found, List<MissingAdapter> missing) {
-        Host host = found.host();
+        CabledHost host = found.host();
         Map<PortId, FarEnd> places = new LinkedHashMap<>();
         missing.forEach(adapter -> adapter.place().ifPresent(port -> places.put(port, adapter.farEnd())));
         return new Finding(
@@ -151,7 +152,7 @@ public final class MissingAdapterCheck implements Check {
                         && Leaves.hosts(node) == 0
                         && neighbours(node).anyMatch(spines::contains))
                 .toList();
-        List<Host> hosts = found.stream().map(ShortHosts.ShortHost::host).toList();
+        List<CabledHost> hosts = found.stream().map(ShortHosts.ShortHost::host).toList();
         if (bare.stream()
                 .anyMatch(leaf -> hosts.stream()
                         .map(host -> leaf.port(host.seats().get(0).port().number()))
@@ -171,16 +172,17 @@ public final class MissingAdapterCheck implements Check {
                                         + ": " + Text.count(hosts.size(), "host") + " all lack "
                                         + lacking
                                         + ". They are "
-                                        + HostList.compress(
-                                                hosts.stream().map(Host::name).toList())
+                                        + HostList.compress(hosts.stream()
+                                                .map(CabledHost::name)
+                                                .toList())
                                         + ", and their other adapters are on "
                                         + Text.some(first.host().seats().stream()
-                                                .map(Host.Seat::leaf)
+                                                .map(CabledHost.Seat::leaf)
                                                 .distinct()
                                                 .toList()),
                                 "Find the switch that these adapters are cabled to. Check that it has power, and that its "
                                         + (isThere ? "cables" : "uplinks") + " are plugged in and enabled.",
-                                hosts.stream().map(Host::anchor).toList())
+                                hosts.stream().map(CabledHost::anchor).toList())
                         .withActions(
                                 List.of(
                                         new Finding.Action(

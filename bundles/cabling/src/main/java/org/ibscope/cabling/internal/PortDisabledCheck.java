@@ -127,7 +127,7 @@ public final class PortDisabledCheck implements Check {
                 .flatMap(group -> ShortLeaves.among(group).stream())
                 .flatMap(leaf -> leaf.missing().stream())
                 .forEach(uplink -> farEnds.putAll(uplink.farEnds()));
-        ShortHosts.among(Host.all(fabric)).stream()
+        ShortHosts.among(CabledHost.all(fabric)).stream()
                 .flatMap(host -> MissingAdapter.of(host).stream())
                 .forEach(adapter -> adapter.place().ifPresent(port -> farEnds.put(port, adapter.farEnd())));
         snapshot.get(PlanComparison.class).ifPresent(comparison -> farEnds.putAll(comparison.farEnds()));

@@ -17,39 +17,40 @@ import org.ibscope.fabric.shape.HostList;
 /** A leaf, and which adapters of its hosts belong on it: those that most of them have there. */
 final class RailLeaf {
     private final Node node;
-    private final Map<Host, List<Host.Seat>> seats;
+    private final Map<CabledHost, List<CabledHost.Seat>> seats;
     /** A host with few adapters or a name of its own sits wherever a port is free, so only its own kind judges it. */
-    private final Predicate<Host> isOutsider;
+    private final Predicate<CabledHost> isOutsider;
 
     private final Set<String> rails;
     private final Map<Object, Set<String>> railsByKind = new HashMap<>();
 
-    private RailLeaf(Node node, Map<Host, List<Host.Seat>> seats, Predicate<Host> isOutsider) {
+    private RailLeaf(Node node, Map<CabledHost, List<CabledHost.Seat>> seats, Predicate<CabledHost> isOutsider) {
         this.node = node;
         this.seats = seats;
         this.isOutsider = isOutsider;
         rails = commonAdapters(
                 seats.keySet().stream().filter(isOutsider.negate()).toList());
         seats.keySet().stream()
-                .collect(Collectors.groupingBy(Host::kind))
+                .collect(Collectors.groupingBy(CabledHost::kind))
                 .forEach((kind, hosts) -> railsByKind.put(kind, commonAdapters(hosts)));
     }
 
-    static List<RailLeaf> all(List<Host> everyHost) {
-        List<Host> hosts = everyHost.stream()
+    static List<RailLeaf> all(List<CabledHost> everyHost) {
+        List<CabledHost> hosts = everyHost.stream()
                 .filter(host -> host.seats().size() > 1 && host.tellsAdaptersApart())
                 .toList();
         int usual = Tally.usual(hosts.stream()
                 .flatMap(host -> host.seats().stream().map(seat -> host.seats().size())));
         // HCA-2 need not be mlx5_1 on a host with many devices, so only names of one form are compared.
         record Key(Node leaf, String form) {}
-        Map<Key, Map<Host, List<Host.Seat>>> leaves = new LinkedHashMap<>();
+        Map<Key, Map<CabledHost, List<CabledHost.Seat>>> leaves = new LinkedHashMap<>();
         hosts.forEach(host -> host.seats()
                 .forEach(seat -> leaves.computeIfAbsent(
                                 new Key(seat.leaf(), form(seat)), unused -> new LinkedHashMap<>())
                         .computeIfAbsent(host, unused -> new ArrayList<>())
                         .add(seat)));
-        Map<String, Long> families = hosts.stream().collect(Collectors.groupingBy(Host::family, Collectors.counting()));
+        Map<String, Long> families =
+                hosts.stream().collect(Collectors.groupingBy(CabledHost::family, Collectors.counting()));
         boolean namesTell = families.size() * 2 <= hosts.size();
         return leaves.entrySet().stream()
                 .filter(leaf -> leaf.getValue().size() > 1)
@@ -61,18 +62,18 @@ final class RailLeaf {
                 .toList();
     }
 
-    private static String form(Host.Seat seat) {
+    private static String form(CabledHost.Seat seat) {
         String adapter = seat.name().adapter();
         return adapter.substring(
                 0, (int) adapter.chars().takeWhile(Character::isLetter).count());
     }
 
-    private static String adapter(Host.Seat seat) {
+    private static String adapter(CabledHost.Seat seat) {
         return seat.name().adapter();
     }
 
     /** The adapters that more than half of some hosts have here. One host makes no pattern. */
-    private Set<String> commonAdapters(List<Host> hosts) {
+    private Set<String> commonAdapters(List<CabledHost> hosts) {
         Map<String, Integer> counts = new TreeMap<>(HostList.ORDER);
         hosts.forEach(host -> seats.getOrDefault(host, List.of()).stream()
                 .map(RailLeaf::adapter)
@@ -86,26 +87,26 @@ final class RailLeaf {
         return node;
     }
 
-    Set<Host> hosts() {
+    Set<CabledHost> hosts() {
         return seats.keySet();
     }
 
-    boolean holds(Host.Seat seat, Host host) {
+    boolean holds(CabledHost.Seat seat, CabledHost host) {
         return seats.getOrDefault(host, List.of()).contains(seat);
     }
 
     /** Empty if no pattern tells. */
-    Set<String> railsFor(Host host) {
+    Set<String> railsFor(CabledHost host) {
         Set<String> own = railsByKind.getOrDefault(host.kind(), Set.of());
         return !own.isEmpty() || isOutsider.test(host) ? own : rails;
     }
 
     /** The adapters here that follow no pattern. */
-    Map<Host, List<Host.Seat>> strays() {
-        Map<Host, List<Host.Seat>> strays = new LinkedHashMap<>();
+    Map<CabledHost, List<CabledHost.Seat>> strays() {
+        Map<CabledHost, List<CabledHost.Seat>> strays = new LinkedHashMap<>();
         seats.forEach((host, own) -> {
             Set<String> allowed = railsFor(host);
-            List<Host.Seat> off = own.stream()
+            List<CabledHost.Seat> off = own.stream()
                     .filter(seat -> !allowed.contains(adapter(seat)) && !rails.contains(adapter(seat)))
                     .toList();
             if (!off.isEmpty() && !(isOutsider.test(host) && allowed.isEmpty())) {

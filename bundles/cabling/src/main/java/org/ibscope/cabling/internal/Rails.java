@@ -18,7 +18,7 @@ import org.ibscope.util.Text;
 /** Which adapters of a fabric are on the leaves of other rails. */
 final class Rails {
     /** @param rails the adapters that belong on its leaf */
-    record Stray(Host host, Host.Seat seat, Set<String> rails) {
+    record Stray(CabledHost host, CabledHost.Seat seat, Set<String> rails) {
         String adapter() {
             return seat.name().adapter();
         }
@@ -30,14 +30,14 @@ final class Rails {
         }
     }
 
-    private final List<Host> hosts;
+    private final List<CabledHost> hosts;
     private final List<RailLeaf> leaves;
     private final Map<Node, List<RailLeaf>> byNode;
-    private final Map<Host, List<Stray>> strays = new LinkedHashMap<>();
-    private final Set<Host> offRails, renumbered;
+    private final Map<CabledHost, List<Stray>> strays = new LinkedHashMap<>();
+    private final Set<CabledHost> offRails, renumbered;
 
     Rails(Fabric fabric) {
-        hosts = Host.all(fabric);
+        hosts = CabledHost.all(fabric);
         leaves = RailLeaf.all(hosts);
         byNode = leaves.stream().collect(Collectors.groupingBy(RailLeaf::node));
         for (RailLeaf leaf : leaves) {
@@ -53,11 +53,11 @@ final class Rails {
         strays.keySet().removeIf(this::isExcused);
     }
 
-    private boolean isExcused(Host host) {
+    private boolean isExcused(CabledHost host) {
         return offRails.contains(host) || renumbered.contains(host);
     }
 
-    List<Host> hosts() {
+    List<CabledHost> hosts() {
         return hosts;
     }
 
@@ -69,7 +69,7 @@ final class Rails {
                 .toList();
     }
 
-    List<Stray> straysOf(Host host) {
+    List<Stray> straysOf(CabledHost host) {
         return strays.getOrDefault(host, List.of());
     }
 
@@ -81,7 +81,7 @@ final class Rails {
     }
 
     /** Whether other hosts show which of this one's adapters belong on one of its leaves. */
-    boolean hasPattern(Host host) {
+    boolean hasPattern(CabledHost host) {
         return !offRails.contains(host)
                 && host.seats().stream()
                         .anyMatch(seat -> byNode.getOrDefault(seat.leaf(), List.of()).stream()
@@ -91,31 +91,31 @@ final class Rails {
 
     /** The leaf for a stray's rail that the hosts beside it use. */
     Optional<Node> leafFor(Stray stray) {
-        List<Host.Seat> sound = soundSeats(stray.host);
+        List<CabledHost.Seat> sound = soundSeats(stray.host);
         return Tally.commonest((sound.isEmpty() ? stray.host.seats() : sound)
                 .stream()
                         .flatMap(seat -> byNode.getOrDefault(seat.leaf(), List.of()).stream())
                         .flatMap(leaf -> leaf.hosts().stream())
                         .flatMap(other -> other.seats().stream())
                         .filter(seat -> seat.name().adapter().equals(stray.adapter()))
-                        .map(Host.Seat::leaf)
+                        .map(CabledHost.Seat::leaf)
                         .filter(leaf -> byNode.getOrDefault(leaf, List.of()).stream()
                                 .anyMatch(rail -> rail.railsFor(stray.host).contains(stray.adapter())))
                         .toList());
     }
 
     /** A host's cables that are on their own rails. */
-    List<Host.Seat> soundSeats(Host host) {
+    List<CabledHost.Seat> soundSeats(CabledHost host) {
         return host.seats().stream()
                 .filter(seat -> straysOf(host).stream().noneMatch(stray -> stray.seat.equals(seat)))
                 .toList();
     }
 
     /** Where nearly all hosts of a kind are off the rails, they were not meant to be on them. */
-    private static Set<Host> followNoRails(List<Host> hosts, Set<Host> astray) {
+    private static Set<CabledHost> followNoRails(List<CabledHost> hosts, Set<CabledHost> astray) {
         return astray.isEmpty()
                 ? new HashSet<>()
-                : hosts.stream().collect(Collectors.groupingBy(Host::kind)).values().stream()
+                : hosts.stream().collect(Collectors.groupingBy(CabledHost::kind)).values().stream()
                         .filter(kind -> kind.size() > 1
                                 && kind.stream().filter(astray::contains).count() * 3 >= kind.size() * 2L)
                         .flatMap(List::stream)
@@ -123,7 +123,7 @@ final class Rails {
     }
 
     /** Then its cables are right, and it only numbers its adapters differently, as after one has dropped off the PCIe bus. */
-    private static boolean isInRailOrder(Host host, List<RailLeaf> leaves) {
+    private static boolean isInRailOrder(CabledHost host, List<RailLeaf> leaves) {
         List<Set<String>> rails = host.seats().stream()
                 .sorted(Comparator.comparing(seat -> seat.name().adapter(), HostList.ORDER))
                 .map(seat -> leaves.stream()

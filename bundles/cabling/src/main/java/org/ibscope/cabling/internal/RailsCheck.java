@@ -34,7 +34,7 @@ public final class RailsCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        List<Host> hosts = Host.all(Planes.of(snapshot.fabric()).merged());
+        List<CabledHost> hosts = CabledHost.all(Planes.of(snapshot.fabric()).merged());
         if (hosts.stream().filter(host -> host.seats().size() > 1).count() < 2) {
             return Optional.of("too few hosts have several named adapters");
         }
@@ -52,7 +52,7 @@ public final class RailsCheck implements Check {
         Rails rails = new Rails(fabric);
         KnownCauses causes = new KnownCauses(snapshot);
         Coverage.Builder coverage = new Coverage.Builder("host");
-        for (Host host : rails.hosts()) {
+        for (CabledHost host : rails.hosts()) {
             List<Rails.Stray> strays = rails.straysOf(host);
             if (!strays.isEmpty() && strays.stream().allMatch(stray -> causes.differsFromPlan(stray.seat()))) {
                 coverage.add(host.anchor(), KnownCauses.LEFT_TO_PLAN);
@@ -90,7 +90,7 @@ public final class RailsCheck implements Check {
                 .toList();
     }
 
-    private static Stream<Host.Seat> seats(RailLeaf leaf) {
+    private static Stream<CabledHost.Seat> seats(RailLeaf leaf) {
         return leaf.strays().values().stream().flatMap(List::stream);
     }
 

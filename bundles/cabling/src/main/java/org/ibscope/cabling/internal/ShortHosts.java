@@ -37,7 +37,7 @@ final class ShortHosts {
      * @param models hosts with all their adapters
      * @param like how many hosts of its family have as many adapters as the models
      */
-    record ShortHost(Host host, List<Host> models, Situation situation, int like) {
+    record ShortHost(CabledHost host, List<CabledHost> models, Situation situation, int like) {
         int usual() {
             return models.get(0).seats().size();
         }
@@ -56,15 +56,16 @@ final class ShortHosts {
     }
 
     /** In the order of their names. */
-    private final List<Host> family;
+    private final List<CabledHost> family;
 
-    private final Map<Set<String>, List<Host>> byRails;
+    private final Map<Set<String>, List<CabledHost>> byRails;
     private final Map<Integer, Long> bySize;
-    private final Map<Node, List<Host>> byLeaf = new HashMap<>();
+    private final Map<Node, List<CabledHost>> byLeaf = new HashMap<>();
 
-    private ShortHosts(List<Host> family) {
+    private ShortHosts(List<CabledHost> family) {
         this.family = family;
-        byRails = family.stream().collect(Collectors.groupingBy(Host::rails, LinkedHashMap::new, Collectors.toList()));
+        byRails = family.stream()
+                .collect(Collectors.groupingBy(CabledHost::rails, LinkedHashMap::new, Collectors.toList()));
         bySize = family.stream()
                 .collect(Collectors.groupingBy(host -> host.seats().size(), Collectors.counting()));
         if (bySize.size() > 1) {
@@ -74,9 +75,9 @@ final class ShortHosts {
         }
     }
 
-    static List<ShortHost> among(List<Host> hosts) {
+    static List<ShortHost> among(List<CabledHost> hosts) {
         return hosts.stream()
-                .collect(Collectors.groupingBy(Host::family, LinkedHashMap::new, Collectors.toList()))
+                .collect(Collectors.groupingBy(CabledHost::family, LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .stream()
                 .map(ShortHosts::new)
@@ -87,15 +88,15 @@ final class ShortHosts {
 
     private Stream<ShortHost> find() {
         // The nearest in size goes first, so that a host is charged with as little as possible.
-        List<List<Host>> patterns = byRails.values().stream()
+        List<List<CabledHost>> patterns = byRails.values().stream()
                 .filter(group -> group.size() > 1)
                 .sorted(Comparator.comparingInt(
-                                (List<Host> group) -> group.get(0).seats().size())
+                                (List<CabledHost> group) -> group.get(0).seats().size())
                         .thenComparingInt(group -> -group.size()))
                 .toList();
-        Map<Host, ShortHost> found = new HashMap<>();
-        for (List<Host> twins : byRails.values()) {
-            for (List<Host> pattern : patterns) {
+        Map<CabledHost, ShortHost> found = new HashMap<>();
+        for (List<CabledHost> twins : byRails.values()) {
+            for (List<CabledHost> pattern : patterns) {
                 int like =
                         bySize.getOrDefault(pattern.get(0).seats().size(), 0L).intValue();
                 if (twins.get(0).seats().size() < pattern.get(0).seats().size() && like * 3L >= twins.size() * 2L) {
@@ -107,8 +108,9 @@ final class ShortHosts {
     }
 
     /** @param twins all hosts that have the same few adapters */
-    private Stream<ShortHost> faults(List<Host> twins, List<Host> pattern, int like) {
-        Map<Set<Node>, Long> units = twins.stream().collect(Collectors.groupingBy(Host::leaves, Collectors.counting()));
+    private Stream<ShortHost> faults(List<CabledHost> twins, List<CabledHost> pattern, int like) {
+        Map<Set<Node>, Long> units =
+                twins.stream().collect(Collectors.groupingBy(CabledHost::leaves, Collectors.counting()));
         Map<Set<Node>, Boolean> gaps = new HashMap<>();
         List<ShortHost> candidates = twins.stream()
                 .flatMap(host -> compare(host, pattern, like, units, gaps).stream())
@@ -136,12 +138,16 @@ final class ShortHosts {
     }
 
     private Optional<ShortHost> compare(
-            Host host, List<Host> pattern, int like, Map<Set<Node>, Long> units, Map<Set<Node>, Boolean> gaps) {
-        Host full = pattern.get(0);
+            CabledHost host,
+            List<CabledHost> pattern,
+            int like,
+            Map<Set<Node>, Long> units,
+            Map<Set<Node>, Boolean> gaps) {
+        CabledHost full = pattern.get(0);
         boolean hasMost = host.seats().size() * 2 > full.seats().size();
         boolean isNamedAlike = full.rails().containsAll(host.rails());
         // An adapter that drops off the PCIe bus renumbers those after it, so on rails the leaves tell more than names.
-        List<Host> neighbours = byLeaf.getOrDefault(host.seats().get(0).leaf(), List.of()).stream()
+        List<CabledHost> neighbours = byLeaf.getOrDefault(host.seats().get(0).leaf(), List.of()).stream()
                 .filter(other -> other.rails().equals(full.rails()) && new AdapterMatch(host, other, true).isWhole())
                 .filter(other -> isNamedAlike
                         || (hasMost && other.leaves().size() > host.leaves().size()))
@@ -150,7 +156,7 @@ final class ShortHosts {
         if (!neighbours.isEmpty()) {
             return Optional.of(new ShortHost(host, neighbours, Situation.AMONG_FULL_HOSTS, like));
         }
-        List<Host> models = pattern.stream()
+        List<CabledHost> models = pattern.stream()
                 .limit(MODELS)
                 .filter(other -> isNamedAlike && new AdapterMatch(host, other, false).isWhole())
                 .toList();
@@ -169,7 +175,7 @@ final class ShortHosts {
                                 pattern.stream()
                                         .flatMap(other -> other.seats().stream())
                                         .filter(seat -> !host.rails().contains(seat.rail()))
-                                        .map(Host.Seat::leaf))
+                                        .map(CabledHost.Seat::leaf))
                         .distinct()
                         .anyMatch(leaf -> SpineGaps.existBeside(leaf, leavesLacking)));
         return Optional.of(
@@ -177,17 +183,17 @@ final class ShortHosts {
     }
 
     /** Whether they are as many as the full hosts on one leaf, and their names go on where those hosts' leave off. */
-    private static boolean isLikeFullUnit(List<Host> unit, List<Host> pattern) {
-        ToIntFunction<Stream<Host>> runs =
-                hosts -> HostList.compress(hosts.map(Host::name).toList()).split(",").length;
+    private static boolean isLikeFullUnit(List<CabledHost> unit, List<CabledHost> pattern) {
+        ToIntFunction<Stream<CabledHost>> runs =
+                hosts -> HostList.compress(hosts.map(CabledHost::name).toList()).split(",").length;
         return pattern.stream()
-                        .collect(Collectors.groupingBy(Host::leaves, Collectors.counting()))
+                        .collect(Collectors.groupingBy(CabledHost::leaves, Collectors.counting()))
                         .containsValue((long) unit.size())
                 && runs.applyAsInt(Stream.concat(unit.stream(), pattern.stream())) <= runs.applyAsInt(pattern.stream());
     }
 
     /** With half the adapters or fewer it may be another kind of host. Such hosts come after the full ones, and in a run. */
-    private boolean fitsAmongFullHosts(ShortHost found, List<Host> pattern) {
+    private boolean fitsAmongFullHosts(ShortHost found, List<CabledHost> pattern) {
         NavigableSet<Integer> used = pattern.stream()
                 .flatMap(other -> other.seats().stream())
                 .map(seat -> seat.port().number())

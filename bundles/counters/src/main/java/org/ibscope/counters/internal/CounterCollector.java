@@ -121,7 +121,7 @@ public final class CounterCollector implements Collector, EarlyReader {
                 .flatMap(each -> each.get(CounterReader.class).stream())
                 .filter(known -> known.fabric.equals(snapshot.fabric()) && known.session.equals(context.session()))
                 .findFirst()
-                .orElseGet(() -> CounterReader.brisk(performance, mad, snapshot.fabric(), context));
+                .orElseGet(() -> CounterReader.failFast(performance, mad, snapshot.fabric(), context));
         return previous.get(WatchedCounters.class)
                 .orElse(WatchedCounters.NONE)
                 .sweep(snapshot.with(CounterReader.class, reader), reader, context::progress);

@@ -35,6 +35,7 @@ public final class CounterPreparer implements Collector {
     public Snapshot collect(Snapshot snapshot, Context context) {
         return context.previous().isEmpty()
                 ? snapshot
-                : snapshot.with(CounterReader.class, CounterReader.brisk(performance, mad, snapshot.fabric(), context));
+                : snapshot.with(
+                        CounterReader.class, CounterReader.failFast(performance, mad, snapshot.fabric(), context));
     }
 }

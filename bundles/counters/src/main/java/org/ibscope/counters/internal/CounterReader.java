@@ -60,7 +60,7 @@ final class CounterReader {
     }
 
     /** For serve's sweeps. */
-    static CounterReader brisk(Performance performance, MadService mad, Fabric fabric, Collector.Context context) {
+    static CounterReader failFast(Performance performance, MadService mad, Fabric fabric, Collector.Context context) {
         return new CounterReader(
                 performance,
                 () -> serviceLevels(mad, context.session(), context::note),
@@ -70,16 +70,16 @@ final class CounterReader {
                 port -> true);
     }
 
-    /** With {@code isBrisk}, silent and slow agents hold up no reading for long. */
+    /** With {@code failsFast}, silent and slow agents hold up no reading for long. */
     CounterReader(
             Performance performance,
             Supplier<Map<Lid, Integer>> serviceLevels,
             Fabric fabric,
             MadSession session,
-            boolean isBrisk,
+            boolean failsFast,
             Predicate<Port> isWanted) {
-        sweeper = isBrisk
-                ? performance.briskSweeper(session, toAsk, EnumSet.allOf(Counter.class))
+        sweeper = failsFast
+                ? performance.failFastSweeper(session, toAsk, EnumSet.allOf(Counter.class))
                 : performance.sweeper(session, toAsk, EnumSet.allOf(Counter.class));
         this.fabric = fabric;
         this.session = session;

@@ -5,7 +5,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.ibscope.discovery.Companion;
+import org.ibscope.discovery.ScanListener;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.Lid;
@@ -49,7 +49,7 @@ final class ErrorSweep {
     }
 
     /** Reads what the finished scan will most likely want of a node: all of a switch's ports, or an adapter's one. */
-    void readAhead(Companion.Sighting seen, Batch batch) {
+    void readAhead(ScanListener.Sighting seen, Batch batch) {
         Address address = address(seen.lid());
         if (!seen.lid().isUnicast() || early.containsKey(address)) {
             return;

@@ -15,8 +15,8 @@ import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
-import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.Discovery;
+import org.ibscope.discovery.ScanListener;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.discovery.diags.LinkText;
 import org.ibscope.discovery.diags.StartPoint;
@@ -231,7 +231,7 @@ public final class QueryErrorsCommand extends DiagCommand {
         if (route != null || guid != null || clears || !isActive(session)) {
             return start.scan(call, session, discovery, mad(), 0, probes);
         }
-        Companion readAhead = (seen, batch) -> {
+        ScanListener readAhead = (seen, batch) -> {
             if (looksAt(seen.node())) {
                 sweep.readAhead(seen, batch);
             }

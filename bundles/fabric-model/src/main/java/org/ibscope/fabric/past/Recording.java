@@ -18,7 +18,7 @@ import org.osgi.annotation.versioning.ProviderType;
 @ProviderType
 public interface Recording extends AutoCloseable {
     /** A time in which a cable was up at one rate. {@code until} is null if it still was at the end of the range. */
-    record Stay(
+    record UpPeriod(
             PortId a,
             PortId b,
             @Nullable LinkRate rate,
@@ -26,7 +26,7 @@ public interface Recording extends AutoCloseable {
             @Nullable Instant until) {}
 
     /** A warning or an error as it stood at the end of the range, from when it opened until it was last seen. */
-    record Trouble(String check, Finding finding, TimeRange time) {}
+    record RecordedFinding(String check, Finding finding, TimeRange time) {}
 
     /** How much an error counter grew, from its first increase to its last. */
     record Errors(PortId port, Counter counter, long increase, TimeRange time) {}
@@ -71,9 +71,9 @@ public interface Recording extends AutoCloseable {
     Fabric fabric();
 
     /** The stays of that fabric's cables up to the end of the range, oldest first. Of those that ended before it began, only the last. */
-    List<Stay> stays();
+    List<UpPeriod> upPeriods();
 
-    List<Trouble> findings();
+    List<RecordedFinding> findings();
 
     List<Errors> errors(Collection<Guid> nodes);
 

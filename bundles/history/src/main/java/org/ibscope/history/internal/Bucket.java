@@ -30,7 +30,7 @@ final class Bucket {
     final long since;
 
     /** Each node's sums, by their series and then by port. */
-    final Map<Guid, Map<TimeSeries, Sample.@Nullable Sum[]>> sums = new HashMap<>();
+    final Map<Guid, Map<TimeSeries, SeriesPoint.@Nullable Sum[]>> sums = new HashMap<>();
 
     Bucket(Kind kind, long since) {
         this.kind = kind;
@@ -38,15 +38,16 @@ final class Bucket {
     }
 
     void add(PortId port, TimeSeries series, double value) {
-        Map<TimeSeries, Sample.@Nullable Sum[]> node = sums.computeIfAbsent(port.node(), unused -> new HashMap<>(4));
-        Sample.@Nullable Sum[] ports = node.get(series);
+        Map<TimeSeries, SeriesPoint.@Nullable Sum[]> node =
+                sums.computeIfAbsent(port.node(), unused -> new HashMap<>(4));
+        SeriesPoint.@Nullable Sum[] ports = node.get(series);
         if (ports == null || ports.length <= port.port()) {
-            ports = ports == null ? new Sample.Sum[port.port() + 1] : Arrays.copyOf(ports, port.port() + 1);
+            ports = ports == null ? new SeriesPoint.Sum[port.port() + 1] : Arrays.copyOf(ports, port.port() + 1);
             node.put(series, ports);
         }
-        Sample.Sum sum = ports[port.port()];
+        SeriesPoint.Sum sum = ports[port.port()];
         if (sum == null) {
-            sum = new Sample.Sum();
+            sum = new SeriesPoint.Sum();
             ports[port.port()] = sum;
         }
         sum.add(kind == Kind.TRAFFIC ? Double.NaN : value, value, value, 1);

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps which cables were up when, and at which rate. */
 final class CableWriter {
-    private record Stay(long id, PortId a, PortId b, String rate) {}
+    private record OpenCable(long id, PortId a, PortId b, String rate) {}
 
     private CableWriter() {}
 
@@ -23,8 +23,8 @@ final class CableWriter {
     static List<PortId> write(Fabric fabric, long now, HistoryWriter out) throws SQLException {
         List<PortId> unseen = new ArrayList<>();
         Set<Link> fresh = new LinkedHashSet<>(fabric.links());
-        for (Stay stay : out.file.list(
-                row -> new Stay(
+        for (OpenCable period : out.file.list(
+                row -> new OpenCable(
                         row.getLong(1),
                         new PortId(new Guid(row.getLong(2)), row.getInt(3)),
                         new PortId(new Guid(row.getLong(4)), row.getInt(5)),
@@ -32,14 +32,14 @@ final class CableWriter {
                 """
     SELECT cables.id, a.guid, a_port, b.guid, b_port, rate FROM cables
         JOIN nodes a ON a.id = a_node JOIN nodes b ON b.id = b_node WHERE until IS NULL""")) {
-            Port near = fabric.port(stay.a);
+            Port near = fabric.port(period.a);
             Link link = near == null ? null : Link.of(near);
-            if (link != null && link.b().id().equals(stay.b) && rate(link).equals(stay.rate)) {
+            if (link != null && link.b().id().equals(period.b) && rate(link).equals(period.rate)) {
                 fresh.remove(link);
-            } else if (fabric.complete() || isSeen(near) || isSeen(fabric.port(stay.b))) {
-                out.file.update("UPDATE cables SET until = ? WHERE id = ?", now, stay.id);
+            } else if (fabric.complete() || isSeen(near) || isSeen(fabric.port(period.b))) {
+                out.file.update("UPDATE cables SET until = ? WHERE id = ?", now, period.id);
             } else {
-                unseen.addAll(List.of(stay.a, stay.b));
+                unseen.addAll(List.of(period.a, period.b));
             }
         }
         for (Link link : fresh) {

@@ -112,12 +112,12 @@ final class FileRecording implements Recording {
     }
 
     @Override
-    public List<Stay> stays() {
-        return cables.stays;
+    public List<UpPeriod> upPeriods() {
+        return cables.upPeriods;
     }
 
     @Override
-    public List<Trouble> findings() {
+    public List<RecordedFinding> findings() {
         record Place(long finding, PortId port, @Nullable String expected) {}
         // What a finding came to say later, and the ports that it spread to, were not so within the range.
         String inRange = """
@@ -138,7 +138,7 @@ final class FileRecording implements Recording {
                     Map<PortId, FarEnd> expected = new HashMap<>();
                     own.forEach(place -> Optional.ofNullable(place.expected)
                             .ifPresent(name -> expected.put(place.port, new FarEnd(name, null, 0))));
-                    return new Trouble(
+                    return new RecordedFinding(
                             row.getString(2),
                             new Finding(
                                             row.getString(3).equals(Severity.ERROR.toString())
@@ -195,7 +195,7 @@ final class FileRecording implements Recording {
                 until)) {
             forEach(
                     row -> {
-                        for (Sample sample : Sample.decode(row.getBytes(2), series, limit)) {
+                        for (SeriesPoint sample : SeriesPoint.decode(row.getBytes(2), series, limit)) {
                             waits.merge(
                                     cables.port(row.getLong(1), sample.port()),
                                     new Waits(block.time, block.time, sample.high()),
@@ -221,7 +221,7 @@ final class FileRecording implements Recording {
         Map<PortId, Load> loads = new HashMap<>();
         forEach(
                 row -> {
-                    for (Sample each : Sample.decode(row.getBytes(2))) {
+                    for (SeriesPoint each : SeriesPoint.decode(row.getBytes(2))) {
                         loads.merge(
                                 cables.port(row.getLong(1), each.port()),
                                 each.series() == sent

@@ -96,7 +96,7 @@ final class HistoryQuery {
         List<Past.Value> earlier = port == 0 && node.portCount() > 1 ? List.of() : earlierPlaces(texts);
         List<Past.Increase> errors = new ArrayList<>();
         List<Past.Happening> events = new ArrayList<>();
-        List<Past.Trouble> findings = new ArrayList<>();
+        List<Past.FindingRow> findings = new ArrayList<>();
         List<Past.Value> serials = Stream.concat(texts.stream(), earlier.stream())
                 .filter(HistoryQuery::isSerial)
                 .toList();
@@ -120,7 +120,7 @@ final class HistoryQuery {
                         .toList(),
                 findings.stream()
                         .distinct()
-                        .sorted(Comparator.comparing(Past.Trouble::opened))
+                        .sorted(Comparator.comparing(Past.FindingRow::opened))
                         .toList(),
                 curves,
                 texts.stream().filter(this::isInRange).toList(),
@@ -182,17 +182,17 @@ final class HistoryQuery {
         return cable == null
                 ? List.of()
                 : texts("until <= ? AND value = ?", cable.since().toEpochMilli(), cable.text()).stream()
-                        .filter(stay -> isSerial(stay) && !stay.port().equals(cable.port()))
+                        .filter(period -> isSerial(period) && !period.port().equals(cable.port()))
                         .toList();
     }
 
-    private Scope scope(Past.Value stay) {
+    private Scope scope(Past.Value period) {
         return new Scope(
-                requireNonNull(ids.get(stay.port().node())),
-                stay.port().port(),
-                stay.port().port(),
-                Math.max(since, stay.since().toEpochMilli()),
-                Math.min(until, requireNonNull(stay.until()).toEpochMilli()));
+                requireNonNull(ids.get(period.port().node())),
+                period.port().port(),
+                period.port().port(),
+                Math.max(since, period.since().toEpochMilli()),
+                Math.min(until, requireNonNull(period.until()).toEpochMilli()));
     }
 
     private List<Past.Increase> errors(Scope scope, List<Past.Value> serials) throws SQLException {
@@ -207,10 +207,10 @@ final class HistoryQuery {
                             row.getLong(4),
                             Duration.ofMillis(row.getLong(5)),
                             serials.stream()
-                                    .filter(stay -> stay.port().equals(port)
-                                            && !stay.since().isAfter(time)
-                                            && (stay.until() == null
-                                                    || stay.until().isAfter(time)))
+                                    .filter(period -> period.port().equals(port)
+                                            && !period.since().isAfter(time)
+                                            && (period.until() == null
+                                                    || period.until().isAfter(time)))
                                     .map(Past.Value::text)
                                     .findAny()
                                     .orElse(null));
@@ -226,9 +226,9 @@ final class HistoryQuery {
         AND time BETWEEN ? AND ? ORDER BY id""", scope.values());
     }
 
-    private List<Past.Trouble> findings(Scope scope) throws SQLException {
+    private List<Past.FindingRow> findings(Scope scope) throws SQLException {
         return file.list(
-                row -> new Past.Trouble(
+                row -> new Past.FindingRow(
                         row.getString(1),
                         row.getString(2),
                         row.getString(3),
@@ -248,7 +248,7 @@ final class HistoryQuery {
                 row -> {
                     Instant from = time(row, 1);
                     Instant to = time(row, 2);
-                    for (Sample sample : Sample.decode(row.getBytes(3))) {
+                    for (SeriesPoint sample : SeriesPoint.decode(row.getBytes(3))) {
                         if (series.containsKey(sample.series())
                                 && (sample.port() == 0
                                         || (sample.port() >= scope.firstPort && sample.port() <= scope.lastPort))) {

@@ -37,7 +37,7 @@ final class HistoryWriter implements AutoCloseable {
 
     private record TextPlace(long node, int port, int series) {}
 
-    private record Stay(long id, String value) {}
+    private record OpenText(long id, String value) {}
 
     final HistoryFile file;
     final BlindSpots blindSpots;
@@ -205,21 +205,21 @@ final class HistoryWriter implements AutoCloseable {
 
     /** Notes the values of one text quantity that have changed. If the reading is whole, a value that is not in it has ended. */
     void texts(List<Measurement> values, boolean isWhole, long now) throws SQLException {
-        Map<TextPlace, Stay> open = new HashMap<>();
+        Map<TextPlace, OpenText> open = new HashMap<>();
         file.forEach(
                 row -> open.put(
                         new TextPlace(row.getLong(2), row.getInt(3), row.getInt(4)),
-                        new Stay(row.getLong(1), row.getString(5))),
+                        new OpenText(row.getLong(1), row.getString(5))),
                 "SELECT id, node, port, series, value FROM texts WHERE until IS NULL AND series IN (SELECT id FROM series WHERE quantity = ?)",
                 values.get(0).quantity().id());
         for (Measurement value : values) {
             TextPlace place =
                     new TextPlace(id(value.port().node()), value.port().port(), id(TimeSeries.of(value)));
-            Stay stay = open.remove(place);
-            if (stay != null && !stay.value.equals(value.text())) {
-                end(stay, now);
+            OpenText period = open.remove(place);
+            if (period != null && !period.value.equals(value.text())) {
+                end(period, now);
             }
-            if (stay == null || !stay.value.equals(value.text())) {
+            if (period == null || !period.value.equals(value.text())) {
                 file.update(
                         "INSERT INTO texts VALUES (NULL, ?, ?, ?, ?, ?, NULL)",
                         place.node,
@@ -229,31 +229,31 @@ final class HistoryWriter implements AutoCloseable {
                         now);
             }
         }
-        for (Stay gone : isWhole ? open.values() : List.<Stay>of()) {
+        for (OpenText gone : isWhole ? open.values() : List.<OpenText>of()) {
             end(gone, now);
         }
     }
 
-    private void end(Stay stay, long now) throws SQLException {
-        file.update("UPDATE texts SET until = ? WHERE id = ?", now, stay.id);
+    private void end(OpenText period, long now) throws SQLException {
+        file.update("UPDATE texts SET until = ? WHERE id = ?", now, period.id);
     }
 
     void block(Bucket bucket, long until) throws SQLException {
         // In the order of the table, which then fills its pages.
         Map<Long, byte[]> rows = new TreeMap<>();
-        for (Map.Entry<Guid, Map<TimeSeries, Sample.@Nullable Sum[]>> node : bucket.sums.entrySet()) {
-            List<Sample> samples = new ArrayList<>();
-            for (Map.Entry<TimeSeries, Sample.@Nullable Sum[]> each :
+        for (Map.Entry<Guid, Map<TimeSeries, SeriesPoint.@Nullable Sum[]>> node : bucket.sums.entrySet()) {
+            List<SeriesPoint> samples = new ArrayList<>();
+            for (Map.Entry<TimeSeries, SeriesPoint.@Nullable Sum[]> each :
                     node.getValue().entrySet()) {
                 int id = id(each.getKey());
                 for (int port = 0; port < each.getValue().length; port++) {
-                    Sample.Sum sum = each.getValue()[port];
+                    SeriesPoint.Sum sum = each.getValue()[port];
                     if (sum != null) {
                         samples.add(sum.of(id, port));
                     }
                 }
             }
-            rows.put(id(node.getKey()), Sample.encode(samples));
+            rows.put(id(node.getKey()), SeriesPoint.encode(samples));
         }
         long block =
                 file.insert("INSERT INTO blocks VALUES (NULL, ?, 0, ?, ?)", bucket.kind.name(), bucket.since, until);

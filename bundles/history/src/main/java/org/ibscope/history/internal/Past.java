@@ -24,7 +24,7 @@ record Past(
         PortId place,
         List<Increase> errors,
         List<Happening> events,
-        List<Trouble> findings,
+        List<FindingRow> findings,
         List<Curve> curves,
         List<Value> texts,
         List<Value> earlierPlaces,
@@ -40,7 +40,7 @@ record Past(
 
     record Happening(Instant time, String type, String message) {}
 
-    record Trouble(
+    record FindingRow(
             String check,
             String severity,
             String message,
@@ -48,7 +48,7 @@ record Past(
             Instant opened,
             @Nullable Instant closed) {}
 
-    record Point(Instant since, Instant until, Sample sample) {}
+    record Point(Instant since, Instant until, SeriesPoint sample) {}
 
     record Curve(TimeSeries series, int port, List<Point> points) {}
 

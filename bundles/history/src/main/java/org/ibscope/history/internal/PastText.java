@@ -227,7 +227,7 @@ final class PastText {
                         where(error.port()) + error.counter() + " +" + Long.toUnsignedString(error.increase()) + " in "
                                 + Math.max(1, Math.round(error.within().toMillis() / 1e3)) + " s")));
         past.events().forEach(event -> lines.add(new Line(event.time(), event.type(), event.message())));
-        for (Past.Trouble finding : past.findings()) {
+        for (Past.FindingRow finding : past.findings()) {
             lines.add(new Line(
                     finding.opened(),
                     finding.severity(),
@@ -250,11 +250,11 @@ final class PastText {
                                     + value.text())));
         }
         past.earlierPlaces()
-                .forEach(stay -> lines.add(new Line(
-                        requireNonNull(stay.until()),
+                .forEach(period -> lines.add(new Line(
+                        requireNonNull(period.until()),
                         "moved",
-                        "this cable, serial " + stay.text() + ", was in "
-                                + past.names().name(stay.port()) + " from " + clock.format(stay.since())
+                        "this cable, serial " + period.text() + ", was in "
+                                + past.names().name(period.port()) + " from " + clock.format(period.since())
                                 + " until then")));
         lines.sort(Comparator.comparing(Line::time));
         return lines;

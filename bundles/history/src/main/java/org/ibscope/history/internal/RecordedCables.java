@@ -24,7 +24,7 @@ final class RecordedCables {
     private record KnownNode(Guid guid, String name, boolean isSwitch, int ports) {}
 
     final Fabric fabric;
-    final List<Recording.Stay> stays = new ArrayList<>();
+    final List<Recording.UpPeriod> upPeriods = new ArrayList<>();
     private final Map<Long, KnownNode> nodes = new HashMap<>();
     private final Map<Guid, Long> ids = new HashMap<>();
 
@@ -38,11 +38,11 @@ final class RecordedCables {
                 },
                 "SELECT id, guid, name, is_switch, ports FROM nodes");
         Map<String, LinkRate> rates = new HashMap<>();
-        List<Recording.Stay> newestFirst = file.list(
+        List<Recording.UpPeriod> newestFirst = file.list(
                 row -> {
                     String rate = row.getString(5);
                     long end = row.getLong(7);
-                    return new Recording.Stay(
+                    return new Recording.UpPeriod(
                             port(row.getLong(1), row.getInt(2)),
                             port(row.getLong(3), row.getInt(4)),
                             rate.isEmpty() ? null : rates.computeIfAbsent(rate, LinkRate::parse),
@@ -55,23 +55,23 @@ final class RecordedCables {
         FabricBuilder builder = new FabricBuilder();
         Map<Guid, FabricBuilder.NodeBuilder> added = new HashMap<>();
         Map<PortId, PortId> peers = new HashMap<>();
-        for (Recording.Stay stay : newestFirst) {
-            Instant end = stay.until();
-            if (!peers.containsKey(stay.a()) && !peers.containsKey(stay.b())) {
-                peers.put(stay.a(), stay.b());
-                peers.put(stay.b(), stay.a());
-                for (PortId port : List.of(stay.a(), stay.b())) {
+        for (Recording.UpPeriod period : newestFirst) {
+            Instant end = period.until();
+            if (!peers.containsKey(period.a()) && !peers.containsKey(period.b())) {
+                peers.put(period.a(), period.b());
+                peers.put(period.b(), period.a());
+                for (PortId port : List.of(period.a(), period.b())) {
                     added.computeIfAbsent(port.node(), guid -> add(builder, guid))
                             .port(port.port())
-                            .rate(stay.rate());
+                            .rate(period.rate());
                 }
-                builder.connect(stay.a(), stay.b());
-                stays.add(stay);
-            } else if (stay.b().equals(peers.get(stay.a())) && (end == null || end.toEpochMilli() >= since)) {
-                stays.add(stay);
+                builder.connect(period.a(), period.b());
+                upPeriods.add(period);
+            } else if (period.b().equals(peers.get(period.a())) && (end == null || end.toEpochMilli() >= since)) {
+                upPeriods.add(period);
             }
         }
-        Collections.reverse(stays);
+        Collections.reverse(upPeriods);
         fabric = builder.build();
     }
 

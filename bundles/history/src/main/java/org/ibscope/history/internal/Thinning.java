@@ -83,7 +83,7 @@ final class Thinning {
         long nodes = file.number("SELECT max(id) FROM nodes");
         // A few hundred nodes at a time, to hold little in memory.
         for (long first = 1; first <= nodes; first += 256) {
-            Map<Long, Map<Integer, Sample.Sum>> sums = new TreeMap<>();
+            Map<Long, Map<Integer, SeriesPoint.Sum>> sums = new TreeMap<>();
             for (Block block : blocks) {
                 for (Map.Entry<Long, byte[]> row : file.list(
                         each -> Map.entry(each.getLong(1), each.getBytes(2)),
@@ -91,20 +91,20 @@ final class Thinning {
                         block.id,
                         first,
                         first + 255)) {
-                    Map<Integer, Sample.Sum> node = sums.computeIfAbsent(row.getKey(), unused -> new HashMap<>());
-                    Sample.decode(row.getValue())
+                    Map<Integer, SeriesPoint.Sum> node = sums.computeIfAbsent(row.getKey(), unused -> new HashMap<>());
+                    SeriesPoint.decode(row.getValue())
                             .forEach(sample -> node.computeIfAbsent(
-                                            (sample.series() << 8) | sample.port(), unused -> new Sample.Sum())
+                                            (sample.series() << 8) | sample.port(), unused -> new SeriesPoint.Sum())
                                     .add(sample.low(), sample.mean(), sample.high(), (double)
                                             Math.max(1, block.until - block.since)));
                 }
             }
-            for (Map.Entry<Long, Map<Integer, Sample.Sum>> node : sums.entrySet()) {
+            for (Map.Entry<Long, Map<Integer, SeriesPoint.Sum>> node : sums.entrySet()) {
                 file.update(
                         "INSERT INTO samples VALUES (?, ?, ?)",
                         joined,
                         node.getKey(),
-                        Sample.encode(node.getValue().entrySet().stream()
+                        SeriesPoint.encode(node.getValue().entrySet().stream()
                                 .map(each -> each.getValue().of(each.getKey() >>> 8, each.getKey() & 0xff))
                                 .toList()));
             }

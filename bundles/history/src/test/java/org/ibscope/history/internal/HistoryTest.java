@@ -119,7 +119,7 @@ class HistoryTest {
         assertThat(Duration.between(sent.get(0).since(), sent.get(0).until())).isEqualTo(Duration.ofHours(2));
         assertThat(Past.rounded(sent.get(0).sample().high())).isEqualTo(24e9);
         assertThat(Past.rounded(sent.get(0).sample().mean())).isEqualTo(24e9 / 60);
-        Sample heat = past.curves().get(1).points().get(0).sample();
+        SeriesPoint heat = past.curves().get(1).points().get(0).sample();
         assertThat(List.of(heat.low(), heat.high())).containsExactly(-3.0, 91.5);
 
         options = Map.of("history-days", "1");
@@ -314,7 +314,9 @@ class HistoryTest {
         }
         assertThat(past("8").place()).isEqualTo(new PortId(LEAF, 8));
         try (Recording recording = FileRecording.open(file, ALWAYS)) {
-            assertThat(recording.stays()).extracting(stay -> stay.a().port()).containsExactly(4, 8, 4);
+            assertThat(recording.upPeriods())
+                    .extracting(period -> period.a().port())
+                    .containsExactly(4, 8, 4);
         }
     }
 }

@@ -100,8 +100,8 @@ class RecordingTest {
         sweep(110, 200);
         rate = "4xNDR";
         sweep(210, 300);
-        assertThat(ask(50, 150, Recording::stays))
-                .extracting(Recording.Stay::until)
+        assertThat(ask(50, 150, Recording::upPeriods))
+                .extracting(Recording.UpPeriod::until)
                 .containsExactly(START.plusSeconds(110), null);
     }
 
@@ -114,10 +114,10 @@ class RecordingTest {
         open = List.of(new OpenFinding(1, "check", grave, grave, START, START.plusSeconds(200), false));
         sweep(110, 200);
         assertThat(ask(10, 50, Recording::findings))
-                .extracting(Recording.Trouble::finding)
+                .extracting(Recording.RecordedFinding::finding)
                 .containsExactly(mild);
         assertThat(ask(10, 150, Recording::findings))
-                .extracting(Recording.Trouble::finding)
+                .extracting(Recording.RecordedFinding::finding)
                 .containsExactly(grave);
     }
 
@@ -181,6 +181,6 @@ class RecordingTest {
         assertThat(ask(0, 200, Recording::blindSpots))
                 .extracting(Recording.BlindSpot::time)
                 .containsExactly(range(110, 200));
-        assertThat(ask(0, 200, Recording::stays)).hasSize(1);
+        assertThat(ask(0, 200, Recording::upPeriods)).hasSize(1);
     }
 }

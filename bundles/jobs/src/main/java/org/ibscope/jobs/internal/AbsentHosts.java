@@ -32,7 +32,7 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
     private static final String ON_THE_HOST = "See whether the host is on, and run ibstat there.";
 
     /** The hosts behind a lost switch are together, and so are those that nothing remembers. */
-    static List<AbsentHosts> byCause(List<String> hosts, HostMemory memory, Fabric fabric) {
+    static List<AbsentHosts> byCause(List<String> hosts, RememberedPlaces memory, Fabric fabric) {
         List<AbsentHosts> absent = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
         Map<List<String>, List<String>> behind = new LinkedHashMap<>();
@@ -61,7 +61,7 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
         return absent;
     }
 
-    private static AbsentHosts atOwnPorts(String host, HostMemory memory, Fabric fabric) {
+    private static AbsentHosts atOwnPorts(String host, RememberedPlaces memory, Fabric fabric) {
         List<RememberedCable> cables = memory.cables(host);
         Planes planes = Planes.of(fabric);
         Set<PortId> unread = fabric.gaps().stream()
@@ -111,7 +111,7 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
                 true);
     }
 
-    private static AbsentHosts cutOff(List<String> hosts, List<String> switches, HostMemory memory) {
+    private static AbsentHosts cutOff(List<String> hosts, List<String> switches, RememberedPlaces memory) {
         List<PortId> border =
                 switches.stream().flatMap(name -> memory.toward(name).stream()).toList();
         String names = HostList.compress(hosts);

@@ -48,7 +48,7 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<Absent
         if (missing.isEmpty()) {
             return new MatchedHosts(job, adapters, List.of());
         }
-        HostMemory remembered = new HostMemory(memory.get(), scanned);
+        RememberedPlaces remembered = new RememberedPlaces(memory.get(), scanned);
         missing.forEach(host -> remembered.nameless(host).forEach(node -> adapters.putIfAbsent(node, host)));
         missing.removeIf(host -> !remembered.nameless(host).isEmpty());
         if (job.id() == null || byHost.isEmpty()) {

@@ -48,13 +48,13 @@ record RememberedCable(
             return List.of();
         }
         Map<PortId, RememberedCable> latest = new LinkedHashMap<>();
-        for (Recording.Stay stay : recording.stays()) {
-            Instant end = stay.until();
+        for (Recording.UpPeriod period : recording.upPeriods()) {
+            Instant end = period.until();
             latest.put(
-                    stay.a(),
+                    period.a(),
                     new RememberedCable(
-                            end(requireNonNull(then.port(stay.a()))),
-                            end(requireNonNull(then.port(stay.b()))),
+                            end(requireNonNull(then.port(period.a()))),
+                            end(requireNonNull(then.port(period.b()))),
                             end != null && recording.earliest(end).equals(end) ? end : null));
         }
         return List.copyOf(latest.values());

@@ -18,7 +18,7 @@ final class SubnetHosts {
      * so that they are missed once.
      */
     static List<String> of(List<String> names, Fabric own, OtherSubnets others, List<RememberedCable> remembered) {
-        HostMemory memory = new HostMemory(remembered, own);
+        RememberedPlaces memory = new RememberedPlaces(remembered, own);
         Set<String> here = families(Stream.of(own)), elsewhere = families(others.fabrics().stream());
         return names.stream()
                 .filter(name -> {

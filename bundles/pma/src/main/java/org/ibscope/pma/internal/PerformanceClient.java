@@ -31,8 +31,8 @@ public final class PerformanceClient implements Performance {
     }
 
     @Override
-    public Sweeper briskSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
-        return new BriskSweeper(session, ports, counters);
+    public Sweeper failFastSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
+        return new FailFastSweeper(session, ports, counters);
     }
 
     @Override

@@ -22,13 +22,13 @@ import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.mad.MadSession;
+import org.ibscope.repair.internal.impact.CrossingTraffic;
 import org.ibscope.repair.internal.impact.Impact;
 import org.ibscope.repair.internal.impact.ImpactReport;
 import org.ibscope.repair.internal.impact.Outage;
 import org.ibscope.repair.internal.impact.RunningJobs;
 import org.ibscope.repair.internal.impact.SubnetManagerProbe;
 import org.ibscope.repair.internal.impact.Targets;
-import org.ibscope.repair.internal.impact.Traffic;
 import org.ibscope.repair.internal.isolate.IsolationCollector;
 import org.ibscope.routing.Paths;
 import org.jspecify.annotations.Nullable;
@@ -106,7 +106,7 @@ public final class RepairServices {
         RunningJobs running = isLive && jobs != null ? RunningJobs.ask(jobs) : RunningJobs.NO_BATCH_SYSTEM;
         return new ImpactReport(
                 impact,
-                Traffic.of(impact, snapshot, source, paths, basis, running),
+                CrossingTraffic.of(impact, snapshot, source, paths, basis, running),
                 running,
                 Stream.concat(
                                 snapshot.gaps().stream(),

@@ -6,8 +6,8 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.PortProbe;
+import org.ibscope.discovery.ScanListener;
 import org.ibscope.discovery.internal.scan.ScanFailures.Loss;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
@@ -42,7 +42,7 @@ final class Scan {
      */
     private static final int FOLLOWED_AT_ONCE = 128;
 
-    /** How many silent neighbours a brisk scan gives all their tries. */
+    /** How many silent neighbours a fail-fast scan gives all their tries. */
     private static final int FULL_TRIES = 6;
 
     private final Batch batch;
@@ -58,7 +58,7 @@ final class Scan {
     private final NearestFirstQueue<SeenNode> postponed = new NearestFirstQueue<>();
 
     /** Until a neighbour that was silent answers. */
-    private boolean isBrisk;
+    private boolean failsFast;
 
     private int fullTriesLeft = FULL_TRIES;
     private int switches;
@@ -79,7 +79,7 @@ final class Scan {
         return "Scanning: " + Text.count(graph.nodes.size(), "node") + ", " + Text.count(cables, "cable");
     }
 
-    static Fabric run(MadSession session, ScanPlan plan, List<PortProbe> probes, boolean isBrisk) {
+    static Fabric run(MadSession session, ScanPlan plan, List<PortProbe> probes, boolean failsFast) {
         Reply<NodeInfo> reply = session.call(Request.get(Address.of(plan.start()), NodeInfo.LAYOUT, 0));
         MadException failure = reply.failure();
         if (failure != null && failure.kind() == MadException.Kind.NO_ANSWER) {
@@ -91,7 +91,7 @@ final class Scan {
         }
         try (Batch batch = session.batch()) {
             Scan scan = new Scan(batch, plan, probes, first);
-            scan.isBrisk = isBrisk;
+            scan.failsFast = failsFast;
             return scan.run();
         }
     }
@@ -222,9 +222,9 @@ final class Scan {
     private void introduce(SeenPort port) {
         SeenNode node = port.node;
         if (port.info != null && (!node.isSwitch || node.switchInfo != null)) {
-            plan.companion()
+            plan.scanListener()
                     .met(
-                            new Companion.Sighting(
+                            new ScanListener.Sighting(
                                     node.info, node.switchInfo, port.number, new Lid(port.info.getInt(PortInfo.LID))),
                             batch);
         }
@@ -279,11 +279,11 @@ final class Scan {
         Runnable again = () -> readPort(from);
         Request<NodeInfo> request = Request.get(Address.of(way.route()), NodeInfo.LAYOUT, 0);
         boolean wasSilent = from.wasSilent;
-        boolean isShort = isBrisk && (!wasSilent || fullTriesLeft-- <= 0);
+        boolean isShort = failsFast && (!wasSilent || fullTriesLeft-- <= 0);
         batch.submit(isShort ? request.tries(1).briefly() : request, reply -> {
             from.wasSilent = !reply.ok();
-            if (isBrisk && wasSilent && reply.ok()) {
-                isBrisk = false;
+            if (failsFast && wasSilent && reply.ok()) {
+                failsFast = false;
                 requests.noteLoss();
             }
             following--;

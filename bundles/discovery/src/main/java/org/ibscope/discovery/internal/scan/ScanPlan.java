@@ -2,7 +2,7 @@ package org.ibscope.discovery.internal.scan;
 
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.ibscope.discovery.Companion;
+import org.ibscope.discovery.ScanListener;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
@@ -28,7 +28,7 @@ public record ScanPlan(
         boolean probes,
         Consumer<Supplier<String>> progress,
         Consumer<Arrival> arrivals,
-        Companion companion) {
+        ScanListener scanListener) {
     /** A NodeInfo answer. The port's PortInfo and the description are there only if they had been read before. */
     public record Arrival(
             Route route,
@@ -50,7 +50,7 @@ public record ScanPlan(
 
     public ScanPlan around(Route route, int longest) {
         return new ScanPlan(
-                route, Math.min(longest, Route.MAX_HOPS), bothEndsFor, probes, progress, arrivals, companion);
+                route, Math.min(longest, Route.MAX_HOPS), bothEndsFor, probes, progress, arrivals, scanListener);
     }
 
     /** The second end helps to tell two switches with one GUID apart, so it is read while that costs next to no time. */
@@ -59,14 +59,14 @@ public record ScanPlan(
     }
 
     ScanPlan oneEndAfter(int switches) {
-        return new ScanPlan(start, maxHops, switches, probes, progress, arrivals, companion);
+        return new ScanPlan(start, maxHops, switches, probes, progress, arrivals, scanListener);
     }
 
     public ScanPlan telling(Consumer<Arrival> listener) {
-        return new ScanPlan(start, maxHops, bothEndsFor, probes, progress, listener, companion);
+        return new ScanPlan(start, maxHops, bothEndsFor, probes, progress, listener, scanListener);
     }
 
-    ScanPlan with(Companion other) {
+    ScanPlan with(ScanListener other) {
         return new ScanPlan(start, maxHops, bothEndsFor, probes, progress, arrivals, other);
     }
 }

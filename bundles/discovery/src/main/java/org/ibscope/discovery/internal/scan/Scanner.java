@@ -4,9 +4,9 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.ibscope.discovery.Companion;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.PortProbe;
+import org.ibscope.discovery.ScanListener;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
@@ -40,19 +40,19 @@ public final class Scanner implements Discovery {
 
     @Override
     public Fabric scan(
-            MadSession session, boolean withProbes, Consumer<Supplier<String>> progress, Companion companion) {
-        return scan(session, ScanPlan.whole(withProbes, progress).with(companion));
+            MadSession session, boolean withProbes, Consumer<Supplier<String>> progress, ScanListener scanListener) {
+        return scan(session, ScanPlan.whole(withProbes, progress).with(scanListener));
     }
 
     @Override
-    public Fabric scanBriskly(MadSession session, boolean withProbes) {
+    public Fabric scanFailFast(MadSession session, boolean withProbes) {
         return Scan.run(
                 session, ScanPlan.whole(withProbes, status -> {}), withProbes ? List.copyOf(probes) : List.of(), true);
     }
 
     @Override
-    public Fabric outline(MadSession session, Consumer<Supplier<String>> progress, Companion companion) {
-        return scan(session, ScanPlan.whole(false, progress).outline().with(companion));
+    public Fabric outline(MadSession session, Consumer<Supplier<String>> progress, ScanListener scanListener) {
+        return scan(session, ScanPlan.whole(false, progress).outline().with(scanListener));
     }
 
     @Override

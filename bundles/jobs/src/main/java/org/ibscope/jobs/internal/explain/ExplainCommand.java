@@ -244,7 +244,7 @@ public final class ExplainCommand extends ScanCommand {
                 snapshot.get(Counters.class).filter(Counters::hasWindow).isPresent();
         return Explanation.of(
                 job,
-                new Present(report, new TimeRange(from.file() == null ? began : ended, ended)),
+                new ReportAsRecording(report, new TimeRange(from.file() == null ? began : ended, ended)),
                 report,
                 () -> jobs.everyones(snapshot.fabric()),
                 (from.file() == null ? "the fabric now" : from.file())

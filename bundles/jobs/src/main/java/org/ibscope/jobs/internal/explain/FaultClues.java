@@ -77,7 +77,7 @@ final class FaultClues {
                         errors.stream().map(each -> job.planes().whole(each.port())))
                 .collect(Collectors.toSet());
         Stream<Clue> findings = recording.findings().stream()
-                .filter(trouble -> recording instanceof Present
+                .filter(trouble -> recording instanceof ReportAsRecording
                         || !COUNTING.contains(trouble.check())
                         || trouble.finding().ports().stream()
                                 .map(job.planes()::whole)
@@ -88,7 +88,7 @@ final class FaultClues {
                 .toList();
     }
 
-    private Stream<Clue> finding(Recording.Trouble trouble) {
+    private Stream<Clue> finding(Recording.RecordedFinding trouble) {
         Finding finding = trouble.finding();
         Set<String> expected = finding.expected().values().stream()
                 .flatMap(far -> job.hosts().hostOf(far.description()).stream())
@@ -151,8 +151,9 @@ final class FaultClues {
     private Stream<Clue> errors(List<Recording.Errors> all) {
         Map<PortId, Instant> plugged = new HashMap<>();
         recording
-                .stays()
-                .forEach(stay -> List.of(stay.a(), stay.b()).forEach(port -> plugged.putIfAbsent(port, stay.since())));
+                .upPeriods()
+                .forEach(period ->
+                        List.of(period.a(), period.b()).forEach(port -> plugged.putIfAbsent(port, period.since())));
         return all.stream()
                 // What a port counted before it had this cable is another cable's.
                 .filter(errors -> !errors.time().until().isBefore(plugged.getOrDefault(errors.port(), Instant.MIN)))

@@ -79,10 +79,11 @@ final class LinkChangeClues {
     }
 
     List<Clue> all() {
-        recording.stays().stream()
-                .collect(Collectors.groupingBy(Recording.Stay::a, LinkedHashMap::new, Collectors.toList()))
-                .forEach((port, stays) ->
-                        Optional.ofNullable(job.whole(port)).map(Link::of).ifPresent(cable -> follow(cable, stays)));
+        recording.upPeriods().stream()
+                .collect(Collectors.groupingBy(Recording.UpPeriod::a, LinkedHashMap::new, Collectors.toList()))
+                .forEach((port, upPeriods) -> Optional.ofNullable(job.whole(port))
+                        .map(Link::of)
+                        .ifPresent(cable -> follow(cable, upPeriods)));
         Map<String, List<Link>> byHost = job.hosts().ports().stream()
                 .collect(Collectors.groupingBy(
                         port -> requireNonNull(job.hosts().adapters().get(port.node())),
@@ -105,26 +106,28 @@ final class LinkChangeClues {
         return clues;
     }
 
-    private void follow(Link cable, List<Recording.Stay> stays) {
+    private void follow(Link cable, List<Recording.UpPeriod> upPeriods) {
         List<Outage> own = new ArrayList<>();
-        Instant first = stays.get(0).since();
+        Instant first = upPeriods.get(0).since();
         if (first.isAfter(range.since().plus(TO_NOTICE)) && wasWatched(first)) {
             own.add(new Outage(cable, null, first));
         }
-        for (int i = 0; i < stays.size(); i++) {
-            Recording.Stay stay = stays.get(i);
-            Recording.Stay next = i + 1 < stays.size() ? stays.get(i + 1) : null;
-            Instant end = stay.until();
+        for (int i = 0; i < upPeriods.size(); i++) {
+            Recording.UpPeriod period = upPeriods.get(i);
+            Recording.UpPeriod next = i + 1 < upPeriods.size() ? upPeriods.get(i + 1) : null;
+            Instant end = period.until();
             if (end != null && (next == null || next.since().isAfter(end))) {
                 own.add(new Outage(
                         cable, end.isBefore(range.since()) ? null : end, next == null ? null : next.since()));
             }
-            if (next != null && capacity(next) < capacity(stay) && job.cables().contains(cable)) {
+            if (next != null
+                    && capacity(next) < capacity(period)
+                    && job.cables().contains(cable)) {
                 clues.add(cables.on(
                         cable,
                         "link-slowed",
                         Clue.SLOW - 1,
-                        "fell from " + stay.rate() + " to " + next.rate() + unwatched(next.since()),
+                        "fell from " + period.rate() + " to " + next.rate() + unwatched(next.since()),
                         "Reseat both ends. If it stays slow, replace the cable.",
                         time(new Outage(cable, next.since(), next.until()))));
             }
@@ -134,8 +137,8 @@ final class LinkChangeClues {
         }
     }
 
-    private static double capacity(Recording.Stay stay) {
-        LinkRate rate = stay.rate();
+    private static double capacity(Recording.UpPeriod period) {
+        LinkRate rate = period.rate();
         return rate == null ? Double.NaN : rate.dataBytesPerSecond().orElse(Double.NaN);
     }
 

@@ -47,11 +47,11 @@ record Placement(int leaves, @Nullable Leaf narrowest) {
     static Placement of(JobPaths job, Recording recording) {
         Map<PortId, Boolean> isUp = new HashMap<>();
         recording
-                .stays()
-                .forEach(stay -> isUp.put(
-                        job.planes().whole(stay.a()),
-                        stay.until() == null
-                                || stay.until().isAfter(recording.range().until())));
+                .upPeriods()
+                .forEach(period -> isUp.put(
+                        job.planes().whole(period.a()),
+                        period.until() == null
+                                || period.until().isAfter(recording.range().until())));
         Map<Node, List<Link>> byLeaf = job.cables().stream()
                 .filter(cable ->
                         cable.a().node().isSwitch() && !cable.b().node().isSwitch())

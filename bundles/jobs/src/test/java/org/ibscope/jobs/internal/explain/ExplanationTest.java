@@ -36,7 +36,7 @@ class ExplanationTest {
     private Explanation present(String hosts, Outcome... outcomes) {
         JobPaths job = TestJobs.of(hosts, tree.build());
         Report report = new Report(Snapshot.of(job.planes().merged()), List.of(outcomes));
-        return Explanation.of(job, new Present(report, past.range()), report, job::paths, "a test");
+        return Explanation.of(job, new ReportAsRecording(report, past.range()), report, job::paths, "a test");
     }
 
     private static List<String> suspects(String hosts, MadeUpPast past) {
@@ -172,7 +172,7 @@ class ExplanationTest {
     @Test
     void aFindingThatStayedOpenOverAQuietTimeIsNoSuspect() {
         PortId port = tree.id("leaf0", 1);
-        past.findings.add(new Recording.Trouble(
+        past.findings.add(new Recording.RecordedFinding(
                 "link-flapping",
                 new Finding(Severity.ERROR, "flaps", "", List.of(port)),
                 new TimeRange(MadeUpPast.at(10), MadeUpPast.at(300))));

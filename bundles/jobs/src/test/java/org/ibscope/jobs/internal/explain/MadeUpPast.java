@@ -19,12 +19,12 @@ import org.ibscope.util.TimeRange;
 /** A recording from second 100 to second 200, in which every cable is up unless a test says otherwise. */
 final class MadeUpPast implements Recording {
     final Wiring wiring;
-    final List<Trouble> findings = new ArrayList<>();
+    final List<RecordedFinding> findings = new ArrayList<>();
     final List<BlindSpot> blindSpots = new ArrayList<>();
     final List<Errors> errors = new ArrayList<>();
     final Map<Instant, Instant> restarts = new HashMap<>();
     private final Fabric fabric;
-    private final Map<Link, List<Stay>> stays = new LinkedHashMap<>();
+    private final Map<Link, List<UpPeriod>> upPeriods = new LinkedHashMap<>();
 
     MadeUpPast(Wiring wiring) {
         this.wiring = wiring;
@@ -39,10 +39,10 @@ final class MadeUpPast implements Recording {
     /** Says from when to when a cable was up, in pairs. -1 is no end. */
     MadeUpPast up(PortId port, int... seconds) {
         Link link = Link.of(fabric.port(port));
-        stays.put(
+        upPeriods.put(
                 link,
                 IntStream.range(0, seconds.length / 2)
-                        .mapToObj(i -> new Stay(
+                        .mapToObj(i -> new UpPeriod(
                                 link.a().id(),
                                 link.b().id(),
                                 link.rate(),
@@ -83,12 +83,12 @@ final class MadeUpPast implements Recording {
     }
 
     @Override
-    public List<Stay> stays() {
-        return stays.values().stream().flatMap(List::stream).toList();
+    public List<UpPeriod> upPeriods() {
+        return upPeriods.values().stream().flatMap(List::stream).toList();
     }
 
     @Override
-    public List<Trouble> findings() {
+    public List<RecordedFinding> findings() {
         return findings;
     }
 

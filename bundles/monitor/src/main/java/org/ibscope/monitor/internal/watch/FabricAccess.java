@@ -100,6 +100,6 @@ public final class FabricAccess {
     }
 
     Fabric scan(MadSession session) {
-        return discovery.scanBriskly(session, probes).withNames(names);
+        return discovery.scanFailFast(session, probes).withNames(names);
     }
 }

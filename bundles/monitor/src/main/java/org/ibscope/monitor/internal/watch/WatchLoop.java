@@ -38,7 +38,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One step for each sweep: take the scout's news, read the counters, and judge. It has no thread of its own. */
+/** One step for each sweep: take the rescanner's news, read the counters, and judge. It has no thread of its own. */
 public final class WatchLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WatchLoop.class);
 
@@ -68,7 +68,7 @@ public final class WatchLoop implements AutoCloseable {
     private final Events listener;
     private final LongSupplier clock;
     private final List<Event> events = new ArrayList<>(), details = new ArrayList<>();
-    private final Scout scout;
+    private final Rescanner rescanner;
     private final CableTracker cables;
     private final FindingTracker findings;
     private @Nullable CurrentScan scanned;
@@ -98,7 +98,7 @@ public final class WatchLoop implements AutoCloseable {
         this.background = background;
         this.listener = listener;
         this.clock = clock;
-        scout = new Scout(access, collectors, settings.rescan, background, clock);
+        rescanner = new Rescanner(access, collectors, settings.rescan, background, clock);
         cables = new CableTracker(settings.hold, settings.forget, events::add, details::add);
         findings = new FindingTracker(settings.hold, events::add);
     }
@@ -145,21 +145,23 @@ public final class WatchLoop implements AutoCloseable {
     }
 
     private void follow() {
-        scout.news(Duration.ZERO).ifPresent(this::take);
+        rescanner.news(Duration.ZERO).ifPresent(this::take);
         // --max-age answers from no scan that began before a write.
         if (!access.lastWrite().equals(lastWrite)) {
             lastWrite = access.lastWrite();
-            scout.wantScan();
+            rescanner.wantScan();
         }
-        if (findings.wantsScan(scanBegan, clock.getAsLong()) && !scout.isScanning()) {
-            scout.wantScan();
+        if (findings.wantsScan(scanBegan, clock.getAsLong()) && !rescanner.isScanning()) {
+            rescanner.wantScan();
         }
-        if (scout.start(scanned, cables::downEnds)) {
-            scout.news(sweeps == 0 ? Duration.ofDays(1) : background.patience()).ifPresent(this::take);
+        if (rescanner.start(scanned, cables::downEnds)) {
+            rescanner
+                    .news(sweeps == 0 ? Duration.ofDays(1) : background.patience())
+                    .ifPresent(this::take);
         }
     }
 
-    private void take(Scout.News news) {
+    private void take(Rescanner.News news) {
         CurrentScan fresh = news.scan();
         if (fresh != null) {
             adopt(fresh);
@@ -226,14 +228,14 @@ public final class WatchLoop implements AutoCloseable {
                         .mapToInt(gap -> gap.ports().size())
                         .sum();
         if (cables.swept(counters, fabric, clock.getAsLong()) || (unread >= 0 && missing != unread)) {
-            scout.wantScan();
+            rescanner.wantScan();
         }
         unread = missing;
         return publish(
                 snapshot, reading.map(CollectorSchedule.Reading::took).orElse(Duration.ZERO), missing, opening -> {
                     Set<Finding> refuted = Confirmation.refuted(opening, scan.session(), fabric, counters);
                     if (!refuted.isEmpty()) {
-                        scout.wantScan();
+                        rescanner.wantScan();
                     }
                     return refuted;
                 });
@@ -336,7 +338,7 @@ public final class WatchLoop implements AutoCloseable {
 
     @Override
     public void close() {
-        scout.close();
+        rescanner.close();
         dropScan();
         store.saveLast(cables, findings);
     }

@@ -163,7 +163,7 @@ public final class PerfQueryCommand extends DiagCommand {
                             .map(item -> isPortLabel(item) ? Integer.toString(portOf(session, address, item)) : item)
                             .collect(Collectors.joining(",")));
             PmAgent agent = performance.agent(session, address);
-            Readings readings = new Readings(agent, address, describe(session, address));
+            PerfQueryOutput readings = new PerfQueryOutput(agent, address, describe(session, address));
             List<Integer> ports = target == null ? List.of(session.localPort().number()) : given;
             if (onlyControl) {
                 readings.addSamplesControl(ports.get(0));

@@ -44,7 +44,7 @@ public final class CcConfigCommand extends CongestionCommand {
     private List<String> words = new ArrayList<>();
 
     /** Makes the Set, for which it may have to read first. */
-    private interface Setting {
+    private interface AttributeWriter {
         Request<?> request(MadSession session, Address address);
     }
 
@@ -56,7 +56,7 @@ public final class CcConfigCommand extends CongestionCommand {
     @Override
     public int run(Invocation call) {
         ValueParser values = new ValueParser(words);
-        Setting setting = switch (attribute()) {
+        AttributeWriter setting = switch (attribute()) {
             case CK -> keyInfo(call, values);
             case SS -> ofSwitch(values);
             case SP -> ofPort(values);
@@ -77,11 +77,11 @@ public final class CcConfigCommand extends CongestionCommand {
         return session.write(set, set.payload()::equals);
     }
 
-    private static Setting block(Data<?> data, int number) {
+    private static AttributeWriter block(Data<?> data, int number) {
         return (session, address) -> Request.set(address, data, number);
     }
 
-    private static Setting keyInfo(Invocation call, ValueParser values) {
+    private static AttributeWriter keyInfo(Invocation call, ValueParser values) {
         var info = CongestionKeyInfo.LAYOUT
                 .builder()
                 .set(CongestionKeyInfo.KEY, key(call, "New CC_Key", values.next("CC_Key")));
@@ -96,7 +96,7 @@ public final class CcConfigCommand extends CongestionCommand {
                 0);
     }
 
-    private static Setting ofSwitch(ValueParser values) {
+    private static AttributeWriter ofSwitch(ValueParser values) {
         var setting =
                 values.numbers(SwitchCongestionSetting.LAYOUT.builder(), List.of(SwitchCongestionSetting.CONTROL_MAP));
         values.mask(setting, SwitchCongestionSetting.VICTIM_MASK);
@@ -116,7 +116,7 @@ public final class CcConfigCommand extends CongestionCommand {
                 0);
     }
 
-    private Setting ofPort(ValueParser values) {
+    private AttributeWriter ofPort(ValueParser values) {
         String portText = values.next("the port");
         List<Field<Element>> fields = List.of(
                 Element.VALID, Element.CONTROL_TYPE, Element.THRESHOLD, Element.PACKET_SIZE, Element.MARKING_RATE);
@@ -133,7 +133,7 @@ public final class CcConfigCommand extends CongestionCommand {
         };
     }
 
-    private static Setting ofAdapter(ValueParser values) {
+    private static AttributeWriter ofAdapter(ValueParser values) {
         Data<CaCongestionSetting> setting = values.numbers(
                         CaCongestionSetting.LAYOUT.builder(),
                         List.of(CaCongestionSetting.PORT_CONTROL, CaCongestionSetting.CONTROL_MAP))
@@ -150,7 +150,7 @@ public final class CcConfigCommand extends CongestionCommand {
         return block(setting, 0);
     }
 
-    private static Setting table(ValueParser values) {
+    private static AttributeWriter table(ValueParser values) {
         var delays = CongestionControlTable.DELAYS;
         Data<CongestionControlTable> table = values.numbers(
                         CongestionControlTable.LAYOUT.builder(), List.of(CongestionControlTable.LIMIT))

@@ -47,18 +47,18 @@ record PortChange(
         }
     }
 
-    private record Setting(Field<PortInfo> field, long min, long max) {}
+    private record SettableField(Field<PortInfo> field, long min, long max) {}
 
-    private static final Map<String, Setting> SETTINGS = Map.of(
-            "speed", new Setting(PortInfo.SPEED_ENABLED, 0, 15),
-            "width", new Setting(PortInfo.WIDTH_ENABLED, 0, 255),
-            "vls", new Setting(PortInfo.OPERATIONAL_VLS, 1, 5),
-            "mtu", new Setting(PortInfo.NEIGHBOR_MTU, 1, 5),
-            "lid", new Setting(PortInfo.LID, 1, Lid.MAX_UNICAST),
-            "smlid", new Setting(PortInfo.SM_LID, 1, Lid.MAX_UNICAST),
-            "lmc", new Setting(PortInfo.LMC, 0, 7),
-            "mkeylease", new Setting(PortInfo.M_KEY_LEASE_PERIOD, 0, 0xffff),
-            "mkeyprot", new Setting(PortInfo.M_KEY_PROTECT_BITS, 0, 3));
+    private static final Map<String, SettableField> SETTINGS = Map.of(
+            "speed", new SettableField(PortInfo.SPEED_ENABLED, 0, 15),
+            "width", new SettableField(PortInfo.WIDTH_ENABLED, 0, 255),
+            "vls", new SettableField(PortInfo.OPERATIONAL_VLS, 1, 5),
+            "mtu", new SettableField(PortInfo.NEIGHBOR_MTU, 1, 5),
+            "lid", new SettableField(PortInfo.LID, 1, Lid.MAX_UNICAST),
+            "smlid", new SettableField(PortInfo.SM_LID, 1, Lid.MAX_UNICAST),
+            "lmc", new SettableField(PortInfo.LMC, 0, 7),
+            "mkeylease", new SettableField(PortInfo.M_KEY_LEASE_PERIOD, 0, 0xffff),
+            "mkeyprot", new SettableField(PortInfo.M_KEY_PROTECT_BITS, 0, 3));
 
     /** In a Set, 0 leaves these as they are, and all ones enable all that is supported. */
     private static final List<Field<PortInfo>> RATES = List.of(
@@ -71,7 +71,7 @@ record PortChange(
         Map<Field<PortInfo>, Long> values = new HashMap<>();
         for (Iterator<String> words = operands.iterator(); words.hasNext(); ) {
             String word = words.next();
-            Setting setting = SETTINGS.get(word);
+            SettableField setting = SETTINGS.get(word);
             if (setting != null) {
                 values.put(setting.field(), Numbers.parse(word, value(word, words), setting.min(), setting.max()));
             } else if (word.equals("espeed")) {

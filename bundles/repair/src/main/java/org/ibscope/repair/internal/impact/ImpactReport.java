@@ -26,7 +26,8 @@ import org.ibscope.util.TextTable;
  * @param unread what could not be read of the fabric
  * @param isLive false for a file, whose origin is not this host
  */
-public record ImpactReport(Impact impact, Traffic traffic, RunningJobs running, List<Gap> unread, boolean isLive) {
+public record ImpactReport(
+        Impact impact, CrossingTraffic traffic, RunningJobs running, List<Gap> unread, boolean isLive) {
     public void print(PrintWriter out) {
         Consumer<String> line = text -> out.print(Text.printable(text) + "\n");
         line.accept("Taking out " + String.join(", ", impact.outage().names()) + ":");

@@ -88,7 +88,7 @@ public final class IsolateCommand extends RepairCommand {
     private boolean list;
 
     /** One look at the fabric. {@code lastFar} is what a cable that is down now led to, if that is known. */
-    private record Plan(
+    private record IsolationPlan(
             Snapshot snapshot,
             SwitchPort end,
             ImpactReport report,
@@ -129,7 +129,7 @@ public final class IsolateCommand extends RepairCommand {
         file.read();
         try (Source source = liveSource(call, requireNonNull(node), Objects.toString(port, ""), options -> options)) {
             MadSession writer = source.session().orElseThrow();
-            Plan asked = null;
+            IsolationPlan asked = null;
             if (dryRun || !yes) {
                 asked = plan(source, writer);
                 int status = show(asked, call);
@@ -145,7 +145,7 @@ public final class IsolateCommand extends RepairCommand {
             }
             // The fabric is read under the lock, so that two isolations cannot each count on the other's cable.
             try (IsolationFile.Lock lock = file.lock(call::progress)) {
-                Plan plan = plan(source, writer);
+                IsolationPlan plan = plan(source, writer);
                 boolean hasChanged = asked != null && !asked.gist().equals(plan.gist());
                 int status = asked == null || hasChanged ? show(plan, call) : refusal(plan, call);
                 if (status == CLEAN && hasChanged) {
@@ -157,7 +157,7 @@ public final class IsolateCommand extends RepairCommand {
         }
     }
 
-    private Plan plan(Source source, MadSession writer) {
+    private IsolationPlan plan(Source source, MadSession writer) {
         Snapshot snapshot = services.scan(source);
         List<Isolation> records = file.read();
         Port named = recorded(records, requireNonNull(node), requireNonNull(port))
@@ -203,7 +203,7 @@ public final class IsolateCommand extends RepairCommand {
                 && Optional.ofNullable(snapshot.fabric().node(lastFar.id().node()))
                         .filter(Node::isSwitch)
                         .isEmpty();
-        return new Plan(
+        return new IsolationPlan(
                 snapshot,
                 end,
                 report,
@@ -216,14 +216,14 @@ public final class IsolateCommand extends RepairCommand {
                 lastFar);
     }
 
-    private int show(Plan plan, Invocation call) {
+    private int show(IsolationPlan plan, Invocation call) {
         if (!json() || (!yes && !dryRun)) {
             plan.report.print(json() ? new PrintWriter(call.streams().err(), true, UTF_8) : call.out());
         }
         return refusal(plan, call);
     }
 
-    private int refusal(Plan plan, Invocation call) {
+    private int refusal(IsolationPlan plan, Invocation call) {
         String lead = force ? "warning: " : "refused: ";
         List<String> unknowns = plan.safeguards.unknowns();
         plan.safeguards.dangers().forEach(danger -> call.warn(lead + danger));
@@ -238,7 +238,7 @@ public final class IsolateCommand extends RepairCommand {
         return unknowns.isEmpty() ? FINDINGS : INCOMPLETE;
     }
 
-    private static String question(Plan plan) {
+    private static String question(IsolationPlan plan) {
         Impact impact = plan.report.impact();
         Set<String> lost = impact.hostsLost();
         String cut = lost.isEmpty()
@@ -247,7 +247,7 @@ public final class IsolateCommand extends RepairCommand {
         return "Disable " + plan.end.port() + (cut.isEmpty() ? "" : " and cut off " + cut) + "?";
     }
 
-    private Isolation isolate(Plan plan, Source source, IsolationFile.Lock lock) {
+    private Isolation isolate(IsolationPlan plan, Source source, IsolationFile.Lock lock) {
         Invocation call = source.call();
         Port near = plan.end.port();
         Optional<Isolation> earlier = file.read().stream()
@@ -315,7 +315,7 @@ public final class IsolateCommand extends RepairCommand {
                         .map(far -> new Isolation.End(far.id(), far.name(), Isolation.End.serial(far.id(), watched))));
     }
 
-    private int end(Plan plan, @Nullable Isolation isolation, int status, Invocation call) {
+    private int end(IsolationPlan plan, @Nullable Isolation isolation, int status, Invocation call) {
         if (json()) {
             Json report = Json.report()
                     .put("complete", plan.safeguards.unknowns().isEmpty())

@@ -16,11 +16,11 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.repair.internal.impact.CrossingTraffic;
 import org.ibscope.repair.internal.impact.Impact;
 import org.ibscope.repair.internal.impact.ImpactReport;
 import org.ibscope.repair.internal.impact.Outage;
 import org.ibscope.repair.internal.impact.RunningJobs;
-import org.ibscope.repair.internal.impact.Traffic;
 import org.jspecify.annotations.Nullable;
 import org.junit.jupiter.api.Test;
 
@@ -39,7 +39,7 @@ class SafeguardsTest {
         Port port = requireNonNull(snapshot.fabric().port(id));
         ImpactReport report = new ImpactReport(
                 Impact.of(snapshot, Outage.of(port)),
-                new Traffic(Set.of(), "somehow", running.all() == null ? null : List.of()),
+                new CrossingTraffic(Set.of(), "somehow", running.all() == null ? null : List.of()),
                 running,
                 snapshot.gaps(),
                 true);

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param family equal for hosts that are named alike
  * @param rails those of its seats
  */
-record Host(String name, String family, List<Seat> seats, Set<String> rails) {
+record CabledHost(String name, String family, List<Seat> seats, Set<String> rails) {
     private static final Pattern LATER_WORD = Pattern.compile("(?<=-)\\p{Alnum}+");
 
     /**
@@ -43,7 +43,7 @@ record Host(String name, String family, List<Seat> seats, Set<String> rails) {
     }
 
     /** Empty if none has several cables, since there are then no rails to judge. */
-    static List<Host> all(Fabric fabric) {
+    static List<CabledHost> all(Fabric fabric) {
         Map<String, List<Link>> cables = new HashMap<>();
         for (Link link : fabric.links()) {
             if (link.a().node().isSwitch()) {
@@ -55,16 +55,17 @@ record Host(String name, String family, List<Seat> seats, Set<String> rails) {
         if (cables.values().stream().allMatch(own -> own.size() == 1)) {
             return List.of();
         }
-        List<Host> hosts = cables.keySet().stream()
+        List<CabledHost> hosts = cables.keySet().stream()
                 .sorted(HostList.ORDER)
                 .map(name -> of(requireNonNull(cables.get(name))))
                 .toList();
-        Map<String, Long> sizes = hosts.stream().collect(Collectors.groupingBy(Host::family, Collectors.counting()));
+        Map<String, Long> sizes =
+                hosts.stream().collect(Collectors.groupingBy(CabledHost::family, Collectors.counting()));
         // Names with a random word in them, such as inst-qzkfa-gpu, are alike by their first word and their shape.
         return hosts.stream()
                 .map(host -> sizes.getOrDefault(host.family, 0L) > 1
                         ? host
-                        : new Host(
+                        : new CabledHost(
                                 host.name,
                                 LATER_WORD
                                         .matcher(host.name)
@@ -75,7 +76,7 @@ record Host(String name, String family, List<Seat> seats, Set<String> rails) {
                 .toList();
     }
 
-    private static Host of(List<Link> cables) {
+    private static CabledHost of(List<Link> cables) {
         List<Seat> seats = new ArrayList<>();
         Set<String> rails = new HashSet<>();
         cables.sort(Comparator.comparing((Link cable) -> cable.b().node().description())
@@ -89,7 +90,7 @@ record Host(String name, String family, List<Seat> seats, Set<String> rails) {
             seats.add(new Seat(cable.a(), cable.b(), name, rail));
         }
         HostName first = seats.get(0).name;
-        return new Host(first.host(), HostKinds.family(first), List.copyOf(seats), rails);
+        return new CabledHost(first.host(), HostKinds.family(first), List.copyOf(seats), rails);
     }
 
     @Override
@@ -100,7 +101,7 @@ record Host(String name, String family, List<Seat> seats, Set<String> rails) {
     /** No two hosts of a fabric have one name, and comparing all seats would be slow. */
     @Override
     public boolean equals(@Nullable Object other) {
-        return other instanceof Host host && name.equals(host.name);
+        return other instanceof CabledHost host && name.equals(host.name);
     }
 
     /** Stands for it where no port is known. */

@@ -11,7 +11,7 @@ import java.util.List;
  *
  * @param low NaN for a series of which only peaks matter
  */
-record Sample(int series, int port, double low, double mean, double high) {
+record SeriesPoint(int series, int port, double low, double mean, double high) {
     /** Joins the samples of a longer stretch, each with the weight of its own. */
     static final class Sum {
         private double low = Double.POSITIVE_INFINITY, high = Double.NEGATIVE_INFINITY, total, weight;
@@ -23,8 +23,8 @@ record Sample(int series, int port, double low, double mean, double high) {
             weight += share;
         }
 
-        Sample of(int series, int port) {
-            return new Sample(series, port, low, total / weight, high);
+        SeriesPoint of(int series, int port) {
+            return new SeriesPoint(series, port, low, total / weight, high);
         }
     }
 
@@ -32,9 +32,9 @@ record Sample(int series, int port, double low, double mean, double high) {
      * A node's samples as bytes. Each is its series times 4 plus the number of its values, as a varint; its port; and the values: one if
      * all are equal, or else the mean, the high and perhaps the low. A value is the first three bytes of a float.
      */
-    static byte[] encode(Collection<Sample> samples) {
+    static byte[] encode(Collection<SeriesPoint> samples) {
         ByteBuffer out = ByteBuffer.allocate(15 * samples.size());
-        for (Sample sample : samples) {
+        for (SeriesPoint sample : samples) {
             int count = !Double.isNaN(sample.low) ? (bits(sample.low) == bits(sample.high) ? 1 : 3) : 2;
             int head = 4 * sample.series + count;
             for (; head >= 0x80; head >>>= 7) {
@@ -54,13 +54,13 @@ record Sample(int series, int port, double low, double mean, double high) {
     }
 
     /** A row that breaks off gives the samples before the break. */
-    static List<Sample> decode(byte[] bytes) {
+    static List<SeriesPoint> decode(byte[] bytes) {
         return decode(bytes, -1, Double.NEGATIVE_INFINITY);
     }
 
     /** Only the samples of one series, or with -1 of all, whose peak is at least some value. It is quick to skip the others. */
-    static List<Sample> decode(byte[] bytes, int series, double lowestPeak) {
-        List<Sample> samples = new ArrayList<>();
+    static List<SeriesPoint> decode(byte[] bytes, int series, double lowestPeak) {
+        List<SeriesPoint> samples = new ArrayList<>();
         for (int at = 0; at < bytes.length; ) {
             int head = 0;
             for (int shift = 0, next = 0x80; next >= 0x80 && at < bytes.length; shift += 7) {
@@ -74,7 +74,7 @@ record Sample(int series, int port, double low, double mean, double high) {
             if (series < 0 || series == head >>> 2) {
                 double high = value(bytes, at + (count > 1 ? 4 : 1));
                 if (high >= lowestPeak) {
-                    samples.add(new Sample(
+                    samples.add(new SeriesPoint(
                             head >>> 2,
                             bytes[at] & 0xff,
                             count == 1 ? high : count == 2 ? Double.NaN : value(bytes, at + 7),

@@ -11,7 +11,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 /** Asks its own questions of nodes while the scan that finds them still runs. It is called on the scan's thread. */
 @ConsumerType
 @FunctionalInterface
-public interface Companion {
+public interface ScanListener {
     /**
      * A port that can have a LID, as first read. The scan's result has the last word: the LID may be invalid or shared.
      *

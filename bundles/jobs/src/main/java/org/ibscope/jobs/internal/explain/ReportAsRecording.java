@@ -18,7 +18,7 @@ import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.TimeRange;
 
 /** A check of the fabric as it is, in the form of a recording. */
-record Present(Report report, TimeRange range) implements Recording {
+record ReportAsRecording(Report report, TimeRange range) implements Recording {
     private static final int MANY_OLD_ERRORS = 100;
 
     private Counters counters() {
@@ -52,17 +52,17 @@ record Present(Report report, TimeRange range) implements Recording {
     }
 
     @Override
-    public List<Stay> stays() {
+    public List<UpPeriod> upPeriods() {
         return List.of();
     }
 
     @Override
-    public List<Trouble> findings() {
+    public List<RecordedFinding> findings() {
         return report.entries().stream()
                 .filter(entry -> entry.finding().severity() != Severity.INFO
                         || !entry.check().equals("error-counters")
                         || hasManyErrors(entry.finding()))
-                .map(entry -> new Trouble(entry.check(), entry.finding(), range))
+                .map(entry -> new RecordedFinding(entry.check(), entry.finding(), range))
                 .toList();
     }
 

@@ -14,13 +14,13 @@ import org.ibscope.fabric.shape.HostKinds;
 import org.ibscope.fabric.shape.UnseenCables;
 
 /** Where hosts were cabled, or should be, set against the fabric as it is. A cable's near end is the one that was asked about. */
-final class HostMemory {
+final class RememberedPlaces {
     private final Fabric fabric;
     private final Planes planes;
     private final Map<String, List<RememberedCable>> byHost;
     private final Map<String, List<RememberedCable>> bySwitch;
 
-    HostMemory(List<RememberedCable> cables, Fabric fabric) {
+    RememberedPlaces(List<RememberedCable> cables, Fabric fabric) {
         this.fabric = fabric;
         planes = Planes.of(fabric);
         byHost = cables.stream()

@@ -27,7 +27,7 @@ import org.ibscope.pma.PmPort;
  * Sweeps that no dead or slow agent holds up. Each agent gets one short try. A few of those that fail then get full tries, and only
  * if one of these answers, so that the cause is loss or slowness, do the others get them too.
  */
-final class BriskSweeper implements Performance.Sweeper {
+final class FailFastSweeper implements Performance.Sweeper {
     /** How many agents that have failed get full tries in any case. */
     private static final int SAMPLE = 8;
 
@@ -50,7 +50,7 @@ final class BriskSweeper implements Performance.Sweeper {
 
     private record Silence(MadException failure, int rest, long nextTry) {}
 
-    BriskSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
+    FailFastSweeper(MadSession session, Collection<PmPort> ports, Set<Counter> counters) {
         this.session = session;
         this.ports = ports;
         this.counters = counters;

@@ -21,14 +21,14 @@ import org.ibscope.pma.PmAgent;
 import org.ibscope.util.Json;
 
 /** What perfquery has read, as its text and as JSON. */
-final class Readings {
+final class PerfQueryOutput {
     private final PmAgent agent;
     private final Address address;
     private final String addressText;
     private final StringBuilder text = new StringBuilder();
     private final List<Json> json = new ArrayList<>();
 
-    Readings(PmAgent agent, Address address, String addressText) {
+    PerfQueryOutput(PmAgent agent, Address address, String addressText) {
         this.agent = agent;
         this.address = address;
         this.addressText = addressText;

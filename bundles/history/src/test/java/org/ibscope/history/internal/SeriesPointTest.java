@@ -9,14 +9,14 @@ import java.util.stream.Stream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
-class SampleTest {
+class SeriesPointTest {
     @Property(tries = 300, seed = "16")
     void samplesComeBackToFourDigits(@ForAll long seed) {
         Random random = new Random(seed);
-        List<Sample> samples = Stream.generate(() -> {
+        List<SeriesPoint> samples = Stream.generate(() -> {
                     double mean = random.nextGaussian() * Math.pow(10, random.nextInt(40) - 20);
                     double spread = random.nextInt(2) * Math.abs(mean);
-                    return new Sample(
+                    return new SeriesPoint(
                             random.nextInt(100_000),
                             random.nextInt(256),
                             random.nextBoolean() ? Double.NaN : mean - spread / 2,
@@ -25,7 +25,7 @@ class SampleTest {
                 })
                 .limit(random.nextInt(20))
                 .toList();
-        List<Sample> back = Sample.decode(Sample.encode(samples));
+        List<SeriesPoint> back = SeriesPoint.decode(SeriesPoint.encode(samples));
         assertThat(back).zipSatisfy(samples, (read, written) -> {
             assertThat(List.of(read.series(), read.port())).containsExactly(written.series(), written.port());
             assertThat(new double[] {read.low(), read.mean(), read.high()})
@@ -37,6 +37,6 @@ class SampleTest {
 
     @Property(tries = 300, seed = "16")
     void anyBytesDecode(@ForAll byte[] bytes) {
-        assertThat(Sample.decode(bytes)).hasSizeLessThanOrEqualTo(bytes.length / 5);
+        assertThat(SeriesPoint.decode(bytes)).hasSizeLessThanOrEqualTo(bytes.length / 5);
     }
 }

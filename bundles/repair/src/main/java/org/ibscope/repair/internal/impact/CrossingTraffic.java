@@ -24,10 +24,10 @@ import org.jspecify.annotations.Nullable;
  * @param basis what the paths go by
  * @param jobs the running jobs that it touches; null if no batch system tells
  */
-public record Traffic(
+public record CrossingTraffic(
         Set<String> hosts, String basis, @Nullable List<JobHosts> jobs) {
     /** Follows the paths. */
-    public static Traffic of(
+    public static CrossingTraffic of(
             Impact impact, Snapshot snapshot, Source source, Paths paths, Paths.Basis basis, RunningJobs running) {
         HostPaths all = paths.among(
                 impact.hostPorts().toList(), snapshot, source.session().orElse(null), basis);
@@ -46,7 +46,8 @@ public record Traffic(
         users.addAll(all.leaving(down).receivers());
         Set<String> hosts = Impact.names(users.stream());
         List<JobHosts> jobs = running.all();
-        return new Traffic(hosts, all.basis(), jobs == null ? null : touched(jobs, hosts, impact, snapshot, paths));
+        return new CrossingTraffic(
+                hosts, all.basis(), jobs == null ? null : touched(jobs, hosts, impact, snapshot, paths));
     }
 
     /** A job whose hosts are all below one end does not cross the cable. */

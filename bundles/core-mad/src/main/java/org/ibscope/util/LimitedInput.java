@@ -9,7 +9,7 @@ import java.util.HexFormat;
 import java.util.Map;
 
 /** A user's file on its way in. It holds all the limits, which docs/commands/files.md states, and stops at the first that is passed. */
-final class Intake extends InputStream {
+final class LimitedInput extends InputStream {
     private static final long MIB = 1 << 20, GIB = 1 << 30;
 
     /** The topology of 40,000 hosts has 500,000 lines in 22 MB. */
@@ -52,7 +52,7 @@ final class Intake extends InputStream {
      *
      * @param size 0 if it is not known, as for a pipe
      */
-    Intake(Path file, InputStream source, long size, boolean streamed) throws IOException {
+    LimitedInput(Path file, InputStream source, long size, boolean streamed) throws IOException {
         this.file = file;
         byte[] start = source.readNBytes(START_BYTES);
         // A terminal would wait for a second end of input.

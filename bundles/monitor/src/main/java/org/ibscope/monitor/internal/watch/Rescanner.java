@@ -18,7 +18,7 @@ import org.ibscope.mad.transport.LocalPort;
 import org.jspecify.annotations.Nullable;
 
 /** Looks for change and scans, beside the sweeps. Only the watch's thread calls it. */
-final class Scout implements AutoCloseable {
+final class Rescanner implements AutoCloseable {
     /** A scan with gaps is repeated this soon, and then after twice as long each time. */
     private static final Duration WHILE_INCOMPLETE = Duration.ofSeconds(20);
 
@@ -39,7 +39,7 @@ final class Scout implements AutoCloseable {
     record News(
             List<Event> events, boolean sawChange, @Nullable CurrentScan scan) {}
 
-    Scout(
+    Rescanner(
             FabricAccess subnet,
             CollectorSchedule collectors,
             Duration rescan,
