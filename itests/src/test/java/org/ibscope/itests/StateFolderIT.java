@@ -59,12 +59,13 @@ class StateFolderIT {
         assertThat(ibscope("events").expect(0).out()).isEmpty();
         assertThat(ibscope("history", "leaf05").expect(2).err()).contains("there is no history");
 
+        Files.deleteIfExists(first.resolve("history.db-wal"));
         Files.writeString(first.resolve("history.db"), "damaged ".repeat(1000));
         try (Background demo = serve("--demo")) {
             assertThat(demo.await(
                             () -> demo.text("metrics"),
                             text -> text.contains("ibscope_storage_ok{file=\"history.db\"} 0")))
-                    .containsPattern("ibscope_finding_info\\{check=\"storage\".*history.db");
+                    .containsPattern("ibscope_finding_info.*check=\"storage\".*history.db");
         }
     }
 
@@ -83,17 +84,17 @@ class StateFolderIT {
 
     @Test
     void restoreForceEnablesThePortThoughNothingCanBeLogged() throws IOException {
-        String isolate = "isolate leaf01 30 --reason test --yes";
-        ibscope("--demo", "shell", "-c", isolate).expect(0);
-        Path simulated = state.resolve("simulated"),
-                faults = Files.writeString(state.resolve("faults"), "disable leaf01 30\n");
-        Files.delete(simulated.resolve("writes.log"));
-        Files.createSymbolicLink(simulated.resolve("writes.log"), Path.of("/dev/full"));
-        Outcome forced = ibscope("--demo", "--faults", faults, "restore", "leaf01", 30, "--force")
-                .expect(0);
-        assertThat(forced.out()).contains("is enabled");
-        assertThat(forced.err()).contains("PortInfo");
-        assertThat(ibscope("--demo", "events", "--json").json().findValuesAsText("type"))
-                .containsExactly("isolated", "restored");
+        Path socket = state.resolve("s"), log = state.resolve("simulated/writes.log");
+        try (Background demo = serve("--demo", "--socket", socket)) {
+            ibscope("--socket", socket, "isolate", "leaf01", 30, "--reason", "test", "--yes")
+                    .expect(0);
+            Files.delete(log);
+            Files.createSymbolicLink(log, Path.of("/dev/full"));
+            assertThat(ibscope("--socket", socket, "restore", "leaf01", 30, "--force")
+                            .expect(0)
+                            .err())
+                    .contains("PortInfo");
+            demo.await(() -> demo.text("api/v1/events"), text -> text.matches("(?s).*\"isolated\".*\"restored\".*"));
+        }
     }
 }

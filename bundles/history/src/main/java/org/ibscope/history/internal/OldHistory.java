@@ -1,11 +1,10 @@
 package org.ibscope.history.internal;
 
 import java.io.IOException;
-import java.nio.channels.FileChannel;
+import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
-import java.nio.file.StandardOpenOption;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Optional;
@@ -29,7 +28,9 @@ final class OldHistory {
       UNION SELECT since FROM texts JOIN nodes ON nodes.id = node WHERE NOT owns(guid, port, since, -1);
     DELETE FROM runs WHERE id NOT IN (%1$s);
     DELETE FROM cables WHERE NOT saw((SELECT guid FROM nodes WHERE id = a_node), a_port, since, ifnull(until, 9e18));
-    DELETE FROM texts WHERE NOT saw((SELECT guid FROM nodes WHERE id = node), port, since, ifnull(until, 9e18));
+    UPDATE cables SET since = ifnull((SELECT min(since) FROM runs WHERE since >= cables.since), since)
+      WHERE NOT owns((SELECT guid FROM nodes WHERE id = a_node), a_port, since, -1);
+    DELETE FROM texts WHERE NOT owns((SELECT guid FROM nodes WHERE id = node), port, since, -1);
     DELETE FROM errors WHERE NOT owns((SELECT guid FROM nodes WHERE id = node), port, time, -1);
     DELETE FROM samples WHERE NOT owns((SELECT guid FROM nodes WHERE id = node), 0, (SELECT until FROM blocks WHERE id = block), -1);
     DELETE FROM blocks WHERE NOT EXISTS (SELECT 1 FROM samples WHERE block = blocks.id);
@@ -153,8 +154,9 @@ final class OldHistory {
                 keepOwn(file, folder, runs);
             }
             old.step();
-            try (FileChannel copy = FileChannel.open(draft, StandardOpenOption.WRITE)) {
-                copy.force(true);
+            // Not a channel. A large file takes longer than a listener's deadline, and that interrupt would close it.
+            try (RandomAccessFile copy = new RandomAccessFile(draft.toFile(), "rw")) {
+                copy.getFD().sync();
             }
             Files.move(draft, target, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException | SQLException e) {

@@ -126,7 +126,7 @@ final class OldRuns {
                 .folder;
     }
 
-    /** A cable or a text that stayed as it was has one row, for all the runs that saw it. */
+    /** A cable that stayed as it was has one row, for all the runs that saw it. */
     boolean wasSeenBy(Path folder, PortId port, long since, long until) {
         return folder.equals(owner(port, since, Optional.empty()))
                 || (owners(port).contains(folder)

@@ -17,6 +17,7 @@ import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.Guid;
@@ -25,6 +26,7 @@ import org.ibscope.mad.NodeType;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.subnet.internal.SubnetStore;
+import org.ibscope.util.TimeRange;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -61,7 +63,10 @@ class SubnetsHistoryTest {
                                     Set.of(),
                                     1000)));
             recorder.swept(new MadeUpSweep(
-                    Snapshot.of(fabric.build()).with(Counters.class, counters),
+                    Snapshot.of(fabric.build())
+                            .with(Counters.class, counters)
+                            .withMeasurements(
+                                    mark.isEmpty() ? List.of() : List.of(CableSerial.QUANTITY.at(port, "SIM1"))),
                     List.of(),
                     Map.of(),
                     Instant.ofEpochSecond(second + 10L * sweep)));
@@ -114,6 +119,10 @@ class SubnetsHistoryTest {
         assertThat(rows(real(root), "storage")).isEqualTo("[[2], [4], [storage], [400-], [400], [410]]");
         assertThatThrownBy(() -> rows(real(root), "demo")).isInstanceOf(HistoryService.UnknownNode.class);
         assertThat(root.resolve(HistoryFile.NAME)).doesNotExist();
+        Path compute = real(root).find("compute", null, null, null, text -> {}).file();
+        assertThat(HistoryQuery.read(compute, "compute", "1", new TimeRange(Instant.EPOCH, TimeRange.NO_END))
+                        .texts())
+                .isEmpty();
     }
 
     @Test

@@ -39,16 +39,20 @@ final class Migration implements OldFolder {
 
     /** The old files whose names match, by name. */
     List<Path> files(String pattern) {
-        if (!Files.isDirectory(root)) {
+        return files(root, pattern);
+    }
+
+    private static List<Path> files(Path folder, String pattern) {
+        if (!Files.isDirectory(folder)) {
             return List.of();
         }
-        try (Stream<Path> entries = Files.list(root)) {
+        try (Stream<Path> entries = Files.list(folder)) {
             return entries.filter(file -> String.valueOf(file.getFileName()).matches(pattern))
                     .filter(Files::isRegularFile)
                     .sorted()
                     .toList();
         } catch (IOException e) {
-            throw new InputException("cannot read " + root + ": " + UserFiles.cause(e), e);
+            throw new InputException("cannot read " + folder + ": " + UserFiles.cause(e), e);
         }
     }
 
@@ -74,12 +78,14 @@ final class Migration implements OldFolder {
 
     /** A demo need not wait for a real fabric's old service, nor the other way round. */
     private boolean mayHoldCallersData() {
-        boolean hasSimulated =
-                !files("simulated-.*\\.json|isolations-sim\\.json").isEmpty();
-        return isSimulated
-                ? hasSimulated
-                : !hasSimulated
-                        || !files("(watch|cables)-.*\\.json|isolations\\.json").isEmpty();
+        boolean hasSimulated = hasHad("simulated-.*\\.json|isolations-sim\\.json");
+        return isSimulated ? hasSimulated : !hasSimulated || hasHad("(watch|cables)-.*\\.json|isolations\\.json");
+    }
+
+    /** The history may still be waiting when the other files have been retired. */
+    private boolean hasHad(String pattern) {
+        return !files(pattern).isEmpty()
+                || !files(root.resolve(RETIRED), pattern).isEmpty();
     }
 
     /** Returns what stands in the way. */

@@ -41,6 +41,7 @@ final class OldEvents {
         String subnet;
     }
 
+    private final List<Run> runs = new ArrayList<>();
     private final Migration old;
     private final boolean simulated;
     private final Map<Instant, Set<String>> cableLists;
@@ -50,11 +51,15 @@ final class OldEvents {
         this.old = old;
         this.simulated = simulated;
         this.cableLists = cableLists;
+        read();
+    }
+
+    /** Remembers the subnets that only the events know of. */
+    void findSubnets() {
+        runs.forEach(run -> run.subnet = evidence(run).orElse(null));
     }
 
     void copy() {
-        List<Run> runs = runs();
-        runs.forEach(run -> run.subnet = evidence(run).orElse(null));
         for (Run run : runs) {
             if (run.subnet == null) {
                 run.subnet = runs.stream()
@@ -70,11 +75,10 @@ final class OldEvents {
                 old.step();
             }
         }
-        write(runs);
+        write();
     }
 
-    private List<Run> runs() {
-        List<Run> runs = new ArrayList<>();
+    private void read() {
         // A damaged line stays in the retired file.
         for (Event event : new EventLog(old.root()).read(skipped -> {})) {
             if (event.message().endsWith(OldFolder.SIMULATED) != simulated) {
@@ -91,7 +95,6 @@ final class OldEvents {
             }
             runs.get(runs.size() - 1).events.add(event);
         }
-        return runs;
     }
 
     /**
@@ -153,7 +156,7 @@ final class OldEvents {
                 .findFirst();
     }
 
-    private void write(List<Run> runs) {
+    private void write() {
         List<Subnet> known = old.known(simulated);
         Set<Event> copied = new HashSet<>();
         known.forEach(subnet -> copied.addAll(new EventLog(subnet.folder()).read(skipped -> {})));

@@ -47,9 +47,11 @@ final class OldFiles {
         if (Files.notExists(copied)) {
             for (boolean simulated : new boolean[] {false, true}) {
                 OldFiles side = new OldFiles(old, simulated);
-                Map<Instant, Set<String>> lastStarts = side.copyWatch();
+                // Each tells less of which subnets there are than the one before.
+                OldEvents events = new OldEvents(old, simulated, side.copyWatch());
+                events.findSubnets();
                 side.copyIsolations();
-                new OldEvents(old, simulated, lastStarts).copy();
+                events.copy();
             }
             UserFiles.write(copied, new byte[0]);
             old.step();

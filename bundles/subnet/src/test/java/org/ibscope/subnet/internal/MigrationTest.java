@@ -171,6 +171,16 @@ class MigrationTest {
     }
 
     @Test
+    void aSimulatedServiceStartsNoHistoryWhileItsOldOneIsWaiting() throws IOException {
+        Path root = oldFolder("half");
+        simulated(root).known();
+        try (LockFile unused = LockFile.take(root.resolve("history.db"))) {
+            assertThatThrownBy(() -> simulated(root).migrate("history.db", old -> {}))
+                    .isInstanceOf(OldFolder.Blocked.class);
+        }
+    }
+
+    @Test
     void whatTheOldReleaseAddsLaterJoinsTheRest() throws IOException {
         Path root = oldFolder("twice");
         Subnet first = new SubnetStore(root).known().get(0);
