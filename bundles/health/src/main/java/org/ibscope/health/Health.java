@@ -4,9 +4,11 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.ibscope.discovery.Needs;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
+import org.ibscope.fabric.watch.SweepResult;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Runs whichever checks are registered. A run begins with {@link #prepare}; {@link Snapshots} takes it on from there. */
@@ -41,4 +43,10 @@ public interface Health {
 
     /** The collectors whose data one check judges. */
     Needs needs(String check);
+
+    /** Those of each check, by its id. */
+    Map<String, CheckTraits> traits();
+
+    /** Adds to one run's report what only the service beside it can see, such as a link that flaps. */
+    Report withHeldFindings(Report own, SweepResult sweep);
 }

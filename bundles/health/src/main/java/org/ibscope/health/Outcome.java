@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.ibscope.discovery.JobScope;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
@@ -25,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Outcome(
         String id,
+        CheckTraits traits,
         @Nullable String notRun,
         boolean isRequired,
         Coverage coverage,
@@ -33,28 +35,32 @@ public record Outcome(
         List<Finding> explained) {
 
     public static Outcome of(String id, Coverage coverage, List<Finding> findings) {
-        return new Outcome(id, null, false, coverage, findings, List.of(), List.of());
+        return new Outcome(id, CheckTraits.UNKNOWN, null, false, coverage, findings, List.of(), List.of());
     }
 
     public static Outcome notRun(String id, String reason) {
-        return new Outcome(id, reason, false, Coverage.NONE, List.of(), List.of(), List.of());
+        return new Outcome(id, CheckTraits.UNKNOWN, reason, false, Coverage.NONE, List.of(), List.of(), List.of());
     }
 
     /** The same, which is unproven if nothing was judged. */
     public Outcome required() {
-        return new Outcome(id, notRun, true, coverage, findings, accepted, explained);
+        return new Outcome(id, traits, notRun, true, coverage, findings, accepted, explained);
     }
 
     Outcome optional() {
-        return new Outcome(id, notRun, false, coverage, findings, accepted, explained);
+        return new Outcome(id, traits, notRun, false, coverage, findings, accepted, explained);
+    }
+
+    public Outcome with(CheckTraits declared) {
+        return new Outcome(id, declared, notRun, isRequired, coverage, findings, accepted, explained);
     }
 
     public Outcome with(Coverage other) {
-        return new Outcome(id, notRun, isRequired, other, findings, accepted, explained);
+        return new Outcome(id, traits, notRun, isRequired, other, findings, accepted, explained);
     }
 
     public Outcome withFindings(List<Finding> shown, List<Finding> inOthers) {
-        return new Outcome(id, notRun, isRequired, coverage, shown, accepted, inOthers);
+        return new Outcome(id, traits, notRun, isRequired, coverage, shown, accepted, inOthers);
     }
 
     public boolean failed() {
@@ -105,6 +111,7 @@ public record Outcome(
         Coverage narrow = coverage.within(scope::covers);
         return new Outcome(
                 id,
+                traits,
                 notRun,
                 isRequired,
                 new Coverage(

@@ -1,5 +1,7 @@
 package com.example.ibscope;
 
+import org.ibscope.fabric.check.Finds;
+
 import java.util.List;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
@@ -13,6 +15,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** A health check. It judges what the scan has read, and sends nothing itself. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.NONE)
 public final class FactoryNameCheck implements Check {
     @Override
     public String id() {

@@ -1,5 +1,7 @@
 package com.example.ibscope;
 
+import org.ibscope.fabric.check.Finds;
+
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -23,6 +25,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** A check of what a collector has measured, with an option and a threshold of its own. */
 @Component
+@Finds(kind = Finds.Kind.SWITCH, harm = Finds.Harm.UNKNOWN)
 public final class HotChipCheck implements Check {
     private static final Threshold LIMIT =
             new Threshold("chip-celsius", 85, "Warn of a switch whose chip is hotter than this.");

@@ -20,6 +20,7 @@ import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.HostList;
@@ -29,6 +30,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds hosts that have fewer adapters than the hosts that are named and cabled like them. It needs no plan. */
 @Component
+@Finds(kind = Finds.Kind.HOST, harm = Finds.Harm.LINK_DOWN, onHost = false)
 public final class MissingAdapterCheck implements Check {
     private static final Evidence NO_PEERS = Evidence.exempt("too few similar hosts to compare with");
     private static final Evidence DISABLED = Evidence.exempt("the port for an adapter that it lacks is disabled");

@@ -21,6 +21,7 @@ import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
@@ -30,6 +31,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Lists the ports that someone has disabled. The checks of cabling leave those to it. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.NONE)
 public final class PortDisabledCheck implements Check {
     /** Some files list only the ports in use. A cable that is missing there is a finding of the other checks. */
     private static final Evidence NOT_LISTED = Evidence.exempt("the port is not listed, so it counts as empty");

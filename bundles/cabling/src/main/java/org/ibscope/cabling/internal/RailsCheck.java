@@ -17,6 +17,7 @@ import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.Text;
@@ -24,6 +25,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Where each leaf serves the same adapters of many hosts, finds the adapters that are on another's leaf. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.SLIGHT)
 public final class RailsCheck implements Check {
     private static final Evidence NO_PATTERN = Evidence.exempt("too few similar hosts keep to rails on its leaves");
 

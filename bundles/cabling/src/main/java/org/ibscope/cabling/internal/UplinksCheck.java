@@ -18,6 +18,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.Text;
@@ -25,6 +26,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds the leaves that have fewer uplinks than most like them. It needs no plan. */
 @Component
+@Finds(kind = Finds.Kind.SWITCH, harm = Finds.Harm.FEWER_UPLINKS)
 public final class UplinksCheck implements Check {
     /** What is left of a leaf's shortfall when all that other checks report is taken away. */
     private record Shortfall(ShortLeaves.ShortLeaf found, int lacking, List<MissingUplink> missing) {

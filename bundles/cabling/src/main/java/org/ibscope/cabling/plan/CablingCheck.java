@@ -14,6 +14,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -22,6 +23,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Words how the fabric differs from the plan, as things to do. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.MISCABLING)
 public final class CablingCheck implements Check {
     static final String ID = "cabling";
 

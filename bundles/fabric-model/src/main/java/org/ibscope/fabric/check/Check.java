@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** Judges a snapshot, and does nothing else. Register it as a service. */
+/** Judges a snapshot, and does nothing else. Register it as a service, and mark it with {@link Finds}. */
 @ConsumerType
 public interface Check {
     /** A stable name in lower case with dashes, such as {@code link-speed}. */

@@ -1,5 +1,6 @@
 package org.ibscope.fabric.check;
 
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -101,6 +102,19 @@ public record Finding(
         this(severity, message, advice, ports, "", Map.of(), Set.of());
     }
 
+    /** The same, but no milder than this. */
+    public Finding atLeast(Severity least) {
+        return new Finding(
+                Collections.max(List.of(severity, least)),
+                message,
+                advice,
+                ports,
+                subject,
+                expected,
+                explains,
+                actions);
+    }
+
     /** The same about a part of a port or node. In serve, findings with different subjects open and close apart. */
     public Finding about(String part) {
         return new Finding(severity, message, advice, ports, part, expected, explains, actions);
@@ -108,7 +122,10 @@ public record Finding(
 
     /** The same as the cause of what these checks find at its ports. A report then has this finding in place of theirs. */
     public Finding explaining(Set<String> checks) {
-        return new Finding(severity, message, advice, ports, subject, expected, checks, actions);
+        Set<String> all = explains.isEmpty()
+                ? checks
+                : Stream.concat(explains.stream(), checks.stream()).collect(Collectors.toSet());
+        return new Finding(severity, message, advice, ports, subject, expected, all, actions);
     }
 
     /** The same with the far ends of those of its ports that the map has. */

@@ -28,7 +28,6 @@ import org.ibscope.discovery.Source;
 import org.ibscope.discovery.Sources;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.diags.KnownFabrics;
-import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.plugin.DeclaredOptions;
@@ -189,10 +188,7 @@ public final class CheckCommand extends ScanCommand {
         Report own = health.judge(snapshot);
         Report whole = source.session()
                 .flatMap(known::lastSweep)
-                .map(sweep -> HeldFindings.add(
-                        own,
-                        sweep,
-                        check -> health.needs(check).includes(Counters.COLLECTOR, Collector.WHEN_NEEDED, false)))
+                .map(sweep -> health.withHeldFindings(own, sweep))
                 .orElse(own);
         return scope.map(whole::within).orElse(whole);
     }

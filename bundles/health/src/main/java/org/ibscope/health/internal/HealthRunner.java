@@ -18,12 +18,14 @@ import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.Whiteboard;
+import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.health.Outcome;
@@ -138,6 +140,18 @@ public final class HealthRunner implements Health {
     }
 
     @Override
+    public Map<String, CheckTraits> traits() {
+        return checks().stream()
+                .collect(Collectors.toMap(
+                        RegisteredCheck::id, check -> check.declared().traits(), (first, second) -> first));
+    }
+
+    @Override
+    public Report withHeldFindings(Report own, SweepResult sweep) {
+        return HeldFindings.add(own, sweep);
+    }
+
+    @Override
     public Snapshot prepare(Map<String, List<String>> settings, Needs also) {
         Snapshot asked = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
         Stream.of("only", "skip").flatMap(name -> asked.settings(name).stream()).forEach(this::requireCheck);
@@ -175,7 +189,7 @@ public final class HealthRunner implements Health {
                 id -> CheckOptions.includes(prepared, id),
                 checks().stream()
                         .filter(check -> CheckOptions.includes(prepared, check.id()))
-                        .flatMap(check -> check.declared().needs().stream())
+                        .flatMap(check -> check.declared().traits().needs().stream())
                         .collect(Collectors.toSet()));
     }
 
@@ -192,13 +206,34 @@ public final class HealthRunner implements Health {
         List<RegisteredCollector> readers =
                 collectors.choose(Needs.everything()).collectors();
         List<RegisteredCheck.Result> results = runAll(inOrder(members), readers, snapshot);
-        List<Outcome> outcomes = NamedByUser.require(
-                results.stream().map(RegisteredCheck.Result::outcome).toList(), inOrder(members), readers, snapshot);
+        List<Outcome> outcomes =
+                NamedByUser.require(withEffects(results, inOrder(members)), inOrder(members), readers, snapshot);
         return new Report(
                 snapshot.withGaps(results.stream()
                         .flatMap(result -> result.gaps().stream())
                         .toList()),
                 ExplainedFindings.merge(outcomes, snapshot.fabric()));
+    }
+
+    /** Names in each finding the checks whose faults its own check causes, so that serve's stored findings know them too. */
+    private static List<Outcome> withEffects(List<RegisteredCheck.Result> results, List<RegisteredCheck> checks) {
+        List<Outcome> outcomes = new ArrayList<>();
+        for (int i = 0; i < checks.size(); i++) {
+            RegisteredCheck.Declaration cause = checks.get(i).declared();
+            Outcome outcome = results.get(i).outcome();
+            Set<String> effects = checks.stream()
+                    .map(RegisteredCheck::declared)
+                    .filter(other -> other.priority() < cause.priority()
+                            && cause.traits().causes().contains(other.traits().harm()))
+                    .map(RegisteredCheck.Declaration::id)
+                    .collect(Collectors.toUnmodifiableSet());
+            outcomes.add(outcome.withFindings(
+                    outcome.findings().stream()
+                            .map(finding -> finding.explaining(effects))
+                            .toList(),
+                    List.of()));
+        }
+        return outcomes;
     }
 
     private static List<RegisteredCheck.Result> runAll(

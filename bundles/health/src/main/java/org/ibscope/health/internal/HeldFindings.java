@@ -5,9 +5,9 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
@@ -26,18 +26,16 @@ final class HeldFindings {
     private final Report own;
     private final SweepResult sweep;
     private final Fabric fabric;
-    private final Predicate<String> countsGrowth;
 
-    private HeldFindings(Report own, SweepResult sweep, Predicate<String> countsGrowth) {
+    private HeldFindings(Report own, SweepResult sweep) {
         this.own = own;
         this.sweep = sweep;
-        this.countsGrowth = countsGrowth;
+
         fabric = own.snapshot().fabric();
     }
 
-    /** {@code countsGrowth} tells the checks that judge counters, of which one run has seen only the totals. */
-    static Report add(Report own, SweepResult sweep, Predicate<String> countsGrowth) {
-        HeldFindings held = new HeldFindings(own, sweep, countsGrowth);
+    static Report add(Report own, SweepResult sweep) {
+        HeldFindings held = new HeldFindings(own, sweep);
         List<Outcome> outcomes = own.outcomes().stream()
                 .map(outcome -> CheckOptions.includes(own.snapshot(), outcome.id())
                         ? held.withFindings(held.withCoverage(outcome))
@@ -124,7 +122,8 @@ final class HeldFindings {
                                         && ports.stream()
                                                 .anyMatch(each -> each.node().equals(port.node()))));
         return outcome.notRun() == null
-                && !countsGrowth.test(outcome.id())
+                // Of counters, one run has seen only the totals.
+                && !outcome.traits().needs().contains(Counters.COLLECTOR)
                 && there.isWhole()
                 && finding.ports().stream().allMatch(port -> fabric.node(port.node()) != null);
     }

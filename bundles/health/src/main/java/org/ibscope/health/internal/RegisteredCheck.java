@@ -19,6 +19,7 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Setting;
@@ -43,7 +44,7 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
     record Declaration(
             String id,
             int priority,
-            Set<String> needs,
+            CheckTraits traits,
             List<Setting> options,
             List<Threshold> thresholds,
             boolean opensAtOnce,
@@ -53,7 +54,7 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
             return new Declaration(
                     Text.printable(check.id()),
                     check.priority(),
-                    Set.copyOf(check.needs()),
+                    CheckTraits.of(check),
                     List.copyOf(check.options()),
                     List.copyOf(check.thresholds()),
                     check.opensAtOnce(),
@@ -88,7 +89,7 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
 
     /** Whether it judges what a collector reads. */
     boolean uses(RegisteredCollector collector) {
-        return declared.needs.contains(collector.name())
+        return declared.traits.needs().contains(collector.name())
                 || collector.declared().serves().contains(id());
     }
 
@@ -99,12 +100,13 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
             return () -> notRun(reason, List.of());
         }
         if (snapshot.get(ManagersView.class)
-                .filter(view -> view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.needs))
+                .filter(view ->
+                        view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.traits.needs()))
                 .isPresent()) {
             return () -> notRun(ManagersView.REASON, List.of());
         }
         Set<String> sources = Stream.concat(
-                        declared.needs.stream(),
+                        declared.traits.needs().stream(),
                         collectors.stream().filter(this::uses).map(RegisteredCollector::name))
                 .collect(Collectors.toSet());
         List<Gap> unread = snapshot.gaps().stream()
@@ -144,7 +146,8 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
     }
 
     private Result notRun(String reason, List<Gap> unread) {
-        return new Result(Outcome.notRun(id(), reason).with(Coverage.NONE.withUnread(unread)), List.of());
+        return new Result(
+                Outcome.notRun(id(), reason).with(declared.traits).with(Coverage.NONE.withUnread(unread)), List.of());
     }
 
     private Result found(List<Finding> findings, Coverage coverage, Snapshot snapshot) {
@@ -170,6 +173,7 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
         return new Result(
                 new Outcome(
                         id(),
+                        declared.traits,
                         null,
                         false,
                         waived,

@@ -14,11 +14,11 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.health.Report;
 import org.ibscope.health.Reports;
-import org.ibscope.health.internal.checks.UnreachableCheck;
 import org.ibscope.util.Text;
 
 /** A report for people: the verdict, then the findings, worst first, then what each check came to. */
@@ -127,9 +127,10 @@ final class TextReport {
         List<Finding> findings =
                 report.entries().stream().map(Report.Entry::finding).toList();
         Set<String> messages = findings.stream().map(Finding::message).collect(Collectors.toSet());
-        Set<PortId> silent = report.entries().stream()
-                .filter(entry -> entry.check().equals(UnreachableCheck.ID))
-                .flatMap(entry -> entry.finding().ports().stream())
+        Set<PortId> silent = report.outcomes().stream()
+                .filter(outcome -> outcome.traits().harm() == Finds.Harm.UNREACHABLE)
+                .flatMap(outcome -> outcome.findings().stream())
+                .flatMap(finding -> finding.ports().stream())
                 .collect(Collectors.toSet());
         List<String> lines = report.snapshot().gaps().stream()
                 .filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR || !silent.containsAll(gap.ports()))

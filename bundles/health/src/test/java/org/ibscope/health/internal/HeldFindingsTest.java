@@ -80,9 +80,7 @@ class HeldFindingsTest {
 
     private List<String> with(String check, Finding held) {
         OpenFinding open = new OpenFinding(1, check, held, held, Instant.EPOCH, Instant.EPOCH, false);
-        return HeldFindings.add(check(Map.of()), new Sweep(before, List.of(open), Map.of()), any -> false)
-                .entries()
-                .stream()
+        return HeldFindings.add(check(Map.of()), new Sweep(before, List.of(open), Map.of())).entries().stream()
                 .filter(entry -> entry.check().equals(check))
                 .map(entry -> entry.finding().severity() + " " + entry.finding().message())
                 .toList();
@@ -123,6 +121,6 @@ class HeldFindingsTest {
         Report own = check(Map.of("only", List.of("link-flapping")));
         assertThat(own.exitStatus()).isEqualTo(3);
         Sweep sweep = new Sweep(before, List.of(), Map.of("link-flapping", Coverage.ofSubnet(Evidence.JUDGED)));
-        assertThat(HeldFindings.add(own, sweep, any -> false).exitStatus()).isZero();
+        assertThat(HeldFindings.add(own, sweep).exitStatus()).isZero();
     }
 }

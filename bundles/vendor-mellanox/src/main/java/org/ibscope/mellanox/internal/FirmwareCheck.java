@@ -9,6 +9,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
@@ -17,6 +18,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds nodes that run another release than most with their device and board. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.NONE)
 public final class FirmwareCheck implements Check {
     static final String ID = "firmware";
 

@@ -18,6 +18,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
@@ -28,6 +29,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds the links that ibmirror -y has made lossy. One that no mirror uses any more drops packets for nothing. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.UNKNOWN)
 public final class LossyLinkCheck implements Check {
     private static final Evidence UNREAD = Evidence.missing(
             "its lanes were not read", "Read the fabric again, with a longer --timeout if the switch is slow.");

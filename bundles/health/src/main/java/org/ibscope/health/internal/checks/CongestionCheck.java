@@ -10,6 +10,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.pm.Counter;
@@ -17,6 +18,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds where congestion begins, and traffic above a threshold that the user has set. */
 @Component(service = Check.class)
+@Finds(kind = Finds.Kind.ROUTING, harm = Finds.Harm.CONGESTION)
 public final class CongestionCheck extends CounterCheck {
     static final String ID = "congestion";
 

@@ -11,6 +11,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.CableHistory;
@@ -21,8 +22,8 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds ports that drop packets for other reasons than a bad cable or congestion. Totals are routine, so it judges growth. */
 @Component(service = Check.class)
+@Finds(kind = Finds.Kind.SWITCH, harm = Finds.Harm.DROPPED_PACKETS)
 public final class DroppedPacketsCheck extends CounterCheck {
-    static final String ID = "dropped-packets";
 
     private static final Map<Counter, String> ADVICE = new EnumMap<>(
             Map.of(
@@ -41,7 +42,7 @@ public final class DroppedPacketsCheck extends CounterCheck {
 
     @Override
     public String id() {
-        return ID;
+        return "dropped-packets";
     }
 
     @Override

@@ -13,6 +13,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.Text;
@@ -20,6 +21,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Reports the node GUIDs that the scan met twice and confirmed, and port GUIDs that two nodes share. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.MISROUTING)
 public final class DuplicateGuidCheck implements Check {
     @Override
     public String id() {

@@ -11,6 +11,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.Text;
@@ -18,6 +19,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds ports whose ranges of LIDs overlap. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.MISROUTING)
 public final class DuplicateLidCheck implements Check {
     @Override
     public String id() {

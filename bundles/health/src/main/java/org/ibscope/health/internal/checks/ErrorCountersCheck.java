@@ -12,6 +12,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.CableHistory;
@@ -23,12 +24,12 @@ import org.osgi.service.component.annotations.Component;
  * alone: they blame congestion or another cable.
  */
 @Component(service = Check.class)
+@Finds(kind = Finds.Kind.CABLE, harm = Finds.Harm.ERRORS, onHost = false)
 public final class ErrorCountersCheck extends CounterCheck {
-    static final String ID = "error-counters";
 
     @Override
     public String id() {
-        return ID;
+        return "error-counters";
     }
 
     @Override

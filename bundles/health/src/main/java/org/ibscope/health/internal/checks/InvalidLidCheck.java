@@ -12,6 +12,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.util.Text;
@@ -19,6 +20,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds ports that have a link but no address. All hosts share one finding, and all switches, since they share the subnet manager that failed them. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.LINK_DOWN)
 public final class InvalidLidCheck implements Check {
     @Override
     public String id() {

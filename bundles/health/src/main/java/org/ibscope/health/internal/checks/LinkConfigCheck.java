@@ -18,6 +18,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.layout.Field;
@@ -27,6 +28,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds cables whose ends disagree on the size of a packet or the number of virtual lanes, or whose packets are far too small. */
 @Component
+@Finds(kind = Finds.Kind.CABLE, harm = Finds.Harm.SLIGHT, onHost = false)
 public final class LinkConfigCheck implements Check {
     @Override
     public String id() {

@@ -19,6 +19,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.CableHistory;
@@ -30,25 +31,23 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds the cables that keep going down. Each is one finding with a count, for as long as that goes on. */
 @Component
+@Finds(
+        kind = Finds.Kind.CABLE,
+        harm = Finds.Harm.FLAPPING,
+        causes = {
+            Finds.Harm.LINK_DOWN,
+            Finds.Harm.UNREACHABLE,
+            Finds.Harm.ERRORS,
+            Finds.Harm.SLOW_LINK,
+            Finds.Harm.DROPPED_PACKETS,
+            Finds.Harm.CONGESTION,
+            Finds.Harm.FEWER_UPLINKS,
+            Finds.Harm.MISCABLING
+        },
+        onHost = false)
 public final class LinkFlappingCheck implements Check {
     /** With fewer cables flapping, they may be at fault and not their switch. */
     private static final int FEWEST_OF_SWITCH = 3;
-
-    /** What a link that comes and goes sets off. */
-    private static final Set<String> EFFECTS = Set.of(
-            LinkLostCheck.ID,
-            UnreachableCheck.ID,
-            ErrorCountersCheck.ID,
-            CongestionCheck.ID,
-            DroppedPacketsCheck.ID,
-            "link-state",
-            "link-width",
-            "link-speed",
-            "invalid-lid",
-            "uplinks",
-            "missing-adapter",
-            "cabling",
-            "ber");
 
     @Override
     public String id() {
@@ -145,7 +144,6 @@ public final class LinkFlappingCheck implements Check {
                                 + worst.since().truncatedTo(ChronoUnit.SECONDS) + ", so it probably keeps rebooting",
                         "Check the switch's power, temperature and log, and leave its cables alone. Each change makes the subnet manager reroute, so switch it off until it is repaired; ibscope impact says who would be cut off.",
                         cables.stream().map(LinkFlappingCheck::ends).toList())
-                .explaining(EFFECTS)
                 .withActions(
                         List.of(new Finding.Action(new PortId(node, 0), "Check the power and the temperature of {}.")));
     }
@@ -165,7 +163,6 @@ public final class LinkFlappingCheck implements Check {
                         "Each change makes the subnet manager reroute. Check that both connectors are latched, then replace the cable; until then, take it out of use with ibscope isolate."
                                 + (cable.isUncounted() ? " After the repair, clear its counters (perfquery -R)." : ""),
                         List.of(ends(cable)))
-                .explaining(EFFECTS)
                 .withAction("Replace {}.");
     }
 }

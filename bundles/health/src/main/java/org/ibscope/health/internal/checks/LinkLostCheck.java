@@ -18,6 +18,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.CableHistory;
@@ -26,20 +27,21 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds the links that serve has seen up and that are down now, as one finding for each cause. */
 @Component
+@Finds(
+        kind = Finds.Kind.CABLE,
+        harm = Finds.Harm.LINK_DOWN,
+        causes = {Finds.Harm.LINK_DOWN, Finds.Harm.FEWER_UPLINKS, Finds.Harm.MISCABLING},
+        onHost = false)
 public final class LinkLostCheck implements Check {
-    static final String ID = "link-lost";
 
     /** More hosts than this have one cause. */
     private static final int FEW_HOSTS = 4;
 
     private static final String RESEAT = "Reseat {} at both ends, and replace it if the link stays down.";
 
-    /** The checks that guess at missing cables. */
-    private static final Set<String> GUESSES = Set.of("uplinks", "missing-adapter", "cabling");
-
     @Override
     public String id() {
-        return ID;
+        return "link-lost";
     }
 
     @Override
@@ -99,7 +101,7 @@ public final class LinkLostCheck implements Check {
         }
         down.stream()
                 .filter(cable -> cable.a().isSwitch() && cable.b().isSwitch())
-                .forEach(cable -> findings.add(finding(
+                .forEach(cable -> findings.add(AbsentParts.finding(
                                 Severity.WARNING,
                                 cable.a() + " <-> " + cable.b() + ": the link has been down since "
                                         + since(List.of(cable)),
@@ -120,7 +122,7 @@ public final class LinkLostCheck implements Check {
                 .filter(end -> fabric.node(end.id().node()) != null)
                 .toList();
         boolean isOne = part.switches().size() == 1;
-        return finding(
+        return AbsentParts.finding(
                         Severity.ERROR,
                         Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since "
                                 + since(part.border())
@@ -158,7 +160,7 @@ public final class LinkLostCheck implements Check {
                     .distinct()
                     .sorted()
                     .toList();
-            return List.of(finding(
+            return List.of(AbsentParts.finding(
                     severity,
                     "The links of " + byHost.size() + " hosts are down, the first since " + since(cables) + ": "
                             + Text.some(List.copyOf(byHost.keySet())) + ", on " + Text.some(switches),
@@ -170,7 +172,7 @@ public final class LinkLostCheck implements Check {
         return byHost.entrySet().stream()
                 .map(host -> {
                     List<CableHistory.Absent> own = host.getValue();
-                    return finding(
+                    return AbsentParts.finding(
                                     severity,
                                     (own.size() == 1
                                                     ? own.get(0).a() + " <-> "
@@ -194,9 +196,5 @@ public final class LinkLostCheck implements Check {
                 .min(Comparator.naturalOrder())
                 .orElseThrow()
                 .truncatedTo(ChronoUnit.SECONDS);
-    }
-
-    private static Finding finding(Severity severity, String message, String advice, List<CableHistory.Absent> cables) {
-        return AbsentParts.finding(severity, message, advice, cables).explaining(GUESSES);
     }
 }

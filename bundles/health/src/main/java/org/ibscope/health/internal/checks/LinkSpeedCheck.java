@@ -11,6 +11,7 @@ import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.LinkRate;
@@ -21,6 +22,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds cables that run slowly. */
 @Component(service = Check.class)
+@Finds(kind = Finds.Kind.CABLE, harm = Finds.Harm.SLOW_LINK, onHost = false)
 public final class LinkSpeedCheck extends RateCheck<LinkSpeed> {
     @Override
     public List<Setting> options() {

@@ -21,6 +21,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
@@ -31,6 +32,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds links that are up, but that the subnet manager has not made Active. */
 @Component
+@Finds(kind = Finds.Kind.CABLE, harm = Finds.Harm.LINK_DOWN, onHost = false)
 public final class LinkStateCheck implements Check {
     private static final String ADVICE =
             "A link that has just come up needs one sweep. If the state does not change, see the subnet manager's log: it has failed to set the port up, or is not sweeping.";

@@ -12,6 +12,7 @@ import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.Cages;
@@ -24,6 +25,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds cables that have lost lanes. */
 @Component(service = Check.class)
+@Finds(kind = Finds.Kind.CABLE, harm = Finds.Harm.SLOW_LINK, onHost = false)
 public final class LinkWidthCheck extends RateCheck<LinkWidth> {
     static final String ID = "link-width";
 

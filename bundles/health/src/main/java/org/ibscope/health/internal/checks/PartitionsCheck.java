@@ -18,6 +18,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.layout.Data;
@@ -27,6 +28,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds hosts outside the default partition, and switch ports that would filter their host's packets wrongly. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.UNKNOWN)
 public final class PartitionsCheck implements Check {
     static final String ID = "partitions";
 

@@ -12,6 +12,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.layout.Format;
@@ -21,6 +22,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** A subnet needs exactly one master. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.SLIGHT)
 public final class SubnetManagerCheck implements Check {
     static final String ID = "subnet-manager";
 

@@ -11,6 +11,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.SilentSwitches;
 import org.ibscope.fabric.watch.CableHistory;
@@ -18,12 +19,12 @@ import org.osgi.service.component.annotations.Component;
 
 /** Reports whatever the scan or a collector could not read, unless another check has its cause. */
 @Component
+@Finds(kind = Finds.Kind.SWITCH, harm = Finds.Harm.UNREACHABLE)
 public final class UnreachableCheck implements Check {
-    public static final String ID = "unreachable";
 
     @Override
     public String id() {
-        return ID;
+        return "unreachable";
     }
 
     @Override

@@ -28,10 +28,12 @@ import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.Sources;
+import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.OtherSubnets;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.past.History;
@@ -77,6 +79,7 @@ public final class ExplainCommand extends ScanCommand {
     private final JobService jobs;
     private final @Nullable History history;
     private final Subnets subnets;
+    private final KnownFabrics known;
 
     @Spec
     private CommandSpec parsed = CommandSpec.create();
@@ -125,6 +128,7 @@ public final class ExplainCommand extends ScanCommand {
             @Reference Health health,
             @Reference JobService jobs,
             @Reference Subnets subnets,
+            @Reference KnownFabrics known,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     History history) {
@@ -134,6 +138,7 @@ public final class ExplainCommand extends ScanCommand {
         this.jobs = jobs;
         this.history = history;
         this.subnets = subnets;
+        this.known = known;
         nodes = new NodesOption(jobs);
         options = new CheckOptions(health);
     }
@@ -238,7 +243,11 @@ public final class ExplainCommand extends ScanCommand {
 
     private Explanation present(Snapshot snapshot, Source source, Instant began) {
         JobPaths job = (JobPaths) nodes.scope(snapshot, source).orElseThrow();
-        Report report = health.judge(snapshot);
+        Report own = health.judge(snapshot);
+        Report report = source.session()
+                .flatMap(known::lastSweep)
+                .map(sweep -> health.withHeldFindings(own, sweep))
+                .orElse(own);
         Instant ended = snapshot.get(Instant.class).orElse(began);
         boolean hasRates =
                 snapshot.get(Counters.class).filter(Counters::hasWindow).isPresent();
@@ -246,13 +255,14 @@ public final class ExplainCommand extends ScanCommand {
                 job,
                 new ReportAsRecording(report, new TimeRange(from.file() == null ? began : ended, ended)),
                 report,
+                health.traits(),
                 () -> jobs.everyones(snapshot.fabric()),
                 (from.file() == null ? "the fabric now" : from.file())
                         + (hasRates ? "" : ", which has no rates to show congestion") + ", by the checks "
                         + report.within(job).outcomes().stream()
                                 .filter(outcome -> !outcome.id().equals(JobScope.ABSENT_HOST))
                                 .filter(outcome ->
-                                        !outcome.coverage().judged().isEmpty() && FaultClues.matters(outcome.id()))
+                                        !outcome.coverage().judged().isEmpty() && FaultClues.matters(outcome))
                                 .map(Outcome::id)
                                 .collect(Collectors.joining(", ")));
     }
@@ -289,12 +299,14 @@ public final class ExplainCommand extends ScanCommand {
     }
 
     private Explanation past(Recording recording, Snapshot then, Invocation call) {
+        Map<String, CheckTraits> checks = health.traits();
         Snapshot snapshot =
                 then.withGaps(recording.unrecorded().stream().map(this::gap).toList());
         return Explanation.of(
                 (JobPaths) nodes.scope(snapshot, null, call).orElseThrow(),
                 recording,
-                RecordedCoverage.of(recording, snapshot),
+                RecordedCoverage.of(recording, snapshot, checks),
+                checks,
                 () -> jobs.everyones(snapshot.fabric()),
                 "the history's link changes, errors, waits and traffic, and the findings that serve had open");
     }

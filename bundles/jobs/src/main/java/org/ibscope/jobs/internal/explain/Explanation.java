@@ -13,6 +13,7 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
@@ -39,9 +40,14 @@ record Explanation(
         JobPaths job, TimeRange time, Report report, List<Suspect> suspects, Placement placement, String lookedAt) {
     /** {@code checked} is of the whole fabric. */
     static Explanation of(
-            JobPaths job, Recording recording, Report checked, Supplier<HostPaths> everyones, String lookedAt) {
+            JobPaths job,
+            Recording recording,
+            Report checked,
+            Map<String, CheckTraits> checks,
+            Supplier<HostPaths> everyones,
+            String lookedAt) {
         Placement placement = Placement.of(job, recording);
-        List<Clue> clues = new ArrayList<>(new FaultClues(job, recording).all());
+        List<Clue> clues = new ArrayList<>(new FaultClues(job, recording, checks).all());
         clues.addAll(new CongestionClues(job, recording, everyones).all());
         placement.clue(job, recording.range()).ifPresent(clues::add);
         List<Suspect> suspects = Suspect.rank(clues);
@@ -75,7 +81,7 @@ record Explanation(
         leading.keySet().forEach(kind -> outcomes.put(kind, Outcome.of(kind, Coverage.NONE, List.of())));
         checked.outcomes().stream()
                 .filter(outcome ->
-                        FaultClues.matters(outcome.id()) || outcome.isRequired() || leading.containsKey(outcome.id()))
+                        FaultClues.matters(outcome) || outcome.isRequired() || leading.containsKey(outcome.id()))
                 .forEach(outcome -> outcomes.put(outcome.id(), outcome));
         return new Report(
                 checked.snapshot(),
@@ -212,15 +218,18 @@ record Explanation(
         return new Report(
                 snapshot().withNote("Looked at: " + lookedAt + "."),
                 Stream.concat(
-                                report.outcomes().stream(),
-                                Stream.of(new Outcome(
-                                        "job",
-                                        "it only marks the hosts on the map",
-                                        false,
-                                        Coverage.NONE,
-                                        List.of(hosts),
-                                        List.of(),
-                                        List.of())))
+                                report.outcomes().stream().map(Explanation::withWarnings),
+                                Stream.of(Outcome.notRun("job", "it only marks the hosts on the map")
+                                        .withFindings(List.of(hosts), List.of())))
                         .toList());
+    }
+
+    /** The page counts no finding of severity info as a fault, but any suspect is one. */
+    private static Outcome withWarnings(Outcome outcome) {
+        return outcome.withFindings(
+                outcome.findings().stream()
+                        .map(suspect -> suspect.atLeast(Severity.WARNING))
+                        .toList(),
+                outcome.explained());
     }
 }

@@ -9,50 +9,36 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.counters.Counters;
 import org.ibscope.discovery.JobScope;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.past.Recording;
 import org.ibscope.fabric.shape.Uplinks;
+import org.ibscope.health.Outcome;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.TimeRange;
 
 /** The faults of the cables on a job's paths, of their switches and of its hosts. */
 final class FaultClues {
-    private static final int DOWN = Clue.DOWN, ERRORS = 80, SLOW = Clue.SLOW, ONE_UPLINK = 40, OTHER = 50, MINOR = 30;
-
-    /** By check. One that is not here, such as a vendor's, has {@link #OTHER}; one with 0 slows no job. */
-    private static final Map<String, Integer> WEIGHTS = Stream.of(
-                    Map.entry(95, "link-flapping"),
-                    Map.entry(DOWN, "link-lost unreachable missing-adapter link-state"),
-                    Map.entry(85, "routing credit-loop duplicate-lid duplicate-guid invalid-lid"),
-                    Map.entry(ERRORS, "ber error-counters"),
-                    Map.entry(SLOW, "link-width link-speed"),
-                    Map.entry(70, "pcie"),
-                    // A weak module costs nothing until bits are lost, and then ber has it.
-                    Map.entry(60, "optics"),
-                    Map.entry(ONE_UPLINK, "uplinks rails link-config subnet-manager"),
-                    // CongestionClues has congestion.
-                    Map.entry(
-                            0,
-                            "congestion cabling duplicate-name firmware fans power-supply port-disabled isolation-lost"))
-            .flatMap(row -> Stream.of(row.getValue().split(" ", -1)).map(check -> Map.entry(check, row.getKey())))
-            .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
+    private static final int DOWN = Clue.DOWN, ERRORS = 80, OTHER = 50, MINOR = 30;
 
     /** Fewer errors than this cost a few retransmissions, which no job notices. */
     private static final int MANY_ERRORS = 10;
-
-    /** Their findings in serve span the quiet times between one count and the next. */
-    private static final Set<String> COUNTING = Set.of("link-flapping", "error-counters");
 
     private final JobPaths job;
     private final Recording recording;
     private final JobCables cables;
     private final TimeRange range;
+    private final Map<String, CheckTraits> checks;
 
-    FaultClues(JobPaths job, Recording recording) {
+    /** {@code checks} are those that are registered now, which a past finding's may not be. */
+    FaultClues(JobPaths job, Recording recording, Map<String, CheckTraits> checks) {
+        this.checks = checks;
         this.job = job;
         this.recording = recording;
         range = recording.range();
@@ -78,7 +64,7 @@ final class FaultClues {
                 .collect(Collectors.toSet());
         Stream<Clue> findings = recording.findings().stream()
                 .filter(trouble -> recording instanceof ReportAsRecording
-                        || !COUNTING.contains(trouble.check())
+                        || !spansQuietTimes(traits(trouble))
                         || trouble.finding().ports().stream()
                                 .map(job.planes()::whole)
                                 .anyMatch(eventful::contains))
@@ -93,17 +79,19 @@ final class FaultClues {
         Set<String> expected = finding.expected().values().stream()
                 .flatMap(far -> job.hosts().hostOf(far.description()).stream())
                 .collect(Collectors.toSet());
-        // With a plan, a missing cable is reported by cabling alone.
-        int weight = trouble.check().equals("cabling") && isAtEmptyPorts(finding)
-                ? (expected.isEmpty() ? ONE_UPLINK : DOWN)
-                : WEIGHTS.getOrDefault(trouble.check(), OTHER);
+        CheckTraits check = traits(trouble);
+        // With a plan, a missing cable is reported as miscabling alone.
+        Finds.Harm harm = check.harm() == Finds.Harm.MISCABLING && isAtEmptyPorts(finding)
+                ? (expected.isEmpty() ? Finds.Harm.FEWER_UPLINKS : Finds.Harm.LINK_DOWN)
+                : check.harm();
+        int weight = weight(harm);
         // Errors that did not grow while explain watched may have grown just before.
         boolean isOld = finding.severity() == Severity.INFO;
         if (weight == 0
-                || (isOld && weight != ERRORS)
-                || !(job.covers(finding) || (trouble.check().equals("unreachable") && surroundsOwnLeaf(finding)))
+                || (isOld && !check.counts())
+                || !(job.covers(finding) || (harm == Finds.Harm.UNREACHABLE && surroundsOwnLeaf(finding)))
                 || job.isAboutAbsentHosts(finding)
-                || (trouble.check().matches("uplinks|cabling") && weight == ONE_UPLINK && needsNoUplinks(finding))) {
+                || (harm == Finds.Harm.FEWER_UPLINKS && needsNoUplinks(finding))) {
             return Stream.empty();
         }
         List<PortId> ports =
@@ -119,6 +107,31 @@ final class FaultClues {
                 ports,
                 trouble.time(),
                 () -> expected.isEmpty() ? cables.touched(ports) : expected));
+    }
+
+    private CheckTraits traits(Recording.RecordedFinding found) {
+        return checks.getOrDefault(found.check(), CheckTraits.UNKNOWN);
+    }
+
+    /** CongestionClues has congestion. */
+    private static int weight(Finds.Harm harm) {
+        return switch (harm) {
+            case NONE, MISCABLING, CONGESTION -> 0;
+            case FEWER_UPLINKS, SLIGHT -> 40;
+            case UNKNOWN, DROPPED_PACKETS -> OTHER;
+            case WEAK_SIGNAL -> 60;
+            case SLOW_LINK -> Clue.SLOW;
+            case ERRORS -> ERRORS;
+            case MISROUTING -> 85;
+            case UNREACHABLE, LINK_DOWN -> DOWN;
+            case FLAPPING -> 95;
+        };
+    }
+
+    /** In serve, such a finding stays open between one count of the port counters and the next. */
+    private static boolean spansQuietTimes(CheckTraits check) {
+        return check.harm() == Finds.Harm.FLAPPING
+                || (check.counts() && check.needs().contains(Counters.COLLECTOR));
     }
 
     private boolean isAtEmptyPorts(Finding finding) {
@@ -192,7 +205,8 @@ final class FaultClues {
     }
 
     /** Whether a job may suffer from what a check finds. */
-    static boolean matters(String check) {
-        return check.equals("congestion") || WEIGHTS.getOrDefault(check, OTHER) > 0;
+    static boolean matters(Outcome check) {
+        return check.traits().harm() == Finds.Harm.CONGESTION
+                || weight(check.traits().harm()) > 0;
     }
 }

@@ -7,6 +7,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Snapshot;
@@ -23,7 +24,7 @@ final class RecordedCoverage {
     private RecordedCoverage() {}
 
     /** A report of the whole fabric, without findings. {@code snapshot} has the gaps of the times that were not recorded. */
-    static Report of(Recording recording, Snapshot snapshot) {
+    static Report of(Recording recording, Snapshot snapshot, Map<String, CheckTraits> checks) {
         Map<Gap, List<PortId>> unread = new LinkedHashMap<>();
         Map<String, Coverage.Builder> unproven = new TreeMap<>();
         for (Recording.BlindSpot spot : recording.blindSpots()) {
@@ -47,7 +48,8 @@ final class RecordedCoverage {
                 HISTORY,
                 Coverage.ofCables(snapshot.fabric(), cable -> Evidence.JUDGED).withUnread(whole.gaps()),
                 List.of()));
-        unproven.forEach((check, coverage) -> outcomes.add(Outcome.of(check, coverage.build(), List.of())));
+        unproven.forEach((check, coverage) -> outcomes.add(
+                Outcome.of(check, coverage.build(), List.of()).with(checks.getOrDefault(check, CheckTraits.UNKNOWN))));
         for (TimeRange pause : recording.pauses()) {
             whole = whole.withNote("serve was not recording " + ExplanationText.span(pause)
                     + ". Errors and short outages in that time are not known.");

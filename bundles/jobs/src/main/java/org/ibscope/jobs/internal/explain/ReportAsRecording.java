@@ -58,11 +58,12 @@ record ReportAsRecording(Report report, TimeRange range) implements Recording {
 
     @Override
     public List<RecordedFinding> findings() {
-        return report.entries().stream()
-                .filter(entry -> entry.finding().severity() != Severity.INFO
-                        || !entry.check().equals("error-counters")
-                        || hasManyErrors(entry.finding()))
-                .map(entry -> new RecordedFinding(entry.check(), entry.finding(), range))
+        return report.outcomes().stream()
+                .flatMap(outcome -> outcome.findings().stream()
+                        .filter(finding -> finding.severity() != Severity.INFO
+                                || !outcome.traits().needs().contains(Counters.COLLECTOR)
+                                || hasManyErrors(finding))
+                        .map(finding -> new RecordedFinding(outcome.id(), finding, range)))
                 .toList();
     }
 

@@ -6,12 +6,16 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.past.Recording;
@@ -25,18 +29,35 @@ import org.ibscope.util.TimeRange;
 import org.junit.jupiter.api.Test;
 
 class ExplanationTest {
+    private static final Map<String, CheckTraits> CHECKS = Map.of(
+            "fans",
+            traits(Finds.Harm.NONE, false),
+            "link-flapping",
+            traits(Finds.Harm.FLAPPING, false),
+            "optics",
+            traits(Finds.Harm.WEAK_SIGNAL, false),
+            "ber",
+            traits(Finds.Harm.ERRORS, true),
+            "cable-trial",
+            traits(Finds.Harm.ERRORS, false));
+
     private final Wiring tree = Wiring.tree();
     private final MadeUpPast past = new MadeUpPast(tree);
 
+    private static CheckTraits traits(Finds.Harm harm, boolean counts) {
+        return new CheckTraits(Set.of(Finds.Kind.CABLE), harm, Set.of(), true, Set.of(), counts);
+    }
+
     private static Explanation explain(String hosts, MadeUpPast past) {
         JobPaths job = TestJobs.of(hosts, past.fabric());
-        return Explanation.of(job, past, RecordedCoverage.of(past, Snapshot.of(past.fabric())), job::paths, "a test");
+        return Explanation.of(
+                job, past, RecordedCoverage.of(past, Snapshot.of(past.fabric()), CHECKS), CHECKS, job::paths, "a test");
     }
 
     private Explanation present(String hosts, Outcome... outcomes) {
         JobPaths job = TestJobs.of(hosts, tree.build());
         Report report = new Report(Snapshot.of(job.planes().merged()), List.of(outcomes));
-        return Explanation.of(job, new ReportAsRecording(report, past.range()), report, job::paths, "a test");
+        return Explanation.of(job, new ReportAsRecording(report, past.range()), report, CHECKS, job::paths, "a test");
     }
 
     private static List<String> suspects(String hosts, MadeUpPast past) {
@@ -53,11 +74,12 @@ class ExplanationTest {
 
     private Outcome outcome(String check, Evidence atFirstHost, Finding... findings) {
         return Outcome.of(
-                check,
-                Coverage.ofCables(
-                        past.fabric(),
-                        cable -> cable.a().id().equals(tree.id("leaf0", 1)) ? atFirstHost : Evidence.JUDGED),
-                List.of(findings));
+                        check,
+                        Coverage.ofCables(
+                                past.fabric(),
+                                cable -> cable.a().id().equals(tree.id("leaf0", 1)) ? atFirstHost : Evidence.JUDGED),
+                        List.of(findings))
+                .with(CHECKS.getOrDefault(check, CheckTraits.UNKNOWN));
     }
 
     @Test
@@ -182,5 +204,35 @@ class ExplanationTest {
                 .flatExtracting(Suspect::clues)
                 .extracting(Clue::message)
                 .contains("flaps");
+    }
+
+    @Test
+    void aSuspectOfSeverityInfoIsAFaultOnThePage() {
+        Finding old = new Finding(Severity.INFO, "old errors", "", List.of(tree.id("leaf0", 1)));
+        Explanation found = present("node[0,4]", outcome("ber", Evidence.JUDGED, old));
+        assertThat(found.exitStatus()).isEqualTo(1);
+        assertThat(found.page().verdict()).startsWith("1 warning");
+        assertThat(present("node[0,4]", outcome("cable-trial", Evidence.JUDGED, old))
+                        .suspects())
+                .as("a trial that is running")
+                .isEmpty();
+    }
+
+    @Test
+    void suspectsRankByTheHarmThatTheirChecksDeclare() {
+        Explanation found = present(
+                "node[0-2]",
+                outcome(
+                        "undeclared",
+                        Evidence.JUDGED,
+                        new Finding(Severity.ERROR, "a", "", List.of(tree.id("leaf0", 1)))),
+                outcome("optics", Evidence.JUDGED, new Finding(Severity.ERROR, "b", "", List.of(tree.id("leaf0", 2)))),
+                outcome(
+                        "cable-trial",
+                        Evidence.JUDGED,
+                        new Finding(Severity.ERROR, "c", "", List.of(tree.id("leaf0", 3)))));
+        assertThat(found.suspects())
+                .extracting(suspect -> suspect.first().kind())
+                .containsExactly("cable-trial", "optics", "undeclared");
     }
 }

@@ -22,6 +22,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.CableHistory;
@@ -246,7 +247,12 @@ public final class WatchLoop implements AutoCloseable {
                 List.of(), "the fabric could not be read (" + failure + ")", "It is tried again at each sweep.");
         return publish(
                 Snapshot.of(lastWhole == null ? new FabricBuilder().build() : lastWhole)
-                        .withSettings(Map.of("only", List.of("unreachable")))
+                        .withSettings(Map.of(
+                                "only",
+                                health.traits().entrySet().stream()
+                                        .filter(check -> check.getValue().harm() == Finds.Harm.UNREACHABLE)
+                                        .map(Map.Entry::getKey)
+                                        .toList()))
                         .with(gap),
                 Duration.ZERO,
                 0,

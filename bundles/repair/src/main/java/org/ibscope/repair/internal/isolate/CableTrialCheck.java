@@ -8,12 +8,14 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.osgi.service.component.annotations.Component;
 
 /** Tells how the trials of repaired cables stand. */
 @Component
+@Finds(kind = Finds.Kind.CABLE, harm = Finds.Harm.ERRORS, onHost = false)
 public final class CableTrialCheck implements Check {
     @Override
     public String id() {

@@ -8,12 +8,14 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.osgi.service.component.annotations.Component;
 
 /** A switch forgets a disabled port when it restarts, and the bad cable is then back in use. */
 @Component
+@Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.NONE)
 public final class IsolationLostCheck implements Check {
     @Override
     public String id() {

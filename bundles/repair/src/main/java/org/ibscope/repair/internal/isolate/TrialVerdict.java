@@ -19,6 +19,7 @@ import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
@@ -56,15 +57,20 @@ record TrialVerdict(List<String> faults, List<String> obstacles, Duration left, 
         return report.outcomes().stream()
                 .filter(outcome -> {
                     Coverage own = outcome.coverage().within(ports::contains);
+                    // One that declares no kind, and names no subject here, may be about anything.
                     return isOfCables(outcome)
-                            && (!own.judged().isEmpty() || !own.unproven().isEmpty());
+                            && Stream.concat(
+                                            own.judged().stream(),
+                                            own.unproven().stream().flatMap(part -> part.subjects().stream()))
+                                    .anyMatch(subject -> ports.contains(subject)
+                                            || !outcome.traits().kinds().isEmpty());
                 })
                 .map(Outcome::id)
                 .toList();
     }
 
     private static boolean isOfCables(Outcome outcome) {
-        return outcome.coverage().unit().equals("cable");
+        return outcome.traits().mayFind(Finds.Kind.CABLE);
     }
 
     /** Both ends, with all their planes. */
@@ -125,7 +131,7 @@ record TrialVerdict(List<String> faults, List<String> obstacles, Duration left, 
                     }
                     left = Collections.max(List.of(left, needs));
                 }
-            } else if (countsErrors.test(outcome.id()) && (isOfCables(outcome) || outcome.notRun() != null)) {
+            } else if (countsErrors.test(outcome.id()) && isOfCables(outcome)) {
                 own.exempt().stream()
                         .map(part -> part.evidence().reason())
                         .findFirst()

@@ -21,9 +21,11 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Status;
@@ -264,16 +266,28 @@ class TrialJudgeTest implements TrialJudge.Instruments {
     @Test
     void whatIsNotThisCablesFaultDoesNotFailIt() {
         others.add(Outcome.of(
-                "busy",
-                new Coverage.Builder("port")
-                        .add(NEAR, Evidence.missing("unknown", ""))
-                        .build(),
-                List.of(fault("congested", NEAR))));
+                        "busy",
+                        new Coverage.Builder("port")
+                                .add(NEAR, Evidence.missing("unknown", ""))
+                                .build(),
+                        List.of(fault("congested", NEAR)))
+                .with(new CheckTraits(
+                        Set.of(Finds.Kind.ROUTING), Finds.Harm.CONGESTION, Set.of(), true, Set.of(), false)));
         others.add(Outcome.of(
                 "slow",
                 Coverage.ofCables(fabric, cable -> Evidence.JUDGED),
                 List.of(fault("all are slow", NEAR, FAR, leaf(2, 33)))));
         assertThat(after(FOR_PROOF, begin()).verdict().isGood()).isTrue();
+    }
+
+    @Test
+    void aCheckThatDeclaresNoKindCountsOnlyWithAFindingAtTheCable() {
+        others.add(Outcome.of("old", Coverage.ofSubnet(Evidence.JUDGED), List.of(fault("hot", leaf(2, 0)))));
+        Trial trial = begin();
+        assertThat(trial.checks()).doesNotContain("old");
+        assertThat(after(FOR_PROOF, trial).verdict().isGood()).isTrue();
+        others.add(Outcome.of("older", Coverage.ofSubnet(Evidence.JUDGED), List.of(fault("bent", NEAR))));
+        assertThat(judge.measure(trial).verdict().faults()).containsExactly("bent");
     }
 
     @Test

@@ -5,12 +5,14 @@ import java.util.Optional;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.osgi.service.component.annotations.Component;
 
 /** Finds missing routes, forwarding loops, routes into dead ports and broken multicast trees. */
 @Component
+@Finds(kind = Finds.Kind.ROUTING, harm = Finds.Harm.MISROUTING)
 public final class RoutingCheck implements Check {
     public static final String ID = "routing";
 

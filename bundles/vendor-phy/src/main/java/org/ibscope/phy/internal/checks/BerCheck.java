@@ -1,9 +1,9 @@
 package org.ibscope.phy.internal.checks;
 
 import java.util.List;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
@@ -12,12 +12,15 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds cables with too many bit errors, and those that are about to have them. */
 @Component(service = Check.class)
+@Finds(
+        kind = Finds.Kind.CABLE,
+        harm = Finds.Harm.ERRORS,
+        causes = {Finds.Harm.ERRORS, Finds.Harm.SLOW_LINK})
 public final class BerCheck extends CableCheck {
-    static final String ID = "ber";
 
     @Override
     public String id() {
-        return ID;
+        return "ber";
     }
 
     @Override
@@ -34,11 +37,6 @@ public final class BerCheck extends CableCheck {
     @Override
     boolean judgesDownPorts() {
         return false;
-    }
-
-    @Override
-    Set<String> explains() {
-        return EFFECTS;
     }
 
     @Override

@@ -30,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** A check that makes one finding of all that it sees at the two ends of a cable. */
 abstract class CableCheck implements Check {
 
-    /** What a bad signal causes. */
-    static final Set<String> EFFECTS = Set.of("error-counters", "link-width", "link-speed");
-
     /** serve asks at each sweep, but a reading holds for minutes. */
     private volatile @Nullable Verdict latest;
 
@@ -68,9 +65,6 @@ abstract class CableCheck implements Check {
 
     /** Whether a port without a link can have this fault. */
     abstract boolean judgesDownPorts();
-
-    /** The checks whose findings at the cable follow from this one's. */
-    abstract Set<String> explains();
 
     @Override
     public Set<String> needs() {
@@ -189,7 +183,6 @@ abstract class CableCheck implements Check {
                                 problem,
                                 advice,
                                 ports.stream().map(Port::id).toList()))
-                .explaining(explains())
                 .withActions(
                         severity == Severity.INFO
                                 ? List.of()

@@ -11,6 +11,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.phy.internal.read.Device;
@@ -23,6 +24,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds fans that have stopped, are outside the switch's limits, or are missing. */
 @Component(service = Check.class)
+@Finds(kind = Finds.Kind.SWITCH, harm = Finds.Harm.NONE)
 public final class FansCheck extends DeviceCheck {
     private static final String REPLACE = "Reseat the fan unit; if that does not help, replace it.";
     private static final Evidence NO_FANS = Evidence.exempt("no fans of its own");

@@ -1,10 +1,8 @@
 package org.ibscope.phy.internal.checks;
 
 import java.util.List;
-import java.util.Set;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
@@ -13,6 +11,10 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds modules that are beyond their own limits, lanes that are far dimmer than the others, and modules that keep a port down. */
 @Component(service = Check.class)
+@Finds(
+        kind = Finds.Kind.CABLE,
+        harm = Finds.Harm.WEAK_SIGNAL,
+        causes = {Finds.Harm.ERRORS, Finds.Harm.SLOW_LINK})
 public final class OpticsCheck extends CableCheck {
     @Override
     public String id() {
@@ -32,11 +34,6 @@ public final class OpticsCheck extends CableCheck {
     @Override
     boolean judgesDownPorts() {
         return true;
-    }
-
-    @Override
-    Set<String> explains() {
-        return Stream.concat(EFFECTS.stream(), Stream.of(BerCheck.ID)).collect(Collectors.toSet());
     }
 
     @Override

@@ -15,6 +15,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.phy.internal.read.Device;
@@ -26,6 +27,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds adapters whose PCIe link is narrower or slower than it could be. */
 @Component(service = Check.class)
+@Finds(kind = Finds.Kind.HOST, harm = Finds.Harm.SLOW_LINK, onHost = false)
 public final class PcieCheck extends DeviceCheck {
     /** If this share of like adapters run the same way, and at least two, the hosts are built so. */
     private static final double BY_DESIGN = 0.8;

@@ -9,6 +9,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.phy.internal.read.Device;
@@ -19,6 +20,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds switches that run on one power supply, and supplies whose fan has failed. The register is unconfirmed, so the other supply must read as good. */
 @Component(service = Check.class)
+@Finds(kind = Finds.Kind.SWITCH, harm = Finds.Harm.NONE)
 public final class PowerSupplyCheck extends DeviceCheck {
     private static final Evidence NOT_TOLD = Evidence.exempt("its model does not report its supplies"),
             NOT_UNDERSTOOD =

@@ -8,6 +8,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
@@ -19,6 +20,9 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds chips that are near or past their own limit. The modules' temperatures belong to optics. */
 @Component(service = Check.class)
+@Finds(
+        kind = {Finds.Kind.HOST, Finds.Kind.SWITCH},
+        harm = Finds.Harm.UNKNOWN)
 public final class TemperatureCheck extends DeviceCheck {
     private static final Threshold MARGIN =
             new Threshold("chip-margin", 10, "Warn when a chip is within this many degrees of its own limit.");
