@@ -10,6 +10,7 @@
   <description>InfiniBand fabric diagnostics on OSGi</description>
 
   <modules>
+    <module>caller</module>
     <module>bundles</module>
     <module>distribution</module>
     <module>packages</module>

@@ -13,6 +13,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>caller</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>org.apache.felix</groupId>
       <artifactId>org.apache.felix.framework</artifactId>
     </dependency>
@@ -153,7 +158,8 @@
               <environmentVariables>
                 <IBSCOPE_CACHE>off</IBSCOPE_CACHE>
                 <IBSCOPE_DEPLOY/>
-                <IBSCOPE_SOCKET/>
+                <IBSCOPE_SOCKET>off</IBSCOPE_SOCKET>
+                <IBSCOPE_STATE>${project.build.directory}/state</IBSCOPE_STATE>
               </environmentVariables>
             </configuration>
             <executions>

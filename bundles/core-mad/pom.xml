@@ -13,6 +13,11 @@
 
   <dependencies>
     <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>caller</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
     </dependency>

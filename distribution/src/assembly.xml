@@ -65,6 +65,7 @@
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <includes>
         <include>org.ibscope:launcher</include>
+        <include>org.ibscope:caller</include>
         <include>org.apache.felix:org.apache.felix.framework</include>
         <include>org.slf4j:*</include>
         <include>info.picocli:picocli</include>
@@ -118,6 +119,7 @@
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <excludes>
         <exclude>org.ibscope:launcher</exclude>
+        <exclude>org.ibscope:caller</exclude>
         <exclude>org.apache.felix:org.apache.felix.framework</exclude>
         <exclude>org.slf4j:*</exclude>
         <exclude>info.picocli:picocli</exclude>

@@ -36,7 +36,8 @@ train() {
 
 make_archive() {
   umask 077
-  unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS IBSCOPE_SOCKET IBSCOPE_PROFILE IBSCOPE_FAULTS IBSCOPE_KEYS IBSCOPE_SOURCE IBSCOPE_MAX_AGE
+  unset LD_PRELOAD JAVA_TOOL_OPTIONS JDK_JAVA_OPTIONS _JAVA_OPTIONS IBSCOPE_PROFILE IBSCOPE_FAULTS IBSCOPE_KEYS IBSCOPE_SOURCE IBSCOPE_MAX_AGE
+  export IBSCOPE_SOCKET=off IBSCOPE_STATE="$folder/work"
   # The folder is the lock. After a failure it stays, empty, which puts off the next try.
   [ -d "$folder" ] && find "$folder" -maxdepth 0 -mmin +10 -exec rm -rf {} +
   mkdir -p "$cache" && mkdir "$folder" && private "$folder" && mkdir "$folder/work" && cd "$folder/work" || return

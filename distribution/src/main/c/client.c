@@ -1,12 +1,13 @@
-/* Hands a command to ibscope serve, and lends it this process's streams and terminal. docs/socket-protocol.md has
- * the protocol. The arguments go to the service unread.
+/* Hands a command to ibscope serve, and lends it this process's streams, terminal and files.
+ * docs/socket-protocol.md has the protocol. The arguments go to the service unread.
  *
  *   client SOCKET LAUNCHER ARGUMENT...
  *
- * LAUNCHER is run with the same arguments if the service says that the command must run by itself. */
+ * LAUNCHER is run with the same arguments if the service cannot be reached, or says that the command must run by itself. */
 #define _GNU_SOURCE
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -23,14 +24,13 @@
 #include <termios.h>
 #include <unistd.h>
 
-#define GREETING "ibscope 2"
-#define ADVICE "; start 'ibscope serve' there, or do without --socket and IBSCOPE_SOCKET"
+#define GREETING "ibscope 3"
 
-enum { OUT = 'O', ERR = 'E', READ = 'I', SECRET = 'S', IDENTIFY = 'F', EXIT = 'X' };
+enum { OUT = 'O', ERR = 'E', READ = 'I', SECRET = 'S', FILES = 'F', EXIT = 'X' };
 enum { REQUEST = 'Q', DONE = 'D', FAILED = 'N', INTERRUPT = 'C' };
 enum { RUN_ALONE = -1, BAD_INPUT = 2, NO_SERVICE = 3 };
-enum { HEADER = 9, MAX_BODY = 8 << 20, MAX_READ = 1 << 16, MAX_PATH = 100, MAX_QUESTIONS = 64 };
-enum { GREETING_SECONDS = 5, GRACE_SECONDS = 3 };
+enum { HEADER = 9, MAX_BODY = 8 << 20, MAX_READ = 1 << 16, MAX_CHUNK = 1 << 20, MAX_QUESTIONS = 64 };
+enum { GREETING_SECONDS = 1, GRACE_SECONDS = 3 };
 
 struct frame {
   char kind;
@@ -137,32 +137,26 @@ static void limit_waits(time_t seconds) {
   setsockopt(service, SOL_SOCKET, SO_RCVTIMEO, &limit, sizeof limit);
 }
 
-/* Waits for the greeting, so that a service which wakes late finds no request to carry out. */
-static void connect_to_service(void) {
+/* Waits for the greeting, so that a service which wakes late finds no request to carry out. Returns whether it came. */
+static int connect_to_service(void) {
   struct sockaddr_un address = {.sun_family = AF_UNIX};
-  size_t length = strlen(socket_path);
-  if (length > MAX_PATH)
-    fail(BAD_INPUT, "cannot use the socket %s: its path is too long: %zu bytes, where %d fit a Unix socket; choose a shorter or a relative one",
-         socket_path, length, MAX_PATH);
-  memcpy(address.sun_path, socket_path, length);
+  /* A path that is too long for a socket's address is reached through a descriptor. */
+  if (snprintf(address.sun_path, sizeof address.sun_path, "%s", socket_path) >= (int)sizeof address.sun_path) {
+    int file = open(socket_path, O_PATH);
+    if (file < 0) return 0;
+    snprintf(address.sun_path, sizeof address.sun_path, "/proc/self/fd/%d", above_standard(file));
+  }
   service = above_standard(socket(AF_UNIX, SOCK_STREAM, 0));
   limit_waits(GREETING_SECONDS);
-  if (connect(service, (struct sockaddr *)&address, sizeof address) < 0) {
-    if (errno == EAGAIN) fail(NO_SERVICE, "the service at %s does not answer" ADVICE, socket_path);
-    const char *cause = strerror(errno);
-    fail(NO_SERVICE, "no service takes commands at %s: %c%s" ADVICE, socket_path, tolower((unsigned char)*cause), cause + 1);
-  }
   struct ucred peer;
   socklen_t size = sizeof peer;
-  if (getsockopt(service, SOL_SOCKET, SO_PEERCRED, &peer, &size) < 0 || peer.uid != geteuid())
-    fail(NO_SERVICE, "the service at %s belongs to another user" ADVICE, socket_path);
   struct frame hello;
-  errno = 0;
-  const char *problem = receive(&hello);
-  if (problem && errno == EAGAIN) fail(NO_SERVICE, "the service at %s does not answer" ADVICE, socket_path);
-  if (problem || strcmp(hello.body, GREETING))
-    fail(NO_SERVICE, "what listens at %s is not this release of ibscope" ADVICE, socket_path);
+  if (connect(service, (struct sockaddr *)&address, sizeof address) < 0 ||
+      getsockopt(service, SOL_SOCKET, SO_PEERCRED, &peer, &size) < 0 || peer.uid != geteuid() || receive(&hello) ||
+      strcmp(hello.body, GREETING))
+    return 0;
   limit_waits(0);
+  return 1;
 }
 
 static void put_field(FILE *request, const char *text, ssize_t length) {
@@ -177,7 +171,7 @@ static void put_list(FILE *request, char **texts) {
   for (size_t i = 0; i < count; i++) put_field(request, texts[i], (ssize_t)strlen(texts[i]));
 }
 
-static void send_request(char **arguments) {
+static void send_request(const char *launcher, char **arguments) {
   static char text[MAX_READ];
   char *body;
   size_t length;
@@ -187,11 +181,7 @@ static void send_request(char **arguments) {
   for (int descriptor = 0; descriptor <= STDERR_FILENO; descriptor++)
     if (isatty(descriptor)) fputc('0' + descriptor, request);
   fputc('\0', request);
-  const char *links[] = {"/proc/self", "/proc/self/ns/mnt", "/proc/self/ns/pid"};
-  for (size_t i = 0; i < sizeof links / sizeof *links; i++) put_field(request, text, readlink(links[i], text, sizeof text));
-  int status = open("/proc/self/status", O_RDONLY);
-  put_field(request, text, read(status, text, sizeof text));
-  close(status);
+  put_field(request, launcher, (ssize_t)strlen(launcher));
   put_list(request, environ);
   put_list(request, arguments);
   if (fclose(request)) fail(NO_SERVICE, "cannot make the request: %s", strerror(errno));
@@ -199,30 +189,99 @@ static void send_request(char **arguments) {
   free(body);
 }
 
-static void write_out(int descriptor, const struct frame *frame) {
-  for (size_t at = 0; at < frame->length;) {
-    ssize_t written = write(descriptor, frame->body + at, frame->length - at);
-    if (written < 0 && errno == EAGAIN) {
+/* Returns -1 if it fails. */
+static int write_all(int descriptor, const char *bytes, size_t length) {
+  for (size_t at = 0; at < length;) {
+    ssize_t written = write(descriptor, bytes + at, length - at);
+    if (written < 0 && errno == EAGAIN)
       poll(&(struct pollfd){.fd = descriptor, .events = POLLOUT}, 1, -1);
-    } else if (written < 0 && errno != EINTR) {
-      refuse(frame->number, strerror(errno));
-      return;
-    }
+    else if (written < 0 && errno != EINTR)
+      return -1;
     at += written < 0 ? 0 : (size_t)written;
     pass_signal_on();
   }
-  send_frame(DONE, frame->number, "", 0);
+  return 0;
 }
 
-static void identify(const struct frame *frame) {
-  struct stat file;
-  char text[64];
-  if (stat(frame->body, &file) < 0) {
+static void write_out(int descriptor, const struct frame *frame) {
+  if (write_all(descriptor, frame->body, frame->length) < 0)
     refuse(frame->number, strerror(errno));
-    return;
+  else
+    send_frame(DONE, frame->number, "", 0);
+}
+
+static int open_file(const char *name, const char *letters) {
+  int flags = !strpbrk(letters, "wa") ? O_RDONLY : strchr(letters, 'r') ? O_RDWR : O_WRONLY;
+  const int meanings[] = {O_APPEND, O_TRUNC, O_CREAT, O_CREAT | O_EXCL, O_DSYNC};
+  for (int i = 0, writes = flags != O_RDONLY; writes && "atcxs"[i]; i++) flags |= strchr(letters, "atcxs"[i]) ? meanings[i] : 0;
+  int file = open(name, flags | O_NOCTTY, 0666);
+  if (file < 0) return -1;
+  file = above_standard(file);
+  /* It tells other writers that this draft is not abandoned. */
+  if (flags & O_EXCL) fcntl(file, F_SETLK, &(struct flock){.l_type = F_WRLCK});
+  return file;
+}
+
+static int list_folder(const char *name, FILE *answer) {
+  DIR *folder = opendir(name);
+  if (!folder) return -1;
+  for (struct dirent *entry; (entry = readdir(folder));) fprintf(answer, "%s/", entry->d_name);
+  return closedir(folder);
+}
+
+/* The subject is a file's name, or a handle that open gave. Returns less than 0 if it fails. */
+static int do_with_file(const char *verb, const char *subject, const char *argument, size_t length, FILE *answer) {
+  static char bytes[MAX_CHUNK];
+  if (!strcmp(verb, "stat") || !strcmp(verb, "lstat")) {
+    struct stat file;
+    if ((*verb == 'l' ? lstat : stat)(subject, &file) < 0) return -1;
+    return fprintf(answer, "%u %jd %jd %jd %jd", file.st_mode, (intmax_t)file.st_size,
+                   (intmax_t)((uintmax_t)file.st_mtim.tv_sec * 1000000000 + (uintmax_t)file.st_mtim.tv_nsec),
+                   (intmax_t)file.st_dev, (intmax_t)file.st_ino);
   }
-  int length = snprintf(text, sizeof text, "%jd %jd %d", (intmax_t)file.st_dev, (intmax_t)file.st_ino, !access(frame->body, R_OK));
-  send_frame(DONE, frame->number, text, (size_t)length);
+  if (!strcmp(verb, "open")) {
+    int file = open_file(subject, argument);
+    return file < 0 ? -1 : fprintf(answer, "%d", file);
+  }
+  if (!strcmp(verb, "read")) {
+    size_t wanted = strtoul(argument, NULL, 10);
+    /* The signal may have come just before. */
+    struct pollfd ready[] = {{.fd = atoi(subject), .events = POLLIN}, {.fd = wakeup[0], .events = POLLIN}};
+    if (poll(ready, 2, -1) < 0 || !ready[0].revents) return errno = EINTR, -1;
+    ssize_t got = read(atoi(subject), bytes, wanted < sizeof bytes ? wanted : sizeof bytes);
+    return got < 0 ? -1 : (int)fwrite(bytes, 1, (size_t)got, answer);
+  }
+  if (!strcmp(verb, "access"))
+    return access(subject, (strchr(argument, 'r') ? R_OK : 0) | (strchr(argument, 'w') ? W_OK : 0) | (strchr(argument, 'x') ? X_OK : 0));
+  if (!strcmp(verb, "write")) return write_all(atoi(subject), argument, length);
+  if (!strcmp(verb, "close")) return close(atoi(subject));
+  if (!strcmp(verb, "list")) return list_folder(subject, answer);
+  if (!strcmp(verb, "realpath")) return realpath(subject, bytes) ? fputs(bytes, answer) : -1;
+  if (!strcmp(verb, "mkdir")) return mkdir(subject, 0777);
+  if (!strcmp(verb, "remove")) return remove(subject);
+  if (!strcmp(verb, "rename")) return rename(subject, argument);
+  if (!strcmp(verb, "chmod")) return chmod(subject, (mode_t)atoi(argument) & 07777);
+  errno = ENOTSUP;
+  return -1;
+}
+
+/* A signal ends a wait for a pipe. */
+static void answer_about_files(const struct frame *frame) {
+  const char *end = frame->body + frame->length, *subject = strchr(frame->body, '\0') + 1;
+  const char *argument = subject < end ? strchr(subject, '\0') + 1 : NULL;
+  if (!argument || argument > end) lost("it speaks another protocol");
+  char *body;
+  size_t length;
+  FILE *answer = open_memstream(&body, &length);
+  if (!answer) lost(strerror(errno));
+  int error = do_with_file(frame->body, subject, argument, (size_t)(end - argument), answer) < 0 ? errno : 0;
+  if (fclose(answer)) lost(strerror(errno));
+  pass_signal_on();
+  if (error || length > MAX_BODY)
+    refuse(frame->number, strerror(error ? error : E2BIG));
+  else
+    send_frame(DONE, frame->number, body, length);
+  free(body);
 }
 
 static int prompt_without_echo(const char *prompt) {
@@ -286,7 +345,7 @@ static void catch_signals(void) {
 }
 
 /* Answers the service until it gives the command's status. */
-static int attend(void) {
+static int attend(const char **handover) {
   for (;;) {
     pass_signal_on();
     struct pollfd ready[] = {{.fd = service, .events = POLLIN},
@@ -298,10 +357,10 @@ static int attend(void) {
       const char *problem = receive(&frame);
       if (problem) lost(problem);
       switch (frame.kind) {
-        case EXIT: return frame.number;
+        case EXIT: *handover = frame.body; return frame.number;
         case OUT: write_out(STDOUT_FILENO, &frame); break;
         case ERR: write_out(STDERR_FILENO, &frame); break;
-        case IDENTIFY: identify(&frame); break;
+        case FILES: answer_about_files(&frame); break;
         case READ:
         case SECRET: queue(&frame); break;
         default: lost("it speaks another protocol");
@@ -312,18 +371,24 @@ static int attend(void) {
   }
 }
 
+static _Noreturn void hand_back(char **launcher, const char *variable, const char *value) {
+  setenv(variable, value, 1);
+  execv(*launcher, launcher);
+  fail(NO_SERVICE, "cannot run %s: %s", *launcher, strerror(errno));
+}
+
 int main(int count, char **arguments) {
   if (count < 3) fail(BAD_INPUT, "this is the client that bin/ibscope starts; run that");
   socket_path = arguments[1];
-  connect_to_service();
+  /* The Java client then looks for another service, or says what is wrong with this one. */
+  if (!connect_to_service()) hand_back(arguments + 2, "IBSCOPE_CLIENT", "failed");
   catch_signals();
-  send_request(arguments + 3);
-  int status = attend();
+  send_request(arguments[2], arguments + 3);
+  const char *handover;
+  int status = attend(&handover);
   restore_echo();
   /* For some commands a signal is the way to end. The others keep the signal's status, 130 or 143. */
   if (signalled && status != 0) return 128 + signalled;
   if (status != RUN_ALONE) return status;
-  setenv("IBSCOPE_ALONE", "yes", 1);
-  execv(arguments[2], arguments + 2);
-  fail(NO_SERVICE, "cannot run %s: %s", arguments[2], strerror(errno));
+  hand_back(arguments + 2, "IBSCOPE_ALONE", handover);
 }

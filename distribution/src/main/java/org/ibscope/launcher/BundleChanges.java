@@ -1,18 +1,16 @@
 package org.ibscope.launcher;
 
 import java.io.ByteArrayInputStream;
-import java.io.FileInputStream;
-import java.io.FileNotFoundException;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.UncheckedIOException;
+import java.nio.file.FileSystemException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 import java.util.jar.JarInputStream;
 import java.util.jar.Manifest;
 import org.osgi.framework.Bundle;
@@ -48,8 +46,7 @@ final class BundleChanges {
     }
 
     /** Returns the exit status. The client is asked and told only outside the lock, since it may be stuck. */
-    int run(List<String> words, UnaryOperator<Path> files, Consumer<String> out, Consumer<String> err)
-            throws LaunchException {
+    int run(List<String> words, Path directory, Consumer<String> out, Consumer<String> err) throws LaunchException {
         List<String> plain = withoutJson(words);
         String action = plain.get(1);
         List<String> operands = plain.subList(2, plain.size());
@@ -67,19 +64,19 @@ final class BundleChanges {
         Bundle bundle;
         try {
             if (action.equals("install")) {
-                bundle = install(read(first, files));
+                bundle = install(read(first, directory));
             } else if (!isUpdate) {
                 bundle = change(action, find(first));
             } else if (operands.size() == 1 && (first.endsWith(".jar") || first.contains("/"))) {
-                Jar jar = read(first, files);
+                Jar jar = read(first, directory);
                 bundle = update(find(jar.symbolicName), jar);
             } else {
                 Bundle old = find(first);
                 bundle = update(
                         old,
                         operands.size() == 2
-                                ? read(operands.get(1), files)
-                                : read(BundleProblems.file(old.getLocation()), UnaryOperator.identity()));
+                                ? read(operands.get(1), directory)
+                                : read(BundleProblems.file(old.getLocation()), Path.of("")));
             }
         } catch (BundleException | IllegalStateException e) {
             throw new LaunchException(ExitStatus.BAD_INPUT, "cannot " + action + " " + first + ": " + e.getMessage());
@@ -98,7 +95,7 @@ final class BundleChanges {
     }
 
     private synchronized Bundle install(Jar jar) throws BundleException {
-        String location = jar.file.normalize().toUri().toString();
+        String location = Path.of(jar.file.toString()).normalize().toUri().toString();
         for (Bundle other : context.getBundles()) {
             if (jar.symbolicName.equals(other.getSymbolicName()) || location.equals(other.getLocation())) {
                 throw new BundleException("it is there already, as " + name(other) + "; 'bundles update' replaces it");
@@ -197,11 +194,11 @@ final class BundleChanges {
     }
 
     /** Reads all of it, so that a damaged jar is refused before anything is stopped. */
-    private static Jar read(String typed, UnaryOperator<Path> files) throws LaunchException {
+    private static Jar read(String typed, Path directory) throws LaunchException {
         try {
-            Path file = files.apply(Path.of(typed));
+            Path file = directory.resolve(typed);
             byte[] bytes;
-            try (InputStream in = new FileInputStream(file.toFile())) {
+            try (InputStream in = Files.newInputStream(file)) {
                 bytes = in.readNBytes(MAX_JAR);
             }
             try (JarInputStream jar = new JarInputStream(new ByteArrayInputStream(bytes))) {
@@ -219,11 +216,7 @@ final class BundleChanges {
                 return new Jar(
                         typed, file, name.replaceFirst(";.*", "").strip(), () -> new ByteArrayInputStream(bytes));
             }
-        } catch (UncheckedIOException e) {
-            throw new LaunchException(
-                    ExitStatus.BAD_INPUT,
-                    String.valueOf(Objects.requireNonNull(e.getCause()).getMessage()));
-        } catch (FileNotFoundException e) {
+        } catch (FileSystemException e) {
             throw new LaunchException(
                     ExitStatus.BAD_INPUT, "cannot read " + typed + ": it is missing, a folder or not readable");
         } catch (IOException | IllegalArgumentException e) {

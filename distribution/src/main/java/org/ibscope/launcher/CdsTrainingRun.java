@@ -38,16 +38,16 @@ public final class CdsTrainingRun {
         WarmUp.start(false);
         Path home = Path.of(System.getProperty("ibscope.home"));
         String scratch = System.getProperty("java.io.tmpdir");
-        Map<String, String> properties =
-                new GlobalOptions(List.of("--demo"), Map.of("IBSCOPE_STATE", scratch), "").properties;
+        Map<String, String> properties = new GlobalOptions(List.of("--demo"), Map.of(), "").properties;
+        properties.putAll(StateFolders.properties(scratch, true));
         Catalog catalog = Catalog.read(home, Path.of(scratch));
         Container container = new Container(catalog, properties, new BundleCache(false));
         Profile profile = Profile.find(catalog, null);
-        container.start(StartPlan.everything(catalog, profile, true), Container.Stay.ONE_COMMAND);
+        container.start(StartPlan.everything(catalog, profile, true), Container.Lifetime.ONE_COMMAND);
         // As a vendor's jar is read.
         new BundleReader().read(catalog.named(Catalog.CORE).get(0).jar, Origin.THIRD_PARTY, Origin.THIRD_PARTY);
         for (String line : COMMANDS) {
-            container.run(List.of(line.split(" ")), Map.of());
+            container.entry().run(List.of(line.split(" ")));
         }
         String clientList = System.getProperty("ibscope.rehearse.client");
         if (clientList != null) {
@@ -77,9 +77,9 @@ public final class CdsTrainingRun {
     }
 
     /** Has a client of its own note what it loads. Where that fails, clients use the large archive. */
-    private static void listClientClasses(String list, Container container, ServiceSetup setup) throws IOException {
-        try (SocketServer service = new SocketServer(SocketFile.listen(SOCKET), container, setup)) {
-            service.start();
+    private static void listClientClasses(String list, Container container, ServiceSetup setup) {
+        try (SocketServer service = new SocketServer(container, setup)) {
+            service.attend(SocketFile.listen(SOCKET));
             new ProcessBuilder(
                             System.getProperty("java.home") + "/bin/java",
                             "-XX:DumpLoadedClassList=" + list,
@@ -96,7 +96,7 @@ public final class CdsTrainingRun {
                     .start()
                     .onExit()
                     .join();
-        } catch (LaunchException e) {
+        } catch (IOException e) {
             // Not every file system holds sockets.
         }
     }

@@ -14,21 +14,16 @@ import java.util.stream.Stream;
 /**
  * What a client asks for.
  *
- * @param view its {@link FileView}
  * @param terminals its standard descriptors that are terminals, such as "012"
+ * @param script the bin/ibscope of its installation
  */
 record ClientRequest(
-        Path directory,
-        String terminals,
-        String pid,
-        String view,
-        Map<String, String> environment,
-        List<String> arguments) {
+        Path directory, String terminals, Path script, Map<String, String> environment, List<String> arguments) {
     /** This process's request. Each field ends in NUL, which no argument can hold. */
     static String encode(List<String> arguments, Map<String, String> environment, String terminals) {
         List<String> fields =
                 new ArrayList<>(List.of(Path.of("").toAbsolutePath().toString(), terminals));
-        fields.addAll(FileView.facts());
+        fields.add(System.getProperty("ibscope.home") + "/bin/ibscope");
         fields.add(Integer.toString(environment.size()));
         for (Map.Entry<String, String> variable : environment.entrySet()) {
             fields.add(variable.getKey() + "=" + variable.getValue());
@@ -43,7 +38,7 @@ record ClientRequest(
         try {
             Path directory = Path.of(fields.remove());
             String terminals = fields.remove();
-            List<String> facts = take(fields, FileView.FACTS);
+            Path script = Path.of(fields.remove());
             Map<String, String> environment = new HashMap<>();
             take(fields, Integer.parseInt(fields.remove())).stream()
                     .map(variable -> variable.split("=", 2))
@@ -53,8 +48,7 @@ record ClientRequest(
             if (fields.size() != 1 || !directory.isAbsolute()) {
                 throw new IOException("not a request");
             }
-            return new ClientRequest(
-                    directory, terminals, facts.get(0), FileView.describe(facts), environment, arguments);
+            return new ClientRequest(directory, terminals, script, environment, arguments);
         } catch (NoSuchElementException | IllegalArgumentException e) {
             throw new IOException("not a request", e);
         }

@@ -1,7 +1,6 @@
 package org.ibscope.launcher;
 
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 
 /** The process of one command. */
@@ -18,12 +17,12 @@ final class CommandProcess extends Shutdown {
         this.container = container;
     }
 
-    int execute(StartPlan plan, Container.Stay stay, List<String> words) throws LaunchException {
+    int execute(StartPlan plan, Container.Lifetime lifetime, List<String> words) throws LaunchException {
         register();
         int status = ExitStatus.CANNOT_RUN;
         try {
-            container.start(plan, stay);
-            status = begin() ? container.run(words, Map.of()) : ExitStatus.INTERRUPTED;
+            container.start(plan, lifetime);
+            status = begin() ? container.entry().run(words) : ExitStatus.INTERRUPTED;
             return status;
         } finally {
             ended(status);

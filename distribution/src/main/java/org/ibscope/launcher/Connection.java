@@ -18,10 +18,10 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
+import org.ibscope.caller.files.ClientFileSystem;
 import org.jspecify.annotations.Nullable;
 
-/** A client, as the service sees it: streams and a terminal to ask for things. Safe for threads that get interrupted. */
+/** A client, as the service sees it: streams, files and a terminal to ask for things. Safe for threads that get interrupted. */
 final class Connection {
     private static final int MAX_WRITE = 1 << 16;
 
@@ -94,10 +94,9 @@ final class Connection {
     }
 
     /** Waits for the client's reply, or for an interrupt, which stays set. */
-    private SocketProtocol.Frame ask(byte kind, String text) throws IOException {
+    private SocketProtocol.Frame ask(byte kind, byte[] body) throws IOException {
         try {
-            SocketProtocol.Frame reply =
-                    post(kind, text.getBytes(StandardCharsets.UTF_8)).get();
+            SocketProtocol.Frame reply = post(kind, body).get();
             if (reply.kind() != SocketProtocol.DONE) {
                 throw new IOException(reply.text());
             }
@@ -108,18 +107,18 @@ final class Connection {
         }
     }
 
-    /** The client's {@link FileView#stat}. */
-    @Nullable
-    String stat(Path file) {
-        SocketProtocol.Frame reply = post(
-                        SocketProtocol.IDENTIFY, file.toString().getBytes(StandardCharsets.UTF_8))
-                .join();
-        return reply.kind() == SocketProtocol.DONE ? reply.text() : null;
+    /** Its working folder, as a path that it opens itself. */
+    Path directory(Path name) {
+        return new ClientFileSystem(
+                        name,
+                        request -> ask(SocketProtocol.FILES, request).body().array())
+                .getPath(name.toString());
     }
 
     Optional<String> secret(String prompt) {
         try {
-            return Optional.of(ask(SocketProtocol.SECRET, prompt).text());
+            return Optional.of(ask(SocketProtocol.SECRET, prompt.getBytes(StandardCharsets.UTF_8))
+                    .text());
         } catch (IOException e) {
             return Optional.empty();
         }
@@ -138,7 +137,7 @@ final class Connection {
                 if (length == 0) {
                     return 0;
                 }
-                byte[] got = ask(SocketProtocol.READ, Integer.toString(length))
+                byte[] got = ask(SocketProtocol.READ, Integer.toString(length).getBytes(StandardCharsets.UTF_8))
                         .body()
                         .array();
                 System.arraycopy(got, 0, bytes, offset, got.length);
@@ -148,7 +147,7 @@ final class Connection {
     }
 
     /** Each write returns once the client has made it, so order and failures are those of its own descriptors. */
-    OutputStream output(byte kind, UnaryOperator<byte[]> filter) {
+    OutputStream output(byte kind) {
         return new OutputStream() {
             @Override
             public void write(int value) throws IOException {
@@ -159,9 +158,7 @@ final class Connection {
             public void write(byte[] bytes, int offset, int length) throws IOException {
                 for (int at = offset; at < offset + length; at += MAX_WRITE) {
                     SocketProtocol.Frame reply = post(
-                                    kind,
-                                    filter.apply(
-                                            Arrays.copyOfRange(bytes, at, Math.min(at + MAX_WRITE, offset + length))))
+                                    kind, Arrays.copyOfRange(bytes, at, Math.min(at + MAX_WRITE, offset + length)))
                             .join();
                     if (reply.kind() != SocketProtocol.DONE && !hasJustGone()) {
                         throw new IOException(reply.text());
@@ -183,8 +180,8 @@ final class Connection {
     }
 
     /** Sends the exit status, after which the client hangs up. */
-    void end(int status) {
-        post(SocketProtocol.EXIT, status, new byte[0]);
+    void end(int status, String body) {
+        post(SocketProtocol.EXIT, status, body.getBytes(StandardCharsets.UTF_8));
         sender.shutdown();
     }
 }

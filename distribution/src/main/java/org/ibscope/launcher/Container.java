@@ -8,9 +8,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
-import java.util.function.ToIntBiFunction;
 import java.util.stream.Stream;
 import org.apache.felix.framework.FrameworkFactory;
+import org.ibscope.caller.CommandEntry;
 import org.osgi.framework.Bundle;
 import org.osgi.framework.BundleContext;
 import org.osgi.framework.BundleException;
@@ -23,7 +23,7 @@ import org.osgi.framework.wiring.FrameworkWiring;
 
 /** A running Felix, with a bundle cache of its own that goes when it does. */
 final class Container {
-    private static final String ENTRY = "(ibscope.entry=true)";
+    private static final String ENTRY = "(objectClass=org.ibscope.caller.CommandEntry)";
     private static final long STOP_MILLIS = 5000;
 
     /** Only its classes are used. Started, it would open a console of its own. */
@@ -33,7 +33,7 @@ final class Container {
     static final String COPIED = "copy:";
 
     /** How long the framework is to run. A shell follows the deploy folder; a service may outlast an upgrade too. */
-    enum Stay {
+    enum Lifetime {
         ONE_COMMAND,
         SHELL,
         SERVICE
@@ -62,8 +62,8 @@ final class Container {
     }
 
     /** Starts the plan's bundles. A jar that fails costs only itself. */
-    void start(StartPlan plan, Stay stay) throws LaunchException {
-        cache.create(stay == Stay.SERVICE);
+    void start(StartPlan plan, Lifetime lifetime) throws LaunchException {
+        cache.create(lifetime == Lifetime.SERVICE);
         Thread sweeper = new Thread(cache::removeAbandoned, "ibscope-sweep");
         sweeper.setDaemon(true);
         sweeper.start();
@@ -82,7 +82,7 @@ final class Container {
                     continue;
                 }
                 try {
-                    Bundle bundle = stay == Stay.SERVICE
+                    Bundle bundle = lifetime == Lifetime.SERVICE
                             ? context.installBundle(COPIED + info.jar.toUri(), Files.newInputStream(info.jar))
                             : context.installBundle("reference:" + info.jar.toUri());
                     bundles.add(bundle);
@@ -108,7 +108,7 @@ final class Container {
                                         .map(BundleInfo::name)
                                         .toList()));
             }
-            if (stay != Stay.ONE_COMMAND) {
+            if (lifetime != Lifetime.ONE_COMMAND) {
                 deployer.watch();
             }
         } catch (BundleException e) {
@@ -124,30 +124,23 @@ final class Container {
         return new BundleChanges(felix.getBundleContext(), problems);
     }
 
-    /**
-     * Runs a command through core-mad's entry point, which is looked up each time because that bundle may be replaced.
-     *
-     * @param caller what core-mad's EntryPoint lists; empty for this process's own streams
-     */
-    @SuppressWarnings("unchecked") // The service's property stands for its type arguments.
-    int run(List<String> words, Map<String, Object> caller) throws LaunchException {
+    /** It is looked up each time, because core-mad may be replaced. */
+    CommandEntry entry() throws LaunchException {
         List<ServiceReference<?>> references = find(ENTRY);
-        Object entry = references.isEmpty() ? null : felix.getBundleContext().getService(references.get(0));
-        if (entry == null) {
-            throw new LaunchException(
-                    ExitStatus.CANNOT_RUN,
-                    "the bundle core-mad is not running; "
-                            + (caller.containsKey("in")
-                                    ? "'bundles start core-mad' starts it"
-                                    : "the installation is damaged"));
+        if (!references.isEmpty()
+                && felix.getBundleContext().getService(references.get(0)) instanceof CommandEntry entry) {
+            return entry;
         }
-        return ((ToIntBiFunction<List<String>, Map<String, Object>>) entry).applyAsInt(words, caller);
+        throw new LaunchException(
+                ExitStatus.CANNOT_RUN,
+                "the bundle core-mad is not running; in a service, 'bundles start core-mad' starts it, and elsewhere the installation is damaged");
     }
 
     /** The ids of the services that it takes to run a command, or none if one is missing. */
     List<Object> providers(String command) {
         List<ServiceReference<?>> entries = find(ENTRY);
-        List<ServiceReference<?>> commands = find("(ibscope.command.name=" + command + ")");
+        List<ServiceReference<?>> commands =
+                find("(ibscope.command.name=" + command.replaceAll("[\\\\()*]", "\\\\$0") + ")");
         return entries.isEmpty() || commands.isEmpty()
                 ? List.of()
                 : Stream.concat(entries.stream(), commands.stream())

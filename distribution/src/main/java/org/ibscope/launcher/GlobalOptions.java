@@ -9,7 +9,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** What stands before the command, and the environment, as framework properties. */
@@ -26,8 +25,8 @@ final class GlobalOptions {
               --keys DIR         Read each port's keys from the subnet manager's cache folder (or set IBSCOPE_KEYS).
               --profile P        Use a site profile: full, node, readonly, monitor or a file (or set IBSCOPE_PROFILE).
               --deploy DIR       Load vendors' bundles from here (or set IBSCOPE_DEPLOY).
-              --socket PATH      Hand the command to the 'ibscope serve' that listens here (or set IBSCOPE_SOCKET).
-              --max-age SECONDS  Let a command that only reads use what that service knows, if it is no older (or set IBSCOPE_MAX_AGE).
+              --socket PATH      Use the 'ibscope serve' that listens here; 'off' uses none (or set IBSCOPE_SOCKET).
+              --max-age SECONDS  Let a command that only reads use what the service knows, if it is no older (or set IBSCOPE_MAX_AGE).
               --source scan|sa   Scan the fabric, or take it from the subnet manager's tables and send no SMP (or set IBSCOPE_SOURCE).
               --timeout MS       How long one try waits for its answer; 1000 by default.
               --help             Show this help.
@@ -35,7 +34,7 @@ final class GlobalOptions {
             """;
 
     static final String SERVE = "serve", KEYS = "ibscope.keys", SOURCE = "ibscope.source", MAX_AGE = "ibscope.max-age";
-    static final String STATE = "ibscope.state", STATE_ROOT = "ibscope.state.root";
+    private static final List<String> FLAGS = List.of("--demo", "--help", "-h", "--version", "-V");
 
     final Map<String, String> properties = new HashMap<>();
     /** The command and its arguments. */
@@ -44,35 +43,25 @@ final class GlobalOptions {
     boolean help;
     boolean version;
 
+    /** The socket that the user has named. */
     @Nullable
     String socket;
 
-    /** The properties without defaults that the service has its own values for. */
-    final Map<String, String> given;
+    final boolean isSocketOff;
+    final boolean simulated;
 
-    private final Map<String, String> environment;
+    /** The variables of the environment that are not empty. */
+    final Map<String, String> variables;
 
     /** {@code terminals} has the standard descriptors that are terminals, such as "012". */
     GlobalOptions(List<String> arguments, Map<String, String> environment, String terminals) throws LaunchException {
         words = new ArrayDeque<>(arguments);
-        this.environment = environment;
+        variables = new HashMap<>(environment);
+        variables.values().removeAll(List.of(""));
         boolean demo = false;
         while (!words.isEmpty() && words.getFirst().startsWith("-")) {
             String[] option = words.remove().split("=", 2);
-            switch (option.length == 2
-                            && !List.of(
-                                            "--sim",
-                                            "--faults",
-                                            "--keys",
-                                            "--timeout",
-                                            "--profile",
-                                            "--deploy",
-                                            "--socket",
-                                            "--source",
-                                            "--max-age")
-                                    .contains(option[0])
-                    ? String.join("=", option)
-                    : option[0]) {
+            switch (option.length == 2 && FLAGS.contains(option[0]) ? String.join("=", option) : option[0]) {
                 case "--demo" -> demo = true;
                 case "--sim" -> properties.put("ibscope.sim", value(option));
                 case "--faults" -> properties.put("ibscope.sim.faults", value(option));
@@ -94,7 +83,7 @@ final class GlobalOptions {
         if (!demo) {
             fallBack("ibscope.sim", variable("IBSCOPE_SIM"));
         }
-        boolean simulated = demo || properties.containsKey("ibscope.sim");
+        simulated = demo || properties.containsKey("ibscope.sim");
         if (!simulated && properties.containsKey("ibscope.sim.faults")) {
             throw usage("--faults needs --demo or --sim");
         }
@@ -104,7 +93,6 @@ final class GlobalOptions {
         fallBack("ibscope.profile", variable("IBSCOPE_PROFILE"));
         fallBack("ibscope.deploy", variable("IBSCOPE_DEPLOY"));
         fallBack("ibscope.umad.library", variable("IBSCOPE_UMAD_LIBRARY"));
-        fallBack(STATE_ROOT, variable("IBSCOPE_STATE"));
         fallBack("ibscope.log", variable("IBSCOPE_LOG"));
         fallBack("ibscope.user", variable("SUDO_USER"));
         fallBack(SOURCE, variable("IBSCOPE_SOURCE"));
@@ -113,16 +101,15 @@ final class GlobalOptions {
         properties.put("ibscope.terminals", terminals);
         properties.put(
                 "ibscope.colour", String.valueOf(variable("NO_COLOR") == null && !"dumb".equals(variable("TERM"))));
-        given = new HashMap<>(properties);
         socket = socket == null ? variable("IBSCOPE_SOCKET") : socket;
         readCommand();
-        String home = Objects.requireNonNullElse(variable("HOME"), System.getProperty("user.home"));
-        // For a user with no entry in the password file Java says "?", which would become a folder here.
-        home = home.equals("?") ? "/nonexistent" : home;
-        fallBack(
-                STATE_ROOT,
-                Objects.requireNonNullElse(variable("XDG_STATE_HOME"), home + "/.local/state") + "/ibscope");
-        properties.put(STATE, properties.get(STATE_ROOT) + (simulated ? "/simulated" : ""));
+        isSocketOff = "off".equals(socket);
+        socket = isSocketOff ? null : socket;
+    }
+
+    /** The command's name; empty if there is none. */
+    String command() {
+        return words.isEmpty() ? "" : words.getFirst();
     }
 
     private void checkSource() throws LaunchException {
@@ -171,7 +158,7 @@ final class GlobalOptions {
     }
 
     private @Nullable String variable(String name) {
-        return environment.getOrDefault(name, "").isEmpty() ? null : environment.get(name);
+        return variables.get(name);
     }
 
     private void fallBack(String property, @Nullable String value) {

@@ -12,7 +12,8 @@ final class Launch {
 
     private Launch() {}
 
-    static int run(GlobalOptions options) throws LaunchException {
+    /** @param stateSocket the socket in the state folder, for serve */
+    static int run(GlobalOptions options, String stateSocket) throws LaunchException {
         String version = Objects.requireNonNullElse(Main.class.getPackage().getImplementationVersion(), "unknown");
         if (options.version) {
             Main.print("ibscope " + version + "\n");
@@ -26,7 +27,7 @@ final class Launch {
         if (words.isEmpty()) {
             Main.print(GlobalOptions.USAGE);
         }
-        String command = words.isEmpty() ? "" : words.get(0);
+        String command = options.command();
         Path home = Path.of(System.getProperty("ibscope.home", ".")).toAbsolutePath();
         Map<String, String> properties = options.properties;
         WarmUp.framework();
@@ -46,24 +47,30 @@ final class Launch {
         properties.put("ibscope.version", version);
         properties.put("ibscope.usage", GlobalOptions.USAGE);
         return command.equals(GlobalOptions.SERVE) && !GlobalOptions.asksForHelp(words)
-                ? serve(options, catalog, profile)
+                ? serve(options, stateSocket, catalog, profile)
                 : runOnce(properties, catalog, profile, words);
     }
 
-    private static int serve(GlobalOptions options, Catalog catalog, Profile profile) throws LaunchException {
+    private static int serve(GlobalOptions options, String stateSocket, Catalog catalog, Profile profile)
+            throws LaunchException {
         ServiceSetup setup = new ServiceSetup(catalog.home, catalog.deploy, profile, options.properties);
         if (options.socket != null) {
-            SocketFile.clear(options.socket);
+            try {
+                SocketFile.clear(options.socket);
+            } catch (IOException e) {
+                throw new LaunchException(ExitStatus.BAD_INPUT, String.valueOf(e.getMessage()));
+            }
         }
         options.properties.putAll(MissingBundles.hints(catalog, profile, null));
         Container container = new Container(catalog, options.properties, new BundleCache(false));
-        ServeProcess process = new ServeProcess(container);
+        ServeProcess process =
+                new ServeProcess(container, setup, options.socket, options.isSocketOff ? null : stateSocket);
         process.register();
         int status = ExitStatus.BAD_INPUT;
         try {
             // A client may ask for any command.
-            container.start(StartPlan.forService(catalog, profile, options.socket != null), Container.Stay.SERVICE);
-            status = process.serve(List.copyOf(options.words), options.socket, setup);
+            container.start(StartPlan.forService(catalog, profile, !options.isSocketOff), Container.Lifetime.SERVICE);
+            status = process.serve(List.copyOf(options.words));
             return status;
         } finally {
             process.ended(process.statusFor(status));
@@ -80,6 +87,9 @@ final class Launch {
         WarmUp.start(MinimalStartup.configure(plan, properties));
         BundleCache cache = new BundleCache(!plan.isComplete() && !plan.hasThirdParty());
         return new CommandProcess(new Container(catalog, properties, cache))
-                .execute(plan, command.equals("shell") ? Container.Stay.SHELL : Container.Stay.ONE_COMMAND, words);
+                .execute(
+                        plan,
+                        command.equals("shell") ? Container.Lifetime.SHELL : Container.Lifetime.ONE_COMMAND,
+                        words);
     }
 }

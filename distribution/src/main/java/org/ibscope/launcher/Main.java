@@ -67,14 +67,34 @@ public final class Main {
     private static int run(List<String> arguments) throws LaunchException {
         String terminals = System.getProperty("ibscope.terminals", "");
         GlobalOptions options = new GlobalOptions(arguments, System.getenv(), terminals);
+        StateFolders folders = new StateFolders(options.variables, options.simulated);
+        List<String> running = folders.withSocket();
         // The native client may have asked the service already.
-        if (options.socket != null && options.suitsService() && !Boolean.getBoolean("ibscope.alone")) {
-            int status = SocketClient.run(options.socket, arguments, terminals);
-            if (status != SocketProtocol.RUN_ALONE) {
-                return status;
+        String asked = System.getProperty("ibscope.alone");
+        if (asked == null && options.suitsService() && !options.isSocketOff) {
+            SocketClient client = null;
+            if (options.socket != null) {
+                client = SocketClient.toNamed(options.socket);
+            } else {
+                while (!running.isEmpty() && (client = SocketClient.toFound(folders.socket(running.get(0)))) == null) {
+                    running.remove(0);
+                }
+            }
+            if (client != null) {
+                SocketProtocol.Frame end = client.run(arguments, terminals);
+                if (end.number() != SocketProtocol.RUN_ALONE) {
+                    return end.number();
+                }
+                asked = end.text();
             }
         }
+        Handover service = asked == null ? Handover.NOTHING : Handover.decode(asked);
+        String state = !service.state().isEmpty()
+                ? service.state()
+                : !running.isEmpty() ? running.get(0) : folders.whileNoServiceRuns(options.command());
+        options.properties.putAll(StateFolders.properties(state, options.simulated));
+        options.properties.putAll(service.localPort());
         configureLibraries();
-        return Launch.run(options);
+        return Launch.run(options, folders.socket(state));
     }
 }

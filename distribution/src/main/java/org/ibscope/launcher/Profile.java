@@ -29,18 +29,16 @@ final class Profile {
 
     /** @param choice a shipped profile's name or a file; null for the installation's own default */
     static Profile find(Catalog catalog, @Nullable String choice) throws LaunchException {
-        Path folder = catalog.home.resolve("profiles");
-        if (choice == null) {
-            return new Profile(
-                    catalog,
-                    folder.resolve((Files.exists(folder.resolve(DEFAULT + SUFFIX)) ? DEFAULT : "full") + SUFFIX));
-        }
-        return new Profile(catalog, locate(catalog.home, choice));
+        return new Profile(catalog, locate(catalog.home, choice, Path.of("")));
     }
 
-    static Path locate(Path home, String choice) {
-        Path shipped = home.resolve("profiles").resolve(choice + SUFFIX);
-        return !choice.contains("/") && Files.exists(shipped) ? shipped : Path.of(choice);
+    /** @param choice a shipped profile's name, a file in {@code directory}, or null for the installation's default */
+    static Path locate(Path home, @Nullable String choice, Path directory) {
+        Path shipped = home.resolve("profiles").resolve((choice == null ? DEFAULT : choice) + SUFFIX);
+        if (choice == null) {
+            return Files.exists(shipped) ? shipped : shipped.resolveSibling("full" + SUFFIX);
+        }
+        return !choice.contains("/") && Files.exists(shipped) ? shipped : directory.resolve(choice);
     }
 
     private Profile(Catalog catalog, Path file) throws LaunchException {

@@ -1,16 +1,19 @@
 package org.ibscope.launcher;
 
+import java.io.File;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.function.Consumer;
+import org.ibscope.caller.ServiceHost;
 import org.jspecify.annotations.Nullable;
 
 /** The process of {@code serve}: it outlives that command's bundle, and runs the command again when it is back. */
-final class ServeProcess extends Shutdown {
+final class ServeProcess extends Shutdown implements ServiceHost {
     private static final long POLL_MILLIS = 200, RETRY_MILLIS = 5000;
 
     private final Container container;
+    private final ServiceSetup setup;
+    private final @Nullable String namedSocket, stateSocket;
     private final Thread runner = Thread.currentThread();
     private volatile boolean stopping;
     private @Nullable SocketServer service;
@@ -18,28 +21,57 @@ final class ServeProcess extends Shutdown {
     /** Whether the runner may be interrupted. Felix must not be, while it starts. */
     private boolean started;
 
-    ServeProcess(Container container) {
+    /** Told true if the command's service went while it ran, and false if it could not be had. */
+    private final List<Boolean> absences = new ArrayList<>();
+
+    /**
+     * @param namedSocket the one that the user asks for
+     * @param stateSocket the one at which commands look
+     */
+    ServeProcess(Container container, ServiceSetup setup, @Nullable String namedSocket, @Nullable String stateSocket) {
         this.container = container;
+        this.setup = setup;
+        this.namedSocket = namedSocket;
+        this.stateSocket = stateSocket;
+    }
+
+    /** The command calls this once it holds the state folder's lock, so a socket that is found there is no other service's. */
+    @Override
+    public synchronized void takeClients(String device, int port) throws IOException {
+        setup.watchesThrough(device, port);
+        if (service != null || stopping) {
+            return;
+        }
+        service = new SocketServer(container, setup);
+        if (namedSocket != null) {
+            service.attend(SocketFile.listen(namedSocket));
+        }
+        if (stateSocket != null && (namedSocket == null || !SocketFile.areSame(namedSocket, stateSocket))) {
+            try {
+                new File(stateSocket).getAbsoluteFile().getParentFile().mkdirs();
+                service.attend(SocketFile.listen(stateSocket));
+            } catch (IOException e) {
+                System.err.println(
+                        "ibscope: " + e.getMessage() + "; other commands will not find this service by themselves");
+            }
+        }
+    }
+
+    @Override
+    public void lostCommand(boolean whileItRan) {
+        absences.add(whileItRan);
     }
 
     /** Call it once the container has started. */
-    int serve(List<String> words, @Nullable String socket, ServiceSetup setup) throws LaunchException {
+    int serve(List<String> words) throws LaunchException {
         synchronized (this) {
-            if (stopping) {
-                return 0;
-            }
-            started = true;
-            if (socket != null) {
-                service = new SocketServer(SocketFile.listen(socket), container, setup);
-                service.start();
-            }
+            started = !stopping;
         }
         for (boolean first = true; !stopping; first = false) {
             List<Object> providers = container.providers(words.get(0));
-            // Told true if the command's service went while it ran, and false if it could not be had.
-            List<Boolean> absences = new ArrayList<>();
+            absences.clear();
             try {
-                int status = container.run(words, Map.of("absent", (Consumer<Boolean>) absences::add));
+                int status = container.entry().serve(words, this);
                 if (absences.isEmpty() && !first && status == ExitStatus.CANNOT_RUN) {
                     // It ran before, so what it lacks is likely to come back: its transport may be the next to be
                     // swapped.

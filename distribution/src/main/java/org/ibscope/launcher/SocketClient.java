@@ -1,62 +1,93 @@
 package org.ibscope.launcher;
 
 import java.io.Console;
+import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.net.ConnectException;
 import java.net.StandardProtocolFamily;
-import java.net.UnixDomainSocketAddress;
 import java.nio.channels.ClosedChannelException;
 import java.nio.channels.SocketChannel;
-import java.nio.file.Path;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import org.ibscope.caller.files.FileServer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Does what the native client does, where there is none: hands a command to the service, and lends it this process's
- * streams and terminal. Its start is most of a command's time, so it avoids lambdas, streams and regular expressions.
+ * streams, terminal and files. Its start is most of a command's time, so it avoids lambdas, streams and regular expressions.
  */
 final class SocketClient {
     private static final int MAX_READ = 1 << 16;
-    private static final long GREETING_MILLIS = 5000;
+    private static final long GREETING_MILLIS = 4000;
 
+    private final String socket;
     private final SocketProtocol wire;
 
-    private SocketClient(SocketProtocol wire) {
+    /** A read of a pipe may wait for long, and output goes on meanwhile. */
+    private @Nullable ExecutorService fileThread;
+
+    private @Nullable FileServer files;
+
+    private SocketClient(String socket, SocketProtocol wire) {
+        this.socket = socket;
         this.wire = wire;
     }
 
-    /** Returns the command's exit status, or {@link SocketProtocol#RUN_ALONE}. */
-    static int run(String socket, List<String> arguments, String terminals) throws LaunchException {
-        try (SocketProtocol wire = connect(socket)) {
-            SocketClient client = new SocketClient(wire);
-            Shutdown shutdown = new Shutdown() {
-                @Override
-                void stopCommand() {
-                    client.reply(SocketProtocol.INTERRUPT, 0, "");
-                }
-            }.register();
-            int status = ExitStatus.CANNOT_RUN;
-            try {
-                wire.send(SocketProtocol.REQUEST, 0, ClientRequest.encode(arguments, System.getenv(), terminals));
-                status = client.serve();
-                return status;
-            } finally {
-                shutdown.ended(status);
+    /** The user has named the socket, so nothing else will do. */
+    static SocketClient toNamed(String socket) throws LaunchException {
+        try {
+            return connect(socket);
+        } catch (IOException e) {
+            throw new LaunchException(
+                    ExitStatus.CANNOT_RUN,
+                    Printable.of(e.getMessage()
+                            + "; start 'ibscope serve' there, or do without --socket and IBSCOPE_SOCKET"));
+        }
+    }
+
+    /** Null if the command must do without that service. The socket of one that was killed needs no word. */
+    static @Nullable SocketClient toFound(String socket) {
+        try {
+            return connect(socket);
+        } catch (IOException e) {
+            if (!(e.getCause() instanceof ConnectException) && new File(socket).exists()) {
+                System.err.println(Printable.of("ibscope: " + e.getMessage() + ", so this command runs without it"));
             }
+            return null;
+        }
+    }
+
+    /** Returns the service's last frame. */
+    SocketProtocol.Frame run(List<String> arguments, String terminals) throws LaunchException {
+        Shutdown shutdown = new Shutdown() {
+            @Override
+            void stopCommand() {
+                reply(SocketProtocol.INTERRUPT, 0, "");
+            }
+        }.register();
+        int status = ExitStatus.CANNOT_RUN;
+        try (wire) {
+            wire.send(SocketProtocol.REQUEST, 0, ClientRequest.encode(arguments, System.getenv(), terminals));
+            SocketProtocol.Frame end = serve();
+            status = end.number();
+            return end;
         } catch (IOException e) {
             throw new LaunchException(
                     ExitStatus.CANNOT_RUN,
                     "lost the service at " + socket + " before the command ended: " + e.getMessage());
+        } finally {
+            shutdown.ended(status);
         }
     }
 
     /** Waits for the greeting, so that a service which wakes late finds no request to carry out. */
-    private static SocketProtocol connect(String socket) throws LaunchException, IOException {
-        SocketFile.checkLength(socket);
+    private static SocketClient connect(String socket) throws IOException {
         SocketChannel channel = SocketChannel.open(StandardProtocolFamily.UNIX);
         SocketProtocol wire = new SocketProtocol(channel);
         Thread patience = new Thread("ibscope-patience") {
@@ -73,47 +104,42 @@ final class SocketClient {
         patience.setDaemon(true);
         patience.start();
         String problem;
+        IOException cause = null;
         try {
-            channel.connect(UnixDomainSocketAddress.of(socket));
+            SocketFile.connect(channel, socket);
             if (!wire.peerIsSameUser()) {
                 problem = "the service at " + socket + " belongs to another user";
             } else if (wire.receive().text().equals(SocketProtocol.GREETING)) {
-                return wire;
+                return new SocketClient(socket, wire);
             } else {
                 problem = "what listens at " + socket + " is not this release of ibscope";
             }
         } catch (ClosedChannelException e) {
             problem = "the service at " + socket + " does not answer";
         } catch (IOException e) {
-            problem = "no service takes commands at " + socket + ": "
-                    + String.valueOf(e.getMessage()).toLowerCase(Locale.ROOT);
+            cause = e;
+            problem = "Permission denied".equals(e.getMessage())
+                    ? "the service at " + socket + " belongs to another user"
+                    : "no service takes commands at " + socket + ": " + LaunchException.cause(e);
         } finally {
             patience.interrupt();
         }
         wire.close();
-        throw new LaunchException(
-                ExitStatus.CANNOT_RUN,
-                problem + "; start 'ibscope serve' there, or do without --socket and IBSCOPE_SOCKET");
+        throw new IOException(problem, cause);
     }
 
-    private int serve() throws IOException {
+    private SocketProtocol.Frame serve() throws IOException {
         OutputStream out = new FileOutputStream(FileDescriptor.out);
         OutputStream err = new FileOutputStream(FileDescriptor.err);
         while (true) {
             SocketProtocol.Frame frame = wire.receive();
             switch (frame.kind()) {
                 case SocketProtocol.EXIT -> {
-                    return frame.number();
+                    return frame;
                 }
                 case SocketProtocol.OUT -> write(out, frame);
                 case SocketProtocol.ERR -> write(err, frame);
-                case SocketProtocol.IDENTIFY -> {
-                    String identity = FileView.stat(Path.of(frame.text()));
-                    reply(
-                            identity == null ? SocketProtocol.FAILED : SocketProtocol.DONE,
-                            frame.number(),
-                            String.valueOf(identity));
-                }
+                case SocketProtocol.FILES -> answerAboutFiles(frame);
                 case SocketProtocol.READ, SocketProtocol.SECRET -> {
                     // Output goes on meanwhile, and the command may end without the answer.
                     Thread reader = new Thread(() -> read(frame), "ibscope-input");
@@ -123,6 +149,24 @@ final class SocketClient {
                 default -> throw new IOException("it speaks another protocol");
             }
         }
+    }
+
+    private void answerAboutFiles(SocketProtocol.Frame frame) {
+        if (fileThread == null || files == null) {
+            fileThread = Executors.newSingleThreadExecutor();
+            files = new FileServer();
+        }
+        FileServer server = files;
+        fileThread.execute(() -> {
+            try {
+                wire.send(
+                        SocketProtocol.DONE,
+                        frame.number(),
+                        server.ask(frame.body().array()));
+            } catch (IOException | RuntimeException e) {
+                reply(SocketProtocol.FAILED, frame.number(), String.valueOf(e.getMessage()));
+            }
+        });
     }
 
     private void write(OutputStream stream, SocketProtocol.Frame frame) {

@@ -14,15 +14,15 @@ import jdk.net.ExtendedSocketOptions;
  * <p>An interrupt would close the channel, so a command's own thread never comes here.
  */
 final class SocketProtocol implements AutoCloseable {
-    static final String GREETING = "ibscope 2";
+    static final String GREETING = "ibscope 3";
 
     /** From the service. */
-    static final byte HELLO = 'H', OUT = 'O', ERR = 'E', READ = 'I', SECRET = 'S', IDENTIFY = 'F', EXIT = 'X';
+    static final byte HELLO = 'H', OUT = 'O', ERR = 'E', READ = 'I', SECRET = 'S', FILES = 'F', EXIT = 'X';
 
     /** From the client. */
     static final byte REQUEST = 'Q', DONE = 'D', FAILED = 'N', INTERRUPT = 'C';
 
-    /** In place of an exit status: nothing has been done, and the client is to run the command itself. */
+    /** In place of an exit status: nothing has been done, and the client is to run the command itself. The body is a {@link Handover}. */
     static final int RUN_ALONE = -1;
 
     private static final int HEADER = 9, MAX_BODY = 8 << 20;

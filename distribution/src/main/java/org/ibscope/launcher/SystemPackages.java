@@ -5,9 +5,9 @@ import java.util.Set;
 
 /** The packages that bundles get from the framework, the launcher and the JDK. */
 final class SystemPackages {
-    /** From the launcher's class path: SLF4J needs no SPI Fly there, and picocli loads faster. */
+    /** From the launcher's class path: SLF4J needs no SPI Fly there, picocli loads faster, and the launcher calls core-mad through the last. */
     static final String SHARED =
-            "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20,picocli;version=4.7.7";
+            "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20,picocli;version=4.7.7,org.ibscope.caller";
 
     /** What most commands import from Felix and from the JDK's modules other than java.base. */
     private static final String USUAL = "org.osgi.framework;version=1.10,org.osgi.framework.dto;version=1.8,"

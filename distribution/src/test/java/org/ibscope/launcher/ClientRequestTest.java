@@ -22,7 +22,6 @@ class ClientRequestTest {
         assertThat(request.arguments()).isEqualTo(arguments);
         assertThat(request.environment()).isEqualTo(environment);
         assertThat(request.terminals()).isEqualTo("02");
-        assertThat(request.view()).isEqualTo(FileView.describe(FileView.facts()));
     }
 
     @Test

@@ -37,23 +37,6 @@ class GlobalOptionsTest {
                 .doesNotContainKey("ibscope.sim");
     }
 
-    @Test
-    void theDefaultStateFolderIsNotSomethingThatTheClientAskedFor() throws LaunchException {
-        GlobalOptions options = parse("events", Map.of("HOME", "/home/op"));
-        assertThat(options.properties).containsEntry("ibscope.state", "/home/op/.local/state/ibscope");
-        assertThat(options.given).doesNotContainKey("ibscope.state.root");
-    }
-
-    @Test
-    void simulatedRunsKeepTheirStateApart() throws LaunchException {
-        assertThat(parse("--demo events", Map.of("IBSCOPE_STATE", "/s")).properties)
-                .containsEntry("ibscope.state", "/s/simulated")
-                .containsEntry("ibscope.state.root", "/s");
-        assertThat(parse("events", Map.of("IBSCOPE_STATE", "/s")).properties)
-                .containsEntry("ibscope.state", "/s")
-                .containsEntry("ibscope.state.root", "/s");
-    }
-
     @ParameterizedTest
     @CsvSource({
         "check, true",

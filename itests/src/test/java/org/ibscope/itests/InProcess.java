@@ -56,7 +56,7 @@ final class InProcess {
 
     /** What every bundle may import without a bundle that exports it. */
     private static final String SHARED_PACKAGES =
-            "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20,picocli;version=4.7.7";
+            "org.slf4j;org.slf4j.event;org.slf4j.helpers;org.slf4j.spi;version=2.0.20,picocli;version=4.7.7,org.ibscope.caller";
 
     private static BundleContext framework;
 

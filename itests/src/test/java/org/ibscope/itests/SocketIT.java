@@ -220,10 +220,39 @@ class SocketIT {
                 .isEqualTo("604\n");
         assertThat(sh(client, "ibscope topology no/such").expect(2).err())
                 .contains("cannot read no/such: no such file");
-        assertThat(sh(client, "ln -s /dev/stdin link; echo | ibscope topology link")
+        assertThat(sh(client, "ln -s /dev/stdin link; ibnetdiscover | ibhosts link | wc -l")
+                        .out())
+                .isEqualTo(hosts);
+        // No name is rewritten, and one that merely looks like the working folder stays.
+        assertThat(sh(client, "ibscope check --only link-width --accept ./sub/../x")
                         .expect(2)
                         .err())
-                .contains("the service cannot open link");
+                .isEqualTo("check: cannot read ./sub/../x: no such file or folder\n");
+        assertThat(sh(client, """
+                mkdir d; ibnetdiscover >d/plan; echo link-width >accept
+                ibscope check --only cabling,link-width --plan <(cat d/plan) --accept accept --html d/page >&2; echo $?
+                ibscope shell -c 'cd d; echo one >f; echo two >>f; cat f; echo p*'""").out()).isEqualTo("0\none\ntwo\n[\"page\" \"plan\"]\n");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aFileIsWrittenWholeOrNotAtAllWhereOnlyTheClientSeesIt(Client client) {
+        Lab.require("unshare -rm mount -t tmpfs none /tmp", "this user may not make a mount namespace");
+        Outcome outcome = sh(client, """
+                mkdir own; unshare -rm bash -c 'mount -t tmpfs -o size=128k none own; cd own
+                echo old >saved; chmod 640 saved
+                ibscope snapshot saved; echo $? $(ls -A; cat saved)
+                ibnetdiscover --cache saved >/dev/null; echo $? $(ls -A; stat -c %a saved); ibswitches saved | wc -l'""");
+        assertThat(outcome.out().lines()).as(outcome.err()).containsExactly("2 saved old", "0 saved 640", "10");
+        assertThat(outcome.err()).isEqualTo("snapshot: cannot write saved: no space left on device\n");
+    }
+
+    @ParameterizedTest
+    @EnumSource
+    void aSignalEndsTheWaitForAPipe(Client client) {
+        Outcome outcome = sh(client, "mkfifo p; set -m; ibscope topology p & exec 3>p; kill -INT $!; wait $!; echo $?");
+        assertThat(outcome.out()).isEqualTo("130\n");
+        assertThat(outcome.err()).doesNotContain("in time");
     }
 
     @ParameterizedTest

@@ -15,6 +15,9 @@ final class DiagConfig {
     SessionOptions options = SessionOptions.DEFAULT;
     boolean vendorProbes = true;
 
+    /** Only the device and the port that the user's own file names. */
+    SessionOptions usersPort = SessionOptions.DEFAULT;
+
     /** Reads a file over what has been read before. Keys that only other tools use are ignored. */
     void read(Path file) {
         UserFiles.eachLine(file, line -> {
@@ -24,8 +27,14 @@ final class DiagConfig {
             }
             String value = parts[1].replaceFirst("\\s+#.*", "").replaceFirst("^\"(.*)\"$", "$1");
             switch (parts[0].toLowerCase(Locale.ROOT)) {
-                case "ca" -> options = options.withDevice(value.isEmpty() ? null : value);
-                case "port" -> options = options.withPort(Numbers.parseInt("Port", value, 0, 255));
+                case "ca" -> {
+                    options = options.withDevice(value.isEmpty() ? null : value);
+                    usersPort = usersPort.withDevice(options.device());
+                }
+                case "port" -> {
+                    options = options.withPort(Numbers.parseInt("Port", value, 0, 255));
+                    usersPort = usersPort.withPort(options.port());
+                }
                 case "timeout" ->
                     options = options.withTimeoutMillis(Numbers.parseInt("timeout", value, 0, Integer.MAX_VALUE));
                 case "m_key" -> options = options.withMKey(key("m_key", value));

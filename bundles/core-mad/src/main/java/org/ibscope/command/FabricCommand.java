@@ -5,6 +5,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
@@ -105,16 +106,16 @@ public abstract class FabricCommand implements IbCommand {
 
     /** Opens a session with the options of the command line, then of ibdiag.conf, as {@code adjust} changes them. */
     protected final MadSession open(Invocation call, UnaryOperator<SessionOptions> adjust) {
-        SessionOptions options = defaults(config(call).options);
+        SessionOptions options = defaults(localPort(call));
         Optional<String> timeout = call.setting("timeout");
         if (timeout.isPresent()) {
             options =
                     options.withTimeoutMillis(Numbers.parseInt("timeout", timeout.orElseThrow(), 1, Integer.MAX_VALUE));
         }
-        Optional<String> keys = call.setting("keys");
+        Optional<Path> keys = call.fileSetting("keys");
         if (keys.isPresent()) {
             // They win over ibdiag.conf's M_Key, and -y wins over them.
-            options = options.withKeys(Path.of(keys.orElseThrow())).withMKey(0);
+            options = options.withKeys(keys.orElseThrow()).withMKey(0);
         }
         for (CommonOption option : given()) {
             options = apply(call, option, options);
@@ -181,10 +182,57 @@ public abstract class FabricCommand implements IbCommand {
         }
     }
 
+    /**
+     * The defaults of ibdiag.conf, with the device and the port that the run is to use: those of the command line, or
+     * else of the service, or else of ibdiag.conf. Where none has any, the choice is left open.
+     */
+    protected final SessionOptions localPort(Invocation call) {
+        SessionOptions options = config(call).options, own = ownPort(call);
+        String device = call.setting("service.device").orElse(null);
+        int port = call.setting("service.port").map(Integer::parseInt).orElse(0);
+        // The number of the service's port says nothing about another device.
+        if ((device != null || port != 0)
+                && (own.device() == null || own.device().equals(device))) {
+            options = options.withDevice(device).withPort(port);
+        }
+        options = own.device() == null ? options : options.withDevice(own.device());
+        return own.port() == 0 && !given().contains(CommonOption.PORT) ? options : options.withPort(own.port());
+    }
+
+    /** The choice of -C and -P, or of the file of -z. */
+    private SessionOptions ownPort(Invocation call) {
+        SessionOptions own = config(call).usersPort;
+        if (given().contains(CommonOption.CA)) {
+            own = own.withDevice(value(CommonOption.CA));
+        }
+        return given().contains(CommonOption.PORT)
+                ? own.withPort(Numbers.parseInt("local port", value(CommonOption.PORT), 0, 255))
+                : own;
+    }
+
+    /** For serve: opens the socket. A client's command then uses this session's subnet, unless it chooses its own. */
+    protected final void takeClients(Invocation call, MadSession session) {
+        if (SubnetPorts.others(mad, session).isEmpty()) {
+            LocalPort only = session.localPort();
+            call.service().offer(LocalPort.class, () -> only);
+        }
+        call.service()
+                .takeClients(
+                        Objects.requireNonNullElse(session.options().device(), ""),
+                        session.options().port());
+    }
+
+    /** What the service offers about its subnets. Empty if the command has chosen another, or only one of several. */
+    protected final <T> Optional<T> inherited(Invocation call, Class<T> type) {
+        SessionOptions own = ownPort(call);
+        LocalPort only = call.service().offered(LocalPort.class).orElse(null);
+        boolean isSame = (own.device() == null || (only != null && own.device().equals(only.device())))
+                && (own.port() == 0 || (only != null && own.port() == only.number()));
+        return isSame ? call.service().offered(type) : Optional.empty();
+    }
+
     private SessionOptions apply(Invocation call, CommonOption option, SessionOptions options) {
         return switch (option) {
-            case CA -> options.withDevice(value(option));
-            case PORT -> options.withPort(Numbers.parseInt("local port", value(option), 0, 255));
             case TIMEOUT -> options.withTimeoutMillis(Numbers.parseInt("timeout", value(option), 1, Integer.MAX_VALUE));
             case SM_PORT -> Lid.isName(value(option)) ? options : options.withSmLid(Lid.parse(value(option)));
             case P_KEY_INDEX -> options.withPKeyIndex(Numbers.parseInt("P_Key index", value(option), 0, 0xffff));
@@ -263,7 +311,7 @@ public abstract class FabricCommand implements IbCommand {
         return text.matches("(?i)\\d+(/\\d+)+|sw\\d\\w*");
     }
 
-    /** Reads a node name map: the one given, or else the system's if there is one. */
+    /** Reads a node name map: the one given, or else the service's, or else the system's if there is one. */
     protected final NodeNames names(Invocation call, @Nullable String file) {
         NodeNames read = readNames(call, file);
         nameMap = () -> read;
@@ -275,7 +323,11 @@ public abstract class FabricCommand implements IbCommand {
             if (file != null) {
                 return NodeNames.read(call.path(file));
             }
-            return Files.isReadable(SYSTEM_NAME_MAP) ? NodeNames.read(SYSTEM_NAME_MAP) : NodeNames.NONE;
+            // The counterparts of the C tools, which take help for bad usage, keep those tools' names.
+            return inherited(call, NodeNames.class)
+                    .filter(any -> spec.exitCodeOnUsageHelp() == 0)
+                    .orElseGet(
+                            () -> Files.isReadable(SYSTEM_NAME_MAP) ? NodeNames.read(SYSTEM_NAME_MAP) : NodeNames.NONE);
         } catch (InputException e) {
             unusableFile(call, e);
             return NodeNames.NONE;
@@ -297,6 +349,7 @@ public abstract class FabricCommand implements IbCommand {
             config = new DiagConfig();
             if (Files.isReadable(DiagConfig.SYSTEM_FILE)) {
                 config.read(DiagConfig.SYSTEM_FILE);
+                config.usersPort = SessionOptions.DEFAULT;
             }
             if (given().contains(CommonOption.CONFIG)) {
                 Path file = call.path(value(CommonOption.CONFIG));

@@ -2,6 +2,7 @@ package org.ibscope.command;
 
 import java.io.PrintWriter;
 import java.nio.file.Path;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.osgi.annotation.versioning.ProviderType;
@@ -21,11 +22,23 @@ public interface Invocation {
     /** Shows how far a long job is, on a terminal only. Cheap to call often; the next output clears it. */
     void progress(Supplier<String> status);
 
-    /** A path from the command line, against the caller's working directory. */
+    /**
+     * A path from the command line, against the caller's working directory. An option of the type Path gets the same.
+     * In the service it belongs to the client's file system, so open it with {@link java.nio.file.Files}, and do not
+     * make a new path of its text.
+     */
     Path path(String text);
 
     /** What was given before the command's name, or configured: the framework property {@code ibscope.NAME}. */
     Optional<String> setting(String name);
+
+    /** The same for a setting that names a file or a folder. */
+    Optional<Path> fileSetting(String name);
+
+    /** The caller's environment, for a program that the command starts. */
+    Map<String, String> environment();
+
+    ServiceSettings service();
 
     /** Asks for a key without showing it. Empty if there is no terminal to ask on. */
     Optional<String> askSecret(String prompt);

@@ -4,9 +4,10 @@ import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.InputStreamReader;
-import java.nio.channels.Channels;
+import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.DirectoryIteratorException;
 import java.nio.file.DirectoryStream;
@@ -166,33 +167,37 @@ public final class UserFiles {
     private static void replace(Path file, byte[] content) throws IOException {
         removeAbandonedDrafts(file.toAbsolutePath().resolveSibling("."));
         Path draft = file.resolveSibling(DRAFT + Long.toHexString(new SplittableRandom().nextLong()));
-        try (FileChannel out = FileChannel.open(draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE)) {
-            // Where the file system has no locks, the draft goes without one.
-            tryLock(out, false);
-            Channels.newOutputStream(out).write(content);
-            if (Files.exists(file)) {
-                Files.setPosixFilePermissions(draft, Files.getPosixFilePermissions(file));
+        try (SeekableByteChannel out = Files.newByteChannel(
+                draft, StandardOpenOption.CREATE_NEW, StandardOpenOption.WRITE, StandardOpenOption.DSYNC)) {
+            // A client of the service locks its draft itself. Where the file system has no locks, it goes without one.
+            if (out instanceof FileChannel local) {
+                tryLock(local, false);
             }
-            out.force(false);
+            if (Files.exists(file)) {
+                Files.setAttribute(draft, "unix:mode", Files.getAttribute(file, "unix:mode"));
+            }
+            for (ByteBuffer rest = ByteBuffer.wrap(content); rest.hasRemaining(); ) {
+                out.write(rest);
+            }
             Files.move(draft, file, StandardCopyOption.ATOMIC_MOVE);
         } finally {
             Files.deleteIfExists(draft);
         }
     }
 
-    /** Removes what killed writers have left in a folder. A writer holds a lock on its draft, and loses that when it is killed. An empty draft may be about to get its lock. */
+    /** Removes what killed writers have left in a folder. A writer holds a lock on its draft, and loses that when it is killed. An empty draft may be about to get its lock. Of a client's drafts only the age is known. */
     public static void removeAbandonedDrafts(Path folder) {
         try (DirectoryStream<Path> drafts = Files.newDirectoryStream(
                 folder, each -> String.valueOf(each.getFileName()).matches("\\" + DRAFT + "\\p{XDigit}{10,16}"))) {
             for (Path draft : drafts) {
-                if (Files.isRegularFile(draft, LinkOption.NOFOLLOW_LINKS)
-                        && Files.isReadable(draft)
-                        && (Files.size(draft) > 0
-                                || Files.getLastModifiedTime(draft)
-                                        .toInstant()
-                                        .isBefore(Instant.now().minusSeconds(60)))) {
-                    try (FileChannel in = FileChannel.open(draft)) {
-                        if (tryLock(in, true)) {
+                if (Files.isRegularFile(draft, LinkOption.NOFOLLOW_LINKS) && Files.isReadable(draft)) {
+                    boolean isOld = Files.getLastModifiedTime(draft)
+                            .toInstant()
+                            .isBefore(Instant.now().minusSeconds(60));
+                    try (SeekableByteChannel in = Files.newByteChannel(draft)) {
+                        if (in instanceof FileChannel local
+                                ? (isOld || in.size() > 0) && tryLock(local, true)
+                                : isOld) {
                             Files.delete(draft);
                         }
                     }

@@ -2,6 +2,7 @@ package org.ibscope.discovery;
 
 import java.util.List;
 import java.util.Optional;
+import org.ibscope.command.Invocation;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadSession;
 import org.jspecify.annotations.Nullable;
@@ -15,14 +16,14 @@ public interface Jobs {
      *
      * @throws InputException if there is no batch system, or it has no such job
      */
-    JobHosts find(String id);
+    JobHosts find(String id, Invocation call);
 
     /**
      * The jobs that are running now, or hold their hosts. Empty if there is no batch system.
      *
      * @throws IbException if it does not answer, or is configured and cannot be asked
      */
-    Optional<List<JobHosts>> running();
+    Optional<List<JobHosts>> running(Invocation call);
 
     /** The collectors whose data the paths may go by. */
     Needs needs();

@@ -63,7 +63,7 @@ public final class NodesOption {
         }
         if (hosts == null && isGiven()) {
             Jobs service = jobs();
-            hosts = job != null ? service.find(job) : new JobHosts(names(call), null, null);
+            hosts = job != null ? service.find(job, call) : new JobHosts(names(call), null, null);
         }
         return Optional.ofNullable(hosts);
     }

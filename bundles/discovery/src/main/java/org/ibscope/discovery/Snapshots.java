@@ -4,6 +4,7 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -17,7 +18,12 @@ public interface Snapshots {
      * @return a snapshot of no fabric yet
      * @throws InputException if a file or a value cannot be used
      */
-    Snapshot prepare(Needs needs, Map<String, List<String>> settings);
+    Snapshot prepare(Needs needs, Settings settings);
+
+    /** The same for settings that name no client's file. */
+    default Snapshot prepare(Needs needs, Map<String, List<String>> settings) {
+        return prepare(needs, Settings.of(settings));
+    }
 
     /** Scans and collects, or opens the file. If a cable comes or goes meanwhile, a live fabric is read again. */
     Snapshot take(Source source, Needs needs, Snapshot prepared);

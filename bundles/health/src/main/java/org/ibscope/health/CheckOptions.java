@@ -4,14 +4,16 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
+import org.ibscope.discovery.Needs;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.DeclaredOptions;
+import org.ibscope.health.internal.InheritedSettings;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -36,14 +38,14 @@ public final class CheckOptions {
             names = "--threshold-file",
             paramLabel = "FILE",
             description = "Take thresholds from a file, one on each line.")
-    private @Nullable String thresholdFile;
+    private @Nullable Path thresholdFile;
 
     @Option(
             names = "--accept",
             paramLabel = "FILE",
             description =
                     "Ignore the findings in this file: an earlier check --json, or lines of CHECK [NODE [PORT]] [until DATE]. It may be repeated.")
-    private List<String> accepted = new ArrayList<>();
+    private List<Path> accepted = new ArrayList<>();
 
     private final Health health;
     private final DeclaredOptions declared = new DeclaredOptions();
@@ -76,8 +78,8 @@ public final class CheckOptions {
     }
 
     /** An option on the command line that needs the live fabric. */
-    public Optional<String> forLiveRun(Invocation call) {
-        return declared.given(call).keySet().stream()
+    public Optional<String> forLiveRun() {
+        return declared.given().stream()
                 .filter(Setting::isForLiveRun)
                 .map(option -> "--" + option.name())
                 .findFirst();
@@ -85,33 +87,31 @@ public final class CheckOptions {
 
     /** Whether a file that the options name is a pipe or a device, which gives its content only once. */
     public boolean namesStream(Invocation call) {
-        return Stream.concat(
-                        Stream.concat(accepted.stream(), Stream.ofNullable(thresholdFile))
-                                .map(call::path),
-                        declared.given(call).entrySet().stream()
-                                .filter(option -> option.getKey().isFile())
-                                .flatMap(option -> option.getValue().stream())
-                                .map(Path::of))
+        return Stream.of(
+                        accepted.stream(),
+                        Stream.ofNullable(thresholdFile),
+                        declared.settings(call).paths().values().stream().flatMap(List::stream))
+                .flatMap(paths -> paths)
                 .anyMatch(path -> Files.exists(path) && !Files.isRegularFile(path) && !Files.isDirectory(path));
     }
 
+    /** Reads the files that the settings name. What they leave open is taken from the service's settings, if there are any. */
+    public Snapshot prepare(Settings own, Optional<Snapshot> service) {
+        return service.map(its -> InheritedSettings.prepare(health, own, its))
+                .orElseGet(() -> health.prepare(own, Needs.of()));
+    }
+
     /** By the options' names, but that {@code threshold} holds the lines of --threshold-file too. */
-    public Map<String, List<String>> settings(Invocation call) {
+    public Settings settings(Invocation call) {
         List<String> limits = new ArrayList<>();
         if (thresholdFile != null) {
-            limits.addAll(Thresholds.lines(call.path(thresholdFile), health.thresholds()));
+            limits.addAll(Thresholds.lines(thresholdFile, health.thresholds()));
         }
         limits.addAll(thresholds);
-        Map<String, List<String>> settings = declared.settings(call);
-        settings.putAll(Map.of(
-                "only",
-                only,
-                "skip",
-                skip,
-                "threshold",
-                limits,
-                "accept",
-                accepted.stream().map(name -> call.path(name).toString()).toList()));
-        return settings;
+        return declared.settings(call)
+                .with("only", only)
+                .with("skip", skip)
+                .with("threshold", limits)
+                .withFiles("accept", accepted);
     }
 }

@@ -1,7 +1,9 @@
 package org.ibscope.health;
 
+import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -20,23 +22,16 @@ import org.jspecify.annotations.Nullable;
  */
 public record DataOrigin(String source, @Nullable Instant fileChanged, Map<String, List<String>> files) {
     /** {@code file} is null for a fabric that was read now. */
-    public static DataOrigin of(Invocation call, @Nullable Path file, Map<String, List<String>> files) {
+    public static DataOrigin of(Invocation call, @Nullable Path file, Map<String, List<Path>> files) {
         Map<String, List<String>> names = new TreeMap<>();
         files.forEach((option, paths) -> {
             if (!paths.isEmpty()) {
-                names.put(
-                        option, paths.stream().map(path -> name(Path.of(path))).toList());
+                names.put(option, paths.stream().map(DataOrigin::name).toList());
             }
         });
         if (file != null) {
-            // A pipe has no such time.
-            long changed = Files.isRegularFile(file) || Files.isDirectory(file)
-                    ? file.toFile().lastModified()
-                    : 0;
             return new DataOrigin(
-                    (Files.isDirectory(file) ? "the folder " : "the file ") + name(file),
-                    changed == 0 ? null : Instant.ofEpochMilli(changed),
-                    names);
+                    (Files.isDirectory(file) ? "the folder " : "the file ") + name(file), changed(file), names);
         }
         String fabric = call.setting("transport").filter("sim"::equals).isEmpty()
                 ? "the live fabric"
@@ -45,6 +40,18 @@ public record DataOrigin(String source, @Nullable Instant fileChanged, Map<Strin
                         .orElse("the simulated demo fabric");
         return new DataOrigin(
                 KnownFabrics.isFromSa(call) ? "the subnet manager's view of " + fabric : fabric, null, names);
+    }
+
+    private static @Nullable Instant changed(Path file) {
+        try {
+            BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class);
+            // A pipe has no such time.
+            return found.isOther()
+                    ? null
+                    : Instant.ofEpochMilli(found.lastModifiedTime().toMillis());
+        } catch (IOException e) {
+            return null;
+        }
     }
 
     private static String name(Path path) {

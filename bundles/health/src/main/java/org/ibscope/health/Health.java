@@ -6,6 +6,7 @@ import java.util.Set;
 import org.ibscope.discovery.Needs;
 import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.watch.SweepResult;
@@ -28,7 +29,12 @@ public interface Health {
      * @return a snapshot of no fabric yet
      * @throws InputException if a file, a value or a check's id cannot be used
      */
-    Snapshot prepare(Map<String, List<String>> settings, Needs also);
+    Snapshot prepare(Settings settings, Needs also);
+
+    /** The same for settings that name no client's file. */
+    default Snapshot prepare(Map<String, List<String>> settings, Needs also) {
+        return prepare(Settings.of(settings), also);
+    }
 
     /** The collectors that the chosen checks need. */
     Needs needs(Snapshot prepared);

@@ -1,13 +1,12 @@
 package com.example.ibscope;
 
-import org.ibscope.fabric.check.Finds;
-
 import java.util.List;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.NodeType;

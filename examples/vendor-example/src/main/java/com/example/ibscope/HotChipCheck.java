@@ -1,7 +1,5 @@
 package com.example.ibscope;
 
-import org.ibscope.fabric.check.Finds;
-
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -13,6 +11,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;

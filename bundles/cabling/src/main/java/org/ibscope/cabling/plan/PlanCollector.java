@@ -97,8 +97,8 @@ public final class PlanCollector implements Collector {
     @Override
     public Snapshot prepare(Snapshot snapshot) {
         List<CablingPlan> parts = new ArrayList<>();
-        for (String file : snapshot.settings(PLAN.name())) {
-            CablingPlan part = read(Path.of(file));
+        for (Path file : PLAN.files(snapshot)) {
+            CablingPlan part = read(file);
             if (part.cables().isEmpty()) {
                 throw new InputException("the plan " + file + " has no cables"
                         + part.ignored().stream()
@@ -150,7 +150,7 @@ public final class PlanCollector implements Collector {
 
     private static Snapshot compare(Snapshot snapshot, PortLabels labels) {
         List<CablingPlan> parts = shares(snapshot).orElseThrow();
-        List<String> names = snapshot.settings(PLAN.name());
+        List<Path> names = PLAN.files(snapshot);
         CablingPlan plan = CablingPlan.join(parts);
         Fabric view = plan.view(snapshot.fabric());
         PlanComparison comparison = new PlanComparison(plan.numbered(view, labels), view);
@@ -163,6 +163,10 @@ public final class PlanCollector implements Collector {
                             .flatMap(others -> others.fabrics().stream())
                             .allMatch(Fabric::complete)
                     && parts.get(i).devices().noneMatch(comparison::has)) {
+                if (snapshot.settings().inherited().contains(PLAN.name())) {
+                    return snapshot.withNote(
+                            "The service's plan " + names.get(i) + " matches no node, so it was ignored.");
+                }
                 throw new InputException("the plan " + names.get(i)
                         + " matches nothing: no node has any of its names or GUIDs, such as "
                         + Text.quote(cables.get(0).a().device().toString())

@@ -72,7 +72,7 @@ public final class CommandRegistry implements Commands {
 
     @Override
     public int run(String name, List<String> arguments, Streams streams) {
-        return runFor(new CommandCaller.Local(context::getProperty), name, arguments, streams, departed -> {});
+        return runFor(CommandCaller.local(context::getProperty), name, arguments, streams, departed -> {});
     }
 
     @Override

@@ -11,12 +11,15 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.caller.Client;
 import org.ibscope.command.Invocation;
+import org.ibscope.command.ServiceSettings;
 import org.ibscope.command.Streams;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -119,7 +122,7 @@ final class CommandRun implements Invocation {
     @Override
     public Path path(String text) {
         try {
-            return caller.locate(Path.of(text), streams.workingDirectory());
+            return caller.locate(text, streams.workingDirectory());
         } catch (InvalidPathException e) {
             throw new InputException(Text.quote(text) + " is not a file name in this locale", e);
         }
@@ -127,7 +130,22 @@ final class CommandRun implements Invocation {
 
     @Override
     public Optional<String> setting(String key) {
-        return Optional.ofNullable(caller.property("ibscope." + key));
+        return caller.property("ibscope." + key);
+    }
+
+    @Override
+    public Optional<Path> fileSetting(String key) {
+        return caller.fileProperty("ibscope." + key);
+    }
+
+    @Override
+    public Map<String, String> environment() {
+        return caller.environment();
+    }
+
+    @Override
+    public ServiceSettings service() {
+        return caller;
     }
 
     @Override
@@ -142,7 +160,13 @@ final class CommandRun implements Invocation {
         }
         out.flush();
         printError(Text.printable(question) + " [y/N] ");
-        return Optional.of(caller.line(streams.in()).strip().matches("(?i)y|yes"));
+        Client client = caller.client();
+        if (client == null) {
+            Keyboard.await(streams.in());
+        }
+        return Optional.of(Keyboard.line(client == null ? streams.in() : client.in())
+                .strip()
+                .matches("(?i)y|yes"));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package org.ibscope.command.internal;
 
+import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Streams;
@@ -22,9 +22,6 @@ public final class CommandRunner {
     /** What a shell reports for a process that SIGINT or SIGPIPE ended. */
     private static final int INTERRUPTED = 130, PIPE_CLOSED = 141;
 
-    /** Tells the launcher that nothing was done, and that the client must run the command itself. */
-    private static final int RUN_ALONE = -1;
-
     private CommandRunner() {}
 
     public static int run(
@@ -33,7 +30,7 @@ public final class CommandRunner {
             List<String> arguments,
             Streams streams,
             Function<String, @Nullable String> properties) {
-        return runFor(new CommandCaller.Local(properties), name, command, arguments, streams);
+        return runFor(CommandCaller.local(properties), name, command, arguments, streams);
     }
 
     static int runFor(CommandCaller caller, String name, IbCommand command, List<String> arguments, Streams streams) {
@@ -65,15 +62,13 @@ public final class CommandRunner {
     }
 
     private static int execute(String name, IbCommand command, List<String> arguments, CommandRun run) {
-        CommandLine line = GetoptParser.describe(name, command);
+        CommandLine line = GetoptParser.describe(name, command).registerConverter(Path.class, run::path);
         CommandSpec spec = line.getCommandSpec();
         try {
             ParseResult parsed = GetoptParser.parse(line, arguments);
             if (!parsed.isUsageHelpRequested() && !parsed.isVersionHelpRequested()) {
-                return run.setting("files").equals(Optional.of("apart")) && namesFile(parsed)
-                        ? RUN_ALONE
-                        // As the process's status would be, so that no command's own -1 has it run a second time.
-                        : command.run(run) & 0xff;
+                // As the process's status would be. To a client, -1 means that it must run the command itself.
+                return command.run(run) & 0xff;
             }
             String text = parsed.isUsageHelpRequested()
                     ? line.getUsageMessage()
@@ -97,13 +92,6 @@ public final class CommandRunner {
             run.out().flush();
             return interrupted ? INTERRUPTED : fail(run, command, e);
         }
-    }
-
-    /** It goes by the labels in the help. A file under another label is caught when it is opened, and refused. */
-    private static boolean namesFile(ParseResult parsed) {
-        return parsed.matchedArgs().stream()
-                .anyMatch(argument ->
-                        argument.paramLabel().matches(".*(FILE|PATH|DIR|FOLDER|TOPOLOGY|SNAPSHOT|OLD|NEW).*"));
     }
 
     private static int fail(CommandRun run, IbCommand command, IbException failure) {

@@ -2,16 +2,15 @@ package org.ibscope.command.internal;
 
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;
-import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.PrintWriter;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
-import java.util.function.ToIntBiFunction;
-import java.util.function.UnaryOperator;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.ibscope.caller.Client;
+import org.ibscope.caller.CommandEntry;
+import org.ibscope.caller.ServiceHost;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Streams;
 import org.osgi.framework.BundleContext;
@@ -19,22 +18,16 @@ import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 
-/**
- * What the launcher calls with a command's name and arguments, or with none for the list of commands. The service has
- * JDK types because the launcher cannot see the classes of bundles.
- *
- * <p>For a client of the service, the map holds {@code in}, {@code out}, {@code err}, {@code directory}, {@code
- * settings}, {@code files} and {@code secrets}: the parts of a {@link CommandCaller.Remote}. It may hold {@code absent}, which
- * is as for {@link CommandRegistry#runFor}.
- */
-@Component(service = ToIntBiFunction.class, property = "ibscope.entry=true")
-public final class EntryPoint implements ToIntBiFunction<List<String>, Map<String, Object>> {
+/** Where the launcher calls the commands. */
+@Component
+public final class EntryPoint implements CommandEntry {
     /** The descriptors, not System.out: that swallows errors, and Gogo replaces it. */
     private static final OutputStream OUT = new FileOutputStream(FileDescriptor.out),
             ERR = new FileOutputStream(FileDescriptor.err);
 
     private final CommandRegistry commands;
     private final BundleContext context;
+    private final Map<Class<?>, Supplier<?>> offers = new ConcurrentHashMap<>();
 
     @Activate
     public EntryPoint(@Reference CommandRegistry commands, BundleContext context) {
@@ -42,42 +35,46 @@ public final class EntryPoint implements ToIntBiFunction<List<String>, Map<Strin
         this.context = context;
     }
 
-    @SuppressWarnings("unchecked") // The launcher keeps to the types.
-    private static <T> T part(Map<String, Object> parts, String name, T fallback) {
-        return (T) parts.getOrDefault(name, fallback);
+    @Override
+    public int run(List<String> words) {
+        return run(CommandCaller.local(context::getProperty), words);
     }
 
     @Override
-    public int applyAsInt(List<String> words, Map<String, Object> parts) {
-        InputStream in = part(parts, "in", System.in);
-        Path directory = part(parts, "directory", Path.of("").toAbsolutePath());
-        Map<String, String> settings = part(parts, "settings", Map.of());
-        CommandCaller caller = parts.containsKey("in")
-                ? new CommandCaller.Remote(
-                        name -> settings.containsKey(name) ? settings.get(name) : context.getProperty(name),
-                        directory,
-                        part(parts, "files", UnaryOperator.identity()),
-                        part(parts, "secrets", prompt -> Optional.empty()),
-                        in)
-                : new CommandCaller.Local(context::getProperty);
+    public int serve(List<String> words, ServiceHost host) {
+        try {
+            return run(new CommandCaller(context::getProperty, null, host, offers), words);
+        } finally {
+            // They would keep the classes of a bundle that is being replaced.
+            offers.clear();
+        }
+    }
+
+    @Override
+    public int runFor(Client client, List<String> words) {
+        return run(new CommandCaller(context::getProperty, client, null, offers), words);
+    }
+
+    private int run(CommandCaller caller, List<String> words) {
         // The descriptors that the start script found to be terminals, such as "012".
-        String terminals = Objects.toString(caller.property("ibscope.terminals"), "");
+        String terminals = caller.property("ibscope.terminals").orElse("");
+        Client client = caller.client();
         Streams streams = new Streams(
-                in,
-                part(parts, "out", OUT),
-                part(parts, "err", ERR),
-                directory,
+                client == null ? System.in : client.in(),
+                client == null ? OUT : client.out(),
+                client == null ? ERR : client.err(),
+                caller.start(),
                 terminals.contains("1"),
                 terminals.contains("2"));
-        if (!words.isEmpty()) {
-            return commands.runFor(
-                    caller,
-                    words.get(0),
-                    words.subList(1, words.size()),
-                    streams,
-                    part(parts, "absent", departed -> {}));
-        }
-        return CommandRunner.runFor(caller, "ibscope", call -> list(call.out()), List.of(), streams);
+        ServiceHost host = caller.host();
+        return words.isEmpty()
+                ? CommandRunner.runFor(caller, "ibscope", call -> list(call.out()), List.of(), streams)
+                : commands.runFor(
+                        caller,
+                        words.get(0),
+                        words.subList(1, words.size()),
+                        streams,
+                        host == null ? departed -> {} : host::lostCommand);
     }
 
     private int list(PrintWriter out) {

@@ -1,5 +1,6 @@
 package org.ibscope.mad.internal;
 
+import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.HashMap;
@@ -78,7 +79,14 @@ public final class Engines implements MadService {
     @Override
     public MadSession open(SessionOptions options) {
         Path folder = options.keys();
-        return open(options, folder == null ? null : keyFiles.read(folder));
+        return open(
+                options,
+                folder == null
+                        ? null
+                        // A client's folder is not kept, and a client that is stuck must not hold the cache.
+                        : folder.getFileSystem().equals(FileSystems.getDefault())
+                                ? keyFiles.read(folder)
+                                : new KeyFiles(folder));
     }
 
     private synchronized MadSession open(SessionOptions options, @Nullable KeyFiles keys) {

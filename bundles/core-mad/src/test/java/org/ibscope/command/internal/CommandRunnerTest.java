@@ -180,7 +180,7 @@ class CommandRunnerTest {
                 "tool",
                 List.of("-P", "1", "anna's rack"),
                 new Streams(InputStream.nullInputStream(), out, err, folder, false, false),
-                new CommandCaller.Local(properties::get));
+                CommandCaller.local(properties::get));
         assertThat(run.commandLine()).isEqualTo("tool -P 1 'anna'\\''s rack'");
     }
 
@@ -191,7 +191,7 @@ class CommandRunnerTest {
                         "tool",
                         List.of(),
                         new Streams(InputStream.nullInputStream(), err, err, folder, false, terminal),
-                        new CommandCaller.Local(properties::get)))
+                        CommandCaller.local(properties::get)))
                 .toList();
         while (err.size() == 0) {
             runs.get(0).progress(() -> "piped");

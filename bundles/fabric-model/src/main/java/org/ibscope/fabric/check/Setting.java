@@ -1,5 +1,6 @@
 package org.ibscope.fabric.check;
 
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -45,7 +46,7 @@ public final class Setting {
         return new Setting(List.of(name), label, help, Set.of(), any -> {});
     }
 
-    /** {@code --NAME FILE}, for a file or a folder. Its value is ready to open. */
+    /** {@code --NAME FILE}, for a file or a folder. Open it through {@link #files}. */
     public static Setting file(String name, String help) {
         return value(name, "FILE", help).with(Trait.FILE);
     }
@@ -93,6 +94,11 @@ public final class Setting {
     /** The last value that the user gave. {@link Snapshot#settings} has them all. */
     public Optional<String> in(Snapshot snapshot) {
         return snapshot.setting(name());
+    }
+
+    /** The files that the user gave. In the service they are the client's, so open them with {@link java.nio.file.Files}. */
+    public List<Path> files(Snapshot snapshot) {
+        return snapshot.settings().files(name());
     }
 
     public String name() {

@@ -20,13 +20,13 @@ public final class Snapshot {
     private final List<Gap> gaps;
     private final List<String> notes;
     private final Measurements measurements;
-    private final Map<String, List<String>> settings;
+    private final Settings settings;
 
     private Snapshot(
             Fabric fabric,
             Map<Class<?>, Object> data,
             List<Gap> gaps,
-            Map<String, List<String>> settings,
+            Settings settings,
             List<String> notes,
             Measurements measurements) {
         this.fabric = fabric;
@@ -38,7 +38,7 @@ public final class Snapshot {
     }
 
     public static Snapshot of(Fabric fabric) {
-        return new Snapshot(fabric, Map.of(), fabric.gaps(), Map.of(), List.of(), Measurements.NONE);
+        return new Snapshot(fabric, Map.of(), fabric.gaps(), Settings.NONE, List.of(), Measurements.NONE);
     }
 
     public Fabric fabric() {
@@ -95,17 +95,25 @@ public final class Snapshot {
 
     /** Replaces what the user asked of this run. */
     public Snapshot withSettings(Map<String, List<String>> values) {
-        return new Snapshot(fabric, data, gaps, Map.copyOf(values), notes, measurements);
+        return withSettings(Settings.of(values));
     }
 
-    /** What the user asked of this run, such as a threshold. A file's name is ready to open. */
+    public Snapshot withSettings(Settings all) {
+        return new Snapshot(fabric, data, gaps, all, notes, measurements);
+    }
+
+    public Settings settings() {
+        return settings;
+    }
+
+    /** What the user asked of this run, such as a threshold. For a file, ask {@link Setting#files}. */
     public Optional<String> setting(String name) {
         return settings(name).stream().reduce((earlier, later) -> later);
     }
 
     /** Each value of a setting that may repeat. */
     public List<String> settings(String name) {
-        return List.copyOf(settings.getOrDefault(name, List.of()));
+        return settings.get(name);
     }
 
     /** What the scan and the collectors could not read. */

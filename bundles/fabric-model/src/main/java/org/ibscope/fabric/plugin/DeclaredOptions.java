@@ -1,12 +1,14 @@
 package org.ibscope.fabric.plugin;
 
-import java.util.HashMap;
+import static java.util.Objects.requireNonNull;
+
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Model.CommandSpec;
@@ -45,20 +47,26 @@ public final class DeclaredOptions {
         return Text.printable(text).replace("%", "%%").replace("${", "$${");
     }
 
-    /** Those on the command line, with their values. A file's name is ready to open. */
-    public Map<Setting, List<String>> given(Invocation call) {
-        Map<Setting, List<String>> given = new LinkedHashMap<>();
-        added.forEach((setting, option) -> {
-            List<String> values = values(option.getValue())
-                    .map(value -> setting.isFile() && !value.isEmpty()
-                            ? call.path(value).toString()
-                            : value)
-                    .toList();
-            if (!values.isEmpty()) {
-                given.put(setting, values);
-            }
-        });
-        return given;
+    /** Those on the command line. */
+    public List<Setting> given() {
+        return added.entrySet().stream()
+                .filter(option -> values(option.getValue().getValue()).findAny().isPresent())
+                .map(Map.Entry::getKey)
+                .toList();
+    }
+
+    /** Their values. */
+    public Settings settings(Invocation call) {
+        Settings settings = Settings.NONE;
+        for (Setting setting : given()) {
+            List<String> values =
+                    values(requireNonNull(added.get(setting)).getValue()).toList();
+            settings = setting.isFile() && !values.contains("")
+                    ? settings.withFiles(
+                            setting.name(), values.stream().map(call::path).toList())
+                    : settings.with(setting.name(), values);
+        }
+        return settings;
     }
 
     private static Stream<String> values(@Nullable Object value) {
@@ -68,12 +76,5 @@ public final class DeclaredOptions {
         return value instanceof String one
                 ? Stream.of(one)
                 : Boolean.TRUE.equals(value) ? Stream.of("") : Stream.empty();
-    }
-
-    /** The same by their names. */
-    public Map<String, List<String>> settings(Invocation call) {
-        Map<String, List<String>> settings = new HashMap<>();
-        given(call).forEach((setting, values) -> settings.put(setting.name(), values));
-        return settings;
     }
 }

@@ -58,9 +58,8 @@ final class AcceptedFindings {
     private final NavigableSet<Instant> expiries = new TreeSet<>();
 
     /** @param checks the ids that a line may name */
-    AcceptedFindings(List<String> files, Consumer<String> checks) {
-        for (String name : files) {
-            Path file = Path.of(name);
+    AcceptedFindings(List<Path> files, Consumer<String> checks) {
+        for (Path file : files) {
             String text = UserFiles.text(UserFiles.read(file));
             if (JsonInput.isObject(text)) {
                 JsonInput report = JsonInput.parse(file, text);

@@ -29,6 +29,7 @@ import org.ibscope.discovery.Sources;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.plugin.DeclaredOptions;
 import org.ibscope.fabric.plugin.Plugin;
@@ -130,17 +131,19 @@ public final class CheckCommand extends ScanCommand {
 
     @Override
     public int run(Invocation call) {
-        options.forLiveRun(call).filter(any -> from.file() != null).ifPresent(option -> {
+        options.forLiveRun().filter(any -> from.file() != null).ifPresent(option -> {
             throw usage(option + " needs the live fabric; give it to ibscope snapshot instead");
         });
         nodes.hosts(call);
-        Map<Setting, List<String>> files = formatOptions.given(call);
-        Map<String, List<String>> settings = options.settings(call);
-        files.forEach((option, names) -> names.forEach(name -> {
-            option.validate(name);
-            refuseOverwriting(Path.of(name), settings, call);
-        }));
-        Snapshot prepared = health.prepare(settings, Needs.of());
+        Settings outputs = formatOptions.settings(call), settings = options.settings(call);
+        formatOptions
+                .given()
+                .forEach(option -> outputs.files(option.name()).forEach(file -> {
+                    option.validate(file.toString());
+                    refuseOverwriting(file, settings, call);
+                }));
+        Snapshot prepared =
+                options.prepare(settings, from.file() == null ? inherited(call, Snapshot.class) : Optional.empty());
         Reports reports = check(prepared, call);
         if (prepared.get(Thresholds.class).filter(Thresholds::hasRates).isPresent()
                 && reports.all().stream()
@@ -156,10 +159,10 @@ public final class CheckCommand extends ScanCommand {
         // Last, so that a file that cannot be written does not cost the report of a long scan.
         call.out().flush();
         DataOrigin origin = DataOrigin.of(
-                call, Optional.ofNullable(from.file()).map(call::path).orElse(null), inputFiles(settings));
+                call, Optional.ofNullable(from.file()).map(call::path).orElse(null), inputFiles(prepared.settings()));
         Reports withOrigin =
                 reports.map(report -> new Report(report.snapshot().with(DataOrigin.class, origin), report.outcomes()));
-        formats.forEach(format -> files.getOrDefault(format.declared(), List.of())
+        formats.forEach(format -> outputs.files(format.declared().name())
                 .forEach(file -> write(format.plugin(), withOrigin, file, call)));
         return reports.exitStatus();
     }
@@ -194,15 +197,15 @@ public final class CheckCommand extends ScanCommand {
     }
 
     /** By their options' names. */
-    private Map<String, List<String>> inputFiles(Map<String, List<String>> settings) {
+    private Map<String, List<Path>> inputFiles(Settings settings) {
         return Stream.concat(health.options().stream().filter(Setting::isFile).map(Setting::name), Stream.of("accept"))
                 .distinct()
-                .collect(Collectors.toMap(name -> name, name -> settings.getOrDefault(name, List.of())));
+                .collect(Collectors.toMap(name -> name, settings::files));
     }
 
-    private void refuseOverwriting(Path output, Map<String, List<String>> settings, Invocation call) {
-        Stream<String> inputs = inputFiles(settings).values().stream().flatMap(List::stream);
-        if (Stream.concat(inputs.map(Path::of), Stream.ofNullable(from.file()).map(call::path))
+    private void refuseOverwriting(Path output, Settings settings, Invocation call) {
+        Stream<Path> inputs = inputFiles(settings).values().stream().flatMap(List::stream);
+        if (Stream.concat(inputs, Stream.ofNullable(from.file()).map(call::path))
                 .anyMatch(input -> input.toAbsolutePath()
                         .normalize()
                         .equals(output.toAbsolutePath().normalize()))) {
@@ -210,12 +213,10 @@ public final class CheckCommand extends ScanCommand {
         }
     }
 
-    private void write(Plugin<ReportFormat> format, Reports report, String file, Invocation call) {
+    private void write(Plugin<ReportFormat> format, Reports report, Path file, Invocation call) {
         String caption = caption(call);
         try {
-            UserFiles.write(
-                    Path.of(file),
-                    format.call("writing " + file, TO_RENDER, own -> own.render(report, Path.of(file), caption)));
+            UserFiles.write(file, format.call("writing " + file, TO_RENDER, own -> own.render(report, file, caption)));
         } catch (PluginFailure e) {
             throw new IbException(String.valueOf(e.getMessage()), e);
         }

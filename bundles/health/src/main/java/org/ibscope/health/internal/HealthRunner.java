@@ -21,6 +21,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.Deadline;
@@ -152,11 +153,11 @@ public final class HealthRunner implements Health {
     }
 
     @Override
-    public Snapshot prepare(Map<String, List<String>> settings, Needs also) {
+    public Snapshot prepare(Settings settings, Needs also) {
         Snapshot asked = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
         Stream.of("only", "skip").flatMap(name -> asked.settings(name).stream()).forEach(this::requireCheck);
         List<String> options = options().stream().map(Setting::name).toList();
-        settings.forEach((name, values) -> {
+        settings.values().forEach((name, values) -> {
             if (!values.isEmpty() && !OWN_SETTINGS.contains(name) && !options.contains(name)) {
                 throw new InputException(
                         "--" + name + " needs a bundle that is not running; ibscope bundles lists those that are");
@@ -169,7 +170,7 @@ public final class HealthRunner implements Health {
                                 .filter(name -> !asked.settings(name).isEmpty())
                                 .distinct()
                                 .toList()))
-                .with(AcceptedFindings.class, new AcceptedFindings(asked.settings("accept"), this::requireCheck));
+                .with(AcceptedFindings.class, new AcceptedFindings(settings.files("accept"), this::requireCheck));
         for (RegisteredCheck check : checks()) {
             own = check.validate(own);
         }

@@ -54,6 +54,7 @@ final class NamedByUser {
     }
 
     private static boolean isGiven(Setting option, Snapshot snapshot) {
-        return option.in(snapshot).isPresent();
+        return option.in(snapshot).isPresent()
+                && !snapshot.settings().inherited().contains(option.name());
     }
 }

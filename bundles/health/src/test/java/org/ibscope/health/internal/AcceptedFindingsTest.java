@@ -37,8 +37,7 @@ class AcceptedFindingsTest {
     }
 
     private AcceptedFindings read(String text) throws IOException {
-        return new AcceptedFindings(
-                List.of(Files.writeString(folder.resolve("accepted"), text).toString()), id -> {});
+        return new AcceptedFindings(List.of(Files.writeString(folder.resolve("accepted"), text)), id -> {});
     }
 
     private static Finding at(Severity severity, PortId... ports) {

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import org.ibscope.command.Invocation;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.discovery.Jobs;
 import org.ibscope.discovery.Needs;
@@ -41,7 +42,6 @@ public final class JobService implements Jobs {
     private final boolean isSimulated;
     private final KnownFabrics known;
     private final @Nullable History history;
-    private final Slurm slurm = new Slurm();
 
     @Activate
     public JobService(
@@ -60,14 +60,14 @@ public final class JobService implements Jobs {
     }
 
     @Override
-    public JobHosts find(String id) {
-        return slurm.find(id);
+    public JobHosts find(String id, Invocation call) {
+        return Slurm.in(call.environment()).find(id);
     }
 
     @Override
-    public Optional<List<JobHosts>> running() {
+    public Optional<List<JobHosts>> running(Invocation call) {
         // No real job runs on a simulated fabric, though its hosts may have the same names.
-        return isSimulated ? Optional.empty() : slurm.running();
+        return isSimulated ? Optional.empty() : Slurm.in(call.environment()).running();
     }
 
     @Override

@@ -3,6 +3,7 @@ package org.ibscope.jobs.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -67,8 +68,11 @@ final class Slurm {
         }
     }
 
-    Slurm() {
-        this(Slurm::run, System.getenv("SLURM_CONF") != null || Files.exists(Path.of("/etc/slurm/slurm.conf")));
+    /** @param environment the caller's: the service's own may lack Slurm's folder and SLURM_CONF */
+    static Slurm in(Map<String, String> environment) {
+        return new Slurm(
+                command -> run(command, environment),
+                environment.containsKey("SLURM_CONF") || Files.exists(Path.of("/etc/slurm/slurm.conf")));
     }
 
     Slurm(Function<List<String>, Optional<Answer>> commands, boolean isConfigured) {
@@ -224,8 +228,20 @@ final class Slurm {
         }
     }
 
-    private static Optional<Answer> run(List<String> command) {
-        ProcessBuilder builder = new ProcessBuilder(command);
+    private static Optional<Answer> run(List<String> command, Map<String, String> environment) {
+        // Java would look on its own PATH.
+        Optional<File> program = Stream.of(
+                        environment.getOrDefault("PATH", "/usr/bin:/bin").split(":", -1))
+                .map(folder -> new File(folder, command.get(0)))
+                .filter(file -> file.isFile() && file.canExecute())
+                .findFirst();
+        if (program.isEmpty()) {
+            return Optional.empty();
+        }
+        ProcessBuilder builder = new ProcessBuilder(new ArrayList<>(command));
+        builder.command().set(0, program.orElseThrow().getPath());
+        builder.environment().clear();
+        builder.environment().putAll(environment);
         // A user's own defaults would change the output.
         builder.environment().keySet().removeIf(name -> name.matches("(SQUEUE|SACCT)_.*"));
         builder.environment().put("SLURM_TIME_FORMAT", "%s");

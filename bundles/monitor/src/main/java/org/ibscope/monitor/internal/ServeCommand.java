@@ -19,10 +19,12 @@ import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NodeNames;
 import org.ibscope.monitor.internal.events.EventRecorder;
 import org.ibscope.monitor.internal.watch.BackgroundWork;
 import org.ibscope.monitor.internal.watch.CheckSettings;
@@ -62,7 +64,7 @@ import picocli.CommandLine.Option;
         description = {
             "Monitor the fabric: read the counters at an interval, run the checks, and serve metrics and a live page.",
             "It never resets a counter. It runs until it is stopped; ibscope events shows what it has seen.",
-            "With --socket PATH, or IBSCOPE_SOCKET, it also runs other ibscope commands, which makes them faster."
+            "It also runs your other ibscope commands, which take its subnet and settings. --socket off prevents that."
         })
 public final class ServeCommand extends FabricCommand {
     private static final int USUAL_SMP_WINDOW = 8;
@@ -208,6 +210,7 @@ public final class ServeCommand extends FabricCommand {
                 () -> !checks.namesStream(call),
                 call::warn);
 
+        call.service().offer(Snapshot.class, settings::latest);
         FabricAccess first = subnet(call);
         try (WatchService.Run run = watch.start(events, call::warn);
                 WebServer server = new WebServer(guard, addOutputs(run, period, events));
@@ -282,11 +285,16 @@ public final class ServeCommand extends FabricCommand {
 
     private FabricAccess subnet(Invocation call) {
         try (MadSession session = open(call, scan::limit)) {
+            NodeNames names = names(call, scan.nameMap());
+            if (scan.nameMap() != null) {
+                call.service().offer(NodeNames.class, () -> names);
+            }
+            takeClients(call, session);
             return new FabricAccess(
                     mad(),
                     discovery,
                     session.options(),
-                    names(call, scan.nameMap()),
+                    names,
                     vendorProbes(call),
                     call.setting("window.smp").map(Integer::parseInt).orElse(USUAL_SMP_WINDOW));
         }

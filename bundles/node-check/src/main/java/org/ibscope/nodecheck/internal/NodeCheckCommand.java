@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
@@ -23,6 +22,7 @@ import org.ibscope.command.Invocation;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.check.AdapterCheck;
 import org.ibscope.fabric.check.Evidence;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.DeclaredOptions;
@@ -109,8 +109,7 @@ public final class NodeCheckCommand extends FabricCommand {
         List<Threshold> thresholds =
                 checks.stream().flatMap(check -> check.thresholds().stream()).toList();
         Expectations expected = options.parse(thresholds);
-        Map<String, List<String>> settings = declared.settings(call);
-        settings.put("threshold", options.thresholdsFor(thresholds));
+        Settings settings = declared.settings(call).with("threshold", options.thresholdsFor(thresholds));
         Snapshot prepared = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
         for (AdapterCheck check : checks) {
             prepared = check.prepare(prepared);

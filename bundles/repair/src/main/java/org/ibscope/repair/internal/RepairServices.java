@@ -103,7 +103,8 @@ public final class RepairServices {
     public ImpactReport impact(Snapshot snapshot, Outage outage, Source source, Paths.Basis basis) {
         Impact impact = Impact.of(snapshot, outage);
         boolean isLive = source.session().isPresent();
-        RunningJobs running = isLive && jobs != null ? RunningJobs.ask(jobs) : RunningJobs.NO_BATCH_SYSTEM;
+        RunningJobs running =
+                isLive && jobs != null ? RunningJobs.ask(jobs, source.call()) : RunningJobs.NO_BATCH_SYSTEM;
         return new ImpactReport(
                 impact,
                 CrossingTraffic.of(impact, snapshot, source, paths, basis, running),

@@ -1,5 +1,6 @@
 package org.ibscope.shell.internal;
 
+import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.felix.gogo.jline.Posix;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
@@ -130,10 +132,20 @@ public final class PosixBuiltins extends Posix {
         new Sort(parseOptions(session, Sort.USAGE, argv)).run(session, process.out());
     }
 
-    /** Gogo's cat takes a name for a URL, and so fails on one with a blank. */
+    /** Gogo's cat takes a name for a URL. So it fails on one with a blank, and cannot open a client's file. */
     @Override
     protected void cat(CommandSession session, Process process, String[] argv) throws Exception {
         String[] words = argv.clone();
+        if (Stream.of(argv).noneMatch(word -> word.matches("-.+|[a-z]+:/.*"))) {
+            for (TextInput input : TextInput.all(session, List.of(argv).subList(1, argv.length))) {
+                try (BufferedReader lines = input.lines()) {
+                    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
+                        process.out().println(line);
+                    }
+                }
+            }
+            return;
+        }
         for (int i = 1; i < words.length; i++) {
             if (!words[i].startsWith("-") && !words[i].matches("[a-z]+:/.*")) {
                 words[i] = session.currentDir().resolve(words[i]).toUri().toString();

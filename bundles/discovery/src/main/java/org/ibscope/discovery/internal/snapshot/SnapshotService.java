@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
@@ -31,6 +30,7 @@ import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.fabric.file.FabricFiles;
@@ -71,7 +71,7 @@ public final class SnapshotService implements Snapshots {
     }
 
     @Override
-    public Snapshot prepare(Needs needs, Map<String, List<String>> settings) {
+    public Snapshot prepare(Needs needs, Settings settings) {
         CollectorRegistry.Choice choice = registry.choose(needs);
         Snapshot snapshot = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
         snapshot.settings(Deadline.OPTION.name()).forEach(Deadline.OPTION::validate);

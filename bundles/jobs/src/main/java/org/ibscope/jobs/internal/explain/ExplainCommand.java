@@ -35,6 +35,7 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.past.History;
 import org.ibscope.fabric.past.Recording;
@@ -161,7 +162,7 @@ public final class ExplainCommand extends ScanCommand {
         if (from.file() != null) {
             Optional.ofNullable(window)
                     .map(any -> "--window")
-                    .or(() -> options.forLiveRun(call))
+                    .or(() -> options.forLiveRun())
                     .ifPresent(option -> {
                         throw usage(option + " needs the live fabric; give it to ibscope snapshot instead");
                     });
@@ -175,7 +176,7 @@ public final class ExplainCommand extends ScanCommand {
         if (nodes.asksForTables()) {
             throw usage("--paths tables does not go with a past time, since the history keeps no forwarding tables");
         }
-        options.settings(call).forEach((name, values) -> {
+        options.settings(call).values().forEach((name, values) -> {
             if (!values.isEmpty()) {
                 throw usage(
                         "--" + name
@@ -222,11 +223,12 @@ public final class ExplainCommand extends ScanCommand {
     }
 
     private Map<String, Explanation> present(Invocation call) {
-        Map<String, List<String>> settings = options.settings(call);
+        Settings settings = options.settings(call);
         if (from.file() == null) {
-            settings.put(Collector.WINDOW.name(), List.of(Objects.requireNonNullElse(window, "2")));
+            settings = settings.with(Collector.WINDOW.name(), List.of(Objects.requireNonNullElse(window, "2")));
         }
-        Snapshot prepared = health.prepare(settings, Needs.of());
+        Snapshot prepared =
+                options.prepare(settings, from.file() == null ? inherited(call, Snapshot.class) : Optional.empty());
         Instant began = Instant.now();
         Needs needs = health.needs(prepared).and(nodes.needs());
         Map<String, Explanation> found = new LinkedHashMap<>();

@@ -39,7 +39,7 @@ public final class CheckSettings {
         return new CheckSettings(this, others);
     }
 
-    Snapshot latest() {
+    public Snapshot latest() {
         return prepared;
     }
 

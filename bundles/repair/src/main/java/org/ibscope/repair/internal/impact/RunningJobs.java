@@ -5,6 +5,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.command.Invocation;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.discovery.Jobs;
 import org.ibscope.fabric.Fabric;
@@ -26,9 +27,9 @@ public record RunningJobs(
     /** What squeue says on a host that has Slurm's package, and belongs to no cluster. */
     private static final String NOT_SET_UP = "Could not establish a configuration source";
 
-    public static RunningJobs ask(Jobs slurm) {
+    public static RunningJobs ask(Jobs slurm, Invocation call) {
         try {
-            return new RunningJobs(slurm.running().orElse(null), null);
+            return new RunningJobs(slurm.running(call).orElse(null), null);
         } catch (IbException e) {
             if (Thread.currentThread().isInterrupted()) {
                 throw e;

@@ -1,6 +1,5 @@
 package org.ibscope.routing.internal.check;
 
-import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -62,9 +61,9 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public Snapshot prepare(Snapshot snapshot) {
-        return ROUTES.in(snapshot)
-                .filter(path -> !path.isEmpty())
-                .map(path -> snapshot.with(Saved.class, new Saved(TableFiles.read(Path.of(path)))))
+        return ROUTES.files(snapshot).stream()
+                .findFirst()
+                .map(path -> snapshot.with(Saved.class, new Saved(TableFiles.read(path))))
                 .orElse(snapshot);
     }
 
@@ -72,6 +71,8 @@ public final class RoutingCollector implements Collector {
     public Snapshot load(Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
         Snapshot loaded = snapshot.get(Saved.class)
+                // A client's run may hold those that the service has read.
+                .filter(saved -> !ROUTES.files(snapshot).isEmpty())
                 .or(() -> snapshot.get(SavedRoutes.class).map(own -> new Saved(TableFiles.read(own.file()))))
                 .filter(saved -> AnalysisLimits.obstacle(fabric).isEmpty())
                 .map(saved -> add(snapshot, new Routing(fabric, saved.tables.apply(fabric), null)))
