@@ -13,6 +13,7 @@ import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.Route;
+import org.ibscope.mad.smp.LinearForwardingTable;
 import org.ibscope.mad.smp.NodeInfo;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -68,7 +69,7 @@ public final class Scanner implements Discovery {
 
     @Override
     public Route routeTo(MadSession session, Lid lid) {
-        return RouteFinder.find(session, lid);
+        return LinearForwardingTable.route(session, lid);
     }
 
     public Fabric scan(MadSession session, ScanPlan plan) {

@@ -21,6 +21,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.Tiers;
+import org.ibscope.fabric.shape.UpDownReach;
 import org.ibscope.mad.NodeType;
 import org.jspecify.annotations.Nullable;
 
@@ -39,8 +40,8 @@ public record CutOff(Set<Port> ports, Set<Node> switches, Set<Node> unrouted) {
      * @param anchor a switch whose side is the rest if the sides are equal; or null
      */
     static CutOff of(Fabric fabric, Tiers tiers, Predicate<Link> isDown, Outage outage, @Nullable Node anchor) {
-        SwitchReach before = new SwitchReach(fabric, tiers, isDown);
-        SwitchReach after = new SwitchReach(fabric, tiers, isDown.or(outage.cables()::contains));
+        UpDownReach before = new UpDownReach(fabric, tiers, isDown);
+        UpDownReach after = new UpDownReach(fabric, tiers, isDown.or(outage.cables()::contains));
         Set<Port> ports = new LinkedHashSet<>();
         Map<Node, List<Port>> byLeaf = new LinkedHashMap<>();
         for (Link cable : fabric.links()) {
@@ -83,7 +84,7 @@ public record CutOff(Set<Port> ports, Set<Node> switches, Set<Node> unrouted) {
     }
 
     /** For each switch with hosts, the others that it can reach before and not after. */
-    private static BitSet[] lostPairs(List<Node> leaves, Tiers tiers, SwitchReach before, SwitchReach after) {
+    private static BitSet[] lostPairs(List<Node> leaves, Tiers tiers, UpDownReach before, UpDownReach after) {
         BitSet[] cabled = pairs(leaves, before::island, Integer::equals),
                 routed = pairs(leaves, before::above, BitSet::intersects);
         BitSet low = new BitSet();

@@ -33,20 +33,19 @@ final class BufferDependencies {
 
     /** Adds the turns towards one host, as if all traffic kept to one lane. */
     void addOnOneLane(RoutesToLid forest) {
+        RoutesToLid.TurnVisitor onOneLane = (channel, nextChannel) -> add(channel, 0, nextChannel, 0);
         for (int at = 0; forest.leadsToHost() && at < network.size(); at++) {
-            if (forest.turnsAfter(at)) {
-                add(forest.channel[at], 0, forest.entry[forest.next[at]], 0);
-            }
+            forest.forEachTurn(at, onOneLane);
         }
     }
 
-    void add(int channel, int lane, int nextPort, int nextLane) {
+    void add(int channel, int lane, int nextChannel, int nextLane) {
         BitSet known = waits[channel * LANES + lane];
         if (known == null) {
             known = new BitSet();
             waits[channel * LANES + lane] = known;
         }
-        known.set(nextPort * LANES + nextLane);
+        known.set(network.portNumber(nextChannel) * LANES + nextLane);
     }
 
     private int[] awaited(int buffer) {

@@ -63,13 +63,12 @@ final class LaneSearch {
         Map<Integer, Port> found = new HashMap<>();
         forest.forEachLid(ways -> {
             for (int i = 0; ways.leadsToHost() && i < loop.size(); i++) {
-                int at = network.switchOf(loop.get(i));
-                if (!found.containsKey(i)
-                        && ways.turnsAfter(at)
-                        && ways.channel[at] == loop.get(i)
-                        && ways.channel[ways.next[at]] == loop.get((i + 1) % loop.size())) {
-                    found.put(i, senderThrough(at));
-                }
+                int turn = i, at = network.switchOf(loop.get(i));
+                ways.forEachTurn(at, (channel, nextChannel) -> {
+                    if (channel == loop.get(turn) && nextChannel == loop.get((turn + 1) % loop.size())) {
+                        found.computeIfAbsent(turn, unused -> senderThrough(at));
+                    }
+                });
             }
         });
         return new LinkedHashSet<>(found.values());
@@ -80,7 +79,9 @@ final class LaneSearch {
         while (forest.own[at] == 0) {
             int after = at;
             at = IntStream.range(0, network.size())
-                    .filter(each -> forest.next[each] == after && forest.senders[each] > 0)
+                    .filter(each -> forest.senders[each] > 0
+                            && Arrays.stream(forest.onward[each], 0, forest.width[each])
+                                    .anyMatch(channel -> network.far[channel] == after))
                     .findFirst()
                     .orElseThrow();
         }
@@ -100,7 +101,7 @@ final class LaneSearch {
         hosts.forEach(host -> levels.computeIfAbsent(host, this::readLevels));
         BufferDependencies dependencies = new BufferDependencies(network);
         pathless = 0;
-        int[][] leaving = new int[network.size()][LEVELS];
+        int[][] leaving = new int[network.far.length][LEVELS];
         forest.forEachLid(ways -> {
             if (ways.leadsToHost()) {
                 flow(leaving, dependencies);
@@ -119,52 +120,50 @@ final class LaneSearch {
         return distinctLevels.computeIfAbsent(CharBuffer.wrap(byLid), same -> same);
     }
 
-    /** Sends the packets for one LID down its trees. {@code leaving} holds, by switch and service level, a bit for each lane. */
+    /** Sends the packets for one LID along its ways. {@code leaving} holds, by channel and service level, a bit for each lane. */
     private void flow(int[][] leaving, BufferDependencies dependencies) {
-        Arrays.stream(leaving).forEach(byLevel -> Arrays.fill(byLevel, 0));
         for (int i = network.size() - 1; i >= 0; i--) {
             int at = forest.order[i];
-            if (!forest.turnsAfter(at) && (forest.next[at] < 0 || forest.outcome[at] == RouteOutcome.LOOP)) {
-                continue;
-            }
-            forest.sources(at).forEach(host -> inject(host, at, leaving[at]));
-            if (forest.turnsAfter(at)) {
-                turn(at, leaving, dependencies);
+            if (forest.width[at] > 0) {
+                forest.sources(at).forEach(host -> inject(host, at, leaving));
+                forest.forEachTurn(at, (channel, nextChannel) -> turn(channel, nextChannel, leaving, dependencies));
+                Arrays.stream(forest.onward[at], 0, forest.width[at])
+                        .forEach(channel -> Arrays.fill(leaving[channel], 0));
             }
         }
     }
 
-    private void inject(Port host, int at, int[] leaving) {
+    private void inject(Port host, int at, int[][] leaving) {
         CharBuffer known = levels.get(host);
         int sent = known == null ? 0 : known.get(forest.lid);
         pathless += sent == 0 ? 1 : 0;
         for (; sent != 0; sent &= sent - 1) {
             int level = Integer.numberOfTrailingZeros(sent);
-            leaving[level] |= 1 << lane(at, requireNonNull(host.peer()).number(), level);
+            for (int i = 0; i < forest.width[at]; i++) {
+                int channel = forest.onward[at][i];
+                leaving[channel][level] |=
+                        1 << lane(channel, requireNonNull(host.peer()).number(), level);
+            }
         }
     }
 
-    private void turn(int at, int[][] leaving, BufferDependencies dependencies) {
-        int after = forest.next[at];
-        int in = requireNonNull(requireNonNull(network.port(forest.channel[at])).peer())
-                .number();
-        boolean counts = lanes.containsKey(forest.channel[at]) && lanes.containsKey(forest.channel[after]);
+    private void turn(int channel, int nextChannel, int[][] leaving, BufferDependencies dependencies) {
+        int in = requireNonNull(requireNonNull(network.port(channel)).peer()).number();
+        boolean counts = lanes.containsKey(channel) && lanes.containsKey(nextChannel);
         for (int level = 0; level < LEVELS; level++) {
-            for (int left = leaving[at][level] & ~(1 << DROP); left != 0; left &= left - 1) {
-                int lane = lane(after, in, level);
-                leaving[after][level] |= 1 << lane;
+            for (int left = leaving[channel][level] & ~(1 << DROP); left != 0; left &= left - 1) {
+                int lane = lane(nextChannel, in, level);
+                leaving[nextChannel][level] |= 1 << lane;
                 if (counts && lane != DROP) {
-                    dependencies.add(
-                            forest.channel[at], Integer.numberOfTrailingZeros(left), forest.entry[after], lane);
+                    dependencies.add(channel, Integer.numberOfTrailingZeros(left), nextChannel, lane);
                 }
             }
         }
     }
 
     /** Where the lane plays no part, any will do to carry the service level on. */
-    private int lane(int at, int in, int level) {
-        Data<SlToVlTable> table =
-                lanes.getOrDefault(forest.channel[at], Map.of()).get(in);
+    private int lane(int channel, int in, int level) {
+        Data<SlToVlTable> table = lanes.getOrDefault(channel, Map.of()).get(in);
         return table == null ? 0 : (int) table.get(SlToVlTable.LANES, level);
     }
 }

@@ -107,7 +107,7 @@ final class NumberedFabric {
         return switchOf[channel];
     }
 
-    private int portNumber(int channel) {
+    int portNumber(int channel) {
         return channel - firstChannel[switchOf[channel]];
     }
 

@@ -12,8 +12,10 @@ import java.util.stream.IntStream;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.shape.UpDownReach;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
@@ -25,7 +27,7 @@ final class RouteFaults {
     private final NumberedFabric network;
     private final Map<Place, Fault> faults = new LinkedHashMap<>();
 
-    private @Nullable UpDownPaths upDown;
+    private @Nullable UpDownReach upDown;
 
     private record Place(RouteOutcome outcome, int at, int entry) {}
 
@@ -77,9 +79,9 @@ final class RouteFaults {
     /** A leaf that has no cable to a spine has no route to it either, and that is no fault of the routing. */
     private boolean canReach(int at, Node destination) {
         if (upDown == null) {
-            upDown = new UpDownPaths(network.fabric);
+            upDown = new UpDownReach(network.fabric, Tiers.of(network.fabric), cable -> false);
         }
-        return upDown.join(network.switches.get(at), destination);
+        return upDown.expectsRoute(network.switches.get(at), destination);
     }
 
     private Fault begin(Place place, RoutesToLid forest) {

@@ -1,6 +1,6 @@
 package org.ibscope.routing.internal.analysis;
 
-/** What becomes of a packet. */
+/** What becomes of a packet, from best to worst. */
 enum RouteOutcome {
     ARRIVES,
     /** It comes to an entry or a cable that was not read. */

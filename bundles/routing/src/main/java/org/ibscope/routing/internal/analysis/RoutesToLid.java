@@ -3,34 +3,41 @@ package org.ibscope.routing.internal.analysis;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
-import java.util.Map;
-import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ibscope.fabric.Forwarding;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import org.ibscope.mad.Guid;
 import org.ibscope.mad.smp.LinearForwardingTable;
 import org.ibscope.routing.internal.tables.UnicastTable;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ways from every switch to one LID. A switch forwards by destination alone, so they form trees, and one visit to
- * each switch stands for all pairs. The arrays are by switch, and are filled anew for each LID.
+ * The ways from every switch to one LID. A switch forwards by destination alone, so one visit to each stands for all pairs.
+ * Where it has several ports for the LID, all are followed, and the worst way is its outcome. The arrays are by switch, and are
+ * filled anew for each LID.
  */
 final class RoutesToLid {
+    /** A packet leaves one switch by a channel, and the next switch by another. */
+    interface TurnVisitor {
+        void turn(int channel, int nextChannel);
+    }
+
     private final NumberedFabric network;
-    private final @Nullable UnicastTable[] tables;
-    private final int[] trail;
+    private final Forwarding.Table[] tables;
+    private final int top;
     private final int[] visitedFor;
     private int visit;
     private int ordered;
 
-    /** The table's entry, and its channel or -1. */
-    final int[] entry, channel;
+    /** The channels that lead on to a switch are the first {@code width} of {@code onward}. A switch on the way into a loop has none. */
+    final int[][] onward;
 
-    /** The next switch, or -1. */
-    final int[] next;
+    final int[] width;
+
+    /** The port of the worst way, as a {@link UnicastTable} has it, and the next switch or -1. */
+    final int[] entry, next;
 
     final RouteOutcome[] outcome;
 
@@ -40,10 +47,13 @@ final class RoutesToLid {
     /** How many switches the way passes, this one among them. */
     final int[] length;
 
-    /** How many of the switch's own hosts send to this LID, and how many hosts send through it in all. */
-    final int[] own, senders;
+    /** How many of the switch's own hosts send to this LID. */
+    final int[] own;
 
-    /** Each switch comes after its next one, unless both are in a loop. */
+    /** How many hosts send through it in all, if each switch spreads them evenly over its ports. */
+    final double[] senders;
+
+    /** Each switch comes after those that it leads on to. */
     final int[] order;
 
     int lid;
@@ -51,30 +61,28 @@ final class RoutesToLid {
     @Nullable
     Port destination;
 
-    RoutesToLid(NumberedFabric network, Map<Guid, UnicastTable> bySwitch) {
+    /** @param top the highest LID that a table has */
+    RoutesToLid(NumberedFabric network, Forwarding forwarding, int top) {
         this.network = network;
+        this.top = Math.max(top, network.lids.highest());
         int size = network.size();
-        tables =
-                network.switches.stream().map(node -> bySwitch.get(node.guid())).toArray(UnicastTable[]::new);
-        trail = new int[size];
+        tables = network.switches.stream().map(forwarding::of).toArray(Forwarding.Table[]::new);
+        onward =
+                network.switches.stream().map(node -> new int[node.portCount()]).toArray(int[][]::new);
         visitedFor = new int[size];
         entry = new int[size];
-        channel = new int[size];
+        width = new int[size];
         next = new int[size];
         outcome = new RouteOutcome[size];
         end = new int[size];
         length = new int[size];
         own = new int[size];
-        senders = new int[size];
+        senders = new double[size];
         order = new int[size];
     }
 
     /** Grows the forest for each LID that a host or a table has, and hands it over. */
     void forEachLid(Consumer<RoutesToLid> visitor) {
-        int top = Arrays.stream(tables)
-                .filter(Objects::nonNull)
-                .mapToInt(UnicastTable::top)
-                .reduce(network.lids.highest(), Math::max);
         for (int each = 1; each <= top; each++) {
             grow(each);
             visitor.accept(this);
@@ -85,12 +93,16 @@ final class RoutesToLid {
         return destination != null && !destination.node().isSwitch();
     }
 
-    /** Whether hosts' packets go from a switch to another, and on from there by a known port, with nothing known to stop them. */
-    boolean turnsAfter(int at) {
-        return senders[at] > 0
-                && next[at] >= 0
-                && next[next[at]] >= 0
-                && (outcome[at] == RouteOutcome.ARRIVES || outcome[at] == RouteOutcome.UNKNOWN);
+    /** The turns of hosts' packets that go from a switch to another and on to a third, with nothing known to stop them. */
+    void forEachTurn(int at, TurnVisitor visitor) {
+        if (senders[at] > 0 && (outcome[at] == RouteOutcome.ARRIVES || outcome[at] == RouteOutcome.UNKNOWN)) {
+            for (int i = 0; i < width[at]; i++) {
+                int after = network.far[onward[at][i]];
+                for (int j = 0; j < width[after]; j++) {
+                    visitor.turn(onward[at][i], onward[after][j]);
+                }
+            }
+        }
     }
 
     /** The switch's own hosts that send to this LID. */
@@ -114,38 +126,49 @@ final class RoutesToLid {
                     network.number(
                             requireNonNull(requireNonNull(destination).peer()).node())]--;
         }
-        System.arraycopy(own, 0, senders, 0, own.length);
+        Arrays.fill(senders, 0);
         for (int i = order.length - 1; i >= 0; i--) {
             int at = order[i];
-            if (next[at] >= 0 && outcome[at] != RouteOutcome.LOOP) {
-                senders[next[at]] += senders[at];
+            senders[at] += own[at];
+            for (int j = 0; j < width[at]; j++) {
+                senders[network.far[onward[at][j]]] += senders[at] / width[at];
             }
         }
     }
 
-    private void follow(int start) {
-        int depth = 0;
-        // Until it is settled, a switch counts as in a loop, which is what it is if the trail comes back to it.
-        for (int at = start; at >= 0 && visitedFor[at] != visit; at = next[at]) {
-            visitedFor[at] = visit;
-            trail[depth++] = at;
-            end[at] = -1;
-            length[at] = 0;
-            outcome[at] = step(at);
-        }
-        while (depth > 0) {
-            int at = trail[--depth];
-            int after = next[at];
-            if (after < 0) {
-                end[at] = at;
-                length[at] = 1;
-            } else {
-                outcome[at] = outcome[after];
-                end[at] = end[after] < 0 ? loop(after).min().orElseThrow() : end[after];
-                length[at] = length[after] + 1;
+    private void follow(int at) {
+        visitedFor[at] = visit;
+        // Until it is settled, a switch counts as in a loop, which is what it is if the way comes back to it.
+        outcome[at] = RouteOutcome.LOOP;
+        end[at] = -1;
+        length[at] = 0;
+        int[] ports = tables[at].ports(lid, destination);
+        RouteOutcome worst = ports == null ? RouteOutcome.UNKNOWN : RouteOutcome.NO_ROUTE;
+        entry[at] = ports == null ? UnicastTable.UNKNOWN : LinearForwardingTable.NO_PORT;
+        int after = -1, count = 0;
+        for (int i = 0; ports != null && i < ports.length && worst != RouteOutcome.LOOP; i++) {
+            int channel = network.channel(at, ports[i]);
+            int far = channel < 0 ? NumberedFabric.DEAD : network.far[channel];
+            if (far >= 0) {
+                onward[at][count++] = channel;
+                next[at] = far;
+                if (visitedFor[far] != visit) {
+                    follow(far);
+                }
             }
-            order[ordered++] = at;
+            RouteOutcome found = far >= 0 ? outcome[far] : endsAt(at, ports[i], far);
+            if (i == 0 || found.compareTo(worst) > 0) {
+                worst = found;
+                entry[at] = ports[i];
+                after = Math.max(far, -1);
+            }
         }
+        outcome[at] = worst;
+        next[at] = after;
+        width[at] = worst == RouteOutcome.LOOP ? 0 : count;
+        end[at] = after < 0 ? at : end[after] < 0 ? loop(after).min().orElseThrow() : end[after];
+        length[at] = after < 0 ? 1 : length[after] + 1;
+        order[ordered++] = at;
     }
 
     /** The switches of the loop that one lies in, beginning with it. */
@@ -153,36 +176,15 @@ final class RoutesToLid {
         return IntStream.concat(IntStream.of(start), IntStream.iterate(next[start], at -> at != start, at -> next[at]));
     }
 
-    private RouteOutcome step(int at) {
-        UnicastTable table = tables[at];
-        int port = table == null ? UnicastTable.UNKNOWN : table.port(lid);
-        entry[at] = port;
-        channel[at] = -1;
-        next[at] = -1;
-        if (port == UnicastTable.UNKNOWN) {
-            return RouteOutcome.UNKNOWN;
+    private RouteOutcome endsAt(int at, int port, int far) {
+        if (port != 0 && far != NumberedFabric.HOST) {
+            return far == NumberedFabric.DEAD ? RouteOutcome.DEAD_PORT : RouteOutcome.UNKNOWN;
         }
-        if (port == LinearForwardingTable.NO_PORT) {
-            return RouteOutcome.NO_ROUTE;
-        }
-        if (port == 0) {
-            return destination != null && destination.node().equals(network.switches.get(at))
-                    ? RouteOutcome.ARRIVES
-                    : RouteOutcome.WRONG_PORT;
-        }
-        channel[at] = network.channel(at, port);
-        int far = channel[at] < 0 ? NumberedFabric.DEAD : network.far[channel[at]];
-        return switch (far) {
-            case NumberedFabric.DEAD -> RouteOutcome.DEAD_PORT;
-            case NumberedFabric.UNREAD -> RouteOutcome.UNKNOWN;
-            case NumberedFabric.HOST ->
-                Objects.equals(requireNonNull(network.port(channel[at])).peer(), destination)
-                        ? RouteOutcome.ARRIVES
-                        : RouteOutcome.WRONG_PORT;
-            default -> {
-                next[at] = far;
-                yield RouteOutcome.LOOP;
-            }
-        };
+        Node here = network.switches.get(at);
+        boolean arrives = destination != null
+                && (port == 0
+                        ? destination.node().equals(here)
+                        : destination.equals(requireNonNull(here.port(port)).peer()));
+        return arrives ? RouteOutcome.ARRIVES : RouteOutcome.WRONG_PORT;
     }
 }

@@ -7,6 +7,7 @@ import java.util.OptionalInt;
 import java.util.function.ObjIntConsumer;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Forwarding;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Coverage;
@@ -29,6 +30,7 @@ public final class Routing {
 
     private final NumberedFabric network;
     private final Tables tables;
+    private final Forwarding forwarding;
     private final Traffic traffic;
     private final List<Finding> findings;
     private final List<Gap> gaps;
@@ -37,8 +39,14 @@ public final class Routing {
 
     /** @param lanes is asked only if the routes alone show a credit loop; null for saved tables */
     public Routing(Fabric fabric, Tables tables, @Nullable LaneSource lanes) {
+        this(fabric, tables, tables, lanes);
+    }
+
+    /** @param forwarding what the packets follow, in place of the unicast tables */
+    public Routing(Fabric fabric, Tables tables, Forwarding forwarding, @Nullable LaneSource lanes) {
         long began = System.nanoTime();
         this.tables = tables;
+        this.forwarding = forwarding;
         network = new NumberedFabric(fabric);
         gaps = new ArrayList<>(tables.gaps());
         if (network.size() > 0 && network.lids.highest() == 0) {
@@ -51,7 +59,7 @@ public final class Routing {
         coverage = new RouteCoverage(network, tables);
         RouteFaults faults = new RouteFaults(network);
         BufferDependencies dependencies = new BufferDependencies(network);
-        RoutesToLid forest = new RoutesToLid(network, tables.unicast());
+        RoutesToLid forest = new RoutesToLid(network, forwarding, tables.top());
         forest.forEachLid(ways -> {
             traffic.add(ways);
             faults.add(ways);
@@ -81,6 +89,7 @@ public final class Routing {
     private Routing(Routing other, CreditLoops creditLoops) {
         network = other.network;
         tables = other.tables;
+        forwarding = other.forwarding;
         traffic = other.traffic;
         findings = other.findings;
         gaps = other.gaps;
@@ -170,7 +179,7 @@ public final class Routing {
 
     /** Hands over each host that cannot reach another, with the other's LID. There may be millions. */
     public void forEachUnreachable(ObjIntConsumer<Port> pair) {
-        new RoutesToLid(network, tables.unicast()).forEachLid(ways -> {
+        new RoutesToLid(network, forwarding, tables.top()).forEachLid(ways -> {
             for (int at = 0; ways.leadsToHost() && at < network.size(); at++) {
                 if (ways.outcome[at] != RouteOutcome.ARRIVES && ways.outcome[at] != RouteOutcome.UNKNOWN) {
                     ways.sources(at).forEach(host -> pair.accept(host, ways.lid));

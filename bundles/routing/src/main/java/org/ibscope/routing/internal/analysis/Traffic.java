@@ -20,7 +20,7 @@ public final class Traffic {
     }
 
     private final NumberedFabric network;
-    private final long[] pairsByChannel;
+    private final double[] pairsByChannel;
     private final int[] destinationsByChannel;
     private final long[] pairsByLength;
     private long unreachable;
@@ -28,7 +28,7 @@ public final class Traffic {
 
     Traffic(NumberedFabric network) {
         this.network = network;
-        pairsByChannel = new long[network.far.length];
+        pairsByChannel = new double[network.far.length];
         destinationsByChannel = new int[network.far.length];
         pairsByLength = new long[network.size() + 1];
     }
@@ -38,8 +38,10 @@ public final class Traffic {
             switch (forest.outcome[at]) {
                 case ARRIVES -> {
                     pairsByLength[forest.length[at]] += forest.own[at];
-                    pairsByChannel[forest.channel[at]] += forest.senders[at];
-                    destinationsByChannel[forest.channel[at]] += forest.senders[at] > 0 ? 1 : 0;
+                    for (int i = 0; forest.senders[at] > 0 && i < forest.width[at]; i++) {
+                        pairsByChannel[forest.onward[at][i]] += forest.senders[at] / forest.width[at];
+                        destinationsByChannel[forest.onward[at][i]]++;
+                    }
                 }
                 case UNKNOWN -> unknown += forest.own[at];
                 default -> unreachable += forest.own[at];
@@ -80,7 +82,9 @@ public final class Traffic {
         return IntStream.range(0, network.far.length)
                 .filter(channel -> network.far[channel] >= 0)
                 .mapToObj(channel -> new Load(
-                        requireNonNull(network.port(channel)), pairsByChannel[channel], destinationsByChannel[channel]))
+                        requireNonNull(network.port(channel)),
+                        Math.round(pairsByChannel[channel]),
+                        destinationsByChannel[channel]))
                 .sorted(Comparator.comparingLong(Load::pairs).reversed())
                 .toList();
     }

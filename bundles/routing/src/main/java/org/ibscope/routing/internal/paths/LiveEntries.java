@@ -8,14 +8,17 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Forwarding;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.check.PortReader;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.LinearForwardingTable;
+import org.ibscope.routing.internal.tables.UnicastTable;
+import org.jspecify.annotations.Nullable;
 
 /** The switches' live tables, of which it reads only the blocks that have been asked for. */
-final class LiveEntries implements PathWalker.Entries {
+final class LiveEntries implements Forwarding {
     private static final int BLOCK = LinearForwardingTable.PORTS.length();
 
     private record Block(Node theSwitch, int number) {}
@@ -33,14 +36,20 @@ final class LiveEntries implements PathWalker.Entries {
     }
 
     @Override
-    public int port(Node theSwitch, int lid) {
+    public Table of(Node theSwitch) {
+        return (lid, owner) -> ports(theSwitch, lid);
+    }
+
+    private int @Nullable [] ports(Node theSwitch, int lid) {
         Block block = new Block(theSwitch, lid / BLOCK);
         Optional<Data<LinearForwardingTable>> known = read.get(block);
         if (known == null) {
             pending.add(block);
             return PathWalker.PENDING;
         }
-        return known.isEmpty() ? PathWalker.ANY : (int) known.get().get(LinearForwardingTable.PORTS, lid % BLOCK);
+        return known.isEmpty()
+                ? null
+                : UnicastTable.setOf((int) known.get().get(LinearForwardingTable.PORTS, lid % BLOCK));
     }
 
     /** Reads what has been asked for since the last time. Returns whether that was anything. */

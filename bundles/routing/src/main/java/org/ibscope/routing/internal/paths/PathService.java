@@ -14,7 +14,6 @@ import org.ibscope.routing.Paths;
 import org.ibscope.routing.internal.analysis.AnalysisLimits;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.tables.Tables;
-import org.ibscope.routing.internal.tables.UnicastTable;
 import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
@@ -57,14 +56,7 @@ public final class PathService implements Paths {
                         ? " (if adaptive routing is on, add --paths shortest)"
                         : "");
         if (saved.isPresent()) {
-            return new PathWalker(
-                    fabric,
-                    hosts,
-                    (node, lid) -> {
-                        UnicastTable table = saved.get().unicast().get(node.guid());
-                        return table == null ? PathWalker.ANY : table.port(lid);
-                    },
-                    words);
+            return new PathWalker(fabric, hosts, saved.get(), words);
         }
         LiveEntries entries = new LiveEntries(fabric, requireNonNull(session));
         PathWalker walker = new PathWalker(fabric, hosts, entries, words);

@@ -3,7 +3,6 @@ package org.ibscope.routing.internal.paths;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -18,44 +17,34 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Forwarding;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
-import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import org.ibscope.mad.NodeType;
+import org.ibscope.fabric.shape.SwitchGraph;
 import org.ibscope.routing.HostPaths;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the ways among hosts. It works by destination, since a switch forwards by that alone. */
 final class PathWalker implements HostPaths {
-    /** In place of a port: the table has no answer, so any shortest path may be taken. */
-    static final int ANY = -1;
+    /** In place of a set of ports: the entry is yet to be read, so the way ends here for now. */
+    static final int[] PENDING = {};
 
-    /** In place of a port: the entry is yet to be read, so the way ends here for now. */
-    static final int PENDING = -2;
-
-    /** The switches' tables. */
-    interface Entries {
-        int port(Node theSwitch, int lid);
-    }
+    private static final int[] NONE = {};
 
     /** Host ports that all switches reach in the same way. {@code lid} is 0 without tables. */
     private record Target(int leaf, int lid, List<Port> ports) {}
 
-    private final List<Node> switches;
-    private final Map<Node, Integer> numbers = new HashMap<>();
-
-    /** By switch and port, the switch at the far end, or -1. */
-    private final int[][] far;
-
+    private final SwitchGraph graph;
     private final Collection<Port> hosts;
     private final Map<Integer, List<Port>> byLeaf = new TreeMap<>();
     private final List<Target> targets = new ArrayList<>();
-    private final @Nullable Entries entries;
     private final String basis;
 
-    /** By leaf, once it is needed: each switch's distance from it. */
-    private final Map<Integer, int[]> distances = new HashMap<>();
+    /** By switch. {@code tables} is null if there are none. */
+    private final Forwarding.Table @Nullable [] tables;
+
+    private final Forwarding.Table[] assumed;
 
     /** By leaf: equal for those that have only one and the same host. */
     private final Map<Integer, Object> onlyHosts = new HashMap<>();
@@ -68,27 +57,22 @@ final class PathWalker implements HostPaths {
 
     private boolean leftTables;
 
-    PathWalker(Fabric fabric, Collection<Port> hosts, @Nullable Entries entries, String basis) {
+    /** @param known where it has no answer, and if it is null, the routing is {@linkplain AssumedForwarding assumed} */
+    PathWalker(Fabric fabric, Collection<Port> hosts, @Nullable Forwarding known, String basis) {
         this.hosts = hosts;
-        this.entries = entries;
         this.basis = basis;
-        switches = fabric.nodes(NodeType.SWITCH);
-        switches.forEach(node -> numbers.put(node, numbers.size()));
-        far = switches.stream()
-                .map(node -> IntStream.rangeClosed(0, node.portCount())
-                        .map(number -> farSwitch(node.port(number)))
-                        .toArray())
-                .toArray(int[][]::new);
-        visited = new int[far.length];
-
-        crosses = new boolean[far.length];
+        graph = new SwitchGraph(fabric, cable -> false);
+        tables = known == null ? null : bySwitch(known);
+        assumed = bySwitch(new AssumedForwarding(graph));
+        visited = new int[assumed.length];
+        crosses = new boolean[assumed.length];
         hosts.stream()
-                .filter(host -> farSwitch(host) >= 0)
-                .forEach(host -> byLeaf.computeIfAbsent(farSwitch(host), unused -> new ArrayList<>())
+                .filter(host -> graph.beyond(host) >= 0)
+                .forEach(host -> byLeaf.computeIfAbsent(graph.beyond(host), unused -> new ArrayList<>())
                         .add(host));
         byLeaf.forEach((leaf, ports) -> {
             onlyHosts.put(leaf, onlyHost(ports));
-            if (entries == null) {
+            if (tables == null) {
                 targets.add(new Target(leaf, 0, ports));
             } else {
                 ports.forEach(port -> IntStream.range(0, 1 << port.lmc())
@@ -98,9 +82,8 @@ final class PathWalker implements HostPaths {
         });
     }
 
-    private int farSwitch(@Nullable Port port) {
-        Port peer = port == null ? null : port.peer();
-        return peer == null ? -1 : numbers.getOrDefault(peer.node(), -1);
+    private Forwarding.Table[] bySwitch(Forwarding forwarding) {
+        return graph.switches().stream().map(forwarding::of).toArray(Forwarding.Table[]::new);
     }
 
     @Override
@@ -110,7 +93,7 @@ final class PathWalker implements HostPaths {
 
     @Override
     public boolean followsTables() {
-        return entries != null;
+        return tables != null;
     }
 
     @Override
@@ -118,9 +101,9 @@ final class PathWalker implements HostPaths {
         boolean[][] used = marks();
         leftTables = false;
         walk(marks(), used, (senders, receivers) -> {});
-        Stream<Port> exits = IntStream.range(0, far.length)
+        Stream<Port> exits = IntStream.range(0, used.length)
                 .boxed()
-                .flatMap(at -> switches.get(at).ports().stream().filter(port -> used[at][port.number()]));
+                .flatMap(at -> graph.switches().get(at).ports().stream().filter(port -> used[at][port.number()]));
         return Stream.concat(hosts.stream(), exits)
                 .flatMap(port -> Stream.ofNullable(Link.of(port)))
                 .collect(Collectors.toCollection(LinkedHashSet::new));
@@ -133,11 +116,11 @@ final class PathWalker implements HostPaths {
         Set<Port> receivers = new LinkedHashSet<>();
         boolean joinsSwitches = false;
         for (Port exit : exits) {
-            Integer at = numbers.get(exit.node());
-            if (at != null && farSwitch(exit) >= 0) {
+            int at = graph.number(exit.node());
+            if (at >= 0 && graph.beyond(exit) >= 0) {
                 wanted[at][exit.number()] = true;
                 joinsSwitches = true;
-            } else if (at != null && hosts.contains(exit.peer())) {
+            } else if (at >= 0 && hosts.contains(exit.peer())) {
                 receivers.add(requireNonNull(exit.peer()));
                 hosts.stream().filter(host -> !host.equals(exit.peer())).forEach(senders::add);
             }
@@ -146,7 +129,7 @@ final class PathWalker implements HostPaths {
             // A list stands for many ports, and comes many times.
             Set<List<Port>> from = Collections.newSetFromMap(new IdentityHashMap<>());
             Set<List<Port>> to = Collections.newSetFromMap(new IdentityHashMap<>());
-            if (entries == null) {
+            if (tables == null) {
                 addByDistance(exits, from, to);
             } else {
                 walk(wanted, marks(), (sending, receiving) -> {
@@ -163,11 +146,11 @@ final class PathWalker implements HostPaths {
     /** A cable is on a shortest path if the ways to it and from it add up to that. This is far quicker than a walk. */
     private void addByDistance(Collection<Port> exits, Set<List<Port>> from, Set<List<Port>> to) {
         int[][] trunks = exits.stream()
-                .filter(exit -> numbers.containsKey(exit.node()) && farSwitch(exit) >= 0)
-                .map(exit -> new int[] {requireNonNull(numbers.get(exit.node())), farSwitch(exit)})
+                .filter(exit -> graph.number(exit.node()) >= 0 && graph.beyond(exit) >= 0)
+                .map(exit -> new int[] {graph.number(exit.node()), graph.beyond(exit)})
                 .toArray(int[][]::new);
         int[][] ways =
-                targets.stream().map(target -> distancesFrom(target.leaf)).toArray(int[][]::new);
+                targets.stream().map(target -> graph.distancesFrom(target.leaf)).toArray(int[][]::new);
         Object[] alone =
                 targets.stream().map(target -> onlyHosts.get(target.leaf)).toArray();
         boolean[] sends = new boolean[ways.length], receives = new boolean[ways.length];
@@ -200,7 +183,9 @@ final class PathWalker implements HostPaths {
     }
 
     private boolean[][] marks() {
-        return Stream.of(far).map(ports -> new boolean[ports.length]).toArray(boolean[][]::new);
+        return graph.switches().stream()
+                .map(node -> new boolean[node.portCount() + 1])
+                .toArray(boolean[][]::new);
     }
 
     /** Marks each exit that is used, and tells of the ways that take a wanted one. */
@@ -231,51 +216,41 @@ final class PathWalker implements HostPaths {
         if (visited[at] != visit) {
             visited[at] = visit;
             crosses[at] = false;
-            int entry = at == target.leaf ? PENDING : entry(at, target);
-            int[] distance = entry == ANY ? distancesFrom(target.leaf) : null;
-            for (int port = Math.max(1, entry), last = entry == ANY ? far[at].length - 1 : entry;
-                    port <= last;
-                    port++) {
-                int next = far[at][port];
-                if (port == entry || (distance != null && next >= 0 && distance[next] == distance[at] - 1)) {
-                    used[at][port] = true;
-                    if (follow(next, target, wanted, used) || wanted[at][port]) {
-                        crosses[at] = true;
-                    }
+            for (int port : at == target.leaf ? NONE : exits(at, target)) {
+                used[at][port] = true;
+                if (follow(graph.neighbours(at)[port], target, wanted, used) || wanted[at][port]) {
+                    crosses[at] = true;
                 }
             }
         }
         return crosses[at];
     }
 
-    private int entry(int at, Target target) {
-        if (entries == null) {
-            return ANY;
+    /** Each leads to a switch. */
+    private int[] exits(int at, Target target) {
+        Port owner = target.ports.get(0);
+        if (tables != null) {
+            int[] ports = target.lid == 0 ? null : tables[at].ports(target.lid, owner);
+            if (ports == PENDING) {
+                return PENDING;
+            }
+            int[] usable = ports == null ? NONE : toSwitches(ports, graph.neighbours(at));
+            if (usable.length > 0) {
+                return usable;
+            }
+            leftTables = true;
         }
-        int port = target.lid == 0 ? ANY : entries.port(switches.get(at), target.lid);
-        boolean isUsable = port == PENDING || (port > 0 && port < far[at].length && far[at][port] >= 0);
-        leftTables |= !isUsable;
-        return isUsable ? port : ANY;
+        return requireNonNull(assumed[at].ports(target.lid, owner));
     }
 
-    /** Each switch's distance from a leaf, or -1 if it cannot reach it. */
-    private int[] distancesFrom(int leaf) {
-        return distances.computeIfAbsent(leaf, this::measure);
-    }
-
-    private int[] measure(int leaf) {
-        int[] distance = new int[far.length], queue = new int[far.length];
-        Arrays.fill(distance, -1);
-        distance[leaf] = 0;
-        queue[0] = leaf;
-        for (int head = 0, tail = 1; head < tail; head++) {
-            for (int next : far[queue[head]]) {
-                if (next >= 0 && distance[next] < 0) {
-                    distance[next] = distance[queue[head]] + 1;
-                    queue[tail++] = next;
-                }
+    private static int[] toSwitches(int[] ports, int[] far) {
+        for (int port : ports) {
+            if (port >= far.length || far[port] < 0) {
+                return IntStream.of(ports)
+                        .filter(each -> each < far.length && far[each] >= 0)
+                        .toArray();
             }
         }
-        return distance;
+        return ports;
     }
 }

@@ -2,12 +2,21 @@ package org.ibscope.routing.internal.tables;
 
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.stream.IntStream;
+import org.ibscope.fabric.Forwarding;
+import org.ibscope.fabric.Port;
 import org.ibscope.mad.smp.LinearForwardingTable;
+import org.jspecify.annotations.Nullable;
 
 /** A switch's out port for each LID, as far as that is known. Only its reader changes it. */
-public final class UnicastTable {
+public final class UnicastTable implements Forwarding.Table {
     /** In place of a port: the entry was not read. */
     public static final int UNKNOWN = -1;
+
+    /** By entry, its set of ports. */
+    private static final int[][] SETS = IntStream.rangeClosed(0, LinearForwardingTable.NO_PORT)
+            .mapToObj(port -> port == LinearForwardingTable.NO_PORT ? new int[0] : new int[] {port})
+            .toArray(int[][]::new);
 
     private final byte[] ports;
     private final BitSet unknown = new BitSet();
@@ -27,6 +36,16 @@ public final class UnicastTable {
     public int port(int lid) {
         int port = lid < ports.length ? ports[lid] & 0xff : LinearForwardingTable.NO_PORT;
         return port == LinearForwardingTable.NO_PORT && unknown.get(lid) ? UNKNOWN : port;
+    }
+
+    @Override
+    public int @Nullable [] ports(int lid, @Nullable Port owner) {
+        return setOf(port(lid));
+    }
+
+    /** An entry as {@link Forwarding} gives it. */
+    public static int @Nullable [] setOf(int entry) {
+        return entry == UNKNOWN ? null : SETS[entry];
     }
 
     public boolean hasPort(int lid) {

@@ -10,6 +10,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Forwarding;
 import org.ibscope.fabric.Node;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadSession;
@@ -63,6 +64,18 @@ public final class Routed {
 
     Routing analyse() {
         return analyse(null);
+    }
+
+    /** With a set of ports in place of one entry, as adaptive routing has. */
+    public Forwarding withGroup(String from, String to, int... ports) {
+        Tables tables = new Tables(unicast, multicast, List.of());
+        return node -> (lid, owner) -> node.equals(node(from)) && lid == lid(to)
+                ? ports
+                : tables.of(node).ports(lid, owner);
+    }
+
+    Routing following(Forwarding forwarding) {
+        return new Routing(fabric, new Tables(unicast, multicast, List.of()), forwarding, null);
     }
 
     Routing analyse(LaneSource lanes) {
