@@ -33,8 +33,13 @@ final class Product {
 
     private static final Map<String, List<Descriptor>> PROVIDERS = new HashMap<>();
 
-    private final Map<String, String> properties =
-            new HashMap<>(Map.of("ibscope.transport", "sim", "ibscope.timeout", "1"));
+    private final Map<String, String> properties = new HashMap<>(Map.of(
+            "ibscope.transport",
+            "sim",
+            "ibscope.timeout",
+            "1",
+            "ibscope.state",
+            Samples.FOLDER.resolve("state").toString()));
     private final IdentityHashMap<Descriptor, Object> made = new IdentityHashMap<>();
     private final Map<Descriptor, Object> references = new LinkedHashMap<>();
 

@@ -64,6 +64,9 @@ public class FelixIT {
         List<Option> options = new ArrayList<>(List.of(
                 CoreOptions.junitBundles(),
                 CoreOptions.frameworkProperty("ibscope.transport").value("sim"),
+                CoreOptions.frameworkProperty("ibscope.state")
+                        .value(Files.createTempDirectory(Path.of("target").toAbsolutePath(), "state")
+                                .toString()),
                 CoreOptions.systemPackages("org.slf4j;version=2.0.20", "picocli;version=4.7.7", "org.ibscope.caller")));
         try (Stream<Path> files = Files.walk(Path.of(System.getProperty("root"), "distribution/target/ibscope/bundles")
                 .normalize())) {

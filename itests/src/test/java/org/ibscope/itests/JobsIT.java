@@ -314,6 +314,8 @@ class JobsIT {
                             .out())
                     .contains("job " + job + " on node058", "1. leaf04 port 10");
             Outcome.run(client, "scancel", job).expect(0);
+            // slurmd does not end while it cleans up after a job.
+            slurm.await(() -> Outcome.run(client, "squeue", "-h").out(), String::isEmpty);
             assertThat(slurm.stop()).isIn(0, 143);
         }
         Path blocks = Files.writeString(

@@ -94,7 +94,8 @@ public record Outcome(
         }
         if (!coverage.unread().isEmpty()) {
             Gap gap = coverage.unread().get(0);
-            return fabric.gaps().contains(gap) ? "part of the fabric could not be read" : fabric.describe(gap);
+            String why = fabric.gaps().contains(gap) ? "part of the fabric could not be read" : fabric.describe(gap);
+            return notRun == null || notRun.equals(why) ? why : notRun + "; " + why;
         }
         if (notRun != null) {
             return notRun;

@@ -159,7 +159,8 @@ class SnapshotDiffTest {
                 3,
                 partly,
                 "cleared in between");
-        expect(new SnapshotDiff(whole, topology), 3, partly, "64 ports");
+        expect(new SnapshotDiff(whole, topology.with(Instant.class, Instant.EPOCH)), 3, partly, "64 ports");
+        expect(new SnapshotDiff(whole, topology), 0, "No changes in what both sides have.", "Not compared");
         expect(
                 new SnapshotDiff(topology.with(Instant.class, Instant.EPOCH), whole),
                 3,
@@ -173,7 +174,13 @@ class SnapshotDiffTest {
         Wiring tree = Wiring.tree();
         PortId port = tree.id("leaf0", 1);
         Quantity light = Quantity.gauge("light", "dbm", ""), serial = Quantity.text("serial", "");
-        Snapshot bare = Snapshot.of(tree.build());
+        Snapshot bare = Snapshot.of(tree.build())
+                .with(Instant.class, Instant.EPOCH)
+                .with(
+                        Counters.class,
+                        counting(Map.of(Counter.SYMBOL_ERRORS, 0L))
+                                .get(Counters.class)
+                                .orElseThrow());
         Snapshot optical = bare.withMeasurements(List.of(light.at(port, 1.0), serial.at(port, "A")));
         Snapshot unread = bare.withMeasurements(List.of(serial.at(port, "A")));
         expect(
