@@ -36,7 +36,7 @@ public interface Health {
         return prepare(Settings.of(settings), also);
     }
 
-    /** The collectors that the chosen checks need. */
+    /** The collectors that the chosen checks need, and those that no check names. */
     Needs needs(Snapshot prepared);
 
     Report judge(Snapshot snapshot);
@@ -46,9 +46,6 @@ public interface Health {
 
     /** The ids of those whose findings close at once. */
     Set<String> closeAtOnce();
-
-    /** The collectors whose data one check judges. */
-    Needs needs(String check);
 
     /** Those of each check, by its id. */
     Map<String, CheckTraits> traits();

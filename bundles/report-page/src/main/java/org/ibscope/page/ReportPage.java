@@ -1,6 +1,5 @@
 package org.ibscope.page;
 
-import java.time.Instant;
 import org.ibscope.command.IbCommand;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.DataOrigin;
@@ -50,7 +49,7 @@ public final class ReportPage {
                     origin.files().forEach(files::put);
                     return Json.object()
                             .put("source", origin.source())
-                            .put("taken", snapshot.get(Instant.class).orElse(null))
+                            .put("taken", snapshot.taken().orElse(null))
                             .put("fileChanged", origin.fileChanged())
                             .put("files", files);
                 })

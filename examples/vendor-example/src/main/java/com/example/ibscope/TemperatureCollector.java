@@ -31,11 +31,6 @@ public final class TemperatureCollector implements Collector {
     }
 
     @Override
-    public Set<String> serves() {
-        return WHEN_NEEDED;
-    }
-
-    @Override
     public List<Quantity> quantities() {
         return List.of(TEMPERATURE);
     }

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -30,6 +31,11 @@ public final class CablingCheck implements Check {
     @Override
     public String id() {
         return ID;
+    }
+
+    @Override
+    public Set<String> needs() {
+        return Set.of(PlanCollector.NAME);
     }
 
     @Override

@@ -30,6 +30,8 @@ import org.osgi.service.component.annotations.Reference;
 /** Reads the files of --plan, and compares the fabric with them. */
 @Component
 public final class PlanCollector implements Collector {
+    static final String NAME = "plan";
+
     static final Setting PLAN = Setting.file(
                     "plan",
                     "Compare the cabling with a topology, a snapshot, a CSV of both ends, or an NDT file. It may be repeated.")
@@ -51,12 +53,12 @@ public final class PlanCollector implements Collector {
 
     @Override
     public String name() {
-        return "plan";
+        return NAME;
     }
 
     @Override
-    public Set<String> serves() {
-        return Set.of(CablingCheck.ID);
+    public Set<String> after() {
+        return Set.of(PortLabels.COLLECTOR);
     }
 
     @Override

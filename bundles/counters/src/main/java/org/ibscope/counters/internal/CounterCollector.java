@@ -12,6 +12,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.collect.EarlyReader;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
@@ -48,11 +49,6 @@ public final class CounterCollector implements Collector, EarlyReader {
     @Override
     public String name() {
         return Counters.COLLECTOR;
-    }
-
-    @Override
-    public Set<String> serves() {
-        return WHEN_NEEDED;
     }
 
     @Override
@@ -115,20 +111,24 @@ public final class CounterCollector implements Collector, EarlyReader {
                 : Optional.of(new EarlyCounters(performance, mad, context));
     }
 
+    /** A reader knows the service levels and what each agent supports, which hold until the next scan. */
+    @Override
+    public void getReady(Fabric scanned, Context context) {
+        context.keep(CounterReader.failFast(performance, mad, scanned, context));
+    }
+
     private Snapshot sweep(Snapshot snapshot, Snapshot previous, Context context) {
-        // A reader knows the service levels and what each agent supports, which hold until the next scan.
-        CounterReader reader = Stream.of(previous, snapshot)
-                .flatMap(each -> each.get(CounterReader.class).stream())
+        CounterReader reader = context.kept(CounterReader.class)
                 .filter(known -> known.fabric.equals(snapshot.fabric()) && known.session.equals(context.session()))
-                .findFirst()
                 .orElseGet(() -> CounterReader.failFast(performance, mad, snapshot.fabric(), context));
+        context.keep(reader);
         return previous.get(WatchedCounters.class)
                 .orElse(WatchedCounters.NONE)
-                .sweep(snapshot.with(CounterReader.class, reader), reader, context::progress);
+                .sweep(snapshot, reader, context::progress);
     }
 
     private Snapshot once(Snapshot snapshot, Context context) {
-        Optional<EarlyCounters.Result> early = snapshot.get(EarlyCounters.Result.class);
+        Optional<EarlyCounters.Result> early = context.kept(EarlyCounters.Result.class);
         CounterReader reader = new CounterReader(
                 performance,
                 () -> early.map(EarlyCounters.Result::levels)
@@ -139,18 +139,21 @@ public final class CounterCollector implements Collector, EarlyReader {
                 port -> true);
         CounterReader.Reading first =
                 reader.read(early.map(EarlyCounters.Result::values).orElse(Map.of()), context::progress);
+        // It replaces the early readings, which must not stand for those after a second scan.
+        context.keep(new WindowStart(reader, first));
         if (first.values().isEmpty()) {
             return snapshot.withGaps(first.gaps());
         }
         return WINDOW.in(snapshot).isPresent()
-                ? snapshot.with(WindowStart.class, new WindowStart(reader, first))
+                ? snapshot
                 : snapshot.with(Counters.class, new Counters(Map.of(), first.values()))
                         .withGaps(first.gaps());
     }
 
     @Override
     public Snapshot collectAgain(Snapshot snapshot, Context context) {
-        return snapshot.get(WindowStart.class)
+        return context.kept(WindowStart.class)
+                .filter(start -> !start.reading.values().isEmpty())
                 .map(start -> {
                     CounterReader.Reading second = start.reader.read(context::progress);
                     return snapshot.with(Counters.class, new Counters(start.reading.values(), second.values()))

@@ -210,13 +210,7 @@ public final class CountersCommand extends ScanCommand {
                         false),
                 order,
                 top);
-        show(
-                call,
-                snapshot.fabric(),
-                rows,
-                snapshot.gaps(),
-                snapshot.get(Instant.class).orElseGet(Instant::now),
-                Duration.ZERO);
+        show(call, snapshot.fabric(), rows, snapshot.gaps(), snapshot.taken().orElseGet(Instant::now), Duration.ZERO);
         return snapshot.complete() ? CLEAN : INCOMPLETE;
     }
 

@@ -13,7 +13,6 @@ import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.ibscope.discovery.collect.EarlyReader;
 import org.ibscope.fabric.check.Collector;
-import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.NvidiaModels;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
@@ -103,14 +102,16 @@ final class EarlyCounters implements EarlyReader.HeadStart {
     }
 
     @Override
-    public Snapshot end(Snapshot scanned) {
+    public void end() {
         hasStopped = true;
         try {
             thread.submit(() -> {}).get();
         } catch (InterruptedException | ExecutionException e) {
             throw MadException.interrupted();
         }
-        return levels == null ? scanned : scanned.with(Result.class, new Result(levels, values));
+        if (levels != null) {
+            context.keep(new Result(levels, values));
+        }
     }
 
     @Override

@@ -1,6 +1,5 @@
 package org.ibscope.diff.internal;
 
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -77,7 +76,7 @@ final class DiffCoverage {
     static boolean isTopology(Snapshot snapshot) {
         return snapshot.get(Counters.class).isEmpty()
                 && snapshot.measurements().quantities().isEmpty()
-                && snapshot.get(Instant.class).isEmpty();
+                && snapshot.taken().isEmpty();
     }
 
     private @Nullable Link before(Link link) {
@@ -100,7 +99,7 @@ final class DiffCoverage {
                 || isTopology(now)
                 || (before.latest().isEmpty()
                         && after.latest().isEmpty()
-                        && old.get(Instant.class).isEmpty())) {
+                        && old.taken().isEmpty())) {
             return Coverage.NONE;
         }
         return Coverage.ofPorts(
@@ -113,10 +112,10 @@ final class DiffCoverage {
         Set<PortId> before = places(old, quantity), after = places(now, quantity);
         // A later release, or a bundle more, measures more. And of all saved fabrics, only a snapshot has every
         // quantity.
-        if ((after.isEmpty() && now.get(Instant.class).isEmpty())
+        if ((after.isEmpty() && now.taken().isEmpty())
                 || (before.isEmpty()
                         && (!old.measurements().quantities().isEmpty()
-                                || old.get(Instant.class).isEmpty()))) {
+                                || old.taken().isEmpty()))) {
             return Coverage.NONE;
         }
         Coverage.Builder coverage = new Coverage.Builder("place");

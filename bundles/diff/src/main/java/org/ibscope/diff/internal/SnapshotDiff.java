@@ -1,6 +1,5 @@
 package org.ibscope.diff.internal;
 
-import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -100,7 +99,7 @@ final class SnapshotDiff {
 
     private static Json side(Snapshot snapshot) {
         return Json.object()
-                .put("taken", snapshot.get(Instant.class).orElse(null))
+                .put("taken", snapshot.taken().orElse(null))
                 .put("complete", snapshot.complete())
                 .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json));
     }
@@ -167,7 +166,7 @@ final class SnapshotDiff {
 
     private static List<String> side(String name, Snapshot snapshot) {
         String census = name + ": " + snapshot.fabric().census()
-                + snapshot.get(Instant.class)
+                + snapshot.taken()
                         .map(taken -> ", at " + taken.truncatedTo(ChronoUnit.SECONDS))
                         .orElse("");
         return snapshot.complete()

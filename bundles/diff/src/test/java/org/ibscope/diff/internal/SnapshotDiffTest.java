@@ -159,10 +159,10 @@ class SnapshotDiffTest {
                 3,
                 partly,
                 "cleared in between");
-        expect(new SnapshotDiff(whole, topology.with(Instant.class, Instant.EPOCH)), 3, partly, "64 ports");
+        expect(new SnapshotDiff(whole, topology.takenAt(Instant.EPOCH)), 3, partly, "64 ports");
         expect(new SnapshotDiff(whole, topology), 0, "No changes in what both sides have.", "Not compared");
         expect(
-                new SnapshotDiff(topology.with(Instant.class, Instant.EPOCH), whole),
+                new SnapshotDiff(topology.takenAt(Instant.EPOCH), whole),
                 3,
                 partly,
                 "the old side has no counters");
@@ -175,7 +175,7 @@ class SnapshotDiffTest {
         PortId port = tree.id("leaf0", 1);
         Quantity light = Quantity.gauge("light", "dbm", ""), serial = Quantity.text("serial", "");
         Snapshot bare = Snapshot.of(tree.build())
-                .with(Instant.class, Instant.EPOCH)
+                .takenAt(Instant.EPOCH)
                 .with(
                         Counters.class,
                         counting(Map.of(Counter.SYMBOL_ERRORS, 0L))

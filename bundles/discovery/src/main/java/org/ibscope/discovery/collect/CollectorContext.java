@@ -3,6 +3,7 @@ package org.ibscope.discovery.collect;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.ibscope.command.Invocation;
@@ -12,28 +13,50 @@ import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadSession;
 import org.jspecify.annotations.Nullable;
 
-/** What one run of one collector may use. */
+/** What one reading of one collector may use. */
 public final class CollectorContext implements Collector.Context {
     private final MadSession session;
     private final Consumer<String> notes;
     private final Consumer<Supplier<String>> progress;
-    private final @Nullable Snapshot previous;
+    private final Optional<Snapshot> previous;
+    private final AtomicReference<@Nullable Object> kept;
     private final AtomicLong steps = new AtomicLong();
 
-    public CollectorContext(
+    private CollectorContext(
             MadSession session,
             Consumer<String> notes,
             Consumer<Supplier<String>> progress,
-            @Nullable Snapshot previous) {
+            Optional<Snapshot> previous,
+            AtomicReference<@Nullable Object> kept) {
         this.session = session;
         this.notes = notes;
         this.progress = progress;
         this.previous = previous;
+        this.kept = kept;
     }
 
-    /** For a single run. */
+    /** One collector's part of a sweep. */
+    CollectorContext(Collector.Context sweep, Optional<Snapshot> previous, AtomicReference<@Nullable Object> kept) {
+        this(sweep.session(), sweep::note, sweep::progress, previous, kept);
+    }
+
+    /** For a {@link CollectorRunner}. */
+    public CollectorContext(MadSession session, Consumer<String> notes, Consumer<Supplier<String>> progress) {
+        this(session, notes, progress, Optional.empty(), new AtomicReference<>());
+    }
+
     public CollectorContext(MadSession session, Invocation call) {
-        this(session, call::warn, call::progress, null);
+        this(session, call::warn, call::progress);
+    }
+
+    @Override
+    public void keep(Object state) {
+        kept.set(state);
+    }
+
+    @Override
+    public <T> Optional<T> kept(Class<T> type) {
+        return Optional.ofNullable(kept.get()).filter(type::isInstance).map(type::cast);
     }
 
     @Override
@@ -54,12 +77,12 @@ public final class CollectorContext implements Collector.Context {
 
     @Override
     public Optional<Snapshot> previous() {
-        return Optional.ofNullable(previous);
+        return previous;
     }
 
     /** Changes while the collector gets on. In serve the session is shared, so its count would hide one that hangs. */
     long activity() {
-        return steps.get() + (previous == null ? session.sent() : 0);
+        return steps.get() + (previous.isEmpty() ? session.sent() : 0);
     }
 
     /** Waits until a time of System.nanoTime, and shows how long that is. */

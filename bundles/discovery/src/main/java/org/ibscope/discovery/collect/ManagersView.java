@@ -7,7 +7,7 @@ import org.ibscope.fabric.check.Snapshot;
 /**
  * Marks a snapshot whose fabric is from the subnet manager's tables.
  *
- * @param unread the names of the collectors that did not run, and the ids of the checks that they serve
+ * @param unread the names of the collectors that did not run
  */
 public record ManagersView(Set<String> unread) {
     public static final String REASON =

@@ -20,10 +20,10 @@ import org.ibscope.mad.MadException;
 
 /** A collector with what it declares. Each step of it is guarded, and gives only what it adds to the snapshot. */
 public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared) {
-    /** A copy, so that no later look at it runs the collector's code. */
+    /** What the runner goes by. It is a copy, so that no later look at it runs the collector's code. */
     public record Declaration(
             String name,
-            Set<String> serves,
+            Set<String> after,
             boolean measures,
             List<Setting> options,
             Optional<Duration> interval,
@@ -35,13 +35,13 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
         static Declaration of(Collector collector) {
             return new Declaration(
                     requireNonNull(collector.name()),
-                    Set.copyOf(collector.serves()),
+                    Set.copyOf(collector.after()),
                     !collector.quantities().isEmpty(),
                     List.copyOf(collector.options()),
                     requireNonNull(collector.interval()),
                     collector.runsInBackground(),
                     collector.sendsSmps(),
-                    collector.isIndependent(),
+                    collector.isIndependent() && collector.after().isEmpty(),
                     collector instanceof EarlyReader,
                     requireNonNull(collector.deadline()));
         }
@@ -56,7 +56,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
      *
      * @throws InputException if it refuses the user's files or options
      */
-    public Snapshot apply(Snapshot snapshot, BiFunction<Collector, Snapshot, Snapshot> step) {
+    Snapshot apply(Snapshot snapshot, BiFunction<Collector, Snapshot, Snapshot> step) {
         try {
             return plugin.call(
                     "loading the " + name(),
@@ -70,22 +70,12 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
     }
 
     /** The gap that a failed step of it leaves. */
-    public Gap gap(PluginFailure failure) {
+    Gap gap(PluginFailure failure) {
         return failure.gap().leftBy(name());
     }
 
-    /** Reads the live fabric, and returns only what it adds. */
-    public Snapshot read(Snapshot snapshot, CollectorContext context) throws PluginFailure {
-        return result(begin(snapshot, context));
-    }
-
-    /** Begins the same, on a thread of its own. */
-    PluginCall<Snapshot> begin(Snapshot snapshot, CollectorContext context) {
-        return begin(snapshot, context, collector -> collector.collect(snapshot, context));
-    }
-
     /** Adds its reading to a snapshot that others have added to since it began. */
-    public Snapshot join(Snapshot snapshot, Snapshot added) {
+    Snapshot join(Snapshot snapshot, Snapshot added) {
         try {
             return snapshot.plus(added);
         } catch (IllegalArgumentException clash) {
@@ -98,13 +88,8 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
         }
     }
 
-    /** Reads at the end of a window. */
-    Snapshot readAgain(Snapshot snapshot, CollectorContext context) throws PluginFailure {
-        return result(begin(snapshot, context, collector -> collector.collectAgain(snapshot, context)));
-    }
-
-    private PluginCall<Snapshot> begin(
-            Snapshot snapshot, CollectorContext context, Function<Collector, Snapshot> step) {
+    /** Begins to read the live fabric, on a thread of its own. The result is only what it adds. */
+    PluginCall<Snapshot> begin(Snapshot snapshot, CollectorContext context, Function<Collector, Snapshot> step) {
         // Waiting out a long --timeout is not hanging.
         Duration deadline = Deadline.in(snapshot, declared.deadline)
                 .plusMillis(4L * context.session().options().timeoutMillis());
@@ -127,40 +112,12 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
         }
     }
 
-    /** Empty unless it is an {@link EarlyReader} that has begun. */
-    public Optional<EarlyReader.HeadStart> beginEarly(Snapshot prepared, CollectorContext context) {
+    /** For a question that a run can do without. Empty if it fails. */
+    <T> Optional<T> ask(String doing, Snapshot about, Function<Collector, T> question) {
         try {
-            return !declared.readsEarly
-                    ? Optional.empty()
-                    : plugin.call(
-                            "reading the " + name(),
-                            declared.deadline,
-                            collector -> ((EarlyReader) collector).begin(prepared, context));
+            return Optional.of(plugin.call(doing + " the " + name(), Deadline.in(about, declared.deadline), question));
         } catch (PluginFailure e) {
             return Optional.empty();
-        }
-    }
-
-    /** Empty if it fails. It then reads the fabric itself. */
-    Optional<Snapshot> recall(Snapshot reading) {
-        try {
-            return Optional.of(plugin.call(
-                    "recalling the " + name(),
-                    Deadline.in(reading, declared.deadline),
-                    collector -> collector.recall(reading)));
-        } catch (PluginFailure e) {
-            return Optional.empty();
-        }
-    }
-
-    boolean doubtsScan(Snapshot collected) {
-        try {
-            return plugin.call(
-                    "judging the " + name(),
-                    Deadline.in(collected, declared.deadline),
-                    collector -> collector.doubtsScan(collected));
-        } catch (PluginFailure e) {
-            return false;
         }
     }
 }

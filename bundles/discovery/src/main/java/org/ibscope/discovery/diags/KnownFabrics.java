@@ -7,10 +7,10 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.ibscope.command.Invocation;
-import org.ibscope.discovery.collect.ServiceMemory;
 import org.ibscope.discovery.internal.sa.FabricTables;
 import org.ibscope.discovery.internal.sa.SaFabric;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.watch.ServiceMemory;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.fabric.watch.Watch;
 import org.ibscope.mad.MadService;
@@ -81,8 +81,7 @@ public final class KnownFabrics {
     /** The service's last sweep, if it watches through the same local port. */
     public Optional<SweepResult> lastSweep(MadSession session) {
         return sweeps.get().stream()
-                .filter(sweep -> sweep.snapshot()
-                        .get(ServiceMemory.class)
+                .filter(sweep -> sweep.memory()
                         .filter(memory ->
                                 memory.localPort().equals(session.localPort().name()))
                         .isPresent())
@@ -95,9 +94,7 @@ public final class KnownFabrics {
         if (oldest == null || session.options().writes()) {
             return Optional.empty();
         }
-        ServiceMemory memory = lastSweep(session)
-                .flatMap(sweep -> sweep.snapshot().get(ServiceMemory.class))
-                .orElse(null);
+        ServiceMemory memory = lastSweep(session).flatMap(SweepResult::memory).orElse(null);
         String obstacle = memory == null
                 ? "no service has scanned through " + session.localPort().name()
                 : mad != null && !memory.scanned().isAfter(mad.lastWrite())

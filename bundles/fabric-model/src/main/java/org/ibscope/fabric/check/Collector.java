@@ -13,12 +13,12 @@ import org.ibscope.util.Numbers;
 import org.osgi.annotation.versioning.ConsumerType;
 import org.osgi.annotation.versioning.ProviderType;
 
-/** Reads more about a fabric, for checks to judge. Register it as a service. It writes nothing. */
+/**
+ * Reads more about a fabric, for checks to judge. Register it as a service. It writes nothing. If checks name it in {@link
+ * Check#needs}, it runs when one of them does; otherwise it always runs.
+ */
 @ConsumerType
 public interface Collector {
-    /** For {@link #serves}: it runs only for the checks that name it in {@link Check#needs}. */
-    Set<String> WHEN_NEEDED = Set.of("");
-
     /** {@code --window}. A collector that has it among its options is called again when that time has passed. */
     Setting WINDOW = Setting.value(
                     "window", "SECONDS", "Read the counters twice, this many seconds apart, to see which ones grow.")
@@ -28,8 +28,8 @@ public interface Collector {
     /** What it reads, for messages: "error counters". A snapshot's file keeps its data under this name, so it must not change. */
     String name();
 
-    /** The ids of the checks that need it. It does not run if the user leaves them all out. With none it always runs. */
-    default Set<String> serves() {
+    /** The names of the collectors whose data it reads. Those of them that run at all have ended before it begins. */
+    default Set<String> after() {
         return Set.of();
     }
 
@@ -61,7 +61,7 @@ public interface Collector {
         return true;
     }
 
-    /** Whether {@link #collect} needs nothing that another collector reads. If so, it runs beside the others. */
+    /** Whether {@link #collect} needs nothing that another collector reads. If so, it runs beside the others; if not, when those have ended. */
     default boolean isIndependent() {
         return false;
     }
@@ -77,11 +77,6 @@ public interface Collector {
      */
     default Duration deadline() {
         return Duration.ofSeconds(30);
-    }
-
-    /** Has no effect. To declare an option, use {@link #options}. */
-    default Set<String> settings() {
-        return Set.of();
     }
 
     /**
@@ -159,6 +154,14 @@ public interface Collector {
          * in a single run.
          */
         default Optional<Snapshot> previous() {
+            return Optional.empty();
+        }
+
+        /** Keeps one object, such as a reader with its session, for this collector's next call in this run, or in serve until the next scan. */
+        default void keep(Object state) {}
+
+        /** What it last gave to {@link #keep}, if that is of this type. */
+        default <T> Optional<T> kept(Class<T> type) {
             return Optional.empty();
         }
 

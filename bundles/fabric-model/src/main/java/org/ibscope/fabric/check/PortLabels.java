@@ -23,6 +23,9 @@ import org.ibscope.util.Text;
  * collector has read it, and else from the switch's model.
  */
 public final class PortLabels {
+    /** The name of the collector that asks switches for their labels. */
+    public static final String COLLECTOR = "cables";
+
     /** For a collector that reads labels. It need only give those that differ from the model's. */
     public static final Quantity READ =
             Quantity.text("port_label", "What the front panel says at a port, if it does not follow from the model.");

@@ -1,5 +1,6 @@
 package org.ibscope.fabric.check;
 
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,6 +13,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
+import org.jspecify.annotations.Nullable;
 
 /** A fabric and what collectors have read about it. Immutable: adding to it gives a new one. */
 public final class Snapshot {
@@ -21,6 +23,7 @@ public final class Snapshot {
     private final List<String> notes;
     private final Measurements measurements;
     private final Settings settings;
+    private final @Nullable Instant taken;
 
     private Snapshot(
             Fabric fabric,
@@ -28,7 +31,9 @@ public final class Snapshot {
             List<Gap> gaps,
             Settings settings,
             List<String> notes,
-            Measurements measurements) {
+            Measurements measurements,
+            @Nullable Instant taken) {
+        this.taken = taken;
         this.fabric = fabric;
         this.notes = notes;
         this.measurements = measurements;
@@ -38,16 +43,25 @@ public final class Snapshot {
     }
 
     public static Snapshot of(Fabric fabric) {
-        return new Snapshot(fabric, Map.of(), fabric.gaps(), Settings.NONE, List.of(), Measurements.NONE);
+        return new Snapshot(fabric, Map.of(), fabric.gaps(), Settings.NONE, List.of(), Measurements.NONE, null);
     }
 
     public Fabric fabric() {
         return fabric;
     }
 
+    /** When the fabric was read. Empty for another tool's file, which does not say. */
+    public Optional<Instant> taken() {
+        return Optional.ofNullable(taken);
+    }
+
+    public Snapshot takenAt(Instant time) {
+        return new Snapshot(fabric, data, gaps, settings, notes, measurements, time);
+    }
+
     /** The same settings, data and collectors' gaps, about another fabric. */
     public Snapshot withFabric(Fabric other) {
-        return new Snapshot(other, data, other.gaps(), settings, notes, measurements).withGaps(collectorsGaps());
+        return new Snapshot(other, data, other.gaps(), settings, notes, measurements, taken).withGaps(collectorsGaps());
     }
 
     /** What a collector added under a type. */
@@ -59,7 +73,7 @@ public final class Snapshot {
     public <T> Snapshot with(Class<T> type, T value) {
         Map<Class<?>, Object> more = new HashMap<>(data);
         more.put(type, value);
-        return new Snapshot(fabric, more, gaps, settings, notes, measurements);
+        return new Snapshot(fabric, more, gaps, settings, notes, measurements, taken);
     }
 
     /** Records something that a collector could not read. */
@@ -76,12 +90,13 @@ public final class Snapshot {
                         .toList(),
                 settings,
                 notes,
-                measurements);
+                measurements,
+                taken);
     }
 
     /** The same in which the gaps beyond the fabric's own are one collector's. */
     public Snapshot withGapsLeftBy(String collector) {
-        return new Snapshot(fabric, data, fabric.gaps(), settings, notes, measurements)
+        return new Snapshot(fabric, data, fabric.gaps(), settings, notes, measurements, taken)
                 .withGaps(collectorsGaps().stream()
                         .map(gap -> gap.leftBy(collector))
                         .toList());
@@ -90,7 +105,13 @@ public final class Snapshot {
     /** The same with only some of its gaps, for a question about a part of the fabric. */
     public Snapshot keepingGaps(Predicate<Gap> keeps) {
         return new Snapshot(
-                fabric.withGaps(keeps), data, gaps.stream().filter(keeps).toList(), settings, notes, measurements);
+                fabric.withGaps(keeps),
+                data,
+                gaps.stream().filter(keeps).toList(),
+                settings,
+                notes,
+                measurements,
+                taken);
     }
 
     /** Replaces what the user asked of this run. */
@@ -99,7 +120,7 @@ public final class Snapshot {
     }
 
     public Snapshot withSettings(Settings all) {
-        return new Snapshot(fabric, data, gaps, all, notes, measurements);
+        return new Snapshot(fabric, data, gaps, all, notes, measurements, taken);
     }
 
     public Settings settings() {
@@ -133,7 +154,8 @@ public final class Snapshot {
                 gaps,
                 settings,
                 Stream.concat(notes.stream(), Stream.of(note)).distinct().toList(),
-                measurements);
+                measurements,
+                taken);
     }
 
     public List<String> notes() {
@@ -142,7 +164,7 @@ public final class Snapshot {
 
     /** Adds values for every output to show. */
     public Snapshot withMeasurements(Collection<Measurement> values) {
-        return new Snapshot(fabric, data, gaps, settings, notes, measurements.plus(values));
+        return new Snapshot(fabric, data, gaps, settings, notes, measurements.plus(values), taken);
     }
 
     public Measurements measurements() {
@@ -164,7 +186,8 @@ public final class Snapshot {
                         .toList(),
                 settings,
                 notes.stream().filter(note -> !earlier.notes.contains(note)).toList(),
-                measurements.since(earlier.measurements));
+                measurements.since(earlier.measurements),
+                null);
     }
 
     /** Adds another snapshot's data, measurements, notes and collectors' gaps. The fabric and the settings stay. */
@@ -179,7 +202,8 @@ public final class Snapshot {
                         Stream.concat(notes.stream(), other.notes.stream())
                                 .distinct()
                                 .toList(),
-                        measurements.plus(other.measurements))
+                        measurements.plus(other.measurements),
+                        taken == null ? other.taken : taken)
                 .withGaps(other.collectorsGaps());
     }
 

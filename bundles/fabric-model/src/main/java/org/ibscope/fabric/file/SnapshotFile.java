@@ -39,7 +39,7 @@ public final class SnapshotFile {
     /** The whole file. */
     public static Json encode(Snapshot snapshot, Json collectorData) {
         return encode(snapshot.fabric())
-                .put("taken", snapshot.get(Instant.class).orElseGet(Instant::now))
+                .put("taken", snapshot.taken().orElseGet(Instant::now))
                 .put("unread", snapshot.collectorsGaps().stream().map(SnapshotFile::encode))
                 .put("measurements", snapshot.measurements().json(any -> true))
                 .put("data", collectorData);
@@ -55,7 +55,7 @@ public final class SnapshotFile {
         return measurements
                 .here(() -> snapshot.withMeasurements(
                         measurements.optional().map(Measurements::read).orElse(List.of())))
-                .with(Instant.class, root.get("taken").text(Instant::parse))
+                .takenAt(root.get("taken").text(Instant::parse))
                 .withGaps(root.get("unread").items().map(SnapshotFile::gap).toList())
                 .with(CollectorData.class, new CollectorData(root.get("data")));
     }

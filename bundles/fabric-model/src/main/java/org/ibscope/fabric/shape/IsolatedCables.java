@@ -13,6 +13,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The cables that are out of use on purpose, for a repair: {@code snapshot.get(IsolatedCables.class)}. */
 public record IsolatedCables(List<Cable> cables) {
+    /** The name of their collector. Every check needs it, since a finding at such a cable is left out. */
+    public static final String COLLECTOR = "isolations";
+
     /**
      * One of them.
      *

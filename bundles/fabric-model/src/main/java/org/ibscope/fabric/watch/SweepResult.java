@@ -16,6 +16,11 @@ public interface SweepResult {
     /** The fabric as last scanned, with each collector's latest reading. */
     Snapshot snapshot();
 
+    /** The same in its parts, with their ages. Empty if the fabric could not be read. */
+    default Optional<ServiceMemory> memory() {
+        return Optional.empty();
+    }
+
     /** The name of the subnet that was swept. Empty text until it has been scanned. */
     default String subnet() {
         return "";

@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,6 +27,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
 import org.ibscope.fabric.plugin.Deadline;
 import org.ibscope.fabric.plugin.Whiteboard;
+import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
@@ -135,9 +137,11 @@ public final class HealthRunner implements Health {
                 .collect(Collectors.toSet());
     }
 
-    @Override
-    public Needs needs(String check) {
-        return needs(Snapshot.of(new FabricBuilder().build()).withSettings(Map.of("only", List.of(check))));
+    private Set<String> needs(Predicate<String> ids) {
+        return checks().stream()
+                .filter(check -> ids.test(check.id()))
+                .flatMap(check -> check.declared().traits().needs().stream())
+                .collect(Collectors.toSet());
     }
 
     @Override
@@ -186,12 +190,10 @@ public final class HealthRunner implements Health {
 
     @Override
     public Needs needs(Snapshot prepared) {
-        return Needs.ofChecks(
-                id -> CheckOptions.includes(prepared, id),
-                checks().stream()
-                        .filter(check -> CheckOptions.includes(prepared, check.id()))
-                        .flatMap(check -> check.declared().traits().needs().stream())
-                        .collect(Collectors.toSet()));
+        Set<String> idle = new HashSet<>(needs(id -> !CheckOptions.includes(prepared, id)));
+        idle.removeAll(needs(id -> CheckOptions.includes(prepared, id)));
+        idle.remove(IsolatedCables.COLLECTOR);
+        return Needs.allBut(idle);
     }
 
     @Override
@@ -206,7 +208,7 @@ public final class HealthRunner implements Health {
                 .withGaps(askedForAndGone(collected, inOrder(members)));
         List<RegisteredCollector> readers =
                 collectors.choose(Needs.everything()).collectors();
-        List<RegisteredCheck.Result> results = runAll(inOrder(members), readers, snapshot);
+        List<RegisteredCheck.Result> results = runAll(inOrder(members), snapshot);
         List<Outcome> outcomes =
                 NamedByUser.require(withEffects(results, inOrder(members)), inOrder(members), readers, snapshot);
         return new Report(
@@ -237,15 +239,14 @@ public final class HealthRunner implements Health {
         return outcomes;
     }
 
-    private static List<RegisteredCheck.Result> runAll(
-            List<RegisteredCheck> checks, List<RegisteredCollector> readers, Snapshot snapshot) {
+    private static List<RegisteredCheck.Result> runAll(List<RegisteredCheck> checks, Snapshot snapshot) {
         List<RegisteredCheck.Result> results = new ArrayList<>();
         Deque<Supplier<RegisteredCheck.Result>> running = new ArrayDeque<>();
         for (RegisteredCheck check : checks) {
             if (running.size() == AT_ONCE) {
                 results.add(running.remove().get());
             }
-            running.add(check.begin(snapshot, readers));
+            running.add(check.begin(snapshot));
         }
         running.forEach(result -> results.add(result.get()));
         return results;

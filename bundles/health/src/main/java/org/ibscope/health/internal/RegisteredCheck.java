@@ -8,12 +8,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.discovery.collect.ManagersView;
-import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Link;
@@ -87,32 +85,22 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
         }
     }
 
-    /** Whether it judges what a collector reads. */
-    boolean uses(RegisteredCollector collector) {
-        return declared.traits.needs().contains(collector.name())
-                || collector.declared().serves().contains(id());
-    }
-
     /** Starts it. The supplier waits for its result. */
-    Supplier<Result> begin(Snapshot snapshot, List<RegisteredCollector> collectors) {
+    Supplier<Result> begin(Snapshot snapshot) {
         if (!CheckOptions.includes(snapshot, id())) {
             String reason = snapshot.settings("skip").contains(id()) ? "left out by --skip" : "left out by --only";
             return () -> notRun(reason, List.of());
         }
         if (snapshot.get(ManagersView.class)
-                .filter(view ->
-                        view.unread().contains(id()) || !Collections.disjoint(view.unread(), declared.traits.needs()))
+                .filter(view -> !Collections.disjoint(view.unread(), declared.traits.needs()))
                 .isPresent()) {
             return () -> notRun(ManagersView.REASON, List.of());
         }
-        Set<String> sources = Stream.concat(
-                        declared.traits.needs().stream(),
-                        collectors.stream().filter(this::uses).map(RegisteredCollector::name))
-                .collect(Collectors.toSet());
         List<Gap> unread = snapshot.gaps().stream()
                 // Where the scan has seen no cable, no collector has had anything to miss.
-                .filter(gap -> sources.contains(gap.collector())
-                        || (!sources.isEmpty() && snapshot.fabric().links().isEmpty()))
+                .filter(gap -> declared.traits.needs().contains(gap.collector())
+                        || (!declared.traits.needs().isEmpty()
+                                && snapshot.fabric().links().isEmpty()))
                 .toList();
         PluginCall<Result> call = plugin.start(
                 "the check " + id(),

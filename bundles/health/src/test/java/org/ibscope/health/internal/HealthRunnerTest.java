@@ -63,7 +63,7 @@ class HealthRunnerTest {
         }
     }
 
-    private record Reads(String name, Set<String> serves, UnaryOperator<Snapshot> action) implements Collector {
+    private record Reads(String name, Set<String> after, UnaryOperator<Snapshot> action) implements Collector {
         @Override
         public Snapshot collect(Snapshot snapshot, Context context) {
             return action.apply(snapshot);
@@ -190,21 +190,34 @@ class HealthRunnerTest {
         UnaryOperator<Snapshot> fails = any -> {
             throw new IbException("none");
         };
-        run.collectors.addAll(
-                List.of(new Reads("fans", Set.of("a"), fails), new Reads("lamps", Collector.WHEN_NEEDED, fails)));
-        add("a", Severity.INFO);
-        run.checks.add(new Fixed("b", any -> List.of()) {
-            @Override
-            public Set<String> needs() {
-                return Set.of("lamps");
-            }
-        });
+        run.collectors.addAll(List.of(new Reads("fans", Set.of(), fails), new Reads("lamps", Set.of(), fails)));
+        Map.of("a", "fans", "b", "lamps")
+                .forEach((id, collector) -> run.checks.add(new Fixed(id, any -> List.of()) {
+                    @Override
+                    public Set<String> needs() {
+                        return Set.of(collector);
+                    }
+                }));
         assertThat(check(Map.of("skip", List.of("b"))).snapshot().gaps())
                 .extracting(Gap::problem)
                 .containsExactly("reading the fans failed: none");
         assertThat(check(Map.of("skip", List.of("a"))).snapshot().gaps())
                 .extracting(Gap::problem)
                 .containsExactly("reading the lamps failed: none");
+    }
+
+    @Test
+    void aCollectorSeesWhatThoseThatItNamesAddedWhateverTheirNames() {
+        run.collectors.add(new Reads("a", Set.of("z", "absent"), so -> so.withNote("a saw " + so.notes())));
+        run.collectors.add(new Reads("z", Set.of(), so -> so.withNote("z")));
+        assertThat(check(Map.of()).snapshot().notes()).containsExactly("z", "a saw [z]");
+    }
+
+    @Test
+    void collectorsThatWaitForEachOtherStillRun() {
+        run.collectors.add(new Reads("a", Set.of("b"), so -> so.withNote("a")));
+        run.collectors.add(new Reads("b", Set.of("a"), so -> so.withNote("b")));
+        assertThat(check(Map.of()).snapshot().notes()).containsExactly("a", "b");
     }
 
     @Test

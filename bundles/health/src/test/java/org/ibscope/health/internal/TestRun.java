@@ -6,6 +6,7 @@ import java.util.Map;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.collect.CollectorRunner;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.discovery.internal.snapshot.SnapshotService;
@@ -32,10 +33,10 @@ final class TestRun {
     }
 
     Report check(Snapshot prepared, MadSession session) {
-        CollectorRegistry.Choice choice = registry.choose(health.needs(prepared));
+        CollectorRunner choice = registry.choose(health.needs(prepared));
         Snapshot loaded =
                 choice.apply(prepared.withFabric(new Scanner().scan(session, false, status -> {})), Collector::load);
-        return health.judge(choice.collect(loaded, () -> new CollectorContext(session, note -> {}, status -> {}, null))
+        return health.judge(choice.collect(loaded, new CollectorContext(session, note -> {}, status -> {}))
                 .withGaps(choice.gaps()));
     }
 }

@@ -79,11 +79,6 @@ class VerdictTest {
 
     private record Reads(String name, List<Setting> options, List<Gap> gaps) implements Collector {
         @Override
-        public Set<String> serves() {
-            return WHEN_NEEDED;
-        }
-
-        @Override
         public Snapshot collect(Snapshot snapshot, Context context) {
             return snapshot.withGaps(gaps);
         }

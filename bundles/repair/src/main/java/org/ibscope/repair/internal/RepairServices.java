@@ -2,9 +2,6 @@ package org.ibscope.repair.internal;
 
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.discovery.Jobs;
 import org.ibscope.discovery.Needs;
@@ -13,15 +10,11 @@ import org.ibscope.discovery.Source;
 import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.diags.KnownFabrics;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.Node;
-import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.SweepResult;
-import org.ibscope.mad.MadSession;
 import org.ibscope.repair.internal.impact.CrossingTraffic;
 import org.ibscope.repair.internal.impact.Impact;
 import org.ibscope.repair.internal.impact.ImpactReport;
@@ -116,26 +109,12 @@ public final class RepairServices {
                 isLive);
     }
 
-    /** Runs collectors on a few ports of the live fabric, with all their planes. The result has the whole fabric, and no gaps but theirs. */
+    /** Runs collectors on a few ports of the live fabric. */
     public Snapshot readAt(List<Port> ports, Needs needs, Snapshot scanned, Source source) {
-        return readAt(ports, collectors.choose(needs), scanned, contexts(source));
+        return collectors.choose(needs).collectAt(ports, scanned, context(source));
     }
 
-    public static Supplier<CollectorContext> contexts(Source source) {
-        MadSession session = source.session().orElseThrow();
-        return () -> new CollectorContext(session, source.call());
-    }
-
-    /** The same with collectors that are chosen already. */
-    public static Snapshot readAt(
-            List<Port> ports, CollectorRegistry.Choice choice, Snapshot scanned, Supplier<CollectorContext> contexts) {
-        Fabric whole = scanned.fabric();
-        Set<Port> wanted = ports.stream()
-                .flatMap(port -> Planes.of(whole).planes(port.id()).stream())
-                .collect(Collectors.toSet());
-        Set<Node> nodes = wanted.stream().map(Port::node).collect(Collectors.toSet());
-        Fabric part = whole.part(nodes::contains, wanted::contains).withGaps(gap -> false);
-        return choice.collect(scanned.keepingGaps(gap -> false).withFabric(part), contexts)
-                .withFabric(whole.withGaps(gap -> false));
+    public static Collector.Context context(Source source) {
+        return new CollectorContext(source.session().orElseThrow(), source.call());
     }
 }

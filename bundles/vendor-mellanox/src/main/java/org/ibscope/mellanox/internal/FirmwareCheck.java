@@ -34,6 +34,11 @@ public final class FirmwareCheck implements Check {
     }
 
     @Override
+    public Set<String> needs() {
+        return Set.of(FirmwareCollector.NAME);
+    }
+
+    @Override
     public int priority() {
         return -1;
     }

@@ -52,11 +52,6 @@ public final class FirmwareCollector implements Collector {
     }
 
     @Override
-    public Set<String> serves() {
-        return Set.of(FirmwareCheck.ID);
-    }
-
-    @Override
     public boolean sendsSmps() {
         return false;
     }

@@ -33,7 +33,7 @@ import org.osgi.service.component.annotations.Component;
 public final class LossyCollector implements Collector {
     static final String NAME = "lossy lanes";
 
-    /** Another collector's name, and its quantity's id. It comes earlier, and tells which switches may be asked. */
+    /** Another collector's name, and its quantity's id. It tells which switches may be asked. */
     static final String FIRMWARE = "firmware";
 
     /**
@@ -51,8 +51,8 @@ public final class LossyCollector implements Collector {
     }
 
     @Override
-    public Set<String> serves() {
-        return WHEN_NEEDED;
+    public Set<String> after() {
+        return Set.of(FIRMWARE);
     }
 
     @Override

@@ -1,20 +1,21 @@
 package org.ibscope.discovery.internal.snapshot;
 
+import java.util.Map;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Collections;
-import java.util.HashSet;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.Needs;
@@ -22,10 +23,10 @@ import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.collect.CollectorRunner;
 import org.ibscope.discovery.collect.EarlyReader;
 import org.ibscope.discovery.collect.ManagersView;
 import org.ibscope.discovery.collect.RegisteredCollector;
-import org.ibscope.discovery.collect.ServiceMemory;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
@@ -36,11 +37,10 @@ import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.plugin.Deadline;
-import org.ibscope.fabric.plugin.PluginFailure;
+import org.ibscope.fabric.watch.ServiceMemory;
 import org.ibscope.mad.MadSession;
 import org.ibscope.subnet.Subnets;
 import org.ibscope.util.Json;
-import org.ibscope.util.JsonInput;
 import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -72,19 +72,12 @@ public final class SnapshotService implements Snapshots {
 
     @Override
     public Snapshot prepare(Needs needs, Settings settings) {
-        CollectorRegistry.Choice choice = registry.choose(needs);
-        Snapshot snapshot = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
-        snapshot.settings(Deadline.OPTION.name()).forEach(Deadline.OPTION::validate);
-        for (RegisteredCollector collector : choice.collectors()) {
-            snapshot = collector.apply(snapshot, (own, given) -> {
-                collector
-                        .declared()
-                        .options()
-                        .forEach(option -> given.settings(option.name()).forEach(option::validate));
-                return own.prepare(given);
-            });
-        }
-        return snapshot;
+        Snapshot asked = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
+        asked.settings(Deadline.OPTION.name()).forEach(Deadline.OPTION::validate);
+        return registry.choose(needs).apply(asked, (own, given) -> {
+            own.options().forEach(option -> given.settings(option.name()).forEach(option::validate));
+            return own.prepare(given);
+        });
     }
 
     @Override
@@ -118,143 +111,97 @@ public final class SnapshotService implements Snapshots {
 
     @Override
     public Snapshot take(Source source, Needs needs, Snapshot prepared) {
-        CollectorRegistry.Choice choice = registry.choose(needs);
+        CollectorRunner runner = registry.choose(needs);
         return source.session()
-                .map(session -> live(session, source, choice, source.withOthers(prepared)))
-                .orElseGet(() -> choice.apply(restore(source, choice, prepared), Collector::loadSaved))
-                .withGaps(choice.gaps());
+                .map(session -> live(session, source, runner, source.withOthers(prepared)))
+                .orElseGet(() -> runner.apply(restore(source, runner, prepared), Collector::loadSaved))
+                .withGaps(runner.gaps());
     }
 
-    private Snapshot live(MadSession session, Source source, CollectorRegistry.Choice all, Snapshot prepared) {
+    private Snapshot live(MadSession session, Source source, CollectorRunner all, Snapshot prepared) {
         Invocation call = source.call();
         Function<Fabric, Snapshot> load =
                 fabric -> all.apply(prepared.withFabric(fabric.withNames(source.names())), Collector::load);
-        BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect = (choice, loaded) -> {
-            Predicate<RegisteredCollector> mayRun = collector ->
-                    session.options().allowsSmps() || !collector.declared().sendsSmps();
-            Set<String> unread = choice.collectors().stream()
-                    .filter(mayRun.negate())
-                    .flatMap(collector ->
-                            Stream.concat(Stream.of(collector.name()), collector.declared().serves().stream()))
-                    .collect(Collectors.toSet());
-            return choice.only(mayRun)
-                    .collect(
-                            session.options().allowsSmps()
-                                    ? loaded
-                                    : loaded.with(ManagersView.class, new ManagersView(unread)),
-                            () -> new CollectorContext(session, call));
-        };
-        Optional<ServiceMemory> memory = known.memory(session, call, source.names());
-        if (memory.isPresent()) {
-            return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call, known.oldestValid(call));
+        Collector.Context context = new CollectorContext(session, call);
+        boolean isDirect = session.options().allowsSmps();
+        BiFunction<Snapshot, Map<RegisteredCollector, ServiceMemory.Reading>, Snapshot> collect =
+                (loaded, recalled) -> {
+                    Predicate<RegisteredCollector> mayRun =
+                            each -> isDirect || !each.declared().sendsSmps() || recalled.containsKey(each);
+                    Set<String> unread = all.only(mayRun.negate()).collectors().stream()
+                            .map(RegisteredCollector::name)
+                            .collect(Collectors.toSet());
+                    return all.only(mayRun)
+                            .sweep(
+                                    isDirect ? loaded : loaded.with(ManagersView.class, new ManagersView(unread)),
+                                    context,
+                                    new CollectorRunner.Past() {
+                                        @Override
+                                        public Optional<UnaryOperator<Snapshot>> instead(
+                                                RegisteredCollector collector) {
+                                            return Optional.ofNullable(recalled.get(collector))
+                                                    .map(held -> soFar -> held.added());
+                                        }
+                                    })
+                            .snapshot();
+                };
+        ServiceMemory memory = known.memory(session, call, source.names()).orElse(null);
+        if (memory != null) {
+            // What the service lacks, or has only from too long ago, is read now.
+            Snapshot loaded = load.apply(memory.fabric());
+            Map<RegisteredCollector, ServiceMemory.Reading> recalled =
+                    all.recall(memory, loaded, known.oldestValid(call));
+            Instant oldest = recalled.values().stream()
+                    .map(ServiceMemory.Reading::time)
+                    .reduce(memory.scanned(), BinaryOperator.minBy(Comparator.naturalOrder()));
+            KnownFabrics.sayAge(oldest, call);
+            return collect.apply(loaded, recalled).takenAt(oldest);
         }
-        UnaryOperator<Snapshot> read = loaded -> collect.apply(all, loaded).with(Instant.class, Instant.now());
+        UnaryOperator<Snapshot> read = loaded -> collect.apply(loaded, Map.of()).takenAt(Instant.now());
         return source.fabric()
-                .filter(any -> !session.options().allowsSmps())
+                .filter(any -> !isDirect)
                 .or(() -> known.managersView(session, call))
                 .map(load)
                 .map(read)
                 .map(snapshot ->
                         snapshot.withNote("This is the subnet manager's view of the fabric, as of its last sweep."))
                 .orElseGet(() -> LiveReading.take(
-                        read.apply(source.fabric()
-                                .map(load)
-                                .orElseGet(() -> firstScan(session, source, all, prepared, load))),
+                        read.apply(load.apply(source.fabric()
+                                .orElseGet(() -> scanBeside(all.beginEarly(prepared, context), session, source)))),
                         () -> scan(session, source),
                         load.andThen(read),
                         all::doubtsScan,
                         call::warn));
     }
 
-    /** Collectors that can do so read beside it. */
-    private Snapshot firstScan(
-            MadSession session,
-            Source source,
-            CollectorRegistry.Choice choice,
-            Snapshot prepared,
-            Function<Fabric, Snapshot> load) {
-        List<EarlyReader.HeadStart> early = choice.collectors().stream()
-                .flatMap(collector ->
-                        collector.beginEarly(prepared, new CollectorContext(session, source.call())).stream())
-                .toList();
+    private Fabric scanBeside(List<EarlyReader.HeadStart> early, MadSession session, Source source) {
         try {
-            Snapshot snapshot = load.apply(discovery.scan(
+            Fabric fabric = discovery.scan(
                     session,
                     source.probes(),
                     source.call()::progress,
-                    (seen, batch) -> early.forEach(each -> each.met(seen, batch))));
-            for (EarlyReader.HeadStart each : early) {
-                snapshot = each.end(snapshot);
-            }
-            return snapshot;
+                    (seen, batch) -> early.forEach(each -> each.met(seen, batch)));
+            early.forEach(EarlyReader.HeadStart::end);
+            return fabric;
         } finally {
             early.forEach(EarlyReader.HeadStart::cancel);
         }
     }
 
-    /** What the service lacks, or has only from too long ago, is read now. */
-    private static Snapshot recall(
-            ServiceMemory memory,
-            CollectorRegistry.Choice all,
-            Snapshot loaded,
-            BiFunction<CollectorRegistry.Choice, Snapshot, Snapshot> collect,
-            Invocation call,
-            Instant limit) {
-        Instant oldest = memory.scanned();
-        Set<RegisteredCollector> recalled = new HashSet<>();
-        Snapshot snapshot = loaded;
-        for (RegisteredCollector collector : all.collectors()) {
-            ServiceMemory.Reading reading =
-                    memory.recall(collector, loaded, limit).orElse(null);
-            if (reading != null) {
-                recalled.add(collector);
-                snapshot = collector.join(snapshot, reading.added());
-                oldest = Collections.min(List.of(oldest, reading.time()));
-            }
-        }
-        KnownFabrics.sayAge(oldest, call);
-        return collect.apply(all.only(collector -> !recalled.contains(collector)), snapshot)
-                .with(Instant.class, oldest);
-    }
-
-    private Snapshot restore(Source source, CollectorRegistry.Choice choice, Snapshot prepared) {
+    private Snapshot restore(Source source, CollectorRunner runner, Snapshot prepared) {
         Snapshot saved = open(source);
-        Snapshot snapshot =
-                prepared.withFabric(saved.fabric().withNames(source.names())).plus(saved);
-        JsonInput data = saved.get(SnapshotFile.CollectorData.class)
-                .map(SnapshotFile.CollectorData::byName)
-                .orElse(null);
-        if (data == null) {
-            return snapshot;
-        }
-
-        for (RegisteredCollector collector : choice.collectors()) {
-            Optional<JsonInput> own = data.get(collector.name()).optional();
-            if (own.isPresent()) {
-                snapshot = collector.apply(snapshot, (each, so) -> each.restore(so, own.get()));
-            }
-        }
-        return snapshot;
+        return runner.restore(
+                prepared.withFabric(saved.fabric().withNames(source.names())).plus(saved),
+                name -> saved.get(SnapshotFile.CollectorData.class)
+                        .flatMap(data -> data.byName().get(name).optional()));
     }
 
     @Override
     public Snapshot save(Snapshot snapshot, Path file) {
+        CollectorRunner.Saved saved = registry.choose(Needs.everything()).save(snapshot);
         Json data = Json.object();
-        Snapshot result = snapshot;
-        for (RegisteredCollector collector : registry.choose(Needs.everything()).collectors()) {
-            try {
-                // Written within the call, since the collector's streams run only then.
-                collector
-                        .plugin()
-                        .call(
-                                "saving the " + collector.name(),
-                                Deadline.in(snapshot, collector.declared().deadline()),
-                                own -> own.save(snapshot).map(Json::written))
-                        .ifPresent(saved -> data.put(collector.name(), saved));
-            } catch (PluginFailure e) {
-                result = result.with(collector.gap(e));
-            }
-        }
+        saved.byName().forEach(data::put);
+        Snapshot result = snapshot.withGaps(saved.gaps());
         UserFiles.write(file, (SnapshotFile.encode(result, data).line() + "\n").getBytes(UTF_8));
         return result;
     }

@@ -10,6 +10,7 @@ import java.util.stream.Stream;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.collect.CollectorRunner;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
@@ -62,14 +63,14 @@ class LiveReadingTest {
                 return readings <= doubtfulReadings;
             }
         };
-        CollectorRegistry.Choice choice = new CollectorRegistry(List.of(probe)).choose(Needs.everything());
+        CollectorRunner choice = new CollectorRegistry(List.of(probe)).choose(Needs.everything());
         Snapshot snapshot;
         try (SimFixture sim = new SimFixture(SimFixture.fabric("s1:1-h1:1"))) {
-            CollectorContext context = new CollectorContext(sim.open(), notes::add, status -> {}, null);
+            CollectorContext context = new CollectorContext(sim.open(), notes::add, status -> {});
             snapshot = LiveReading.take(
-                    choice.collect(Snapshot.of(scans.remove()), () -> context),
+                    choice.collect(Snapshot.of(scans.remove()), context),
                     scans::remove,
-                    fabric -> choice.collect(Snapshot.of(fabric), () -> context),
+                    fabric -> choice.collect(Snapshot.of(fabric), context),
                     choice::doubtsScan,
                     notes::add);
         }

@@ -29,16 +29,13 @@ import org.osgi.service.component.annotations.Component;
 /** Reads the partition tables at both ends of each host's cable. */
 @Component
 public final class PartitionCollector implements Collector {
+    static final String NAME = "partitions";
+
     private static final int BLOCK = PKeyTable.KEYS.length();
 
     @Override
     public String name() {
-        return "partitions";
-    }
-
-    @Override
-    public Set<String> serves() {
-        return Set.of(PartitionsCheck.ID);
+        return NAME;
     }
 
     @Override

@@ -38,6 +38,11 @@ public final class PartitionsCheck implements Check {
     }
 
     @Override
+    public Set<String> needs() {
+        return Set.of(PartitionCollector.NAME);
+    }
+
+    @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
         return SkipReasons.subnetManager(snapshot)
                 .or(() -> snapshot.get(Partitions.class).isPresent()

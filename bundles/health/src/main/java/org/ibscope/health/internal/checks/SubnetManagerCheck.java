@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
@@ -29,6 +30,11 @@ public final class SubnetManagerCheck implements Check {
     @Override
     public String id() {
         return ID;
+    }
+
+    @Override
+    public Set<String> needs() {
+        return Set.of(SubnetManagerCollector.NAME);
     }
 
     @Override

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.Saved;
@@ -23,14 +22,11 @@ import org.osgi.service.component.annotations.Component;
 /** Asks each subnet manager for its state. Its key is neither sent nor kept. */
 @Component
 public final class SubnetManagerCollector implements Collector {
-    @Override
-    public String name() {
-        return "subnet managers";
-    }
+    static final String NAME = "subnet managers";
 
     @Override
-    public Set<String> serves() {
-        return Set.of(SubnetManagerCheck.ID);
+    public String name() {
+        return NAME;
     }
 
     @Override

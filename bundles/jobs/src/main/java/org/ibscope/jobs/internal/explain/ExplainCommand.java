@@ -250,7 +250,7 @@ public final class ExplainCommand extends ScanCommand {
                 .flatMap(known::lastSweep)
                 .map(sweep -> health.withHeldFindings(own, sweep))
                 .orElse(own);
-        Instant ended = snapshot.get(Instant.class).orElse(began);
+        Instant ended = snapshot.taken().orElse(began);
         boolean hasRates =
                 snapshot.get(Counters.class).filter(Counters::hasWindow).isPresent();
         return Explanation.of(

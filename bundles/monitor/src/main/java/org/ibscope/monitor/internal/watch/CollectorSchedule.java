@@ -1,28 +1,33 @@
 package org.ibscope.monitor.internal.watch;
 
+import static java.util.Objects.requireNonNull;
+
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.collect.CollectorRunner;
+import org.ibscope.discovery.collect.CollectorRunner.Reading;
 import org.ibscope.discovery.collect.RegisteredCollector;
-import org.ibscope.discovery.collect.ServiceMemory;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.plugin.PluginFailure;
+import org.ibscope.fabric.watch.ServiceMemory;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadSession;
 import org.jspecify.annotations.Nullable;
@@ -44,24 +49,16 @@ public final class CollectorSchedule implements AutoCloseable {
     private static final int MOST_RESTARTS = 3;
 
     /**
-     * One run of a collector.
-     *
-     * @param added what it added to the snapshot, or only a gap if it failed
-     * @param lastGood its latest reading that did not fail
-     */
-    record Reading(Snapshot added, Snapshot lastGood, long began, Duration took) {}
-
-    /**
      * What is read along with a scan.
      *
      * @param loaded the fabric, with what the collectors made of the user's files
      */
-    record Prepared(List<RegisteredCollector> members, Snapshot loaded, Map<RegisteredCollector, Reading> readings) {
+    record Prepared(CollectorRunner runner, Snapshot loaded, Map<RegisteredCollector, Reading> readings) {
         /** A collector that failed as a whole names no port, and would fail again however often the fabric were scanned. */
         boolean isWhole() {
             return loaded.fabric().complete()
                     && readings.values().stream()
-                            .flatMap(each -> each.added.collectorsGaps().stream())
+                            .flatMap(each -> each.added().collectorsGaps().stream())
                             .allMatch(gap -> gap.ports().isEmpty());
         }
     }
@@ -78,7 +75,10 @@ public final class CollectorSchedule implements AutoCloseable {
     /** How often each has been restarted since it last ended. */
     private final Map<RegisteredCollector, Integer> restarted = new HashMap<>();
 
-    private List<RegisteredCollector> members = List.of();
+    /** What each added at its latest reading that did not fail. */
+    private final Map<RegisteredCollector, Snapshot> lastGood = new HashMap<>();
+
+    private CollectorRunner runner = new CollectorRegistry(List.of()).choose(Needs.of());
     private Snapshot loaded = Snapshot.of(new FabricBuilder().build());
 
     /**
@@ -109,7 +109,7 @@ public final class CollectorSchedule implements AutoCloseable {
         return settings.latest();
     }
 
-    private CollectorRegistry.Choice choose() {
+    private CollectorRunner choose() {
         return registry.choose(health.needs(settings.latest()).and(ALWAYS));
     }
 
@@ -123,39 +123,69 @@ public final class CollectorSchedule implements AutoCloseable {
 
     /** For {@link #prepare}. */
     Map<RegisteredCollector, Snapshot> previousReadings() {
-        return readings.entrySet().stream()
-                .filter(each -> goesWithScan(each.getKey()))
-                .collect(Collectors.toMap(Map.Entry::getKey, each -> each.getValue().lastGood));
+        return Map.copyOf(lastGood);
     }
 
     /** Reads what must fit a scan. It runs on the scan's thread, and changes nothing here. */
     Prepared prepare(Fabric fabric, MadSession session, Map<RegisteredCollector, Snapshot> previous) {
-        CollectorRegistry.Choice choice = choose();
-        Snapshot start = choice.apply(settings.readAgain().withFabric(fabric), Collector::load);
-        Map<RegisteredCollector, Reading> read = new HashMap<>();
-        Snapshot snapshot = start;
-        for (RegisteredCollector collector : choice.collectors()) {
-            if (goesWithScan(collector)) {
-                Reading reading =
-                        read(collector, snapshot, session, previous.getOrDefault(collector, Snapshot.of(fabric)));
-                read.put(collector, reading);
-                snapshot = collector.join(snapshot, reading.added);
-            }
+        CollectorRunner chosen = choose();
+        Snapshot start = chosen.apply(settings.readAgain().withFabric(fabric), Collector::load);
+        chosen.getReady(start, context(session));
+        return new Prepared(
+                chosen,
+                start,
+                chosen.only(CollectorSchedule::goesWithScan)
+                        .sweep(start, context(session), new Since(previous, fabric))
+                        .readings());
+    }
+
+    private Collector.Context context(MadSession session) {
+        return new CollectorContext(session, note, status -> {});
+    }
+
+    /** Gives each collector its previous reading, which at first is nothing. */
+    private class Since implements CollectorRunner.Past {
+        private final Map<RegisteredCollector, Snapshot> previous;
+        private final Fabric fabric;
+
+        Since(Map<RegisteredCollector, Snapshot> previous, Fabric fabric) {
+            this.previous = previous;
+            this.fabric = fabric;
         }
-        return new Prepared(choice.collectors(), start, read);
+
+        @Override
+        public Optional<Snapshot> previous(RegisteredCollector collector) {
+            return Optional.of(previous.getOrDefault(collector, Snapshot.of(fabric)));
+        }
+
+        @Override
+        public long now() {
+            return clock.getAsLong();
+        }
     }
 
     /** Changes to a new scan. */
     void adopt(Prepared prepared) {
+        Map<RegisteredCollector, Snapshot> before = previousReadings();
         // What was read by LID since the last scan may be another port's.
         boolean lidsMoved = haveLidsMoved(loaded.fabric(), prepared.loaded.fabric());
         forget(collector -> goesWithScan(collector) || (lidsMoved && !isCounters(collector)));
         if (hasLostLinks(loaded.fabric(), prepared.loaded.fabric())) {
             restartRunning();
         }
-        members = prepared.members;
+        runner = prepared.runner;
         loaded = prepared.loaded;
-        readings.putAll(prepared.readings);
+        prepared.readings.forEach((collector, reading) -> {
+            Optional.ofNullable(before.get(collector)).ifPresent(good -> lastGood.put(collector, good));
+            keep(collector, reading);
+        });
+    }
+
+    private void keep(RegisteredCollector collector, Reading reading) {
+        readings.put(collector, reading);
+        if (!reading.failed()) {
+            lastGood.put(collector, reading.added());
+        }
     }
 
     private static boolean hasLostLinks(Fabric before, Fabric after) {
@@ -187,6 +217,7 @@ public final class CollectorSchedule implements AutoCloseable {
 
     private void forget(Predicate<RegisteredCollector> which) {
         readings.keySet().removeIf(which);
+        lastGood.keySet().removeIf(which);
         running.forEach((collector, job) -> {
             if (which.test(collector)) {
                 job.cancel();
@@ -198,23 +229,47 @@ public final class CollectorSchedule implements AutoCloseable {
 
     /** Reads the counters, starts what else is due, and returns the fabric with each collector's latest reading. */
     Snapshot sweep(MadSession session, Supplier<MadSession> sessions) {
-        CollectorRegistry.Choice choice = choose();
-        if (!choice.collectors().equals(members)) {
-            loaded = choice.apply(settings.readAgain().withFabric(loaded.fabric()), Collector::load);
-            members = choice.collectors();
+        CollectorRunner chosen = choose();
+        if (!chosen.collectors().equals(runner.collectors())) {
+            loaded = chosen.apply(settings.readAgain().withFabric(loaded.fabric()), Collector::load);
+            runner = chosen;
         }
-        forget(collector -> !members.contains(collector));
-        Snapshot snapshot = loaded.withGaps(choice.gaps());
-        long waitsUntil = 0;
-        for (RegisteredCollector collector : members) {
+        forget(collector -> !chosen.collectors().contains(collector));
+        CollectorRunner.Sweep sweep =
+                runner.sweep(loaded.withGaps(chosen.gaps()), context(session), new Beside(sessions));
+        sweep.readings().forEach(this::keep);
+        return sweep.snapshot().takenAt(Instant.now());
+    }
+
+    /** One sweep's view of the readings that run beside it. */
+    private final class Beside extends Since {
+        private final Supplier<MadSession> sessions;
+        private long waitsUntil;
+
+        Beside(Supplier<MadSession> sessions) {
+            super(lastGood, loaded.fabric());
+            this.sessions = sessions;
+        }
+
+        @Override
+        public Optional<UnaryOperator<Snapshot>> instead(RegisteredCollector collector) {
+            return isCounters(collector) ? Optional.empty() : Optional.of(soFar -> latest(collector, soFar));
+        }
+
+        private Snapshot latest(RegisteredCollector collector, Snapshot soFar) {
             Reading last = readings.get(collector);
-            Snapshot previous = last == null ? Snapshot.of(snapshot.fabric()) : last.lastGood;
-            if (isCounters(collector)) {
-                readings.put(collector, read(collector, snapshot, session, previous));
-            } else if (!take(collector, Duration.ZERO)
+            if (!take(collector, Duration.ZERO)
                     && !running.containsKey(collector)
                     && (last == null || isDue(collector, last))) {
-                start(collector, snapshot, sessions, previous);
+                CollectorRunner alone = runner.only(collector::equals);
+                Since past = new Since(previousReadings(), soFar.fabric());
+                running.put(collector, background.start(() -> {
+                    try (MadSession own = sessions.get()) {
+                        return requireNonNull(alone.sweep(soFar, context(own), past)
+                                .readings()
+                                .get(collector));
+                    }
+                }));
                 long now = System.nanoTime();
                 waitsUntil = waitsUntil != 0
                         ? waitsUntil
@@ -222,18 +277,8 @@ public final class CollectorSchedule implements AutoCloseable {
                 take(collector, Duration.ofNanos(Math.max(0, waitsUntil - now)));
             }
             Reading reading = readings.get(collector);
-            snapshot = reading == null ? snapshot : collector.join(snapshot, reading.added);
+            return reading == null ? Snapshot.of(soFar.fabric()) : reading.added();
         }
-        return snapshot.with(Instant.class, Instant.now());
-    }
-
-    private void start(
-            RegisteredCollector collector, Snapshot snapshot, Supplier<MadSession> sessions, Snapshot previous) {
-        running.put(collector, background.start(() -> {
-            try (MadSession own = sessions.get()) {
-                return read(collector, snapshot, own, previous);
-            }
-        }));
     }
 
     /** Keeps a collector's reading if that ends within a time, and returns whether it did. */
@@ -243,35 +288,22 @@ public final class CollectorSchedule implements AutoCloseable {
             return false;
         }
         Optional<Reading> reading = job.result(limit);
-        reading.ifPresentOrElse(ended -> readings.put(collector, ended), () -> running.put(collector, job));
+        reading.ifPresentOrElse(ended -> keep(collector, ended), () -> running.put(collector, job));
         reading.ifPresent(ended -> restarted.remove(collector));
         return reading.isPresent();
     }
 
     private boolean isDue(RegisteredCollector collector, Reading last) {
-        Duration age = Duration.ofNanos(clock.getAsLong() - last.began);
+        Duration age = Duration.ofNanos(clock.getAsLong() - last.began());
         Optional<Duration> interval = collector.declared().runsInBackground() && slowInterval != null
                 ? Optional.of(slowInterval)
                 : collector.declared().interval();
         // Gaps from before a cable went say nothing about the fabric as it is.
-        return (!last.added.fabric().equals(loaded.fabric())
-                        && (age.compareTo(last.took.multipliedBy(SLOW_SHARE)) >= 0
-                                || (!last.added.collectorsGaps().isEmpty()
-                                        && hasLostLinks(last.added.fabric(), loaded.fabric()))))
+        return (!last.added().fabric().equals(loaded.fabric())
+                        && (age.compareTo(last.took().multipliedBy(SLOW_SHARE)) >= 0
+                                || (!last.added().collectorsGaps().isEmpty()
+                                        && hasLostLinks(last.added().fabric(), loaded.fabric()))))
                 || interval.filter(each -> age.compareTo(each) >= 0).isPresent();
-    }
-
-    private Reading read(RegisteredCollector collector, Snapshot snapshot, MadSession session, Snapshot previous) {
-        long began = clock.getAsLong();
-        Snapshot added;
-        Snapshot lastGood = previous;
-        try {
-            added = collector.read(snapshot, new CollectorContext(session, note, status -> {}, previous));
-            lastGood = added;
-        } catch (PluginFailure e) {
-            added = Snapshot.of(snapshot.fabric()).with(collector.gap(e));
-        }
-        return new Reading(added, lastGood, began, Duration.ofNanos(clock.getAsLong() - began));
     }
 
     Map<String, ServiceMemory.Reading> memory() {
@@ -279,27 +311,24 @@ public final class CollectorSchedule implements AutoCloseable {
                 .collect(Collectors.toMap(
                         each -> each.getKey().name(),
                         each -> new ServiceMemory.Reading(
-                                each.getValue().added, CableTracker.instant(each.getValue().began)),
+                                each.getValue().added(),
+                                CableTracker.instant(each.getValue().began())),
                         (one, twin) -> one));
     }
 
     /** The last reading of the counters. Empty if no bundle reads them. */
     Optional<Reading> counters() {
-        return members.stream()
+        return runner.collectors().stream()
                 .filter(CollectorSchedule::isCounters)
                 .findFirst()
                 .map(readings::get);
     }
 
     /** Whether one of some collectors has begun its first reading, and not ended it. */
-    boolean isReadingFirst(Supplier<Needs> which) {
+    boolean isReadingFirst(Set<String> names) {
         return running.keySet().stream()
                 .filter(collector -> !readings.containsKey(collector))
-                .anyMatch(collector -> which.get()
-                        .includes(
-                                collector.name(),
-                                collector.declared().serves(),
-                                collector.declared().measures()));
+                .anyMatch(collector -> names.contains(collector.name()));
     }
 
     @Override

@@ -14,7 +14,7 @@ import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
-import org.ibscope.discovery.collect.ServiceMemory;
+import org.ibscope.discovery.collect.CollectorRunner;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
@@ -27,6 +27,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.shape.IsolatedCables;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.fabric.watch.Event;
+import org.ibscope.fabric.watch.ServiceMemory;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.health.Outcome;
@@ -206,17 +207,14 @@ public final class WatchLoop implements AutoCloseable {
 
     private WatchState sweep(CurrentScan scan) {
         Fabric fabric = scan.fabric();
-        Snapshot snapshot = collectors
-                .sweep(scan.session(), access::openBeside)
-                .with(
-                        ServiceMemory.class,
-                        new ServiceMemory(
-                                fabric,
-                                CableTracker.instant(scan.began()),
-                                scan.localPort().name(),
-                                access.names(),
-                                collectors.memory()));
-        Optional<CollectorSchedule.Reading> reading = collectors.counters();
+        Snapshot snapshot = collectors.sweep(scan.session(), access::openBeside);
+        ServiceMemory memory = new ServiceMemory(
+                fabric,
+                CableTracker.instant(scan.began()),
+                scan.localPort().name(),
+                access.names(),
+                collectors.memory());
+        Optional<CollectorRunner.Reading> reading = collectors.counters();
         Map<PortId, CounterValues> counters =
                 snapshot.get(Counters.class).map(Counters::latest).orElse(Map.of());
         int missing = counters.isEmpty()
@@ -233,7 +231,11 @@ public final class WatchLoop implements AutoCloseable {
         }
         unread = missing;
         return publish(
-                snapshot, reading.map(CollectorSchedule.Reading::took).orElse(Duration.ZERO), missing, opening -> {
+                snapshot,
+                Optional.of(memory),
+                reading.map(CollectorRunner.Reading::took).orElse(Duration.ZERO),
+                missing,
+                opening -> {
                     Set<Finding> refuted = Confirmation.refuted(opening, scan.session(), fabric, counters);
                     if (!refuted.isEmpty()) {
                         rescanner.wantScan();
@@ -254,13 +256,18 @@ public final class WatchLoop implements AutoCloseable {
                                         .map(Map.Entry::getKey)
                                         .toList()))
                         .with(gap),
+                Optional.empty(),
                 Duration.ZERO,
                 0,
                 any -> Set.of());
     }
 
     private WatchState publish(
-            Snapshot snapshot, Duration took, int missing, Function<List<Finding>, Set<Finding>> refuted) {
+            Snapshot snapshot,
+            Optional<ServiceMemory> memory,
+            Duration took,
+            int missing,
+            Function<List<Finding>, Set<Finding>> refuted) {
         long now = clock.getAsLong();
         IsolatedCables isolated = IsolatedCables.of(snapshot);
         cables.forgive(port -> isolated.has(port, snapshot.fabric()));
@@ -309,7 +316,8 @@ public final class WatchLoop implements AutoCloseable {
                 missing,
                 scanned != null,
                 store.subnet().orElse(null),
-                files);
+                files,
+                memory);
     }
 
     private static Set<String> withStorage(Set<String> checks) {
@@ -324,7 +332,7 @@ public final class WatchLoop implements AutoCloseable {
         if (scanned == null) {
             return unproven(outcome, "the fabric could not be read");
         }
-        return collectors.isReadingFirst(() -> health.needs(outcome.id()))
+        return collectors.isReadingFirst(outcome.traits().needs())
                         && CheckOptions.includes(collectors.settings(), outcome.id())
                 ? unproven(outcome, "its first reading has not ended")
                 : outcome;

@@ -16,6 +16,7 @@ import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.OpenFinding;
+import org.ibscope.fabric.watch.ServiceMemory;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
@@ -49,7 +50,8 @@ public record WatchState(
         int unread,
         boolean scanStands,
         @Nullable Subnet watched,
-        Map<String, Optional<String>> files)
+        Map<String, Optional<String>> files,
+        Optional<ServiceMemory> memory)
         implements SweepResult {
     @Override
     public String subnet() {

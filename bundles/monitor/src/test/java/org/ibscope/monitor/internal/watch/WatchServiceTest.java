@@ -8,6 +8,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -46,7 +47,8 @@ class WatchServiceTest {
                 0,
                 true,
                 null,
-                Map.of());
+                Map.of(),
+                Optional.empty());
     }
 
     private static WatchListener onSweep(Consumer<SweepResult> action) {

@@ -29,7 +29,7 @@ import org.osgi.service.component.annotations.Reference;
 /** Reads the records of isolations, and asks their ports whether they are still disabled. */
 @Component
 public final class IsolationCollector implements Collector {
-    public static final String NAME = "isolations";
+    public static final String NAME = IsolatedCables.COLLECTOR;
 
     /**
      * The records of this fabric's switches, as they were at a time.

@@ -1,27 +1,23 @@
 package org.ibscope.repair.internal.isolate;
 
-import static java.util.Objects.requireNonNull;
-
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Supplier;
+import java.util.Optional;
+import java.util.stream.Collectors;
 import org.ibscope.discovery.Needs;
-import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.discovery.collect.CollectorRunner;
 import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.health.Health;
 import org.ibscope.health.Report;
-import org.ibscope.repair.internal.RepairServices;
 import org.ibscope.util.IbException;
-import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 
 /** Reads a cable on trial with the registered collectors, and judges it with the registered checks. */
@@ -31,15 +27,15 @@ final class LiveInstruments implements TrialJudge.Instruments {
 
     private final Health health;
     private final Fabric scanned;
-    private final Supplier<CollectorContext> contexts;
+    private final Collector.Context context;
 
     /** Those that take part in a window: their data grows with time. */
-    private final CollectorRegistry.Choice counting;
+    private final CollectorRunner counting;
 
-    LiveInstruments(CollectorRegistry collectors, Health health, Fabric scanned, Supplier<CollectorContext> contexts) {
+    LiveInstruments(CollectorRegistry collectors, Health health, Fabric scanned, Collector.Context context) {
         this.health = health;
         this.scanned = scanned;
-        this.contexts = contexts;
+        this.context = context;
         counting = collectors
                 .choose(Needs.everything())
                 .only(each -> each.declared().options().contains(Collector.WINDOW));
@@ -48,35 +44,25 @@ final class LiveInstruments implements TrialJudge.Instruments {
     @Override
     public Snapshot read(Link cable, List<String> thresholds) {
         Snapshot settings = health.prepare(Map.of("threshold", thresholds), Needs.of());
-        return RepairServices.readAt(cable.ends(), counting, settings.withFabric(scanned), contexts);
+        return counting.collectAt(cable.ends(), settings.withFabric(scanned), context);
     }
 
     @Override
     public Map<String, String> save(Snapshot reading) {
-        Map<String, String> saved = new HashMap<>();
-        for (RegisteredCollector collector : counting.collectors()) {
-            try {
-                collector
-                        .plugin()
-                        .call(
-                                "saving the " + collector.name(),
-                                collector.declared().deadline(),
-                                own -> own.save(reading).map(Json::line))
-                        .ifPresent(text -> saved.put(collector.name(), text));
-            } catch (PluginFailure e) {
-                throw new IbException(String.valueOf(e.getMessage()), e);
-            }
+        CollectorRunner.Saved saved = counting.save(reading);
+        if (!saved.gaps().isEmpty()) {
+            throw new IbException(saved.gaps().get(0).problem());
         }
-        return saved;
+        return saved.byName().entrySet().stream()
+                .collect(Collectors.toMap(
+                        Map.Entry::getKey, each -> each.getValue().line()));
     }
 
     @Override
     public Snapshot restore(Map<String, String> saved) {
-        return counting.only(collector -> saved.containsKey(collector.name()))
-                .apply(
-                        Snapshot.of(scanned),
-                        (own, start) ->
-                                own.restore(start, JsonInput.parse(RECORD, requireNonNull(saved.get(own.name())))));
+        return counting.restore(
+                Snapshot.of(scanned),
+                name -> Optional.ofNullable(saved.get(name)).map(text -> JsonInput.parse(RECORD, text)));
     }
 
     @Override
@@ -91,10 +77,9 @@ final class LiveInstruments implements TrialJudge.Instruments {
 
     @Override
     public boolean countsErrors(String check) {
-        Needs needs = health.needs(check);
-        return counting.collectors().stream()
-                .anyMatch(each -> needs.includes(
-                        each.name(), each.declared().serves(), each.declared().measures()));
+        CheckTraits traits = health.traits().get(check);
+        return traits != null
+                && counting.collectors().stream().map(RegisteredCollector::name).anyMatch(traits.needs()::contains);
     }
 
     @Override

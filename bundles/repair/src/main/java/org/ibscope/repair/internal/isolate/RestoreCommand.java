@@ -175,7 +175,7 @@ public final class RestoreCommand extends RepairCommand {
 
     private TrialJudge judge(Snapshot snapshot, Source source) {
         return new TrialJudge(
-                new LiveInstruments(collectors, health, snapshot.fabric(), RepairServices.contexts(source)),
+                new LiveInstruments(collectors, health, snapshot.fabric(), RepairServices.context(source)),
                 snapshot.fabric());
     }
 

@@ -9,7 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import org.ibscope.discovery.collect.CollectorContext;
+import org.ibscope.counters.Counters;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
@@ -63,8 +63,8 @@ public final class TrialCollector implements Collector {
     }
 
     @Override
-    public Set<String> serves() {
-        return WHEN_NEEDED;
+    public Set<String> after() {
+        return Set.of(Counters.COLLECTOR);
     }
 
     @Override
@@ -87,11 +87,7 @@ public final class TrialCollector implements Collector {
             return snapshot.with(Reading.class, new Reading(Instant.now(), List.of(), Set.of()));
         }
         Seen seen = new Seen(TrialCounters.latest(snapshot));
-        TrialJudge.Instruments instruments = new LiveInstruments(
-                collectors,
-                health,
-                fabric,
-                () -> new CollectorContext(context.session(), context::note, context::progress, null));
+        TrialJudge.Instruments instruments = new LiveInstruments(collectors, health, fabric, context);
         Reading reading = context.previous()
                 .filter(previous -> previous.fabric().equals(fabric) && isQuiet(trials, previous, seen))
                 .flatMap(previous -> previous.get(Reading.class))

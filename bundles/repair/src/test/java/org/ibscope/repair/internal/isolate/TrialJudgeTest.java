@@ -70,7 +70,7 @@ class TrialJudgeTest implements TrialJudge.Instruments {
         });
         return Snapshot.of(fabric)
                 .with(Counters.class, new Counters(Map.of(), values))
-                .with(Instant.class, now)
+                .takenAt(now)
                 .with(Age.class, new Age(Duration.ofDays(9)))
                 .withGaps(gaps)
                 .withMeasurements(serial.isEmpty() ? List.of() : List.of(CableSerial.QUANTITY.at(NEAR, serial)));
@@ -89,8 +89,7 @@ class TrialJudgeTest implements TrialJudge.Instruments {
 
     @Override
     public Snapshot countFrom(Snapshot reading, Snapshot start) {
-        return reading.with(
-                Age.class, new Age(Duration.between(start.get(Instant.class).orElseThrow(), now)));
+        return reading.with(Age.class, new Age(Duration.between(start.taken().orElseThrow(), now)));
     }
 
     /** One check blames any symbol error or link-down, and one needs time. */

@@ -2,11 +2,13 @@ package org.ibscope.routing.internal.check;
 
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.routing.Paths;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.osgi.service.component.annotations.Component;
 
@@ -19,6 +21,11 @@ public final class CreditLoopCheck implements Check {
     @Override
     public String id() {
         return ID;
+    }
+
+    @Override
+    public Set<String> needs() {
+        return Set.of(Paths.COLLECTOR);
     }
 
     @Override

@@ -3,7 +3,6 @@ package org.ibscope.routing.internal.check;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import org.ibscope.fabric.Fabric;
@@ -31,8 +30,7 @@ import org.osgi.service.component.annotations.Reference;
 public final class RoutingCollector implements Collector {
     private static final Setting ROUTES = Setting.file(
                     "routes", "Read the forwarding tables too: the live ones, or those saved in a file or folder.")
-            .withOptionalValue()
-            .withAlias("tables");
+            .withOptionalValue();
 
     private final MadService mad;
 
@@ -107,11 +105,6 @@ public final class RoutingCollector implements Collector {
                         fabric,
                         TableReader.all(context.session(), fabric, context::progress),
                         new LiveLanes(mad, context.session(), fabric, context::progress)));
-    }
-
-    @Override
-    public Set<String> serves() {
-        return Set.of(RoutingCheck.ID, CreditLoopCheck.ID);
     }
 
     @Override

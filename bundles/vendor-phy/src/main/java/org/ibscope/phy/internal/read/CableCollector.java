@@ -46,11 +46,6 @@ public final class CableCollector implements Collector {
     }
 
     @Override
-    public Set<String> serves() {
-        return WHEN_NEEDED;
-    }
-
-    @Override
     public List<Quantity> quantities() {
         return CableQuantities.ALL;
     }

@@ -11,6 +11,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.mad.Guid;
 
 /**
@@ -30,7 +31,7 @@ public record Cables(Map<PortId, CableEnd> ends, Mode mode, Set<Guid> unsupporte
         WATCHED
     }
 
-    public static final String COLLECTOR = "cables";
+    public static final String COLLECTOR = PortLabels.COLLECTOR;
 
     /** A single reading. */
     public static Cables of(Map<PortId, CableEnd> ends, Set<Guid> unsupported) {

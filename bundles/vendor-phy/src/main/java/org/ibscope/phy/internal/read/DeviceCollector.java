@@ -58,8 +58,8 @@ public final class DeviceCollector implements Collector {
     }
 
     @Override
-    public Set<String> serves() {
-        return WHEN_NEEDED;
+    public Set<String> after() {
+        return Set.of(Cables.COLLECTOR);
     }
 
     @Override
