@@ -10,7 +10,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The jar was built from the source beside it against release 1.0.0. Compiled again, it would prove nothing. */
+/** Each jar was built against the release that its folder names. Compiled again, it would prove nothing. */
 class OldVendorIT {
     static final Path VENDOR_JAR = Outcome.ROOT.resolve("itests/released/vendor-1.0.0/vendor-1.0.0.jar");
 
@@ -26,6 +26,21 @@ class OldVendorIT {
             assertThat(check.expect(1).json().findValuesAsText("message")).contains("the local adapter has 1 port");
         }
         run(deploy, "bundles").expect(0);
+    }
+
+    @Test
+    void theManualsExampleAsReleasedRuns(@TempDir Path deploy) throws IOException {
+        Files.copy(
+                Outcome.ROOT.resolve("itests/released/vendor-1.1.0/vendor-example.jar"), deploy.resolve("vendor.jar"));
+        Path snapshot = deploy.resolve("snapshot.json");
+        Path faults = Files.writeString(deploy.resolve("faults"), "chip-heat leaf03 95\n");
+        assertThat(run(deploy, "check", "--only", "hot-chip", "--threshold", "chip-celsius=50")
+                        .expect(1)
+                        .out())
+                .contains("spine02: its chip is at 55 celsius");
+        run(deploy, "snapshot", snapshot).expect(0);
+        assertThat(run(deploy, "--faults", faults, "diff", snapshot).expect(0).out())
+                .contains("leaf03: example temperature from 55 celsius to 95 celsius");
     }
 
     private static Outcome run(Path deploy, Object... words) {

@@ -168,6 +168,7 @@ class VerdictTest {
         run.collectors.add(new Reads("data of a", List.of(), List.of(new Gap(List.of(), "no answer", ""))));
         assertThat(verdict(check())).isEqualTo("3 unproven passed");
         run.checks.remove(1);
+        run.collectors.clear();
         run.checks.set(0, new Check() {
             @Override
             public String id() {
