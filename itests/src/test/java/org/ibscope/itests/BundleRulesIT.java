@@ -59,7 +59,7 @@ class BundleRulesIT {
                     "monitor",
                     Set.of("fabric-model", "subnet", "discovery", "pma", "counters", "health", "report-page")));
 
-    /** What a vendor may rely on. A package that is added here must keep working for good. */
+    /** The packages of the types that docs/extending.md shows or names, and of those in their signatures. All others are private. */
     static final Set<String> PROMISED = Set.of(
             "command",
             "counters",
@@ -69,16 +69,13 @@ class BundleRulesIT {
             "fabric.watch",
             "fabric.sim",
             "mad",
-            "mad.cc",
             "mad.gs",
             "mad.layout",
             "mad.pm",
             "mad.sa",
             "mad.smp",
             "mad.transport",
-            "mirror",
             "pma",
-            "sa",
             "util");
 
     /** The clauses of a header that are about ibscope's packages. */
@@ -127,7 +124,10 @@ class BundleRulesIT {
     void theVendorsBundlesNeedOnlyWhatIsPromised() throws IOException {
         Map<String, Attributes> manifests = manifests();
         assertThat(Stream.of("vendor-mellanox", "vendor-mirror", "vendor-phy", "saved-fabrics")
-                        .flatMap(name -> packages(manifests.get(name), "Import-Package").stream())
+                        .map(manifests::get)
+                        .flatMap(manifest -> packages(manifest, "Import-Package").stream()
+                                .filter(name ->
+                                        !packages(manifest, "Export-Package").contains(name)))
                         .map(name -> name.substring("org.ibscope.".length())))
                 .isNotEmpty()
                 .isSubsetOf(PROMISED);

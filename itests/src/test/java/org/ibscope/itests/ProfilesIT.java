@@ -58,6 +58,20 @@ class ProfilesIT {
     }
 
     @Test
+    void slurmsFormatsComeWithTheBundleJobs() throws IOException {
+        assertThat(Outcome.ibscope("--profile", "monitor", "--demo", "topology", "--format", "slurm")
+                        .expect(0)
+                        .out())
+                .contains("SwitchName=leaf01");
+        Path profile = Files.writeString(
+                folder.resolve("site"), "version=1\nwrites=false\nbundles=transport-sim fabric-model discovery");
+        assertThat(Outcome.ibscope("--profile", profile, "--demo", "topology", "--format", "slurm")
+                        .expect(2)
+                        .err())
+                .contains("Slurm's formats need the bundle jobs");
+    }
+
+    @Test
     void aPackageThatLacksANeededBundleIsRefused() throws IOException {
         Path profile =
                 Files.writeString(folder.resolve("site"), "version=1\nwrites=false\nbundles=routing fabric-model");

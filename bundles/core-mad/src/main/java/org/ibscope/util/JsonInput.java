@@ -54,14 +54,22 @@ public final class JsonInput {
 
     /** Parses a file's text. */
     public static JsonInput parse(Path file, String text) {
+        List<@Nullable Object> values = values(file, text, 1);
+        return new JsonInput(file, null, values.isEmpty() ? null : values.get(0));
+    }
+
+    /** The values of a text, of which there may be {@code most}, as plain maps, lists, numbers, strings and flags. */
+    public static List<@Nullable Object> values(Path file, String text, int most) {
         try (JsonParser parser = new JsonFactory().createParser(text)) {
-            parser.nextToken();
-            JsonInput root = new JsonInput(file, null, read(parser, new HashMap<>()));
-            if (parser.nextToken() != null) {
-                throw InputException.at(
-                        file, parser.currentLocation().getLineNr(), "there is more after the end of the JSON");
+            List<@Nullable Object> values = new ArrayList<>();
+            while (parser.nextToken() != null) {
+                if (values.size() == most) {
+                    throw InputException.at(
+                            file, parser.currentLocation().getLineNr(), "there is more after the end of the JSON");
+                }
+                values.add(read(parser, new HashMap<>()));
             }
-            return root;
+            return values;
         } catch (JsonProcessingException e) {
             String cause = e.getOriginalMessage().contains("end-of-input")
                     ? "the file breaks off"

@@ -1,7 +1,6 @@
 package org.ibscope.fabric;
 
 import java.util.ArrayDeque;
-import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -78,20 +77,6 @@ public final class Tiers {
                 .filter(other -> tier(other) < tier(theSwitch))
                 .sorted(BY_GUID)
                 .toList();
-    }
-
-    /** The sets of switches that can reach each other, each in the order of GUIDs, and ordered by their first. */
-    public List<List<Node>> islands() {
-        List<List<Node>> islands = new ArrayList<>();
-        Set<Node> seen = new HashSet<>();
-        for (Node node : neighbours.keySet().stream().sorted(BY_GUID).toList()) {
-            if (!seen.contains(node)) {
-                Set<Node> island = distances(Set.of(node)).keySet();
-                seen.addAll(island);
-                islands.add(island.stream().sorted(BY_GUID).toList());
-            }
-        }
-        return List.copyOf(islands);
     }
 
     private Set<Node> around(Node node) {

@@ -1,5 +1,5 @@
 /** The subnet administration client. */
-@Export
+@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
 @Version("1.0.0")
 @NullMarked
 package org.ibscope.sa;

@@ -1,5 +1,5 @@
 /** Port mirroring and lossy links, on the switch that has them. */
-@Export
+@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
 @Version("1.0.0")
 @NullMarked
 package org.ibscope.mirror;

@@ -1,5 +1,5 @@
 /** The attributes of congestion control. */
-@Export
+@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
 @Version("1.0.0")
 @NullMarked
 package org.ibscope.mad.cc;

@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.discovery.Jobs;
@@ -38,6 +39,7 @@ public final class JobService implements Jobs {
     private static final Logger LOG = LoggerFactory.getLogger(JobService.class);
 
     private final Paths paths;
+    private final List<Scheduler> schedulers;
     private final Subnets subnets;
     private final boolean isSimulated;
     private final KnownFabrics known;
@@ -48,6 +50,8 @@ public final class JobService implements Jobs {
             BundleContext context,
             @Reference Subnets subnets,
             @Reference Paths paths,
+            @Reference(cardinality = ReferenceCardinality.AT_LEAST_ONE, policyOption = ReferencePolicyOption.GREEDY)
+                    List<Scheduler> schedulers,
             @Reference KnownFabrics known,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
@@ -57,17 +61,28 @@ public final class JobService implements Jobs {
         isSimulated = "sim".equals(context.getProperty("ibscope.transport"));
         this.history = history;
         this.paths = paths;
+        this.schedulers = schedulers;
     }
 
     @Override
     public JobHosts find(String id, Invocation call) {
-        return Slurm.in(call.environment()).find(id);
+        // If none takes it, the first says what an id looks like.
+        return schedulers.stream()
+                .filter(each -> each.isJobId(id))
+                .findFirst()
+                .orElse(schedulers.get(0))
+                .find(id, call);
     }
 
     @Override
     public Optional<List<JobHosts>> running(Invocation call) {
         // No real job runs on a simulated fabric, though its hosts may have the same names.
-        return isSimulated ? Optional.empty() : Slurm.in(call.environment()).running();
+        return isSimulated
+                ? Optional.empty()
+                : schedulers.stream()
+                        .flatMap(each -> each.running(call).stream())
+                        .reduce((some, more) ->
+                                Stream.concat(some.stream(), more.stream()).toList());
     }
 
     @Override

@@ -3,11 +3,12 @@ package org.ibscope.discovery.internal.command;
 import java.io.PrintWriter;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.function.Function;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
@@ -18,9 +19,9 @@ import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
+import org.ibscope.discovery.TopologyFormats;
 import org.ibscope.discovery.internal.print.Exports;
 import org.ibscope.discovery.internal.print.NetDiscoverPrinter;
-import org.ibscope.discovery.internal.slurm.SlurmFiles;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
@@ -49,6 +50,7 @@ import picocli.CommandLine.Parameters;
         })
 public final class TopologyCommand extends ScanCommand {
     private final Snapshots snapshots;
+    private final Map<String, TopologyFormats> added = new TreeMap<>();
 
     @Mixin
     private final FromOption from = new FromOption();
@@ -76,12 +78,14 @@ public final class TopologyCommand extends ScanCommand {
     public TopologyCommand(
             @Reference MadService mad,
             @Reference Snapshots snapshots,
+            @Reference(policyOption = ReferencePolicyOption.GREEDY) List<TopologyFormats> formats,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     Jobs jobs) {
         super(mad);
         nodes = new NodesOption(jobs);
         this.snapshots = snapshots;
+        formats.forEach(each -> each.names().forEach(name -> added.put(name, each)));
     }
 
     @Override
@@ -89,6 +93,9 @@ public final class TopologyCommand extends ScanCommand {
         String chosen = chosenFormat();
         Map<Guid, String> hostNames = new HashMap<>();
         BiConsumer<Fabric, PrintWriter> printer = printer(chosen, hostNames, call);
+        if (!rails.isEmpty() && !added.containsKey(chosen)) {
+            throw usage("--hca goes with a scheduler's format, such as --format slurm");
+        }
         boolean isLimited = nodes.hosts(call).isPresent();
         if (file != null && from.file() != null) {
             throw usage("Give either FILE or --from");
@@ -104,8 +111,7 @@ public final class TopologyCommand extends ScanCommand {
                 narrowed.collectorsGaps()
                         .forEach(gap -> call.warn(snapshot.fabric().describe(gap)));
                 lacksHosts = !narrowed.collectorsGaps().isEmpty();
-                // Slurm's files need the tiers, which only the whole fabric shows.
-                fabric = chosen.startsWith("slurm") ? narrowed.fabric() : onPaths(narrowed.fabric(), scope, call);
+                fabric = added.containsKey(chosen) ? narrowed.fabric() : onPaths(narrowed.fabric(), scope, call);
             } else {
                 fabric = snapshots.fabric(source);
             }
@@ -129,23 +135,20 @@ public final class TopologyCommand extends ScanCommand {
         if (json() && !chosen.equals("json")) {
             throw usage("--json and --format " + chosen + " do not go together");
         }
-        if (!rails.isEmpty() && !chosen.startsWith("slurm")) {
-            throw usage("--hca goes with --format slurm, slurm-block or slurm-yaml");
-        }
         return chosen;
     }
 
     /** {@code hostNames} is filled before anything is printed. */
     private BiConsumer<Fabric, PrintWriter> printer(String chosen, Map<Guid, String> hostNames, Invocation call) {
-        Function<Fabric, SlurmFiles> slurm = fabric -> new SlurmFiles(fabric, rails, hostNames, call::warn);
+        TopologyFormats other = added.get(chosen);
+        if (other != null) {
+            return (fabric, out) -> other.print(chosen, fabric, rails, hostNames, call);
+        }
         return switch (chosen) {
             case "summary" -> Exports::summary;
             case "json" -> (fabric, out) -> TopologyJson.of(fabric).print(out);
             case "csv" -> Exports::csv;
             case "dot" -> Exports::dot;
-            case "slurm" -> (fabric, out) -> slurm.apply(fabric).tree(out);
-            case "slurm-block" -> (fabric, out) -> slurm.apply(fabric).blocks(out);
-            case "slurm-yaml" -> (fabric, out) -> slurm.apply(fabric).yaml(out);
             // The gaps go along as comments, which keep the copy from passing for a whole fabric when it is read.
             case "ibnetdiscover" ->
                 (fabric, out) -> new NetDiscoverPrinter(fabric, NodeNames.NONE, out)
@@ -156,8 +159,11 @@ public final class TopologyCommand extends ScanCommand {
                                         .map(gap -> TopologyFile.INCOMPLETE + Text.printable(fabric.describe(gap)))
                                         .toList());
             default ->
-                throw usage("There is no format " + Text.quote(chosen)
-                        + "; choose summary, json, ibnetdiscover, csv, dot, slurm, slurm-block or slurm-yaml");
+                throw usage(
+                        "There is no format " + Text.quote(chosen) + "; choose summary, json, ibnetdiscover, csv, dot"
+                                + (added.isEmpty()
+                                        ? ". Slurm's formats need the bundle jobs; ibscope bundles lists those that run"
+                                        : ", " + String.join(", ", added.keySet())));
         };
     }
 }

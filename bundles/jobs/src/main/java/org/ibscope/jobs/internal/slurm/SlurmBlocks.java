@@ -1,4 +1,4 @@
-package org.ibscope.discovery.internal.slurm;
+package org.ibscope.jobs.internal.slurm;
 
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -16,7 +16,7 @@ import org.ibscope.mad.NodeType;
 final class SlurmBlocks {
     private final Map<String, Set<String>> byName = new TreeMap<>(HostList.ORDER);
 
-    SlurmBlocks(Fabric fabric, Hosts hosts) {
+    SlurmBlocks(Fabric fabric, HostsBySwitch hosts) {
         Map<String, Set<Node>> leavesOfHost = new TreeMap<>(HostList.ORDER);
         fabric.nodes(NodeType.SWITCH)
                 .forEach(leaf -> hosts.on(leaf)

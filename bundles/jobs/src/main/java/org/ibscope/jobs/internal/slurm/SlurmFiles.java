@@ -1,4 +1,4 @@
-package org.ibscope.discovery.internal.slurm;
+package org.ibscope.jobs.internal.slurm;
 
 import java.io.PrintWriter;
 import java.util.Map;
@@ -10,9 +10,9 @@ import org.ibscope.fabric.shape.HostList;
 import org.ibscope.mad.Guid;
 
 /** Writes a fabric as Slurm's topology files. */
-public final class SlurmFiles {
+final class SlurmFiles {
     private final Fabric fabric;
-    private final Hosts hosts;
+    private final HostsBySwitch hosts;
     private final Consumer<String> warn;
 
     /**
@@ -22,14 +22,14 @@ public final class SlurmFiles {
      * @param chosen the only adapters to list, with their hosts' names; empty for all
      * @param warn is told what is left out
      */
-    public SlurmFiles(Fabric scanned, Set<String> rails, Map<Guid, String> chosen, Consumer<String> warn) {
+    SlurmFiles(Fabric scanned, Set<String> rails, Map<Guid, String> chosen, Consumer<String> warn) {
         this.warn = warn;
         fabric = Planes.of(scanned).merged();
-        hosts = new Hosts(fabric, rails, chosen, warn);
+        hosts = new HostsBySwitch(fabric, rails, chosen, warn);
     }
 
     /** As topology.conf for topology/tree. */
-    public void tree(PrintWriter out) {
+    void tree(PrintWriter out) {
         heading("For Slurm's topology/tree plugin", out);
         hosts.warnOfSpread();
         new SlurmTree(fabric, hosts)
@@ -39,7 +39,7 @@ public final class SlurmFiles {
     }
 
     /** As topology.conf for topology/block. */
-    public void blocks(PrintWriter out) {
+    void blocks(PrintWriter out) {
         heading("For Slurm's topology/block plugin", out);
         SlurmBlocks blocks = new SlurmBlocks(fabric, hosts);
         blocks.byName()
@@ -50,7 +50,7 @@ public final class SlurmFiles {
     }
 
     /** As topology.yaml. No name needs escaping, but the quotes keep one such as 007 or no a string. */
-    public void yaml(PrintWriter out) {
+    void yaml(PrintWriter out) {
         heading("For Slurm's topology/tree plugin", out);
         hosts.warnOfSpread();
         out.print("---\n- topology: infiniband\n  cluster_default: true\n  tree:\n    switches:\n");

@@ -1,4 +1,4 @@
-package org.ibscope.jobs.internal;
+package org.ibscope.jobs.internal.slurm;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
@@ -80,8 +80,12 @@ final class Slurm {
         this.commands = commands;
     }
 
+    static boolean isJobId(String text) {
+        return ID.matcher(text).matches();
+    }
+
     JobHosts find(String id) {
-        if (!ID.matcher(id).matches()) {
+        if (!isJobId(id)) {
             throw new InputException("--job " + Text.quote(id) + " is not a job's id, such as 4711 or 4711_3");
         }
         Optional<Answer> control = commands.apply(List.of("scontrol", "show", "job", id));

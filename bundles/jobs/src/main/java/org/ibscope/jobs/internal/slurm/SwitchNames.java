@@ -1,4 +1,4 @@
-package org.ibscope.discovery.internal.slurm;
+package org.ibscope.jobs.internal.slurm;
 
 import java.util.Comparator;
 import java.util.HashMap;

@@ -1,4 +1,4 @@
-package org.ibscope.jobs.internal;
+package org.ibscope.jobs.internal.slurm;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;

@@ -1,4 +1,4 @@
-package org.ibscope.discovery.internal.slurm;
+package org.ibscope.jobs.internal.slurm;
 
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -21,14 +21,14 @@ import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 
 /** The hosts on each switch, of all rails or of chosen ones. */
-final class Hosts {
+final class HostsBySwitch {
     private final Map<Node, Set<String>> bySwitch = new HashMap<>();
 
     private final Consumer<String> warn;
     private final String railAdvice;
 
     /** As for {@link SlurmFiles}. */
-    Hosts(Fabric fabric, Set<String> rails, Map<Guid, String> chosen, Consumer<String> warn) {
+    HostsBySwitch(Fabric fabric, Set<String> rails, Map<Guid, String> chosen, Consumer<String> warn) {
         this.warn = warn;
         List<String> nameless = new ArrayList<>();
         List<String> loose = new ArrayList<>();

@@ -1,10 +1,11 @@
-package org.ibscope.discovery.internal.slurm;
+package org.ibscope.jobs.internal.slurm;
 
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -14,6 +15,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.shape.UpDownReach;
 import org.ibscope.mad.NodeType;
 
 /** Slurm's switches. Each has either nodes or other switches below it, never both and never neither. */
@@ -21,19 +23,23 @@ final class SlurmTree {
     record Entry(String name, boolean leaf, Set<String> children) {}
 
     private final Tiers tiers;
-    private final Hosts hosts;
+    private final HostsBySwitch hosts;
     private final SwitchNames names;
     private final List<Entry> entries = new ArrayList<>();
 
     /** For each entry, the positions of the leaves at or below it. */
     private final Map<String, BitSet> reach = new HashMap<>();
 
-    SlurmTree(Fabric fabric, Hosts hosts) {
+    SlurmTree(Fabric fabric, HostsBySwitch hosts) {
         this.hosts = hosts;
         tiers = Tiers.of(fabric);
         names = new SwitchNames(fabric.nodes(NodeType.SWITCH));
         int number = 0;
-        for (List<Node> island : tiers.islands()) {
+        UpDownReach cables = new UpDownReach(fabric, tiers, cable -> false);
+        for (List<Node> island : fabric.nodes(NodeType.SWITCH).stream()
+                .sorted(Comparator.comparing(Node::guid))
+                .collect(Collectors.groupingBy(cables::island, LinkedHashMap::new, Collectors.toList()))
+                .values()) {
             int start = entries.size();
             island.stream()
                     .sorted(Comparator.comparingInt(tiers::tier).thenComparing(names::of, HostList.ORDER))
