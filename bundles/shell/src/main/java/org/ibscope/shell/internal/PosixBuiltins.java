@@ -10,7 +10,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.apache.felix.gogo.jline.Posix;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
@@ -20,6 +19,7 @@ import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
+import org.jline.builtins.Options;
 import org.jspecify.annotations.Nullable;
 
 /** Gogo's echo, head and the like, corrected where they differ from what a user of a Unix shell expects. */
@@ -132,26 +132,26 @@ public final class PosixBuiltins extends Posix {
         new Sort(parseOptions(session, Sort.USAGE, argv)).run(session, process.out());
     }
 
-    /** Gogo's cat takes a name for a URL. So it fails on one with a blank, and cannot open a client's file. */
+    /** Gogo's cat takes a name for a URL, which cannot have a blank, nor name a file of the service's client. */
     @Override
     protected void cat(CommandSession session, Process process, String[] argv) throws Exception {
-        String[] words = argv.clone();
-        if (Stream.of(argv).noneMatch(word -> word.matches("-.+|[a-z]+:/.*"))) {
-            for (TextInput input : TextInput.all(session, List.of(argv).subList(1, argv.length))) {
-                try (BufferedReader lines = input.lines()) {
-                    for (String line = lines.readLine(); line != null; line = lines.readLine()) {
-                        process.out().println(line);
-                    }
+        String[] usage = {
+            "cat - print files",
+            "Usage: cat [OPTIONS] [FILES]",
+            "  -? --help  Show help",
+            "  -n         Number the lines"
+        };
+        Options options = parseOptions(session, usage, argv);
+        for (TextInput input : TextInput.all(session, options.args())) {
+            try (BufferedReader lines = input.lines()) {
+                long number = 0;
+                for (String line = lines.readLine();
+                        line != null && !process.out().checkError();
+                        line = lines.readLine()) {
+                    process.out().println((options.isSet("n") ? "%6d  ".formatted(++number) : "") + line);
                 }
             }
-            return;
         }
-        for (int i = 1; i < words.length; i++) {
-            if (!words[i].startsWith("-") && !words[i].matches("[a-z]+:/.*")) {
-                words[i] = session.currentDir().resolve(words[i]).toUri().toString();
-            }
-        }
-        super.cat(session, process, words);
     }
 
     /** Gogo's sleep takes only whole seconds. */
