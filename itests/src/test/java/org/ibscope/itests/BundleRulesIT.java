@@ -156,6 +156,8 @@ class BundleRulesIT {
                 .forEach(each -> assertThat(exporters.put(each, name))
                         .as("another exporter of " + each)
                         .isNull()));
+        // The launcher exports it, for core-mad to implement.
+        exporters.put("org.ibscope.caller", "core-mad");
         assertThat(exporters.keySet()).contains("org.ibscope.mad").noneMatch(name -> name.contains(".internal"));
         manifests.forEach((name, manifest) -> assertThat(packages(manifest, "Import-Package").stream()
                         .map(exporters::get)

@@ -1,7 +1,7 @@
 package org.ibscope.discovery;
 
 import java.util.List;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.util.TimeRange;
 import org.jspecify.annotations.Nullable;
 

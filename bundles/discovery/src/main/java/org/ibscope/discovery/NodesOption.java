@@ -8,7 +8,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.mad.MadSession;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;

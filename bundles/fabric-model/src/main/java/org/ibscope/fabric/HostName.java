@@ -4,7 +4,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.ibscope.fabric.shape.NvidiaModels;
+import org.ibscope.fabric.hardware.NvidiaModels;
 import org.ibscope.mad.NodeType;
 
 /**

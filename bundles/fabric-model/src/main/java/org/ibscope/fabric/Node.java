@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
-import org.ibscope.fabric.shape.NvidiaModels;
+import org.ibscope.fabric.hardware.NvidiaModels;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;

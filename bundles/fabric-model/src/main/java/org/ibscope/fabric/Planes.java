@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.ibscope.fabric.shape.NvidiaModels;
+import org.ibscope.fabric.hardware.NvidiaModels;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.smp.NodeInfo;

@@ -17,8 +17,8 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.shape.HostKinds;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostKinds;
+import org.ibscope.fabric.names.HostList;
 import org.jspecify.annotations.Nullable;
 
 /**

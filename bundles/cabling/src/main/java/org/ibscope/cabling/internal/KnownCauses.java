@@ -20,8 +20,8 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.HostKinds;
-import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.names.HostKinds;
+import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.mad.Guid;
 
 /** The empty ports that another check reports, so that one cause gives one finding. */

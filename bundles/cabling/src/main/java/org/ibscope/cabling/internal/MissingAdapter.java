@@ -15,7 +15,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PlannedPort;
-import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.names.HostKinds;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.shape.Cages;
+import org.ibscope.fabric.hardware.Cages;
 import org.ibscope.util.Text;
 
 /** Port numbers in a sentence. */

@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.ibscope.cabling.plan.Tally;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 
 /** A leaf, and which adapters of its hosts belong on it: those that most of them have there. */
 final class RailLeaf {

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
 import org.ibscope.cabling.plan.Tally;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.util.Text;
 
 /** Which adapters of a fabric are on the leaves of other rails. */

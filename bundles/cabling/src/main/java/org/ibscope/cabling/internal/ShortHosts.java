@@ -15,7 +15,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 
 /** Finds the hosts that have fewer adapters than the hosts that are named and cabled like them. */
 final class ShortHosts {

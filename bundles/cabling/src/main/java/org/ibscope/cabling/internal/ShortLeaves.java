@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
 import org.ibscope.cabling.plan.Tally;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.names.HostKinds;
 
 /** Finds the leaves of a group that have fewer uplinks than most, and which those are. */
 final class ShortLeaves {

@@ -11,7 +11,7 @@ import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.shape.UnseenCables;
+import org.ibscope.fabric.site.UnseenCables;
 import org.ibscope.mad.NodeType;
 
 /** Gives the planned cables of the devices that were not found, so that a map can show where they belong. */

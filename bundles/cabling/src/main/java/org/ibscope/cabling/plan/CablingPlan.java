@@ -12,7 +12,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.PortLabels;
-import org.ibscope.fabric.shape.NodeNameIndex;
+import org.ibscope.fabric.names.NodeNameIndex;
 import org.ibscope.util.InputException;
 
 /**

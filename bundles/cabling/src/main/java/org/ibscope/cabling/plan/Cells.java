@@ -8,7 +8,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.PortLabels;
-import org.ibscope.fabric.shape.NodeNameIndex;
+import org.ibscope.fabric.names.NodeNameIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.InputException;

@@ -12,7 +12,7 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.ibscope.fabric.shape.NodeNameIndex;
+import org.ibscope.fabric.names.NodeNameIndex;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;

@@ -17,7 +17,7 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.shape.NodeNameIndex;
+import org.ibscope.fabric.names.NodeNameIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;

@@ -7,7 +7,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.shape.NodeNameIndex;
+import org.ibscope.fabric.names.NodeNameIndex;
 import org.ibscope.util.Text;
 
 /** Tells the cables that should not be there from those that the plan just does not cover. */

@@ -16,7 +16,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.names.HostKinds;
 import org.jspecify.annotations.Nullable;
 
 /** Pairs the planned cables that are not in place with the cables that are where none is planned. */

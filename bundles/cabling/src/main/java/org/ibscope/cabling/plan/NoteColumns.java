@@ -7,7 +7,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import org.ibscope.fabric.shape.PlanNotes;
+import org.ibscope.fabric.site.PlanNotes;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a table that tell where to find a cable: each end's rack, and the cable's ID. -1 stands for none. */

@@ -19,7 +19,7 @@ import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.FabricFiles;
-import org.ibscope.fabric.shape.NodeNameIndex;
+import org.ibscope.fabric.names.NodeNameIndex;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Activate;

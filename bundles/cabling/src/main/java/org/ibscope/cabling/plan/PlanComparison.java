@@ -20,8 +20,8 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
-import org.ibscope.fabric.shape.PlanNotes;
-import org.ibscope.fabric.shape.UnseenCables;
+import org.ibscope.fabric.site.PlanNotes;
+import org.ibscope.fabric.site.UnseenCables;
 
 /** How a fabric differs from a plan. What is unread on either side differs in nothing. */
 public final class PlanComparison {

@@ -3,7 +3,7 @@ package org.ibscope.cabling.plan;
 import java.util.List;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.PlanNotes;
+import org.ibscope.fabric.site.PlanNotes;
 import org.ibscope.mad.LinkRate;
 import org.jspecify.annotations.Nullable;
 

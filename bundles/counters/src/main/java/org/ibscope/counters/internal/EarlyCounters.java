@@ -13,7 +13,7 @@ import java.util.concurrent.Executors;
 import java.util.stream.IntStream;
 import org.ibscope.discovery.collect.EarlyReader;
 import org.ibscope.fabric.check.Collector;
-import org.ibscope.fabric.shape.NvidiaModels;
+import org.ibscope.fabric.hardware.NvidiaModels;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
 import org.ibscope.mad.Lid;

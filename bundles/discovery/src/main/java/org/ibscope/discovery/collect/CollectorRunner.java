@@ -26,13 +26,13 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.plugin.Deadline;
-import org.ibscope.fabric.plugin.PluginCall;
-import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.watch.ServiceMemory;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.Numbers;
+import org.ibscope.whiteboard.Deadline;
+import org.ibscope.whiteboard.PluginCall;
+import org.ibscope.whiteboard.PluginFailure;
 import org.jspecify.annotations.Nullable;
 
 /** Runs some collectors, for one run or for one scan of serve. Every reading of the live fabric is a {@link #sweep}. */

@@ -12,11 +12,11 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.plugin.Deadline;
-import org.ibscope.fabric.plugin.Plugin;
-import org.ibscope.fabric.plugin.PluginCall;
-import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.mad.MadException;
+import org.ibscope.whiteboard.Deadline;
+import org.ibscope.whiteboard.Plugin;
+import org.ibscope.whiteboard.PluginCall;
+import org.ibscope.whiteboard.PluginFailure;
 
 /** A collector with what it declares. Each step of it is guarded, and gives only what it adds to the snapshot. */
 public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared) {

@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.shape.Cages;
+import org.ibscope.fabric.hardware.Cages;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;

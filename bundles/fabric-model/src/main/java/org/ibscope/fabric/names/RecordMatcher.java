@@ -14,7 +14,6 @@ import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.NodeFinder;
 import org.ibscope.fabric.check.PortLabels;
-import org.ibscope.fabric.shape.NodeNameIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NameMatcher;
 import org.ibscope.mad.NodeNames;

@@ -1,4 +1,9 @@
+/** What people call nodes and hosts. Private to ibscope's own bundles: any release may change it. */
+@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
+@Version("0.1.0")
 @NullMarked
 package org.ibscope.fabric.names;
 
 import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

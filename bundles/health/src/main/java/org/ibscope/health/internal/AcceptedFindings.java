@@ -29,7 +29,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.shape.NodeNameIndex;
+import org.ibscope.fabric.names.NodeNameIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.InputException;
 import org.ibscope.util.JsonInput;

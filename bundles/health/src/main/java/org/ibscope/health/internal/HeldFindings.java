@@ -14,7 +14,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.fabric.watch.OpenFinding;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.CheckOptions;

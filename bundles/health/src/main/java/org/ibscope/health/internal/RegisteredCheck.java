@@ -24,15 +24,15 @@ import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
-import org.ibscope.fabric.plugin.Deadline;
-import org.ibscope.fabric.plugin.Plugin;
-import org.ibscope.fabric.plugin.PluginCall;
-import org.ibscope.fabric.plugin.PluginFailure;
-import org.ibscope.fabric.shape.CablesOnTrial;
-import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.site.CablesOnTrial;
+import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Outcome;
 import org.ibscope.util.Text;
+import org.ibscope.whiteboard.Deadline;
+import org.ibscope.whiteboard.Plugin;
+import org.ibscope.whiteboard.PluginCall;
+import org.ibscope.whiteboard.PluginFailure;
 
 /** A check with what it declares. If it throws or hangs, that costs only its own result. */
 record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {

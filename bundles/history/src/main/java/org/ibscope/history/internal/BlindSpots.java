@@ -12,10 +12,10 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.past.Recording;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.subnet.recording.Recording;
 
 /** Keeps what serve could not judge, and when. Without that, a port that was never read would look quiet. */
 final class BlindSpots {

@@ -15,9 +15,9 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.past.Recording;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.TimeRange;
 import org.jspecify.annotations.Nullable;
 

@@ -8,7 +8,7 @@ import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
-import org.ibscope.fabric.past.Recording;
+import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.Json;
 import org.ibscope.util.TimeRange;
 

@@ -14,10 +14,10 @@ import java.util.Objects;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.past.Recording;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
+import org.ibscope.subnet.recording.Recording;
 
 /** The fabric of a past time, put together from the stays of its cables. */
 final class RecordedCables {

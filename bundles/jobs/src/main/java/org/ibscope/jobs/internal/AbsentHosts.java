@@ -18,8 +18,8 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.shape.HostList;
-import org.ibscope.fabric.shape.Spelling;
+import org.ibscope.fabric.names.HostList;
+import org.ibscope.fabric.names.Spelling;
 import org.ibscope.util.Text;
 
 /**

@@ -15,7 +15,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
-import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.names.HostKinds;
 import org.ibscope.mad.Guid;
 
 /** Finds the silent links behind which a job's hosts, or some of their adapters, may be. */

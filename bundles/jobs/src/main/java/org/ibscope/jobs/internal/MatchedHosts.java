@@ -13,7 +13,7 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.names.HostKinds;
 
 /**
  * A job's hosts in a fabric whose planes are merged.

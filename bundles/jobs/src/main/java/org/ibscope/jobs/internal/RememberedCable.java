@@ -12,9 +12,9 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.past.Recording;
-import org.ibscope.fabric.shape.UnseenCables;
+import org.ibscope.fabric.site.UnseenCables;
 import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.subnet.recording.Recording;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -10,8 +10,8 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.shape.HostKinds;
-import org.ibscope.fabric.shape.UnseenCables;
+import org.ibscope.fabric.names.HostKinds;
+import org.ibscope.fabric.site.UnseenCables;
 
 /** Where hosts were cabled, or should be, set against the fabric as it is. A cable's near end is the one that was asked about. */
 final class RememberedPlaces {

@@ -7,7 +7,7 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.OtherSubnets;
-import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.names.HostKinds;
 
 /** Tells a host that belongs to another subnet from one that has lost its links to this one. */
 final class SubnetHosts {

@@ -3,8 +3,8 @@ package org.ibscope.jobs.internal;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
-import org.ibscope.fabric.shape.HostList;
-import org.ibscope.fabric.shape.Spelling;
+import org.ibscope.fabric.names.HostList;
+import org.ibscope.fabric.names.Spelling;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 

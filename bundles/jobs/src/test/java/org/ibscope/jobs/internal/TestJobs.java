@@ -10,7 +10,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.routing.HostPaths;
 
 /** A job's paths on a made-up fabric. They are its hosts' cables, and all uplinks of their leaves if those are several. */

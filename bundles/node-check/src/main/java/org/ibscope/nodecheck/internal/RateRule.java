@@ -9,7 +9,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.check.Evidence;
-import org.ibscope.fabric.shape.Cages;
+import org.ibscope.fabric.hardware.Cages;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
 import org.ibscope.mad.LinkSpeed;

@@ -14,7 +14,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.Backpressure;
+import org.ibscope.fabric.graph.Backpressure;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.Text;

@@ -15,7 +15,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.Cages;
+import org.ibscope.fabric.hardware.Cages;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
 import org.ibscope.mad.LinkSpeed;

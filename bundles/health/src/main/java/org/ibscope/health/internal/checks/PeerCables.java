@@ -17,7 +17,7 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.names.HostKinds;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.smp.NodeInfo;

@@ -13,7 +13,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.shape.SilentSwitches;
+import org.ibscope.fabric.graph.SilentSwitches;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.Text;

@@ -13,7 +13,7 @@ import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.SilentSwitches;
+import org.ibscope.fabric.graph.SilentSwitches;
 import org.ibscope.fabric.watch.CableHistory;
 import org.osgi.service.component.annotations.Component;
 

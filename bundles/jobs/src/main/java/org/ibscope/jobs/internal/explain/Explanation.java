@@ -21,12 +21,12 @@ import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Status;
-import org.ibscope.fabric.past.Recording;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.routing.HostPaths;
+import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.Json;
 import org.ibscope.util.TimeRange;
 

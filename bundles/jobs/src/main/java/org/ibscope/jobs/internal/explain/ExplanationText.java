@@ -12,7 +12,7 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Status;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.health.Outcome;
 import org.ibscope.util.Text;
 import org.ibscope.util.TimeRange;

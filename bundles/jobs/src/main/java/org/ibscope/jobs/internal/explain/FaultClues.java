@@ -16,11 +16,11 @@ import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.past.Recording;
-import org.ibscope.fabric.shape.Uplinks;
+import org.ibscope.fabric.graph.Uplinks;
 import org.ibscope.health.Outcome;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.TimeRange;
 
 /** The faults of the cables on a job's paths, of their switches and of its hosts. */

@@ -11,9 +11,9 @@ import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.past.Recording;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
+import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.TimeRange;
 
 /** What serve could and could not judge in a past time, in the form that a check of the present has. */

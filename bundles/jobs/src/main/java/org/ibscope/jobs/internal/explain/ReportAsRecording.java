@@ -11,10 +11,10 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.past.Recording;
 import org.ibscope.health.Report;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.pm.Counter;
+import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.TimeRange;
 
 /** A check of the fabric as it is, in the form of a recording. */

@@ -15,7 +15,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;

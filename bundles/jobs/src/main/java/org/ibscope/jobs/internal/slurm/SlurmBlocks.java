@@ -9,7 +9,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.mad.NodeType;
 
 /** Slurm's blocks: hosts that share a set of leaves are one. */

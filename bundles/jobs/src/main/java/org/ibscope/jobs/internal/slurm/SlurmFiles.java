@@ -6,7 +6,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
-import org.ibscope.fabric.shape.HostList;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.mad.Guid;
 
 /** Writes a fabric as Slurm's topology files. */

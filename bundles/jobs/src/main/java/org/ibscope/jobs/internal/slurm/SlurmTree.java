@@ -14,8 +14,8 @@ import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Tiers;
-import org.ibscope.fabric.shape.HostList;
-import org.ibscope.fabric.shape.UpDownReach;
+import org.ibscope.fabric.graph.UpDownReach;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.mad.NodeType;
 
 /** Slurm's switches. Each has either nodes or other switches below it, never both and never neither. */

@@ -18,13 +18,13 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.past.Recording;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.jobs.internal.TestJobs;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.sim.internal.Wiring;
+import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.TimeRange;
 import org.junit.jupiter.api.Test;
 

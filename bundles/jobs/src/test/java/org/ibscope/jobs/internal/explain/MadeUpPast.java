@@ -11,9 +11,9 @@ import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.past.Recording;
 import org.ibscope.mad.Guid;
 import org.ibscope.sim.internal.Wiring;
+import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.TimeRange;
 
 /** A recording from second 100 to second 200, in which every cable is up unless a test says otherwise. */

@@ -9,13 +9,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.ibscope.fabric.plugin.Plugin;
-import org.ibscope.fabric.plugin.PluginFailure;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.fabric.watch.WatchListener;
 import org.ibscope.util.IbException;
 import org.ibscope.util.Text;
+import org.ibscope.whiteboard.Plugin;
+import org.ibscope.whiteboard.PluginFailure;
 import org.jspecify.annotations.Nullable;
 
 /** What waits for one registered listener. A thread delivers it, and ends when nothing is left. */

@@ -24,7 +24,7 @@ import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.ServiceMemory;

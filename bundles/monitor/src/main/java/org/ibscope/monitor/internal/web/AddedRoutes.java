@@ -11,11 +11,11 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
-import org.ibscope.fabric.plugin.PluginFailure;
-import org.ibscope.fabric.plugin.Whiteboard;
 import org.ibscope.fabric.watch.ApiRoute;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
+import org.ibscope.whiteboard.PluginFailure;
+import org.ibscope.whiteboard.Whiteboard;
 import org.osgi.framework.BundleContext;
 
 /** The paths that other bundles have registered under /api/v1/. */

@@ -12,7 +12,7 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.names.HostKinds;
 import org.ibscope.routing.HostPaths;
 import org.ibscope.routing.Paths;
 import org.jspecify.annotations.Nullable;

@@ -21,7 +21,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.Tiers;
-import org.ibscope.fabric.shape.UpDownReach;
+import org.ibscope.fabric.graph.UpDownReach;
 import org.ibscope.mad.NodeType;
 import org.jspecify.annotations.Nullable;
 

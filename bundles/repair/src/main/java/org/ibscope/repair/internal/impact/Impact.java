@@ -19,7 +19,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.mad.smp.PortInfo;
 import org.jspecify.annotations.Nullable;
 

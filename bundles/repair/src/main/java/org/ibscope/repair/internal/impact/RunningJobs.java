@@ -10,7 +10,7 @@ import org.ibscope.discovery.JobHosts;
 import org.ibscope.discovery.Jobs;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
-import org.ibscope.fabric.shape.HostKinds;
+import org.ibscope.fabric.names.HostKinds;
 import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 

@@ -10,7 +10,7 @@ import org.ibscope.discovery.JobHosts;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.Cages;
+import org.ibscope.fabric.hardware.Cages;
 
 /**
  * A cable that is to stay in use, and whose plug is the same module as that of a cable which is taken out. Disabling a port

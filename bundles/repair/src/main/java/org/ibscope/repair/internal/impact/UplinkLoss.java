@@ -20,9 +20,9 @@ import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
-import org.ibscope.fabric.shape.HostList;
-import org.ibscope.fabric.shape.IsolatedCables;
-import org.ibscope.fabric.shape.Uplinks;
+import org.ibscope.fabric.graph.Uplinks;
+import org.ibscope.fabric.names.HostList;
+import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.mad.NodeType;
 
 /**

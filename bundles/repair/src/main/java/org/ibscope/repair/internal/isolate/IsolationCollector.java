@@ -17,7 +17,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.Json;

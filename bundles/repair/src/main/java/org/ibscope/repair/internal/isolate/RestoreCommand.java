@@ -18,7 +18,7 @@ import org.ibscope.discovery.Source;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
 import org.ibscope.repair.internal.RepairServices;

@@ -9,7 +9,7 @@ import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.IsolatedCables;
+import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.LinkSettings;

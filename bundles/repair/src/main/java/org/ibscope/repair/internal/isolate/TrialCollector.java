@@ -16,7 +16,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.CablesOnTrial;
+import org.ibscope.fabric.site.CablesOnTrial;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.Health;
 import org.ibscope.pma.CounterValues;

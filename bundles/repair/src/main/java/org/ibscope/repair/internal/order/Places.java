@@ -17,7 +17,7 @@ import org.ibscope.fabric.check.PlannedPort;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.shape.PlanNotes;
+import org.ibscope.fabric.site.PlanNotes;
 import org.ibscope.mad.Guid;
 
 /** The ports of a snapshot as a technician finds them: whole XDR switches, with their labels, racks and cables. */

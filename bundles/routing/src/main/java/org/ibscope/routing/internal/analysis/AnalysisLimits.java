@@ -5,7 +5,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.NvidiaModels;
+import org.ibscope.fabric.hardware.NvidiaModels;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.NodeType;
 

@@ -15,7 +15,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
-import org.ibscope.fabric.shape.UpDownReach;
+import org.ibscope.fabric.graph.UpDownReach;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 

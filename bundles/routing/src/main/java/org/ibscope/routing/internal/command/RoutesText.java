@@ -8,7 +8,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Status;
-import org.ibscope.fabric.shape.SilentSwitches;
+import org.ibscope.fabric.graph.SilentSwitches;
 import org.ibscope.mad.NodeType;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.analysis.Traffic;

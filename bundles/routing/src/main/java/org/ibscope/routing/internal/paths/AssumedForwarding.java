@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.util.Arrays;
 import org.ibscope.fabric.Forwarding;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.shape.SwitchGraph;
+import org.ibscope.fabric.graph.SwitchGraph;
 
 /** The routing to assume where tables are lacking: each port that begins a shortest path. On a fat tree those go up and then down. */
 record AssumedForwarding(SwitchGraph graph) implements Forwarding {

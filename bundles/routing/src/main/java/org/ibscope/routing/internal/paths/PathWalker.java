@@ -21,7 +21,7 @@ import org.ibscope.fabric.Forwarding;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.shape.SwitchGraph;
+import org.ibscope.fabric.graph.SwitchGraph;
 import org.ibscope.routing.HostPaths;
 import org.jspecify.annotations.Nullable;
 

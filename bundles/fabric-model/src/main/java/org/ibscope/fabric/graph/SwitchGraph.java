@@ -1,0 +1,83 @@
+package org.ibscope.fabric.graph;
+
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
+import org.ibscope.mad.NodeType;
+import org.jspecify.annotations.Nullable;
+
+/** The cables between switches, numbered for speed. Callers must not change its arrays. One thread uses it. */
+public final class SwitchGraph {
+    private final List<Node> switches;
+    private final Map<Node, Integer> numbers = new HashMap<>();
+    private final int[][] far;
+    private final int[] @Nullable [] distances;
+
+    /** @param isOut the cables to leave out */
+    public SwitchGraph(Fabric fabric, Predicate<Link> isOut) {
+        switches = fabric.nodes(NodeType.SWITCH);
+        switches.forEach(node -> numbers.put(node, numbers.size()));
+        far = switches.stream()
+                .map(node -> IntStream.rangeClosed(0, node.portCount())
+                        .mapToObj(node::port)
+                        .mapToInt(port -> beyond(port) < 0 || isOut.test(requireNonNull(Link.of(requireNonNull(port))))
+                                ? -1
+                                : beyond(port))
+                        .toArray())
+                .toArray(int[][]::new);
+        distances = new int[far.length][];
+    }
+
+    /** In the order of their numbers. */
+    public List<Node> switches() {
+        return switches;
+    }
+
+    /** -1 if it is no switch of this fabric. */
+    public int number(Node node) {
+        return numbers.getOrDefault(node, -1);
+    }
+
+    /** The switch that a port is cabled to, or -1. */
+    public int beyond(@Nullable Port port) {
+        Port peer = port == null ? null : port.peer();
+        return peer == null ? -1 : number(peer.node());
+    }
+
+    /** By port of a switch, the switch at the far end, or -1. */
+    public int[] neighbours(int at) {
+        return far[at];
+    }
+
+    /** By switch, its distance from one, or -1 if no cables join them. */
+    public int[] distancesFrom(int start) {
+        int[] distance = distances[start];
+        if (distance == null) {
+            distance = new int[far.length];
+            Arrays.fill(distance, -1);
+            distance[start] = 0;
+            int[] queue = new int[far.length];
+            queue[0] = start;
+            for (int head = 0, tail = 1; head < tail; head++) {
+                for (int next : far[queue[head]]) {
+                    if (next >= 0 && distance[next] < 0) {
+                        distance[next] = distance[queue[head]] + 1;
+                        queue[tail++] = next;
+                    }
+                }
+            }
+            distances[start] = distance;
+        }
+        return distance;
+    }
+}

@@ -1,0 +1,9 @@
+/** What follows from how the switches are cabled. Private to ibscope's own bundles: any release may change it. */
+@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
+@Version("0.1.0")
+@NullMarked
+package org.ibscope.fabric.graph;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;

@@ -1,9 +1,0 @@
-/** What serve has recorded, for commands that ask about the past. */
-@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
-@Version("0.1.0")
-@NullMarked
-package org.ibscope.fabric.past;
-
-import org.jspecify.annotations.NullMarked;
-import org.osgi.annotation.bundle.Export;
-import org.osgi.annotation.versioning.Version;

@@ -1,0 +1,88 @@
+package org.ibscope.subnet.recording;
+
+import java.time.Instant;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkRate;
+import org.ibscope.mad.pm.Counter;
+import org.ibscope.util.TimeRange;
+import org.jspecify.annotations.Nullable;
+import org.osgi.annotation.versioning.ProviderType;
+
+/** What serve recorded in a range of time. One thread uses it. Its methods throw an InputException if the file is damaged. */
+@ProviderType
+public interface Recording extends AutoCloseable {
+    /** A time in which a cable was up at one rate. {@code until} is null if it still was at the end of the range. */
+    record UpPeriod(
+            PortId a,
+            PortId b,
+            @Nullable LinkRate rate,
+            Instant since,
+            @Nullable Instant until) {}
+
+    /** A warning or an error as it stood at the end of the range, from when it opened until it was last seen. */
+    record RecordedFinding(String check, Finding finding, TimeRange time) {}
+
+    /** How much an error counter grew, from its first increase to its last. */
+    record Errors(PortId port, Counter counter, long increase, TimeRange time) {}
+
+    /** A port's waits above some limit: from the first to the last, and the sample with the most. */
+    record Waits(TimeRange time, TimeRange worst, double ticksPerSecond) {}
+
+    /** A port's highest rates within a sample, in bytes and in ticks a second. */
+    record Load(double sent, double received, double waits) {
+        public Load plus(Load other) {
+            return new Load(sent + other.sent, received + other.received, waits + other.waits);
+        }
+    }
+
+    /**
+     * A time in which serve ran, and could not judge something.
+     *
+     * @param check the one that was unproven; empty for what could not be read
+     * @param port {@link Coverage#NOWHERE} if it is at none
+     */
+    record BlindSpot(String check, PortId port, String reason, String advice, TimeRange time) {
+        /** The reason at both ends of a cable that leads to a silent node, or lies behind one. */
+        public static final String CUT_OFF = "out of sight, since a node did not answer";
+    }
+
+    /** It ends now at the latest. */
+    TimeRange range();
+
+    /** The parts of the range in which serve did not sweep, but for its {@link #pauses}. */
+    List<TimeRange> unrecorded();
+
+    /** The breaks that are too short to count against the range, such as that of a restart. */
+    List<TimeRange> pauses();
+
+    /** Those that lasted, each from its first time in the range to its last. */
+    List<BlindSpot> blindSpots();
+
+    /** The earliest time at which a change may have happened, given when serve noticed it. It is far earlier after a break. */
+    Instant earliest(Instant noticed);
+
+    /** The fabric as it was cabled at the end of the range, with the cables that were down by then. Empty if none is known. */
+    Fabric fabric();
+
+    /** The stays of that fabric's cables up to the end of the range, oldest first. Of those that ended before it began, only the last. */
+    List<UpPeriod> upPeriods();
+
+    List<RecordedFinding> findings();
+
+    List<Errors> errors(Collection<Guid> nodes);
+
+    /** The ports of some nodes that waited more than a number of ticks a second. */
+    Map<PortId, Waits> waits(Collection<Guid> nodes, double limit);
+
+    /** Every port's load in the sample that {@link Waits#worst} names. */
+    Map<PortId, Load> loads(TimeRange sample);
+
+    @Override
+    void close();
+}
