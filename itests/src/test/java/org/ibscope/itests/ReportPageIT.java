@@ -107,7 +107,7 @@ class ReportPageIT {
         assertThat(zoomed).isNotEqualTo(before);
 
         browser.run("""
-                const {fabric, report} = JSON.parse(document.getElementById('data').textContent);
+                const {fabric, report} = JSON.parse(document.getElementById('data').textContent).subnets[0];
                 ibscope.view.setFabric(fabric);
                 ibscope.view.setReport({...report, findings: [], verdict: 'Mended'});
                 """);

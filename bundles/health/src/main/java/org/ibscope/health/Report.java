@@ -156,6 +156,6 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                 .put(
                         "accepted",
                         entries(Outcome::accepted).stream().map(entry -> entry.finding.json(entry.check, labels)))
-                .put("unread", snapshot.gaps().stream().map(fabric::json));
+                .put("unread", snapshot.distinctGaps().stream().map(fabric::json));
     }
 }

@@ -6,7 +6,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;

@@ -101,7 +101,7 @@ final class SnapshotDiff {
         return Json.object()
                 .put("taken", snapshot.taken().orElse(null))
                 .put("complete", snapshot.complete())
-                .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json));
+                .put("unread", snapshot.distinctGaps().stream().map(snapshot.fabric()::json));
     }
 
     List<String> lines(boolean all) {
@@ -174,7 +174,7 @@ final class SnapshotDiff {
                 : List.of(
                         census,
                         "     INCOMPLETE, and not compared: "
-                                + Text.some(snapshot.gaps().stream()
+                                + Text.some(snapshot.distinctGaps().stream()
                                         .map(snapshot.fabric()::describe)
                                         .toList()));
     }

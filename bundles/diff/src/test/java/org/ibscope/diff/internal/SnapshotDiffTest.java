@@ -161,11 +161,7 @@ class SnapshotDiffTest {
                 "cleared in between");
         expect(new SnapshotDiff(whole, topology.takenAt(Instant.EPOCH)), 3, partly, "64 ports");
         expect(new SnapshotDiff(whole, topology), 0, "No changes in what both sides have.", "Not compared");
-        expect(
-                new SnapshotDiff(topology.takenAt(Instant.EPOCH), whole),
-                3,
-                partly,
-                "the old side has no counters");
+        expect(new SnapshotDiff(topology.takenAt(Instant.EPOCH), whole), 3, partly, "the old side has no counters");
         expect(new SnapshotDiff(topology, whole), 0, "No changes in what both sides have.", "Not compared");
     }
 

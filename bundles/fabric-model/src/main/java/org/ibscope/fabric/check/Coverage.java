@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -67,7 +68,8 @@ public record Coverage(String unit, List<PortId> judged, List<Part> exempt, List
             if (evidence.kind() == Evidence.Kind.JUDGED) {
                 judged.add(subject);
             } else {
-                Evidence key = new Evidence(evidence.kind(), evidence.reason(), evidence.advice(), Duration.ZERO);
+                Evidence key = new Evidence(
+                        evidence.kind(), evidence.reason(), evidence.advice(), Duration.ZERO, evidence.isStuck());
                 subjects.computeIfAbsent(key, unused -> new ArrayList<>()).add(subject);
                 longest.merge(key, evidence, Evidence::and);
             }
@@ -168,6 +170,22 @@ public record Coverage(String unit, List<PortId> judged, List<Part> exempt, List
                         .filter(gap ->
                                 gap.ports().isEmpty() || gap.ports().stream().anyMatch(ports))
                         .toList());
+    }
+
+    /** The same in which some of the judged subjects are unproven after all. */
+    public Coverage doubting(Part doubt) {
+        Set<PortId> subjects = Set.copyOf(doubt.subjects);
+        Map<Boolean, List<PortId>> isDoubted = judged.stream().collect(Collectors.partitioningBy(subjects::contains));
+        List<PortId> doubted = isDoubted.getOrDefault(true, List.of());
+        return doubted.isEmpty()
+                ? this
+                : new Coverage(
+                        unit,
+                        isDoubted.getOrDefault(false, List.of()),
+                        exempt,
+                        Stream.concat(unproven.stream(), Stream.of(new Part(doubt.evidence, doubted)))
+                                .toList(),
+                        unread);
     }
 
     /** The same in which some of the unproven subjects are exempt. */

@@ -8,8 +8,9 @@ import java.time.Duration;
  * @param reason why it was not judged. It names no subject, since those with one reason are listed together
  * @param advice what to do so that it can be judged, or empty
  * @param needs how long a measurement would prove it, if that is all it lacks; or zero
+ * @param isStuck whether its counters were seen to stand still. One reading cannot see that, so it cannot clear it
  */
-public record Evidence(Kind kind, String reason, String advice, Duration needs) {
+public record Evidence(Kind kind, String reason, String advice, Duration needs, boolean isStuck) {
     public enum Kind {
         EXEMPT,
         JUDGED,
@@ -19,6 +20,10 @@ public record Evidence(Kind kind, String reason, String advice, Duration needs) 
     /** There was enough to show the fault, had it been there. */
     public static final Evidence JUDGED = new Evidence(Kind.JUDGED, "", "", Duration.ZERO);
 
+    public Evidence(Kind kind, String reason, String advice, Duration needs) {
+        this(kind, reason, advice, needs, false);
+    }
+
     /** It cannot have this fault, or its model is known to lack the attribute. Silence never shows that. */
     public static Evidence exempt(String reason) {
         return new Evidence(Kind.EXEMPT, reason, "", Duration.ZERO);
@@ -27,6 +32,11 @@ public record Evidence(Kind kind, String reason, String advice, Duration needs) 
     /** It should have been judged, and was not. That keeps the check from passing. */
     public static Evidence missing(String reason, String advice) {
         return new Evidence(Kind.MISSING, reason, advice, Duration.ZERO);
+    }
+
+    /** The same where counters stand still that should move. */
+    public static Evidence stuck(String reason, String advice) {
+        return new Evidence(Kind.MISSING, reason, advice, Duration.ZERO, true);
     }
 
     /** The same where only a longer measurement is missing. */

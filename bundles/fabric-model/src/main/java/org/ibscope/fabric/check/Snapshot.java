@@ -207,6 +207,11 @@ public final class Snapshot {
                 .withGaps(other.collectorsGaps());
     }
 
+    /** The gaps to show: one that several collectors met is there once. */
+    public List<Gap> distinctGaps() {
+        return gaps.stream().map(gap -> gap.leftBy("")).distinct().toList();
+    }
+
     /** The gaps beyond the fabric's own. */
     public List<Gap> collectorsGaps() {
         return gaps.subList(fabric.gaps().size(), gaps.size());

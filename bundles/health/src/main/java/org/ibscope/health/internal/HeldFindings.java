@@ -44,12 +44,22 @@ final class HeldFindings {
         return new Report(own.snapshot(), ExplainedFindings.merge(outcomes, held.fabric));
     }
 
-    /** A check that the user named, and that only the service can run, has judged what it has judged there. */
     private Outcome withCoverage(Outcome outcome) {
         Coverage there = sweep.coverage().get(outcome.id());
-        return there != null && outcome.notRun() != null && outcome.isRequired()
-                ? outcome.with(there.withUnread(outcome.coverage().unread()))
-                : outcome;
+        if (there == null) {
+            return outcome;
+        }
+        if (outcome.notRun() != null) {
+            // A check that the user named, and that only the service can run, has judged what it has judged there.
+            return outcome.isRequired()
+                    ? outcome.with(there.withUnread(outcome.coverage().unread()))
+                    : outcome;
+        }
+        Coverage coverage = outcome.coverage();
+        for (Coverage.Part part : there.unproven()) {
+            coverage = part.evidence().isStuck() ? coverage.doubting(part) : coverage;
+        }
+        return outcome.with(coverage);
     }
 
     private Outcome withFindings(Outcome outcome) {

@@ -88,13 +88,13 @@ public final class SnapshotCommand extends ScanCommand {
             Json.report()
                     .put("file", written)
                     .put("complete", snapshot.complete())
-                    .put("unread", snapshot.gaps().stream().map(fabric::json))
+                    .put("unread", snapshot.distinctGaps().stream().map(fabric::json))
                     .print(call.out());
         } else {
             call.warn("saved " + fabric.census() + (snapshot.complete() ? "" : " (incomplete)") + " in " + written
                     + (written.equals(file) ? "" : ", so that the complete snapshot in " + file + " stays"));
         }
-        SilentSwitches.describe(fabric, snapshot.gaps()).forEach(unread -> call.warn(unread.message()));
+        SilentSwitches.describe(fabric, snapshot.distinctGaps()).forEach(unread -> call.warn(unread.message()));
         return snapshot.complete() ? CLEAN : INCOMPLETE;
     }
 

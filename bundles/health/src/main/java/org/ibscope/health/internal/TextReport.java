@@ -132,7 +132,7 @@ final class TextReport {
                 .flatMap(outcome -> outcome.findings().stream())
                 .flatMap(finding -> finding.ports().stream())
                 .collect(Collectors.toSet());
-        List<String> lines = report.snapshot().gaps().stream()
+        List<String> lines = report.snapshot().distinctGaps().stream()
                 .filter(gap -> gap.cause() != Gap.Cause.SILENT_NEIGHBOR || !silent.containsAll(gap.ports()))
                 .map(fabric::describe)
                 .filter(text -> !messages.contains(text))

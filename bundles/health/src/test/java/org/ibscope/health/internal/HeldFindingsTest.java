@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
@@ -122,5 +123,19 @@ class HeldFindingsTest {
         assertThat(own.exitStatus()).isEqualTo(3);
         Sweep sweep = new Sweep(before, List.of(), Map.of("link-flapping", Coverage.ofSubnet(Evidence.JUDGED)));
         assertThat(HeldFindings.add(own, sweep).exitStatus()).isZero();
+    }
+
+    @Test
+    void whatTheServiceSawStandStillIsNotProvedByOneReading() {
+        Report own = check(Map.of("only", List.of("link-width")));
+        Function<Evidence, Integer> statusWith = evidence -> HeldFindings.add(
+                        own,
+                        new Sweep(
+                                before,
+                                List.of(),
+                                Map.of("link-width", Coverage.ofCables(before.fabric(), link -> evidence))))
+                .exitStatus();
+        assertThat(statusWith.apply(Evidence.missing("no answer", ""))).isZero();
+        assertThat(statusWith.apply(Evidence.stuck("stuck", ""))).isEqualTo(3);
     }
 }

@@ -3,6 +3,7 @@ package org.ibscope.history.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.sql.SQLException;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -19,9 +20,12 @@ import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
 import org.ibscope.subnet.recording.Recording;
 
-/** The fabric of a past time, put together from the stays of its cables. */
+/** The fabric of a past time, put together from the periods of its cables. */
 final class RecordedCables {
     private record KnownNode(Guid guid, String name, boolean isSwitch, int ports) {}
+
+    /** A cable that has just slowed has no finding yet. Only its earlier rate shows the fault. */
+    private static final Duration LEAD = Duration.ofMinutes(10);
 
     final Fabric fabric;
     final List<Recording.UpPeriod> upPeriods = new ArrayList<>();
@@ -67,7 +71,8 @@ final class RecordedCables {
                 }
                 builder.connect(period.a(), period.b());
                 upPeriods.add(period);
-            } else if (period.b().equals(peers.get(period.a())) && (end == null || end.toEpochMilli() >= since)) {
+            } else if (period.b().equals(peers.get(period.a()))
+                    && (end == null || end.toEpochMilli() >= since - LEAD.toMillis())) {
                 upPeriods.add(period);
             }
         }

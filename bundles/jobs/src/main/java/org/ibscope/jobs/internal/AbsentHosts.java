@@ -133,13 +133,17 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
                 .count();
         String names = HostList.compress(hosts);
         String hint = Spelling.nearest(hosts.get(0), MatchedHosts.byHost(fabric).keySet())
+                .filter(near -> !near.equalsIgnoreCase(hosts.get(0)))
                 .map(near -> " Check the spelling: the nearest is " + near + ".")
                 .orElse("");
         return new AbsentHosts(
                 hosts,
                 new Finding(
                                 Severity.ERROR,
-                                names + ": no link in the fabric. "
+                                names
+                                        + (fabric.complete()
+                                                ? ": no link in the fabric. "
+                                                : ": not in the part of the fabric that could be read. ")
                                         + (hosts.size() == 1 ? "The host is off, its" : "The hosts are off, their")
                                         + " links are down, or a switch on the way is "
                                         + (fabric.complete() ? "gone" : "not answering")

@@ -92,11 +92,13 @@ final class PcieRule {
                 .filter(twin -> measure.applyAsInt(twin.pcie.now()) > now)
                 .findFirst()
                 .map(twin -> twin.port().device().name() + "'s runs at " + twin.pcie.now());
-        if (better.isPresent() || !twins.isEmpty()) {
+        if (better.isPresent()) {
             return better;
         }
         // Half the lanes, or a generation or two less, is a usual slot. Nobody builds a host with less.
-        return now * 2 < adapter || (slot != 0 && isBottleneck(link))
+        boolean isFarBelow = now * 2 < adapter;
+        // One bad riser or BIOS setting can slow all twins alike.
+        return (twins.isEmpty() ? isFarBelow || (slot != 0 && isBottleneck(link)) : isFarBelow && isBottleneck(link))
                 ? Optional.of(
                         "the adapter can do " + pcie.adapter() + (slot == 0 ? "" : " and its slot " + pcie.slot()))
                 : Optional.empty();

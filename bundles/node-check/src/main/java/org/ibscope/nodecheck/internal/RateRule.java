@@ -100,7 +100,11 @@ final class RateRule {
                 .flatMap(rate -> Stream.ofNullable(rate.speed()))
                 .max(Comparator.naturalOrder())
                 .orElse(speed);
+        // Every link comes up at SDR, and stays there if it cannot train to more.
+        LinkSpeed untrained = speed != LinkSpeed.SDR ? null : ends == null ? fastest : ends;
         return below(speed, before, ", and ran at ")
+                .or(() ->
+                        below(speed, untrained, ends == null ? ", and another port at " : ", though both ends can do "))
                 .or(() -> ends == null || rated == null || fastest == speed
                         ? Optional.empty()
                         : below(

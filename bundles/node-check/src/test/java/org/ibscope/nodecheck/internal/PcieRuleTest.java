@@ -45,6 +45,12 @@ class PcieRuleTest {
     }
 
     @Test
+    void twinsThatBothChokeTheirPortsAreNot() {
+        assertThat(host(link(1, 4, 5, 16), link(1, 4, 5, 16)).run()).startsWith("IB FAULT");
+        assertThat(host(link(5, 2, 0, 0), link(5, 2, 0, 0)).run()).startsWith("IB FAULT");
+    }
+
+    @Test
     void aSlowerPortIsNoTwinAndNorIsTheSameCardsOtherPort() {
         MadeUpHost storage = host(link(5, 16, 0, 0), link(5, 8, 0, 0));
         storage.get(1).rate = "2xNDR";

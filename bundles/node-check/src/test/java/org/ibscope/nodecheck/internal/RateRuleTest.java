@@ -74,9 +74,22 @@ class RateRuleTest {
     @Test
     void oneLaneIsAFaultButForAPlaneOfXdr() {
         MadeUpHost host = new MadeUpHost(folder, 2);
-        host.get(0).rate = "1xSDR";
+        host.get(0).rate = "1xNDR";
         host.get(1).rate = "1xXDR";
         assertThat(host.run()).isEqualTo("IB FAULT: mlx5_0 port 1 runs at 1x");
+    }
+
+    @Test
+    void sdrIsAFaultAtTheFirstRunIfMoreIsMeant() {
+        MadeUpHost alone = new MadeUpHost(folder, 1);
+        alone.forget = true;
+        alone.get(0).rate = "4xSDR";
+        alone.get(0).more = cabledTo(64, "4xNDR", null);
+        assertThat(alone.run()).isEqualTo("IB FAULT: mlx5_0 port 1 runs at SDR, though both ends can do NDR");
+        assertThat(alone.run("--expect-speed", "SDR")).startsWith("IB OK");
+        MadeUpHost pair = new MadeUpHost(folder, 2);
+        pair.get(1).rate = "4xSDR";
+        assertThat(pair.run()).isEqualTo("IB FAULT: mlx5_1 port 1 runs at SDR, and another port at NDR");
     }
 
     @Test

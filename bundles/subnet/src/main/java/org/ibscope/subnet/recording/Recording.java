@@ -70,7 +70,7 @@ public interface Recording extends AutoCloseable {
     /** The fabric as it was cabled at the end of the range, with the cables that were down by then. Empty if none is known. */
     Fabric fabric();
 
-    /** The stays of that fabric's cables up to the end of the range, oldest first. Of those that ended before it began, only the last. */
+    /** The periods of that fabric's cables up to the end of the range, oldest first. Of those that ended long before it, only the last. */
     List<UpPeriod> upPeriods();
 
     List<RecordedFinding> findings();

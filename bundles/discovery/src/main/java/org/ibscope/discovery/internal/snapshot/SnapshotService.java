@@ -1,13 +1,12 @@
 package org.ibscope.discovery.internal.snapshot;
 
-import java.util.Map;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;

@@ -57,7 +57,7 @@ public final class UnreachableCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        List<Gap> gaps = snapshot.gaps().stream()
+        List<Gap> gaps = snapshot.distinctGaps().stream()
                 .filter(gap -> gap.cause() == Gap.Cause.UNREAD || gap.cause() == Gap.Cause.SILENT_NEIGHBOR)
                 .toList();
         Set<PortId> silent = gaps.stream()

@@ -197,7 +197,7 @@ record Explanation(
                                 .put("job", hosts.id())
                                 .put("hosts", hosts.names()),
                         time)
-                .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json))
+                .put("unread", snapshot.distinctGaps().stream().map(snapshot.fabric()::json))
                 .put("checks", List.of())
                 .put("suspects", List.of());
     }

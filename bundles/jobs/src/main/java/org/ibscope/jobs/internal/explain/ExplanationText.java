@@ -54,7 +54,7 @@ final class ExplanationText {
                         : found.exitStatus() == IbCommand.CLEAN
                                 ? "nothing in the fabric explains it."
                                 : "no suspect in the part that could be judged."));
-        List<Gap> gaps = found.snapshot().gaps();
+        List<Gap> gaps = found.snapshot().distinctGaps();
         gaps.stream()
                 .limit(all ? gaps.size() : CLUES_SHOWN)
                 .forEach(gap -> line("INCOMPLETE: " + found.snapshot().fabric().describe(gap) + "."));

@@ -116,11 +116,14 @@ final class LinkChangeClues {
             Recording.UpPeriod period = upPeriods.get(i);
             Recording.UpPeriod next = i + 1 < upPeriods.size() ? upPeriods.get(i + 1) : null;
             Instant end = period.until();
-            if (end != null && (next == null || next.since().isAfter(end))) {
+            if (end != null
+                    && (next == null
+                            || (next.since().isAfter(end) && next.since().isAfter(range.since())))) {
                 own.add(new Outage(
                         cable, end.isBefore(range.since()) ? null : end, next == null ? null : next.since()));
             }
             if (next != null
+                    && (next.until() == null || next.until().isAfter(range.since()))
                     && capacity(next) < capacity(period)
                     && job.cables().contains(cable)) {
                 clues.add(cables.on(

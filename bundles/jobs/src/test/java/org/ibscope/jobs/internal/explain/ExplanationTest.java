@@ -155,6 +155,17 @@ class ExplanationTest {
     }
 
     @Test
+    void whatHappenedJustBeforeTheRangeCountsOnlyIfItLasts() {
+        PortId port = tree.id("leaf0", 1);
+        past.up(port, 0, 80, 90, -1);
+        assertThat(suspects("node0", past)).isEmpty();
+        past.rate(port, 1, "1xHDR");
+        assertThat(suspects("node0", past)).singleElement().asString().endsWith("fell from 4xHDR to 1xHDR");
+        past.up(port, 0, 70, 70, 80, 80, -1).rate(port, 1, "1xHDR");
+        assertThat(suspects("node0", past)).isEmpty();
+    }
+
+    @Test
     void aLeafThatWentIsNotBlamedOnItsCables() {
         IntStream.of(1, 2, 3, 4, 11, 12, 13, 14).forEach(port -> past.up(tree.id("leaf0", port), 0, 120, 150, -1));
         assertThat(suspects("node[0-1,4]", past))

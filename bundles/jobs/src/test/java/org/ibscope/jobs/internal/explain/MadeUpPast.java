@@ -12,6 +12,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.LinkRate;
 import org.ibscope.sim.internal.Wiring;
 import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.TimeRange;
@@ -49,6 +50,16 @@ final class MadeUpPast implements Recording {
                                 at(seconds[2 * i]),
                                 seconds[2 * i + 1] < 0 ? null : at(seconds[2 * i + 1])))
                         .toList());
+        return this;
+    }
+
+    /** Gives one of a cable's periods another rate. */
+    MadeUpPast rate(PortId port, int period, String rate) {
+        Link link = Link.of(fabric.port(port));
+        List<UpPeriod> own = new ArrayList<>(upPeriods.get(link));
+        UpPeriod old = own.get(period);
+        own.set(period, new UpPeriod(old.a(), old.b(), LinkRate.parse(rate), old.since(), old.until()));
+        upPeriods.put(link, own);
         return this;
     }
 

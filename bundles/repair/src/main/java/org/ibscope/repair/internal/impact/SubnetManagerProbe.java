@@ -17,7 +17,7 @@ public final class SubnetManagerProbe {
     /** A gap if the outage needs new routes, and no master answers. */
     public static Optional<Gap> doubt(Impact impact, MadSession session) {
         boolean needsRoutes = impact.outage().cables().stream()
-                .anyMatch(cable -> cable.b().node().isSwitch() && cable.a().isActive());
+                .anyMatch(cable -> cable.b().node().isSwitch());
         // Without SMPs, the subnet manager itself has just told the fabric.
         if (!needsRoutes || !session.options().allowsSmps()) {
             return Optional.empty();

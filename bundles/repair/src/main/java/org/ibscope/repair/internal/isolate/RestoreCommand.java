@@ -229,7 +229,7 @@ public final class RestoreCommand extends RepairCommand {
         if (!progress.isDown()) {
             if (trial.hasFailed() || (!thresholds.isEmpty() && !thresholds.equals(trial.thresholds()))) {
                 TrialJudge.Progress anew =
-                        judge.begin(trial.cable(), thresholds.isEmpty() ? trial.thresholds() : thresholds);
+                        judge.beginAgain(trial, thresholds.isEmpty() ? trial.thresholds() : thresholds);
                 // A cable that is slower, or leads elsewhere, stays failed.
                 progress =
                         TrialJudge.compare(trial.cable(), anew.trial().cable()).isEmpty() ? anew : progress;

@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The record of a cable that is back in use, and not yet proved.
  *
  * @param cable its ends, serial numbers and rate when the trial began, with the account of its isolation
+ * @param isNew whether the serial numbers show that it is another cable than the one that was isolated
  * @param since when the trial began, or began again
  * @param restart why it began again; or null
  * @param until when it should have been measured for long enough
@@ -24,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  */
 record Trial(
         Isolation cable,
+        boolean isNew,
         Instant since,
         @Nullable String restart,
         Instant until,
@@ -35,6 +37,7 @@ record Trial(
         JsonInput start = saved.get("start");
         return new Trial(
                 Isolation.read(saved.get("cable")),
+                saved.get("new").optional().map(JsonInput::flag).orElse(false),
                 Isolation.time(saved.get("since")),
                 saved.get("restart")
                         .optional()
@@ -70,15 +73,15 @@ record Trial(
     Json saved() {
         Json readings = Json.object();
         new TreeMap<>(start).forEach(readings::put);
-        return json().put("start", readings);
+        return json().put("new", isNew).put("start", readings);
     }
 
     Trial failed(List<String> found) {
-        return new Trial(cable, since, restart, until, thresholds, checks, start, found);
+        return new Trial(cable, isNew, since, restart, until, thresholds, checks, start, found);
     }
 
     Trial endingAt(Instant time) {
-        return new Trial(cable, since, restart, time, thresholds, checks, start, faults);
+        return new Trial(cable, isNew, since, restart, time, thresholds, checks, start, faults);
     }
 
     boolean hasFailed() {

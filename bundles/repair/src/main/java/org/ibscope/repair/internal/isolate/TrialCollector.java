@@ -152,7 +152,8 @@ public final class TrialCollector implements Collector {
             Link cable = Optional.ofNullable(each.trial().cable().nearIn(snapshot.fabric()))
                     .map(Link::of)
                     .orElse(null);
-            if (cable != null && !hasWindow) {
+            // The totals of a cable that may be the old one still speak against it.
+            if (cable != null && each.trial().isNew() && !hasWindow) {
                 Set<String> checks = each.verdict().measured();
                 TrialVerdict.ports(cable, snapshot.fabric()).forEach(port -> spokenFor.put(port, checks));
             }

@@ -67,13 +67,21 @@ final class TrialJudge {
      * @throws IbException if it cannot be read
      */
     Progress begin(Isolation isolated, List<String> thresholds) {
+        return begin(isolated, false, thresholds);
+    }
+
+    Progress beginAgain(Trial trial, List<String> thresholds) {
+        return begin(trial.cable(), trial.isNew(), thresholds);
+    }
+
+    private Progress begin(Isolation isolated, boolean isNew, List<String> thresholds) {
         Link link = link(isolated).orElseThrow(() -> new IbException(isolated.near() + " has left the fabric"));
         Snapshot reading = instruments.read(link, thresholds);
         Isolation cable = asItIs(isolated, link, reading);
         unreadable(isolated, cable, reading).ifPresent(why -> {
             throw new IbException("the cable could not be watched: " + why);
         });
-        return start(cable, link, reading, thresholds, null);
+        return start(cable, isNew || isolated.wasReplacedBy(cable).orElse(false), link, reading, thresholds, null);
     }
 
     /** Of two devices, one that has fallen silent looks like a model that never tells. But it did tell its serial number. */
@@ -89,11 +97,17 @@ final class TrialJudge {
     }
 
     private Progress start(
-            Isolation cable, Link link, Snapshot reading, List<String> thresholds, @Nullable String restart) {
+            Isolation cable,
+            boolean isNew,
+            Link link,
+            Snapshot reading,
+            List<String> thresholds,
+            @Nullable String restart) {
         Instant now = instruments.now();
         Report report = judge(reading, reading, Duration.ZERO, false);
         Trial trial = new Trial(
                 cable,
+                isNew,
                 now,
                 restart,
                 now,
@@ -119,12 +133,11 @@ final class TrialJudge {
         Isolation cable = asItIs(trial.cable(), link, reading);
         Optional<String> unreadable = unreadable(trial.cable(), cable, reading);
         Optional<String> changed = compare(trial.cable(), cable);
+        boolean isReplaced = trial.cable().wasReplacedBy(cable).orElse(false);
         Function<String, Progress> restart = why -> unreadable
                 .map(obstacle -> progress(trial, TrialVerdict.blocked(obstacle)))
-                .orElseGet(() -> start(cable, link, reading, trial.thresholds(), why));
-        if (changed.isEmpty()
-                && unreadable.isEmpty()
-                && trial.cable().wasReplacedBy(cable).orElse(false)) {
+                .orElseGet(() -> start(cable, trial.isNew() || isReplaced, link, reading, trial.thresholds(), why));
+        if (changed.isEmpty() && unreadable.isEmpty() && isReplaced) {
             return restart.apply("the cable was replaced");
         }
         if (trial.hasFailed() || changed.isPresent()) {

@@ -25,6 +25,7 @@ class IsolationFileTest {
             new Isolation(NEAR, FAR, LinkRate.parse("4xNDR"), "anna", Instant.EPOCH, "\"flaps\"", null);
     private static final Trial TRIAL = new Trial(
             CABLE,
+            true,
             Instant.EPOCH.plusNanos(7),
             null,
             Instant.EPOCH.plusSeconds(9),

@@ -318,4 +318,15 @@ class TrialJudgeTest implements TrialJudge.Instruments {
         count(NEAR, Counter.SYMBOL_ERRORS, 1);
         assertThat(statusOf(judge.measure(trial))).isEqualTo(Status.FAILED);
     }
+
+    @Test
+    void onlyAnotherSerialNumberMakesACableNew() {
+        serial = "OLD";
+        Trial reseated = begin();
+        assertThat(reseated.isNew()).isFalse();
+        serial = "B";
+        Trial replaced = judge.measure(reseated).trial();
+        assertThat(replaced.isNew()).isTrue();
+        assertThat(judge.beginAgain(replaced, List.of()).trial().isNew()).isTrue();
+    }
 }

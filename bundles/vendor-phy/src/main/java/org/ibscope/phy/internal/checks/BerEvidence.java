@@ -20,9 +20,7 @@ import org.ibscope.phy.internal.registers.ModuleInfo;
 /** Whether a port's counters are enough to call its link good. */
 record BerEvidence(Fabric fabric, Cables cables) {
     private static final Evidence
-            STUCK =
-                    Evidence.missing(
-                            "the BER counters are stuck", "Clear them with mlxlink --pc, or reset the device."),
+            STUCK = Evidence.stuck("the BER counters are stuck", "Clear them with mlxlink --pc, or reset the device."),
             NOT_COUNTED = Evidence.exempt("a link below EDR, whose bits are not counted");
 
     /** 4xHDR, for a link whose rate is not known. */

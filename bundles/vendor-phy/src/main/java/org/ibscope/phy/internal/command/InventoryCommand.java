@@ -152,7 +152,9 @@ abstract class InventoryCommand extends ScanCommand {
                     json.apply(
                             Json.report()
                                     .put("complete", snapshot.complete())
-                                    .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json)),
+                                    .put(
+                                            "unread",
+                                            snapshot.distinctGaps().stream().map(snapshot.fabric()::json)),
                             name)));
             Json.ofSubnets(parts, Set.of()).print(call.out());
         } else if (csv) {
@@ -183,7 +185,7 @@ abstract class InventoryCommand extends ScanCommand {
             call.warn((from.file() == null ? "not supported by " : from.file() + " has no readings of ")
                     + Text.count(lacking.size(), "device") + ": " + Text.some(lacking));
         }
-        snapshot.gaps().stream().map(snapshot.fabric()::describe).forEach(call::warn);
+        snapshot.distinctGaps().stream().map(snapshot.fabric()::describe).forEach(call::warn);
     }
 
     /** The nodes that should have answered and did not. */
