@@ -5,16 +5,13 @@ import java.util.function.BiPredicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Which collectors are to run for a snapshot. Immutable. */
-public final class Needs {
-    private final Set<String> required;
-    private final BiPredicate<String, Boolean> rule;
-
-    private Needs(Set<String> required, BiPredicate<String, Boolean> rule) {
-        this.required = required;
-        this.rule = rule;
-    }
-
+/**
+ * Which collectors are to run for a snapshot.
+ *
+ * @param required those that must be there
+ * @param rule says whether one runs, by its name and whether it declares a quantity
+ */
+public record Needs(Set<String> required, BiPredicate<String, Boolean> rule) {
     /** The collectors of these names; with none, the fabric alone. One that no running bundle has is a gap. */
     public static Needs of(String... collectors) {
         Set<String> names = Set.of(collectors);
@@ -38,15 +35,5 @@ public final class Needs {
         return new Needs(
                 Stream.concat(required.stream(), other.required.stream()).collect(Collectors.toUnmodifiableSet()),
                 rule.or(other.rule));
-    }
-
-    /** Whether a collector runs, by its name and whether it declares a quantity. */
-    public boolean includes(String name, boolean measures) {
-        return rule.test(name, measures);
-    }
-
-    /** The collectors that must be there. */
-    public Set<String> required() {
-        return required;
     }
 }

@@ -25,9 +25,9 @@ public final class DeclaredOptions {
      */
     public void declare(CommandSpec spec, Stream<Setting> settings, boolean takesOptionalValues) {
         settings.forEachOrdered(setting -> {
-            String[] names = setting.names().stream().map(name -> "--" + name).toArray(String[]::new);
-            if (Stream.of(names).allMatch(name -> spec.findOption(name) == null && !name.matches("--help|--version"))) {
-                OptionSpec.Builder option = OptionSpec.builder(names).description(literal(setting.help()));
+            String name = "--" + setting.name();
+            if (spec.findOption(name) == null && !name.matches("--help|--version")) {
+                OptionSpec.Builder option = OptionSpec.builder(name).description(literal(setting.help()));
                 if (setting.label().isEmpty() || (setting.hasOptionalValue() && !takesOptionalValues)) {
                     option.type(boolean.class);
                 } else {

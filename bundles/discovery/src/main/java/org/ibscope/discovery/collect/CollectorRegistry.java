@@ -1,7 +1,5 @@
 package org.ibscope.discovery.collect;
 
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -11,6 +9,8 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.collect.CollectorRunner;
+import org.ibscope.fabric.collect.RegisteredCollector;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.whiteboard.Whiteboard;
 import org.osgi.framework.BundleContext;
@@ -35,14 +35,11 @@ public final class CollectorRegistry {
     }
 
     public CollectorRunner choose(Needs needs) {
-        Whiteboard.Members<Collector, RegisteredCollector.Declaration> members = whiteboard.now();
-        List<RegisteredCollector> chosen = members.working().stream()
-                .filter(each ->
-                        needs.includes(each.declared().name(), each.declared().measures()))
-                .map(each -> new RegisteredCollector(each.plugin(), each.declared()))
-                .toList();
+        CollectorRunner chosen = CollectorRunner.of(whiteboard.now())
+                .only(each -> needs.rule().test(each.name(), each.declared().measures()));
         List<Gap> absent = needs.required().stream()
-                .filter(name -> chosen.stream().noneMatch(each -> each.name().equals(name)))
+                .filter(name -> chosen.collectors().stream()
+                        .noneMatch(each -> each.name().equals(name)))
                 .sorted()
                 .map(name -> new Gap(
                                 List.of(),
@@ -51,30 +48,10 @@ public final class CollectorRegistry {
                         .leftBy(name))
                 .toList();
         // Nothing is known of a broken one, so it counts wherever a collector of any name might have been chosen.
-        boolean brokenMatter = !absent.isEmpty() || needs.includes("", true);
+        boolean brokenMatter = !absent.isEmpty() || needs.rule().test("", true);
+        Stream<Gap> broken = chosen.gaps().stream().filter(any -> brokenMatter);
         return new CollectorRunner(
-                inOrder(chosen),
-                Stream.concat(members.broken().stream().filter(any -> brokenMatter), absent.stream())
-                        .toList());
-    }
-
-    /** The independent ones first, and each other one after those that it names. Names only keep the order the same from run to run. */
-    private static List<RegisteredCollector> inOrder(List<RegisteredCollector> chosen) {
-        List<RegisteredCollector> left = new ArrayList<>(chosen), order = new ArrayList<>();
-        left.sort(Comparator.comparing(
-                        (RegisteredCollector each) -> !each.declared().isIndependent())
-                .thenComparing(RegisteredCollector::name));
-        while (!left.isEmpty()) {
-            // Those that wait for each other must still run.
-            RegisteredCollector next = left.stream()
-                    .filter(each -> left.stream()
-                            .noneMatch(other -> each.declared().after().contains(other.name())))
-                    .findFirst()
-                    .orElse(left.get(0));
-            left.remove(next);
-            order.add(next);
-        }
-        return List.copyOf(order);
+                chosen.collectors(), Stream.concat(broken, absent.stream()).toList(), chosen.kept());
     }
 
     /** The options of them all. */

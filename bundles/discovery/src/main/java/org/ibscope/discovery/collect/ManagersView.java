@@ -1,7 +1,7 @@
 package org.ibscope.discovery.collect;
 
+import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import org.ibscope.fabric.check.Snapshot;
 
 /**
@@ -9,7 +9,7 @@ import org.ibscope.fabric.check.Snapshot;
  *
  * @param unread the names of the collectors that did not run
  */
-public record ManagersView(Set<String> unread) {
+public record ManagersView(List<String> unread) {
     public static final String REASON =
             "it needs a direct reading, and --source sa gives only the subnet manager's view";
 

@@ -6,7 +6,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
 /** An option that a check or a collector adds to {@code check} and {@code serve}. Its values reach it in the snapshot. Immutable. */
 public final class Setting {
@@ -18,18 +17,18 @@ public final class Setting {
         CHECKS_ONLY
     }
 
-    private final List<String> names;
+    private final String name;
     private final String label;
     private final String help;
     private final Set<Trait> traits;
     private final Consumer<String> validator;
 
-    private Setting(List<String> names, String label, String help, Set<Trait> traits, Consumer<String> validator) {
-        if (!names.stream().allMatch(name -> name.matches("[a-z][a-z0-9-]+"))) {
+    private Setting(String name, String label, String help, Set<Trait> traits, Consumer<String> validator) {
+        if (!name.matches("[a-z][a-z0-9-]+")) {
             throw new IllegalArgumentException(
-                    names + ": an option's name is in lower case, without its dashes in front");
+                    name + ": an option's name is in lower case, without its dashes in front");
         }
-        this.names = names;
+        this.name = name;
         this.label = label;
         this.help = help;
         this.traits = traits;
@@ -43,7 +42,7 @@ public final class Setting {
 
     /** {@code --NAME LABEL}. */
     public static Setting value(String name, String label, String help) {
-        return new Setting(List.of(name), label, help, Set.of(), any -> {});
+        return new Setting(name, label, help, Set.of(), any -> {});
     }
 
     /** {@code --NAME FILE}, for a file or a folder. Open it through {@link #files}. */
@@ -54,7 +53,7 @@ public final class Setting {
     private Setting with(Trait trait) {
         Set<Trait> more = EnumSet.of(trait);
         more.addAll(traits);
-        return new Setting(names, label, help, more, validator);
+        return new Setting(name, label, help, more, validator);
     }
 
     /** The same, which may be given several times. */
@@ -81,14 +80,9 @@ public final class Setting {
         return traits.contains(Trait.CHECKS_ONLY);
     }
 
-    /** The same under a further name. */
-    public Setting withAlias(String name) {
-        return new Setting(Stream.concat(names.stream(), Stream.of(name)).toList(), label, help, traits, validator);
-    }
-
     /** The same with a test of each value, which runs before the scan and throws an InputException for a bad one. */
     public Setting validatedBy(Consumer<String> test) {
-        return new Setting(names, label, help, traits, test);
+        return new Setting(name, label, help, traits, test);
     }
 
     /** The last value that the user gave. {@link Snapshot#settings} has them all. */
@@ -102,12 +96,7 @@ public final class Setting {
     }
 
     public String name() {
-        return names.get(0);
-    }
-
-    /** Its name, then its aliases. */
-    public List<String> names() {
-        return names;
+        return name;
     }
 
     /** Empty for a flag. */

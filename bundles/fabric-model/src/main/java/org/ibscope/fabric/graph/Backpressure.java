@@ -1,6 +1,5 @@
 package org.ibscope.fabric.graph;
 
-
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;

@@ -1,6 +1,5 @@
 package org.ibscope.fabric.graph;
 
-
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;

@@ -1,6 +1,5 @@
 package org.ibscope.fabric.graph;
 
-
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;

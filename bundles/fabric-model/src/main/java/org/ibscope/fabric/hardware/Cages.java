@@ -1,6 +1,5 @@
 package org.ibscope.fabric.hardware;
 
-
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;

@@ -1,6 +1,5 @@
 package org.ibscope.fabric.hardware;
 
-
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
 

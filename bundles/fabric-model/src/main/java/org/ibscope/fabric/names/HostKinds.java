@@ -1,6 +1,5 @@
 package org.ibscope.fabric.names;
 
-
 import java.util.Locale;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;

@@ -1,6 +1,5 @@
 package org.ibscope.fabric.names;
 
-
 import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.Locale;

@@ -1,6 +1,5 @@
 package org.ibscope.fabric.names;
 
-
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Map;

@@ -1,6 +1,5 @@
 package org.ibscope.fabric.site;
 
-
 import java.util.List;
 import java.util.Map;
 import java.util.Set;

@@ -1,6 +1,5 @@
 package org.ibscope.fabric.site;
 
-
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;

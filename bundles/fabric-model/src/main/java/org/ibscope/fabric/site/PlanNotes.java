@@ -1,6 +1,5 @@
 package org.ibscope.fabric.site;
 
-
 import java.util.Map;
 import org.ibscope.fabric.PortId;
 

@@ -1,6 +1,5 @@
 package org.ibscope.fabric.site;
 
-
 import java.util.List;
 import org.ibscope.mad.Guid;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,5 @@
 package org.ibscope.fabric.names;
 
-
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 

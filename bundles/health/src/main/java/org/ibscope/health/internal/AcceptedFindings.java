@@ -29,6 +29,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.names.NodeNameIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.InputException;
@@ -71,6 +72,10 @@ final class AcceptedFindings {
                 UserFiles.eachLine(file, text, line -> add(line, checks));
             }
         }
+    }
+
+    static Optional<AcceptedFindings> of(Snapshot snapshot) {
+        return snapshot.settings().parsed("accept", AcceptedFindings.class);
     }
 
     private void add(JsonInput finding) {

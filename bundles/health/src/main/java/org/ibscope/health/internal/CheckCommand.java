@@ -145,7 +145,7 @@ public final class CheckCommand extends ScanCommand {
         Snapshot prepared =
                 options.prepare(settings, from.file() == null ? inherited(call, Snapshot.class) : Optional.empty());
         Reports reports = check(prepared, call);
-        if (prepared.get(Thresholds.class).filter(Thresholds::hasRates).isPresent()
+        if (Thresholds.of(prepared).hasRates()
                 && reports.all().stream()
                         .flatMap(report -> report.snapshot().get(Counters.class).stream())
                         .anyMatch(counters -> !counters.hasWindow())) {

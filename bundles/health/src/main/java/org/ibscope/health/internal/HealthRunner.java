@@ -15,7 +15,6 @@ import java.util.stream.Stream;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.collect.CollectorRegistry;
-import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Check;
@@ -25,6 +24,7 @@ import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
+import org.ibscope.fabric.collect.RegisteredCollector;
 import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.CheckOptions;
@@ -62,9 +62,6 @@ public final class HealthRunner implements Health {
 
     /** How many checks run side by side. More would only add to the memory in use, and eat into their deadlines. */
     private static final int AT_ONCE = 4;
-
-    /** The names of the checks' and collectors' options that the user gave. */
-    private record GivenOptions(List<String> names) {}
 
     private final Whiteboard<Check, RegisteredCheck.Declaration> whiteboard;
     private final CollectorRegistry collectors;
@@ -167,14 +164,9 @@ public final class HealthRunner implements Health {
                         "--" + name + " needs a bundle that is not running; ibscope bundles lists those that are");
             }
         });
-        Snapshot own = asked.with(Thresholds.class, new Thresholds(asked.settings("threshold"), thresholds()))
-                .with(
-                        GivenOptions.class,
-                        new GivenOptions(options.stream()
-                                .filter(name -> !asked.settings(name).isEmpty())
-                                .distinct()
-                                .toList()))
-                .with(AcceptedFindings.class, new AcceptedFindings(settings.files("accept"), this::requireCheck));
+        Snapshot own = asked.withSettings(
+                settings.withParsed("threshold", new Thresholds(settings.get("threshold"), thresholds()))
+                        .withParsed("accept", new AcceptedFindings(settings.files("accept"), this::requireCheck)));
         for (RegisteredCheck check : checks()) {
             own = check.validate(own);
         }
@@ -199,8 +191,7 @@ public final class HealthRunner implements Health {
     @Override
     public Report judge(Snapshot collected) {
         Whiteboard.Members<Check, RegisteredCheck.Declaration> members = whiteboard.now();
-        Snapshot snapshot = collected
-                .get(AcceptedFindings.class)
+        Snapshot snapshot = AcceptedFindings.of(collected)
                 .flatMap(AcceptedFindings::expired)
                 .map(collected::withNote)
                 .orElse(collected)
@@ -254,8 +245,11 @@ public final class HealthRunner implements Health {
 
     /** In serve, a bundle may stop after the user has asked for what it does. */
     private List<Gap> askedForAndGone(Snapshot snapshot, List<RegisteredCheck> checks) {
-        List<String> given =
-                snapshot.get(GivenOptions.class).map(GivenOptions::names).orElse(List.of());
+        List<String> given = snapshot.settings().values().keySet().stream()
+                .filter(name ->
+                        !OWN_SETTINGS.contains(name) && !snapshot.settings(name).isEmpty())
+                .sorted()
+                .toList();
         Set<String> declared = given.isEmpty()
                 ? Set.of()
                 : options().stream().map(Setting::name).collect(Collectors.toSet());

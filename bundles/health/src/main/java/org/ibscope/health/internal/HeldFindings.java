@@ -90,8 +90,7 @@ final class HeldFindings {
     }
 
     private boolean isWaived(OpenFinding open) {
-        return own.snapshot()
-                        .get(AcceptedFindings.class)
+        return AcceptedFindings.of(own.snapshot())
                         .filter(accepted -> accepted.covers(open.check(), open.finding(), fabric))
                         .isPresent()
                 || IsolatedCables.of(own.snapshot()).explain(open.finding(), fabric);

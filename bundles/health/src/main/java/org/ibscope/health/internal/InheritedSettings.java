@@ -13,19 +13,16 @@ import org.ibscope.health.Health;
  * the like. Options that choose what to read or to check, such as --skip and --routes, stay the service's own.
  */
 public final class InheritedSettings {
-    private static final String ACCEPT = "accept";
 
     private InheritedSettings() {}
 
     /** @param service what the service has prepared. Its files are not read again: they may be pipes, or half edited */
     public static Snapshot prepare(Health health, Settings own, Snapshot service) {
         Settings plain = inherit(own, service, Stream.concat(Stream.of("threshold"), withValues(health, false)));
-        Settings all = inherit(plain, service, Stream.concat(Stream.of(ACCEPT), withValues(health, true)));
-        Snapshot prepared = service.plus(health.prepare(plain, Needs.of())).withSettings(all);
-        return service.get(AcceptedFindings.class)
-                .filter(any -> all.inherited().contains(ACCEPT))
-                .map(accepted -> prepared.with(AcceptedFindings.class, accepted))
-                .orElse(prepared);
+        Snapshot prepared = health.prepare(plain, Needs.of());
+        return service.plus(prepared)
+                .withSettings(inherit(
+                        prepared.settings(), service, Stream.concat(Stream.of("accept"), withValues(health, true))));
     }
 
     private static Stream<String> withValues(Health health, boolean areFiles) {

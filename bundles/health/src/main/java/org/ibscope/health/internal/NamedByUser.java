@@ -5,10 +5,10 @@ import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
-import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Status;
+import org.ibscope.fabric.collect.RegisteredCollector;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Outcome;
 

@@ -142,7 +142,7 @@ record RegisteredCheck(Plugin<Check> plugin, Declaration declared) {
         Fabric fabric = snapshot.fabric();
         IsolatedCables isolated = IsolatedCables.of(snapshot);
         CablesOnTrial onTrial = CablesOnTrial.of(snapshot);
-        Optional<AcceptedFindings> accepted = snapshot.get(AcceptedFindings.class);
+        Optional<AcceptedFindings> accepted = AcceptedFindings.of(snapshot);
         Map<Boolean, List<Finding>> byAcceptance = findings.stream()
                 .limit(MOST_FINDINGS)
                 .map(Objects::requireNonNull)

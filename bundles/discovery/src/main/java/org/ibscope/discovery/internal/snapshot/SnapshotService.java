@@ -4,35 +4,36 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.nio.file.Path;
 import java.time.Instant;
-import java.util.Comparator;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
-import java.util.stream.Collectors;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
-import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
-import org.ibscope.discovery.collect.CollectorRunner;
 import org.ibscope.discovery.collect.EarlyReader;
 import org.ibscope.discovery.collect.ManagersView;
-import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.SnapshotReader;
+import org.ibscope.fabric.collect.CollectorContext;
+import org.ibscope.fabric.collect.CollectorRunner;
+import org.ibscope.fabric.collect.RegisteredCollector;
 import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.watch.ServiceMemory;
@@ -123,40 +124,20 @@ public final class SnapshotService implements Snapshots {
                 fabric -> all.apply(prepared.withFabric(fabric.withNames(source.names())), Collector::load);
         Collector.Context context = new CollectorContext(session, call);
         boolean isDirect = session.options().allowsSmps();
-        BiFunction<Snapshot, Map<RegisteredCollector, ServiceMemory.Reading>, Snapshot> collect =
-                (loaded, recalled) -> {
-                    Predicate<RegisteredCollector> mayRun =
-                            each -> isDirect || !each.declared().sendsSmps() || recalled.containsKey(each);
-                    Set<String> unread = all.only(mayRun.negate()).collectors().stream()
-                            .map(RegisteredCollector::name)
-                            .collect(Collectors.toSet());
-                    return all.only(mayRun)
-                            .sweep(
-                                    isDirect ? loaded : loaded.with(ManagersView.class, new ManagersView(unread)),
-                                    context,
-                                    new CollectorRunner.Past() {
-                                        @Override
-                                        public Optional<UnaryOperator<Snapshot>> instead(
-                                                RegisteredCollector collector) {
-                                            return Optional.ofNullable(recalled.get(collector))
-                                                    .map(held -> soFar -> held.added());
-                                        }
-                                    })
-                            .snapshot();
-                };
-        ServiceMemory memory = known.memory(session, call, source.names()).orElse(null);
-        if (memory != null) {
-            // What the service lacks, or has only from too long ago, is read now.
-            Snapshot loaded = load.apply(memory.fabric());
-            Map<RegisteredCollector, ServiceMemory.Reading> recalled =
-                    all.recall(memory, loaded, known.oldestValid(call));
-            Instant oldest = recalled.values().stream()
-                    .map(ServiceMemory.Reading::time)
-                    .reduce(memory.scanned(), BinaryOperator.minBy(Comparator.naturalOrder()));
-            KnownFabrics.sayAge(oldest, call);
-            return collect.apply(loaded, recalled).takenAt(oldest);
+        BiFunction<CollectorRunner, Snapshot, Snapshot> collect = (runner, loaded) -> {
+            Predicate<RegisteredCollector> isBarred =
+                    each -> !isDirect && each.declared().sendsSmps();
+            ManagersView view = new ManagersView(runner.only(isBarred).collectors().stream()
+                    .map(RegisteredCollector::name)
+                    .toList());
+            return runner.only(isBarred.negate())
+                    .collect(isDirect ? loaded : loaded.with(ManagersView.class, view), context);
+        };
+        Optional<ServiceMemory> memory = known.memory(session, call, source.names());
+        if (memory.isPresent()) {
+            return recall(memory.get(), all, load.apply(memory.get().fabric()), collect, call);
         }
-        UnaryOperator<Snapshot> read = loaded -> collect.apply(loaded, Map.of()).takenAt(Instant.now());
+        UnaryOperator<Snapshot> read = loaded -> collect.apply(all, loaded).takenAt(Instant.now());
         return source.fabric()
                 .filter(any -> !isDirect)
                 .or(() -> known.managersView(session, call))
@@ -165,18 +146,52 @@ public final class SnapshotService implements Snapshots {
                 .map(snapshot ->
                         snapshot.withNote("This is the subnet manager's view of the fabric, as of its last sweep."))
                 .orElseGet(() -> LiveReading.take(
-                        read.apply(load.apply(source.fabric()
-                                .orElseGet(() -> scanBeside(all.beginEarly(prepared, context), session, source)))),
+                        read.apply(
+                                load.apply(source.fabric().orElseGet(() -> firstScan(all, prepared, context, source)))),
                         () -> scan(session, source),
                         load.andThen(read),
                         all::doubtsScan,
                         call::warn));
     }
 
-    private Fabric scanBeside(List<EarlyReader.HeadStart> early, MadSession session, Source source) {
+    /** What the service lacks, has only from too long ago, or has read with other options, is read now. */
+    private Snapshot recall(
+            ServiceMemory memory,
+            CollectorRunner all,
+            Snapshot loaded,
+            BiFunction<CollectorRunner, Snapshot, Snapshot> collect,
+            Invocation call) {
+        Instant limit = known.oldestValid(call), oldest = memory.scanned();
+        Set<RegisteredCollector> recalled = new HashSet<>();
+        Snapshot snapshot = loaded;
+        for (RegisteredCollector each : all.collectors()) {
+            ServiceMemory.Reading held = memory.readings().get(each.name());
+            if (held == null
+                    || held.time().isBefore(limit)
+                    || !held.fits(each.declared().options(), loaded)) {
+                continue;
+            }
+            Optional<Snapshot> added = each.ask("recalling", loaded, own -> own.recall(held.added()));
+            if (added.isPresent()) {
+                recalled.add(each);
+                snapshot = each.join(snapshot, added.get());
+                oldest = Collections.min(List.of(oldest, held.time()));
+            }
+        }
+        KnownFabrics.sayAge(oldest, call);
+        return collect.apply(all.only(each -> !recalled.contains(each)), snapshot)
+                .takenAt(oldest);
+    }
+
+    /** Collectors that can do so read beside it. */
+    private Fabric firstScan(CollectorRunner runner, Snapshot prepared, Collector.Context context, Source source) {
+        List<EarlyReader.HeadStart> early =
+                runner.early(EarlyReader.class, prepared, context, (own, its) -> own.begin(prepared, its)).stream()
+                        .flatMap(Optional::stream)
+                        .toList();
         try {
             Fabric fabric = discovery.scan(
-                    session,
+                    context.session(),
                     source.probes(),
                     source.call()::progress,
                     (seen, batch) -> early.forEach(each -> each.met(seen, batch)));
@@ -197,10 +212,10 @@ public final class SnapshotService implements Snapshots {
 
     @Override
     public Snapshot save(Snapshot snapshot, Path file) {
-        CollectorRunner.Saved saved = registry.choose(Needs.everything()).save(snapshot);
+        List<Gap> failures = new ArrayList<>();
         Json data = Json.object();
-        saved.byName().forEach(data::put);
-        Snapshot result = snapshot.withGaps(saved.gaps());
+        registry.choose(Needs.everything()).save(snapshot, failures::add).forEach(data::put);
+        Snapshot result = snapshot.withGaps(failures);
         UserFiles.write(file, (SnapshotFile.encode(result, data).line() + "\n").getBytes(UTF_8));
         return result;
     }

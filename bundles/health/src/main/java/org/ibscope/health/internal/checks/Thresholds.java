@@ -69,8 +69,8 @@ public final class Thresholds {
         return lines;
     }
 
-    static Thresholds of(Snapshot snapshot) {
-        return snapshot.get(Thresholds.class).orElseGet(() -> new Thresholds(List.of()));
+    public static Thresholds of(Snapshot snapshot) {
+        return snapshot.settings().parsed("threshold", Thresholds.class).orElseGet(() -> new Thresholds(List.of()));
     }
 
     private void add(String limit) {

@@ -11,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
@@ -43,7 +44,7 @@ class CounterCoverageTest {
     private String statuses(String... thresholds) {
         Snapshot snapshot = scene.snapshot()
                 .with(Counters.class, new Counters(earlier, latest))
-                .with(Thresholds.class, new Thresholds(List.of(thresholds)));
+                .withSettings(Settings.NONE.withParsed("threshold", new Thresholds(List.of(thresholds))));
         return Stream.of(new ErrorCountersCheck(), new DroppedPacketsCheck(), new CongestionCheck())
                 .map(check -> Scene.status(check, snapshot).toString())
                 .collect(Collectors.joining(" "));

@@ -13,6 +13,7 @@ import org.ibscope.counters.Counters;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
@@ -112,9 +113,9 @@ class ErrorCountersCheckTest {
                                 Map.of(Counter.SYMBOL_ERRORS, after), saturated.apply(after), 10_000_000_000L)));
         assertThat(check.run(snapshot()
                         .with(Counters.class, counters)
-                        .with(
-                                Thresholds.class,
-                                new Thresholds(Stream.ofNullable(threshold).toList()))))
+                        .withSettings(Settings.NONE.withParsed(
+                                "threshold",
+                                new Thresholds(Stream.ofNullable(threshold).toList())))))
                 .hasSize(severity == null ? 0 : 1)
                 .allSatisfy(finding -> assertThat(finding.severity() + " " + finding.message())
                         .startsWith(severity)

@@ -9,6 +9,7 @@ import java.util.function.BiFunction;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
@@ -29,7 +30,7 @@ class ThresholdsTest {
                         new Counters(
                                 before < 0 ? Map.of() : reading.apply(before, 0L),
                                 reading.apply(after, 10_000_000_000L)))
-                .with(Thresholds.class, new Thresholds(List.of(thresholds)));
+                .withSettings(Settings.NONE.withParsed("threshold", new Thresholds(List.of(thresholds))));
         return Stream.of(new ErrorCountersCheck(), new CongestionCheck(), new DroppedPacketsCheck())
                 .flatMap(check -> Scene.judge(check, snapshot).stream())
                 .filter(finding -> !finding.startsWith("skipped"))

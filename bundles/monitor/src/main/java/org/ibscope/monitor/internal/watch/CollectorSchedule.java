@@ -17,16 +17,17 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.Needs;
-import org.ibscope.discovery.collect.CollectorContext;
 import org.ibscope.discovery.collect.CollectorRegistry;
-import org.ibscope.discovery.collect.CollectorRunner;
-import org.ibscope.discovery.collect.CollectorRunner.Reading;
-import org.ibscope.discovery.collect.RegisteredCollector;
+import org.ibscope.discovery.collect.EarlyReader;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.collect.CollectorContext;
+import org.ibscope.fabric.collect.CollectorRunner;
+import org.ibscope.fabric.collect.CollectorRunner.Reading;
+import org.ibscope.fabric.collect.RegisteredCollector;
 import org.ibscope.fabric.watch.ServiceMemory;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadSession;
@@ -75,11 +76,10 @@ public final class CollectorSchedule implements AutoCloseable {
     /** How often each has been restarted since it last ended. */
     private final Map<RegisteredCollector, Integer> restarted = new HashMap<>();
 
-    /** What each added at its latest reading that did not fail. */
-    private final Map<RegisteredCollector, Snapshot> lastGood = new HashMap<>();
-
-    private CollectorRunner runner = new CollectorRegistry(List.of()).choose(Needs.of());
+    private CollectorRunner runner = new CollectorRunner(List.of(), List.of(), Map.of());
     private Snapshot loaded = Snapshot.of(new FabricBuilder().build());
+    /** Until when this sweep waits for the readings that it starts; 0 before the first. */
+    private long waitsUntil;
 
     /**
      * Begins with nothing read.
@@ -122,51 +122,35 @@ public final class CollectorSchedule implements AutoCloseable {
     }
 
     /** For {@link #prepare}. */
-    Map<RegisteredCollector, Snapshot> previousReadings() {
-        return Map.copyOf(lastGood);
+    Map<RegisteredCollector, Reading> previousReadings() {
+        return Map.copyOf(readings);
     }
 
     /** Reads what must fit a scan. It runs on the scan's thread, and changes nothing here. */
-    Prepared prepare(Fabric fabric, MadSession session, Map<RegisteredCollector, Snapshot> previous) {
+    Prepared prepare(Fabric fabric, MadSession session, Map<RegisteredCollector, Reading> previous) {
         CollectorRunner chosen = choose();
         Snapshot start = chosen.apply(settings.readAgain().withFabric(fabric), Collector::load);
-        chosen.getReady(start, context(session));
+        chosen.early(EarlyReader.class, start, context(session), (own, context) -> {
+            own.getReady(fabric, context);
+            return true;
+        });
         return new Prepared(
-                chosen,
-                start,
-                chosen.only(CollectorSchedule::goesWithScan)
-                        .sweep(start, context(session), new Since(previous, fabric))
-                        .readings());
+                chosen, start, read(chosen.only(CollectorSchedule::goesWithScan), start, session, previous));
+    }
+
+    private Map<RegisteredCollector, Reading> read(
+            CollectorRunner some, Snapshot given, MadSession session, Map<RegisteredCollector, Reading> previous) {
+        return some.sweep(given, context(session), new CollectorRunner.Past(previous, Map.of(), clock))
+                .readings();
     }
 
     private Collector.Context context(MadSession session) {
         return new CollectorContext(session, note, status -> {});
     }
 
-    /** Gives each collector its previous reading, which at first is nothing. */
-    private class Since implements CollectorRunner.Past {
-        private final Map<RegisteredCollector, Snapshot> previous;
-        private final Fabric fabric;
-
-        Since(Map<RegisteredCollector, Snapshot> previous, Fabric fabric) {
-            this.previous = previous;
-            this.fabric = fabric;
-        }
-
-        @Override
-        public Optional<Snapshot> previous(RegisteredCollector collector) {
-            return Optional.of(previous.getOrDefault(collector, Snapshot.of(fabric)));
-        }
-
-        @Override
-        public long now() {
-            return clock.getAsLong();
-        }
-    }
-
     /** Changes to a new scan. */
     void adopt(Prepared prepared) {
-        Map<RegisteredCollector, Snapshot> before = previousReadings();
+
         // What was read by LID since the last scan may be another port's.
         boolean lidsMoved = haveLidsMoved(loaded.fabric(), prepared.loaded.fabric());
         forget(collector -> goesWithScan(collector) || (lidsMoved && !isCounters(collector)));
@@ -175,17 +159,7 @@ public final class CollectorSchedule implements AutoCloseable {
         }
         runner = prepared.runner;
         loaded = prepared.loaded;
-        prepared.readings.forEach((collector, reading) -> {
-            Optional.ofNullable(before.get(collector)).ifPresent(good -> lastGood.put(collector, good));
-            keep(collector, reading);
-        });
-    }
-
-    private void keep(RegisteredCollector collector, Reading reading) {
-        readings.put(collector, reading);
-        if (!reading.failed()) {
-            lastGood.put(collector, reading.added());
-        }
+        readings.putAll(prepared.readings);
     }
 
     private static boolean hasLostLinks(Fabric before, Fabric after) {
@@ -217,7 +191,7 @@ public final class CollectorSchedule implements AutoCloseable {
 
     private void forget(Predicate<RegisteredCollector> which) {
         readings.keySet().removeIf(which);
-        lastGood.keySet().removeIf(which);
+
         running.forEach((collector, job) -> {
             if (which.test(collector)) {
                 job.cancel();
@@ -235,50 +209,38 @@ public final class CollectorSchedule implements AutoCloseable {
             runner = chosen;
         }
         forget(collector -> !chosen.collectors().contains(collector));
-        CollectorRunner.Sweep sweep =
-                runner.sweep(loaded.withGaps(chosen.gaps()), context(session), new Beside(sessions));
-        sweep.readings().forEach(this::keep);
+        Map<RegisteredCollector, UnaryOperator<Snapshot>> beside = new HashMap<>();
+        runner.only(each -> !isCounters(each))
+                .collectors()
+                .forEach(each -> beside.put(each, soFar -> latest(each, soFar, sessions)));
+        waitsUntil = 0;
+        CollectorRunner.Sweep sweep = runner.sweep(
+                loaded.withGaps(chosen.gaps()), context(session), new CollectorRunner.Past(readings, beside, clock));
+        readings.putAll(sweep.readings());
         return sweep.snapshot().takenAt(Instant.now());
     }
 
-    /** One sweep's view of the readings that run beside it. */
-    private final class Beside extends Since {
-        private final Supplier<MadSession> sessions;
-        private long waitsUntil;
-
-        Beside(Supplier<MadSession> sessions) {
-            super(lastGood, loaded.fabric());
-            this.sessions = sessions;
+    /** Starts a collector beside the sweep if it is due, and gives it a moment to end. */
+    private Snapshot latest(RegisteredCollector collector, Snapshot soFar, Supplier<MadSession> sessions) {
+        Reading last = readings.get(collector);
+        if (!take(collector, Duration.ZERO)
+                && !running.containsKey(collector)
+                && (last == null || isDue(collector, last))) {
+            CollectorRunner alone = runner.only(collector::equals);
+            Map<RegisteredCollector, Reading> previous = last == null ? Map.of() : Map.of(collector, last);
+            running.put(collector, background.start(() -> {
+                try (MadSession own = sessions.get()) {
+                    return requireNonNull(read(alone, soFar, own, previous).get(collector));
+                }
+            }));
+            long now = System.nanoTime();
+            waitsUntil = waitsUntil != 0
+                    ? waitsUntil
+                    : now + background.patience().toNanos() * (last == null ? FIRST_PATIENCE : 1);
+            take(collector, Duration.ofNanos(Math.max(0, waitsUntil - now)));
         }
-
-        @Override
-        public Optional<UnaryOperator<Snapshot>> instead(RegisteredCollector collector) {
-            return isCounters(collector) ? Optional.empty() : Optional.of(soFar -> latest(collector, soFar));
-        }
-
-        private Snapshot latest(RegisteredCollector collector, Snapshot soFar) {
-            Reading last = readings.get(collector);
-            if (!take(collector, Duration.ZERO)
-                    && !running.containsKey(collector)
-                    && (last == null || isDue(collector, last))) {
-                CollectorRunner alone = runner.only(collector::equals);
-                Since past = new Since(previousReadings(), soFar.fabric());
-                running.put(collector, background.start(() -> {
-                    try (MadSession own = sessions.get()) {
-                        return requireNonNull(alone.sweep(soFar, context(own), past)
-                                .readings()
-                                .get(collector));
-                    }
-                }));
-                long now = System.nanoTime();
-                waitsUntil = waitsUntil != 0
-                        ? waitsUntil
-                        : now + background.patience().toNanos() * (last == null ? FIRST_PATIENCE : 1);
-                take(collector, Duration.ofNanos(Math.max(0, waitsUntil - now)));
-            }
-            Reading reading = readings.get(collector);
-            return reading == null ? Snapshot.of(soFar.fabric()) : reading.added();
-        }
+        Reading reading = readings.get(collector);
+        return reading == null ? Snapshot.of(soFar.fabric()) : reading.added();
     }
 
     /** Keeps a collector's reading if that ends within a time, and returns whether it did. */
@@ -288,7 +250,7 @@ public final class CollectorSchedule implements AutoCloseable {
             return false;
         }
         Optional<Reading> reading = job.result(limit);
-        reading.ifPresentOrElse(ended -> keep(collector, ended), () -> running.put(collector, job));
+        reading.ifPresentOrElse(ended -> readings.put(collector, ended), () -> running.put(collector, job));
         reading.ifPresent(ended -> restarted.remove(collector));
         return reading.isPresent();
     }

@@ -8,10 +8,10 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
-import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.collect.CollectorRunner;
+import org.ibscope.fabric.collect.RegisteredCollector;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.transport.LocalPort;
@@ -93,7 +93,7 @@ final class Rescanner implements AutoCloseable {
             return false;
         }
         Set<PortId> cabled = wasCabled.get();
-        Map<RegisteredCollector, Snapshot> previous = collectors.previousReadings();
+        Map<RegisteredCollector, CollectorRunner.Reading> previous = collectors.previousReadings();
         boolean mayScan = current == null || hasRested(current);
         boolean mustScan = mayScan && (current == null || isScanWanted || isOld(current));
         isScanWanted &= !mustScan;
@@ -133,7 +133,10 @@ final class Rescanner implements AutoCloseable {
     }
 
     private CurrentScan scan(
-            boolean isAlone, Set<PortId> wasCabled, Map<RegisteredCollector, Snapshot> previous, List<Event> events) {
+            boolean isAlone,
+            Set<PortId> wasCabled,
+            Map<RegisteredCollector, CollectorRunner.Reading> previous,
+            List<Event> events) {
         long began = clock.getAsLong();
         MadSession session = isAlone ? subnet.open() : subnet.openBeside();
         try {

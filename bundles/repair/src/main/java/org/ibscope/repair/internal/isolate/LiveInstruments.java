@@ -8,16 +8,17 @@ import java.util.Optional;
 import java.util.stream.Collectors;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.CollectorRegistry;
-import org.ibscope.discovery.collect.CollectorRunner;
-import org.ibscope.discovery.collect.RegisteredCollector;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.collect.CollectorRunner;
+import org.ibscope.fabric.collect.RegisteredCollector;
 import org.ibscope.health.Health;
 import org.ibscope.health.Report;
 import org.ibscope.util.IbException;
+import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 
 /** Reads a cable on trial with the registered collectors, and judges it with the registered checks. */
@@ -36,9 +37,7 @@ final class LiveInstruments implements TrialJudge.Instruments {
         this.health = health;
         this.scanned = scanned;
         this.context = context;
-        counting = collectors
-                .choose(Needs.everything())
-                .only(each -> each.declared().options().contains(Collector.WINDOW));
+        counting = collectors.choose(Needs.everything()).only(RegisteredCollector::hasWindow);
     }
 
     @Override
@@ -49,11 +48,10 @@ final class LiveInstruments implements TrialJudge.Instruments {
 
     @Override
     public Map<String, String> save(Snapshot reading) {
-        CollectorRunner.Saved saved = counting.save(reading);
-        if (!saved.gaps().isEmpty()) {
-            throw new IbException(saved.gaps().get(0).problem());
-        }
-        return saved.byName().entrySet().stream()
+        Map<String, Json> saved = counting.save(reading, gap -> {
+            throw new IbException(gap.problem());
+        });
+        return saved.entrySet().stream()
                 .collect(Collectors.toMap(
                         Map.Entry::getKey, each -> each.getValue().line()));
     }

@@ -1,4 +1,4 @@
-package org.ibscope.discovery.collect;
+package org.ibscope.fabric.collect;
 
 import static java.util.Objects.requireNonNull;
 
@@ -12,7 +12,6 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.mad.MadException;
 import org.ibscope.whiteboard.Deadline;
 import org.ibscope.whiteboard.Plugin;
 import org.ibscope.whiteboard.PluginCall;
@@ -30,9 +29,9 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
             boolean runsInBackground,
             boolean sendsSmps,
             boolean isIndependent,
-            boolean readsEarly,
+            Class<?> type,
             Duration deadline) {
-        static Declaration of(Collector collector) {
+        public static Declaration of(Collector collector) {
             return new Declaration(
                     requireNonNull(collector.name()),
                     Set.copyOf(collector.after()),
@@ -42,13 +41,18 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
                     collector.runsInBackground(),
                     collector.sendsSmps(),
                     collector.isIndependent() && collector.after().isEmpty(),
-                    collector instanceof EarlyReader,
+                    collector.getClass(),
                     requireNonNull(collector.deadline()));
         }
     }
 
     public String name() {
         return declared.name;
+    }
+
+    /** Whether it takes part in a window: its data grows with time. */
+    public boolean hasWindow() {
+        return declared.options.contains(Collector.WINDOW);
     }
 
     /**
@@ -75,7 +79,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
     }
 
     /** Adds its reading to a snapshot that others have added to since it began. */
-    Snapshot join(Snapshot snapshot, Snapshot added) {
+    public Snapshot join(Snapshot snapshot, Snapshot added) {
         try {
             return snapshot.plus(added);
         } catch (IllegalArgumentException clash) {
@@ -100,20 +104,8 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
         });
     }
 
-    static Snapshot result(PluginCall<Snapshot> reading) throws PluginFailure {
-        try {
-            return reading.result();
-        } catch (PluginFailure e) {
-            // The port or the transport has gone, which is the end of the whole reading.
-            if (e.getCause() instanceof MadException stopped) {
-                MadException.rethrowIfCancelled(stopped);
-            }
-            throw e;
-        }
-    }
-
     /** For a question that a run can do without. Empty if it fails. */
-    <T> Optional<T> ask(String doing, Snapshot about, Function<Collector, T> question) {
+    public <T> Optional<T> ask(String doing, Snapshot about, Function<Collector, T> question) {
         try {
             return Optional.of(plugin.call(doing + " the " + name(), Deadline.in(about, declared.deadline), question));
         } catch (PluginFailure e) {

@@ -1,0 +1,9 @@
+/** The runner of collectors. Private to ibscope's own bundles: any release may change it. */
+@Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
+@Version("0.1.0")
+@NullMarked
+package org.ibscope.fabric.collect;
+
+import org.jspecify.annotations.NullMarked;
+import org.osgi.annotation.bundle.Export;
+import org.osgi.annotation.versioning.Version;
