@@ -136,13 +136,8 @@ class RepairIT {
                     .contains("SymbolErrorCounter +20", "ibscope isolate leaf05 21");
             inService("restore leaf05 21 --forget").expect(0);
             assertThat(inService("isolate --list").out()).isEqualTo("No cable is isolated.\n");
-            assertThat(service.text("api/v1/events"))
-                    .contains(
-                            "\"isolated\"",
-                            "\"restore-failed\"",
-                            "\"restored\"",
-                            "\"trial-failed\"",
-                            "its cable is isolated");
+            assertThat(service.await(() -> service.text("api/v1/events"), text -> text.contains("\"trial-failed\"")))
+                    .contains("\"isolated\"", "\"restore-failed\"", "\"restored\"", "its cable is isolated");
 
             inService("isolate leaf03 24 --reason ber --yes").expect(0);
             assertThat(inService("restore leaf03 24 --soak 6").expect(1).out()).contains("effective BER");
@@ -396,7 +391,9 @@ class RepairIT {
                             "run",
                             "sh",
                             "-c",
-                            "for lid in $0; do smpquery -t 20 nodeinfo $lid >/dev/null 2>&1 || echo $lid; done",
+                            // The lab's client can hang while OpenSM reroutes. That answer matches nothing, so it is
+                            // asked again.
+                            "for lid in $0; do timeout -s KILL 10 smpquery -t 20 nodeinfo $lid >/dev/null 2>&1; case $? in 0) ;; 137) echo hung; exit;; *) echo $lid;; esac; done",
                             String.join(" ", lids.values()))
                     .out()
                     .lines()

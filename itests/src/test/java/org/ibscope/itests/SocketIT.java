@@ -181,7 +181,7 @@ class SocketIT {
                         .expect(2)
                         .err())
                 .contains("too long");
-        assertThat(sh("ibscope --demo --socket s serve --interval x; echo $?; ls -A")
+        assertThat(sh("ibscope --demo --socket s serve --interval x; echo $?; ls -A -I simulated")
                         .out())
                 .isEqualTo("2\nerr\nout\n");
     }

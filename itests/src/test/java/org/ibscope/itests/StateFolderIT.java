@@ -6,6 +6,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,10 +32,15 @@ class StateFolderIT {
                         .toArray()));
     }
 
+    private static Predicate<String> historyIs(int ok) {
+        return Pattern.compile("ibscope_storage_ok\\{.*file=\"history.db\".*} " + ok)
+                .asPredicate();
+    }
+
     @Test
     void twoSubnetsInTurnKeepTheirOwnAndOnlyOneServiceRuns() throws Exception {
         try (Background demo = serve("--demo")) {
-            demo.await(() -> demo.text("metrics"), text -> text.contains("ibscope_storage_ok{file=\"history.db\"} 1"));
+            demo.await(() -> demo.text("metrics"), historyIs(1));
             assertThat(ibscope("--demo", "serve", "--listen", "127.0.0.1:0")
                             .expect(2)
                             .err())
@@ -45,8 +52,7 @@ class StateFolderIT {
                 .findValue("folder")
                 .asText());
         try (Background other = serve("--sim", Outcome.ROOT.resolve("itests/cases/saved/opensm-subnet.lst"))) {
-            other.await(
-                    () -> other.text("metrics"), text -> text.contains("ibscope_storage_ok{file=\"history.db\"} 1"));
+            other.await(() -> other.text("metrics"), historyIs(1));
         }
         assertThat(ibscope("--demo", "events", "--type", "started").expect(0).out())
                 .containsSubsequence("compute  started", "sim0     started");
@@ -62,9 +68,7 @@ class StateFolderIT {
         Files.deleteIfExists(first.resolve("history.db-wal"));
         Files.writeString(first.resolve("history.db"), "damaged ".repeat(1000));
         try (Background demo = serve("--demo")) {
-            assertThat(demo.await(
-                            () -> demo.text("metrics"),
-                            text -> text.contains("ibscope_storage_ok{file=\"history.db\"} 0")))
+            assertThat(demo.await(() -> demo.text("metrics"), historyIs(0)))
                     .containsPattern("ibscope_finding_info.*check=\"storage\".*history.db");
         }
     }

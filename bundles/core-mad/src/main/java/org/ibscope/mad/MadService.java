@@ -19,10 +19,10 @@ public interface MadService {
     /** The names of this host's devices, also of those that {@link #devices} leaves out because it cannot read them. */
     List<String> deviceNames();
 
-    /** As {@link Transport#fabricPorts}. */
+    /** As {@link org.ibscope.mad.transport.Transport#fabricPorts}. */
     List<LocalPort> fabricPorts();
 
-    /** As {@link Transport#driverFacts}. */
+    /** As {@link org.ibscope.mad.transport.Transport#driverFacts}. */
     DriverFacts driverFacts(LocalPort port);
 
     /** When any session last sent a write, or had one answered. What was read before that may not hold. */

@@ -8,7 +8,7 @@ import org.osgi.annotation.versioning.ConsumerType;
 
 /**
  * Reads a further SMP attribute of some ports during a scan. Register it as a service. The answer is kept with the
- * port: see {@link Port#attribute}. A probe that gets none leaves no gap.
+ * port: see {@code Port.attribute}. A probe that gets none leaves no gap.
  */
 @ConsumerType
 public interface PortProbe {

@@ -17,7 +17,7 @@ public interface PmAgent {
     /** What it said of itself when this handle was made. */
     Data<ClassPortInfo> info();
 
-    /** Reads a group of a port's counters. {@link PortCounters#ALL_PORTS} is refused unless the agent supports it. */
+    /** Reads a group of a port's counters. {@code PortCounters.ALL_PORTS} is refused unless the agent supports it. */
     <T> Data<T> read(CounterGroup<T> group, int port);
 
     /** Clears counters as {@link Performance#reset} does. It refuses what {@link #read} refuses, before it clears any. */
