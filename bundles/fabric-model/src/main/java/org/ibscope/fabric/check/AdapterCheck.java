@@ -15,7 +15,10 @@ import org.ibscope.mad.transport.PcieState;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
 
-/** Adds to node-check, which judges one host without a scan. Register it as a service. It writes nothing. */
+/**
+ * Adds to node-check what a {@link Check} of cables or hosts cannot: a rule that differs on a host, or facts about its
+ * hardware. Register it as a service. It writes nothing.
+ */
 @ConsumerType
 public interface AdapterCheck {
     /**

@@ -1,6 +1,7 @@
 package org.ibscope.fabric.check;
 
 import java.util.Collections;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -17,7 +18,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One thing that a check found.
  *
- * @param message what is wrong, and where
+ * @param wording what is wrong, and where
  * @param advice what to do about it
  * @param ports for a cable, both ends; for a whole node, its port 0
  * @param subject tells it from the check's other findings at the same port, such as "fan 2"; or empty
@@ -27,7 +28,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Finding(
         Severity severity,
-        String message,
+        Wording wording,
         String advice,
         List<PortId> ports,
         String subject,
@@ -81,32 +82,42 @@ public record Finding(
 
     public Finding {
         actions = List.copyOf(actions);
-        Stream.of(severity, message, advice, subject).forEach(Objects::requireNonNull);
+        Stream.of(severity, wording, advice, subject).forEach(Objects::requireNonNull);
         ports = List.copyOf(ports);
         expected = Map.copyOf(expected);
         explains = Set.copyOf(explains);
     }
 
-    public Finding(
-            Severity severity,
-            String message,
-            String advice,
-            List<PortId> ports,
-            String subject,
-            Map<PortId, FarEnd> expected,
-            Set<String> explains) {
-        this(severity, message, advice, ports, subject, expected, explains, List.of());
+    public Finding(Severity severity, String message, String advice, List<PortId> ports) {
+        this(severity, Wording.of(message), advice, ports, "", Map.of(), Set.of(), List.of());
     }
 
-    public Finding(Severity severity, String message, String advice, List<PortId> ports) {
-        this(severity, message, advice, ports, "", Map.of(), Set.of());
+    public String message() {
+        return wording.toString();
+    }
+
+    /** The same with one more sentence in its message, unless it has one from this source. */
+    public Finding withEvidence(String source, String sentence) {
+        Map<String, String> evidence = new LinkedHashMap<>(wording.evidence());
+        if (!sentence.isEmpty()) {
+            evidence.putIfAbsent(source, sentence);
+        }
+        return new Finding(
+                severity,
+                new Wording(wording.place(), wording.problem(), evidence),
+                advice,
+                ports,
+                subject,
+                expected,
+                explains,
+                actions);
     }
 
     /** The same, but no milder than this. */
     public Finding atLeast(Severity least) {
         return new Finding(
                 Collections.max(List.of(severity, least)),
-                message,
+                wording,
                 advice,
                 ports,
                 subject,
@@ -117,7 +128,7 @@ public record Finding(
 
     /** The same about a part of a port or node. In serve, findings with different subjects open and close apart. */
     public Finding about(String part) {
-        return new Finding(severity, message, advice, ports, part, expected, explains, actions);
+        return new Finding(severity, wording, advice, ports, part, expected, explains, actions);
     }
 
     /** The same as the cause of what these checks find at its ports. A report then has this finding in place of theirs. */
@@ -125,14 +136,14 @@ public record Finding(
         Set<String> all = explains.isEmpty()
                 ? checks
                 : Stream.concat(explains.stream(), checks.stream()).collect(Collectors.toSet());
-        return new Finding(severity, message, advice, ports, subject, expected, all, actions);
+        return new Finding(severity, wording, advice, ports, subject, expected, all, actions);
     }
 
     /** The same with the far ends of those of its ports that the map has. */
     public Finding expecting(Map<PortId, FarEnd> farEnds) {
         return new Finding(
                 severity,
-                message,
+                wording,
                 advice,
                 ports,
                 subject,
@@ -150,7 +161,7 @@ public record Finding(
     }
 
     public Finding withActions(List<Action> toDo) {
-        return new Finding(severity, message, advice, ports, subject, expected, explains, toDo);
+        return new Finding(severity, wording, advice, ports, subject, expected, explains, toDo);
     }
 
     /** As JSON output gives it, under the id of the check that made it. */
@@ -164,7 +175,7 @@ public record Finding(
                 .put("check", check)
                 .put("severity", severity)
                 .put("subject", subject.isEmpty() ? null : subject)
-                .put("message", message)
+                .put("message", message())
                 .put("advice", advice)
                 .put("ports", ports.stream().map(port -> {
                     FarEnd far = expected.get(port);
@@ -186,8 +197,12 @@ public record Finding(
     public static Finding on(Link cable, Severity severity, String problem, String advice) {
         return new Finding(
                 severity,
-                cable + ": " + problem,
+                new Wording(cable.toString(), problem, Map.of()),
                 advice,
-                List.of(cable.a().id(), cable.b().id()));
+                List.of(cable.a().id(), cable.b().id()),
+                "",
+                Map.of(),
+                Set.of(),
+                List.of());
     }
 }

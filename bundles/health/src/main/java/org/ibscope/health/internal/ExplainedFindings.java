@@ -1,10 +1,8 @@
 package org.ibscope.health.internal;
 
-import java.util.Collections;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -15,6 +13,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 
@@ -76,29 +75,17 @@ final class ExplainedFindings {
 
     /** Keeps what a check's first effect says, but for the cable's name and the sentences that the cause has too. */
     private static Finding join(Finding cause, String check, Finding effect, Fabric fabric) {
-        String cable = Optional.ofNullable(fabric.port(effect.ports().get(0)))
-                .map(Link::of)
-                .map(link -> link + ": ")
-                .orElse("");
-        String said =
-                effect.message().startsWith(cable) ? effect.message().substring(cable.length()) : effect.message();
-        String lead = ". This explains " + check + ": ";
-        String known = cause.message().toLowerCase(Locale.ROOT);
-        String news = Stream.of(said.split("\\. ", -1))
-                .filter(sentence -> !known.contains(sentence.toLowerCase(Locale.ROOT)))
+        Wording said = effect.wording()
+                .at(Optional.ofNullable(fabric.port(effect.ports().get(0)))
+                        .map(Link::of)
+                        .map(Link::toString)
+                        .orElse(""));
+        String news = Stream.concat(Stream.of(said.headline()), said.evidence().values().stream())
+                .filter(sentence -> !cause.wording().problem().equals(sentence)
+                        && !cause.wording().evidence().containsValue(sentence))
                 .collect(Collectors.joining(". "));
-        return new Finding(
-                Collections.max(List.of(cause.severity(), effect.severity())),
-                effect.severity() == Severity.INFO
-                                || news.isEmpty()
-                                || cause.message().contains(lead)
-                        ? cause.message()
-                        : cause.message() + lead + news,
-                cause.advice(),
-                cause.ports(),
-                cause.subject(),
-                cause.expected(),
-                cause.explains(),
-                cause.actions());
+        return effect.severity() == Severity.INFO || news.isEmpty()
+                ? cause.atLeast(effect.severity())
+                : cause.atLeast(effect.severity()).withEvidence(check, "This explains " + check + ": " + news);
     }
 }

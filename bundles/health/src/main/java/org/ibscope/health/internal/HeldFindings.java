@@ -141,17 +141,17 @@ final class HeldFindings {
     private static Finding shown(OpenFinding open, boolean holds) {
         Finding finding = open.finding();
         String seen = open.seen().truncatedTo(ChronoUnit.SECONDS).toString();
-        return new Finding(
-                holds ? finding.severity() : Severity.INFO,
-                finding.message()
-                        + (holds
-                                ? ". The service last saw this at " + seen
-                                : ". The service saw this at " + seen + ", but it is not there now"),
-                holds ? finding.advice() : "The service keeps it open for a while, in case it comes back.",
-                finding.ports(),
-                finding.subject(),
-                finding.expected(),
-                finding.explains(),
-                holds ? finding.actions() : List.of());
+        return holds
+                ? finding.withEvidence("service", "The service last saw this at " + seen)
+                : new Finding(
+                                Severity.INFO,
+                                finding.wording(),
+                                "The service keeps it open for a while, in case it comes back.",
+                                finding.ports(),
+                                finding.subject(),
+                                finding.expected(),
+                                finding.explains(),
+                                List.of())
+                        .withEvidence("service", "The service saw this at " + seen + ", but it is not there now");
     }
 }

@@ -50,17 +50,20 @@ final class PlaneFindings {
         Map<PortId, FarEnd> expected = new HashMap<>();
         group.forEach(finding -> expected.putAll(finding.expected()));
         return new Finding(
-                worst.severity(),
-                worst.message() + ". " + Text.count(group.size() - 1, "other plane")
-                        + (group.size() == 2 ? " has" : " have") + " this finding too",
-                worst.advice(),
-                Stream.concat(Stream.of(worst), group.stream())
-                        .flatMap(finding -> finding.ports().stream())
-                        .distinct()
-                        .toList(),
-                worst.subject(),
-                expected,
-                worst.explains(),
-                worst.actions());
+                        worst.severity(),
+                        worst.wording(),
+                        worst.advice(),
+                        Stream.concat(Stream.of(worst), group.stream())
+                                .flatMap(finding -> finding.ports().stream())
+                                .distinct()
+                                .toList(),
+                        worst.subject(),
+                        expected,
+                        worst.explains(),
+                        worst.actions())
+                .withEvidence(
+                        "planes",
+                        Text.count(group.size() - 1, "other plane") + (group.size() == 2 ? " has" : " have")
+                                + " this finding too");
     }
 }

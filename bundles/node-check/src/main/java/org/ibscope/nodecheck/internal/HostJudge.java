@@ -89,7 +89,7 @@ final class HostJudge {
         result.findings()
                 .forEach((id, findings) -> findings.stream()
                         .filter(finding -> finding.severity() != Severity.INFO)
-                        .forEach(finding -> verdict.fail(id, port, finding.message(), finding.advice())));
+                        .forEach(finding -> verdict.fail(id, port, finding.wording(), finding.advice())));
         for (String id : check.ids()) {
             verdict.add(id, port, result.evidence().getOrDefault(id, Evidence.JUDGED));
             result.gaps().forEach(gap -> verdict.add(id, port, Evidence.missing(gap.problem(), gap.advice())));

@@ -21,10 +21,14 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.check.AdapterCheck;
+import org.ibscope.fabric.check.Check;
+import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Threshold;
+import org.ibscope.fabric.collect.CollectorRunner;
+import org.ibscope.fabric.collect.RegisteredCollector;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
@@ -34,11 +38,16 @@ import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
+import org.ibscope.whiteboard.Deadline;
 import org.ibscope.whiteboard.DeclaredOptions;
+import org.ibscope.whiteboard.Whiteboard;
 import org.jspecify.annotations.Nullable;
+import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
@@ -46,7 +55,22 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 
-@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+/** The references tell the launcher to start the bundles of the checks and collectors. */
+@Component(
+        scope = ServiceScope.PROTOTYPE,
+        service = IbCommand.class,
+        reference = {
+            @Reference(
+                    name = "hostChecks",
+                    service = Check.class,
+                    cardinality = ReferenceCardinality.MULTIPLE,
+                    policy = ReferencePolicy.DYNAMIC),
+            @Reference(
+                    name = "collectors",
+                    service = Collector.class,
+                    cardinality = ReferenceCardinality.MULTIPLE,
+                    policy = ReferencePolicy.DYNAMIC)
+        })
 @CommandName("node-check")
 @Command(
         description = {
@@ -60,6 +84,7 @@ public final class NodeCheckCommand extends FabricCommand {
     private static final Path BOOT_ID = Path.of("/proc/sys/kernel/random/boot_id");
 
     private final Performance performance;
+    private final HostChecks registered;
     private final List<AdapterCheck> checks;
     private final DeclaredOptions declared = new DeclaredOptions();
 
@@ -85,10 +110,17 @@ public final class NodeCheckCommand extends FabricCommand {
     public NodeCheckCommand(
             @Reference MadService mad,
             @Reference Performance performance,
-            @Reference(policyOption = ReferencePolicyOption.GREEDY) List<AdapterCheck> checks) {
+            @Reference(policyOption = ReferencePolicyOption.GREEDY) List<AdapterCheck> own,
+            BundleContext context) {
         super(mad, "tyYz");
         this.performance = performance;
-        this.checks = checks;
+        registered = new HostChecks(
+                Whiteboard.of(context, Check.class, HostChecks.Declared::of),
+                CollectorRunner.of(Whiteboard.of(context, Collector.class, RegisteredCollector.Declaration::of)
+                        .now()),
+                Stream.concat(HostJudge.IDS.stream(), own.stream().flatMap(check -> check.ids().stream()))
+                        .toList());
+        checks = Stream.concat(own.stream(), registered.all().stream()).toList();
     }
 
     @Override
@@ -109,7 +141,9 @@ public final class NodeCheckCommand extends FabricCommand {
         List<Threshold> thresholds =
                 checks.stream().flatMap(check -> check.thresholds().stream()).toList();
         Expectations expected = options.parse(thresholds);
-        Settings settings = declared.settings(call).with("threshold", options.thresholdsFor(thresholds));
+        Settings settings = declared.settings(call)
+                .with("threshold", options.thresholdsFor(thresholds))
+                .with(Deadline.OPTION.name(), List.of(Integer.toString(HostCheck.SECONDS)));
         Snapshot prepared = Snapshot.of(new FabricBuilder().build()).withSettings(settings);
         for (AdapterCheck check : checks) {
             prepared = check.prepare(prepared);
@@ -152,9 +186,14 @@ public final class NodeCheckCommand extends FabricCommand {
         HostMemory memory = state.memoryOf(host, forget);
         memory.update(host, bootId(), now);
         List<AdapterCheck> chosen = checks.stream()
-                .filter(check -> !skipped.containsAll(check.ids()))
+                .filter(check -> check.ids().isEmpty() || !skipped.containsAll(check.ids()))
                 .toList();
-        PortInspector inspector = new PortInspector(mad()::driverFacts, performance, prepared, chosen);
+        PortInspector inspector = new PortInspector(
+                mad()::driverFacts,
+                performance,
+                prepared,
+                (adapter, context) -> registered.collect(adapter, context, skipped),
+                chosen);
         List<Supplier<PortReading>> started = host.ports().stream()
                 .filter(port -> port.isActive() || (expected.ports() == null && port.hasGuid() && !port.hasLink()))
                 .map(port -> start(

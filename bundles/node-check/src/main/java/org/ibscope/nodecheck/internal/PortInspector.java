@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.TreeSet;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -47,13 +48,16 @@ final class PortInspector {
     private final Function<LocalPort, DriverFacts> driver;
     private final Performance performance;
     private final Snapshot prepared;
+    private final BiFunction<Snapshot, Collector.Context, Snapshot> collect;
     private final List<AdapterCheck> checks;
 
     PortInspector(
             Function<LocalPort, DriverFacts> driver,
             Performance performance,
             Snapshot prepared,
+            BiFunction<Snapshot, Collector.Context, Snapshot> collect,
             List<AdapterCheck> checks) {
+        this.collect = collect;
         this.driver = driver;
         this.performance = performance;
         this.prepared = prepared;
@@ -108,6 +112,7 @@ final class PortInspector {
             }
         }
         if (snapshot != null) {
+            snapshot = collect.apply(snapshot, new Context(session));
             for (AdapterCheck check : checks) {
                 reading.results.put(check, run(check, snapshot, session));
             }

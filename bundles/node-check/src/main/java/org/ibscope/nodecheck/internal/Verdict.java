@@ -19,6 +19,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Status;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.transport.LocalDevice;
@@ -31,7 +32,7 @@ final class Verdict {
     /** About what sinfo -R can still show usefully. */
     private static final int LONGEST = 400;
 
-    private record Problem(String check, @Nullable HostPort port, String message, String advice) {}
+    private record Problem(String check, @Nullable HostPort port, Wording wording, String advice) {}
 
     private final Set<String> ids;
     private final Set<String> skipped;
@@ -57,8 +58,12 @@ final class Verdict {
 
     /** With a null port it is about the host as a whole. */
     void fail(String check, @Nullable HostPort port, String message, String advice) {
+        fail(check, port, new Wording("", message, Map.of()), advice);
+    }
+
+    void fail(String check, @Nullable HostPort port, Wording wording, String advice) {
         if (!skips(check)) {
-            problems.add(new Problem(check, port, Text.printable(message), advice));
+            problems.add(new Problem(check, port, wording, advice));
             if (port != null) {
                 add(check, port, Evidence.JUDGED);
             }
@@ -138,7 +143,7 @@ final class Verdict {
             case FAILED ->
                 "IB FAULT: "
                         + join(problems.stream()
-                                .map(problem -> problem.message.replaceFirst("\\. [A-Z].*", ""))
+                                .map(problem -> Text.printable(problem.wording.headline()))
                                 .toList());
             case PASSED -> "IB OK: " + summary;
             default -> "IB UNKNOWN: " + join(List.copyOf(unproven().keySet()));
@@ -177,7 +182,7 @@ final class Verdict {
                                                 problem.port == null
                                                         ? null
                                                         : problem.port.local().number())
-                                        .put("message", problem.message)
+                                        .put("message", Text.printable(problem.wording.toString()))
                                         .put("advice", problem.advice)))
                 .put(
                         "unread",

@@ -13,6 +13,7 @@ import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Status;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.mad.transport.DriverFacts;
 import org.junit.jupiter.api.Test;
 
@@ -35,7 +36,7 @@ class VerdictTest {
                         "\"complete\":false",
                         "{\"id\":\"two\",\"status\":\"unproven\",\"reason\":\"mlx5_0 port 1: no answer\",\"coverage\":{\"judged\":0,\"of\":1,\"unit\":\"ports\"",
                         "{\"id\":\"left-out\",\"status\":\"skipped\",\"reason\":\"left out by --skip\"");
-        verdict.fail("one", port, "bad\u001b[0m\nlink. Details", "");
+        verdict.fail("one", port, new Wording("", "bad\u001b[0m\nlink", Map.of("parts", "Details")), "");
         assertThat(verdict.exitStatus()).isEqualTo(1);
         assertThat(verdict.line("fine")).isEqualTo("IB FAULT: bad [0m link");
     }

@@ -6,6 +6,7 @@ import java.util.Set;
 import java.util.function.Supplier;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.util.TimeRange;
 
 /**
@@ -21,7 +22,7 @@ record Clue(
         String kind,
         Severity severity,
         int weight,
-        String message,
+        Wording wording,
         String advice,
         List<PortId> ports,
         TimeRange time,
@@ -38,7 +39,11 @@ record Clue(
             List<PortId> ports,
             TimeRange time,
             Supplier<Set<String>> hosts) {
-        this(kind, Severity.WARNING, weight, message, advice, ports, time, hosts);
+        this(kind, Severity.WARNING, weight, Wording.of(message), advice, ports, time, hosts);
+    }
+
+    String message() {
+        return wording.toString();
     }
 
     /** From the first start to the last end. */

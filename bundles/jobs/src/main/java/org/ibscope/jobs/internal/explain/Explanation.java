@@ -37,7 +37,13 @@ import org.ibscope.util.TimeRange;
  * @param lookedAt in words
  */
 record Explanation(
-        JobPaths job, TimeRange time, Report report, List<Suspect> suspects, Placement placement, String lookedAt) {
+        JobPaths job,
+        TimeRange time,
+        Report report,
+        List<Suspect> suspects,
+        Placement placement,
+        Map<String, CheckTraits> checks,
+        String lookedAt) {
     /** {@code checked} is of the whole fabric. */
     static Explanation of(
             JobPaths job,
@@ -52,7 +58,13 @@ record Explanation(
         placement.clue(job, recording.range()).ifPresent(clues::add);
         List<Suspect> suspects = Suspect.rank(clues);
         return new Explanation(
-                job, recording.range(), withSuspects(checked.within(job), suspects), suspects, placement, lookedAt);
+                job,
+                recording.range(),
+                withSuspects(checked.within(job), suspects),
+                suspects,
+                placement,
+                checks,
+                lookedAt);
     }
 
     /** A check fails for the suspects that it points to, and for no other finding. */

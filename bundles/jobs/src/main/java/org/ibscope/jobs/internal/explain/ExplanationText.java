@@ -11,6 +11,8 @@ import java.util.stream.Collectors;
 import org.ibscope.command.IbCommand;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.check.CheckTraits;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Status;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.health.Outcome;
@@ -111,29 +113,22 @@ final class ExplanationText {
         line("");
         line(rank + ". " + suspect.first().message() + ".");
         // A fall shows in the link's state, in a counter at each end and in a finding.
-        Clue fall = suspect.clues().stream()
-                .filter(ExplanationText::isFall)
-                .findFirst()
-                .orElse(null);
+        Clue fall = suspect.clues().stream().filter(this::isFall).findFirst().orElse(null);
         suspect.clues().stream()
                 .filter(clue -> all || !isFall(clue) || clue.equals(fall))
                 .skip(1)
                 .limit(all ? Long.MAX_VALUE : CLUES_SHOWN - 1)
                 .forEach(clue -> line("   Also: "
-                        + withoutCable(clue.message(), suspect.first().message()) + "."));
+                        + clue.wording().at(suspect.first().wording().place()) + "."));
         line("   When: " + span(suspect.time())
                 + (suspect.hosts().isEmpty() ? "" : ". Hosts: " + HostList.compress(suspect.hosts())));
         line("   Do: " + suspect.first().advice());
     }
 
-    private static boolean isFall(Clue clue) {
-        return clue.kind().matches("link-down|link-lost");
-    }
-
-    /** The first line has named the cable. */
-    private static String withoutCable(String message, String first) {
-        int colon = message.indexOf(": ", Math.max(0, message.indexOf(" <-> ")));
-        return colon > 0 && first.regionMatches(0, message, 0, colon) ? message.substring(colon + 2) : message;
+    private boolean isFall(Clue clue) {
+        CheckTraits check = found.checks().getOrDefault(clue.kind(), CheckTraits.UNKNOWN);
+        return clue.kind().equals("link-down")
+                || (check.harm() == Finds.Harm.LINK_DOWN && check.mayFind(Finds.Kind.CABLE));
     }
 
     private void line(String text) {

@@ -51,7 +51,7 @@ final class FaultClues {
                         JobScope.ABSENT_HOST,
                         hosts.finding().severity(),
                         Clue.HOST_LOST,
-                        hosts.finding().message(),
+                        hosts.finding().wording(),
                         hosts.finding().advice(),
                         hosts.finding().ports(),
                         range,
@@ -100,7 +100,7 @@ final class FaultClues {
                 trouble.check(),
                 finding.severity(),
                 isOld ? MINOR : weight + (finding.severity() == Severity.ERROR ? 2 : 0),
-                finding.message(),
+                finding.wording(),
                 isOld
                         ? "These errors were counted before this command started. Run explain again with --window 60 to see whether they grow."
                         : finding.advice().replaceFirst(" If [^.]*accept[^.]*\\.", ""),

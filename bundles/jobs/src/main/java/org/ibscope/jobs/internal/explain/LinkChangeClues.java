@@ -22,6 +22,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.mad.LinkRate;
@@ -266,7 +267,7 @@ final class LinkChangeClues {
                         "link-down",
                         Severity.ERROR,
                         Clue.DOWN + 3,
-                        node + ": each link to it " + describe(blackout),
+                        new Wording(node.toString(), "each link to it " + describe(blackout), Map.of()),
                         SWITCH_ADVICE,
                         ports,
                         time(blackout),
@@ -276,7 +277,8 @@ final class LinkChangeClues {
     }
 
     private static Clue hostClue(Set<String> hosts, String message, String advice, List<Link> own, TimeRange time) {
-        return new Clue("link-down", Severity.ERROR, Clue.HOST_LOST, message, advice, ends(own), time, () -> hosts);
+        return new Clue(
+                "link-down", Severity.ERROR, Clue.HOST_LOST, Wording.of(message), advice, ends(own), time, () -> hosts);
     }
 
     private static List<PortId> ends(List<Link> own) {

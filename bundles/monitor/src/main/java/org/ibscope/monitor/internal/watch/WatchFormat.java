@@ -10,12 +10,15 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.PlannedPort;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 
 /** The form in which the watch's memory is saved. Times are in ISO 8601. */
 final class WatchFormat {
@@ -74,6 +77,7 @@ final class WatchFormat {
                 .put("advice", finding.advice())
                 .put("subject", finding.subject())
                 .put("explains", finding.explains())
+                .put("actions", finding.actions().stream().map(WatchFormat::json))
                 .put("ports", finding.ports().stream().map(port -> {
                     FarEnd far = finding.expected().get(port);
                     return Saved.port(port)
@@ -98,24 +102,64 @@ final class WatchFormat {
                                 Saved.portId(port),
                                 new FarEnd(
                                         far.get("description").text(),
-                                        far.get("guid")
-                                                .optional()
-                                                .map(guid -> guid.text(Guid::parse))
-                                                .orElse(null),
+                                        guid(far),
                                         far.get("port").number(255)))));
         TrackedFinding tracked = new TrackedFinding(
                 saved.get("check").text(),
                 new Finding(
                         saved.get("severity").text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT))),
-                        saved.get("message").text(),
+                        Wording.of(saved.get("message").text()),
                         saved.get("advice").text(),
                         saved.get("ports").items().map(Saved::portId).toList(),
                         saved.get("subject").text(),
                         expected,
-                        saved.get("explains").items().map(JsonInput::text).collect(Collectors.toSet())),
+                        saved.get("explains").items().map(JsonInput::text).collect(Collectors.toSet()),
+                        saved.get("actions").optional().stream()
+                                .flatMap(JsonInput::items)
+                                .map(WatchFormat::action)
+                                .toList()),
                 time(saved.get("firstSeen")));
         tracked.opened = time(saved.get("opened"));
         return tracked;
+    }
+
+    private static @Nullable Guid guid(JsonInput saved) {
+        return saved.get("guid").optional().map(guid -> guid.text(Guid::parse)).orElse(null);
+    }
+
+    private static Json json(Finding.Action action) {
+        PortId port = action.port();
+        return Json.object()
+                .put("at", port == null ? null : Saved.port(port))
+                .put("sentence", action.sentence())
+                .put("kind", action.kind().name())
+                .put(
+                        "targets",
+                        action.targets().stream()
+                                .map(target -> Json.object()
+                                        .put("device", target.device())
+                                        .put("guid", target.node())
+                                        .put("port", target.port())
+                                        .put("label", target.label())
+                                        .put("rack", target.rack())
+                                        .put("cableId", target.cableId())));
+    }
+
+    private static Finding.Action action(JsonInput saved) {
+        return new Finding.Action(
+                saved.get("at").optional().map(Saved::portId).orElse(null),
+                saved.get("sentence").text(),
+                saved.get("kind").text(Finding.Action.Kind::valueOf),
+                saved.get("targets")
+                        .items()
+                        .map(target -> new PlannedPort(
+                                target.get("device").text(),
+                                guid(target),
+                                target.get("port").number(255),
+                                target.get("label").text(),
+                                target.get("rack").text(),
+                                target.get("cableId").text()))
+                        .toList());
     }
 
     private static Instant time(long nanos) {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Collectors;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.CollectorRegistry;
@@ -12,6 +13,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.collect.CollectorRunner;
 import org.ibscope.fabric.collect.RegisteredCollector;
@@ -33,17 +35,26 @@ final class LiveInstruments implements TrialJudge.Instruments {
     /** Those that take part in a window: their data grows with time. */
     private final CollectorRunner counting;
 
+    /** Those, and the others that the checks of cables need. */
+    private final CollectorRunner readers;
+
     LiveInstruments(CollectorRegistry collectors, Health health, Fabric scanned, Collector.Context context) {
         this.health = health;
         this.scanned = scanned;
         this.context = context;
         counting = collectors.choose(Needs.everything()).only(RegisteredCollector::hasWindow);
+        Set<String> needed = health.traits().values().stream()
+                .filter(check -> check.mayFind(Finds.Kind.CABLE))
+                .flatMap(check -> check.needs().stream())
+                .filter(name -> !name.equals(TrialCollector.NAME))
+                .collect(Collectors.toSet());
+        readers = collectors.choose(Needs.everything()).only(each -> needed.contains(each.name()) || each.hasWindow());
     }
 
     @Override
     public Snapshot read(Link cable, List<String> thresholds) {
         Snapshot settings = health.prepare(Map.of("threshold", thresholds), Needs.of());
-        return counting.collectAt(cable.ends(), settings.withFabric(scanned), context);
+        return readers.collectAt(cable.ends(), settings.withFabric(scanned), context);
     }
 
     @Override

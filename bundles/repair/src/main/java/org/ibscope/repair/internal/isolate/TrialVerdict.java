@@ -90,7 +90,7 @@ record TrialVerdict(List<String> faults, List<String> obstacles, Duration left, 
                 .filter(finding -> finding.severity() != Severity.INFO
                         && !finding.ports().isEmpty()
                         && ports.containsAll(finding.ports()))
-                .map(finding -> finding.message().replace(cable + ": ", ""))
+                .map(finding -> finding.wording().at(cable.toString()).toString())
                 .toList();
     }
 

@@ -168,7 +168,7 @@ abstract class CableCheck implements Check {
                 .map(Symptom::severity)
                 .max(Comparator.naturalOrder())
                 .orElseThrow();
-        String problem = symptoms.stream().map(Symptom::text).collect(Collectors.joining("; ")) + parts;
+        String problem = symptoms.stream().map(Symptom::text).collect(Collectors.joining("; "));
         String advice = symptoms.stream()
                 .filter(symptom -> severity == Severity.INFO || symptom.severity() != Severity.INFO)
                 .map(Symptom::advice)
@@ -183,6 +183,7 @@ abstract class CableCheck implements Check {
                                 problem,
                                 advice,
                                 ports.stream().map(Port::id).toList()))
+                .withEvidence("parts", parts)
                 .withActions(
                         severity == Severity.INFO
                                 ? List.of()
@@ -210,10 +211,10 @@ abstract class CableCheck implements Check {
                         .allMatch(end -> labels.at(end.id()).isEmpty()
                                 && end.module().filter(ModuleInfo::isOnePiece).isPresent());
         return isPlain
-                ? ". Cable: " + places.keySet().iterator().next()
+                ? "Cable: " + places.keySet().iterator().next()
                 : places.entrySet().stream()
                         .map(each -> each.getKey() + " in " + Text.all(each.getValue()))
-                        .collect(Collectors.joining("; ", ". Parts: ", ""));
+                        .collect(Collectors.joining("; ", "Parts: ", ""));
     }
 
     private static String identity(ModuleInfo module) {

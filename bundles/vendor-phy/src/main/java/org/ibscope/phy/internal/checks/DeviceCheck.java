@@ -91,14 +91,12 @@ abstract class DeviceCheck implements Check {
 
     /** A finding with the part and the serial number that a return needs. */
     static Finding finding(Node node, Device device, Severity severity, String problem, String advice) {
-        return new Finding(
-                severity,
-                node + ": " + problem
-                        + device.product()
-                                .map(product -> ". Part " + product.part() + ", serial " + product.serial())
-                                .orElse(""),
-                advice,
-                List.of(new PortId(node.guid(), 0)));
+        return new Finding(severity, node + ": " + problem, advice, List.of(new PortId(node.guid(), 0)))
+                .withEvidence(
+                        "parts",
+                        device.product()
+                                .map(product -> "Part " + product.part() + ", serial " + product.serial())
+                                .orElse(""));
     }
 
     static String part(Device device) {

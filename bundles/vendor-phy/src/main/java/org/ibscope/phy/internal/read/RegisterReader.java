@@ -18,8 +18,14 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Address;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.Reply;
+import org.ibscope.mad.Request;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.phy.internal.registers.ChipInfo;
 import org.ibscope.phy.internal.registers.Register;
 
@@ -29,6 +35,9 @@ public final class RegisterReader {
 
     /** No such class, method, attribute or register. */
     private static final Set<Integer> LACKS = Set.of(0x04, 0x08, 0x0c, Register.NO_REGISTER);
+
+    /** The first three digits of the device ids of Quantum and its successors, which all have registers. */
+    private static final int QUANTUM_FAMILY = 0xd2f;
 
     private final PortReader reader;
     private final Chips chips;
@@ -47,11 +56,29 @@ public final class RegisterReader {
     /** For a collector. If another has found the devices of this fabric, they are not asked again. */
     static RegisterReader of(Snapshot snapshot, Collector.Context context) {
         Fabric fabric = snapshot.fabric();
+        Chips chips = snapshot.get(Chips.class)
+                .filter(known -> known.fabric().equals(fabric)
+                        || fabric.nodes().stream().map(Node::guid).allMatch(known.unsupported()::contains))
+                .orElseGet(() -> Chips.find(fabric, context.reader(fabric)));
         return new RegisterReader(
-                snapshot.get(Chips.class)
-                        .filter(known -> known.fabric().equals(fabric))
-                        .orElseGet(() -> Chips.find(fabric, context.reader(fabric))),
+                hasMissedSwitch(chips, fabric, context.session()) ? Chips.find(fabric, context.reader(fabric)) : chips,
                 context.reader(fabric));
+    }
+
+    /** A model is tried once at a few of its devices. At a host's own cable there is one, so a lost packet would pass for a lack of registers. */
+    private static boolean hasMissedSwitch(Chips chips, Fabric fabric, MadSession session) {
+        Port own = fabric.origin();
+        Port far = own == null ? null : own.peer();
+        if (far == null
+                || fabric.nodes().size() != 2
+                || far.node().info().get(NodeInfo.DEVICE_ID) >> 4 != QUANTUM_FAMILY
+                || !chips.unsupported().equals(Set.of(far.node().guid()))) {
+            return false;
+        }
+        Reply<ChipInfo> reply = session.call(Request.get(Address.of(far.lid()), ChipInfo.LAYOUT, 0));
+        MadException failure = reply.failure();
+        return (failure == null || failure.kind() != MadException.Kind.STATUS)
+                && new ChipInfo(reply.data()).hasRegisters();
     }
 
     Chips chips() {
