@@ -1,7 +1,5 @@
 package org.ibscope.fabric.graph;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
@@ -28,13 +26,15 @@ public final class SwitchGraph {
         switches.forEach(node -> numbers.put(node, numbers.size()));
         far = switches.stream()
                 .map(node -> IntStream.rangeClosed(0, node.portCount())
-                        .mapToObj(node::port)
-                        .mapToInt(port -> beyond(port) < 0 || isOut.test(requireNonNull(Link.of(requireNonNull(port))))
-                                ? -1
-                                : beyond(port))
+                        .map(number -> beyond(node.port(number), isOut))
                         .toArray())
                 .toArray(int[][]::new);
         distances = new int[far.length][];
+    }
+
+    private int beyond(@Nullable Port port, Predicate<Link> isOut) {
+        Link cable = port == null ? null : Link.of(port);
+        return cable == null || isOut.test(cable) ? -1 : beyond(port);
     }
 
     /** In the order of their numbers. */

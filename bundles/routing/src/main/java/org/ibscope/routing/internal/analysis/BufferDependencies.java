@@ -54,7 +54,11 @@ final class BufferDependencies {
             return new int[0];
         }
         int first = network.channel(network.far[buffer / LANES], 0) * LANES;
-        return known.stream().map(offset -> first + offset).toArray();
+        int[] buffers = new int[known.cardinality()];
+        for (int i = 0, offset = known.nextSetBit(0); offset >= 0; offset = known.nextSetBit(offset + 1)) {
+            buffers[i++] = first + offset;
+        }
+        return buffers;
     }
 
     /** The buffers in a cycle or behind one: what is left when those that none waits for are taken away, again and again. */

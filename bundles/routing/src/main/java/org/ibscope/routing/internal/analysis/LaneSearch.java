@@ -80,8 +80,8 @@ final class LaneSearch {
             int after = at;
             at = IntStream.range(0, network.size())
                     .filter(each -> forest.senders[each] > 0
-                            && Arrays.stream(forest.onward[each], 0, forest.width[each])
-                                    .anyMatch(channel -> network.far[channel] == after))
+                            && IntStream.range(0, forest.width[each])
+                                    .anyMatch(i -> network.far[forest.onward[i][each]] == after))
                     .findFirst()
                     .orElseThrow();
         }
@@ -122,13 +122,15 @@ final class LaneSearch {
 
     /** Sends the packets for one LID along its ways. {@code leaving} holds, by channel and service level, a bit for each lane. */
     private void flow(int[][] leaving, BufferDependencies dependencies) {
+        RoutesToLid.TurnVisitor carryOn = (channel, nextChannel) -> turn(channel, nextChannel, leaving, dependencies);
         for (int i = network.size() - 1; i >= 0; i--) {
             int at = forest.order[i];
-            if (forest.width[at] > 0) {
+            if (forest.width[at] > 0 && forest.own[at] > 0) {
                 forest.sources(at).forEach(host -> inject(host, at, leaving));
-                forest.forEachTurn(at, (channel, nextChannel) -> turn(channel, nextChannel, leaving, dependencies));
-                Arrays.stream(forest.onward[at], 0, forest.width[at])
-                        .forEach(channel -> Arrays.fill(leaving[channel], 0));
+            }
+            forest.forEachTurn(at, carryOn);
+            for (int j = 0; forest.senders[at] > 0 && j < forest.width[at]; j++) {
+                Arrays.fill(leaving[forest.onward[j][at]], 0);
             }
         }
     }
@@ -140,7 +142,7 @@ final class LaneSearch {
         for (; sent != 0; sent &= sent - 1) {
             int level = Integer.numberOfTrailingZeros(sent);
             for (int i = 0; i < forest.width[at]; i++) {
-                int channel = forest.onward[at][i];
+                int channel = forest.onward[i][at];
                 leaving[channel][level] |=
                         1 << lane(channel, requireNonNull(host.peer()).number(), level);
             }
@@ -148,13 +150,15 @@ final class LaneSearch {
     }
 
     private void turn(int channel, int nextChannel, int[][] leaving, BufferDependencies dependencies) {
-        int in = requireNonNull(requireNonNull(network.port(channel)).peer()).number();
-        boolean counts = lanes.containsKey(channel) && lanes.containsKey(nextChannel);
         for (int level = 0; level < LEVELS; level++) {
             for (int left = leaving[channel][level] & ~(1 << DROP); left != 0; left &= left - 1) {
-                int lane = lane(nextChannel, in, level);
+                int lane = lane(
+                        nextChannel,
+                        requireNonNull(requireNonNull(network.port(channel)).peer())
+                                .number(),
+                        level);
                 leaving[nextChannel][level] |= 1 << lane;
-                if (counts && lane != DROP) {
+                if (lane != DROP && lanes.containsKey(channel) && lanes.containsKey(nextChannel)) {
                     dependencies.add(channel, Integer.numberOfTrailingZeros(left), nextChannel, lane);
                 }
             }

@@ -96,7 +96,8 @@ final class NumberedFabric {
 
     /** -1 if the switch has no such port. */
     int channel(int at, int port) {
-        return port < firstChannel[at + 1] - firstChannel[at] ? firstChannel[at] + port : -1;
+        int channel = firstChannel[at] + port;
+        return channel < firstChannel[at + 1] ? channel : -1;
     }
 
     int channel(Port port) {

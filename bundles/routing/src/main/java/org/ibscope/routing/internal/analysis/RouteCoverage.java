@@ -35,7 +35,7 @@ final class RouteCoverage {
     }
 
     void add(RoutesToLid forest) {
-        for (int at = 0; forest.destination != null && at < network.size(); at++) {
+        for (int at = 0; !forest.allArrive && forest.destination != null && at < network.size(); at++) {
             if (forest.outcome[at] == RouteOutcome.UNKNOWN && forest.end[at] == at) {
                 (forest.entry[at] == UnicastTable.UNKNOWN ? lacksEntry : leadsToUnread)[at] = true;
             }

@@ -48,7 +48,7 @@ final class RouteFaults {
     }
 
     void add(RoutesToLid forest) {
-        for (int at = 0; at < network.size(); at++) {
+        for (int at = 0; !forest.allArrive && at < network.size(); at++) {
             RouteOutcome outcome = forest.outcome[at];
             if (outcome == RouteOutcome.ARRIVES || outcome == RouteOutcome.UNKNOWN) {
                 continue;

@@ -3,6 +3,7 @@ package org.ibscope.routing.internal.analysis;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,11 +28,16 @@ final class RoutesToLid {
     private final NumberedFabric network;
     private final Forwarding.Table[] tables;
     private final int top;
+    private final int[] hostCounts;
     private final int[] visitedFor;
     private int visit;
     private int ordered;
+    private boolean leadsToHost;
 
-    /** The channels that lead on to a switch are the first {@code width} of {@code onward}. A switch on the way into a loop has none. */
+    /**
+     * A switch's channels that lead on to another are {@code onward[0][at]} and so on, {@code width[at]} of them. So a static table's
+     * lie side by side in memory. A switch on the way into a loop has none.
+     */
     final int[][] onward;
 
     final int[] width;
@@ -50,13 +56,16 @@ final class RoutesToLid {
     /** How many of the switch's own hosts send to this LID. */
     final int[] own;
 
-    /** How many hosts send through it in all, if each switch spreads them evenly over its ports. */
+    /** How many hosts send through each of its onward channels, if every switch spreads them evenly. */
     final double[] senders;
 
     /** Each switch comes after those that it leads on to. */
     final int[] order;
 
     int lid;
+
+    /** Whether every way arrives, as it does for most LIDs. */
+    boolean allArrive;
 
     @Nullable
     Port destination;
@@ -67,8 +76,8 @@ final class RoutesToLid {
         this.top = Math.max(top, network.lids.highest());
         int size = network.size();
         tables = network.switches.stream().map(forwarding::of).toArray(Forwarding.Table[]::new);
-        onward =
-                network.switches.stream().map(node -> new int[node.portCount()]).toArray(int[][]::new);
+        onward = new int[LinearForwardingTable.NO_PORT][size];
+        hostCounts = network.hosts.stream().mapToInt(List::size).toArray();
         visitedFor = new int[size];
         entry = new int[size];
         width = new int[size];
@@ -90,16 +99,16 @@ final class RoutesToLid {
     }
 
     boolean leadsToHost() {
-        return destination != null && !destination.node().isSwitch();
+        return leadsToHost;
     }
 
     /** The turns of hosts' packets that go from a switch to another and on to a third, with nothing known to stop them. */
     void forEachTurn(int at, TurnVisitor visitor) {
         if (senders[at] > 0 && (outcome[at] == RouteOutcome.ARRIVES || outcome[at] == RouteOutcome.UNKNOWN)) {
             for (int i = 0; i < width[at]; i++) {
-                int after = network.far[onward[at][i]];
+                int after = network.far[onward[i][at]];
                 for (int j = 0; j < width[after]; j++) {
-                    visitor.turn(onward[at][i], onward[after][j]);
+                    visitor.turn(onward[i][at], onward[j][after]);
                 }
             }
         }
@@ -113,10 +122,12 @@ final class RoutesToLid {
     private void grow(int target) {
         lid = target;
         destination = network.destination(target);
+        leadsToHost = destination != null && !destination.node().isSwitch();
+        System.arraycopy(hostCounts, 0, own, 0, own.length);
         visit++;
         ordered = 0;
+        allArrive = true;
         for (int at = 0; at < order.length; at++) {
-            own[at] = network.hosts.get(at).size();
             if (visitedFor[at] != visit) {
                 follow(at);
             }
@@ -129,9 +140,11 @@ final class RoutesToLid {
         Arrays.fill(senders, 0);
         for (int i = order.length - 1; i >= 0; i--) {
             int at = order[i];
-            senders[at] += own[at];
+            double all = senders[at] + own[at];
+            double each = width[at] > 1 ? all / width[at] : all;
+            senders[at] = each;
             for (int j = 0; j < width[at]; j++) {
-                senders[network.far[onward[at][j]]] += senders[at] / width[at];
+                senders[network.far[onward[j][at]]] += each;
             }
         }
     }
@@ -150,7 +163,7 @@ final class RoutesToLid {
             int channel = network.channel(at, ports[i]);
             int far = channel < 0 ? NumberedFabric.DEAD : network.far[channel];
             if (far >= 0) {
-                onward[at][count++] = channel;
+                onward[count++][at] = channel;
                 next[at] = far;
                 if (visitedFor[far] != visit) {
                     follow(far);
@@ -164,6 +177,7 @@ final class RoutesToLid {
             }
         }
         outcome[at] = worst;
+        allArrive &= worst == RouteOutcome.ARRIVES;
         next[at] = after;
         width[at] = worst == RouteOutcome.LOOP ? 0 : count;
         end[at] = after < 0 ? at : end[after] < 0 ? loop(after).min().orElseThrow() : end[after];

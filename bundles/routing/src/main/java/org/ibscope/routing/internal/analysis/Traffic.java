@@ -39,8 +39,8 @@ public final class Traffic {
                 case ARRIVES -> {
                     pairsByLength[forest.length[at]] += forest.own[at];
                     for (int i = 0; forest.senders[at] > 0 && i < forest.width[at]; i++) {
-                        pairsByChannel[forest.onward[at][i]] += forest.senders[at] / forest.width[at];
-                        destinationsByChannel[forest.onward[at][i]]++;
+                        pairsByChannel[forest.onward[i][at]] += forest.senders[at];
+                        destinationsByChannel[forest.onward[i][at]]++;
                     }
                 }
                 case UNKNOWN -> unknown += forest.own[at];
