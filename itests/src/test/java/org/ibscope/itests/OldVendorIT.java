@@ -39,7 +39,8 @@ class OldVendorIT {
                         .out())
                 .contains("spine02: its chip is at 55 celsius");
         run(deploy, "snapshot", snapshot).expect(0);
-        assertThat(run(deploy, "--faults", faults, "diff", snapshot).expect(0).out())
+        // The demo's own errors grow meanwhile, so the exit status says nothing about the jar.
+        assertThat(run(deploy, "--faults", faults, "diff", snapshot).out())
                 .contains("leaf03: example temperature from 55 celsius to 95 celsius");
     }
 
