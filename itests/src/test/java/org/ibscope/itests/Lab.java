@@ -55,10 +55,16 @@ final class Lab implements AutoCloseable {
         return found.out();
     }
 
-    /** A real site's fabric. These are not ours to ship, so a test that needs one is skipped where they are absent. */
+    /** A real site's fabric. These are not ours to ship, so a test that needs one is skipped where all are absent. */
     static Path realFabric(String name) {
         Path file = Path.of(System.getProperty("fabrics"), name).normalize();
         if (!Files.exists(file)) {
+            assertThat("required".equals(System.getProperty("lab"))
+                            && Files.isDirectory(Path.of(System.getProperty("fabrics"))
+                                    .normalize()
+                                    .getParent()))
+                    .as("the folder of shared files lacks " + file)
+                    .isFalse();
             skip("there is no " + file);
         }
         return file;
