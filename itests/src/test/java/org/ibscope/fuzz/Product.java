@@ -8,6 +8,8 @@ import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
+import java.lang.reflect.Parameter;
+import java.lang.reflect.ParameterizedType;
 import java.lang.reflect.Proxy;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -109,6 +111,19 @@ final class Product {
         return made.containsKey(descriptor) ? made.get(descriptor) : create(descriptor);
     }
 
+    private Object argument(Parameter parameter) {
+        Class<?> type = parameter.getType();
+        if (type == List.class && parameter.getParameterizedType() instanceof ParameterizedType list) {
+            return providers(list.getActualTypeArguments()[0].getTypeName()).stream()
+                    .map(this::instance)
+                    .toList();
+        }
+        // An optional reference may have no provider here.
+        return type == BundleContext.class
+                ? context()
+                : providers(type.getName()).isEmpty() ? null : service(type);
+    }
+
     private Object create(Descriptor descriptor) {
         Constructor<?> constructor = Arrays.stream(descriptor.type().getConstructors())
                 .max(Comparator.comparing(each -> Arrays.stream(each.getParameterTypes())
@@ -118,11 +133,8 @@ final class Product {
                         : -1))
                 .orElseThrow();
         try {
-            Object component = constructor.newInstance(Arrays.stream(constructor.getParameterTypes())
-                    // An optional reference may have no provider here.
-                    .map(type -> type == BundleContext.class
-                            ? context()
-                            : providers(type.getName()).isEmpty() ? null : service(type))
+            Object component = constructor.newInstance(Arrays.stream(constructor.getParameters())
+                    .map(this::argument)
                     .toArray());
             made.put(descriptor, component);
             for (Descriptor.Need need : descriptor.needs()) {

@@ -1,12 +1,11 @@
 package com.example.ibscope;
 
-import org.ibscope.fabric.sim.SimulatedPort;
-
 import java.util.List;
 import org.ibscope.fabric.sim.FaultVerb;
 import org.ibscope.fabric.sim.SimulatedAgent;
 import org.ibscope.fabric.sim.SimulatedAnswer;
 import org.ibscope.fabric.sim.SimulatedNode;
+import org.ibscope.fabric.sim.SimulatedPort;
 import org.ibscope.fabric.sim.SimulatedRequest;
 import org.ibscope.mad.layout.Layout;
 import org.osgi.service.component.annotations.Component;
@@ -25,10 +24,15 @@ public final class ChipSensorAgent implements SimulatedAgent {
     @Override
     public SimulatedAnswer answer(SimulatedRequest request) {
         SimulatedNode node = request.node();
-if (request.isFor(PlugLatch.LAYOUT)) {
- return request.port(request.modifier()).filter(any -> node.isSwitch() && !request.isSet())
-  .map(port -> SimulatedAnswer.of(PlugLatch.LAYOUT.builder().set(PlugLatch.IS_OPEN, port.state().number(LOOSE, 0)).build())).orElse(SimulatedAnswer.PASS);
-}
+        if (request.isFor(PlugLatch.LAYOUT)) {
+            return request.port(request.modifier())
+                    .filter(any -> node.isSwitch() && !request.isSet())
+                    .map(port -> SimulatedAnswer.of(PlugLatch.LAYOUT
+                            .builder()
+                            .set(PlugLatch.IS_OPEN, port.state().number(LOOSE, 0))
+                            .build()))
+                    .orElse(SimulatedAnswer.PASS);
+        }
         return node.isSwitch() && !request.isSet()
                 ? SimulatedAnswer.of(ChipSensor.LAYOUT
                         .builder()
@@ -39,13 +43,15 @@ if (request.isFor(PlugLatch.LAYOUT)) {
 
     @Override
     public List<FaultVerb> verbs() {
-        return List.of(new FaultVerb("chip-heat", "NODE CELSIUS", "its chip reports this temperature", words -> {
-            List<SimulatedNode> nodes = words.nodes();
-            int celsius = words.number("the temperature", 200);
-            return () -> nodes.forEach(node -> node.state().setNumber(KEY, celsius));
- }), new FaultVerb("loose-plug", "SWITCH PORT", "its plug is not latched", words -> {
-  SimulatedPort port = words.port();
-  return () -> port.state().setNumber(LOOSE, 1);
- }));
+        return List.of(
+                new FaultVerb("chip-heat", "NODE CELSIUS", "its chip reports this temperature", words -> {
+                    List<SimulatedNode> nodes = words.nodes();
+                    int celsius = words.number("the temperature", 200);
+                    return () -> nodes.forEach(node -> node.state().setNumber(KEY, celsius));
+                }),
+                new FaultVerb("loose-plug", "SWITCH PORT", "its plug is not latched", words -> {
+                    SimulatedPort port = words.port();
+                    return () -> port.state().setNumber(LOOSE, 1);
+                }));
     }
 }

@@ -1,14 +1,14 @@
 package com.example.ibscope;
 
-import org.ibscope.fabric.check.Collector;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.fabric.Gap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Snapshot;
+import org.osgi.service.component.annotations.Component;
 
 /** Reads the latch of each switch port that has a cable. restore and node-check give it a fabric of one cable. */
 @Component
@@ -36,7 +36,10 @@ public final class LatchCollector implements Collector {
                 .flatMap(cable -> cable.ends().stream())
                 .filter(port -> port.node().isSwitch())
                 .forEach(port -> reader.askIfSupported(
-                        port, PlugLatch.LAYOUT, port.number(), latch -> isOpen.put(port.id(), latch.get(PlugLatch.IS_OPEN) != 0)));
+                        port,
+                        PlugLatch.LAYOUT,
+                        port.number(),
+                        latch -> isOpen.put(port.id(), latch.get(PlugLatch.IS_OPEN) != 0)));
         List<Gap> gaps = reader.finish("the plugs' latches");
         return snapshot.with(Latches.class, new Latches(isOpen)).withGaps(gaps);
     }

@@ -1,18 +1,18 @@
 package com.example.ibscope;
 
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
-import org.osgi.service.component.annotations.Component;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import org.ibscope.fabric.PortId;
-import java.util.Set;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.osgi.service.component.annotations.Component;
 
 /** A check of cables. Its kind is all that it takes to have explain, restore and node-check use it. */
 @Component
@@ -49,11 +49,14 @@ public final class LoosePlugCheck implements Check {
         Map<PortId, Boolean> isOpen = latches(snapshot);
         return snapshot.fabric().links().stream()
                 .filter(cable -> cable.ends().stream().anyMatch(end -> isOpen.getOrDefault(end.id(), false)))
-                .map(cable -> Finding.on(cable, Severity.WARNING, "a plug is not latched", "Push both plugs in until they click."))
+                .map(cable -> Finding.on(
+                        cable, Severity.WARNING, "a plug is not latched", "Push both plugs in until they click."))
                 .toList();
     }
 
     private static Map<PortId, Boolean> latches(Snapshot snapshot) {
-        return snapshot.get(LatchCollector.Latches.class).map(LatchCollector.Latches::isOpen).orElse(Map.of());
+        return snapshot.get(LatchCollector.Latches.class)
+                .map(LatchCollector.Latches::isOpen)
+                .orElse(Map.of());
     }
 }
