@@ -26,7 +26,7 @@ public final class ManualCommand implements IbCommand {
             paramLabel = "FOLDER",
             description =
                     "The folder to write to. It gets man/man1/ and bash-completion/completions/, like /usr/share.")
-    private String folder = "";
+    private Path folder = Path.of("");
 
     @Activate
     public ManualCommand(@Reference CommandRegistry registry) {
@@ -35,7 +35,7 @@ public final class ManualCommand implements IbCommand {
 
     @Override
     public int run(Invocation call) {
-        Path root = call.path(folder);
+        Path root = folder;
         String version = call.setting("version").orElse("");
         String usage = call.setting("usage").orElse("");
         List<CommandRegistry.Summary> commands = registry.summaries().stream()

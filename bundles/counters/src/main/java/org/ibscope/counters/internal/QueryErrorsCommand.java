@@ -85,7 +85,7 @@ public final class QueryErrorsCommand extends DiagCommand {
             names = "--threshold-file",
             paramLabel = "FILE",
             description = "Lines of NAME=VALUE; by default /etc/infiniband-diags/error_thresholds.")
-    private @Nullable String thresholdFile;
+    private @Nullable Path thresholdFile;
 
     @Option(names = "--data", description = "Add the traffic counters of ports with errors.")
     private boolean withTraffic;
@@ -110,7 +110,7 @@ public final class QueryErrorsCommand extends DiagCommand {
             names = "--load-cache",
             paramLabel = "FILE",
             description = "Take the nodes from a cache in place of scanning.")
-    private @Nullable String loadCache;
+    private @Nullable Path loadCache;
 
     @Activate
     public QueryErrorsCommand(
@@ -173,7 +173,7 @@ public final class QueryErrorsCommand extends DiagCommand {
         readThresholds(call);
         boolean clears = clearErrors || clearTraffic;
         try (MadSession session = open(call, options -> scan.limit(clears ? options.withWrites() : options))) {
-            Fabric cached = loadCache == null ? null : CacheFile.read(call.path(loadCache));
+            Fabric cached = loadCache == null ? null : CacheFile.read(loadCache);
             Supplier<String> status = () -> "Reading counters: " + Text.count(answers, "answer");
             ErrorSweep sweep = new ErrorSweep(
                     rules,
@@ -216,7 +216,7 @@ public final class QueryErrorsCommand extends DiagCommand {
     }
 
     private void readThresholds(Invocation call) {
-        Path file = thresholdFile != null ? call.path(thresholdFile) : ErrorRules.SYSTEM_FILE;
+        Path file = thresholdFile != null ? thresholdFile : ErrorRules.SYSTEM_FILE;
         if (Files.isReadable(file)) {
             rules.read(file, call::warn);
         } else if (thresholdFile != null) {

@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
@@ -94,7 +95,7 @@ public final class ServeCommand extends FabricCommand {
             names = "--token-file",
             paramLabel = "FILE",
             description = "Require clients to send the token that is in this file (or in IBSCOPE_TOKEN).")
-    private @Nullable String tokenFile;
+    private @Nullable Path tokenFile;
 
     @Option(
             names = "--interval",
@@ -204,7 +205,7 @@ public final class ServeCommand extends FabricCommand {
                 listen,
                 tokenFile == null
                         ? System.getenv("IBSCOPE_TOKEN")
-                        : UserFiles.text(UserFiles.read(call.path(tokenFile))).strip());
+                        : UserFiles.text(UserFiles.read(tokenFile)).strip());
         CheckSettings settings = new CheckSettings(
                 () -> health.prepare(checks.settings(call), CollectorSchedule.ALWAYS),
                 () -> !checks.namesStream(call),

@@ -40,7 +40,7 @@ public final class PackageCommand implements IbCommand {
     private List<String> extras = new ArrayList<>();
 
     @Parameters(paramLabel = "OUT.tar.gz", description = "The archive to write. It unpacks to ibscope/.")
-    private String out = "";
+    private Path out = Path.of("");
 
     @Activate
     public PackageCommand(
@@ -59,7 +59,7 @@ public final class PackageCommand implements IbCommand {
         } catch (IllegalArgumentException refusal) {
             throw new InputException(String.valueOf(refusal.getMessage()), refusal);
         }
-        UserFiles.write(call.path(out), DistributionArchive.pack(files));
+        UserFiles.write(out, DistributionArchive.pack(files));
         return CLEAN;
     }
 }

@@ -1,5 +1,6 @@
 package org.ibscope.discovery.internal.command;
 
+import java.nio.file.Path;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
@@ -91,10 +92,10 @@ public final class LinkInfoCommand extends DiagCommand {
     private boolean settings;
 
     @Option(names = "--load-cache", paramLabel = "FILE", description = "Read a cache in place of scanning.")
-    private @Nullable String loadCache;
+    private @Nullable Path loadCache;
 
     @Option(names = "--diff", paramLabel = "FILE", description = "Print what has changed since this cache.")
-    private @Nullable String diff;
+    private @Nullable Path diff;
 
     @Option(
             names = "--diffcheck",
@@ -106,7 +107,7 @@ public final class LinkInfoCommand extends DiagCommand {
             names = "--filterdownports",
             paramLabel = "FILE",
             description = "Leave out ports that were down in this cache too.")
-    private @Nullable String wasDown;
+    private @Nullable Path wasDown;
 
     @Activate
     public LinkInfoCommand(@Reference MadService mad, @Reference Scanner scanner, @Reference KnownFabrics known) {
@@ -140,12 +141,12 @@ public final class LinkInfoCommand extends DiagCommand {
 
         // The original fails with 1, but with 255 over these two files.
         failureStatus = FAILED;
-        Fabric before = diff == null ? null : CacheFile.read(call.path(diff));
+        Fabric before = diff == null ? null : CacheFile.read(diff);
         LinkInfoPrinter.Style style = new LinkInfoPrinter.Style(
-                downOnly, oneLine, settings, wasDown == null ? null : CacheFile.read(call.path(wasDown)));
+                downOnly, oneLine, settings, wasDown == null ? null : CacheFile.read(wasDown));
         failureStatus = 1;
         StartPoint.Found found = loadCache != null
-                ? new StartPoint.Found(CacheFile.read(call.path(loadCache)), start.port())
+                ? new StartPoint.Found(CacheFile.read(loadCache), start.port())
                 : live(call, start, names);
         Fabric fabric = json() ? found.fabric().withNames(names) : found.fabric();
         Predicate<Node> which = selection(call, found);

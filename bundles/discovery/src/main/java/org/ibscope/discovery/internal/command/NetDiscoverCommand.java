@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;
@@ -84,13 +85,13 @@ public final class NetDiscoverCommand extends DiagCommand {
     private boolean maxHops;
 
     @Option(names = "--cache", paramLabel = "FILE", description = "Also write the fabric to a cache.")
-    private @Nullable String cache;
+    private @Nullable Path cache;
 
     @Option(names = "--load-cache", paramLabel = "FILE", description = "Read a cache in place of scanning.")
-    private @Nullable String loadCache;
+    private @Nullable Path loadCache;
 
     @Option(names = "--diff", paramLabel = "FILE", description = "Print what has changed since this cache.")
-    private @Nullable String diff;
+    private @Nullable Path diff;
 
     @Option(
             names = "--diffcheck",
@@ -99,7 +100,7 @@ public final class NetDiscoverCommand extends DiagCommand {
     private String diffKeys = "sw,ca,router,port";
 
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "Write to this file.")
-    private @Nullable String file;
+    private @Nullable Path file;
 
     @Activate
     public NetDiscoverCommand(@Reference MadService mad, @Reference Scanner scanner, @Reference KnownFabrics known) {
@@ -144,8 +145,8 @@ public final class NetDiscoverCommand extends DiagCommand {
             throw usage("--json goes with neither --diff nor -s");
         }
         NodeNames names = names(call, scan.nameMap());
-        Fabric before = diff == null ? null : CacheFile.read(call.path(diff));
-        Fabric fabric = loadCache != null ? CacheFile.read(call.path(loadCache)) : live(call, names);
+        Fabric before = diff == null ? null : CacheFile.read(diff);
+        Fabric fabric = loadCache != null ? CacheFile.read(loadCache) : live(call, names);
         StringWriter saved = new StringWriter();
         // The original prints its port list on standard output even when it is given a file.
         PrintWriter out = file == null || ports ? call.out() : new PrintWriter(saved);
@@ -172,10 +173,10 @@ public final class NetDiscoverCommand extends DiagCommand {
         }
         fabric.describeGaps().forEach(call::warn);
         if (file != null) {
-            UserFiles.write(call.path(file), saved.toString().getBytes(UTF_8));
+            UserFiles.write(file, saved.toString().getBytes(UTF_8));
         }
         if (cache != null) {
-            CacheFile.write(call.path(cache), fabric, longestRoute(fabric));
+            CacheFile.write(cache, fabric, longestRoute(fabric));
         }
         return CLEAN;
     }

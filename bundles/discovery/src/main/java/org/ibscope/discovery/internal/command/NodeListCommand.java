@@ -1,5 +1,6 @@
 package org.ibscope.discovery.internal.command;
 
+import java.nio.file.Path;
 import java.util.List;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.DiagCommand;
@@ -29,7 +30,7 @@ public abstract class NodeListCommand extends DiagCommand {
     private final List<NodeType> types;
 
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "Read a saved topology in place of scanning.")
-    private @Nullable String file;
+    private @Nullable Path file;
 
     NodeListCommand(MadService mad, Snapshots snapshots, NodeType... types) {
         super(mad, "DGKLs");
@@ -41,7 +42,7 @@ public abstract class NodeListCommand extends DiagCommand {
     public int run(Invocation call) {
         NodeNames names = file != null ? NodeNames.NONE : names(call, null);
         Fabric fabric;
-        try (Source source = file != null ? Source.saved(call.path(file), call) : Source.live(open(call), call)) {
+        try (Source source = file != null ? Source.saved(file, call) : Source.live(open(call), call)) {
             fabric = snapshots.fabric(source);
         }
         if (json()) {

@@ -2,6 +2,7 @@ package org.ibscope.routing.internal.command;
 
 import static java.util.Objects.requireNonNull;
 
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
@@ -31,14 +32,14 @@ import picocli.CommandLine.Option;
         exitCodeOnUsageHelp = IbCommand.BAD_INPUT)
 public final class BalanceCommand implements IbCommand {
     @Option(names = "-l", required = true, paramLabel = "FILE", description = "The output of dump_fts.")
-    private String tables = "";
+    private Path tables = Path.of("");
 
     @Option(
             names = "-i",
             required = true,
             paramLabel = "FILE",
             description = "The cache of ibnetdiscover, or another saved topology.")
-    private String topology = "";
+    private Path topology = Path.of("");
 
     @Option(names = "-e", description = "Ignore idle ports, and accept a line board if each of its halves is balanced.")
     private boolean loosely;
@@ -58,8 +59,8 @@ public final class BalanceCommand implements IbCommand {
 
     @Override
     public int run(Invocation call) {
-        Fabric fabric = snapshots.fabric(Source.saved(call.path(topology), call));
-        Tables saved = TableFiles.read(call.path(tables), fabric);
+        Fabric fabric = snapshots.fabric(Source.saved(topology, call));
+        Tables saved = TableFiles.read(tables, fabric);
         LidOwners lids = new LidOwners(fabric);
         List<Json> listed = new ArrayList<>();
         saved.unicast().forEach((guid, table) -> {

@@ -1,5 +1,6 @@
 package org.ibscope.routing.internal.command;
 
+import java.nio.file.Path;
 import java.util.function.Function;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
@@ -49,7 +50,7 @@ public final class RoutesCommand extends ScanCommand {
             paramLabel = "PATH",
             description =
                     "Take the tables in this file or folder: the output of ibroute or dump_fts, or an .fdbs file.")
-    private @Nullable String saved;
+    private @Nullable Path saved;
 
     @Option(names = "--links", description = "List the load on every cable between switches, not only on the busiest.")
     private boolean allLinks;
@@ -69,7 +70,7 @@ public final class RoutesCommand extends ScanCommand {
             throw usage("Reading the forwarding tables needs SMPs, so with --source sa name them with --routes");
         }
         // Before the scan, which would be spent in vain on a bad file.
-        Function<Fabric, Tables> tables = saved == null ? null : TableFiles.read(call.path(saved));
+        Function<Fabric, Tables> tables = saved == null ? null : TableFiles.read(saved);
         RoutesReport report;
         try (Source source = source(call, from.file()).withProbes(false)) {
             Snapshot snapshot = from.file() != null && saved == null
