@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class ClientFileSystem extends FileSystem {
     /** Sends a request to the client. */
     public interface Link {
-        /** @throws IOException with the client's reason, as strerror words it */
+        /** Returns the answer, or throws with the client's reason, as strerror words it. */
         byte[] ask(byte[] request) throws IOException;
     }
 

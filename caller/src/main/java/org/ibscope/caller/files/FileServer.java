@@ -88,23 +88,21 @@ public final class FileServer implements ClientFileSystem.Link {
     }
 
     private String answer(String verb, Path file, String argument) throws IOException {
-        switch (verb) {
-            case "stat":
-                return FileStatus.text(file);
-            case "lstat":
-                return FileStatus.text(file, LinkOption.NOFOLLOW_LINKS);
-            case "realpath":
-                return file.toRealPath().toString();
-            case "open":
-                return open(file, argument);
-            case "list":
+        return switch (verb) {
+            case "stat" -> FileStatus.text(file);
+            case "lstat" -> FileStatus.text(file, LinkOption.NOFOLLOW_LINKS);
+            case "realpath" -> file.toRealPath().toString();
+            case "open" -> open(file, argument);
+            case "list" -> {
                 try (Stream<Path> entries = Files.list(file)) {
-                    return entries.map(entry -> entry.getFileName() + "/").collect(Collectors.joining());
+                    yield entries.map(entry -> entry.getFileName() + "/").collect(Collectors.joining());
                 }
-            default:
+            }
+            default -> {
                 act(verb, file, argument);
-                return "";
-        }
+                yield "";
+            }
+        };
     }
 
     private static void act(String verb, Path file, String argument) throws IOException {

@@ -16,7 +16,7 @@ public final class InheritedSettings {
 
     private InheritedSettings() {}
 
-    /** @param service what the service has prepared. Its files are not read again: they may be pipes, or half edited */
+    /** Takes what the service has prepared. Its files are not read again: they may be pipes, or half edited. */
     public static Snapshot prepare(Health health, Settings own, Snapshot service) {
         Settings plain = inherit(own, service, Stream.concat(Stream.of("threshold"), withValues(health, false)));
         Snapshot prepared = health.prepare(plain, Needs.of());
