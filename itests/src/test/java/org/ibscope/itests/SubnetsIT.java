@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -74,6 +75,8 @@ class SubnetsIT {
         assertThat(status(run("check", "--json", "--plan", storage).expect(0).json(), "cabling"))
                 .isEqualTo("passed");
         run("check", "--plan", FABRIC).expect(0);
+        run("check", "-C", "sim1", "--plan", FABRIC).expect(0);
+        run("check", "-C", "sim0", "--plan", storage).expect(2);
         Path more = Files.writeString(folder.resolve("more.csv"), "store01,2,oss1,mlx5_0\nstore01,9,oss9,mlx5_0\n");
         assertThat(run("check", "--json", "--plan", more).expect(1).findings())
                 .filteredOn(finding -> finding.endsWith(":9"))
@@ -143,6 +146,35 @@ class SubnetsIT {
                         .out())
                 .containsSubsequence(
                         "PhysLinkState:...................Disabled", "PhysLinkState:...................LinkUp");
+    }
+
+    @Test
+    void recordsAreKeptApartAndAKnownSubnetIsMissed() throws Exception {
+        Map<String, String> state = Map.of("IBSCOPE_STATE", folder.toString(), "IBSCOPE_SIM", FABRIC.toString());
+        Function<String, Outcome> shell = line -> Outcome.run(state, Outcome.IBSCOPE, "shell", "-c", line);
+        String isolateTwo = "isolate leaf12 1 --yes --reason a; isolate oss1 1 --yes --reason b; ";
+        assertThat(shell.apply(isolateTwo + "restore 3 1 --force").expect(2).err())
+                .contains("LID 3", "-C");
+        assertThat(shell.apply("restore oss1 1 -C sim0 --forget").expect(2).err())
+                .contains("no record");
+        assertThat(shell.apply("isolate --list -C sim1 --json")
+                        .json()
+                        .get("isolations")
+                        .findValuesAsText("subnet"))
+                .containsExactly("sim1");
+        shell.apply("restore oss1 1 --forget; restore leaf12 1 --forget").expect(0);
+
+        Files.writeString(faults, "pull store01 1\n");
+        assertThat(Outcome.run(state, Outcome.IBSCOPE, "--faults", faults, "check")
+                        .expect(3)
+                        .out())
+                .contains("the subnet sim1 could not be read");
+        Outcome.run(state, Outcome.IBSCOPE, "--faults", faults, "check", "-C", "sim0")
+                .expect(0);
+        try (Background service = new Background(
+                state, Outcome.IBSCOPE, "--faults", faults, "serve", "--listen", "127.0.0.1:0", "--interval", 1)) {
+            service.await(() -> service.text("metrics"), text -> text.contains("ibscope_finding_info{subnet=\"sim1\""));
+        }
     }
 
     @Test

@@ -4,6 +4,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.LocalPort;
@@ -34,14 +35,27 @@ public final class SubnetPorts {
                 .toList();
     }
 
-    /** The Active ports that some options allow. A virtual function is left out, since it is in its parent's subnet. */
+    /** The Active ports that some options allow. */
     public static List<LocalPort> active(MadService mad, SessionOptions options) {
+        return allowed(mad, options).stream()
+                .filter(port -> port.state() == PortInfo.ACTIVE)
+                .toList();
+    }
+
+    /** The same in any state. A virtual function is left out, since it is in its parent's subnet. */
+    public static List<LocalPort> allowed(MadService mad, SessionOptions options) {
         return mad.fabricPorts().stream()
-                .filter(port -> port.state() == PortInfo.ACTIVE
-                        && (options.device() == null || port.device().equals(options.device()))
+                .filter(port -> (options.device() == null || port.device().equals(options.device()))
                         && (options.port() == 0 || port.number() == options.port())
                         && mad.driverFacts(port).parent() == null)
                 .toList();
+    }
+
+    /** The GUIDs of all of this host's Active ports. */
+    public static Set<Guid> activeGuids(MadService mad) {
+        return active(mad, SessionOptions.DEFAULT).stream()
+                .map(port -> port.gid().guid())
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** The same options for another local port. */

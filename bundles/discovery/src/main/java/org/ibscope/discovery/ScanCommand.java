@@ -8,9 +8,7 @@ import org.ibscope.command.Invocation;
 import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.mad.MadService;
-import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
-import org.ibscope.mad.SubnetPorts;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 import org.osgi.annotation.versioning.ConsumerType;
@@ -49,17 +47,7 @@ public abstract class ScanCommand extends FabricCommand {
     /** The same for every subnet that this host's Active ports reach. {@code -C} and {@code -P} narrow them. */
     protected final Sources sources(Invocation call, @Nullable String file, Snapshots snapshots) {
         Source first = source(call, file);
-        MadSession session = first.session().orElse(null);
-        if (session == null) {
-            return Sources.of(first, List.of(), port -> first, snapshots::fabric);
-        }
-        return Sources.of(
-                first,
-                SubnetPorts.others(mad(), session),
-                port -> Source.live(mad().open(SubnetPorts.through(port, session.options())), call)
-                        .withProbes(first.probes())
-                        .withNames(first.names()),
-                snapshots::fabric);
+        return first.session().isEmpty() ? Sources.of(first) : Sources.around(first, mad(), snapshots);
     }
 
     /**

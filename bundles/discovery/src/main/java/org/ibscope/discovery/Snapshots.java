@@ -3,9 +3,12 @@ package org.ibscope.discovery;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.transport.LocalPort;
 import org.osgi.annotation.versioning.ProviderType;
 
 /** Gives a command its fabric, and what collectors read about it, from any source. A collector that fails leaves a gap. */
@@ -41,4 +44,7 @@ public interface Snapshots {
 
     /** The name of a source's subnet, which a reading of it tells. Empty for a file. */
     String subnetName(Source source, Fabric read);
+
+    /** A gap for each known subnet that only ports without a link have reached, unless it is among those {@code seen}. It leaves out the subnet of {@code own}, whose scan tells of that. */
+    List<Gap> lostSubnets(LocalPort own, List<LocalPort> ports, Supplier<List<Fabric>> seen);
 }

@@ -2,10 +2,12 @@ package org.ibscope.discovery;
 
 import java.nio.file.Path;
 import java.util.Optional;
+import java.util.Set;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
 import org.jspecify.annotations.Nullable;
@@ -60,6 +62,14 @@ public final class Source implements AutoCloseable {
         return source;
     }
 
+    /** The same on a host whose Active ports have these GUIDs. */
+    Source onHostWith(Set<Guid> ports) {
+        Source source = new Source(session, file, call, names, probes);
+        source.fabric = fabric;
+        source.others = ports.size() < 2 ? others : new OtherSubnets(others.fabrics(), others.isFirst(), ports);
+        return source;
+    }
+
     /** Its fabric, if that had to be read to tell it from other subnets. */
     public Optional<Fabric> fabric() {
         return Optional.ofNullable(fabric);
@@ -72,7 +82,7 @@ public final class Source implements AutoCloseable {
 
     /** Tells a snapshot of the run's other subnets. */
     public Snapshot withOthers(Snapshot snapshot) {
-        return others.fabrics().isEmpty() ? snapshot : snapshot.with(OtherSubnets.class, others);
+        return others.equals(OtherSubnets.NONE) ? snapshot : snapshot.with(OtherSubnets.class, others);
     }
 
     /** Empty for a file. */

@@ -2,19 +2,25 @@ package org.ibscope.discovery;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.NodeFinder;
 import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadException;
+import org.ibscope.mad.MadService;
+import org.ibscope.mad.MadSession;
+import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
@@ -26,15 +32,38 @@ public final class Sources implements AutoCloseable {
 
     private Sources() {}
 
-    /** Takes over the first source. {@code ports} may lead to other subnets, and a scan decides which of them do. */
-    public static Sources of(
-            Source first, List<LocalPort> ports, Function<LocalPort, Source> open, Function<Source, Fabric> read) {
-        Sources all = new Sources();
-        all.sources.add(first);
+    /** Takes over a saved fabric. */
+    static Sources of(Source saved) {
+        Sources one = new Sources();
+        one.sources.add(saved);
+        return one;
+    }
+
+    /** Takes over the first live source, and opens one for each other subnet that its options allow. */
+    static Sources around(Source first, MadService mad, Snapshots snapshots) {
+        Sources all = of(first);
         try {
+            MadSession session = first.session().orElseThrow();
+            Function<LocalPort, Source> open =
+                    port -> Source.live(mad.open(SubnetPorts.through(port, session.options())), first.call())
+                            .withProbes(first.probes())
+                            .withNames(first.names());
+            List<LocalPort> ports = SubnetPorts.others(mad, session);
+            Supplier<List<Fabric>> fabrics = () -> {
+                if (all.sources.get(0).fabric().isEmpty()) {
+                    all.add(ports, open, snapshots::fabric);
+                }
+                return all.sources.stream()
+                        .flatMap(source -> source.fabric().stream())
+                        .toList();
+            };
             if (!ports.isEmpty()) {
-                all.add(ports, open, read);
+                fabrics.get();
             }
+            all.gaps.addAll(
+                    snapshots.lostSubnets(session.localPort(), SubnetPorts.allowed(mad, session.options()), fabrics));
+            Set<Guid> hostPorts = SubnetPorts.activeGuids(mad);
+            all.sources.replaceAll(source -> source.onHostWith(hostPorts));
             return all;
         } catch (RuntimeException e) {
             all.close();

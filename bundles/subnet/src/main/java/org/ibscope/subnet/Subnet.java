@@ -3,6 +3,7 @@ package org.ibscope.subnet;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.jspecify.annotations.Nullable;
 
@@ -44,6 +45,12 @@ public record Subnet(String name, Path folder, List<Via> localPorts, Set<PortId>
     /** Whether it has had that port. */
     public boolean has(PortId port) {
         return members.contains(port) || members.contains(new PortId(port.node(), 0));
+    }
+
+    /** Whether a fabric has one of its switches. */
+    public boolean isSeenIn(Fabric fabric) {
+        return fabric.nodes().stream()
+                .anyMatch(node -> node.isSwitch() && members.contains(new PortId(node.guid(), 0)));
     }
 
     @Override

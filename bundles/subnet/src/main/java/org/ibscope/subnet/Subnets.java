@@ -1,10 +1,14 @@
 package org.ibscope.subnet;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.store.LockFile;
 import org.ibscope.util.InputException;
@@ -64,6 +68,34 @@ public interface Subnets {
                     + "; ibscope subnets lists them");
         }
         return chosen;
+    }
+
+    /**
+     * The known subnets that this host has lost, by the port that last reached each.
+     *
+     * @param ports those of this host that the user allows, in any state
+     * @param seen what the Active ones reach. It is asked only if a subnet may be lost, since a cable may have moved to another port
+     */
+    default Map<LocalPort, Subnet> lost(List<LocalPort> ports, Supplier<List<Fabric>> seen) {
+        List<Subnet> known;
+        try {
+            known = known();
+        } catch (InputException e) {
+            // Whoever reads or writes a subnet's files reports this.
+            return Map.of();
+        }
+        Map<LocalPort, Subnet> lost = new LinkedHashMap<>();
+        for (Subnet subnet : known) {
+            List<LocalPort> own = ports.stream()
+                    .filter(port -> subnet.isReachedBy(port.device(), port.number()))
+                    .toList();
+            if (!own.isEmpty()
+                    && own.stream().noneMatch(port -> port.state() == PortInfo.ACTIVE)
+                    && seen.get().stream().noneMatch(subnet::isSeenIn)) {
+                lost.put(own.get(0), subnet);
+            }
+        }
+        return lost;
     }
 
     /**

@@ -18,7 +18,8 @@ final class PlanShare {
 
     /** The part of a plan that is about one fabric. The first subnet also gets what is in none, so that it is missed once. */
     static CablingPlan of(CablingPlan plan, Fabric own, OtherSubnets others) {
-        if (others.fabrics().isEmpty()) {
+        boolean mayBeUnread = others.leaveOut(own);
+        if (others.fabrics().isEmpty() && !mayBeUnread) {
             return plan;
         }
         DeviceMatcher here = new DeviceMatcher(plan, plan.view(own));
@@ -27,7 +28,14 @@ final class PlanShare {
                 .toList();
         Set<PlannedCable> mine = new HashSet<>();
         List<DeviceMatcher> all = Stream.concat(Stream.of(here), there.stream()).toList();
-        for (List<PlannedCable> group : groups(plan, device -> isSwitch(device, all))) {
+        List<List<PlannedCable>> groups = groups(plan, device -> isSwitch(device, all));
+        Predicate<List<PlannedCable>> hasSwitchHere = group -> found(group, here) >= 2L * group.size();
+        // The rest may be in a subnet that was not read. But a plan with no switch here is probably the wrong one, and
+        // must not pass.
+        if (mayBeUnread && groups.stream().anyMatch(hasSwitchHere)) {
+            groups = groups.stream().filter(hasSwitchHere).toList();
+        }
+        for (List<PlannedCable> group : groups) {
             long found = found(group, here);
             long elsewhere = there.stream()
                     .mapToLong(devices -> found(group, devices))

@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Discovery;
@@ -37,6 +38,7 @@ import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.watch.ServiceMemory;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.subnet.Subnets;
 import org.ibscope.util.Json;
 import org.ibscope.util.UserFiles;
@@ -98,6 +100,22 @@ public final class SnapshotService implements Snapshots {
                 .map(MadSession::localPort)
                 .map(port -> subnets == null ? port.name() : subnets.nameOf(read, port))
                 .orElse("");
+    }
+
+    @Override
+    public List<Gap> lostSubnets(LocalPort own, List<LocalPort> ports, Supplier<List<Fabric>> seen) {
+        Subnets store = subnets;
+        return store == null
+                ? List.of()
+                : store.lost(ports, seen).entrySet().stream()
+                        .filter(lost -> !lost.getValue().isReachedBy(own.device(), own.number()))
+                        .map(lost -> new Gap(
+                                List.of(),
+                                "the subnet " + lost.getValue() + " could not be read, since "
+                                        + lost.getKey().name() + " is not Active",
+                                "Check that port's cable, its switch and the subnet manager. If this host has left that subnet for good, delete "
+                                        + lost.getValue().folder() + "."))
+                        .toList();
     }
 
     private Fabric scan(MadSession session, Source source) {

@@ -2,8 +2,10 @@ package org.ibscope.monitor.internal.watch;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
@@ -47,6 +49,15 @@ public final class FabricAccess {
     /** The Active ports that the user's options allow, whichever of them it has kept to. */
     List<LocalPort> activePorts() {
         return SubnetPorts.active(mad, given);
+    }
+
+    /** The same in any state. */
+    List<LocalPort> allowedPorts() {
+        return SubnetPorts.allowed(mad, given);
+    }
+
+    Set<Guid> hostPorts() {
+        return SubnetPorts.activeGuids(mad);
     }
 
     /** Whether any of them may lead to another subnet than its own port does. */

@@ -6,6 +6,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
@@ -17,8 +18,10 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.OtherSubnets;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
@@ -65,7 +68,8 @@ public final class SubnetWatches implements AutoCloseable {
                             .filter(other -> !other.equals(this))
                             .flatMap(other -> Stream.ofNullable(other.fabric))
                             .toList(),
-                    equals(watchers.get(0)));
+                    equals(watchers.get(0)),
+                    hostPorts);
         }
     }
 
@@ -74,6 +78,7 @@ public final class SubnetWatches implements AutoCloseable {
     private final Sweeps sweeps;
     private final Consumer<String> note;
     private final List<Watcher> watchers = new CopyOnWriteArrayList<>();
+    private volatile Set<Guid> hostPorts = Set.of();
     private final Map<String, Long> tried = new HashMap<>();
     private final CompletableFuture<Void> failure = new CompletableFuture<>();
 
@@ -93,13 +98,19 @@ public final class SubnetWatches implements AutoCloseable {
     public void run(Duration interval, IntConsumer count) throws InterruptedException {
         Watcher own = new Watcher(first);
         watchers.add(own);
+        boolean hasSoughtLost = false;
         // A plan is divided among the subnets, so all must be known before the first is judged.
         if (first.mayReachOthers()) {
             scan(first).ifPresent(scanned -> own.fabric = scanned);
         }
         while (true) {
+            hostPorts = first.hostPorts();
             if (own.fabric != null && first.isSettled()) {
                 first.activePorts().forEach(this::look);
+                if (!hasSoughtLost) {
+                    hasSoughtLost = true;
+                    subnets.lost(first.allowedPorts(), () -> fabrics().toList()).forEach(this::await);
+                }
             }
             count.accept(watchers.size());
             watchers.stream()
@@ -133,6 +144,16 @@ public final class SubnetWatches implements AutoCloseable {
         if (folder.isEmpty() || watchers.stream().noneMatch(each -> each.folder.equals(folder))) {
             candidate.fabric = fabric;
             watchers.add(candidate);
+        }
+    }
+
+    /** A subnet whose link was lost before the service started is a fault, and is watched for its return. */
+    private void await(LocalPort port, Subnet subnet) {
+        if (fabrics().noneMatch(fabric -> fabric.hasPort(port.gid().guid()))) {
+            Watcher watcher = new Watcher(first.through(port));
+            watcher.fabric = scan(watcher.access).orElse(null);
+            watcher.folder = Optional.of(subnet.folder());
+            watchers.add(watcher);
         }
     }
 

@@ -7,9 +7,9 @@ import java.io.PrintWriter;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
@@ -119,15 +119,23 @@ public final class IsolateCommand extends RepairCommand {
             if (node != null) {
                 throw usage("--list takes no node");
             }
-            IsolationList.print(file.read(), file.trials(), json(), call.out());
+            Predicate<Isolation> isChosen = chosen(call);
+            new IsolationList(
+                            file.read().stream().filter(isChosen).toList(),
+                            file.trials().stream()
+                                    .filter(trial -> isChosen.test(trial.cable()))
+                                    .toList(),
+                            file.subnets())
+                    .print(json(), call.out());
             return CLEAN;
         }
         if (port == null || (reason.isBlank() && !dryRun)) {
             throw usage(port == null ? "Give NODE and PORT, or --list" : "Say why, with --reason TEXT");
         }
         // A record that cannot be read must not cost a scan.
-        file.read();
-        try (Source source = liveSource(call, requireNonNull(node), Objects.toString(port, ""), options -> options)) {
+        Optional<Isolation> named = recorded(
+                file.read().stream().filter(chosen(call)).toList(), requireNonNull(node), requireNonNull(port));
+        try (Source source = liveSource(call, requireNonNull(node), named, options -> options)) {
             MadSession writer = source.session().orElseThrow();
             IsolationPlan asked = null;
             if (dryRun || !yes) {
@@ -159,7 +167,9 @@ public final class IsolateCommand extends RepairCommand {
 
     private IsolationPlan plan(Source source, MadSession writer) {
         Snapshot snapshot = services.scan(source);
-        List<Isolation> records = file.read();
+        List<Isolation> records = file.read().stream()
+                .filter(each -> each.nearIn(snapshot.fabric()) != null)
+                .toList();
         Port named = recorded(records, requireNonNull(node), requireNonNull(port))
                 .map(each -> each.nearIn(snapshot.fabric()))
                 .filter(Port::isDisabled)
@@ -276,8 +286,13 @@ public final class IsolateCommand extends RepairCommand {
         }
         // First, so that no port is disabled without a record and an event, whatever happens to this process.
         file.remember(plan.snapshot.fabric(), source.session().orElseThrow().localPort());
-        lock.put(isolation.busyFor(TO_WRITE));
         announce(isolation.event("isolated", "was isolated by " + isolation.user() + ": " + isolation.reason()), call);
+        try {
+            lock.put(isolation.busyFor(TO_WRITE));
+        } catch (InputException e) {
+            announce(isolation.event("isolate-failed", "was not isolated after all: it could not be recorded"), call);
+            throw e;
+        }
         try {
             plan.end.set(true);
         } catch (IbException e) {

@@ -112,6 +112,14 @@ public final class IsolationFile {
                 .toList();
     }
 
+    List<Subnet> subnets() {
+        try {
+            return subnets.known();
+        } catch (OldFolder.Blocked e) {
+            return List.of();
+        }
+    }
+
     /** Call it before a cable of that fabric gets its first record. */
     void remember(Fabric fabric, LocalPort port) {
         subnets.remember(fabric, port);

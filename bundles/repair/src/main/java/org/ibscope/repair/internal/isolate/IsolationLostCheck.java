@@ -82,7 +82,11 @@ public final class IsolationLostCheck implements Check {
         return reading.enabled().stream()
                 .map(each -> new Finding(
                                 Severity.WARNING,
-                                each + ": the port is enabled again, though it was " + each.account(reading.time()),
+                                each
+                                        + (each.busyUntil() == null
+                                                ? ": the port is enabled again"
+                                                : ": isolate or restore was killed, and the port is enabled")
+                                        + ", though it was " + each.account(reading.time()),
                                 "A switch enables its ports when it reboots. If the cable is still bad, run ibscope isolate again. If it was repaired, run ibscope restore.",
                                 each.ends().map(Isolation.End::id).toList())
                         .withAction("Replace {}, which should be out of use."))

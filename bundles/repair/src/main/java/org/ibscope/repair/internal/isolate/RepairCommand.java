@@ -2,17 +2,21 @@ package org.ibscope.repair.internal.isolate;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Source;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.repair.internal.RepairServices;
+import org.ibscope.subnet.Subnet;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -32,10 +36,10 @@ abstract class RepairCommand extends ScanCommand {
     }
 
     /** The subnet of a node. Its session may write, so it never takes the fabric from the service's memory or the subnet manager's tables. */
-    final Source liveSource(Invocation call, String node, String port, UnaryOperator<SessionOptions> adjust) {
-        String inFabric = recorded(file.read(), node, port)
-                .map(isolation -> isolation.near().id().node().toString())
-                .orElse(node);
+    final Source liveSource(
+            Invocation call, String node, Optional<Isolation> named, UnaryOperator<SessionOptions> adjust) {
+        String inFabric =
+                named.map(isolation -> isolation.near().id().node().toString()).orElse(node);
         try (Source reading = sourceOf(call, null, services.snapshots(), List.of(inFabric))) {
             return Source.live(
                             mad().open(adjust.apply(
@@ -44,6 +48,26 @@ abstract class RepairCommand extends ScanCommand {
                     .withNames(reading.names())
                     .withProbes(reading.probes());
         }
+    }
+
+    /** Tells the records of the subnets that -C and -P choose. */
+    final Predicate<Isolation> chosen(Invocation call) {
+        SessionOptions port = localPort(call);
+        List<Subnet> known = file.subnets();
+        if (known.isEmpty() || (port.device() == null && port.port() == 0)) {
+            return any -> true;
+        }
+        List<Subnet> reached = new ArrayList<>(known);
+        reached.removeIf(subnet -> !subnet.isReachedBy(port.device(), port.port()));
+        if (reached.isEmpty()) {
+            // A port that has not been used before may still lead to a known subnet.
+            try (Source source = source(call, null)) {
+                Fabric fabric = services.snapshots().fabric(source);
+                known.stream().filter(subnet -> subnet.isSeenIn(fabric)).forEach(reached::add);
+            }
+        }
+        return record ->
+                reached.stream().anyMatch(subnet -> subnet.has(record.near().id()));
     }
 
     /** The record with an end of this name. Only it can name a host that is isolated. */

@@ -16,6 +16,7 @@ import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.collect.CollectorRegistry;
+import org.ibscope.fabric.NodeFinder;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.site.IsolatedCables;
@@ -104,14 +105,15 @@ public final class RestoreCommand extends RepairCommand {
         List<Isolation> records = Stream.concat(
                         file.read().stream(), trials.stream().map(Trial::cable))
                 .toList();
-        Optional<Isolation> named = recorded(records, node, port);
+        Optional<Isolation> named =
+                recorded(records.stream().filter(chosen(call)).toList(), node, port);
         if (forget) {
             Isolation isolation = named.orElseThrow(() -> new InputException("there is no record of "
                     + Text.quote(node + " port " + port) + "; name it as ibscope isolate --list does"));
             return drop(isolation, "is no longer recorded", call);
         }
         // --force is the way to get a port back whatever else is wrong, so a full disk must not stop it.
-        try (Source source = liveSource(call, node, port, options -> force ? options.withUnloggedWrites() : options)) {
+        try (Source source = liveSource(call, node, named, options -> force ? options.withUnloggedWrites() : options)) {
             Snapshot snapshot = services.scan(source);
             Isolation isolation = named.orElseGet(() -> find(records, snapshot, source));
             Port near = Optional.ofNullable(isolation.nearIn(snapshot.fabric()))
@@ -181,6 +183,17 @@ public final class RestoreCommand extends RepairCommand {
 
     /** A port that someone has disabled by hand has no record yet. */
     private Isolation find(List<Isolation> records, Snapshot snapshot, Source source) {
+        // An isolated host has left its subnet, so no scan shows whether it had this LID.
+        if (NodeFinder.isLid(node)
+                && records.stream()
+                        .filter(chosen(source.call()))
+                        .anyMatch(each -> file.subnets().stream()
+                                .anyMatch(subnet ->
+                                        subnet.has(each.near().id()) && !subnet.isSeenIn(snapshot.fabric())))) {
+            throw new InputException(
+                    "LID " + node
+                            + " may mean a node in each subnet of this host. Give the node's name, or choose the subnet with -C");
+        }
         Port at = services.targets(snapshot, source).port(node, port);
         return records.stream().filter(each -> each.isAt(at.id())).findFirst().orElseGet(() -> {
             if (!at.isDisabled() || !at.node().isSwitch()) {
