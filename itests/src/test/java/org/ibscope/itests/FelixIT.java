@@ -231,14 +231,17 @@ public class FelixIT {
         } finally {
             updating.set(false);
         }
-        // The example's simulated sensor may go in the middle of a reading, which is a gap. Nothing else may be one.
+        // The example's simulated sensor or its collector may go in the middle of a reading, which is a gap. Nothing
+        // else may be one.
         assertTrue(Set.of(1, 3).containsAll(scans.get()));
         assertEquals(
                 List.of(),
                 output.toString(UTF_8)
                         .lines()
                         .filter(line -> line.startsWith("ERROR unreachable")
-                                && !line.contains("the chip's temperature could not be read"))
+                                && !line.contains("the chip's temperature could not be read")
+                                && !line.contains("com/example/")
+                                && !line.contains("plug latches"))
                         .toList());
         example.uninstall();
         for (int i = 0; i < 20 && loaders.stream().anyMatch(loader -> loader.get() != null); i++) {

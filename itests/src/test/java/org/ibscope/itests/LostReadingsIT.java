@@ -31,6 +31,7 @@ class LostReadingsIT {
             pcie node020 3 4
             counter leaf01 3 PortRcvConstraintErrors=0+5000/s
             counter leaf03 5 PortXmitWait=0+50000000/s
+            counter leaf04 3 SymbolErrorCounter=0+500/s
             pull leaf05 21
             pull leaf05 22
             """;

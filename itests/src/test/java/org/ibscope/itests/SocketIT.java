@@ -191,7 +191,7 @@ class SocketIT {
     void outputAndStatusAreThoseOfARunOfItsOwn(Client client) {
         String command = "shell -c 'smpquery nodeinfo 3; smpquery nodeinfo 999; ibhosts; topology missing' 2>&1";
         assertThat(sh(client, "ibscope " + command).expect(255))
-                .isEqualTo(sh(client, "IBSCOPE_SOCKET= ibscope --demo " + command));
+                .isEqualTo(sh(client, "IBSCOPE_SOCKET=off ibscope --demo " + command));
         assertThat(sh(
                                 client,
                                 "for i in $(seq 6); do smpquery nodeinfo 3 >$i.txt & done; wait; cat *.txt | grep -c ^NumPorts")
@@ -302,7 +302,7 @@ class SocketIT {
         assertThat(sh(client, signal.formatted("ibping 50", "INT")).out())
                 .startsWith("status 0")
                 .contains("ibping statistics");
-        assertThat(sh(client, signal.formatted("IBSCOPE_SOCKET= ibscope --demo ibping 50", "INT"))
+        assertThat(sh(client, signal.formatted("IBSCOPE_SOCKET=off ibscope --demo ibping 50", "INT"))
                         .out())
                 .startsWith("status 0")
                 .contains("ibping statistics");

@@ -3,6 +3,7 @@ package org.ibscope.health.internal;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -80,9 +81,9 @@ final class ExplainedFindings {
                         .map(Link::of)
                         .map(Link::toString)
                         .orElse(""));
+        String known = cause.message().toLowerCase(Locale.ROOT);
         String news = Stream.concat(Stream.of(said.headline()), said.evidence().values().stream())
-                .filter(sentence -> !cause.wording().problem().equals(sentence)
-                        && !cause.wording().evidence().containsValue(sentence))
+                .filter(sentence -> !known.contains(sentence.toLowerCase(Locale.ROOT)))
                 .collect(Collectors.joining(". "));
         return effect.severity() == Severity.INFO || news.isEmpty()
                 ? cause.atLeast(effect.severity())
