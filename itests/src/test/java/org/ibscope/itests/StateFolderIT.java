@@ -61,6 +61,12 @@ class StateFolderIT {
                         .json()
                         .findValuesAsText("subnet"))
                 .containsOnly("sim0");
+        assertThat(ibscope("--demo", "events", "--subnet", "compute", "--json")
+                        .expect(0)
+                        .json()
+                        .findValuesAsText("subnet"))
+                .containsOnly("compute");
+        ibscope("--demo", "events", "--subnet", "none").expect(2);
         assertThat(ibscope("--demo", "history", "leaf05").out()).startsWith("Subnet compute\nleaf05");
         assertThat(ibscope("events").expect(0).out()).isEmpty();
         assertThat(ibscope("history", "leaf05").expect(2).err()).contains("there is no history");

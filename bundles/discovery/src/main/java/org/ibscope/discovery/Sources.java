@@ -58,7 +58,7 @@ public final class Sources implements AutoCloseable {
                         .toList();
             };
             if (!ports.isEmpty()) {
-                fabrics.get();
+                all.add(ports, open, snapshots::fabric);
             }
             all.gaps.addAll(
                     snapshots.lostSubnets(session.localPort(), SubnetPorts.allowed(mad, session.options()), fabrics));

@@ -68,7 +68,10 @@ public final class EventsCommand extends ScanCommand {
             "node-new",
             "restore-failed",
             "restored",
-            "started");
+            "started",
+            "trial-failed",
+            "trial-passed",
+            "trial-restarted");
 
     @Option(names = "--since", paramLabel = "TIME", description = TimeRange.SINCE_HELP)
     private @Nullable String since;
@@ -88,6 +91,9 @@ public final class EventsCommand extends ScanCommand {
             paramLabel = "N",
             description = "Only the last N.")
     private @Nullable String last;
+
+    @Option(names = "--subnet", paramLabel = "NAME", description = "Only the events of this subnet.")
+    private @Nullable String subnetName;
 
     @Mixin
     private final NodesOption nodes;
@@ -126,8 +132,17 @@ public final class EventsCommand extends ScanCommand {
                         since == null ? job.since() : given.since(), until == null ? job.until() : given.until()))
                 .orElse(given);
         int limit = last == null ? Integer.MAX_VALUE : Numbers.parseInt("--last", last, 1, Integer.MAX_VALUE);
-        List<Subnet> asked = subnets.reachedBy(
-                spec.findOption('C').getValue(), spec.findOption('P').getValue());
+        List<Subnet> asked =
+                subnets
+                        .reachedBy(
+                                spec.findOption('C').getValue(),
+                                spec.findOption('P').getValue())
+                        .stream()
+                        .filter(each -> subnetName == null || each.name().equalsIgnoreCase(subnetName))
+                        .toList();
+        if (subnetName != null && asked.isEmpty()) {
+            throw new InputException("there is no subnet " + Text.quote(subnetName) + "; ibscope subnets lists them");
+        }
         List<Event> all = EventRecorder.merged(asked.stream()
                 .map(subnet -> new EventLog(subnet.folder())
                         .read(call::warn).stream()
