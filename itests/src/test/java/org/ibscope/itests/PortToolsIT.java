@@ -56,7 +56,7 @@ class PortToolsIT {
 
             Process local = serve("H-0c42a10300000090", "ibping", "-S");
             inLab(
-                    "for i in $(seq 300); do ibsysstat 15 && ibsysstat 17 && ibping -fc1 16 | grep ' 1 received'  && exit; sleep 0.1; done; exit 1");
+                    "for i in $(seq 300); do timeout -s KILL 10 ibsysstat 15 && timeout -s KILL 10 ibsysstat 17 && timeout -s KILL 10 ibping -fc1 16 | grep ' 1 received'  && exit; sleep 0.1; done; exit 1");
             pingsAndSysstatAgree(lab);
             congestionControlAgrees();
 
