@@ -3,6 +3,9 @@ package org.ibscope.itests;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
@@ -59,6 +62,19 @@ class VendorCheckIT {
                         .expect(1)
                         .out())
                 .contains("a plug is not latched");
+    }
+
+    @Test
+    void itGetsItsDataEvenIfItNamesNoCollector() throws IOException {
+        try (FileSystem jar = FileSystems.newFileSystem(folder.resolve("deploy/example.jar"))) {
+            Path check = jar.getPath("com/example/ibscope/LoosePlugCheck.class");
+            String code = Files.readString(check, StandardCharsets.ISO_8859_1);
+            assertThat(code).contains("needs");
+            // Under another name, the method overrides nothing.
+            Files.writeString(check, code.replace("needs", "other"), StandardCharsets.ISO_8859_1);
+        }
+        restoreFailsACableForIt();
+        assertThat(with("loose-plug leaf01 1", "node-check").expect(1).out()).endsWith(": a plug is not latched\n");
     }
 
     @Test

@@ -2,6 +2,7 @@ package org.ibscope.fabric.collect;
 
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -26,6 +27,7 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadException;
@@ -99,6 +101,20 @@ public record CollectorRunner(
 
     public CollectorRunner only(Predicate<RegisteredCollector> test) {
         return new CollectorRunner(collectors.stream().filter(test).toList(), gaps, kept);
+    }
+
+    /**
+     * Those that some of the registered checks need. One that names no collector, or declares no kind, may count on those
+     * that no check names.
+     */
+    public CollectorRunner neededBy(List<CheckTraits> checks, Collection<CheckTraits> registered) {
+        boolean withUnnamed = checks.stream()
+                .anyMatch(check -> check.needs().isEmpty() || check.kinds().isEmpty());
+        return only(each -> isNamed(each, checks) || (withUnnamed && !isNamed(each, registered)));
+    }
+
+    private static boolean isNamed(RegisteredCollector collector, Collection<CheckTraits> checks) {
+        return checks.stream().anyMatch(check -> check.needs().contains(collector.name()));
     }
 
     /**

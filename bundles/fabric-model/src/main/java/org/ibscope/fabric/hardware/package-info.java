@@ -1,4 +1,4 @@
-/** Facts about models of switches and adapters. Private to ibscope's own bundles: any release may change it. */
+/** Facts about links, and about models of switches and adapters. Private to ibscope's own bundles: any release may change it. */
 @Export(attribute = {"ibscope=private", "mandatory:=ibscope"})
 @Version("0.1.0")
 @NullMarked

@@ -5,6 +5,7 @@ import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.transport.DriverFacts;
 import org.ibscope.pma.CounterValues;
@@ -17,7 +18,7 @@ import org.ibscope.pma.CounterValues;
 record Counts(Instant at, Map<Counter, Long> values, Set<Counter> stuck) {
     static Counts of(Instant at, CounterValues read) {
         Map<Counter, Long> values = new EnumMap<>(Counter.class);
-        ErrorLimit.COUNTERS.forEach(counter ->
+        LinkErrors.COUNTERS.forEach(counter ->
                 read.get(counter).ifPresent(value -> values.put(counter, value & Long.MAX_VALUE)));
         return new Counts(
                 at, values, values.keySet().stream().filter(read::isSaturated).collect(Collectors.toSet()));

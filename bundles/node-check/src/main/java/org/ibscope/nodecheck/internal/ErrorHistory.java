@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.function.Function;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.mad.pm.Counter;
 
 /** What earlier runs saw of the error counters at one end of a cable. */
@@ -82,7 +83,7 @@ final class ErrorHistory {
         }
         if (wasCleared) {
             gains.computeIfPresent(
-                    Counter.LINK_DOWNED, (any, gain) -> Math.max(0, gain - ErrorLimit.DOWNS_OF_A_RESTART));
+                    Counter.LINK_DOWNED, (any, gain) -> Math.max(0, gain - LinkErrors.DOWNS_OF_A_RESTART));
         }
         return gains;
     }

@@ -11,6 +11,7 @@ import java.util.TreeSet;
 import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.check.Evidence;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.Text;
 
@@ -84,16 +85,16 @@ final class ErrorRule {
                             + (last.stuck().contains(Counter.LINK_DOWNED) ? "flaps" : "errors") + " cannot be seen",
                     "Clear the counters with perfquery -R.");
         }
-        List<Counter> absent = ErrorLimit.COUNTERS.stream()
+        List<Counter> absent = LinkErrors.COUNTERS.stream()
                 .filter(counter -> !last.values().containsKey(counter))
                 .toList();
         if (!absent.isEmpty()) {
             return Evidence.missing(Text.some(absent) + where + " could not be read", "See dmesg.");
         }
-        List<Counter> suspect = ErrorLimit.COUNTERS.stream()
+        List<Counter> suspect = LinkErrors.COUNTERS.stream()
                 .filter(counter -> {
                     long total = last.values().getOrDefault(counter, 0L);
-                    return total >= limits.apply(counter).suspectTotal()
+                    return total >= LinkErrors.grave(counter)
                             && total > expected.growth().getOrDefault(counter.toString(), 0L);
                 })
                 .toList();

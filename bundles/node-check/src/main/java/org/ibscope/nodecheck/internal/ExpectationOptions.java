@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.Threshold;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.LinkWidth;
 import org.ibscope.mad.pm.Counter;
@@ -20,7 +21,7 @@ import picocli.CommandLine.Option;
 /** The options that make the {@link Expectations}, as a picocli mixin. */
 final class ExpectationOptions {
     private static final List<String> COUNTERS = Stream.concat(
-                    ErrorLimit.COUNTERS.stream().map(Counter::toString), DriverFacts.TRANSPORT_ERRORS.stream())
+                    LinkErrors.COUNTERS.stream().map(Counter::toString), DriverFacts.TRANSPORT_ERRORS.stream())
             .toList();
 
     @Option(

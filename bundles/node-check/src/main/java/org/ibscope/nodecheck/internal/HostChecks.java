@@ -3,8 +3,6 @@ package org.ibscope.nodecheck.internal;
 import java.util.Collection;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import org.ibscope.fabric.check.AdapterCheck;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.CheckTraits;
@@ -30,11 +28,14 @@ final class HostChecks {
     }
 
     private final List<Whiteboard.Entry<Check, Declared>> checks;
+    private final List<CheckTraits> registered;
     private final CollectorRunner collectors;
 
     /** {@code taken} are the ids for which node-check has a rule already. */
     HostChecks(Whiteboard<Check, Declared> checks, CollectorRunner collectors, Collection<String> taken) {
-        this.checks = checks.now().working().stream()
+        List<Whiteboard.Entry<Check, Declared>> all = checks.now().working();
+        registered = all.stream().map(check -> check.declared().traits).toList();
+        this.checks = all.stream()
                 .filter(check -> !taken.contains(check.declared().id))
                 .filter(check -> {
                     CheckTraits traits = check.declared().traits;
@@ -56,22 +57,23 @@ final class HostChecks {
         if (HostCheck.isHidden(adapter, context)) {
             return adapter;
         }
-        Set<String> ofCable = needs(Finds.Kind.CABLE, skipped), ofHost = needs(Finds.Kind.HOST, skipped);
-        Snapshot cable = read(ofCable::contains, HostCheck.withCable(adapter), context);
-        return read(
-                name -> ofHost.contains(name) && !ofCable.contains(name), cable.withFabric(adapter.fabric()), context);
+        CollectorRunner ofCable = needs(Finds.Kind.CABLE, skipped);
+        CollectorRunner ofHost = needs(Finds.Kind.HOST, skipped)
+                .only(each -> !ofCable.collectors().contains(each));
+        return read(ofHost, read(ofCable, HostCheck.withCable(adapter), context).withFabric(adapter.fabric()), context);
     }
 
-    private Set<String> needs(Finds.Kind kind, Set<String> skipped) {
-        return checks.stream()
-                .map(Whiteboard.Entry::declared)
-                .filter(check -> !skipped.contains(check.id) && check.traits.mayFind(kind))
-                .flatMap(check -> check.traits.needs().stream())
-                .collect(Collectors.toSet());
+    private CollectorRunner needs(Finds.Kind kind, Set<String> skipped) {
+        return collectors.neededBy(
+                checks.stream()
+                        .map(Whiteboard.Entry::declared)
+                        .filter(check -> !skipped.contains(check.id) && check.traits.mayFind(kind))
+                        .map(Declared::traits)
+                        .toList(),
+                registered);
     }
 
-    private Snapshot read(Predicate<String> names, Snapshot start, Collector.Context context) {
-        CollectorRunner chosen = collectors.only(each -> names.test(each.name()));
+    private static Snapshot read(CollectorRunner chosen, Snapshot start, Collector.Context context) {
         return chosen.collect(chosen.apply(start, (own, given) -> own.load(own.prepare(given))), context);
     }
 }

@@ -16,6 +16,7 @@ import org.ibscope.fabric.check.AdapterCheck;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
@@ -197,7 +198,7 @@ final class PortInspector {
         performance.sweep(
                 session,
                 List.of(new PmPort(Address.of(lid), number)),
-                ErrorLimit.COUNTERS,
+                LinkErrors.COUNTERS,
                 (any, values) -> result.add(
                         new PortReading.End(place, name, Evidence.JUDGED, List.of(Counts.of(Instant.now(), values)))),
                 (any, failure) -> result.add(new PortReading.End(

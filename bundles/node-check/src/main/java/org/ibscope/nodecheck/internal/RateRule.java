@@ -4,12 +4,11 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.hardware.Cages;
+import org.ibscope.fabric.hardware.LinkTraining;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
 import org.ibscope.mad.LinkSpeed;
@@ -66,18 +65,18 @@ final class RateRule {
 
     private Optional<String> tooNarrow(
             PortReading reading, LinkSpeed speed, LinkWidth width, @Nullable LinkWidth before) {
-        // Each plane of XDR is one lane.
-        if (speed == LinkSpeed.XDR && width == LinkWidth.X1) {
+        if (LinkTraining.isPlane(width, speed)) {
             return Optional.empty();
         }
         if (expected.width() != null) {
             return below(width, expected.width(), ", not ");
         }
-        if (width == LinkWidth.X1) {
+        if (LinkTraining.isFallback(width)) {
             return Optional.of("");
         }
         Link cable = reading.link();
-        LinkWidth possible = cable == null || speed == LinkSpeed.XDR ? null : best(cable, LinkSettings::enabledWidths);
+        LinkWidth possible =
+                cable == null || speed == LinkSpeed.XDR ? null : LinkTraining.best(cable, LinkSettings::enabledWidths);
         // Half of a split port may claim four lanes.
         if (cable == null
                 || possible == null
@@ -93,15 +92,14 @@ final class RateRule {
             return below(speed, expected.speed(), ", not ");
         }
         Link cable = reading.link();
-        LinkSpeed ends = cable == null ? null : best(cable, LinkSettings::enabledSpeeds);
+        LinkSpeed ends = cable == null ? null : LinkTraining.best(cable, LinkSettings::enabledSpeeds);
         LinkSpeed rated = reading.hardware().cableSpeed();
         LinkSpeed fastest = all.stream()
                 .flatMap(other -> Stream.ofNullable(other.rate))
                 .flatMap(rate -> Stream.ofNullable(rate.speed()))
                 .max(Comparator.naturalOrder())
                 .orElse(speed);
-        // Every link comes up at SDR, and stays there if it cannot train to more.
-        LinkSpeed untrained = speed != LinkSpeed.SDR ? null : ends == null ? fastest : ends;
+        LinkSpeed untrained = !LinkTraining.isFallback(speed) ? null : ends == null ? fastest : ends;
         return below(speed, before, ", and ran at ")
                 .or(() ->
                         below(speed, untrained, ends == null ? ", and another port at " : ", though both ends can do "))
@@ -115,17 +113,5 @@ final class RateRule {
 
     private static <V extends Comparable<V>> Optional<String> below(V value, @Nullable V wanted, String words) {
         return wanted != null && value.compareTo(wanted) < 0 ? Optional.of(words + wanted) : Optional.empty();
-    }
-
-    /** The most that both ends have enabled. */
-    private static <V extends Comparable<V>> @Nullable V best(Link cable, Function<LinkSettings, Set<V>> enabled) {
-        LinkSettings one = cable.a().settings();
-        LinkSettings other = cable.b().settings();
-        return one == null || other == null
-                ? null
-                : enabled.apply(one).stream()
-                        .filter(enabled.apply(other)::contains)
-                        .max(Comparator.naturalOrder())
-                        .orElse(null);
     }
 }

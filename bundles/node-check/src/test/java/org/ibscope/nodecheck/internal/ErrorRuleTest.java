@@ -12,6 +12,7 @@ import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.check.Evidence;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.mad.pm.Counter;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -192,7 +193,7 @@ class ErrorRuleTest {
     @Test
     void takingReadingsAwayNeverTurnsAFaultIntoAPass() {
         Random random = new Random(24);
-        List<Counter> counters = List.copyOf(ErrorLimit.COUNTERS);
+        List<Counter> counters = List.copyOf(LinkErrors.COUNTERS);
         Map<Counter, Long> clean = Map.copyOf(port.errors);
         for (int trial = 0; trial < 100; trial++) {
             port.errors.putAll(clean);

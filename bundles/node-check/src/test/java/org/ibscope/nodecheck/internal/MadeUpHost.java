@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
@@ -46,7 +47,7 @@ final class MadeUpHost {
             this.name = name;
             this.guid = guid;
             card = guid;
-            ErrorLimit.COUNTERS.forEach(counter -> errors.put(counter, 0L));
+            LinkErrors.COUNTERS.forEach(counter -> errors.put(counter, 0L));
         }
 
         Adapter down() {

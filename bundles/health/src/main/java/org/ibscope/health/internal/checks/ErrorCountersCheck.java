@@ -15,6 +15,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.pm.Counter;
 import org.osgi.service.component.annotations.Component;
@@ -34,7 +35,7 @@ public final class ErrorCountersCheck extends CounterCheck {
 
     @Override
     public Coverage coverage(Snapshot snapshot) {
-        return CounterCoverage.ofCables(snapshot, ErrorExcess.counters());
+        return CounterCoverage.ofCables(snapshot, LinkErrors.COUNTERS);
     }
 
     @Override
@@ -71,7 +72,7 @@ public final class ErrorCountersCheck extends CounterCheck {
                 && counters.growth(excess.port().id(), Counter.LINK_DOWNED)
                                 .orElseThrow()
                                 .gain()
-                        <= 2;
+                        <= LinkErrors.DOWNS_OF_A_RESTART;
     }
 
     private static Finding finding(List<ErrorExcess> excesses, boolean windowed) {

@@ -1,17 +1,13 @@
 package org.ibscope.health.internal.checks;
 
-import static java.util.Objects.requireNonNull;
-
-import java.util.EnumMap;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalDouble;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.Change;
@@ -25,37 +21,18 @@ import org.ibscope.util.Text;
  * @param growing whether it grew within a window
  */
 record ErrorExcess(Port port, Counter counter, Severity severity, String text, boolean growing) {
-    /** What the specification allows a link. */
-    private static final double BIT_ERROR_RATE = 1e-12;
-
-    /** @param grave the total that makes an error, and within a window that many in an hour */
-    private record Limits(long tolerated, long grave) {}
-
-    private static final Map<Counter, Limits> LIMITS = new EnumMap<>(Map.of(
-            Counter.SYMBOL_ERRORS, new Limits(0, 1000),
-            Counter.LINK_RECOVERIES, new Limits(0, 100),
-            // Each reboot of a host takes its link down once or twice.
-            Counter.LINK_DOWNED, new Limits(2, 100),
-            Counter.RCV_ERRORS, new Limits(0, 1000),
-            Counter.LINK_INTEGRITY_ERRORS, new Limits(0, 10),
-            Counter.BUFFER_OVERRUNS, new Limits(0, 10)));
-
-    static Set<Counter> counters() {
-        return LIMITS.keySet();
-    }
-
     static Stream<ErrorExcess> at(Port port, Counters counters, Thresholds thresholds) {
         CounterValues values = counters.latest().get(port.id());
         return values == null || isClean(values)
                 ? Stream.empty()
-                : LIMITS.keySet().stream()
+                : LinkErrors.COUNTERS.stream()
                         .filter(counter -> values.get(counter).orElse(0) != 0)
                         .flatMap(counter ->
                                 judge(port, counter, values, counters.change(port.id(), counter), thresholds).stream());
     }
 
     private static boolean isClean(CounterValues values) {
-        for (Counter counter : LIMITS.keySet()) {
+        for (Counter counter : LinkErrors.COUNTERS) {
             if (values.get(counter).orElse(0) != 0) {
                 return false;
             }
@@ -65,7 +42,6 @@ record ErrorExcess(Port port, Counter counter, Severity severity, String text, b
 
     private static Optional<ErrorExcess> judge(
             Port port, Counter counter, CounterValues values, Optional<Change> window, Thresholds thresholds) {
-        Limits limits = requireNonNull(LIMITS.get(counter));
         long total = values.get(counter).orElseThrow();
         String count = counter + " " + Long.toUnsignedString(total);
         if (values.isSaturated(counter)) {
@@ -83,31 +59,32 @@ record ErrorExcess(Port port, Counter counter, Severity severity, String text, b
             if (change.gain() != 0) {
                 return thresholds.exceeds(counter, change.gain(), 0)
                                 && change.perSecond().orElse(0) > thresholds.rate(counter, 0)
-                        ? Optional.of(growth(port, change, total, limits))
+                        ? Optional.of(growth(port, change, total))
                         : Optional.empty();
             }
         }
         Severity severity = window.isPresent()
                 ? Severity.INFO
-                : Long.compareUnsigned(total, limits.grave) >= 0 ? Severity.ERROR : Severity.WARNING;
+                : Long.compareUnsigned(total, LinkErrors.grave(counter)) >= 0 ? Severity.ERROR : Severity.WARNING;
         return Optional.of(new ErrorExcess(
                         port,
                         counter,
                         severity,
                         count + (window.isPresent() ? " in total, with none since the reading before" : ""),
                         false))
-                .filter(any -> thresholds.exceeds(counter, total, (double) limits.tolerated));
+                .filter(any -> thresholds.exceeds(
+                        counter, total, counter == Counter.LINK_DOWNED ? LinkErrors.DOWNS_OF_A_RESTART : 0));
     }
 
-    private static ErrorExcess growth(Port port, Change change, long total, Limits limits) {
+    private static ErrorExcess growth(Port port, Change change, long total) {
         double perSecond = change.perSecond().orElse(0);
         OptionalDouble errorRate =
                 change.counter() == Counter.SYMBOL_ERRORS ? bitErrorRate(port, perSecond) : OptionalDouble.empty();
         // One error in a short window says little of its rate.
         boolean grave = change.gain() != 1
                 && (errorRate.isPresent()
-                        ? errorRate.getAsDouble() >= BIT_ERROR_RATE
-                        : perSecond * 3600 >= limits.grave);
+                        ? errorRate.getAsDouble() >= LinkErrors.BIT_ERROR_RATE
+                        : perSecond * 3600 >= LinkErrors.grave(change.counter()));
         String text = String.format(
                 Locale.ROOT,
                 "%s +%s in %.1f s (%s%s; %s in total)",

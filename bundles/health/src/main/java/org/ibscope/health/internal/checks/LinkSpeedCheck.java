@@ -60,12 +60,6 @@ public final class LinkSpeedCheck extends RateCheck<LinkSpeed> {
         return "Check that the cable is rated for more. Reseat it or reset the port; if the link stays slow, replace the cable.";
     }
 
-    /** It is what a link falls back to when training fails. */
-    @Override
-    boolean isNeverMeant(LinkSpeed speed) {
-        return speed == LinkSpeed.SDR;
-    }
-
     @Override
     boolean blamesHardware() {
         return true;

@@ -16,9 +16,9 @@ import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.hardware.Cages;
+import org.ibscope.fabric.hardware.LinkTraining;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
-import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.LinkWidth;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
@@ -65,11 +65,6 @@ public final class LinkWidthCheck extends RateCheck<LinkWidth> {
         return "Lanes failed to train. Reseat both connectors; if the link stays narrow, replace the cable.";
     }
 
-    @Override
-    boolean isNeverMeant(LinkWidth width) {
-        return width == LinkWidth.X1;
-    }
-
     /** A port that supports only two lanes is half of one that was split on purpose. */
     @Override
     boolean blamesHardware() {
@@ -78,8 +73,7 @@ public final class LinkWidthCheck extends RateCheck<LinkWidth> {
 
     @Override
     boolean isBuiltSo(Link cable, LinkWidth width, Planes planes) {
-        LinkRate rate = requireNonNull(cable.rate());
-        return (width == LinkWidth.X1 && rate.speed() == LinkSpeed.XDR)
+        return LinkTraining.isPlane(width, requireNonNull(cable.rate()).speed())
                 || (width == LinkWidth.X1 && cable.ends().stream().allMatch(end -> planes.number(end) > 0))
                 || (width == LinkWidth.X2 && cable.ends().stream().anyMatch(LinkWidthCheck::isHalfOfSplitPort));
     }

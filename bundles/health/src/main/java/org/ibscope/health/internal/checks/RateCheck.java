@@ -1,7 +1,6 @@
 package org.ibscope.health.internal.checks;
 
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +20,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.hardware.LinkTraining;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +41,6 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
 
     /** What to do about a link that could have trained to more. */
     abstract String repair();
-
-    /** Whether nobody would choose this value, however many cables have it. */
-    abstract boolean isNeverMeant(V value);
 
     /** Whether it is a fault that a port supports less than its peers do. */
     abstract boolean blamesHardware();
@@ -122,13 +119,13 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         for (PeerCables<V> peers : PeerCables.<V>of(cables(fabric), this::active)) {
             peers.cables().forEach((cable, value) -> {
                 LinkRate stated = saved.get(cable.a().id());
-                V possible = stated == null ? bestEnabled(cable) : active(stated);
+                V possible = stated == null ? LinkTraining.best(cable, this::enabled) : active(stated);
                 V enabled = possible == null || possible.compareTo(value) <= 0 ? null : possible;
                 if (isBuiltSo(cable, value, planes)) {
                     return;
                 }
                 if (peers.betterThan(value) == 0
-                        && (enabled == null ? isNeverMeant(value) : peers.others() > 0 || isExpected)) {
+                        && (enabled == null ? LinkTraining.isFallback(value) : peers.others() > 0 || isExpected)) {
                     // The only cables of their kind, so nothing singles one out.
                     verdicts.alike.add(cable, value, true);
                 } else if (enabled != null || peers.betterThan(value) > 0) {
@@ -146,7 +143,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         Optional<PeerCables<V>> outdoing = like.filter(hosts -> hosts.outdo(value)
                 && (peers.isBelowItsHost(cable, value)
                         || hosts.switchWithMostAlike(cable, value).isEmpty()));
-        boolean isDesign = !isNeverMeant(value)
+        boolean isDesign = !LinkTraining.isFallback(value)
                 && outdoing.isEmpty()
                 && (peers.share(value)
                         || like.filter(hosts -> hosts.allReach(value) || hosts.share(value))
@@ -166,8 +163,8 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                                     repair())
                             .withAction(RETRAIN));
         } else if (!isDesign && (outdoing.isPresent() || peers.outdo(value))) {
-            Optional<Node> alike =
-                    peers.switchWithMostAlike(cable, value).filter(any -> outdoing.isEmpty() && !isNeverMeant(value));
+            Optional<Node> alike = peers.switchWithMostAlike(cable, value)
+                    .filter(any -> outdoing.isEmpty() && !LinkTraining.isFallback(value));
             if (alike.isEmpty()) {
                 (peers.outdo(value)
                                 ? againstPeers(cable, value, peers, "between devices of these models")
@@ -215,7 +212,9 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
 
     private Optional<Finding> againstPeers(Link cable, V value, PeerCables<V> peers, String which) {
 
-        if (!cappedAt(cable, value, this::supported).isEmpty() && !blamesHardware() && !isNeverMeant(value)) {
+        if (!cappedAt(cable, value, this::supported).isEmpty()
+                && !blamesHardware()
+                && !LinkTraining.isFallback(value)) {
             return Optional.empty();
         }
         return Optional.of(Finding.on(
@@ -247,17 +246,6 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                 ? repair()
                 : "No higher " + noun() + " is enabled at " + names(unwilling)
                         + ". Unless that is intended, enable it there (ibportstate) and reset the port.";
-    }
-
-    private @Nullable V bestEnabled(Link cable) {
-        LinkSettings near = cable.a().settings();
-        LinkSettings far = cable.b().settings();
-        return near == null || far == null
-                ? null
-                : enabled(near).stream()
-                        .filter(enabled(far)::contains)
-                        .max(Comparator.naturalOrder())
-                        .orElse(null);
     }
 
     /** The ends that list nothing better than a value. */

@@ -17,6 +17,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.hardware.LinkTraining;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
@@ -52,7 +53,7 @@ final class SlowAlike<V extends Comparable<V>> {
         // Looked up late, since most fabrics have no such cable.
         Map<PortId, V> rated = ratings == null ? check.ratings(snapshot) : ratings;
         ratings = rated;
-        Kind kind = check.isNeverMeant(value)
+        Kind kind = LinkTraining.isFallback(value)
                 ? Kind.FALLEN_BACK
                 : cable.ends().stream()
                         .flatMap(end -> Stream.ofNullable(rated.get(end.id())))

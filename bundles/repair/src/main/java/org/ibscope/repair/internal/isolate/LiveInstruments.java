@@ -2,10 +2,10 @@ package org.ibscope.repair.internal.isolate;
 
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
 import java.util.stream.Collectors;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.collect.CollectorRegistry;
@@ -42,13 +42,13 @@ final class LiveInstruments implements TrialJudge.Instruments {
         this.health = health;
         this.scanned = scanned;
         this.context = context;
-        counting = collectors.choose(Needs.everything()).only(RegisteredCollector::hasWindow);
-        Set<String> needed = health.traits().values().stream()
-                .filter(check -> check.mayFind(Finds.Kind.CABLE))
-                .flatMap(check -> check.needs().stream())
-                .filter(name -> !name.equals(TrialCollector.NAME))
-                .collect(Collectors.toSet());
-        readers = collectors.choose(Needs.everything()).only(each -> needed.contains(each.name()) || each.hasWindow());
+        CollectorRunner all =
+                collectors.choose(Needs.everything()).only(each -> !each.name().equals(TrialCollector.NAME));
+        counting = all.only(RegisteredCollector::hasWindow);
+        Collection<CheckTraits> checks = health.traits().values();
+        CollectorRunner needed = all.neededBy(
+                checks.stream().filter(check -> check.mayFind(Finds.Kind.CABLE)).toList(), checks);
+        readers = all.only(each -> needed.collectors().contains(each) || each.hasWindow());
     }
 
     @Override

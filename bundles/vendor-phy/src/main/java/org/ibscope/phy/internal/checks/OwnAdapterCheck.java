@@ -54,9 +54,7 @@ public final class OwnAdapterCheck implements AdapterCheck {
                 .map(device -> new PcieLinks(own.node(), device.pcieLinks()))
                 .flatMap(card -> card.links().stream()
                         .map(link -> new PcieState(
-                                new PcieState.Rate(link.generation(), link.width()),
-                                new PcieState.Rate(link.bestGeneration(), link.bestWidth()),
-                                new PcieState.Rate(link.slotGeneration(), card.share(link)))))
+                                link.now(), link.best(), new PcieState.Rate(link.slotGeneration(), card.share(link)))))
                 .toList();
     }
 

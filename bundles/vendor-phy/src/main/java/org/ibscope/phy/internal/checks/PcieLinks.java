@@ -58,7 +58,8 @@ record PcieLinks(Node node, List<PcieLink> links) {
     }
 
     boolean isBottleneck() {
-        double carried = links.stream().mapToDouble(PcieLink::bytesPerSecond).sum();
+        double carried =
+                links.stream().mapToDouble(link -> link.now().bytesPerSecond()).sum();
         return node.ports().stream()
                 .filter(Port::hasLink)
                 .flatMap(port -> Stream.ofNullable(port.rate()))
@@ -69,7 +70,7 @@ record PcieLinks(Node node, List<PcieLink> links) {
         PcieLink link = heldBack().orElseThrow();
         return (links.size() == 1 ? "its PCIe link runs at " : "its PCIe links run at ") + this
                 + ", but the adapter can do "
-                + PcieLink.name(link.bestGeneration(), link.bestWidth())
+                + link.best()
                 + (isBottleneck() ? "; that is slower than its InfiniBand link" : "");
     }
 

@@ -100,10 +100,7 @@ final class DeviceViews {
                                 + boxed(supply.watts())
                                         .map(watts -> ", " + watts + " W")
                                         .orElse("") + " (unconfirmed register)"));
-        device.pcieLinks()
-                .forEach(link -> line.accept(
-                        "PCIe",
-                        link + " (the adapter can do " + PcieLink.name(link.bestGeneration(), link.bestWidth()) + ")"));
+        device.pcieLinks().forEach(link -> line.accept("PCIe", link + " (the adapter can do " + link.best() + ")"));
         table.print(out);
     }
 

@@ -3,6 +3,7 @@ package org.ibscope.phy.internal.registers;
 import java.util.Set;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Field;
+import org.ibscope.mad.transport.PcieState;
 
 /** MPEIN: one of an adapter's links to its hosts. A width or a generation of 0 is unknown. */
 public record PcieLink(Data<PcieLink> data) {
@@ -67,17 +68,16 @@ public record PcieLink(Data<PcieLink> data) {
         return 1 << (generation > 3 ? generation : generation - 1);
     }
 
-    /** What it can carry each way, before the packets' headers. */
-    public double bytesPerSecond() {
-        return width() * (generation() < 3 ? 0.25e9 * generation() : 0.985e9 * Math.pow(2, generation() - 3));
+    public PcieState.Rate now() {
+        return new PcieState.Rate(generation(), width());
     }
 
-    public static String name(int generation, int width) {
-        return "Gen" + generation + " x" + width;
+    public PcieState.Rate best() {
+        return new PcieState.Rate(bestGeneration(), bestWidth());
     }
 
     @Override
     public String toString() {
-        return name(generation(), width());
+        return now().toString();
     }
 }
