@@ -234,6 +234,17 @@ class SocketIT {
                 ibscope shell -c 'cd d; echo one >f; echo two >>f; cat f; echo p*'""").out()).isEqualTo("0\none\ntwo\n[\"page\" \"plan\"]\n");
     }
 
+    @Test
+    void theShellsOwnCommandsUseTheClientsFolder() {
+        Outcome outcome = sh("""
+                mkdir d; echo one >d/f; jar=$(basename $EXAMPLE); cp $EXAMPLE d
+                ibscope shell -c 'felix:cd d; cat -n f; ls; felix:ls -l f; tail -f f'
+                id=$(ibscope shell -c "cd d; install $jar" | tr -dc 0-9)
+                ibscope shell -c "update $id file:d/$jar; lb -l; uninstall $id" | grep -c /d/$jar""");
+        assertThat(outcome.out()).matches("(?s) +1  one\nf\\s+\\S+jar\\s+.* 4 .* f\n.*1\n");
+        assertThat(outcome.err()).hasLineCount(1).contains("--socket off");
+    }
+
     @ParameterizedTest
     @EnumSource
     void aFileIsWrittenWholeOrNotAtAllWhereOnlyTheClientSeesIt(Client client) {

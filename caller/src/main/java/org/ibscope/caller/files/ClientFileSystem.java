@@ -164,7 +164,7 @@ public final class ClientFileSystem extends FileSystem {
     }
 
     @Override
-    public WatchService newWatchService() {
-        throw new UnsupportedOperationException();
+    public WatchService newWatchService() throws IOException {
+        throw new IOException("the service cannot follow a file; run the command with --socket off");
     }
 }

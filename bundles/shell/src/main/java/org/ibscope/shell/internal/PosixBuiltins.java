@@ -5,11 +5,15 @@ import java.io.IOException;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.attribute.BasicFileAttributes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.apache.felix.gogo.jline.Posix;
 import org.apache.felix.service.command.CommandProcessor;
 import org.apache.felix.service.command.CommandSession;
@@ -152,6 +156,39 @@ public final class PosixBuiltins extends Posix {
                 }
             }
         }
+    }
+
+    /** Gogo's ls fails without a terminal, passes over a missing file, and makes up the owner and mode of a client's. */
+    @Override
+    protected void ls(CommandSession session, Process process, String[] argv) throws Exception {
+        String[] usage = {
+            "ls - list files, one to a line",
+            "Usage: ls [OPTIONS] [FILES]",
+            "  -? --help  Show help",
+            "  -a         Also those that begin with a dot",
+            "  -l         With size and time"
+        };
+        Options options = parseOptions(session, usage, argv);
+        List<String> names =
+                options.args().stream().filter(word -> !word.equals("-1")).toList();
+        for (String name : names.isEmpty() ? List.of(".") : names) {
+            Path path = session.currentDir().resolve(name);
+            boolean isFolder =
+                    Files.readAttributes(path, BasicFileAttributes.class).isDirectory();
+            try (Stream<Path> files = isFolder ? Files.list(path) : Stream.of(path)) {
+                for (Path file : files.sorted().toList()) {
+                    String shown = Text.printable(isFolder ? String.valueOf(file.getFileName()) : name);
+                    if (!isFolder || options.isSet("a") || !shown.startsWith(".")) {
+                        process.out().println(options.isSet("l") ? sizeAndTime(file) + shown : shown);
+                    }
+                }
+            }
+        }
+    }
+
+    private static String sizeAndTime(Path file) throws IOException {
+        BasicFileAttributes found = Files.readAttributes(file, BasicFileAttributes.class, LinkOption.NOFOLLOW_LINKS);
+        return "%10d %tF %<tR ".formatted(found.size(), found.lastModifiedTime().toMillis());
     }
 
     /** Gogo's sleep takes only whole seconds. */

@@ -62,11 +62,8 @@ final class ShellSession implements AutoCloseable {
                 checkRedirection(job);
             }
         });
-        if (!call.streams().outIsTerminal()) {
-            // Gogo colours the output of ls even in a file. An empty list of colours fails, so this one has a dummy.
-            gogo.put("LS_COLORS", "no=0");
-        }
         gogo.put("SCOPE", GogoCommands.SCOPE + ":*");
+        FelixCommands.correct(gogo);
 
         gogo.put("exit", (Function) (session, arguments) -> exit(arguments));
         gogo.put("help", (Function) (session, arguments) -> help(commands, arguments));

@@ -50,6 +50,7 @@ class BuiltinsTest {
             lines | sort -t ' ' -k2.2,2.2 -k1,1r => c x/a 9/a 9/b 10/B 100
             echo '18446744073709551615\\n18446744073709551614' | sort -n | head -1 => 18446744073709551614
             cat 'a b'; sort 'a b'; tail -1 'a b'; grep o 'a b' => one/one/one/one
+            ls; ls -1 a*; ls -la | grep -c ' 4 .* a b' => a b/a b/1
             lines | cat -n | tail -1 => 5  B 100
             echo -n a; echo -- -n; echo --- b => a-n/--- b
             sleep 0.001; echo awake => awake
@@ -65,6 +66,7 @@ class BuiltinsTest {
                 "tail none",
                 "tail -n 1 none 'a b'",
                 "cat none",
+                "ls none",
                 "wc none",
                 "sort none",
                 "grep a none",
