@@ -53,6 +53,19 @@ final class SubnetFile {
         }
     }
 
+    /** Why {@link #read} gave a subnet without members, if its file is damaged. */
+    static Optional<String> damage(Subnet subnet) {
+        try {
+            if (subnet.members().isEmpty()) {
+                parse(subnet.folder());
+            }
+            return Optional.empty();
+        } catch (InputException e) {
+            return Optional.of(
+                    e.getMessage() + ". The subnet has lost its name; serve and isolate write the file anew");
+        }
+    }
+
     /** A name is a metric's label, and a word on the command line. */
     static String validName(String name) {
         if (!name.matches("\\w[\\w.-]{0,63}")) {

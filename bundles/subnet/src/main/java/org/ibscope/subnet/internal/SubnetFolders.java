@@ -14,6 +14,7 @@ import org.ibscope.subnet.Subnet.Via;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 import org.ibscope.util.UserFiles;
+import org.slf4j.LoggerFactory;
 
 /** The folder subnets/. It is looked at anew at each call, since other processes change it. */
 final class SubnetFolders {
@@ -42,6 +43,9 @@ final class SubnetFolders {
     Subnet remember(Identity scan) {
         try (LockFile unused = lock()) {
             List<Subnet> known = known();
+            known.forEach(each -> SubnetFile.damage(each)
+                    .map(Text::printable)
+                    .ifPresent(problem -> LoggerFactory.getLogger(getClass()).warn(problem)));
             Subnet found = scan.find(folder, known);
             List<Subnet> others = new ArrayList<>(known);
             others.removeIf(each -> each.id().equals(found.id()));

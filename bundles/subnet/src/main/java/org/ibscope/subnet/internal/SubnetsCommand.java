@@ -48,6 +48,7 @@ public final class SubnetsCommand implements IbCommand {
             store.rename(rename.get(0), rename.get(1));
         }
         List<Subnet> known = store.known();
+        known.forEach(subnet -> SubnetFile.damage(subnet).ifPresent(call::warn));
         if (json) {
             Json.report()
                     .put("subnets", known.stream().map(SubnetsCommand::json))

@@ -126,7 +126,9 @@ class SubnetStoreTest {
         Subnet first = store().remember(star(100, 1, 1, 2), FIRST);
         Files.writeString(first.folder().resolve("subnet.json"), "{");
         assertThat(store().known()).extracting(Subnet::folder).containsExactly(first.folder());
+        assertThat(SubnetFile.damage(store().known().get(0)).orElseThrow()).contains("subnet.json, line 1");
         assertThat(store().remember(star(100, 1, 1, 2), FIRST)).isEqualTo(first);
+        assertThat(SubnetFile.damage(store().known().get(0))).isEmpty();
     }
 
     @Test
