@@ -4,6 +4,7 @@ import java.io.FileDescriptor;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.Properties;
@@ -92,6 +93,11 @@ public final class Main {
         String state = !service.state().isEmpty()
                 ? service.state()
                 : !running.isEmpty() ? running.get(0) : folders.whileNoServiceRuns(options.command());
+        String hidden =
+                folders.hiddenFrom(options.command(), state, Path.of("")).orElse(null);
+        if (hidden != null) {
+            System.err.println("ibscope: " + Printable.of(hidden));
+        }
         options.properties.putAll(StateFolders.properties(state, options.simulated));
         options.properties.putAll(service.localPort());
         configureLibraries();

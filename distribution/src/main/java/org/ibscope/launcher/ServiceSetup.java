@@ -157,6 +157,11 @@ final class ServiceSetup {
         return settings;
     }
 
+    Optional<String> hiddenFrom(GlobalOptions options, Path directory) {
+        return new StateFolders(options.variables, simulated)
+                .hiddenFrom(options.command(), handover.state(), directory);
+    }
+
     private boolean differs(Map<String, String> asked, String key) {
         return asked.containsKey(key) && !asked.get(key).equals(properties.get(key));
     }

@@ -125,6 +125,7 @@ final class SocketServer implements AutoCloseable {
     }
 
     private int run(GlobalOptions options, Path directory, Connection connection) throws LaunchException {
+        setup.hiddenFrom(options, directory).ifPresent(connection::warn);
         Client client = new Client(
                 connection.input(),
                 connection.output(SocketProtocol.OUT),

@@ -1,10 +1,12 @@
 package org.ibscope.launcher;
 
 import java.io.File;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** The state folders that a run may use, and so the sockets at which it looks for a service. Every start comes here, so it has no lambdas. */
@@ -73,6 +75,13 @@ final class StateFolders {
                 && hasServed(system)
                 && (new File(system + part).canWrite() || (READERS.contains(command) && !hasServed(own)));
         return usesSystem ? Objects.requireNonNull(system) : own;
+    }
+
+    /** What to tell a user whose command works with the folder {@code used}, and so misses their own isolations. */
+    Optional<String> hiddenFrom(String command, String used, Path directory) {
+        return system == null || used.equals(own) || !HiddenIsolations.SHOWN_BY.contains(command)
+                ? Optional.empty()
+                : HiddenIsolations.warning(directory.resolve(own), Path.of(used), part);
     }
 
     private boolean hasServed(String root) {

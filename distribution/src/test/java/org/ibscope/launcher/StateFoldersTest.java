@@ -9,6 +9,8 @@ import java.util.HashMap;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class StateFoldersTest {
     @TempDir
@@ -52,6 +54,22 @@ class StateFoldersTest {
         touch("ibscope/socket");
         assertThat(folders(false, Map.of()).withSocket()).containsExactly(path("ibscope"), path("system"));
         assertThat(folders(true, Map.of()).withSocket()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"ibscope/isolations.json", "ibscope/subnets/0x1/isolations.json"})
+    void isolationsInTheUsersOwnFolderAreToldOfWhileAnotherIsUsed(String name) throws IOException {
+        touch(name);
+        StateFolders folders = folders(false, Map.of());
+        Files.writeString(folder.resolve(name), "{\"isolations\":[]}");
+        assertThat(folders.hiddenFrom("check", path("system"), folder)).isEmpty();
+        Files.writeString(folder.resolve(name), "{\"isolations\":[{\"disabled\":{}}]}");
+        assertThat(folders.hiddenFrom("check", path("system"), folder).orElseThrow())
+                .contains("IBSCOPE_STATE=" + path("ibscope"));
+        assertThat(folders.hiddenFrom("check", path("ibscope/."), folder)).isEmpty();
+        assertThat(folders.hiddenFrom("ibstat", path("system"), folder)).isEmpty();
+        assertThat(folders(true, Map.of()).hiddenFrom("check", path("system"), folder))
+                .isEmpty();
     }
 
     @Test

@@ -144,6 +144,20 @@ class FoundServiceIT {
     }
 
     @Test
+    void anIsolationFromBeforeTheServiceIsToldOfUntilItIsGone() {
+        String home = "export XDG_STATE_HOME=" + folder.resolve("early") + "; ";
+        String own = "IBSCOPE_SOCKET=off IBSCOPE_STATE=" + folder.resolve("early/ibscope") + " ibscope ";
+        sh(own + "isolate leaf11 1 --reason early --yes --force").expect(0);
+        assertThat(sh(home + "ibscope isolate --list; ibscope --socket off isolate --list")
+                        .err()
+                        .lines())
+                .hasSize(2)
+                .allMatch(line -> line.contains("IBSCOPE_STATE=" + folder.resolve("early/ibscope")));
+        sh(own + "restore leaf11 1 --forget").expect(0);
+        assertThat(sh(home + "ibscope isolate --list").expect(0).err()).isEmpty();
+    }
+
+    @Test
     void slurmIsAskedInTheClientsEnvironment() {
         assertThat(sh("""
                 printf '#!/bin/sh\\necho "$SLURM_CONF" >&2; exit 1' >scontrol; chmod +x scontrol; cp scontrol sacct
