@@ -223,4 +223,16 @@ class CommandLineIT {
                         .err())
                 .contains("standard input, line 1: it is longer than");
     }
+
+    @Test
+    void aLineOfAnAcceptFileExpires() throws IOException {
+        Path accept = Files.writeString(
+                folder.resolve("accept"),
+                "link-width leaf02 27 until 2999-01-01\nlink-speed;leaf04;UNTIL 1.1.2020 18:00 # over\n");
+        Outcome checked = InProcess.ibscope(
+                        "--demo", "check", "--json", "--only", "link-width,link-speed", "--accept", accept)
+                .expect(1);
+        assertThat(checked.findings()).containsExactly("link-speed leaf04:10 node058:1");
+        assertThat(checked.json().get("notes").toString()).contains("has expired");
+    }
 }

@@ -3,20 +3,12 @@ package org.ibscope.itests;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import com.fasterxml.jackson.databind.JsonNode;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.PosixFilePermissions;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.Random;
-import java.util.Set;
 import java.util.concurrent.Callable;
-import java.util.concurrent.TimeUnit;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,31 +16,24 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** Names, impact, isolate and restore: on the simulator and in the lab. */
+/** isolate and restore on the simulator. */
 class RepairIT {
     @TempDir
     Path folder;
+
+    private FakeSlurm slurm;
+
+    @BeforeEach
+    void noJobRuns() throws IOException {
+        slurm = new FakeSlurm(folder);
+    }
 
     private Object[] command(Object... arguments) {
         return Stream.concat(Stream.of(Outcome.IBSCOPE), Stream.of(arguments)).toArray();
     }
 
-    private Map<String, String> environment() {
-        return Map.of("IBSCOPE_STATE", folder.toString(), "PATH", folder + ":" + System.getenv("PATH"));
-    }
-
-    @BeforeEach
-    void noJobRuns() throws IOException {
-        squeue("true");
-    }
-
-    private void squeue(String script) throws IOException {
-        Path program = Files.writeString(folder.resolve("squeue"), "#!/bin/sh\n" + script + "\n");
-        Files.setPosixFilePermissions(program, PosixFilePermissions.fromString("rwx------"));
-    }
-
     private Outcome ibscope(Object... arguments) {
-        return Outcome.run(environment(), command(arguments));
+        return Outcome.run(slurm.environment(), command(arguments));
     }
 
     private Object[] served(String line) {
@@ -57,21 +42,14 @@ class RepairIT {
     }
 
     private Outcome inService(String line) {
-        return Outcome.run(environment(), served(line));
+        return Outcome.run(slurm.environment(), served(line));
     }
 
     private Background serve() throws IOException {
-        Background service = new Background(environment(), served("--demo serve --listen 127.0.0.1:0 --interval 1"));
+        Background service =
+                new Background(slurm.environment(), served("--demo serve --listen 127.0.0.1:0 --interval 1"));
         service.text("api/v1/status");
         return service;
-    }
-
-    private static List<String> sets(Path trace) throws IOException {
-        return Files.readAllLines(trace).stream()
-                .map(text -> text.split(" ", -1))
-                .filter(words -> words[1].equals("send") && words[4].equals("02"))
-                .map(words -> words[7])
-                .toList();
     }
 
     @Test
@@ -113,7 +91,7 @@ class RepairIT {
             inService("shell -c sim\trate\tleaf05\t21\t4xHDR;sim\tmodule\tleaf05\t21\tNEW1")
                     .expect(0);
 
-            Process interrupted = Outcome.process(environment(), served("restore leaf05 21"))
+            Process interrupted = Outcome.process(slurm.environment(), served("restore leaf05 21"))
                     .redirectErrorStream(true)
                     .start();
             try (BufferedReader out = interrupted.inputReader(UTF_8)) {
@@ -171,7 +149,7 @@ class RepairIT {
 
     @Test
     void aSimulatedRunDoesNotAskThisHostsSlurm() throws IOException {
-        squeue("touch " + folder.resolve("asked") + "; echo '4711|node[002-003]'");
+        slurm.squeue("touch " + folder.resolve("asked") + "; echo '4711|node[002-003]'");
         ibscope("--demo", "isolate", "node003", 1, "--reason", "test", "--dry-run")
                 .expect(0);
         assertThat(folder.resolve("asked")).doesNotExist();
@@ -185,7 +163,7 @@ class RepairIT {
                                     .mapToObj(port -> "sim\tpull\tleaf05\t" + port)
                                     .collect(Collectors.joining(";")))
                     .expect(0);
-            Process first = Outcome.process(environment(), served("isolate leaf05 28 --reason a --yes"))
+            Process first = Outcome.process(slurm.environment(), served("isolate leaf05 28 --reason a --yes"))
                     .start();
             int second = inService("isolate leaf05 29 --reason b --yes").status();
             assertThat(List.of(first.waitFor(), second)).containsExactlyInAnyOrder(0, 1);
@@ -236,185 +214,5 @@ class RepairIT {
                         .expect(2)
                         .err())
                 .contains("inside the switch");
-    }
-
-    @Test
-    void namesAndLabelsAreAddresses() throws IOException {
-        Path topology = Files.writeString(folder.resolve("t.topo"), """
-            Switch 64 "MF0;leaf07:MQM9700/U1"
-            [1] "gpu1 mlx5_0"[1]
-            [34] "gpu1 mlx5_1"[1]
-
-            Hca 1 "gpu1 mlx5_0"
-            [1] "MF0;leaf07:MQM9700/U1"[1]
-
-            Hca 1 "gpu1 mlx5_1"
-            [1] "MF0;leaf07:MQM9700/U1"[34]
-            """);
-        assertThat(InProcess.ibscope("--sim", topology, "smpquery", "portinfo", "LEAF07", "17/2")
-                        .expect(0)
-                        .out())
-                .contains("port 34");
-        assertThat(InProcess.ibscope("--sim", topology, "smpquery", "nodedesc", "leaf07")
-                        .expect(0)
-                        .out())
-                .contains("MF0;leaf07:MQM9700/U1");
-        assertThat(InProcess.ibscope("--sim", topology, "perfquery", "gpu1")
-                        .expect(255)
-                        .err())
-                .contains("gpu1 mlx5_0 (LID", "gpu1 mlx5_1 (LID");
-        assertThat(InProcess.ibscope("--sim", topology, "impact", "leaf07", "17/2")
-                        .expect(1)
-                        .out())
-                .contains("leaf07 port 34 <-> gpu1 mlx5_1", "Some adapters cut off: gpu1")
-                .doesNotContain("MF0");
-        Path map = Files.writeString(folder.resolve("map"), "0xb8599f0300d00060 \"rack 2\"");
-        assertThat(InProcess.ibscope("--demo", "perfquery", "--node-name-map", map, "rack 2", 1)
-                        .expect(0)
-                        .out())
-                .contains("Lid 6");
-        assertThat(InProcess.ibscope(
-                                "--demo",
-                                "shell",
-                                "-c",
-                                "ibtracert node001 node020; saquery PIR leaf02/1; saquery -O node020; ibroute leaf02 node001 node002; saquery --slid node001 --dlid node002 PR")
-                        .expect(0)
-                        .out())
-                .contains("node020 mlx5_0");
-    }
-
-    @Test
-    void aLineOfAnAcceptFileExpires() throws IOException {
-        Path accept = Files.writeString(
-                folder.resolve("accept"),
-                "link-width leaf02 27 until 2999-01-01\nlink-speed;leaf04;UNTIL 1.1.2020 18:00 # over\n");
-        Outcome checked = InProcess.ibscope(
-                        "--demo", "check", "--json", "--only", "link-width,link-speed", "--accept", accept)
-                .expect(1);
-        assertThat(checked.findings()).containsExactly("link-speed leaf04:10 node058:1");
-        assertThat(checked.json().get("notes").toString()).contains("has expired");
-    }
-
-    @Test
-    void isolateSendsOneSetAroundTheCableAndNoneWhenItRefuses() throws IOException {
-        try (Lab lab = new Lab(Lab.fatTree(folder, 16, 8))) {
-            Path trace = folder.resolve("trace");
-            Map<String, String> traced = Map.of(
-                    "IBLAB_TRACE",
-                    trace.toString(),
-                    "IBSCOPE_STATE",
-                    folder.toString(),
-                    "PATH",
-                    environment().get("PATH"));
-            lab.ibscopeWith(traced, "isolate", "leaf0001", 5, "--dry-run").expect(0);
-            assertThat(lab.ibscopeWith(traced, "isolate", "node00015", 1, "--reason", "own", "--yes")
-                            .expect(1)
-                            .err())
-                    .contains("could no longer reach the port");
-            assertThat(sets(trace)).isEmpty();
-
-            lab.ibscopeWith(traced, "isolate", "leaf0001", 5, "--reason", "test", "--yes")
-                    .expect(0);
-            assertThat(sets(trace)).hasSize(1);
-            // The shortest route would leave this host's leaf by its port 5, to spine00-00 and over the cable.
-            assertThat(folder.resolve("writes.log")).content().contains("\"address\":\"0,1,6,", "\"outcome\":\"done\"");
-        }
-    }
-
-    @Test
-    void theHostsCutOffAreThoseThatOpenSmCannotRouteTo() throws Exception {
-        Random random = new Random(18);
-        Path topology = Lab.fatTree(folder, 24, 8);
-        Path roots = Files.write(
-                folder.resolve("roots"),
-                Pattern.compile("(?m)^Switch.*\"S-(\\w+)\".*spine")
-                        .matcher(Files.readString(topology))
-                        .results()
-                        .map(root -> "0x" + root.group(1))
-                        .toList());
-        try (Lab lab = new Lab(topology, "--opensm=-R updn -a " + roots)) {
-            JsonNode whole = lab.ibscope("topology", "--json").json();
-            Path saved = Files.writeString(folder.resolve("whole.json"), whole.toString());
-            List<JsonNode> ends = whole.get("links")
-                    .valueStream()
-                    .flatMap(link -> Stream.of(link.get("a"), link.get("b")))
-                    .toList();
-            Map<String, String> hostLids = ends.stream()
-                    .filter(end -> end.get("description").asText().startsWith("node"))
-                    .collect(Collectors.toMap(
-                            end -> end.get("guid").asText(),
-                            end -> end.get("lid").asText()));
-            // This host's own leaf stays whole, since the judge looks from there.
-            List<JsonNode> leafPorts = ends.stream()
-                    .filter(end -> end.get("description").asText().matches("leaf000[0-4]"))
-                    .toList();
-            int cut = 0;
-            for (int round = 0; round < 4; round++) {
-                String spine = "spine00-0" + random.nextInt(4), leaf = "leaf000" + random.nextInt(5);
-                List<JsonNode> cables = leafPorts.stream()
-                        .filter(end -> random.nextInt(10)
-                                < (end.get("description").asText().equals(leaf)
-                                                && end.get("port").asInt() > 4
-                                        ? 8
-                                        : 1))
-                        .toList();
-                List<Object> words = new ArrayList<>(List.of("impact", "--json", "--from", saved, spine));
-                cables.forEach(
-                        end -> words.addAll(List.of(end.get("description").asText(), end.get("port"))));
-                List<String> predicted =
-                        InProcess.ibscope(words.toArray()).json().get("cutOff").findValuesAsText("guid");
-                List<String> out = Stream.concat(
-                                cables.stream(),
-                                ends.stream()
-                                        .filter(end ->
-                                                end.get("description").asText().equals(spine)))
-                        .map(end -> "\"S-" + end.get("guid").asText().substring(2) + "\"[" + end.get("port") + "]")
-                        .toList();
-                out.forEach(port -> lab.console("Unlink " + port));
-                awaitUnrouted(lab, hostLids, predicted);
-                cut += predicted.size();
-                out.forEach(port -> lab.console("ReLink " + port));
-                awaitUnrouted(lab, hostLids, List.of());
-            }
-            assertThat(cut).isGreaterThan(8);
-        }
-    }
-
-    /** A host has a route if the C smpquery reaches it by its LID. OpenSM needs a moment to reroute. */
-    private static void awaitUnrouted(Lab lab, Map<String, String> lids, List<String> expected) {
-        Set<String> wanted = expected.stream().map(lids::get).collect(Collectors.toSet());
-        Set<String> unrouted;
-        long deadline = System.nanoTime() + TimeUnit.SECONDS.toNanos(60);
-        do {
-            unrouted = Set.copyOf(lab.script(
-                            "iblab",
-                            "run",
-                            "sh",
-                            "-c",
-                            // The lab's client can hang while OpenSM reroutes. That answer matches nothing, so it is
-                            // asked again.
-                            "for lid in $0; do timeout -s KILL 10 smpquery -t 20 nodeinfo $lid >/dev/null 2>&1; case $? in 0) ;; 137) echo hung; exit;; *) echo $lid;; esac; done",
-                            String.join(" ", lids.values()))
-                    .out()
-                    .lines()
-                    .toList());
-        } while (!unrouted.equals(wanted) && System.nanoTime() < deadline);
-        assertThat(unrouted).isEqualTo(wanted);
-    }
-
-    @Test
-    void aJobsAdapterNeedsForceAndSoDoesASilentSlurm() throws IOException {
-        try (Lab lab = new Lab(Lab.fatTree(folder, 16, 8))) {
-            Map<String, String> own = Map.of(
-                    "IBSCOPE_STATE", folder.toString(), "PATH", environment().get("PATH"));
-            Object[] isolate = {"isolate", "node00003", 1, "--reason", "test", "--yes"};
-            squeue("echo '4711|node[00002-00003]'");
-            assertThat(lab.ibscopeWith(own, isolate).expect(1).err()).contains("job 4711");
-            squeue("echo 'Unable to contact slurm controller' >&2; exit 1");
-            assertThat(lab.ibscopeWith(own, isolate).expect(3).err()).contains("Unable to contact");
-            assertThat(folder.resolve("writes.log")).doesNotExist();
-            squeue("echo 'squeue: fatal: Could not establish a configuration source' >&2; exit 1");
-            lab.ibscopeWith(own, isolate).expect(0);
-        }
     }
 }

@@ -286,13 +286,7 @@ public final class IsolateCommand extends RepairCommand {
         }
         // First, so that no port is disabled without a record and an event, whatever happens to this process.
         file.remember(plan.snapshot.fabric(), source.session().orElseThrow().localPort());
-        announce(isolation.event("isolated", "was isolated by " + isolation.user() + ": " + isolation.reason()), call);
-        try {
-            lock.put(isolation.busyFor(TO_WRITE));
-        } catch (InputException e) {
-            announce(isolation.event("isolate-failed", "was not isolated after all: it could not be recorded"), call);
-            throw e;
-        }
+        lock.begin(isolation.busyFor(TO_WRITE), event -> announce(event, call));
         try {
             plan.end.set(true);
         } catch (IbException e) {

@@ -186,6 +186,19 @@ public final class IsolationFile {
                                     isolation.busyUntil() != null ? own.trials.stream() : own.trialsBut(isolation)));
         }
 
+        /** Adds a new isolation. Its event comes first, so that a kill leaves no record without one. */
+        void begin(Isolation isolation, Consumer<Event> announce) {
+            announce.accept(
+                    isolation.event("isolated", "was isolated by " + isolation.user() + ": " + isolation.reason()));
+            try {
+                put(isolation);
+            } catch (InputException e) {
+                announce.accept(
+                        isolation.event("isolate-failed", "was not isolated after all: it could not be recorded"));
+                throw e;
+            }
+        }
+
         /** Adds a trial, in place of its cable's isolation or earlier trial. */
         void put(Trial trial) {
             change(

@@ -1,12 +1,14 @@
 package org.ibscope.repair.internal.isolate;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
@@ -87,6 +89,23 @@ class IsolationFileTest {
             lock.remove(again);
         });
         assertThat(file.trials()).isEmpty();
+    }
+
+    @Test
+    void anIsolationsEventComesBeforeItsRecord() {
+        List<String> seen = new ArrayList<>();
+        change(lock -> lock.begin(CABLE, event -> seen.add(event.type() + " with records " + file.read())));
+        assertThat(seen).containsExactly("isolated with records []");
+        assertThat(file.read()).containsExactly(CABLE);
+    }
+
+    @Test
+    void theEventIsTakenBackIfTheRecordCannotBeMade() throws IOException {
+        Files.writeString(file.subnets().get(0).folder().resolve("isolations.json"), "{");
+        List<String> seen = new ArrayList<>();
+        assertThatThrownBy(() -> change(lock -> lock.begin(CABLE, event -> seen.add(event.type()))))
+                .hasMessageContaining("isolations.json");
+        assertThat(seen).containsExactly("isolated", "isolate-failed");
     }
 
     @Test

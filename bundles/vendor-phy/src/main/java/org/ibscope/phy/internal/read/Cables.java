@@ -38,10 +38,6 @@ public record Cables(Map<PortId, CableEnd> ends, Mode mode, Set<Guid> unsupporte
         return new Cables(ends, Mode.ONCE, unsupported, Set.of(), Instant.EPOCH);
     }
 
-    Cables with(Map<PortId, CableEnd> others) {
-        return new Cables(others, mode, unsupported, frozen, time);
-    }
-
     public boolean isWatched() {
         return mode == Mode.WATCHED;
     }
