@@ -18,6 +18,7 @@ import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.Partitions;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PKeyTable;
@@ -29,13 +30,11 @@ import org.osgi.service.component.annotations.Component;
 /** Reads the partition tables at both ends of each host's cable. */
 @Component
 public final class PartitionCollector implements Collector {
-    static final String NAME = "partitions";
-
     private static final int BLOCK = PKeyTable.KEYS.length();
 
     @Override
     public String name() {
-        return NAME;
+        return Partitions.COLLECTOR;
     }
 
     @Override

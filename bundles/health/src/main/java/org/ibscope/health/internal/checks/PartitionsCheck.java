@@ -21,6 +21,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.Partitions;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.Text;
@@ -39,7 +40,7 @@ public final class PartitionsCheck implements Check {
 
     @Override
     public Set<String> needs() {
-        return Set.of(PartitionCollector.NAME);
+        return Set.of(Partitions.COLLECTOR);
     }
 
     @Override

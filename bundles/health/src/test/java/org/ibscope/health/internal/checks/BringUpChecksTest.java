@@ -18,6 +18,7 @@ import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Status;
+import org.ibscope.health.Partitions;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.pma.CounterValues;
