@@ -106,6 +106,30 @@ class SubnetsIT {
     }
 
     @Test
+    void aHostOfAnotherSubnetIsFoundThereOrTheWayToItIsTold() {
+        assertThat(run("counters", "--nodes", "oss[1-2]").expect(0).out()).contains("store01");
+        assertThat(run("counters", "--nodes", "mgmt01,oss1").expect(0).out()).contains("store01");
+        assertThat(run("counters", "--nodes", "gpu001,oss1").expect(2).err()).contains("-C sim0", "-C sim1");
+        assertThat(run("check", "-C", "sim0", "--nodes", "oss1").expect(1).out())
+                .contains("oss1: no link in this subnet", "choose it with -C");
+        assertThat(run("impact", "leaf11", "store01").expect(2).err()).contains("store01", "in another subnet");
+    }
+
+    @Test
+    void serveMovesToAnotherPortOfItsSubnet() throws Exception {
+        Files.writeString(faults, "attach \"gpu001 mlx5_0\" 1\n");
+        Map<String, String> state = Map.of("IBSCOPE_STATE", folder.toString(), "IBSCOPE_SIM", FABRIC.toString());
+        try (Background service = new Background(
+                state, Outcome.IBSCOPE, "--faults", faults, "serve", "--listen", "127.0.0.1:0", "--interval", 1)) {
+            service.await(() -> service.text("api/v1/events"), text -> text.contains("Watching from sim0"));
+            Outcome.run(state, Outcome.IBSCOPE, "--faults", faults, "sim", "pull", "leaf11", 1)
+                    .expect(0);
+            service.await(() -> service.text("api/v1/events"), text -> text.contains("Watching from sim1"));
+            assertThat(service.json("api/v1/status").get("subnets")).hasSize(1);
+        }
+    }
+
+    @Test
     void cablesAndHardwareListBoth() {
         assertThat(run("cables", "--json").expect(0).json().get("ports").findValuesAsText("subnet"))
                 .containsOnly("sim0", "sim1");
@@ -156,7 +180,7 @@ class SubnetsIT {
         assertThat(shell.apply(isolateTwo + "restore 3 1 --force").expect(2).err())
                 .contains("LID 3", "-C");
         assertThat(shell.apply("restore oss1 1 -C sim0 --forget").expect(2).err())
-                .contains("no record");
+                .contains("no record", "in the subnet that -C");
         assertThat(shell.apply("isolate --list -C sim1 --json")
                         .json()
                         .get("isolations")

@@ -155,7 +155,7 @@ public abstract class FabricCommand implements IbCommand {
         try (MadSession first = open(call)) {
             reading = first.options();
             ports.add(first.localPort());
-            ports.addAll(SubnetPorts.others(mad, first));
+            ports.addAll(SubnetPorts.of(mad, first.options()).others(mad, first));
         }
         List<LocalPort> having = ports.size() == 1
                 ? ports
@@ -212,7 +212,7 @@ public abstract class FabricCommand implements IbCommand {
 
     /** For serve: opens the socket. A client's command then uses this session's subnet, unless it chooses its own. */
     protected final void takeClients(Invocation call, MadSession session) {
-        if (SubnetPorts.others(mad, session).isEmpty()) {
+        if (SubnetPorts.of(mad, session.options()).others(mad, session).isEmpty()) {
             LocalPort only = session.localPort();
             call.service().offer(LocalPort.class, () -> only);
         }

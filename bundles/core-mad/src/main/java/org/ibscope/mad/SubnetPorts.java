@@ -10,18 +10,28 @@ import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.util.IbException;
 
-/** Tells without a scan which of this host's ports lead to other subnets than a session's. */
-public final class SubnetPorts {
-    private SubnetPorts() {}
+/**
+ * This host's ports at one moment. It tells without a scan which of them lead to other subnets than a session's.
+ *
+ * @param all in any state. A virtual function is left out, since it is in its parent's subnet
+ * @param options may allow only some of them
+ */
+public record SubnetPorts(List<LocalPort> all, SessionOptions options) {
+    public static SubnetPorts of(MadService mad, SessionOptions options) {
+        return new SubnetPorts(
+                mad.fabricPorts().stream()
+                        .filter(port -> mad.driverFacts(port).parent() == null)
+                        .toList(),
+                options);
+    }
 
     /**
-     * The other Active ports that the session's options allow, but for those whose subnet manager is known to be that of the session
+     * The other Active ports that the options allow, but for those whose subnet manager is known to be that of the session
      * or of a port before them. So two may be in one subnet after all, while its manager changes or does not answer.
      */
-    public static List<LocalPort> others(MadService mad, MadSession session) {
-        SessionOptions options = session.options();
+    public List<LocalPort> others(MadService mad, MadSession session) {
         LocalPort own = session.localPort();
-        List<LocalPort> ports = active(mad, options).stream()
+        List<LocalPort> ports = active().stream()
                 .filter(port -> !port.gid().guid().equals(own.gid().guid()))
                 .toList();
         Optional<Guid> first = ports.isEmpty() ? Optional.empty() : manager(session);
@@ -35,25 +45,19 @@ public final class SubnetPorts {
                 .toList();
     }
 
-    /** The Active ports that some options allow. */
-    public static List<LocalPort> active(MadService mad, SessionOptions options) {
-        return allowed(mad, options).stream()
+    /** The Active ports that the options allow. */
+    public List<LocalPort> active() {
+        return all.stream()
+                .filter(port -> port.state() == PortInfo.ACTIVE
+                        && (options.device() == null || port.device().equals(options.device()))
+                        && (options.port() == 0 || port.number() == options.port()))
+                .toList();
+    }
+
+    /** The GUIDs of all Active ports, allowed or not. */
+    public Set<Guid> activeGuids() {
+        return all.stream()
                 .filter(port -> port.state() == PortInfo.ACTIVE)
-                .toList();
-    }
-
-    /** The same in any state. A virtual function is left out, since it is in its parent's subnet. */
-    public static List<LocalPort> allowed(MadService mad, SessionOptions options) {
-        return mad.fabricPorts().stream()
-                .filter(port -> (options.device() == null || port.device().equals(options.device()))
-                        && (options.port() == 0 || port.number() == options.port())
-                        && mad.driverFacts(port).parent() == null)
-                .toList();
-    }
-
-    /** The GUIDs of all of this host's Active ports. */
-    public static Set<Guid> activeGuids(MadService mad) {
-        return active(mad, SessionOptions.DEFAULT).stream()
                 .map(port -> port.gid().guid())
                 .collect(Collectors.toUnmodifiableSet());
     }

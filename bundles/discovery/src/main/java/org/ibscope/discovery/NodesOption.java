@@ -126,6 +126,16 @@ public final class NodesOption {
         return found.isEmpty() ? sources : found;
     }
 
+    boolean areAllIn(Source source) {
+        JobHosts all = hosts(source.call()).orElseThrow();
+        return source.fabric()
+                .map(fabric -> jobs().within(
+                                all, source.start(fabric), source.session().orElse(null)))
+                .orElse(all)
+                .names()
+                .equals(all.names());
+    }
+
     /** Follows the paths. The source must still be open. Empty if neither option was given. */
     public Optional<JobScope> scope(Snapshot snapshot, Source source) {
         return scope(snapshot, source.session().orElse(null), source.call());

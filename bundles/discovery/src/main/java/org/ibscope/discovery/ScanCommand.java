@@ -1,7 +1,5 @@
 package org.ibscope.discovery;
 
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.ibscope.command.FabricCommand;
 import org.ibscope.command.Invocation;
@@ -60,15 +58,24 @@ public abstract class ScanCommand extends FabricCommand {
             return source(call, file);
         }
         try (Sources sources = sources(call, file, snapshots)) {
-            List<Source> candidates = new ArrayList<>(sources.having(nodes.get(0)));
-            for (String node : nodes) {
-                List<Source> having = sources.having(node);
-                if (!Collections.disjoint(candidates, having)) {
-                    candidates.retainAll(having);
-                }
-            }
-            sources.requireOne(candidates, Text.quote(nodes.get(0)));
-            return sources.keep(candidates.get(0));
+            return sources.keepOne(sources.havingAll(nodes), Text.quote(nodes.get(0)));
+        }
+    }
+
+    /** The same for {@code --nodes} and {@code --job}. Of several subnets that have all of the hosts, it is the first. */
+    protected final Source sourceOf(Invocation call, @Nullable String file, Snapshots snapshots, NodesOption nodes) {
+        if (nodes.hosts(call).isEmpty()) {
+            return source(call, file);
+        }
+        try (Sources sources = sources(call, file, snapshots)) {
+            List<Source> concerned = nodes.concerned(sources.all());
+            return sources.keepOne(
+                    concerned.stream()
+                            .filter(nodes::areAllIn)
+                            .findFirst()
+                            .map(List::of)
+                            .orElse(concerned),
+                    "the list of hosts");
         }
     }
 

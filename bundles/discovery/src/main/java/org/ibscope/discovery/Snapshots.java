@@ -8,6 +8,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.transport.LocalPort;
 import org.osgi.annotation.versioning.ProviderType;
 
@@ -45,6 +46,6 @@ public interface Snapshots {
     /** The name of a source's subnet, which a reading of it tells. Empty for a file. */
     String subnetName(Source source, Fabric read);
 
-    /** A gap for each known subnet that only ports without a link have reached, unless it is among those {@code seen}. It leaves out the subnet of {@code own}, whose scan tells of that. */
-    List<Gap> lostSubnets(LocalPort own, List<LocalPort> ports, Supplier<List<Fabric>> seen);
+    /** A gap for each known subnet that no Active port has reached, unless it is among those {@code seen}. It leaves out the subnet of {@code own}, whose scan tells of that. */
+    List<Gap> lostSubnets(LocalPort own, SubnetPorts ports, Supplier<List<Fabric>> seen);
 }

@@ -2,12 +2,10 @@ package org.ibscope.discovery;
 
 import java.nio.file.Path;
 import java.util.Optional;
-import java.util.Set;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
 import org.jspecify.annotations.Nullable;
@@ -17,18 +15,15 @@ public final class Source implements AutoCloseable {
     private final @Nullable MadSession session;
     private final @Nullable Path file;
     private final Invocation call;
-    private final NodeNames names;
-    private final boolean probes;
+    private NodeNames names = NodeNames.NONE;
+    private boolean probes;
     private @Nullable Fabric fabric;
     private OtherSubnets others = OtherSubnets.NONE;
 
-    private Source(
-            @Nullable MadSession session, @Nullable Path file, Invocation call, NodeNames names, boolean probes) {
+    private Source(@Nullable MadSession session, @Nullable Path file, Invocation call) {
         this.session = session;
         this.file = file;
         this.call = call;
-        this.names = names;
-        this.probes = probes;
     }
 
     /**
@@ -37,37 +32,39 @@ public final class Source implements AutoCloseable {
      * @param call is shown progress and notes
      */
     public static Source live(MadSession session, Invocation call) {
-        return new Source(session, null, call, NodeNames.NONE, false);
+        return new Source(session, null, call);
     }
 
     public static Source saved(Path fileOrFolder, Invocation call) {
-        return new Source(null, fileOrFolder, call, NodeNames.NONE, false);
+        return new Source(null, fileOrFolder, call);
     }
 
-    /** The same with the map's names as descriptions. */
+    /** Takes the map's names as descriptions, and returns itself. */
     public Source withNames(NodeNames map) {
-        return new Source(session, file, call, map, probes);
+        names = map;
+        return this;
     }
 
-    /** The same, whose scan runs the registered {@link PortProbe}s or not. */
+    /** Sets whether its scan runs the registered {@link PortProbe}s, and returns itself. */
     public Source withProbes(boolean run) {
-        return new Source(session, file, call, names, run);
+        probes = run;
+        return this;
     }
 
-    /** The same as one of several subnets, whose fabric has been read already. */
-    Source among(Fabric own, OtherSubnets rest) {
-        Source source = new Source(session, file, call, names, probes);
-        source.fabric = own;
-        source.others = rest;
-        return source;
+    /** Keeps its fabric, so that it is not read again. */
+    Source withFabric(Fabric read) {
+        fabric = read;
+        return this;
     }
 
-    /** The same on a host whose Active ports have these GUIDs. */
-    Source onHostWith(Set<Guid> ports) {
-        Source source = new Source(session, file, call, names, probes);
-        source.fabric = fabric;
-        source.others = ports.size() < 2 ? others : new OtherSubnets(others.fabrics(), others.isFirst(), ports);
-        return source;
+    Source among(OtherSubnets rest) {
+        others = rest;
+        return this;
+    }
+
+    /** A new source like this one, which reads the fabric anew through another session. */
+    public Source through(MadSession other) {
+        return live(other, call).withNames(names).withProbes(probes).among(others);
     }
 
     /** Its fabric, if that had to be read to tell it from other subnets. */
@@ -82,7 +79,9 @@ public final class Source implements AutoCloseable {
 
     /** Tells a snapshot of the run's other subnets. */
     public Snapshot withOthers(Snapshot snapshot) {
-        return others.equals(OtherSubnets.NONE) ? snapshot : snapshot.with(OtherSubnets.class, others);
+        return others.fabrics().isEmpty() && others.hostPorts().size() < 2
+                ? snapshot
+                : snapshot.with(OtherSubnets.class, others);
     }
 
     /** Empty for a file. */

@@ -2,7 +2,7 @@ package org.ibscope.discovery;
 
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
@@ -16,7 +16,6 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.NodeFinder;
 import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
@@ -24,6 +23,7 @@ import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
 
 /** A source for each subnet that this host's Active ports reach, or for one saved fabric. Close it after use. */
 public final class Sources implements AutoCloseable {
@@ -44,26 +44,18 @@ public final class Sources implements AutoCloseable {
         Sources all = of(first);
         try {
             MadSession session = first.session().orElseThrow();
-            Function<LocalPort, Source> open =
-                    port -> Source.live(mad.open(SubnetPorts.through(port, session.options())), first.call())
-                            .withProbes(first.probes())
-                            .withNames(first.names());
-            List<LocalPort> ports = SubnetPorts.others(mad, session);
-            Supplier<List<Fabric>> fabrics = () -> {
-                if (all.sources.get(0).fabric().isEmpty()) {
-                    all.add(ports, open, snapshots::fabric);
-                }
-                return all.sources.stream()
-                        .flatMap(source -> source.fabric().stream())
-                        .toList();
-            };
-            if (!ports.isEmpty()) {
-                all.add(ports, open, snapshots::fabric);
+            SubnetPorts ports = SubnetPorts.of(mad, session.options());
+            for (LocalPort port : ports.others(mad, session)) {
+                all.add(port, () -> first.through(mad.open(SubnetPorts.through(port, session.options()))), snapshots);
             }
-            all.gaps.addAll(
-                    snapshots.lostSubnets(session.localPort(), SubnetPorts.allowed(mad, session.options()), fabrics));
-            Set<Guid> hostPorts = SubnetPorts.activeGuids(mad);
-            all.sources.replaceAll(source -> source.onHostWith(hostPorts));
+            all.gaps.addAll(snapshots.lostSubnets(session.localPort(), ports, () -> all.read(snapshots)));
+            for (Source source : all.sources) {
+                List<Fabric> others = all.sources.stream()
+                        .filter(other -> !other.equals(source))
+                        .flatMap(other -> other.fabric().stream())
+                        .toList();
+                source.among(new OtherSubnets(others, source.equals(first), ports.activeGuids()));
+            }
             return all;
         } catch (RuntimeException e) {
             all.close();
@@ -71,34 +63,28 @@ public final class Sources implements AutoCloseable {
         }
     }
 
-    private void add(List<LocalPort> ports, Function<LocalPort, Source> open, Function<Source, Fabric> read) {
-        List<Fabric> fabrics = new ArrayList<>(List.of(read.apply(sources.get(0))));
-        for (LocalPort port : ports) {
-            if (fabrics.stream().anyMatch(fabric -> fabric.hasPort(port.gid().guid()))) {
-                continue;
+    private List<Fabric> read(Snapshots snapshots) {
+        sources.forEach(source -> source.withFabric(snapshots.fabric(source)));
+        return sources.stream().map(snapshots::fabric).toList();
+    }
+
+    private void add(LocalPort port, Supplier<Source> open, Snapshots snapshots) {
+        List<Fabric> known = read(snapshots);
+        try {
+            OtherSubnets.behind(port, known, () -> {
+                        try (Source candidate = open.get()) {
+                            return Optional.of(snapshots.fabric(candidate));
+                        }
+                    })
+                    .ifPresent(fabric -> sources.add(open.get().withFabric(fabric)));
+        } catch (IbException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw e;
             }
-            try {
-                sources.add(open.apply(port));
-                Fabric fabric = read.apply(sources.get(sources.size() - 1));
-                if (fabrics.stream().noneMatch(fabric::sharesSwitchWith)) {
-                    fabrics.add(fabric);
-                }
-            } catch (IbException e) {
-                if (Thread.currentThread().isInterrupted()) {
-                    throw e;
-                }
-                gaps.add(new Gap(
-                        List.of(),
-                        "the subnet of " + port.name() + " could not be read (" + e.getMessage() + ")",
-                        "To leave it out, name another adapter with -C."));
-            } finally {
-                if (sources.size() > fabrics.size()) {
-                    sources.remove(fabrics.size()).close();
-                }
-            }
-        }
-        for (int i = 0; i < fabrics.size(); i++) {
-            sources.set(i, sources.get(i).among(fabrics.get(i), OtherSubnets.besides(fabrics.get(i), fabrics)));
+            gaps.add(new Gap(
+                    List.of(),
+                    "the subnet of " + port.name() + " could not be read (" + e.getMessage() + ")",
+                    "To leave it out, name another adapter with -C."));
         }
     }
 
@@ -113,17 +99,41 @@ public final class Sources implements AutoCloseable {
      * @throws InputException if it is a LID that several subnets have, or may have
      */
     public List<Source> having(String node) {
+        List<Source> found = find(node);
+        return found.isEmpty() ? List.of(sources.get(0)) : found;
+    }
+
+    private List<Source> find(String node) {
         List<Source> found = sources.stream()
                 .filter(source -> source.fabric()
                         .filter(fabric -> NodeFinder.has(fabric, node))
                         .isPresent())
                 .toList();
         if (NodeFinder.isLid(node) && (found.size() > 1 || !gaps.isEmpty())) {
-            throw new InputException(
-                    "LID " + node
-                            + " may mean a node in each subnet of this host. Give the node's name, or choose the subnet with -C");
+            throw ambiguousLid(node);
         }
-        return found.isEmpty() ? List.of(sources.get(0)) : found;
+        return found;
+    }
+
+    /** The refusal of a LID that several subnets may have. */
+    public static InputException ambiguousLid(String lid) {
+        return new InputException("LID " + lid
+                + " may mean a node in each subnet of this host. Give the node's name, or choose the subnet with -C");
+    }
+
+    /** Those that have all of some nodes. A node that is in none is left to the command's own message. */
+    List<Source> havingAll(List<String> nodes) {
+        List<String> found =
+                nodes.stream().filter(node -> !find(node).isEmpty()).toList();
+        List<Source> common = new ArrayList<>(found.isEmpty() ? sources.subList(0, 1) : sources);
+        for (String node : found) {
+            common.retainAll(find(node));
+            if (common.isEmpty()) {
+                throw new InputException(Text.quote(node)
+                        + " is in another subnet than the nodes before it. Name those of one subnet at a time");
+            }
+        }
+        return common;
     }
 
     /**
@@ -141,10 +151,11 @@ public final class Sources implements AutoCloseable {
         }
     }
 
-    /** Hands one over. The caller is to close it. */
-    Source keep(Source source) {
-        sources.remove(source);
-        return source;
+    /** Hands over the only candidate. The caller is to close it. */
+    Source keepOne(List<Source> candidates, String what) {
+        requireOne(candidates, what);
+        sources.remove(candidates.get(0));
+        return candidates.get(0);
     }
 
     /** Reads some of them at once, so that a window takes its time only once. The first snapshot has a gap for each subnet that could not be read at all. */

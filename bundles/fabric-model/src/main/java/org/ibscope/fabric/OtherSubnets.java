@@ -1,8 +1,11 @@
 package org.ibscope.fabric;
 
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.transport.LocalPort;
 
 /**
  * The other subnets of a run that reads several: {@code snapshot.get(OtherSubnets.class)}. What the user names and this subnet lacks may be there.
@@ -17,6 +20,13 @@ public record OtherSubnets(List<Fabric> fabrics, boolean isFirst, Set<Guid> host
     public static OtherSubnets besides(Fabric own, List<Fabric> all) {
         return new OtherSubnets(
                 all.stream().filter(each -> !each.equals(own)).toList(), all.indexOf(own) == 0, Set.of());
+    }
+
+    /** The fabric behind an Active port, if that is none of the {@code known} subnets. It is scanned only if none has the port. */
+    public static Optional<Fabric> behind(LocalPort port, List<Fabric> known, Supplier<Optional<Fabric>> scan) {
+        return known.stream().anyMatch(fabric -> fabric.hasPort(port.gid().guid()))
+                ? Optional.empty()
+                : scan.get().filter(fabric -> known.stream().noneMatch(fabric::sharesSwitchWith));
     }
 
     /** Whether this host reaches a subnet that is neither {@code own} nor one of these. */

@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Set;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
+import org.ibscope.mad.transport.LocalPort;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -18,6 +19,19 @@ import org.jspecify.annotations.Nullable;
 public record Subnet(String name, Path folder, List<Via> localPorts, Set<PortId> members) {
     /** A port of this host. */
     public record Via(String device, int port) {
+        public static Via of(LocalPort local) {
+            return new Via(local.device(), local.number());
+        }
+
+        /** By -C and -P. Null is any device, and 0 any port. */
+        public boolean isChosenBy(@Nullable String name, int number) {
+            return (name == null || device.equals(name)) && (number == 0 || port == number);
+        }
+
+        public boolean is(LocalPort local) {
+            return equals(of(local));
+        }
+
         @Override
         public String toString() {
             return device + " port " + port;
@@ -36,10 +50,7 @@ public record Subnet(String name, Path folder, List<Via> localPorts, Set<PortId>
 
     /** Whether -C and -P choose it. Null is any device, and 0 any port. */
     public boolean isReachedBy(@Nullable String device, int port) {
-        return (device == null && port == 0)
-                || localPorts.stream()
-                        .anyMatch(via ->
-                                (device == null || via.device.equals(device)) && (port == 0 || via.port == port));
+        return (device == null && port == 0) || localPorts.stream().anyMatch(via -> via.isChosenBy(device, port));
     }
 
     /** Whether it has had that port. */

@@ -1,14 +1,13 @@
 package org.ibscope.subnet;
 
 import java.nio.file.Path;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.store.LockFile;
 import org.ibscope.util.InputException;
@@ -70,33 +69,23 @@ public interface Subnets {
         return chosen;
     }
 
+    /** The same with --subnet, which must name one of them if it is given. */
+    default List<Subnet> chosen(@Nullable String device, @Nullable String port, @Nullable String name) {
+        List<Subnet> chosen = reachedBy(device, port).stream()
+                .filter(each -> name == null || each.name().equalsIgnoreCase(name))
+                .toList();
+        if (name != null && chosen.isEmpty()) {
+            throw new InputException("there is no subnet " + Text.quote(name) + "; ibscope subnets lists them");
+        }
+        return chosen;
+    }
+
     /**
-     * The known subnets that this host has lost, by the port that last reached each.
+     * The known subnets that this host has lost, by the allowed port that last reached each. That port is not Active, or is gone.
      *
-     * @param ports those of this host that the user allows, in any state
      * @param seen what the Active ones reach. It is asked only if a subnet may be lost, since a cable may have moved to another port
      */
-    default Map<LocalPort, Subnet> lost(List<LocalPort> ports, Supplier<List<Fabric>> seen) {
-        List<Subnet> known;
-        try {
-            known = known();
-        } catch (InputException e) {
-            // Whoever reads or writes a subnet's files reports this.
-            return Map.of();
-        }
-        Map<LocalPort, Subnet> lost = new LinkedHashMap<>();
-        for (Subnet subnet : known) {
-            List<LocalPort> own = ports.stream()
-                    .filter(port -> subnet.isReachedBy(port.device(), port.number()))
-                    .toList();
-            if (!own.isEmpty()
-                    && own.stream().noneMatch(port -> port.state() == PortInfo.ACTIVE)
-                    && seen.get().stream().noneMatch(subnet::isSeenIn)) {
-                lost.put(own.get(0), subnet);
-            }
-        }
-        return lost;
-    }
+    Map<Subnet.Via, Subnet> lost(SubnetPorts ports, Supplier<List<Fabric>> seen);
 
     /**
      * Makes the caller the one service of the state folder, until it closes the lock.

@@ -134,8 +134,7 @@ public final class CountersCommand extends ScanCommand {
                 : redraws ? WATCHED_ROWS : Integer.MAX_VALUE;
         Comparator<PortRow> order = order(top);
         boolean rates = !interval.isZero();
-        nodes.hosts(call);
-        try (Source source = source(call, from.file())) {
+        try (Source source = sourceOf(call, from.file(), snapshots, nodes)) {
             MadSession session = source.session().orElse(null);
             if (session == null) {
                 return saved(
@@ -147,7 +146,7 @@ public final class CountersCommand extends ScanCommand {
                         order,
                         top);
             }
-            Snapshot scanned = limit(Snapshot.of(snapshots.fabric(source)), source);
+            Snapshot scanned = limit(source.start(snapshots.fabric(source)), source);
             Fabric fabric = scanned.fabric();
             CounterReader reader = new CounterReader(
                     performance,

@@ -68,9 +68,8 @@ public final class HistoryService implements History {
         synchronized (HistoryRecorder.WRITING) {
             subnets.migrate(HistoryFile.NAME, OldHistory::migrate);
         }
-        List<Subnet> recorded = subnets.reachedBy(device, port).stream()
-                .filter(subnet ->
-                        (name == null || subnet.name().equalsIgnoreCase(name)) && !Files.notExists(file(subnet)))
+        List<Subnet> recorded = subnets.chosen(device, port, name).stream()
+                .filter(subnet -> !Files.notExists(file(subnet)))
                 .toList();
         if (recorded.isEmpty()) {
             throw new InputException("there is no history" + (name == null ? "" : " of " + Text.quote(name)) + " in "

@@ -29,10 +29,17 @@ import org.ibscope.util.Text;
  * @param isLocated whether the finding's ports are where the cause is. If not, any silent node may hide them
  */
 public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPorts, boolean isLocated) {
+    static final String ELSEWHERE = "This host reaches another subnet too: to look there, choose it with -C";
+
     private static final String ON_THE_HOST = "See whether the host is on, and run ibstat there.";
 
-    /** The hosts behind a lost switch are together, and so are those that nothing remembers. */
-    static List<AbsentHosts> byCause(List<String> hosts, RememberedPlaces memory, Fabric fabric) {
+    /**
+     * The hosts behind a lost switch are together, and so are those that nothing remembers.
+     *
+     * @param mayBeElsewhere whether this host reaches a subnet that was not read
+     */
+    static List<AbsentHosts> byCause(
+            List<String> hosts, RememberedPlaces memory, Fabric fabric, boolean mayBeElsewhere) {
         List<AbsentHosts> absent = new ArrayList<>();
         List<String> unknown = new ArrayList<>();
         Map<List<String>, List<String>> behind = new LinkedHashMap<>();
@@ -56,7 +63,7 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
         }
         behind.forEach((switches, names) -> absent.add(cutOff(names, switches, memory)));
         if (!unknown.isEmpty()) {
-            absent.add(unknown(unknown, fabric));
+            absent.add(unknown(unknown, fabric, mayBeElsewhere));
         }
         return absent;
     }
@@ -127,7 +134,7 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
                 !border.isEmpty());
     }
 
-    private static AbsentHosts unknown(List<String> hosts, Fabric fabric) {
+    private static AbsentHosts unknown(List<String> hosts, Fabric fabric, boolean mayBeElsewhere) {
         long nameless = Planes.of(fabric).merged().nodes().stream()
                 .filter(node -> HostName.isHost(node) && HostName.of(node).isEmpty())
                 .count();
@@ -142,16 +149,19 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
                                 Severity.ERROR,
                                 names
                                         + (fabric.complete()
-                                                ? ": no link in the fabric. "
+                                                ? ": no link in " + (mayBeElsewhere ? "this subnet. " : "the fabric. ")
                                                 : ": not in the part of the fabric that could be read. ")
-                                        + (hosts.size() == 1 ? "The host is off, its" : "The hosts are off, their")
+                                        + (hosts.size() == 1 ? "The host is " : "The hosts are ")
+                                        + (mayBeElsewhere ? "in another subnet or " : "")
+                                        + (hosts.size() == 1 ? "off, its" : "off, their")
                                         + " links are down, or a switch on the way is "
                                         + (fabric.complete() ? "gone" : "not answering")
                                         + (nameless == 0
                                                 ? ""
                                                 : ". Or it is a matter of names: " + Text.count(nameless, "adapter")
                                                         + (nameless == 1 ? " has" : " have") + " no host's name"),
-                                ON_THE_HOST + " If its adapter has another name there, --node-name-map can rename it."
+                                (mayBeElsewhere ? ELSEWHERE + ". " : "") + ON_THE_HOST
+                                        + " If its adapter has another name there, --node-name-map can rename it."
                                         + hint,
                                 List.of())
                         .about(names),

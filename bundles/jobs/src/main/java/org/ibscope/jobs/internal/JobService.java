@@ -103,7 +103,7 @@ public final class JobService implements Jobs {
 
     @Override
     public JobPaths scope(JobHosts hosts, Snapshot snapshot, @Nullable MadSession session, String basis) {
-        MatchedHosts matched = MatchedHosts.find(hosts, snapshot.fabric(), () -> remembered(snapshot, session));
+        MatchedHosts matched = MatchedHosts.find(hosts, snapshot, () -> remembered(snapshot, session));
         return new JobPaths(
                 matched,
                 snapshot.fabric(),

@@ -11,8 +11,10 @@ import org.ibscope.discovery.JobHosts;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.names.HostKinds;
 
 /**
@@ -26,7 +28,8 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<Absent
      * @param memory is asked only if a host is not found
      * @throws InputException if a name that the user typed looks wrong, or if no adapter has a host's name
      */
-    static MatchedHosts find(JobHosts job, Fabric scanned, Supplier<List<RememberedCable>> memory) {
+    static MatchedHosts find(JobHosts job, Snapshot snapshot, Supplier<List<RememberedCable>> memory) {
+        Fabric scanned = snapshot.fabric();
         Fabric fabric = Planes.of(scanned).merged();
         Map<String, List<Node>> byHost = byHost(fabric);
         Map<Node, String> adapters = new LinkedHashMap<>();
@@ -41,7 +44,7 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<Absent
                     .toList();
             List<Node> found = exact.isEmpty() ? alike : exact;
             found.forEach(node -> adapters.putIfAbsent(node, wanted));
-            if (found.stream().noneMatch(MatchedHosts::hasCable)) {
+            if (found.stream().noneMatch(node -> mayHaveCable(node, scanned))) {
                 missing.add(wanted);
             }
         }
@@ -51,15 +54,19 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<Absent
         RememberedPlaces remembered = new RememberedPlaces(memory.get(), scanned);
         missing.forEach(host -> remembered.nameless(host).forEach(node -> adapters.putIfAbsent(node, host)));
         missing.removeIf(host -> !remembered.nameless(host).isEmpty());
+        boolean mayBeElsewhere = snapshot.get(OtherSubnets.class)
+                .filter(others -> others.leaveOut(scanned))
+                .isPresent();
         if (job.id() == null || byHost.isEmpty()) {
             TypingErrors.refuse(
                     missing.stream()
                             .filter(host -> remembered.cables(host).isEmpty())
                             .toList(),
                     byHost.keySet(),
-                    !adapters.isEmpty() || !scanned.complete());
+                    !adapters.isEmpty() || !scanned.complete(),
+                    mayBeElsewhere);
         }
-        return new MatchedHosts(job, adapters, AbsentHosts.byCause(missing, remembered, scanned));
+        return new MatchedHosts(job, adapters, AbsentHosts.byCause(missing, remembered, scanned, mayBeElsewhere));
     }
 
     static Map<String, List<Node>> byHost(Fabric fabric) {
@@ -73,8 +80,13 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<Absent
         return HostKinds.host(new HostName(host, ""));
     }
 
-    private static boolean hasCable(Node adapter) {
-        return adapter.ports().stream().anyMatch(port -> port.peer() != null);
+    /** An adapter is in sight without its cable if it is this host's own, or if the subnet manager lists it. A gap then says why. */
+    private static boolean mayHaveCable(Node adapter, Fabric scanned) {
+        return adapter.ports().stream().anyMatch(port -> port.peer() != null)
+                || scanned.gaps().stream()
+                        .anyMatch(gap -> gap.ports().isEmpty()
+                                || gap.ports().stream()
+                                        .anyMatch(port -> port.node().equals(adapter.guid())));
     }
 
     private static HostName name(Node adapter) {

@@ -20,7 +20,7 @@ final class TypingErrors {
      * @param mayBeDown whether anything speaks for a host that is down: the other names are right, or part of the fabric is unread
      * @throws InputException if some look like typing errors
      */
-    static void refuse(List<String> names, Set<String> known, boolean mayBeDown) {
+    static void refuse(List<String> names, Set<String> known, boolean mayBeDown, boolean mayBeElsewhere) {
         Set<String> shapes = known.stream().map(TypingErrors::shape).collect(Collectors.toSet());
         Set<String> padded = known.stream()
                 .filter(TypingErrors::isPadded)
@@ -48,7 +48,8 @@ final class TypingErrors {
                     + Spelling.nearest(wrong.get(0), known)
                             .map(near -> "; the nearest" + (wrong.size() == 1 ? "" : " to " + wrong.get(0)) + " is "
                                     + near + ". If the name is right, run ibstat on that host")
-                            .orElse("; no adapter names its host, but --node-name-map can"));
+                            .orElse("; no adapter names its host, but --node-name-map can")
+                    + (mayBeElsewhere ? ". " + AbsentHosts.ELSEWHERE : ""));
         }
     }
 

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
@@ -131,5 +132,19 @@ class AbsentHostsTest {
         JobPaths job = TestJobs.of("node1", booting.build(), memoryOf(tree));
         assertThat(job.absentHosts()).isEmpty();
         assertThat(job.adapters()).containsEntry(adapter, "node1");
+    }
+
+    @Test
+    void anAdapterThatIsInSightWithoutItsCableIsUnreadAndNotAbsent() {
+        PortId own = new PortId(new Guid(1), 1);
+        for (List<PortId> place : List.of(List.of(own), List.<PortId>of())) {
+            FabricBuilder alone = new FabricBuilder().origin(own);
+            alone.node(own.node(), NodeType.CA, 1).description("mgmt01 mlx5_0").port(1);
+            alone.gap(new Gap(place, "no answer", ""));
+            Fabric fabric = alone.build();
+            JobPaths job = TestJobs.of("mgmt01", fabric);
+            assertThat(job.absentHosts()).isEmpty();
+            assertThat(check(job, fabric).exitStatus()).isEqualTo(3);
+        }
     }
 }

@@ -10,6 +10,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.routing.HostPaths;
 
@@ -40,7 +41,7 @@ public final class TestJobs {
 
     static JobPaths of(String hosts, Fabric fabric, List<RememberedCable> memory) {
         MatchedHosts matched =
-                MatchedHosts.find(new JobHosts(HostList.expand(hosts), null, null), fabric, () -> memory);
+                MatchedHosts.find(new JobHosts(HostList.expand(hosts), null, null), Snapshot.of(fabric), () -> memory);
         Set<Node> leaves =
                 matched.ports().stream().map(port -> port.peer().node()).collect(Collectors.toSet());
         return new JobPaths(

@@ -4,12 +4,16 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import java.nio.file.Path;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
+import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.store.LockFile;
 import org.ibscope.subnet.OldFolder;
@@ -27,6 +31,7 @@ public final class SubnetStore implements Subnets {
     private final Path state;
     private final SubnetFolders folders;
     private final Migration migration;
+    private final boolean isSimulated;
 
     @Activate
     public SubnetStore(BundleContext context) {
@@ -49,7 +54,8 @@ public final class SubnetStore implements Subnets {
     public SubnetStore(Path state, Path root, Runnable onStep) {
         this.state = state;
         folders = new SubnetFolders(state);
-        migration = new Migration(root, !state.equals(root), onStep);
+        isSimulated = !state.equals(root);
+        migration = new Migration(root, isSimulated, onStep);
     }
 
     private SubnetFolders migrated() {
@@ -88,6 +94,25 @@ public final class SubnetStore implements Subnets {
         return new Identity(scan.members(), guess).named(scan.find(folders.folder, known), known);
     }
 
+    @Override
+    public Map<Via, Subnet> lost(SubnetPorts ports, Supplier<List<Fabric>> seen) {
+        Map<Via, Subnet> lost = new LinkedHashMap<>();
+        for (Subnet subnet : knownIfReadable()) {
+            List<Via> own = subnet.localPorts().stream()
+                    .filter(via -> via.isChosenBy(
+                            ports.options().device(), ports.options().port()))
+                    // All simulated hosts share one folder, so there an adapter that is missing is another host's.
+                    .filter(via -> !isSimulated || ports.all().stream().anyMatch(via::is))
+                    .toList();
+            if (!own.isEmpty()
+                    && own.stream().noneMatch(via -> ports.active().stream().anyMatch(via::is))
+                    && seen.get().stream().noneMatch(subnet::isSeenIn)) {
+                lost.put(own.get(0), subnet);
+            }
+        }
+        return lost;
+    }
+
     /** A command that only wants a name must work without a state folder. */
     private List<Subnet> knownIfReadable() {
         try {
@@ -98,7 +123,7 @@ public final class SubnetStore implements Subnets {
     }
 
     private static Identity identity(Fabric fabric, LocalPort port) {
-        return new Identity(Identity.members(fabric), new Via(port.device(), port.number()));
+        return new Identity(Identity.members(fabric), Via.of(port));
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
@@ -15,6 +16,8 @@ import org.ibscope.mad.Gid;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.NodeType;
+import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.store.LockFile;
 import org.ibscope.subnet.Subnet;
@@ -160,5 +163,19 @@ class SubnetStoreTest {
         assertThatThrownBy(() -> store().rename("mlx5_1", "Compute")).hasMessageContaining("another subnet");
         assertThatThrownBy(() -> store().rename("mlx5_1", "a\"b")).hasMessageContaining("cannot be a subnet's name");
         assertThatThrownBy(() -> store().rename("mlx5_0", "x")).hasMessageContaining("compute and mlx5_1");
+    }
+
+    @Test
+    void aSubnetWhoseAdapterIsGoneIsLostUnlessItIsSeenOrLeftOut() {
+        Fabric compute = star(100, 1, 1, 2), storage = star(200, 1, 11, 12);
+        store().remember(compute, FIRST);
+        Subnet second = store().remember(storage, SECOND);
+        SubnetPorts left = new SubnetPorts(List.of(FIRST), SessionOptions.DEFAULT);
+        assertThat(store().lost(left, () -> List.of(compute))).isEqualTo(Map.of(Subnet.Via.of(SECOND), second));
+        assertThat(store().lost(left, () -> List.of(compute, storage))).isEmpty();
+        assertThat(store().lost(new SubnetPorts(left.all(), left.options().withDevice("mlx5_0")), List::of))
+                .isEmpty();
+        SubnetStore simulated = new SubnetStore(state, state.resolve("root"), () -> {});
+        assertThat(simulated.lost(left, List::of)).isEmpty();
     }
 }

@@ -102,7 +102,7 @@ public final class TopologyCommand extends ScanCommand {
         }
         Fabric fabric;
         boolean lacksHosts = false;
-        try (Source source = source(call, file != null ? file : from.file())) {
+        try (Source source = sourceOf(call, file != null ? file : from.file(), snapshots, nodes)) {
             if (isLimited) {
                 Snapshot snapshot = snapshots.take(source, nodes.needs());
                 JobScope scope = nodes.scope(snapshot, source).orElseThrow();

@@ -38,6 +38,7 @@ import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.file.SnapshotFile;
 import org.ibscope.fabric.watch.ServiceMemory;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.subnet.Subnets;
 import org.ibscope.util.Json;
@@ -103,7 +104,7 @@ public final class SnapshotService implements Snapshots {
     }
 
     @Override
-    public List<Gap> lostSubnets(LocalPort own, List<LocalPort> ports, Supplier<List<Fabric>> seen) {
+    public List<Gap> lostSubnets(LocalPort own, SubnetPorts ports, Supplier<List<Fabric>> seen) {
         Subnets store = subnets;
         return store == null
                 ? List.of()
@@ -111,9 +112,11 @@ public final class SnapshotService implements Snapshots {
                         .filter(lost -> !lost.getValue().isReachedBy(own.device(), own.number()))
                         .map(lost -> new Gap(
                                 List.of(),
-                                "the subnet " + lost.getValue() + " could not be read, since "
-                                        + lost.getKey().name() + " is not Active",
-                                "Check that port's cable, its switch and the subnet manager. If this host has left that subnet for good, delete "
+                                "the subnet " + lost.getValue() + " could not be read, since " + lost.getKey()
+                                        + (ports.all().stream().anyMatch(lost.getKey()::is)
+                                                ? " is not Active"
+                                                : " is gone"),
+                                "Check that adapter and its driver, its cable, its switch and the subnet manager. If this host has left that subnet for good, delete "
                                         + lost.getValue().folder() + "."))
                         .toList();
     }

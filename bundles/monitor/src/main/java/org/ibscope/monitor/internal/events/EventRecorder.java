@@ -22,10 +22,16 @@ public final class EventRecorder {
     private final StoreHealth health;
     private final Consumer<String> warn;
     private final Map<String, Writer> byId = new ConcurrentHashMap<>();
+    private volatile int subnets = 1;
 
     public EventRecorder(StoreHealth health, Consumer<String> warn) {
         this.health = health;
         this.warn = warn;
+    }
+
+    /** How many subnets are watched. With several, each line that it prints names its own. */
+    public void expect(int count) {
+        subnets = count;
     }
 
     /**
@@ -37,7 +43,7 @@ public final class EventRecorder {
         Writer writer = byId.computeIfAbsent(subnet.id(), id -> new Writer(subnet));
         writer.subnet = subnet;
         events.forEach(event ->
-                warn.accept((byId.size() > 1 ? subnet.name() + ": " : "") + event.type() + ": " + event.message()));
+                warn.accept((subnets > 1 ? subnet.name() + ": " : "") + event.type() + ": " + event.message()));
         return writer.record(events.stream().map(event -> event.in("")).toList()).stream()
                 .map(event -> event.in(subnet.name()))
                 .toList();

@@ -132,17 +132,8 @@ public final class EventsCommand extends ScanCommand {
                         since == null ? job.since() : given.since(), until == null ? job.until() : given.until()))
                 .orElse(given);
         int limit = last == null ? Integer.MAX_VALUE : Numbers.parseInt("--last", last, 1, Integer.MAX_VALUE);
-        List<Subnet> asked =
-                subnets
-                        .reachedBy(
-                                spec.findOption('C').getValue(),
-                                spec.findOption('P').getValue())
-                        .stream()
-                        .filter(each -> subnetName == null || each.name().equalsIgnoreCase(subnetName))
-                        .toList();
-        if (subnetName != null && asked.isEmpty()) {
-            throw new InputException("there is no subnet " + Text.quote(subnetName) + "; ibscope subnets lists them");
-        }
+        List<Subnet> asked = subnets.chosen(
+                spec.findOption('C').getValue(), spec.findOption('P').getValue(), subnetName);
         List<Event> all = EventRecorder.merged(asked.stream()
                 .map(subnet -> new EventLog(subnet.folder())
                         .read(call::warn).stream()
@@ -199,8 +190,8 @@ public final class EventsCommand extends ScanCommand {
             throw refusal;
         }
         if (scopes.isEmpty()) {
-            try (Source source = source(call, null)) {
-                JobScope scanned = nodes.scope(Snapshot.of(snapshots.fabric(source)), source)
+            try (Source source = sourceOf(call, null, snapshots, nodes)) {
+                JobScope scanned = nodes.scope(source.start(snapshots.fabric(source)), source)
                         .orElseThrow();
                 call.warn(scanned.describe());
                 return event -> concerns(event, scanned);

@@ -1,11 +1,9 @@
 package org.ibscope.monitor.internal.watch;
 
 import java.time.Instant;
-import java.util.List;
-import java.util.Set;
+import java.util.Optional;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeNames;
@@ -13,6 +11,8 @@ import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.subnet.Subnet;
+import org.jspecify.annotations.Nullable;
 
 /** How the watch gets at its fabric. Until a port has been Active, the choice of port is made anew each time. */
 public final class FabricAccess {
@@ -24,6 +24,7 @@ public final class FabricAccess {
     private final SessionOptions given;
     private volatile SessionOptions options;
     private volatile boolean isSettled;
+    private @Nullable Subnet known;
 
     /** {@code smpWindow} is the engine's. */
     public FabricAccess(
@@ -46,37 +47,44 @@ public final class FabricAccess {
         return names;
     }
 
-    /** The Active ports that the user's options allow, whichever of them it has kept to. */
-    List<LocalPort> activePorts() {
-        return SubnetPorts.active(mad, given);
-    }
-
-    /** The same in any state. */
-    List<LocalPort> allowedPorts() {
-        return SubnetPorts.allowed(mad, given);
-    }
-
-    Set<Guid> hostPorts() {
-        return SubnetPorts.activeGuids(mad);
+    /** With the user's options, whichever port it has kept to. */
+    SubnetPorts ports() {
+        return SubnetPorts.of(mad, given);
     }
 
     /** Whether any of them may lead to another subnet than its own port does. */
     boolean mayReachOthers() {
         try (MadSession session = mad.open(given)) {
-            return !SubnetPorts.others(mad, session).isEmpty();
+            return !ports().others(mad, session).isEmpty();
         }
     }
 
-    /** The same through one of them. */
-    FabricAccess through(LocalPort port) {
-        return new FabricAccess(mad, discovery, SubnetPorts.through(port, given), names, probes, smpWindow);
+    /** The same through one of them, which {@code known} was last reached by if it is not null. */
+    FabricAccess through(Subnet.Via port, @Nullable Subnet known) {
+        FabricAccess other = new FabricAccess(mad, discovery, given, names, probes, smpWindow);
+        other.moveTo(port);
+        other.known = known;
+        return other;
+    }
+
+    /** The subnet to report on until a scan has told. */
+    Optional<Subnet> known() {
+        return Optional.ofNullable(known);
+    }
+
+    void moveTo(Subnet.Via port) {
+        options = given.withDevice(port.device()).withPort(port.port());
+    }
+
+    boolean uses(Subnet.Via port) {
+        return port.isChosenBy(options.device(), options.port());
     }
 
     Instant lastWrite() {
         return mad.lastWrite();
     }
 
-    /** Whether it keeps to one port from now on. */
+    /** Whether it keeps to one port from now on, unless it is moved. */
     boolean isSettled() {
         return isSettled;
     }

@@ -14,12 +14,14 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.IntConsumer;
+import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
@@ -29,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps a watch on each subnet that this host's Active ports reach, each on a thread of its own. A port may become Active at any time. */
 public final class SubnetWatches implements AutoCloseable {
-    /** A port that has led to no new subnet, or could not be scanned, is tried again after this. */
+    /** A port that has led to no new subnet, or could not be scanned, is tried again after this, or when another port comes or goes. */
     private static final Duration RETRY = Duration.ofMinutes(5);
 
     /** Runs one subnet's sweeps until its thread is interrupted. */
@@ -62,14 +64,12 @@ public final class SubnetWatches implements AutoCloseable {
             }
         }
 
+        private boolean usesOneOf(List<LocalPort> ports) {
+            return ports.stream().map(Subnet.Via::of).anyMatch(access::uses);
+        }
+
         private OtherSubnets others() {
-            return new OtherSubnets(
-                    watchers.stream()
-                            .filter(other -> !other.equals(this))
-                            .flatMap(other -> Stream.ofNullable(other.fabric))
-                            .toList(),
-                    equals(watchers.get(0)),
-                    hostPorts);
+            return new OtherSubnets(fabrics(other -> !other.equals(this)), equals(watchers.get(0)), hostPorts);
         }
     }
 
@@ -104,12 +104,16 @@ public final class SubnetWatches implements AutoCloseable {
             scan(first).ifPresent(scanned -> own.fabric = scanned);
         }
         while (true) {
-            hostPorts = first.hostPorts();
+            SubnetPorts ports = first.ports();
+            if (!hostPorts.equals(ports.activeGuids())) {
+                hostPorts = ports.activeGuids();
+                tried.clear();
+            }
             if (own.fabric != null && first.isSettled()) {
-                first.activePorts().forEach(this::look);
+                ports.active().forEach(port -> look(port, ports.active()));
                 if (!hasSoughtLost) {
                     hasSoughtLost = true;
-                    subnets.lost(first.allowedPorts(), () -> fabrics().toList()).forEach(this::await);
+                    subnets.lost(ports, () -> fabrics(any -> true)).forEach(this::watchLost);
                 }
             }
             count.accept(watchers.size());
@@ -127,30 +131,41 @@ public final class SubnetWatches implements AutoCloseable {
         }
     }
 
-    private void look(LocalPort port) {
+    /** A port may lead to a new subnet, or to that of a watch which has lost its own port. */
+    private void look(LocalPort port, List<LocalPort> active) {
         Long last = tried.get(port.name());
-        if (fabrics().anyMatch(fabric -> fabric.hasPort(port.gid().guid()))
-                || (last != null && System.nanoTime() - last < RETRY.toNanos())) {
+        if (last != null && System.nanoTime() - last < RETRY.toNanos()) {
             return;
         }
-        tried.put(port.name(), System.nanoTime());
-        Watcher candidate = new Watcher(first.through(port));
-        Fabric fabric = scan(candidate.access).orElse(null);
-        if (fabric == null || CurrentScan.isCutOff(fabric) || fabrics().anyMatch(fabric::sharesSwitchWith)) {
+        Watcher candidate = new Watcher(first.through(Subnet.Via.of(port), null));
+        Fabric fabric = OtherSubnets.behind(port, fabrics(each -> each.usesOneOf(active)), () -> {
+                    tried.put(port.name(), System.nanoTime());
+                    return scan(candidate.access);
+                })
+                .orElse(null);
+        if (fabric == null || CurrentScan.isCutOff(fabric)) {
             return;
         }
         // A watch whose own link is down sees nothing, but its subnet is still the same.
         Optional<Path> folder = folderOf(fabric, port);
-        if (folder.isEmpty() || watchers.stream().noneMatch(each -> each.folder.equals(folder))) {
+        Watcher same = watchers.stream()
+                .filter(each -> (folder.isPresent() && each.folder.equals(folder))
+                        || Stream.ofNullable(each.fabric).anyMatch(fabric::sharesSwitchWith))
+                .findFirst()
+                .orElse(null);
+        if (same == null) {
             candidate.fabric = fabric;
             watchers.add(candidate);
+        } else if (!same.usesOneOf(active)) {
+            same.fabric = fabric;
+            same.access.moveTo(Subnet.Via.of(port));
         }
     }
 
-    /** A subnet whose link was lost before the service started is a fault, and is watched for its return. */
-    private void await(LocalPort port, Subnet subnet) {
-        if (fabrics().noneMatch(fabric -> fabric.hasPort(port.gid().guid()))) {
-            Watcher watcher = new Watcher(first.through(port));
+    /** A subnet whose link or adapter was lost before the service started is a fault, and is watched for its return. */
+    private void watchLost(Subnet.Via port, Subnet subnet) {
+        if (watchers.stream().noneMatch(each -> each.access.uses(port))) {
+            Watcher watcher = new Watcher(first.through(port, subnet));
             watcher.fabric = scan(watcher.access).orElse(null);
             watcher.folder = Optional.of(subnet.folder());
             watchers.add(watcher);
@@ -166,8 +181,11 @@ public final class SubnetWatches implements AutoCloseable {
         }
     }
 
-    private Stream<Fabric> fabrics() {
-        return watchers.stream().flatMap(each -> Stream.ofNullable(each.fabric));
+    private List<Fabric> fabrics(Predicate<Watcher> which) {
+        return watchers.stream()
+                .filter(which)
+                .flatMap(each -> Stream.ofNullable(each.fabric))
+                .toList();
     }
 
     private Optional<Fabric> scan(FabricAccess access) {

@@ -103,6 +103,7 @@ public final class WatchLoop implements AutoCloseable {
         rescanner = new Rescanner(access, collectors, settings.rescan, background, clock);
         cables = new CableTracker(settings.hold, settings.forget, events::add, details::add);
         findings = new FindingTracker(settings.hold, events::add);
+        access.known().ifPresent(known -> store.follow(known, cables, findings, clock.getAsLong()));
     }
 
     /** Takes a step at each interval, until the thread is interrupted. */
@@ -125,7 +126,8 @@ public final class WatchLoop implements AutoCloseable {
             follow();
             return scanned == null ? publishFailure() : sweep(scanned);
         } catch (RuntimeException e) {
-            if (Thread.currentThread().isInterrupted() || (sweeps == 0 && e instanceof InputException)) {
+            if (Thread.currentThread().isInterrupted()
+                    || (sweeps == 0 && access.known().isEmpty() && e instanceof InputException)) {
                 throw e;
             }
             LOG.debug("A sweep failed", e);

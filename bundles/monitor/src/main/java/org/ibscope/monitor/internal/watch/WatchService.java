@@ -118,6 +118,7 @@ public final class WatchService implements Watch {
         /** How many subnets are watched. */
         public void expect(int count) {
             expected = count;
+            log.expect(count);
         }
 
         /** The last sweep of each subnet. There is none until all that are known at the start have one. */

@@ -64,7 +64,10 @@ public final class WatchStore {
 
     /** Takes a scan. If it is of another subnet than the last, the trackers get what was saved of that one, and it returns true. */
     boolean follow(Fabric fabric, LocalPort port, CableTracker cables, FindingTracker findings, long now) {
-        Subnet found = remember(fabric, port);
+        return follow(remember(fabric, port), cables, findings, now);
+    }
+
+    boolean follow(Subnet found, CableTracker cables, FindingTracker findings, long now) {
         boolean isOther = subnet == null || !subnet.id().equals(found.id());
         if (isOther) {
             saveLast(cables, findings);

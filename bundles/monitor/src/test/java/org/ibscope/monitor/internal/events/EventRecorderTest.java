@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -65,5 +66,14 @@ class EventRecorderTest {
         recorder.record(subnet("a"), List.of());
         assertThat(logged("a")).containsExactly(event(1));
         assertThat(health.of(obstacle)).containsEntry(EventLog.NAME, Optional.empty());
+    }
+
+    @Test
+    void evenTheFirstLineNamesItsSubnetIfThereAreSeveral() {
+        List<String> lines = new ArrayList<>();
+        EventRecorder several = new EventRecorder(health, lines::add);
+        several.expect(2);
+        several.record(subnet("a"), List.of(event(1)));
+        assertThat(lines).containsExactly("a: link-down: at 1");
     }
 }

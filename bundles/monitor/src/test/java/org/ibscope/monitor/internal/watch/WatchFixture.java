@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiFunction;
+import java.util.function.UnaryOperator;
 import org.ibscope.counters.internal.CounterCollector;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.diags.KnownFabrics;
@@ -74,6 +75,7 @@ abstract class WatchFixture {
     Map<String, List<String>> settings = Map.of();
     Executor executor = Runnable::run;
     MadService mad = sim.service();
+    UnaryOperator<FabricAccess> route = access -> access;
 
     @TempDir
     Path state;
@@ -102,8 +104,8 @@ abstract class WatchFixture {
                 new CheckSettings(() -> health.prepare(settings, CollectorSchedule.ALWAYS), () -> true, text -> {});
         BackgroundWork background = new BackgroundWork(work -> executor.execute(work), Duration.ZERO);
         watch = new WatchLoop(
-                new FabricAccess(
-                        mad, new Scanner(), SessionOptions.DEFAULT.withTimeoutMillis(2), NodeNames.NONE, false, 8),
+                route.apply(new FabricAccess(
+                        mad, new Scanner(), SessionOptions.DEFAULT.withTimeoutMillis(2), NodeNames.NONE, false, 8)),
                 new CollectorSchedule(registry, health, given, null, background, text -> {}, () -> now),
                 health,
                 new WatchLoop.Settings(Duration.ofMinutes(10), HOLD, FORGET, Map.of()),

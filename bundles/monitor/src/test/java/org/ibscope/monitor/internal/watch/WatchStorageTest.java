@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.ibscope.subnet.Subnet;
+import org.ibscope.subnet.internal.SubnetStore;
 import org.junit.jupiter.api.Test;
 
 class WatchStorageTest extends WatchFixture {
@@ -30,5 +32,15 @@ class WatchStorageTest extends WatchFixture {
         sweep(2);
         assertThat(findings()).containsExactly("storage");
         assertThat(file).hasContent("{\"version\":9}");
+    }
+
+    @Test
+    void aKnownSubnetWhoseAdapterIsGoneIsAFindingOfThatSubnet() {
+        Subnet known = new SubnetStore(state).known().get(0);
+        route = access -> access.through(new Subnet.Via("gone0", 1), known);
+        restart();
+        sweep(3);
+        assertThat(status.subnet()).isEqualTo(known.name());
+        assertThat(messages()).anyMatch(message -> message.startsWith("error") && message.contains("gone0"));
     }
 }

@@ -41,12 +41,8 @@ abstract class RepairCommand extends ScanCommand {
         String inFabric =
                 named.map(isolation -> isolation.near().id().node().toString()).orElse(node);
         try (Source reading = sourceOf(call, null, services.snapshots(), List.of(inFabric))) {
-            return Source.live(
-                            mad().open(adjust.apply(
-                                    reading.session().orElseThrow().options().withWrites())),
-                            call)
-                    .withNames(reading.names())
-                    .withProbes(reading.probes());
+            return reading.through(mad().open(adjust.apply(
+                    reading.session().orElseThrow().options().withWrites())));
         }
     }
 

@@ -9,12 +9,14 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.Needs;
 import org.ibscope.discovery.Source;
+import org.ibscope.discovery.Sources;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.fabric.NodeFinder;
 import org.ibscope.fabric.Port;
@@ -105,11 +107,15 @@ public final class RestoreCommand extends RepairCommand {
         List<Isolation> records = Stream.concat(
                         file.read().stream(), trials.stream().map(Trial::cable))
                 .toList();
-        Optional<Isolation> named =
-                recorded(records.stream().filter(chosen(call)).toList(), node, port);
+        Predicate<Isolation> isChosen = chosen(call);
+        Optional<Isolation> named = recorded(records.stream().filter(isChosen).toList(), node, port);
         if (forget) {
-            Isolation isolation = named.orElseThrow(() -> new InputException("there is no record of "
-                    + Text.quote(node + " port " + port) + "; name it as ibscope isolate --list does"));
+            Isolation isolation = named.orElseThrow(
+                    () -> new InputException("there is no record of " + Text.quote(node + " port " + port)
+                            + (records.stream().allMatch(isChosen)
+                                    ? ""
+                                    : " in the subnet that -C or -P chooses, and others were not searched")
+                            + "; name it as ibscope isolate --list does"));
             return drop(isolation, "is no longer recorded", call);
         }
         // --force is the way to get a port back whatever else is wrong, so a full disk must not stop it.
@@ -190,9 +196,7 @@ public final class RestoreCommand extends RepairCommand {
                         .anyMatch(each -> file.subnets().stream()
                                 .anyMatch(subnet ->
                                         subnet.has(each.near().id()) && !subnet.isSeenIn(snapshot.fabric())))) {
-            throw new InputException(
-                    "LID " + node
-                            + " may mean a node in each subnet of this host. Give the node's name, or choose the subnet with -C");
+            throw Sources.ambiguousLid(node);
         }
         Port at = services.targets(snapshot, source).port(node, port);
         return records.stream().filter(each -> each.isAt(at.id())).findFirst().orElseGet(() -> {
