@@ -50,6 +50,7 @@ class LabCheckIT {
                             "power-supply",
                             "pcie",
                             "lossy-link",
+                            "storage",
                             "link-lost",
                             "link-flapping");
             assertThat(outcome.err()).isEmpty();

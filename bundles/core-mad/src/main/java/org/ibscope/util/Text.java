@@ -8,7 +8,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Keeps text from the fabric or from a user harmless on its way out. */
 public final class Text {
-    private static final int QUOTED_LENGTH = 70, ITEMS_NAMED = 3;
+    /** How many items {@link #some} names. */
+public static final int ITEMS_NAMED = 3;
+
+private static final int QUOTED_LENGTH = 70;
 
     private Text() {}
 

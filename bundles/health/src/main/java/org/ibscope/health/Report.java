@@ -28,6 +28,9 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
     /** A finding with the check that made it. */
     public record Entry(String check, Finding finding) {}
 
+/** How many cables a report about some hosts covers. */
+private record OnPaths(int cables) {}
+
     /** Worst first: by severity, then in the order of the outcomes, then as each check ranks its own. */
     public List<Entry> entries() {
         return entries(Outcome::findings);
@@ -46,7 +49,7 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
         Snapshot narrow = scope.withOwnGaps(snapshot);
         List<Finding> absent = scope.absentHosts();
         return new Report(
-                narrow.withNote(scope.describe()).with(JobScope.class, scope),
+                narrow.withNote(scope.describe()).with(OnPaths.class, new OnPaths(scope.cableCount())),
                 Stream.concat(
                                 absent.isEmpty()
                                         ? Stream.empty()
@@ -80,7 +83,7 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
     public String verdict() {
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
         return summary()
-                + snapshot.get(JobScope.class).map(Report::onPaths).orElseGet(() -> " in " + fabric.census())
+                + snapshot.get(OnPaths.class).map(Report::onPaths).orElseGet(() -> " in " + fabric.census())
                 + snapshot.get(LocalPorts.class)
                         .<Object>map(LocalPorts::used)
                         .or(() -> Optional.ofNullable(fabric.origin()))
@@ -102,10 +105,10 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
         return snapshot.get(LocalPorts.class).map(ports -> ports.used().json()).orElse(null);
     }
 
-    private static String onPaths(JobScope scope) {
-        return scope.cableCount() == 0
+    private static String onPaths(OnPaths paths) {
+        return paths.cables == 0
                 ? " for these hosts, with no cable to judge"
-                : " in " + Text.count(scope.cableCount(), "cable") + " on these hosts' paths";
+                : " in " + Text.count(paths.cables, "cable") + " on these hosts' paths";
     }
 
     private String nothingFound() {

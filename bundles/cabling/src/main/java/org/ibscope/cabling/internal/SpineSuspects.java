@@ -1,5 +1,6 @@
 package org.ibscope.cabling.internal;
 
+import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -84,8 +85,8 @@ final class SpineSuspects {
         findings.computeIfAbsent(spine, unused -> new ArrayList<>())
                 .add(new Finding(
                                 Severity.INFO,
-                                spine + ": " + problem + (ports.isEmpty() ? "" : ", in " + PortWords.ports(ports))
-                                        + ". They come from " + Text.some(leaves(uplinks)) + remark,
+                                new Wording(spine, problem + (ports.isEmpty() ? "" : ", in " + PortWords.ports(ports))
+                                        + ". They come from " + Text.some(leaves(uplinks)) + remark),
                                 advice,
                                 (ports.isEmpty() ? List.of(0) : ports)
                                         .stream()

@@ -1,5 +1,6 @@
 package org.ibscope.cabling.internal;
 
+import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
@@ -170,7 +171,7 @@ public final class UplinksCheck implements Check {
                 .filter(uplink -> uplink.spine() != null)
                 .collect(Collectors.groupingBy(
                         uplink -> requireNonNull(uplink.spine()), LinkedHashMap::new, Collectors.toList()));
-        StringBuilder message = new StringBuilder(shortfall.node() + ": " + share(shortfall));
+        StringBuilder message = new StringBuilder(share(shortfall));
         if (!numbers.isEmpty()) {
             message.append(": ").append(PortWords.ports(numbers));
         }
@@ -198,7 +199,7 @@ public final class UplinksCheck implements Check {
         shortfall.missing.forEach(uplink -> farEnds.putAll(uplink.farEnds()));
         return new Finding(
                         Severity.WARNING,
-                        message.toString(),
+                        new Wording(shortfall.node(), message.toString()),
                         (suspected.isEmpty()
                                         ? ""
                                         : "Check " + Text.all(suspected)
@@ -206,8 +207,7 @@ public final class UplinksCheck implements Check {
                                 + (cages.isEmpty()
                                         ? "Plug in or reseat both ends. If the link stays down, replace the cable."
                                         : "Ports in one cage share a module, so reseat or replace the module at each end, and check the cables.")
-                                + " If this is by design, --accept hides it.",
-                        ports(shortfall))
+                                , ports(shortfall)).perhapsIntended(true)
                 .expecting(farEnds)
                 .withActions(
                         shortfall.missing.isEmpty()

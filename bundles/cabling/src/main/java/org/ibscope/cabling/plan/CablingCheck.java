@@ -1,5 +1,6 @@
 package org.ibscope.cabling.plan;
 
+import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -135,10 +136,10 @@ public final class CablingCheck implements Check {
         if (cables.size() == 1 && !ports.isEmpty()) {
             return new Finding(
                             Severity.WARNING,
-                            cables.get(0) + ": the cable is missing"
+                            new Wording(cables.get(0), "the cable is missing"
                                     + (missing.absent().isEmpty()
                                             ? ""
-                                            : ", or " + missing.absent().get(0) + " is off"),
+                                            : ", or " + missing.absent().get(0) + " is off")),
                             "Plug it in. If it is plugged in, reseat both ends, and check that both ports are enabled and have power.",
                             ports)
                     .withActions(PlanActions.of(missing));
@@ -179,10 +180,9 @@ public final class CablingCheck implements Check {
     private static Finding moved(Difference.Moved moved, Fabric fabric) {
         return new Finding(
                         Severity.WARNING,
-                        moved.now() + ": "
-                                + moved.plugs().stream()
+                        new Wording(moved.now(), moved.plugs().stream()
                                         .map(plug -> move(plug, fabric))
-                                        .collect(Collectors.joining("; ")),
+                                        .collect(Collectors.joining("; "))),
                         "Move the plug, or correct the plan.",
                         Stream.concat(
                                         moved.now().ends().stream().map(Port::id),

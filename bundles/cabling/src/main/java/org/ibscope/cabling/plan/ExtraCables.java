@@ -1,5 +1,6 @@
 package org.ibscope.cabling.plan;
 
+import org.ibscope.fabric.check.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -67,10 +68,8 @@ final class ExtraCables {
         return new Finding(
                         Severity.WARNING,
                         cables.size() == 1
-                                ? cables.get(0) + ": the cable is extra, not in the plan"
-                                : "The plan does not have " + Text.some(extra.causes()) + ", with "
-                                        + Text.count(cables.size(), "extra cable") + ": " + Text.some(cables),
-                        "Unplug it, or add it to the plan.",
+                                ? new Wording(cables.get(0), "the cable is extra, not in the plan") : new Wording("", "The plan does not have " + Text.some(extra.causes()) + ", with "
+                                        + Text.count(cables.size(), "extra cable") + ": " + Text.some(cables)), "Unplug it, or add it to the plan.",
                         cables.stream()
                                 .flatMap(link -> link.ends().stream())
                                 .map(Port::id)

@@ -25,6 +25,7 @@ import org.jspecify.annotations.Nullable;
  * @param expected for those of the ports whose cable is missing or misplaced, where it should lead
  * @param explains the ids of other checks whose findings at these ports follow from this one
  * @param actions what a technician is to do. A finding without any has no row in a work order
+ * @param mayBeIntended whether the site may have done this on purpose
  */
 public record Finding(
         Severity severity,
@@ -34,8 +35,8 @@ public record Finding(
         String subject,
         Map<PortId, FarEnd> expected,
         Set<String> explains,
-        List<Action> actions) {
-    /**
+        List<Action> actions, boolean mayBeIntended) {
+/**
      * One thing to do. A work order puts those that change the cabling in an order in which they can be done.
      *
      * @param port where to do it. With null it is done at each cable or node of the finding, whose name replaces {} in the sentence
@@ -89,12 +90,25 @@ public record Finding(
     }
 
     public Finding(Severity severity, String message, String advice, List<PortId> ports) {
-        this(severity, Wording.of(message), advice, ports, "", Map.of(), Set.of(), List.of());
-    }
+        this(severity, new Wording("", message), advice, ports);
+}
+
+public Finding(Severity severity, Wording wording, String advice, List<PortId> ports) {
+this(severity, wording, advice, ports, "", Map.of(), Set.of(), List.of(), false);
+}
 
     public String message() {
         return wording.toString();
-    }
+}
+
+/** The advice for one who reads the report, and so can accept the finding. */
+public String adviceInReport() {
+return mayBeIntended ? advice + " If this is on purpose, --accept hides it." : advice;
+}
+
+public Finding perhapsIntended(boolean may) {
+return new Finding(severity, wording, advice, ports, subject, expected, explains, actions, may);
+}
 
     /** The same with one more sentence in its message, unless it has one from this source. */
     public Finding withEvidence(String source, String sentence) {
@@ -102,33 +116,25 @@ public record Finding(
         if (!sentence.isEmpty()) {
             evidence.putIfAbsent(source, sentence);
         }
-        return new Finding(
-                severity,
-                new Wording(wording.place(), wording.problem(), evidence),
-                advice,
-                ports,
-                subject,
-                expected,
-                explains,
-                actions);
+        Wording more = new Wording(wording.place(), wording.problem(), evidence);
+return new Finding(severity, more, advice, ports, subject, expected, explains, actions, mayBeIntended);
     }
 
     /** The same, but no milder than this. */
     public Finding atLeast(Severity least) {
-        return new Finding(
-                Collections.max(List.of(severity, least)),
+        Severity worse = Collections.max(List.of(severity, least));
+return new Finding(worse,
                 wording,
                 advice,
                 ports,
                 subject,
                 expected,
-                explains,
-                actions);
+                explains, actions, mayBeIntended);
     }
 
     /** The same about a part of a port or node. In serve, findings with different subjects open and close apart. */
     public Finding about(String part) {
-        return new Finding(severity, wording, advice, ports, part, expected, explains, actions);
+        return new Finding(severity, wording, advice, ports, part, expected, explains, actions, mayBeIntended);
     }
 
     /** The same as the cause of what these checks find at its ports. A report then has this finding in place of theirs. */
@@ -136,23 +142,14 @@ public record Finding(
         Set<String> all = explains.isEmpty()
                 ? checks
                 : Stream.concat(explains.stream(), checks.stream()).collect(Collectors.toSet());
-        return new Finding(severity, wording, advice, ports, subject, expected, all, actions);
+        return new Finding(severity, wording, advice, ports, subject, expected, all, actions, mayBeIntended);
     }
 
     /** The same with the far ends of those of its ports that the map has. */
     public Finding expecting(Map<PortId, FarEnd> farEnds) {
-        return new Finding(
-                severity,
-                wording,
-                advice,
-                ports,
-                subject,
-                ports.stream()
-                        .distinct()
-                        .filter(farEnds::containsKey)
-                        .collect(Collectors.toMap(port -> port, farEnds::get)),
-                explains,
-                actions);
+        Map<PortId, FarEnd> own = ports.stream().distinct().filter(farEnds::containsKey).collect(Collectors.toMap(port -> port, farEnds::get));
+return new Finding(severity, wording, advice, ports, subject, own,
+                explains, actions, mayBeIntended);
     }
 
     /** The same with one action for each of its cables or nodes, such as "Replace {}." There {} becomes "the cable between A and B", or the node's name. */
@@ -161,7 +158,7 @@ public record Finding(
     }
 
     public Finding withActions(List<Action> toDo) {
-        return new Finding(severity, wording, advice, ports, subject, expected, explains, toDo);
+        return new Finding(severity, wording, advice, ports, subject, expected, explains, toDo, mayBeIntended);
     }
 
     /** As JSON output gives it, under the id of the check that made it. */
@@ -176,7 +173,7 @@ public record Finding(
                 .put("severity", severity)
                 .put("subject", subject.isEmpty() ? null : subject)
                 .put("message", message())
-                .put("advice", advice)
+                .put("advice", adviceInReport())
                 .put("ports", ports.stream().map(port -> {
                     FarEnd far = expected.get(port);
                     Json json = labels.json(port);
@@ -197,12 +194,6 @@ public record Finding(
     public static Finding on(Link cable, Severity severity, String problem, String advice) {
         return new Finding(
                 severity,
-                new Wording(cable.toString(), problem, Map.of()),
-                advice,
-                List.of(cable.a().id(), cable.b().id()),
-                "",
-                Map.of(),
-                Set.of(),
-                List.of());
+                new Wording(cable, problem), advice, List.of(cable.a().id(), cable.b().id()));
     }
 }

@@ -15,15 +15,17 @@ public record Wording(String place, String problem, Map<String, String> evidence
         evidence = evidence.isEmpty() ? Map.of() : Collections.unmodifiableMap(new LinkedHashMap<>(evidence));
     }
 
-    /** For a message that comes as one text, as the stored ones do. Its place ends at the colon after a cable's or a node's name. */
-    public static Wording of(String message) {
-        int colon = message.indexOf(": ", Math.max(0, message.indexOf(" <-> ")));
-        return colon > 0
-                ? new Wording(message.substring(0, colon), message.substring(colon + 2), Map.of())
-                : new Wording("", message, Map.of());
-    }
+    public Wording(Object place, String problem) {
+this(place.toString(), problem, Map.of());
+}
 
-    /** The same as it reads where this place has been named already. */
+/** The same with its place apart, if it came as one text that begins with this name, as those of the history do. */
+public Wording placed(String name) {
+return place.isEmpty() && problem.startsWith(name + ": ")
+? new Wording(name, problem.substring(name.length() + 2), evidence) : this;
+}
+
+/** The same as it reads where this place has been named already. */
     public Wording at(String named) {
         return place.equals(named) ? new Wording("", problem, evidence) : this;
     }

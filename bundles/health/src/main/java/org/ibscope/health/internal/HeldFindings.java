@@ -150,8 +150,7 @@ final class HeldFindings {
                                 finding.ports(),
                                 finding.subject(),
                                 finding.expected(),
-                                finding.explains(),
-                                List.of())
+                                finding.explains(), List.of(), false)
                         .withEvidence("service", "The service saw this at " + seen + ", but it is not there now");
     }
 }

@@ -60,7 +60,7 @@ final class PlaneFindings {
                         worst.subject(),
                         expected,
                         worst.explains(),
-                        worst.actions())
+                        worst.actions(), worst.mayBeIntended())
                 .withEvidence(
                         "planes",
                         Text.count(group.size() - 1, "other plane") + (group.size() == 2 ? " has" : " have")

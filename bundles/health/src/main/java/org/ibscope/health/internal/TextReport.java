@@ -112,9 +112,9 @@ final class TextReport {
                                                 .collect(Collectors.joining(", "))
                                         + (finding.ports().size() > PORTS_SHOWN ? ", ... (--json lists all)" : "")));
             }
-            advised = i + 1 == shown || !group.get(i + 1).finding().advice().equals(finding.advice());
+            advised = i + 1 == shown || !group.get(i + 1).finding().adviceInReport().equals(finding.adviceInReport());
             if (advised) {
-                line(INDENT + "Advice: " + Text.printable(finding.advice()));
+                line(INDENT + "Advice: " + Text.printable(finding.adviceInReport()));
             }
         }
         if (shown < group.size()) {

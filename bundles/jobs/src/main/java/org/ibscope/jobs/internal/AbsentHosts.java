@@ -1,5 +1,6 @@
 package org.ibscope.jobs.internal;
 
+import org.ibscope.fabric.check.Wording;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -111,7 +112,7 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
         }
         return new AbsentHosts(
                 List.of(host),
-                new Finding(Severity.ERROR, host + ": " + problem, advice, List.copyOf(places.keySet()))
+                new Finding(Severity.ERROR, new Wording(host, problem), advice, List.copyOf(places.keySet()))
                         .expecting(places)
                         .about(host),
                 ends(cables.stream()),
@@ -126,7 +127,7 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
                 hosts,
                 new Finding(
                                 Severity.ERROR,
-                                names + ": cut off, since " + Text.some(switches) + " cannot be reached",
+                                new Wording(names, "cut off, since " + Text.some(switches) + " cannot be reached"),
                                 "Check the switch's power and its uplinks. If it has hung, reset it.",
                                 border)
                         .about(names),

@@ -1,5 +1,6 @@
 package org.ibscope.mirror.internal;
 
+import org.ibscope.fabric.check.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -99,9 +100,9 @@ public final class LossyLinkCheck implements Check {
                 boolean isUsed = ends.stream().anyMatch(read.mirrorExits()::contains);
                 findings.add(new Finding(
                         isUsed ? Severity.INFO : Severity.WARNING,
-                        Objects.toString(Link.of(port), port.toString()) + ": VL " + Text.all(lanes)
+                        new Wording(Objects.toString(Link.of(port), port.toString()), "VL " + Text.all(lanes)
                                 + (lanes.size() == 1 ? " is" : " are") + " lossy"
-                                + (isUsed ? ", for a mirror's copies" : ", but no mirror uses this link"),
+                                + (isUsed ? ", for a mirror's copies" : ", but no mirror uses this link")),
                         isUsed
                                 ? "When the mirror is no longer needed, clear it with ibmirror -D -y."
                                 : "Traffic on a lossy lane is dropped when the link is busy. "

@@ -1,5 +1,6 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.check.Wording;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -103,13 +104,11 @@ final class AbsentParts {
     }
 
     /** A finding at both ends of some cables, which knows the names of the ends that are out of sight. */
-    static Finding finding(Severity severity, String message, String advice, List<CableHistory.Absent> cables) {
+    static Finding finding(Severity severity, Wording wording, String advice, List<CableHistory.Absent> cables) {
         Map<PortId, FarEnd> farEnds = new HashMap<>();
         cables.forEach(cable -> farEnds.putAll(cable.farEnds()));
         return new Finding(
-                        severity,
-                        message,
-                        advice,
+                        severity, wording, advice,
                         cables.stream()
                                 .flatMap(cable -> cable.ends().stream())
                                 .map(CableHistory.End::id)

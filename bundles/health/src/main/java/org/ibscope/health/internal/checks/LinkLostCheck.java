@@ -1,5 +1,6 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.check.Wording;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -103,10 +104,8 @@ public final class LinkLostCheck implements Check {
                 .filter(cable -> cable.a().isSwitch() && cable.b().isSwitch())
                 .forEach(cable -> findings.add(AbsentParts.finding(
                                 Severity.WARNING,
-                                cable.a() + " <-> " + cable.b() + ": the link has been down since "
-                                        + since(List.of(cable)),
-                                "Check that both connectors are latched; if the link stays down, replace the cable. If it was taken out on purpose, accept this finding.",
-                                List.of(cable))
+                                linkDown(cable),
+                                "Check that both connectors are latched; if the link stays down, replace the cable.", List.of(cable)).perhapsIntended(true)
                         .withAction(RESEAT)));
         down.stream()
                 .filter(cable -> !cable.a().isSwitch() || !cable.b().isSwitch())
@@ -116,7 +115,11 @@ public final class LinkLostCheck implements Check {
         return findings;
     }
 
-    private static Finding gone(AbsentParts.Part part, Fabric fabric) {
+    private static Wording linkDown(CableHistory.Absent cable) {
+return new Wording(cable.a() + " <-> " + cable.b(), "the link has been down since " + since(List.of(cable)));
+}
+
+private static Finding gone(AbsentParts.Part part, Fabric fabric) {
         List<CableHistory.End> near = part.border().stream()
                 .flatMap(cable -> cable.ends().stream())
                 .filter(end -> fabric.node(end.id().node()) != null)
@@ -124,7 +127,7 @@ public final class LinkLostCheck implements Check {
         boolean isOne = part.switches().size() == 1;
         return AbsentParts.finding(
                         Severity.ERROR,
-                        Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since "
+                        new Wording("", Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since "
                                 + since(part.border())
                                 + (part.behind().isEmpty()
                                         ? ""
@@ -132,12 +135,9 @@ public final class LinkLostCheck implements Check {
                                                 + (isOne ? "it" : "them"))
                                 + ". "
                                 + Text.count(near.size(), "link") + (near.size() == 1 ? " is" : " are") + " down: at "
-                                + Text.some(near) + AbsentParts.hostsBehind(List.of(part), fabric),
-                        (near.size() == 1
-                                        ? "Check that cable, and the switch's power."
-                                        : "Check the switch's power first, then the cables.")
-                                + " If it was taken out on purpose, accept this finding.",
-                        part.border())
+                                + Text.some(near) + AbsentParts.hostsBehind(List.of(part), fabric)),
+                        near.size() == 1 ? "Check that cable, and the switch's power."
+                                        : "Check the switch's power first, then the cables.", part.border()).perhapsIntended(true)
                 .withActions(List.of(new Finding.Action(
                         near.get(0).id(), "Follow {} to its switch, and check that the switch has power.")));
     }
@@ -153,7 +153,7 @@ public final class LinkLostCheck implements Check {
         Severity severity = isInGrace ? Severity.INFO : Severity.WARNING;
         String advice = isInGrace
                 ? "The host may be rebooting. If it does not come back soon, this becomes a warning."
-                : "If the host is on, check its driver and both connectors. If it was taken out on purpose, accept this finding.";
+                : "If the host is on, check its driver and both connectors.";
         if (byHost.size() > FEW_HOSTS) {
             List<String> switches = cables.stream()
                     .map(cable -> cable.a().name())
@@ -162,29 +162,18 @@ public final class LinkLostCheck implements Check {
                     .toList();
             return List.of(AbsentParts.finding(
                     severity,
-                    "The links of " + byHost.size() + " hosts are down, the first since " + since(cables) + ": "
-                            + Text.some(List.copyOf(byHost.keySet())) + ", on " + Text.some(switches),
+                    new Wording("", "The links of " + byHost.size() + " hosts are down, the first since " + since(cables) + ": "
+                            + Text.some(List.copyOf(byHost.keySet())) + ", on " + Text.some(switches)),
                     isInGrace
                             ? advice
-                            : "Check whether these hosts have power. If they were turned off on purpose, accept this finding.",
-                    cables));
+                            : "Check whether these hosts have power.", cables).perhapsIntended(!isInGrace));
         }
         return byHost.entrySet().stream()
                 .map(host -> {
                     List<CableHistory.Absent> own = host.getValue();
                     return AbsentParts.finding(
                                     severity,
-                                    (own.size() == 1
-                                                    ? own.get(0).a() + " <-> "
-                                                            + own.get(0).b() + ": the link has"
-                                                    : host.getKey() + ": its links at "
-                                                            + Text.some(own.stream()
-                                                                    .map(CableHistory.Absent::a)
-                                                                    .toList())
-                                                            + " have")
-                                            + " been down since " + since(own),
-                                    advice,
-                                    own)
+                                    own.size() == 1 ? linkDown(own.get(0)) : new Wording(host.getKey(), "its links at " + Text.some(own.stream().map(CableHistory.Absent::a).toList()) + " have been down since " + since(own)), advice, own).perhapsIntended(!isInGrace)
                             .withActions(isInGrace ? List.of() : List.of(new Finding.Action(null, RESEAT)));
                 })
                 .toList();

@@ -1,5 +1,6 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -62,9 +63,9 @@ final class LostPlanes {
             if (planesUp < possible && !isExplained) {
                 findings.add(new Finding(
                                 Severity.WARNING,
-                                cable + ": runs on " + planesUp + " of " + possible + " planes. There is no link at "
+                                new Wording(cable, "runs on " + planesUp + " of " + possible + " planes. There is no link at "
                                         + Text.all(
-                                                down.stream().map(fabric::name).toList()),
+                                                down.stream().map(fabric::name).toList())),
                                 "Each plane is one lane of the cable. Reseat both connectors; if a plane stays down, replace the cable.",
                                 Stream.concat(cable.ends().stream().map(Port::id), down.stream())
                                         .distinct()

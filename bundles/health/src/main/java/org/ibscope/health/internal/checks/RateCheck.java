@@ -1,5 +1,6 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.check.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -175,8 +176,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                         alike.get(),
                         node -> new Finding(
                                 Severity.INFO,
-                                node + ": all its cables to similar switches run at " + value + ", below "
-                                        + peers.betterThan(value) + " others",
+                                new Wording(node, "all its cables to similar switches run at " + value + ", below " + peers.betterThan(value) + " others"),
                                 "If that is not by design, check the cables' rating and the " + noun()
                                         + "s that this switch has enabled.",
                                 List.of(new PortId(node.guid(), 0))));
@@ -193,12 +193,7 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         return trees.stream()
                 .filter(congestion -> cable.equals(congestion.bottleneck()))
                 .findFirst()
-                .map(congestion -> new Finding(
-                                finding.severity(),
-                                finding.message() + ". As a result, traffic " + congestion.describe(),
-                                finding.advice(),
-                                finding.ports())
-                        .withActions(finding.actions())
+                .map(congestion -> finding.withEvidence(CongestionCheck.ID, "As a result, traffic " + congestion.describe())
                         .explaining(Set.of(CongestionCheck.ID)))
                 .orElse(finding);
     }

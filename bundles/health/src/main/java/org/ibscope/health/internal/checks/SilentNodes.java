@@ -1,5 +1,6 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.check.Wording;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -82,7 +83,7 @@ final class SilentNodes {
         boolean isOne = names.size() == 1;
         return AbsentParts.finding(
                         Severity.ERROR,
-                        (isOne
+                        new Wording("", (isOne
                                         ? names.get(0) + " does not answer"
                                         : Text.count(names.size(), areSwitches ? "switch" : "node") + " do not answer ("
                                                 + Text.some(names) + ")")
@@ -91,7 +92,7 @@ final class SilentNodes {
                                 + (areSwitches
                                         ? ". Nodes that are reached only through " + (isOne ? "this switch" : "them")
                                                 + " could not be read" + behind
-                                        : ""),
+                                        : "")),
                         (isOne
                                         ? "See whether it has hung, and reset it."
                                         : "See whether they have hung, and what they have in common.")

@@ -34,12 +34,11 @@ record Clue(
     Clue(
             String kind,
             int weight,
-            String message,
-            String advice,
+            Wording wording, String advice,
             List<PortId> ports,
             TimeRange time,
             Supplier<Set<String>> hosts) {
-        this(kind, Severity.WARNING, weight, Wording.of(message), advice, ports, time, hosts);
+        this(kind, Severity.WARNING, weight, wording, advice, ports, time, hosts);
     }
 
     String message() {

@@ -1,5 +1,6 @@
 package org.ibscope.jobs.internal.explain;
 
+import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collections;
@@ -133,8 +134,7 @@ final class CongestionClues {
                                 : "This link gets more traffic than it can carry. Place the job on fewer leaves; ibscope routes shows whether the routes are spread evenly.";
         return Optional.of(new Clue(
                 "congestion",
-                peak < HEAVY ? 25 : blame.others.isEmpty() ? 55 : 65,
-                message,
+                peak < HEAVY ? 25 : blame.others.isEmpty() ? 55 : 65, new Wording("", message),
                 advice,
                 List.of(root.id(), peer.id()),
                 Clue.spanning(waits.stream().map(Recording.Waits::time).toList()),

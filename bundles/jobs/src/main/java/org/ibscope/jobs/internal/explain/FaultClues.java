@@ -1,5 +1,6 @@
 package org.ibscope.jobs.internal.explain;
 
+import org.ibscope.fabric.Link;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -99,11 +100,10 @@ final class FaultClues {
         return Stream.of(new Clue(
                 trouble.check(),
                 finding.severity(),
-                isOld ? MINOR : weight + (finding.severity() == Severity.ERROR ? 2 : 0),
-                finding.wording(),
+                isOld ? MINOR : weight + (finding.severity() == Severity.ERROR ? 2 : 0), finding.wording().placed(ports.stream().findFirst().flatMap(cables::cable).map(Link::toString).orElse("")),
                 isOld
                         ? "These errors were counted before this command started. Run explain again with --window 60 to see whether they grow."
-                        : finding.advice().replaceFirst(" If [^.]*accept[^.]*\\.", ""),
+                        : finding.advice(),
                 ports,
                 trouble.time(),
                 () -> expected.isEmpty() ? cables.touched(ports) : expected));

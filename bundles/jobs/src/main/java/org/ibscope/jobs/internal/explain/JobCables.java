@@ -1,5 +1,6 @@
 package org.ibscope.jobs.internal.explain;
 
+import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ record JobCables(JobPaths job) {
 
     Clue on(Link cable, String kind, int weight, String problem, String advice, TimeRange time) {
         List<PortId> ports = List.of(cable.a().id(), cable.b().id());
-        return new Clue(kind, weight, cable + ": " + problem, advice, ports, time, () -> touched(ports));
+        return new Clue(kind, weight, new Wording(cable, problem), advice, ports, time, () -> touched(ports));
     }
 
     /** A host's own cable touches that host. A switch, or an empty port of one, touches all whose traffic passes it. */

@@ -1,5 +1,6 @@
 package org.ibscope.jobs.internal.explain;
 
+import org.ibscope.fabric.check.Wording;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -79,8 +80,7 @@ record Placement(int leaves, @Nullable Leaf narrowest) {
                 .filter(leaf -> leaf.share() < TOO_NARROW)
                 .map(leaf -> new Clue(
                         "placement",
-                        20,
-                        toString(),
+                        20, new Wording("", toString()),
                         "Keep the job on fewer leaves: give Slurm the topology (ibscope topology --format slurm), and ask for sbatch --switches.",
                         List.of(new PortId(leaf.node.guid(), 0)),
                         time,

@@ -46,7 +46,7 @@ final class AlertLabels {
                 "message",
                 Text.printable(finding.message()),
                 "advice",
-                Text.printable(finding.advice()));
+                Text.printable(finding.adviceInReport()));
         List<PortId> ports = finding.ports();
         if (ports.isEmpty()) {
             return labels;

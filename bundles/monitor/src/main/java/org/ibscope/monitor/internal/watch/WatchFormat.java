@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.util.LinkedHashMap;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.Locale;
@@ -73,7 +74,10 @@ final class WatchFormat {
                 .put("firstSeen", time(tracked.firstSeen))
                 .put("opened", time(tracked.opened))
                 .put("severity", finding.severity())
-                .put("message", finding.message())
+                .put("place", finding.wording().place())
+.put("message", finding.wording().problem())
+.put("evidence", finding.wording().evidence().entrySet().stream().map(each -> Json.object().put("source", each.getKey()).put("sentence", each.getValue())))
+.put("mayBeIntended", finding.mayBeIntended())
                 .put("advice", finding.advice())
                 .put("subject", finding.subject())
                 .put("explains", finding.explains())
@@ -104,11 +108,15 @@ final class WatchFormat {
                                         far.get("description").text(),
                                         guid(far),
                                         far.get("port").number(255)))));
-        TrackedFinding tracked = new TrackedFinding(
+        // In a file of 1.1.0, the message holds the place and the evidence too.
+String place = saved.get("place").optional().map(JsonInput::text).orElse("");
+Map<String, String> evidence = new LinkedHashMap<>();
+saved.get("evidence").optional().stream().flatMap(JsonInput::items).forEach(each -> evidence.put(each.get("source").text(), each.get("sentence").text()));
+TrackedFinding tracked = new TrackedFinding(
                 saved.get("check").text(),
                 new Finding(
                         saved.get("severity").text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT))),
-                        Wording.of(saved.get("message").text()),
+                        new Wording(place, saved.get("message").text(), evidence),
                         saved.get("advice").text(),
                         saved.get("ports").items().map(Saved::portId).toList(),
                         saved.get("subject").text(),
@@ -116,8 +124,7 @@ final class WatchFormat {
                         saved.get("explains").items().map(JsonInput::text).collect(Collectors.toSet()),
                         saved.get("actions").optional().stream()
                                 .flatMap(JsonInput::items)
-                                .map(WatchFormat::action)
-                                .toList()),
+                                .map(WatchFormat::action).toList(), saved.get("mayBeIntended").optional().map(JsonInput::flag).orElse(false)),
                 time(saved.get("firstSeen")));
         tracked.opened = time(saved.get("opened"));
         return tracked;

@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal.watch;
 
+import org.ibscope.fabric.watch.StoredFiles;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -274,7 +275,8 @@ public final class WatchLoop implements AutoCloseable {
         IsolatedCables isolated = IsolatedCables.of(snapshot);
         cables.forgive(port -> isolated.has(port, snapshot.fabric()));
         CableHistory history = cables.history(snapshot.fabric(), now);
-        Report judged = health.judge(snapshot.with(CableHistory.class, history));
+        Map<String, Optional<String>> files = store.files();
+Report judged = health.judge(snapshot.with(CableHistory.class, history).with(StoredFiles.class, new StoredFiles(files)));
 
         SweepCoverage coverage = new SweepCoverage(
                 judged.snapshot(),
@@ -283,20 +285,17 @@ public final class WatchLoop implements AutoCloseable {
                         .counters()
                         .map(reading -> reading.added().collectorsGaps())
                         .orElse(List.of()));
-        Map<String, Optional<String>> files = store.files();
         Report report = findings.settle(
                 new Report(
                         judged.snapshot(),
-                        Stream.concat(
-                                        judged.outcomes().stream().map(this::explained),
-                                        Stream.of(WatchStore.judge(files)))
+                        judged.outcomes().stream().map(this::explained)
                                 .toList()),
                 new FindingTracker.Sweep(
                         now,
                         scanBegan,
                         collectors.settings(),
-                        withStorage(health.openAtOnce()),
-                        withStorage(health.closeAtOnce()),
+                        health.openAtOnce(),
+                        health.closeAtOnce(),
                         coverage,
                         refuted));
         store.save(cables, findings);
@@ -322,9 +321,7 @@ public final class WatchLoop implements AutoCloseable {
                 memory);
     }
 
-    private static Set<String> withStorage(Set<String> checks) {
-        return Stream.concat(checks.stream(), Stream.of(WatchStore.CHECK)).collect(Collectors.toSet());
-    }
+    
 
     /** A check that lacks its input only because serve could not read that, or has not yet, is unproven. */
     private Outcome explained(Outcome outcome) {

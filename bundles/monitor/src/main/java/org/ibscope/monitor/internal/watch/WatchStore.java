@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
  * outlast a restart. A file that cannot be read or written stops nothing, and is a finding.
  */
 public final class WatchStore {
-    static final String CHECK = "storage";
+    
 
     private static final String FINDINGS = "watch.json", CABLES = "cables.json", IDENTITY = "subnet.json";
     private static final int VERSION = 1;
@@ -142,19 +142,7 @@ public final class WatchStore {
         return subnet == null ? Map.of() : health.of(subnet.folder());
     }
 
-    /** No check has to be chosen for this: a service that cannot keep what it sees must always say so. */
-    static Outcome judge(Map<String, Optional<String>> files) {
-        List<Finding> findings = new ArrayList<>();
-        files.forEach((name, problem) -> problem.ifPresent(text -> findings.add(new Finding(
-                        Severity.WARNING,
-                        text,
-                        "Check the free space and the permissions of the state folder. Move a damaged file away, and the service starts a new one.",
-                        List.of())
-                .about(name))));
-        return files.isEmpty()
-                ? Outcome.notRun(CHECK, "nothing has been stored yet")
-                : Outcome.of(CHECK, Coverage.ofSubnet(Evidence.JUDGED), findings);
-    }
+    
 
     /** Saves what has changed, beside the sweeps. While a write is under way, the next call does it. */
     void save(CableTracker cables, FindingTracker findings) {

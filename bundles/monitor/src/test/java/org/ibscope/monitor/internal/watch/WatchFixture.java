@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal.watch;
 
+import org.ibscope.health.internal.checks.StorageCheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -66,7 +67,7 @@ abstract class WatchFixture {
             new LinkWidthCheck(),
             new LinkStateCheck(),
             new LinkLostCheck(),
-            new LinkFlappingCheck()));
+            new LinkFlappingCheck(), new StorageCheck()));
     final List<Collector> collectors =
             new ArrayList<>(List.of(new CounterCollector(new PerformanceClient(), sim.service())));
     final List<Event> events = new ArrayList<>();

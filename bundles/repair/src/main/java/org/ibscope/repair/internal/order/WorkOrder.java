@@ -1,5 +1,6 @@
 package org.ibscope.repair.internal.order;
 
+import org.ibscope.fabric.check.Finding;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,7 +43,7 @@ record WorkOrder(List<List<String>> rows, String doubt, long otherFindings) {
             "Problem",
             "Step",
             "After");
-    private static final Pattern SHORTENED = Pattern.compile(" and [\\d,]+ more");
+    
 
     /** One subnet's steps after another's. */
     static WorkOrder of(Reports reports) {
@@ -67,13 +68,19 @@ record WorkOrder(List<List<String>> rows, String doubt, long otherFindings) {
         Map<Step, Integer> numbers = new HashMap<>();
         Map<PortId, PlannedPort> moved = new HashMap<>();
         List<List<String>> rows = new ArrayList<>();
-        for (Step step : StepOrder.sort(ReportSteps.of(report, places), places)) {
+        List<Step> steps = StepOrder.sort(ReportSteps.of(report, places), places);
+Map<Report.Entry, Integer> stepCounts = new HashMap<>();
+steps.forEach(step -> stepCounts.merge(step.entry, 1, Integer::sum));
+for (Step step : steps) {
             numbers.put(step, stepsBefore + numbers.size() + 1);
             // An earlier step may have moved the cable's other plug.
             PlannedPort far = step.far == null || step.moves.isEmpty()
                     ? step.far
                     : step.far.id().map(moved::get).orElse(step.far);
-            rows.add(row(step, far, numbers, places));
+            // A finding about many places names only the first few, and the rows have them all.
+Finding finding = step.entry.finding();
+String problem = finding.wording().place().isEmpty() && stepCounts.getOrDefault(step.entry, 0) > Text.ITEMS_NAMED ? "One of several with the same fault" : finding.message();
+rows.add(row(step, far, problem, numbers, places));
             moved.putAll(step.moves);
         }
         return new WorkOrder(
@@ -113,9 +120,8 @@ record WorkOrder(List<List<String>> rows, String doubt, long otherFindings) {
                 : Stream.concat(Stream.of(notice), rows.stream()).toList();
     }
 
-    private static List<String> row(Step step, @Nullable PlannedPort far, Map<Step, Integer> numbers, Places places) {
+    private static List<String> row(Step step, @Nullable PlannedPort far, String problem, Map<Step, Integer> numbers, Places places) {
         PlannedPort near = step.near;
-        String problem = step.entry.finding().message();
         return Stream.of(
                         near == null ? "" : places.rack(near),
                         near == null ? "" : near.device(),
@@ -129,9 +135,7 @@ record WorkOrder(List<List<String>> rows, String doubt, long otherFindings) {
                         joined(step.cable.stream().map(places::serial)),
                         step.sentence,
                         step.entry.finding().severity().toString(),
-                        step.entry.check(),
-                        // The rows have all of a list that the message shortens.
-                        SHORTENED.matcher(problem).find() ? "One of several with the same fault" : problem,
+                        step.entry.check(), problem,
                         String.valueOf(numbers.get(step)),
                         Text.all(step.after.stream().map(numbers::get).sorted().toList()))
                 .map(Text::printable)

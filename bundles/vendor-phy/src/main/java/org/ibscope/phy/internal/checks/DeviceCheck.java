@@ -1,5 +1,6 @@
 package org.ibscope.phy.internal.checks;
 
+import org.ibscope.fabric.check.Wording;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -91,7 +92,7 @@ abstract class DeviceCheck implements Check {
 
     /** A finding with the part and the serial number that a return needs. */
     static Finding finding(Node node, Device device, Severity severity, String problem, String advice) {
-        return new Finding(severity, node + ": " + problem, advice, List.of(new PortId(node.guid(), 0)))
+        return new Finding(severity, new Wording(node, problem), advice, List.of(new PortId(node.guid(), 0)))
                 .withEvidence(
                         "parts",
                         device.product()

@@ -1,5 +1,7 @@
 package org.ibscope.phy.internal.command;
 
+import org.ibscope.fabric.PortId;
+import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -60,6 +62,9 @@ import picocli.CommandLine.Parameters;
             "With a port, show both ends of its cable side by side. Exits 3 if some could not be read."
         })
 public final class CablesCommand extends InventoryCommand {
+/** The ports on the paths between the hosts that the user named. */
+private record OnPaths(Set<PortId> ports) {}
+
     @Parameters(
             index = "0",
             arity = "0..1",
@@ -114,7 +119,8 @@ public final class CablesCommand extends InventoryCommand {
             return snapshot;
         }
         source.call().warn(scope.describe());
-        return scope.narrow(snapshot).with(JobScope.class, scope);
+        Set<PortId> ports = snapshot.fabric().nodes().stream().flatMap(node -> Cables.sockets(node, snapshot.fabric())).map(Port::id).filter(scope::covers).collect(Collectors.toSet());
+return scope.narrow(snapshot).with(OnPaths.class, new OnPaths(ports));
     }
 
     @Override
@@ -191,14 +197,14 @@ public final class CablesCommand extends InventoryCommand {
 
     private List<Port> ports(Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
-        Optional<JobScope> scope = snapshot.get(JobScope.class);
+        Optional<OnPaths> paths = snapshot.get(OnPaths.class);
         List<Node> nodes = nodeText == null
                 ? fabric.nodes()
                 : portText == null ? NodeFinder.all(fabric, nodeText) : List.of(NodeFinder.one(fabric, nodeText));
         return nodes.stream()
                 .sorted(BY_NAME)
                 .flatMap(node -> Cables.sockets(node, fabric))
-                .filter(port -> scope.isEmpty() || scope.get().covers(port.id()))
+                .filter(port -> paths.isEmpty() || paths.get().ports.contains(port.id()))
                 .toList();
     }
 
