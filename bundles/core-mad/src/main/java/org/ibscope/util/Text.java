@@ -9,9 +9,9 @@ import org.jspecify.annotations.Nullable;
 /** Keeps text from the fabric or from a user harmless on its way out. */
 public final class Text {
     /** How many items {@link #some} names. */
-public static final int ITEMS_NAMED = 3;
+    public static final int ITEMS_NAMED = 3;
 
-private static final int QUOTED_LENGTH = 70;
+    private static final int QUOTED_LENGTH = 70;
 
     private Text() {}
 

@@ -28,8 +28,8 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
     /** A finding with the check that made it. */
     public record Entry(String check, Finding finding) {}
 
-/** How many cables a report about some hosts covers. */
-private record OnPaths(int cables) {}
+    /** How many cables a report about some hosts covers. */
+    private record OnPaths(int cables) {}
 
     /** Worst first: by severity, then in the order of the outcomes, then as each check ranks its own. */
     public List<Entry> entries() {

@@ -1,6 +1,5 @@
 package org.ibscope.cabling.internal;
 
-import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -15,6 +14,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.util.Text;
 
 /** The spines on which the missing uplinks of several leaves gather, as a whole or in one twin-port cage. */
@@ -85,8 +85,10 @@ final class SpineSuspects {
         findings.computeIfAbsent(spine, unused -> new ArrayList<>())
                 .add(new Finding(
                                 Severity.INFO,
-                                new Wording(spine, problem + (ports.isEmpty() ? "" : ", in " + PortWords.ports(ports))
-                                        + ". They come from " + Text.some(leaves(uplinks)) + remark),
+                                new Wording(
+                                        spine,
+                                        problem + (ports.isEmpty() ? "" : ", in " + PortWords.ports(ports))
+                                                + ". They come from " + Text.some(leaves(uplinks)) + remark),
                                 advice,
                                 (ports.isEmpty() ? List.of(0) : ports)
                                         .stream()

@@ -1,6 +1,5 @@
 package org.ibscope.cabling.internal;
 
-import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Comparator;
@@ -22,6 +21,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
@@ -206,8 +206,9 @@ public final class UplinksCheck implements Check {
                                                 + " first: other leaves lack cables there too. ")
                                 + (cages.isEmpty()
                                         ? "Plug in or reseat both ends. If the link stays down, replace the cable."
-                                        : "Ports in one cage share a module, so reseat or replace the module at each end, and check the cables.")
-                                , ports(shortfall)).perhapsIntended(true)
+                                        : "Ports in one cage share a module, so reseat or replace the module at each end, and check the cables."),
+                        ports(shortfall))
+                .perhapsIntended(true)
                 .expecting(farEnds)
                 .withActions(
                         shortfall.missing.isEmpty()

@@ -1,6 +1,5 @@
 package org.ibscope.cabling.plan;
 
-import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.List;
@@ -20,6 +19,7 @@ import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
@@ -136,10 +136,12 @@ public final class CablingCheck implements Check {
         if (cables.size() == 1 && !ports.isEmpty()) {
             return new Finding(
                             Severity.WARNING,
-                            new Wording(cables.get(0), "the cable is missing"
-                                    + (missing.absent().isEmpty()
-                                            ? ""
-                                            : ", or " + missing.absent().get(0) + " is off")),
+                            new Wording(
+                                    cables.get(0),
+                                    "the cable is missing"
+                                            + (missing.absent().isEmpty()
+                                                    ? ""
+                                                    : ", or " + missing.absent().get(0) + " is off")),
                             "Plug it in. If it is plugged in, reseat both ends, and check that both ports are enabled and have power.",
                             ports)
                     .withActions(PlanActions.of(missing));
@@ -180,7 +182,9 @@ public final class CablingCheck implements Check {
     private static Finding moved(Difference.Moved moved, Fabric fabric) {
         return new Finding(
                         Severity.WARNING,
-                        new Wording(moved.now(), moved.plugs().stream()
+                        new Wording(
+                                moved.now(),
+                                moved.plugs().stream()
                                         .map(plug -> move(plug, fabric))
                                         .collect(Collectors.joining("; "))),
                         "Move the plug, or correct the plan.",

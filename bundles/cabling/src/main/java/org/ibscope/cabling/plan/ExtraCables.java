@@ -1,6 +1,5 @@
 package org.ibscope.cabling.plan;
 
-import org.ibscope.fabric.check.Wording;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
@@ -8,6 +7,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.names.NodeNameIndex;
 import org.ibscope.util.Text;
 
@@ -68,8 +68,12 @@ final class ExtraCables {
         return new Finding(
                         Severity.WARNING,
                         cables.size() == 1
-                                ? new Wording(cables.get(0), "the cable is extra, not in the plan") : new Wording("", "The plan does not have " + Text.some(extra.causes()) + ", with "
-                                        + Text.count(cables.size(), "extra cable") + ": " + Text.some(cables)), "Unplug it, or add it to the plan.",
+                                ? new Wording(cables.get(0), "the cable is extra, not in the plan")
+                                : new Wording(
+                                        "",
+                                        "The plan does not have " + Text.some(extra.causes()) + ", with "
+                                                + Text.count(cables.size(), "extra cable") + ": " + Text.some(cables)),
+                        "Unplug it, or add it to the plan.",
                         cables.stream()
                                 .flatMap(link -> link.ends().stream())
                                 .map(Port::id)

@@ -35,8 +35,9 @@ public record Finding(
         String subject,
         Map<PortId, FarEnd> expected,
         Set<String> explains,
-        List<Action> actions, boolean mayBeIntended) {
-/**
+        List<Action> actions,
+        boolean mayBeIntended) {
+    /**
      * One thing to do. A work order puts those that change the cabling in an order in which they can be done.
      *
      * @param port where to do it. With null it is done at each cable or node of the finding, whose name replaces {} in the sentence
@@ -91,24 +92,24 @@ public record Finding(
 
     public Finding(Severity severity, String message, String advice, List<PortId> ports) {
         this(severity, new Wording("", message), advice, ports);
-}
+    }
 
-public Finding(Severity severity, Wording wording, String advice, List<PortId> ports) {
-this(severity, wording, advice, ports, "", Map.of(), Set.of(), List.of(), false);
-}
+    public Finding(Severity severity, Wording wording, String advice, List<PortId> ports) {
+        this(severity, wording, advice, ports, "", Map.of(), Set.of(), List.of(), false);
+    }
 
     public String message() {
         return wording.toString();
-}
+    }
 
-/** The advice for one who reads the report, and so can accept the finding. */
-public String adviceInReport() {
-return mayBeIntended ? advice + " If this is on purpose, --accept hides it." : advice;
-}
+    /** The advice for one who reads the report, and so can accept the finding. */
+    public String adviceInReport() {
+        return mayBeIntended ? advice + " If this is on purpose, --accept hides it." : advice;
+    }
 
-public Finding perhapsIntended(boolean may) {
-return new Finding(severity, wording, advice, ports, subject, expected, explains, actions, may);
-}
+    public Finding perhapsIntended(boolean may) {
+        return new Finding(severity, wording, advice, ports, subject, expected, explains, actions, may);
+    }
 
     /** The same with one more sentence in its message, unless it has one from this source. */
     public Finding withEvidence(String source, String sentence) {
@@ -117,19 +118,13 @@ return new Finding(severity, wording, advice, ports, subject, expected, explains
             evidence.putIfAbsent(source, sentence);
         }
         Wording more = new Wording(wording.place(), wording.problem(), evidence);
-return new Finding(severity, more, advice, ports, subject, expected, explains, actions, mayBeIntended);
+        return new Finding(severity, more, advice, ports, subject, expected, explains, actions, mayBeIntended);
     }
 
     /** The same, but no milder than this. */
     public Finding atLeast(Severity least) {
         Severity worse = Collections.max(List.of(severity, least));
-return new Finding(worse,
-                wording,
-                advice,
-                ports,
-                subject,
-                expected,
-                explains, actions, mayBeIntended);
+        return new Finding(worse, wording, advice, ports, subject, expected, explains, actions, mayBeIntended);
     }
 
     /** The same about a part of a port or node. In serve, findings with different subjects open and close apart. */
@@ -147,9 +142,11 @@ return new Finding(worse,
 
     /** The same with the far ends of those of its ports that the map has. */
     public Finding expecting(Map<PortId, FarEnd> farEnds) {
-        Map<PortId, FarEnd> own = ports.stream().distinct().filter(farEnds::containsKey).collect(Collectors.toMap(port -> port, farEnds::get));
-return new Finding(severity, wording, advice, ports, subject, own,
-                explains, actions, mayBeIntended);
+        Map<PortId, FarEnd> own = ports.stream()
+                .distinct()
+                .filter(farEnds::containsKey)
+                .collect(Collectors.toMap(port -> port, farEnds::get));
+        return new Finding(severity, wording, advice, ports, subject, own, explains, actions, mayBeIntended);
     }
 
     /** The same with one action for each of its cables or nodes, such as "Replace {}." There {} becomes "the cable between A and B", or the node's name. */
@@ -194,6 +191,8 @@ return new Finding(severity, wording, advice, ports, subject, own,
     public static Finding on(Link cable, Severity severity, String problem, String advice) {
         return new Finding(
                 severity,
-                new Wording(cable, problem), advice, List.of(cable.a().id(), cable.b().id()));
+                new Wording(cable, problem),
+                advice,
+                List.of(cable.a().id(), cable.b().id()));
     }
 }

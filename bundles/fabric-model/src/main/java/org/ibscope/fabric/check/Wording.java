@@ -16,16 +16,17 @@ public record Wording(String place, String problem, Map<String, String> evidence
     }
 
     public Wording(Object place, String problem) {
-this(place.toString(), problem, Map.of());
-}
+        this(place.toString(), problem, Map.of());
+    }
 
-/** The same with its place apart, if it came as one text that begins with this name, as those of the history do. */
-public Wording placed(String name) {
-return place.isEmpty() && problem.startsWith(name + ": ")
-? new Wording(name, problem.substring(name.length() + 2), evidence) : this;
-}
+    /** The same with its place apart, if it came as one text that begins with this name, as those of the history do. */
+    public Wording placed(String name) {
+        return place.isEmpty() && problem.startsWith(name + ": ")
+                ? new Wording(name, problem.substring(name.length() + 2), evidence)
+                : this;
+    }
 
-/** The same as it reads where this place has been named already. */
+    /** The same as it reads where this place has been named already. */
     public Wording at(String named) {
         return place.equals(named) ? new Wording("", problem, evidence) : this;
     }

@@ -150,7 +150,9 @@ final class HeldFindings {
                                 finding.ports(),
                                 finding.subject(),
                                 finding.expected(),
-                                finding.explains(), List.of(), false)
+                                finding.explains(),
+                                List.of(),
+                                false)
                         .withEvidence("service", "The service saw this at " + seen + ", but it is not there now");
     }
 }

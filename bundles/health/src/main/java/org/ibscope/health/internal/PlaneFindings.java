@@ -60,7 +60,8 @@ final class PlaneFindings {
                         worst.subject(),
                         expected,
                         worst.explains(),
-                        worst.actions(), worst.mayBeIntended())
+                        worst.actions(),
+                        worst.mayBeIntended())
                 .withEvidence(
                         "planes",
                         Text.count(group.size() - 1, "other plane") + (group.size() == 2 ? " has" : " have")

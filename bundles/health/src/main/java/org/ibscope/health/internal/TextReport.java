@@ -112,7 +112,8 @@ final class TextReport {
                                                 .collect(Collectors.joining(", "))
                                         + (finding.ports().size() > PORTS_SHOWN ? ", ... (--json lists all)" : "")));
             }
-            advised = i + 1 == shown || !group.get(i + 1).finding().adviceInReport().equals(finding.adviceInReport());
+            advised = i + 1 == shown
+                    || !group.get(i + 1).finding().adviceInReport().equals(finding.adviceInReport());
             if (advised) {
                 line(INDENT + "Advice: " + Text.printable(finding.adviceInReport()));
             }

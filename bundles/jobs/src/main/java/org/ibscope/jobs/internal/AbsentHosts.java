@@ -1,6 +1,5 @@
 package org.ibscope.jobs.internal;
 
-import org.ibscope.fabric.check.Wording;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,6 +18,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.fabric.names.Spelling;
 import org.ibscope.util.Text;

@@ -1,6 +1,5 @@
 package org.ibscope.mirror.internal;
 
-import org.ibscope.fabric.check.Wording;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -22,6 +21,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.smp.NodeInfo;
@@ -100,9 +100,11 @@ public final class LossyLinkCheck implements Check {
                 boolean isUsed = ends.stream().anyMatch(read.mirrorExits()::contains);
                 findings.add(new Finding(
                         isUsed ? Severity.INFO : Severity.WARNING,
-                        new Wording(Objects.toString(Link.of(port), port.toString()), "VL " + Text.all(lanes)
-                                + (lanes.size() == 1 ? " is" : " are") + " lossy"
-                                + (isUsed ? ", for a mirror's copies" : ", but no mirror uses this link")),
+                        new Wording(
+                                Objects.toString(Link.of(port), port.toString()),
+                                "VL " + Text.all(lanes)
+                                        + (lanes.size() == 1 ? " is" : " are") + " lossy"
+                                        + (isUsed ? ", for a mirror's copies" : ", but no mirror uses this link")),
                         isUsed
                                 ? "When the mirror is no longer needed, clear it with ibmirror -D -y."
                                 : "Traffic on a lossy lane is dropped when the link is busy. "

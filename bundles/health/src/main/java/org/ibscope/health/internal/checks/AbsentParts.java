@@ -1,6 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.check.Wording;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -19,6 +18,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.Guid;
@@ -108,7 +108,9 @@ final class AbsentParts {
         Map<PortId, FarEnd> farEnds = new HashMap<>();
         cables.forEach(cable -> farEnds.putAll(cable.farEnds()));
         return new Finding(
-                        severity, wording, advice,
+                        severity,
+                        wording,
+                        advice,
                         cables.stream()
                                 .flatMap(cable -> cable.ends().stream())
                                 .map(CableHistory.End::id)

@@ -1,6 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.check.Wording;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -23,6 +22,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.pm.Counter;
@@ -140,9 +140,12 @@ public final class LinkFlappingCheck implements Check {
         CableHistory.Flapping worst = Collections.max(cables, Comparator.comparingLong(CableHistory.Flapping::falls));
         return AbsentParts.finding(
                         Severity.ERROR,
-                        new Wording((worst.a().id().node().equals(node) ? worst.a() : worst.b()).name(), cables.size()
-                                + " of its links keep going down, " + worst.falls() + " times since "
-                                + worst.since().truncatedTo(ChronoUnit.SECONDS) + ", so it probably keeps rebooting"),
+                        new Wording(
+                                (worst.a().id().node().equals(node) ? worst.a() : worst.b()).name(),
+                                cables.size()
+                                        + " of its links keep going down, " + worst.falls() + " times since "
+                                        + worst.since().truncatedTo(ChronoUnit.SECONDS)
+                                        + ", so it probably keeps rebooting"),
                         "Check the switch's power, temperature and log, and leave its cables alone. Each change makes the subnet manager reroute, so switch it off until it is repaired; ibscope impact says who would be cut off.",
                         cables.stream().map(LinkFlappingCheck::ends).toList())
                 .withActions(
@@ -156,10 +159,13 @@ public final class LinkFlappingCheck implements Check {
     private static Finding ofCable(CableHistory.Flapping cable) {
         return AbsentParts.finding(
                         Severity.ERROR,
-                        new Wording(cable.a() + " <-> " + cable.b(), "flapping, down " + cable.falls() + " times since "
-                                + cable.since().truncatedTo(ChronoUnit.SECONDS)
-                                + (cable.isUncounted()
-                                        ? ", and perhaps more: its counter is stuck at its maximum" : "")),
+                        new Wording(
+                                cable.a() + " <-> " + cable.b(),
+                                "flapping, down " + cable.falls() + " times since "
+                                        + cable.since().truncatedTo(ChronoUnit.SECONDS)
+                                        + (cable.isUncounted()
+                                                ? ", and perhaps more: its counter is stuck at its maximum"
+                                                : "")),
                         "Each change makes the subnet manager reroute. Check that both connectors are latched, then replace the cable; until then, take it out of use with ibscope isolate."
                                 + (cable.isUncounted() ? " After the repair, clear its counters (perfquery -R)." : ""),
                         List.of(ends(cable)))

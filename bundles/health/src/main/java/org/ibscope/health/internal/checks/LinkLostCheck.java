@@ -1,6 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.check.Wording;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
@@ -22,6 +21,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
@@ -105,7 +105,9 @@ public final class LinkLostCheck implements Check {
                 .forEach(cable -> findings.add(AbsentParts.finding(
                                 Severity.WARNING,
                                 linkDown(cable),
-                                "Check that both connectors are latched; if the link stays down, replace the cable.", List.of(cable)).perhapsIntended(true)
+                                "Check that both connectors are latched; if the link stays down, replace the cable.",
+                                List.of(cable))
+                        .perhapsIntended(true)
                         .withAction(RESEAT)));
         down.stream()
                 .filter(cable -> !cable.a().isSwitch() || !cable.b().isSwitch())
@@ -116,10 +118,10 @@ public final class LinkLostCheck implements Check {
     }
 
     private static Wording linkDown(CableHistory.Absent cable) {
-return new Wording(cable.a() + " <-> " + cable.b(), "the link has been down since " + since(List.of(cable)));
-}
+        return new Wording(cable.a() + " <-> " + cable.b(), "the link has been down since " + since(List.of(cable)));
+    }
 
-private static Finding gone(AbsentParts.Part part, Fabric fabric) {
+    private static Finding gone(AbsentParts.Part part, Fabric fabric) {
         List<CableHistory.End> near = part.border().stream()
                 .flatMap(cable -> cable.ends().stream())
                 .filter(end -> fabric.node(end.id().node()) != null)
@@ -127,17 +129,25 @@ private static Finding gone(AbsentParts.Part part, Fabric fabric) {
         boolean isOne = part.switches().size() == 1;
         return AbsentParts.finding(
                         Severity.ERROR,
-                        new Wording("", Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since "
-                                + since(part.border())
-                                + (part.behind().isEmpty()
-                                        ? ""
-                                        : ", with " + Text.count(part.behind().size(), "other node") + " behind "
-                                                + (isOne ? "it" : "them"))
-                                + ". "
-                                + Text.count(near.size(), "link") + (near.size() == 1 ? " is" : " are") + " down: at "
-                                + Text.some(near) + AbsentParts.hostsBehind(List.of(part), fabric)),
-                        near.size() == 1 ? "Check that cable, and the switch's power."
-                                        : "Check the switch's power first, then the cables.", part.border()).perhapsIntended(true)
+                        new Wording(
+                                "",
+                                Text.some(part.switches()) + (isOne ? " has" : " have") + " been gone since "
+                                        + since(part.border())
+                                        + (part.behind().isEmpty()
+                                                ? ""
+                                                : ", with "
+                                                        + Text.count(
+                                                                part.behind().size(), "other node") + " behind "
+                                                        + (isOne ? "it" : "them"))
+                                        + ". "
+                                        + Text.count(near.size(), "link") + (near.size() == 1 ? " is" : " are")
+                                        + " down: at "
+                                        + Text.some(near) + AbsentParts.hostsBehind(List.of(part), fabric)),
+                        near.size() == 1
+                                ? "Check that cable, and the switch's power."
+                                : "Check the switch's power first, then the cables.",
+                        part.border())
+                .perhapsIntended(true)
                 .withActions(List.of(new Finding.Action(
                         near.get(0).id(), "Follow {} to its switch, and check that the switch has power.")));
     }
@@ -161,19 +171,33 @@ private static Finding gone(AbsentParts.Part part, Fabric fabric) {
                     .sorted()
                     .toList();
             return List.of(AbsentParts.finding(
-                    severity,
-                    new Wording("", "The links of " + byHost.size() + " hosts are down, the first since " + since(cables) + ": "
-                            + Text.some(List.copyOf(byHost.keySet())) + ", on " + Text.some(switches)),
-                    isInGrace
-                            ? advice
-                            : "Check whether these hosts have power.", cables).perhapsIntended(!isInGrace));
+                            severity,
+                            new Wording(
+                                    "",
+                                    "The links of " + byHost.size() + " hosts are down, the first since "
+                                            + since(cables) + ": " + Text.some(List.copyOf(byHost.keySet())) + ", on "
+                                            + Text.some(switches)),
+                            isInGrace ? advice : "Check whether these hosts have power.",
+                            cables)
+                    .perhapsIntended(!isInGrace));
         }
         return byHost.entrySet().stream()
                 .map(host -> {
                     List<CableHistory.Absent> own = host.getValue();
                     return AbsentParts.finding(
                                     severity,
-                                    own.size() == 1 ? linkDown(own.get(0)) : new Wording(host.getKey(), "its links at " + Text.some(own.stream().map(CableHistory.Absent::a).toList()) + " have been down since " + since(own)), advice, own).perhapsIntended(!isInGrace)
+                                    own.size() == 1
+                                            ? linkDown(own.get(0))
+                                            : new Wording(
+                                                    host.getKey(),
+                                                    "its links at "
+                                                            + Text.some(own.stream()
+                                                                    .map(CableHistory.Absent::a)
+                                                                    .toList())
+                                                            + " have been down since " + since(own)),
+                                    advice,
+                                    own)
+                            .perhapsIntended(!isInGrace)
                             .withActions(isInGrace ? List.of() : List.of(new Finding.Action(null, RESEAT)));
                 })
                 .toList();

@@ -1,6 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -26,6 +25,7 @@ import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
@@ -77,7 +77,8 @@ public final class LinkStateCheck implements Check {
             if (cables.size() > 1 && stuck.containsAll(cables) && explained.addAll(cables)) {
                 findings.add(new Finding(
                         Severity.ERROR,
-                        new Wording(node, "none of its " + cables.size() + " links is Active, so it carries no traffic"),
+                        new Wording(
+                                node, "none of its " + cables.size() + " links is Active, so it carries no traffic"),
                         ADVICE,
                         List.of(new PortId(node.guid(), 0))));
             }
@@ -112,8 +113,10 @@ public final class LinkStateCheck implements Check {
                 .filter(port -> port.peer() == null && isStuck(port) && !explained.contains(port.id()))
                 .map(port -> new Finding(
                         Severity.ERROR,
-                        new Wording(port, "stuck in " + requireNonNull(port.info()).text(PortInfo.STATE)
-                                + ", so it carries no traffic. Its other end is not known"),
+                        new Wording(
+                                port,
+                                "stuck in " + requireNonNull(port.info()).text(PortInfo.STATE)
+                                        + ", so it carries no traffic. Its other end is not known"),
                         ADVICE,
                         List.of(port.id())))
                 .toList();

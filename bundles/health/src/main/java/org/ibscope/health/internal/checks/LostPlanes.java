@@ -1,6 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkWidth;
 import org.ibscope.mad.NodeType;
@@ -63,9 +63,12 @@ final class LostPlanes {
             if (planesUp < possible && !isExplained) {
                 findings.add(new Finding(
                                 Severity.WARNING,
-                                new Wording(cable, "runs on " + planesUp + " of " + possible + " planes. There is no link at "
-                                        + Text.all(
-                                                down.stream().map(fabric::name).toList())),
+                                new Wording(
+                                        cable,
+                                        "runs on " + planesUp + " of " + possible + " planes. There is no link at "
+                                                + Text.all(down.stream()
+                                                        .map(fabric::name)
+                                                        .toList())),
                                 "Each plane is one lane of the cable. Reseat both connectors; if a plane stays down, replace the cable.",
                                 Stream.concat(cable.ends().stream().map(Port::id), down.stream())
                                         .distinct()

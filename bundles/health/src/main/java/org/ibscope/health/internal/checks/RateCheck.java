@@ -1,6 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.check.Wording;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -21,6 +20,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.SavedLinks;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.hardware.LinkTraining;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.LinkSettings;
@@ -176,7 +176,10 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
                         alike.get(),
                         node -> new Finding(
                                 Severity.INFO,
-                                new Wording(node, "all its cables to similar switches run at " + value + ", below " + peers.betterThan(value) + " others"),
+                                new Wording(
+                                        node,
+                                        "all its cables to similar switches run at " + value + ", below "
+                                                + peers.betterThan(value) + " others"),
                                 "If that is not by design, check the cables' rating and the " + noun()
                                         + "s that this switch has enabled.",
                                 List.of(new PortId(node.guid(), 0))));
@@ -193,7 +196,8 @@ abstract class RateCheck<V extends Comparable<V>> implements Check {
         return trees.stream()
                 .filter(congestion -> cable.equals(congestion.bottleneck()))
                 .findFirst()
-                .map(congestion -> finding.withEvidence(CongestionCheck.ID, "As a result, traffic " + congestion.describe())
+                .map(congestion -> finding.withEvidence(
+                                CongestionCheck.ID, "As a result, traffic " + congestion.describe())
                         .explaining(Set.of(CongestionCheck.ID)))
                 .orElse(finding);
     }

@@ -1,6 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.check.Wording;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -14,6 +13,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.graph.SilentSwitches;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.Guid;
@@ -83,16 +83,19 @@ final class SilentNodes {
         boolean isOne = names.size() == 1;
         return AbsentParts.finding(
                         Severity.ERROR,
-                        new Wording("", (isOne
-                                        ? names.get(0) + " does not answer"
-                                        : Text.count(names.size(), areSwitches ? "switch" : "node") + " do not answer ("
-                                                + Text.some(names) + ")")
-                                + ": " + Text.count(near.size(), "link") + " to " + (isOne ? "it" : "them")
-                                + (near.size() == 1 ? " is" : " are") + " up, from " + Text.some(near)
-                                + (areSwitches
-                                        ? ". Nodes that are reached only through " + (isOne ? "this switch" : "them")
-                                                + " could not be read" + behind
-                                        : "")),
+                        new Wording(
+                                "",
+                                (isOne
+                                                ? names.get(0) + " does not answer"
+                                                : Text.count(names.size(), areSwitches ? "switch" : "node")
+                                                        + " do not answer (" + Text.some(names) + ")")
+                                        + ": " + Text.count(near.size(), "link") + " to " + (isOne ? "it" : "them")
+                                        + (near.size() == 1 ? " is" : " are") + " up, from " + Text.some(near)
+                                        + (areSwitches
+                                                ? ". Nodes that are reached only through "
+                                                        + (isOne ? "this switch" : "them") + " could not be read"
+                                                        + behind
+                                                : "")),
                         (isOne
                                         ? "See whether it has hung, and reset it."
                                         : "See whether they have hung, and what they have in common.")

@@ -37,7 +37,9 @@ public final class StorageCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return snapshot.get(StoredFiles.class).filter(files -> !files.problems().isEmpty()).isPresent()
+        return snapshot.get(StoredFiles.class)
+                        .filter(files -> !files.problems().isEmpty())
+                        .isPresent()
                 ? Optional.empty()
                 : CableHistory.lack(snapshot).or(() -> Optional.of("nothing has been stored yet"));
     }

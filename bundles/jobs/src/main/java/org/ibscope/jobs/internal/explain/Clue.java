@@ -34,7 +34,8 @@ record Clue(
     Clue(
             String kind,
             int weight,
-            Wording wording, String advice,
+            Wording wording,
+            String advice,
             List<PortId> ports,
             TimeRange time,
             Supplier<Set<String>> hosts) {

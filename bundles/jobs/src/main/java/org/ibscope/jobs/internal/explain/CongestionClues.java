@@ -1,6 +1,5 @@
 package org.ibscope.jobs.internal.explain;
 
-import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collections;
@@ -20,6 +19,7 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.graph.Backpressure;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.jobs.internal.JobPaths;
@@ -134,7 +134,8 @@ final class CongestionClues {
                                 : "This link gets more traffic than it can carry. Place the job on fewer leaves; ibscope routes shows whether the routes are spread evenly.";
         return Optional.of(new Clue(
                 "congestion",
-                peak < HEAVY ? 25 : blame.others.isEmpty() ? 55 : 65, new Wording("", message),
+                peak < HEAVY ? 25 : blame.others.isEmpty() ? 55 : 65,
+                new Wording("", message),
                 advice,
                 List.of(root.id(), peer.id()),
                 Clue.spanning(waits.stream().map(Recording.Waits::time).toList()),

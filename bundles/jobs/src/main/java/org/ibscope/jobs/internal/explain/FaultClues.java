@@ -1,6 +1,5 @@
 package org.ibscope.jobs.internal.explain;
 
-import org.ibscope.fabric.Link;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Instant;
@@ -12,6 +11,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.discovery.JobScope;
+import org.ibscope.fabric.Link;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Finding;
@@ -100,7 +100,13 @@ final class FaultClues {
         return Stream.of(new Clue(
                 trouble.check(),
                 finding.severity(),
-                isOld ? MINOR : weight + (finding.severity() == Severity.ERROR ? 2 : 0), finding.wording().placed(ports.stream().findFirst().flatMap(cables::cable).map(Link::toString).orElse("")),
+                isOld ? MINOR : weight + (finding.severity() == Severity.ERROR ? 2 : 0),
+                finding.wording()
+                        .placed(ports.stream()
+                                .findFirst()
+                                .flatMap(cables::cable)
+                                .map(Link::toString)
+                                .orElse("")),
                 isOld
                         ? "These errors were counted before this command started. Run explain again with --window 60 to see whether they grow."
                         : finding.advice(),

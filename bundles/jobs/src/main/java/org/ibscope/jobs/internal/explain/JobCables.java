@@ -1,6 +1,5 @@
 package org.ibscope.jobs.internal.explain;
 
-import org.ibscope.fabric.check.Wording;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -13,6 +12,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.util.TimeRange;
 

@@ -204,7 +204,9 @@ final class LinkChangeClues {
                 told.addAll(together(own, blackout));
                 clues.add(hostClue(
                         Set.of(host),
-                        own.size() == 1 ? new Wording(own.get(0), describe(blackout)) : new Wording(host, "each of its " + own.size() + " links " + describe(blackout)),
+                        own.size() == 1
+                                ? new Wording(own.get(0), describe(blackout))
+                                : new Wording(host, "each of its " + own.size() + " links " + describe(blackout)),
                         "See whether the host was on. If it was, check its driver and both connectors.",
                         own,
                         time(blackout)));
@@ -212,8 +214,9 @@ final class LinkChangeClues {
         }));
         cutOff.forEach((cause, hosts) -> clues.add(hostClue(
                 hosts,
-                new Wording(HostList.compress(hosts), "cut off, since each link to " + Text.some(cause.switches) + " "
-                        + cause.what),
+                new Wording(
+                        HostList.compress(hosts),
+                        "cut off, since each link to " + Text.some(cause.switches) + " " + cause.what),
                 SWITCH_ADVICE,
                 cause.switches.stream().flatMap(leaf -> cablesOf(leaf).stream()).toList(),
                 time(requireNonNull(times.get(cause))))));
@@ -246,8 +249,10 @@ final class LinkChangeClues {
                             .toList();
                     clues.add(hostClue(
                             names,
-                            new Wording(HostList.compress(names), "could not be reached through " + Text.some(leaves)
-                                    + ", since a node did not answer"),
+                            new Wording(
+                                    HostList.compress(names),
+                                    "could not be reached through " + Text.some(leaves)
+                                            + ", since a node did not answer"),
                             "See whether the switch or the host had hung.",
                             own,
                             Clue.spanning(own.stream()
@@ -276,8 +281,7 @@ final class LinkChangeClues {
     }
 
     private static Clue hostClue(Set<String> hosts, Wording wording, String advice, List<Link> own, TimeRange time) {
-        return new Clue(
-                "link-down", Severity.ERROR, Clue.HOST_LOST, wording, advice, ends(own), time, () -> hosts);
+        return new Clue("link-down", Severity.ERROR, Clue.HOST_LOST, wording, advice, ends(own), time, () -> hosts);
     }
 
     private static List<PortId> ends(List<Link> own) {

@@ -1,6 +1,5 @@
 package org.ibscope.jobs.internal.explain;
 
-import org.ibscope.fabric.check.Wording;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -11,6 +10,7 @@ import java.util.stream.Collectors;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.graph.Uplinks;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.subnet.recording.Recording;
@@ -80,7 +80,8 @@ record Placement(int leaves, @Nullable Leaf narrowest) {
                 .filter(leaf -> leaf.share() < TOO_NARROW)
                 .map(leaf -> new Clue(
                         "placement",
-                        20, new Wording("", toString()),
+                        20,
+                        new Wording("", toString()),
                         "Keep the job on fewer leaves: give Slurm the topology (ibscope topology --format slurm), and ask for sbatch --switches.",
                         List.of(new PortId(leaf.node.guid(), 0)),
                         time,

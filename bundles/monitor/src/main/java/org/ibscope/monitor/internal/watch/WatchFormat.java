@@ -1,8 +1,8 @@
 package org.ibscope.monitor.internal.watch;
 
-import java.util.LinkedHashMap;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
@@ -75,9 +75,14 @@ final class WatchFormat {
                 .put("opened", time(tracked.opened))
                 .put("severity", finding.severity())
                 .put("place", finding.wording().place())
-.put("message", finding.wording().problem())
-.put("evidence", finding.wording().evidence().entrySet().stream().map(each -> Json.object().put("source", each.getKey()).put("sentence", each.getValue())))
-.put("mayBeIntended", finding.mayBeIntended())
+                .put("message", finding.wording().problem())
+                .put(
+                        "evidence",
+                        finding.wording().evidence().entrySet().stream()
+                                .map(each -> Json.object()
+                                        .put("source", each.getKey())
+                                        .put("sentence", each.getValue())))
+                .put("mayBeIntended", finding.mayBeIntended())
                 .put("advice", finding.advice())
                 .put("subject", finding.subject())
                 .put("explains", finding.explains())
@@ -109,10 +114,13 @@ final class WatchFormat {
                                         guid(far),
                                         far.get("port").number(255)))));
         // In a file of 1.1.0, the message holds the place and the evidence too.
-String place = saved.get("place").optional().map(JsonInput::text).orElse("");
-Map<String, String> evidence = new LinkedHashMap<>();
-saved.get("evidence").optional().stream().flatMap(JsonInput::items).forEach(each -> evidence.put(each.get("source").text(), each.get("sentence").text()));
-TrackedFinding tracked = new TrackedFinding(
+        String place = saved.get("place").optional().map(JsonInput::text).orElse("");
+        Map<String, String> evidence = new LinkedHashMap<>();
+        saved.get("evidence").optional().stream()
+                .flatMap(JsonInput::items)
+                .forEach(each -> evidence.put(
+                        each.get("source").text(), each.get("sentence").text()));
+        TrackedFinding tracked = new TrackedFinding(
                 saved.get("check").text(),
                 new Finding(
                         saved.get("severity").text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT))),
@@ -124,7 +132,12 @@ TrackedFinding tracked = new TrackedFinding(
                         saved.get("explains").items().map(JsonInput::text).collect(Collectors.toSet()),
                         saved.get("actions").optional().stream()
                                 .flatMap(JsonInput::items)
-                                .map(WatchFormat::action).toList(), saved.get("mayBeIntended").optional().map(JsonInput::flag).orElse(false)),
+                                .map(WatchFormat::action)
+                                .toList(),
+                        saved.get("mayBeIntended")
+                                .optional()
+                                .map(JsonInput::flag)
+                                .orElse(false)),
                 time(saved.get("firstSeen")));
         tracked.opened = time(saved.get("opened"));
         return tracked;

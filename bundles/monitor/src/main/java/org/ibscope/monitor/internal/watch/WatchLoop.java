@@ -1,6 +1,5 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.fabric.watch.StoredFiles;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -13,7 +12,6 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
@@ -29,6 +27,7 @@ import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.fabric.watch.ServiceMemory;
+import org.ibscope.fabric.watch.StoredFiles;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.health.Outcome;
@@ -276,7 +275,8 @@ public final class WatchLoop implements AutoCloseable {
         cables.forgive(port -> isolated.has(port, snapshot.fabric()));
         CableHistory history = cables.history(snapshot.fabric(), now);
         Map<String, Optional<String>> files = store.files();
-Report judged = health.judge(snapshot.with(CableHistory.class, history).with(StoredFiles.class, new StoredFiles(files)));
+        Report judged = health.judge(
+                snapshot.with(CableHistory.class, history).with(StoredFiles.class, new StoredFiles(files)));
 
         SweepCoverage coverage = new SweepCoverage(
                 judged.snapshot(),
@@ -288,8 +288,7 @@ Report judged = health.judge(snapshot.with(CableHistory.class, history).with(Sto
         Report report = findings.settle(
                 new Report(
                         judged.snapshot(),
-                        judged.outcomes().stream().map(this::explained)
-                                .toList()),
+                        judged.outcomes().stream().map(this::explained).toList()),
                 new FindingTracker.Sweep(
                         now,
                         scanBegan,
@@ -320,8 +319,6 @@ Report judged = health.judge(snapshot.with(CableHistory.class, history).with(Sto
                 files,
                 memory);
     }
-
-    
 
     /** A check that lacks its input only because serve could not read that, or has not yet, is unproven. */
     private Outcome explained(Outcome outcome) {

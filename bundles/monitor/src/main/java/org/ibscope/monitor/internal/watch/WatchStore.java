@@ -11,12 +11,7 @@ import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.check.Coverage;
-import org.ibscope.fabric.check.Evidence;
-import org.ibscope.fabric.check.Finding;
-import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.watch.CableHistory;
-import org.ibscope.health.Outcome;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.store.StoredFile;
 import org.ibscope.subnet.StoreHealth;
@@ -32,7 +27,6 @@ import org.jspecify.annotations.Nullable;
  * outlast a restart. A file that cannot be read or written stops nothing, and is a finding.
  */
 public final class WatchStore {
-    
 
     private static final String FINDINGS = "watch.json", CABLES = "cables.json", IDENTITY = "subnet.json";
     private static final int VERSION = 1;
@@ -141,8 +135,6 @@ public final class WatchStore {
     Map<String, Optional<String>> files() {
         return subnet == null ? Map.of() : health.of(subnet.folder());
     }
-
-    
 
     /** Saves what has changed, beside the sweeps. While a write is under way, the next call does it. */
     void save(CableTracker cables, FindingTracker findings) {

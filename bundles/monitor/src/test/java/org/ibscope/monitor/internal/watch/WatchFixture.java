@@ -1,6 +1,5 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.health.internal.checks.StorageCheck;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.ByteArrayOutputStream;
@@ -34,6 +33,7 @@ import org.ibscope.health.internal.checks.LinkFlappingCheck;
 import org.ibscope.health.internal.checks.LinkLostCheck;
 import org.ibscope.health.internal.checks.LinkStateCheck;
 import org.ibscope.health.internal.checks.LinkWidthCheck;
+import org.ibscope.health.internal.checks.StorageCheck;
 import org.ibscope.health.internal.checks.UnreachableCheck;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.MadService;
@@ -67,7 +67,8 @@ abstract class WatchFixture {
             new LinkWidthCheck(),
             new LinkStateCheck(),
             new LinkLostCheck(),
-            new LinkFlappingCheck(), new StorageCheck()));
+            new LinkFlappingCheck(),
+            new StorageCheck()));
     final List<Collector> collectors =
             new ArrayList<>(List.of(new CounterCollector(new PerformanceClient(), sim.service())));
     final List<Event> events = new ArrayList<>();

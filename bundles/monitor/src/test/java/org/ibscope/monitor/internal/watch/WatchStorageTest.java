@@ -1,12 +1,12 @@
 package org.ibscope.monitor.internal.watch;
 
-import java.util.List;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.internal.SubnetStore;
 import org.junit.jupiter.api.Test;
@@ -28,20 +28,21 @@ class WatchStorageTest extends WatchFixture {
     }
 
     @Test
-void itCanBeSkippedOrAccepted() throws IOException {
-Path accepted = Files.writeString(state.resolve("accepted"), "storage");
-stores.failed(status.folder().orElseThrow().resolve("history.db"), "it is damaged");
-for (Map.Entry<String, String> option : Map.of("skip", "storage", "accept", accepted.toString()).entrySet()) {
-settings = Map.of(option.getKey(), List.of(option.getValue()));
-restart();
-sweep(2);
-assertThat(findings()).isEmpty();
-assertThat(metrics()).contains("ibscope_storage_ok{file=\"history.db\"} 0");
-}
-}
+    void itCanBeSkippedOrAccepted() throws IOException {
+        Path accepted = Files.writeString(state.resolve("accepted"), "storage");
+        stores.failed(status.folder().orElseThrow().resolve("history.db"), "it is damaged");
+        for (Map.Entry<String, String> option :
+                Map.of("skip", "storage", "accept", accepted.toString()).entrySet()) {
+            settings = Map.of(option.getKey(), List.of(option.getValue()));
+            restart();
+            sweep(2);
+            assertThat(findings()).isEmpty();
+            assertThat(metrics()).contains("ibscope_storage_ok{file=\"history.db\"} 0");
+        }
+    }
 
-@Test
-void aLaterReleasesFileIsLeftAsItIs() throws IOException {
+    @Test
+    void aLaterReleasesFileIsLeftAsItIs() throws IOException {
         Path file = Files.writeString(status.folder().orElseThrow().resolve("watch.json"), "{\"version\":9}");
         restart();
         sweep(2);

@@ -1,14 +1,14 @@
 package org.ibscope.repair.internal.order;
 
-import org.ibscope.fabric.check.Finding;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.PlannedPort;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Status;
@@ -43,7 +43,6 @@ record WorkOrder(List<List<String>> rows, String doubt, long otherFindings) {
             "Problem",
             "Step",
             "After");
-    
 
     /** One subnet's steps after another's. */
     static WorkOrder of(Reports reports) {
@@ -69,18 +68,21 @@ record WorkOrder(List<List<String>> rows, String doubt, long otherFindings) {
         Map<PortId, PlannedPort> moved = new HashMap<>();
         List<List<String>> rows = new ArrayList<>();
         List<Step> steps = StepOrder.sort(ReportSteps.of(report, places), places);
-Map<Report.Entry, Integer> stepCounts = new HashMap<>();
-steps.forEach(step -> stepCounts.merge(step.entry, 1, Integer::sum));
-for (Step step : steps) {
+        IdentityHashMap<Finding, Integer> stepCounts = new IdentityHashMap<>();
+        steps.forEach(step -> stepCounts.merge(step.entry.finding(), 1, Integer::sum));
+        for (Step step : steps) {
             numbers.put(step, stepsBefore + numbers.size() + 1);
             // An earlier step may have moved the cable's other plug.
             PlannedPort far = step.far == null || step.moves.isEmpty()
                     ? step.far
                     : step.far.id().map(moved::get).orElse(step.far);
             // A finding about many places names only the first few, and the rows have them all.
-Finding finding = step.entry.finding();
-String problem = finding.wording().place().isEmpty() && stepCounts.getOrDefault(step.entry, 0) > Text.ITEMS_NAMED ? "One of several with the same fault" : finding.message();
-rows.add(row(step, far, problem, numbers, places));
+            Finding finding = step.entry.finding();
+            String problem =
+                    finding.wording().place().isEmpty() && stepCounts.getOrDefault(finding, 0) > Text.ITEMS_NAMED
+                            ? "One of several with the same fault"
+                            : finding.message();
+            rows.add(row(step, far, problem, numbers, places));
             moved.putAll(step.moves);
         }
         return new WorkOrder(
@@ -120,7 +122,8 @@ rows.add(row(step, far, problem, numbers, places));
                 : Stream.concat(Stream.of(notice), rows.stream()).toList();
     }
 
-    private static List<String> row(Step step, @Nullable PlannedPort far, String problem, Map<Step, Integer> numbers, Places places) {
+    private static List<String> row(
+            Step step, @Nullable PlannedPort far, String problem, Map<Step, Integer> numbers, Places places) {
         PlannedPort near = step.near;
         return Stream.of(
                         near == null ? "" : places.rack(near),
@@ -135,7 +138,8 @@ rows.add(row(step, far, problem, numbers, places));
                         joined(step.cable.stream().map(places::serial)),
                         step.sentence,
                         step.entry.finding().severity().toString(),
-                        step.entry.check(), problem,
+                        step.entry.check(),
+                        problem,
                         String.valueOf(numbers.get(step)),
                         Text.all(step.after.stream().map(numbers::get).sorted().toList()))
                 .map(Text::printable)

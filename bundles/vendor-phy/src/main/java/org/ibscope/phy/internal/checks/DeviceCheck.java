@@ -1,6 +1,5 @@
 package org.ibscope.phy.internal.checks;
 
-import org.ibscope.fabric.check.Wording;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +17,7 @@ import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.check.Wording;
 import org.ibscope.phy.internal.read.Device;
 import org.ibscope.phy.internal.read.Devices;
 import org.ibscope.phy.internal.registers.Product;

@@ -1,7 +1,5 @@
 package org.ibscope.phy.internal.command;
 
-import org.ibscope.fabric.PortId;
-import java.util.stream.Collectors;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -13,6 +11,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
@@ -28,6 +27,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.NodeFinder;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
@@ -62,8 +62,8 @@ import picocli.CommandLine.Parameters;
             "With a port, show both ends of its cable side by side. Exits 3 if some could not be read."
         })
 public final class CablesCommand extends InventoryCommand {
-/** The ports on the paths between the hosts that the user named. */
-private record OnPaths(Set<PortId> ports) {}
+    /** The ports on the paths between the hosts that the user named. */
+    private record OnPaths(Set<PortId> ports) {}
 
     @Parameters(
             index = "0",
@@ -119,8 +119,12 @@ private record OnPaths(Set<PortId> ports) {}
             return snapshot;
         }
         source.call().warn(scope.describe());
-        Set<PortId> ports = snapshot.fabric().nodes().stream().flatMap(node -> Cables.sockets(node, snapshot.fabric())).map(Port::id).filter(scope::covers).collect(Collectors.toSet());
-return scope.narrow(snapshot).with(OnPaths.class, new OnPaths(ports));
+        Set<PortId> ports = snapshot.fabric().nodes().stream()
+                .flatMap(node -> Cables.sockets(node, snapshot.fabric()))
+                .map(Port::id)
+                .filter(scope::covers)
+                .collect(Collectors.toSet());
+        return scope.narrow(snapshot).with(OnPaths.class, new OnPaths(ports));
     }
 
     @Override
