@@ -7,13 +7,20 @@ import java.util.Arrays;
 import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
 import java.util.function.BiConsumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.names.HostKinds;
+import org.ibscope.fabric.names.HostList;
 import org.ibscope.fabric.sim.FaultArguments;
 import org.ibscope.fabric.sim.FaultVerb;
 import org.ibscope.fabric.sim.SimulatedNode;
@@ -24,6 +31,7 @@ import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.pm.CounterGroup;
 import org.ibscope.mad.pm.PortCounters;
 import org.ibscope.mad.sa.MftRecord;
+import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Numbers;
@@ -37,6 +45,8 @@ final class FaultParser implements FaultArguments {
 
     /** The partition table of a switch's port 0 has only 8 entries. */
     private static final int MAX_P_KEY_INDEX = 7;
+
+    private static final int FULL_MEMBER = 0x8000;
 
     private final SimFabric fabric;
     private final Deque<String> words;
@@ -86,6 +96,7 @@ final class FaultParser implements FaultArguments {
             case "mkey" -> each(keyedPorts(), key(), (port, key) -> port.mKey = key);
             case "vskey" -> each(keyedPorts(), key(), (port, key) -> port.vendorKey = key);
             case "pkey" -> membership(namedNodes(), choice("FULL", "LIMITED").equals("LIMITED"));
+            case "partition" -> words.size() == 4 ? switchPortPartition(namedPort()) : partition(namedHosts());
             case "refuse" ->
                 each(namedNodes(), number("the attribute", 0xffff), (node, id) -> node.refusedSets.add(id));
             case "pull" ->
@@ -174,6 +185,46 @@ final class FaultParser implements FaultArguments {
         });
     }
 
+    private Runnable partition(List<SimNode> hosts) {
+        return each(hosts, keyChange(), (node, change) -> node.otherPKeys = change.apply(node.otherPKeys));
+    }
+
+    private Runnable switchPortPartition(SimPort port) {
+        if (!port.node.isSwitch() || port.number == 0) {
+            throw new InputException("a PORT goes only with a switch, and must be one that takes a cable");
+        }
+        return each(List.of(port), keyChange(), (edge, change) -> edge.plantedPKeys = change.apply(edge.pKeys()));
+    }
+
+    /** Reads KEY full|limited|none, as what that does to a table. */
+    private UnaryOperator<List<Integer>> keyChange() {
+        int number = Numbers.parseInt("the partition", word("a partition"), 1, FULL_MEMBER - 2);
+        String kind = choice("FULL", "LIMITED", "NONE");
+        return table -> Stream.concat(
+                        table.stream().filter(key -> (key & ~FULL_MEMBER) != number),
+                        kind.equals("NONE")
+                                ? Stream.empty()
+                                : Stream.of(kind.equals("FULL") ? number | FULL_MEMBER : number))
+                .toList();
+    }
+
+    /** All the adapters of the hosts in a list such as node[01-04], or what {@link #namedNodes} takes. */
+    private List<SimNode> namedHosts() {
+        String list = words.peek();
+        if (list == null || list.matches("(?i)all|switches|0x.*|.*[\\s;].*")) {
+            return namedNodes();
+        }
+        Map<String, List<SimNode>> byHost = fabric.nodes.stream()
+                .collect(Collectors.groupingBy(
+                        node -> HostName.of(node.model).map(HostKinds::host).orElse("")));
+        return HostList.expand(words.remove()).stream()
+                .flatMap(
+                        name -> Objects.requireNonNullElseGet(
+                                byHost.get(name.toLowerCase(Locale.ROOT)), () -> List.of(node(name)))
+                                .stream())
+                .toList();
+    }
+
     private Runnable join(SimPort port, int mlid) {
         return () -> fabric.multicast.join(mlid, port);
     }
@@ -184,9 +235,11 @@ final class FaultParser implements FaultArguments {
         if (!parts.matches()) {
             throw new InputException("expected NAME=VALUE or NAME=VALUE+RATE/s, found " + Text.quote(text));
         }
-        String counter = CounterGroup.ALL.stream()
-                .flatMap(group -> group.counters(-1).stream())
-                .map(Field::name)
+        String counter = Stream.concat(
+                        CounterGroup.ALL.stream()
+                                .flatMap(group -> group.counters(-1).stream())
+                                .map(Field::name),
+                        Stream.of(PortInfo.P_KEY_VIOLATIONS.name()))
                 .filter(parts.group(1)::equalsIgnoreCase)
                 .findFirst()
                 .orElseThrow(() -> new InputException(

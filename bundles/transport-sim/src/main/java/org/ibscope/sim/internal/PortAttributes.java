@@ -45,6 +45,9 @@ final class PortAttributes {
                 .set(PortInfo.VL_ARBITRATION_LOW_CAP, 8)
                 .set(PortInfo.VL_STALL_COUNT, 7)
                 .set(PortInfo.HOQ_LIFE, 16);
+        if (port.enforcesPartitions()) {
+            info.set(PortInfo.ENFORCE_INBOUND, 1).set(PortInfo.ENFORCE_OUTBOUND, 1);
+        }
         if (port.endPort().equals(port)) {
             info.set(PortInfo.M_KEY, port.mKey)
                     .set(PortInfo.M_KEY_PROTECT_BITS, port.protection())
@@ -57,6 +60,9 @@ final class PortAttributes {
                             CAPABILITIES | (fabric.managed && port.equals(fabric.manager(port)) ? PortInfo.IS_SM : 0))
                     .set(PortInfo.CAPABILITY_MASK2, CAPABILITIES2)
                     .set(PortInfo.GUID_CAP, 8)
+                    .set(
+                            PortInfo.P_KEY_VIOLATIONS,
+                            Math.min(0xffff, port.counters.get(PortInfo.P_KEY_VIOLATIONS.name(), fabric.now())))
                     .set(PortInfo.SUBNET_TIMEOUT, 18)
                     .set(PortInfo.RESPONSE_TIME, 16);
         }

@@ -180,7 +180,7 @@ record SaTables(SimFabric fabric, SimPort manager, boolean trusted) {
                             .set(PKeyRecord.LID, port.endPort().lid)
                             .set(PKeyRecord.PORT, port.number)
                             .set(PKeyRecord.BLOCK, block)
-                            .set(PKeyRecord.TABLE, SubnetAgent.pKeys(port.node, block))
+                            .set(PKeyRecord.TABLE, SubnetAgent.pKeys(port, block))
                             .build());
         });
     }

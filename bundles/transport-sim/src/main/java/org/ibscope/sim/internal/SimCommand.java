@@ -30,6 +30,8 @@ import picocli.CommandLine.Parameters;
             "  mkey NODE [PORT] KEY             it ignores SMPs that lack this M_Key",
             "  vskey NODE [PORT] KEY            it ignores MADs of class 0x0a that lack this vendor key",
             "  pkey NODE full|limited [INDEX]   its default P_Key, and where its table has it",
+            "  partition HOSTS KEY full|limited|none",
+            "                                   their place in another partition; with SWITCH PORT, only that port's",
             "  pull NODE PORT, plug NODE PORT   take a cable out, or put it back",
             "  flap NODE PORT [TIMES]           the link goes down and comes back at once",
             "  reboot NODE                      its links bounce, and its disabled ports are enabled",

@@ -42,6 +42,9 @@ final class SimNode implements SimulatedNode {
     /** Where its ports' partition tables have the default key. */
     int pKeyIndex;
 
+    /** Its keys besides the default one, in the order in which it got them. */
+    List<Integer> otherPKeys = List.of();
+
     /** The ids of the attributes that it refuses to set. */
     final Set<Integer> refusedSets = new HashSet<>();
 
@@ -60,6 +63,7 @@ final class SimNode implements SimulatedNode {
     List<Integer> pKeys() {
         List<Integer> table = new ArrayList<>(Collections.nCopies(pKeyIndex, 0));
         table.add(limited ? 0x7fff : 0xffff);
+        table.addAll(otherPKeys);
         return table;
     }
 

@@ -1,6 +1,7 @@
 package org.ibscope.sim.internal;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.ibscope.fabric.Port;
@@ -58,6 +59,10 @@ final class SimPort implements SimulatedPort {
     @Nullable
     Integer writtenProtection;
 
+    /** A switch port's partition table, once a fault has made it differ from its host's. */
+    @Nullable
+    List<Integer> plantedPKeys;
+
     @Nullable
     SimSubnet subnet;
 
@@ -114,6 +119,22 @@ final class SimPort implements SimulatedPort {
     /** The protect bits. A Get with a wrong M_Key reads everything at 0, everything but the key at 1, and nothing above. */
     int protection() {
         return writtenProtection != null ? writtenProtection : mKey == 0 ? 0 : 2;
+    }
+
+    /** Its partition table. As with OpenSM, a switch port has that of the host on it. */
+    List<Integer> pKeys() {
+        return plantedPKeys != null ? plantedPKeys : member().pKeys();
+    }
+
+    /** A switch port enforces partitions once there are any to enforce. */
+    boolean enforcesPartitions() {
+        return node.isSwitch()
+                && number > 0
+                && (plantedPKeys != null || !member().otherPKeys.isEmpty());
+    }
+
+    private SimNode member() {
+        return node.isSwitch() && cable != null && !cable.node.isSwitch() ? cable.node : node;
     }
 
     Gid gid() {

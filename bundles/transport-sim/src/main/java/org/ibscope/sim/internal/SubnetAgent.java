@@ -1,5 +1,6 @@
 package org.ibscope.sim.internal;
 
+import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.ibscope.mad.Lid;
@@ -75,7 +76,7 @@ final class SubnetAgent {
             return forPort(query, modifier, PortAttributes::extended);
         }
         if (query.isFor(PKeyTable.LAYOUT)) {
-            return forPort(query, modifier >>> 16, port -> pKeys(port.node, modifier & 0xffff));
+            return forPort(query, modifier >>> 16, port -> pKeys(port, modifier & 0xffff));
         }
         if (query.isFor(SlToVlTable.LAYOUT)) {
             return forPort(query, modifier & 0xff, port -> slToVl());
@@ -91,11 +92,14 @@ final class SubnetAgent {
         return port == null ? query.refuse(MadHeader.BAD_VALUE) : query.answer(attribute.apply(port));
     }
 
-    static Data<PKeyTable> pKeys(SimNode node, int block) {
-        return PKeyTable.LAYOUT
-                .builder()
-                .set(PKeyTable.KEYS, node.pKeyIndex, block == 0 ? node.pKeys().get(node.pKeyIndex) : 0)
-                .build();
+    static Data<PKeyTable> pKeys(SimPort port, int block) {
+        List<Integer> keys = port.pKeys();
+        int size = PKeyTable.KEYS.length();
+        Data.Builder<PKeyTable> table = PKeyTable.LAYOUT.builder();
+        for (int i = block * size; i < Math.min(keys.size(), (block + 1) * size); i++) {
+            table.set(PKeyTable.KEYS, i % size, keys.get(i));
+        }
+        return table.build();
     }
 
     static Data<SmInfo> smInfo(SimFabric fabric, SimPort port) {

@@ -143,6 +143,24 @@ class HardenedTest {
     }
 
     @Test
+    void aSwitchPortHasItsHostsPartitionsUntilItIsGivenOthers() {
+        sim.plant("partition h[1-2] 0x10 full", "partition h2 0x10 limited", "partition s2 3 0x10 none");
+        MadSession session = sim.open(keyed);
+        assertThat(session.get(lid(1), PKeyTable.LAYOUT, 0).get(PKeyTable.KEYS, 1))
+                .isEqualTo(0x8010);
+        assertThat(session.get(lid(4), PKeyTable.LAYOUT, 0).get(PKeyTable.KEYS, 1))
+                .isEqualTo(0x10);
+        assertThat(session.get(lid(2), PKeyTable.LAYOUT, PKeyTable.modifier(3, 0))
+                        .get(PKeyTable.KEYS, 1))
+                .isEqualTo(0x10);
+        assertThat(session.get(lid(3), PKeyTable.LAYOUT, PKeyTable.modifier(3, 0))
+                        .get(PKeyTable.KEYS, 1))
+                .isZero();
+        assertThat(session.get(lid(3), PortInfo.LAYOUT, 3).get(PortInfo.ENFORCE_INBOUND))
+                .isOne();
+    }
+
+    @Test
     void onlyTheEntryWithTheDefaultKeyReachesAnAgent() {
         sim.plant("pkey h1 full 3");
         assertThat(ask(sim.open(), lid(2), PortCounters.LAYOUT).ok()).isTrue();
