@@ -35,6 +35,12 @@ final class CounterChanges {
             return cleared() ? after : after - before;
         }
 
+        /** A reboot clears the switch's counters, and takes each of its cables down once. */
+        boolean followsFrom(Reboots reboots) {
+            return (reboots.has(port) && after == 0)
+                    || (counter == Counter.LINK_DOWNED && gain() == 1 && reboots.tookDown(port));
+        }
+
         DiffEntry event(Fabric fabric) {
             String from = Long.toUnsignedString(before);
             String to = Long.toUnsignedString(after);
@@ -65,7 +71,7 @@ final class CounterChanges {
     private CounterChanges() {}
 
     /** Whether two readings of a port show if it had errors in between. Either may be absent. */
-    static Evidence evidence(@Nullable CounterValues before, @Nullable CounterValues after) {
+    static Evidence evidence(@Nullable CounterValues before, @Nullable CounterValues after, boolean wasRebooted) {
         if (after == null) {
             return Evidence.missing(before == null ? "neither side has counters" : "the new side has no counters", "");
         }
@@ -76,11 +82,10 @@ final class CounterChanges {
             return Evidence.missing(
                     "a counter is stuck at its maximum", "Clear it with perfquery -R, and save a new snapshot.");
         }
-        if (ERRORS.stream()
-                        .anyMatch(counter -> after.since(before, counter)
-                                .filter(change -> change.kind() == Change.Kind.RESET)
-                                .isPresent())
-                || hasLostTraffic(before, after)) {
+        if (wasRebooted) {
+            return Evidence.exempt("its switch was rebooted, so only the errors since then are known");
+        }
+        if (wereCleared(before, after)) {
             return Evidence.missing(
                     "the counters were cleared in between, and what they had counted is lost", "Save a new snapshot.");
         }
@@ -91,6 +96,14 @@ final class CounterChanges {
                                 : after.get(counter).orElse(0) != 0)
                 ? Evidence.missing("one side lacks a counter that the other has", "")
                 : Evidence.JUDGED;
+    }
+
+    static boolean wereCleared(CounterValues before, CounterValues after) {
+        return ERRORS.stream()
+                        .anyMatch(counter -> after.since(before, counter)
+                                .filter(change -> change.kind() == Change.Kind.RESET)
+                                .isPresent())
+                || hasLostTraffic(before, after);
     }
 
     /** Error counters that were zero show no clearing, but the traffic does. A narrow counter on the new side shows nothing. */
@@ -104,7 +117,7 @@ final class CounterChanges {
     }
 
     /** The largest growth first. */
-    static List<DiffEntry> between(Counters old, Counters now, Fabric fabric) {
+    static List<DiffEntry> between(Counters old, Counters now, Fabric fabric, Reboots reboots) {
         List<Step> steps = new ArrayList<>();
         now.latest().forEach((port, values) -> {
             for (Counter counter : ERRORS) {
@@ -117,6 +130,7 @@ final class CounterChanges {
             }
         });
         return steps.stream()
+                .filter(step -> !step.followsFrom(reboots))
                 .sorted(Comparator.comparing(Step::gain, Long::compareUnsigned)
                         .reversed()
                         .thenComparing(Step::port))

@@ -25,9 +25,9 @@ import org.jspecify.annotations.Nullable;
  */
 final class DiffCoverage {
     /** One thing that is compared, such as {@code errors} or a quantity. */
-    record Aspect(String id, String name, Coverage coverage) {
-        boolean isQuantity() {
-            return !List.of(CABLES, RATES, ERRORS).contains(id);
+    record Aspect(String id, String name, Coverage coverage, boolean isQuantity) {
+        Aspect(String id, Coverage coverage) {
+            this(id, id.replace('-', ' '), coverage, false);
         }
     }
 
@@ -59,16 +59,16 @@ final class DiffCoverage {
         }
     }
 
-    static List<Aspect> of(Snapshot old, Snapshot now, Coverage rates) {
+    static List<Aspect> of(Snapshot old, Snapshot now, Coverage rates, Reboots reboots) {
         DiffCoverage both = new DiffCoverage(old, now);
         List<Aspect> aspects = new ArrayList<>(List.of(
-                new Aspect(CABLES, CABLES, Coverage.ofCables(now.fabric(), cable -> Evidence.JUDGED)),
-                new Aspect(RATES, RATES, rates),
-                new Aspect(ERRORS, ERRORS, both.errors())));
+                new Aspect(CABLES, Coverage.ofCables(now.fabric(), cable -> Evidence.JUDGED)),
+                new Aspect(RATES, rates),
+                new Aspect(ERRORS, both.errors(reboots))));
         Stream.concat(old.measurements().quantities().stream(), ValueChanges.onlyIn(now, old).stream())
                 .filter(ValueChanges::isCompared)
-                .forEach(
-                        quantity -> aspects.add(new Aspect(quantity.id(), quantity.toString(), both.values(quantity))));
+                .forEach(quantity ->
+                        aspects.add(new Aspect(quantity.id(), quantity.toString(), both.values(quantity), true)));
         return aspects;
     }
 
@@ -91,7 +91,7 @@ final class DiffCoverage {
                         Measurement::port, Collectors.mapping(Measurement::text, Collectors.toSet())));
     }
 
-    private Coverage errors() {
+    private Coverage errors(Reboots reboots) {
         Counters none = new Counters(Map.of(), Map.of());
         Counters before = old.get(Counters.class).orElse(none),
                 after = now.get(Counters.class).orElse(none);
@@ -105,7 +105,7 @@ final class DiffCoverage {
         return Coverage.ofPorts(
                 kept.stream().flatMap(link -> link.ends().stream()).toList(),
                 port -> CounterChanges.evidence(
-                        before.latest().get(port.id()), after.latest().get(port.id())));
+                        before.latest().get(port.id()), after.latest().get(port.id()), reboots.has(port.id())));
     }
 
     private Coverage values(Quantity quantity) {

@@ -1,9 +1,12 @@
 package org.ibscope.diff.internal;
 
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Comparison;
 import org.ibscope.util.Json;
 
 /**
@@ -19,10 +22,12 @@ record DiffEntry(Kind kind, String message, List<Json> ports, Map<String, Object
         MOVED(true),
         SLOWED(true),
         GREW(true),
+        DRIFTED(true),
         CAME(false),
         REPLACED(false),
         FASTER(false),
         CHANGED(false),
+        REBOOTED(false),
         SATURATED(false),
         CLEARED(false);
 
@@ -36,6 +41,16 @@ record DiffEntry(Kind kind, String message, List<Json> ports, Map<String, Object
         public String toString() {
             return name().toLowerCase(Locale.ROOT);
         }
+    }
+
+    static DiffEntry of(Comparison.Change change, Fabric fabric) {
+        Map<String, Object> details = new HashMap<>(change.details());
+        details.put("type", change.type());
+        return new DiffEntry(
+                change.isBad() ? Kind.DRIFTED : Kind.CHANGED,
+                change.message(),
+                change.ports().stream().map(fabric::json).toList(),
+                details);
     }
 
     Json json() {

@@ -13,8 +13,11 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.command.IbCommand;
 import org.ibscope.counters.Counters;
+import org.ibscope.fabric.check.Comparison;
+import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.collect.RegisteredComparison;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
 
@@ -29,16 +32,32 @@ final class SnapshotDiff {
     private final List<DiffCoverage.Aspect> aspects;
 
     SnapshotDiff(Snapshot old, Snapshot now) {
+        this(old, now, List.of());
+    }
+
+    SnapshotDiff(Snapshot old, Snapshot now, List<RegisteredComparison> comparisons) {
         this.old = old;
         this.now = now;
+        Reboots reboots = Reboots.between(old, now);
         Optional<List<DiffEntry>> counters = old.get(Counters.class)
-                .flatMap(before ->
-                        now.get(Counters.class).map(after -> CounterChanges.between(before, after, now.fabric())));
+                .flatMap(before -> now.get(Counters.class)
+                        .map(after -> CounterChanges.between(before, after, now.fabric(), reboots)));
         counted = counters.isPresent();
         FabricChanges fabric = FabricChanges.between(old.fabric(), now.fabric());
-        aspects = DiffCoverage.of(old, now, fabric.rates());
+        aspects = new ArrayList<>(DiffCoverage.of(old, now, fabric.rates(), reboots));
+        List<DiffEntry> drift = new ArrayList<>();
+        for (RegisteredComparison each : comparisons) {
+            Comparison.Result result =
+                    each.compare(old, now).orElseGet(() -> new Comparison.Result(List.of(), Coverage.NONE));
+            aspects.add(new DiffCoverage.Aspect(each.declared().id(), result.coverage()));
+            result.changes().forEach(change -> drift.add(DiffEntry.of(change, now.fabric())));
+        }
         entries = Stream.of(
-                        fabric.entries().stream(), counters.orElse(List.of()).stream(), ValueChanges.between(old, now))
+                        fabric.entries().stream(),
+                        counters.orElse(List.of()).stream(),
+                        drift.stream(),
+                        ValueChanges.between(old, now),
+                        reboots.entries())
                 .flatMap(some -> some)
                 .sorted(Comparator.comparing(DiffEntry::kind))
                 .toList();
@@ -134,8 +153,12 @@ final class SnapshotDiff {
                 .forEach(aspect -> compared.add(
                         aspect.id().equals(DiffCoverage.CABLES)
                                 ? Text.count(aspect.coverage().total(), "cable")
-                                : "the " + aspect.name() + " of "
-                                        + aspect.coverage().share()));
+                                : aspect.name()
+                                                .equals(Text.plural(
+                                                        aspect.coverage().unit()))
+                                        ? aspect.coverage().share()
+                                        : "the " + aspect.name() + " of "
+                                                + aspect.coverage().share()));
         long quantities = compared().filter(DiffCoverage.Aspect::isQuantity).count();
         if (quantities > 0) {
             compared.add(Text.count(quantities, "kind") + " of measured value");
@@ -146,6 +169,7 @@ final class SnapshotDiff {
         List<String> skipped = aspects.stream()
                 .filter(aspect -> aspect.coverage().judged().isEmpty()
                         && aspect.coverage().isWhole()
+                        && aspect.coverage().exempt().isEmpty()
                         && !aspect.id().equals(DiffCoverage.CABLES))
                 .map(DiffCoverage.Aspect::name)
                 .toList();
@@ -159,6 +183,10 @@ final class SnapshotDiff {
                 .forEach(part -> unproven.computeIfAbsent(
                                 (aspect.coverage().describe(part, now.fabric()) + ". " + part.advice()).strip(),
                                 unused -> new ArrayList<>())
+                        .add(aspect.name())));
+        aspects.forEach(aspect -> aspect.coverage()
+                .unread()
+                .forEach(gap -> unproven.computeIfAbsent(now.fabric().describe(gap), unused -> new ArrayList<>())
                         .add(aspect.name())));
         unproven.forEach((text, names) -> lines.add("UNPROVEN " + Text.some(names) + ": " + text));
         return lines;

@@ -6,19 +6,29 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import org.ibscope.counters.Counters;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Comparison;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.collect.RegisteredComparison;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.sim.internal.Wiring;
+import org.ibscope.whiteboard.Whiteboard;
 import org.junit.jupiter.api.Test;
 
 class SnapshotDiffTest {
@@ -125,6 +135,95 @@ class SnapshotDiffTest {
         };
         expect(new SnapshotDiff(withLid.apply(4), withLid.apply(9)), 3, "1 changed.", "host port 1: LID from 4 to 9");
         expect(new SnapshotDiff(withLid.apply(0), withLid.apply(9)), 3, "Nothing could be compared.", "");
+    }
+
+    /** Each of leaf0's neighbours has counted some falls, and the one at port 1 its own number. */
+    private static Snapshot withLeaf(long traffic, long falls, long fallsAtFirst) {
+        Wiring tree = Wiring.tree();
+        Fabric fabric = tree.build();
+        PortId first = tree.id("leaf0", 1);
+        Map<PortId, CounterValues> read = new HashMap<>();
+        for (Link link : fabric.links()) {
+            for (Port end : link.ends()) {
+                PortId far = link.a().equals(end) ? link.b().id() : link.a().id();
+                read.put(
+                        end.id(),
+                        CounterValues.of(
+                                Map.of(
+                                        Counter.XMIT_DATA, end.id().node().equals(first.node()) ? traffic : 9000L,
+                                        Counter.LINK_DOWNED,
+                                                far.equals(first)
+                                                        ? fallsAtFirst
+                                                        : far.node().equals(first.node()) ? falls : 0L),
+                                Set.of(),
+                                0));
+            }
+        }
+        return Snapshot.of(fabric).with(Counters.class, new Counters(Map.of(), read));
+    }
+
+    @Test
+    void aRebootExcusesOneFallOfEachOfItsCables() {
+        Snapshot old = withLeaf(9000, 0, 0);
+        expect(new SnapshotDiff(old, withLeaf(10, 1, 1)), 0, "1 rebooted.", "leaf0: its counters were cleared");
+        expect(new SnapshotDiff(old, withLeaf(10, 1, 2)), 1, "1 grew, 1 rebooted.", "LinkDownedCounter +2");
+        // A person has cleared the counters, and one cable fell.
+        expect(new SnapshotDiff(old, withLeaf(10, 0, 1)), 1, "1 grew.", "LinkDownedCounter +1");
+        expect(new SnapshotDiff(old, withLeaf(9000, 1, 1)), 1, "8 grew.", "LinkDownedCounter +1");
+    }
+
+    private static SnapshotDiff compared(Supplier<Optional<Comparison.Result>> result) {
+        Comparison comparison = new Comparison() {
+            @Override
+            public String id() {
+                return "colours";
+            }
+
+            @Override
+            public Set<String> needs() {
+                return Set.of();
+            }
+
+            @Override
+            public Optional<Result> compare(Snapshot before, Snapshot after) {
+                return result.get();
+            }
+        };
+        Snapshot both = withLeaf(0, 0, 0);
+        return new SnapshotDiff(
+                both,
+                both,
+                RegisteredComparison.all(Whiteboard.of(List.of(comparison), RegisteredComparison.Declaration::of)
+                        .now()));
+    }
+
+    private static SnapshotDiff compared(Evidence evidence, Comparison.Change... changes) {
+        return compared(() -> Optional.of(new Comparison.Result(List.of(changes), Coverage.ofSubnet(evidence))));
+    }
+
+    @Test
+    void aComparisonGivesChangesAndCoverage() {
+        expect(compared(Evidence.JUDGED), 0, "No changes.", "the colours of 1 of 1 subnet");
+        expect(
+                compared(Evidence.JUDGED, new Comparison.Change("painted", true, "red", List.of(), Map.of())),
+                1,
+                "1 drifted.",
+                "drifted   red");
+        expect(
+                compared(Evidence.JUDGED, new Comparison.Change("painted", false, "red", List.of(), Map.of())),
+                0,
+                "1 changed.",
+                "changed   red");
+        String partly = "No changes in the part that could be compared.";
+        expect(compared(Evidence.missing("it is dark", "")), 3, partly, "UNPROVEN colours: it is dark");
+        expect(compared(Optional::empty), 0, "No changes in what both sides have.", "has none: colours");
+        expect(
+                compared(() -> {
+                    throw new IllegalStateException("no paint");
+                }),
+                3,
+                partly,
+                "no paint");
     }
 
     @Test

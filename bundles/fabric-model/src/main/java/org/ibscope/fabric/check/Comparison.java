@@ -19,6 +19,11 @@ public interface Comparison {
     /** The names of the collectors whose data it compares. */
     Set<String> needs();
 
+    /** The options without which those collectors do not read the live fabric. diff gives them if the old side has the data. */
+    default Map<String, List<String>> options() {
+        return Map.of();
+    }
+
     /** Empty if either side has none of its data. What one side could not read is no change, and is missing from the coverage. */
     Optional<Result> compare(Snapshot before, Snapshot after);
 

@@ -41,12 +41,21 @@ public record Event(Instant time, String type, String message, List<Place> ports
 
     /** An event of this moment. */
     public static Event of(String type, String message, List<PortId> ports, Fabric fabric) {
+        return atAll(type, message, ports.stream().limit(MAX_PORTS).toList(), fabric);
+    }
+
+    /** The same with only its first ports, as the log keeps it. */
+    public Event brief() {
+        return new Event(time, type, message, ports.stream().limit(MAX_PORTS).toList(), subnet);
+    }
+
+    /** An event of this moment that is in the history of each of its ports, however many they are. */
+    public static Event atAll(String type, String message, List<PortId> ports, Fabric fabric) {
         return new Event(
                 Instant.now().truncatedTo(ChronoUnit.MILLIS),
                 type,
                 message,
                 ports.stream()
-                        .limit(MAX_PORTS)
                         .map(id -> {
                             Node node = fabric.node(id.node());
                             return new Place(id, node == null ? null : node.description());

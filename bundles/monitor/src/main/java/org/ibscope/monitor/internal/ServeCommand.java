@@ -19,8 +19,10 @@ import org.ibscope.command.ScanOptions;
 import org.ibscope.discovery.Discovery;
 import org.ibscope.discovery.collect.CollectorRegistry;
 import org.ibscope.discovery.diags.KnownFabrics;
+import org.ibscope.fabric.check.Comparison;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.collect.RegisteredComparison;
 import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.mad.MadService;
@@ -30,6 +32,7 @@ import org.ibscope.monitor.internal.events.EventRecorder;
 import org.ibscope.monitor.internal.watch.BackgroundWork;
 import org.ibscope.monitor.internal.watch.CheckSettings;
 import org.ibscope.monitor.internal.watch.CollectorSchedule;
+import org.ibscope.monitor.internal.watch.DriftTracker;
 import org.ibscope.monitor.internal.watch.FabricAccess;
 import org.ibscope.monitor.internal.watch.SubnetWatches;
 import org.ibscope.monitor.internal.watch.WatchLoop;
@@ -47,11 +50,14 @@ import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
 import org.ibscope.util.TimeRange;
 import org.ibscope.util.UserFiles;
+import org.ibscope.whiteboard.Whiteboard;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -59,7 +65,15 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 
-@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+@Component(
+        scope = ServiceScope.PROTOTYPE,
+        service = IbCommand.class,
+        reference =
+                @Reference(
+                        name = "comparisons",
+                        service = Comparison.class,
+                        cardinality = ReferenceCardinality.MULTIPLE,
+                        policy = ReferencePolicy.DYNAMIC))
 @CommandName("serve")
 @Command(
         description = {
@@ -231,6 +245,12 @@ public final class ServeCommand extends FabricCommand {
                                             access,
                                             schedule,
                                             health,
+                                            new DriftTracker(
+                                                    Whiteboard.of(
+                                                            bundles,
+                                                            Comparison.class,
+                                                            RegisteredComparison.Declaration::of),
+                                                    call::warn),
                                             times,
                                             new WatchStore(subnets, stores, BackgroundWork.THREADS, call::warn),
                                             BackgroundWork.THREADS,

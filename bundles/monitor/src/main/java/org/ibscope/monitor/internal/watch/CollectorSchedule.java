@@ -121,7 +121,11 @@ public final class CollectorSchedule implements AutoCloseable {
         return !isCounters(collector) && !collector.declared().runsInBackground();
     }
 
-    /** For {@link #prepare}. */
+    List<RegisteredCollector> chosen() {
+        return runner.collectors();
+    }
+
+    /** Each collector's latest. */
     Map<RegisteredCollector, Reading> previousReadings() {
         return Map.copyOf(readings);
     }

@@ -7,6 +7,7 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Reach;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.Address;
@@ -23,8 +24,15 @@ import org.jspecify.annotations.Nullable;
 /** Asks the subnet manager that the local port names whether it is still master. */
 final class MasterWatch {
 
+    static final String EVENT = "master-changed";
+
     private @Nullable Guid master;
     private boolean started;
+
+    /** Where the last master that answered ran. */
+    private @Nullable PortId formerPort;
+
+    private String formerName = "";
 
     /** Returns whether the master is another than at the last look. */
     boolean look(MadSession session, Fabric fabric, Consumer<Event> events) {
@@ -52,20 +60,34 @@ final class MasterWatch {
                     : null;
         }
         boolean changed = started && !Objects.equals(now, master);
+        boolean isFirst = !started;
         master = now;
         started = true;
+        if (!changed && !isFirst) {
+            return false;
+        }
+        List<Port> host = fabric.nodes().stream()
+                .flatMap(node -> node.endPorts().stream())
+                .filter(port -> port.guid().equals(master))
+                .toList();
         if (changed) {
-            List<Port> host = fabric.nodes().stream()
-                    .flatMap(node -> node.endPorts().stream())
-                    .filter(port -> port.guid().equals(master))
+            List<PortId> ports = Stream.concat(host.stream().map(Port::id), Stream.ofNullable(formerPort))
+                    .distinct()
                     .toList();
+            String was =
+                    formerPort == null || (!host.isEmpty() && ports.size() == 1) ? "" : ". It was on " + formerName;
             events.accept(Event.of(
-                    "master-changed",
-                    now == null
-                            ? "The master subnet manager has stopped answering"
-                            : "The master subnet manager is now on " + (host.isEmpty() ? now : host.get(0)),
-                    host.stream().map(Port::id).toList(),
+                    EVENT,
+                    (now == null
+                                    ? "The master subnet manager has stopped answering"
+                                    : "The master subnet manager is now on " + (host.isEmpty() ? now : host.get(0)))
+                            + was,
+                    ports,
                     fabric));
+        }
+        if (now != null) {
+            formerPort = host.isEmpty() ? null : host.get(0).id();
+            formerName = host.isEmpty() ? "" : host.get(0).toString();
         }
         return changed;
     }

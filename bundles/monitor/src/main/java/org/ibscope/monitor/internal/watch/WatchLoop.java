@@ -61,6 +61,9 @@ public final class WatchLoop implements AutoCloseable {
         default void detailed(List<Event> events) {}
     }
 
+    /** A new master needs a while to route, and its clients to join their groups again. */
+    private static final Duration NEW_MASTER_SETTLES = Duration.ofSeconds(30);
+
     private final FabricAccess access;
     private final CollectorSchedule collectors;
     private final Health health;
@@ -73,10 +76,14 @@ public final class WatchLoop implements AutoCloseable {
     private final Rescanner rescanner;
     private final CableTracker cables;
     private final FindingTracker findings;
+    private final DriftTracker drift;
     private @Nullable CurrentScan scanned;
     private @Nullable Fabric lastWhole;
     private String watchedFrom = "", failure = "";
     private Instant lastWrite = Instant.EPOCH;
+
+    /** When to scan for what a new master has set up. */
+    private long settledAt = Long.MAX_VALUE;
 
     private int unread = -1;
     private long scans, sweeps, scanBegan;
@@ -87,6 +94,7 @@ public final class WatchLoop implements AutoCloseable {
             FabricAccess access,
             CollectorSchedule collectors,
             Health health,
+            DriftTracker drift,
             Settings settings,
             WatchStore store,
             BackgroundWork background,
@@ -95,6 +103,7 @@ public final class WatchLoop implements AutoCloseable {
         this.access = access;
         this.collectors = collectors;
         this.health = health;
+        this.drift = drift;
         this.settings = settings;
         this.store = store;
         this.background = background;
@@ -155,6 +164,10 @@ public final class WatchLoop implements AutoCloseable {
             lastWrite = access.lastWrite();
             rescanner.wantScan();
         }
+        if (clock.getAsLong() >= settledAt) {
+            settledAt = Long.MAX_VALUE;
+            rescanner.wantScan();
+        }
         if (findings.wantsScan(scanBegan, clock.getAsLong()) && !rescanner.isScanning()) {
             rescanner.wantScan();
         }
@@ -166,6 +179,9 @@ public final class WatchLoop implements AutoCloseable {
     }
 
     private void take(Rescanner.News news) {
+        if (news.events().stream().anyMatch(event -> event.type().equals(MasterWatch.EVENT))) {
+            settledAt = clock.getAsLong() + NEW_MASTER_SETTLES.toNanos();
+        }
         CurrentScan fresh = news.scan();
         if (fresh != null) {
             adopt(fresh);
@@ -198,6 +214,7 @@ public final class WatchLoop implements AutoCloseable {
     /** Until a port has been Active, each scan may be through another. And a port's cable may be moved to another subnet. */
     private void begin(CurrentScan scan) {
         watchedFrom = scan.localPort().name();
+        drift.forget();
         lastWhole = null;
         events.add(Event.of(
                 "started",
@@ -210,6 +227,7 @@ public final class WatchLoop implements AutoCloseable {
     private WatchState sweep(CurrentScan scan) {
         Fabric fabric = scan.fabric();
         Snapshot snapshot = collectors.sweep(scan.session(), access::openBeside);
+        events.addAll(drift.swept(collectors.previousReadings(), collectors.chosen()));
         ServiceMemory memory = new ServiceMemory(
                 fabric,
                 CableTracker.instant(scan.began()),

@@ -152,7 +152,8 @@ public final class WatchService implements Watch {
         @Override
         public void happened(Subnet subnet, List<Event> events) {
             watched.put(subnet.id(), subnet);
-            List<Event> all = Stream.concat(log.record(subnet, events).stream(), events.stream())
+            List<Event> all = Stream.concat(
+                            log.record(subnet, events.stream().map(Event::brief).toList()).stream(), events.stream())
                     .toList();
             if (!all.isEmpty()) {
                 own.forEach(listener -> listener.happened(all));

@@ -20,8 +20,10 @@ import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.discovery.internal.snapshot.SnapshotService;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Collector;
+import org.ibscope.fabric.check.Comparison;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.collect.RegisteredComparison;
 import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.health.Health;
@@ -49,6 +51,7 @@ import org.ibscope.pma.internal.PerformanceClient;
 import org.ibscope.sim.internal.SimFixture;
 import org.ibscope.subnet.StoreHealth;
 import org.ibscope.subnet.internal.SubnetStore;
+import org.ibscope.whiteboard.Whiteboard;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.io.TempDir;
@@ -71,6 +74,7 @@ abstract class WatchFixture {
             new StorageCheck()));
     final List<Collector> collectors =
             new ArrayList<>(List.of(new CounterCollector(new PerformanceClient(), sim.service())));
+    final List<Comparison> comparisons = new ArrayList<>();
     final List<Event> events = new ArrayList<>();
     final StoreHealth stores = new StoreHealth();
     final RateHistory history = new RateHistory();
@@ -110,6 +114,7 @@ abstract class WatchFixture {
                         mad, new Scanner(), SessionOptions.DEFAULT.withTimeoutMillis(2), NodeNames.NONE, false, 8)),
                 new CollectorSchedule(registry, health, given, null, background, text -> {}, () -> now),
                 health,
+                new DriftTracker(Whiteboard.of(comparisons, RegisteredComparison.Declaration::of), text -> {}),
                 new WatchLoop.Settings(Duration.ofMinutes(10), HOLD, FORGET, Map.of()),
                 new WatchStore(
                         new SubnetStore(state), stores, new BackgroundWork(Runnable::run, Duration.ZERO), text -> {}),
