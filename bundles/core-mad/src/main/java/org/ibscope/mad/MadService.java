@@ -25,7 +25,10 @@ public interface MadService {
     /** As {@link org.ibscope.mad.transport.Transport#driverFacts}. */
     DriverFacts driverFacts(LocalPort port);
 
-    /** When any session last sent a write, or had one answered. What was read before that may not hold. */
+    /** Whether the site's profile lets any session write. */
+    boolean allowsWrites();
+
+    /** When any session last sent a write, other than a subscription, or had one answered. What was read before that may not hold. */
     Instant lastWrite();
 
     /** The resolver that is registered now. Use it for one operation and let go. */

@@ -47,6 +47,13 @@ public interface MadSession extends AutoCloseable {
      */
     void serve(MadClass madClass, Responder responder);
 
+    /**
+     * Starts to take the SA's Reports to the local port. It subscribes to none.
+     *
+     * @throws IbException if another program has them
+     */
+    NoticeReceiver receiveNotices();
+
     /** Tells the log of writes what the device at an address is called. */
     void describe(Address address, String name);
 

@@ -11,6 +11,7 @@ import org.ibscope.mad.MadException.Kind;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.layout.MadClass;
+import org.ibscope.mad.sa.InformInfo;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.Destination;
 import org.ibscope.mad.transport.LocalPort;
@@ -101,7 +102,7 @@ final class Dispatcher {
         if (request.isWrite()) {
             try {
                 exchange.logOutcome =
-                        settings.log().add(request, exchange.caller).andThen(outcome -> exchange.caller.onWrite.run());
+                        settings.log().add(request, exchange.caller).andThen(outcome -> noteWrite(exchange));
             } catch (InputException e) {
                 exchange.fail(
                         Kind.FORBIDDEN,
@@ -109,7 +110,7 @@ final class Dispatcher {
                                 + e.getMessage());
                 return;
             }
-            exchange.caller.onWrite.run();
+            noteWrite(exchange);
         }
         scheduler(exchange).add(exchange);
         pump(scheduler(exchange), now);
@@ -372,6 +373,13 @@ final class Dispatcher {
         } else {
             exchange.destination = next;
             scheduler(exchange).add(exchange);
+        }
+    }
+
+    /** A subscription changes nothing that a scan has read. */
+    private static void noteWrite(Exchange<?> exchange) {
+        if (!exchange.request.layout().equals(InformInfo.LAYOUT)) {
+            exchange.caller.onWrite.run();
         }
     }
 }

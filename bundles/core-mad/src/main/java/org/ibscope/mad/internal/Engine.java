@@ -4,11 +4,13 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadException.Kind;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Channel;
+import org.ibscope.mad.transport.Listener;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.Packet;
 import org.ibscope.util.IbException;
@@ -107,9 +109,9 @@ final class Engine {
         return closedBecause != null ? closedBecause : "The session on " + name + " was closed";
     }
 
-    synchronized Server listen(SessionState caller, MadClass madClass) {
+    synchronized Server listen(SessionState caller, MadClass madClass, Function<Channel, Listener> opening) {
         requireOpen(caller);
-        Server server = new Server(madClass, channel.listen(madClass));
+        Server server = new Server(madClass, opening.apply(channel));
         servers.add(server);
         return server;
     }

@@ -139,6 +139,11 @@ public final class Engines implements MadService {
     }
 
     @Override
+    public boolean allowsWrites() {
+        return EngineSettings.of(properties).writes();
+    }
+
+    @Override
     public Instant lastWrite() {
         return lastWrite;
     }

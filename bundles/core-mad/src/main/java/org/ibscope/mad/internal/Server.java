@@ -1,5 +1,6 @@
 package org.ibscope.mad.internal;
 
+import java.util.Arrays;
 import org.ibscope.mad.Responder;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.transport.Listener;
@@ -28,12 +29,31 @@ final class Server {
 
     /** Waits a short time for one request, and answers it. The responder runs under no lock. */
     void step(Responder responder) {
-        Listener.Incoming request = closing ? null : receive();
-        if (request != null
-                && request.mad().length >= madClass.dataOffset()
-                && MadHeader.RESPONSE.read(request.mad()) == 0) {
+        Listener.Incoming request = nextRequest();
+        if (request != null) {
             send(request, answer(request.mad(), responder));
         }
+    }
+
+    /** Waits a short time for one Report, and acknowledges it. */
+    byte @Nullable [] nextReport() {
+        Listener.Incoming request = nextRequest();
+        if (request == null || MadHeader.METHOD.read(request.mad()) != MadHeader.REPORT) {
+            return null;
+        }
+        byte[] answer = Arrays.copyOf(request.mad(), MadHeader.SIZE);
+        MadHeader.RESPONSE.write(answer, 1);
+        send(request, answer);
+        return request.mad();
+    }
+
+    private Listener.@Nullable Incoming nextRequest() {
+        Listener.Incoming request = closing ? null : receive();
+        return request != null
+                        && request.mad().length >= madClass.dataOffset()
+                        && MadHeader.RESPONSE.read(request.mad()) == 0
+                ? request
+                : null;
     }
 
     private synchronized Listener.@Nullable Incoming receive() {

@@ -8,6 +8,7 @@ import org.ibscope.mad.Batch;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadException.Kind;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.NoticeReceiver;
 import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
 import org.ibscope.mad.Responder;
@@ -87,7 +88,7 @@ final class Session implements MadSession {
 
     @Override
     public void serve(MadClass madClass, Responder responder) {
-        Server server = engine.listen(caller, madClass);
+        Server server = engine.listen(caller, madClass, channel -> channel.listen(madClass));
         try {
             while (true) {
                 caller.requireTime();
@@ -97,6 +98,11 @@ final class Session implements MadSession {
         } finally {
             engine.release(server);
         }
+    }
+
+    @Override
+    public NoticeReceiver receiveNotices() {
+        return new ReportReceiver(engine, caller);
     }
 
     @Override

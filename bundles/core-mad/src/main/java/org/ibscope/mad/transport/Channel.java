@@ -27,6 +27,11 @@ public interface Channel extends AutoCloseable {
         throw new IbException("This transport cannot serve requests");
     }
 
+    /** The same for the SA's Reports. */
+    default Listener listenForReports() {
+        throw new IbException("This transport cannot receive traps");
+    }
+
     /** Called once no other call is under way. */
     @Override
     void close();

@@ -19,7 +19,7 @@ public final class MadHeader {
     /** The LID that stands for "whoever is there" in a directed route. */
     public static final int PERMISSIVE_LID = 0xffff;
     /** Values of {@link #METHOD}. */
-    public static final int GET = 0x01, SET = 0x02, GET_TABLE = 0x12;
+    public static final int GET = 0x01, SET = 0x02, REPORT = 0x06, GET_TABLE = 0x12;
     /** Values of {@link #STATUS}. The last three are codes in bits 2 to 4, not flags. */
     public static final int BUSY = 0x01, REDIRECT = 0x02, BAD_METHOD = 0x08, BAD_ATTRIBUTE = 0x0c, BAD_VALUE = 0x1c;
     /** The SA's own values of {@link #STATUS}. */

@@ -7,9 +7,17 @@ import org.osgi.annotation.versioning.ConsumerType;
 /** Follows serve. Register it as a service. It is called on another thread, one call at a time, and holds up no sweep. */
 @ConsumerType
 public interface WatchListener {
-    /** The options that it adds to serve. Each takes one value, which {@link SweepResult#option} gives. */
+    /** The options that it adds to serve. Each is a flag or takes one value, which {@link SweepResult#option} gives. */
     default List<Setting> options() {
         return List.of();
+    }
+
+    /**
+     * Starts work of its own on a subnet that has been scanned, and returns at once what ends that work. serve runs that before it
+     * exits. Both calls may overlap with the others.
+     */
+    default Runnable watching(WatchedSubnet subnet) {
+        return () -> {};
     }
 
     /** It is called for each subnet. A listener that is still busy with one sweep when the next ends misses that one. */

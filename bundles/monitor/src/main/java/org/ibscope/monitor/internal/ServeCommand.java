@@ -34,6 +34,7 @@ import org.ibscope.monitor.internal.watch.CheckSettings;
 import org.ibscope.monitor.internal.watch.CollectorSchedule;
 import org.ibscope.monitor.internal.watch.DriftTracker;
 import org.ibscope.monitor.internal.watch.FabricAccess;
+import org.ibscope.monitor.internal.watch.ListenerWork;
 import org.ibscope.monitor.internal.watch.SubnetWatches;
 import org.ibscope.monitor.internal.watch.WatchLoop;
 import org.ibscope.monitor.internal.watch.WatchService;
@@ -174,7 +175,7 @@ public final class ServeCommand extends FabricCommand {
                 .filter(option -> spec.findOption("--" + option.name()) == null)
                 .forEach(option -> {
                     OptionSpec added = OptionSpec.builder("--" + option.name())
-                            .type(String.class)
+                            .type(option.label().isEmpty() ? boolean.class : String.class)
                             .paramLabel(option.label())
                             .description(Text.printable(option.help())
                                     .replace("%", "%%")
@@ -255,8 +256,9 @@ public final class ServeCommand extends FabricCommand {
                                             new WatchStore(subnets, stores, BackgroundWork.THREADS, call::warn),
                                             BackgroundWork.THREADS,
                                             run,
-                                            clock)) {
-                                loop.run(period, swept.andThen(state -> run.swept(access, state)));
+                                            clock);
+                                    ListenerWork work = new ListenerWork(access, loop, run, call::warn)) {
+                                loop.run(period, swept.andThen(work::swept));
                             }
                         },
                         call::warn)) {
@@ -296,7 +298,9 @@ public final class ServeCommand extends FabricCommand {
 
     private Map<String, String> listenerValues() {
         Map<String, String> values = new HashMap<>();
-        listenerOptions.forEach((option, spec) -> Optional.<String>ofNullable(spec.getValue())
+        listenerOptions.forEach((option, spec) -> Optional.<Object>ofNullable(spec.getValue())
+                .filter(given -> !given.equals(false))
+                .map(given -> given instanceof String text ? text : "")
                 .ifPresent(value -> {
                     option.validate(value);
                     values.put(option.name(), value);

@@ -9,6 +9,7 @@ import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
 import org.ibscope.mad.sa.GuidInfoRecord;
+import org.ibscope.mad.sa.InformInfo;
 import org.ibscope.mad.sa.InformInfoRecord;
 import org.ibscope.mad.sa.LftRecord;
 import org.ibscope.mad.sa.LinkRecord;
@@ -42,6 +43,9 @@ final class Administrator {
         if (key != 0 && key != KEY) {
             return null;
         }
+        if (query.method() == MadHeader.SET && query.isFor(InformInfo.LAYOUT)) {
+            return fabric.traps.inform(query);
+        }
         if (query.method() != MadHeader.GET && query.method() != MadHeader.GET_TABLE) {
             return query.refuse(MadHeader.BAD_METHOD);
         }
@@ -62,7 +66,10 @@ final class Administrator {
                         new Table<>(SlToVlRecord.LAYOUT, sa::slToVl),
                         new Table<>(PKeyRecord.LAYOUT, sa::pKeys),
                         new Table<>(VlArbitrationRecord.LAYOUT, sa::arbitration),
-                        new Table<>(InformInfoRecord.LAYOUT, match -> sa.subscriptions()),
+                        new Table<>(
+                                InformInfoRecord.LAYOUT,
+                                match -> Stream.concat(
+                                        sa.subscriptions(), fabric.traps.records(fabric.manager(query.arrival())))),
                         new Table<>(LinkRecord.LAYOUT, sa::links),
                         new Table<>(ServiceRecord.LAYOUT, match -> sa.services()),
                         new Table<>(PathRecord.LAYOUT, sa::paths),

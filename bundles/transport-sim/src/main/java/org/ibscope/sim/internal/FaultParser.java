@@ -72,7 +72,7 @@ final class FaultParser implements FaultArguments {
             FaultParser reader = new FaultParser(fabric, words);
             Runnable change = reader.read();
             reader.requireEnd();
-            change.run();
+            fabric.traps.reporting(change);
             fabric.routes.invalidate();
         }
     }

@@ -87,11 +87,11 @@ final class PortControl {
         keep(PortInfo.NEIGHBOR_MTU);
         int state = given.getInt(PortInfo.STATE);
         int physical = given.getInt(PortInfo.PHYSICAL_STATE);
-        if (physical != 0) {
-            port.disabled = physical == PortInfo.DISABLED;
-        }
         if (physical != 0 || state == PortInfo.DOWN) {
-            train();
+            fabric.traps.reporting(() -> {
+                port.disabled = physical == 0 ? port.disabled : physical == PortInfo.DISABLED;
+                train();
+            });
         } else if (state != 0) {
             port.unmanagedState = state;
         }

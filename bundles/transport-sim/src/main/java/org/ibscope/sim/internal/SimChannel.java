@@ -114,6 +114,13 @@ final class SimChannel implements Channel {
     }
 
     @Override
+    public Listener listenForReports() {
+        synchronized (fabric) {
+            return fabric.traps.listen(own());
+        }
+    }
+
+    @Override
     public @Nullable Packet receive(int timeoutMillis) {
         try {
             Arrival arrival = arrivals.poll(timeoutMillis, TimeUnit.MILLISECONDS);

@@ -43,6 +43,7 @@ final class SimFabric {
     final MinHopRoutes routes = new MinHopRoutes(nodes);
     final Multicast multicast = new Multicast(this);
     final List<SimListener> listeners = new ArrayList<>();
+    final SimTraps traps = new SimTraps(this);
     final AgentRegistry agents;
 
     /** Seeded, so that a run with loss can be repeated. */

@@ -34,6 +34,10 @@ final class SimListener implements Listener {
 
     @Override
     public @Nullable Incoming receive(int timeoutMillis) {
+        return poll(requests, timeoutMillis);
+    }
+
+    static @Nullable Incoming poll(BlockingQueue<Incoming> requests, int timeoutMillis) {
         try {
             return requests.poll(timeoutMillis, TimeUnit.MILLISECONDS);
         } catch (InterruptedException e) {

@@ -128,6 +128,11 @@ public final class SimFixture implements AutoCloseable {
         }
 
         @Override
+        public Listener listenForReports() {
+            return inner.listenForReports();
+        }
+
+        @Override
         public void close() {
             inner.close();
         }

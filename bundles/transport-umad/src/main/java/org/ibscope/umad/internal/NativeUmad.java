@@ -25,7 +25,6 @@ import org.ibscope.mad.LinkSpeed;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
-import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -232,8 +231,8 @@ final class NativeUmad implements Umad {
     }
 
     @Override
-    public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, boolean server) {
-        long[] methods = {server ? 1L << MadHeader.GET : 0, 0};
+    public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, int served) {
+        long[] methods = {served == 0 ? 0 : 1L << served, 0};
         byte version = (byte) (rmpp ? 1 : 0);
         byte[] ouiBytes = {(byte) (oui >> 16), (byte) (oui >> 8), (byte) oui};
         return withErrno(

@@ -39,8 +39,8 @@ interface Umad {
     /** Returns a descriptor. */
     int open(String device, int number);
 
-    /** Returns an agent id. A server's agent also gets the Gets that others send. */
-    int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, boolean server);
+    /** Returns an agent id. Unless {@code served} is 0, the agent also gets others' requests of that method. */
+    int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, int served);
 
     /** The length of the header in front of each MAD. It is right only once a port is open. */
     int headerSize();

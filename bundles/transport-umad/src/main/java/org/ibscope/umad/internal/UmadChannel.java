@@ -59,7 +59,12 @@ final class UmadChannel implements Channel {
 
     @Override
     public Listener listen(MadClass madClass) {
-        return new UmadListener(umad, halves.general(), madClass);
+        return new UmadListener(umad, halves.general(), madClass, MadHeader.GET);
+    }
+
+    @Override
+    public Listener listenForReports() {
+        return new UmadListener(umad, halves.general(), MadClass.SA, MadHeader.REPORT);
     }
 
     @Override

@@ -10,10 +10,10 @@ import org.jspecify.annotations.Nullable;
 final class UmadListener implements Listener {
     private final UmadPort endpoint;
 
-    UmadListener(Umad umad, LocalPort port, MadClass madClass) {
+    UmadListener(Umad umad, LocalPort port, MadClass madClass, int method) {
         endpoint = new UmadPort(umad, port);
         try {
-            endpoint.serve(madClass);
+            endpoint.serve(madClass, method);
         } catch (IbException e) {
             endpoint.close();
             throw e;

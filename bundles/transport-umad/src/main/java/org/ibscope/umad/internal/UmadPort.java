@@ -103,7 +103,7 @@ final class UmadPort {
         int oui = classId >= 0x30 && classId <= 0x4f ? (int) MadHeader.VENDOR_OUI.read(mad) : 0;
         Integer agent = agents.get((oui << 8) | classId);
         if (agent == null) {
-            agent = umad.register(descriptor, classId, version, oui, classId == MadClass.SA.id() || oui != 0, false);
+            agent = umad.register(descriptor, classId, version, oui, classId == MadClass.SA.id() || oui != 0, 0);
             if (agent < 0) {
                 requireAlive(-agent);
                 throw new IbException(name + " refused an agent for class 0x" + Integer.toHexString(classId)
@@ -115,9 +115,13 @@ final class UmadPort {
     }
 
     /** Registers the agent that gets a class's requests, and that sends their answers. */
-    void serve(MadClass madClass) {
-        int agent =
-                umad.register(descriptor, madClass.id(), madClass.version(), madClass.oui(), madClass.oui() != 0, true);
+    void serve(MadClass madClass, int method) {
+        int agent = umad.register(
+                descriptor, madClass.id(), madClass.version(), madClass.oui(), madClass.oui() != 0, method);
+        if (agent < 0 && method == MadHeader.REPORT) {
+            requireAlive(-agent);
+            throw new IbException("another program seems to hold the Reports of " + name + " (errno " + -agent + ")");
+        }
         if (agent < 0) {
             throw new IbException("Cannot serve class 0x" + Integer.toHexString(madClass.id()) + " on " + name
                     + " (errno " + -agent + "); is another server running?");

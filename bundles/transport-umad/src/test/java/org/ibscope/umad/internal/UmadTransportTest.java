@@ -84,8 +84,8 @@ class UmadTransportTest {
         }
 
         @Override
-        public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, boolean server) {
-            calls.add((server ? "serve" : "register") + " %d %x %x %s".formatted(descriptor, classId, oui, rmpp));
+        public int register(int descriptor, int classId, int classVersion, int oui, boolean rmpp, int served) {
+            calls.add((served != 0 ? "serve" : "register") + " %d %x %x %s".formatted(descriptor, classId, oui, rmpp));
             return -registerError;
         }
 

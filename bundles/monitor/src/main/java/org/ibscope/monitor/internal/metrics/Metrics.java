@@ -42,6 +42,9 @@ public final class Metrics {
         Stream.<Stream<? extends Series>>of(
                         sweep(status),
                         findings(status),
+                        status.gauges().stream()
+                                .map(each -> MetricFamily.gauge(
+                                        each.name(), each.help(), each.value().getAsDouble())),
                         CheckMetrics.of(report),
                         MeasurementMetrics.of(status.snapshot()),
                         (status.scanStands() ? ports(status.fabric()) : List.<PortMetrics>of())

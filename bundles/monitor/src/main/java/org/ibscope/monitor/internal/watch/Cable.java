@@ -34,6 +34,9 @@ final class Cable {
     /** Since when scans have not seen it, or 0. */
     long absentSince;
 
+    /** When a look at its switch last told of a change, or 0. A scan or a sweep that began earlier is out of date. */
+    long lookedAt;
+
     final FallCounter counter = new FallCounter();
 
     /** When it last went down, oldest first. */

@@ -66,10 +66,10 @@ final class CableTracker {
     }
 
     /** Returns whether any link has gone down since its counter was last read. */
-    boolean swept(Map<PortId, CounterValues> counters, Fabric fabric, long now) {
+    boolean swept(Map<PortId, CounterValues> counters, Fabric fabric, long began, long now) {
         boolean changed = false;
         for (Cable cable : cables.values()) {
-            long times = cable.absentSince != 0
+            long times = cable.absentSince != 0 || cable.lookedAt > began
                     ? 0
                     : cable.counter.read(counters.get(cable.a.id()), counters.get(cable.b.id()));
             if (times > 0) {
@@ -88,6 +88,9 @@ final class CableTracker {
             Cable cable = seen(link);
             present.add(cable);
             cable.isInternal = planes.isInternal(link);
+            if (cable.lookedAt > began) {
+                continue;
+            }
             stateVersion += cable.absentSince != 0 ? 1 : 0;
             cable.absentSince = 0;
             // A scan that began before the counter rose may have seen the link before it went down.
@@ -100,11 +103,62 @@ final class CableTracker {
             }
             cable.rate = link.rate();
         }
-        for (Cable cable :
-                cables.values().stream().filter(each -> !present.contains(each)).toList()) {
+        for (Cable cable : cables.values().stream()
+                .filter(each -> !present.contains(each) && each.lookedAt <= began)
+                .toList()) {
             missed(cable, fabric, now);
         }
         started = true;
+    }
+
+    /** The ports of some nodes whose cables count as up. */
+    Set<PortId> upAt(Set<Guid> nodes) {
+        return cables.values().stream()
+                .filter(cable -> !cable.isDown)
+                .flatMap(cable -> cable.ends().stream())
+                .filter(end -> nodes.contains(end.node()))
+                .collect(Collectors.toSet());
+    }
+
+    /** Tells what a look at some switches has found, so that no scan or sweep tells it again. */
+    void looked(SwitchLook look, Fabric fabric, long began, long now) {
+        for (Cable cable : cables.values()) {
+            if (!cable.isDown && cable.ends().stream().anyMatch(look.gone::contains)) {
+                cable.lookedAt = now;
+                cable.counter.sawFall();
+                wentDown(cable, 1, fabric, now);
+            }
+        }
+        for (SwitchLook.Arrival link : look.come) {
+            Cable cable = between(link.near(), link.far());
+            if (cable != null && cable.isDown && began >= cable.downSince) {
+                cable.lookedAt = now;
+                cable.absentSince = 0;
+                cable.isDown = false;
+                tell(cable, "link-up", " came up" + (link.rate() == null ? "" : " at " + link.rate()), fabric);
+            }
+        }
+    }
+
+    /** A new one takes the place of a cable that is down. Null if that one still counts as up, which a scan must settle. */
+    private @Nullable Cable between(CableHistory.End near, CableHistory.End far) {
+        List<Cable> known = Stream.of(near, far)
+                .flatMap(end -> Stream.ofNullable(cables.get(end.id())))
+                .toList();
+        for (Cable cable : known) {
+            if (cable.ends().containsAll(List.of(near.id(), far.id()))) {
+                return cable;
+            }
+        }
+        if (known.stream().anyMatch(cable -> !cable.isDown)) {
+            return null;
+        }
+        known.forEach(this::remove);
+        Cable cable = new Cable(near, far);
+        cable.isDown = true;
+        cables.put(near.id(), cable);
+        listVersion++;
+        return cable;
     }
 
     /** The cable of a link, with the names of today. A new one counts as down until now. */

@@ -43,6 +43,10 @@ public final class FabricAccess {
         this.smpWindow = smpWindow;
     }
 
+    SessionOptions options() {
+        return options;
+    }
+
     NodeNames names() {
         return names;
     }

@@ -57,6 +57,10 @@ final class Rescanner implements AutoCloseable {
         return job != null && isScanning;
     }
 
+    boolean isBusy() {
+        return job != null;
+    }
+
     void wantScan() {
         isScanWanted = true;
     }
@@ -110,7 +114,7 @@ final class Rescanner implements AutoCloseable {
     }
 
     /** A small fabric's scan is slow only for its timeouts, so the pause is at most two milliseconds for each cable. */
-    private boolean hasRested(CurrentScan scan) {
+    boolean hasRested(CurrentScan scan) {
         return clock.getAsLong() - scan.ended()
                 >= Math.min(
                         PAUSE_FACTOR * (scan.ended() - scan.began()),

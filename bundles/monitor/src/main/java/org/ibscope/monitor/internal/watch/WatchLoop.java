@@ -8,9 +8,11 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.LongSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
@@ -32,6 +34,8 @@ import org.ibscope.health.CheckOptions;
 import org.ibscope.health.Health;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.MadSession;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.util.IbException;
@@ -40,9 +44,15 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One step for each sweep: take the rescanner's news, read the counters, and judge. It has no thread of its own. */
+/** One step for each sweep: take the rescanner's news, read the counters, and judge. Between the steps, and beside them, it follows the listeners' hints. */
 public final class WatchLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(WatchLoop.class);
+
+    /** One cause gives hints from several switches, which one look should take. It also paces the looks in a storm. */
+    private static final Duration GATHER = Duration.ofMillis(100);
+
+    /** How often it sees to hinted scans between two sweeps. */
+    private static final Duration TICK = Duration.ofMillis(200);
 
     /**
      * What the user has set.
@@ -63,6 +73,14 @@ public final class WatchLoop implements AutoCloseable {
 
     /** A new master needs a while to route, and its clients to join their groups again. */
     private static final Duration NEW_MASTER_SETTLES = Duration.ofSeconds(30);
+
+    final Hints hints = new Hints();
+
+    /** Guards all state against the thread that looks at switches. A step lets go of it for its long parts. */
+    private final ReentrantLock lock = new ReentrantLock();
+
+    private volatile Fabric lastScanned = new FabricBuilder().build();
+    private boolean awaitsHintedScan, isClosed;
 
     private final FabricAccess access;
     private final CollectorSchedule collectors;
@@ -117,12 +135,103 @@ public final class WatchLoop implements AutoCloseable {
 
     /** Takes a step at each interval, until the thread is interrupted. */
     public void run(Duration interval, Consumer<WatchState> swept) throws InterruptedException {
-        for (long next = System.nanoTime(); ; ) {
-            swept.accept(step());
-            // A sweep that ran over is followed by the next at once, and not by those that it missed.
-            next += Math.max(interval.toNanos(), System.nanoTime() - next);
-            TimeUnit.NANOSECONDS.sleep(Math.max(1, next - System.nanoTime()));
+        Thread looker = new Thread(this::lookWhenHinted, "ibscope looks at switches");
+        looker.setDaemon(true);
+        looker.start();
+        try {
+            for (long next = System.nanoTime(); ; ) {
+                swept.accept(step());
+                // A sweep that ran over is followed by the next at once, and not by those that it missed.
+                next += Math.max(interval.toNanos(), System.nanoTime() - next);
+                while (next - System.nanoTime() > TICK.toNanos()) {
+                    Thread.sleep(TICK.toMillis());
+                    scanIfHinted();
+                }
+                TimeUnit.NANOSECONDS.sleep(Math.max(1, next - System.nanoTime()));
+            }
+        } finally {
+            looker.interrupt();
         }
+    }
+
+    private void lookWhenHinted() {
+        try {
+            while (true) {
+                hints.awaitSwitches();
+                Thread.sleep(GATHER.toMillis());
+                look(hints.takeSwitches());
+            }
+        } catch (InterruptedException e) {
+            // The watch has ended.
+        }
+    }
+
+    /** Tells at once of the links that have come or gone at some switches. */
+    void look(Set<Guid> switches) {
+        lock.lock();
+        try {
+            Fabric fabric = lastScanned;
+            long began = clock.getAsLong(), scansBefore = scans;
+            SwitchLook look = new SwitchLook(fabric, access.names(), cables.upAt(switches));
+            unlocked(() -> {
+                try (MadSession session = access.openBeside()) {
+                    look.read(session, switches);
+                    return look;
+                }
+            });
+            if (scans != scansBefore) {
+                // Which of the two is the later is unknown.
+                switches.forEach(hints::lookAt);
+            } else if (!isClosed) {
+                cables.looked(look, fabric, began, clock.getAsLong());
+                tellEvents();
+            }
+        } catch (RuntimeException e) {
+            LOG.debug("A look at some switches failed", e);
+        } finally {
+            hints.wantScan();
+            lock.unlock();
+        }
+    }
+
+    /** Scans without a sweep, so that no hint shortens the time over which the counters are judged. */
+    void scanIfHinted() {
+        lock.lock();
+        try {
+            if (scanned != null
+                    && !rescanner.isBusy()
+                    && rescanner.hasRested(scanned)
+                    && hints.takeScan(clock.getAsLong())) {
+                rescanner.wantScan();
+                awaitsHintedScan = rescanner.start(scanned, cables::downEnds);
+            }
+            if (awaitsHintedScan || (rescanner.isBusy() && hints.wantsScan())) {
+                rescanner.news(Duration.ZERO).ifPresent(news -> {
+                    awaitsHintedScan = false;
+                    take(news);
+                    tellEvents();
+                });
+            }
+        } catch (RuntimeException e) {
+            // The next step scans, and reports it if that fails too.
+            LOG.debug("A scan between the sweeps failed", e);
+            rescanner.wantScan();
+        } finally {
+            lock.unlock();
+        }
+    }
+
+    private <T> T unlocked(Supplier<T> work) {
+        lock.unlock();
+        try {
+            return work.get();
+        } finally {
+            lock.lock();
+        }
+    }
+
+    Fabric fabric() {
+        return lastScanned;
     }
 
     /**
@@ -131,6 +240,7 @@ public final class WatchLoop implements AutoCloseable {
      * @throws IbException if the thread is interrupted, or if the settings prove unusable at the first step
      */
     public WatchState step() {
+        lock.lock();
         try {
             follow();
             return scanned == null ? publishFailure() : sweep(scanned);
@@ -145,16 +255,24 @@ public final class WatchLoop implements AutoCloseable {
             scanBegan = clock.getAsLong();
             return publishFailure();
         } finally {
-            store.subnet().ifPresent(watched -> {
-                listener.happened(
-                        watched,
-                        events.stream().map(event -> event.in(watched.name())).toList());
-                listener.detailed(
-                        details.stream().map(event -> event.in(watched.name())).toList());
-            });
-            events.clear();
-            details.clear();
+            try {
+                tellEvents();
+            } finally {
+                lock.unlock();
+            }
         }
+    }
+
+    private void tellEvents() {
+        store.subnet().ifPresent(watched -> {
+            listener.happened(
+                    watched,
+                    events.stream().map(event -> event.in(watched.name())).toList());
+            listener.detailed(
+                    details.stream().map(event -> event.in(watched.name())).toList());
+        });
+        events.clear();
+        details.clear();
     }
 
     private void follow() {
@@ -162,6 +280,9 @@ public final class WatchLoop implements AutoCloseable {
         // --max-age answers from no scan that began before a write.
         if (!access.lastWrite().equals(lastWrite)) {
             lastWrite = access.lastWrite();
+            rescanner.wantScan();
+        }
+        if (hints.takeScan(clock.getAsLong())) {
             rescanner.wantScan();
         }
         if (clock.getAsLong() >= settledAt) {
@@ -194,6 +315,7 @@ public final class WatchLoop implements AutoCloseable {
         scanned = fresh;
         collectors.adopt(fresh.readings());
         Fabric fabric = fresh.fabric();
+        lastScanned = fabric;
         boolean isOtherSubnet = store.follow(fabric, fresh.localPort(), cables, findings, clock.getAsLong());
         if (isOtherSubnet || !fresh.localPort().name().equals(watchedFrom)) {
             begin(fresh);
@@ -226,7 +348,8 @@ public final class WatchLoop implements AutoCloseable {
 
     private WatchState sweep(CurrentScan scan) {
         Fabric fabric = scan.fabric();
-        Snapshot snapshot = collectors.sweep(scan.session(), access::openBeside);
+        long began = clock.getAsLong();
+        Snapshot snapshot = unlocked(() -> collectors.sweep(scan.session(), access::openBeside));
         events.addAll(drift.swept(collectors.previousReadings(), collectors.chosen()));
         ServiceMemory memory = new ServiceMemory(
                 fabric,
@@ -246,7 +369,7 @@ public final class WatchLoop implements AutoCloseable {
                         .flatMap(own -> own.added().collectorsGaps().stream())
                         .mapToInt(gap -> gap.ports().size())
                         .sum();
-        if (cables.swept(counters, fabric, clock.getAsLong()) || (unread >= 0 && missing != unread)) {
+        if (cables.swept(counters, fabric, began, clock.getAsLong()) || (unread >= 0 && missing != unread)) {
             rescanner.wantScan();
         }
         unread = missing;
@@ -293,8 +416,8 @@ public final class WatchLoop implements AutoCloseable {
         cables.forgive(port -> isolated.has(port, snapshot.fabric()));
         CableHistory history = cables.history(snapshot.fabric(), now);
         Map<String, Optional<String>> files = store.files();
-        Report judged = health.judge(
-                snapshot.with(CableHistory.class, history).with(StoredFiles.class, new StoredFiles(files)));
+        Report judged = unlocked(() -> health.judge(
+                snapshot.with(CableHistory.class, history).with(StoredFiles.class, new StoredFiles(files))));
 
         SweepCoverage coverage = new SweepCoverage(
                 judged.snapshot(),
@@ -335,7 +458,8 @@ public final class WatchLoop implements AutoCloseable {
                 scanned != null,
                 store.subnet().orElse(null),
                 files,
-                memory);
+                memory,
+                List.of());
     }
 
     /** A check that lacks its input only because serve could not read that, or has not yet, is unproven. */
@@ -366,8 +490,14 @@ public final class WatchLoop implements AutoCloseable {
 
     @Override
     public void close() {
-        rescanner.close();
-        dropScan();
-        store.saveLast(cables, findings);
+        lock.lock();
+        try {
+            isClosed = true;
+            rescanner.close();
+            dropScan();
+            store.saveLast(cables, findings);
+        } finally {
+            lock.unlock();
+        }
     }
 }

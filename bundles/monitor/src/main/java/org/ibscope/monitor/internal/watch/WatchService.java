@@ -172,6 +172,11 @@ public final class WatchService implements Watch {
                     .forEach(subnet -> happened(subnet, List.of(event.in(subnet.name()))));
         }
 
+        synchronized List<Plugin<WatchListener>> listeners() {
+            findListeners();
+            return List.copyOf(queues.keySet());
+        }
+
         /** Takes in the listeners that have been registered since, and drops those that have left. */
         public void findListeners() {
             Whiteboard.Members<WatchListener, List<Setting>> members = registered.now();

@@ -8,6 +8,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.DoubleSupplier;
 import java.util.stream.Collectors;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
@@ -51,8 +52,31 @@ public record WatchState(
         boolean scanStands,
         @Nullable Subnet watched,
         Map<String, Optional<String>> files,
-        Optional<ServiceMemory> memory)
+        Optional<ServiceMemory> memory,
+        List<Gauge> gauges)
         implements SweepResult {
+    /** A listener's metric. */
+    public record Gauge(String name, String help, DoubleSupplier value) {}
+
+    WatchState with(List<Gauge> added) {
+        return new WatchState(
+                report,
+                open,
+                held,
+                options,
+                scans,
+                sweeps,
+                ended,
+                took,
+                scanTook,
+                unread,
+                scanStands,
+                watched,
+                files,
+                memory,
+                added);
+    }
+
     @Override
     public String subnet() {
         return watched == null ? "" : watched.name();

@@ -48,7 +48,8 @@ class WatchServiceTest {
                 true,
                 null,
                 Map.of(),
-                Optional.empty());
+                Optional.empty(),
+                List.of());
     }
 
     private static WatchListener onSweep(Consumer<SweepResult> action) {
