@@ -37,6 +37,7 @@ import org.ibscope.health.Health;
 import org.ibscope.health.Report;
 import org.ibscope.health.ReportFormat;
 import org.ibscope.health.Reports;
+import org.ibscope.health.internal.checks.PartitionCollector;
 import org.ibscope.health.internal.checks.Thresholds;
 import org.ibscope.mad.MadService;
 import org.ibscope.util.IbException;
@@ -144,7 +145,7 @@ public final class CheckCommand extends ScanCommand {
                 }));
         Snapshot prepared =
                 options.prepare(settings, from.file() == null ? inherited(call, Snapshot.class) : Optional.empty());
-        Reports reports = check(prepared, call);
+        Reports reports = check(nodes.hosts(call).isEmpty() ? PartitionCollector.quickly(prepared) : prepared, call);
         if (Thresholds.of(prepared).hasRates()
                 && reports.all().stream()
                         .flatMap(report -> report.snapshot().get(Counters.class).stream())
@@ -188,7 +189,8 @@ public final class CheckCommand extends ScanCommand {
                         .unreadData(snapshot)
                         .forEach(name -> source.call()
                                 .warn(file + " holds " + Text.quote(name) + ", which no running bundle reads")));
-        Report own = health.judge(snapshot);
+        Report own = health.judge(
+                scope.map(hosts -> snapshot.with(JobScope.class, hosts)).orElse(snapshot));
         Report whole = source.session()
                 .flatMap(known::lastSweep)
                 .map(sweep -> health.withHeldFindings(own, sweep))

@@ -126,11 +126,9 @@ final class SimPort implements SimulatedPort {
         return plantedPKeys != null ? plantedPKeys : member().pKeys();
     }
 
-    /** A switch port enforces partitions once there are any to enforce. */
+    /** As OpenSM has it by default, the switch ports that hosts hang on enforce partitions. */
     boolean enforcesPartitions() {
-        return node.isSwitch()
-                && number > 0
-                && (plantedPKeys != null || !member().otherPKeys.isEmpty());
+        return !member().equals(node);
     }
 
     private SimNode member() {

@@ -1,5 +1,6 @@
 package org.ibscope.health.internal.checks;
 
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -17,20 +18,32 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortReader;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.Partitions;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.smp.PKeyTable;
+import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.osgi.service.component.annotations.Component;
 
-/** Reads the partition tables at both ends of each host's cable. */
+/** Reads the partition tables at both ends of each host's cable. With a window, and in serve, it also counts P_Key violations. */
 @Component
 public final class PartitionCollector implements Collector {
     private static final int BLOCK = PKeyTable.KEYS.length();
+
+    private static final String QUICK = "first partition blocks";
+
+    /** The subnet manager changes the tables without a sign on any link. A reading takes three SMPs for each host port. */
+    private static final Duration INTERVAL = Duration.ofMinutes(1);
+
+    /** Asks for no more than the check needs to be sure of its findings. The tables of sound ports may then lack keys. */
+    public static Snapshot quickly(Snapshot prepared) {
+        return prepared.withSettings(prepared.settings().withParsed(QUICK, true));
+    }
 
     @Override
     public String name() {
@@ -43,12 +56,62 @@ public final class PartitionCollector implements Collector {
     }
 
     @Override
+    public List<Setting> options() {
+        return List.of(WINDOW);
+    }
+
+    @Override
+    public Optional<Duration> interval() {
+        return Optional.of(INTERVAL);
+    }
+
+    @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
-        List<Port> hosts = snapshot.fabric().nodes().stream()
+        Snapshot result = readTables(snapshot, context);
+        Snapshot previous = context.previous().orElse(null);
+        if (previous == null) {
+            return result;
+        }
+        Map<PortId, Integer> earlier =
+                previous.get(PKeyViolations.class).map(PKeyViolations::totals).orElse(Map.of());
+        // A new scan has just read the counters.
+        return earlier.isEmpty() || !previous.fabric().equals(snapshot.fabric())
+                ? result.with(
+                        PKeyViolations.class, PKeyViolations.between(earlier, PKeyViolations.scanned(hosts(snapshot))))
+                : readViolations(result, earlier, context);
+    }
+
+    @Override
+    public Snapshot collectAgain(Snapshot snapshot, Context context) {
+        return readViolations(snapshot, PKeyViolations.scanned(hosts(snapshot)), context);
+    }
+
+    private static List<Port> hosts(Snapshot snapshot) {
+        return snapshot.fabric().nodes().stream()
                 .filter(node -> !node.isSwitch() && !node.isBuiltIn())
                 .flatMap(node -> node.ports().stream())
                 .filter(Port::isActive)
                 .toList();
+    }
+
+    private static Snapshot readViolations(Snapshot snapshot, Map<PortId, Integer> earlier, Context context) {
+        Map<PortId, Integer> totals = new HashMap<>();
+        PortReader reader = context.reader(snapshot.fabric());
+        // A port whose table could not be read has its gap already.
+        snapshot.get(Partitions.class).stream()
+                .flatMap(tables -> tables.members(snapshot.fabric()).stream())
+                .forEach(port -> reader.ask(
+                        port,
+                        PortInfo.LAYOUT,
+                        port.number(),
+                        info -> totals.put(port.id(), info.getInt(PortInfo.P_KEY_VIOLATIONS))));
+        List<Gap> gaps = reader.finish("the count of P_Key violations");
+        return snapshot.with(PKeyViolations.class, PKeyViolations.between(earlier, totals))
+                .withGaps(gaps);
+    }
+
+    private static Snapshot readTables(Snapshot snapshot, Context context) {
+        List<Port> hosts = hosts(snapshot);
         Map<PortId, Set<Integer>> keys = new HashMap<>();
         Set<Port> crowded = new HashSet<>();
         PortReader reader = context.reader(snapshot.fabric());
@@ -68,13 +131,26 @@ public final class PartitionCollector implements Collector {
                 });
         hosts.stream().flatMap(PartitionCollector::ends).forEach(port -> read.accept(port, 0));
         reader.finish();
-        // Tables fill from the start, so the first block tells all unless it is full or shows something amiss.
-        Partitions first = new Partitions(keys);
-        hosts.stream()
-                .filter(host -> ends(host).anyMatch(crowded::contains) || PartitionsCheck.isSuspect(host, first))
-                .flatMap(PartitionCollector::ends)
-                .forEach(port -> IntStream.range(1, (capacity(port) + BLOCK - 1) / BLOCK)
-                        .forEach(block -> read.accept(port, block)));
+        // A key keeps its place when others go, so a later block may hold keys though the first has room.
+        Partitions soFar = new Partitions(keys);
+        boolean isQuick = snapshot.settings().parsed(QUICK, Boolean.class).isPresent();
+        Set<Port> whole = new HashSet<>();
+        Stream<Port> doubtful = hosts.stream()
+                .filter(host -> ends(host).anyMatch(crowded::contains)
+                        || PartitionsCheck.isSuspect(host, soFar)
+                        || !(isQuick || isConfirmedBySwitch(host, soFar)));
+        // Keys that come to light may show that other hosts lack them.
+        int before;
+        do {
+            before = whole.size();
+            Stream.concat(doubtful, LeftOutPorts.find(snapshot.fabric(), soFar).keySet().stream())
+                    .filter(whole::add)
+                    .flatMap(PartitionCollector::ends)
+                    .forEach(port -> IntStream.range(1, (capacity(port) + BLOCK - 1) / BLOCK)
+                            .forEach(block -> read.accept(port, block)));
+            reader.finish();
+            doubtful = Stream.empty();
+        } while (whole.size() > before);
         Map<Port, String> failures = reader.finish();
         failures.keySet().forEach(port -> keys.remove(port.id()));
         Snapshot result = keys.isEmpty() ? snapshot : snapshot.with(Partitions.class, new Partitions(Map.copyOf(keys)));
@@ -86,6 +162,16 @@ public final class PartitionCollector implements Collector {
                                 + failures.values().iterator().next() + ")",
                         "Run again with a longer --timeout, then try smpquery pkeys on one of them.",
                         snapshot.fabric().complete() ? Gap.Cause.UNREAD : Gap.Cause.OTHER_FAULT));
+    }
+
+    /** Whether a host that agrees with its switch port can use no other key: that port enforces, and its first block is all it has. */
+    private static boolean isConfirmedBySwitch(Port host, Partitions soFar) {
+        Port edge = host.peer();
+        return edge != null
+                && edge.node().isSwitch()
+                && soFar.byPort().containsKey(edge.id())
+                && capacity(edge) <= BLOCK
+                && PartitionsCheck.enforces(edge);
     }
 
     /** The host's port, and the switch's if it can hold keys. */
@@ -109,7 +195,13 @@ public final class PartitionCollector implements Collector {
                                 "ports",
                                 partitions.byPort().entrySet().stream()
                                         .sorted(Map.Entry.comparingByKey())
-                                        .map(port -> Saved.port(port.getKey()).put("partitions", port.getValue()))));
+                                        .map(port -> Saved.port(port.getKey()).put("partitions", port.getValue())))
+                        .put(
+                                "violations",
+                                snapshot.get(PKeyViolations.class).stream()
+                                        .flatMap(violations -> violations.growth().entrySet().stream())
+                                        .sorted(Map.Entry.comparingByKey())
+                                        .map(port -> Saved.port(port.getKey()).put("growth", port.getValue()))));
     }
 
     @Override
@@ -123,6 +215,12 @@ public final class PartitionCollector implements Collector {
                                 .items()
                                 .map(key -> key.number(0xffff))
                                 .collect(Collectors.toCollection(TreeSet::new))));
-        return snapshot.with(Partitions.class, new Partitions(keys));
+        Map<PortId, Integer> growth = new HashMap<>();
+        saved.get("violations").optional().stream()
+                .flatMap(JsonInput::items)
+                .forEach(port ->
+                        growth.put(Saved.portId(port), port.get("growth").number(0xffff)));
+        return snapshot.with(Partitions.class, new Partitions(keys))
+                .with(PKeyViolations.class, new PKeyViolations(Map.of(), growth));
     }
 }

@@ -3,12 +3,16 @@ package org.ibscope.health.internal.checks;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.discovery.JobScope;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
@@ -21,13 +25,15 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.names.AdapterList;
 import org.ibscope.health.Partitions;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
-/** Finds hosts outside the default partition, and switch ports that would filter their host's packets wrongly. */
+/** Finds hosts that lack a partition or refuse packets for their P_Key, and switch ports that would filter their host's packets wrongly. */
 @Component
 @Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.UNKNOWN)
 public final class PartitionsCheck implements Check {
@@ -73,7 +79,8 @@ public final class PartitionsCheck implements Check {
     public List<Finding> run(Snapshot snapshot) {
         Partitions partitions = snapshot.get(Partitions.class).orElseThrow();
         List<Port> hosts = hosts(snapshot);
-        List<Finding> findings = new ArrayList<>();
+        List<Finding> findings = new ArrayList<>(separated(snapshot, partitions));
+        findings.addAll(leftOut(snapshot, partitions, findings));
         List<Port> outside =
                 hosts.stream().filter(host -> isOutside(host, partitions)).toList();
         if (!outside.isEmpty()) {
@@ -92,7 +99,91 @@ public final class PartitionsCheck implements Check {
         hosts.stream()
                 .filter(host -> disagrees(host, partitions) && !isOutside(host, partitions))
                 .forEach(host -> findings.add(disagreement(host, requireNonNull(host.peer()), partitions)));
+        snapshot.get(PKeyViolations.class)
+                .ifPresent(violations -> findings.addAll(violations(snapshot.fabric(), violations, partitions)));
         return findings;
+    }
+
+    private static List<Finding> separated(Snapshot snapshot, Partitions partitions) {
+        JobScope job = snapshot.get(JobScope.class).orElse(null);
+        if (job == null) {
+            return List.of();
+        }
+        Set<Guid> adapters = job.adapters().keySet();
+        Map<Boolean, List<Port>> isRead = Partitions.hostPorts(snapshot.fabric()).stream()
+                .filter(port -> port.isActive() && adapters.contains(port.node().guid()))
+                .collect(Collectors.partitioningBy(port -> partitions.byPort().containsKey(port.id())));
+        return new SeparatedHosts(isRead.getOrDefault(true, List.of()), partitions)
+                .findings(isRead.getOrDefault(false, List.of()).stream()
+                        .map(AdapterList::host)
+                        .collect(Collectors.toSet()));
+    }
+
+    /** One finding for each set of partitions that is lacking. A port that is in a finding already gets none. */
+    private static List<Finding> leftOut(Snapshot snapshot, Partitions partitions, List<Finding> found) {
+        Set<PortId> told =
+                found.stream().flatMap(finding -> finding.ports().stream()).collect(Collectors.toSet());
+        Map<Set<Integer>, List<Port>> byLack = new LinkedHashMap<>();
+        LeftOutPorts.find(snapshot.fabric(), partitions).forEach((port, lacking) -> {
+            if (!told.contains(port.id())) {
+                byLack.computeIfAbsent(lacking, unused -> new ArrayList<>()).add(port);
+            }
+        });
+        if (byLack.isEmpty()) {
+            return List.of();
+        }
+        AdapterList names = new AdapterList(partitions.members(snapshot.fabric()));
+        return byLack.entrySet().stream()
+                .map(lack -> new Finding(
+                                Severity.WARNING,
+                                names.brief(lack.getValue()) + ": not in partition " + hex(lack.getKey())
+                                        + ", unlike the hosts that are named and cabled alike",
+                                "Add the port's GUID to that partition in partitions.conf; a replaced adapter has a new one. ibscope partitions lists the members.",
+                                lack.getValue().stream().map(Port::id).toList())
+                        .about("membership"))
+                .toList();
+    }
+
+    private static List<Finding> violations(Fabric fabric, PKeyViolations violations, Partitions partitions) {
+        Port origin = fabric.origin();
+        boolean asksAsLimited = origin != null && isLimited(partitions.keys(origin), Partitions.DEFAULT);
+        return violations.growth().entrySet().stream()
+                .sorted(Map.Entry.<PortId, Integer>comparingByValue()
+                        .reversed()
+                        .thenComparing(Map.Entry.comparingByKey()))
+                .map(port -> {
+                    Set<Integer> keys = partitions.byPort().getOrDefault(port.getKey(), Set.of());
+                    // Limited members refuse each other's broadcasts, and the requests for counters of a limited host.
+                    boolean isExpected = keys.stream()
+                            .anyMatch(key -> isLimited(keys, key) && (key != Partitions.DEFAULT || asksAsLimited));
+                    return violation(fabric, port.getKey(), port.getValue(), isExpected);
+                })
+                .toList();
+    }
+
+    private static boolean isLimited(Set<Integer> keys, int number) {
+        return keys.contains(number) && !keys.contains(number | Partitions.FULL);
+    }
+
+    private static Finding violation(Fabric fabric, PortId port, int growth, boolean isExpected) {
+        String problem = growth == 0
+                ? "its count of P_Key violations is full, so new ones cannot be seen"
+                : "P_Key violations grew by " + growth + (isExpected ? ", as they may on a limited member" : "");
+        return new Finding(
+                        growth == 0 || isExpected ? Severity.INFO : Severity.WARNING,
+                        fabric.name(port) + ": " + problem,
+                        "The port refuses packets of a partition that it may not use. The subnet manager's log names the sender, under trap 257. Compare the two with ibscope partitions.",
+                        List.of(port))
+                .about("violations");
+    }
+
+    static String hex(Collection<Integer> numbers) {
+        return Text.some(numbers.stream().map(Partitions::name).toList());
+    }
+
+    static boolean enforces(Port edge) {
+        Data<PortInfo> info = edge.info();
+        return info != null && (info.get(PortInfo.ENFORCE_INBOUND) != 0 || info.get(PortInfo.ENFORCE_OUTBOUND) != 0);
     }
 
     private static List<Port> hosts(Snapshot snapshot) {
@@ -125,9 +216,7 @@ public final class PartitionsCheck implements Check {
     }
 
     private static Finding disagreement(Port host, Port edge, Partitions partitions) {
-        Data<PortInfo> info = edge.info();
-        boolean enforced =
-                info != null && (info.get(PortInfo.ENFORCE_INBOUND) != 0 || info.get(PortInfo.ENFORCE_OUTBOUND) != 0);
+        boolean enforced = enforces(edge);
         String problem = Stream.concat(
                         only("the host", host, edge, partitions), only("the switch port", edge, host, partitions))
                 .collect(Collectors.joining("; "));
@@ -142,7 +231,7 @@ public final class PartitionsCheck implements Check {
         Set<Integer> shared = numbers(other, partitions).orElseThrow();
         List<String> own = numbers(port, partitions).orElseThrow().stream()
                 .filter(number -> !shared.contains(number))
-                .map("0x%04x"::formatted)
+                .map(Partitions::name)
                 .toList();
         return own.isEmpty() ? Stream.empty() : Stream.of("only " + who + " is in partition " + Text.some(own));
     }

@@ -245,7 +245,7 @@ public final class ExplainCommand extends ScanCommand {
 
     private Explanation present(Snapshot snapshot, Source source, Instant began) {
         JobPaths job = (JobPaths) nodes.scope(snapshot, source).orElseThrow();
-        Report own = health.judge(snapshot);
+        Report own = health.judge(snapshot.with(JobScope.class, job));
         Report report = source.session()
                 .flatMap(known::lastSweep)
                 .map(sweep -> health.withHeldFindings(own, sweep))
