@@ -132,6 +132,11 @@ final class Lab implements AutoCloseable {
                 .expect(0);
     }
 
+    /** Starts a second OpenSM, with no options, on the host of this node id. */
+    void startStandby(String host) {
+        iblab(Map.of(), Stream.of("standby", host)).expect(0);
+    }
+
     void stopOpenSm() throws IOException {
         long pid = Long.parseLong(Files.readString(Path.of(ENVIRONMENT.get("IBLAB"), "opensm.pid"))
                 .strip());

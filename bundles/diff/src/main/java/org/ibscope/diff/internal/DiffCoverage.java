@@ -75,8 +75,7 @@ final class DiffCoverage {
     /** Whether it has only what a topology file can hold. */
     static boolean isTopology(Snapshot snapshot) {
         return snapshot.get(Counters.class).isEmpty()
-                && snapshot.measurements().quantities().isEmpty()
-                && snapshot.taken().isEmpty();
+                && snapshot.measurements().quantities().isEmpty() && snapshot.taken().isEmpty();
     }
 
     private @Nullable Link before(Link link) {
@@ -114,7 +113,7 @@ final class DiffCoverage {
         // quantity.
         if ((after.isEmpty() && now.taken().isEmpty())
                 || (before.isEmpty()
-                        && (!old.measurements().quantities().isEmpty()
+                        && (old.measurements().quantities().stream().anyMatch(ValueChanges::isCompared)
                                 || old.taken().isEmpty()))) {
             return Coverage.NONE;
         }

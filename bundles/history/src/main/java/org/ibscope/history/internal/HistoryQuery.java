@@ -219,10 +219,12 @@ final class HistoryQuery {
                 scope.values());
     }
 
-    private List<Past.Happening> events(Scope scope) throws SQLException {
+    /** Another master and other routes concern every node. */
+private List<Past.Happening> events(Scope scope) throws SQLException {
         return file.list(
                 row -> new Past.Happening(time(row, 1), row.getString(2), row.getString(3)), """
-      SELECT time, type, message FROM events WHERE id IN (SELECT event FROM event_ports WHERE node = ? AND (port BETWEEN ? AND ? OR port = 0))
+      SELECT time, type, message FROM events WHERE (id IN (SELECT event FROM event_ports WHERE node = ? AND (port BETWEEN ? AND ? OR port = 0))
+        OR type IN ('master-changed', 'routes-changed'))
         AND time BETWEEN ? AND ? ORDER BY id""", scope.values());
     }
 

@@ -1,5 +1,6 @@
 package org.ibscope.health.internal.checks;
 
+import org.ibscope.fabric.check.Quantity;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -24,9 +25,17 @@ import org.osgi.service.component.annotations.Component;
 public final class SubnetManagerCollector implements Collector {
     static final String NAME = "subnet managers";
 
+    /** For the metrics. {@link SubnetManagerComparison} tells of its changes. */
+    private static final Quantity ROLE = Quantity.text("subnet_manager", "Whether the subnet manager at a port is master or standby.").withoutDiff();
+
     @Override
     public String name() {
         return NAME;
+    }
+
+    @Override
+    public List<Quantity> quantities() {
+        return List.of(ROLE);
     }
 
     @Override
@@ -64,7 +73,9 @@ public final class SubnetManagerCollector implements Collector {
                     hung ? Gap.Cause.OTHER_FAULT : Gap.Cause.UNREAD));
         });
         managers.sort(Comparator.comparing(SubnetManagers.Manager::port));
-        return snapshot.with(SubnetManagers.class, new SubnetManagers(managers)).withGaps(gaps);
+        return snapshot.with(SubnetManagers.class, new SubnetManagers(managers)).withGaps(gaps).withMeasurements(managers.stream()
+        .filter(manager -> manager.state() == SmInfo.MASTER || manager.state() == SmInfo.STANDBY)
+        .map(manager -> ROLE.at(manager.port(), manager.state() == SmInfo.MASTER ? "master" : "standby")).toList());
     }
 
     /** Of two nodes with one GUID, the one that a route leads to may not be the one that was read. */

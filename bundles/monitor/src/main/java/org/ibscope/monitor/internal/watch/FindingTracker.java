@@ -116,10 +116,9 @@ final class FindingTracker {
                 tracked.add(each);
             }
             version += each.update(entry.finding(), sweep.now) && each.opened != 0 ? 1 : 0;
-            if (each.opened != 0 && each.hasOutgrownItsEvent()) {
-                String before = ". It was: " + each.announced.message();
-                each.announced = each.finding;
-                events.accept(event("finding-changed", each, before, fabric));
+            Finding before = each.announced;
+            if (each.opened != 0 && each.announceIfChanged(hold, sweep.now)) {
+                events.accept(event("finding-changed", each, ". It was: " + before.message(), fabric));
             }
             current.add(each);
         }

@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal.watch;
 
+import org.ibscope.mad.Route;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -42,8 +43,9 @@ final class MasterWatch {
         }
         boolean gone = master == null && started;
         Guid now = null;
-        if (local.smLid().isUnicast()) {
-            Request<SmInfo> question = Request.get(address(local.smLid(), fabric), SmInfo.LAYOUT, 0);
+        Lid named = namedMaster(session);
+if (named.isUnicast()) {
+            Request<SmInfo> question = Request.get(address(named, fabric), SmInfo.LAYOUT, 0);
             // One that is gone already is not worth three timeouts in every sweep.
             Reply<SmInfo> reply = session.call(question.tries(gone ? 1 : 4));
             if (!reply.ok() && !gone && Reach.of(session, question.address()) == Reach.LOSSY) {
@@ -53,7 +55,12 @@ final class MasterWatch {
             if (!reply.ok() && question.address().route() != null) {
                 // The route may have been cut since the scan, or the LID may have moved.
                 reply = session.call(
-                        Request.get(Address.of(local.smLid()), SmInfo.LAYOUT, 0).tries(1));
+                        Request.get(Address.of(named), SmInfo.LAYOUT, 0).tries(1));
+            }
+            Lid next = reply.ok() ? named : namedMaster(session);
+            if (next.isUnicast() && !next.equals(named)) {
+                // A standby has taken over during the timeouts.
+                reply = session.call(Request.get(address(next, fabric), SmInfo.LAYOUT, 0));
             }
             now = reply.ok() && reply.data().get(SmInfo.STATE) == SmInfo.MASTER
                     ? new Guid(reply.data().get(SmInfo.GUID))
@@ -90,6 +97,13 @@ final class MasterWatch {
             formerName = host.isEmpty() ? "" : host.get(0).toString();
         }
         return changed;
+    }
+
+    /** The port itself knows first. What the kernel says of it is a copy. */
+    private static Lid namedMaster(MadSession session) {
+        LocalPort local = session.localPort();
+        Reply<PortInfo> own = session.call(Request.get(Address.of(Route.LOCAL), PortInfo.LAYOUT, local.number()).tries(1));
+        return own.ok() ? new Lid(own.data().getInt(PortInfo.SM_LID)) : local.smLid();
     }
 
     /** A directed route gets there even while the forwarding tables are wrong, which is when the master matters most. */

@@ -20,22 +20,21 @@ final class NodeChanges {
 
     private NodeChanges() {}
 
-    /** A change that only a flapping cable explains is no event. */
-    static List<Event> between(Fabric before, Fabric after, Set<Guid> flapping) {
+    /** A change that only a flapping cable explains is no event, and nor is one of the nodes that have been {@code told} of. */
+    static List<Event> between(Fabric before, Fabric after, Set<Guid> flapping, Set<Guid> told) {
         return Stream.concat(
                         events(
                                 "node-gone",
                                 before,
                                 after,
-                                after.complete() ? "left the fabric" : "can no longer be reached",
-                                flapping),
-                        events("node-new", after, before, "joined the fabric", flapping))
+                                after.complete() ? "left the fabric" : "can no longer be reached", flapping, told),
+                        events("node-new", after, before, "joined the fabric", flapping, told))
                 .toList();
     }
 
-    private static Stream<Event> events(String type, Fabric having, Fabric lacking, String what, Set<Guid> flapping) {
+    private static Stream<Event> events(String type, Fabric having, Fabric lacking, String what, Set<Guid> flapping, Set<Guid> told) {
         List<Node> nodes = having.nodes().stream()
-                .filter(node -> lacking.node(node.guid()) == null)
+                .filter(node -> lacking.node(node.guid()) == null && !told.contains(node.guid()))
                 .sorted(Comparator.comparing((Node node) -> !node.isSwitch()).thenComparing(Node::name))
                 .toList();
         Set<Guid> behind = nodes.stream()

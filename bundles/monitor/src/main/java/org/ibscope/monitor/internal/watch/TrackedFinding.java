@@ -1,5 +1,9 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.util.Collections;
+import java.time.Duration;
+import java.util.List;
+import org.ibscope.fabric.check.Severity;
 import java.util.Set;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
@@ -39,6 +43,14 @@ final class TrackedFinding {
     /** Whether another open finding stands for it. */
     boolean isCovered;
 
+    /** The worst that its events have said since it last eased. */
+    private Severity gravest = Severity.INFO;
+
+    private int mostPorts;
+
+    /** When it last was that grave, and last had over half that many ports; 0 before its first look. */
+private long gravestSeen, mostSeen;
+
     TrackedFinding(String check, Finding finding, long firstSeen) {
         this.check = check;
         this.finding = finding;
@@ -62,10 +74,27 @@ final class TrackedFinding {
         return differs;
     }
 
-    /** Ports come and go with each sweep in some findings, so only twice or half as many are news. */
-    boolean hasOutgrownItsEvent() {
-        int now = finding.ports().size(), then = announced.ports().size();
-        return finding.severity() != announced.severity() || (now != then && (now >= 2 * then || then >= 2 * now));
+    /**
+     * Returns whether it is now news, and then takes it as announced. The severity and the ports of a steady fault may go up and down
+     * with each sweep. So it is news at once only if it is graver than its events have said, or has twice as many ports. That it is
+     * milder, or has half as many, is news once it has lasted.
+     */
+    boolean announceIfChanged(Duration lasting, long now) {
+        gravest = Collections.max(List.of(gravest, announced.severity()));
+        mostPorts = Math.max(mostPorts, announced.ports().size());
+        int ports = finding.ports().size();
+        boolean isWorse = finding.severity().compareTo(gravest) > 0 || (ports > mostPorts && ports >= 2 * mostPorts);
+        gravestSeen = isWorse || gravestSeen == 0 || finding.severity() == gravest ? now : gravestSeen;
+        mostSeen = isWorse || mostSeen == 0 || ports >= mostPorts || mostPorts < 2 * ports ? now : mostSeen;
+        boolean hasEased = now - Math.min(gravestSeen, mostSeen) > lasting.toNanos();
+        if (hasEased) {
+            gravest = finding.severity();
+            mostPorts = ports;
+            gravestSeen = now;
+mostSeen = now;
+}
+        announced = isWorse || hasEased ? finding : announced;
+        return isWorse || hasEased;
     }
 
     boolean standsFor(TrackedFinding other) {

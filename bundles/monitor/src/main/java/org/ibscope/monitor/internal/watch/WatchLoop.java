@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal.watch;
 
+import org.ibscope.mad.Guid;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -93,6 +94,7 @@ public final class WatchLoop implements AutoCloseable {
     private final List<Event> events = new ArrayList<>(), details = new ArrayList<>();
     private final Rescanner rescanner;
     private final CableTracker cables;
+private final SwitchOutages outages;
     private final FindingTracker findings;
     private final DriftTracker drift;
     private @Nullable CurrentScan scanned;
@@ -128,7 +130,8 @@ public final class WatchLoop implements AutoCloseable {
         this.listener = listener;
         this.clock = clock;
         rescanner = new Rescanner(access, collectors, settings.rescan, background, clock);
-        cables = new CableTracker(settings.hold, settings.forget, events::add, details::add);
+        outages = new SwitchOutages(settings.hold, events::add, details::add);
+cables = new CableTracker(settings.hold, settings.forget, outages::add, details::add);
         findings = new FindingTracker(settings.hold, events::add);
         access.known().ifPresent(known -> store.follow(known, cables, findings, clock.getAsLong()));
     }
@@ -323,10 +326,13 @@ public final class WatchLoop implements AutoCloseable {
         cables.scanned(fabric, fresh.began(), clock.getAsLong());
         // The others have not left just because this host cannot see them.
         if (!CurrentScan.isCutOff(fabric)) {
-            events.addAll(
-                    lastWhole == null ? List.of() : NodeChanges.between(lastWhole, fabric, cables.flappingNodes()));
+            if (lastWhole != null) {
+                Set<Guid> told = outages.scanned(lastWhole, fabric, clock.getAsLong());
+                events.addAll(NodeChanges.between(lastWhole, fabric, cables.flappingNodes(), told));
+            }
             lastWhole = fabric;
         }
+        outages.flush();
         scans++;
         unread = -1;
         scanBegan = fresh.began();
@@ -372,7 +378,8 @@ public final class WatchLoop implements AutoCloseable {
         if (cables.swept(counters, fabric, began, clock.getAsLong()) || (unread >= 0 && missing != unread)) {
             rescanner.wantScan();
         }
-        unread = missing;
+        outages.swept(fabric, counters.keySet(), clock.getAsLong());
+unread = missing;
         return publish(
                 snapshot,
                 Optional.of(memory),
@@ -415,6 +422,7 @@ public final class WatchLoop implements AutoCloseable {
         IsolatedCables isolated = IsolatedCables.of(snapshot);
         cables.forgive(port -> isolated.has(port, snapshot.fabric()));
         CableHistory history = cables.history(snapshot.fabric(), now);
+outages.flush();
         Map<String, Optional<String>> files = store.files();
         Report judged = unlocked(() -> health.judge(
                 snapshot.with(CableHistory.class, history).with(StoredFiles.class, new StoredFiles(files))));

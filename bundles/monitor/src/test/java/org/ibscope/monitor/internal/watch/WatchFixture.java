@@ -2,6 +2,7 @@ package org.ibscope.monitor.internal.watch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import org.ibscope.subnet.Subnet;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -75,7 +76,7 @@ abstract class WatchFixture {
     final List<Collector> collectors =
             new ArrayList<>(List.of(new CounterCollector(new PerformanceClient(), sim.service())));
     final List<Comparison> comparisons = new ArrayList<>();
-    final List<Event> events = new ArrayList<>();
+    final List<Event> events = new ArrayList<>(), details = new ArrayList<>();
     final StoreHealth stores = new StoreHealth();
     final RateHistory history = new RateHistory();
     Map<String, List<String>> settings = Map.of();
@@ -119,7 +120,17 @@ abstract class WatchFixture {
                 new WatchStore(
                         new SubnetStore(state), stores, new BackgroundWork(Runnable::run, Duration.ZERO), text -> {}),
                 background,
-                (subnet, more) -> events.addAll(more),
+                new WatchLoop.Events() {
+    @Override
+    public void happened(Subnet subnet, List<Event> more) {
+        events.addAll(more);
+    }
+
+    @Override
+    public void detailed(List<Event> more) {
+        details.addAll(more);
+    }
+},
                 () -> now);
         sweep(1);
     }

@@ -28,7 +28,7 @@ import org.osgi.service.component.annotations.Reference;
 /** Reads and analyses the tables if --routes asks: the live ones, or those at the path that it gives. */
 @Component
 public final class RoutingCollector implements Collector {
-    private static final Setting ROUTES = Setting.file(
+    static final Setting ROUTES = Setting.file(
                     "routes", "Read the forwarding tables too: the live ones, or those saved in a file or folder.")
             .withOptionalValue();
 
