@@ -75,7 +75,8 @@ final class DiffCoverage {
     /** Whether it has only what a topology file can hold. */
     static boolean isTopology(Snapshot snapshot) {
         return snapshot.get(Counters.class).isEmpty()
-                && snapshot.measurements().quantities().isEmpty() && snapshot.taken().isEmpty();
+                && snapshot.measurements().quantities().isEmpty()
+                && snapshot.taken().isEmpty();
     }
 
     private @Nullable Link before(Link link) {

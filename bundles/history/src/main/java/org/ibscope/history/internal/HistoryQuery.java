@@ -220,7 +220,7 @@ final class HistoryQuery {
     }
 
     /** Another master and other routes concern every node. */
-private List<Past.Happening> events(Scope scope) throws SQLException {
+    private List<Past.Happening> events(Scope scope) throws SQLException {
         return file.list(
                 row -> new Past.Happening(time(row, 1), row.getString(2), row.getString(3)), """
       SELECT time, type, message FROM events WHERE (id IN (SELECT event FROM event_ports WHERE node = ? AND (port BETWEEN ? AND ? OR port = 0))

@@ -1,6 +1,5 @@
 package org.ibscope.health.internal.checks;
 
-import org.ibscope.fabric.check.Quantity;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -10,6 +9,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortReader;
+import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Reach;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.layout.Data;
@@ -26,7 +26,9 @@ public final class SubnetManagerCollector implements Collector {
     static final String NAME = "subnet managers";
 
     /** For the metrics. {@link SubnetManagerComparison} tells of its changes. */
-    private static final Quantity ROLE = Quantity.text("subnet_manager", "Whether the subnet manager at a port is master or standby.").withoutDiff();
+    private static final Quantity ROLE = Quantity.text(
+                    "subnet_manager", "Whether the subnet manager at a port is master or standby.")
+            .withoutDiff();
 
     @Override
     public String name() {
@@ -73,9 +75,13 @@ public final class SubnetManagerCollector implements Collector {
                     hung ? Gap.Cause.OTHER_FAULT : Gap.Cause.UNREAD));
         });
         managers.sort(Comparator.comparing(SubnetManagers.Manager::port));
-        return snapshot.with(SubnetManagers.class, new SubnetManagers(managers)).withGaps(gaps).withMeasurements(managers.stream()
-        .filter(manager -> manager.state() == SmInfo.MASTER || manager.state() == SmInfo.STANDBY)
-        .map(manager -> ROLE.at(manager.port(), manager.state() == SmInfo.MASTER ? "master" : "standby")).toList());
+        return snapshot.with(SubnetManagers.class, new SubnetManagers(managers))
+                .withGaps(gaps)
+                .withMeasurements(managers.stream()
+                        .filter(manager -> manager.state() == SmInfo.MASTER || manager.state() == SmInfo.STANDBY)
+                        .map(manager ->
+                                ROLE.at(manager.port(), manager.state() == SmInfo.MASTER ? "master" : "standby"))
+                        .toList());
     }
 
     /** Of two nodes with one GUID, the one that a route leads to may not be the one that was read. */

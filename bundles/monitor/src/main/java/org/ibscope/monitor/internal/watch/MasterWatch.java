@@ -1,6 +1,5 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.mad.Route;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
@@ -17,6 +16,7 @@ import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.Reply;
 import org.ibscope.mad.Request;
+import org.ibscope.mad.Route;
 import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SmInfo;
 import org.ibscope.mad.transport.LocalPort;
@@ -44,7 +44,7 @@ final class MasterWatch {
         boolean gone = master == null && started;
         Guid now = null;
         Lid named = namedMaster(session);
-if (named.isUnicast()) {
+        if (named.isUnicast()) {
             Request<SmInfo> question = Request.get(address(named, fabric), SmInfo.LAYOUT, 0);
             // One that is gone already is not worth three timeouts in every sweep.
             Reply<SmInfo> reply = session.call(question.tries(gone ? 1 : 4));
@@ -102,7 +102,8 @@ if (named.isUnicast()) {
     /** The port itself knows first. What the kernel says of it is a copy. */
     private static Lid namedMaster(MadSession session) {
         LocalPort local = session.localPort();
-        Reply<PortInfo> own = session.call(Request.get(Address.of(Route.LOCAL), PortInfo.LAYOUT, local.number()).tries(1));
+        Reply<PortInfo> own = session.call(Request.get(Address.of(Route.LOCAL), PortInfo.LAYOUT, local.number())
+                .tries(1));
         return own.ok() ? new Lid(own.data().getInt(PortInfo.SM_LID)) : local.smLid();
     }
 

@@ -27,12 +27,15 @@ final class NodeChanges {
                                 "node-gone",
                                 before,
                                 after,
-                                after.complete() ? "left the fabric" : "can no longer be reached", flapping, told),
+                                after.complete() ? "left the fabric" : "can no longer be reached",
+                                flapping,
+                                told),
                         events("node-new", after, before, "joined the fabric", flapping, told))
                 .toList();
     }
 
-    private static Stream<Event> events(String type, Fabric having, Fabric lacking, String what, Set<Guid> flapping, Set<Guid> told) {
+    private static Stream<Event> events(
+            String type, Fabric having, Fabric lacking, String what, Set<Guid> flapping, Set<Guid> told) {
         List<Node> nodes = having.nodes().stream()
                 .filter(node -> lacking.node(node.guid()) == null && !told.contains(node.guid()))
                 .sorted(Comparator.comparing((Node node) -> !node.isSwitch()).thenComparing(Node::name))

@@ -1,28 +1,28 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.stream.Collectors;
 import java.util.Comparator;
-import java.util.function.Consumer;
 import java.util.Deque;
-import java.time.Duration;
-import org.ibscope.fabric.watch.Event;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.Guid;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.ibscope.mad.NodeType;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Stream;
+import org.ibscope.fabric.watch.Event;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeType;
 import org.ibscope.util.Text;
 
 /**
@@ -88,12 +88,17 @@ final class SwitchOutages {
                 continue;
             }
             Set<Node> gone = goneWith(node, after);
-            Set<Guid> switches = gone.stream().filter(Node::isSwitch).map(Node::guid).collect(Collectors.toSet());
+            Set<Guid> switches =
+                    gone.stream().filter(Node::isSwitch).map(Node::guid).collect(Collectors.toSet());
             Outage outage = outages.stream()
                     .filter(each -> each.upSince == 0 && !Collections.disjoint(each.switches, switches))
                     .findFirst()
                     .orElse(null);
-            Node first = Collections.max(gone, Comparator.comparing(each -> each.isSwitch() ? falls.getOrDefault(each.guid(), List.of()).size() : -1));
+            Node first = Collections.max(
+                    gone,
+                    Comparator.comparing(each -> each.isSwitch()
+                            ? falls.getOrDefault(each.guid(), List.of()).size()
+                            : -1));
             // Where only one cable fell, that is as likely the cause, and must be named.
             if (outage == null && falls.getOrDefault(first.guid(), List.of()).size() > 1) {
                 outage = begin(first, gone.size() - 1, before);
@@ -109,14 +114,18 @@ final class SwitchOutages {
                 takeFalls(outage);
             }
             takeRises(outage, after, now);
-            List<Guid> back = outage.away.stream().filter(node -> after.node(node) != null).toList();
+            List<Guid> back = outage.away.stream()
+                    .filter(node -> after.node(node) != null)
+                    .toList();
             if (outage.upSince != 0) {
                 told.addAll(back);
             }
             back.forEach(outage.away::remove);
         }
         // One that came back unseen, as while its cables flapped, has had no event to end it.
-        outages.removeIf(outage -> outage.upSince == 0 && outage.away.isEmpty() && before.nodes().stream().noneMatch(node -> outage.switches.contains(node.guid())));
+        outages.removeIf(outage -> outage.upSince == 0
+                && outage.away.isEmpty()
+                && before.nodes().stream().noneMatch(node -> outage.switches.contains(node.guid())));
         flush();
         return told;
     }
@@ -155,16 +164,21 @@ final class SwitchOutages {
         Outage outage = new Outage(node);
         outages.add(outage);
         List<PortId> far = farEnds(node);
-        events.accept(event("switch-down",
+        events.accept(event(
+                "switch-down",
                 outage.name + " went down or was cut off, with " + Text.count(far.size(), "cable")
                         + (others == 0 ? "" : " and " + Text.count(others, "other node")),
-                node, fabric));
+                node,
+                fabric));
         return outage;
     }
 
     /** One fall of each cable is the switch's. A host counts it only when it can be read again. */
     private void takeFalls(Outage outage) {
-        take(link -> link.type().equals(DOWN) && outage.has(link) && outage.fallen.add(ends(link)) && outage.down.add(ends(link)));
+        take(link -> link.type().equals(DOWN)
+                && outage.has(link)
+                && outage.fallen.add(ends(link))
+                && outage.down.add(ends(link)));
     }
 
     private void takeRises(Outage outage, Fabric fabric, long now) {
@@ -179,7 +193,12 @@ final class SwitchOutages {
                     .orElse(null);
             if (node != null) {
                 outage.upSince = now;
-                events.accept(event("switch-up", node.shortName() + " is up again, with " + Text.count(farEnds(node).size(), "cable"), node, fabric));
+                events.accept(event(
+                        "switch-up",
+                        node.shortName() + " is up again, with "
+                                + Text.count(farEnds(node).size(), "cable"),
+                        node,
+                        fabric));
             }
         }
         take(link -> link.type().equals(UP) && outage.down.remove(ends(link)));
@@ -194,8 +213,11 @@ final class SwitchOutages {
 
     private Map<Guid, List<Event>> fallsByNode() {
         Map<Guid, List<Event>> falls = new LinkedHashMap<>();
-        waiting.stream().filter(link -> link.type().equals(DOWN))
-                .forEach(link -> link.ports().forEach(end -> falls.computeIfAbsent(end.id().node(), unused -> new ArrayList<>()).add(link)));
+        waiting.stream()
+                .filter(link -> link.type().equals(DOWN))
+                .forEach(link -> link.ports()
+                        .forEach(end -> falls.computeIfAbsent(end.id().node(), unused -> new ArrayList<>())
+                                .add(link)));
         return falls;
     }
 
@@ -205,7 +227,10 @@ final class SwitchOutages {
         for (Deque<Node> next = new ArrayDeque<>(gone); !next.isEmpty(); ) {
             for (Port port : next.remove().ports()) {
                 Port far = port.peer();
-                if (far != null && after.node(far.node().guid()) == null && gone.add(far.node()) && far.node().isSwitch()) {
+                if (far != null
+                        && after.node(far.node().guid()) == null
+                        && gone.add(far.node())
+                        && far.node().isSwitch()) {
                     next.add(far.node());
                 }
             }
@@ -215,11 +240,19 @@ final class SwitchOutages {
 
     /** It is in the history of the switch, and of each port that is cabled to it. */
     private static Event event(String type, String message, Node node, Fabric fabric) {
-        return Event.atAll(type, message, Stream.concat(Stream.of(new PortId(node.guid(), 0)), farEnds(node).stream()).toList(), fabric);
+        return Event.atAll(
+                type,
+                message,
+                Stream.concat(Stream.of(new PortId(node.guid(), 0)), farEnds(node).stream())
+                        .toList(),
+                fabric);
     }
 
     private static List<PortId> farEnds(Node node) {
-        return node.ports().stream().flatMap(port -> Stream.ofNullable(port.peer())).map(Port::id).toList();
+        return node.ports().stream()
+                .flatMap(port -> Stream.ofNullable(port.peer()))
+                .map(Port::id)
+                .toList();
     }
 
     private static Set<PortId> ends(Event link) {

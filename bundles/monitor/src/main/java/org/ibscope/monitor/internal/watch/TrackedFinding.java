@@ -1,12 +1,12 @@
 package org.ibscope.monitor.internal.watch;
 
-import java.util.Collections;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
-import org.ibscope.fabric.check.Severity;
 import java.util.Set;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.watch.OpenFinding;
 
 /** A warning or an error from the sweep that first has it until it closes. Times are nanoseconds since 1970. */
@@ -49,7 +49,7 @@ final class TrackedFinding {
     private int mostPorts;
 
     /** When it last was that grave, and last had over half that many ports; 0 before its first look. */
-private long gravestSeen, mostSeen;
+    private long gravestSeen, mostSeen;
 
     TrackedFinding(String check, Finding finding, long firstSeen) {
         this.check = check;
@@ -91,8 +91,8 @@ private long gravestSeen, mostSeen;
             gravest = finding.severity();
             mostPorts = ports;
             gravestSeen = now;
-mostSeen = now;
-}
+            mostSeen = now;
+        }
         announced = isWorse || hasEased ? finding : announced;
         return isWorse || hasEased;
     }

@@ -1,6 +1,5 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.mad.Guid;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -94,7 +93,7 @@ public final class WatchLoop implements AutoCloseable {
     private final List<Event> events = new ArrayList<>(), details = new ArrayList<>();
     private final Rescanner rescanner;
     private final CableTracker cables;
-private final SwitchOutages outages;
+    private final SwitchOutages outages;
     private final FindingTracker findings;
     private final DriftTracker drift;
     private @Nullable CurrentScan scanned;
@@ -131,7 +130,7 @@ private final SwitchOutages outages;
         this.clock = clock;
         rescanner = new Rescanner(access, collectors, settings.rescan, background, clock);
         outages = new SwitchOutages(settings.hold, events::add, details::add);
-cables = new CableTracker(settings.hold, settings.forget, outages::add, details::add);
+        cables = new CableTracker(settings.hold, settings.forget, outages::add, details::add);
         findings = new FindingTracker(settings.hold, events::add);
         access.known().ifPresent(known -> store.follow(known, cables, findings, clock.getAsLong()));
     }
@@ -379,7 +378,7 @@ cables = new CableTracker(settings.hold, settings.forget, outages::add, details:
             rescanner.wantScan();
         }
         outages.swept(fabric, counters.keySet(), clock.getAsLong());
-unread = missing;
+        unread = missing;
         return publish(
                 snapshot,
                 Optional.of(memory),
@@ -422,7 +421,7 @@ unread = missing;
         IsolatedCables isolated = IsolatedCables.of(snapshot);
         cables.forgive(port -> isolated.has(port, snapshot.fabric()));
         CableHistory history = cables.history(snapshot.fabric(), now);
-outages.flush();
+        outages.flush();
         Map<String, Optional<String>> files = store.files();
         Report judged = unlocked(() -> health.judge(
                 snapshot.with(CableHistory.class, history).with(StoredFiles.class, new StoredFiles(files))));

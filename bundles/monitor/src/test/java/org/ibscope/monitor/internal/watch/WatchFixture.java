@@ -2,7 +2,6 @@ package org.ibscope.monitor.internal.watch;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import org.ibscope.subnet.Subnet;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -51,6 +50,7 @@ import org.ibscope.monitor.internal.metrics.Metrics;
 import org.ibscope.pma.internal.PerformanceClient;
 import org.ibscope.sim.internal.SimFixture;
 import org.ibscope.subnet.StoreHealth;
+import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.internal.SubnetStore;
 import org.ibscope.whiteboard.Whiteboard;
 import org.junit.jupiter.api.AfterEach;
@@ -121,16 +121,16 @@ abstract class WatchFixture {
                         new SubnetStore(state), stores, new BackgroundWork(Runnable::run, Duration.ZERO), text -> {}),
                 background,
                 new WatchLoop.Events() {
-    @Override
-    public void happened(Subnet subnet, List<Event> more) {
-        events.addAll(more);
-    }
+                    @Override
+                    public void happened(Subnet subnet, List<Event> more) {
+                        events.addAll(more);
+                    }
 
-    @Override
-    public void detailed(List<Event> more) {
-        details.addAll(more);
-    }
-},
+                    @Override
+                    public void detailed(List<Event> more) {
+                        details.addAll(more);
+                    }
+                },
                 () -> now);
         sweep(1);
     }

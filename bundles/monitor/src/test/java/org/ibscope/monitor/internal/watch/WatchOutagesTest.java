@@ -3,15 +3,15 @@ package org.ibscope.monitor.internal.watch;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.time.Duration;
-import org.ibscope.fabric.check.Finding;
-import java.util.function.Function;
-import org.ibscope.mad.Guid;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.IntFunction;
-import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.check.Severity;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Severity;
+import org.ibscope.mad.Guid;
 import org.junit.jupiter.api.Test;
 
 /** One cause is one event. */
@@ -34,7 +34,9 @@ class WatchOutagesTest extends WatchFixture {
         powerCycle();
         assertThat(changes()).containsExactly("switch-down", "switch-up");
         assertThat(events.get(0).message()).isEqualTo("s2 went down or was cut off, with 4 cables and 2 other nodes");
-        assertThat(details).filteredOn(event -> event.type().equals("link-down")).hasSize(4);
+        assertThat(details)
+                .filteredOn(event -> event.type().equals("link-down"))
+                .hasSize(4);
         assertThat(details).filteredOn(event -> event.type().equals("link-up")).hasSize(4);
         powerCycle();
         assertThat(changes()).containsExactly("switch-down", "switch-up", "switch-down", "switch-up");
@@ -59,15 +61,22 @@ class WatchOutagesTest extends WatchFixture {
 
     @Test
     void aFaultThatWaversIsNewsOnlyWhenItIsWorseThanEverOrHasEased() {
-        List<PortId> ports = IntStream.range(1, 9).mapToObj(port -> new PortId(new Guid(1), port)).toList();
+        List<PortId> ports = IntStream.range(1, 9)
+                .mapToObj(port -> new PortId(new Guid(1), port))
+                .toList();
         Finding grave = new Finding(Severity.ERROR, "grave", "", ports.subList(0, 1));
         Finding wide = new Finding(Severity.WARNING, "wide", "", ports);
         TrackedFinding tracked = new TrackedFinding("check", wide, now);
-        Function<IntFunction<Finding>, List<String>> announced = findings -> IntStream.range(0, 30).boxed().flatMap(sweep -> {
-            now += Duration.ofSeconds(10).toNanos();
-            tracked.update(findings.apply(sweep), now);
-            return tracked.announceIfChanged(HOLD, now) ? Stream.of(tracked.announced.message()) : Stream.empty();
-        }).toList();
+        Function<IntFunction<Finding>, List<String>> announced = findings -> IntStream.range(0, 30)
+                .boxed()
+                .flatMap(sweep -> {
+                    now += Duration.ofSeconds(10).toNanos();
+                    tracked.update(findings.apply(sweep), now);
+                    return tracked.announceIfChanged(HOLD, now)
+                            ? Stream.of(tracked.announced.message())
+                            : Stream.empty();
+                })
+                .toList();
         assertThat(announced.apply(sweep -> sweep % 2 == 0 ? wide : grave)).containsExactly("grave");
         assertThat(announced.apply(sweep -> wide)).containsExactly("wide");
     }

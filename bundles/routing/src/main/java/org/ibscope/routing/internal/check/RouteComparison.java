@@ -2,28 +2,28 @@ package org.ibscope.routing.internal.check;
 
 import java.util.ArrayList;
 import java.util.Comparator;
-import org.ibscope.fabric.check.Comparison;
-import org.osgi.service.component.annotations.Component;
-import org.ibscope.fabric.check.Coverage;
-import org.ibscope.fabric.check.Evidence;
-import org.ibscope.fabric.Fabric;
-import org.ibscope.mad.Guid;
 import java.util.HashSet;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import org.ibscope.fabric.Node;
-import org.ibscope.mad.NodeType;
 import java.util.Optional;
-import org.ibscope.routing.Paths;
-import org.ibscope.fabric.PortId;
-import org.ibscope.routing.internal.analysis.Routing;
 import java.util.Set;
-import org.ibscope.fabric.check.Snapshot;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.ibscope.util.Text;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Comparison;
+import org.ibscope.fabric.check.Coverage;
+import org.ibscope.fabric.check.Evidence;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.mad.Guid;
+import org.ibscope.mad.NodeType;
+import org.ibscope.routing.Paths;
+import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.tables.UnicastTable;
+import org.ibscope.util.Text;
+import org.osgi.service.component.annotations.Component;
 
 /**
  * Sums up the unicast entries that differ. They are matched by the port that they lead to, so a new LID alone changes no route.
@@ -51,11 +51,14 @@ public final class RouteComparison implements Comparison {
 
     @Override
     public Optional<Result> compare(Snapshot before, Snapshot after) {
-        return tables(before).flatMap(old -> tables(after).map(now -> compare(before.fabric(), old, after.fabric(), now)));
+        return tables(before)
+                .flatMap(old -> tables(after).map(now -> compare(before.fabric(), old, after.fabric(), now)));
     }
 
     private static Optional<Map<Guid, UnicastTable>> tables(Snapshot snapshot) {
-        return snapshot.get(Routing.class).map(routing -> routing.tables().unicast()).filter(tables -> !tables.isEmpty());
+        return snapshot.get(Routing.class)
+                .map(routing -> routing.tables().unicast())
+                .filter(tables -> !tables.isEmpty());
     }
 
     static Result compare(Fabric before, Map<Guid, UnicastTable> old, Fabric after, Map<Guid, UnicastTable> now) {
@@ -68,9 +71,11 @@ public final class RouteComparison implements Comparison {
                 .forEach(node -> {
                     PortId own = new PortId(node.guid(), 0);
                     UnicastTable was = old.get(node.guid()), is = now.get(node.guid());
-                    coverage.add(own, was != null && is != null && tally.add(own, was, is, destinations)
-                            ? Evidence.JUDGED
-                            : Evidence.missing("one side lacks its table, or a part of it", ""));
+                    coverage.add(
+                            own,
+                            was != null && is != null && tally.add(own, was, is, destinations)
+                                    ? Evidence.JUDGED
+                                    : Evidence.missing("one side lacks its table, or a part of it", ""));
                 });
         return new Result(tally.changed == 0 ? List.of() : List.of(tally.change(after)), coverage.build());
     }
@@ -81,7 +86,10 @@ public final class RouteComparison implements Comparison {
                 .flatMap(port -> Stream.ofNullable(before.port(port.id()))
                         .filter(old -> old.lid().isUnicast() && port.lid().isUnicast())
                         .flatMap(old -> IntStream.range(0, 1 << Math.min(old.lmc(), port.lmc()))
-                                .mapToObj(path -> new Destination(port.id(), old.lid().value() + path, port.lid().value() + path))))
+                                .mapToObj(path -> new Destination(
+                                        port.id(),
+                                        old.lid().value() + path,
+                                        port.lid().value() + path))))
                 .toList();
     }
 
@@ -111,14 +119,30 @@ public final class RouteComparison implements Comparison {
         }
 
         Change change(Fabric fabric) {
-            String message = String.format(Locale.ROOT, "Routes to %s changed: %,d of %,d entries, on %s",
-                    Text.count(rerouted.size(), "port"), changed, compared, Text.some(switches.stream().map(fabric::name).toList()));
+            String message = String.format(
+                    Locale.ROOT,
+                    "Routes to %s changed: %,d of %,d entries, on %s",
+                    Text.count(rerouted.size(), "port"),
+                    changed,
+                    compared,
+                    Text.some(switches.stream().map(fabric::name).toList()));
             return new Change(
                     "routes-changed",
                     false,
-                    message + (emptied == 0 ? "" : String.format(Locale.ROOT, "; no route is left in %,d of them", emptied)),
+                    message
+                            + (emptied == 0
+                                    ? ""
+                                    : String.format(Locale.ROOT, "; no route is left in %,d of them", emptied)),
                     switches,
-                    Map.of("entries", compared, "changed", changed, "emptied", emptied, "destinations", rerouted.size()));
+                    Map.of(
+                            "entries",
+                            compared,
+                            "changed",
+                            changed,
+                            "emptied",
+                            emptied,
+                            "destinations",
+                            rerouted.size()));
         }
     }
 }

@@ -2,16 +2,16 @@ package org.ibscope.routing.internal.check;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import org.ibscope.fabric.check.Comparison;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
+import org.ibscope.fabric.check.Comparison;
 import org.ibscope.mad.Guid;
-import java.util.stream.IntStream;
 import org.ibscope.mad.Lid;
-import java.util.Map;
 import org.ibscope.mad.NodeType;
-import org.junit.jupiter.api.Test;
 import org.ibscope.routing.internal.tables.UnicastTable;
+import org.junit.jupiter.api.Test;
 
 class RouteComparisonTest {
     private static final Guid SWITCH = new Guid(1);
@@ -39,7 +39,8 @@ class RouteComparisonTest {
     @Test
     void routesAreMatchedByTheirPortsAndNotByLid() {
         assertThat(to(fabric(2, 1), table(2, 1)).changes()).isEmpty();
-        assertThat(to(fabric(1, 2), table(3)).changes()).extracting(Comparison.Change::message)
+        assertThat(to(fabric(1, 2), table(3)).changes())
+                .extracting(Comparison.Change::message)
                 .containsExactly("Routes to 2 ports changed: 2 of 2 entries, on leaf; no route is left in 1 of them");
     }
 
