@@ -34,7 +34,7 @@ class PartitionsIT {
         assertThat(InProcess.ibscope("explain", "--nodes", "n[5-7]", "--from", leftOut)
                         .out())
                 .contains("1. n7 cannot talk to n[5-6]: not in their partition 0x0001");
-        assertThat(InProcess.ibscope("partitions", "--json", "--from", leftOut)
+        assertThat(Outcome.ibscope("partitions", "--json", "--from", leftOut)
                         .expect(0)
                         .json()
                         .findValuesAsText("hosts"))

@@ -15,6 +15,7 @@ import org.ibscope.discovery.Source;
 import org.ibscope.discovery.Sources;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.NodeFinder;
+import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.health.Partitions;
 import org.ibscope.mad.MadService;
@@ -25,12 +26,23 @@ import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Parameters;
 
-@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+/** The reference tells the launcher to start the bundle that reads the tables. */
+@Component(
+        scope = ServiceScope.PROTOTYPE,
+        service = IbCommand.class,
+        reference =
+                @Reference(
+                        name = "collectors",
+                        service = Collector.class,
+                        cardinality = ReferenceCardinality.MULTIPLE,
+                        policy = ReferencePolicy.DYNAMIC))
 @CommandName("partitions")
 @Command(
         description = {
