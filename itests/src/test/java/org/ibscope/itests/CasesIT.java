@@ -116,6 +116,7 @@ class CasesIT {
                         .filter(line -> line.matches("(ERROR|WARNING|INFO) .*")))
                 .containsExactly(
                         "WARNING link-config: leaf1 port 1 <-> n1 mlx5_0 port 1: MTU 256, where 10 other cables have 4096",
+                        "WARNING multicast: n1 mlx5_0 port 1: cannot join the IPoIB broadcast group of partition 0x7fff, which needs 10 Gb/s and MTU 2048; the link has MTU 256",
                         "INFO port-disabled: leaf1 port 32 is disabled. It leads to spine2 port 1");
     }
 

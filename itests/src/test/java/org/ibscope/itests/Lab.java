@@ -137,6 +137,33 @@ final class Lab implements AutoCloseable {
         iblab(Map.of(), Stream.of("standby", host)).expect(0);
     }
 
+    /** Runs a Python script of itests/lab on one of the lab's hosts. */
+    Outcome scriptAt(String host, String name, Object... arguments) {
+        return iblab(
+                        Map.of(),
+                        Stream.concat(
+                                Stream.of("run", "--host", host, python, FILES.resolve(name)),
+                                Arrays.stream(arguments)))
+                .expect(0);
+    }
+
+    /** Has OpenSM read its files again, and waits for the end of its sweep. */
+    void reloadOpenSm() throws IOException, InterruptedException {
+        Path folder = Path.of(ENVIRONMENT.get("IBLAB")), log = folder.resolve("opensm.log");
+        int before = Files.readString(log).length();
+        Outcome.run(
+                        Map.of(),
+                        "sh",
+                        "-c",
+                        "kill -HUP $0",
+                        Files.readString(folder.resolve("opensm.pid")).strip())
+                .expect(0);
+        for (int tries = 0; Files.readString(log).indexOf("SUBNET UP", before) < 0; tries++) {
+            assertThat(tries).as("waits for OpenSM's sweep").isLessThan(1200);
+            Thread.sleep(50);
+        }
+    }
+
     void stopOpenSm() throws IOException {
         long pid = Long.parseLong(Files.readString(Path.of(ENVIRONMENT.get("IBLAB"), "opensm.pid"))
                 .strip());

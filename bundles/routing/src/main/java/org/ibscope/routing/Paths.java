@@ -30,4 +30,10 @@ public interface Paths {
      * @throws InputException if tables are asked for and there are none
      */
     HostPaths among(Collection<Port> hosts, Snapshot snapshot, @Nullable MadSession session, Basis basis);
+
+    /** The route from one host's port to another's. The arguments are as for {@link #among}; it reads one block of each switch on the way. */
+    Trace trace(Port from, Port to, Snapshot snapshot, @Nullable MadSession session);
+
+    /** Whether the snapshot has a switch's multicast table, and that does not forward an MLID out of this port. */
+    boolean withholds(Port exit, int mlid, Snapshot snapshot);
 }

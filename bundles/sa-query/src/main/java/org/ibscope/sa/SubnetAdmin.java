@@ -23,6 +23,9 @@ public interface SubnetAdmin {
     /** The same with an attribute modifier, such as {@link PortInfoRecord#ANY_WITH_CAPABILITIES}. */
     <T> List<Data<T>> table(MadSession session, Data.Builder<T> match, int modifier);
 
+    /** The same for a small table: each try waits only {@code patience} timeouts for it. */
+    <T> List<Data<T>> table(MadSession session, Data.Builder<T> match, int modifier, int patience);
+
     /** The one record that matches. */
     <T> Data<T> record(MadSession session, Data.Builder<T> match);
 }

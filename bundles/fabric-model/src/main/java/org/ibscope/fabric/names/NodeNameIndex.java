@@ -79,8 +79,8 @@ public final class NodeNameIndex {
         if (!found.isEmpty()) {
             return found;
         }
-        // An XDR switch goes without the number of its first chip.
-        return HostName.parse(name)
+        // "gpu1:mlx5_5" is "gpu1 mlx5_5". An XDR switch goes without the number of its first chip.
+        return HostName.parse(name.replace(':', ' '))
                 .map(adapter -> shortened.get(anySpelling(adapter)))
                 .orElseGet(() -> described.getOrDefault(fold(name).replaceFirst("/u1$", ""), Set.of()));
     }
@@ -92,6 +92,9 @@ public final class NodeNameIndex {
 
     /** Whether a name may stand for several adapters, even if just one of them is in sight. */
     public boolean isWholeHost(String name) {
-        return sharedHosts && !fold(name).contains(" ") && find(name).stream().allMatch(HostName::isHost);
+        return sharedHosts
+                && !fold(name).contains(" ")
+                && !name.contains(":")
+                && find(name).stream().allMatch(HostName::isHost);
     }
 }

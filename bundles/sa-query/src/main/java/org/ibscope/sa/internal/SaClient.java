@@ -39,7 +39,8 @@ public final class SaClient implements SubnetAdmin {
         return table(session, match, modifier, TABLE_PATIENCE);
     }
 
-    <T> List<Data<T>> table(MadSession session, Data.Builder<T> match, int modifier, int patience) {
+    @Override
+    public <T> List<Data<T>> table(MadSession session, Data.Builder<T> match, int modifier, int patience) {
         // A quick question first, so that the long wait is spent only on an SA that is there and takes the key.
         classPortInfo(session);
         return ask(

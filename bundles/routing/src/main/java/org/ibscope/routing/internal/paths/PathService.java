@@ -3,14 +3,17 @@ package org.ibscope.routing.internal.paths;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadSession;
+import org.ibscope.mad.sa.MftRecord;
 import org.ibscope.routing.HostPaths;
 import org.ibscope.routing.Paths;
+import org.ibscope.routing.Trace;
 import org.ibscope.routing.internal.analysis.AnalysisLimits;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.tables.Tables;
@@ -65,5 +68,37 @@ public final class PathService implements Paths {
             walker.cables();
         } while (entries.readPending());
         return walker;
+    }
+
+    @Override
+    public Trace trace(Port from, Port to, Snapshot snapshot, @Nullable MadSession session) {
+        Optional<String> obstacle = AnalysisLimits.obstacle(snapshot.fabric());
+        Optional<Routing> saved = snapshot.get(Routing.class);
+        if (obstacle.isEmpty() && saved.isPresent()) {
+            return RouteTracer.trace(from, to, saved.get().tables());
+        }
+        if (obstacle.isPresent() || session == null || !session.options().allowsSmps()) {
+            return new Trace(
+                    Trace.End.NOT_FOLLOWED,
+                    List.of(),
+                    obstacle.orElse("there are no forwarding tables; snapshot --routes saves them"));
+        }
+        LiveEntries entries = new LiveEntries(snapshot.fabric(), session);
+        Trace trace;
+        // Each round gets one hop further.
+        do {
+            trace = RouteTracer.trace(from, to, entries);
+        } while (entries.readPending());
+        return trace;
+    }
+
+    @Override
+    public boolean withholds(Port exit, int mlid, Snapshot snapshot) {
+        return mlid >= MftRecord.FIRST_MLID
+                && snapshot.get(Routing.class)
+                        .map(routing ->
+                                routing.tables().multicast().get(exit.node().guid()))
+                        .filter(table -> table.knows(mlid) && !table.forwards(mlid, exit.number()))
+                        .isPresent();
     }
 }
