@@ -59,7 +59,8 @@ public final class MulticastCheck implements Check {
 
     @Override
     public Set<String> needs() {
-        return Set.of(Groups.COLLECTOR, Partitions.COLLECTOR, Paths.COLLECTOR);
+        // Not the forwarding tables: a pass of this check must not count as the judgement that --routes asks for.
+        return Set.of(Groups.COLLECTOR, Partitions.COLLECTOR);
     }
 
     @Override
