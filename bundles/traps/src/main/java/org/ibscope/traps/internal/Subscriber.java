@@ -90,7 +90,7 @@ final class Subscriber {
     private void lost(String cause) {
         isLive = false;
         if (!hasComplained) {
-            subnet.note("no traps for now: " + cause + ". Polling goes on, and it is tried again later");
+            subnet.note("polling only, until it can subscribe to traps: " + cause);
         }
         hasComplained = true;
     }
