@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
@@ -43,6 +44,7 @@ final class SwitchLook {
     final Set<PortId> gone = new HashSet<>();
     final List<Arrival> come = new ArrayList<>();
 
+    private final Set<Guid> answered = new HashSet<>();
     private final Fabric fabric;
     private final NodeNames names;
     private final Set<PortId> wasUp;
@@ -56,27 +58,69 @@ final class SwitchLook {
 
     void read(MadSession session, Set<Guid> switches) {
         try (Batch batch = session.batch()) {
-            for (Guid guid : switches) {
-                Port own = fabric.port(new PortId(guid, 0));
-                Route route = own == null ? null : DirectedRoutes.of(fabric).to(own);
-                if (own == null || route == null || route.hops() == Route.MAX_HOPS) {
-                    continue;
-                }
-                // After a recabling, the route may lead to another switch.
-                ask(batch, route, NodeInfo.LAYOUT, 0, info -> {
-                    if (info.get(NodeInfo.GUID) == guid.value()) {
-                        own.node().ports().forEach(port -> readPort(batch, route, port));
-                    }
-                });
-            }
+            switches.stream()
+                    .flatMap(guid -> Stream.ofNullable(fabric.node(guid)))
+                    .forEach(node ->
+                            reach(batch, node, route -> node.ports().forEach(port -> readPort(batch, route, port))));
+            batch.drain();
+            // A switch that has lost a cable and has not answered may have lost them all, and not every trap has come
+            // yet.
+            List<Port> facing = gone.stream()
+                    .flatMap(id -> Stream.ofNullable(fabric.port(id)))
+                    .flatMap(port -> Stream.ofNullable(port.peer()))
+                    .map(Port::node)
+                    .distinct()
+                    .filter(far -> far.isSwitch() && !answered.contains(far.guid()))
+                    .flatMap(SwitchLook::switchPortsFacing)
+                    .filter(port -> !switches.contains(port.node().guid()))
+                    .toList();
+            facing.forEach(port -> reach(
+                    batch,
+                    port.node(),
+                    route -> ask(batch, route, PortInfo.LAYOUT, port.number(), info -> {
+                        if (isDown(info)) {
+                            gone.add(port.id());
+                        }
+                    })));
             batch.drain();
         }
+    }
+
+    /** Whether a switch has not answered, and no other switch has a link to it any more. */
+    boolean isCutOff(Node node) {
+        return node.isSwitch()
+                && !answered.contains(node.guid())
+                && switchPortsFacing(node).allMatch(port -> gone.contains(port.id()));
+    }
+
+    private static Stream<Port> switchPortsFacing(Node node) {
+        return node.ports().stream()
+                .flatMap(port -> Stream.ofNullable(port.peer()))
+                .filter(far -> far.node().isSwitch() && !far.node().equals(node));
+    }
+
+    private void reach(Batch batch, Node node, Consumer<Route> reached) {
+        Port own = node.port(0);
+        Route route = own == null ? null : DirectedRoutes.of(fabric).to(own);
+        if (route != null && route.hops() < Route.MAX_HOPS) {
+            // After a recabling, the route may lead to another switch.
+            ask(batch, route, NodeInfo.LAYOUT, 0, info -> {
+                if (info.get(NodeInfo.GUID) == node.guid().value()) {
+                    answered.add(node.guid());
+                    reached.accept(route);
+                }
+            });
+        }
+    }
+
+    private static boolean isDown(Data<PortInfo> info) {
+        return info.get(PortInfo.PHYSICAL_STATE) != PortInfo.LINK_UP && info.get(PortInfo.STATE) == PortInfo.DOWN;
     }
 
     private void readPort(Batch batch, Route route, Port port) {
         ask(batch, route, PortInfo.LAYOUT, port.number(), info -> {
             boolean isUp = info.get(PortInfo.PHYSICAL_STATE) == PortInfo.LINK_UP;
-            if (wasUp.contains(port.id()) && !isUp && info.get(PortInfo.STATE) == PortInfo.DOWN) {
+            if (wasUp.contains(port.id()) && isDown(info)) {
                 gone.add(port.id());
             } else if (!wasUp.contains(port.id()) && isUp) {
                 CableHistory.End near =

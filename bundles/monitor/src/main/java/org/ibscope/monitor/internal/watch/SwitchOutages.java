@@ -159,6 +159,33 @@ final class SwitchOutages {
         flush();
     }
 
+    /** The events came from a look at some switches, and must not wait for a scan. */
+    void looked(Fabric fabric, Predicate<Node> isCutOff, long now) {
+        outages.stream().filter(outage -> outage.upSince == 0).forEach(this::takeFalls);
+        fallsByNode().forEach((guid, falls) -> {
+            Node node = fabric.node(guid);
+            if (node != null && falls.stream().filter(waiting::contains).count() > 1 && isCutOff.test(node)) {
+                takeFalls(begin(node, 0, fabric));
+            }
+        });
+        for (Outage outage : outages) {
+            // The last scan may lack the switch, so its cables cannot be counted yet.
+            List<PortId> risen = waiting.stream()
+                    .filter(link -> link.type().equals(UP) && outage.has(link))
+                    .flatMap(link -> ends(link).stream())
+                    .map(end -> outage.switches.contains(end.node()) ? new PortId(end.node(), 0) : end)
+                    .distinct()
+                    .sorted(Comparator.comparing(PortId::port))
+                    .toList();
+            if (outage.upSince == 0 && !risen.isEmpty()) {
+                outage.upSince = now;
+                events.accept(Event.atAll("switch-up", outage.name + " is up again", risen, fabric));
+            }
+            takeRises(outage, fabric, now);
+        }
+        flush();
+    }
+
     private Outage begin(Node node, int others, Fabric fabric) {
         outages.removeIf(earlier -> earlier.switches.contains(node.guid()));
         Outage outage = new Outage(node);

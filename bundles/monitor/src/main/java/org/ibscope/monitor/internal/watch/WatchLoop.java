@@ -186,6 +186,7 @@ public final class WatchLoop implements AutoCloseable {
                 switches.forEach(hints::lookAt);
             } else if (!isClosed) {
                 cables.looked(look, fabric, began, clock.getAsLong());
+                outages.looked(fabric, look::isCutOff, clock.getAsLong());
                 tellEvents();
             }
         } catch (RuntimeException e) {

@@ -92,6 +92,31 @@ class WatchHintsTest extends WatchFixture {
     }
 
     @Test
+    void aSwitchThatGoesAndComesIsOneEventEachWayFromItsFirstTrap() {
+        // Its neighbours' routes from h1 do not pass through it.
+        sim.plant("pull s4 1", "pull s4 2");
+        look("s1");
+        assertThat(events()).containsExactly("switch-down");
+        look("s2");
+        sweep(3);
+        sim.plant("plug s4 1", "plug s4 2");
+        look("s1");
+        assertThat(events()).endsWith("switch-up");
+        look("s2");
+        sweep(3);
+        assertThat(events())
+                .filteredOn(type -> !type.startsWith("finding-"))
+                .containsExactly("switch-down", "switch-up");
+    }
+
+    @Test
+    void twoCablesOfASwitchThatAnswersAreNoOutage() {
+        sim.plant("pull s2 1", "pull s2 2");
+        look("s2");
+        assertThat(events()).containsExactly("link-down", "link-down");
+    }
+
+    @Test
     void aStormOfHintsGivesAScanEveryFiveSeconds() {
         long before = status.scans();
         for (int i = 0; i < 100; i++) {
