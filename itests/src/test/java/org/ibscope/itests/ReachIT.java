@@ -52,4 +52,12 @@ class ReachIT {
         assertThat(report.get("complete").asBoolean()).isFalse();
         assertThat(report.get("reachable").isNull()).isTrue();
     }
+
+    @Test
+    void thePlanesOfAnXdrPortAddUp() {
+        assertThat(Outcome.ibscope("--sim", CASES.resolve("xdr-planes.topo"), "reach", "gpu1", "gpu3")
+                        .expect(0)
+                        .out())
+                .contains("800 Gb/s", "The routes were not checked");
+    }
 }

@@ -4,6 +4,8 @@ import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.health.Partitions;
 import org.ibscope.mad.Gid;
@@ -48,15 +50,15 @@ public record Group(Gid mgid, int mlid, int partition, int mtuCode, int rateCode
     }
 
     /** Whether enough is known to tell if a port may join. */
-    public boolean canJudge(Port port) {
-        return gbps() > 0 && gbps(port) > 0 && mtu(port) > 0;
+    public boolean canJudge(Port port, Fabric fabric) {
+        return gbps() > 0 && gbps(port, fabric) > 0 && mtu(port) > 0;
     }
 
     /** Why a port's join is refused: "runs at 56 Gb/s". The subnet manager looks at the port's own link, not at its paths. */
-    public Optional<String> refusal(Port port) {
+    public Optional<String> refusal(Port port, Fabric fabric) {
         List<String> faults = new ArrayList<>();
-        if (gbps(port) > 0 && gbps(port) < gbps()) {
-            faults.add("runs at " + gbpsText(gbps(port)));
+        if (gbps(port, fabric) > 0 && gbps(port, fabric) < gbps()) {
+            faults.add("runs at " + gbpsText(gbps(port, fabric)));
         }
         if (mtu(port) > 0 && mtu(port) < bytes(mtuCode)) {
             faults.add("has MTU " + mtu(port));
@@ -76,12 +78,15 @@ public record Group(Gid mgid, int mlid, int partition, int mtuCode, int rateCode
                 + " in partitions.conf, and restart the subnet manager: a reload does not change a group.";
     }
 
-    /** The nominal rate of a port's link, or 0 if it is not known. */
-    public static double gbps(Port port) {
+    /** The nominal rate of a port's link with all its planes, or 0 if it is not known. */
+    public static double gbps(Port port, Fabric fabric) {
         LinkRate rate = port.rate();
         LinkSpeed speed = rate == null ? null : rate.speed();
         LinkWidth width = rate == null ? null : rate.width();
-        return speed == null || width == null ? 0 : speed.gbps() * width.lanes();
+        long planes = Planes.of(fabric).planes(port.id()).stream()
+                .filter(plane -> plane.peer() != null)
+                .count();
+        return speed == null || width == null ? 0 : speed.gbps() * width.lanes() * Math.max(1, planes);
     }
 
     /** The MTU of a port's link in bytes, or 0 if it is not known. */

@@ -103,10 +103,12 @@ public final class MulticastCheck implements Check {
             if (Groups.keys(host, snapshot).isEmpty()) {
                 return Evidence.missing("its partition table was not read", "Scan again.");
             }
-            if (isCrippled(host)) {
+            if (isCrippled(host, snapshot.fabric())) {
                 return Evidence.exempt("its link is slower than 4xSDR, which is a fault of the link");
             }
-            if (own.stream().map(broadcasts::get).anyMatch(group -> group != null && !group.canJudge(host))) {
+            if (own.stream()
+                    .map(broadcasts::get)
+                    .anyMatch(group -> group != null && !group.canJudge(host, snapshot.fabric()))) {
                 return Evidence.missing("its rate or MTU, or that of its broadcast group, is not known", "");
             }
             return visible.containsAll(own) ? Evidence.JUDGED : hidden;
@@ -124,7 +126,8 @@ public final class MulticastCheck implements Check {
         Set<Integer> visible = groups.visible(snapshot);
         Map<Integer, Group> broadcasts = groups.broadcasts();
         List<Finding> findings = new ArrayList<>();
-        broadcasts.forEach((number, group) -> findings.addAll(refused(group, members.getOrDefault(number, List.of()))));
+        broadcasts.forEach((number, group) ->
+                findings.addAll(refused(group, members.getOrDefault(number, List.of()), snapshot.fabric())));
         findings.addAll(leftOut(groups, hosts, snapshot));
         scarceLids(groups, !visible.containsAll(members.keySet()), snapshot.fabric())
                 .ifPresent(findings::add);
@@ -143,11 +146,11 @@ public final class MulticastCheck implements Check {
     }
 
     /** One finding for all members with the same shortfall. */
-    private static List<Finding> refused(Group group, List<Port> members) {
+    private static List<Finding> refused(Group group, List<Port> members, Fabric fabric) {
         Map<String, List<Port>> byFault = new TreeMap<>();
         members.stream()
-                .filter(host -> !isCrippled(host))
-                .forEach(host -> group.refusal(host)
+                .filter(host -> !isCrippled(host, fabric))
+                .forEach(host -> group.refusal(host, fabric)
                         .ifPresent(fault -> byFault.computeIfAbsent(fault, unused -> new ArrayList<>())
                                 .add(host)));
         return byFault.entrySet().stream()
@@ -218,8 +221,8 @@ public final class MulticastCheck implements Check {
                         List.of()));
     }
 
-    private static boolean isCrippled(Port host) {
-        return Group.gbps(host) > 0 && Group.gbps(host) < SLOWEST_SOUND_GBPS;
+    private static boolean isCrippled(Port host, Fabric fabric) {
+        return Group.gbps(host, fabric) > 0 && Group.gbps(host, fabric) < SLOWEST_SOUND_GBPS;
     }
 
     private static Set<Integer> partitions(Port host, Snapshot snapshot) {

@@ -222,17 +222,21 @@ final class PairJudge {
                 .min()
                 .orElse(0);
         Port slowest = crossed.stream()
-                .filter(port -> Group.gbps(port) > 0)
-                .min(Comparator.comparingDouble(Group::gbps))
+                .filter(port -> gbps(port) > 0)
+                .min(Comparator.comparingDouble(this::gbps))
                 .orElse(null);
         if (mtu == 0 || slowest == null) {
             return Step.unknown(Topic.SIZE, "they were not read", READ_AGAIN);
         }
-        boolean isBottleneck = Group.gbps(slowest) < Math.max(Group.gbps(a), Group.gbps(b));
+        boolean isBottleneck = gbps(slowest) < Math.max(gbps(a), gbps(b));
         return Step.ok(
                 Topic.SIZE,
-                mtu + " bytes, " + Group.gbpsText(Group.gbps(slowest))
+                mtu + " bytes, " + Group.gbpsText(gbps(slowest))
                         + (isBottleneck ? "; the slowest link is at " + slowest : ""));
+    }
+
+    private double gbps(Port port) {
+        return Group.gbps(port, snapshot.fabric());
     }
 
     private Step ipoib() {
@@ -289,7 +293,7 @@ final class PairJudge {
 
     private Step join(Group group) {
         for (Port port : List.of(a, b)) {
-            Optional<String> refusal = group.refusal(port);
+            Optional<String> refusal = group.refusal(port, snapshot.fabric());
             if (refusal.isPresent()) {
                 return Step.failed(
                         Topic.IPOIB,
@@ -306,7 +310,7 @@ final class PairJudge {
                         "If its IPoIB interface stays down, make it a member of the kind both in partitions.conf.");
             }
         }
-        return group.canJudge(a) && group.canJudge(b)
+        return group.canJudge(a, snapshot.fabric()) && group.canJudge(b, snapshot.fabric())
                 ? Step.ok(Topic.IPOIB, "both can join " + group)
                 : Step.unknown(
                         Topic.IPOIB,
