@@ -36,6 +36,7 @@
     <module>node-check</module>
     <module>repair</module>
     <module>saved-fabrics</module>
+    <module>vendor-adaptive</module>
     <module>traps</module>
     <module>reach</module>
     <module>shell</module>

@@ -141,6 +141,11 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>vendor-adaptive</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>traps</artifactId>
       <version>${project.version}</version>
     </dependency>

@@ -53,6 +53,7 @@ class BundleRulesIT {
                             "report-page")),
             Map.entry("repair", Set.of("fabric-model", "subnet", "discovery", "pma", "counters", "routing", "health")),
             Map.entry("saved-fabrics", Set.of("fabric-model")),
+            Map.entry("vendor-adaptive", Set.of("fabric-model")),
             Map.entry("traps", Set.of("fabric-model")),
             Map.entry("reach", Set.of("fabric-model", "discovery", "sa-query", "routing", "health")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),
@@ -125,7 +126,7 @@ class BundleRulesIT {
     @Test
     void theVendorsBundlesNeedOnlyWhatIsPromised() throws IOException {
         Map<String, Attributes> manifests = manifests();
-        assertThat(Stream.of("vendor-mellanox", "vendor-mirror", "vendor-phy", "saved-fabrics")
+        assertThat(Stream.of("vendor-mellanox", "vendor-mirror", "vendor-phy", "vendor-adaptive", "saved-fabrics")
                         .map(manifests::get)
                         .flatMap(manifest -> packages(manifest, "Import-Package").stream()
                                 .filter(name ->
