@@ -93,11 +93,9 @@ public final class MulticastCheck implements Check {
         }
         Set<Integer> visible = groups.visible(snapshot);
         Map<Integer, Group> broadcasts = groups.broadcasts();
-        String reason = "in a partition whose groups the subnet administrator hides from this host";
-        // Tenants are hidden by design, so no check of such a fabric could ever exit 0. Who asks for this one gets no
-        // pass.
-        boolean isNamed = snapshot.settings("only").contains(ID);
-        Evidence hidden = isNamed ? Evidence.missing(reason, Groups.HIDDEN_ADVICE) : Evidence.exempt(reason);
+        Evidence hidden = Evidence.missing(
+                "in a partition whose groups the subnet administrator hides from this host",
+                Groups.HIDDEN_ADVICE + " If tenants must stay hidden, add --skip multicast.");
         return Coverage.ofPorts(hosts(snapshot), host -> {
             Set<Integer> own = partitions(host, snapshot);
             if (Groups.keys(host, snapshot).isEmpty()) {

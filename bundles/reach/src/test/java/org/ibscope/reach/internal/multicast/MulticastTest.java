@@ -7,7 +7,6 @@ import static org.ibscope.reach.internal.multicast.Rack.passing;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
@@ -65,10 +64,7 @@ class MulticastTest {
         Snapshot snapshot = two().host(4, 4, 0x7fff, 0x8001).with(broadcast(0x7fff, GBPS_10));
         assertThat(findings(snapshot)).isEmpty();
         assertThat(check.coverage(snapshot).share()).isEqualTo("2 of 3 ports");
-        assertThat(check.coverage(snapshot).isWhole()).isTrue();
-        assertThat(check.coverage(snapshot.withSettings(Map.of("only", List.of("multicast"))))
-                        .isWhole())
-                .isFalse();
+        assertThat(check.coverage(snapshot).isWhole()).isFalse();
         assertThat(findings(new Rack().host(4, 4, 0xffff, 0x0001).with(broadcast(0x7fff, GBPS_10))))
                 .containsExactly("INFO There is no IPoIB broadcast group in partition 0x0001");
     }
