@@ -33,6 +33,9 @@ public interface SimulatedRequest {
     /** What the agents of this node would answer to a Get of another attribute. Empty if they refuse or pass. */
     <T> Optional<Data<T>> ask(Layout<T> layout, int modifier);
 
+    /** The routes of its node, which must be a switch. */
+    SimulatedRoutes routes();
+
     /** Seconds since the simulation began, for a value that grows. */
     double seconds();
 }

@@ -5,6 +5,7 @@ import java.util.Optional;
 import org.ibscope.fabric.sim.SimulatedNode;
 import org.ibscope.fabric.sim.SimulatedPort;
 import org.ibscope.fabric.sim.SimulatedRequest;
+import org.ibscope.fabric.sim.SimulatedRoutes;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.layout.MadClass;
@@ -52,6 +53,11 @@ record AgentRequest(SimFabric fabric, SimRequest query, MadClass madClass) imple
         return Optional.ofNullable(AgentDispatcher.get(fabric, query.arrival(), layout, modifier))
                 .filter(reply -> MadHeader.status(reply) == 0)
                 .map(reply -> decode(layout, reply, layout.madClass()));
+    }
+
+    @Override
+    public SimulatedRoutes routes() {
+        return new AgentRoutes(fabric, query.node());
     }
 
     @Override

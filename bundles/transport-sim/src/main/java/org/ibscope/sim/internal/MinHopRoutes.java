@@ -21,8 +21,9 @@ final class MinHopRoutes {
     void invalidate() {
         graph = null;
         changes++;
-        if (!saved.isEmpty() && !shape().equals(savedFor)) {
+        if (areAsSaved() && !shape().equals(savedFor)) {
             saved = Map.of();
+            savedFor = List.of();
         }
     }
 
@@ -30,6 +31,10 @@ final class MinHopRoutes {
     void keep(Map<SimNode, byte[]> tables) {
         saved = tables;
         savedFor = shape();
+    }
+
+    boolean areAsSaved() {
+        return !savedFor.isEmpty();
     }
 
     /** Equal while a subnet manager would have no reason to reroute. */
@@ -59,9 +64,13 @@ final class MinHopRoutes {
         if (last.node.equals(from)) {
             return last;
         }
+        return graph().towards(from, last.node, lid);
+    }
+
+    SwitchGraph graph() {
         if (graph == null) {
             graph = new SwitchGraph(nodes);
         }
-        return graph.towards(from, last.node, lid);
+        return graph;
     }
 }

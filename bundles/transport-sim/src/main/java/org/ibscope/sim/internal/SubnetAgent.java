@@ -142,11 +142,9 @@ final class SubnetAgent {
     static Data<LinearForwardingTable> forwarding(SimFabric fabric, SimNode node, int number) {
         int size = LinearForwardingTable.PORTS.length();
         Data.Builder<LinearForwardingTable> block = LinearForwardingTable.LAYOUT.builder();
+        AgentRoutes routes = new AgentRoutes(fabric, node);
         for (int i = 0; i < size; i++) {
-            int lid = number * size + i;
-            SimPort target = fabric.subnetOf(node.ports[0]).owner(lid);
-            SimPort out = target == null ? null : fabric.routes.outPort(node, target, lid);
-            block.set(LinearForwardingTable.PORTS, i, out == null ? LinearForwardingTable.NO_PORT : out.number);
+            block.set(LinearForwardingTable.PORTS, i, routes.port(number * size + i));
         }
         return block.build();
     }

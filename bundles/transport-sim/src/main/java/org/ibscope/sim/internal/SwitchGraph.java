@@ -3,6 +3,7 @@ package org.ibscope.sim.internal;
 import static java.util.Objects.requireNonNull;
 
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +22,9 @@ final class SwitchGraph {
 
     /** Caches the exits of the last lookup. Consecutive LIDs in a forwarding table usually lead to the same leaf. */
     private final SimPort[] closer = new SimPort[256];
+
+    private @Nullable List<SimNode> leaves;
+    private int @Nullable [] tiers;
 
     private int closerCount, closerFrom = -1, closerTo = -1;
 
@@ -46,10 +50,7 @@ final class SwitchGraph {
         if (from.switchNumber != closerFrom || to.switchNumber != closerTo) {
             closerFrom = from.switchNumber;
             closerTo = to.switchNumber;
-            if (distances[closerTo] == null) {
-                search(closerTo - closerTo % Long.SIZE);
-            }
-            char[] distance = requireNonNull(distances[closerTo]);
+            char[] distance = distancesTo(closerTo);
             int[] around = neighbours[closerFrom];
             int wanted = distance[closerFrom] - 1;
             closerCount = 0;
@@ -60,6 +61,67 @@ final class SwitchGraph {
             }
         }
         return closerCount == 0 ? null : closer[spread % closerCount];
+    }
+
+    private char[] distancesTo(int to) {
+        if (distances[to] == null) {
+            search(to - to % Long.SIZE);
+        }
+        return requireNonNull(distances[to]);
+    }
+
+    /** The switches that have a host's cable, even one that is down. */
+    List<SimNode> leaves() {
+        if (leaves == null) {
+            leaves = switches.stream()
+                    .filter(node -> node.externalPorts().stream()
+                            .anyMatch(port -> port.cable != null
+                                    && !port.cable.node.isSwitch()
+                                    && !port.cable.node.model.isBuiltIn()))
+                    .toList();
+        }
+        return leaves;
+    }
+
+    /** By switch, its distance from the nearest leaf, counted as in {@code distances}. */
+    private int[] tiers() {
+        if (tiers == null) {
+            List<char[]> all = leaves().stream()
+                    .map(leaf -> distancesTo(leaf.switchNumber))
+                    .toList();
+            tiers = IntStream.range(0, switches.size())
+                    .map(at -> all.stream()
+                            .mapToInt(distance -> distance[at])
+                            .filter(hops -> hops > 0)
+                            .min()
+                            .orElse(0))
+                    .toArray();
+        }
+        return tiers;
+    }
+
+    /** The numbers of the ports on the shortest paths to a leaf that never go up after down. */
+    BitSet upThenDown(SimNode from, SimNode leaf) {
+        char[] distance = distancesTo(leaf.switchNumber);
+        int at = from.switchNumber;
+        BitSet ports = new BitSet();
+        for (int i = 0; i < neighbours[at].length; i++) {
+            if (leadsOn(at, neighbours[at][i], distance)) {
+                ports.set(exits[at][i].number);
+            }
+        }
+        return ports;
+    }
+
+    private boolean leadsOn(int at, int next, char[] distance) {
+        int[] tier = tiers();
+        if (distance[next] == 0 || distance[next] != distance[at] - 1) {
+            return false;
+        }
+        // Where a leaf is no farther than the nearest, each step towards it goes down.
+        return distance[at] == tier[at]
+                || (tier[next] > tier[at]
+                        && Arrays.stream(neighbours[next]).anyMatch(after -> leadsOn(next, after, distance)));
     }
 
     /** Searches breadth first from 64 destinations at once. Each switch has a long with one bit for each of them. */
