@@ -18,6 +18,11 @@ public record Needs(Set<String> required, BiPredicate<String, Boolean> rule) {
         return new Needs(names, (name, measures) -> names.contains(name));
     }
 
+    /** Those of these names that a running bundle has. */
+    public static Needs ifThere(Set<String> collectors) {
+        return new Needs(Set.of(), (name, measures) -> collectors.contains(name));
+    }
+
     public static Needs everything() {
         return allBut(Set.of());
     }

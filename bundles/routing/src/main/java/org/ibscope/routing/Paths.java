@@ -1,6 +1,8 @@
 package org.ibscope.routing;
 
 import java.util.Collection;
+import java.util.Set;
+import org.ibscope.fabric.AdaptiveRouting;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadSession;
@@ -13,10 +15,14 @@ public interface Paths {
     /** The name of the collector whose tables a snapshot's file may hold. */
     String COLLECTOR = "forwarding tables";
 
+    /** The collectors that add adaptive routing to that. A vendor's bundle has them, which need not run. */
+    Set<String> ADAPTIVE_COLLECTORS = Set.of(AdaptiveRouting.STATE_COLLECTOR, AdaptiveRouting.TABLE_COLLECTOR);
+
     /** What the paths go by. */
     enum Basis {
-        /** The tables, unless there are none or the switches route adaptively. */
+        /** Each switch's adaptive groups or static table, as it routes. All shortest paths where those are not known. */
         AUTO,
+        /** The static tables. */
         TABLES,
         /** All shortest paths. */
         SHORTEST

@@ -4,7 +4,7 @@ import java.util.List;
 import org.ibscope.fabric.Port;
 
 /**
- * Where the linear forwarding tables lead a packet.
+ * Where the switches lead a packet. Of the ways that adaptive routing adds, it is one only if that one fails.
  *
  * @param exits the port by which it leaves each switch, as far as it gets
  * @param problem why it gets no further; empty if it arrives

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Collectors;
+import org.ibscope.fabric.AdaptiveRouting;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
@@ -109,6 +110,11 @@ final class FileRecording implements Recording {
     @Override
     public Fabric fabric() {
         return cables.fabric;
+    }
+
+    @Override
+    public Optional<AdaptiveRouting> adaptiveRouting() {
+        return ask(path, () -> RecordedRouting.read(file, cables, since, until + time.step));
     }
 
     @Override

@@ -51,7 +51,11 @@ final class HistoryFile implements AutoCloseable {
     private static final String ADDED_TABLES = """
     CREATE TABLE blind_spots (id INTEGER PRIMARY KEY, check_id TEXT NOT NULL, guid INTEGER NOT NULL, port INTEGER NOT NULL, reason TEXT NOT NULL, advice TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER);
     CREATE INDEX blind_spots_by_end ON blind_spots (until);
-    CREATE TABLE earlier_wordings (finding INTEGER REFERENCES findings ON DELETE CASCADE, until INTEGER, severity TEXT NOT NULL, message TEXT NOT NULL, advice TEXT NOT NULL, ports TEXT NOT NULL, PRIMARY KEY (finding, until)) WITHOUT ROWID""";
+    CREATE TABLE earlier_wordings (finding INTEGER REFERENCES findings ON DELETE CASCADE, until INTEGER, severity TEXT NOT NULL, message TEXT NOT NULL, advice TEXT NOT NULL, ports TEXT NOT NULL, PRIMARY KEY (finding, until)) WITHOUT ROWID;
+    CREATE TABLE routing (id INTEGER PRIMARY KEY, node INTEGER NOT NULL, state TEXT NOT NULL, service_levels INTEGER NOT NULL, problem TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER, data BLOB);
+    CREATE INDEX routing_by_end ON routing (until);
+    CREATE TABLE lids (id INTEGER PRIMARY KEY, node INTEGER NOT NULL, port INTEGER NOT NULL, lid INTEGER NOT NULL, lmc INTEGER NOT NULL, since INTEGER NOT NULL, until INTEGER);
+    CREATE INDEX lids_by_end ON lids (until)""";
 
     /** Release 1.1.0 wrote format 2, the first. */
     static final int VERSION = 3;

@@ -16,6 +16,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.PortId;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.NodeType;
 import org.ibscope.subnet.recording.Recording;
@@ -77,6 +78,18 @@ final class RecordedCables {
             }
         }
         Collections.reverse(upPeriods);
+        file.forEach(
+                row -> {
+                    PortId port = port(row.getLong(1), row.getInt(2));
+                    if (peers.containsKey(port)) {
+                        requireNonNull(added.get(port.node()))
+                                .port(port.port())
+                                .lid(new Lid(row.getInt(3)), row.getInt(4));
+                    }
+                },
+                "SELECT node, port, lid, lmc FROM lids WHERE since <= ? AND (until IS NULL OR until > ?) ORDER BY id",
+                until,
+                since);
         fabric = builder.build();
     }
 

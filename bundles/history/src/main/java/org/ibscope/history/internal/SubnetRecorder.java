@@ -10,9 +10,11 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
+import org.ibscope.fabric.AdaptiveRouting;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.Quantity;
@@ -62,6 +64,7 @@ final class SubnetRecorder {
 
     private @Nullable HistoryWriter writer;
     private long namedScan = -1;
+    private @Nullable AdaptiveRouting writtenRouting;
     /** The ends of the cables that are out of the last scan's sight. */
     private List<PortId> unseen = List.of();
 
@@ -125,6 +128,11 @@ final class SubnetRecorder {
         }
         long began = isBreak ? now : now - step;
         lastSweep = now;
+        AdaptiveRouting routing = snapshot.get(AdaptiveRouting.class).orElse(null);
+        if (namedScan != sweep.scans() || !Objects.equals(routing, writtenRouting)) {
+            RoutingWriter.write(snapshot.fabric(), routing, now, out);
+            writtenRouting = routing;
+        }
         if (namedScan != sweep.scans()) {
             out.nodes(snapshot.fabric());
             unseen = CableWriter.write(snapshot.fabric(), now, out);

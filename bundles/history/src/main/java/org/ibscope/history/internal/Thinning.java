@@ -148,7 +148,7 @@ final class Thinning {
         return file.number("""
       SELECT min(time) FROM (SELECT ?1 AS time UNION SELECT min(until) FROM blocks UNION SELECT (SELECT time FROM errors WHERE time <= ?1 ORDER BY rowid LIMIT 1)
         UNION SELECT min(time) FROM events UNION SELECT min(closed) FROM findings WHERE closed >= opened UNION SELECT min(until) FROM texts WHERE until >= since
-        UNION SELECT min(until) FROM blind_spots WHERE until >= since)""", now);
+        UNION SELECT min(until) FROM blind_spots WHERE until >= since UNION SELECT min(until) FROM routing WHERE until >= since)""", now);
     }
 
     private void dropBefore(long time) throws SQLException {
@@ -167,6 +167,8 @@ final class Thinning {
         file.update("DELETE FROM texts WHERE until < ?1 AND since < ?1", time);
         file.update("DELETE FROM cables WHERE until < ?1 AND since < ?1", time);
         file.update("DELETE FROM blind_spots WHERE until < ?1 AND since < ?1", time);
+        file.update("DELETE FROM routing WHERE until < ?1 AND since < ?1", time);
+        file.update("DELETE FROM lids WHERE until < ?1 AND since < ?1", time);
         file.update("DELETE FROM runs WHERE until < ?", time);
         file.update("UPDATE runs SET since = ?1 WHERE since < ?1", time);
     }

@@ -171,7 +171,8 @@ class RecordingTest {
         sweep(0, 100);
         stop();
         try (HistoryFile old = HistoryFile.open(folder.resolve("db"), true)) {
-            old.script("DROP TABLE blind_spots; DROP TABLE earlier_wordings; PRAGMA user_version = 2");
+            old.script(
+                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE routing; DROP TABLE lids; PRAGMA user_version = 2");
             old.commit();
         }
         assertThat(past("1", 0, 100).exitStatus()).isZero();

@@ -83,7 +83,8 @@ class SubnetsHistoryTest {
         serve(root, 500, "compute", 0x10, 5, "");
         serve(root, 600, "demo", 0x30, 6, " (simulated)");
         try (HistoryFile file = HistoryFile.openAsItIs(root.resolve(HistoryFile.NAME))) {
-            file.script("DROP TABLE blind_spots; DROP TABLE earlier_wordings; PRAGMA user_version = 2");
+            file.script(
+                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE routing; DROP TABLE lids; PRAGMA user_version = 2");
             file.commit();
         }
         return root;

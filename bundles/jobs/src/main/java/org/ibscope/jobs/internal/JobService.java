@@ -87,7 +87,7 @@ public final class JobService implements Jobs {
 
     @Override
     public Needs needs() {
-        return Needs.of(Paths.COLLECTOR);
+        return Needs.of(Paths.COLLECTOR).and(Needs.ifThere(Paths.ADAPTIVE_COLLECTORS));
     }
 
     @Override

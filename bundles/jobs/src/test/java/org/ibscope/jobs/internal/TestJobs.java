@@ -23,8 +23,18 @@ public final class TestJobs {
         }
 
         @Override
-        public boolean followsTables() {
-            return false;
+        public List<EmptiedGroups> emptiedBy(Collection<Port> exits) {
+            return List.of();
+        }
+
+        @Override
+        public HostPaths among(Collection<Port> some) {
+            return this;
+        }
+
+        @Override
+        public Kind kind() {
+            return Kind.SHORTEST;
         }
 
         @Override

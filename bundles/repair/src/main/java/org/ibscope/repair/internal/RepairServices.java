@@ -74,6 +74,7 @@ public final class RepairServices {
                 source,
                 source.file().isPresent()
                         ? Needs.of(IsolationCollector.NAME, Paths.COLLECTOR)
+                                .and(Needs.ifThere(Paths.ADAPTIVE_COLLECTORS))
                         : Needs.of(IsolationCollector.NAME));
     }
 

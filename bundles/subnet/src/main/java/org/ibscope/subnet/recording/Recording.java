@@ -4,6 +4,8 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import org.ibscope.fabric.AdaptiveRouting;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
@@ -69,6 +71,14 @@ public interface Recording extends AutoCloseable {
 
     /** The fabric as it was cabled at the end of the range, with the cables that were down by then. Empty if none is known. */
     Fabric fabric();
+
+    /**
+     * How that fabric's switches routed, by the LIDs that its ports have. A switch has its table only if that held for all of the
+     * range. Empty if it was not recorded.
+     */
+    default Optional<AdaptiveRouting> adaptiveRouting() {
+        return Optional.empty();
+    }
 
     /** The periods of that fabric's cables up to the end of the range, oldest first. Of those that ended long before it, only the last. */
     List<UpPeriod> upPeriods();

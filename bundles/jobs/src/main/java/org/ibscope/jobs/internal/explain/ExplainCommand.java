@@ -29,6 +29,7 @@ import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.Sources;
 import org.ibscope.discovery.diags.KnownFabrics;
+import org.ibscope.fabric.AdaptiveRouting;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
@@ -174,7 +175,8 @@ public final class ExplainCommand extends ScanCommand {
         }
         TimeRange range = range(hosts.time());
         if (nodes.asksForTables()) {
-            throw usage("--paths tables does not go with a past time, since the history keeps no forwarding tables");
+            throw usage(
+                    "--paths tables does not go with a past time, since the history keeps no static forwarding tables");
         }
         options.settings(call).values().forEach((name, values) -> {
             if (!values.isEmpty()) {
@@ -302,8 +304,11 @@ public final class ExplainCommand extends ScanCommand {
 
     private Explanation past(Recording recording, Snapshot then, Invocation call) {
         Map<String, CheckTraits> checks = health.traits();
-        Snapshot snapshot =
-                then.withGaps(recording.unrecorded().stream().map(this::gap).toList());
+        Snapshot snapshot = recording
+                .adaptiveRouting()
+                .map(routing -> then.with(AdaptiveRouting.class, routing))
+                .orElse(then)
+                .withGaps(recording.unrecorded().stream().map(this::gap).toList());
         return Explanation.of(
                 (JobPaths) nodes.scope(snapshot, null, call).orElseThrow(),
                 recording,

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -158,7 +159,7 @@ record Explanation(
                 .put(
                         "paths",
                         Json.object()
-                                .put("basis", job.paths().followsTables() ? "tables" : "shortest")
+                                .put("basis", job.paths().kind().name().toLowerCase(Locale.ROOT))
                                 .put("description", job.paths().basis())
                                 .put(
                                         "cables",

@@ -129,7 +129,10 @@ public final class ReachCommand extends ScanCommand {
     private Snapshot scan(Source source) {
         return source.session().isPresent()
                 ? source.start(snapshots.fabric(source))
-                : snapshots.take(source, Needs.of(Partitions.COLLECTOR, Groups.COLLECTOR, Paths.COLLECTOR));
+                : snapshots.take(
+                        source,
+                        Needs.of(Partitions.COLLECTOR, Groups.COLLECTOR, Paths.COLLECTOR)
+                                .and(Needs.ifThere(Paths.ADAPTIVE_COLLECTORS)));
     }
 
     /** Reads the groups, and the partitions of only the two and of the local port, whose keys say which groups are shown. */

@@ -1,15 +1,19 @@
 package org.ibscope.repair.internal.impact;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.discovery.Source;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.names.HostKinds;
@@ -22,10 +26,14 @@ import org.jspecify.annotations.Nullable;
  *
  * @param hosts those on the lower side, which send up through it or receive down through it
  * @param basis what the paths go by
+ * @param emptied the adaptive groups that lose their last member
  * @param jobs the running jobs that it touches; null if no batch system tells
  */
 public record CrossingTraffic(
-        Set<String> hosts, String basis, @Nullable List<JobHosts> jobs) {
+        Set<String> hosts,
+        String basis,
+        List<HostPaths.EmptiedGroups> emptied,
+        @Nullable List<JobHosts> jobs) {
     /** Follows the paths. */
     public static CrossingTraffic of(
             Impact impact, Snapshot snapshot, Source source, Paths paths, Paths.Basis basis, RunningJobs running) {
@@ -46,13 +54,26 @@ public record CrossingTraffic(
         users.addAll(all.leaving(down).receivers());
         Set<String> hosts = Impact.names(users.stream());
         List<JobHosts> jobs = running.all();
-        return new CrossingTraffic(
-                hosts, all.basis(), jobs == null ? null : touched(jobs, hosts, impact, snapshot, paths));
+        // Where one cable leads down to a switch, its group never has another member.
+        List<HostPaths.EmptiedGroups> emptied =
+                all.emptiedBy(Stream.concat(up.stream(), down.stream().filter(exit -> hasTwin(exit, impact)))
+                        .filter(exit -> !impact.outage().switches().contains(exit.node()))
+                        .toList());
+        List<JobHosts> touched = jobs == null ? null : touched(jobs, hosts, impact, all);
+        return new CrossingTraffic(hosts, all.basis(), emptied, touched);
+    }
+
+    /** Whether a cable that stays leads to the same switch. */
+    private static boolean hasTwin(Port exit, Impact impact) {
+        Node far = requireNonNull(exit.peer()).node();
+        return exit.node().ports().stream()
+                .anyMatch(port -> port.peer() != null
+                        && port.peer().node().equals(far)
+                        && !impact.outage().cables().contains(Link.of(port)));
     }
 
     /** A job whose hosts are all below one end does not cross the cable. */
-    private static List<JobHosts> touched(
-            List<JobHosts> running, Set<String> crossing, Impact impact, Snapshot snapshot, Paths paths) {
+    private static List<JobHosts> touched(List<JobHosts> running, Set<String> crossing, Impact impact, HostPaths all) {
         Map<String, List<Port>> byHost = impact.hostPorts()
                 .filter(port -> HostName.of(port.node()).isPresent())
                 .collect(Collectors.groupingBy(
@@ -65,8 +86,7 @@ public record CrossingTraffic(
                     return !Collections.disjoint(ports, impact.cutOff().ports())
                             || (!Collections.disjoint(crossing, Impact.names(ports.stream()))
                                     && !Collections.disjoint(
-                                            paths.among(ports, snapshot, null, Paths.Basis.SHORTEST)
-                                                    .cables(),
+                                            all.among(ports).cables(),
                                             impact.outage().cables()));
                 })
                 .toList();

@@ -49,7 +49,7 @@ public final class ImpactCommand extends ScanCommand {
             names = "--paths",
             paramLabel = "BASIS",
             description =
-                    "How to find the paths: 'tables' follows the forwarding tables, 'shortest' takes all shortest paths, and 'auto' (the default) chooses for you.")
+                    "How to find the paths: 'auto' (the default) goes by how each switch routes, 'tables' by the static forwarding tables, and 'shortest' takes all shortest paths.")
     private String paths = "auto";
 
     @Activate

@@ -3,6 +3,7 @@ package org.ibscope.repair.internal.impact;
 import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -16,6 +17,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.graph.Uplinks;
 import org.ibscope.fabric.names.HostList;
+import org.ibscope.routing.HostPaths;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
 import org.ibscope.util.TextTable;
@@ -74,6 +76,7 @@ public record ImpactReport(
                         : "Traffic to and from " + Text.count(traffic.hosts().size(), "host") + crosses + ": "
                                 + HostList.compress(traffic.hosts()))
                 + ". This is judged " + traffic.basis() + ".");
+        groups(line);
         jobs(line);
         SharedCage.of(impact.outage()).forEach(shared -> {
             List<JobHosts> jobs = shared.jobs(running);
@@ -82,6 +85,30 @@ public record ImpactReport(
                     + ". Pulling that module also cuts the link to " + shared.far()
                     + (jobs.isEmpty() ? "" : ", which is used by " + Text.some(jobs)) + ".");
         });
+    }
+
+    private void groups(Consumer<String> line) {
+        Set<Node> unknown = new HashSet<>();
+        for (HostPaths.EmptiedGroups each : traffic.emptied()) {
+            if (each.groups().isEmpty()) {
+                unknown.add(each.theSwitch());
+            } else {
+                line.accept(each.theSwitch() + " loses the last member of its adaptive "
+                        + (each.groups().size() == 1 ? "group " : "groups ") + Text.some(List.copyOf(each.groups()))
+                        + ". It then has no way to " + receivers(each) + " until the subnet manager reroutes.");
+            }
+        }
+        if (!unknown.isEmpty()) {
+            line.accept("Whether an adaptive group loses its last member is not known at "
+                    + Text.some(unknown.stream()
+                            .map(Node::toString)
+                            .sorted(HostList.ORDER)
+                            .toList()) + ".");
+        }
+    }
+
+    private static String receivers(HostPaths.EmptiedGroups groups) {
+        return HostList.compress(Impact.names(groups.receivers().stream()));
     }
 
     private void jobs(Consumer<String> line) {
@@ -188,6 +215,14 @@ public record ImpactReport(
                 .put("jobsUnknown", whyJobsAreUnknown().orElse(null))
                 .put("crossingHosts", HostList.compress(traffic.hosts()))
                 .put("paths", traffic.basis())
+                .put(
+                        "emptiedGroups",
+                        traffic.emptied().stream()
+                                .map(each -> Json.object()
+                                        .put("guid", each.theSwitch().guid())
+                                        .put("description", each.theSwitch().description())
+                                        .put("groups", each.groups().isEmpty() ? null : each.groups().stream())
+                                        .put("hosts", receivers(each))))
                 .put(
                         "jobs",
                         jobs == null

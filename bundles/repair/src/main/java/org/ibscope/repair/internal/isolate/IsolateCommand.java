@@ -197,8 +197,7 @@ public final class IsolateCommand extends RepairCommand {
         }
         SwitchPort end =
                 ends.stream().filter(each -> !each.crossesCable()).findFirst().orElse(ends.get(0));
-        // Reading all forwarding tables would take minutes on a large fabric. The shortest paths include theirs.
-        ImpactReport report = services.impact(snapshot, Outage.of(end.port()), source, Paths.Basis.SHORTEST);
+        ImpactReport report = services.impact(snapshot, Outage.of(end.port()), source, Paths.Basis.AUTO);
         Isolation.End lastFar = end.port().peer() != null
                 ? null
                 : Stream.concat(records.stream(), file.trials().stream().map(Trial::cable))

@@ -39,7 +39,7 @@ class SafeguardsTest {
         Port port = requireNonNull(snapshot.fabric().port(id));
         ImpactReport report = new ImpactReport(
                 Impact.of(snapshot, Outage.of(port)),
-                new CrossingTraffic(Set.of(), "somehow", running.all() == null ? null : List.of()),
+                new CrossingTraffic(Set.of(), "somehow", List.of(), running.all() == null ? null : List.of()),
                 running,
                 snapshot.gaps(),
                 true);

@@ -3,6 +3,7 @@ package org.ibscope.routing.internal.paths;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashMap;
@@ -12,7 +13,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -20,13 +20,14 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Forwarding;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.graph.SwitchGraph;
-import org.ibscope.routing.HostPaths;
+import org.ibscope.routing.HostPaths.Users;
 import org.jspecify.annotations.Nullable;
 
 /** Follows the ways among hosts. It works by destination, since a switch forwards by that alone. */
-final class PathWalker implements HostPaths {
+final class PathWalker {
     /** In place of a set of ports: the entry is yet to be read, so the way ends here for now. */
     static final int[] PENDING = {};
 
@@ -39,7 +40,6 @@ final class PathWalker implements HostPaths {
     private final Collection<Port> hosts;
     private final Map<Integer, List<Port>> byLeaf = new TreeMap<>();
     private final List<Target> targets = new ArrayList<>();
-    private final String basis;
 
     /** By switch. {@code tables} is null if there are none. */
     private final Forwarding.Table @Nullable [] tables;
@@ -49,23 +49,23 @@ final class PathWalker implements HostPaths {
     /** By leaf: equal for those that have only one and the same host. */
     private final Map<Integer, Object> onlyHosts = new HashMap<>();
 
-    /** The rest belongs to the walk under way. The arrays are by switch. */
+    /** By switch, the last walk that came to it. */
     private final int[] visited;
 
-    private final boolean[] crosses;
     private int visit;
 
-    private boolean leftTables;
+    private final BitSet assumedAt = new BitSet();
+
+    /** By switch, the LIDs whose ways lead through it. Null until all ways have been followed. */
+    private BitSet @Nullable [] passing;
 
     /** @param known where it has no answer, and if it is null, the routing is {@linkplain AssumedForwarding assumed} */
-    PathWalker(Fabric fabric, Collection<Port> hosts, @Nullable Forwarding known, String basis) {
+    PathWalker(Fabric fabric, Collection<Port> hosts, @Nullable Forwarding known) {
         this.hosts = hosts;
-        this.basis = basis;
         graph = new SwitchGraph(fabric, cable -> false);
         tables = known == null ? null : bySwitch(known);
         assumed = bySwitch(new AssumedForwarding(graph));
         visited = new int[assumed.length];
-        crosses = new boolean[assumed.length];
         hosts.stream()
                 .filter(host -> graph.beyond(host) >= 0)
                 .forEach(host -> byLeaf.computeIfAbsent(graph.beyond(host), unused -> new ArrayList<>())
@@ -75,32 +75,40 @@ final class PathWalker implements HostPaths {
             if (tables == null) {
                 targets.add(new Target(leaf, 0, ports));
             } else {
-                ports.forEach(port -> IntStream.range(0, 1 << port.lmc())
-                        .forEach(path -> targets.add(new Target(
-                                leaf, port.lid().isUnicast() ? port.lid().value() + path : 0, List.of(port)))));
+                ports.forEach(port -> lids(port).forEach(lid -> targets.add(new Target(leaf, lid, List.of(port)))));
             }
         });
+    }
+
+    /** Only 0 if it has none. */
+    static IntStream lids(Port host) {
+        return host.lid().isUnicast()
+                ? IntStream.range(0, 1 << host.lmc()).map(path -> host.lid().value() + path)
+                : IntStream.of(0);
     }
 
     private Forwarding.Table[] bySwitch(Forwarding forwarding) {
         return graph.switches().stream().map(forwarding::of).toArray(Forwarding.Table[]::new);
     }
 
-    @Override
-    public String basis() {
-        return basis + (leftTables ? "; where they have no route or could not be read, by all shortest paths" : "");
+    /** The switches at which the tables had no answer. */
+    List<Node> assumedAt() {
+        return assumedAt.stream().mapToObj(graph.switches()::get).toList();
     }
 
-    @Override
-    public boolean followsTables() {
-        return tables != null;
-    }
-
-    @Override
-    public Set<Link> cables() {
+    Set<Link> cables() {
         boolean[][] used = marks();
-        leftTables = false;
-        walk(marks(), used, (senders, receivers) -> {});
+        BitSet[] passed = Stream.generate(BitSet::new).limit(used.length).toArray(BitSet[]::new);
+        for (Target target : targets) {
+            visit++;
+            Object receiver = onlyHost(target.ports);
+            for (int leaf : byLeaf.keySet()) {
+                if (sends(leaf, receiver)) {
+                    follow(leaf, target, used, passed);
+                }
+            }
+        }
+        passing = passed;
         Stream<Port> exits = IntStream.range(0, used.length)
                 .boxed()
                 .flatMap(at -> graph.switches().get(at).ports().stream().filter(port -> used[at][port.number()]));
@@ -109,33 +117,27 @@ final class PathWalker implements HostPaths {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
     }
 
-    @Override
-    public Users leaving(Collection<Port> exits) {
-        boolean[][] wanted = marks();
+    Users leaving(Collection<Port> exits) {
         Set<Port> senders = new LinkedHashSet<>();
         Set<Port> receivers = new LinkedHashSet<>();
-        boolean joinsSwitches = false;
+        List<Port> trunks = new ArrayList<>();
         for (Port exit : exits) {
             int at = graph.number(exit.node());
             if (at >= 0 && graph.beyond(exit) >= 0) {
-                wanted[at][exit.number()] = true;
-                joinsSwitches = true;
+                trunks.add(exit);
             } else if (at >= 0 && hosts.contains(exit.peer())) {
                 receivers.add(requireNonNull(exit.peer()));
                 hosts.stream().filter(host -> !host.equals(exit.peer())).forEach(senders::add);
             }
         }
-        if (joinsSwitches) {
+        if (!trunks.isEmpty()) {
             // A list stands for many ports, and comes many times.
             Set<List<Port>> from = Collections.newSetFromMap(new IdentityHashMap<>());
             Set<List<Port>> to = Collections.newSetFromMap(new IdentityHashMap<>());
             if (tables == null) {
                 addByDistance(exits, from, to);
             } else {
-                walk(wanted, marks(), (sending, receiving) -> {
-                    from.add(sending);
-                    to.add(receiving);
-                });
+                addByTables(trunks, from, to);
             }
             from.forEach(senders::addAll);
             to.forEach(receivers::addAll);
@@ -188,19 +190,54 @@ final class PathWalker implements HostPaths {
                 .toArray(boolean[][]::new);
     }
 
-    /** Marks each exit that is used, and tells of the ways that take a wanted one. */
-    private void walk(boolean[][] wanted, boolean[][] used, BiConsumer<List<Port>, List<Port>> crossing) {
-
-        for (Target target : targets) {
-            visit++;
-            Object receiver = onlyHost(target.ports);
-            byLeaf.forEach((leaf, ports) -> {
-                // A host's adapters do not talk to each other through the fabric.
-                if (!receiver.equals(onlyHosts.get(leaf)) && follow(leaf, target, wanted, used)) {
-                    crossing.accept(ports, target.ports);
-                }
-            });
+    /** Goes back from the exits towards the senders, so that it needs few entries of the switches that are far from them. */
+    private void addByTables(List<Port> trunks, Set<List<Port>> from, Set<List<Port>> to) {
+        boolean[][] wanted = marks();
+        BitSet starts = new BitSet();
+        for (Port exit : trunks) {
+            wanted[graph.number(exit.node())][exit.number()] = true;
+            starts.set(graph.number(exit.node()));
         }
+        for (Target target : targets) {
+            Object receiver = onlyHost(target.ports);
+            BitSet crossing = new BitSet();
+            for (BitSet next = starts; !next.isEmpty(); ) {
+                BitSet asked = next;
+                next = new BitSet();
+                for (int at = asked.nextSetBit(0); at >= 0; at = asked.nextSetBit(at + 1)) {
+                    if (!crossing.get(at) && crosses(at, target, wanted[at], crossing)) {
+                        crossing.set(at);
+                        for (int far : graph.neighbours(at)) {
+                            if (far >= 0) {
+                                next.set(far);
+                            }
+                        }
+                        if (byLeaf.containsKey(at) && sends(at, receiver)) {
+                            from.add(byLeaf.get(at));
+                            to.add(target.ports);
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /** Whether a switch may send by a wanted exit, or to a switch from which a way leads through one. */
+    private boolean crosses(int at, Target target, boolean[] wanted, BitSet crossing) {
+        if (at == target.leaf || (passing != null && !passing[at].get(target.lid))) {
+            return false;
+        }
+        for (int port : exits(at, target)) {
+            if (wanted[port] || crossing.get(graph.neighbours(at)[port])) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    /** A host's adapters do not talk to each other through the fabric. */
+    private boolean sends(int leaf, Object receiver) {
+        return !receiver.equals(onlyHosts.get(leaf));
     }
 
     /** Equal for lists whose ports are all of one and the same host. */
@@ -212,18 +249,15 @@ final class PathWalker implements HostPaths {
         return names.size() == 1 ? names : new Object();
     }
 
-    private boolean follow(int at, Target target, boolean[][] wanted, boolean[][] used) {
-        if (visited[at] != visit) {
+    private void follow(int at, Target target, boolean[][] used, BitSet[] passed) {
+        if (visited[at] != visit && at != target.leaf) {
             visited[at] = visit;
-            crosses[at] = false;
-            for (int port : at == target.leaf ? NONE : exits(at, target)) {
+            passed[at].set(target.lid);
+            for (int port : exits(at, target)) {
                 used[at][port] = true;
-                if (follow(graph.neighbours(at)[port], target, wanted, used) || wanted[at][port]) {
-                    crosses[at] = true;
-                }
+                follow(graph.neighbours(at)[port], target, used, passed);
             }
         }
-        return crosses[at];
     }
 
     /** Each leads to a switch. */
@@ -238,7 +272,7 @@ final class PathWalker implements HostPaths {
             if (usable.length > 0) {
                 return usable;
             }
-            leftTables = true;
+            assumedAt.set(at);
         }
         return requireNonNull(assumed[at].ports(target.lid, owner));
     }

@@ -16,7 +16,7 @@ class PathWalkerTest {
     /** The uplinks by which s1 sends to h2. */
     private List<Integer> uplinks(Forwarding forwarding) {
         List<Port> hosts = List.of(tree.node("h1").port(1), tree.node("h2").port(1));
-        PathWalker walker = new PathWalker(tree.fabric, hosts, forwarding, "");
+        PathWalker walker = new PathWalker(tree.fabric, hosts, forwarding);
         return Stream.of(5, 6, 7)
                 .filter(port -> walker.leaving(List.of(tree.node("s1").port(port)))
                         .senders()
