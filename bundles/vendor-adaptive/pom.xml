@@ -32,5 +32,10 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>discovery</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
