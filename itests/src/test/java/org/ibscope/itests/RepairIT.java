@@ -53,6 +53,22 @@ class RepairIT {
     }
 
     @Test
+    void diffPassesAfterAPlannedReboot() {
+        Path before = folder.resolve("before.json");
+        String lines = "sim counter leaf21 1 SymbolErrorCounter=9; snapshot '%s'; sim reboot leaf21; "
+                + "sim counter gpu014:mlx5_0 1 PortXmitDiscards=40; diff '%1$s'";
+        assertThat(ibscope(
+                                "--sim",
+                                Outcome.ROOT.resolve("itests/cases/pod.topo"),
+                                "shell",
+                                "-c",
+                                lines.formatted(before))
+                        .expect(0)
+                        .out())
+                .contains("1 changed, 1 rebooted.", "gpu014 mlx5_0 port 1 (PortXmitDiscards +40)");
+    }
+
+    @Test
     void theWholeLoopRunsUnderServe() throws Exception {
         try (Background service = serve()) {
             Callable<String> open = () -> service.json("api/v1/findings")

@@ -7,6 +7,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
@@ -14,6 +15,7 @@ import org.ibscope.fabric.check.Evidence;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.Change;
 import org.ibscope.pma.CounterValues;
+import org.ibscope.util.Text;
 import org.jspecify.annotations.Nullable;
 
 /** What the error counters did between two snapshots. */
@@ -39,6 +41,13 @@ final class CounterChanges {
         boolean followsFrom(Reboots reboots) {
             return (reboots.has(port) && after == 0)
                     || (counter == Counter.LINK_DOWNED && gain() == 1 && reboots.tookDown(port));
+        }
+
+        /** While a switch is away, its cables discard what is sent to them, and any switch may lack a route to what is behind it. */
+        boolean isLossOf(Reboots reboots) {
+            return gain() != 0
+                    && ((counter == Counter.XMIT_DISCARDS && reboots.tookDown(port))
+                            || (counter == Counter.RCV_RELAY_ERRORS && reboots.any()));
         }
 
         DiffEntry event(Fabric fabric) {
@@ -129,12 +138,28 @@ final class CounterChanges {
                 }
             }
         });
-        return steps.stream()
-                .filter(step -> !step.followsFrom(reboots))
-                .sorted(Comparator.comparing(Step::gain, Long::compareUnsigned)
-                        .reversed()
-                        .thenComparing(Step::port))
-                .map(step -> step.event(fabric))
+        steps.removeIf(step -> step.followsFrom(reboots));
+        steps.sort(Comparator.comparing(Step::gain, Long::compareUnsigned)
+                .reversed()
+                .thenComparing(Step::port));
+        List<Step> losses =
+                steps.stream().filter(step -> step.isLossOf(reboots)).toList();
+        return Stream.concat(
+                        steps.stream().filter(step -> !step.isLossOf(reboots)).map(step -> step.event(fabric)),
+                        losses.isEmpty() ? Stream.empty() : Stream.of(lostInReboot(losses, fabric)))
                 .toList();
+    }
+
+    private static DiffEntry lostInReboot(List<Step> losses, Fabric fabric) {
+        List<PortId> ports = losses.stream().map(Step::port).distinct().toList();
+        return new DiffEntry(
+                DiffEntry.Kind.CHANGED,
+                "Packets were dropped, as is usual during a reboot: "
+                        + Text.some(losses.stream()
+                                .map(step -> fabric.name(step.port) + " (" + step.counter + " +"
+                                        + Long.toUnsignedString(step.gain()) + ")")
+                                .toList()),
+                ports.stream().map(fabric::json).toList(),
+                Map.of());
     }
 }

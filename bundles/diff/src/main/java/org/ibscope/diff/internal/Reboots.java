@@ -41,9 +41,6 @@ final class Reboots {
     }
 
     private boolean wasRebooted(Node node, Fabric old) {
-        if (node.ports().stream().noneMatch(port -> wasCleared(port.id()))) {
-            return false;
-        }
         List<Long> falls = node.ports().stream()
                 .flatMap(port -> Stream.ofNullable(port.peer()))
                 .map(Port::id)
@@ -52,7 +49,17 @@ final class Reboots {
                         && Optional.ofNullable(old.port(far)).map(Port::peer).isPresent())
                 .flatMap(far -> falls(far).stream())
                 .toList();
-        return !falls.isEmpty() && falls.stream().allMatch(times -> times > 0);
+        return !falls.isEmpty()
+                && falls.stream().allMatch(times -> times > 0)
+                && (node.ports().stream().anyMatch(port -> wasCleared(port.id()))
+                        || (falls.size() > 1 && hasForgottenItsFalls(node)));
+    }
+
+    /** Traffic shows no clearing at a switch that had carried little, as soon after an earlier reboot. */
+    private boolean hasForgottenItsFalls(Node node) {
+        return node.ports().stream()
+                .filter(port -> port.peer() != null)
+                .allMatch(port -> falls(port.id()).equals(Optional.of(0L)));
     }
 
     private boolean wasCleared(PortId port) {
@@ -71,6 +78,10 @@ final class Reboots {
                 ? Optional.empty()
                 : Optional.of(second.get(Counter.LINK_DOWNED).getAsLong()
                         - first.get(Counter.LINK_DOWNED).getAsLong());
+    }
+
+    boolean any() {
+        return !switches.isEmpty();
     }
 
     /** Whether a port is a rebooted switch's. */

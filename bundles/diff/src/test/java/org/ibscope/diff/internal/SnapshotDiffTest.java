@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
@@ -169,7 +170,38 @@ class SnapshotDiffTest {
         expect(new SnapshotDiff(old, withLeaf(10, 1, 2)), 1, "1 grew, 1 rebooted.", "LinkDownedCounter +2");
         // A person has cleared the counters, and one cable fell.
         expect(new SnapshotDiff(old, withLeaf(10, 0, 1)), 1, "1 grew.", "LinkDownedCounter +1");
-        expect(new SnapshotDiff(old, withLeaf(9000, 1, 1)), 1, "8 grew.", "LinkDownedCounter +1");
+        // The switch has counted none of the falls, so it has begun again.
+        expect(new SnapshotDiff(old, withLeaf(9000, 1, 1)), 0, "1 rebooted.", "leaf0: its counters were cleared");
+        Snapshot flapped = counting(withLeaf(9000, 1, 1), Wiring.tree().id("leaf0", 1), Counter.LINK_DOWNED, 1);
+        expect(new SnapshotDiff(old, flapped), 1, "9 grew.", "LinkDownedCounter +1");
+    }
+
+    private static Snapshot counting(Snapshot snapshot, PortId port, Counter counter, long value) {
+        Map<PortId, CounterValues> read =
+                new HashMap<>(snapshot.get(Counters.class).orElseThrow().latest());
+        CounterValues own = Objects.requireNonNull(read.get(port));
+        Map<Counter, Long> values = new HashMap<>(Map.of(counter, value));
+        for (Counter each : Counter.values()) {
+            own.get(each).ifPresent(total -> values.putIfAbsent(each, total));
+        }
+        read.put(port, CounterValues.of(values, Set.of(), 0));
+        return Snapshot.of(snapshot.fabric()).with(Counters.class, new Counters(Map.of(), read));
+    }
+
+    private static SnapshotDiff growing(Snapshot now, PortId port, Counter counter) {
+        return new SnapshotDiff(counting(withLeaf(9000, 0, 0), port, counter, 0), counting(now, port, counter, 30));
+    }
+
+    @Test
+    void aRebootExcusesThePacketsThatItCostAndNoOtherErrors() {
+        Wiring tree = Wiring.tree();
+        PortId own = tree.id("leaf0", 1), elsewhere = tree.id("leaf1", 1);
+        Snapshot rebooted = withLeaf(10, 1, 1);
+        expect(growing(rebooted, own, Counter.XMIT_DISCARDS), 0, "1 changed, 1 rebooted.", "(PortXmitDiscards +30)");
+        expect(growing(rebooted, elsewhere, Counter.RCV_RELAY_ERRORS), 0, "1 changed, 1 rebooted.", "during a reboot");
+        expect(growing(rebooted, elsewhere, Counter.XMIT_DISCARDS), 1, "1 grew, 1 rebooted.", "PortXmitDiscards +30");
+        expect(growing(rebooted, own, Counter.RCV_ERRORS), 1, "1 grew, 1 rebooted.", "PortRcvErrors +30");
+        expect(growing(withLeaf(9000, 0, 0), elsewhere, Counter.RCV_RELAY_ERRORS), 1, "1 grew.", "+30");
     }
 
     private static SnapshotDiff compared(Supplier<Optional<Comparison.Result>> result) {

@@ -5,6 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
@@ -16,9 +17,19 @@ import org.ibscope.fabric.check.Snapshot;
  * @param watched how long serve has been running
  * @param grace how long a host may take to reboot, and a cable must be quiet not to flap
  * @param absent the cables that an earlier scan saw and the latest did not, whether they are down or only out of sight
+ * @param interrupted the ends of the cables that were down or out of sight during the counters' window, or just before it
  */
 public record CableHistory(
-        Instant now, Duration watched, Duration grace, List<Absent> absent, List<Flapping> flapping) {
+        Instant now,
+        Duration watched,
+        Duration grace,
+        List<Absent> absent,
+        List<Flapping> flapping,
+        Set<PortId> interrupted) {
+    public CableHistory(Instant now, Duration watched, Duration grace, List<Absent> absent, List<Flapping> flapping) {
+        this(now, watched, grace, absent, flapping, Set.of());
+    }
+
     /** A cable that goes down this often within minutes flaps. A reboot takes a link down once or twice. */
     public static final int QUICK_FALLS = 3;
 

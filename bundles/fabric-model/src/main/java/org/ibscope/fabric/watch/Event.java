@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
  * @param subnet the name of its subnet. serve fills it in where it is empty
  */
 public record Event(Instant time, String type, String message, List<Place> ports, String subnet) {
-    private static final int MAX_PORTS = 20;
+    /** More than any switch has. An event of every host must not fill the log. */
+    private static final int MAX_PORTS = 256;
 
     public Event {
         type = Text.printable(type);
@@ -47,6 +48,11 @@ public record Event(Instant time, String type, String message, List<Place> ports
     /** The same with only its first ports, as the log keeps it. */
     public Event brief() {
         return new Event(time, type, message, ports.stream().limit(MAX_PORTS).toList(), subnet);
+    }
+
+    /** Whether ports may have been left out of it, so that it may concern any other too. */
+    public boolean mayLackPorts() {
+        return ports.size() == MAX_PORTS;
     }
 
     /** An event of this moment that is in the history of each of its ports, however many they are. */

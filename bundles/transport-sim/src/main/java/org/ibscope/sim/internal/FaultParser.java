@@ -124,6 +124,7 @@ final class FaultParser implements FaultArguments {
                                         countFalls(requireNonNull(port.cable), times);
                                     }
                                     port.disabled = false;
+                                    port.counters.clearAll(fabric.now());
                                 }));
             case "counter" -> counter(namedPort());
             case "join" ->
@@ -314,7 +315,8 @@ final class FaultParser implements FaultArguments {
         Guid guid = begins(name, "0x") ? Guid.parse(name) : null;
         List<SimNode> found = Stream.<Predicate<Node>>of(
                         node -> node.guid().equals(guid) || node.name().equals(name),
-                        node -> node.name().equalsIgnoreCase(name),
+                        node -> node.name().equalsIgnoreCase(name)
+                                || node.name().equalsIgnoreCase(name.replace(':', ' ')),
                         node -> begins(node.name(), name + " ") || begins(node.name(), "MF0;" + name + ":"))
                 .map(way -> fabric.nodes.stream()
                         .filter(node -> way.test(node.model))

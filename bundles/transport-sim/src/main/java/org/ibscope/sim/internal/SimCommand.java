@@ -34,7 +34,7 @@ import picocli.CommandLine.Parameters;
             "                                   their place in another partition; with SWITCH PORT, only that port's",
             "  pull NODE PORT, plug NODE PORT   take a cable out, or put it back",
             "  flap NODE PORT [TIMES]           the link goes down and comes back at once",
-            "  reboot NODE                      its links bounce, and its disabled ports are enabled",
+            "  reboot NODE                      its links bounce; its ports are enabled and count from 0",
             "  rate NODE PORT 1xSDR             the link runs at this rate, whatever is enabled",
             "  counter NODE PORT NAME=VALUE     set a counter; with +RATE/s it keeps growing",
             "  join NODE PORT MLID              add the port to a multicast group",

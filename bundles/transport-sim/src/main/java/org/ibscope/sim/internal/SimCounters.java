@@ -1,6 +1,7 @@
 package org.ibscope.sim.internal;
 
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 
 /** A port's counters by name, each of which may grow at a steady rate. Times are in seconds. */
@@ -34,6 +35,10 @@ final class SimCounters {
         if (counters.containsKey(counter)) {
             set(counter, 0, perSecond(counter), now);
         }
+    }
+
+    void clearAll(double now) {
+        List.copyOf(counters.keySet()).forEach(counter -> clear(counter, now));
     }
 
     double perSecond(String counter) {

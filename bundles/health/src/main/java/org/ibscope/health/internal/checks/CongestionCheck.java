@@ -41,7 +41,7 @@ public final class CongestionCheck extends CounterCheck {
                         || counter == Counter.XMIT_DISCARDS
                         || (counter.isTraffic() && thresholds.isSet(counter)))
                 .toList();
-        List<PortCongestion> pressed = PortCongestion.all(snapshot.fabric(), counters, thresholds);
+        List<PortCongestion> pressed = PortCongestion.all(snapshot, counters, thresholds);
         // Totals can show that there never was any, but not that it has ended. Nearly every fabric has had some.
         if (!counters.hasWindow() && !pressed.isEmpty() && judged.stream().noneMatch(thresholds::isSet)) {
             return Coverage.ofSubnet(Evidence.exempt("totals cannot show whether congestion goes on; add --window 10"));

@@ -36,7 +36,7 @@ record CongestionTree(
     static List<CongestionTree> all(Snapshot snapshot) {
         Counters counters = snapshot.get(Counters.class).orElse(null);
         List<PortCongestion> pressed =
-                counters == null ? List.of() : PortCongestion.all(snapshot.fabric(), counters, Thresholds.of(snapshot));
+                counters == null ? List.of() : PortCongestion.all(snapshot, counters, Thresholds.of(snapshot));
         if (counters == null || pressed.isEmpty()) {
             return List.of();
         }

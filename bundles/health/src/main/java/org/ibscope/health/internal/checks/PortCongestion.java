@@ -5,12 +5,15 @@ import static java.util.Objects.requireNonNull;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Supplier;
 import org.ibscope.counters.Counters;
-import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.Change;
 import org.ibscope.util.Text;
@@ -21,11 +24,15 @@ record PortCongestion(Port port, double waits, long discards, Severity severity,
     private static final double TICKS_PER_SECOND = 100_000, TICKS_IN_TOTAL = 1_000_000;
 
     /** The worst first. */
-    static List<PortCongestion> all(Fabric fabric, Counters counters, Thresholds thresholds) {
-        return fabric.nodes().stream()
+    static List<PortCongestion> all(Snapshot snapshot, Counters counters, Thresholds thresholds) {
+        Set<PortId> interrupted =
+                snapshot.get(CableHistory.class).map(CableHistory::interrupted).orElse(Set.of());
+        return snapshot.fabric().nodes().stream()
                 .flatMap(node -> node.ports().stream())
                 // A port that is not Active, or that was not for a part of the window, discards all that is sent to it.
                 .filter(port -> port.info() == null || port.isActive())
+                // LinkDownedCounter does not show that at a switch that has rebooted, but serve knows.
+                .filter(port -> !interrupted.contains(port.id()))
                 .filter(port -> counters.change(port.id(), Counter.LINK_DOWNED)
                         .filter(change -> change.gain() != 0)
                         .isEmpty())

@@ -225,6 +225,7 @@ public final class EventsCommand extends ScanCommand {
 
     private static boolean concerns(Event event, JobScope scope) {
         return event.ports().isEmpty()
+                || event.mayLackPorts()
                 || event.ports().stream()
                         .anyMatch(place ->
                                 scope.covers(place.id()) || scope.isOwn(Objects.toString(place.description(), "")));

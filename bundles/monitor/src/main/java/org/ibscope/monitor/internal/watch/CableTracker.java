@@ -3,6 +3,7 @@ package org.ibscope.monitor.internal.watch;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
@@ -31,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  * between two looks.
  */
 final class CableTracker {
+    /** The first reading after an outage covers all of it, and the second the time until the routes are back. */
+    private static final int READINGS_AFTER_OUTAGE = 2;
+
     private final Duration hold;
     private final Duration forget;
     private final Consumer<Event> events;
@@ -41,6 +45,9 @@ final class CableTracker {
 
     /** The few that are down, absent or flapping, or that went down lately. */
     private final Set<Cable> unsettled = new LinkedHashSet<>();
+
+    /** The cables that were down or out of sight lately, and how often they have been read since they are Active again. */
+    private final Map<Cable, Integer> interrupted = new HashMap<>();
 
     private boolean started;
     private long watchedSince;
@@ -60,6 +67,7 @@ final class CableTracker {
     void restore(Collection<Cable> saved, long now) {
         cables.clear();
         unsettled.clear();
+        interrupted.clear();
         saved.forEach(cable -> cables.put(cable.a.id(), cable));
         saved.stream().filter(cable -> cable.isUnsettled(now)).forEach(unsettled::add);
         started = !saved.isEmpty();
@@ -68,6 +76,8 @@ final class CableTracker {
     /** Returns whether any link has gone down since its counter was last read. */
     boolean swept(Map<PortId, CounterValues> counters, Fabric fabric, long began, long now) {
         boolean changed = false;
+        interrupted.replaceAll((cable, readings) -> isReadActive(cable, counters, fabric) ? readings + 1 : readings);
+        interrupted.values().removeIf(readings -> readings > READINGS_AFTER_OUTAGE);
         for (Cable cable : cables.values()) {
             long times = cable.absentSince != 0 || cable.lookedAt > began
                     ? 0
@@ -78,6 +88,13 @@ final class CableTracker {
             }
         }
         return changed;
+    }
+
+    /** An end that gives no counters must not keep the other from being judged for ever. */
+    private static boolean isReadActive(Cable cable, Map<PortId, CounterValues> counters, Fabric fabric) {
+        return cable.absentSince == 0
+                && cable.ends().stream().anyMatch(counters::containsKey)
+                && cable.ends().stream().map(fabric::port).allMatch(port -> port != null && port.isActive());
     }
 
     void scanned(Fabric fabric, long began, long now) {
@@ -170,6 +187,7 @@ final class CableTracker {
                 return turned;
             }
             unsettled.remove(cable);
+            interrupted.remove(cable);
             cable = new Cable(end(link.a()), end(link.b()));
             cable.isDown = started;
             cables.put(link.a().id(), cable);
@@ -200,6 +218,7 @@ final class CableTracker {
                 .filter(port -> port.info() != null)
                 .toList();
         boolean isRecabled = seen.stream().anyMatch(port -> port.peer() != null);
+        interrupted.put(cable, 0);
         if (cable.absentSince == 0) {
             cable.absentSince = now;
             unsettled.add(cable);
@@ -217,6 +236,7 @@ final class CableTracker {
     private void remove(Cable cable) {
         cables.remove(cable.a.id());
         unsettled.remove(cable);
+        interrupted.remove(cable);
         listVersion++;
         stateVersion++;
     }
@@ -229,6 +249,7 @@ final class CableTracker {
         boolean wasFlapping = cable.flaps > 0;
         tell(cable, "link-down", " went down" + (times > 1 ? " " + times + " times" : ""), fabric);
         cable.fall(times, now);
+        interrupted.put(cable, 0);
         unsettled.add(cable);
         if (cable.flaps > 0 && !wasFlapping) {
             events.accept(Event.of(
@@ -283,7 +304,10 @@ final class CableTracker {
                         .filter(cable -> cable.flaps > 0)
                         .map(cable -> new CableHistory.Flapping(
                                 cable.a, cable.b, cable.flaps, instant(cable.flapsSince), cable.counter.isStuck()))
-                        .toList());
+                        .toList(),
+                interrupted.keySet().stream()
+                        .flatMap(cable -> cable.ends().stream())
+                        .collect(Collectors.toSet()));
     }
 
     static Instant instant(long nanos) {

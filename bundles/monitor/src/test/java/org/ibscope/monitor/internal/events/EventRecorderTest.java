@@ -10,7 +10,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.IntStream;
+import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.watch.Event;
+import org.ibscope.mad.Guid;
 import org.ibscope.subnet.EventLog;
 import org.ibscope.subnet.StoreHealth;
 import org.ibscope.subnet.Subnet;
@@ -42,6 +45,24 @@ class EventRecorderTest {
         recorder.record(subnet("b"), List.of(event(2)));
         assertThat(logged("b")).containsExactly(event(2));
         assertThat(recorder.latest()).containsExactly(event(1).in("a"), event(2).in("b"), event(3).in("a"));
+    }
+
+    @Test
+    void theLogKeepsAllPortsOfTheLargestSwitchAndShowsWhenItMayLackSome() {
+        recorder.record(
+                subnet("a"), List.of(withPorts(145).brief(), withPorts(5000).brief()));
+        assertThat(logged("a")).extracting(event -> event.ports().size()).containsExactly(145, 256);
+        assertThat(logged("a")).extracting(Event::mayLackPorts).containsExactly(false, true);
+    }
+
+    private static Event withPorts(int count) {
+        return new Event(
+                Instant.EPOCH,
+                "partition-changed",
+                "many",
+                IntStream.rangeClosed(1, count)
+                        .mapToObj(node -> new Event.Place(new PortId(new Guid(node), 1), null))
+                        .toList());
     }
 
     @Test

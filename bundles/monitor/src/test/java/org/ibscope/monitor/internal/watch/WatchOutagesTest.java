@@ -43,6 +43,20 @@ class WatchOutagesTest extends WatchFixture {
     }
 
     @Test
+    void whatASwitchDiscardsWhileItIsAwayIsNoCongestionButWhatItDiscardsLaterIs() {
+        sweep(2);
+        sim.plant("pull s2 5", "pull s2 6", "pull s2 1", "pull s2 2");
+        sweep(3);
+        sim.plant("plug s2 5", "plug s2 6", "plug s2 1", "plug s2 2");
+        sim.plant("counter s2 5 LinkDownedCounter=0", "counter s2 5 PortXmitDiscards=24");
+        sweep(6);
+        assertThat(events).noneMatch(event -> event.message().startsWith("congestion"));
+        sim.plant("counter s2 5 PortXmitDiscards=50");
+        sweep(1);
+        assertThat(events).anyMatch(event -> event.message().startsWith("congestion"));
+    }
+
+    @Test
     void soIsARebootThatNoScanSawButACableThatFallsAgainIsTold() {
         sim.plant("reboot s2");
         sweep(2);
