@@ -1,6 +1,6 @@
 /** Lets a bundle add its devices and faults to the simulated fabric. Begin with {@link SimulatedAgent}. */
 @Export
-@Version("1.0.0")
+@Version("1.1.0")
 @NullMarked
 package org.ibscope.fabric.sim;
 
