@@ -22,6 +22,10 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>discovery</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>transport-sim</artifactId>
       <scope>test</scope>
     </dependency>

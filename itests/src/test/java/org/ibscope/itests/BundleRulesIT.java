@@ -53,7 +53,7 @@ class BundleRulesIT {
                             "report-page")),
             Map.entry("repair", Set.of("fabric-model", "subnet", "discovery", "pma", "counters", "routing", "health")),
             Map.entry("saved-fabrics", Set.of("fabric-model")),
-            Map.entry("vendor-adaptive", Set.of("fabric-model")),
+            Map.entry("vendor-adaptive", Set.of("fabric-model", "discovery")),
             Map.entry("traps", Set.of("fabric-model")),
             Map.entry("reach", Set.of("fabric-model", "discovery", "sa-query", "routing", "health")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),

@@ -25,6 +25,7 @@ class LabCheckIT {
     void aHealthyFabricIsSilentAndIsReadWithinTheWindowsWithoutAWrite() throws IOException {
         Path trace = folder.resolve("trace");
         try (Lab lab = new Lab(Lab.fatTree(folder, 24, 8))) {
+            lab.script("ibadaptive", "fit");
             Outcome outcome = lab.ibscopeWith(
                             Map.of("IBLAB_TRACE", trace.toString(), "IBLAB_LATENCY_US", "200"),
                             "check",
@@ -63,6 +64,8 @@ class LabCheckIT {
         assertThat(Files.readAllLines(trace).stream()
                         .map(line -> line.split(" "))
                         .filter(words -> words[1].equals("send") && words[3].equals("81"))
+                        // ARInfo is read for the state, and again with the tables.
+                        .filter(words -> !words[5].equals("ff20"))
                         .map(words -> List.of(words).subList(5, 8)))
                 .isNotEmpty()
                 .doesNotHaveDuplicates();

@@ -22,10 +22,13 @@ public record HostName(String host, String adapter) {
     private static final Pattern NAMELESS = Pattern.compile(
             "(?i).* (Technologies|InfiniBand HCA)\\b.*|MT\\d+ (ConnectX|InfiniHost|BlueField).*|(localhost(\\.\\S*)?|HCA-\\d+|mlx\\d_\\d+)( .*)?");
 
-    /** Whether a node is the adapter within a switch that does SHARP's reductions. */
+    /** Whether a node is the adapter within a switch that does SHARP's reductions. Its name counts only if its port has not said. */
     public static boolean isAggregationNode(Node node) {
         return node.type() == NodeType.CA
-                && (node.description().contains("Aggregation Node") || NvidiaModels.isAggregationNode(node.info()));
+                && (NvidiaModels.isAggregationNode(node.info())
+                        || SpecialPort.typeOf(node)
+                                .map(type -> type == SpecialPort.AGGREGATION_NODE)
+                                .orElseGet(() -> node.description().contains("Aggregation Node")));
     }
 
     /** Whether a node is a host's adapter, named or not. */

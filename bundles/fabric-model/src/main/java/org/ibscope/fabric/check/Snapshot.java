@@ -17,6 +17,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A fabric and what collectors have read about it. Immutable: adding to it gives a new one. */
 public final class Snapshot {
+    private static final String NAMED_HOSTS = "named hosts";
+
     private final Fabric fabric;
     private final Map<Class<?>, Object> data;
     private final List<Gap> gaps;
@@ -135,6 +137,15 @@ public final class Snapshot {
     /** Each value of a setting that may repeat. */
     public List<String> settings(String name) {
         return settings.get(name);
+    }
+
+    /** The hosts of --nodes or --job, for a collector that reads only a part of a large fabric. */
+    public List<String> namedHosts() {
+        return settings.parsed(NAMED_HOSTS, String[].class).map(List::of).orElse(List.of());
+    }
+
+    public Snapshot withNamedHosts(Collection<String> names) {
+        return withSettings(settings.withParsed(NAMED_HOSTS, names.toArray(String[]::new)));
     }
 
     /** What the scan and the collectors could not read. */

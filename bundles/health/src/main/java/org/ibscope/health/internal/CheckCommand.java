@@ -145,7 +145,11 @@ public final class CheckCommand extends ScanCommand {
                 }));
         Snapshot prepared =
                 options.prepare(settings, from.file() == null ? inherited(call, Snapshot.class) : Optional.empty());
-        Reports reports = check(nodes.hosts(call).isEmpty() ? PartitionCollector.quickly(prepared) : prepared, call);
+        Reports reports = check(
+                nodes.hosts(call)
+                        .map(hosts -> prepared.withNamedHosts(hosts.names()))
+                        .orElseGet(() -> PartitionCollector.quickly(prepared)),
+                call);
         if (Thresholds.of(prepared).hasRates()
                 && reports.all().stream()
                         .flatMap(report -> report.snapshot().get(Counters.class).stream())

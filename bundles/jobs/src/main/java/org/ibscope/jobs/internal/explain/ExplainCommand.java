@@ -229,8 +229,9 @@ public final class ExplainCommand extends ScanCommand {
         if (from.file() == null) {
             settings = settings.with(Collector.WINDOW.name(), List.of(Objects.requireNonNullElse(window, "2")));
         }
-        Snapshot prepared =
-                options.prepare(settings, from.file() == null ? inherited(call, Snapshot.class) : Optional.empty());
+        Snapshot prepared = options.prepare(
+                        settings, from.file() == null ? inherited(call, Snapshot.class) : Optional.empty())
+                .withNamedHosts(nodes.hosts(call).orElseThrow().names());
         Instant began = Instant.now();
         Needs needs = health.needs(prepared).and(nodes.needs());
         Map<String, Explanation> found = new LinkedHashMap<>();

@@ -45,7 +45,8 @@ final class CableExports {
                 .put("fec", row.fec().map(mode -> fec(row, mode)).orElse(null))
                 .put("module", row.module().map(module -> module(row, module)).orElse(null))
                 .put("downReason", row.downReason().orElse(null))
-                .put("lastDownReason", row.lastDown().orElse(null));
+                .put("lastDownReason", row.lastDown().orElse(null))
+                .put("fastRecovery", row.fastRecovery().orElse(null));
     }
 
     private static Json ber(CableRow row, ErrorRate raw) {

@@ -3,12 +3,14 @@ package org.ibscope.phy.internal.command;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Collectors;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.phy.internal.read.CableEnd;
 import org.ibscope.phy.internal.read.ErrorRate;
 import org.ibscope.phy.internal.registers.BerKind;
 import org.ibscope.phy.internal.registers.DownReason;
+import org.ibscope.phy.internal.registers.FastRecovery;
 import org.ibscope.phy.internal.registers.LastDown;
 import org.ibscope.phy.internal.registers.LinkStatus;
 import org.ibscope.phy.internal.registers.ModuleInfo;
@@ -76,6 +78,14 @@ record CableRow(
 
     Optional<String> lastDown() {
         return get(LastDown.REGISTER).flatMap(LastDown::reason);
+    }
+
+    Optional<String> fastRecovery() {
+        return end.map(read -> read.registers().all(FastRecovery.REGISTER).stream()
+                        .flatMap(counts -> counts.events().stream())
+                        .sorted()
+                        .collect(Collectors.joining("; ")))
+                .filter(text -> !text.isEmpty());
     }
 
     Optional<Double> metres() {

@@ -91,6 +91,7 @@ final class CableText {
         line.accept("Reading", end -> Optional.ofNullable(end.lack()));
         line.accept("Down because", CableRow::downReason);
         line.accept("Last went down", CableRow::lastDown);
+        line.accept("Fast recovery", CableRow::fastRecovery);
         line.accept(
                 "Module",
                 end -> end.module()

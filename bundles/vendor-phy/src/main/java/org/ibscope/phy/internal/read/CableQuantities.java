@@ -16,6 +16,7 @@ import org.ibscope.fabric.check.Quantity;
 import org.ibscope.phy.internal.registers.BerKind;
 import org.ibscope.phy.internal.registers.BitErrors;
 import org.ibscope.phy.internal.registers.DownReason;
+import org.ibscope.phy.internal.registers.FastRecovery;
 import org.ibscope.phy.internal.registers.LinkStatus;
 import org.ibscope.phy.internal.registers.Sensor;
 
@@ -86,13 +87,36 @@ final class CableQuantities {
     private static final Quantity SERIAL = CableSerial.QUANTITY,
             PART = CableSerial.PART,
             DOWN = Quantity.text("down_reason", "Why a port that has a module is down.");
+    private static final Quantity
+            RECOVERY_ERRORS =
+                    Quantity.counter(
+                                    "fast_recovery_errors",
+                                    "",
+                                    "How often a trigger of fast recovery passed its error limit. Read at suspect ports.")
+                            .withLabels("trigger")
+                            .withoutDiff(),
+            RECOVERY_WARNINGS =
+                    Quantity.counter(
+                                    "fast_recovery_warnings",
+                                    "",
+                                    "How often a trigger of fast recovery passed its warning limit. Read at suspect ports.")
+                            .withLabels("trigger")
+                            .withoutDiff();
 
     static final List<Quantity> ALL = Stream.of(
                     RATES.values(),
                     COUNTS.values(),
                     LOWEST.values(),
                     LANES.values(),
-                    List.of(BYTES, SERIAL, PART, CableSerial.TOP_SPEED, DOWN, PortLabels.READ))
+                    List.of(
+                            BYTES,
+                            SERIAL,
+                            PART,
+                            CableSerial.TOP_SPEED,
+                            DOWN,
+                            RECOVERY_ERRORS,
+                            RECOVERY_WARNINGS,
+                            PortLabels.READ))
             .flatMap(Collection::stream)
             .toList();
 
@@ -128,6 +152,12 @@ final class CableQuantities {
                         .ifPresent(speed -> values.add(CableSerial.TOP_SPEED.at(id, speed.name())));
                 values.add(PART.at(id, (module.vendor() + " " + module.part()).strip()));
             });
+            for (FastRecovery counts : end.registers().all(FastRecovery.REGISTER)) {
+                counts.errors()
+                        .ifPresent(count -> values.add(RECOVERY_ERRORS.at(id, count.longValue(), counts.trigger())));
+                counts.warnings()
+                        .ifPresent(count -> values.add(RECOVERY_WARNINGS.at(id, count.longValue(), counts.trigger())));
+            }
             end.registers().get(DownReason.REGISTER).ifPresent(reason -> values.add(DOWN.at(id, reason.toString())));
         }
         return values;

@@ -21,6 +21,7 @@ import org.ibscope.mad.layout.Data;
 import org.ibscope.phy.internal.registers.BerKind;
 import org.ibscope.phy.internal.registers.BitErrors;
 import org.ibscope.phy.internal.registers.DownReason;
+import org.ibscope.phy.internal.registers.FastRecovery;
 import org.ibscope.phy.internal.registers.FecBins;
 import org.ibscope.phy.internal.registers.FecHistogram;
 import org.ibscope.phy.internal.registers.LaneMap;
@@ -70,7 +71,7 @@ public final class CableReader {
         }
     }
 
-    /** Reads it all. With {@code lastDown}, a port that has a link also tells why it last went down. */
+    /** Reads it all. With {@code lastDown}, a port that has a link also tells why it last went down, and what fast recovery has counted. */
     public Map<PortId, CableEnd> read(boolean lastDown) {
         ends.forEach((port, end) -> {
             ask(port, ModuleInfo.REGISTER, end.registers(), module -> {
@@ -95,6 +96,7 @@ public final class CableReader {
         reader.send();
         readSecondEnds();
         readBins();
+        readRecoveries(lastDown);
         return ends.values().stream().collect(Collectors.toMap(CableEnd::id, end -> end));
     }
 
@@ -165,6 +167,25 @@ public final class CableReader {
                                 () -> ask(port, FecBins.REGISTER, registers(port)));
             }
         }
+        reader.send();
+    }
+
+    /** Four reads a port, so unless {@code all} says so, only where a cable is down or has let errors through. */
+    private void readRecoveries(boolean all) {
+        ends.forEach((port, end) -> {
+            Panel panel = panels.get(port.node());
+            boolean isSuspect = end.wasUp()
+                    ? end.total(BerKind.SYMBOL)
+                            .filter(total -> total.errors() > 0)
+                            .isPresent()
+                    : end.module().isPresent();
+            if (panel != null && (isSuspect || (all && end.wasUp()))) {
+                panel.localPort(port.number()).stream()
+                        .flatMap(local -> FastRecovery.requests(local).stream())
+                        .forEach(request ->
+                                reader.ask(port, FastRecovery.REGISTER, request, end.registers()::add, status -> {}));
+            }
+        });
         reader.send();
     }
 

@@ -21,7 +21,8 @@ public final class Registers {
             FanSpeed.REGISTER,
             FanAlarms.REGISTER,
             PowerSupplies.REGISTER,
-            PcieLink.REGISTER);
+            PcieLink.REGISTER,
+            FastRecovery.REGISTER);
 
     private Registers() {}
 }

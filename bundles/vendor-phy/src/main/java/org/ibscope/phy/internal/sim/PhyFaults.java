@@ -38,6 +38,14 @@ final class PhyFaults {
                         "its FEC has to correct up to this many",
                         words -> number(
                                 words.port().state(), SimulatedErrors.TAIL, words.number("the number of symbols", 7))),
+                new FaultVerb(
+                        "fast-recovery",
+                        "NODE PORT TRIGGER N",
+                        "this trigger (2, 4, 5 or 6) has fired N times",
+                        words -> number(
+                                words.port().state(),
+                                RegisterAgent.RECOVERIES + words.number("the trigger", 6),
+                                words.number("the count", Integer.MAX_VALUE))),
                 new FaultVerb("light", "NODE PORT LANE rx|tx DBM", "a lane receives or sends this much", words -> {
                     SimulatedState port = words.port().state();
                     int lane = words.number("the lane", 3);

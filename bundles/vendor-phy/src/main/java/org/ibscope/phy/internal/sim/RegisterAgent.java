@@ -13,6 +13,7 @@ import org.ibscope.mad.layout.Layout;
 import org.ibscope.mad.smp.NodeInfo;
 import org.ibscope.mad.transport.MadHeader;
 import org.ibscope.phy.internal.registers.ChipInfo;
+import org.ibscope.phy.internal.registers.FastRecovery;
 import org.ibscope.phy.internal.registers.Product;
 import org.ibscope.phy.internal.registers.Register;
 import org.ibscope.phy.internal.registers.Registers;
@@ -22,6 +23,9 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class RegisterAgent implements SimulatedAgent {
     static final String MODE = "phy.mode";
+
+    /** A key in a port's state, which the trigger's code follows. */
+    static final String RECOVERIES = "phy.recoveries.";
 
     private static final int NVIDIA = 0x2c9;
 
@@ -71,6 +75,9 @@ public final class RegisterAgent implements SimulatedAgent {
             SimulatedRequest request, Register<T> register, boolean refusesIbNumbers) {
         Data<T> asked = request.data(register.layout());
         SimulatedNode node = request.node();
+        if (register.equals(FastRecovery.REGISTER)) {
+            return fastRecovery(node, request.data(FastRecovery.REGISTER.layout()));
+        }
         if (register.port(asked).isEmpty()) {
             return new SimulatedDevice(node)
                     .read(register, request)
@@ -88,6 +95,18 @@ public final class RegisterAgent implements SimulatedAgent {
                 .read(register, request.seconds())
                 .map(SimulatedAnswer::of)
                 .orElse(SimulatedAnswer.refuse(Register.NO_REGISTER));
+    }
+
+    private static SimulatedAnswer fastRecovery(SimulatedNode node, Data<FastRecovery> asked) {
+        int index = node.ports().size() - asked.getInt(FastRecovery.PORT);
+        if (!node.isSwitch() || index < 0 || index >= node.ports().size()) {
+            return SimulatedAnswer.refuse(node.isSwitch() ? Register.BAD_PARAMETER : Register.NO_REGISTER);
+        }
+        long errors = node.ports().get(index).state().number(RECOVERIES + asked.get(FastRecovery.TRIGGER), 0);
+        return SimulatedAnswer.of(asked.toBuilder()
+                .set(FastRecovery.VALID, 3)
+                .set(FastRecovery.ERRORS, errors)
+                .build());
     }
 
     @Override
