@@ -14,7 +14,7 @@ public final class AnalysisLimits {
 
     private AnalysisLimits() {}
 
-    /** Why the routes cannot be analysed at all. */
+    /** Why the tables cannot give the paths between hosts whose planes are merged. */
     public static Optional<String> obstacle(Fabric fabric) {
         return Planes.of(fabric).any()
                 ? Optional.of("the fabric has XDR planes, and ibscope cannot follow routes through those")
@@ -30,7 +30,7 @@ public final class AnalysisLimits {
     }
 
     /** Some topology files have no device ids. No other switch runs HDR or faster. */
-    private static boolean isQuantum(Node node) {
+    static boolean isQuantum(Node node) {
         return node.isSwitch() && (NvidiaModels.isQuantum(node.info()) || runsHdrOrFaster(node));
     }
 

@@ -2,6 +2,7 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Consumer;
 import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -26,8 +27,19 @@ final class LaneSearch {
 
     private static final int LEVELS = 16;
 
+    /** The ways that a mask of service levels may take. */
+    record Flow(RoutesToLid ways, int levels, boolean isAdaptive) {
+        void forEachHost(Consumer<RoutesToLid> visitor) {
+            ways.forEachLid(isAdaptive, each -> {
+                if (each.leadsToHost()) {
+                    visitor.accept(each);
+                }
+            });
+        }
+    }
+
     private final NumberedFabric network;
-    private final RoutesToLid forest;
+    private final List<Flow> flows;
     private final LaneSource source;
 
     /** By channel and then by the port that a packet came in by. A channel that is absent plays no part. */
@@ -39,9 +51,12 @@ final class LaneSearch {
     private final Map<CharBuffer, CharBuffer> distinctLevels = new HashMap<>();
     private long pathless;
 
-    LaneSearch(NumberedFabric network, RoutesToLid forest, LaneSource source) {
+    /** Whether a pass has brought a lane to a channel that did not have it. */
+    private boolean spreads;
+
+    LaneSearch(NumberedFabric network, List<Flow> flows, LaneSource source) {
         this.network = network;
-        this.forest = forest;
+        this.flows = flows;
         this.source = source;
     }
 
@@ -61,31 +76,17 @@ final class LaneSearch {
     /** For each turn of a loop, a host whose packets take it. */
     private Set<Port> witnesses(List<Integer> loop) {
         Map<Integer, Port> found = new HashMap<>();
-        forest.forEachLid(ways -> {
-            for (int i = 0; ways.leadsToHost() && i < loop.size(); i++) {
+        flows.forEach(flow -> flow.forEachHost(ways -> {
+            for (int i = 0; i < loop.size(); i++) {
                 int turn = i, at = network.switchOf(loop.get(i));
                 ways.forEachTurn(at, (channel, nextChannel) -> {
                     if (channel == loop.get(turn) && nextChannel == loop.get((turn + 1) % loop.size())) {
-                        found.computeIfAbsent(turn, unused -> senderThrough(at));
+                        found.computeIfAbsent(turn, unused -> ways.sources(ways.origin[at]).findFirst().orElseThrow());
                     }
                 });
             }
-        });
+        }));
         return new LinkedHashSet<>(found.values());
-    }
-
-    private Port senderThrough(int through) {
-        int at = through;
-        while (forest.own[at] == 0) {
-            int after = at;
-            at = IntStream.range(0, network.size())
-                    .filter(each -> forest.senders[each] > 0
-                            && IntStream.range(0, forest.width[each])
-                                    .anyMatch(i -> network.far[forest.onward[i][each]] == after))
-                    .findFirst()
-                    .orElseThrow();
-        }
-        return forest.sources(at).findFirst().orElseThrow();
     }
 
     private List<Integer> search(Stream<Integer> channels, Stream<Port> hosts) {
@@ -100,13 +101,12 @@ final class LaneSearch {
                         .put(turn.in().number(), table));
         hosts.forEach(host -> levels.computeIfAbsent(host, this::readLevels));
         BufferDependencies dependencies = new BufferDependencies(network);
-        pathless = 0;
         int[][] leaving = new int[network.far.length][LEVELS];
-        forest.forEachLid(ways -> {
-            if (ways.leadsToHost()) {
-                flow(leaving, dependencies);
-            }
-        });
+        for (Flow flow : flows) {
+            // Each flow meets the same pairs.
+            pathless = 0;
+            flow.forEachHost(ways -> flow(ways, flow.levels, leaving, dependencies));
+        }
         return dependencies.cycle();
     }
 
@@ -121,25 +121,31 @@ final class LaneSearch {
     }
 
     /** Sends the packets for one LID along its ways. {@code leaving} holds, by channel and service level, a bit for each lane. */
-    private void flow(int[][] leaving, BufferDependencies dependencies) {
+    private void flow(RoutesToLid forest, int mask, int[][] leaving, BufferDependencies dependencies) {
         RoutesToLid.TurnVisitor carryOn = (channel, nextChannel) -> turn(channel, nextChannel, leaving, dependencies);
-        for (int i = network.size() - 1; i >= 0; i--) {
-            int at = forest.order[i];
+        for (int at : forest.order) {
             if (forest.width[at] > 0 && forest.own[at] > 0) {
-                forest.sources(at).forEach(host -> inject(host, at, leaving));
+                forest.sources(at).forEach(host -> inject(forest, mask, host, at, leaving));
             }
-            forest.forEachTurn(at, carryOn);
+        }
+        do {
+            spreads = false;
+            for (int i = network.size() - 1; i >= 0; i--) {
+                forest.forEachTurn(forest.order[i], carryOn);
+            }
+        } while (spreads && forest.circles);
+        for (int at : forest.order) {
             for (int j = 0; forest.senders[at] > 0 && j < forest.width[at]; j++) {
                 Arrays.fill(leaving[forest.onward[j][at]], 0);
             }
         }
     }
 
-    private void inject(Port host, int at, int[][] leaving) {
+    private void inject(RoutesToLid forest, int mask, Port host, int at, int[][] leaving) {
         CharBuffer known = levels.get(host);
         int sent = known == null ? 0 : known.get(forest.lid);
         pathless += sent == 0 ? 1 : 0;
-        for (; sent != 0; sent &= sent - 1) {
+        for (sent &= mask; sent != 0; sent &= sent - 1) {
             int level = Integer.numberOfTrailingZeros(sent);
             for (int i = 0; i < forest.width[at]; i++) {
                 int channel = forest.onward[i][at];
@@ -157,6 +163,7 @@ final class LaneSearch {
                         requireNonNull(requireNonNull(network.port(channel)).peer())
                                 .number(),
                         level);
+                spreads |= (leaving[nextChannel][level] & 1 << lane) == 0;
                 leaving[nextChannel][level] |= 1 << lane;
                 if (lane != DROP && lanes.containsKey(channel) && lanes.containsKey(nextChannel)) {
                     dependencies.add(channel, Integer.numberOfTrailingZeros(left), nextChannel, lane);

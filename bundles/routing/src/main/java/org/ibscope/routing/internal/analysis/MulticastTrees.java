@@ -2,6 +2,7 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import org.ibscope.fabric.Planes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -85,7 +86,17 @@ final class MulticastTrees {
                 hasLooseEnd |= !table.knows(mlid);
                 table.ports(mlid).forEach(port -> follow(at, port));
             }
-            List<PortId> pieces = withMembers.stream()
+            // Each XDR plane may have a tree of its own.
+            Planes planes = Planes.of(network.fabric);
+            withMembers.stream()
+                    .collect(Collectors.groupingBy(
+                            at -> planes.number(requireNonNull(network.switches.get(at).port(0)))))
+                    .values()
+                    .forEach(this::checkJoined);
+        }
+
+        private void checkJoined(List<Integer> switches) {
+            List<PortId> pieces = switches.stream()
                     .collect(Collectors.toMap(this::piece, at -> at, (first, other) -> first, LinkedHashMap::new))
                     .values()
                     .stream()

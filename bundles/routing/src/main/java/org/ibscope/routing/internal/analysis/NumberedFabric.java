@@ -2,6 +2,7 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import org.ibscope.fabric.Planes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -17,7 +18,8 @@ import org.ibscope.fabric.Port;
 import org.ibscope.mad.NodeType;
 import org.jspecify.annotations.Nullable;
 
-/** A fabric numbered for speed. A channel is a switch's port as a way out; a host is any port of an adapter or router that is not built into a switch. */
+/** A fabric numbered for speed. A channel is a switch's port as a way out; a host is any port of an adapter or router that is not built into a switch.
+ * Each XDR plane of a port is a host, so each plane's routes are followed through its own chips. */
 final class NumberedFabric {
     /** What a channel leads to, in place of a switch's number. */
     static final int HOST = -1, DEAD = -2, UNREAD = -3;
@@ -117,6 +119,28 @@ final class NumberedFabric {
         return switches.get(switchOf[channel]).port(portNumber(channel));
     }
 
+    /** The ports by which switches hand a destination its packets: one for each plane that works, or a switch's port 0. */
+    List<Port> lastPorts(Port destination) {
+        return destination.node().isSwitch()
+                ? List.of(destination)
+                : Planes.of(fabric).planes(destination.id()).stream()
+                        .filter(this::sends)
+                        .map(plane -> requireNonNull(plane.peer()))
+                        .toList();
+    }
+
+    private boolean sends(Port host) {
+        Port peer = host.peer();
+        return peer != null
+                && peer.node().isSwitch()
+                && hosts.get(number(peer.node())).contains(host);
+    }
+
+    String describe(int lid) {
+        Port owner = lids.owner(lid);
+        return owner == null ? "LID " + lid : owner.node().shortName() + " (LID " + lid + ")";
+    }
+
     int hostCount() {
         return hosts.stream().mapToInt(List::size).sum();
     }
@@ -128,11 +152,6 @@ final class NumberedFabric {
         if (owner == null || owner.node().isSwitch()) {
             return sharing.contains(owner) ? null : owner;
         }
-        Port peer = owner.peer();
-        return peer != null
-                        && peer.node().isSwitch()
-                        && hosts.get(number(peer.node())).contains(owner)
-                ? owner
-                : null;
+        return sends(owner) ? owner : null;
     }
 }

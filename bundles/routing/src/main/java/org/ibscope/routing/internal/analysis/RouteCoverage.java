@@ -43,11 +43,11 @@ final class RouteCoverage {
     }
 
     /** The switches with both their tables, and the hosts' adapters. */
-    Coverage routes() {
+    Coverage routes(AdaptiveSwitches adaptive) {
         Coverage.Builder coverage = new Coverage.Builder("device");
         IntStream.range(0, network.size())
                 .forEach(at ->
-                        coverage.add(id(network.switches.get(at)), unicast(at).and(multicast(at))));
+                        coverage.add(id(network.switches.get(at)), unicast(at, adaptive).and(multicast(at))));
         Set<Node> leftOut = network.leftOut.stream().map(Port::node).collect(Collectors.toSet());
         Stream.concat(network.hosts.stream().flatMap(List::stream), network.leftOut.stream())
                 .map(Port::node)
@@ -63,15 +63,15 @@ final class RouteCoverage {
     }
 
     /** The switches. {@code whole} is what holds for the search as a whole. */
-    Coverage creditLoops(Evidence whole) {
+    Coverage creditLoops(AdaptiveSwitches adaptive, Evidence whole) {
         Coverage.Builder coverage = new Coverage.Builder("switch");
         IntStream.range(0, network.size())
                 .forEach(at ->
-                        coverage.add(id(network.switches.get(at)), unicast(at).and(whole)));
+                        coverage.add(id(network.switches.get(at)), unicast(at, adaptive).and(whole)));
         return coverage.build();
     }
 
-    private Evidence unicast(int at) {
+    private Evidence unicast(int at, AdaptiveSwitches adaptive) {
         if (!tables.unicast().containsKey(network.switches.get(at).guid())) {
             return Evidence.missing("there is no unicast table", AGAIN);
         }
@@ -80,7 +80,7 @@ final class RouteCoverage {
         }
         return leadsToUnread[at]
                 ? Evidence.missing("some routes lead to a node that was not read", "")
-                : Evidence.JUDGED;
+                : adaptive.evidence(network.switches.get(at));
     }
 
     /** Tables are often saved without any multicast ones, and then the trees are not a subject. */

@@ -2,6 +2,7 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.IntPredicate;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the routes that fail by where they fail, so that one cause is one finding however many pairs it cuts off. */
 final class RouteFaults {
-    private static final String RESWEEP =
+    static final String RESWEEP =
             "Have the subnet manager sweep again (kill -HUP to OpenSM). If that does not fix it, see its log.";
 
     private final NumberedFabric network;
@@ -47,10 +48,22 @@ final class RouteFaults {
         this.network = network;
     }
 
-    void add(RoutesToLid forest) {
+    /** Adds the ways to one LID. Where the static and the adaptive ones fail alike, that counts once. */
+    void add(RoutesToLid fixed, RoutesToLid spread) {
+        add(fixed, at -> true);
+        if (!spread.equals(fixed)) {
+            add(spread, at -> !place(spread, at).equals(place(fixed, at)));
+        }
+    }
+
+    private static Place place(RoutesToLid forest, int at) {
+        return new Place(forest.outcome[at], forest.end[at], forest.entry[forest.end[at]]);
+    }
+
+    private void add(RoutesToLid forest, IntPredicate counts) {
         for (int at = 0; !forest.allArrive && at < network.size(); at++) {
             RouteOutcome outcome = forest.outcome[at];
-            if (outcome == RouteOutcome.ARRIVES || outcome == RouteOutcome.UNKNOWN) {
+            if (outcome == RouteOutcome.ARRIVES || outcome == RouteOutcome.UNKNOWN || !counts.test(at)) {
                 continue;
             }
             // A LID that nobody has may go anywhere, and an engine may leave out the routes that no host needs.
@@ -64,7 +77,7 @@ final class RouteFaults {
                 continue;
             }
             Fault fault = faults.computeIfAbsent(
-                    new Place(outcome, forest.end[at], forest.entry[forest.end[at]]), place -> begin(place, forest));
+                    place(forest, at), place -> begin(place, forest));
             fault.lids.set(forest.lid);
             if (forest.leadsToHost() && forest.own[at] > 0) {
                 if (fault.pairs == 0) {
@@ -93,15 +106,15 @@ final class RouteFaults {
         return fault;
     }
 
-    /** The worst first. */
-    List<Finding> findings() {
+    /** The worst first. A dead port's finding takes over what the groups have on that port. */
+    List<Finding> findings(GroupFaults groups) {
         // Switches that lack the same LIDs have one cause.
         Map<Object, Fault> merged = new LinkedHashMap<>();
         faults.forEach((place, fault) ->
                 merged.merge(fault.outcome == RouteOutcome.NO_ROUTE ? fault.lids : place, fault, RouteFaults::both));
         return merged.values().stream()
                 .sorted(Comparator.comparingLong(fault -> -fault.pairs))
-                .map(this::finding)
+                .map(fault -> finding(fault, groups))
                 .toList();
     }
 
@@ -112,14 +125,14 @@ final class RouteFaults {
         return first;
     }
 
-    private Finding finding(Fault fault) {
+    private Finding finding(Fault fault, GroupFaults groups) {
         List<String> names = fault.ports.stream().map(network.fabric::name).toList();
-        String lids = Text.some(fault.lids.stream().mapToObj(this::describe).toList());
+        String lids = Text.some(fault.lids.stream().mapToObj(network::describe).toList());
         String problem = switch (fault.outcome) {
             case NO_ROUTE -> Text.some(names) + ": no route to " + lids;
             case DEAD_PORT ->
                 names.get(0) + (isDisabled(fault) ? ": a disabled port" : ": a dead port") + ", but the route to "
-                        + lids + " leaves by it";
+                        + lids + " leaves by it" + groups.takeDown(fault.ports.get(0)).map(its -> ", and it is in " + its).orElse("");
             case LOOP -> "Forwarding loop " + String.join(" -> ", names) + " -> and back to the start, for " + lids;
             default -> names.get(0) + ": takes the packets for " + lids + " to the wrong port";
         };
@@ -148,8 +161,4 @@ final class RouteFaults {
         return port != null && port.isDisabled();
     }
 
-    private String describe(int lid) {
-        Port owner = network.lids.owner(lid);
-        return owner == null ? "LID " + lid : owner.node().shortName() + " (LID " + lid + ")";
-    }
 }

@@ -9,5 +9,9 @@ enum RouteOutcome {
     DEAD_PORT,
     /** It is handed to a port that does not have its LID. */
     WRONG_PORT,
-    LOOP
+    LOOP;
+
+    RouteOutcome orWorse(RouteOutcome other) {
+        return compareTo(other) >= 0 ? this : other;
+    }
 }

@@ -2,6 +2,7 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.BitSet;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
@@ -25,6 +26,8 @@ final class RoutesToLid {
         void turn(int channel, int nextChannel);
     }
 
+    private static final BitSet NO_CHANNELS = new BitSet();
+
     private final NumberedFabric network;
     private final Forwarding.Table[] tables;
     private final int top;
@@ -33,10 +36,13 @@ final class RoutesToLid {
     private int visit;
     private int ordered;
     private boolean leadsToHost;
+    private List<Port> lastPorts = List.of();
+    private BitSet avoided = NO_CHANNELS;
+    private boolean entersLoops;
 
     /**
      * A switch's channels that lead on to another are {@code onward[0][at]} and so on, {@code width[at]} of them. So a static table's
-     * lie side by side in memory. A switch on the way into a loop has none.
+     * lie side by side in memory. A switch on the way into a loop has none, but see {@link #growIntoLoops}.
      */
     final int[][] onward;
 
@@ -62,7 +68,13 @@ final class RoutesToLid {
     /** Each switch comes after those that it leads on to. */
     final int[] order;
 
+    /** A switch whose own hosts send through this one, if any do. */
+    final int[] origin;
+
     int lid;
+
+    /** Whether {@link #onward} has a cycle, so that {@link #order} does not hold. */
+    boolean circles;
 
     /** Whether every way arrives, as it does for most LIDs. */
     boolean allArrive;
@@ -88,14 +100,41 @@ final class RoutesToLid {
         own = new int[size];
         senders = new double[size];
         order = new int[size];
+        origin = new int[size];
+    }
+
+    int top() {
+        return top;
     }
 
     /** Grows the forest for each LID that a host or a table has, and hands it over. */
-    void forEachLid(Consumer<RoutesToLid> visitor) {
+    void forEachLid(boolean intoLoops, Consumer<RoutesToLid> visitor) {
         for (int each = 1; each <= top; each++) {
-            grow(each);
+            grow(each, NO_CHANNELS, intoLoops);
             visitor.accept(this);
         }
+    }
+
+    void grow(int target) {
+        grow(target, NO_CHANNELS, false);
+    }
+
+    /** Keeps the ways through loops. A packet can leave a loop by another port of a group, so these carry traffic. */
+    void growIntoLoops(int target) {
+        grow(target, NO_CHANNELS, true);
+    }
+
+    /** Leaves out some channels, wherever a switch has another. */
+    void growWithout(int target, BitSet channels) {
+        grow(target, channels, false);
+    }
+
+    /** Lets the ways stand for another LID of their {@linkplain LidCases case}. */
+    void aimAt(int target) {
+        lid = target;
+        destination = network.destination(target);
+        leadsToHost = destination != null && !destination.node().isSwitch();
+        lastPorts = destination == null ? List.of() : network.lastPorts(destination);
     }
 
     boolean leadsToHost() {
@@ -104,7 +143,7 @@ final class RoutesToLid {
 
     /** The turns of hosts' packets that go from a switch to another and on to a third, with nothing known to stop them. */
     void forEachTurn(int at, TurnVisitor visitor) {
-        if (senders[at] > 0 && (outcome[at] == RouteOutcome.ARRIVES || outcome[at] == RouteOutcome.UNKNOWN)) {
+        if (senders[at] > 0 && (entersLoops || outcome[at].compareTo(RouteOutcome.UNKNOWN) <= 0)) {
             for (int i = 0; i < width[at]; i++) {
                 int after = network.far[onward[i][at]];
                 for (int j = 0; j < width[after]; j++) {
@@ -116,13 +155,14 @@ final class RoutesToLid {
 
     /** The switch's own hosts that send to this LID. */
     Stream<Port> sources(int at) {
-        return network.hosts.get(at).stream().filter(host -> !host.equals(destination));
+        return network.hosts.get(at).stream().filter(host -> !lastPorts.contains(host.peer()));
     }
 
-    private void grow(int target) {
-        lid = target;
-        destination = network.destination(target);
-        leadsToHost = destination != null && !destination.node().isSwitch();
+    private void grow(int target, BitSet without, boolean intoLoops) {
+        aimAt(target);
+        avoided = without;
+        entersLoops = intoLoops;
+        circles = false;
         System.arraycopy(hostCounts, 0, own, 0, own.length);
         visit++;
         ordered = 0;
@@ -133,9 +173,7 @@ final class RoutesToLid {
             }
         }
         if (leadsToHost()) {
-            own[
-                    network.number(
-                            requireNonNull(requireNonNull(destination).peer()).node())]--;
+            lastPorts.forEach(port -> own[network.number(port.node())]--);
         }
         Arrays.fill(senders, 0);
         for (int i = order.length - 1; i >= 0; i--) {
@@ -143,10 +181,44 @@ final class RoutesToLid {
             double all = senders[at] + own[at];
             double each = width[at] > 1 ? all / width[at] : all;
             senders[at] = each;
-            for (int j = 0; j < width[at]; j++) {
-                senders[network.far[onward[j][at]]] += each;
+            origin[at] = own[at] > 0 ? at : origin[at];
+            for (int j = 0; each > 0 && j < width[at]; j++) {
+                int after = network.far[onward[j][at]];
+                senders[after] += each;
+                origin[after] = origin[at];
             }
         }
+        if (circles) {
+            sendRoundLoops();
+        }
+    }
+
+    /** In a loop the numbers of senders mean nothing, but whether there are any still does. */
+    private void sendRoundLoops() {
+        for (boolean grew = true; grew; ) {
+            grew = false;
+            for (int at : order) {
+                for (int j = 0; senders[at] > 0 && j < width[at]; j++) {
+                    int after = network.far[onward[j][at]];
+                    if (senders[after] == 0) {
+                        senders[after] = senders[at];
+                        origin[after] = origin[at];
+                        grew = true;
+                    }
+                }
+            }
+        }
+    }
+
+    private int @Nullable [] ports(int at) {
+        int[] all = tables[at].ports(lid, destination);
+        if (all == null || avoided.isEmpty()) {
+            return all;
+        }
+        int[] left = Arrays.stream(all)
+                .filter(port -> network.channel(at, port) >= 0 && !avoided.get(network.channel(at, port)))
+                .toArray();
+        return left.length == 0 ? all : left;
     }
 
     private void follow(int at) {
@@ -155,11 +227,11 @@ final class RoutesToLid {
         outcome[at] = RouteOutcome.LOOP;
         end[at] = -1;
         length[at] = 0;
-        int[] ports = tables[at].ports(lid, destination);
+        int[] ports = ports(at);
         RouteOutcome worst = ports == null ? RouteOutcome.UNKNOWN : RouteOutcome.NO_ROUTE;
         entry[at] = ports == null ? UnicastTable.UNKNOWN : LinearForwardingTable.NO_PORT;
         int after = -1, count = 0;
-        for (int i = 0; ports != null && i < ports.length && worst != RouteOutcome.LOOP; i++) {
+        for (int i = 0; ports != null && i < ports.length && (entersLoops || worst != RouteOutcome.LOOP); i++) {
             int channel = network.channel(at, ports[i]);
             int far = channel < 0 ? NumberedFabric.DEAD : network.far[channel];
             if (far >= 0) {
@@ -179,7 +251,8 @@ final class RoutesToLid {
         outcome[at] = worst;
         allArrive &= worst == RouteOutcome.ARRIVES;
         next[at] = after;
-        width[at] = worst == RouteOutcome.LOOP ? 0 : count;
+        width[at] = worst == RouteOutcome.LOOP && !entersLoops ? 0 : count;
+        circles |= worst == RouteOutcome.LOOP && entersLoops;
         end[at] = after < 0 ? at : end[after] < 0 ? loop(after).min().orElseThrow() : end[after];
         length[at] = after < 0 ? 1 : length[after] + 1;
         order[ordered++] = at;
@@ -190,15 +263,13 @@ final class RoutesToLid {
         return IntStream.concat(IntStream.of(start), IntStream.iterate(next[start], at -> at != start, at -> next[at]));
     }
 
-    private RouteOutcome endsAt(int at, int port, int far) {
+    /** What becomes of a packet at a port that leads to no switch. */
+    RouteOutcome endsAt(int at, int port, int far) {
         if (port != 0 && far != NumberedFabric.HOST) {
             return far == NumberedFabric.DEAD ? RouteOutcome.DEAD_PORT : RouteOutcome.UNKNOWN;
         }
-        Node here = network.switches.get(at);
-        boolean arrives = destination != null
-                && (port == 0
-                        ? destination.node().equals(here)
-                        : destination.equals(requireNonNull(here.port(port)).peer()));
-        return arrives ? RouteOutcome.ARRIVES : RouteOutcome.WRONG_PORT;
+        return lastPorts.contains(requireNonNull(network.switches.get(at).port(port)))
+                ? RouteOutcome.ARRIVES
+                : RouteOutcome.WRONG_PORT;
     }
 }

@@ -1,5 +1,8 @@
 package org.ibscope.routing.internal.analysis;
 
+import java.util.stream.IntStream;
+import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,7 +33,7 @@ public final class Routing {
 
     private final NumberedFabric network;
     private final Tables tables;
-    private final Forwarding forwarding;
+    private final AdaptiveSwitches adaptive;
     private final Traffic traffic;
     private final List<Finding> findings;
     private final List<Gap> gaps;
@@ -38,15 +41,10 @@ public final class Routing {
     private final RouteCoverage coverage;
 
     /** @param lanes is asked only if the routes alone show a credit loop; null for saved tables */
-    public Routing(Fabric fabric, Tables tables, @Nullable LaneSource lanes) {
-        this(fabric, tables, tables, lanes);
-    }
-
-    /** @param forwarding what the packets follow, in place of the unicast tables */
-    public Routing(Fabric fabric, Tables tables, Forwarding forwarding, @Nullable LaneSource lanes) {
+    public Routing(Fabric fabric, Tables tables, AdaptiveSwitches adaptive, @Nullable LaneSource lanes) {
         long began = System.nanoTime();
         this.tables = tables;
-        this.forwarding = forwarding;
+        this.adaptive = adaptive;
         network = new NumberedFabric(fabric);
         gaps = new ArrayList<>(tables.gaps());
         if (network.size() > 0 && network.lids.highest() == 0) {
@@ -59,21 +57,24 @@ public final class Routing {
         coverage = new RouteCoverage(network, tables);
         RouteFaults faults = new RouteFaults(network);
         BufferDependencies dependencies = new BufferDependencies(network);
-        RoutesToLid forest = new RoutesToLid(network, forwarding, tables.top());
-        forest.forEachLid(ways -> {
-            traffic.add(ways);
-            faults.add(ways);
-            coverage.add(ways);
-            dependencies.addOnOneLane(ways);
+        GroupFaults groups = new GroupFaults(network, adaptive);
+        forEachLid(groups, dependencies::addOnOneLane, traffic::load, (fixed, spread) -> {
+            traffic.count(fixed, spread);
+            faults.add(fixed, spread);
+            coverage.add(fixed);
+            coverage.add(spread);
         });
-        findings = Stream.concat(
-                        faults.findings().stream(), new MulticastTrees(network, tables.multicast()).findings().stream())
+        findings = Stream.of(
+                        faults.findings(groups),
+                        groups.findings(),
+                        new MulticastTrees(network, tables.multicast()).findings())
+                .flatMap(List::stream)
                 .toList();
         CreditLoops found = CreditLoops.of(CreditLoops.Basis.ONE_LANE, network, dependencies.cycle(), 0);
         try {
             found = lanes == null || found.cycle().isEmpty()
                     ? found
-                    : new LaneSearch(network, forest, lanes).run(dependencies);
+                    : new LaneSearch(network, flows(), lanes).run(dependencies);
         } catch (IbException e) {
             MadException.rethrowIfCancelled(e);
             gaps.add(new Gap(
@@ -86,10 +87,65 @@ public final class Routing {
                 "Analysed the routes of {} switches in {} ms", network.size(), (System.nanoTime() - began) / 1_000_000);
     }
 
-    private Routing(Routing other, CreditLoops creditLoops) {
+    /**
+     * Follows the static ports to each LID, and the groups once for each case.
+     *
+     * @param everyWay gets all the ways that packets may take
+     * @param loaded gets those that share the load, with the number of their LIDs
+     * @param eachLid gets a LID's static ways, and its adaptive ones without the members at fault. Without groups both are the same
+     */
+    private void forEachLid(
+            GroupFaults groups,
+            Consumer<RoutesToLid> everyWay,
+            ObjIntConsumer<RoutesToLid> loaded,
+            BiConsumer<RoutesToLid, RoutesToLid> eachLid) {
+        RoutesToLid fixed = ways(tables), spread = ways(adaptive.over(tables));
+        List<List<Integer>> cases = levelMasks().allMatch(mask -> mask == 0)
+                ? IntStream.rangeClosed(1, fixed.top()).mapToObj(List::of).toList()
+                : LidCases.of(network, adaptive.over(tables), fixed.top());
+        for (List<Integer> lids : cases) {
+            int first = lids.get(0);
+            boolean hasGroup = network.destination(first) != null && groups.hasGroup(first);
+            if (hasGroup) {
+                spread.growIntoLoops(first);
+                everyWay.accept(spread);
+                spread.growWithout(first, groups.add(spread, lids));
+                loaded.accept(spread, lids.size());
+            }
+            for (int lid : lids) {
+                fixed.grow(lid);
+                everyWay.accept(fixed);
+                if (hasGroup) {
+                    spread.aimAt(lid);
+                } else {
+                    loaded.accept(fixed, 1);
+                }
+                eachLid.accept(fixed, hasGroup ? spread : fixed);
+            }
+        }
+    }
+
+    private RoutesToLid ways(Forwarding forwarding) {
+        return new RoutesToLid(network, forwarding, tables.top());
+    }
+
+    private IntStream levelMasks() {
+        return network.switches.stream().mapToInt(adaptive::serviceLevels);
+    }
+
+    /** Any service level may take the static ports, since not every transport is routed adaptively. */
+    private List<LaneSearch.Flow> flows() {
+        LaneSearch.Flow fixed = new LaneSearch.Flow(ways(tables), AdaptiveSwitches.ALL_LEVELS, false);
+        int levels = levelMasks().reduce(0, (one, other) -> one | other);
+        return levels == 0
+                ? List.of(fixed)
+                : List.of(new LaneSearch.Flow(ways(adaptive.over(tables)), levels, true), fixed);
+    }
+
+    private Routing(Routing other, AdaptiveSwitches adaptive, CreditLoops creditLoops) {
         network = other.network;
         tables = other.tables;
-        forwarding = other.forwarding;
+        this.adaptive = adaptive;
         traffic = other.traffic;
         findings = other.findings;
         gaps = other.gaps;
@@ -99,7 +155,16 @@ public final class Routing {
 
     /** The same with what an earlier search of the lanes came to. */
     public Routing with(CreditLoops known) {
-        return new Routing(this, known);
+        return new Routing(this, adaptive, known);
+    }
+
+    /** An analysis of static tables alone, with what has since been read of the switches' states. */
+    public Routing with(AdaptiveSwitches states) {
+        return new Routing(this, states.withoutTables(), creditLoops);
+    }
+
+    public AdaptiveSwitches adaptive() {
+        return adaptive;
     }
 
     public Tables tables() {
@@ -125,7 +190,7 @@ public final class Routing {
 
     /** What {@link #findings} rest on. */
     public Coverage routeCoverage() {
-        return coverage.routes();
+        return coverage.routes(adaptive);
     }
 
     /** What {@link #creditLoops} rests on. */
@@ -140,7 +205,7 @@ public final class Routing {
                             + Text.count(creditLoops.pathless(), "pair") + " of hosts",
                     "Run it on a host that is a full member of every partition.");
         }
-        return coverage.creditLoops(whole);
+        return coverage.creditLoops(adaptive, whole);
     }
 
     /** Whether there are no two hosts to follow a route between, not even ones that are left out. */
@@ -179,9 +244,9 @@ public final class Routing {
 
     /** Hands over each host that cannot reach another, with the other's LID. There may be millions. */
     public void forEachUnreachable(ObjIntConsumer<Port> pair) {
-        new RoutesToLid(network, forwarding, tables.top()).forEachLid(ways -> {
+        forEachLid(new GroupFaults(network, adaptive), ways -> {}, (ways, lids) -> {}, (ways, spread) -> {
             for (int at = 0; ways.leadsToHost() && at < network.size(); at++) {
-                if (ways.outcome[at] != RouteOutcome.ARRIVES && ways.outcome[at] != RouteOutcome.UNKNOWN) {
+                if (ways.outcome[at].orWorse(spread.outcome[at]).compareTo(RouteOutcome.UNKNOWN) > 0) {
                     ways.sources(at).forEach(host -> pair.accept(host, ways.lid));
                 }
             }

@@ -33,18 +33,25 @@ public final class Traffic {
         pairsByLength = new long[network.size() + 1];
     }
 
-    void add(RoutesToLid forest) {
+    /** Counts the pairs towards one LID, by the worse of their static and their adaptive ways. */
+    void count(RoutesToLid fixed, RoutesToLid spread) {
+        for (int at = 0; fixed.leadsToHost() && at < network.size(); at++) {
+            switch (fixed.outcome[at].orWorse(spread.outcome[at])) {
+                case ARRIVES -> pairsByLength[spread.length[at]] += fixed.own[at];
+                case UNKNOWN -> unknown += fixed.own[at];
+                default -> unreachable += fixed.own[at];
+            }
+        }
+    }
+
+    /** Adds the load towards some LIDs that all have these ways. */
+    void load(RoutesToLid forest, int lids) {
         for (int at = 0; forest.leadsToHost() && at < network.size(); at++) {
-            switch (forest.outcome[at]) {
-                case ARRIVES -> {
-                    pairsByLength[forest.length[at]] += forest.own[at];
-                    for (int i = 0; forest.senders[at] > 0 && i < forest.width[at]; i++) {
-                        pairsByChannel[forest.onward[i][at]] += forest.senders[at];
-                        destinationsByChannel[forest.onward[i][at]]++;
-                    }
+            if (forest.outcome[at] == RouteOutcome.ARRIVES && forest.senders[at] > 0) {
+                for (int i = 0; i < forest.width[at]; i++) {
+                    pairsByChannel[forest.onward[i][at]] += forest.senders[at] * lids;
+                    destinationsByChannel[forest.onward[i][at]] += lids;
                 }
-                case UNKNOWN -> unknown += forest.own[at];
-                default -> unreachable += forest.own[at];
             }
         }
     }

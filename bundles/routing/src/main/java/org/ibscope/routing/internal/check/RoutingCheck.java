@@ -25,7 +25,7 @@ public final class RoutingCheck implements Check {
 
     @Override
     public Set<String> needs() {
-        return Set.of(Paths.COLLECTOR);
+        return RoutingCollector.needs();
     }
 
     @Override

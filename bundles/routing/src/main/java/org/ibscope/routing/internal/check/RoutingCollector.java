@@ -1,5 +1,8 @@
 package org.ibscope.routing.internal.check;
 
+import java.util.Set;
+import org.ibscope.fabric.AdaptiveRouting;
+import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -28,9 +31,15 @@ import org.osgi.service.component.annotations.Reference;
 /** Reads and analyses the tables if --routes asks: the live ones, or those at the path that it gives. */
 @Component
 public final class RoutingCollector implements Collector {
-    static final Setting ROUTES = Setting.file(
+    public static final Setting ROUTES = Setting.file(
                     "routes", "Read the forwarding tables too: the live ones, or those saved in a file or folder.")
             .withOptionalValue();
+
+    public static final Setting STATIC = Setting.flag(
+            "static-routing", "With saved tables: adaptive routing is off, so these are all that packets follow.");
+
+    /** The collectors whose data goes with the tables. No bundle need have them. */
+    public static final Set<String> ADAPTIVE = Set.of(AdaptiveRouting.STATE_COLLECTOR, AdaptiveRouting.TABLE_COLLECTOR);
 
     private final MadService mad;
 
@@ -48,7 +57,23 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public List<Setting> options() {
-        return List.of(ROUTES);
+        return List.of(ROUTES, STATIC);
+    }
+
+    @Override
+    public Set<String> after() {
+        return ADAPTIVE;
+    }
+
+    /** What the switches said outweighs the user's word that routes are static. */
+    public static AdaptiveSwitches adaptive(Snapshot snapshot, boolean saidStatic) {
+        return snapshot.get(AdaptiveRouting.class)
+                .map(AdaptiveSwitches::new)
+                .orElse(saidStatic ? AdaptiveSwitches.NONE : AdaptiveSwitches.NOT_ASKED);
+    }
+
+    private static AdaptiveSwitches adaptive(Snapshot snapshot) {
+        return adaptive(snapshot, STATIC.in(snapshot).isPresent());
     }
 
     /** The analysis of a large fabric shows no progress. */
@@ -68,16 +93,12 @@ public final class RoutingCollector implements Collector {
     @Override
     public Snapshot load(Snapshot snapshot) {
         Fabric fabric = snapshot.fabric();
-        Snapshot loaded = snapshot.get(Saved.class)
+        return snapshot.get(Saved.class)
                 // A client's run may hold those that the service has read.
                 .filter(saved -> !ROUTES.files(snapshot).isEmpty())
                 .or(() -> snapshot.get(SavedRoutes.class).map(own -> new Saved(TableFiles.read(own.file()))))
-                .filter(saved -> AnalysisLimits.obstacle(fabric).isEmpty())
-                .map(saved -> add(snapshot, new Routing(fabric, saved.tables.apply(fabric), null)))
+                .map(saved -> add(snapshot, new Routing(fabric, saved.tables.apply(fabric), adaptive(snapshot).withoutTables(), null)))
                 .orElse(snapshot);
-        return ROUTES.in(loaded).isPresent() || loaded.get(Routing.class).isPresent()
-                ? AnalysisLimits.adaptiveRouting(fabric).map(loaded::withNote).orElse(loaded)
-                : loaded;
     }
 
     @Override
@@ -95,15 +116,19 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
-        if (!isLive(snapshot) || AnalysisLimits.obstacle(snapshot.fabric()).isPresent()) {
-            return snapshot;
+        AdaptiveSwitches adaptive = adaptive(snapshot);
+        if (!isLive(snapshot)) {
+            return snapshot.get(Routing.class)
+                    .map(saved -> snapshot.with(Routing.class, saved.with(adaptive)))
+                    .orElse(snapshot);
         }
         Fabric fabric = snapshot.fabric();
         return add(
                 snapshot,
                 new Routing(
                         fabric,
-                        TableReader.all(context.session(), fabric, context::progress),
+                        TableReader.all(context.session(), fabric, adaptive::table, context::progress),
+ adaptive,
                         new LiveLanes(mad, context.session(), fabric, context::progress)));
     }
 
@@ -114,9 +139,7 @@ public final class RoutingCollector implements Collector {
 
     @Override
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
-        return AnalysisLimits.obstacle(snapshot.fabric()).isPresent()
-                ? snapshot
-                : add(snapshot, SavedRouting.decode(saved, snapshot.fabric()));
+        return add(snapshot, SavedRouting.decode(saved, snapshot.fabric(), adaptive(snapshot)));
     }
 
     private static Snapshot add(Snapshot snapshot, Routing routing) {
@@ -127,17 +150,21 @@ public final class RoutingCollector implements Collector {
                 : added.withNote("The multicast trees were not checked, since no multicast table was given.");
     }
 
+    /** What the two checks need. */
+    static Set<String> needs() {
+        return Set.of(Paths.COLLECTOR, AdaptiveRouting.STATE_COLLECTOR, AdaptiveRouting.TABLE_COLLECTOR);
+    }
+
     /** Why a check has nothing to judge. */
     static Optional<String> lack(Snapshot snapshot, Predicate<Routing> foundNothing) {
         Optional<Routing> routing = snapshot.get(Routing.class);
-        return AnalysisLimits.obstacle(snapshot.fabric())
-                .or(() -> routing.isEmpty()
+        return routing.isEmpty()
                         ? Optional.of("no forwarding tables; "
                                 + (ROUTES.in(snapshot).isPresent()
                                         ? "name saved ones with --routes PATH"
                                         : "--routes reads them"))
                         : routing.filter(Routing::lacksHosts)
                                 .filter(foundNothing)
-                                .map(any -> Routing.NO_HOSTS));
+                                .map(any -> Routing.NO_HOSTS);
     }
 }

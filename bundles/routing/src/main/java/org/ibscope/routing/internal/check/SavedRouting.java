@@ -1,5 +1,6 @@
 package org.ibscope.routing.internal.check;
 
+import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -84,14 +85,14 @@ final class SavedRouting {
                                         .put("ports", table.ports(mlid).boxed())));
     }
 
-    static Routing decode(JsonInput saved, Fabric fabric) {
+    static Routing decode(JsonInput saved, Fabric fabric, AdaptiveSwitches adaptive) {
         Routing routing = new Routing(
                 fabric,
                 new Tables(
                         bySwitch(saved.get("unicast"), fabric, SavedRouting::unicast),
                         bySwitch(saved.get("multicast"), fabric, SavedRouting::multicast),
                         List.of()),
-                null);
+ adaptive, null);
         return saved.get("lanes")
                 .optional()
                 .map(lanes -> routing.with(new CreditLoops(

@@ -1,5 +1,15 @@
 package org.ibscope.routing.internal.command;
 
+import java.util.stream.Stream;
+import java.util.Set;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.ArrayList;
+import java.util.List;
+import org.ibscope.routing.internal.check.RoutingCollector;
+import org.ibscope.fabric.NodeFinder;
+import org.ibscope.fabric.Node;
+import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import java.nio.file.Path;
 import java.util.function.Function;
 import org.ibscope.command.CommandName;
@@ -58,6 +68,21 @@ public final class RoutesCommand extends ScanCommand {
     @Option(names = "--pairs", description = "List every pair of hosts that is cut off.")
     private boolean allPairs;
 
+    @Option(
+            names = "--static-routing",
+            description = "With saved tables: adaptive routing is off, so these are all that packets follow.")
+    private boolean saidStatic;
+
+    @Option(names = "--groups", paramLabel = "SWITCH", description = "Show only this switch's adaptive groups.")
+    private @Nullable String groupsOf;
+
+    @Option(
+            names = "--between",
+            arity = "2",
+            paramLabel = "HOST",
+            description = "Show only the ways from one host to another, hop by hop.")
+    private List<String> between = new ArrayList<>();
+
     @Activate
     public RoutesCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
         super(mad);
@@ -69,24 +94,47 @@ public final class RoutesCommand extends ScanCommand {
         if (from.file() == null && saved == null && KnownFabrics.isFromSa(call)) {
             throw usage("Reading the forwarding tables needs SMPs, so with --source sa name them with --routes");
         }
-        // Before the scan, which would be spent in vain on a bad file.
-        Function<Fabric, Tables> tables = saved == null ? null : TableFiles.read(saved);
-        RoutesReport report;
-        try (Source source = source(call, from.file()).withProbes(false)) {
-            Snapshot snapshot = from.file() != null && saved == null
-                    ? snapshots.take(source, Needs.of(Paths.COLLECTOR))
-                    : Snapshot.of(snapshots.fabric(source));
-            Fabric fabric = analysable(snapshot.fabric());
-            report = new RoutesReport(
-                    fabric,
-                    tables != null
-                            ? new Routing(fabric, tables.apply(fabric), null)
-                            : source.session()
-                                    .map(session -> live(session, fabric, call))
-                                    .or(() -> snapshot.get(Routing.class))
-                                    .orElseThrow(() ->
-                                            usage(from.file() + " has no forwarding tables: name them with --routes")));
+        if (between.size() > 2 || Stream.of(groupsOf != null, !between.isEmpty(), allLinks || allPairs).filter(given -> given).count() > 1) {
+            throw usage("Give --groups or --between once, and without each other, --links or --pairs");
         }
+        // Before the scan, which would be spent in vain on a bad file.
+        Function<Fabric, Tables> files = saved == null ? null : TableFiles.read(saved);
+        try (Source source = source(call, from.file()).withProbes(false)) {
+            Snapshot snapshot = take(source);
+            Fabric fabric = snapshot.fabric();
+            AdaptiveSwitches read = RoutingCollector.adaptive(snapshot, saidStatic);
+            AdaptiveSwitches adaptive = files == null ? read : read.withoutTables();
+            if (groupsOf != null) {
+                return showGroups(fabric, groupsOf, adaptive, call);
+            }
+            Routing routing = files != null
+                    ? new Routing(fabric, files.apply(fabric), adaptive, null)
+                    : source.session()
+                            .map(session -> live(session, fabric, adaptive, call))
+                            .or(() -> snapshot.get(Routing.class))
+                            .orElseThrow(() -> usage(from.file() + " has no forwarding tables: name them with --routes"));
+            return between.isEmpty()
+                    ? show(new RoutesReport(fabric, routing, snapshot.collectorsGaps()), call)
+                    : show(new WayListing(fabric, between.get(0), between.get(1), routing.tables(), routing.adaptive()), call);
+        }
+    }
+
+    /** The fabric with what is known of adaptive routing, and with a file's own tables unless others are named. */
+    private Snapshot take(Source source) {
+        Needs needs = new Needs(Set.of(), (name, measures) -> RoutingCollector.ADAPTIVE.contains(name));
+        Map<String, List<String>> settings = new HashMap<>();
+        if (saved == null && from.file() == null) {
+            settings.put(RoutingCollector.ROUTES.name(), List.of(""));
+        } else if (saved == null) {
+            needs = needs.and(Needs.of(Paths.COLLECTOR));
+        }
+        if (saidStatic) {
+            settings.put(RoutingCollector.STATIC.name(), List.of(""));
+        }
+        return snapshots.take(source, needs, snapshots.prepare(needs, settings));
+    }
+
+    private int show(RoutesReport report, Invocation call) {
         if (json()) {
             report.json(allPairs).print(call.out());
         } else {
@@ -95,17 +143,35 @@ public final class RoutesCommand extends ScanCommand {
         return report.exitStatus();
     }
 
-    private Routing live(MadSession session, Fabric fabric, Invocation call) {
+    private int show(WayListing ways, Invocation call) {
+        if (json()) {
+            ways.json().print(call.out());
+        } else {
+            ways.print(call.out());
+        }
+        return !ways.isComplete() ? INCOMPLETE : ways.hasFaults() ? FINDINGS : CLEAN;
+    }
+
+    private int showGroups(Fabric fabric, String name, AdaptiveSwitches adaptive, Invocation call) {
+        Node node = NodeFinder.one(fabric, name);
+        if (!node.isSwitch()) {
+            throw usage(node + " is not a switch");
+        }
+        GroupListing groups = new GroupListing(fabric, node, adaptive);
+        if (json()) {
+            groups.json().print(call.out());
+        } else {
+            groups.print(call.out());
+        }
+        return groups.isComplete() ? CLEAN : INCOMPLETE;
+    }
+
+    private Routing live(MadSession session, Fabric fabric, AdaptiveSwitches adaptive, Invocation call) {
         return new Routing(
                 fabric,
-                TableReader.all(session, fabric, call::progress),
+                TableReader.all(session, fabric, adaptive::table, call::progress),
+ adaptive,
                 new LiveLanes(mad(), session, fabric, call::progress));
     }
 
-    private static Fabric analysable(Fabric fabric) {
-        AnalysisLimits.obstacle(fabric).ifPresent(reason -> {
-            throw new IbException("The routes were not analysed: " + reason);
-        });
-        return fabric;
-    }
 }

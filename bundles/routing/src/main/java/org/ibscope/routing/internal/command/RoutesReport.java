@@ -2,6 +2,7 @@ package org.ibscope.routing.internal.command;
 
 import static java.util.Objects.requireNonNull;
 
+import org.ibscope.fabric.Planes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -29,7 +30,7 @@ import org.ibscope.util.Json;
 import org.ibscope.util.Text;
 
 /** All that the routes command has to say, in no form yet. */
-record RoutesReport(Fabric fabric, Routing routing) {
+record RoutesReport(Fabric fabric, Routing routing, List<Gap> collectorsGaps) {
     /** A finding with the check that would make it. */
     record Entry(String check, Finding finding) {}
 
@@ -54,7 +55,7 @@ record RoutesReport(Fabric fabric, Routing routing) {
     }
 
     List<Gap> gaps() {
-        return Stream.concat(fabric.gaps().stream(), routing.gaps().stream()).toList();
+        return Stream.of(fabric.gaps(), routing.gaps(), collectorsGaps).flatMap(List::stream).distinct().toList();
     }
 
     /** What was not judged, in sentences, each under the id of its check. */
@@ -102,13 +103,17 @@ record RoutesReport(Fabric fabric, Routing routing) {
 
     List<String> coverage() {
         OptionalInt groups = routing.multicastGroups();
-        return List.of(
+        List<String> lines = new ArrayList<>(List.of(
                 routing.creditLoops().coverage(),
                 groups.isEmpty()
                         ? "No multicast table was given."
                         : "The trees of " + Text.count(groups.getAsInt(), "multicast group")
                                 + " were checked as the switches hold them, not against their members.",
-                AnalysisLimits.adaptiveRouting(fabric).orElse("Static tables say nothing of adaptive routing."));
+                routing.adaptive().coverage(fabric)));
+        if (Planes.of(fabric).any()) {
+            lines.add("Each XDR plane was followed by itself, so a port and a pair count once for each plane.");
+        }
+        return lines;
     }
 
     /** Each pair that is cut off, as the source and the destination with its LID. */

@@ -2,6 +2,10 @@ package org.ibscope.routing.internal.tables;
 
 import static java.util.Objects.requireNonNull;
 
+import org.jspecify.annotations.Nullable;
+import org.ibscope.fabric.AdaptiveTable;
+import java.util.function.Function;
+import java.util.Optional;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,6 +56,15 @@ public final class TableReader {
 
     /** Reads both tables of every switch, by directed routes. */
     public static Tables all(MadSession session, Fabric fabric, Consumer<Supplier<String>> progress) {
+        return all(session, fabric, node -> null, progress);
+    }
+
+    /** The same, but a switch whose adaptive table has all its static ports is not asked for them again. */
+    public static Tables all(
+            MadSession session,
+            Fabric fabric,
+            Function<Node, @Nullable AdaptiveTable> adaptive,
+            Consumer<Supplier<String>> progress) {
         DirectedRoutes routes = DirectedRoutes.of(fabric);
         Map<Guid, UnicastTable> unicast = new HashMap<>();
         Map<Guid, MulticastTable> multicast = new HashMap<>();
@@ -66,7 +79,11 @@ public final class TableReader {
                     failed.accept("the scan did not get its SwitchInfo");
                     continue;
                 }
-                unicast.put(node.guid(), reader.unicast(Address.of(route), 0, top(info), failed));
+                unicast.put(
+                        node.guid(),
+                        Optional.ofNullable(adaptive.apply(node))
+                                .flatMap(table -> UnicastTable.staticPortsOf(table, top(info)))
+                                .orElseGet(() -> reader.unicast(Address.of(route), 0, top(info), failed)));
                 multicast.put(
                         node.guid(),
                         reader.multicast(

@@ -1,5 +1,7 @@
 package org.ibscope.routing.internal.tables;
 
+import org.ibscope.fabric.AdaptiveTable;
+import java.util.Optional;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.stream.IntStream;
@@ -25,6 +27,19 @@ public final class UnicastTable implements Forwarding.Table {
     public UnicastTable(int top) {
         ports = new byte[top + 1];
         Arrays.fill(ports, (byte) LinearForwardingTable.NO_PORT);
+    }
+
+    /** Empty unless the adaptive table was read for every LID up to {@code top}. */
+    static Optional<UnicastTable> staticPortsOf(AdaptiveTable adaptive, int top) {
+        UnicastTable table = new UnicastTable(top);
+        for (int lid = 0; lid <= top; lid++) {
+            int[] port = lid > adaptive.top() ? null : adaptive.staticPort(lid);
+            if (port == null) {
+                return Optional.empty();
+            }
+            table.set(lid, port.length == 0 ? LinearForwardingTable.NO_PORT : port[0]);
+        }
+        return Optional.of(table);
     }
 
     /** The highest LID that it has room for. */

@@ -74,11 +74,7 @@ public final class Routed {
                 : tables.of(node).ports(lid, owner);
     }
 
-    Routing following(Forwarding forwarding) {
-        return new Routing(fabric, new Tables(unicast, multicast, List.of()), forwarding, null);
-    }
-
     Routing analyse(LaneSource lanes) {
-        return new Routing(fabric, new Tables(unicast, multicast, List.of()), lanes);
+        return new Routing(fabric, new Tables(unicast, multicast, List.of()), AdaptiveSwitches.NONE, lanes);
     }
 }

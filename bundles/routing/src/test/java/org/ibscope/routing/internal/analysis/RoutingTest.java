@@ -43,27 +43,6 @@ class RoutingTest {
     }
 
     @Test
-    void everyPortOfASetIsFollowed() {
-        Routing sound = tree.following(tree.withGroup("s1", "h3", 5, 6));
-        assertThat(sound.findings()).isEmpty();
-        assertThat(sound.traffic().hops()).isEqualTo(Map.of(2, 4L, 4, 8L));
-        // Two hosts send to h3, one by each uplink. Both send to h4 by the same.
-        assertThat(sound.traffic().loads().stream()
-                        .filter(load -> load.from().node().equals(tree.node("s1"))))
-                .extracting(Traffic.Load::pairs)
-                .containsExactly(3L, 1L);
-        assertThat(messages(tree.following(tree.withGroup("s1", "h3", 5, 7, 6))))
-                .singleElement()
-                .asString()
-                .startsWith("error s1 port 7: a dead port");
-        tree.route("s1", "h3", 5);
-        assertThat(messages(tree.following(tree.withGroup("s3", "h3", 2, 1))))
-                .singleElement()
-                .asString()
-                .contains("Forwarding loop", "s1 port 5", "s3 port 1");
-    }
-
-    @Test
     void aHostThatNoTableHasIsOneFinding() {
         Stream.of("s1", "s2", "s3", "s4").forEach(each -> tree.route(each, "h4", 255));
         assertThat(messages(tree.analyse()))
