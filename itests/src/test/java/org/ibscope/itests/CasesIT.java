@@ -132,8 +132,9 @@ class CasesIT {
                 .contains(
                         "2 cables as planned",
                         "\nSwitchName=leaf1 Nodes=gpu[1-2]\nSwitchName=leaf2 Nodes=gpu[3-4]\nSwitchName=spine1 Switches=leaf[1-2]\n");
-        assertThat(simulated("xdr-planes.topo", "check --routes").expect(3).out())
-                .contains("unproven credit-loop, routing: the fabric has XDR planes");
+        Path tables = folder.resolve("planes.fts");
+        assertThat(simulated("xdr-planes.topo", "routes; dump_fts > '" + tables + "'; sim pull gpu2 1; routes --routes '" + tables + "'").out())
+                .contains("48 of 48 pairs", "No routing fault", "leaf1:Q3400_RA/U1 port 2: a dead port");
         String out = simulated(
                         "xdr-planes.topo",
                         "sim pull gpu2 3; sim counter gpu4 2 SymbolErrorCounter=5; sim counter gpu4 3 SymbolErrorCounter=7; check; counters")
@@ -195,7 +196,7 @@ class CasesIT {
                 "--opensm=" + engine + (engine.contains("updn") ? CASES.resolve("sharp.roots") : ""))) {
             Outcome outcome = lab.ibscope("check", "--routes", "--json").expect(0);
             assertThat(outcome.findings()).isEmpty();
-            assertThat(outcome.json().get("notes").toString()).contains("Adaptive routing was not analysed");
+            assertThat(outcome.json().get("notes").toString()).doesNotContain("Adaptive routing");
             assertThat(outcome.json().at("/localPort/port").asInt()).isEqualTo(1);
         }
     }

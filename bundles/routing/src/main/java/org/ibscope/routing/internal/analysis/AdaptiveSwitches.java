@@ -25,6 +25,11 @@ public record AdaptiveSwitches(@Nullable AdaptiveRouting read) {
 
     static final int ALL_LEVELS = 0xffff;
 
+    /** Whether it is known that none does. */
+    public boolean areAllStatic() {
+        return read != null && !read.isInUse();
+    }
+
     /** For static tables from a file, which may be of another time than the groups. */
     public AdaptiveSwitches withoutTables() {
         return read == null

@@ -41,6 +41,7 @@ final class SavedRouting {
         return Json.object()
                 .put("unicast", unicast)
                 .put("multicast", multicast)
+.put("static", routing.adaptive().areAllStatic())
                 .put(
                         "lanes",
                         loops.basis() != CreditLoops.Basis.LANES
@@ -86,13 +87,14 @@ final class SavedRouting {
     }
 
     static Routing decode(JsonInput saved, Fabric fabric, AdaptiveSwitches adaptive) {
+        boolean wereStatic = saved.get("static").optional().filter(JsonInput::flag).isPresent();
         Routing routing = new Routing(
                 fabric,
                 new Tables(
                         bySwitch(saved.get("unicast"), fabric, SavedRouting::unicast),
                         bySwitch(saved.get("multicast"), fabric, SavedRouting::multicast),
                         List.of()),
- adaptive, null);
+ wereStatic && adaptive.read() == null ? AdaptiveSwitches.NONE : adaptive, null);
         return saved.get("lanes")
                 .optional()
                 .map(lanes -> routing.with(new CreditLoops(

@@ -1,5 +1,9 @@
 package org.ibscope.routing.internal.command;
 
+import org.osgi.service.component.annotations.ReferencePolicyOption;
+import org.osgi.service.component.annotations.ReferencePolicy;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.ibscope.fabric.check.Collector;
 import java.util.stream.Stream;
 import java.util.Set;
 import java.util.HashMap;
@@ -42,7 +46,16 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
+// The reference starts the bundles that may read adaptive routing.
+@Component(
+        scope = ServiceScope.PROTOTYPE,
+        service = IbCommand.class,
+        reference =
+                @Reference(
+                        name = "collectors",
+                        service = Collector.class,
+                        cardinality = ReferenceCardinality.MULTIPLE,
+                        policy = ReferencePolicy.DYNAMIC))
 @CommandName("routes")
 @Command(
         description = {

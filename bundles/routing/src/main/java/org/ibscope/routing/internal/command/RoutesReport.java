@@ -111,7 +111,7 @@ record RoutesReport(Fabric fabric, Routing routing, List<Gap> collectorsGaps) {
                                 + " were checked as the switches hold them, not against their members.",
                 routing.adaptive().coverage(fabric)));
         if (Planes.of(fabric).any()) {
-            lines.add("Each XDR plane was followed by itself, so a port and a pair count once for each plane.");
+            lines.add("Routes were followed from each XDR plane, so a port and a pair count once for each plane.");
         }
         return lines;
     }

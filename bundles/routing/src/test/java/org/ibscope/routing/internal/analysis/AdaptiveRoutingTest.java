@@ -102,7 +102,7 @@ class AdaptiveRoutingTest {
     void aMemberThatIsDownIsOneFindingForAllItsGroups() {
         group("s1", 2, 5, 6, 7);
         group("s1", 3, 5, 6, 7);
-        assertThat(onlyFinding()).startsWith("warning s1 port 7: is in adaptive groups 2 and 3, but is down");
+        assertThat(onlyFinding()).startsWith("warning s1 port 7: is in adaptive groups 2, 3, but is down");
         assertThat(analyse().traffic().unreachable()).isZero();
     }
 
