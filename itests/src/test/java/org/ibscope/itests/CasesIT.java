@@ -133,7 +133,11 @@ class CasesIT {
                         "2 cables as planned",
                         "\nSwitchName=leaf1 Nodes=gpu[1-2]\nSwitchName=leaf2 Nodes=gpu[3-4]\nSwitchName=spine1 Switches=leaf[1-2]\n");
         Path tables = folder.resolve("planes.fts");
-        assertThat(simulated("xdr-planes.topo", "routes; dump_fts > '" + tables + "'; sim pull gpu2 1; routes --routes '" + tables + "'").out())
+        assertThat(simulated(
+                                "xdr-planes.topo",
+                                "routes; dump_fts > '" + tables + "'; sim pull gpu2 1; routes --routes '" + tables
+                                        + "'")
+                        .out())
                 .contains("48 of 48 pairs", "No routing fault", "leaf1:Q3400_RA/U1 port 2: a dead port");
         String out = simulated(
                         "xdr-planes.topo",

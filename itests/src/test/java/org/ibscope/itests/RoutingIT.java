@@ -64,10 +64,12 @@ class RoutingIT {
                 Map.of(),
                 "sh",
                 "-ec",
-                "for command in ibnetdiscover dump_lfts dump_mfts; do \"$0\" --demo $command >$command; done; mkdir tables; mv dump_* tables; \"$0\" routes --from ibnetdiscover --routes tables",
+                "for command in ibnetdiscover dump_lfts dump_mfts; do \"$0\" --demo $command >$command; done; mkdir tables; mv dump_* tables; \"$0\" routes --from ibnetdiscover --routes tables --static-routing",
                 Outcome.IBSCOPE);
         assertThat(outcome.expect(0).out())
-                .isEqualTo(InProcess.ibscope("--demo", "routes").expect(0).out())
+                // The rest differs, since the live tables have groups.
+                .startsWith(
+                        InProcess.ibscope("--demo", "routes").expect(0).out().split("The busiest", 2)[0])
                 .contains("9,120 of 9,120 pairs", "1 multicast group");
     }
 

@@ -52,7 +52,8 @@ class SourcesIT {
                                     "--from",
                                     dumps.resolve("opensm-subnet.lst"),
                                     "--routes",
-                                    dumps.resolve("opensm.fdbs"))
+                                    dumps.resolve("opensm.fdbs"),
+                                    "--static-routing")
                             .expect(0)
                             .out())
                     .contains("90 of 90 pairs");
@@ -99,8 +100,9 @@ class SourcesIT {
                 .containsExactly(
                         "error-counters leaf1:11 leaf2:12", "link-speed leaf2:1 node2:1", "link-width leaf2:1 node2:1");
         assertThat(check.out()).contains("70000");
-        assertThat(InProcess.ibscope("routes", "--from", IBDIAGNET).expect(0).out())
-                .contains("2 of 2 pairs");
+        assertThat(InProcess.ibscope("routes", "--from", IBDIAGNET).expect(3).out())
+                .contains("2 of 2 pairs", "routes adaptively by default");
+        InProcess.ibscope("routes", "--from", IBDIAGNET, "--static-routing").expect(0);
     }
 
     @Test

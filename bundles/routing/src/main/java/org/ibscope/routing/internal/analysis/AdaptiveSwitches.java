@@ -78,7 +78,8 @@ public record AdaptiveSwitches(@Nullable AdaptiveRouting read) {
         if (own == null || own.table() != null) {
             return Evidence.JUDGED;
         }
-        String state = own.state() == AdaptiveRouting.State.ON ? "adaptive routing is on" : "adaptive routing may be on";
+        String state =
+                own.state() == AdaptiveRouting.State.ON ? "adaptive routing is on" : "adaptive routing may be on";
         return own.problem().isEmpty()
                 ? Evidence.missing(
                         state + ", and only the static table is known",

@@ -21,11 +21,12 @@ final class Distances {
         Tiers known = Tiers.of(network.fabric);
         tiers = network.switches.stream().mapToInt(known::tier).toArray();
         neighbours = IntStream.range(0, network.size())
-                .mapToObj(at -> IntStream.rangeClosed(1, network.switches.get(at).portCount())
-                        .map(port -> network.far[network.channel(at, port)])
-                        .filter(far -> far >= 0)
-                        .distinct()
-                        .toArray())
+                .mapToObj(
+                        at -> IntStream.rangeClosed(1, network.switches.get(at).portCount())
+                                .map(port -> network.far[network.channel(at, port)])
+                                .filter(far -> far >= 0)
+                                .distinct()
+                                .toArray())
                 .toArray(int[][]::new);
         falling = new int[network.size()];
         free = new int[network.size()];

@@ -173,7 +173,8 @@ final class GroupFaults {
         return new Finding(
                 member.kind != Kind.DOWN && fault.isUsed ? Severity.ERROR : Severity.WARNING,
                 network.fabric.name(member.port) + ": is in " + groups(fault) + ", but " + problem + "; it is a way to "
-                        + Text.some(fault.lids.stream().mapToObj(network::describe).toList()),
+                        + Text.some(
+                                fault.lids.stream().mapToObj(network::describe).toList()),
                 (member.kind == Kind.DOWN ? "The groups were written before this link went down. Fix the cable. " : "")
                         + RouteFaults.RESWEEP,
                 List.of(member.port));

@@ -2,7 +2,6 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Consumer;
 import java.nio.CharBuffer;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -10,7 +9,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.IntStream;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.layout.Data;
@@ -81,7 +80,11 @@ final class LaneSearch {
                 int turn = i, at = network.switchOf(loop.get(i));
                 ways.forEachTurn(at, (channel, nextChannel) -> {
                     if (channel == loop.get(turn) && nextChannel == loop.get((turn + 1) % loop.size())) {
-                        found.computeIfAbsent(turn, unused -> ways.sources(ways.origin[at]).findFirst().orElseThrow());
+                        found.computeIfAbsent(
+                                turn,
+                                unused -> ways.sources(ways.origin[at])
+                                        .findFirst()
+                                        .orElseThrow());
                     }
                 });
             }

@@ -2,7 +2,6 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import org.ibscope.fabric.Planes;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -14,6 +13,7 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
@@ -89,8 +89,8 @@ final class MulticastTrees {
             // Each XDR plane may have a tree of its own.
             Planes planes = Planes.of(network.fabric);
             withMembers.stream()
-                    .collect(Collectors.groupingBy(
-                            at -> planes.number(requireNonNull(network.switches.get(at).port(0)))))
+                    .collect(Collectors.groupingBy(at -> planes.number(
+                            requireNonNull(network.switches.get(at).port(0)))))
                     .values()
                     .forEach(this::checkJoined);
         }

@@ -2,7 +2,6 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import org.ibscope.fabric.Planes;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -14,6 +13,7 @@ import java.util.Set;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.LidOwners;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.NodeType;
 import org.jspecify.annotations.Nullable;

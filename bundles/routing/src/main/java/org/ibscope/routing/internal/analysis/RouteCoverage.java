@@ -46,8 +46,8 @@ final class RouteCoverage {
     Coverage routes(AdaptiveSwitches adaptive) {
         Coverage.Builder coverage = new Coverage.Builder("device");
         IntStream.range(0, network.size())
-                .forEach(at ->
-                        coverage.add(id(network.switches.get(at)), unicast(at, adaptive).and(multicast(at))));
+                .forEach(at -> coverage.add(
+                        id(network.switches.get(at)), unicast(at, adaptive).and(multicast(at))));
         Set<Node> leftOut = network.leftOut.stream().map(Port::node).collect(Collectors.toSet());
         Stream.concat(network.hosts.stream().flatMap(List::stream), network.leftOut.stream())
                 .map(Port::node)
@@ -66,8 +66,8 @@ final class RouteCoverage {
     Coverage creditLoops(AdaptiveSwitches adaptive, Evidence whole) {
         Coverage.Builder coverage = new Coverage.Builder("switch");
         IntStream.range(0, network.size())
-                .forEach(at ->
-                        coverage.add(id(network.switches.get(at)), unicast(at, adaptive).and(whole)));
+                .forEach(at -> coverage.add(
+                        id(network.switches.get(at)), unicast(at, adaptive).and(whole)));
         return coverage.build();
     }
 

@@ -2,13 +2,13 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.IntPredicate;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
@@ -76,8 +76,7 @@ final class RouteFaults {
                     && !canReach(at, requireNonNull(forest.destination).node())) {
                 continue;
             }
-            Fault fault = faults.computeIfAbsent(
-                    place(forest, at), place -> begin(place, forest));
+            Fault fault = faults.computeIfAbsent(place(forest, at), place -> begin(place, forest));
             fault.lids.set(forest.lid);
             if (forest.leadsToHost() && forest.own[at] > 0) {
                 if (fault.pairs == 0) {
@@ -132,7 +131,10 @@ final class RouteFaults {
             case NO_ROUTE -> Text.some(names) + ": no route to " + lids;
             case DEAD_PORT ->
                 names.get(0) + (isDisabled(fault) ? ": a disabled port" : ": a dead port") + ", but the route to "
-                        + lids + " leaves by it" + groups.takeDown(fault.ports.get(0)).map(its -> ", and it is in " + its).orElse("");
+                        + lids + " leaves by it"
+                        + groups.takeDown(fault.ports.get(0))
+                                .map(its -> ", and it is in " + its)
+                                .orElse("");
             case LOOP -> "Forwarding loop " + String.join(" -> ", names) + " -> and back to the start, for " + lids;
             default -> names.get(0) + ": takes the packets for " + lids + " to the wrong port";
         };
@@ -160,5 +162,4 @@ final class RouteFaults {
         Port port = network.fabric.port(fault.ports.get(0));
         return port != null && port.isDisabled();
     }
-
 }

@@ -2,14 +2,13 @@ package org.ibscope.routing.internal.analysis;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.BitSet;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Forwarding;
-import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.smp.LinearForwardingTable;
 import org.ibscope.routing.internal.tables.UnicastTable;

@@ -8,7 +8,6 @@ import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.routing.Paths;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.osgi.service.component.annotations.Component;
 

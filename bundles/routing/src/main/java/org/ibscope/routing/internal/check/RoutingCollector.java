@@ -1,13 +1,12 @@
 package org.ibscope.routing.internal.check;
 
-import java.util.Set;
-import org.ibscope.fabric.AdaptiveRouting;
-import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import org.ibscope.fabric.AdaptiveRouting;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.SavedRoutes;
@@ -16,7 +15,7 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
 import org.ibscope.routing.Paths;
-import org.ibscope.routing.internal.analysis.AnalysisLimits;
+import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.tables.TableFiles;
@@ -97,7 +96,13 @@ public final class RoutingCollector implements Collector {
                 // A client's run may hold those that the service has read.
                 .filter(saved -> !ROUTES.files(snapshot).isEmpty())
                 .or(() -> snapshot.get(SavedRoutes.class).map(own -> new Saved(TableFiles.read(own.file()))))
-                .map(saved -> add(snapshot, new Routing(fabric, saved.tables.apply(fabric), adaptive(snapshot).withoutTables(), null)))
+                .map(saved -> add(
+                        snapshot,
+                        new Routing(
+                                fabric,
+                                saved.tables.apply(fabric),
+                                adaptive(snapshot).withoutTables(),
+                                null)))
                 .orElse(snapshot);
     }
 
@@ -128,7 +133,7 @@ public final class RoutingCollector implements Collector {
                 new Routing(
                         fabric,
                         TableReader.all(context.session(), fabric, adaptive::table, context::progress),
- adaptive,
+                        adaptive,
                         new LiveLanes(mad, context.session(), fabric, context::progress)));
     }
 
@@ -159,12 +164,10 @@ public final class RoutingCollector implements Collector {
     static Optional<String> lack(Snapshot snapshot, Predicate<Routing> foundNothing) {
         Optional<Routing> routing = snapshot.get(Routing.class);
         return routing.isEmpty()
-                        ? Optional.of("no forwarding tables; "
-                                + (ROUTES.in(snapshot).isPresent()
-                                        ? "name saved ones with --routes PATH"
-                                        : "--routes reads them"))
-                        : routing.filter(Routing::lacksHosts)
-                                .filter(foundNothing)
-                                .map(any -> Routing.NO_HOSTS);
+                ? Optional.of("no forwarding tables; "
+                        + (ROUTES.in(snapshot).isPresent()
+                                ? "name saved ones with --routes PATH"
+                                : "--routes reads them"))
+                : routing.filter(Routing::lacksHosts).filter(foundNothing).map(any -> Routing.NO_HOSTS);
     }
 }

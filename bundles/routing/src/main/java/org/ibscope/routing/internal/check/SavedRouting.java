@@ -1,6 +1,5 @@
 package org.ibscope.routing.internal.check;
 
-import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
@@ -15,6 +14,7 @@ import org.ibscope.fabric.Saved;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.sa.MftRecord;
+import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import org.ibscope.routing.internal.analysis.CreditLoops;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.tables.MulticastTable;
@@ -41,7 +41,7 @@ final class SavedRouting {
         return Json.object()
                 .put("unicast", unicast)
                 .put("multicast", multicast)
-.put("static", routing.adaptive().areAllStatic())
+                .put("static", routing.adaptive().areAllStatic())
                 .put(
                         "lanes",
                         loops.basis() != CreditLoops.Basis.LANES
@@ -87,14 +87,16 @@ final class SavedRouting {
     }
 
     static Routing decode(JsonInput saved, Fabric fabric, AdaptiveSwitches adaptive) {
-        boolean wereStatic = saved.get("static").optional().filter(JsonInput::flag).isPresent();
+        boolean wereStatic =
+                saved.get("static").optional().filter(JsonInput::flag).isPresent();
         Routing routing = new Routing(
                 fabric,
                 new Tables(
                         bySwitch(saved.get("unicast"), fabric, SavedRouting::unicast),
                         bySwitch(saved.get("multicast"), fabric, SavedRouting::multicast),
                         List.of()),
- wereStatic && adaptive.read() == null ? AdaptiveSwitches.NONE : adaptive, null);
+                wereStatic && adaptive.read() == null ? AdaptiveSwitches.NONE : adaptive,
+                null);
         return saved.get("lanes")
                 .optional()
                 .map(lanes -> routing.with(new CreditLoops(

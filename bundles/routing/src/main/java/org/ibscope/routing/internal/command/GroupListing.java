@@ -79,7 +79,9 @@ final class GroupListing {
                 Locale.ROOT,
                 "%5d  %-16s  %s\n",
                 group.number,
-                group.ports == null ? "unread" : ranges(Arrays.stream(group.ports).boxed().toList()),
+                group.ports == null
+                        ? "unread"
+                        : ranges(Arrays.stream(group.ports).boxed().toList()),
                 Text.printable(Text.some(group.lids.stream()
                         .map(lid -> Objects.requireNonNull(owners.owner(lid)))
                         .map(Port::node)
@@ -103,7 +105,9 @@ final class GroupListing {
                                                 "ports",
                                                 group.ports == null
                                                         ? null
-                                                        : Arrays.stream(group.ports).boxed().toList())
+                                                        : Arrays.stream(group.ports)
+                                                                .boxed()
+                                                                .toList())
                                         .put("lids", group.lids)));
     }
 

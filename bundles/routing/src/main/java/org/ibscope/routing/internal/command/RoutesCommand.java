@@ -1,21 +1,13 @@
 package org.ibscope.routing.internal.command;
 
-import org.osgi.service.component.annotations.ReferencePolicyOption;
-import org.osgi.service.component.annotations.ReferencePolicy;
-import org.osgi.service.component.annotations.ReferenceCardinality;
-import org.ibscope.fabric.check.Collector;
-import java.util.stream.Stream;
-import java.util.Set;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.ArrayList;
-import java.util.List;
-import org.ibscope.routing.internal.check.RoutingCollector;
-import org.ibscope.fabric.NodeFinder;
-import org.ibscope.fabric.Node;
-import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
@@ -26,21 +18,26 @@ import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.diags.KnownFabrics;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.NodeFinder;
+import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.routing.Paths;
-import org.ibscope.routing.internal.analysis.AnalysisLimits;
+import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import org.ibscope.routing.internal.analysis.LiveLanes;
 import org.ibscope.routing.internal.analysis.Routing;
+import org.ibscope.routing.internal.check.RoutingCollector;
 import org.ibscope.routing.internal.tables.TableFiles;
 import org.ibscope.routing.internal.tables.TableReader;
 import org.ibscope.routing.internal.tables.Tables;
-import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
+import org.osgi.service.component.annotations.ReferenceCardinality;
+import org.osgi.service.component.annotations.ReferencePolicy;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -107,7 +104,11 @@ public final class RoutesCommand extends ScanCommand {
         if (from.file() == null && saved == null && KnownFabrics.isFromSa(call)) {
             throw usage("Reading the forwarding tables needs SMPs, so with --source sa name them with --routes");
         }
-        if (between.size() > 2 || Stream.of(groupsOf != null, !between.isEmpty(), allLinks || allPairs).filter(given -> given).count() > 1) {
+        if (between.size() > 2
+                || Stream.of(groupsOf != null, !between.isEmpty(), allLinks || allPairs)
+                                .filter(given -> given)
+                                .count()
+                        > 1) {
             throw usage("Give --groups or --between once, and without each other, --links or --pairs");
         }
         // Before the scan, which would be spent in vain on a bad file.
@@ -125,10 +126,14 @@ public final class RoutesCommand extends ScanCommand {
                     : source.session()
                             .map(session -> live(session, fabric, adaptive, call))
                             .or(() -> snapshot.get(Routing.class))
-                            .orElseThrow(() -> usage(from.file() + " has no forwarding tables: name them with --routes"));
+                            .orElseThrow(
+                                    () -> usage(from.file() + " has no forwarding tables: name them with --routes"));
             return between.isEmpty()
                     ? show(new RoutesReport(fabric, routing, snapshot.collectorsGaps()), call)
-                    : show(new WayListing(fabric, between.get(0), between.get(1), routing.tables(), routing.adaptive()), call);
+                    : show(
+                            new WayListing(
+                                    fabric, between.get(0), between.get(1), routing.tables(), routing.adaptive()),
+                            call);
         }
     }
 
@@ -183,8 +188,7 @@ public final class RoutesCommand extends ScanCommand {
         return new Routing(
                 fabric,
                 TableReader.all(session, fabric, adaptive::table, call::progress),
- adaptive,
+                adaptive,
                 new LiveLanes(mad(), session, fabric, call::progress));
     }
-
 }

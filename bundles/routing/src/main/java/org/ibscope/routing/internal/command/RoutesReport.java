@@ -2,7 +2,6 @@ package org.ibscope.routing.internal.command;
 
 import static java.util.Objects.requireNonNull;
 
-import org.ibscope.fabric.Planes;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -14,13 +13,13 @@ import org.ibscope.command.IbCommand;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.LidOwners;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Status;
 import org.ibscope.mad.NodeType;
-import org.ibscope.routing.internal.analysis.AnalysisLimits;
 import org.ibscope.routing.internal.analysis.CreditLoops;
 import org.ibscope.routing.internal.analysis.Routing;
 import org.ibscope.routing.internal.analysis.Traffic;
@@ -55,7 +54,10 @@ record RoutesReport(Fabric fabric, Routing routing, List<Gap> collectorsGaps) {
     }
 
     List<Gap> gaps() {
-        return Stream.of(fabric.gaps(), routing.gaps(), collectorsGaps).flatMap(List::stream).distinct().toList();
+        return Stream.of(fabric.gaps(), routing.gaps(), collectorsGaps)
+                .flatMap(List::stream)
+                .distinct()
+                .toList();
     }
 
     /** What was not judged, in sentences, each under the id of its check. */

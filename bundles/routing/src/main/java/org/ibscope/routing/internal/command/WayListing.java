@@ -30,7 +30,11 @@ import org.jspecify.annotations.Nullable;
 /** Every way from one host to another, for {@code routes --between}. There may be thousands, so each switch is listed once. */
 final class WayListing {
     /** A switch on the way. {@code hop} is the least number of cables to it, and {@code ports} is null if its entry is unread. */
-    private record Stop(int hop, Node node, @Nullable Integer group, @Nullable List<Integer> ports) {}
+    private record Stop(
+            int hop,
+            Node node,
+            @Nullable Integer group,
+            @Nullable List<Integer> ports) {}
 
     private final Fabric fabric;
     private final AdaptiveSwitches adaptive;
@@ -219,7 +223,10 @@ final class WayListing {
                         "cables",
                         peers(stop).stream()
                                 .map(peer -> Json.object()
-                                        .put("from", fabric.json(requireNonNull(peer.peer()).id()))
+                                        .put(
+                                                "from",
+                                                fabric.json(requireNonNull(peer.peer())
+                                                        .id()))
                                         .put("to", fabric.json(peer.id()))));
     }
 }

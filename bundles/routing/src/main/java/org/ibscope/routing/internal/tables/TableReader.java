@@ -2,19 +2,18 @@ package org.ibscope.routing.internal.tables;
 
 import static java.util.Objects.requireNonNull;
 
-import org.jspecify.annotations.Nullable;
-import org.ibscope.fabric.AdaptiveTable;
-import java.util.function.Function;
-import java.util.Optional;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.IntUnaryOperator;
 import java.util.function.Supplier;
+import org.ibscope.fabric.AdaptiveTable;
 import org.ibscope.fabric.DirectedRoutes;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
@@ -35,6 +34,7 @@ import org.ibscope.mad.smp.LinearForwardingTable;
 import org.ibscope.mad.smp.MulticastForwardingTable;
 import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the tables of many switches at once. They fill as the batch drains. */
 public final class TableReader {

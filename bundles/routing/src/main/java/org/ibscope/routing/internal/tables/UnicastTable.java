@@ -1,10 +1,10 @@
 package org.ibscope.routing.internal.tables;
 
-import org.ibscope.fabric.AdaptiveTable;
-import java.util.Optional;
 import java.util.Arrays;
 import java.util.BitSet;
+import java.util.Optional;
 import java.util.stream.IntStream;
+import org.ibscope.fabric.AdaptiveTable;
 import org.ibscope.fabric.Forwarding;
 import org.ibscope.fabric.Port;
 import org.ibscope.mad.smp.LinearForwardingTable;

@@ -54,7 +54,8 @@ class AdaptiveRoutingTest {
                 }
             }
             switches.put(
-                    tree.node(name).guid(), new OfSwitch(State.ON, 0xff, new AdaptiveTable(ports, groupOfLid, own), ""));
+                    tree.node(name).guid(),
+                    new OfSwitch(State.ON, 0xff, new AdaptiveTable(ports, groupOfLid, own), ""));
         });
         switches.putAll(others);
         return new AdaptiveSwitches(new AdaptiveRouting(switches));
@@ -122,7 +123,9 @@ class AdaptiveRoutingTest {
     @Test
     void aMemberThatMakesPacketsGoUpAfterDownIsOneFindingAndCanCloseACreditLoop() {
         group("s4", 2, 2, 3);
-        assertThat(onlyFinding()).startsWith("error s4 port 3: is in adaptive group 2").contains("up after down");
+        assertThat(onlyFinding())
+                .startsWith("error s4 port 3: is in adaptive group 2")
+                .contains("up after down");
         assertThat(analyse().creditLoops().cycle()).isNotEmpty();
     }
 

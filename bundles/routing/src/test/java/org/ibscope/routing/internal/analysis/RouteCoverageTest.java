@@ -45,7 +45,8 @@ class RouteCoverageTest {
                     left.put(guid, part);
                 }
             });
-            Routing routing = new Routing(ring.fabric, new Tables(left, Map.of(), List.of()), AdaptiveSwitches.NONE, null);
+            Routing routing =
+                    new Routing(ring.fabric, new Tables(left, Map.of(), List.of()), AdaptiveSwitches.NONE, null);
             hidden += routing.findings().isEmpty() ? 1 : 0;
             assertThat(Status.of(!routing.findings().isEmpty(), routing.routeCoverage(), false))
                     .isIn(Status.FAILED, Status.UNPROVEN);

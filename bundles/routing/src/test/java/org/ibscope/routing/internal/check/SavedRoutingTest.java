@@ -2,8 +2,8 @@ package org.ibscope.routing.internal.check;
 
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import java.nio.file.Path;
+import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import org.ibscope.sim.internal.SimFixture;
 import org.ibscope.util.JsonInput;
 import org.junit.jupiter.api.Test;
