@@ -52,7 +52,8 @@ final class WatchedBatch implements Batch {
 
     private <T> void send(Pending<T> pending) {
         // The engine takes the nodes in turn, so with all their tries the first failure would come near the end.
-        boolean isTrial = !pending.hasFailed && looked.size() < LOOKS;
+        // Silence at a question that a device may ignore says nothing of the cables.
+        boolean isTrial = !pending.hasFailed && !pending.request.isBrief() && looked.size() < LOOKS;
         inner.submit(isTrial ? pending.request.tries(1) : pending.request, reply -> {
             if (reply.ok() || !isTrial) {
                 open.remove(pending);
