@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.ByteBuffer;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -109,6 +110,22 @@ class LabAdaptiveTablesIT {
                 }
             }
         }
+    }
+
+    @Test
+    void eachChipOfAnXdrSwitchHasItsOwnTables() throws IOException {
+        Path file = folder.resolve("xdr.json");
+        Path faults = Files.writeString(folder.resolve("faults"), "adaptive switches on\n");
+        Outcome.ibscope(
+                        "--sim",
+                        Outcome.ROOT.resolve("itests/cases/xdr-planes.topo"),
+                        "--faults",
+                        faults,
+                        "snapshot",
+                        file,
+                        "--routes")
+                .expect(0);
+        assertThat(tables(file).findValues("table")).hasSize(12);
     }
 
     private void assertSimulated(Path file, JsonNode tables, List<Integer> unread) throws IOException {

@@ -35,10 +35,11 @@ final class SelfTest {
         expect(theSwitch.endPorts().get(0).lid(), 0);
         for (Port port : theSwitch.ports()) {
             Port host = port.peer();
-            // A subnet manager need not have routed the others.
+            // A subnet manager need not have routed the others. It may send a LID that planes share by the first plane.
             if (host != null
                     && !host.node().isSwitch()
                     && host.isActive()
+                    && host.equals(owners.owner(host.lid().value()))
                     && !owners.shared().containsKey(host.lid().value())) {
                 expect(host.lid(), port.number());
             }
