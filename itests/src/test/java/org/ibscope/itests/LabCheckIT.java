@@ -64,8 +64,8 @@ class LabCheckIT {
         assertThat(Files.readAllLines(trace).stream()
                         .map(line -> line.split(" "))
                         .filter(words -> words[1].equals("send") && words[3].equals("81"))
-                        // ARInfo is read for the state, and again with the tables.
-                        .filter(words -> !words[5].equals("ff20"))
+                        // The reader of adaptive tables asks again for ARInfo and for some groups.
+                        .filter(words -> !words[5].matches("ff2[01]"))
                         .map(words -> List.of(words).subList(5, 8)))
                 .isNotEmpty()
                 .doesNotHaveDuplicates();
