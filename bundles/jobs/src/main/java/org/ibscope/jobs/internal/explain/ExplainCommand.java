@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneId;
 import java.time.ZonedDateTime;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
@@ -49,6 +50,7 @@ import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
 import org.ibscope.subnet.recording.History;
 import org.ibscope.subnet.recording.Recording;
+import org.ibscope.util.Json;
 import org.ibscope.util.Text;
 import org.ibscope.util.TimeRange;
 import org.ibscope.util.UserFiles;
@@ -168,12 +170,15 @@ public final class ExplainCommand extends ScanCommand {
                         throw usage(option + " needs the live fabric; give it to ibscope snapshot instead");
                     });
         }
-        JobHosts hosts =
-                nodes.hosts(call).orElseThrow(() -> usage("Name the hosts with --nodes, or the job with --job"));
-        if (!hasTime && (hosts.time() == null || from.file() != null || window != null)) {
-            return show(present(call), call);
+        Optional<JobHosts> named = nodes.hosts(call);
+        Question question = new Question(nodes, evidence(), jobs, call);
+        if (named.isEmpty() && question.evidence().isEmpty()) {
+            throw usage("Name the hosts with --nodes, or the job with --job");
         }
-        TimeRange range = range(hosts.time());
+        if (!hasTime && (question.time().isEmpty() || from.file() != null || window != null)) {
+            return show(present(question), question);
+        }
+        TimeRange range = range((hasTime ? named.map(JobHosts::time) : question.time()).orElse(null));
         if (nodes.asksForTables()) {
             throw usage(
                     "--paths tables does not go with a past time, since the history keeps no static forwarding tables");
@@ -185,22 +190,33 @@ public final class ExplainCommand extends ScanCommand {
                                 + " does not go with a past time, which serve has judged with its own options. Add --window to look at the fabric now");
             }
         });
-        Map<String, Explanation> past = history == null ? Map.of() : past(history, range, call);
+        Map<String, Explanation> past = history == null ? Map.of() : past(history, range, question);
         if (!past.isEmpty()) {
-            return show(past, call);
+            return show(past, question);
+        }
+        if (!question.evidence().isEmpty()) {
+            call.warn("the history does not cover " + ExplanationText.span(range)
+                    + ", so this is the fabric as it is now");
+            return show(present(question), question);
         }
         if (!hasTime && range.until().equals(TimeRange.NO_END)) {
             call.warn(
                     "the history has nothing of this job's time; it is still running, so this is the fabric as it is now");
-            return show(present(call), call);
+            return show(present(question), question);
         }
         return unrecorded(
-                hosts,
+                named.orElseThrow(),
                 new TimeRange(
                         range.since(),
                         Collections.min(
                                 List.of(range.until(), Collections.max(List.of(range.since(), Instant.now()))))),
                 call);
+    }
+
+    /** Each option that brings evidence adds it here. */
+    private List<JobEvidence> evidence() {
+        List<JobEvidence> evidence = new ArrayList<>();
+        return evidence;
     }
 
     private TimeRange range(@Nullable TimeRange job) {
@@ -224,30 +240,33 @@ public final class ExplainCommand extends ScanCommand {
         return range;
     }
 
-    private Map<String, Explanation> present(Invocation call) {
+    private Map<String, Explanation> present(Question question) {
+        Invocation call = question.call();
         Settings settings = options.settings(call);
         if (from.file() == null) {
             settings = settings.with(Collector.WINDOW.name(), List.of(Objects.requireNonNullElse(window, "2")));
         }
         Snapshot prepared = options.prepare(
                         settings, from.file() == null ? inherited(call, Snapshot.class) : Optional.empty())
-                .withNamedHosts(nodes.hosts(call).orElseThrow().names());
+                .withNamedHosts(question.named().map(JobHosts::names).orElse(List.of()));
         Instant began = Instant.now();
-        Needs needs = health.needs(prepared).and(nodes.needs());
+        Needs needs = health.needs(prepared).and(question.needs());
         Map<String, Explanation> found = new LinkedHashMap<>();
         try (Sources sources = sources(call, from.file(), snapshots)) {
             List<Source> chosen = nodes.concerned(sources.all());
             Iterator<Source> rest = chosen.iterator();
             for (Snapshot snapshot : sources.take(chosen, source -> snapshots.take(source, needs, prepared))) {
                 Source source = rest.next();
-                found.put(snapshots.subnetName(source, snapshot.fabric()), present(snapshot, source, began));
+                question.paths(snapshot, source.session().orElse(null))
+                        .ifPresent(job -> found.put(
+                                snapshots.subnetName(source, snapshot.fabric()),
+                                present(job, snapshot, source, began, question)));
             }
         }
         return found;
     }
 
-    private Explanation present(Snapshot snapshot, Source source, Instant began) {
-        JobPaths job = (JobPaths) nodes.scope(snapshot, source).orElseThrow();
+    private Explanation present(JobPaths job, Snapshot snapshot, Source source, Instant began, Question question) {
         Report own = health.judge(snapshot.with(JobScope.class, job));
         Report report = source.session()
                 .flatMap(known::lastSweep)
@@ -269,11 +288,13 @@ public final class ExplainCommand extends ScanCommand {
                                 .filter(outcome ->
                                         !outcome.coverage().judged().isEmpty() && FaultClues.matters(outcome))
                                 .map(Outcome::id)
-                                .collect(Collectors.joining(", ")));
+                                .collect(Collectors.joining(", ")),
+                question.evidence());
     }
 
     /** By the subnets that have these hosts. Empty if none has recorded that time. */
-    private Map<String, Explanation> past(History recorded, TimeRange range, Invocation call) {
+    private Map<String, Explanation> past(History recorded, TimeRange range, Question question) {
+        Invocation call = question.call();
         Map<String, Recording> recordings = new LinkedHashMap<>();
         try {
             for (Subnet subnet : subnets.reachedBy(
@@ -294,7 +315,8 @@ public final class ExplainCommand extends ScanCommand {
                 Snapshot snapshot = Snapshot.of(fabric)
                         .with(OtherSubnets.class, OtherSubnets.besides(fabric, List.copyOf(fabrics.values())));
                 if (nodes.concerns(snapshot, null, call)) {
-                    found.put(name, past(requireNonNull(recordings.get(name)), snapshot, call));
+                    past(requireNonNull(recordings.get(name)), snapshot, question)
+                            .ifPresent(explanation -> found.put(name, explanation));
                 }
             });
             return found;
@@ -303,20 +325,22 @@ public final class ExplainCommand extends ScanCommand {
         }
     }
 
-    private Explanation past(Recording recording, Snapshot then, Invocation call) {
+    private Optional<Explanation> past(Recording recording, Snapshot then, Question question) {
         Map<String, CheckTraits> checks = health.traits();
         Snapshot snapshot = recording
                 .adaptiveRouting()
                 .map(routing -> then.with(AdaptiveRouting.class, routing))
                 .orElse(then)
                 .withGaps(recording.unrecorded().stream().map(this::gap).toList());
-        return Explanation.of(
-                (JobPaths) nodes.scope(snapshot, null, call).orElseThrow(),
-                recording,
-                RecordedCoverage.of(recording, snapshot, checks),
-                checks,
-                () -> jobs.everyones(snapshot.fabric()),
-                "the history's link changes, errors, waits and traffic, and the findings that serve had open");
+        return question.paths(snapshot, null)
+                .map(job -> Explanation.of(
+                        job,
+                        recording,
+                        RecordedCoverage.of(recording, snapshot, checks),
+                        checks,
+                        () -> jobs.everyones(snapshot.fabric()),
+                        "the history's link changes, errors, waits and traffic, and the findings that serve had open",
+                        question.evidence()));
     }
 
     private Gap gap(TimeRange time) {
@@ -348,7 +372,31 @@ public final class ExplainCommand extends ScanCommand {
         return INCOMPLETE;
     }
 
-    private int show(Map<String, Explanation> found, Invocation call) {
+    private int withoutHosts(Question question) {
+        Invocation call = question.call();
+        List<JobEvidence.Testimony> said =
+                question.evidence().stream().map(JobEvidence::withoutHosts).toList();
+        if (html != null) {
+            call.warn(html + " was not written, since there is nothing to show");
+        }
+        if (json()) {
+            Instant now = Instant.now();
+            Json json = Explanation.head(
+                    new JobHosts(List.of(), null, null),
+                    question.time().orElse(new TimeRange(now, now)),
+                    Snapshot.of(new FabricBuilder().build()));
+            Explanation.with(json, said).print(call.out());
+        } else {
+            said.forEach(each -> each.remarks().forEach(remark -> call.out().print(Text.printable(remark) + "\n")));
+        }
+        return said.stream().anyMatch(JobEvidence.Testimony::isUnproven) ? INCOMPLETE : CLEAN;
+    }
+
+    private int show(Map<String, Explanation> found, Question question) {
+        if (found.isEmpty()) {
+            return withoutHosts(question);
+        }
+        Invocation call = question.call();
         Explanations whole = new Explanations(found);
         if (json()) {
             whole.json().print(call.out());

@@ -44,7 +44,8 @@ record Explanation(
         List<Suspect> suspects,
         Placement placement,
         Map<String, CheckTraits> checks,
-        String lookedAt) {
+        String lookedAt,
+        List<JobEvidence.Testimony> testimonies) {
     /** {@code checked} is of the whole fabric. */
     static Explanation of(
             JobPaths job,
@@ -52,11 +53,15 @@ record Explanation(
             Report checked,
             Map<String, CheckTraits> checks,
             Supplier<HostPaths> everyones,
-            String lookedAt) {
+            String lookedAt,
+            List<JobEvidence> evidence) {
+        List<JobEvidence.Testimony> testimonies =
+                evidence.stream().map(each -> each.judge(job, recording)).toList();
         Placement placement = Placement.of(job, recording);
         List<Clue> clues = new ArrayList<>(new FaultClues(job, recording, checks).all());
         clues.addAll(new CongestionClues(job, recording, everyones).all());
         placement.clue(job, recording.range()).ifPresent(clues::add);
+        testimonies.forEach(each -> clues.addAll(each.clues()));
         List<Suspect> suspects = Suspect.rank(clues);
         return new Explanation(
                 job,
@@ -65,7 +70,8 @@ record Explanation(
                 suspects,
                 placement,
                 checks,
-                lookedAt);
+                lookedAt,
+                testimonies);
     }
 
     /** A check fails for the suspects that it points to, and for no other finding. */
@@ -112,6 +118,16 @@ record Explanation(
         return report.snapshot();
     }
 
+    /** Whether the user's evidence leaves something open. */
+    boolean isUnproven() {
+        return testimonies.stream().anyMatch(JobEvidence.Testimony::isUnproven);
+    }
+
+    static Json with(Json json, List<JobEvidence.Testimony> testimonies) {
+        testimonies.forEach(each -> json.put(each.name(), each.json()));
+        return json;
+    }
+
     int exitStatus() {
         if (!snapshot().complete()) {
             return IbCommand.INCOMPLETE;
@@ -119,7 +135,7 @@ record Explanation(
         if (!suspects.isEmpty()) {
             return IbCommand.FINDINGS;
         }
-        return report.count(Status.UNPROVEN) > 0 || report.count(Status.PASSED) == 0
+        return isUnproven() || report.count(Status.UNPROVEN) > 0 || report.count(Status.PASSED) == 0
                 ? IbCommand.INCOMPLETE
                 : IbCommand.CLEAN;
     }
@@ -152,7 +168,7 @@ record Explanation(
     Json json() {
         PortLabels labels = PortLabels.of(snapshot());
         Fabric fabric = snapshot().fabric();
-        return head(job.hosts().job(), time, snapshot())
+        return with(head(job.hosts().job(), time, snapshot()), testimonies)
                 .put("coverage", coverage().json(fabric))
                 .put("checks", report.outcomes().stream().map(outcome -> outcome.json(fabric)))
                 .put("notes", snapshot().notes())

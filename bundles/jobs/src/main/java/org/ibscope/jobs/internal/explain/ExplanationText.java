@@ -92,6 +92,7 @@ final class ExplanationText {
                             .collect(Collectors.joining(", "))
                     + ".");
         }
+        found.testimonies().forEach(each -> each.remarks().forEach(this::line));
         line("Placement: " + found.placement() + ".");
         line("Paths: " + Text.count(found.job().cables().size(), "cable") + ", found "
                 + found.job().paths().basis() + ".");

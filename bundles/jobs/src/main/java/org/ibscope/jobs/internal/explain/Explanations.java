@@ -45,7 +45,8 @@ record Explanations(Map<String, Explanation> bySubnet) {
             return IbCommand.FINDINGS;
         }
         // One host alone in a subnet may have no path there to judge.
-        return reports.all().stream().anyMatch(report -> report.count(Status.UNPROVEN) > 0)
+        return bySubnet.values().stream().anyMatch(Explanation::isUnproven)
+                        || reports.all().stream().anyMatch(report -> report.count(Status.UNPROVEN) > 0)
                         || reports.all().stream().allMatch(report -> report.count(Status.PASSED) == 0)
                 ? IbCommand.INCOMPLETE
                 : IbCommand.CLEAN;

@@ -51,13 +51,20 @@ class ExplanationTest {
     private static Explanation explain(String hosts, MadeUpPast past) {
         JobPaths job = TestJobs.of(hosts, past.fabric());
         return Explanation.of(
-                job, past, RecordedCoverage.of(past, Snapshot.of(past.fabric()), CHECKS), CHECKS, job::paths, "a test");
+                job,
+                past,
+                RecordedCoverage.of(past, Snapshot.of(past.fabric()), CHECKS),
+                CHECKS,
+                job::paths,
+                "a test",
+                List.of());
     }
 
     private Explanation present(String hosts, Outcome... outcomes) {
         JobPaths job = TestJobs.of(hosts, tree.build());
         Report report = new Report(Snapshot.of(job.planes().merged()), List.of(outcomes));
-        return Explanation.of(job, new ReportAsRecording(report, past.range()), report, CHECKS, job::paths, "a test");
+        return Explanation.of(
+                job, new ReportAsRecording(report, past.range()), report, CHECKS, job::paths, "a test", List.of());
     }
 
     private static List<String> suspects(String hosts, MadeUpPast past) {
