@@ -64,8 +64,9 @@ class LabCheckIT {
         assertThat(Files.readAllLines(trace).stream()
                         .map(line -> line.split(" "))
                         .filter(words -> words[1].equals("send") && words[3].equals("81"))
-                        // The reader of adaptive tables asks again for ARInfo and for some groups.
-                        .filter(words -> !words[5].matches("ff2[01]"))
+                        // ARInfo is read for the state, and again for the size of the tables, which may have changed
+                        // since.
+                        .filter(words -> !words[5].equals("ff20"))
                         .map(words -> List.of(words).subList(5, 8)))
                 .isNotEmpty()
                 .doesNotHaveDuplicates();

@@ -112,11 +112,11 @@ final class SelfTest {
     }
 
     /** Given blocks 0 and 1. These may well be equal, since most groups of a leaf are its uplinks. */
-    BitSet moreGroupBlocks() {
+    BitSet moreGroupBlocks(BitSet read) {
         BitSet blocks = new BitSet();
         if (draft.repeatsFirstGroupBlock(1)) {
             IntStream.rangeClosed(2, lastRepeat())
-                    .filter(block -> !draft.repeatsFirstGroupBlock(block))
+                    .filter(block -> !read.get(block))
                     .forEach(blocks::set);
         }
         return blocks;

@@ -171,7 +171,7 @@ final class TableReader {
                     ArGroupTable.LAYOUT,
                     blocks,
                     draft::addGroups,
-                    () -> askAll(ArGroupTable.LAYOUT, test.moreGroupBlocks(), draft::addGroups, () -> {
+                    () -> askAll(ArGroupTable.LAYOUT, test.moreGroupBlocks(blocks), draft::addGroups, () -> {
                         AdaptiveTable table = draft.table(wanted, groups, isWhole);
                         if (passes(test.ofGroups(table, wanted, isWhole))) {
                             end(table, "");
