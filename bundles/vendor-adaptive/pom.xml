@@ -36,10 +36,5 @@
       <type>test-jar</type>
       <scope>test</scope>
     </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>discovery</artifactId>
-      <scope>test</scope>
-    </dependency>
   </dependencies>
 </project>
