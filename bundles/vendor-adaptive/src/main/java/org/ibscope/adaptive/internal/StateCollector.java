@@ -89,11 +89,10 @@ public final class StateCollector implements Collector {
         return new AdaptiveRouting(Collections.unmodifiableMap(states));
     }
 
+    /** Even if no switch can route adaptively: a file that does not say so leaves its readers to guess. */
     @Override
     public Optional<Json> save(Snapshot snapshot) {
-        return snapshot.get(AdaptiveRouting.class)
-                .filter(routing -> !routing.switches().isEmpty())
-                .map(SavedAdaptiveRouting::encodeStates);
+        return snapshot.get(AdaptiveRouting.class).map(SavedAdaptiveRouting::encodeStates);
     }
 
     @Override

@@ -242,4 +242,20 @@ class ReadingTest {
             assertThat(table(switches(restored), 3).ports(11, null)).containsExactly(2, 5, 6);
         }
     }
+
+    @Test
+    void aSnapshotKeepsThatNoSwitchCanRouteAdaptively() {
+        Snapshot empty = Snapshot.of(new FabricBuilder().build());
+        AdaptiveRouting none = new AdaptiveRouting(Map.of());
+        Collector collector = new StateCollector();
+        String saved = collector
+                .save(empty.with(AdaptiveRouting.class, none))
+                .orElseThrow()
+                .line();
+        assertThat(collector
+                        .restore(empty, JsonInput.parse(Path.of("saved"), saved))
+                        .get(AdaptiveRouting.class))
+                .contains(none);
+        assertThat(collector.save(empty)).isEmpty();
+    }
 }

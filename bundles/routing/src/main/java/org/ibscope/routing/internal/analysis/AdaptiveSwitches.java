@@ -50,6 +50,11 @@ public record AdaptiveSwitches(@Nullable AdaptiveRouting read) {
         return own == null || own.state() == AdaptiveRouting.State.OFF ? null : own;
     }
 
+    /** Whether a switch could route adaptively, and said that it does not. */
+    public boolean isOff(Node theSwitch) {
+        return read != null && read.switches().containsKey(theSwitch.guid()) && own(theSwitch) == null;
+    }
+
     /** Null unless the switch routes by one, and it was read. */
     public @Nullable AdaptiveTable table(Node theSwitch) {
         AdaptiveRouting.OfSwitch own = own(theSwitch);
@@ -84,7 +89,7 @@ public record AdaptiveSwitches(@Nullable AdaptiveRouting read) {
                 ? Evidence.missing(
                         state + ", and only the static table is known",
                         "Read the live tables, or a snapshot that was saved with --routes.")
-                : Evidence.missing(state + ", and its tables are unread (" + own.problem() + ")", "");
+                : Evidence.missing(state + ", but " + own.problem(), "");
     }
 
     /** What the analysis covered of it, in a sentence. */

@@ -28,6 +28,9 @@ final class GroupFaults {
         DIPS
     }
 
+    /** One lost cable can make a port of every leaf lead away. More than this many, for the same LIDs, are one finding. */
+    private static final int MOST_APART = 3;
+
     private record Member(PortId port, Kind kind) {}
 
     private static final class Fault {
@@ -155,12 +158,31 @@ final class GroupFaults {
     /** The worst first. */
     List<Finding> findings() {
         List<Finding> findings = new ArrayList<>();
-        faults.forEach((member, fault) -> findings.add(finding(member, fault)));
+        Map<Object, List<Member>> alike = new LinkedHashMap<>();
+        // Each port that is down is a cable to fix.
+        faults.forEach((member, fault) -> alike.computeIfAbsent(
+                        member.kind == Kind.DOWN ? member : List.of(member.kind, fault.lids, fault.isUsed),
+                        unused -> new ArrayList<>())
+                .add(member));
+        for (List<Member> members : alike.values()) {
+            if (members.size() > MOST_APART) {
+                findings.add(finding(members));
+            } else {
+                members.forEach(member -> findings.add(finding(List.of(member))));
+            }
+        }
         findings.sort(Comparator.comparing(Finding::severity).reversed());
         return findings;
     }
 
-    private Finding finding(Member member, Fault fault) {
+    /** Tells of the first in full. */
+    private Finding finding(List<Member> members) {
+        Member member = members.get(0);
+        Fault fault = requireNonNull(faults.get(member));
+        List<String> others = members.stream()
+                .skip(1)
+                .map(other -> network.fabric.name(other.port) + " (" + groups(requireNonNull(faults.get(other))) + ")")
+                .toList();
         Port port = network.fabric.port(member.port);
         Port peer = port == null ? null : port.peer();
         String next = peer == null ? "the switch itself" : peer.node().shortName();
@@ -174,10 +196,11 @@ final class GroupFaults {
                 member.kind != Kind.DOWN && fault.isUsed ? Severity.ERROR : Severity.WARNING,
                 network.fabric.name(member.port) + ": is in " + groups(fault) + ", but " + problem + "; it is a way to "
                         + Text.some(
-                                fault.lids.stream().mapToObj(network::describe).toList()),
+                                fault.lids.stream().mapToObj(network::describe).toList())
+                        + (others.isEmpty() ? "" : "; the same holds for " + Text.some(others)),
                 (member.kind == Kind.DOWN ? "The groups were written before this link went down. Fix the cable. " : "")
                         + RouteFaults.RESWEEP,
-                List.of(member.port));
+                members.stream().map(Member::port).toList());
     }
 
     private static String groups(Fault fault) {

@@ -32,6 +32,7 @@ final class GroupListing {
     private final Evidence evidence;
     private final List<Integer> levels;
     private final List<Group> groups = new ArrayList<>();
+    private final boolean isOff;
     private boolean lacksEntries;
 
     GroupListing(Fabric fabric, Node theSwitch, AdaptiveSwitches adaptive) {
@@ -39,6 +40,7 @@ final class GroupListing {
         this.theSwitch = theSwitch;
         owners = new LidOwners(fabric);
         evidence = adaptive.evidence(theSwitch);
+        isOff = adaptive.isOff(theSwitch);
         levels = IntStream.range(0, 16)
                 .filter(level -> (adaptive.serviceLevels(theSwitch) >> level & 1) != 0)
                 .boxed()
@@ -68,7 +70,8 @@ final class GroupListing {
             return;
         }
         if (groups.isEmpty() && isComplete()) {
-            out.print(name + " has no adaptive group in use.\n");
+            out.print(
+                    name + " has no adaptive group in use" + (isOff ? ": adaptive routing is off there" : "") + ".\n");
             return;
         }
         out.print(name + " has " + Text.count(groups.size(), "adaptive group") + " in use, for "

@@ -130,6 +130,27 @@ class AdaptiveRoutingTest {
     }
 
     @Test
+    void manyMembersThatLeadAwayFromTheSameHostsAreOneFinding() {
+        group("s1", 2, 1, 2, 5, 6);
+        group("s3", 2, 1, 5, 6);
+        assertThat(analyse().findings()).hasSize(3);
+        group("s3", 2, 1, 2, 5, 6);
+        assertThat(onlyFinding())
+                .startsWith("error s1 port 1: is in adaptive group 2, but leads away")
+                .contains("the same holds for s1 port 2 (adaptive group 2), s3 port 1 (adaptive group 2)");
+        assertThat(analyse().findings().get(0).ports()).hasSize(4);
+    }
+
+    @Test
+    void onlyASwitchThatSaidSoIsOff() {
+        groups.remove("s5");
+        others.put(tree.node("s4").guid(), new OfSwitch(State.OFF, 0, null, ""));
+        assertThat(List.of("s1", "s4", "s5"))
+                .filteredOn(name -> adaptive().isOff(tree.node(name)))
+                .containsExactly("s4");
+    }
+
+    @Test
     void staticPortsAreJudgedBesideSoundGroups() {
         tree.route("s1", "h3", 7);
         assertThat(onlyFinding()).startsWith("error s1 port 7: a dead port").contains("2 pairs");
