@@ -39,6 +39,7 @@
     <module>vendor-adaptive</module>
     <module>traps</module>
     <module>reach</module>
+    <module>job-logs</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

@@ -159,5 +159,10 @@
       <artifactId>repair</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>job-logs</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

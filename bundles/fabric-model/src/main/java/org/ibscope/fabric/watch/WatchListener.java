@@ -9,7 +9,8 @@ import org.osgi.annotation.versioning.ConsumerType;
 public interface WatchListener {
     /** {@code --dry-run}. A listener that acts on findings has it among its options, and then only makes the events. */
     Setting DRY_RUN = Setting.flag(
-            "dry-run", "Send no message, run no program, and drain and isolate nothing. Events say what would be done.");
+            "dry-run",
+            "Send no message, run no program, and drain and isolate nothing. Events say what would be done.");
 
     /** The options that it adds to serve. Each is a flag or takes one value, which {@link SweepResult#option} gives. */
     default List<Setting> options() {

@@ -1,0 +1,5 @@
+/** The readers of NCCL's and UCX's logs; explain --log. */
+@NullMarked
+package org.ibscope.joblogs.internal;
+
+import org.jspecify.annotations.NullMarked;
