@@ -48,19 +48,26 @@ public final class PortIndex {
      * GUID, a GID or a LID. A node's name goes before a number. Empty if there is none.
      */
     public List<Port> find(String text) {
-        return names.find(text).isEmpty()
+        Set<Node> named = names.find(text);
+        Matcher parts = WITH_PORT.matcher(text.strip());
+        boolean isDescription = named.stream()
+                .anyMatch(node -> NodeNameIndex.fold(node.description()).equals(NodeNameIndex.fold(text)));
+        if (!isDescription && parts.matches() && !names.find(parts.group(1)).isEmpty()) {
+            return names.find(parts.group(1)).stream()
+                    .flatMap(node -> node.endPorts().stream())
+                    .filter(port -> port.number() == Integer.parseInt(parts.group(2)))
+                    .toList();
+        }
+        return named.isEmpty()
                 ? addressed(text.strip())
-                : names.find(text).stream()
-                        .flatMap(node -> node.endPorts().stream())
-                        .toList();
+                : named.stream().flatMap(node -> node.endPorts().stream()).toList();
     }
 
     /** Their nodes, even those of which no port is known. */
     public List<Node> nodes(String text) {
         Set<Node> named = names.find(text);
-        List<Node> found = named.isEmpty()
-                ? addressed(text.strip()).stream().map(Port::node).distinct().toList()
-                : List.copyOf(named);
+        List<Node> found =
+                named.isEmpty() ? find(text).stream().map(Port::node).distinct().toList() : List.copyOf(named);
         return found.isEmpty() ? guid(text).map(fabric::node).stream().toList() : found;
     }
 
@@ -70,16 +77,7 @@ public final class PortIndex {
             return List.copyOf(byGuid.getOrDefault(
                     guid.get(), guid.map(fabric::node).map(Node::endPorts).orElse(List.of())));
         }
-        if (isLid(text)) {
-            return List.copyOf(byLid.getOrDefault(Integer.decode(text), List.of()));
-        }
-        Matcher parts = WITH_PORT.matcher(text);
-        return !parts.matches()
-                ? List.of()
-                : names.find(parts.group(1)).stream()
-                        .flatMap(node -> node.endPorts().stream())
-                        .filter(port -> port.number() == Integer.parseInt(parts.group(2)))
-                        .toList();
+        return isLid(text) ? List.copyOf(byLid.getOrDefault(Integer.decode(text), List.of())) : List.of();
     }
 
     /** Whether a text is taken for a LID, unless a node has it as its name. */
