@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,10 +67,12 @@ record RoutesReport(Fabric fabric, Routing routing, List<Gap> collectorsGaps) {
             return List.of(RoutingCheck.ID + ": " + Routing.NO_HOSTS + ".");
         }
         Map<String, String> checks = new LinkedHashMap<>();
+        // One check counts switches, and the other devices. The same part is still one sentence.
+        Map<Coverage.Part, String> sentences = new HashMap<>();
         coverages()
                 .forEach((check, coverage) -> coverage.unproven()
                         .forEach(part -> checks.merge(
-                                (coverage.describe(part, fabric) + ". " + part.advice()).strip(),
+                                sentences.computeIfAbsent(part, unused -> (coverage.describe(part, fabric) + ". " + part.advice()).strip()),
                                 check,
                                 (one, other) -> one + ", " + other)));
         return checks.entrySet().stream()

@@ -1,9 +1,11 @@
 package org.ibscope.routing.internal.paths;
 
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.ibscope.fabric.AdaptiveRouting.OfSwitch;
 import org.ibscope.fabric.AdaptiveRouting.State;
@@ -21,6 +23,9 @@ final class KnownRoutes implements Forwarding {
 
     /** The switches that route adaptively or may, and whose groups are not known. */
     private final Map<Node, OfSwitch> groupless = new LinkedHashMap<>();
+
+    /** Those that do not, and whose static table is not known, as in the history. */
+    private final Set<Node> tableless = new HashSet<>();
 
     private boolean usedGroups, usedStatic;
 
@@ -54,7 +59,11 @@ final class KnownRoutes implements Forwarding {
             return null;
         }
         if (own.state() == State.OFF) {
-            usedStatic |= fixed != null || own.table() != null;
+            if (fixed != null || own.table() != null) {
+                usedStatic = true;
+            } else {
+                tableless.add(theSwitch);
+            }
         } else if (own.table() == null) {
             groupless.put(theSwitch, own);
         } else {
@@ -87,6 +96,7 @@ final class KnownRoutes implements Forwarding {
         String why = problem().map(problem -> " (" + problem + ")").orElse("");
         if (usedGroups) {
             return "by the groups of adaptive routing" + whereOff
+                    + (tableless.isEmpty() ? "" : "; where it is off, by all shortest paths")
                     + (groupless.isEmpty()
                             ? ""
                             : "; at " + Text.some(List.copyOf(groupless.keySet()))
@@ -102,8 +112,9 @@ final class KnownRoutes implements Forwarding {
                 + " on and its groups are not known" + why + whereOff;
     }
 
-    boolean lacksGroups(Node theSwitch) {
-        return groupless.containsKey(theSwitch);
+    /** Whether {@link #words} says that its routes are not known. */
+    boolean lacksRoutes(Node theSwitch) {
+        return groupless.containsKey(theSwitch) || (usedGroups && tableless.contains(theSwitch));
     }
 
     /** Why the first switch that was asked for its groups did not give them. */

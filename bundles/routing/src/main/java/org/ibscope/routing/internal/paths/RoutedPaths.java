@@ -56,7 +56,7 @@ final class RoutedPaths implements HostPaths {
         return routes.words()
                 + doubt
                 + (routes.kind() != Kind.SHORTEST
-                                && !walker.assumedAt().stream().allMatch(routes::lacksGroups)
+                                && !walker.assumedAt().stream().allMatch(routes::lacksRoutes)
                         ? "; where they have no route or could not be read, by all shortest paths"
                         : "");
     }

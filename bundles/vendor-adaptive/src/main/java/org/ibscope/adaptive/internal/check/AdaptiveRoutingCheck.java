@@ -35,7 +35,7 @@ import org.osgi.service.component.annotations.Component;
 
 /** Finds devices whose adaptive routing is set up unlike the others', and groups that leave out uplinks. */
 @Component
-@Finds(kind = Finds.Kind.ROUTING, harm = Finds.Harm.CONGESTION, onHost = false)
+@Finds(kind = Finds.Kind.ROUTING, harm = Finds.Harm.FEWER_UPLINKS, onHost = false)
 public final class AdaptiveRoutingCheck implements Check {
     private static final String ID = "adaptive-routing";
     private static final String SWEEP =
