@@ -2,12 +2,31 @@ package org.ibscope.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** The faults that ibadaptive plants in ports, masks and groups. */
 class LabPortHealthIT {
+    @Test
+    void aPortThatSaysItIsAnAggregationNodeIsNoHost(@TempDir Path folder) throws IOException {
+        // The models that sit in hosts are not asked.
+        String mixed = Files.readString(Lab.FILES.resolve("mixed.topo"));
+        Path topology =
+                Files.writeString(folder.resolve("unknown.topo"), mixed.replace("devid=0x1017", "devid=0xcf0a"));
+        try (Lab lab = new Lab(topology)) {
+            lab.script("ibadaptive", "fit");
+            lab.script("ibadaptive", "special", 12, 1, "aggregation");
+            Path saved = folder.resolve("saved.json");
+            lab.ibscope("snapshot", saved).expect(0);
+            assertThat(InProcess.ibscope("impact", "--from", saved, "leaf0").out())
+                    .contains("node03")
+                    .doesNotContain("node01");
+        }
+    }
+
     @Test
     void eachFaultGivesOneFinding(@TempDir Path folder) {
         try (Lab lab = new Lab(Lab.FILES.resolve("mixed.topo"))) {

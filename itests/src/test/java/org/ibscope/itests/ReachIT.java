@@ -58,6 +58,7 @@ class ReachIT {
         assertThat(Outcome.ibscope("--sim", CASES.resolve("xdr-planes.topo"), "reach", "gpu1", "gpu3")
                         .expect(0)
                         .out())
-                .contains("800 Gb/s", "The routes were not checked");
+                .contains("800 Gb/s", "-> leaf2 port 1")
+                .doesNotContain("not checked", "/U");
     }
 }

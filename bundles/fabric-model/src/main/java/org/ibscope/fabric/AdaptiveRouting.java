@@ -39,6 +39,15 @@ public record AdaptiveRouting(Map<Guid, OfSwitch> switches) {
         return switches.values().stream().anyMatch(each -> each.state != State.OFF);
     }
 
+    /** Whether the same switches are in the same states, for the same service levels, whatever their tables. */
+    public boolean hasStatesOf(AdaptiveRouting other) {
+        return switches.size() == other.switches.size()
+                && switches.entrySet().stream().allMatch(each -> {
+                    OfSwitch own = each.getValue(), theirs = other.switches.get(each.getKey());
+                    return theirs != null && own.state == theirs.state && own.serviceLevels == theirs.serviceLevels;
+                });
+    }
+
     /**
      * The adaptive form of {@link Forwarding}.
      *

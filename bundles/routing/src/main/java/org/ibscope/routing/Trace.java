@@ -15,7 +15,7 @@ public record Trace(End end, List<Port> exits, String problem) {
         LOST,
         /** A table or a cable on its way could not be read. */
         UNREAD,
-        /** There are no tables, or none that ibscope can follow. */
+        /** There are no tables. */
         NOT_FOLLOWED
     }
 }

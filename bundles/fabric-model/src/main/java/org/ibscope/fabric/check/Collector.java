@@ -49,6 +49,16 @@ public interface Collector {
     }
 
     /**
+     * Whether serve must run it again now, since what it read {@link #after} has changed.
+     *
+     * @param reading what it added the last time
+     * @param latest has the latest readings of the collectors before it
+     */
+    default boolean isOutdated(Snapshot reading, Snapshot latest) {
+        return false;
+    }
+
+    /**
      * Whether serve runs it beside the sweeps, so that none waits for it. Its latest reading may then be of an earlier scan
      * than the fabric that checks see.
      */

@@ -32,6 +32,14 @@ public final class TableCollector implements Collector {
         return Duration.ofMinutes(2);
     }
 
+    /** Its reading has the states too, and would hide the later ones. */
+    @Override
+    public boolean isOutdated(Snapshot reading, Snapshot latest) {
+        return reading.get(AdaptiveRouting.class)
+                .flatMap(read -> latest.get(AdaptiveRouting.class).filter(now -> !now.hasStatesOf(read)))
+                .isPresent();
+    }
+
     @Override
     public Snapshot collect(Snapshot snapshot, Context context) {
         if (snapshot.setting(ROUTES).filter(String::isEmpty).isEmpty()) {

@@ -229,7 +229,7 @@ public final class CollectorSchedule implements AutoCloseable {
         Reading last = readings.get(collector);
         if (!take(collector, Duration.ZERO)
                 && !running.containsKey(collector)
-                && (last == null || isDue(collector, last))) {
+                && (last == null || isDue(collector, last) || isOutdated(collector, last, soFar))) {
             CollectorRunner alone = runner.only(collector::equals);
             Map<RegisteredCollector, Reading> previous = last == null ? Map.of() : Map.of(collector, last);
             running.put(collector, background.start(() -> {
@@ -257,6 +257,13 @@ public final class CollectorSchedule implements AutoCloseable {
         reading.ifPresentOrElse(ended -> readings.put(collector, ended), () -> running.put(collector, job));
         reading.ifPresent(ended -> restarted.remove(collector));
         return reading.isPresent();
+    }
+
+    private static boolean isOutdated(RegisteredCollector collector, Reading last, Snapshot soFar) {
+        return !collector.declared().after().isEmpty()
+                && collector
+                        .ask("judging", soFar, own -> own.isOutdated(last.added(), soFar))
+                        .orElse(false);
     }
 
     private boolean isDue(RegisteredCollector collector, Reading last) {

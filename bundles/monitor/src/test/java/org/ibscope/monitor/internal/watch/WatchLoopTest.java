@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.ibscope.fabric.Gap;
@@ -233,6 +234,43 @@ class WatchLoopTest extends WatchFixture {
         collectors.remove(1);
         sweep(1);
         assertThat(metrics()).doesNotContain("acme");
+    }
+
+    @Test
+    void aCollectorRunsAgainWhenWhatItGoesByHasChanged() {
+        List<Double> seen = new ArrayList<>();
+        collectors.add(new Fans(Duration.ofSeconds(30)));
+        collectors.add(new Collector() {
+            @Override
+            public String name() {
+                return "noise";
+            }
+
+            @Override
+            public Set<String> after() {
+                return Set.of("fans");
+            }
+
+            @Override
+            public List<Quantity> quantities() {
+                return List.of(Quantity.gauge("acme_noise", "", "How loud the fans are."));
+            }
+
+            @Override
+            public boolean isOutdated(Snapshot reading, Snapshot latest) {
+                return !seen.contains(
+                        latest.measurements().of(Fans.SPEED).get(0).number());
+            }
+
+            @Override
+            public Snapshot collect(Snapshot snapshot, Context context) {
+                seen.add(snapshot.measurements().of(Fans.SPEED).get(0).number());
+                return snapshot;
+            }
+        });
+        sweep(5);
+        assertThat(seen).containsExactly(1.0, 2.0);
+        assertThat(status.scans()).isOne();
     }
 
     @Test

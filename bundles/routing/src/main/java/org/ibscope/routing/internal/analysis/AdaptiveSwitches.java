@@ -89,7 +89,13 @@ public record AdaptiveSwitches(@Nullable AdaptiveRouting read) {
                 ? Evidence.missing(
                         state + ", and only the static table is known",
                         "Read the live tables, or a snapshot that was saved with --routes.")
-                : Evidence.missing(state + ", but " + own.problem(), "");
+                : Evidence.missing(
+                        state + ", but " + own.problem(),
+                        read != null
+                                        && read.switches().values().stream()
+                                                .allMatch(each -> each.state() == AdaptiveRouting.State.UNREAD)
+                                ? "If adaptive routing is off, add --static-routing."
+                                : "");
     }
 
     /** What the analysis covered of it, in a sentence. */

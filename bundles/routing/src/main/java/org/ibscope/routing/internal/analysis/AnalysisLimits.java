@@ -1,9 +1,7 @@
 package org.ibscope.routing.internal.analysis;
 
-import java.util.Optional;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
-import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.hardware.NvidiaModels;
 import org.ibscope.mad.LinkSpeed;
@@ -13,21 +11,6 @@ import org.ibscope.mad.NodeType;
 public final class AnalysisLimits {
 
     private AnalysisLimits() {}
-
-    /** Why the tables cannot give the paths between hosts whose planes are merged. */
-    public static Optional<String> obstacle(Fabric fabric) {
-        return Planes.of(fabric).any()
-                ? Optional.of("the fabric has XDR planes, and ibscope cannot follow routes through those")
-                : Optional.empty();
-    }
-
-    /** What to tell the user where switches are likely to route adaptively. */
-    public static Optional<String> adaptiveRouting(Fabric fabric) {
-        return fabric.nodes().stream().anyMatch(AnalysisLimits::isQuantum)
-                ? Optional.of(
-                        "Adaptive routing was not analysed. Quantum switches use it by default, and their static tables then show only one of the paths that a packet may take.")
-                : Optional.empty();
-    }
 
     /** Some topology files have no device ids. No other switch runs HDR or faster. */
     static boolean isQuantum(Node node) {

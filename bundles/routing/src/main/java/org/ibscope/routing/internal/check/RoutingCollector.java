@@ -35,7 +35,7 @@ public final class RoutingCollector implements Collector {
             .withOptionalValue();
 
     public static final Setting STATIC = Setting.flag(
-            "static-routing", "With saved tables: adaptive routing is off, so these are all that packets follow.");
+            "static-routing", "Adaptive routing is off, though the saved tables or the switches do not say so.");
 
     /** The collectors whose data goes with the tables. No bundle need have them. */
     public static final Set<String> ADAPTIVE = Set.of(AdaptiveRouting.STATE_COLLECTOR, AdaptiveRouting.TABLE_COLLECTOR);
@@ -64,11 +64,24 @@ public final class RoutingCollector implements Collector {
         return ADAPTIVE;
     }
 
+    @Override
+    public boolean isOutdated(Snapshot reading, Snapshot latest) {
+        return reading.get(Routing.class)
+                .map(routing -> routing.adaptive().read())
+                .flatMap(read -> Optional.ofNullable(adaptive(latest).read()).filter(now -> !now.hasStatesOf(read)))
+                .isPresent();
+    }
+
     /** What the switches said outweighs the user's word that routes are static. */
     public static AdaptiveSwitches adaptive(Snapshot snapshot, boolean saidStatic) {
         return snapshot.get(AdaptiveRouting.class)
+                .filter(read -> !saidStatic || anyAnswered(read))
                 .map(AdaptiveSwitches::new)
                 .orElse(saidStatic ? AdaptiveSwitches.NONE : AdaptiveSwitches.NOT_ASKED);
+    }
+
+    private static boolean anyAnswered(AdaptiveRouting read) {
+        return read.switches().values().stream().anyMatch(own -> own.state() != AdaptiveRouting.State.UNREAD);
     }
 
     private static AdaptiveSwitches adaptive(Snapshot snapshot) {

@@ -80,7 +80,7 @@ public final class RoutesCommand extends ScanCommand {
 
     @Option(
             names = "--static-routing",
-            description = "With saved tables: adaptive routing is off, so these are all that packets follow.")
+            description = "Adaptive routing is off, though the saved tables or the switches do not say so.")
     private boolean saidStatic;
 
     @Option(names = "--groups", paramLabel = "SWITCH", description = "Show only this switch's adaptive groups.")

@@ -72,7 +72,9 @@ record RoutesReport(Fabric fabric, Routing routing, List<Gap> collectorsGaps) {
         coverages()
                 .forEach((check, coverage) -> coverage.unproven()
                         .forEach(part -> checks.merge(
-                                sentences.computeIfAbsent(part, unused -> (coverage.describe(part, fabric) + ". " + part.advice()).strip()),
+                                sentences.computeIfAbsent(
+                                        part,
+                                        unused -> (coverage.describe(part, fabric) + ". " + part.advice()).strip()),
                                 check,
                                 (one, other) -> one + ", " + other)));
         return checks.entrySet().stream()

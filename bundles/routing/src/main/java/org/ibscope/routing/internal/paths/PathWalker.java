@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collection;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.LinkedHashSet;
@@ -21,6 +22,7 @@ import org.ibscope.fabric.Forwarding;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.graph.SwitchGraph;
 import org.ibscope.routing.HostPaths.Users;
@@ -33,10 +35,16 @@ final class PathWalker {
 
     private static final int[] NONE = {};
 
-    /** Host ports that all switches reach in the same way. {@code lid} is 0 without tables. */
-    private record Target(int leaf, int lid, List<Port> ports) {}
+    /**
+     * Host ports that all switches reach in the same way.
+     *
+     * @param lid 0 without tables
+     * @param ends where a way ends: the leaf, or on XDR the chip of each plane
+     */
+    private record Target(int leaf, int lid, List<Port> ports, List<Integer> ends) {}
 
     private final SwitchGraph graph;
+    private final Planes planes;
     private final Collection<Port> hosts;
     private final Map<Integer, List<Port>> byLeaf = new TreeMap<>();
     private final List<Target> targets = new ArrayList<>();
@@ -62,6 +70,7 @@ final class PathWalker {
     /** @param known where it has no answer, and if it is null, the routing is {@linkplain AssumedForwarding assumed} */
     PathWalker(Fabric fabric, Collection<Port> hosts, @Nullable Forwarding known) {
         this.hosts = hosts;
+        planes = Planes.of(fabric);
         graph = new SwitchGraph(fabric, cable -> false);
         tables = known == null ? null : bySwitch(known);
         assumed = bySwitch(new AssumedForwarding(graph));
@@ -73,11 +82,23 @@ final class PathWalker {
         byLeaf.forEach((leaf, ports) -> {
             onlyHosts.put(leaf, onlyHost(ports));
             if (tables == null) {
-                targets.add(new Target(leaf, 0, ports));
+                targets.add(new Target(leaf, 0, ports, List.of(leaf)));
             } else {
-                ports.forEach(port -> lids(port).forEach(lid -> targets.add(new Target(leaf, lid, List.of(port)))));
+                ports.forEach(port -> addTargets(leaf, port));
             }
         });
+    }
+
+    /** The planes of a port that share its LID are one target. */
+    private void addTargets(int leaf, Port port) {
+        List<Port> alike = planes.planes(port.id()).stream()
+                .filter(plane -> plane.lid().equals(port.lid()) && graph.beyond(plane) >= 0)
+                .toList();
+        if (alike.indexOf(port) <= 0) {
+            List<Port> ports = alike.size() > 1 ? alike : List.of(port);
+            List<Integer> ends = ports.stream().map(graph::beyond).toList();
+            lids(port).forEach(lid -> targets.add(new Target(leaf, lid, ports, ends)));
+        }
     }
 
     /** Only 0 if it has none. */
@@ -127,7 +148,8 @@ final class PathWalker {
                 trunks.add(exit);
             } else if (at >= 0 && hosts.contains(exit.peer())) {
                 receivers.add(requireNonNull(exit.peer()));
-                hosts.stream().filter(host -> !host.equals(exit.peer())).forEach(senders::add);
+                List<Port> own = planes.planes(requireNonNull(exit.peer()).id());
+                hosts.stream().filter(host -> !own.contains(host)).forEach(senders::add);
             }
         }
         if (!trunks.isEmpty()) {
@@ -224,7 +246,7 @@ final class PathWalker {
 
     /** Whether a switch may send by a wanted exit, or to a switch from which a way leads through one. */
     private boolean crosses(int at, Target target, boolean[] wanted, BitSet crossing) {
-        if (at == target.leaf || (passing != null && !passing[at].get(target.lid))) {
+        if (target.ends.contains(at) || (passing != null && !passing[at].get(target.lid))) {
             return false;
         }
         for (int port : exits(at, target)) {
@@ -250,7 +272,7 @@ final class PathWalker {
     }
 
     private void follow(int at, Target target, boolean[][] used, BitSet[] passed) {
-        if (visited[at] != visit && at != target.leaf) {
+        if (visited[at] != visit && !target.ends.contains(at)) {
             visited[at] = visit;
             passed[at].set(target.lid);
             for (int port : exits(at, target)) {
@@ -274,7 +296,14 @@ final class PathWalker {
             }
             assumedAt.set(at);
         }
-        return requireNonNull(assumed[at].ports(target.lid, owner));
+        return requireNonNull(assumed[at].ports(target.lid, target.ends.size() > 1 ? nearestPlane(at, target) : owner));
+    }
+
+    private Port nearestPlane(int at, Target target) {
+        // Unsigned, the -1 of a plane that no cables lead to is the farthest.
+        return Collections.min(
+                target.ports,
+                Comparator.comparing(plane -> graph.distancesFrom(graph.beyond(plane))[at], Integer::compareUnsigned));
     }
 
     private static int[] toSwitches(int[] ports, int[] far) {

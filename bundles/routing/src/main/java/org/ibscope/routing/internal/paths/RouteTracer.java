@@ -16,6 +16,10 @@ import org.ibscope.routing.Trace.End;
 /** Follows a packet to a port's first LID, by every way that it may take. Unlike {@link PathWalker} it assumes nothing where a table fails it. */
 final class RouteTracer {
     private final Port to;
+
+    /** Each plane of {@link #to}. */
+    private final List<Port> ends;
+
     private final Forwarding tables;
 
     /** The way so far. */
@@ -23,14 +27,20 @@ final class RouteTracer {
 
     private final Map<Node, Trace> followed = new HashMap<>();
 
-    private RouteTracer(Port to, Forwarding tables) {
+    private RouteTracer(Port to, List<Port> ends, Forwarding tables) {
+        this.ends = ends;
         this.to = to;
         this.tables = tables;
     }
 
     /** The way that ends worst, and of those the first. */
     static Trace trace(Port from, Port to, Forwarding tables) {
-        return new RouteTracer(to, tables).leave(from);
+        return trace(from, to, List.of(to), tables);
+    }
+
+    /** The same to one plane's LID, where the packet may arrive by any of {@code ends}. */
+    static Trace trace(Port from, Port to, List<Port> ends, Forwarding tables) {
+        return new RouteTracer(to, ends, tables).leave(from);
     }
 
     private Trace end(End end, String problem) {
@@ -47,7 +57,7 @@ final class RouteTracer {
         }
         Node at = entry.node();
         if (!at.isSwitch()) {
-            return entry.equals(to) ? end(End.ARRIVES, "") : end(End.LOST, "the route ends at " + entry);
+            return ends.contains(entry) ? end(End.ARRIVES, "") : end(End.LOST, "the route ends at " + entry);
         }
         if (exits.stream().anyMatch(earlier -> earlier.node().equals(at))) {
             return end(End.LOST, "the route runs in a loop through " + at);
@@ -85,8 +95,12 @@ final class RouteTracer {
                 .toArray();
         return IntStream.of(working.length > 0 ? working : real)
                 .mapToObj(port -> take(at, port))
-                .reduce((first, next) -> harm(next) > harm(first) ? next : first)
+                .reduce(RouteTracer::worse)
                 .orElseGet(() -> end(End.LOST, at + " has no route to LID " + to.lid()));
+    }
+
+    static Trace worse(Trace first, Trace next) {
+        return harm(next) > harm(first) ? next : first;
     }
 
     private static int harm(Trace trace) {

@@ -96,6 +96,17 @@ class AdaptivePathsTest {
     }
 
     @Test
+    void theBasisSaysThatTheHistoryLacksTheTableOfASwitchThatIsOff() {
+        group("s2", State.ON, "h1", 5);
+        state("s1", State.OFF, "");
+        KnownRoutes recorded = new KnownRoutes(null, new AdaptiveEntries(new AdaptiveRouting(switches), null));
+        HostPaths paths = new RoutedPaths(tree.fabric, hosts, recorded, true, "");
+        assertThat(paths.cables()).hasSize(8);
+        assertThat(paths.basis())
+                .isEqualTo("by the groups of adaptive routing; where it is off, by all shortest paths");
+    }
+
+    @Test
     void aSwitchWithoutKnownGroupsMayUseEveryShortestPath() {
         group("s2", State.ON, "h1", 5);
         for (State state : List.of(State.ON, State.UNREAD)) {

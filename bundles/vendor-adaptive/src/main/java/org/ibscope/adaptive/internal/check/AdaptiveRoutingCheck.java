@@ -53,7 +53,7 @@ public final class AdaptiveRoutingCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return switches(snapshot).isEmpty()
+        return switches(snapshot).values().stream().allMatch(own -> own.state() == AdaptiveRouting.State.UNREAD)
                 ? Optional.of("not supported by these devices, or not read")
                 : Optional.empty();
     }
