@@ -144,6 +144,28 @@ class JobsIT {
     }
 
     @Test
+    void pathsFollowTheRailsUnlessAdaptersOfTwoAreNamed() throws IOException {
+        Path pod = CASES.resolve("pod.topo");
+        Path narrow = faults(Stream.iterate(33, port -> port + 1)
+                .limit(8)
+                .map(port -> "rate leaf13 " + port + " 1xNDR")
+                .toArray(String[]::new));
+        Path ends = Files.writeString(folder.resolve("ends"), "fe80::a088:c203:10:510\ngpu006 mlx5_5 slots=8\n");
+        InProcess.ibscope("--sim", pod, "--faults", narrow, "explain", "--nodes", "gpu[005-008]", "--window", 1)
+                .expect(0);
+        assertThat(InProcess.ibscope("--sim", pod, "--faults", narrow, "explain", "--nodes", "@" + ends, "--window", 1)
+                        .expect(1)
+                        .out())
+                .contains("gpu005:mlx5_4,gpu006:mlx5_5", "leaf13");
+        Path pairs = Files.writeString(
+                folder.resolve("pairs"), "gpu005 mlx5_4,fe80::a088:c203:10:610\n0xa088c20300100510 gpu007:mlx5_4\n");
+        assertThat(InProcess.ibscope("--sim", pod, "ibtracert", "--ports-file", pairs)
+                        .expect(0)
+                        .out())
+                .contains("gpu006 mlx5_4", "gpu007 mlx5_4");
+    }
+
+    @Test
     void aPlanSaysWhereAnAbsentHostBelongs() throws IOException {
         Path plan = Files.writeString(
                 folder.resolve("plan.topo"),

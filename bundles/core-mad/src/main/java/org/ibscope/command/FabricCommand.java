@@ -274,7 +274,8 @@ public abstract class FabricCommand implements IbCommand {
     }
 
     private Lid lidOf(MadSession session, String text, String port) {
-        if (!Lid.isName(text)) {
+        // No LID is written with the 16 digits of a GUID.
+        if (!Lid.isName(text) && !text.matches("(?i)0x(?!0{12})\\p{XDigit}{16}")) {
             Lid lid = Lid.parse(text);
             described(session, Address.of(lid));
             return lid;

@@ -1,14 +1,14 @@
 package org.ibscope.discovery;
 
 import java.util.ArrayList;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
+import java.util.regex.Pattern;
 import org.ibscope.command.Invocation;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.names.HostList;
+import org.ibscope.fabric.names.PortIndex;
 import org.ibscope.mad.MadSession;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -18,11 +18,14 @@ import picocli.CommandLine.Option;
 
 /** {@code --nodes} and {@code --job}, as a picocli mixin for a command that can limit itself to some hosts' paths. */
 public final class NodesOption {
+    /** MPI's host files have "gpu001 slots=8" or "gpu001:8". A GID has more colons. */
+    private static final Pattern SLOTS = Pattern.compile("(?<![^\\s,])([^\\s,:]++):\\d++(?![^\\s,])");
+
     @Option(
             names = "--nodes",
             paramLabel = "LIST|@FILE",
             description =
-                    "Only these hosts and the paths between them, such as gpu[001-064],login1. It may be repeated.")
+                    "Only these hosts or adapters and the paths between them, such as gpu[001-064],gpu070:mlx5_5. It may be repeated.")
     private List<String> lists = new ArrayList<>();
 
     @Option(
@@ -85,22 +88,23 @@ public final class NodesOption {
     }
 
     private List<String> names(Invocation call) {
-        Set<String> names = new LinkedHashSet<>();
+        HostList.Union union = new HostList.Union();
         for (String list : lists) {
             if (list.startsWith("@")) {
-                // MPI's host files have "gpu001 slots=8" or "gpu001:8".
                 UserFiles.eachLine(
                         call.path(list.substring(1)),
-                        line -> names.addAll(HostList.expand(
-                                line.replaceAll("#.*|\\b\\w+=\\w+|:\\d+\\b", "").replaceAll("[;\"]", " "))));
+                        line -> union.add(PortIndex.joinAdapters(SLOTS.matcher(
+                                        line.replaceAll("#.*|\\b\\w+=\\w+", "").replaceAll("[;\"]", " "))
+                                .replaceAll("$1"))));
             } else {
-                names.addAll(HostList.expand(list));
+                union.add(PortIndex.joinAdapters(list));
             }
         }
+        List<String> names = union.names();
         if (names.isEmpty()) {
             throw new InputException("--nodes " + Text.quote(String.join(" ", lists)) + " names no host");
         }
-        return List.copyOf(names);
+        return names;
     }
 
     /** What to add to a snapshot's needs, so that a file's forwarding tables are used. */

@@ -53,24 +53,48 @@ public final class HostList {
      * @throws InputException if it is no such list, or has over 200,000 names
      */
     public static List<String> expand(String list) {
-        if (!ITEM.matcher(list).replaceAll("").matches("[,\\s]*")) {
-            throw new InputException("the brackets do not match in the host list " + Text.quote(list));
+        Union union = new Union();
+        union.add(list);
+        return union.names();
+    }
+
+    /** The names of many lists, under one limit. */
+    public static final class Union {
+        /** Repeats count too, since each costs time. A host file may have a line for each rank. */
+        private static final int MOST_WITH_REPEATS = 5 * MOST;
+
+        private final Set<String> names = new LinkedHashSet<>();
+        private long added;
+
+        public List<String> names() {
+            return List.copyOf(names);
         }
-        Set<String> names = new LinkedHashSet<>();
-        for (Matcher item = ITEM.matcher(list); item.find(); ) {
-            List<String> stems = List.of("");
-            // Text and ranges take turns.
-            String[] parts = item.group().split("[\\[\\]]", -1);
-            for (int i = 0; i < parts.length; i++) {
-                List<String> endings = i % 2 == 0 ? List.of(parts[i]) : numbers(parts[i], list);
-                requireFew(names.size() + (long) stems.size() * endings.size(), list);
-                stems = stems.stream()
-                        .flatMap(stem -> endings.stream().map(stem::concat))
-                        .toList();
+
+        /** Reads one more list, and refuses what {@link HostList#expand} does. */
+        public void add(String list) {
+            if (!ITEM.matcher(list).replaceAll("").matches("[,\\s]*")) {
+                throw new InputException("the brackets do not match in the host list " + Text.quote(list));
             }
-            names.addAll(stems);
+            for (Matcher item = ITEM.matcher(list); item.find(); ) {
+                List<String> stems = List.of("");
+                // Text and ranges take turns.
+                String[] parts = item.group().split("[\\[\\]]", -1);
+                for (int i = 0; i < parts.length; i++) {
+                    List<String> endings = i % 2 == 0 ? List.of(parts[i]) : numbers(parts[i], list);
+                    long count = (long) stems.size() * endings.size();
+                    requireFew(count, list);
+                    if (names.size() + count > MOST || added + count > MOST_WITH_REPEATS) {
+                        throw new InputException("with " + Text.quote(item.group()) + ", the host list has more than "
+                                + Text.count(MOST, "name"));
+                    }
+                    stems = stems.stream()
+                            .flatMap(stem -> endings.stream().map(stem::concat))
+                            .toList();
+                }
+                added += stems.size();
+                names.addAll(stems);
+            }
         }
-        return List.copyOf(names);
     }
 
     private static List<String> numbers(String ranges, String list) {

@@ -23,6 +23,9 @@ public final class PortIndex {
     /** As UCX and Open MPI write it, "gpu014:mlx5_5:1", or as reports do. */
     private static final Pattern WITH_PORT = Pattern.compile("(?i)([^\\s:]+[\\s:][^\\s:/]+)(?:[:/]| port )(\\d{1,3})");
 
+    private static final Pattern BEFORE_ADAPTER =
+            Pattern.compile("(?i)(?<=[\\w\\]])[ \\t]++(?=(mlx\\d_|hca-)[\\d\\[])");
+
     private final Fabric fabric;
     private final NodeNameIndex names;
     private final Map<Guid, List<Port>> byGuid = new HashMap<>();
@@ -78,6 +81,11 @@ public final class PortIndex {
                     guid.get(), guid.map(fabric::node).map(Node::endPorts).orElse(List.of())));
         }
         return isLid(text) ? List.copyOf(byLid.getOrDefault(Integer.decode(text), List.of())) : List.of();
+    }
+
+    /** Makes one word of each "gpu014 mlx5_5", for a list whose names are separated by blanks. */
+    public static String joinAdapters(String list) {
+        return BEFORE_ADAPTER.matcher(list).replaceAll(":");
     }
 
     /** Whether a text is taken for a LID, unless a node has it as its name. */

@@ -6,6 +6,7 @@ import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -19,6 +20,7 @@ import org.ibscope.mad.NameMatcher;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
+import org.ibscope.mad.layout.Field;
 import org.ibscope.mad.sa.NodeRecord;
 import org.ibscope.mad.smp.NodeDescription;
 import org.ibscope.mad.smp.NodeInfo;
@@ -31,6 +33,16 @@ import org.osgi.service.component.annotations.Component;
 public final class RecordMatcher implements NameMatcher {
     @Override
     public List<Data<NodeRecord>> find(String name, List<Data<NodeRecord>> records, NodeNames map) {
+        Optional<Guid> address = PortIndex.guid(name);
+        for (Field<NodeInfo> guid : List.of(NodeInfo.PORT_GUID, NodeInfo.GUID)) {
+            List<Data<NodeRecord>> addressed = address.stream()
+                    .flatMap(wanted -> records.stream()
+                            .filter(record -> record.get(NodeRecord.INFO.field(guid)) == wanted.value()))
+                    .toList();
+            if (!addressed.isEmpty()) {
+                return addressed;
+            }
+        }
         Map<Guid, List<Data<NodeRecord>>> byNode = records.stream()
                 .filter(record -> NodeType.of(record.get(NodeRecord.INFO.field(NodeInfo.NODE_TYPE)))
                         .isPresent())

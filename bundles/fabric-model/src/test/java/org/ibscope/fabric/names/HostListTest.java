@@ -35,6 +35,14 @@ class HostListTest {
     }
 
     @Test
+    void manyListsShareOneLimit() {
+        HostList.Union union = new HostList.Union();
+        union.add("n[1-199999]");
+        assertThatThrownBy(() -> union.add("n[1-199999]")).hasMessageContaining("more than 200,000");
+        assertThatThrownBy(() -> HostList.expand("n[1-90000] ".repeat(5000))).hasMessageContaining("more than 200,000");
+    }
+
+    @Test
     void rangesAreAsLongAsThePaddingAllows() {
         assertThat(HostList.compress(List.of("n10", "n9", "n", "m099", "m100", "m098", "m7", "k01", "n12")))
                 .isEqualTo("k01,m[7,098-100],n,n[9-10,12]");

@@ -25,7 +25,10 @@ import picocli.CommandLine.Parameters;
 public final class HistoryCommand implements IbCommand {
     private final HistoryService histories;
 
-    @Parameters(index = "0", paramLabel = "NODE", description = "Its description, host name, GUID or last LID.")
+    @Parameters(
+            index = "0",
+            paramLabel = "NODE",
+            description = "A switch, a host, an adapter such as gpu014:mlx5_5, a GUID, a GID or a last LID.")
     private String node = "";
 
     @Parameters(
@@ -71,15 +74,11 @@ public final class HistoryCommand implements IbCommand {
     public int run(Invocation call) {
         ZonedDateTime now = ZonedDateTime.now(ZoneId.systemDefault());
         TimeRange range = TimeRange.parse(since, until, now);
-        HistoryService.Place place = histories.find(node, device, localPort, subnet, call::warn);
-        Past past = HistoryQuery.read(place.file(), node, port, range);
+        Pasts past = Pasts.read(histories.find(node, port == null, device, localPort, subnet, call::warn), port, range);
         if (json) {
-            past.json().put("subnet", place.subnet()).print(call.out());
+            past.json().print(call.out());
         } else {
-            if (place.isOneOfSeveral()) {
-                call.out().print("Subnet " + place.subnet() + "\n");
-            }
-            new PastText(past, now.getZone(), call.out()).print(all);
+            past.print(now.getZone(), call.out(), all);
         }
         return past.exitStatus();
     }

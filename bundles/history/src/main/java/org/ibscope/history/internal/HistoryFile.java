@@ -54,6 +54,7 @@ final class HistoryFile implements AutoCloseable {
     CREATE TABLE earlier_wordings (finding INTEGER REFERENCES findings ON DELETE CASCADE, until INTEGER, severity TEXT NOT NULL, message TEXT NOT NULL, advice TEXT NOT NULL, ports TEXT NOT NULL, PRIMARY KEY (finding, until)) WITHOUT ROWID;
     CREATE TABLE routing (id INTEGER PRIMARY KEY, node INTEGER NOT NULL, state TEXT NOT NULL, service_levels INTEGER NOT NULL, problem TEXT NOT NULL, since INTEGER NOT NULL, until INTEGER, data BLOB);
     CREATE INDEX routing_by_end ON routing (until);
+    CREATE TABLE port_guids (node INTEGER, port INTEGER, guid INTEGER NOT NULL, PRIMARY KEY (node, port)) WITHOUT ROWID;
     CREATE TABLE lids (id INTEGER PRIMARY KEY, node INTEGER NOT NULL, port INTEGER NOT NULL, lid INTEGER NOT NULL, lmc INTEGER NOT NULL, since INTEGER NOT NULL, until INTEGER);
     CREATE INDEX lids_by_end ON lids (until)""";
 

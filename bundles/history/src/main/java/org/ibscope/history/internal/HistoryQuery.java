@@ -70,6 +70,17 @@ final class HistoryQuery {
         return ask(path, range, query -> query.read(node, port));
     }
 
+    /** The same for each of some nodes of its {@link #names}. */
+    static List<Past> read(Path path, List<Guid> nodes, @Nullable String port, TimeRange range) {
+        return ask(path, range, query -> {
+            List<Past> pasts = new ArrayList<>();
+            for (Guid node : nodes) {
+                pasts.add(query.read(node.toString(), port));
+            }
+            return pasts;
+        });
+    }
+
     /** The nodes that it has. */
     static Fabric names(Path path) {
         return ask(path, new TimeRange(Instant.EPOCH, Instant.EPOCH), query -> query.names);
@@ -136,16 +147,24 @@ final class HistoryQuery {
     /** As a fabric without cables, so that nodes are found and named as everywhere else. */
     private Fabric nodes() throws SQLException {
         FabricBuilder fabric = new FabricBuilder();
+        Map<Long, Map<Integer, Guid>> portGuids = new HashMap<>();
+        file.forEach(
+                row -> portGuids
+                        .computeIfAbsent(row.getLong(1), unused -> new HashMap<>())
+                        .put(row.getInt(2), new Guid(row.getLong(3))),
+                "SELECT node, port, guid FROM port_guids");
         file.forEach(
                 row -> {
                     Guid guid = new Guid(row.getLong(2));
                     boolean isSwitch = row.getBoolean(4);
                     ids.put(guid, row.getLong(1));
                     guids.put(row.getLong(1), guid);
-                    fabric.node(guid, isSwitch ? NodeType.SWITCH : NodeType.CA, row.getInt(5))
-                            .description(row.getString(3))
-                            .port(isSwitch ? 0 : 1)
-                            .lid(new Lid(row.getInt(6)), 0);
+                    var node = fabric.node(guid, isSwitch ? NodeType.SWITCH : NodeType.CA, row.getInt(5))
+                            .description(row.getString(3));
+                    node.port(isSwitch ? 0 : 1).lid(new Lid(row.getInt(6)), 0);
+                    portGuids
+                            .getOrDefault(row.getLong(1), Map.of())
+                            .forEach((port, own) -> node.port(port).guid(own));
                 },
                 "SELECT id, guid, name, is_switch, ports, lid FROM nodes");
         return fabric.build();

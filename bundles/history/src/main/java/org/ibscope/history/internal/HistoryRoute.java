@@ -49,11 +49,12 @@ public final class HistoryRoute implements ApiRoute {
         TimeRange range =
                 TimeRange.parse(query.get("since"), query.get("until"), ZonedDateTime.now(ZoneId.systemDefault()));
         try {
-            HistoryService.Place place = histories.find(node, null, null, query.get("subnet"), unread -> {});
-            return Optional.of(
-                    HistoryQuery.read(place.file(), node, parts.size() > 1 ? parts.get(1) : query.get("port"), range)
-                            .json()
-                            .put("subnet", place.subnet()));
+            String port = parts.size() > 1 ? parts.get(1) : query.get("port");
+            return Optional.of(Pasts.read(
+                            histories.find(node, port == null, null, null, query.get("subnet"), unread -> {}),
+                            port,
+                            range)
+                    .json());
         } catch (HistoryService.UnknownNode e) {
             return Optional.empty();
         }

@@ -12,8 +12,12 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.NodeFinder;
+import org.ibscope.fabric.names.HostKinds;
+import org.ibscope.fabric.names.HostList;
+import org.ibscope.mad.Guid;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
 import org.ibscope.subnet.recording.History;
@@ -30,7 +34,7 @@ import org.osgi.service.component.annotations.Reference;
 @Component(service = {History.class, HistoryService.class})
 public final class HistoryService implements History {
     /** Where a node's past is. */
-    record Place(Path file, String subnet, boolean isOneOfSeveral) {}
+    record Place(Path file, String subnet, boolean isOneOfSeveral, List<Guid> nodes) {}
 
     /** No subnet has the node that was asked for. */
     static final class UnknownNode extends InputException {
@@ -61,10 +65,16 @@ public final class HistoryService implements History {
      * Looks for a node in the subnets that -C and -P choose, or in the one of a name.
      *
      * @param warn is told of another subnet's history that cannot be read
-     * @throws InputException unless just one has it
+     * @param takesHost whether the name may stand for all adapters of a host
+     * @throws InputException unless it means one node, or such a host
      */
-    Place find(
-            String node, @Nullable String device, @Nullable String port, @Nullable String name, Consumer<String> warn) {
+    List<Place> find(
+            String node,
+            boolean takesHost,
+            @Nullable String device,
+            @Nullable String port,
+            @Nullable String name,
+            Consumer<String> warn) {
         synchronized (HistoryRecorder.WRITING) {
             subnets.migrate(HistoryFile.NAME, OldHistory::migrate);
         }
@@ -97,15 +107,38 @@ public final class HistoryService implements History {
                                     each -> String.valueOf(each.getMessage()).length())));
         }
         unread.forEach(failure -> warn.accept(String.valueOf(failure.getMessage())));
-        if (found.size() > 1) {
+        boolean isHost = takesHost
+                && !NodeFinder.isLid(node)
+                && areOfOneHost(found.values().stream().flatMap(List::stream).toList());
+        if (found.size() > 1 && !isHost) {
             throw new InputException(Text.quote(node) + " is in " + found.size() + " subnets: "
                     + found.entrySet().stream()
                             .map(each -> Text.some(each.getValue()) + " in " + each.getKey())
                             .collect(Collectors.joining("; "))
                     + ". Give the node's full name, or choose a subnet with --subnet or -C");
         }
-        Subnet subnet = found.keySet().iterator().next();
-        return new Place(file(subnet), subnet.name(), subnets.known().size() > 1);
+        boolean isOneOfSeveral = subnets.known().size() > 1;
+        return found.entrySet().stream()
+                .map(each -> new Place(
+                        file(each.getKey()),
+                        each.getKey().name(),
+                        isOneOfSeveral,
+                        isHost
+                                ? each.getValue().stream()
+                                        .sorted(Comparator.comparing(Node::name, HostList.ORDER))
+                                        .map(Node::guid)
+                                        .toList()
+                                : List.of(NodeFinder.one(each.getValue(), node).guid())))
+                .toList();
+    }
+
+    private static boolean areOfOneHost(List<Node> nodes) {
+        return nodes.stream()
+                        .map(node ->
+                                HostName.of(node).<Object>map(HostKinds::host).orElse(node))
+                        .distinct()
+                        .count()
+                == 1;
     }
 
     private static Path file(Subnet subnet) {

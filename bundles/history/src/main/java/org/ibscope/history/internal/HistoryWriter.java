@@ -43,6 +43,7 @@ final class HistoryWriter implements AutoCloseable {
     final BlindSpots blindSpots;
 
     private final Map<Guid, Known> nodes = new HashMap<>();
+    private final Map<PortId, Guid> portGuids = new HashMap<>();
     private final Map<String, Integer> series = new HashMap<>();
 
     /** The open findings, each as it was last written; empty for one of an earlier run. */
@@ -87,6 +88,15 @@ final class HistoryWriter implements AutoCloseable {
                     .mapToInt(Lid::value)
                     .findFirst()
                     .orElse(0);
+            for (Port port : node.endPorts()) {
+                if (!port.guid().equals(node.guid()) && !port.guid().equals(portGuids.put(port.id(), port.guid()))) {
+                    file.update(
+                            "INSERT OR REPLACE INTO port_guids VALUES (?, ?, ?)",
+                            id,
+                            port.number(),
+                            port.guid().value());
+                }
+            }
             // Split mode changes a switch's number of ports, and the file has cables from both before and after.
             int ports = known.ports == UNKNOWN_PORTS ? node.portCount() : Math.max(known.ports, node.portCount());
             if (!name.equals(known.name) || lid != known.lid || ports != known.ports) {

@@ -103,7 +103,7 @@ class RecordedRoutingTest {
         serve(0, 100, null);
         try (HistoryFile old = HistoryFile.open(folder.resolve("db"), true)) {
             old.script(
-                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE routing; DROP TABLE lids; PRAGMA user_version = 2");
+                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE routing; DROP TABLE port_guids; DROP TABLE lids; PRAGMA user_version = 2");
             old.commit();
         }
         assertThat(leaf(0, 50)).isEmpty();

@@ -15,6 +15,7 @@ import java.util.function.Function;
 import org.ibscope.counters.Counters;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
+import org.ibscope.fabric.NodeFinder;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
@@ -58,7 +59,11 @@ class RecordingTest {
         }
         FabricBuilder fabric = new FabricBuilder();
         fabric.node(PORT.node(), NodeType.SWITCH, 4).description("leaf").port(1).rate(LinkRate.parse(rate));
-        fabric.node(HOST.node(), NodeType.CA, 1).description("host").port(1).rate(LinkRate.parse(rate));
+        fabric.node(HOST.node(), NodeType.CA, 1)
+                .description("host")
+                .port(1)
+                .guid(new Guid(0x2c90321))
+                .rate(LinkRate.parse(rate));
         fabric.connect(PORT, HOST);
         Snapshot snapshot = Snapshot.of(fabric.build())
                 .withGaps(gaps)
@@ -91,6 +96,14 @@ class RecordingTest {
         StringWriter text = new StringWriter();
         new PastText(past, ZoneOffset.UTC, new PrintWriter(text)).print(false);
         return text.toString();
+    }
+
+    @Test
+    void aPortsGidNamesItsAdapter() {
+        sweep(0, 10);
+        assertThat(NodeFinder.one(HistoryQuery.names(folder.resolve("db")), "fe80::2c9:321")
+                        .guid())
+                .isEqualTo(HOST.node());
     }
 
     @Test
@@ -172,7 +185,7 @@ class RecordingTest {
         stop();
         try (HistoryFile old = HistoryFile.open(folder.resolve("db"), true)) {
             old.script(
-                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE routing; DROP TABLE lids; PRAGMA user_version = 2");
+                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE routing; DROP TABLE port_guids; DROP TABLE lids; PRAGMA user_version = 2");
             old.commit();
         }
         assertThat(past("1", 0, 100).exitStatus()).isZero();

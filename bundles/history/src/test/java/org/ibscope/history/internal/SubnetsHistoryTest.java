@@ -84,10 +84,28 @@ class SubnetsHistoryTest {
         serve(root, 600, "demo", 0x30, 6, " (simulated)");
         try (HistoryFile file = HistoryFile.openAsItIs(root.resolve(HistoryFile.NAME))) {
             file.script(
-                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE routing; DROP TABLE lids; PRAGMA user_version = 2");
+                    "DROP TABLE blind_spots; DROP TABLE earlier_wordings; DROP TABLE routing; DROP TABLE port_guids; DROP TABLE lids; PRAGMA user_version = 2");
             file.commit();
         }
         return root;
+    }
+
+    @Test
+    void aHostsNameGivesItsAdaptersInAllSubnets() throws SQLException {
+        Path root = oldFolder();
+        try (HistoryFile file = HistoryFile.openAsItIs(root.resolve(HistoryFile.NAME))) {
+            file.script("UPDATE nodes SET name = 'gpu1 mlx5_' || guid WHERE NOT is_switch");
+            file.commit();
+        }
+        Pasts pasts = Pasts.read(
+                real(root).find("gpu1", true, null, null, null, text -> {}),
+                null,
+                new TimeRange(Instant.EPOCH, TimeRange.NO_END));
+        assertThat(pasts.nodes())
+                .map(node -> node.past().place().node().value())
+                .containsExactlyInAnyOrder(0x11L, 0x21L);
+        assertThatThrownBy(() -> real(root).find("gpu1", false, null, null, null, text -> {}))
+                .hasMessageContaining("is in 2 subnets");
     }
 
     private static HistoryService real(Path root) {
@@ -97,7 +115,7 @@ class SubnetsHistoryTest {
     private static String rows(HistoryService histories, String node) throws SQLException {
         List<Object> rows = new ArrayList<>();
         try (HistoryFile file = HistoryFile.open(
-                histories.find(node, null, null, null, text -> {}).file(), false)) {
+                histories.find(node, true, null, null, null, text -> {}).get(0).file(), false)) {
             for (String query : List.of(
                     "SELECT count(*) FROM nodes",
                     "SELECT increase FROM errors",
@@ -120,7 +138,10 @@ class SubnetsHistoryTest {
         assertThat(rows(real(root), "storage")).isEqualTo("[[2], [4], [storage], [400-], [400], [410]]");
         assertThatThrownBy(() -> rows(real(root), "demo")).isInstanceOf(HistoryService.UnknownNode.class);
         assertThat(root.resolve(HistoryFile.NAME)).doesNotExist();
-        Path compute = real(root).find("compute", null, null, null, text -> {}).file();
+        Path compute = real(root)
+                .find("compute", true, null, null, null, text -> {})
+                .get(0)
+                .file();
         assertThat(HistoryQuery.read(compute, "compute", "1", new TimeRange(Instant.EPOCH, TimeRange.NO_END))
                         .texts())
                 .isEmpty();
@@ -157,10 +178,14 @@ class SubnetsHistoryTest {
     @Test
     void aLidThatTwoSubnetsHaveIsRefusedUnlessOneIsChosen() throws SQLException {
         HistoryService histories = real(oldFolder());
-        assertThatThrownBy(() -> histories.find("7", null, null, null, text -> {}))
+        assertThatThrownBy(() ->
+                        histories.find("7", true, null, null, null, text -> {}).get(0))
                 .hasMessageContainingAll("is in 2 subnets", "compute in", "storage in");
-        HistoryService.Place storage = histories.find("storage", null, null, null, text -> {});
-        assertThat(histories.find("7", null, null, storage.subnet(), text -> {}))
+        HistoryService.Place storage =
+                histories.find("storage", true, null, null, null, text -> {}).get(0);
+        assertThat(histories
+                        .find("7", true, null, null, storage.subnet(), text -> {})
+                        .get(0))
                 .isEqualTo(storage);
     }
 

@@ -94,7 +94,7 @@ public final class JobPaths implements JobScope {
 
     @Override
     public String describe() {
-        return "Only " + hosts.job() + ": " + Text.count(hosts.job().names().size(), "host") + " and "
+        return "Only " + hosts.job() + ": " + Text.count(hosts.count(), "host") + " and "
                 + Text.count(cables.size(), "cable") + ", found " + paths.basis() + ".";
     }
 

@@ -98,7 +98,8 @@ public final class JobService implements Jobs {
                 : new JobHosts(
                         SubnetHosts.of(hosts.names(), snapshot.fabric(), others, remembered(snapshot, session)),
                         hosts.id(),
-                        hosts.time());
+                        hosts.time(),
+                        hosts.doubt());
     }
 
     @Override
@@ -107,7 +108,13 @@ public final class JobService implements Jobs {
         return new JobPaths(
                 matched,
                 snapshot.fabric(),
-                paths.among(matched.ports(), snapshot, session, Paths.Basis.valueOf(basis.toUpperCase(Locale.ROOT))));
+                RailPaths.of(
+                        matched.ports(),
+                        paths.among(
+                                matched.ports(),
+                                snapshot,
+                                session,
+                                Paths.Basis.valueOf(basis.toUpperCase(Locale.ROOT)))));
     }
 
     /** What serve has seen says nothing about a saved fabric. */

@@ -38,6 +38,9 @@ final class RememberedPlaces {
     List<RememberedCable> cables(String host) {
         String key = MatchedHosts.key(host);
         return byHost.getOrDefault(key, List.of()).stream()
+                .filter(cable -> HostName.parse(cable.near().name())
+                        .map(AskedName.of(host)::allows)
+                        .orElse(true))
                 .filter(cable -> node(cable.near())
                         .flatMap(HostName::of)
                         .map(HostKinds::host)

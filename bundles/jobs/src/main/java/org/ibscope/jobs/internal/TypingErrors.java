@@ -2,8 +2,12 @@ package org.ibscope.jobs.internal;
 
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Collectors;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.names.HostList;
+import org.ibscope.fabric.names.PortIndex;
 import org.ibscope.fabric.names.Spelling;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -50,6 +54,25 @@ final class TypingErrors {
                                     + near + ". If the name is right, run ibstat on that host")
                             .orElse("; no adapter names its host, but --node-name-map can")
                     + (mayBeElsewhere ? ". " + AbsentHosts.ELSEWHERE : ""));
+        }
+    }
+
+    /** @throws InputException for a GUID or a GID, and for an adapter's name that no host has */
+    static void refuseAdapters(List<String> unknown, Fabric fabric, boolean mayBeElsewhere) {
+        Set<String> adapters = new TreeSet<>(HostList.ORDER);
+        fabric.nodes().forEach(node -> HostName.of(node).ifPresent(name -> adapters.add(name.adapter())));
+        adapters.remove("");
+        String elsewhere = mayBeElsewhere ? ". " + AbsentHosts.ELSEWHERE : "";
+        for (String text : unknown) {
+            AskedName name = AskedName.of(text);
+            if (PortIndex.guid(text).isPresent()) {
+                throw new InputException("no adapter with a link has the GUID or GID " + Text.quote(text) + elsewhere);
+            }
+            if (!name.adapter().isEmpty() && adapters.stream().noneMatch(each -> name.allows(new HostName("", each)))) {
+                throw new InputException(
+                        "no host has an adapter " + Text.quote(name.adapter()) + ", as in " + Text.quote(text)
+                                + (adapters.isEmpty() ? "" : "; there are " + HostList.compress(adapters)) + elsewhere);
+            }
         }
     }
 

@@ -1,20 +1,24 @@
 package org.ibscope.jobs.internal.slurm;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.names.HostKinds;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.InputException;
@@ -25,7 +29,9 @@ final class HostsBySwitch {
     private final Map<Node, Set<String>> bySwitch = new HashMap<>();
 
     private final Consumer<String> warn;
-    private final String railAdvice;
+
+    /** By host, the switch of each adapter. Empty if the user chose the rails. */
+    private final Map<String, Map<String, Node>> cabled = new HashMap<>();
 
     /** As for {@link SlurmFiles}. */
     HostsBySwitch(Fabric fabric, Set<String> rails, Map<Guid, String> chosen, Consumer<String> warn) {
@@ -54,6 +60,11 @@ final class HostsBySwitch {
             adapters.add(name.adapter());
             String host = chosen.getOrDefault(node.guid(), name.host());
             missing.add(host);
+            if (rails.isEmpty()) {
+                cabled.computeIfAbsent(host, unused -> new HashMap<>())
+                        .putIfAbsent(
+                                HostKinds.adapter(name.adapter()), peers.get(0).node());
+            }
             if (rails.isEmpty() || rails.contains(name.adapter())) {
                 peers.forEach(peer -> bySwitch.computeIfAbsent(peer.node(), unused -> new HashSet<>())
                         .add(host));
@@ -78,7 +89,6 @@ final class HostsBySwitch {
             warn.accept("left out " + Text.count(missing.size(), "host") + " with no such adapter: "
                     + HostList.compress(missing));
         }
-        railAdvice = rails.isEmpty() && adapters.size() > 1 ? "; --hca picks a rail: " + choice : "";
     }
 
     private void warnOfLeftOut(List<String> adapters, String ofOne, String ofSeveral) {
@@ -90,8 +100,42 @@ final class HostsBySwitch {
         }
     }
 
-    /** For a tree, in which a host should have one switch. */
-    void warnOfSpread() {
+    /** For a tree, in which a host should have one switch: that of the first rail, unless the user chose the rails. */
+    Map<Node, Set<String>> forTree() {
+        if (cabled.isEmpty()) {
+            warnOfSpread();
+            return bySwitch;
+        }
+        Map<String, Integer> counts = new HashMap<>();
+        cabled.values().forEach(own -> own.keySet().forEach(rail -> counts.merge(rail, 1, Integer::sum)));
+        int most = Collections.max(counts.values());
+        // Not simply the commonest, or the file would change whenever an adapter is down.
+        Comparator<String> order = Comparator.comparing((String rail) -> 2 * counts.getOrDefault(rail, 0) <= most)
+                .thenComparing(HostList.ORDER);
+        String first = Collections.min(counts.keySet(), order);
+        Map<Node, Set<String>> tree = new HashMap<>();
+        cabled.forEach((host, own) -> tree.computeIfAbsent(
+                        besideNeighbours(own, first)
+                                .orElseGet(() -> Objects.requireNonNull(own.get(Collections.min(own.keySet(), order)))),
+                        unused -> new HashSet<>())
+                .add(host));
+        return tree;
+    }
+
+    /** For a host that lacks a rail: that rail's switch among the hosts that are otherwise cabled like it, if they agree. */
+    private Optional<Node> besideNeighbours(Map<String, Node> own, String rail) {
+        if (own.containsKey(rail)) {
+            return Optional.empty();
+        }
+        Set<Node> switches = on(own.values().iterator().next()).stream()
+                .map(host -> cabled.getOrDefault(host, Map.of()))
+                .filter(other -> other.entrySet().containsAll(own.entrySet()))
+                .flatMap(other -> Stream.ofNullable(other.get(rail)))
+                .collect(Collectors.toSet());
+        return switches.stream().findAny().filter(any -> switches.size() == 1);
+    }
+
+    private void warnOfSpread() {
         long spread = bySwitch.values().stream()
                 .flatMap(Set::stream)
                 .collect(Collectors.groupingBy(host -> host, Collectors.counting()))
@@ -100,7 +144,8 @@ final class HostsBySwitch {
                 .filter(count -> count > 1)
                 .count();
         if (spread > 0) {
-            warn.accept("listed " + Text.count(spread, "host") + " under several switches" + railAdvice);
+            warn.accept(
+                    "listed " + Text.count(spread, "host") + " under several switches; without --hca, each has one");
         }
     }
 

@@ -24,6 +24,7 @@ import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -43,6 +44,8 @@ final class Slurm {
 
     /** A job, a task of an array, or a part of a heterogeneous job. */
     private static final Pattern ID = Pattern.compile("\\d{1,10}([_+]\\d{1,10})?");
+
+    private static final Pattern ALLOCATED = Pattern.compile("\\n +Nodes=(\\S+) CPU_IDs=");
 
     /** What a command printed. */
     record Answer(int status, String out, String err) {}
@@ -84,11 +87,12 @@ final class Slurm {
         return ID.matcher(text).matches();
     }
 
-    JobHosts find(String id) {
+    /** @param warn is told if this is not the job's last run */
+    JobHosts find(String id, Consumer<String> warn) {
         if (!isJobId(id)) {
             throw new InputException("--job " + Text.quote(id) + " is not a job's id, such as 4711 or 4711_3");
         }
-        Optional<Answer> control = commands.apply(List.of("scontrol", "show", "job", id));
+        Optional<Answer> control = commands.apply(List.of("scontrol", "show", "job", id, "--details"));
         List<String> shown = lines(control, "\\n(?=JobId=)")
                 .filter(text -> text.startsWith("JobId="))
                 .toList();
@@ -98,9 +102,13 @@ final class Slurm {
         if (doubt != null || parts.stream().noneMatch(Part::hasRun)) {
             Optional<Answer> accounts = commands.apply(List.of(
                     "sacct", "-j", id, "-X", "-n", "-P", "--duplicates", "-o", "NodeList,Start,End,JobID,State"));
-            List<Part> accounted = lastRuns(accounts);
+            List<Part> accounted = runs(accounts, warn);
             if (accounted.stream().anyMatch(Part::hasRun)) {
                 doubt = null;
+                parts = shown.stream()
+                        .filter(text -> !hasRestarts(text))
+                        .map(Slurm::shown)
+                        .toList();
             }
             parts = Stream.concat(parts.stream(), accounted.stream()).toList();
             if (parts.isEmpty()
@@ -124,7 +132,12 @@ final class Slurm {
                             : " has not started, so it has no hosts"));
         }
         return new JobHosts(
-                HostList.expand(begun.stream().map(Part::nodes).collect(Collectors.joining(","))),
+                begun.stream()
+                        .map(Part::nodes)
+                        .distinct()
+                        .flatMap(nodes -> HostList.expand(nodes).stream())
+                        .distinct()
+                        .toList(),
                 id,
                 new TimeRange(
                         Collections.min(begun.stream()
@@ -138,9 +151,15 @@ final class Slurm {
 
     /** Why the controller may know only some of the hosts, or null. */
     private static @Nullable String doubt(String id, List<String> shown) {
-        if (shown.stream().anyMatch(text -> field(text, "JobState").equals("COMPLETING") || wasRequeued(text))) {
+        if (shown.stream()
+                .anyMatch(text -> (field(text, "JobState").equals("COMPLETING")
+                                && allocated(text).isEmpty())
+                        || wasRequeued(text))) {
             return "job " + id
                     + " has ended on some of its hosts, which scontrol does not list, and sacct does not have the job";
+        }
+        if (shown.stream().anyMatch(Slurm::hasRestarts)) {
+            return "job " + id + " was restarted, and sacct does not have its earlier run, so this is only its last";
         }
         return shown.stream().anyMatch(text -> text.matches("(?s)JobId=\\d+ ArrayJobId=" + Pattern.quote(id) + " .*"))
                 ? "job " + id + " is an array, whose older tasks only sacct knows, and sacct does not have the job"
@@ -148,12 +167,16 @@ final class Slurm {
     }
 
     private static boolean wasRequeued(String text) {
-        return field(text, "Restarts").matches("[1-9]\\d*") && !shown(text).hasRun();
+        return hasRestarts(text) && !shown(text).hasRun();
     }
 
-    /** Of each task or component, the last run that had hosts. A run that lost or gave up hosts has a row for each size. */
-    private static List<Part> lastRuns(Optional<Answer> accounts) {
-        Map<String, List<Part>> runs = new LinkedHashMap<>();
+    private static boolean hasRestarts(String text) {
+        return field(text, "Restarts").matches("[1-9]\\d*");
+    }
+
+    /** Of each task or component, the run to explain. A run that lost or gave up hosts has a row for each size. */
+    private static List<Part> runs(Optional<Answer> accounts, Consumer<String> warn) {
+        Map<String, List<List<Part>>> runs = new LinkedHashMap<>();
         for (String[] cells : lines(accounts, "\\n")
                 .map(line -> line.split("\\|", -1))
                 .filter(cells -> cells.length >= 3)
@@ -164,15 +187,40 @@ final class Slurm {
                     cells[0],
                     time(cells[1]),
                     time(cells[2]));
-            List<Part> run = runs.computeIfAbsent(part.id, unused -> new ArrayList<>());
-            if (part.hasRun()
-                    && !run.isEmpty()
-                    && !run.get(run.size() - 1).state.equals("RESIZING")) {
-                run.clear();
+            List<List<Part>> own = runs.computeIfAbsent(part.id, unused -> new ArrayList<>());
+            if (own.isEmpty() || !state(own.get(own.size() - 1)).equals("RESIZING")) {
+                own.add(new ArrayList<>());
             }
-            run.add(part);
+            own.get(own.size() - 1).add(part);
         }
-        return runs.values().stream().flatMap(List::stream).toList();
+        List<Part> chosen = new ArrayList<>();
+        List<String> restarted = new ArrayList<>();
+        runs.forEach((id, all) -> {
+            List<List<Part>> begun =
+                    all.stream().filter(run -> run.get(0).hasRun()).toList();
+            List<Part> last = begun.isEmpty() ? all.get(0) : begun.get(begun.size() - 1);
+            // Of earlier runs only a node's failure counts: Slurm reuses ids, so another may be another job's.
+            List<Part> failed = state(last).matches("FAILED|TIMEOUT")
+                    ? last
+                    : begun.stream()
+                            .filter(run -> state(run).equals("NODE_FAIL"))
+                            .reduce((older, newer) -> newer)
+                            .orElse(last);
+            if (!failed.equals(last)) {
+                restarted.add(id);
+            }
+            chosen.addAll(failed);
+        });
+        if (!restarted.isEmpty()) {
+            warn.accept(
+                    "job " + Text.some(restarted)
+                            + " was restarted after a node's failure. This is the run that failed; for the later one, give its hosts with --nodes");
+        }
+        return chosen;
+    }
+
+    private static String state(List<Part> run) {
+        return run.get(run.size() - 1).state;
     }
 
     Optional<List<JobHosts>> running() {
@@ -210,9 +258,16 @@ final class Slurm {
         return new Part(
                 "",
                 field(text, "JobState"),
-                field(text, "NodeList"),
+                field(text, "JobState").equals("COMPLETING") && !allocated(text).isEmpty()
+                        ? allocated(text)
+                        : field(text, "NodeList"),
                 time(field(text, "StartTime")),
                 field(text, "JobState").matches("RUNNING|SUSPENDED") ? null : end);
+    }
+
+    /** The hosts in the details, which stay while those that have cleaned up leave the NodeList. */
+    private static String allocated(String text) {
+        return ALLOCATED.matcher(text).results().map(line -> line.group(1)).collect(Collectors.joining(","));
     }
 
     /** The first line has the job's name, which may look like any field. */

@@ -31,8 +31,8 @@ final class SlurmFiles {
     /** As topology.conf for topology/tree. */
     void tree(PrintWriter out) {
         heading("For Slurm's topology/tree plugin", out);
-        hosts.warnOfSpread();
-        new SlurmTree(fabric, hosts)
+
+        new SlurmTree(fabric, hosts.forTree())
                 .entries()
                 .forEach(entry -> out.print("SwitchName=" + entry.name() + (entry.leaf() ? " Nodes=" : " Switches=")
                         + HostList.compress(entry.children()) + "\n"));
@@ -52,9 +52,9 @@ final class SlurmFiles {
     /** As topology.yaml. No name needs escaping, but the quotes keep one such as 007 or no a string. */
     void yaml(PrintWriter out) {
         heading("For Slurm's topology/tree plugin", out);
-        hosts.warnOfSpread();
+
         out.print("---\n- topology: infiniband\n  cluster_default: true\n  tree:\n    switches:\n");
-        new SlurmTree(fabric, hosts)
+        new SlurmTree(fabric, hosts.forTree())
                 .entries()
                 .forEach(entry -> out.printf(
                         "      - switch: \"%s\"\n        %s: \"%s\"\n",

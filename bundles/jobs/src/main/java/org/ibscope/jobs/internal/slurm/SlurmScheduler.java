@@ -22,7 +22,7 @@ public final class SlurmScheduler implements Scheduler, TopologyFormats {
 
     @Override
     public JobHosts find(String id, Invocation call) {
-        return Slurm.in(call.environment()).find(id);
+        return Slurm.in(call.environment()).find(id, call::warn);
     }
 
     @Override

@@ -23,14 +23,14 @@ final class SlurmTree {
     record Entry(String name, boolean leaf, Set<String> children) {}
 
     private final Tiers tiers;
-    private final HostsBySwitch hosts;
+    private final Map<Node, Set<String>> hosts;
     private final SwitchNames names;
     private final List<Entry> entries = new ArrayList<>();
 
     /** For each entry, the positions of the leaves at or below it. */
     private final Map<String, BitSet> reach = new HashMap<>();
 
-    SlurmTree(Fabric fabric, HostsBySwitch hosts) {
+    SlurmTree(Fabric fabric, Map<Node, Set<String>> hosts) {
         this.hosts = hosts;
         tiers = Tiers.of(fabric);
         names = new SwitchNames(fabric.nodes(NodeType.SWITCH));
@@ -51,17 +51,18 @@ final class SlurmTree {
     }
 
     private void addSwitch(Node node) {
+        Set<String> here = hosts.getOrDefault(node, Set.of());
         Set<String> children = tiers.below(node).stream()
                 .map(names::of)
                 .filter(reach::containsKey)
                 .collect(Collectors.toCollection(HashSet::new));
         if (children.isEmpty()) {
-            add(new Entry(names.of(node), true, hosts.on(node)));
+            add(new Entry(names.of(node), true, here));
             return;
         }
-        if (!hosts.on(node).isEmpty()) {
+        if (!here.isEmpty()) {
             String own = names.claim(names.of(node) + "-hosts");
-            add(new Entry(own, true, hosts.on(node)));
+            add(new Entry(own, true, here));
             children.add(own);
         }
         add(new Entry(names.of(node), false, children));

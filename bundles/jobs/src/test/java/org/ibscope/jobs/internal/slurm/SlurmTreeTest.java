@@ -130,10 +130,28 @@ class SlurmTreeTest {
                 .containsExactly(
                         "left out 0x0000000000000007 'MT4123 ConnectX6 Mellanox Technologies' on l1 port 8: it names no host",
                         "left out 1 host with no such adapter: n2");
-        assertThat(conf(fabric)).startsWith("l1 Nodes=n1", "l2 Nodes=n[1-2]");
-        assertThat(warnings).endsWith("listed 1 host under several switches; --hca picks a rail: mlx5_1, mlx5_10");
+        assertThat(conf(fabric)).containsExactly("l2 Nodes=n[1-2]", "s Switches=l2");
         assertThatThrownBy(() -> conf(fabric, "mlx5_2"))
                 .hasMessage("no host has an adapter 'mlx5_2'; there are mlx5_1, mlx5_10");
+    }
+
+    @Test
+    void aHostHasOneSwitchAndStaysWithItsNeighboursIfItLacksTheFirstRail() {
+        Fabric fabric = fabric(
+                "h1-l1 h2-l2 h3-l1 h4-l2 h5-l2 l1-s l2-s",
+                0,
+                "h1",
+                "n1 mlx5_0",
+                "h2",
+                "n1 mlx5_1",
+                "h3",
+                "n2 HCA-1",
+                "h4",
+                "n2 HCA-2",
+                "h5",
+                "n3 mlx5_1");
+        assertThat(conf(fabric)).containsExactly("l1 Nodes=n[1-3]", "s Switches=l1");
+        assertThat(warnings).isEmpty();
     }
 
     @Test

@@ -11,6 +11,7 @@ import org.ibscope.fabric.NodeFinder;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.names.HostKinds;
 import org.ibscope.fabric.names.HostList;
+import org.ibscope.fabric.names.PortIndex;
 import org.ibscope.mad.Lid;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -49,8 +50,10 @@ record Party(String text, List<Port> ports, boolean isWholeHost) {
                 .sorted(Comparator.comparing(Node::name, HostList.ORDER))
                 .flatMap(node -> node.ports().stream())
                 .toList();
-        List<Port> addressed =
-                all.stream().filter(port -> isAddress(text, port)).toList();
+        List<Port> named = fabrics.stream()
+                .flatMap(fabric -> new PortIndex(fabric).find(text).stream())
+                .toList();
+        List<Port> addressed = named.size() == 1 ? named : List.of();
         List<Port> cabled = all.stream().filter(port -> port.peer() != null).toList();
         boolean isWholeHost = nodes.stream()
                 .flatMap(node -> HostName.of(node).stream())
@@ -59,17 +62,10 @@ record Party(String text, List<Port> ports, boolean isWholeHost) {
                 text, !addressed.isEmpty() && !isWholeHost ? addressed : cabled.isEmpty() ? all : cabled, isWholeHost);
     }
 
-    private static boolean isAddress(String text, Port port) {
-        return NodeFinder.isLid(text)
-                ? port.lid().value() == Integer.decode(text.strip())
-                : text.strip()
-                        .replaceFirst("(?i)^(0x)?0*", "")
-                        .equalsIgnoreCase(Long.toHexString(port.guid().value()));
-    }
-
     /** No scan finds a host whose link is down. Only its name tells that from a slip of the hand. */
     private static boolean isLikeAHost(String text, List<Fabric> fabrics) {
         return Lid.isName(text)
+                && PortIndex.guid(text).isEmpty()
                 && HostName.parse(text.replace(':', ' '))
                         .filter(name -> like(name, fabrics).findAny().isPresent())
                         .isPresent();

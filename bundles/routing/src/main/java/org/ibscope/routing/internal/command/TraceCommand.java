@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.DiagCommand;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
+import org.ibscope.fabric.names.PortIndex;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadService;
@@ -35,6 +38,9 @@ import picocli.CommandLine.Parameters;
 @CommandName("ibtracert")
 @Command(description = "Show the path from one port to another.")
 public final class TraceCommand extends DiagCommand {
+    private static final Pattern HEADING =
+            Pattern.compile("(?i)(src|source|from|dst|dest|destination|to|[sd]?lid|guid)([_-]?(lid|guid))?");
+
     @Option(
             names = {"-f", "--force"},
             description = "Follow the tables even if the destination does not answer.")
@@ -63,7 +69,7 @@ public final class TraceCommand extends DiagCommand {
     @Parameters(
             arity = "0..2",
             paramLabel = "PORT",
-            description = "The source and the destination: LIDs, or with -G port GUIDs.")
+            description = "The source and the destination: LIDs, names such as gpu014:mlx5_5, port GUIDs or GIDs.")
     private List<String> ends = new ArrayList<>();
 
     private final List<Json> traces = new ArrayList<>();
@@ -82,9 +88,13 @@ public final class TraceCommand extends DiagCommand {
         NodeNames names = names(call, nameMap);
         try (MadSession session = open(call)) {
             Tracer tracer = new Tracer(session, names, force);
+            Map<String, Lid> found = new HashMap<>();
+            // All first, so that a wrong name stops it before it prints.
+            pairs.forEach(pair -> pair.forEach(name -> found.computeIfAbsent(
+                    name, text -> requireNonNull(address(session, text).lid()))));
             for (List<String> pair : pairs) {
                 List<Lid> lids = pair.stream()
-                        .map(text -> requireNonNull(address(session, text).lid()))
+                        .map(text -> requireNonNull(found.get(text)))
                         .toList();
                 trace(tracer, tracer.locate(lids.get(0)), tracer.target(lids.get(1)), call);
             }
@@ -100,12 +110,18 @@ public final class TraceCommand extends DiagCommand {
     private static List<List<String>> pairs(Path file) {
         List<List<String>> pairs = new ArrayList<>();
         UserFiles.eachLine(file, line -> {
-            List<String> words =
-                    Pattern.compile("[\\s,;]+").splitAsStream(line).limit(2).toList();
+            List<String> words = Pattern.compile("[\\s,;]+")
+                    .splitAsStream(PortIndex.joinAdapters(line))
+                    .limit(2)
+                    .toList();
             if (words.size() < 2) {
                 throw new InputException("expected a source and a destination, found " + Text.quote(line));
             }
-            words.forEach(Guid::parse);
+
+            words.stream()
+                    .filter(word -> !Lid.isName(word)
+                            || (pairs.isEmpty() && HEADING.matcher(word).matches()))
+                    .forEach(Guid::parse);
             pairs.add(words);
         });
         return pairs;

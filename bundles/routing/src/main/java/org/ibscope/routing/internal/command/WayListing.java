@@ -21,6 +21,7 @@ import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Evidence;
+import org.ibscope.fabric.names.PortIndex;
 import org.ibscope.routing.internal.analysis.AdaptiveSwitches;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
@@ -85,9 +86,7 @@ final class WayListing {
             throw new InputException(node + " is not a host with a LID and a cable to a switch");
         }
         return ports.stream()
-                .filter(port -> NodeFinder.isLid(text)
-                        ? port.lid().value() == Integer.decode(text.strip())
-                        : port.guid().toString().equalsIgnoreCase(text.strip()))
+                .filter(new PortIndex(fabric).find(text)::contains)
                 .findFirst()
                 .orElse(ports.get(0));
     }

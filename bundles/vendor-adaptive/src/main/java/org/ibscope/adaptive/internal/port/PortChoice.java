@@ -87,7 +87,9 @@ final class PortChoice {
 
     /** The adapters of the hosts that the user named, and their leaves. */
     private static Set<Node> named(Snapshot snapshot) {
-        Set<String> hosts = snapshot.namedHosts().stream().map(PortChoice::bare).collect(Collectors.toSet());
+        Set<String> hosts = snapshot.namedHosts().stream()
+                .map(name -> bare(name.replaceFirst(":.*", "")))
+                .collect(Collectors.toSet());
         return snapshot.fabric().nodes(NodeType.CA).stream()
                 .filter(node -> !hosts.isEmpty()
                         && HostName.of(node)
