@@ -40,6 +40,7 @@
     <module>traps</module>
     <module>reach</module>
     <module>job-logs</module>
+    <module>notify</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

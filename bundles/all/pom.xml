@@ -164,5 +164,10 @@
       <artifactId>job-logs</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>notify</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>
