@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>job-logs</artifactId>
-  <description>The readers of NCCL's and UCX's logs; explain --log</description>
+  <description>The readers of NCCL's and UCX's logs, for explain --log</description>
 
   <dependencies>
     <dependency>
@@ -18,31 +18,7 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
-      <artifactId>fabric-model</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>subnet</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>discovery</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
       <artifactId>jobs</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>transport-sim</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>transport-sim</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
     </dependency>
   </dependencies>
 </project>

@@ -56,7 +56,7 @@ class BundleRulesIT {
             Map.entry("vendor-adaptive", Set.of("fabric-model", "discovery")),
             Map.entry("traps", Set.of("fabric-model")),
             Map.entry("reach", Set.of("fabric-model", "discovery", "sa-query", "routing", "health")),
-            Map.entry("job-logs", Set.of("fabric-model", "subnet", "discovery", "jobs")),
+            Map.entry("job-logs", Set.of("jobs")),
             Map.entry("notify", Set.of("fabric-model", "subnet")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "health")),

@@ -123,6 +123,11 @@ final class FileRecording implements Recording {
     }
 
     @Override
+    public List<LidPeriod> lids() {
+        return cables.lids;
+    }
+
+    @Override
     public List<RecordedFinding> findings() {
         record Place(long finding, PortId port, @Nullable String expected) {}
         // What a finding came to say later, and the ports that it spread to, were not so within the range.

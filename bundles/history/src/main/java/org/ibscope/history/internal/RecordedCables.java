@@ -30,6 +30,7 @@ final class RecordedCables {
 
     final Fabric fabric;
     final List<Recording.UpPeriod> upPeriods = new ArrayList<>();
+    final List<Recording.LidPeriod> lids = new ArrayList<>();
     private final Map<Long, KnownNode> nodes = new HashMap<>();
     private final Map<Guid, Long> ids = new HashMap<>();
 
@@ -81,13 +82,15 @@ final class RecordedCables {
         file.forEach(
                 row -> {
                     PortId port = port(row.getLong(1), row.getInt(2));
+                    lids.add(new Recording.LidPeriod(
+                            port, new Lid(row.getInt(3)), row.getInt(4), Instant.ofEpochMilli(row.getLong(5))));
                     if (peers.containsKey(port)) {
                         requireNonNull(added.get(port.node()))
                                 .port(port.port())
                                 .lid(new Lid(row.getInt(3)), row.getInt(4));
                     }
                 },
-                "SELECT node, port, lid, lmc FROM lids WHERE since <= ? AND (until IS NULL OR until > ?) ORDER BY id",
+                "SELECT node, port, lid, lmc, since FROM lids WHERE since <= ? AND (until IS NULL OR until > ?) ORDER BY id",
                 until,
                 since);
         fabric = builder.build();

@@ -13,7 +13,7 @@ import org.ibscope.fabric.Port;
 import org.ibscope.mad.NodeType;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps how each switch routed when, and the hosts' LIDs by which its tables go. Only a change adds a row. */
+/** Keeps how each switch routed when, and the hosts' LIDs by which its tables and jobs' logs go. Only a change adds a row. */
 final class RoutingWriter {
     private static final OfSwitch INCAPABLE = new OfSwitch(State.OFF, 0, null, "");
 
@@ -27,12 +27,10 @@ final class RoutingWriter {
         Map<Long, Long> open = new HashMap<>();
         out.file.forEach(
                 row -> open.put(row.getLong(1), row.getLong(2)), "SELECT node, id FROM routing WHERE until IS NULL");
-        boolean hasTables = false;
         if (routing != null) {
             for (Node node : fabric.nodes(NodeType.SWITCH)) {
                 OfSwitch own = routing.switches().getOrDefault(node.guid(), INCAPABLE);
                 byte[] data = own.table() == null ? null : PackedTable.pack(own.table());
-                hasTables |= data != null;
                 long id = out.id(node.guid());
                 if (out.file.number(
                                 "SELECT count(*) FROM routing WHERE id = ? AND state = ? AND service_levels = ? AND problem = ? AND data IS ?",
@@ -59,13 +57,11 @@ final class RoutingWriter {
             out.file.update("UPDATE routing SET until = ? WHERE id = ?", now, id);
         }
         writeLids(
-                !hasTables
-                        ? List.of()
-                        : fabric.nodes().stream()
-                                .filter(node -> !node.isSwitch())
-                                .flatMap(node -> node.ports().stream())
-                                .filter(port -> port.lid().isUnicast())
-                                .toList(),
+                fabric.nodes().stream()
+                        .filter(node -> !node.isSwitch())
+                        .flatMap(node -> node.ports().stream())
+                        .filter(port -> port.lid().isUnicast())
+                        .toList(),
                 now,
                 out);
     }

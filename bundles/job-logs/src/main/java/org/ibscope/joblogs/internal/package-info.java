@@ -1,4 +1,4 @@
-/** The readers of NCCL's and UCX's logs; explain --log. */
+/** The readers of NCCL's and UCX's logs, for explain --log. */
 @NullMarked
 package org.ibscope.joblogs.internal;
 

@@ -140,6 +140,15 @@ public final class JobService implements Jobs {
         return cables;
     }
 
+    /** As {@link Scheduler#outputFiles}. */
+    public List<String> outputFiles(String id, Invocation call) {
+        return schedulers.stream()
+                .filter(each -> each.isJobId(id))
+                .limit(1)
+                .flatMap(each -> each.outputFiles(id, call).stream())
+                .toList();
+    }
+
     /** The paths among all hosts of a fabric. */
     public HostPaths everyones(Fabric fabric) {
         return paths.among(

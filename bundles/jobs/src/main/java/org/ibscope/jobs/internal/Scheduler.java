@@ -14,6 +14,11 @@ public interface Scheduler {
     /** As {@link Jobs#find}. */
     JobHosts find(String id, Invocation call);
 
+    /** The files that a job's output probably went to. They may not exist. */
+    default List<String> outputFiles(String id, Invocation call) {
+        return List.of();
+    }
+
     /** As {@link Jobs#running}. */
     Optional<List<JobHosts>> running(Invocation call);
 }

@@ -10,6 +10,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.mad.Guid;
+import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.util.TimeRange;
@@ -26,6 +27,9 @@ public interface Recording extends AutoCloseable {
             @Nullable LinkRate rate,
             Instant since,
             @Nullable Instant until) {}
+
+    /** A host's port had these LIDs from then on. */
+    record LidPeriod(PortId port, Lid lid, int lmc, Instant since) {}
 
     /** A warning or an error as it stood at the end of the range, from when it opened until it was last seen. */
     record RecordedFinding(String check, Finding finding, TimeRange time) {}
@@ -82,6 +86,11 @@ public interface Recording extends AutoCloseable {
 
     /** The periods of that fabric's cables up to the end of the range, oldest first. Of those that ended long before it, only the last. */
     List<UpPeriod> upPeriods();
+
+    /** The LIDs that hosts had at some time in the range. Empty if they were not recorded. */
+    default List<LidPeriod> lids() {
+        return List.of();
+    }
 
     List<RecordedFinding> findings();
 

@@ -45,6 +45,7 @@ import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.jobs.internal.JobService;
+import org.ibscope.jobs.log.LogReader;
 import org.ibscope.mad.MadService;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
@@ -97,6 +98,9 @@ public final class ExplainCommand extends ScanCommand {
     @Mixin
     private final CheckOptions options;
 
+    @Mixin
+    private final LogOption logs;
+
     @Option(
             names = "--at",
             paramLabel = "TIME",
@@ -133,6 +137,7 @@ public final class ExplainCommand extends ScanCommand {
             @Reference JobService jobs,
             @Reference Subnets subnets,
             @Reference KnownFabrics known,
+            @Reference(policyOption = ReferencePolicyOption.GREEDY) List<LogReader> readers,
             @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
                     @Nullable
                     History history) {
@@ -144,6 +149,7 @@ public final class ExplainCommand extends ScanCommand {
         this.subnets = subnets;
         this.known = known;
         nodes = new NodesOption(jobs);
+        logs = new LogOption(readers, jobs);
         options = new CheckOptions(health);
     }
 
@@ -171,7 +177,7 @@ public final class ExplainCommand extends ScanCommand {
                     });
         }
         Optional<JobHosts> named = nodes.hosts(call);
-        Question question = new Question(nodes, evidence(), jobs, call);
+        Question question = new Question(nodes, evidence(call), jobs, call);
         if (named.isEmpty() && question.evidence().isEmpty()) {
             throw usage("Name the hosts with --nodes, or the job with --job");
         }
@@ -214,8 +220,9 @@ public final class ExplainCommand extends ScanCommand {
     }
 
     /** Each option that brings evidence adds it here. */
-    private List<JobEvidence> evidence() {
+    private List<JobEvidence> evidence(Invocation call) {
         List<JobEvidence> evidence = new ArrayList<>();
+        logs.evidence(nodes.hosts(call).orElse(null), call).ifPresent(evidence::add);
         return evidence;
     }
 

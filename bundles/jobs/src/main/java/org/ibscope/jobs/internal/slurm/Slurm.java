@@ -240,6 +240,23 @@ final class Slurm {
                 .toList());
     }
 
+    /** Of a job that the controller has forgotten, only the default name is known. */
+    List<String> outputFiles(String id) {
+        List<String> named = lines(commands.apply(List.of("scontrol", "show", "job", id)), "\\n")
+                .filter(line -> line.matches("Std(Out|Err)=/.*"))
+                .map(line -> line.substring(line.indexOf('=') + 1))
+                .distinct()
+                .toList();
+        return !named.isEmpty()
+                ? named
+                : lines(commands.apply(List.of("sacct", "-j", id, "-X", "-n", "-P", "-o", "JobID,WorkDir")), "\\n")
+                        .map(line -> line.split("\\|", 2))
+                        .filter(cells -> cells.length == 2 && isJobId(cells[0]) && cells[1].startsWith("/"))
+                        .map(cells -> cells[1] + "/slurm-" + cells[0] + ".out")
+                        .distinct()
+                        .toList();
+    }
+
     private static Stream<String> lines(Optional<Answer> answer, String separator) {
         return answer.filter(each -> each.status == 0).stream()
                 .flatMap(each -> Stream.of(each.out.split(separator, -1)))

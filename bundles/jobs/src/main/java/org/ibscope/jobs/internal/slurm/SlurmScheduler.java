@@ -26,6 +26,11 @@ public final class SlurmScheduler implements Scheduler, TopologyFormats {
     }
 
     @Override
+    public List<String> outputFiles(String id, Invocation call) {
+        return Slurm.in(call.environment()).outputFiles(id);
+    }
+
+    @Override
     public Optional<List<JobHosts>> running(Invocation call) {
         return Slurm.in(call.environment()).running();
     }

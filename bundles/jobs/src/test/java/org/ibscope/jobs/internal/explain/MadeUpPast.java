@@ -22,6 +22,7 @@ final class MadeUpPast implements Recording {
     final Wiring wiring;
     final List<RecordedFinding> findings = new ArrayList<>();
     final List<BlindSpot> blindSpots = new ArrayList<>();
+    final List<LidPeriod> lids = new ArrayList<>();
     final List<Errors> errors = new ArrayList<>();
     final Map<Instant, Instant> restarts = new HashMap<>();
     private final Fabric fabric;
@@ -96,6 +97,11 @@ final class MadeUpPast implements Recording {
     @Override
     public List<UpPeriod> upPeriods() {
         return upPeriods.values().stream().flatMap(List::stream).toList();
+    }
+
+    @Override
+    public List<LidPeriod> lids() {
+        return lids;
     }
 
     @Override
