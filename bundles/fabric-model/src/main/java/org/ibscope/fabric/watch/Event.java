@@ -3,9 +3,11 @@ package org.ibscope.fabric.watch;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Locale;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.Saved;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
@@ -17,8 +19,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param type in lower case with dashes, such as {@code link-down}. Any bundle may add types
  * @param subnet the name of its subnet. serve fills it in where it is empty
+ * @param alert how urgently people should be told of it; null if it is only for the log
  */
-public record Event(Instant time, String type, String message, List<Place> ports, String subnet) {
+public record Event(Instant time, String type, String message, List<Place> ports, String subnet, @Nullable Severity alert) {
     /** More than any switch has. An event of every host must not fill the log. */
     private static final int MAX_PORTS = 256;
 
@@ -32,9 +35,18 @@ public record Event(Instant time, String type, String message, List<Place> ports
         this(time, type, message, ports, "");
     }
 
+    public Event(Instant time, String type, String message, List<Place> ports, String subnet) {
+        this(time, type, message, ports, subnet, null);
+    }
+
+    /** The same as one that people should be told of, such as a listener's own action. Hand it to {@link Watch#report}. */
+    public Event alerting(Severity severity) {
+        return new Event(time, type, message, ports, subnet, severity);
+    }
+
     /** The same in the subnet of this name. */
     public Event in(String name) {
-        return new Event(time, type, message, ports, name);
+        return new Event(time, type, message, ports, name, alert);
     }
 
     /** A port, with the name that its node had then. */
@@ -47,7 +59,7 @@ public record Event(Instant time, String type, String message, List<Place> ports
 
     /** The same with only its first ports, as the log keeps it. */
     public Event brief() {
-        return new Event(time, type, message, ports.stream().limit(MAX_PORTS).toList(), subnet);
+        return new Event(time, type, message, ports.stream().limit(MAX_PORTS).toList(), subnet, alert);
     }
 
     /** Whether ports may have been left out of it, so that it may concern any other too. */
@@ -83,7 +95,9 @@ public record Event(Instant time, String type, String message, List<Place> ports
                                         .optional()
                                         .map(JsonInput::text)
                                         .orElse(null)))
-                        .toList());
+                        .toList(),
+                "",
+                saved.get("alert").optional().map(alert -> alert.text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT)))).orElse(null));
     }
 
     /** As the log and /api/v1/events have it. */
@@ -93,6 +107,7 @@ public record Event(Instant time, String type, String message, List<Place> ports
                 .put("type", type)
                 .put("message", message)
                 .put("ports", ports.stream().map(port -> Saved.port(port.id).put("description", port.description)));
+        json = alert == null ? json : json.put("alert", alert);
         return subnet.isEmpty() ? json : json.put("subnet", subnet);
     }
 }
