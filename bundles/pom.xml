@@ -41,6 +41,7 @@
     <module>reach</module>
     <module>job-logs</module>
     <module>notify</module>
+    <module>drain</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

@@ -169,5 +169,10 @@
       <artifactId>notify</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>drain</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -58,6 +58,7 @@ class BundleRulesIT {
             Map.entry("reach", Set.of("fabric-model", "discovery", "sa-query", "routing", "health")),
             Map.entry("job-logs", Set.of("jobs")),
             Map.entry("notify", Set.of("fabric-model", "subnet")),
+            Map.entry("drain", Set.of("fabric-model", "subnet", "discovery", "health")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "health")),
             Map.entry(

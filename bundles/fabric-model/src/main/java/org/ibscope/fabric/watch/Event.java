@@ -7,8 +7,8 @@ import java.util.Locale;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.PortId;
-import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.Saved;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.Text;
@@ -21,7 +21,13 @@ import org.jspecify.annotations.Nullable;
  * @param subnet the name of its subnet. serve fills it in where it is empty
  * @param alert how urgently people should be told of it; null if it is only for the log
  */
-public record Event(Instant time, String type, String message, List<Place> ports, String subnet, @Nullable Severity alert) {
+public record Event(
+        Instant time,
+        String type,
+        String message,
+        List<Place> ports,
+        String subnet,
+        @Nullable Severity alert) {
     /** More than any switch has. An event of every host must not fill the log. */
     private static final int MAX_PORTS = 256;
 
@@ -97,7 +103,10 @@ public record Event(Instant time, String type, String message, List<Place> ports
                                         .orElse(null)))
                         .toList(),
                 "",
-                saved.get("alert").optional().map(alert -> alert.text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT)))).orElse(null));
+                saved.get("alert")
+                        .optional()
+                        .map(alert -> alert.text(name -> Severity.valueOf(name.toUpperCase(Locale.ROOT))))
+                        .orElse(null));
     }
 
     /** As the log and /api/v1/events have it. */
