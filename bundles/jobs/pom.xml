@@ -49,6 +49,10 @@
       <artifactId>report-page</artifactId>
     </dependency>
     <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.ibscope</groupId>
       <artifactId>transport-sim</artifactId>
       <scope>test</scope>

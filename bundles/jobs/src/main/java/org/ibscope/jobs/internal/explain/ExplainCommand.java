@@ -46,6 +46,7 @@ import org.ibscope.health.Report;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.jobs.internal.JobService;
 import org.ibscope.jobs.log.LogReader;
+import org.ibscope.jobs.internal.pairs.PairFile;
 import org.ibscope.mad.MadService;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
@@ -125,6 +126,12 @@ public final class ExplainCommand extends ScanCommand {
             paramLabel = "FILE",
             description = "Also write a web page with the map, on which the hosts and the suspects are marked.")
     private @Nullable String html;
+
+    @Option(
+            names = "--pairs",
+            paramLabel = "FILE",
+            description = "Find what explains the slow pairs of a bandwidth test: a table of two ends and a result, or perftest's output.")
+    private @Nullable String pairs;
 
     @Option(names = "--all", description = "List every suspect, not only the first three.")
     private boolean all;
@@ -223,6 +230,9 @@ public final class ExplainCommand extends ScanCommand {
     private List<JobEvidence> evidence(Invocation call) {
         List<JobEvidence> evidence = new ArrayList<>();
         logs.evidence(nodes.hosts(call).orElse(null), call).ifPresent(evidence::add);
+        if (pairs != null) {
+            evidence.add(new PairEvidence(PairFile.read(call.path(pairs))));
+        }
         return evidence;
     }
 

@@ -1,0 +1,4 @@
+@NullMarked
+package org.ibscope.jobs.internal.pairs;
+
+import org.jspecify.annotations.NullMarked;
