@@ -45,8 +45,8 @@ import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.jobs.internal.JobService;
-import org.ibscope.jobs.log.LogReader;
 import org.ibscope.jobs.internal.pairs.PairFile;
+import org.ibscope.jobs.log.LogReader;
 import org.ibscope.mad.MadService;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
@@ -130,7 +130,8 @@ public final class ExplainCommand extends ScanCommand {
     @Option(
             names = "--pairs",
             paramLabel = "FILE",
-            description = "Find what explains the slow pairs of a bandwidth test: a table of two ends and a result, or perftest's output.")
+            description =
+                    "Find what explains the slow pairs of a bandwidth test: a table of two ends and a result, or perftest's output.")
     private @Nullable String pairs;
 
     @Option(names = "--all", description = "List every suspect, not only the first three.")

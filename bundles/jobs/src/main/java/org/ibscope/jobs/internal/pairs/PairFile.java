@@ -1,9 +1,9 @@
 package org.ibscope.jobs.internal.pairs;
 
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Pattern;
-import java.nio.file.Path;
 import org.ibscope.util.InputException;
 import org.ibscope.util.UserFiles;
 
@@ -16,7 +16,7 @@ public record PairFile(List<PairResult> results, Optional<String> span) {
     private static final int MOST_LINES = 1_000_000;
     private static final Pattern SPAN = Pattern.compile("(?m)^# Ran: (--since [\\dTZ:-]+ --until [\\dTZ:-]+)");
 
-    /** @throws InputException if it is neither a table nor perftest's output, or has no result */
+    /** Refuses a file that is neither a table nor the output of perftest, or has no result. */
     public static PairFile read(Path file) {
         String text = UserFiles.text(UserFiles.read(file));
         List<String> lines = text.lines().limit(MOST_LINES + 1).toList();
@@ -28,6 +28,7 @@ public record PairFile(List<PairResult> results, Optional<String> span) {
         if (results.stream().noneMatch(PairResult::wasRun)) {
             throw new InputException(file + " has no pair with a result");
         }
-        return new PairFile(results, SPAN.matcher(text).results().map(each -> each.group(1)).findFirst());
+        return new PairFile(
+                results, SPAN.matcher(text).results().map(each -> each.group(1)).findFirst());
     }
 }

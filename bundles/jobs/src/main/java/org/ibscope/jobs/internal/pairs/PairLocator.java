@@ -1,22 +1,23 @@
 package org.ibscope.jobs.internal.pairs;
 
 import static java.util.Objects.requireNonNull;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+
 import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
-import java.util.Comparator;
-import java.util.Collections;
-import java.util.BitSet;
-import java.util.stream.Stream;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
 import java.util.function.Function;
-import org.jspecify.annotations.Nullable;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Port;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the fewest parts that explain the slow pairs and spare the good ones. */
 public final class PairLocator {
@@ -64,7 +65,9 @@ public final class PairLocator {
             Candidate candidate = new Candidate(requireNonNull(slow.get(part)), good.getOrDefault(part, 0));
             // A part that mostly carries good pairs explains nothing.
             if (candidate.good <= 3 * candidate.slow.cardinality()) {
-                candidates.computeIfAbsent(candidate, unused -> new ArrayList<>()).add(part);
+                candidates
+                        .computeIfAbsent(candidate, unused -> new ArrayList<>())
+                        .add(part);
                 explicable.or(candidate.slow);
             }
         });
@@ -78,7 +81,10 @@ public final class PairLocator {
 
     /** The slow pairs whose whole path is cleared by good ones. */
     public List<PairResult> unexplained() {
-        return IntStream.range(0, pairs.slow().size()).filter(i -> !explicable.get(i)).mapToObj(i -> pairs.slow().get(i).result()).toList();
+        return IntStream.range(0, pairs.slow().size())
+                .filter(i -> !explicable.get(i))
+                .mapToObj(i -> pairs.slow().get(i).result())
+                .toList();
     }
 
     /** The one that explains most comes first. */
@@ -92,13 +98,18 @@ public final class PairLocator {
         }
         // The greedy choice is not always the smallest.
         steps = 0;
-        for (List<Candidate> fewer = chosen; fewer != null; fewer = chosen.isEmpty() ? null : cover(explicable, chosen.size() - 1)) {
+        for (List<Candidate> fewer = chosen;
+                fewer != null;
+                fewer = chosen.isEmpty() ? null : cover(explicable, chosen.size() - 1)) {
             chosen = fewer;
         }
         List<Candidate> all = chosen;
         return all.stream()
                 .sorted(Comparator.comparingDouble(each -> -each.score(explicable)))
-                .map(each -> new Culprit(alike(each, all), each.slow.stream().mapToObj(pairs.slow()::get).toList(), each.good))
+                .map(each -> new Culprit(
+                        alike(each, all),
+                        each.slow.stream().mapToObj(pairs.slow()::get).toList(),
+                        each.good))
                 .toList();
     }
 
@@ -113,8 +124,10 @@ public final class PairLocator {
             }
         });
         // A host says more than its cable only if several of its cables are involved.
-        
-        one.slow.stream().mapToObj(pairs.slow()::get).flatMap(PairVerdicts.Pair::ports)
+
+        one.slow.stream()
+                .mapToObj(pairs.slow()::get)
+                .flatMap(PairVerdicts.Pair::ports)
                 .collect(Collectors.groupingBy(TestedPart::ofHost, Collectors.toSet()))
                 .forEach((host, ports) -> {
                     if (ports.size() == 1 && parts.size() > 1) {
@@ -148,15 +161,24 @@ public final class PairLocator {
 
     /** Pairs that each pass some of a culprit's parts and not the others, as "A to B". Ports that did well are the first choice of partner. */
     public List<String> next(Culprit culprit, List<Port> others) {
-        List<Port> ends = culprit.slow.stream().flatMap(PairVerdicts.Pair::ports).distinct().limit(16).toList();
-        List<Port> known = Stream.concat(pairs.good().stream().flatMap(PairVerdicts.Pair::ports), others.stream()).distinct().toList();
+        List<Port> ends = culprit.slow.stream()
+                .flatMap(PairVerdicts.Pair::ports)
+                .distinct()
+                .limit(16)
+                .toList();
+        List<Port> known = Stream.concat(pairs.good().stream().flatMap(PairVerdicts.Pair::ports), others.stream())
+                .distinct()
+                .toList();
         Map<String, Set<TestedPart>> options = new LinkedHashMap<>();
         for (Port end : ends) {
             known.stream()
                     .filter(port -> !PairRoutes.host(port).equals(PairRoutes.host(end)))
-                    .sorted(Comparator.comparing(port -> !PairRoutes.adapter(port).equals(PairRoutes.adapter(end))))
+                    .sorted(Comparator.comparing(
+                            port -> !PairRoutes.adapter(port).equals(PairRoutes.adapter(end))))
                     .limit(PARTNERS_TRIED)
-                    .forEach(port -> options.put(PairRoutes.name(end) + " to " + PairRoutes.name(port), routes.of(end, port).parts()));
+                    .forEach(port -> options.put(
+                            PairRoutes.name(end) + " to " + PairRoutes.name(port),
+                            routes.of(end, port).parts()));
         }
         List<String> next = new ArrayList<>();
         List<List<TestedPart>> groups = List.of(culprit.parts);
@@ -165,7 +187,11 @@ public final class PairLocator {
             List<List<TestedPart>> finest = groups;
             for (Map.Entry<String, Set<TestedPart>> option : options.entrySet()) {
                 List<List<TestedPart>> split = groups.stream()
-                        .flatMap(group -> group.stream().collect(Collectors.groupingBy(option.getValue()::contains)).values().stream())
+                        .flatMap(group ->
+                                group.stream()
+                                        .collect(Collectors.groupingBy(option.getValue()::contains))
+                                        .values()
+                                        .stream())
                         .toList();
                 if (split.size() > finest.size()) {
                     finest = split;

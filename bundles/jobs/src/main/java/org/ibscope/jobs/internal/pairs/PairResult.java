@@ -9,7 +9,13 @@ import org.jspecify.annotations.Nullable;
  * @param isGbps false if the unit is not known, so that the bandwidth can only be compared with others
  * @param passed the file's own verdict, if it has one
  */
-public record PairResult(int line, String from, String to, double bandwidth, boolean isGbps, @Nullable Boolean passed) {
+public record PairResult(
+        int line,
+        String from,
+        String to,
+        double bandwidth,
+        boolean isGbps,
+        @Nullable Boolean passed) {
     boolean wasRun() {
         return passed != null || !Double.isNaN(bandwidth);
     }

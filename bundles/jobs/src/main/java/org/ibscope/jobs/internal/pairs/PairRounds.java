@@ -1,23 +1,24 @@
 package org.ibscope.jobs.internal.pairs;
 
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
 import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Comparator;
-import java.util.Collections;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Random;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.ibscope.fabric.Port;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.names.HostList;
 
 /**
- * Rounds of simultaneous pairs. They keep to their rails, unless only pairs across rails load a cable.
+ * Rounds of simultaneous pairs. They keep to their rails, unless only pairs across rails load a cable or tell two apart.
  * The first round stays within leaves, which tells a leaf from its uplinks.
  * No round asks more of a cable than it can carry, so on a sound fabric every pair is fast.
  *
@@ -30,11 +31,14 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
     private static final int PARTNERS_TRIED = 48;
 
     static PairRounds plan(List<Port> ports, Set<Link> cables, PairRoutes routes) {
-        Map<String, Long> counts = ports.stream().collect(Collectors.groupingBy(PairRoutes::host, Collectors.counting()));
+        Map<String, Long> counts =
+                ports.stream().collect(Collectors.groupingBy(PairRoutes::host, Collectors.counting()));
         Map<String, List<Port>> rails = ports.stream()
                 .sorted(Comparator.comparing(PairRoutes::name, HostList.ORDER))
                 .collect(Collectors.groupingBy(
-                        port -> counts.getOrDefault(PairRoutes.host(port), 0L) == 1 ? "" : PairRoutes.adapter(port) + ":" + port.number(),
+                        port -> counts.getOrDefault(PairRoutes.host(port), 0L) == 1
+                                ? ""
+                                : PairRoutes.adapter(port) + ":" + port.number(),
                         TreeMap::new,
                         Collectors.toCollection(ArrayList::new)));
         // A port that is alone on its rail takes any partner.
@@ -44,12 +48,15 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
         Random random = new Random(1);
         List<List<List<Port>>> rounds = new ArrayList<>();
         cables.forEach(cable -> tests.put(cable, 0));
+        Map<Link, Set<Link>> alike = new HashMap<>();
+        Set<Link> all = new HashSet<>(cables);
+        cables.forEach(cable -> alike.put(cable, all));
         boolean crossesRails = false;
         for (boolean isLocal = true; ; isLocal = false) {
-            Round round = new Round(routes, tests, used, isLocal);
+            Round round = new Round(routes, tests, alike, used, isLocal);
             for (List<Port> rail : rails.values()) {
                 List<Port> partners = new ArrayList<>(rail.size() > 1 && !crossesRails ? rail : everyone);
- Collections.shuffle(partners, random);
+                Collections.shuffle(partners, random);
                 rail.stream()
                         .sorted(Comparator.comparing(port -> tests.getOrDefault(Link.of(port), 0)))
                         .toList()
@@ -57,10 +64,14 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
             }
             if (round.gains) {
                 rounds.add(round.pairs);
-            } else if (!isLocal && !crossesRails && tests.containsValue(0)) {
+            } else if (!isLocal && !crossesRails && (routes.isStatic() || tests.containsValue(0))) {
                 crossesRails = true;
             } else if (!isLocal) {
-                return new PairRounds(rounds, cables.stream().filter(cable -> tests.getOrDefault(cable, 0) == 0).toList());
+                return new PairRounds(
+                        rounds,
+                        cables.stream()
+                                .filter(cable -> tests.getOrDefault(cable, 0) == 0)
+                                .toList());
             }
         }
     }
@@ -70,14 +81,24 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
         boolean gains;
         private final PairRoutes routes;
         private final Map<Link, Integer> tests;
+
+        /** For each cable, those that were in just the same pairs so far. */
+        private final Map<Link, Set<Link>> alike;
+
         private final Set<Set<Port>> used;
         private final boolean isLocal;
         private final Set<Port> busy = new HashSet<>();
         private final Map<Link, Double> load = new HashMap<>();
 
-        Round(PairRoutes routes, Map<Link, Integer> tests, Set<Set<Port>> used, boolean isLocal) {
+        Round(
+                PairRoutes routes,
+                Map<Link, Integer> tests,
+                Map<Link, Set<Link>> alike,
+                Set<Set<Port>> used,
+                boolean isLocal) {
             this.routes = routes;
             this.tests = tests;
+            this.alike = alike;
             this.used = used;
             this.isLocal = isLocal;
         }
@@ -88,15 +109,24 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
             }
             Port best = null;
             double most = 0;
-            for (Port other : IntStream.range(0, partners.size()).mapToObj(i -> partners.get((start + i) % partners.size()))
-                    .filter(each -> !busy.contains(each) && (!isLocal || PairRoutes.leaf(each).equals(PairRoutes.leaf(port))))
-                    .filter(each -> !PairRoutes.host(each).equals(PairRoutes.host(port)) && !used.contains(Set.of(port, each)))
+            for (Port other : IntStream.range(0, partners.size())
+                    .mapToObj(i -> partners.get((start + i) % partners.size()))
+                    .filter(each -> !busy.contains(each)
+                            && (!isLocal || PairRoutes.leaf(each).equals(PairRoutes.leaf(port))))
+                    .filter(each ->
+                            !PairRoutes.host(each).equals(PairRoutes.host(port)) && !used.contains(Set.of(port, each)))
                     .limit(PARTNERS_TRIED)
                     .toList()) {
                 Map<Link, Double> demand = demand(port, other);
-                // Adaptive routing goes round a slow uplink until the others are full, so a pair that only adds load counts too.
-                double worth = demand.keySet().stream().mapToInt(this::need).sum() + (demand.size() > 2 && !routes.isStatic() ? 0.5 : 0);
-                if (worth > most && demand.keySet().stream().allMatch(cable -> !load.containsKey(cable) || load.get(cable) + demand.getOrDefault(cable, 0.0) <= 1.001)) {
+                // Adaptive routing goes round a slow uplink until the others are full, so a pair that only adds load
+                // counts too.
+                double worth = demand.keySet().stream().mapToInt(this::need).sum()
+                        + splits(demand.keySet()).size()
+                        + (demand.size() > 2 && !routes.isStatic() ? 0.5 : 0);
+                if (worth > most
+                        && demand.keySet().stream()
+                                .allMatch(cable -> !load.containsKey(cable)
+                                        || load.get(cable) + demand.getOrDefault(cable, 0.0) <= 1.001)) {
                     most = worth;
                     best = other;
                 }
@@ -106,11 +136,27 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
                 pairs.add(List.of(port, best));
                 busy.addAll(List.of(port, best));
                 used.add(Set.of(port, best));
+                splits(demand(port, best).keySet()).forEach((group, passed) -> {
+                    group.removeAll(passed);
+                    passed.forEach(cable -> alike.put(cable, passed));
+                });
                 demand(port, best).forEach((cable, part) -> {
                     load.merge(cable, part, Double::sum);
                     tests.computeIfPresent(cable, (unused, count) -> count + 1);
                 });
             }
+        }
+
+        /** The groups of like cables that a pair passes only in part, each with that part. */
+        private IdentityHashMap<Set<Link>, Set<Link>> splits(Set<Link> passed) {
+            IdentityHashMap<Set<Link>, Set<Link>> parts = new IdentityHashMap<>();
+            passed.stream()
+                    .filter(alike::containsKey)
+                    .forEach(cable -> parts.computeIfAbsent(alike.get(cable), unused -> new HashSet<>())
+                            .add(cable));
+            parts.entrySet()
+                    .removeIf(each -> each.getKey().size() == each.getValue().size());
+            return parts;
         }
 
         private int need(Link cable) {

@@ -1,20 +1,21 @@
 package org.ibscope.jobs.internal.pairs;
 
 import static java.util.Objects.requireNonNull;
-import java.util.List;
-import java.util.Map;
-import java.util.Set;
+
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.Node;
-import org.ibscope.fabric.Link;
+import java.util.Set;
 import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
 import org.ibscope.routing.HostPaths;
+import org.jspecify.annotations.Nullable;
 
 /** What the traffic of a pair passes, in either direction: a table seldom says which end sent. */
 public final class PairRoutes {
@@ -33,7 +34,9 @@ public final class PairRoutes {
     }
 
     public static String host(Port port) {
-        return HostName.of(port.node()).map(HostName::host).orElse(port.node().guid().toString());
+        return HostName.of(port.node())
+                .map(HostName::host)
+                .orElse(port.node().guid().toString());
     }
 
     static String adapter(Port port) {
@@ -49,7 +52,10 @@ public final class PairRoutes {
 
     /** NaN if it is not known. */
     static double gbps(@Nullable Link cable) {
-        return Optional.ofNullable(cable).map(Link::rate).map(rate -> rate.dataBytesPerSecond().orElse(Double.NaN) * 8 / 1e9).orElse(Double.NaN);
+        return Optional.ofNullable(cable)
+                .map(Link::rate)
+                .map(rate -> rate.dataBytesPerSecond().orElse(Double.NaN) * 8 / 1e9)
+                .orElse(Double.NaN);
     }
 
     static Node leaf(Port port) {
@@ -69,7 +75,8 @@ public final class PairRoutes {
         Route middle = isStatic() || host(from).equals(host(to))
                 ? middle(from, to)
                 : middles.computeIfAbsent(List.of(leaf(from), leaf(to)), unused -> middle(from, to));
-        Route route = new Route(new LinkedHashMap<>(middle.shares), new LinkedHashSet<>(middle.parts), new HashSet<>(middle.certain));
+        Route route = new Route(
+                new LinkedHashMap<>(middle.shares), new LinkedHashSet<>(middle.parts), new HashSet<>(middle.certain));
         for (Port end : List.of(from, to)) {
             Link cable = requireNonNull(Link.of(end));
             List<TestedPart> own = List.of(part(cable), TestedPart.ofHost(end));
@@ -83,7 +90,10 @@ public final class PairRoutes {
     /** Goes from leaf to leaf a hop at a time. The cables of one hop share the traffic. */
     private Route middle(Port from, Port to) {
         Route route = new Route(new LinkedHashMap<>(), new LinkedHashSet<>(), new HashSet<>());
-        Set<Link> rest = new LinkedHashSet<>(leaf(from).equals(leaf(to)) ? Set.of() : paths.among(List.of(from, to)).cables());
+        Set<Link> rest = new LinkedHashSet<>(
+                leaf(from).equals(leaf(to))
+                        ? Set.of()
+                        : paths.among(List.of(from, to)).cables());
         rest.removeIf(cable -> !cable.b().node().isSwitch());
         Set<Node> reached = new LinkedHashSet<>(leaf(from).isSwitch() ? List.of(leaf(from)) : List.of());
         while (!reached.isEmpty()) {
@@ -92,7 +102,10 @@ public final class PairRoutes {
             if (here.size() == 1) {
                 route.certain.add(TestedPart.ofSwitch(here.iterator().next()));
             }
-            List<Link> hop = rest.stream().filter(cable -> here.contains(cable.a().node()) || here.contains(cable.b().node())).toList();
+            List<Link> hop = rest.stream()
+                    .filter(cable -> here.contains(cable.a().node())
+                            || here.contains(cable.b().node()))
+                    .toList();
             reached = new LinkedHashSet<>();
             for (Link cable : hop) {
                 rest.remove(cable);

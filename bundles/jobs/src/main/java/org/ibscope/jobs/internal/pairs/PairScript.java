@@ -2,11 +2,12 @@ package org.ibscope.jobs.internal.pairs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import java.util.List;
-import java.util.Locale;
+
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.Locale;
 import org.ibscope.fabric.Port;
 
 /** The shell script that runs the rounds. */
@@ -29,7 +30,8 @@ final class PairScript {
     /** Each has only letters, digits and {@code _.:-}, whatever the node's description holds, so none needs quotes. */
     private static String words(Port port) {
         String adapter = PairRoutes.adapter(port);
-        return String.join(" ",
+        return String.join(
+                " ",
                 PairRoutes.name(port),
                 PairRoutes.host(port),
                 adapter.matches("\\w[\\w.-]*") ? adapter : "unknown",

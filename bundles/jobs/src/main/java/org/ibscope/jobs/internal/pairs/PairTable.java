@@ -1,19 +1,19 @@
 package org.ibscope.jobs.internal.pairs;
 
+import de.siegmar.fastcsv.reader.CsvParseException;
+import de.siegmar.fastcsv.reader.CsvReader;
+import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
 import java.util.TreeMap;
-import java.util.stream.IntStream;
-import java.util.stream.Collectors;
-import java.util.regex.Pattern;
-import java.util.regex.Matcher;
 import java.util.function.Predicate;
-import java.nio.file.Path;
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvParseException;
-import org.ibscope.util.Text;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.ibscope.util.InputException;
+import org.ibscope.util.Text;
 
 /** Reads a table of two ends and a result. The cells say which column is which, so the headings may be in any words, or missing. */
 final class PairTable {
@@ -25,8 +25,11 @@ final class PairTable {
             DEVICE = Pattern.compile("(?i)mlx\\d_\\w+(:\\d)?|hca-\\d+|ibp\\w+"),
             NAME = Pattern.compile("(?i)[a-z].*|0x\\p{XDigit}+|\\p{XDigit}{16}"),
             SPEED_HEADING = Pattern.compile("(?i).*(bw|bandwidth|throughput|speed|result|average|avg|rate|[gm]i?b).*"),
-            OTHER_HEADING = Pattern.compile("(?i).*(round|lat|usec|time|size|#bytes|iter|msg|expect|threshold|port|lid).*"),
-            END_HEADING = Pattern.compile("(?i).*(from|source|src|dest|dst|target|client|server|host|node|peer|local|remote|send|receiv|guid).*|to|[ab]");
+            OTHER_HEADING =
+                    Pattern.compile("(?i).*(round|lat|usec|time|size|#bytes|iter|msg|expect|threshold|port|lid).*"),
+            END_HEADING =
+                    Pattern.compile(
+                            "(?i).*(from|source|src|dest|dst|target|client|server|host|node|peer|local|remote|send|receiv|guid).*|to|[ab]");
 
     private record Row(int line, List<String> cells) {
         String cell(int column) {
@@ -45,19 +48,39 @@ final class PairTable {
     private PairTable(Path file, List<Row> all) {
         this.file = file;
         // A title may hold a number too, but it has fewer cells than the table.
-        long width = all.stream().filter(Row::hasResult)
+        long width = all.stream()
+                .filter(Row::hasResult)
                 .collect(Collectors.groupingBy(row -> row.cells.size(), TreeMap::new, Collectors.counting()))
-                .descendingMap().entrySet().stream().max(Map.Entry.comparingByValue()).orElseThrow().getKey();
+                .descendingMap()
+                .entrySet()
+                .stream()
+                .max(Map.Entry.comparingByValue())
+                .orElseThrow()
+                .getKey();
         int first = 0;
         while (!all.get(first).hasResult() || all.get(first).cells.size() < width) {
             first++;
         }
+        // "failed" may head a column of yes and no.
+        if (first + 1 < all.size()
+                && !String.join(",", all.get(first).cells).matches("(?i).*(\\d|\\b(yes|no|true|false)\\b).*")
+                && String.join(",", all.get(first + 1).cells).matches("(?i).*(\\d|\\b(yes|no|true|false)\\b).*")) {
+            first++;
+        }
         // Pairs that were not run may come before the first result.
-        while (first > 0 && all.get(first - 1).cells.stream().filter(cell -> cell.matches("[^ ]*\\d\\d.*|.*:.*\\d")).count() >= 2 && all.get(first - 1).cells.size() >= width - 1) {
+        while (first > 0
+                && all.get(first - 1).cells.stream()
+                                .filter(cell -> cell.matches("[^ ]*\\d\\d.*|.*:.*\\d"))
+                                .count()
+                        >= 2
+                && all.get(first - 1).cells.size() >= width - 1) {
             first--;
         }
         heading = first == 0 ? new Row(0, List.of()) : all.get(first - 1);
-        rows = all.stream().skip(first).filter(row -> !row.cells.equals(heading.cells)).toList();
+        rows = all.stream()
+                .skip(first)
+                .filter(row -> !row.cells.equals(heading.cells))
+                .toList();
     }
 
     static List<PairResult> read(Path file, List<String> lines) {
@@ -75,7 +98,9 @@ final class PairTable {
             }
         }
         if (best.isEmpty()) {
-            throw new InputException(file + " is neither perftest's output nor a table of two ends and a result, such as gpu001:mlx5_0,gpu002:mlx5_0,390.4");
+            throw new InputException(
+                    file
+                            + " is neither perftest's output nor a table of two ends and a result, such as gpu001:mlx5_0,gpu002:mlx5_0,390.4");
         }
         return new PairTable(file, best).results();
     }
@@ -86,7 +111,11 @@ final class PairTable {
             return List.of(text.strip().split("\\s+", -1));
         }
         try {
-            return CsvReader.builder().fieldSeparator(separator).trimWhitespacesAroundQuotes(separator != '\t').ofCsvRecord(text).stream()
+            return CsvReader.builder()
+                    .fieldSeparator(separator)
+                    .trimWhitespacesAroundQuotes(separator != '\t')
+                    .ofCsvRecord(text)
+                    .stream()
                     .flatMap(row -> row.getFields().stream())
                     .map(String::strip)
                     .toList();
@@ -105,9 +134,13 @@ final class PairTable {
 
     /** Those in which most of the filled cells are of one kind. */
     private List<Integer> columns(Predicate<String> kind) {
-        return IntStream.range(0, Math.max(heading.cells.size(), rows.get(0).cells.size()))
+        return IntStream.range(
+                        0, Math.max(heading.cells.size(), rows.get(0).cells.size()))
                 .filter(column -> {
-                    List<String> filled = rows.stream().map(row -> row.cell(column)).filter(cell -> !is(NOT_RUN, cell)).toList();
+                    List<String> filled = rows.stream()
+                            .map(row -> row.cell(column))
+                            .filter(cell -> !is(NOT_RUN, cell))
+                            .toList();
                     return !filled.isEmpty() && 2 * filled.stream().filter(kind).count() >= filled.size();
                 })
                 .boxed()
@@ -116,16 +149,24 @@ final class PairTable {
 
     /** Those with such a heading, or all if fewer than are needed have one. */
     private List<Integer> preferring(List<Integer> columns, int needed, Predicate<String> headed) {
-        List<Integer> some = columns.stream().filter(column -> headed.test(heading.cell(column))).toList();
+        List<Integer> some = columns.stream()
+                .filter(column -> headed.test(heading.cell(column)))
+                .toList();
         return some.size() >= needed ? some : columns;
     }
 
     private List<PairResult> results() {
         List<Integer> devices = columns(cell -> is(DEVICE, cell));
         List<Integer> ends = preferring(
-                columns(cell -> is(NAME, cell) && !isVerdict(cell) && !is(DEVICE, cell)), 2, title -> is(END_HEADING, title));
-        if (ends.size() < 2 || (ends.size() > 2 && ends.stream().allMatch(column -> is(END_HEADING, heading.cell(column))))) {
-            throw InputException.at(file, rows.get(0).line, "cannot tell which two columns are the ends. Head them 'from' and 'to', and name hosts or adapters in them");
+                columns(cell -> is(NAME, cell) && !isVerdict(cell) && !is(DEVICE, cell)),
+                2,
+                title -> is(END_HEADING, title));
+        if (ends.size() < 2
+                || (ends.size() > 2 && ends.stream().allMatch(column -> is(END_HEADING, heading.cell(column))))) {
+            throw InputException.at(
+                    file,
+                    rows.get(0).line,
+                    "cannot tell which two columns are the ends. Head them 'from' and 'to', and name hosts or adapters in them");
         }
         List<Integer> numbers = columns(cell -> is(NUMBER, cell) || isVerdict(cell)).stream()
                 .filter(column -> !ends.contains(column) && !is(OTHER_HEADING, heading.cell(column)))
@@ -134,10 +175,18 @@ final class PairTable {
         numbers = preferring(numbers, 1, title -> is(SPEED_HEADING, title));
         numbers = preferring(numbers, 1, title -> title.matches("(?i).*(average|avg|mean).*"));
         if (numbers.size() > 1) {
-            throw InputException.at(file, rows.get(0).line, "cannot tell which column is the result. Head only that one 'Gb/s'");
+            throw InputException.at(
+                    file, rows.get(0).line, "cannot tell which column is the result. Head only that one 'Gb/s'");
         }
         int value = numbers.isEmpty() ? -1 : numbers.get(0);
-        int verdict = columns(PairTable::isVerdict).stream().filter(column -> column != value).findFirst().orElse(-1);
+        if (rows.stream().allMatch(row -> row.cell(value).matches("[01]"))
+                && Double.isNaN(gbpsPer(heading.cell(value)))) {
+            throw InputException.at(file, rows.get(0).line, "0 and 1 could mean either result. Write pass and fail");
+        }
+        int verdict = columns(PairTable::isVerdict).stream()
+                .filter(column -> column != value)
+                .findFirst()
+                .orElse(-1);
         // Under "failed", yes is bad.
         boolean isInverse = heading.cell(verdict).matches("(?i)(is.?)?(fail(ed)?|slow|bad|error)\\??");
         List<PairResult> results = new ArrayList<>();
@@ -153,7 +202,8 @@ final class PairTable {
                     bandwidth = number(row, number.group(1));
                     factor = gbpsPer(number.group(2) != null ? number.group(2) : heading.cell(value));
                 } else if (!is(NOT_RUN, cell)) {
-                    throw InputException.at(file, row.line, Text.quote(cell) + " is neither a bandwidth, nor pass or fail");
+                    throw InputException.at(
+                            file, row.line, Text.quote(cell) + " is neither a bandwidth, nor pass or fail");
                 }
             }
             boolean isGbps = !Double.isNaN(factor);
@@ -175,7 +225,8 @@ final class PairTable {
                 ? text.replace(",", "")
                 : text.contains(",") ? text.replace(".", "").replace(',', '.') : text;
         if (text.matches("\\d{1,3},\\d{3}") || !plain.matches("(?i)\\d+(\\.\\d*)?(e[+-]?\\d{1,2})?")) {
-            throw InputException.at(file, row.line, "the number " + Text.quote(text) + " is not clear. Write it like 46500.5");
+            throw InputException.at(
+                    file, row.line, "the number " + Text.quote(text) + " is not clear. Write it like 46500.5");
         }
         return Double.parseDouble(plain);
     }

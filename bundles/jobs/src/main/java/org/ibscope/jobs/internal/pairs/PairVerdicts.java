@@ -1,14 +1,14 @@
 package org.ibscope.jobs.internal.pairs;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.ArrayList;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.Link;
 import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.names.PortIndex;
 
 /**
@@ -21,7 +21,7 @@ public record PairVerdicts(List<Pair> slow, List<Pair> good, List<PairResult> un
     /** Below these parts of what like pairs reach, or of what the links can carry, a pair is slow. */
     private static final double OF_PEERS = 0.9, OF_LINK = 0.7;
 
-    /** @param rails the two ports; several such if the file names whole hosts */
+    /** A result with its two ports, or with two for each rail if the file names whole hosts. */
     public record Pair(PairResult result, List<List<Port>> rails) {
         public Stream<Port> ports() {
             return rails.stream().flatMap(List::stream);
@@ -29,12 +29,15 @@ public record PairVerdicts(List<Pair> slow, List<Pair> good, List<PairResult> un
 
         /** Of the slower end. A test of whole hosts may have used only one rail. */
         double linkGbps() {
-            return ports().mapToDouble(port -> PairRoutes.gbps(Link.of(port))).min().orElseThrow();
+            return ports().mapToDouble(port -> PairRoutes.gbps(Link.of(port)))
+                    .min()
+                    .orElseThrow();
         }
     }
 
     public static PairVerdicts of(List<PairResult> results, Fabric fabric) {
-        PairVerdicts found = new PairVerdicts(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
+        PairVerdicts found =
+                new PairVerdicts(new ArrayList<>(), new ArrayList<>(), new ArrayList<>(), new ArrayList<>());
         PortIndex index = new PortIndex(fabric);
         Map<Double, List<Pair>> byRate = new TreeMap<>();
         for (PairResult result : results) {
@@ -46,7 +49,8 @@ public record PairVerdicts(List<Pair> slow, List<Pair> good, List<PairResult> un
             } else if (result.passed() != null || result.bandwidth() == 0) {
                 (Boolean.TRUE.equals(result.passed()) ? found.good : found.slow).add(pair);
             } else {
-                byRate.computeIfAbsent(pair.linkGbps(), unused -> new ArrayList<>()).add(pair);
+                byRate.computeIfAbsent(pair.linkGbps(), unused -> new ArrayList<>())
+                        .add(pair);
             }
         }
         byRate.forEach(found::compare);
@@ -54,11 +58,15 @@ public record PairVerdicts(List<Pair> slow, List<Pair> good, List<PairResult> un
     }
 
     private void compare(double linkGbps, List<Pair> like) {
-        double[] sorted = like.stream().mapToDouble(pair -> pair.result.bandwidth()).sorted().toArray();
+        double[] sorted = like.stream()
+                .mapToDouble(pair -> pair.result.bandwidth())
+                .sorted()
+                .toArray();
         double usual = sorted[sorted.length * 9 / 10];
         for (Pair pair : like) {
             boolean hasScale = pair.result.isGbps() && !Double.isNaN(linkGbps);
-            if (pair.result.bandwidth() < OF_PEERS * usual || (hasScale && usual < OF_LINK * linkGbps && like.size() <= 3)) {
+            if (pair.result.bandwidth() < OF_PEERS * usual
+                    || (hasScale && usual < OF_LINK * linkGbps && like.size() <= 3)) {
                 slow.add(pair);
             } else if (hasScale ? usual < OF_LINK * linkGbps : like.size() == 1) {
                 unjudged.add(pair.result);
@@ -69,12 +77,18 @@ public record PairVerdicts(List<Pair> slow, List<Pair> good, List<PairResult> un
     }
 
     public static List<Port> ports(PortIndex index, String end) {
-        return index.find(end).stream().filter(port -> HostName.isHost(port.node()) && port.peer() != null).toList();
+        return index.find(end).stream()
+                .filter(port -> HostName.isHost(port.node()) && port.peer() != null)
+                .toList();
     }
 
     private static List<List<Port>> rails(List<Port> from, List<Port> to) {
-        List<List<Port>> all = from.stream().flatMap(a -> to.stream().filter(b -> !a.equals(b)).map(b -> List.of(a, b))).toList();
-        List<List<Port>> alike = all.stream().filter(ends -> PairRoutes.adapter(ends.get(0)).equals(PairRoutes.adapter(ends.get(1)))).toList();
+        List<List<Port>> all = from.stream()
+                .flatMap(a -> to.stream().filter(b -> !a.equals(b)).map(b -> List.of(a, b)))
+                .toList();
+        List<List<Port>> alike = all.stream()
+                .filter(ends -> PairRoutes.adapter(ends.get(0)).equals(PairRoutes.adapter(ends.get(1))))
+                .toList();
         return alike.isEmpty() ? all : alike;
     }
 }

@@ -1,17 +1,9 @@
 package org.ibscope.jobs.internal.pairs;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import java.util.List;
+
 import java.util.ArrayList;
-import org.jspecify.annotations.Nullable;
-import org.ibscope.util.Text;
-import org.ibscope.util.Json;
-import org.ibscope.util.InputException;
-import org.ibscope.util.UserFiles;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.jobs.internal.JobPaths;
-import org.ibscope.jobs.internal.JobService;
+import java.util.List;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
@@ -20,7 +12,16 @@ import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.jobs.internal.JobPaths;
+import org.ibscope.jobs.internal.JobService;
 import org.ibscope.mad.MadService;
+import org.ibscope.util.InputException;
+import org.ibscope.util.Json;
+import org.ibscope.util.Text;
+import org.ibscope.util.UserFiles;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -31,10 +32,12 @@ import picocli.CommandLine.Option;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("pairs")
-@Command(description = {
-    "Plan a bandwidth test: rounds of simultaneous pairs that load every cable between some hosts.",
-    "It prints the table, and runs nothing. Give the results to explain --pairs.",
-    "Exits 3 if part of the fabric could not be read, a host has no link, or a cable gets no load."})
+@Command(
+        description = {
+            "Plan a bandwidth test: rounds of simultaneous pairs that load every cable between some hosts.",
+            "It prints the table, and runs nothing. Give the results to explain --pairs.",
+            "Exits 3 if part of the fabric could not be read, a host has no link, or a cable gets no load."
+        })
 public final class PairsCommand extends ScanCommand {
     private final Snapshots snapshots;
 
@@ -44,7 +47,10 @@ public final class PairsCommand extends ScanCommand {
     @Mixin
     private final FromOption from = new FromOption();
 
-    @Option(names = "--script", paramLabel = "FILE", description = "Also write a shell script that runs the rounds with srun and ib_write_bw.")
+    @Option(
+            names = "--script",
+            paramLabel = "FILE",
+            description = "Also write a shell script that runs the rounds with srun and ib_write_bw.")
     private @Nullable String script;
 
     @Activate
@@ -66,7 +72,9 @@ public final class PairsCommand extends ScanCommand {
             if (plan.rounds().isEmpty()) {
                 throw new InputException("a pair needs two hosts that have a link");
             }
-            List<String> problems = new ArrayList<>(job.withOwnGaps(snapshot).distinctGaps().stream().map(snapshot.fabric()::describe).toList());
+            List<String> problems = new ArrayList<>(job.withOwnGaps(snapshot).distinctGaps().stream()
+                    .map(snapshot.fabric()::describe)
+                    .toList());
             job.absentHosts().forEach(absent -> problems.add(absent.message()));
             if (!plan.unloaded().isEmpty()) {
                 problems.add("no pair loads " + Text.some(plan.unloaded()));
@@ -88,15 +96,29 @@ public final class PairsCommand extends ScanCommand {
                     .put("problems", problems)
                     .put("cables", job.cables().size())
                     .put("loaded", loaded)
-                    .put("rounds", plan.rounds().stream().map(round -> Json.object().put("pairs", round.stream()
-                            .map(pair -> Json.object().put("from", PairRoutes.name(pair.get(0))).put("to", PairRoutes.name(pair.get(1)))))))
+                    .put(
+                            "rounds",
+                            plan.rounds().stream()
+                                    .map(round -> Json.object()
+                                            .put(
+                                                    "pairs",
+                                                    round.stream()
+                                                            .map(pair -> Json.object()
+                                                                    .put("from", PairRoutes.name(pair.get(0)))
+                                                                    .put("to", PairRoutes.name(pair.get(1)))))))
                     .print(call.out());
             return;
         }
-        call.out().print(Text.printable("# " + Text.count(plan.rounds().size(), "round") + " for " + loaded + " of " + Text.count(job.cables().size(), "cable") + ", found " + job.paths().basis() + ".") + "\nround,from,to,Gb/s\n");
+        call.out()
+                .print(Text.printable("# " + Text.count(plan.rounds().size(), "round") + " for " + loaded + " of "
+                                + Text.count(job.cables().size(), "cable") + ", found "
+                                + job.paths().basis() + ".")
+                        + "\nround,from,to,Gb/s\n");
         for (int i = 0; i < plan.rounds().size(); i++) {
             for (List<Port> pair : plan.rounds().get(i)) {
-                call.out().print((i + 1) + "," + PairRoutes.name(pair.get(0)) + "," + PairRoutes.name(pair.get(1)) + ",\n");
+                call.out()
+                        .print((i + 1) + "," + PairRoutes.name(pair.get(0)) + "," + PairRoutes.name(pair.get(1))
+                                + ",\n");
             }
         }
     }

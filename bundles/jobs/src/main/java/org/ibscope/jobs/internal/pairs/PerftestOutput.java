@@ -1,12 +1,12 @@
 package org.ibscope.jobs.internal.pairs;
 
-import java.util.List;
-import java.util.Map;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.regex.Pattern;
+import java.util.List;
+import java.util.Map;
 import java.util.regex.Matcher;
-import java.nio.file.Path;
+import java.util.regex.Pattern;
 import org.ibscope.util.InputException;
 
 /** Reads what ib_write_bw and its like print: any number of runs, from clients or servers, also behind the labels of srun or pdsh. */
@@ -52,7 +52,8 @@ final class PerftestOutput {
                 run.isLatency = line.contains("Latency");
             } else if (isAddress) {
                 if (address.group(2).matches("0x0+|0+")) {
-                    throw InputException.at(file, i + 1, "the port has no LID, so this test ran over RoCE and not over InfiniBand");
+                    throw InputException.at(
+                            file, i + 1, "the port has no LID, so this test ran over RoCE and not over InfiniBand");
                 } else if (address.group(1).equals("local")) {
                     run.local = address.group(2);
                 } else {
@@ -63,7 +64,10 @@ final class PerftestOutput {
                 run.factor = (heading.group(1).equals("Gb") ? 1 : GBPS_PER_MIB) / (run.isBidirectional ? 2 : 1);
             } else if (row.matches() && !Double.isNaN(run.factor)) {
                 if (run.local.isEmpty() || run.remote.isEmpty()) {
-                    throw InputException.at(file, i + 1, "this result lacks the lines 'local address' and 'remote address', which name its ports");
+                    throw InputException.at(
+                            file,
+                            i + 1,
+                            "this result lacks the lines 'local address' and 'remote address', which name its ports");
                 }
                 // With --all there is a row for each size, and only the large sizes fill a link.
                 double gbps = Double.parseDouble(row.group(1)) * run.factor;
@@ -75,7 +79,8 @@ final class PerftestOutput {
         }
         return runs.stream()
                 .filter(run -> !run.local.isEmpty() && !run.remote.isEmpty() && !run.isLatency)
-                .map(run -> new PairResult(run.line, run.local, run.remote, run.best, true, run.failed ? Boolean.FALSE : null))
+                .map(run -> new PairResult(
+                        run.line, run.local, run.remote, run.best, true, run.failed ? Boolean.FALSE : null))
                 .toList();
     }
 }

@@ -1,9 +1,9 @@
 package org.ibscope.jobs.internal.pairs;
 
 import java.util.List;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 
 /**
@@ -13,10 +13,18 @@ import org.ibscope.fabric.PortId;
  */
 public record TestedPart(Kind kind, String name, List<PortId> ports) {
     /** The likeliest to fail comes first. */
-    public enum Kind { HOST_CABLE, TRUNK, HOST, SWITCH }
+    public enum Kind {
+        HOST_CABLE,
+        TRUNK,
+        HOST,
+        SWITCH
+    }
 
     static TestedPart of(Link cable) {
-        return new TestedPart(cable.b().node().isSwitch() ? Kind.TRUNK : Kind.HOST_CABLE, cable.toString(), List.of(cable.a().id(), cable.b().id()));
+        return new TestedPart(
+                cable.b().node().isSwitch() ? Kind.TRUNK : Kind.HOST_CABLE,
+                cable.toString(),
+                List.of(cable.a().id(), cable.b().id()));
     }
 
     static TestedPart ofSwitch(Node node) {

@@ -1,13 +1,14 @@
 package org.ibscope.jobs.internal.pairs;
 
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
-import java.nio.file.Path;
-import java.nio.file.Files;
-import java.io.IOException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -26,7 +27,8 @@ class PairFileTest {
 
     private List<String> read(String text) throws IOException {
         return PairFile.read(Files.writeString(folder.resolve("f"), text)).results().stream()
-                .map(each -> String.format(Locale.ROOT, "%s %s %.0f %s", each.from(), each.to(), each.bandwidth(), each.passed()))
+                .map(each -> String.format(
+                        Locale.ROOT, "%s %s %.0f %s", each.from(), each.to(), each.bandwidth(), each.passed()))
                 .toList();
     }
 
@@ -41,7 +43,8 @@ class PairFileTest {
             assertThat(read(text)).as(text).containsExactly("a1:mlx5_0 b1:mlx5_0 390 null");
         }
         assertThat(read("x,y,failed\na,b,yes\na,c,no")).containsExactly("a b NaN false", "a c NaN true");
-        assertThat(read("from,to,Gb/s\nn01,n02,\nn01,n03,FAIL\nn02,n03,1")).containsExactly("n01 n02 NaN null", "n01 n03 NaN false", "n02 n03 1 null");
+        assertThat(read("from,to,Gb/s\nn01,n02,\nn01,n03,FAIL\nn02,n03,1"))
+                .containsExactly("n01 n02 NaN null", "n01 n03 NaN false", "n02 n03 1 null");
     }
 
     @Test
@@ -50,7 +53,8 @@ class PairFileTest {
         assertThatThrownBy(() -> read("a,b,1,2")).hasMessageContaining("which column is the result");
         assertThatThrownBy(() -> read("a;b;46,500")).hasMessageContaining("not clear");
         assertThatThrownBy(() -> read("hello")).hasMessageContaining("neither");
-        assertThatThrownBy(() -> read(RUN.formatted("", "Gb", "").replace("0x0b", "0000"))).hasMessageContaining("RoCE");
+        assertThatThrownBy(() -> read(RUN.formatted("", "Gb", "").replace("0x0b", "0000")))
+                .hasMessageContaining("RoCE");
     }
 
     @Test
@@ -60,7 +64,9 @@ class PairFileTest {
                         + RUN.formatted("Bidirectional ", "Gb", "65536   5000   0.00   400.00   0.7")
                         + RUN.formatted("", "Gb", "Failed status 12: wr_id 0 syndrom 0x81")))
                 .containsExactly("0x0b 0x1c 390 null", "0x0b 0x1c 200 null", "0x0b 0x1c NaN false");
-        assertThat(read(plain.lines().map(line -> " 0: " + line + "\n 1: " + line.replace("0x0b", "0x0c") + "\n").collect(Collectors.joining())))
+        assertThat(read(plain.lines()
+                        .map(line -> " 0: " + line + "\n 1: " + line.replace("0x0b", "0x0c") + "\n")
+                        .collect(Collectors.joining())))
                 .containsExactly("0x0b 0x1c 390 null", "0x0c 0x1c 390 null");
     }
 }

@@ -1,17 +1,18 @@
 package org.ibscope.jobs.internal.pairs;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import java.util.List;
-import java.util.Set;
-import java.util.LinkedHashSet;
-import java.util.Random;
+
 import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Random;
+import java.util.Set;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.Port;
-import org.ibscope.fabric.Node;
-import org.ibscope.fabric.Link;
 import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
+import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Port;
 import org.ibscope.routing.HostPaths;
 import org.ibscope.sim.internal.Wiring;
 import org.junit.jupiter.api.Test;
@@ -63,17 +64,22 @@ class PairLocatorTest {
     }
 
     private static List<Port> hosts(Fabric fabric) {
-        return fabric.nodes().stream().filter(HostName::isHost).map(node -> node.port(1)).toList();
+        return fabric.nodes().stream()
+                .filter(HostName::isHost)
+                .map(node -> node.port(1))
+                .toList();
     }
 
     private static PairLocator locator(Fabric fabric, boolean isStatic, List<PairResult> results) {
-        return new PairLocator(PairVerdicts.of(results, fabric), new PairRoutes(new TreePaths(isStatic, hosts(fabric))));
+        return new PairLocator(
+                PairVerdicts.of(results, fabric), new PairRoutes(new TreePaths(isStatic, hosts(fabric))));
     }
 
     /** Each three numbers are two nodes and their Gb/s. */
     private static List<PairResult> results(int... numbers) {
         return IntStream.range(0, numbers.length / 3)
-                .mapToObj(i -> new PairResult(i, "node" + numbers[3 * i], "node" + numbers[3 * i + 1], numbers[3 * i + 2], true, null))
+                .mapToObj(i -> new PairResult(
+                        i, "node" + numbers[3 * i], "node" + numbers[3 * i + 1], numbers[3 * i + 2], true, null))
                 .toList();
     }
 
@@ -89,7 +95,8 @@ class PairLocatorTest {
     @Test
     void twoFaultsAreTwoSuspectsAndAContradictionIsNone() {
         Fabric fabric = Wiring.tree().build();
-        assertThat(locator(fabric, false, results(0, 1, 90, 0, 8, 90, 4, 5, 90, 4, 9, 90, 1, 5, 195, 8, 9, 195)).culprits())
+        assertThat(locator(fabric, false, results(0, 1, 90, 0, 8, 90, 4, 5, 90, 4, 9, 90, 1, 5, 195, 8, 9, 195))
+                        .culprits())
                 .extracting(each -> each.parts().get(0).name())
                 .containsExactly("leaf0 port 1 <-> node0 mlx5_0 port 1", "leaf1 port 1 <-> node4 mlx5_0 port 1");
         PairLocator flaky = locator(fabric, false, results(0, 1, 90, 0, 2, 195, 1, 2, 195));
@@ -107,21 +114,41 @@ class PairLocatorTest {
                 TreePaths paths = new TreePaths(isStatic, hosts(fabric));
                 PairRounds plan = PairRounds.plan(hosts(fabric), paths.cables(), new PairRoutes(paths));
                 assertThat(plan.unloaded()).isEmpty();
-                assertThat(plan.rounds()).hasSizeLessThan(12).allSatisfy(round -> assertThat(round.stream().flatMap(List::stream)).doesNotHaveDuplicates());
+                assertThat(plan.rounds())
+                        .hasSizeLessThan(12)
+                        .allSatisfy(round ->
+                                assertThat(round.stream().flatMap(List::stream)).doesNotHaveDuplicates());
                 for (int trial = 0; trial <= 25; trial++) {
                     // Under adaptive routing, pairs alone cannot name an uplink.
-                    List<Link> cables = fabric.links().stream().filter(cable -> isStatic || !cable.b().node().isSwitch()).toList();
+                    List<Link> cables = fabric.links().stream()
+                            .filter(cable -> isStatic || !cable.b().node().isSwitch())
+                            .toList();
                     Link bad = cables.get(random.nextInt(cables.size()));
-                    Node leaf = trial % 5 == 4 ? PairRoutes.leaf(hosts(fabric).get(random.nextInt(hosts(fabric).size()))) : null;
+                    Node leaf = trial % 5 == 4
+                            ? PairRoutes.leaf(hosts(fabric)
+                                    .get(random.nextInt(hosts(fabric).size())))
+                            : null;
                     boolean isHealthy = trial == 25;
-                    List<PairResult> results = plan.rounds().stream().flatMap(List::stream)
+                    List<PairResult> results = plan.rounds().stream()
+                            .flatMap(List::stream)
                             .map(pair -> {
-                                boolean isHit = !isHealthy && paths.among(pair).cables().stream().anyMatch(cable -> leaf == null ? cable.equals(bad) : cable.a().node().equals(leaf));
+                                boolean isHit = !isHealthy
+                                        && paths.among(pair).cables().stream()
+                                                .anyMatch(cable -> leaf == null
+                                                        ? cable.equals(bad)
+                                                        : cable.a().node().equals(leaf));
                                 double gbps = (188 + 8 * random.nextDouble()) * (isHit ? 0.8 * random.nextDouble() : 1);
-                                return new PairResult(0, PairRoutes.name(pair.get(0)), PairRoutes.name(pair.get(1)), gbps, true, null);
+                                return new PairResult(
+                                        0,
+                                        PairRoutes.name(pair.get(0)),
+                                        PairRoutes.name(pair.get(1)),
+                                        gbps,
+                                        true,
+                                        null);
                             })
                             .toList();
-                    List<PairLocator.Culprit> found = locator(fabric, isStatic, results).culprits();
+                    List<PairLocator.Culprit> found =
+                            locator(fabric, isStatic, results).culprits();
                     if (isHealthy) {
                         assertThat(found).isEmpty();
                         continue;
