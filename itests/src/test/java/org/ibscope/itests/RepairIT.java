@@ -219,6 +219,14 @@ class RepairIT {
     }
 
     @Test
+    void theImpactOnXdrCountsEachPlane() {
+        Path xdr = Outcome.ROOT.resolve("itests/cases/xdr-planes.topo");
+        assertThat(InProcess.ibscope("--sim", xdr, "shell", "-c", "sim adaptive switches on; impact leaf1 73")
+                        .out())
+                .contains("1600 -> 800 Gb/s", "judged by the groups of adaptive routing");
+    }
+
+    @Test
     void aLinkWithinASwitchIsNoCable() {
         assertThat(InProcess.ibscope(
                                 "--sim",

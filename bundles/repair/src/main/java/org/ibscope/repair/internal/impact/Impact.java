@@ -33,6 +33,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record Impact(
         Fabric fabric,
+        Planes planes,
         Tiers tiers,
         Outage outage,
         Predicate<Link> isDown,
@@ -64,6 +65,7 @@ public record Impact(
         List<UplinkLoss> uplinks = UplinkLoss.of(fabric, tiers, isolated, isDown, outage);
         return new Impact(
                 fabric,
+                Planes.of(snapshot.fabric()),
                 tiers,
                 outage,
                 isDown,

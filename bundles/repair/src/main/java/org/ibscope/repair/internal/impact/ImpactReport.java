@@ -8,10 +8,12 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
@@ -165,8 +167,14 @@ public record ImpactReport(
         table.print(out);
     }
 
-    private static long gigabits(Uplinks uplinks) {
-        return Math.round(uplinks.capacity() * 8 / 1e9);
+    /** A merged cable has the rate of one plane. */
+    private long gigabits(Uplinks uplinks) {
+        double bytes = uplinks.cables().stream()
+                .flatMap(cable -> impact.planes().planes(cable.a().id()).stream())
+                .flatMap(plane -> Stream.ofNullable(Link.of(plane)))
+                .mapToDouble(Uplinks::capacity)
+                .sum();
+        return Math.round(bytes * 8 / 1e9);
     }
 
     /** Adds its members to a report. */
