@@ -21,13 +21,19 @@ class JobLogsIT {
     private Path folder;
 
     private static Outcome explain(Path log) {
-        return InProcess.ibscope("explain", "--from", POD, "--log", log);
+        return InProcess.ibscope("explain", "--log", log, "--from", POD);
     }
 
     @Test
     void theCasesHold() {
         Outcome nccl = explain(CASES.resolve("nccl.log"));
-        assertThat(nccl.out()).contains("1 suspect", GPU014, "Victims: gpu[006,013]", "nccl.log line 6: 43: gpu006");
+        assertThat(nccl.out())
+                .contains(
+                        "1 suspect",
+                        GPU014,
+                        "Victims: gpu[006,013]",
+                        "only flushes: gpu003",
+                        "nccl.log line 6: 43: gpu006");
         assertThat(nccl.status()).isEqualTo(1);
         assertThat(explain(CASES.resolve("ucx.log")).out()).containsPattern("1\\. \\S+ port \\d+ <-> gpu011 mlx5_9");
         Outcome local = explain(CASES.resolve("nccl-not-fabric.log"));

@@ -229,6 +229,14 @@ class JobsIT {
                             .expect(1)
                             .out())
                     .contains("1 suspect.", "went down", "Hosts: node003");
+            String lid = inService("ibnetdiscover").out().replaceFirst("(?s).*?\"node003 [^\"]*\" lid (\\d+).*", "$1");
+            Path log = Files.writeString(folder.resolve("job.out"), """
+                    %s [node004:7:0:7] ib_mlx5_log.c:177  Transport retry count exceeded on mlx5_0:1/IB (synd 0x15 vend 0x81 hw_synd 0/0)
+                    [node004:7:0:7] ib_mlx5_log.c:177  DCI QP 0x9 wqe[2]: SEND s-e [rqpn 0x7 rlid %s] [inl len 26]
+                    """.formatted(stopped, lid));
+            assertThat(inService("explain", "--log", log).out())
+                    .containsPattern(
+                            "1\\. .* node003 .*: went down at .*, and the job failed \\d+ s later. Victims: node004");
             assertThat(inService("explain", "--since", began, "--nodes", "node[004-005]")
                             .expect(0)
                             .out())

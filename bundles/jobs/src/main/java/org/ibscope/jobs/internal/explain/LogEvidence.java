@@ -3,9 +3,12 @@ package org.ibscope.jobs.internal.explain;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -135,6 +138,17 @@ final class LogEvidence implements JobEvidence {
         remark(remarks, Kind.HOST_ERROR, "That is an error in a host, and not the fabric's.");
         remark(remarks, Kind.ROCE_ERROR, "That was on RoCE (Ethernet), and not on the InfiniBand fabric.");
         remark(remarks, Kind.OTHER_ERROR, "That does not tell whether the fabric is at fault.");
+        Set<String> flushed = of(Kind.FLUSH).stream()
+                .map(each -> each.entry().host())
+                .filter(host -> !host.isEmpty())
+                .collect(Collectors.toCollection(HashSet::new));
+        failures.stream()
+                .filter(each -> each.entry().kind() != Kind.FLUSH)
+                .forEach(each -> flushed.removeAll(
+                        List.of(each.entry().host(), each.entry().peer())));
+        if (!clues.isEmpty() && !flushed.isEmpty()) {
+            remarks.add("Log: further victims, with only flushes: " + HostList.compress(flushed) + ".");
+        }
         boolean onlyFlushes = hasErrors() && of(Kind.FLUSH).size() == failures.size();
         if (onlyFlushes) {
             remarks.add("Log: it has only flushes, which follow another error. Give the logs of all ranks. See "
@@ -186,6 +200,7 @@ final class LogEvidence implements JobEvidence {
     private static Json json(Failure failure) {
         LogEntry entry = failure.entry();
         return Json.object()
+                .put("kind", entry.kind().name().toLowerCase(Locale.ROOT).replace("_", "-"))
                 .put("error", entry.error())
                 .put("host", entry.host())
                 .put("device", entry.device())

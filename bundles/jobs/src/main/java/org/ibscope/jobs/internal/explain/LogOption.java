@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Stack;
 import org.ibscope.command.Invocation;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.jobs.internal.JobService;
@@ -18,17 +19,39 @@ import org.ibscope.util.InputException;
 import org.ibscope.util.TimeRange;
 import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.IParameterConsumer;
+import picocli.CommandLine.Model.ArgSpec;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
 
 /** {@code --log}, as a picocli mixin. */
 final class LogOption {
     @Option(
             names = "--log",
             arity = "1..*",
+            parameterConsumer = UpToNextOption.class,
             paramLabel = "FILE",
             description =
                     "Find the cause of the NCCL or UCX errors in a job's output. It may be gzipped; - is standard input. With --job, the default is the job's own output.")
     private List<String> files = new ArrayList<>();
+
+    /** The parser lets a value look like an option, so it would take the next option for one more file. */
+    static final class UpToNextOption implements IParameterConsumer {
+        @Override
+        public void consumeParameters(Stack<String> words, ArgSpec option, CommandSpec command) {
+            List<String> given = option.getValue();
+            List<String> all = given == null ? new ArrayList<>() : new ArrayList<>(given);
+            int before = all.size();
+            while (!words.isEmpty() && !words.peek().matches("-.+")) {
+                all.add(words.pop());
+            }
+            if (all.size() == before) {
+                throw new ParameterException(command.commandLine(), "--log needs a file, or - for standard input");
+            }
+            option.setValue(all);
+        }
+    }
 
     private final List<LogReader> readers;
     private final JobService jobs;

@@ -139,7 +139,7 @@ public final class JobLog {
         if (run != null && failure.time != null && !run.contains(failure.time)) {
             outsideRun++;
         } else if (failure.entry.kind() == Kind.FLUSH) {
-            failures.putIfAbsent(new LogEntry(Kind.FLUSH, "", "", "", ""), failure);
+            failures.putIfAbsent(new LogEntry(Kind.FLUSH, failure.entry.host(), "", "", ""), failure);
         } else {
             failures.merge(failure.entry, failure, (old, fresh) -> isLaterIncident(old.time, fresh.time) ? fresh : old);
         }
