@@ -302,6 +302,11 @@
         <version>2.22.0</version>
       </dependency>
       <dependency>
+        <groupId>org.yaml</groupId>
+        <artifactId>snakeyaml</artifactId>
+        <version>2.5</version>
+      </dependency>
+      <dependency>
         <groupId>de.siegmar</groupId>
         <artifactId>fastcsv</artifactId>
         <version>4.1.0</version>

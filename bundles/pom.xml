@@ -42,6 +42,7 @@
     <module>job-logs</module>
     <module>notify</module>
     <module>drain</module>
+    <module>kubernetes</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

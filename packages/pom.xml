@@ -181,6 +181,12 @@
                         </rule>
                         <rule>
                           <when>
+                            <suffix>/kubernetes/ibscope-npd</suffix>
+                          </when>
+                          <mode>0755</mode>
+                        </rule>
+                        <rule>
+                          <when>
                             <suffix>/slurm/ibscope-health</suffix>
                           </when>
                           <mode>0755</mode>

@@ -174,5 +174,10 @@
       <artifactId>drain</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>kubernetes</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -14,6 +14,7 @@
       <includes>
         <include>bin/*</include>
         <include>compat/*</include>
+        <include>share/kubernetes/ibscope-npd</include>
         <include>share/slurm/ibscope-health</include>
       </includes>
       <fileMode>0755</fileMode>
@@ -29,6 +30,7 @@
         <include>share/**</include>
       </includes>
       <excludes>
+        <exclude>share/kubernetes/ibscope-npd</exclude>
         <exclude>share/slurm/ibscope-health</exclude>
       </excludes>
       <fileMode>0644</fileMode>
@@ -106,6 +108,14 @@
       </includes>
     </dependencySet>
     <dependencySet>
+      <outputDirectory>bundles/kubernetes</outputDirectory>
+      <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
+      <includes>
+        <include>org.ibscope:kubernetes</include>
+        <include>org.yaml:snakeyaml</include>
+      </includes>
+    </dependencySet>
+    <dependencySet>
       <outputDirectory>bundles/shell</outputDirectory>
       <outputFileNameMapping>${artifact.artifactId}.jar</outputFileNameMapping>
       <includes>
@@ -130,6 +140,8 @@
         <exclude>commons-codec:commons-codec</exclude>
         <exclude>org.ibscope:history</exclude>
         <exclude>org.xerial:sqlite-jdbc</exclude>
+        <exclude>org.ibscope:kubernetes</exclude>
+        <exclude>org.yaml:snakeyaml</exclude>
         <exclude>org.ibscope:shell</exclude>
         <exclude>org.apache.felix:org.apache.felix.gogo.*</exclude>
         <exclude>org.jline:jline</exclude>

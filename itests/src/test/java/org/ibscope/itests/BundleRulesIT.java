@@ -59,6 +59,7 @@ class BundleRulesIT {
             Map.entry("job-logs", Set.of("jobs")),
             Map.entry("notify", Set.of("fabric-model", "subnet")),
             Map.entry("drain", Set.of("fabric-model", "subnet", "discovery", "health")),
+            Map.entry("kubernetes", Set.of("fabric-model", "discovery", "drain")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "health")),
             Map.entry(

@@ -24,6 +24,8 @@ import org.ibscope.discovery.internal.print.Exports;
 import org.ibscope.discovery.internal.print.NetDiscoverPrinter;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.check.Setting;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.file.TopologyFile;
 import org.ibscope.fabric.file.TopologyJson;
@@ -31,6 +33,7 @@ import org.ibscope.mad.Guid;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.util.Text;
+import org.ibscope.whiteboard.DeclaredOptions;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
@@ -40,6 +43,7 @@ import org.osgi.service.component.annotations.ReferencePolicyOption;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
@@ -51,6 +55,7 @@ import picocli.CommandLine.Parameters;
 public final class TopologyCommand extends ScanCommand {
     private final Snapshots snapshots;
     private final Map<String, TopologyFormats> added = new TreeMap<>();
+    private final DeclaredOptions declared = new DeclaredOptions();
 
     @Mixin
     private final FromOption from = new FromOption();
@@ -61,14 +66,15 @@ public final class TopologyCommand extends ScanCommand {
     @Option(
             names = "--format",
             paramLabel = "FORMAT",
-            description = "summary (the default), json, ibnetdiscover, csv, dot, slurm, slurm-block or slurm-yaml.")
+            description =
+                    "summary (the default), json, ibnetdiscover, csv, dot, slurm, slurm-block, slurm-yaml, kubernetes or kueue.")
     private @Nullable String format;
 
     @Option(
             names = "--hca",
             paramLabel = "NAME",
             split = ",",
-            description = "For Slurm: use only the adapters with this name, such as mlx5_0.")
+            description = "For a scheduler: use only the adapters with this name, such as mlx5_0.")
     private Set<String> rails = new HashSet<>();
 
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "The same as --from FILE.")
@@ -86,6 +92,12 @@ public final class TopologyCommand extends ScanCommand {
         nodes = new NodesOption(jobs);
         this.snapshots = snapshots;
         formats.forEach(each -> each.names().forEach(name -> added.put(name, each)));
+    }
+
+    @Override
+    public void declare(CommandSpec spec) {
+        super.declare(spec);
+        declared.declare(spec, added.values().stream().flatMap(each -> each.options().stream()), false);
     }
 
     @Override
@@ -141,8 +153,15 @@ public final class TopologyCommand extends ScanCommand {
     /** {@code hostNames} is filled before anything is printed. */
     private BiConsumer<Fabric, PrintWriter> printer(String chosen, Map<Guid, String> hostNames, Invocation call) {
         TopologyFormats other = added.get(chosen);
+        Settings options = declared.settings(call);
+        for (Setting given : declared.given()) {
+            if (other == null || !other.options().contains(given)) {
+                throw usage("--" + given.name() + " does not go with --format " + chosen);
+            }
+            options.get(given.name()).forEach(given::validate);
+        }
         if (other != null) {
-            return (fabric, out) -> other.print(chosen, fabric, rails, hostNames, call);
+            return (fabric, out) -> other.print(chosen, fabric, rails, hostNames, options, call);
         }
         return switch (chosen) {
             case "summary" -> Exports::summary;

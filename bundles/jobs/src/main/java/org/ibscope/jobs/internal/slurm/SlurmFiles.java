@@ -7,6 +7,7 @@ import java.util.function.Consumer;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.names.HostList;
+import org.ibscope.fabric.names.HostsBySwitch;
 import org.ibscope.mad.Guid;
 
 /** Writes a fabric as Slurm's topology files. */
@@ -15,13 +16,7 @@ final class SlurmFiles {
     private final HostsBySwitch hosts;
     private final Consumer<String> warn;
 
-    /**
-     * Finds the hosts.
-     *
-     * @param rails the names of the adapters to go by; empty for all
-     * @param chosen the only adapters to list, with their hosts' names; empty for all
-     * @param warn is told what is left out
-     */
+    /** As for {@link HostsBySwitch}. */
     SlurmFiles(Fabric scanned, Set<String> rails, Map<Guid, String> chosen, Consumer<String> warn) {
         this.warn = warn;
         fabric = Planes.of(scanned).merged();

@@ -8,6 +8,7 @@ import org.ibscope.command.Invocation;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.discovery.TopologyFormats;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Settings;
 import org.ibscope.jobs.internal.Scheduler;
 import org.ibscope.mad.Guid;
 import org.osgi.service.component.annotations.Component;
@@ -41,7 +42,8 @@ public final class SlurmScheduler implements Scheduler, TopologyFormats {
     }
 
     @Override
-    public void print(String name, Fabric fabric, Set<String> rails, Map<Guid, String> hosts, Invocation call) {
+    public void print(
+            String name, Fabric fabric, Set<String> rails, Map<Guid, String> hosts, Settings options, Invocation call) {
         SlurmFiles files = new SlurmFiles(fabric, rails, hosts, call::warn);
         switch (name) {
             case "slurm-block" -> files.blocks(call.out());

@@ -16,6 +16,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.graph.UpDownReach;
 import org.ibscope.fabric.names.HostList;
+import org.ibscope.fabric.names.SwitchNames;
 import org.ibscope.mad.NodeType;
 
 /** Slurm's switches. Each has either nodes or other switches below it, never both and never neither. */

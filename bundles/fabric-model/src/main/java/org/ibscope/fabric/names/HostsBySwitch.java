@@ -1,4 +1,4 @@
-package org.ibscope.jobs.internal.slurm;
+package org.ibscope.fabric.names;
 
 import java.util.ArrayList;
 import java.util.Collections;
@@ -18,14 +18,12 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.names.HostKinds;
-import org.ibscope.fabric.names.HostList;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 
 /** The hosts on each switch, of all rails or of chosen ones. */
-final class HostsBySwitch {
+public final class HostsBySwitch {
     private final Map<Node, Set<String>> bySwitch = new HashMap<>();
 
     private final Consumer<String> warn;
@@ -33,8 +31,14 @@ final class HostsBySwitch {
     /** By host, the switch of each adapter. Empty if the user chose the rails. */
     private final Map<String, Map<String, Node>> cabled = new HashMap<>();
 
-    /** As for {@link SlurmFiles}. */
-    HostsBySwitch(Fabric fabric, Set<String> rails, Map<Guid, String> chosen, Consumer<String> warn) {
+    /**
+     * Finds the hosts.
+     *
+     * @param rails the names of the adapters to go by; empty for all
+     * @param chosen the only adapters to list, with their hosts' names; empty for all
+     * @param warn is told what is left out
+     */
+    public HostsBySwitch(Fabric fabric, Set<String> rails, Map<Guid, String> chosen, Consumer<String> warn) {
         this.warn = warn;
         List<String> nameless = new ArrayList<>();
         List<String> loose = new ArrayList<>();
@@ -101,7 +105,7 @@ final class HostsBySwitch {
     }
 
     /** For a tree, in which a host should have one switch: that of the first rail, unless the user chose the rails. */
-    Map<Node, Set<String>> forTree() {
+    public Map<Node, Set<String>> forTree() {
         if (cabled.isEmpty()) {
             warnOfSpread();
             return bySwitch;
@@ -149,7 +153,12 @@ final class HostsBySwitch {
         }
     }
 
-    Set<String> on(Node theSwitch) {
+    /** The hosts that share a set of leaves. */
+    public HostGroups groups() {
+        return HostGroups.of(bySwitch);
+    }
+
+    private Set<String> on(Node theSwitch) {
         return bySwitch.getOrDefault(theSwitch, Set.of());
     }
 }

@@ -1,4 +1,4 @@
-package org.ibscope.jobs.internal.slurm;
+package org.ibscope.fabric.names;
 
 import java.util.Comparator;
 import java.util.HashMap;
@@ -12,8 +12,8 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.Node;
 
-/** Names for switches that Slurm can take: unique, short, and free of what its files and host lists give a meaning. */
-final class SwitchNames {
+/** Names for switches that a scheduler can take: unique, short, and made of letters, digits, hyphens and underscores. */
+public final class SwitchNames {
     /** Slurm takes 64 characters. The rest is room for a GUID and a suffix. */
     private static final int LONGEST = 54, LONGEST_BEFORE_GUID = 35;
 
@@ -23,7 +23,7 @@ final class SwitchNames {
     private final Map<Node, String> names = new HashMap<>();
     private final Set<String> taken = new HashSet<>();
 
-    SwitchNames(List<Node> switches) {
+    public SwitchNames(List<Node> switches) {
         Map<String, Long> uses =
                 switches.stream().collect(Collectors.groupingBy(SwitchNames::plain, Collectors.counting()));
         for (Node node :
@@ -51,12 +51,12 @@ final class SwitchNames {
         return text.isEmpty() ? "switch" : text;
     }
 
-    String of(Node node) {
+    public String of(Node node) {
         return Objects.requireNonNull(names.get(node));
     }
 
     /** That name, or one like it if it is taken. */
-    String claim(String wanted) {
+    public String claim(String wanted) {
         String name = wanted;
         for (int n = 2; !taken.add(name); n++) {
             name = wanted + "_" + n;
