@@ -46,6 +46,38 @@ class VendorIT {
     }
 
     @Test
+    void aTargetDecidesWhichFirmwareIsOdd() {
+        assertThat(InProcess.ibscope("--demo", "firmware", "--target", "20.36.1010")
+                        .expect(1)
+                        .out())
+                .contains("NOT 20.36.1010: node001")
+                .doesNotContain("node033", "spine01");
+        assertThat(InProcess.ibscope("--demo", "firmware", "--target", "99.1.1")
+                        .expect(3)
+                        .err())
+                .contains("fits no device");
+        assertThat(InProcess.ibscope("--demo", "firmware", "--target", "new")
+                        .expect(2)
+                        .err())
+                .contains("not a firmware release");
+        assertThat(InProcess.ibscope(
+                                "--demo",
+                                "check",
+                                "--only",
+                                "firmware",
+                                "--expect-firmware",
+                                "mt_0000054000=27.2012.1010",
+                                "--expect-firmware",
+                                "27.2010.6102",
+                                "--expect-firmware",
+                                "99.1.1")
+                        .expect(1)
+                        .out())
+                .contains(
+                        "firmware 27.2010.6102, where the target is 27.2012.1010", "node033", "99.1.1 fits no device");
+    }
+
+    @Test
     void setsAndClearsALossyMirrorWhicheverWriteIsLost() throws IOException {
         try (Lab lab = new Lab(Lab.FILES.resolve("mixed.topo"))) {
             assertThat(sets(lab, "7.3.0", 0, SET, 255)).isEmpty();

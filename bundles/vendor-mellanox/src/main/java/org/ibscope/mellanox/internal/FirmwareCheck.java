@@ -4,23 +4,29 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import org.ibscope.fabric.OtherSubnets;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Check;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Finds;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.Text;
 import org.osgi.service.component.annotations.Component;
 
-/** Finds nodes that run another release than most with their device and board. */
+/** Finds nodes that run another release than their target, or else than most with their device and board. */
 @Component
 @Finds(kind = Finds.Kind.CONFIGURATION, harm = Finds.Harm.NONE)
 public final class FirmwareCheck implements Check {
     static final String ID = "firmware";
+
+    private static final Setting TARGET = Setting.value("expect-firmware", FirmwareTarget.LABEL, FirmwareTarget.HELP)
+            .repeatable()
+            .validatedBy(FirmwareTarget::parse);
 
     private static final Evidence UNSUPPORTED = Evidence.exempt("not supported by the device"),
             UNREAD =
@@ -36,6 +42,11 @@ public final class FirmwareCheck implements Check {
     @Override
     public Set<String> needs() {
         return Set.of(FirmwareCollector.NAME);
+    }
+
+    @Override
+    public List<Setting> options() {
+        return List.of(TARGET);
     }
 
     @Override
@@ -67,27 +78,50 @@ public final class FirmwareCheck implements Check {
 
     @Override
     public List<Finding> run(Snapshot snapshot) {
-        Inventory inventory =
-                new Inventory(snapshot.fabric(), snapshot.measurements().of(FirmwareCollector.FIRMWARE));
+        Inventory inventory = new Inventory(
+                snapshot.fabric(),
+                snapshot.measurements().of(FirmwareCollector.FIRMWARE),
+                snapshot.settings(TARGET.name()).stream()
+                        .map(FirmwareTarget::parse)
+                        .toList());
         List<Finding> findings = new ArrayList<>();
+        // A target may be meant for another subnet.
+        if (snapshot.get(OtherSubnets.class).isEmpty()) {
+            inventory
+                    .unused()
+                    .forEach(target -> findings.add(new Finding(
+                                    Severity.WARNING,
+                                    "the target " + target + " fits no device that answered",
+                                    "Check its board and its first number. ibscope firmware lists both.",
+                                    List.of())
+                            .about(target.toString())));
+        }
         Inventory.Row usual = null;
         // Each model's most common release comes first.
         for (Inventory.Row row : inventory.rows()) {
-            if (!row.odd() || usual == null) {
+            if (!row.odd()) {
                 usual = row;
-            } else {
-                findings.add(new Finding(
-                                Severity.WARNING,
-                                Text.some(row.nodes()) + ": firmware " + row.version() + ", where "
-                                        + Text.count(usual.nodes().size(), "node") + " with the same board "
-                                        + (usual.nodes().size() == 1 ? "has " : "have ") + usual.version(),
-                                "Install the same release on all of them. ibscope firmware lists each device's release.",
-                                row.nodes().stream()
-                                        .map(node -> new PortId(node.guid(), 0))
-                                        .toList())
-                        .withAction("Install firmware " + usual.version() + " on {}."));
+            } else if (row.target() != null) {
+                findings.add(finding(row, "the target is " + row.target(), row.target()));
+            } else if (usual != null) {
+                findings.add(finding(
+                        row,
+                        Text.count(usual.nodes().size(), "node") + " with the same board "
+                                + (usual.nodes().size() == 1 ? "has " : "have ") + usual.version(),
+                        usual.version()));
             }
         }
         return findings;
+    }
+
+    private static Finding finding(Inventory.Row row, String contrast, String right) {
+        return new Finding(
+                        Severity.WARNING,
+                        Text.some(row.nodes()) + ": firmware " + row.version() + ", where " + contrast,
+                        "Install the same release on all of them. ibscope firmware lists each device's release.",
+                        row.nodes().stream()
+                                .map(node -> new PortId(node.guid(), 0))
+                                .toList())
+                .withAction("Install firmware " + right + " on {}.");
     }
 }

@@ -43,13 +43,14 @@ import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ServiceScope;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("firmware")
 @Command(
         description = {
             "List the firmware of Mellanox devices, by device and board.",
-            "Exits 1 if a device runs a different release from most devices with the same board, and 3 if some could not be read."
+            "Exits 1 if a device runs a different release from its target, or else from most devices with the same board, and 3 if some could not be read."
         })
 public final class FirmwareCommand extends ScanCommand {
 
@@ -60,6 +61,12 @@ public final class FirmwareCommand extends ScanCommand {
     @Mixin
     private final FromOption from = new FromOption();
 
+    @Option(
+            names = {"--target", "--expect-firmware"},
+            paramLabel = FirmwareTarget.LABEL,
+            description = FirmwareTarget.HELP)
+    private List<String> wanted = new ArrayList<>();
+
     @Activate
     public FirmwareCommand(@Reference MadService mad, @Reference Snapshots snapshots) {
         super(mad);
@@ -68,6 +75,8 @@ public final class FirmwareCommand extends ScanCommand {
 
     @Override
     public int run(Invocation call) {
+        List<FirmwareTarget> targets =
+                wanted.stream().map(FirmwareTarget::parse).toList();
         List<Measurement> firmware = new ArrayList<>();
         Map<Node, String> silent = new TreeMap<>(Comparator.comparing(Node::name)
                 .thenComparing(node -> node.guid().value()));
@@ -110,7 +119,14 @@ public final class FirmwareCommand extends ScanCommand {
                     "no device reported its firmware",
                     "Only NVIDIA's devices do. Give --keys if the fabric has vendor keys."));
         }
-        List<Inventory.Row> rows = new Inventory(fabric, firmware).rows();
+        Inventory inventory = new Inventory(fabric, firmware, targets);
+        inventory
+                .unused()
+                .forEach(target -> gaps.add(new Gap(
+                        List.of(),
+                        "the target " + target + " fits no device that answered",
+                        "Check its board and its first number.")));
+        List<Inventory.Row> rows = inventory.rows();
         if (json()) {
             Json.report()
                     .put("complete", gaps.isEmpty())
@@ -154,6 +170,7 @@ public final class FirmwareCommand extends ScanCommand {
                 .put("board", row.board())
                 .put("version", row.version())
                 .put("odd", row.odd())
+                .put("target", row.target())
                 .put(
                         "nodes",
                         row.nodes().stream()
@@ -170,7 +187,12 @@ public final class FirmwareCommand extends ScanCommand {
                     row.version(),
                     row.nodes().size(),
                     row.odd()
-                            ? row.nodes().stream().map(Node::toString).collect(Collectors.joining(", ", "  ODD: ", ""))
+                            ? row.nodes().stream()
+                                    .map(Node::toString)
+                                    .collect(Collectors.joining(
+                                            ", ",
+                                            row.target() == null ? "  ODD: " : "  NOT " + row.target() + ": ",
+                                            ""))
                             : ""));
         }
         if (others > 0) {

@@ -15,7 +15,9 @@ import org.ibscope.mad.MadService;
 import org.ibscope.repair.internal.RepairServices;
 import org.ibscope.routing.Paths;
 import org.ibscope.util.Json;
+import org.ibscope.util.Numbers;
 import org.ibscope.util.Text;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
@@ -52,6 +54,18 @@ public final class ImpactCommand extends ScanCommand {
                     "How to find the paths: 'auto' (the default) goes by how each switch routes, 'tables' by the static forwarding tables, and 'shortest' takes all shortest paths.")
     private String paths = "auto";
 
+    @Option(
+            names = "--batches",
+            description =
+                    "Split the switches into the fewest batches that can each be taken out at once, and list the hosts to drain. Exits 1 if a switch fits no batch.")
+    private boolean batches;
+
+    @Option(
+            names = "--keep",
+            paramLabel = "PERCENT",
+            description = "With --batches: the share of its uplinks that every switch keeps; 50 by default.")
+    private @Nullable String keep;
+
     @Activate
     public ImpactCommand(@Reference MadService mad, @Reference RepairServices services) {
         super(mad);
@@ -64,8 +78,18 @@ public final class ImpactCommand extends ScanCommand {
                 .filter(each -> each.name().equalsIgnoreCase(paths))
                 .findAny()
                 .orElseThrow(() -> usage("--paths takes auto, tables or shortest, not " + Text.quote(paths)));
+        if (keep != null && !batches) {
+            throw usage("--keep needs --batches");
+        }
+        int percent = keep == null ? 50 : Numbers.parseInt("--keep, in percent,", keep.replaceFirst("%$", ""), 0, 100);
         try (Source source = sourceOf(call, from.file(), services.snapshots(), Targets.nodeNames(words))) {
             Snapshot snapshot = services.scan(source);
+            if (batches) {
+                return plan(
+                        new Batches(snapshot, services.targets(snapshot, source).switches(words), percent),
+                        snapshot,
+                        call);
+            }
             ImpactReport report =
                     services.impact(snapshot, services.targets(snapshot, source).outage(words), source, basis);
             boolean isComplete = report.unread().isEmpty() && report.running().failure() == null;
@@ -85,5 +109,18 @@ public final class ImpactCommand extends ScanCommand {
             }
             return report.impact().cutsOffAnything() ? FINDINGS : CLEAN;
         }
+    }
+
+    private int plan(Batches plan, Snapshot snapshot, Invocation call) {
+        if (json()) {
+            plan.addTo(Json.report().put("complete", snapshot.complete()))
+                    .put("unread", snapshot.gaps().stream().map(snapshot.fabric()::json))
+                    .print(call.out());
+        } else {
+            plan.print(call.out());
+        }
+        snapshot.gaps()
+                .forEach(gap -> call.warn("incomplete: " + snapshot.fabric().describe(gap)));
+        return !snapshot.complete() ? INCOMPLETE : plan.unsafe().isEmpty() ? CLEAN : FINDINGS;
     }
 }

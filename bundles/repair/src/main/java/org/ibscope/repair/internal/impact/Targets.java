@@ -42,8 +42,7 @@ public final class Targets {
     Outage outage(List<String> words) {
         List<Outage> parts = new ArrayList<>();
         for (int i = 0; i < words.size(); i++) {
-            List<String> names =
-                    words.get(i).matches("\\S*\\[\\d.*") ? HostList.expand(words.get(i)) : List.of(words.get(i));
+            List<String> names = isList(words.get(i)) ? HostList.expand(words.get(i)) : List.of(words.get(i));
             if (i + 1 < words.size() && isPorts(words.get(i + 1))) {
                 String ports = words.get(++i);
                 names.stream()
@@ -56,13 +55,31 @@ public final class Targets {
         return Outage.join(parts);
     }
 
+    /** Whole switches only. A word may list several, with commas. */
+    Set<Node> switches(List<String> words) {
+        List<Node> named = words.stream()
+                .flatMap(word -> isList(word) ? HostList.expand(word).stream() : Stream.of(word))
+                .flatMap(this::wholeHostOrNode)
+                .toList();
+        named.stream().filter(node -> !node.isSwitch()).findFirst().ifPresent(node -> {
+            throw new InputException("--batches takes whole switches, and " + node + " is not one");
+        });
+        if (words.stream().skip(1).anyMatch(Targets::isPorts)) {
+            throw new InputException("--batches takes whole switches by name or GUID, and no ports");
+        }
+        return Set.copyOf(named);
+    }
+
+    private static boolean isList(String word) {
+        return word.matches("\\S*\\[\\d.*|[a-zA-Z][\\w.-]*(,[a-zA-Z][\\w.-]*)+");
+    }
+
     /** The first node of each word that names any. */
     static List<String> nodeNames(List<String> words) {
         return IntStream.range(0, words.size())
                 .filter(i -> i == 0 || !isPorts(words.get(i)))
                 .mapToObj(words::get)
-                .map(word ->
-                        word.matches("\\S*\\[\\d.*") ? HostList.expand(word).get(0) : word)
+                .map(word -> isList(word) ? HostList.expand(word).get(0) : word)
                 .toList();
     }
 

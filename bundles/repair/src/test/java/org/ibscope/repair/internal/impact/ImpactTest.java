@@ -55,6 +55,48 @@ class ImpactTest {
         }
     }
 
+    private Batches batches(String words, int percent) {
+        Fabric fabric = builder.origin(new PortId(guids.get("h11"), 1)).build();
+        return new Batches(
+                Snapshot.of(fabric),
+                new Targets(fabric, node -> PortLabels.of(fabric)).switches(List.of(words.split(" ", -1))),
+                percent);
+    }
+
+    @Test
+    void spinesGoInTheFewestBatchesThatKeepTheShare() {
+        tree(4, 6);
+        assertThat(batches("s[1-6]", 50).all()).extracting(List::size).containsExactly(3, 3);
+        assertThat(batches("s[1-6]", 51).all()).extracting(List::size).containsExactly(2, 2, 2);
+        assertThat(batches("s[1-6]", 0).all()).hasSize(2);
+        assertThat(batches("s1,s2", 90).unsafe().values()).hasSize(2).allMatch(why -> why.endsWith("5 of 6 uplinks"));
+    }
+
+    @Test
+    void aBatchLeavesEachPairOfLeavesASpine() {
+        cable("l1-s1", "l1-s2", "l1-s3", "l2-s2", "l2-s3", "l2-s4", "l1-h11", "l1-h12", "l2-h21", "l2-h22");
+        assertThat(batches("s2 s3", 0).all()).hasSize(2);
+    }
+
+    @Test
+    void aHostWithTwoLeavesKeepsOneAndIsDrained() {
+        tree(3, 2);
+        cable("l2-h11");
+        Batches plan = batches("l1 l2", 50);
+        assertThat(plan.all()).extracting(plan::toDrain).containsExactly("h[11-12]", "h[11,21-22]");
+    }
+
+    @Test
+    void theSearchGoesBackWhereTheFirstChoiceNeedsAnotherBatch() {
+        Map<String, Integer> weights = Map.of("a", 3, "b", 3, "c", 2, "d", 2, "e", 2);
+        assertThat(BatchSearch.split(
+                                List.of("a", "b", "c", "d", "e"),
+                                List.of(new BatchSearch.Limit<>(weights, 6)),
+                                any -> true)
+                        .groups())
+                .containsExactly(List.of("a", "b"), List.of("c", "d", "e"));
+    }
+
     private Impact without(String words) {
         Fabric fabric = builder.origin(new PortId(guids.get("h11"), 1)).build();
         return Impact.of(
