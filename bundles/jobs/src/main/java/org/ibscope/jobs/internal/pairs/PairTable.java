@@ -89,7 +89,7 @@ final class PairTable {
         for (char separator : "\t;|, ".toCharArray()) {
             List<Row> rows = IntStream.range(0, lines.size())
                     .mapToObj(i -> new Row(i + 1, split(lines.get(i), separator)))
-                    .filter(row -> !String.join("", row.cells).matches("[-=:+ ]*|#.*"))
+                    .filter(row -> !String.join("", row.cells).matches("[-=:+ ]*|(#|```).*"))
                     .toList();
             long count = rows.stream().filter(Row::hasResult).count();
             if (count > most) {
@@ -235,6 +235,10 @@ final class PairTable {
     private static double gbpsPer(String text) {
         Matcher unit = UNIT.matcher(text);
         if (!unit.find()) {
+            return Double.NaN;
+        }
+        // In one letter case, GB/S and mb/s may be bits or bytes.
+        if (unit.group(4) == null && unit.group().matches("[GM]B.?S|[gm]b[/_ ]s")) {
             return Double.NaN;
         }
         boolean isBytes = unit.group(4) != null

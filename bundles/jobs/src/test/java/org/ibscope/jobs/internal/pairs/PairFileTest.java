@@ -36,6 +36,7 @@ class PairFileTest {
     void tablesAsPeopleWriteThemAreAlike() throws IOException {
         for (String text : List.of(
                 "a1:mlx5_0,b1:mlx5_0,390.4",
+                "```\nFROM,TO,GB/S\na1:mlx5_0,b1:mlx5_0,390.4\n```",
                 "Test of 3 May\n\nQuelle;Ziel;Wert\na1:mlx5_0;b1:mlx5_0;390,4\n;;\n",
                 "round,server,client,hca,lat usec,BW GB/s\n1,a1,b1,mlx5_0,1.2,48.8",
                 "| A | B | MiB/s |\n|---|---|---|\n| a1:mlx5_0 | b1:mlx5_0 | 46540 |",
