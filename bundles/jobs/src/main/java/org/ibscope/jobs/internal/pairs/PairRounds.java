@@ -13,6 +13,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.names.HostList;
@@ -28,7 +29,8 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
     /** With one test, a cable cannot be told from the others of that pair. */
     private static final int TESTS = 2;
 
-    private static final int PARTNERS_TRIED = 48;
+    /** Where a pair uses many cables, partners differ little, and each costs far more to weigh. */
+    private static final int STATIC_PARTNERS = 48, OTHER_PARTNERS = 6;
 
     static PairRounds plan(List<Port> ports, Set<Link> cables, PairRoutes routes) {
         Map<String, Long> counts =
@@ -115,7 +117,7 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
                             && (!isLocal || PairRoutes.leaf(each).equals(PairRoutes.leaf(port))))
                     .filter(each ->
                             !PairRoutes.host(each).equals(PairRoutes.host(port)) && !used.contains(Set.of(port, each)))
-                    .limit(PARTNERS_TRIED)
+                    .limit(routes.isStatic() ? STATIC_PARTNERS : OTHER_PARTNERS)
                     .toList()) {
                 Map<Link, Double> demand = demand(port, other);
                 // Adaptive routing goes round a slow uplink until the others are full, so a pair that only adds load
@@ -147,11 +149,11 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
             }
         }
 
-        /** The groups of like cables that a pair passes only in part, each with that part. */
+        /** The groups of like cables that a pair passes only in part, each with that part. Only static routes can part them. */
         private IdentityHashMap<Set<Link>, Set<Link>> splits(Set<Link> passed) {
             IdentityHashMap<Set<Link>, Set<Link>> parts = new IdentityHashMap<>();
             passed.stream()
-                    .filter(alike::containsKey)
+                    .filter(cable -> routes.isStatic() && alike.containsKey(cable))
                     .forEach(cable -> parts.computeIfAbsent(alike.get(cable), unused -> new HashSet<>())
                             .add(cable));
             parts.entrySet()
@@ -167,7 +169,8 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
         private Map<Link, Double> demand(Port from, Port to) {
             double gbps = Math.min(PairRoutes.gbps(Link.of(from)), PairRoutes.gbps(Link.of(to)));
             Map<Link, Double> demand = new HashMap<>();
-            routes.of(from, to).shares().forEach((cable, share) -> {
+            Stream.of(from, to).forEach(end -> demand.put(Link.of(end), 1.0));
+            routes.between(from, to).shares().forEach((cable, share) -> {
                 double ratio = gbps / PairRoutes.gbps(cable);
                 demand.put(cable, Double.isNaN(ratio) ? share : share * ratio);
             });

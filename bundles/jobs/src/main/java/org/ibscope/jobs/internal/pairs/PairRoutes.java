@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 /** What the traffic of a pair passes, in either direction: a table seldom says which end sent. */
 public final class PairRoutes {
     /**
-     * @param shares of the pair's traffic, that each cable must have room for
+     * @param shares of the pair's traffic, that each cable between switches must have room for
      * @param certain what all of its traffic passes, so that a good result clears it
      */
     record Route(Map<Link, Double> shares, Set<TestedPart> parts, Set<TestedPart> certain) {}
@@ -70,17 +70,20 @@ public final class PairRoutes {
         return parts.computeIfAbsent(cable, TestedPart::of);
     }
 
-    /** Both ports have a cable. */
-    Route of(Port from, Port to) {
-        Route middle = isStatic() || host(from).equals(host(to))
+    /** The part between the leaves. Unless routes are static, it is the same for all their hosts. */
+    Route between(Port from, Port to) {
+        return isStatic() || host(from).equals(host(to))
                 ? middle(from, to)
                 : middles.computeIfAbsent(List.of(leaf(from), leaf(to)), unused -> middle(from, to));
-        Route route = new Route(
-                new LinkedHashMap<>(middle.shares), new LinkedHashSet<>(middle.parts), new HashSet<>(middle.certain));
+    }
+
+    /** Both ports have a cable. */
+    Route of(Port from, Port to) {
+        Route middle = between(from, to);
+        Route route = new Route(middle.shares, new LinkedHashSet<>(middle.parts), new HashSet<>(middle.certain));
         for (Port end : List.of(from, to)) {
             Link cable = requireNonNull(Link.of(end));
             List<TestedPart> own = List.of(part(cable), TestedPart.ofHost(end));
-            route.shares.put(cable, 1.0);
             route.parts.addAll(own);
             route.certain.addAll(own);
         }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
@@ -110,7 +111,8 @@ public final class PairsCommand extends ScanCommand {
             return;
         }
         call.out()
-                .print(Text.printable("# " + Text.count(plan.rounds().size(), "round") + " for " + loaded + " of "
+                .print(Text.printable("# " + Text.count(plan.rounds().size(), "round") + " for "
+                                + String.format(Locale.ROOT, "%,d", loaded) + " of "
                                 + Text.count(job.cables().size(), "cable") + ", found "
                                 + job.paths().basis() + ".")
                         + "\nround,from,to,Gb/s\n");
