@@ -9,7 +9,7 @@
   </parent>
 
   <artifactId>notify</artifactId>
-  <description>Messages to chat and to a program; serve --notify-file and --on-event, notify</description>
+  <description>Messages to chat and to a program; serve --notify-file and --on-event, notify-test</description>
 
   <dependencies>
     <dependency>
@@ -26,15 +26,7 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
-      <artifactId>transport-sim</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>transport-sim</artifactId>
-      <version>${project.version}</version>
-      <type>test-jar</type>
-      <scope>test</scope>
+      <artifactId>health</artifactId>
     </dependency>
   </dependencies>
 </project>

@@ -57,7 +57,7 @@ class BundleRulesIT {
             Map.entry("traps", Set.of("fabric-model")),
             Map.entry("reach", Set.of("fabric-model", "discovery", "sa-query", "routing", "health")),
             Map.entry("job-logs", Set.of("jobs")),
-            Map.entry("notify", Set.of("fabric-model", "subnet")),
+            Map.entry("notify", Set.of("fabric-model", "subnet", "health")),
             Map.entry("drain", Set.of("fabric-model", "subnet", "discovery", "health")),
             Map.entry("kubernetes", Set.of("fabric-model", "discovery", "drain")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),

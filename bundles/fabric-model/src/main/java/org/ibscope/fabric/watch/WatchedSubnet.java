@@ -1,5 +1,6 @@
 package org.ibscope.fabric.watch;
 
+import java.nio.file.Path;
 import java.util.Optional;
 import java.util.function.DoubleSupplier;
 import org.ibscope.fabric.Fabric;
@@ -12,6 +13,11 @@ import org.osgi.annotation.versioning.ProviderType;
 public interface WatchedSubnet {
     /** As {@link SweepResult#option}. */
     Optional<String> option(String name);
+
+    /** As {@link SweepResult#folder}, and so which sweeps are this subnet's. */
+    default Optional<Path> folder() {
+        return Optional.empty();
+    }
 
     /** How the watch opens its sessions now. The local port may change. */
     SessionOptions sessionOptions();

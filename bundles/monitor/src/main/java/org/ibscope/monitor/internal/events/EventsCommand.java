@@ -25,7 +25,6 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.MadService;
-import org.ibscope.subnet.EventLog;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
 import org.ibscope.subnet.recording.History;
@@ -69,10 +68,14 @@ public final class EventsCommand extends ScanCommand {
             "multicast-group-removed",
             "node-gone",
             "node-new",
+            "notified",
+            "notify-failed",
             "partition-changed",
             "partition-closed",
             "partition-opened",
             "priority-changed",
+            "program-failed",
+            "program-ran",
             "restore-failed",
             "restored",
             "routes-changed",
@@ -83,6 +86,13 @@ public final class EventsCommand extends ScanCommand {
             "trial-failed",
             "trial-passed",
             "trial-restarted");
+
+    private static final int SHOWN_BEFORE_FOLLOWING = 10, LOOK_MILLIS = 500;
+
+    @Option(
+            names = {"-f", "--follow"},
+            description = "Show the last 10, and then each new event, until stopped. With --json, each is one line.")
+    private boolean follows;
 
     @Option(names = "--since", paramLabel = "TIME", description = TimeRange.SINCE_HELP)
     private @Nullable String since;
@@ -142,35 +152,66 @@ public final class EventsCommand extends ScanCommand {
                 .map(job -> new TimeRange(
                         since == null ? job.since() : given.since(), until == null ? job.until() : given.until()))
                 .orElse(given);
-        int limit = last == null ? Integer.MAX_VALUE : Numbers.parseInt("--last", last, 1, Integer.MAX_VALUE);
-        List<Subnet> asked = subnets.chosen(
-                spec.findOption('C').getValue(), spec.findOption('P').getValue(), subnetName);
-        List<Event> all = EventRecorder.merged(asked.stream()
-                .map(subnet -> new EventLog(subnet.folder())
-                        .read(call::warn).stream()
-                                .map(event -> event.in(subnet.name()))
-                                .toList())
-                .toList());
-        // With one subnet there is no need to say which.
-        String form = asked.size() < 2
-                ? "%s  %3$-14s  %4$s"
-                : "%s  %-"
-                        + asked.stream()
-                                .mapToInt(each -> each.name().length())
-                                .max()
-                                .orElseThrow() + "s  %-14s  %s";
+        if (follows && until != null) {
+            throw new InputException("--follow has no end, so it does not go with --until");
+        }
+        int limit = last != null
+                ? Numbers.parseInt("--last", last, 1, Integer.MAX_VALUE)
+                : follows && since == null ? SHOWN_BEFORE_FOLLOWING : Integer.MAX_VALUE;
+        List<Subnet> asked = asked();
+        EventTail tail = new EventTail();
+        List<Event> all = tail.next(asked, call::warn);
         requireKnownTypes(all);
         Predicate<Event> isOnPaths = nodes.hosts(call).isEmpty() ? event -> true : onPaths(asked, range, call);
-        List<Event> chosen = all.stream()
-                .filter(isOnPaths)
-                .filter(event -> range.contains(event.time())
-                        && (types.isEmpty() || types.stream().anyMatch(event.type()::startsWith)))
-                .toList();
-        List<Event> shown = chosen.subList(Math.max(0, chosen.size() - limit), chosen.size());
-        if (json()) {
-            Json.report().put("events", shown.stream().map(Event::json)).print(call.out());
+        Predicate<Event> isChosen = isOnPaths.and(event -> range.contains(event.time())
+                && (types.isEmpty() || types.stream().anyMatch(event.type()::startsWith)));
+        List<Event> chosen = all.stream().filter(isChosen).toList();
+        print(chosen.subList(Math.max(0, chosen.size() - limit), chosen.size()), asked, call);
+        if (all.isEmpty()) {
+            call.warn("there are no events in " + subnets.folder() + "; ibscope serve writes them there");
+        }
+        if (follows) {
+            follow(tail, asked, isChosen, call);
+        }
+        return CLEAN;
+    }
+
+    private List<Subnet> asked() {
+        return subnets.chosen(
+                spec.findOption('C').getValue(), spec.findOption('P').getValue(), subnetName);
+    }
+
+    private void follow(EventTail tail, List<Subnet> first, Predicate<Event> isChosen, Invocation call) {
+        List<Subnet> asked = first;
+        try {
+            for (long look = 1; ; look++) {
+                call.out().flush();
+                Thread.sleep(LOOK_MILLIS);
+                // serve may meet a new subnet. Their files are large, so they are read less often.
+                asked = asked.isEmpty() || look % 20 == 0 ? asked() : asked;
+                print(tail.next(asked, call::warn).stream().filter(isChosen).toList(), asked, call);
+            }
+        } catch (InterruptedException stopped) {
+            // That is how it ends.
+        }
+    }
+
+    private void print(List<Event> events, List<Subnet> asked, Invocation call) {
+        if (json() && follows) {
+            events.forEach(
+                    event -> call.out().print(event.json().put("schema", 1).line() + "\n"));
+        } else if (json()) {
+            Json.report().put("events", events.stream().map(Event::json)).print(call.out());
         } else {
-            shown.forEach(event -> call.out()
+            // With one subnet there is no need to say which.
+            String form = asked.size() < 2
+                    ? "%s  %3$-14s  %4$s"
+                    : "%s  %-"
+                            + asked.stream()
+                                    .mapToInt(each -> each.name().length())
+                                    .max()
+                                    .orElseThrow() + "s  %-14s  %s";
+            events.forEach(event -> call.out()
                     .print(Text.printable(form.formatted(
                                     event.time().truncatedTo(ChronoUnit.SECONDS),
                                     event.subnet(),
@@ -178,10 +219,6 @@ public final class EventsCommand extends ScanCommand {
                                     event.message()))
                             + "\n"));
         }
-        if (all.isEmpty()) {
-            call.warn("there are no events in " + subnets.folder() + "; ibscope serve writes them there");
-        }
-        return CLEAN;
     }
 
     /** A history's fabric has the cables that have gone down since. A scan stands in where there is none. */

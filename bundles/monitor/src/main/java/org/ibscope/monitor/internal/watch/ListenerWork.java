@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
@@ -31,6 +32,7 @@ public final class ListenerWork implements WatchedSubnet, AutoCloseable {
     private final Map<Plugin<WatchListener>, Runnable> endings = new HashMap<>();
     private final Map<String, WatchState.Gauge> gauges = new ConcurrentHashMap<>();
     private volatile Map<String, String> options = Map.of();
+    private volatile Optional<Path> folder = Optional.empty();
 
     public ListenerWork(FabricAccess access, WatchLoop loop, WatchService.Run run, Consumer<String> note) {
         this.access = access;
@@ -42,6 +44,7 @@ public final class ListenerWork implements WatchedSubnet, AutoCloseable {
     /** Starts the listeners that are new, and passes a sweep on with their metrics. */
     public void swept(WatchState state) {
         options = state.options();
+        folder = state.folder();
         List<Plugin<WatchListener>> present = state.watched() == null ? List.of() : run.listeners();
         List.copyOf(endings.keySet()).stream()
                 .filter(each -> !present.contains(each))
@@ -73,6 +76,11 @@ public final class ListenerWork implements WatchedSubnet, AutoCloseable {
     @Override
     public Optional<String> option(String name) {
         return Optional.ofNullable(options.get(name));
+    }
+
+    @Override
+    public Optional<Path> folder() {
+        return folder;
     }
 
     @Override
