@@ -198,8 +198,7 @@ class CasesIT {
         try (Lab lab = new Lab(
                 CASES.resolve("sharp.topo"),
                 "--opensm=" + engine + (engine.contains("updn") ? CASES.resolve("sharp.roots") : ""))) {
-            Outcome outcome = lab.ibscope("check", "--routes", "--static-routing", "--json")
-                    .expect(0);
+            Outcome outcome = lab.ibscope("check", "--routes", "--json").expect(0);
             assertThat(outcome.findings()).isEmpty();
             assertThat(outcome.json().get("notes").toString()).doesNotContain("Adaptive routing");
             assertThat(outcome.json().at("/localPort/port").asInt()).isEqualTo(1);
@@ -217,8 +216,7 @@ class CasesIT {
                         .map(spine -> "0x" + spine.group(1))
                         .toList());
         try (Lab lab = new Lab(topology, "--opensm=-R updn -a " + roots)) {
-            // ibsim's switches do not say whether they route adaptively.
-            assertThat(lab.ibscope("routes", "--static-routing").expect(0).out())
+            assertThat(lab.ibscope("routes").expect(0).out())
                     .contains("293,222 of 293,222 pairs", "No routing fault and no credit loop");
         }
     }

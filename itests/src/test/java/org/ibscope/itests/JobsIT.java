@@ -140,7 +140,7 @@ class JobsIT {
                                 "@" + Files.writeString(hosts, "gpu[1-3]"))
                         .expect(0)
                         .out())
-                .contains("nothing in the fabric explains it", "found by the forwarding tables");
+                .contains("nothing in the fabric explains it");
     }
 
     @Test
@@ -277,8 +277,7 @@ class JobsIT {
     @Test
     void theCablesAreThoseThatIbtracertWalks() throws IOException {
         try (Lab lab = new Lab(Lab.fatTree(folder, 64, 8))) {
-            JsonNode named = lab.ibscope(
-                            "topology", "--json", "--paths", "tables", "--nodes", "node000[00,02,07,21,40,63]")
+            JsonNode named = lab.ibscope("topology", "--json", "--nodes", "node000[00,02,07,21,40,63]")
                     .expect(0)
                     .json();
             Set<String> hosts = named.get("nodes")
@@ -308,14 +307,7 @@ class JobsIT {
                     .map(hop -> hop.group(2) + ":" + hop.group(1))
                     .collect(Collectors.toSet());
             List<List<String>> cables = lab.ibscope(
-                            "explain",
-                            "--json",
-                            "--paths",
-                            "tables",
-                            "--window",
-                            0.1,
-                            "--nodes",
-                            "node000[00,02,07,21,40,63]")
+                            "explain", "--json", "--window", 0.1, "--nodes", "node000[00,02,07,21,40,63]")
                     .json()
                     .at("/paths/cables")
                     .valueStream()

@@ -18,8 +18,6 @@ class LabAdaptiveRoutesIT {
     @Test
     void twoTiersPassAndAScrambledSwitchIsUnproven() throws IOException {
         try (Lab lab = new Lab(Lab.fatTree(folder, 32, 8))) {
-            assertThat(lab.ibscope("routes").expect(3).out())
-                    .contains("adaptive routing may be on", "--static-routing");
             lab.script("ibadaptive", "fit");
             JsonNode sound = lab.ibscope("routes", "--json").expect(0).json();
             assertThat(sound.get("covered").toString()).contains("Adaptive routing was followed on 12 switches");

@@ -35,7 +35,6 @@ class LabReachIT {
         Path file = Files.writeString(folder.resolve("partitions.conf"), "Default=0x7fff : ALL=limited;\n");
         Map<String, Integer> seen = new TreeMap<>();
         try (Lab lab = new Lab(FABRIC, "--opensm=-P " + file)) {
-            lab.script("ibadaptive", "fit");
             for (int round = 0; round < Integer.getInteger("reach.files", 5); round++) {
                 // A reload makes new groups but changes none, so each file has partitions of its own.
                 List<Integer> partitions = List.of(3 * round + 1, 3 * round + 2, 3 * round + 3, DEFAULT);
@@ -150,7 +149,6 @@ class LabReachIT {
     void aHostThatIsTooSlowForTheBroadcastGroupIsFoundLiveAndInASnapshot() {
         Path saved = folder.resolve("fabric.json");
         try (Lab lab = new Lab(FABRIC, "--opensm=-P " + CASES.resolve("fast-broadcast.partitions"))) {
-            lab.script("ibadaptive", "fit");
             assertThat(lab.scriptAt("H-0002c903001000c0", "join-broadcast").out())
                     .startsWith("refused");
             assertThat(lab.ibscope("reach", "n7:mlx5_0", "12").expect(1).out())
@@ -171,7 +169,6 @@ class LabReachIT {
     @Test
     void noBroadcastGroupIsInfoAndStopsIpoib() {
         try (Lab lab = new Lab(FABRIC, "--opensm=-P " + CASES.resolve("no-broadcast.partitions"))) {
-            lab.script("ibadaptive", "fit");
             assertThat(lab.scriptAt("H-0002c903001000b0", "join-broadcast").out())
                     .startsWith("refused");
             assertThat(lab.ibscope("check", "--only", "multicast", "--json")

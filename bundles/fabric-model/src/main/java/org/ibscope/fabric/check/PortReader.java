@@ -64,9 +64,6 @@ public final class PortReader {
     /** Optional attributes with the model that ignored them, or with the node that refused them. */
     private final Set<List<?>> lacking = new HashSet<>();
 
-    /** Optional attributes with the models of which a node refused them. */
-    private final Set<List<?>> refusing = new HashSet<>();
-
     private final Map<Port, Reach> reaches = new HashMap<>();
     private @Nullable Set<Integer> sharedLids;
     private boolean lossSeen;
@@ -132,11 +129,6 @@ public final class PortReader {
      */
     public boolean lacks(Node node, Layout<?> layout) {
         return lacking.contains(model(node, layout)) || lacking.contains(List.of(layout, node.guid()));
-    }
-
-    /** Whether a node {@link #lacks} an attribute only in that no node of its model gave any answer. */
-    public boolean ignores(Node node, Layout<?> layout) {
-        return lacking.contains(model(node, layout)) && !refusing.contains(model(node, layout));
     }
 
     private static List<?> model(Node node, Layout<?> layout) {
@@ -225,9 +217,6 @@ public final class PortReader {
             for (Map.Entry<List<?>, List<Question<?>>> model : tries.entrySet()) {
                 List<@Nullable MadException> outcomes = new ArrayList<>();
                 model.getValue().forEach(each -> outcomes.add(failed.get(each)));
-                if (outcomes.stream().anyMatch(PortReader::isRefusal)) {
-                    refusing.add(model.getKey());
-                }
                 if (outcomes.stream()
                         .anyMatch(failure -> failure == null
                                 || (failure.kind() == MadException.Kind.STATUS && !isRefusal(failure)))) {

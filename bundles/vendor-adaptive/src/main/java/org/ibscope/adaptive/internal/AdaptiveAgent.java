@@ -38,7 +38,7 @@ public final class AdaptiveAgent implements SimulatedAgent {
             PRIVATE_LFTS = "adaptive.private-lfts",
             SCRAMBLED = "adaptive.scrambled";
 
-    private static final String ON = "on", OFF = "off", ABSENT = "absent", SILENT = "silent", DEAF = "deaf";
+    private static final String ON = "on", OFF = "off", ABSENT = "absent", SILENT = "silent";
     private static final String LFT = "lft", GROUPS = "groups", BOTH = "both";
     private static final int USUAL_SL_MASK = 0x00ff, GROUP_CAP = 4095, SCRAMBLE_SHIFT = 4;
     private static final SimulatedAnswer BAD_VALUE = SimulatedAnswer.refuse(MadHeader.BAD_VALUE);
@@ -54,9 +54,6 @@ public final class AdaptiveAgent implements SimulatedAgent {
         String mode = mode(node);
         if (!Capabilities.isNvidia(node.info())) {
             return SimulatedAnswer.PASS;
-        }
-        if (mode.equals(DEAF)) {
-            return SimulatedAnswer.SILENCE;
         }
         if (request.isSet()) {
             return SimulatedAnswer.refuse(MadHeader.BAD_ATTRIBUTE);
@@ -152,7 +149,7 @@ public final class AdaptiveAgent implements SimulatedAgent {
 
     private static void restore(OfSwitch own, SimulatedState state) {
         if (own.state() == State.UNREAD) {
-            state.setText(MODE, own.problem().equals(StateCollector.IGNORED) ? DEAF : SILENT);
+            state.setText(MODE, SILENT);
             return;
         }
         state.setText(MODE, own.state() == State.ON ? ON : OFF);
@@ -167,9 +164,9 @@ public final class AdaptiveAgent implements SimulatedAgent {
     @Override
     public List<FaultVerb> verbs() {
         return List.of(
-                new FaultVerb("adaptive", "NODE on|off|absent|silent|deaf", "a switch's adaptive routing", words -> {
+                new FaultVerb("adaptive", "NODE on|off|absent|silent", "a switch's adaptive routing", words -> {
                     List<SimulatedNode> switches = switches(words);
-                    String mode = oneOf(words, ON, OFF, ABSENT, SILENT, DEAF);
+                    String mode = oneOf(words, ON, OFF, ABSENT, SILENT);
                     return change(switches, state -> state.setText(MODE, mode));
                 }),
                 new FaultVerb("sl-mask", "NODE MASK", "a switch routes these service levels adaptively", words -> {

@@ -17,7 +17,6 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.PortReader;
 import org.ibscope.fabric.check.Snapshot;
-import org.ibscope.fabric.hardware.NvidiaModels;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.transport.MadHeader;
@@ -28,9 +27,6 @@ import org.osgi.service.component.annotations.Component;
 /** Reads whether each of NVIDIA's switches routes adaptively, for two SMPs a switch. */
 @Component
 public final class StateCollector implements Collector {
-    /** The problem of a Quantum whose whole model is silent. These route adaptively by default, so silence is no "no". */
-    static final String IGNORED = "no switch of its model says whether it routes adaptively";
-
     @Override
     public String name() {
         return AdaptiveRouting.STATE_COLLECTOR;
@@ -58,7 +54,7 @@ public final class StateCollector implements Collector {
         return snapshot.with(AdaptiveRouting.class, states).withGaps(reader.finish("the state of adaptive routing"));
     }
 
-    /** A switch is left out if it refuses, or if its whole model ignores the question and is older than Quantum. */
+    /** A switch is left out if it refuses, or if its whole model ignores the question. */
     static AdaptiveRouting read(PortReader reader, Collection<Node> switches) {
         Map<Guid, OfSwitch> states = new TreeMap<>();
         Set<Node> unable = new HashSet<>();
@@ -82,9 +78,7 @@ public final class StateCollector implements Collector {
         }
         Map<Port, String> failures = reader.finish();
         for (Node node : asked) {
-            if (NvidiaModels.isQuantum(node.info()) && reader.ignores(node, Capabilities.LAYOUT)) {
-                states.put(node.guid(), new OfSwitch(State.UNREAD, 0, null, IGNORED));
-            } else if (!unable.contains(node) && !reader.lacks(node, Capabilities.LAYOUT)) {
+            if (!unable.contains(node) && !reader.lacks(node, Capabilities.LAYOUT)) {
                 String cause = failures.getOrDefault(node.endPorts().get(0), "no directed route leads there");
                 states.putIfAbsent(
                         node.guid(),

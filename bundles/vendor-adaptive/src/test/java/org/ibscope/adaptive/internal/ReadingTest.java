@@ -37,10 +37,6 @@ class ReadingTest {
 
     /** Spines, then leaves, then hosts, with LIDs in that order. Spine s is at each leaf's port 5 + s. */
     private static SimFixture tree(int vendor, int spines, int leaves, int hostsPerLeaf) {
-        return tree(vendor, 0, spines, leaves, hostsPerLeaf);
-    }
-
-    private static SimFixture tree(int vendor, int model, int spines, int leaves, int hostsPerLeaf) {
         FabricBuilder fabric = new FabricBuilder();
         int switches = spines + leaves;
         for (int n = 1; n <= switches + leaves * hostsPerLeaf; n++) {
@@ -52,7 +48,6 @@ class ReadingTest {
                             .set(NodeInfo.GUID, n)
                             .set(NodeInfo.PORT_GUID, n)
                             .set(NodeInfo.VENDOR_ID, vendor)
-                            .set(NodeInfo.DEVICE_ID, isSwitch ? model : 0)
                             .build())
                     .description(n <= spines ? "spine" + n : isSwitch ? "leaf" + (n - spines) : "host" + n);
             IntStream.rangeClosed(1, isSwitch ? 80 : 1).forEach(node::port);
@@ -214,19 +209,6 @@ class ReadingTest {
                 sim.plant(change);
                 assertThat(new TableCollector().isOutdated(tables, StateCollector.addStates(scanned, context)))
                         .isTrue();
-            }
-        }
-    }
-
-    @Test
-    void aSilentModelLacksAdaptiveRoutingUnlessItIsAQuantum() {
-        for (int model : new int[] {0xc738, 0xd2f0}) {
-            try (SimFixture sim = tree(NVIDIA, model, 1, 2, 1).plant("adaptive switches deaf")) {
-                Snapshot read = collect(scan(sim), sim.open(SessionOptions.DEFAULT.withTimeoutMillis(20)));
-                assertThat(read.gaps()).isEmpty();
-                assertThat(switches(read).values())
-                        .hasSize(model == 0xd2f0 ? 3 : 0)
-                        .allMatch(own -> own.state() == State.UNREAD);
             }
         }
     }

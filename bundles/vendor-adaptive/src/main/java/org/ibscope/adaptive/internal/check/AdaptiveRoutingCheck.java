@@ -53,7 +53,7 @@ public final class AdaptiveRoutingCheck implements Check {
 
     @Override
     public Optional<String> reasonToSkip(Snapshot snapshot) {
-        return switches(snapshot).values().stream().allMatch(own -> own.state() == AdaptiveRouting.State.UNREAD)
+        return switches(snapshot).isEmpty()
                 ? Optional.of("not supported by these devices, or not read")
                 : Optional.empty();
     }
