@@ -24,7 +24,7 @@ record ChatMessage(String source, String subnet, List<Notice> notices, int open,
     /** In characters. Each kind of news has its own, so that a storm of findings cannot crowd out an action. */
     private static final int FAULTS_ROOM = 1900, ACTIONS_ROOM = 1000, CLOSED_ROOM = 600;
 
-    private static final int LONGEST_TEXT = 400, LONGEST_HOSTS = 150, SHOWN_OF_A_KIND = 3;
+    private static final int LONGEST_TEXT = 400, LONGEST_HOSTS = 150, SHOWN_OF_A_KIND = 3, ACTIONS_OF_A_KIND = 10;
     /** With three bytes to a character, this is still within Mattermost's usual limit on a request. */
     private static final int EVENTS_ROOM = 80_000;
 
@@ -66,19 +66,19 @@ record ChatMessage(String source, String subnet, List<Notice> notices, int open,
         return source
                 + (subnet.isEmpty() ? "" : ", subnet " + cut(subnet, 60))
                 + state
-                + section(faults, FAULTS_ROOM)
-                + section(actions, ACTIONS_ROOM)
-                + section(closed, CLOSED_ROOM)
+                + section(faults, SHOWN_OF_A_KIND, FAULTS_ROOM)
+                + section(actions, ACTIONS_OF_A_KIND, ACTIONS_ROOM)
+                + section(closed, SHOWN_OF_A_KIND, CLOSED_ROOM)
                 + (dropped == 0 ? "" : "\nNot kept: " + Text.count(dropped, "event") + ". See ibscope events.");
     }
 
-    private static String section(List<Notice> notices, int room) {
+    private static String section(List<Notice> notices, int mostOfAKind, int room) {
         Map<String, List<Notice>> kinds = notices.stream()
                 .collect(Collectors.groupingBy(
                         each -> each.isAction() ? each.event().type() : each.check(),
                         LinkedHashMap::new,
                         Collectors.toList()));
-        for (int shown = SHOWN_OF_A_KIND; ; shown--) {
+        for (int shown = mostOfAKind; ; shown--) {
             StringBuilder text = new StringBuilder();
             int left = notices.size();
             for (List<Notice> kind : kinds.values()) {
@@ -114,9 +114,12 @@ record ChatMessage(String source, String subnet, List<Notice> notices, int open,
             text.append("\nAffects: ")
                     .append(whom(Notice.Affected.byAll(
                             kind.stream().map(Notice::affected).toList())));
-            if (!first.advice().isEmpty()) {
-                text.append("\nTo do: ").append(cut(first.advice(), LONGEST_TEXT));
-            }
+            kind.stream()
+                    .limit(shown)
+                    .map(Notice::advice)
+                    .filter(advice -> !advice.isEmpty())
+                    .distinct()
+                    .forEach(advice -> text.append("\nTo do: ").append(cut(advice, LONGEST_TEXT)));
         }
         return text.toString();
     }
@@ -135,7 +138,7 @@ record ChatMessage(String source, String subnet, List<Notice> notices, int open,
             parts.add(hosts(affected.hosts()));
         }
         if (!affected.nearby().isEmpty()) {
-            parts.add("the traffic to other switches of " + hosts(affected.nearby()));
+            parts.add("the uplink traffic of " + hosts(affected.nearby()));
         }
         return parts.isEmpty() ? "no host in particular" : String.join(", and ", parts);
     }
