@@ -271,7 +271,8 @@ class PhyIT {
                             "ibscope_cable_serial_info{")
                     .doesNotContain("lane=");
             // This service has no socket, and keeps a history all the same.
-            service.await(() -> service.text("api/v1/history/leaf03/24"), text -> text.contains("effective_ber"));
+            service.await(
+                    () -> service.text("api/v1/history/leaf03/24"), text -> text.contains("effective_ber_recent"));
         }
     }
 

@@ -116,6 +116,7 @@ public final class Measurements {
                     Quantity quantity = own.get(0).quantity();
                     return Json.object()
                             .put("id", quantity.id())
+                            .put("title", quantity.toString())
                             .put("kind", quantity.kind())
                             .put("unit", quantity.unit())
                             .put("help", quantity.help())
@@ -148,7 +149,8 @@ public final class Measurements {
                             each.get("help").text(),
                             each.get("labels").items().map(JsonInput::text).toList(),
                             each.get("tolerance").decimal(),
-                            each.get("change").optional().map(JsonInput::text).orElse("")));
+                            each.get("change").optional().map(JsonInput::text).orElse(""),
+                            each.get("title").optional().map(JsonInput::text).orElse("")));
                     return each.get("values").items().map(value -> value.here(() -> read(quantity, value, guids)));
                 })
                 .toList();

@@ -39,8 +39,17 @@ public final class Quantity {
     private final List<String> labels;
     private final double tolerance;
     private final String change;
+    private final String title;
 
-    Quantity(String id, Kind kind, String unit, String help, List<String> labels, double tolerance, String change) {
+    Quantity(
+            String id,
+            Kind kind,
+            String unit,
+            String help,
+            List<String> labels,
+            double tolerance,
+            String change,
+            String title) {
         Stream.concat(Stream.of(id, unit.isEmpty() ? id : unit), labels.stream())
                 .forEach(Quantity::requireName);
         if (labels.stream().anyMatch(RESERVED::contains) || Set.copyOf(labels).size() < labels.size()) {
@@ -54,6 +63,7 @@ public final class Quantity {
         this.labels = List.copyOf(labels);
         this.tolerance = tolerance;
         this.change = Text.printable(change);
+        this.title = title.isBlank() ? id.replace('_', ' ') : Text.printable(title);
     }
 
     private static void requireName(String name) {
@@ -71,27 +81,27 @@ public final class Quantity {
      * @param help one sentence
      */
     public static Quantity gauge(String id, String unit, String help) {
-        return new Quantity(id, Kind.GAUGE, unit, help, List.of(), 0, "");
+        return new Quantity(id, Kind.GAUGE, unit, help, List.of(), 0, "", "");
     }
 
     /** As for {@link #gauge}. */
     public static Quantity counter(String id, String unit, String help) {
-        return new Quantity(id, Kind.COUNTER, unit, help, List.of(), 0, "");
+        return new Quantity(id, Kind.COUNTER, unit, help, List.of(), 0, "", "");
     }
 
     /** As for {@link #gauge}. */
     public static Quantity text(String id, String help) {
-        return new Quantity(id, Kind.TEXT, "", help, List.of(), 0, "");
+        return new Quantity(id, Kind.TEXT, "", help, List.of(), 0, "", "");
     }
 
     /** The same with labels that tell several values at one port apart, such as {@code lane} or {@code fan}. */
     public Quantity withLabels(String... names) {
-        return new Quantity(id, kind, unit, help, List.of(names), tolerance, change);
+        return new Quantity(id, kind, unit, help, List.of(names), tolerance, change, title);
     }
 
     /** The same, of which diff reports only a larger change than this. */
     public Quantity withTolerance(double largest) {
-        return new Quantity(id, kind, unit, help, labels, largest, change);
+        return new Quantity(id, kind, unit, help, labels, largest, change, title);
     }
 
     /** The same, of which diff reports no change: for one that always moves. */
@@ -101,7 +111,12 @@ public final class Quantity {
 
     /** The same with what a change of it means, which diff says first: "cable replaced". */
     public Quantity withChange(String meaning) {
-        return new Quantity(id, kind, unit, help, labels, tolerance, meaning);
+        return new Quantity(id, kind, unit, help, labels, tolerance, meaning, title);
+    }
+
+    /** The same with a name for people, where the words of its id do not say enough. No other quantity may have it. */
+    public Quantity withTitle(String words) {
+        return new Quantity(id, kind, unit, help, labels, tolerance, change, words);
     }
 
     /**
@@ -175,9 +190,9 @@ public final class Quantity {
                         && labels.equals(other.labels));
     }
 
-    /** Its id in words. */
+    /** Its title, or else its id in words. */
     @Override
     public String toString() {
-        return id.replace('_', ' ');
+        return title;
     }
 }

@@ -8,6 +8,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import org.ibscope.fabric.AdaptiveRouting;
 import org.ibscope.fabric.Fabric;
@@ -248,6 +250,34 @@ final class FileRecording implements Recording {
                 sample.since().toEpochMilli(),
                 sample.until().toEpochMilli());
         return loads;
+    }
+
+    @Override
+    public void curves(Predicate<Series> wanted, Consumer<Curve> each) {
+        try {
+            RecordedCurves.read(file, since, until, wanted, each);
+        } catch (SQLException e) {
+            throw HistoryFile.unreadable(path, e);
+        }
+    }
+
+    @Override
+    public List<TextPeriod> texts(String quantity) {
+        return list(
+                row -> new TextPeriod(
+                        new PortId(new Guid(row.getLong(1)), row.getInt(2)),
+                        row.getString(3),
+                        Instant.ofEpochMilli(row.getLong(4)),
+                        row.getObject(5) == null || row.getLong(5) > until
+                                ? null
+                                : Instant.ofEpochMilli(row.getLong(5))),
+                """
+                SELECT guid, port, value, since, until FROM texts JOIN nodes ON nodes.id = node
+                  WHERE series IN (SELECT id FROM series WHERE quantity = ?) AND since <= ? AND (until IS NULL OR until >= ?)
+                  ORDER BY since, texts.id""",
+                quantity,
+                until,
+                since);
     }
 
     @Override

@@ -25,13 +25,13 @@ import org.osgi.service.component.annotations.Reference;
 public final class HistoryRecorder implements WatchListener {
     private static final Setting
             DAYS =
-                    Setting.value("history-days", "N", "How many recorded days of history to keep; 30 by default.")
+                    Setting.value("history-days", "N", "How many recorded days of history to keep; 35 by default.")
                             .validatedBy(HistoryRecorder::days),
             SIZE =
                     Setting.value(
                                     "history-size",
                                     "MB",
-                                    "The largest size of each subnet's history file; 2000 by default.")
+                                    "The largest size of each subnet's history file; 3000 by default.")
                             .validatedBy(HistoryRecorder::bytes);
 
     /** Held while a sweep is written, so that a command in the service can wait for the sweep that it has seen end. */
@@ -91,8 +91,8 @@ public final class HistoryRecorder implements WatchListener {
                                 events.stream()
                                         .filter(event -> event.subnet().equals(sweep.subnet()))
                                         .toList(),
-                                days(sweep.option(DAYS.name()).orElse("30")),
-                                bytes(sweep.option(SIZE.name()).orElse("2000")));
+                                days(sweep.option(DAYS.name()).orElse("35")),
+                                bytes(sweep.option(SIZE.name()).orElse("3000")));
                 events.removeIf(event -> isWritten && event.subnet().equals(sweep.subnet()));
             }
             health.worked(file);

@@ -128,8 +128,14 @@ final class HistoryWriter implements AutoCloseable {
     private int id(TimeSeries each) throws SQLException {
         Integer id = series.get(each.name());
         if (id == null) {
-            id = (int)
-                    file.insert("INSERT INTO series VALUES (NULL, ?, ?, ?)", each.quantity(), each.name(), each.unit());
+            // A quantity that has been given a title goes on in its old series.
+            file.update(
+                    "UPDATE series SET name = ? WHERE quantity = ? AND name = replace(quantity, '_', ' ')",
+                    each.name(),
+                    each.quantity());
+            file.update(
+                    "INSERT OR IGNORE INTO series VALUES (NULL, ?, ?, ?)", each.quantity(), each.name(), each.unit());
+            id = (int) file.number("SELECT id FROM series WHERE name = ?", each.name());
             series.put(each.name(), id);
         }
         return id;

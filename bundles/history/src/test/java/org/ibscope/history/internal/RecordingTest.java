@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.time.ZoneOffset;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -18,6 +19,8 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.NodeFinder;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Measurement;
+import org.ibscope.fabric.check.Quantity;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.OpenFinding;
@@ -46,6 +49,7 @@ class RecordingTest {
     private List<Gap> gaps = List.of();
     private List<OpenFinding> open = List.of();
     private long scans;
+    private List<Measurement> values = List.of();
 
     @AfterEach
     void stop() {
@@ -67,6 +71,7 @@ class RecordingTest {
         fabric.connect(PORT, HOST);
         Snapshot snapshot = Snapshot.of(fabric.build())
                 .withGaps(gaps)
+                .withMeasurements(values)
                 .with(
                         Counters.class,
                         new Counters(
@@ -96,6 +101,33 @@ class RecordingTest {
         StringWriter text = new StringWriter();
         new PastText(past, ZoneOffset.UTC, new PrintWriter(text)).print(false);
         return text.toString();
+    }
+
+    @Test
+    void aQuantityIsOneCurveThoughItGetsATitle() {
+        Quantity ber = Quantity.gauge("raw_ber", "", "help"), serial = Quantity.text("serial", "help");
+        values =
+                List.of(ber.at(PORT, 1e-12), Quantity.gauge("other", "", "help").at(PORT, 1), serial.at(PORT, "A"));
+        sweep(0, 10);
+        stop();
+        values = List.of(ber.withTitle("raw BER").at(PORT, 4e-9), serial.at(PORT, "B"));
+        sweep(20, 30);
+
+        List<Recording.Curve> curves = new ArrayList<>();
+        try (Recording recording = FileRecording.open(folder.resolve("db"), range(0, 30))) {
+            recording.curves(series -> series.quantity().equals("raw_ber"), curves::add);
+            assertThat(recording.texts("serial"))
+                    .containsExactly(
+                            new Recording.TextPeriod(PORT, "A", START, START.plusSeconds(20)),
+                            new Recording.TextPeriod(PORT, "B", START.plusSeconds(20), null));
+        }
+        assertThat(curves).singleElement().satisfies(curve -> {
+            assertThat(curve.series().name()).isEqualTo("raw BER");
+            assertThat(curve.port()).isEqualTo(PORT);
+            assertThat(curve.samples())
+                    .map(sample -> Past.rounded(sample.high()))
+                    .containsExactly(1e-12, 4e-9);
+        });
     }
 
     @Test

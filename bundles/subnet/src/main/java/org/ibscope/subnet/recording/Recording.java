@@ -5,6 +5,8 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.ibscope.fabric.AdaptiveRouting;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
@@ -58,6 +60,30 @@ public interface Recording extends AutoCloseable {
         public static final String CUT_OFF = "out of sight, since a node did not answer";
     }
 
+    /**
+     * Something that is followed over time: a quantity's numbers, or the traffic.
+     *
+     * @param quantity its id, such as {@code effective_ber_recent} or {@code rx_power}; or {@link #SENT}, {@link #RECEIVED} or {@link #WAITS}
+     * @param name for people, with the values of its labels: "fan speed (fan 2)"
+     */
+    record Series(String quantity, String name, String unit) {
+        /** In bytes a second, and the waits in ticks a second. */
+        public static final String SENT = "sent", RECEIVED = "received", WAITS = "waits";
+    }
+
+    /** The readings of a stretch of time, to four digits. Older stretches are longer. {@code low} is NaN for traffic and waits. */
+    record Sample(TimeRange time, double low, double mean, double high) {}
+
+    /** A series at one port, or with port 0 at a whole node. It has at least one sample, and the oldest is first. */
+    record Curve(Series series, PortId port, List<Sample> samples) {}
+
+    /** A text quantity's value, from when it was first read. {@code until} is null if it still held at the end of the range. */
+    record TextPeriod(
+            PortId port,
+            String value,
+            Instant since,
+            @Nullable Instant until) {}
+
     /** It ends now at the latest. */
     TimeRange range();
 
@@ -101,6 +127,14 @@ public interface Recording extends AutoCloseable {
 
     /** Every port's load in the sample that {@link Waits#worst} names. */
     Map<PortId, Load> loads(TimeRange sample);
+
+    /** Gives the curves of the wanted series at every port. They come node by node, since a large fabric's do not fit in memory. */
+    default void curves(Predicate<Series> wanted, Consumer<Curve> each) {}
+
+    /** The values that a text quantity had in the range, oldest first. A cable's serial number tells whose a curve's samples are. */
+    default List<TextPeriod> texts(String quantity) {
+        return List.of();
+    }
 
     @Override
     void close();

@@ -2,6 +2,7 @@ package org.ibscope.phy.internal.read;
 
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -93,20 +94,19 @@ public final class CableCollector implements Collector {
                             reader, ports.subList(first, Math.min(ports.size(), first + SLICE)))
                     .read(false)
                     .values();
-            result = measure(result, read);
+            List<CableEnd> measured = new ArrayList<>();
             for (CableEnd now : read) {
                 CableEnd last = before.ends().get(now.id());
                 if (isFrozen(before, now, start)) {
                     frozen.add(now.id());
                 }
-                ends.put(
-                        now.id(),
-                        !isWatched
-                                ? now
-                                : now.with(
-                                        now.registers().packed(),
-                                        last == null ? List.of() : Baselines.after(last, now)));
+                List<RegisterValues> starts = last == null ? List.of() : Baselines.after(last, now);
+                ends.put(now.id(), isWatched ? now.with(now.registers().packed(), starts) : now);
+                measured.add(now.with(
+                        now.registers(),
+                        starts.stream().limit(1).map(RegisterValues::unpacked).toList()));
             }
+            result = measure(result, measured);
         }
         return result.with(
                         Cables.class,

@@ -102,6 +102,15 @@ public record CableEnd(
                 .toList();
     }
 
+    /** Since the reading before this one. Empty if there was none, or if no bit was counted meanwhile. */
+    Optional<ErrorRate> recent(BerKind kind) {
+        return earlier.stream()
+                .findFirst()
+                .flatMap(start -> total(kind, start))
+                .flatMap(before -> total(kind).flatMap(now -> now.since(before)))
+                .filter(rate -> rate.isKnown() && rate.isSettled());
+    }
+
     /** The codewords in each bin, since the counters were cleared. None if the link has no histogram. */
     public List<Double> histogram() {
         return histogram(registers);

@@ -5,6 +5,7 @@ import java.util.Collection;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -26,18 +27,21 @@ final class CableQuantities {
     private static final Map<BerKind, Quantity> RATES = Map.of(
             BerKind.RAW,
                     Quantity.gauge("raw_ber", "", "The bit error rate before FEC, since the counters were cleared.")
+                            .withTitle("raw BER since cleared")
                             .withTolerance(1e-6),
             BerKind.EFFECTIVE,
                     Quantity.gauge(
                                     "effective_ber",
                                     "",
                                     "The bit error rate after FEC, since the counters were cleared.")
+                            .withTitle("effective BER since cleared")
                             .withTolerance(1e-12),
             BerKind.SYMBOL,
                     Quantity.gauge(
                                     "symbol_ber",
                                     "",
                                     "The bit error rate after FEC and retransmission, since the counters were cleared.")
+                            .withTitle("symbol BER since cleared")
                             .withTolerance(1e-15));
 
     private static final Map<BerKind, Quantity> COUNTS = Map.of(
@@ -84,6 +88,17 @@ final class CableQuantities {
                             .withLabels("lane")
                             .withoutDiff());
 
+    /** A device's own rate is an average over days, which hides a fault that began a moment ago. */
+    private static final Map<BerKind, Quantity> RECENT_RATES = Stream.of(BerKind.values())
+            .collect(Collectors.toMap(
+                    kind -> kind,
+                    kind -> Quantity.gauge(
+                                    kind + "_ber_recent",
+                                    "",
+                                    "The " + kind + " bit error rate between the last two readings.")
+                            .withTitle(kind + " BER between readings")
+                            .withoutDiff()));
+
     private static final Quantity SERIAL = CableSerial.QUANTITY,
             PART = CableSerial.PART,
             DOWN = Quantity.text("down_reason", "Why a port that has a module is down.");
@@ -105,6 +120,7 @@ final class CableQuantities {
 
     static final List<Quantity> ALL = Stream.of(
                     RATES.values(),
+                    RECENT_RATES.values(),
                     COUNTS.values(),
                     LOWEST.values(),
                     LANES.values(),
@@ -131,6 +147,9 @@ final class CableQuantities {
             RATES.forEach((kind, quantity) -> end.total(kind)
                     .filter(ErrorRate::isKnown)
                     .ifPresent(total -> values.add(quantity.at(id, total.rate()))));
+            RECENT_RATES.forEach((kind, quantity) -> end.recent(kind)
+                    .ifPresent(
+                            recent -> values.add(quantity.at(id, Double.parseDouble(ErrorRate.text(recent.rate()))))));
             COUNTS.forEach((kind, quantity) ->
                     end.total(kind).ifPresent(total -> values.add(quantity.at(id, total.errors()))));
             end.registers()
