@@ -91,15 +91,14 @@ class ExampleIT {
                     .contains("91.0");
         }
         assertThat(ibscope("diff", old).out())
-                .contains("leaf05: example temperature from 55 celsius to 91 celsius")
+                .contains("leaf05: example temperature from 55 °C to 91 °C")
                 .containsPattern("leaf05: firmware .* from 27.2010.6102 to 27.2012.1");
         // A snapshot holds all that it takes to compare its values, so the bundle need not be there.
         ibscope("snapshot", folder.resolve("new.json")).expect(0);
         assertThat(InProcess.ibscope("diff", old, folder.resolve("new.json")).out())
-                .contains("from 55 celsius to 91 celsius");
+                .contains("from 55 °C to 91 °C");
 
-        assertThat(ibscope("check", "--only", "hot-chip").expect(1).out())
-                .contains("leaf05: its chip is at 91 celsius");
+        assertThat(ibscope("check", "--only", "hot-chip").expect(1).out()).contains("leaf05: its chip is at 91 °C");
         ibscope("check", "--only", "hot-chip", "--threshold", "chip-celsius=95").expect(0);
         ibscope("check", "--only", "hot-chip", "--may-run-hot", "leaf05").expect(0);
         assertThat(ibscope("check", "--help").out()).contains("--may-run-hot", "chip-celsius=85");

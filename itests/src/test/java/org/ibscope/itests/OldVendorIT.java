@@ -37,11 +37,11 @@ class OldVendorIT {
         assertThat(run(deploy, "check", "--only", "hot-chip", "--threshold", "chip-celsius=50")
                         .expect(1)
                         .out())
-                .contains("spine02: its chip is at 55 celsius");
+                .contains("spine02: its chip is at 55 °C");
         run(deploy, "snapshot", snapshot).expect(0);
         // The demo's own errors grow meanwhile, so the exit status says nothing about the jar.
         assertThat(run(deploy, "--faults", faults, "diff", snapshot).out())
-                .contains("leaf03: example temperature from 55 celsius to 95 celsius");
+                .contains("leaf03: example temperature from 55 °C to 95 °C");
     }
 
     private static Outcome run(Path deploy, Object... words) {

@@ -38,15 +38,14 @@ class HotChipCheckTest {
     @Test
     void onlyChipsAboveTheLimitAreFindingsAndTheHottestComesFirst() {
         assertEquals(
-                List.of("leaf2: its chip is at 99 celsius", "leaf1: its chip is at 86 celsius"),
-                messages(leavesAt(85, 86, 99)));
+                List.of("leaf2: its chip is at 99 °C", "leaf1: its chip is at 86 °C"), messages(leavesAt(85, 86, 99)));
     }
 
     @Test
     void theThresholdAndTheOptionApply() {
         Snapshot snapshot = leavesAt(50, 60, 70)
                 .withSettings(Map.of("threshold", List.of("chip-celsius=55"), "may-run-hot", List.of("leaf2")));
-        assertEquals(List.of("leaf1: its chip is at 60 celsius"), messages(snapshot));
+        assertEquals(List.of("leaf1: its chip is at 60 °C"), messages(snapshot));
     }
 
     @Test

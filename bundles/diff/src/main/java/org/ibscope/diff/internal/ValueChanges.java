@@ -73,7 +73,9 @@ final class ValueChanges {
                     DiffEntry.Kind.CHANGED,
                     ends.stream().map(end -> labels.name(end.port())).collect(Collectors.joining(" <-> ")) + ": "
                             + (quantity.change().isEmpty() ? "" : quantity.change() + ": ") + after.name() + " from "
-                            + before + " to " + after,
+                            + (before.toString().equals(after.toString())
+                                    ? before.text() + " to " + after.text()
+                                    : before + " to " + after),
                     ends.stream().map(end -> labels.json(end.port())).toList(),
                     Map.of(
                             "quantity",

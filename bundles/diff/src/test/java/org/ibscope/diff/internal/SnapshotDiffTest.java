@@ -107,7 +107,7 @@ class SnapshotDiffTest {
                 old,
                 bare.withMeasurements(
                         List.of(heat.at(leaf, 45, "a"), heat.at(leaf, 34.5, "b"), release.at(leaf, "1.3"))));
-        expect(diff, 0, "2 changed.", "leaf0: heat (chip b) from 40 celsius to 34.5 celsius");
+        expect(diff, 0, "2 changed.", "leaf0: heat (chip b) from 40 °C to 34.5 °C");
         expect(diff, 0, "2 changed.", "leaf0: release from 1.2 to 1.3");
         expect(new SnapshotDiff(bare, old), 0, "No changes in what both sides have.", "errors, heat and release");
     }

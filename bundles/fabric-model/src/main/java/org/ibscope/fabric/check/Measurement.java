@@ -9,6 +9,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.PortId;
 import org.ibscope.util.Text;
+import org.ibscope.util.Units;
 import org.jspecify.annotations.Nullable;
 
 /** One value of a {@link Quantity}, which makes it. Immutable. */
@@ -78,10 +79,10 @@ public final class Measurement {
                                 .collect(Collectors.joining(", ", " (", ")")));
     }
 
-    /** The value with its unit. */
+    /** The value with its unit, rounded for people. */
     @Override
     public String toString() {
-        return (text() + " " + quantity.unit().replace('_', ' ')).strip();
+        return quantity.kind() == Quantity.Kind.TEXT ? text : Units.text(quantity.id(), number(), quantity.unit());
     }
 
     long bits() {

@@ -24,6 +24,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.util.Text;
 import org.ibscope.util.TextTable;
 import org.ibscope.util.TimeRange;
+import org.ibscope.util.Units;
 
 /** A node's or a port's past for people: plots, and then what happened in the order of time. */
 final class PastText {
@@ -48,7 +49,7 @@ final class PastText {
 
     void print(boolean all) {
         Map<String, List<Span>> plots = new LinkedHashMap<>();
-        Map<String, String> units = new HashMap<>();
+        Map<String, TimeSeries> series = new HashMap<>();
         Map<Boolean, List<Past.Curve>> byChange = past.curves().stream()
                 .sorted(Comparator.comparing((Past.Curve curve) ->
                         isTraffic(curve) ? "" : curve.series().name()))
@@ -61,7 +62,7 @@ final class PastText {
                                         .count()
                                 > 1));
         Objects.requireNonNull(byChange.get(true)).forEach(curve -> {
-            units.put(curve.series().name(), curve.series().unit());
+            series.put(curve.series().name(), curve.series());
             curve.points()
                     .forEach(point -> plots.computeIfAbsent(curve.series().name(), unused -> new ArrayList<>())
                             .add(new Span(
@@ -83,12 +84,10 @@ final class PastText {
         Objects.requireNonNull(byChange.get(false)).stream()
                 .filter(curve -> curve.port() == past.place().port())
                 .forEach(curve -> out.print(Text.printable(curve.series().name() + ": "
-                                + amount(
-                                        curve.points().get(0).sample().mean(),
-                                        curve.series().unit()))
+                                + amount(curve.points().get(0).sample().mean(), curve.series()))
                         + "\n"));
         if (!plots.isEmpty()) {
-            plot(plots, units);
+            plot(plots, series);
         }
         out.print(lines.isEmpty() ? "\n" + nothing() + ".\n" : "\n");
         int hidden = all ? 0 : Math.max(0, lines.size() - LINES_SHOWN);
@@ -147,7 +146,7 @@ final class PastText {
         return Double.isNaN(curve.points().get(0).sample().low());
     }
 
-    private void plot(Map<String, List<Span>> plots, Map<String, String> units) {
+    private void plot(Map<String, List<Span>> plots, Map<String, TimeSeries> series) {
         Instant first = plots.values().stream()
                 .flatMap(List::stream)
                 .map(Span::since)
@@ -166,15 +165,15 @@ final class PastText {
         plots.forEach((name, spans) -> {
             double high = spans.stream().mapToDouble(Span::high).max().orElseThrow();
             double low = spans.stream().mapToDouble(Span::low).min().orElseThrow();
-            String unit = units.get(name);
+            TimeSeries own = series.get(name);
             table.add(List.of(
                     name,
                     bars(spans, first, last, Double.isNaN(low) ? 0 : low, high),
-                    unit == null
+                    own == null
                             ? Text.scaled(spans.stream().mapToDouble(Span::high).sum(), "")
                                             .strip() + " in all"
-                            : (Double.isNaN(low) ? "up to " : low == high ? "" : number(low) + " to ")
-                                    + amount(high, unit)));
+                            : (Double.isNaN(low) ? "up to " : low == high ? "" : amount(low, own) + " to ")
+                                    + amount(high, own)));
         });
         table.add(List.of(
                 "",
@@ -204,18 +203,8 @@ final class PastText {
                 .collect(Collectors.joining());
     }
 
-    private static String amount(double value, String unit) {
-        return switch (unit) {
-            case "bytes_per_second" -> Text.scaled(value, "B/s");
-            case "ticks_per_second" -> Text.scaled(value, "ticks/s");
-            default -> (number(value) + " " + unit.replace('_', ' ')).strip();
-        };
-    }
-
-    private static String number(double value) {
-        return Double.toString(Past.rounded(value))
-                .replaceFirst("\\.0(?=E|$)", "")
-                .toLowerCase(Locale.ROOT);
+    private static String amount(double value, TimeSeries series) {
+        return Units.text(series.quantity(), value, series.unit());
     }
 
     private List<Line> lines() {
