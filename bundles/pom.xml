@@ -43,6 +43,7 @@
     <module>notify</module>
     <module>drain</module>
     <module>kubernetes</module>
+    <module>auto-isolate</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

@@ -179,5 +179,10 @@
       <artifactId>kubernetes</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>auto-isolate</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -53,6 +53,10 @@ import picocli.CommandLine.Spec;
 public final class EventsCommand extends ScanCommand {
     /** Those that ibscope itself logs. A bundle's own types are known once the log has them. */
     private static final List<String> TYPES = List.of(
+            "auto-isolate-held",
+            "auto-isolated",
+            "auto-restore-failed",
+            "auto-restored",
             "finding-changed",
             "finding-closed",
             "finding-opened",

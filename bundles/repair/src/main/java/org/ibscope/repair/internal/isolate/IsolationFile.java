@@ -6,6 +6,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.ibscope.command.Invocation;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.watch.Event;
@@ -17,6 +18,7 @@ import org.ibscope.subnet.OldFolder;
 import org.ibscope.subnet.StoreHealth;
 import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
+import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -32,6 +34,8 @@ public final class IsolationFile {
     /** Version 1 had no trials. */
     private static final int VERSION = 2;
 
+    private static final String NAME = "isolations.json";
+
     private final Subnets subnets;
     private final StoreHealth health;
 
@@ -41,7 +45,7 @@ public final class IsolationFile {
         this.health = health;
     }
 
-    private record Contents(Path file, List<Isolation> isolations, List<Trial> trials) {
+    record Contents(Path file, List<Isolation> isolations, List<Trial> trials) {
         Contents withIsolations(Stream<Isolation> other) {
             return new Contents(file, other.toList(), trials);
         }
@@ -66,7 +70,7 @@ public final class IsolationFile {
     }
 
     private static Path file(Subnet subnet) {
-        return subnet.folder().resolve("isolations.json");
+        return subnet.folder().resolve(NAME);
     }
 
     private Contents contents(Path file) {
@@ -97,6 +101,10 @@ public final class IsolationFile {
         } catch (OldFolder.Blocked e) {
             return Stream.of(contents(e.isolations()));
         }
+    }
+
+    Contents in(Path subnetFolder) {
+        return contents(subnetFolder.resolve(NAME));
     }
 
     List<Isolation> read() {
@@ -139,6 +147,15 @@ public final class IsolationFile {
      */
     void log(Event event) {
         new EventLog(subnetOf(event.ports().get(0).id()).folder()).append(List.of(event));
+    }
+
+    /** The record and the log of writes have it too, so a log that cannot be written must not fail the command. */
+    void announce(Event event, Invocation call) {
+        try {
+            log(event);
+        } catch (IbException e) {
+            call.warn(String.valueOf(e.getMessage()));
+        }
     }
 
     /** What became of a change to a trial. */

@@ -12,7 +12,6 @@ import org.ibscope.command.Invocation;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Source;
 import org.ibscope.fabric.Fabric;
-import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.repair.internal.RepairServices;
@@ -87,15 +86,6 @@ abstract class RepairCommand extends ScanCommand {
 
     static String user(Invocation call) {
         return Text.printable(call.setting("user").orElseGet(() -> System.getProperty("user.name")));
-    }
-
-    /** The record and the log of writes have it too, so a log that cannot be written must not fail the command. */
-    final void announce(Event event, Invocation call) {
-        try {
-            file.log(event);
-        } catch (IbException e) {
-            call.warn(String.valueOf(e.getMessage()));
-        }
     }
 
     /**
