@@ -44,6 +44,7 @@
     <module>drain</module>
     <module>kubernetes</module>
     <module>auto-isolate</module>
+    <module>report</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

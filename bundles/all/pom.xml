@@ -184,5 +184,10 @@
       <artifactId>auto-isolate</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>report</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>
