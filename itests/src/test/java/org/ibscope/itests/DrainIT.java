@@ -83,6 +83,10 @@ class DrainIT {
                         .expect(3)
                         .out())
                 .contains("unknown  no check has judged");
+        assertThat(InProcess.ibscope("--demo", "--faults", faults("sm off"), "hosts", "node002")
+                        .expect(3)
+                        .out())
+                .startsWith("node002  unknown");
         Path faults = faults("dead leaf06", "counter leaf01 2 SymbolErrorCounter=50000");
         assertThat(InProcess.ibscope(
                                 "--demo", "--timeout", 20, "--faults", faults, "hosts", "--json", "node[002-003,090]")

@@ -82,6 +82,9 @@ final class SubnetVerdicts {
             return;
         }
         boolean isHarmful = isHarmful(check, finding);
+        String message = (doubt.isEmpty() ? "" : doubt + ": ") + finding.message();
+        // One about many cables may name only other hosts.
+        boolean isShared = finding.ports().size() > 2;
         for (PortId id : finding.ports()) {
             Port port = fabric.port(id);
             if (isHarmful || (port != null && port.isDisabled())) {
@@ -90,8 +93,8 @@ final class SubnetVerdicts {
                         .ifPresent(host -> add(
                                 host,
                                 doubt.isEmpty() ? HostVerdict.Kind.FAULT : HostVerdict.Kind.UNKNOWN,
-                                check + ": " + (doubt.isEmpty() ? "" : doubt + ": ") + finding.message(),
-                                finding.ports()));
+                                check + (isShared ? " at " + fabric.name(id) : "") + ": " + message,
+                                isShared ? List.of(id) : finding.ports()));
             }
         }
     }
