@@ -80,6 +80,12 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
+      <artifactId>kubernetes</artifactId>
+      <version>${project.version}</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
       <artifactId>saved-fabrics</artifactId>
       <scope>provided</scope>
     </dependency>
