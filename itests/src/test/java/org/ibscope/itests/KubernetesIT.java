@@ -14,6 +14,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.drain.Drainer;
 import org.ibscope.drain.Drainer.State;
+import org.ibscope.drain.SimulationGuard;
 import org.ibscope.kubernetes.internal.KubernetesDrainer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -59,7 +60,7 @@ class KubernetesIT {
     }
 
     private static Drainer drainer(Map<String, String> environment) {
-        return new KubernetesDrainer(environment, cluster.folder);
+        return new KubernetesDrainer(environment, cluster.folder, new SimulationGuard(false));
     }
 
     private static Map<String, String> cordoning(Path kubeconfig) {
@@ -101,8 +102,11 @@ class KubernetesIT {
                 "--drain",
                 "kubernetes",
                 "--cordon",
+                "--drain-simulated",
                 "--kubeconfig",
                 account,
+                "--hold",
+                1,
                 "--drain-quiet",
                 "1s")) {
             service.text("api/v1/findings");
@@ -194,6 +198,14 @@ class KubernetesIT {
             assertThat(state(node)).isEqualTo("False cordoned");
         }
         assertThat(drainer.drain("gone", "bad", options)).isFalse();
+    }
+
+    @Test
+    void aSimulatedFabricChangesNoNodeUnlessAsked() {
+        Drainer drainer = new KubernetesDrainer(Map.of(), cluster.folder, new SimulationGuard(true));
+        assertThatThrownBy(() -> drainer.drain("node017.example.com", "bad", cordoning(account)))
+                .hasMessageContaining("--drain-simulated");
+        assertThat(state("node017.example.com")).isEqualTo("absent");
     }
 
     @Test
@@ -303,7 +315,8 @@ class KubernetesIT {
 
     @Test
     void aServerThatCannotBeVerifiedIsRefused() throws IOException {
-        Path misnamed = Files.writeString(cluster.folder.resolve("misnamed"), Files.readString(account).replace("127.0.0.1", "localhost"));
+        Path misnamed = Files.writeString(
+                cluster.folder.resolve("misnamed"), Files.readString(account).replace("127.0.0.1", "localhost"));
         assertThatThrownBy(() -> drainer(Map.of()).hosts(cordoning(misnamed)))
                 .hasMessageStartingWith("cannot verify Kubernetes at localhost");
         for (String members : List.of("certificate-authority: ec.crt", "extensions: []")) {

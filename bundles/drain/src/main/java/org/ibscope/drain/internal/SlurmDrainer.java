@@ -13,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.ibscope.drain.Drainer;
+import org.ibscope.drain.SimulationGuard;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.util.IbException;
 import org.osgi.framework.BundleContext;
@@ -26,7 +27,6 @@ public final class SlurmDrainer implements Drainer {
     private static final String BEFORE = "ibscope: ", AFTER = " [serve --drain]";
 
     private static final int LONGEST_REASON = 200, SECONDS_TO_ANSWER = 20;
-    private static final String SIMULATED = "drain-simulated";
 
     /** A name that scontrol cannot take for a list, or for all nodes. */
     private static final Pattern LINE = Pattern.compile("((?!(?i:all)\\|)\\w[\\w.-]*)\\|([^|]+)\\|(.*)");
@@ -35,11 +35,11 @@ public final class SlurmDrainer implements Drainer {
     private static final Pattern IN_SERVICE =
             Pattern.compile("(idle|mixed|allocated|completing|reserved|planned|maint)[-+$]*");
 
-    private final boolean isSimulated;
+    private final SimulationGuard guard;
 
     @Activate
     public SlurmDrainer(BundleContext context) {
-        isSimulated = "sim".equals(context.getProperty("ibscope.transport"));
+        guard = SimulationGuard.of(context);
     }
 
     @Override
@@ -49,8 +49,7 @@ public final class SlurmDrainer implements Drainer {
 
     @Override
     public List<Setting> options() {
-        return List.of(Setting.flag(
-                SIMULATED, "Let a simulated fabric's faults drain the real Slurm's nodes of the same names."));
+        return List.of(SimulationGuard.OPTION);
     }
 
     @Override
@@ -91,9 +90,7 @@ public final class SlurmDrainer implements Drainer {
 
     /** Slurm has no conditional update, so the node is read once more just before. */
     private boolean update(String host, State expected, Map<String, String> options, String... changes) {
-        if (isSimulated && !options.containsKey(SIMULATED)) {
-            throw new IbException("the fabric is simulated, and Slurm is real. Add --dry-run, or --" + SIMULATED);
-        }
+        guard.beforeWrite("Slurm", options);
         if (states(run("sinfo", "--all", "--noheader", "--Node", "--format=%N|%T|%E", "--nodes=" + host))
                         .get(host)
                 != expected) {

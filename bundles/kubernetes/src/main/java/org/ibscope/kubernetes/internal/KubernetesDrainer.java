@@ -12,10 +12,13 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.ibscope.drain.Drainer;
+import org.ibscope.drain.SimulationGuard;
 import org.ibscope.fabric.check.Setting;
 import org.ibscope.util.IbException;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
+import org.osgi.framework.BundleContext;
+import org.osgi.service.component.annotations.Activate;
 import org.osgi.service.component.annotations.Component;
 
 /** Sets a node's condition, and may cordon it. It evicts nothing. */
@@ -27,12 +30,15 @@ public final class KubernetesDrainer implements Drainer {
     private static final int PAGE = 200, TRIES = 5;
 
     private final ApiClient api;
+    private final SimulationGuard guard;
 
-    public KubernetesDrainer() {
-        this(System.getenv(), Path.of("/var/run/secrets/kubernetes.io/serviceaccount"));
+    @Activate
+    public KubernetesDrainer(BundleContext context) {
+        this(System.getenv(), Path.of("/var/run/secrets/kubernetes.io/serviceaccount"), SimulationGuard.of(context));
     }
 
-    public KubernetesDrainer(Map<String, String> environment, Path serviceAccount) {
+    public KubernetesDrainer(Map<String, String> environment, Path serviceAccount, SimulationGuard guard) {
+        this.guard = guard;
         api = new ApiClient(new ClusterAccess(environment, serviceAccount));
     }
 
@@ -43,7 +49,7 @@ public final class KubernetesDrainer implements Drainer {
 
     @Override
     public List<Setting> options() {
-        return List.of(CORDON, ClusterAccess.KUBECONFIG, ClusterAccess.CONTEXT);
+        return List.of(CORDON, ClusterAccess.KUBECONFIG, ClusterAccess.CONTEXT, SimulationGuard.OPTION);
     }
 
     @Override
@@ -122,6 +128,7 @@ public final class KubernetesDrainer implements Drainer {
     }
 
     private void patch(String part, Json patch, Map<String, String> options) {
+        guard.beforeWrite("Kubernetes", options);
         api.patch(NODES + "/" + part + "?fieldManager=" + ClusterNode.MANAGER, patch, options);
     }
 

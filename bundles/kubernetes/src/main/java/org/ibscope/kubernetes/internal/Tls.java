@@ -19,8 +19,8 @@ import java.util.Arrays;
 import java.util.Base64;
 import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
-import java.util.stream.Collectors;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
@@ -29,7 +29,8 @@ import org.ibscope.util.InputException;
 /** Makes a TLS context of PEM texts. */
 final class Tls {
     private static final Pattern KEY = Pattern.compile("-----BEGIN (RSA |EC )?PRIVATE KEY-----([\\w+/=\\s]+)-----END");
-    private static final Pattern CERTIFICATE = Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
+    private static final Pattern CERTIFICATE =
+            Pattern.compile("-----BEGIN CERTIFICATE-----[^-]+-----END CERTIFICATE-----");
     private static final int SEQUENCE = 0x30, OCTET_STRING = 4;
 
     private Tls() {}
@@ -65,7 +66,8 @@ final class Tls {
 
     private static Certificate[] certificates(String pem, String what) {
         // The kubelet's file, for one, holds the key too.
-        String blocks = CERTIFICATE.matcher(pem).results().map(MatchResult::group).collect(Collectors.joining("\n"));
+        String blocks =
+                CERTIFICATE.matcher(pem).results().map(MatchResult::group).collect(Collectors.joining("\n"));
         try {
             return CertificateFactory.getInstance("X.509")
                     .generateCertificates(new ByteArrayInputStream((blocks.isEmpty() ? pem : blocks).getBytes(UTF_8)))
