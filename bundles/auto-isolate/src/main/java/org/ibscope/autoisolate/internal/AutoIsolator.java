@@ -49,7 +49,7 @@ final class AutoIsolator {
     private final InstantSource clock;
     private final Consumer<Event> events;
     private final Attempts attempts;
-    private final Map<PortId, Instant> pausedUntil = new HashMap<>();
+    private final Map<PortId, Instant> pausedUntil = new HashMap<>(), restorePausedUntil = new HashMap<>();
     /** Why a cable was last held back, so that people are told once. */
     private final Map<PortId, String> told = new HashMap<>();
     /** What a dry run would have taken out. */
@@ -98,6 +98,7 @@ final class AutoIsolator {
                                 due.stream().map(BadCable::port), own.stream().map(Repairs.Cable::port))
                         .noneMatch(port::equals));
         pausedUntil.values().removeIf(clock.instant()::isAfter);
+        restorePausedUntil.values().removeIf(clock.instant()::isAfter);
         // First, so that a storm cannot keep a repaired cable waiting.
         if (sweeps++ % SWEEPS_PER_SERIAL_READ == 0 && reading.gap.isEmpty()) {
             for (Repairs.Cable cable : own) {
@@ -168,7 +169,7 @@ final class AutoIsolator {
     private boolean isolate(BadCable cable, Repairs.Caller caller) {
         Runnable count = () -> attempts.addIsolation(cable.port(), clock.instant());
         Repairs.Result result =
-                attempt(cable.port(), () -> repairs.isolate(caller, cable.port(), cable.reason(), count));
+                attempt(cable.port(), pausedUntil, () -> repairs.isolate(caller, cable.port(), cable.reason(), count));
         if (result.kind() == Repairs.Result.Kind.DONE) {
             if (isDryRun) {
                 count.run();
@@ -192,7 +193,7 @@ final class AutoIsolator {
 
     private boolean restore(Repairs.Cable cable, Fabric fabric, Repairs.Caller caller) {
         PortId port = cable.port();
-        String serials = pausedUntil.containsKey(port)
+        String serials = restorePausedUntil.containsKey(port)
                 ? null
                 : repairs.replacement(caller, fabric, port).orElse(null);
         if (serials == null) {
@@ -218,6 +219,7 @@ final class AutoIsolator {
         }
         Repairs.Result result = attempt(
                 port,
+                restorePausedUntil,
                 () -> repairs.restore(
                         caller, port, limits.soak(), () -> attempts.addRestore(port, serials, clock.instant())));
         switch (result.kind()) {
@@ -238,7 +240,7 @@ final class AutoIsolator {
         return true;
     }
 
-    private Repairs.Result attempt(PortId port, Supplier<Repairs.Result> action) {
+    private Repairs.Result attempt(PortId port, Map<PortId, Instant> pauses, Supplier<Repairs.Result> action) {
         Repairs.Result result;
         try {
             result = action.get();
@@ -248,7 +250,7 @@ final class AutoIsolator {
         if (result.kind() == Repairs.Result.Kind.DONE) {
             told.remove(port);
         } else if (result.kind() != Repairs.Result.Kind.STILL_BAD) {
-            pausedUntil.put(port, clock.instant().plus(PAUSE));
+            pauses.put(port, clock.instant().plus(PAUSE));
         }
         return result;
     }

@@ -110,7 +110,7 @@ final class SubnetWorker {
         watch.report(event.in(name));
     }
 
-    private void step(SweepResult sweep) {
+    private void step(SweepResult sweep) throws InterruptedException {
         ServiceMemory memory = sweep.memory().orElse(null);
         if (memory == null || sweep.folder().isEmpty()) {
             return;
@@ -136,9 +136,14 @@ final class SubnetWorker {
         lastSweep = sweep.ended();
         SessionOptions options =
                 isDryRun ? subnet.sessionOptions() : subnet.sessionOptions().withWrites();
-        if (isolator.step(reading, new Repairs.Caller(options, memory.names(), AutoIsolator.USER, subnet::note))) {
-            subnet.scanSoon();
-        }
+        boolean hasChanged =
+                isolator.step(reading, new Repairs.Caller(options, memory.names(), AutoIsolator.USER, subnet::note));
         out = isolator.own().size();
+        if (hasChanged) {
+            subnet.scanSoon();
+            // The sweep that waits, and the one under way, began before the change.
+            latest.clear();
+            lastSweep = latest.take().ended();
+        }
     }
 }

@@ -265,6 +265,21 @@ class AutoIsolatorTest {
     }
 
     @Test
+    void aRefusedIsolationDoesNotDelayARestore() {
+        faults.put(UNSAFE, "flaps");
+        AutoIsolator isolator = start(false);
+        sweep(isolator, true);
+        Instant refused = now;
+        repairs.put(UNSAFE, AutoIsolator.USER, Repairs.State.ISOLATED);
+        repairs.newSerials.put(UNSAFE, "new");
+        for (int i = 0; i < 4; i++) {
+            now = refused;
+            sweep(isolator, true);
+        }
+        assertThat(repairs.restored).isOne();
+    }
+
+    @Test
     void aDamagedFileFreesNoLimit() throws IOException {
         Files.writeString(folder.resolve("auto-isolate.json"), "{\"version\":1,\"isol");
         assertThatThrownBy(() -> start(false))

@@ -1,14 +1,17 @@
 package org.ibscope.repair.internal.impact;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Deals items into the fewest groups that keep some limits. That is bin packing, so the search is bounded. */
 final class BatchSearch<T> {
@@ -29,11 +32,12 @@ final class BatchSearch<T> {
 
     private final List<T> items;
     private final Map<T, List<Limit<T>>> limits = new HashMap<>();
-    private final Predicate<List<T>> test;
+    private final IdentityHashMap<Limit<T>, int[]> loads = new IdentityHashMap<>();
+    private final @Nullable Predicate<List<T>> test;
     private final List<List<T>> groups = new ArrayList<>();
     private int stepsLeft, testsLeft;
 
-    private BatchSearch(List<T> items, Collection<Limit<T>> all, Predicate<List<T>> test, int count) {
+    private BatchSearch(List<T> items, Collection<Limit<T>> all, @Nullable Predicate<List<T>> test, int count) {
         this.items = items;
         this.test = test;
         all.forEach(limit -> limit.weights
@@ -41,12 +45,13 @@ final class BatchSearch<T> {
                 .forEach(item -> limits.computeIfAbsent(item, unused -> new ArrayList<>())
                         .add(limit)));
         IntStream.range(0, count).forEach(unused -> groups.add(new ArrayList<>()));
+        all.forEach(limit -> loads.put(limit, new int[count]));
         stepsLeft = items.size() + SPARE_STEPS;
         testsLeft = items.size() * count + SPARE_TESTS;
     }
 
-    /** {@code test} is a costly further rule for a group, which each item alone passes. */
-    static <T> Split<T> split(List<T> items, Collection<Limit<T>> limits, Predicate<List<T>> test) {
+    /** {@code test} is a costly further rule for a group, which each item alone passes; or null. */
+    static <T> Split<T> split(List<T> items, Collection<Limit<T>> limits, @Nullable Predicate<List<T>> test) {
         int least = limits.stream()
                 .filter(limit -> limit.most > 0)
                 .mapToInt(limit -> (limit.load(items) + limit.most - 1) / limit.most)
@@ -75,28 +80,45 @@ final class BatchSearch<T> {
         stepsLeft--;
         T item = items.get(index);
         List<Limit<T>> own = limits.getOrDefault(item, List.of());
-        // Empty groups are all alike. The lightest comes first, which evens them out.
-        List<List<T>> choices = Stream.concat(
-                        groups.stream().filter(group -> !group.isEmpty()),
-                        groups.stream().filter(List::isEmpty).limit(1))
-                .sorted(Comparator.comparingInt(group ->
-                        own.stream().mapToInt(limit -> limit.load(group)).sum()))
+        int[] load = IntStream.range(0, groups.size())
+                .map(group -> own.stream()
+                        .mapToInt(limit -> requireNonNull(loads.get(limit))[group])
+                        .sum())
+                .toArray();
+        // Empty groups are all alike, and come last. The lightest is tried first, which evens them out.
+        List<Integer> choices = IntStream.range(0, groups.size())
+                .filter(group -> group == 0 || !groups.get(group - 1).isEmpty())
+                .boxed()
+                .sorted(Comparator.comparingInt(group -> load[group]))
                 .toList();
-        for (List<T> group : choices) {
+        for (int choice : choices) {
+            List<T> group = groups.get(choice);
             group.add(item);
-            if (!isSpent()
-                    && own.stream().allMatch(limit -> limit.load(group) <= limit.most)
-                    && passes(group)
-                    && place(index + 1)) {
+            if (shift(item, choice, 1) && !isSpent() && passes(group) && place(index + 1)) {
                 return true;
             }
+            shift(item, choice, -1);
             group.remove(group.size() - 1);
         }
         return false;
     }
 
+    /** Adds an item's weights to a group's loads, or takes them off. Returns whether its limits hold. */
+    private boolean shift(T item, int group, int sign) {
+        boolean holds = true;
+        for (Limit<T> limit : limits.getOrDefault(item, List.of())) {
+            int[] load = requireNonNull(loads.get(limit));
+            load[group] += sign * limit.weights.getOrDefault(item, 0);
+            holds &= load[group] <= limit.most;
+        }
+        return holds;
+    }
+
     private boolean passes(List<T> group) {
+        if (test == null || group.size() == 1) {
+            return true;
+        }
         testsLeft--;
-        return group.size() == 1 || test.test(group);
+        return test.test(group);
     }
 }

@@ -74,13 +74,24 @@ final class Batches {
             });
             limits.add(new BatchSearch.Limit<>(cables, spare));
         }
-        sorted.stream()
-                .filter(node -> !unsafe.containsKey(node))
-                .forEach(node -> harm(List.of(node)).ifPresent(why -> unsafe.put(node, why)));
-        split = BatchSearch.split(
-                sorted.stream().filter(node -> !unsafe.containsKey(node)).toList(),
-                limits,
-                batch -> harm(batch).isEmpty());
+        split = split(sorted, limits);
+    }
+
+    /** Looking for what is cut off is costly, and the limits alone mostly give batches that cut nothing off. */
+    private BatchSearch.Split<Node> split(List<Node> switches, Set<BatchSearch.Limit<Node>> limits) {
+        List<Node> left = new ArrayList<>(switches);
+        left.removeAll(unsafe.keySet());
+        BatchSearch.Split<Node> quick = BatchSearch.split(left, limits, null);
+        List<Node> suspects = quick.groups().stream()
+                .filter(batch -> harm(batch).isPresent())
+                .flatMap(List::stream)
+                .toList();
+        if (suspects.isEmpty()) {
+            return quick;
+        }
+        suspects.forEach(node -> harm(List.of(node)).ifPresent(why -> unsafe.put(node, why)));
+        left.removeAll(unsafe.keySet());
+        return BatchSearch.split(left, limits, batch -> harm(batch).isEmpty());
     }
 
     private static Outage outage(Collection<Node> switches) {
