@@ -29,6 +29,7 @@ public final class Targets {
 
     private final Fabric scanned;
     private final Planes planes;
+    private final NodeNameIndex index;
     private final Function<Node, PortLabels> labels;
 
     /** {@code labels} is asked only about a node for which the user gave a label. */
@@ -36,6 +37,7 @@ public final class Targets {
         this.scanned = scanned;
         this.labels = labels;
         planes = Planes.of(scanned);
+        index = new NodeNameIndex(planes.merged());
     }
 
     /** NODE [PORTS], any number of times. A number after a node is its port, and not the LID of another. */
@@ -113,7 +115,7 @@ public final class Targets {
     }
 
     private List<Node> nodes(String name) {
-        Set<Node> whole = new NodeNameIndex(planes.merged()).find(name);
+        Set<Node> whole = index.find(name);
         return !whole.isEmpty()
                 ? List.copyOf(whole)
                 : NodeFinder.all(scanned, name).stream()
