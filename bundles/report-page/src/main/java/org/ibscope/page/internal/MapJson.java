@@ -1,5 +1,8 @@
 package org.ibscope.page.internal;
 
+import org.ibscope.fabric.watch.CableHistory;
+import org.ibscope.fabric.site.IsolatedCables;
+import java.util.stream.Stream;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -47,7 +50,7 @@ public final class MapJson {
                                                 panels.computeIfAbsent(panel(node, labels), unused -> panels.size())))
                                 .toList())
                 .put("panels", panels.keySet())
-                .put("unseen", unseen(new UnseenNodes(snapshot), tiers))
+                .put("unseen", unseen(new UnseenNodes(snapshot), tiers)).put("out", outOfUse(snapshot))
                 .put(
                         "cables",
                         fabric.links().stream()
@@ -58,6 +61,23 @@ public final class MapJson {
                                         link.b().number(),
                                         link.rate()))
                                 .toList());
+    }
+
+    /** The cables that are isolated, and then those that serve has seen go down. An isolated one's far end may be unknown. */
+    private static List<Json> outOfUse(Snapshot snapshot) {
+        Stream<Json> isolated = IsolatedCables.of(snapshot).cables().stream()
+                .map(cable -> outOfUse("isolated", cable.ends()));
+        Stream<Json> down = snapshot.get(CableHistory.class).stream()
+                .flatMap(history -> history.absent().stream())
+                .filter(cable -> cable.isDownIn(snapshot.fabric()))
+                .map(cable -> outOfUse("down", cable.ends().stream().map(CableHistory.End::id)));
+        return Stream.concat(isolated, down).toList();
+    }
+
+    private static Json outOfUse(String why, Stream<PortId> ends) {
+        return Json.object()
+                .put("why", why)
+                .put("ends", ends.map(end -> Json.object().put("guid", end.node()).put("port", end.port())).toList());
     }
 
     private static Json node(Node node, Tiers tiers) {

@@ -38,7 +38,10 @@ function markFaults(graph, findings) {
       }
     }
     const { cables, ends } = resolve(graph, finding.ports);
+    // A finding that missed a cable stays open for a while after that is back, and the cable is not at fault.
+    const missed = finding.notSeenSince && finding.state === "open" && finding.ports.every((port) => port.expected);
     const marked = [...cables.keys()].flatMap((cable) => {
+      if (missed && !cable.unseen) return [];
       // An unseen node is the fault, not its healthy neighbour. An adapter within a switch has no line to bear a mark.
       const bearers = [cable.a, cable.b].filter((node) => node.unseen || node.aggregation);
       bearers.forEach((node) => note(node.guid, finding));

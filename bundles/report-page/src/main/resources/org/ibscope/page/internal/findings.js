@@ -2,7 +2,7 @@
 
 /** Why serve lists a finding that the last sweep did not have. */
 function heldNote({ state, notSeenSince }) {
-  const since = notSeenSince && `Not seen since ${dateAndTime(notSeenSince)}.`;
+  const since = notSeenSince && `Not seen since ${zonedTime(notSeenSince)}.`;
   const why =
     state === "unknown"
       ? "The last sweep could not read this port or node."

@@ -8,6 +8,7 @@ function buildGraph(json) {
     isSwitch: node.type === "switch",
     label: shortName(node.name),
     cables: new Map(),
+    outOfUse: new Map(),
     neighbours: new Set(),
   }));
   const byGuid = new Map(nodes.map((node) => [node.guid, node]));
@@ -38,7 +39,26 @@ function buildGraph(json) {
       if (!near.unseen && far.unseen !== "silent") far.unseen = near.uncabled[port] === "up" ? "silent" : "missing";
     }
   }
-  return { nodes, bundles: [...bundles.values()], byGuid };
+  return { nodes, bundles: [...bundles.values()], byGuid, outOfUse: outOfUse(json.out ?? [], byGuid) };
+}
+
+/** The isolated and pulled cables, as bundles of their own with a `why`. With one end on the map, `a` and `b` are the same. */
+function outOfUse(cables, byGuid) {
+  const bundles = new Map();
+  for (const { why, ends } of cables) {
+    const known = ends.map(({ guid, port }) => ({ node: byGuid.get(guid), port })).filter(({ node }) => node);
+    const isUp = ({ node, port }) => node.cables.get(port)?.unseen === false;
+    if (!known.length || known.some(isUp) || known.some(({ node, port }) => node.outOfUse.has(port))) continue;
+    known.forEach(({ node, port }) => node.outOfUse.set(port, why));
+    // A switch that has gone bears the mark for its cables.
+    if (why === "down" && known.some(({ node }) => node.unseen && node.isSwitch)) continue;
+    known.sort((p, q) => q.node.isSwitch - p.node.isSwitch || byName(p.node, q.node));
+    const [a, b] = [known[0].node, known.at(-1).node];
+    const key = `${a.guid} ${b.guid} ${why}`;
+    if (!bundles.has(key)) bundles.set(key, { a, b, why, cables: [] });
+    bundles.get(key).cables.push({ a, aPort: known[0].port });
+  }
+  return [...bundles.values()];
 }
 
 /** "MF0;leaf01:MQM8700/U1" is "leaf01" on the map, and a chip of a director keeps its slot. */

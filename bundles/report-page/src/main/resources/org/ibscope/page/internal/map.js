@@ -166,7 +166,7 @@ function createMap(onPick) {
       tip,
       node
         ? [node.name, UNSEEN[node.unseen]].filter(Boolean).join(": ")
-        : `${bundle.a.label} ↔ ${bundle.b.label}: ${count(bundle.cables.length, "cable")}`,
+        : `${bundle.a.label} ↔ ${bundle.b.label}: ${count(bundle.cables.length, "cable")} ${bundle.why ?? ""}`.trim(),
     );
     const [x, y] = d3.pointer(event);
     put(tip, Math.max(0, Math.min(x + 12, width - tip.offsetWidth - 4)), Math.max(0, y - 30));

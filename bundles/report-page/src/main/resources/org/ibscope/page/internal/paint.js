@@ -132,6 +132,10 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }, [width
     text(`×${bundle.cables.length}`, x, y + 0.5, colour.faint, { face: "10px" });
   }
 
+  const outOfUse = graph.outOfUse.filter(({ a, b }) => [a, b].some((node) => screen.inView(screen.box(node).x)));
+  const outColour = ({ why }) => (why === "isolated" ? colour.accent : colour.ink);
+  for (const bundle of outOfUse) line(screen.route(bundle), outColour(bundle), 2.25, [2, 3]);
+
   graph.nodes.filter((node) => !node.within).forEach(drawNode);
   for (const { owner, x, slot } of layout.stacks.filter((stack) => stack.isGuest)) {
     const room = screen.across(x + slot) - screen.across(x) - 8;
@@ -140,6 +144,13 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }, [width
   }
   for (const node of matches) rectangle(screen.box(node), 2, null, colour.accent, 1.5);
   for (const node of chosen.nodes) rectangle(screen.box(node), 2.5, null, colour.accent, 2.5);
+  for (const bundle of outOfUse.length <= 40 ? outOfUse : []) {
+    const [x, y] = screen.anchor(bundle);
+    const words = bundle.cables.length > 1 ? `${bundle.cables.length} ${bundle.why}` : bundle.why;
+    // Beside a host, it leaves the name and the sign free.
+    if (bundle.b.stack?.owner === bundle.a) caption([words], x - 10 - 3 * words.length, y, outColour(bundle), Infinity);
+    else caption([words], x, y - (bundle.why === "isolated" ? 29 : 15), outColour(bundle), Infinity);
+  }
   const radius = faulty.length > 100 ? 4 : 7;
   for (const bundle of faulty) sign(worst.get(bundle), screen.anchor(bundle), radius);
   for (const node of graph.nodes.filter((node) => worst.has(node))) {
@@ -155,5 +166,5 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }, [width
     text(name, 10, y - 7, colour.ink, { align: "left", face: "600 11px" });
     text(nodes.filter((node) => !node.unseen).length.toLocaleString("en"), 10, y + 8, colour.faint, { align: "left" });
   }
-  return [...chosen.bundles, ...faulty, ...sparse.flat()];
+  return [...outOfUse, ...chosen.bundles, ...faulty, ...sparse.flat()];
 }

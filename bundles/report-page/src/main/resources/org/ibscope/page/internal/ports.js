@@ -5,8 +5,10 @@ const UNCABLED = { disabled: "disabled", up: "up, far end not read", unread: "no
 /** What is at a port that has no cable to a node that was read. Undefined for any other port. */
 function uncabledState(node, port) {
   if (node.unseen || !port || node.cables.get(port)?.unseen === false) return undefined;
+  if (node.outOfUse.get(port) === "isolated") return "isolated";
   // A scan reaches an adapter's port only through that port's own cable.
-  return UNCABLED[node.uncabled[port]] ?? (node.isSwitch || node.states[port] ? "empty" : "not on this fabric");
+  const otherwise = node.isSwitch || node.states[port] ? "empty" : "not on this fabric";
+  return UNCABLED[node.uncabled[port]] ?? node.outOfUse.get(port) ?? otherwise;
 }
 
 function portTable(node, faults, go) {

@@ -192,20 +192,21 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
       if (graph.byGuid.has(guid)) go.port(graph.byGuid.get(guid), port);
       else clear();
     },
-    /** The selection's nodes that were read, and the ends of its first cable or of a host's cables, the chosen end first. */
+    /** The selection's nodes that have a GUID, and the ends of its first cable or of a host's cables, the chosen end first. */
     selected() {
       const places = selection.ports
         .map(({ guid, port }) => ({ node: graph.byGuid.get(guid), port }))
-        .filter(({ node }) => node);
+        .filter(({ node }) => node?.guid.startsWith("0x"));
       const first = places.find(({ port }) => port) ?? places.find(({ node }) => !node.isSwitch);
       const numbers = !first ? [] : first.port ? [first.port] : d3.sort(first.node.cables.keys());
       return {
-        any: places.length > 0,
-        guids: [...new Set(places.filter(({ node }) => !node.unseen).map(({ node }) => node.guid))],
+        any: selection.ports.some(({ guid }) => graph.byGuid.has(guid)),
+        guids: [...new Set(places.map(({ node }) => node.guid))],
+        unseen: places.filter(({ node }) => node.unseen).map(({ node }) => node.guid),
         ends: numbers
           .flatMap((port) => bothEnds(first.node, port))
-          .filter(({ node }) => !node.unseen)
-          .map(({ node, port }) => ({ guid: node.guid, port, name: portName(node, port) })),
+          .filter(({ node, port }) => node.guid.startsWith("0x") && port > 0)
+          .map(({ node, port }) => ({ guid: node.guid, port, name: portName(node, port), unseen: node.unseen })),
       };
     },
     /** A port of the service's JSON, named as on the map. */
@@ -214,4 +215,4 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
   };
 }
 
-globalThis.ibscope = { mount, chooseSubnet, h, fill, link, pressable, isSelected, dateAndTime };
+globalThis.ibscope = { mount, chooseSubnet, h, fill, link, pressable, isSelected, zonedTime };
