@@ -2,6 +2,7 @@ package org.ibscope.monitor.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.function.Consumer;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -76,16 +77,20 @@ final class ChangeDetector {
         }
         AtomicBoolean changed = new AtomicBoolean();
         try (Batch batch = session.batch()) {
+            // Behind a cable that has gone, each question costs a timeout. So the nearest are asked first, and one change is enough.
+            Consumer<Boolean> note = differs -> {
+                if (differs) {
+                    changed.set(true);
+                    batch.close();
+                }
+            };
             // One that does not answer shows in the counters.
-            Stream.concat(next(likely, SLICE).stream(), next(rest, SLICE).stream())
+            Stream.concat(next(likely, SLICE).stream(), next(rest, SLICE).stream()) .sorted(Comparator.comparingInt(port -> requireNonNull(routes.to(port)).hops()))
                     .forEach(port -> batch.submit(
                             Request.get(Address.of(requireNonNull(routes.to(port))), PortInfo.LAYOUT, port.number())
                                     .tries(1)
                                     .briefly(),
-                            reply -> changed.compareAndSet(
-                                    false,
-                                    reply.ok()
-                                            && !link(port, reply.data())
+                            reply -> note.accept(reply.ok() && !link(port, reply.data())
                                                     .equals(link(port, requireNonNull(port.info()))))));
             for (Port port : next(silent, SILENT_SLICE)) {
                 Request<NodeInfo> probe = Request.get(
@@ -93,7 +98,7 @@ final class ChangeDetector {
                         .tries(1);
                 batch.submit(
                         silent.size() <= FEW ? probe : probe.briefly(),
-                        reply -> changed.compareAndSet(false, reply.ok()));
+                        reply -> note.accept(reply.ok()));
             }
             batch.drain();
         }

@@ -1,5 +1,6 @@
 package org.ibscope.monitor.internal.watch;
 
+import org.ibscope.fabric.check.Finds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -212,6 +213,10 @@ final class FindingTracker {
         each.checkSeen = isJudged || !sweep.coverage.isComplete() ? sweep.now : each.checkSeen;
         if (sweep.now - each.checkSeen > WITHOUT_CHECK.toNanos()) {
             return Optional.of(" (its check no longer runs)");
+        }
+        // That they do not answer is no longer a fault of theirs, and would stay unknown for as long as the links are down.
+        if (isJudged && Objects.requireNonNull(outcome).traits().harm() == Finds.Harm.UNREACHABLE && sweep.coverage.isCutOff(each.finding)) {
+            return Optional.of(" (the links to it are down)");
         }
         each.isUnknown =
                 outcome == null || !isJudged || (!each.isCovered && sweep.coverage.isUnknown(outcome, each.finding));

@@ -1,5 +1,7 @@
 package org.ibscope.monitor.internal.watch;
 
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.BlockingQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -25,6 +27,9 @@ final class Rescanner implements AutoCloseable {
     /** The fabric gets a rest of this many times as long as a scan took, however much changes. */
     private static final int PAUSE_FACTOR = 3;
 
+    /** A scan is stuck when it has taken this much longer than twice the last. */
+    private static final Duration STUCK = Duration.ofSeconds(3);
+
     private final FabricAccess subnet;
     private final CollectorSchedule collectors;
     private final Duration rescan;
@@ -32,7 +37,11 @@ final class Rescanner implements AutoCloseable {
     private final LongSupplier clock;
     private final MasterWatch master = new MasterWatch();
     private BackgroundWork.@Nullable Job<News> job;
-    private boolean isScanWanted, isScanning;
+    /** They outlast a look that is given up. */
+    private final BlockingQueue<Event> events = new LinkedBlockingQueue<>();
+
+    private boolean isScanWanted, isScanning, hasGivenUp;
+    private long jobBegan;
     private int incompleteScans;
 
     /** What one look has found. With a change that must wait for the pause to end, {@code scan} is null too. */
@@ -75,7 +84,11 @@ final class Rescanner implements AutoCloseable {
             Optional<News> news = running.result(limit);
             job = news.isPresent() ? null : running;
             news.ifPresent(this::note);
-            return news;
+            return news.map(own -> {
+                List<Event> told = new ArrayList<>();
+                events.drainTo(told);
+                return new News(told, own.sawChange, own.scan);
+            });
         } catch (RuntimeException e) {
             job = running.isDone() ? null : running;
             throw e;
@@ -83,12 +96,30 @@ final class Rescanner implements AutoCloseable {
     }
 
     private void note(News news) {
-        CurrentScan scan = news.scan;
+        hasGivenUp = false;
+CurrentScan scan = news.scan;
         if (scan == null) {
             isScanWanted |= news.sawChange;
         } else {
             incompleteScans = scan.readings().isWhole() ? 0 : incompleteScans + 1;
         }
+    }
+
+    /**
+     * Ends a scan that the fabric has changed under, and returns whether it did. It would wait for each node that it had found and
+     * that is now cut off, and then blame those. The next one is left to end, however much changes.
+     */
+    boolean giveUpIfStuck(CurrentScan last) {
+        if (job == null
+                || job.isDone()
+                || !isScanWanted
+                || hasGivenUp
+                || clock.getAsLong() - jobBegan < 2 * (last.ended() - last.began()) + STUCK.toNanos()) {
+            return false;
+        }
+        hasGivenUp = true;
+        close();
+        return true;
     }
 
     /** Starts a look unless one is under way, and returns whether it did. Without a current scan, it is a scan. */
@@ -102,13 +133,10 @@ final class Rescanner implements AutoCloseable {
         boolean mustScan = mayScan && (current == null || isScanWanted || isOld(current));
         isScanWanted &= !mustScan;
         isScanning = mustScan;
+        jobBegan = clock.getAsLong();
         job = background.start(() -> {
-            List<Event> events = new ArrayList<>();
-            boolean sawChange = current != null && look(current, mustScan, events);
-            return new News(
-                    events,
-                    sawChange,
-                    mustScan || (sawChange && mayScan) ? scan(current == null, cabled, previous, events) : null);
+            boolean sawChange = current != null && !mustScan && look(current);
+            return new News(List.of(), sawChange, mustScan || (sawChange && mayScan) ? scan(current == null, cabled, previous) : null);
         });
         return true;
     }
@@ -127,28 +155,25 @@ final class Rescanner implements AutoCloseable {
                 || (incompleteScans > 0 && age >= WHILE_INCOMPLETE.toNanos() << Math.min(incompleteScans - 1, 12));
     }
 
-    private boolean look(CurrentScan current, boolean scansAnyway, List<Event> events) {
+    /** The master is asked last: by a route that has been cut, that takes so long that a short outage is over. */
+    private boolean look(CurrentScan current) {
         try (MadSession session = subnet.openBeside()) {
             // Through another port, this scan's routes lead elsewhere.
             return !session.localPort().name().equals(current.localPort().name())
-                    || master.look(session, current.fabric(), events::add)
-                    || (!scansAnyway && current.changes().seesChange(session));
+                    || current.changes().seesChange(session) || master.look(session, current.fabric(), events::add);
         }
     }
 
     private CurrentScan scan(
             boolean isAlone,
             Set<PortId> wasCabled,
-            Map<RegisteredCollector, CollectorRunner.Reading> previous,
-            List<Event> events) {
+            Map<RegisteredCollector, CollectorRunner.Reading> previous) {
         long began = clock.getAsLong();
         MadSession session = isAlone ? subnet.open() : subnet.openBeside();
         try {
             LocalPort local = session.localPort();
             Fabric fabric = subnet.scan(session);
-            if (isAlone) {
-                master.look(session, fabric, events::add);
-            }
+            master.look(session, fabric, events::add);
             ChangeDetector changes = new ChangeDetector(local, fabric, wasCabled);
             CollectorSchedule.Prepared readings = collectors.prepare(fabric, session, previous);
             return new CurrentScan(session, local, fabric, changes, readings, began, clock.getAsLong());

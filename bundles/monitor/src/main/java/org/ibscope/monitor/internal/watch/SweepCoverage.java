@@ -29,6 +29,9 @@ final class SweepCoverage {
     /** The nodes that are out of sight, unless all their cables are seen to be down. */
     private final Set<Guid> hiddenNodes = new HashSet<>();
 
+    /** Those of them that only links which are down lead to. */
+    private final Set<Guid> cutOff = new HashSet<>();
+
     private final Map<String, Set<PortId>> unread = new HashMap<>();
 
     SweepCoverage(Snapshot snapshot, CableHistory cables, List<Gap> sweepGaps) {
@@ -44,6 +47,27 @@ final class SweepCoverage {
                         hiddenNodes.add(end.id().node());
                     }
                 });
+        if (!hiddenNodes.isEmpty() && !CurrentScan.isCutOff(fabric)) {
+            findCutOff(cables);
+        }
+    }
+
+    private void findCutOff(CableHistory cables) {
+        cutOff.addAll(hiddenNodes);
+        List<List<Guid>> mayBeUp = cables.absent().stream()
+                .filter(cable -> !cable.isDownIn(fabric))
+                .map(cable -> List.of(cable.a().id().node(), cable.b().id().node()))
+                .toList();
+        for (int before = -1; before != cutOff.size(); ) {
+            before = cutOff.size();
+            mayBeUp.stream().filter(ends -> !cutOff.containsAll(ends)).forEach(ends -> ends.forEach(cutOff::remove));
+        }
+    }
+
+    /** Whether some of a finding's nodes are behind links that are down, and none is out of sight for another cause. */
+    boolean isCutOff(Finding finding) {
+        List<Guid> unseen = finding.ports().stream().map(PortId::node).filter(hiddenNodes::contains).toList();
+        return !unseen.isEmpty() && cutOff.containsAll(unseen);
     }
 
     boolean isComplete() {

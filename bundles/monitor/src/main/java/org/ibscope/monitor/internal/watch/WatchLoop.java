@@ -201,6 +201,9 @@ public final class WatchLoop implements AutoCloseable {
     void scanIfHinted() {
         lock.lock();
         try {
+            if (scanned != null && rescanner.giveUpIfStuck(scanned)) {
+                awaitsHintedScan = rescanner.start(scanned, cables::downEnds);
+            }
             if (scanned != null
                     && !rescanner.isBusy()
                     && rescanner.hasRested(scanned)
@@ -294,6 +297,9 @@ public final class WatchLoop implements AutoCloseable {
         }
         if (findings.wantsScan(scanBegan, clock.getAsLong()) && !rescanner.isScanning()) {
             rescanner.wantScan();
+        }
+        if (scanned != null) {
+            rescanner.giveUpIfStuck(scanned);
         }
         if (rescanner.start(scanned, cables::downEnds)) {
             rescanner

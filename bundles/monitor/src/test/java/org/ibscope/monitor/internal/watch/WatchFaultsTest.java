@@ -117,6 +117,38 @@ class WatchFaultsTest extends WatchFixture {
     }
 
     @Test
+    void aScanThatALeafIsPulledUnderIsBegunAgainAndBlamesNoHost() {
+        executor = work -> {};
+        sweep(1);
+        sim.plant("pull s2 5", "pull s2 6");
+        sweep(1);
+        executor = Runnable::run;
+        sweep(1);
+        assertThat(findings()).containsExactly("link-lost");
+        assertThat(events).noneMatch(event -> event.message().startsWith("unreachable"));
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"dead h3", "dead s2"})
+    void whatDidNotAnswerIsNoSecondErrorOnceTheLinksToItAreDown(String fault) {
+        sim.plant(fault);
+        sweep(4);
+        assertThat(findings()).containsExactly("unreachable");
+        sim.plant("pull s2 5", "pull s2 6");
+        sweep(2);
+        assertThat(findings()).containsExactly("link-lost");
+    }
+
+    @Test
+    void theMasterIsAskedOnlyAfterAChangeHasBeenScanned() {
+        sim.plant("pull s1 5");
+        sim.asked.clear();
+        sweep(1);
+        List<String> asked = List.copyOf(sim.asked);
+        assertThat(asked.subList(0, asked.indexOf("20 0 0"))).contains("11 0 0,1,6,2");
+    }
+
+    @Test
     void oldTotalsStayOldWhenACableIsPulledAndPlugged() {
         sim.plant("counter s2 1 SymbolErrorCounter=5000", "counter h3 1 PortRcvErrors=5000");
         restart();
