@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.URI;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
@@ -17,7 +18,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** The service's page while the data changes under it. The last two tests spoil the service for the others. */
+/** The service's page while the data changes under it. The last three tests spoil the service for the others. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LivePageIT extends PageFixture {
     private static final String ENDS = "#plot h3";
@@ -107,6 +108,66 @@ class LivePageIT extends PageFixture {
                 .allMatch(label -> label.matches("\\d\\d:\\d[05]"));
     }
 
+    private void choose(String list, Object value) {
+        service.await(() -> browser.run("""
+                        const list = document.getElementById(arguments[0]);
+                        if (![...list.options].some(option => option.value === arguments[1])) return false;
+                        list.value = arguments[1];
+                        return list.dispatchEvent(new Event('change'));
+                        """, list, value.toString()), JsonNode::asBoolean);
+    }
+
+    @Test
+    void theBerBetweenReadingsStandsBesideTheLongAverageAndOutlastsAReload() {
+        browser.find("leaf03 port 24");
+        choose("quantity", "effective_ber_recent");
+        simulate("ber", "leaf03", 24, "effective", "4e-9");
+        browser.await("#plot .end:first-child .legend", "effective BER between readings: 4e-9");
+        browser.await("#plot .end:first-child .legend", "effective BER since cleared: 4e-11");
+        browser.await(".ib-facts", "effective BER between readings");
+        browser.await(".ib-facts dd", "4e-9");
+        assertThat(browser.texts("#subject").get(0)).containsPattern("times in \\w+");
+        assertThat(browser.texts("#events li small")).isNotEmpty().allMatch(time -> time.matches(".*:\\d\\d [A-Z]+.*"));
+        choose("range", 6);
+        browser.open(URI.create(browser.run("return location.href").asText()));
+        browser.await("#plot .legend", "effective BER between readings: 4e-9");
+        assertThat(browser.run("return document.getElementById('range').value").asText())
+                .isEqualTo("6");
+
+        browser.resize(390, 800);
+        choose("range", 0);
+        choose("quantity", "lowest_rx_power");
+        browser.await("#plot .legend", "dBm");
+        assertThat(browser.run("return document.documentElement.scrollWidth").asInt())
+                .isLessThanOrEqualTo(390);
+    }
+
+    @Test
+    void aSwitchsOwnQuantitiesArePlotted() {
+        browser.find("spine04");
+        awaitEnds("spine04");
+        choose("quantity", "chip_temperature");
+        browser.await("#plot .legend", "°C");
+        choose("quantity", "fan_speed");
+        browser.await("#plot .legend", "(fan 2)");
+    }
+
+    @Test
+    void whatIsNotKnownYetOrOldSaysSo() {
+        browser.run("""
+                const real = fetch;
+                window.fetch = async (address, options) => {
+                  const json = await (await real(address, options)).json();
+                  if (json.busiest) Object.assign(json, {ratesKnown: false, busiest: []});
+                  for (const id in json.read) json.read[id] = new Date(Date.parse(json.read[id]) - 200e3);
+                  return Response.json(json);
+                };
+                """);
+        browser.await("#busiest", "No rates are known yet");
+        browser.find("node071");
+        browser.await(".ib-facts", "read 3 min ago");
+    }
+
     @Test
     void unitsArePlainAndTimeLabelsStandApart() {
         browser.resize(1366, 650);
@@ -185,16 +246,46 @@ class LivePageIT extends PageFixture {
     @Order(Order.DEFAULT + 1)
     void aSwitchThatFallsSilentKeepsItsNameAndPlace() {
         MapPicture.Point before = MapPicture.of(browser).at("leaf03");
+        int signsBefore = errorSigns(MapPicture.of(browser));
         simulate("dead", "leaf03");
         MapPicture map = service.await(
                 () -> MapPicture.of(browser),
                 picture -> picture.texts().contains("does not answer") && picture.hasError("leaf03"));
         assertThat(map.at("leaf03").x()).isEqualTo(before.x());
         assertThat(map.hasError("spine01")).isFalse();
+
+        browser.find("node040");
+        browser.await(ENDS, "node040 mlx5_0 port 1 not seen now");
+        browser.await("#plot .end:first-child .legend .sent", "GB/s");
+        browser.await(".ib-facts", " s ago");
+        browser.await(".ib-finding[data-key^=unreachable]", "leaf03");
+        simulate("alive", "leaf03");
+        browser.await(".ib-finding[data-key^=unreachable] .ib-held", "It stays open");
+        browser.click(".ib-tool", "Fit");
+        // The finding is held for a while, but its uplinks are back.
+        service.await(() -> errorSigns(MapPicture.of(browser)), signs -> signs <= signsBefore);
+    }
+
+    private static int errorSigns(MapPicture map) {
+        return Collections.frequency(map.texts(), "×");
     }
 
     @Test
     @Order(Order.DEFAULT + 2)
+    void isolatedAndPulledCablesAreMarked() {
+        simulate("pull", "leaf06", 25);
+        simulate("pull", "node090", 1);
+        Outcome.ibscope("--socket", folder.resolve("socket"), "isolate", "leaf04", 29, "--reason", "test", "--yes")
+                .expect(0);
+        service.await(
+                () -> MapPicture.of(browser).texts(),
+                texts -> texts.contains("isolated") && Collections.frequency(texts, "down") >= 2);
+        browser.find("leaf04");
+        service.await(() -> portRow(29), row -> row.contains("isolated"));
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 3)
     void aServiceThatHangsOrStopsMakesThePageStale() throws InterruptedException {
         service.signal("STOP");
         browser.await("#stale", "Stale");

@@ -1,8 +1,5 @@
 package org.ibscope.page.internal;
 
-import org.ibscope.fabric.watch.CableHistory;
-import org.ibscope.fabric.site.IsolatedCables;
-import java.util.stream.Stream;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -11,6 +8,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
@@ -19,6 +17,8 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Tiers;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.site.IsolatedCables;
+import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
@@ -50,7 +50,8 @@ public final class MapJson {
                                                 panels.computeIfAbsent(panel(node, labels), unused -> panels.size())))
                                 .toList())
                 .put("panels", panels.keySet())
-                .put("unseen", unseen(new UnseenNodes(snapshot), tiers)).put("out", outOfUse(snapshot))
+                .put("unseen", unseen(new UnseenNodes(snapshot), tiers))
+                .put("out", outOfUse(snapshot))
                 .put(
                         "cables",
                         fabric.links().stream()
@@ -65,8 +66,8 @@ public final class MapJson {
 
     /** The cables that are isolated, and then those that serve has seen go down. An isolated one's far end may be unknown. */
     private static List<Json> outOfUse(Snapshot snapshot) {
-        Stream<Json> isolated = IsolatedCables.of(snapshot).cables().stream()
-                .map(cable -> outOfUse("isolated", cable.ends()));
+        Stream<Json> isolated =
+                IsolatedCables.of(snapshot).cables().stream().map(cable -> outOfUse("isolated", cable.ends()));
         Stream<Json> down = snapshot.get(CableHistory.class).stream()
                 .flatMap(history -> history.absent().stream())
                 .filter(cable -> cable.isDownIn(snapshot.fabric()))
@@ -77,7 +78,10 @@ public final class MapJson {
     private static Json outOfUse(String why, Stream<PortId> ends) {
         return Json.object()
                 .put("why", why)
-                .put("ends", ends.map(end -> Json.object().put("guid", end.node()).put("port", end.port())).toList());
+                .put(
+                        "ends",
+                        ends.map(end -> Json.object().put("guid", end.node()).put("port", end.port()))
+                                .toList());
     }
 
     private static Json node(Node node, Tiers tiers) {

@@ -2,13 +2,13 @@ package org.ibscope.monitor.internal.watch;
 
 import static java.util.Objects.requireNonNull;
 
-import java.util.function.Consumer;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.DirectedRoutes;
@@ -77,7 +77,8 @@ final class ChangeDetector {
         }
         AtomicBoolean changed = new AtomicBoolean();
         try (Batch batch = session.batch()) {
-            // Behind a cable that has gone, each question costs a timeout. So the nearest are asked first, and one change is enough.
+            // Behind a cable that has gone, each question costs a timeout. So the nearest are asked first, and one
+            // change is enough.
             Consumer<Boolean> note = differs -> {
                 if (differs) {
                     changed.set(true);
@@ -85,20 +86,20 @@ final class ChangeDetector {
                 }
             };
             // One that does not answer shows in the counters.
-            Stream.concat(next(likely, SLICE).stream(), next(rest, SLICE).stream()) .sorted(Comparator.comparingInt(port -> requireNonNull(routes.to(port)).hops()))
+            Stream.concat(next(likely, SLICE).stream(), next(rest, SLICE).stream())
+                    .sorted(Comparator.comparingInt(
+                            port -> requireNonNull(routes.to(port)).hops()))
                     .forEach(port -> batch.submit(
                             Request.get(Address.of(requireNonNull(routes.to(port))), PortInfo.LAYOUT, port.number())
                                     .tries(1)
                                     .briefly(),
-                            reply -> note.accept(reply.ok() && !link(port, reply.data())
-                                                    .equals(link(port, requireNonNull(port.info()))))));
+                            reply -> note.accept(reply.ok()
+                                    && !link(port, reply.data()).equals(link(port, requireNonNull(port.info()))))));
             for (Port port : next(silent, SILENT_SLICE)) {
                 Request<NodeInfo> probe = Request.get(
                                 Address.of(requireNonNull(routes.to(port)).then(port.number())), NodeInfo.LAYOUT, 0)
                         .tries(1);
-                batch.submit(
-                        silent.size() <= FEW ? probe : probe.briefly(),
-                        reply -> note.accept(reply.ok()));
+                batch.submit(silent.size() <= FEW ? probe : probe.briefly(), reply -> note.accept(reply.ok()));
             }
             batch.drain();
         }

@@ -1,6 +1,5 @@
 package org.ibscope.monitor.internal.watch;
 
-import org.ibscope.fabric.check.Finds;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -21,6 +20,7 @@ import org.ibscope.fabric.Gap;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.site.IsolatedCables;
@@ -214,8 +214,11 @@ final class FindingTracker {
         if (sweep.now - each.checkSeen > WITHOUT_CHECK.toNanos()) {
             return Optional.of(" (its check no longer runs)");
         }
-        // That they do not answer is no longer a fault of theirs, and would stay unknown for as long as the links are down.
-        if (isJudged && Objects.requireNonNull(outcome).traits().harm() == Finds.Harm.UNREACHABLE && sweep.coverage.isCutOff(each.finding)) {
+        // That they do not answer is no longer a fault of theirs, and would stay unknown for as long as the links are
+        // down.
+        if (isJudged
+                && Objects.requireNonNull(outcome).traits().harm() == Finds.Harm.UNREACHABLE
+                && sweep.coverage.isCutOff(each.finding)) {
             return Optional.of(" (the links to it are down)");
         }
         each.isUnknown =

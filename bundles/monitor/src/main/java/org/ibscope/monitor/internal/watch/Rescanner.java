@@ -1,13 +1,13 @@
 package org.ibscope.monitor.internal.watch;
 
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.BlockingQueue;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.ibscope.fabric.Fabric;
@@ -97,7 +97,7 @@ final class Rescanner implements AutoCloseable {
 
     private void note(News news) {
         hasGivenUp = false;
-CurrentScan scan = news.scan;
+        CurrentScan scan = news.scan;
         if (scan == null) {
             isScanWanted |= news.sawChange;
         } else {
@@ -136,7 +136,10 @@ CurrentScan scan = news.scan;
         jobBegan = clock.getAsLong();
         job = background.start(() -> {
             boolean sawChange = current != null && !mustScan && look(current);
-            return new News(List.of(), sawChange, mustScan || (sawChange && mayScan) ? scan(current == null, cabled, previous) : null);
+            return new News(
+                    List.of(),
+                    sawChange,
+                    mustScan || (sawChange && mayScan) ? scan(current == null, cabled, previous) : null);
         });
         return true;
     }
@@ -160,14 +163,13 @@ CurrentScan scan = news.scan;
         try (MadSession session = subnet.openBeside()) {
             // Through another port, this scan's routes lead elsewhere.
             return !session.localPort().name().equals(current.localPort().name())
-                    || current.changes().seesChange(session) || master.look(session, current.fabric(), events::add);
+                    || current.changes().seesChange(session)
+                    || master.look(session, current.fabric(), events::add);
         }
     }
 
     private CurrentScan scan(
-            boolean isAlone,
-            Set<PortId> wasCabled,
-            Map<RegisteredCollector, CollectorRunner.Reading> previous) {
+            boolean isAlone, Set<PortId> wasCabled, Map<RegisteredCollector, CollectorRunner.Reading> previous) {
         long began = clock.getAsLong();
         MadSession session = isAlone ? subnet.open() : subnet.openBeside();
         try {

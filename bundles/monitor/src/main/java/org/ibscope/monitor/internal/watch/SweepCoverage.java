@@ -66,7 +66,10 @@ final class SweepCoverage {
 
     /** Whether some of a finding's nodes are behind links that are down, and none is out of sight for another cause. */
     boolean isCutOff(Finding finding) {
-        List<Guid> unseen = finding.ports().stream().map(PortId::node).filter(hiddenNodes::contains).toList();
+        List<Guid> unseen = finding.ports().stream()
+                .map(PortId::node)
+                .filter(hiddenNodes::contains)
+                .toList();
         return !unseen.isEmpty() && cutOff.containsAll(unseen);
     }
 

@@ -3,6 +3,7 @@ package org.ibscope.monitor.internal.web;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -125,8 +127,31 @@ final class Api {
 
     static Json top(WatchState status, RecentRates history, int limit) {
         return Json.report()
+                .put("ratesKnown", hasRates(status, history))
                 .put("busiest", top(status, history, RecentRates.Rate.SENT, limit))
                 .put("congested", top(status, history, RecentRates.Rate.WAITS, limit));
+    }
+
+    private static boolean hasRates(WatchState status, RecentRates history) {
+        List<RecentRates.Frame> frames = history.frames();
+        return !frames.isEmpty()
+                && status.counters().keySet().stream()
+                        .anyMatch(port -> frames.get(frames.size() - 1).rate(port, RecentRates.Rate.SENT) != null);
+    }
+
+    /** By quantity, when its values were read. */
+    static Json readingTimes(WatchState status) {
+        Map<String, Instant> times = new TreeMap<>();
+        status.memory()
+                .ifPresent(memory -> memory.readings()
+                        .values()
+                        .forEach(reading -> reading.added()
+                                .measurements()
+                                .quantities()
+                                .forEach(quantity -> times.put(quantity.id(), reading.time()))));
+        Json json = Json.object();
+        times.forEach((id, time) -> json.put(id, time.truncatedTo(ChronoUnit.MILLIS)));
+        return json;
     }
 
     /** Each cable once, from the end at which the rate is higher. */

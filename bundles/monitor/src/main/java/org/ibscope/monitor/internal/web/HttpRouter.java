@@ -147,7 +147,8 @@ public final class HttpRouter implements WatchListener {
                             .filter(status -> status.fabric().node(guid) != null)
                             .findFirst()
                             .map(status -> HttpAnswer.json(
-                                    Api.measurements(status, port -> port.node().equals(guid))))
+                                    Api.measurements(status, port -> port.node().equals(guid))
+                                            .put("read", Api.readingTimes(status))))
                             .orElseGet(() -> HttpAnswer.refusal(404, "The fabric has no node " + guid + ".")));
         }
         Matcher parts = PORT.matcher(path);

@@ -12,8 +12,8 @@ import org.ibscope.page.ReportPage;
 
 /** The live page: the report's script and style, and the service's own panels around them. */
 final class PageFiles {
-    private static final List<String> SCRIPTS =
-            List.of("service", "units", "plot", "rates", "lists", "freshness", "live");
+    private static final List<String> SCRIPTS = List.of(
+            "service", "units", "plot", "traffic", "quantities", "rates", "values", "lists", "freshness", "live");
 
     private PageFiles() {}
 

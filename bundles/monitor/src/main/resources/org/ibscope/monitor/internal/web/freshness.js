@@ -22,7 +22,7 @@ function createFreshness(view) {
       fill(banner, reason && `No data yet. ${reason}`);
       return;
     }
-    fill(banner, reason && `Stale: this page shows the fabric as of ${dateAndTime(shown.swept)}. ${reason}`);
+    fill(banner, reason && `Stale: this page shows the fabric as of ${zonedTime(shown.swept)}. ${reason}`);
     view.setCaption(`swept ${duration(ageThen + since(answeredAt))} ago`);
     document.title = `${reason ? "Stale: " : ""}${shown.verdict} - ibscope`;
   }

@@ -19,6 +19,7 @@ function createList(id, { title, none, beyond, first, key, place, row, view, rel
   let [limit, drawnLimit] = [first, 0];
   let [latest, shown] = [[], []];
   let pointedAt = 0;
+  let whyEmpty = none;
 
   function draw() {
     const paused = limit === drawnLimit && (Date.now() - pointedAt < POINTING_MILLIS || isSelected(panel));
@@ -47,7 +48,7 @@ function createList(id, { title, none, beyond, first, key, place, row, view, rel
     fill(
       panel,
       h("h2", {}, title, paused && h("small", {}, "paused")),
-      h("ul", {}, shown.length ? shown.map(entry) : h("li", {}, h("small", {}, none))),
+      h("ul", {}, shown.length ? shown.map(entry) : h("li", {}, h("small", {}, whyEmpty))),
       latest.length >= LONGEST_LIST && limit === LONGEST_LIST
         ? h("p", {}, h("small", {}, beyond))
         : latest.length > shown.length && h("p.ib-more", {}, link("Show more", more)),
@@ -59,8 +60,8 @@ function createList(id, { title, none, beyond, first, key, place, row, view, rel
   return {
     /** One more than it shows, to tell whether there are more. */
     limit: () => Math.min(LONGEST_LIST, limit + 1),
-    show(items) {
-      latest = items;
+    show(items, reason) {
+      [latest, whyEmpty] = [items, reason || none];
       draw();
       drawnLimit = limit;
     },
@@ -102,7 +103,7 @@ function createLists(view, reload) {
       place: (event) => event.ports[0],
       row: ({ time, type, message }) => [
         h("b", {}, type),
-        h("small", {}, dateAndTime(time)),
+        h("small", {}, zonedTime(time)),
         h("span.wide", {}, message),
       ],
       view,

@@ -3,26 +3,17 @@
 const view = ibscope.mount(element("report"), {
   onSelect() {
     rates.load();
-    showMeasurements();
+    values.load();
   },
 });
 const rates = createRates(view);
+const values = createValues(view);
 const freshness = createFreshness(view);
 const lists = createLists(view, () => (drawn = { ...drawn, swept: null }));
 /** The status that the page was last drawn from. */
 let drawn = {};
 let loading = false;
 let loadError = null;
-
-/** Only those of the selection, since a large fabric has far more than a page can take at each sweep. */
-async function showMeasurements() {
-  const wanted = () => view.selected().guids.slice(0, 8);
-  const asked = wanted();
-  const answers = await Promise.all(asked.map((guid) => get(`api/v1/ports/${guid}`).catch(() => null)));
-  await untilReleased();
-  if (asked.length && String(asked) === String(wanted()))
-    view.setMeasurements(answers.flatMap((answer) => answer?.measurements ?? []));
-}
 
 async function showSweep(status) {
   const isNewFabric = status.scans !== drawn.scans || status.sweeps < drawn.sweeps;
@@ -34,11 +25,13 @@ async function showSweep(status) {
   ]);
   await untilReleased();
   drawn = status;
-  rates.offerHistory(index.paths.includes("/api/v1/history"));
+  const hasHistory = index.paths.includes("/api/v1/history");
+  rates.offerHistory(hasHistory);
   if (fabric) view.setFabric(fabric);
   view.setReport(report);
-  lists.busiest.show(top.busiest);
-  lists.congested.show(top.congested);
+  const noRates = !top.ratesKnown && "No rates are known yet. They need two readings of the counters.";
+  lists.busiest.show(top.busiest, noRates);
+  lists.congested.show(top.congested, noRates);
   lists.events.show(events.reverse());
   const bundle = ({ id, name, version, state }) =>
     h(
@@ -50,7 +43,7 @@ async function showSweep(status) {
   fill(element("bundles"), bundles.map(bundle));
   freshness.showing(status);
   rates.swept(status.swept, top.busiest);
-  showMeasurements();
+  values.swept(status, hasHistory);
 }
 
 /** It does not wait for a sweep's data, so that a slow answer cannot hide that the service has stopped. */

@@ -6,114 +6,122 @@ const RANGES = {
   "Last 6 hours": 6,
   "Last 24 hours": 24,
   "Last 7 days": 168,
-  "Last 30 days": 720,
+  "Last 31 days": 744,
 };
-
-async function recentCharts({ guid, port }) {
-  const { rates } = await get(`api/v1/ports/${guid}/${port}`);
-  const line = (name, words) => {
-    const latest = rates.at(-1)?.[name];
-    const points = rates.map((rate) => [new Date(rate.time), rate[name]]);
-    return { name, points, legend: `${name} ${latest == null ? "unknown" : words(latest)}` };
-  };
-  return {
-    span: rates.length ? d3.extent(rates, (rate) => new Date(rate.time)) : [Date.now(), Date.now()],
-    charts: [
-      { lines: [line("sent", byteRate), line("received", byteRate)], tick: byteRate },
-      { lines: [line("waits", waitRate)], tick: plainNumber },
-      { lines: [line("errors", errorRate)], tick: (value) => `${plainNumber(value)}/s`.replace(/ (\w+)\/s/, " $1") },
-    ],
-  };
-}
-
-/** Peaks, since a mean hides a short burst. Errors are counted in slices of the range. */
-async function pastCharts({ guid, port }, hours, now) {
-  const SLICES = 120;
-  const { series, errors } = await get(`api/v1/history/${guid}/${port}?since=${hours}h`);
-  const span = [now - hours * 3600e3, now];
-  const line = (name, words) => {
-    const samples = series.find((each) => each.id === name && each.port === port)?.samples ?? [];
-    const points = samples.flatMap(({ since, until, peak }, i) => {
-      const [from, to] = [since, until].map((time) => Math.max(span[0], Math.min(now, Date.parse(time))));
-      const afterGap = i > 0 && from - Date.parse(samples[i - 1].until) > 1000;
-      return [...(afterGap ? [[from, null]] : []), [from, peak], [to, peak]];
-    });
-    const peak = d3.max(samples, (sample) => sample.peak);
-    return { name, points, legend: `${name} ${peak == null ? "not recorded" : `peak ${words(peak)}`}` };
-  };
-  // The history adds what a cable counted in the ports that it was in before.
-  const own = errors.filter((each) => each.guid === guid && each.port === port);
-  const total = (some) => d3.sum(some, (each) => each.increase);
-  const slice = (span[1] - span[0]) / SLICES;
-  const points = d3.rollups(own, total, (each) =>
-    Math.min(now, Math.max(span[0], Math.ceil(Date.parse(each.time) / slice) * slice)),
-  );
-  const counters = d3.rollups(own, total, (each) => each.counter).map(([name, sum]) => `${name} ${plainNumber(sum)}`);
-  const legend = `errors ${plainNumber(total(own))} in all${own.length ? `: ${counters.join(", ")}` : ""}`;
-  return {
-    span,
-    charts: [
-      { lines: [line("sent", byteRate), line("received", byteRate)], tick: byteRate },
-      { lines: [line("waits", waitRate)], tick: plainNumber },
-      { lines: [{ name: "errors", points, legend }], tick: plainNumber, bars: true },
-    ],
-  };
-}
 
 function createRates(view) {
   const HISTORY_MILLIS = 15000;
-  const [panel, range] = [element("plot"), element("range")];
+  const [panel, range, quantity] = ["plot", "range", "quantity"].map(element);
   let busiest = null;
   let sweptAt = Date.now();
   let shown = null;
   let asked = {};
+  /** The id of the quantity that is plotted, or "" for the traffic. */
+  let chosen = "";
 
   function draw() {
     if (!shown) return;
-    const width = (panel.clientWidth - 12) / 2;
+    const isNarrow = matchMedia("screen and (max-width: 1000px)").matches;
+    const width = isNarrow || shown.ends.length === 1 ? panel.clientWidth : (panel.clientWidth - 12) / 2;
     const column = ({ end, charts, span, problem }) =>
       h(
         "div.end",
         { "data-key": `${end.guid} ${end.port}` },
-        h("h3", { title: end.name }, end.name),
-        problem ? h("p", {}, problem) : plot(charts, span, width, panel.clientHeight - 20),
+        h("h3", { title: end.name }, end.name, end.unseen && h("small", {}, " not seen now")),
+        problem ? h("p", {}, problem) : plot(charts, span, width, isNarrow ? 200 : panel.clientHeight - 20),
       );
-    fill(element("subject"), shown.title);
+    fill(element("subject"), shown.title, h("small", {}, `times in ${zonedTime(sweptAt).split(" ").at(-1)}`));
     fill(
       panel,
       shown.ends.length ? shown.ends.map(column) : h("p", {}, "Choose a host, a cable or a port to see its rates."),
     );
   }
 
+  /** What the ends have, and the chosen quantity even if they lack it. */
+  function offer(ends) {
+    const names = new Map(ends.flatMap(({ quantities }) => quantities ?? []));
+    if (chosen && !names.has(chosen)) names.set(chosen, chosen.replaceAll("_", " "));
+    const options = [["", "Traffic and errors"], ...d3.sort(names, ([id]) => id)];
+    fill(
+      quantity,
+      options.map(([value, name]) => h("option", { value, "data-key": value }, name)),
+    );
+    quantity.value = chosen;
+  }
+
+  async function read(end, hours) {
+    if (end.unseen && range.hidden) return { problem: "Its rates were not kept, since there is no history." };
+    const charts =
+      chosen || hours || end.unseen
+        ? await pastOf(end, hours || 1).then((past) => {
+            const span = [sweptAt - (hours || 1) * 3600e3, sweptAt];
+            // Only the history has a quantity's readings, and the sweeps of a node that is out of sight.
+            if (!hours) span[0] = Math.max(span[0], d3.min(past.series, (one) => Date.parse(one.samples[0].since)) ?? 0);
+            const own = chosen ? quantityCharts(past, chosen) : pastCharts(past, end, span);
+            return { span, quantities: quantitiesIn(past), ...own };
+          })
+        : await recentCharts(end);
+    return end.port || chosen ? charts : { ...charts, problem: "Choose one of its ports, or a quantity above." };
+  }
+
   async function load() {
     const selected = view.selected();
-    const fallback = busiest ? [busiest.from, busiest.to].map((end) => ({ ...end, name: view.nameOf(end) })) : [];
-    const ends = selected.any ? selected.ends : fallback;
+    const named = (end) => ({ ...end, name: view.nameOf(end) });
+    const whole = selected.guids.slice(0, 2).map((guid) => ({ guid, port: 0, unseen: selected.unseen.includes(guid) }));
+    const fallback = busiest ? [busiest.from, busiest.to] : [];
+    const ends = selected.ends.length ? selected.ends : (selected.any ? whole : fallback).map(named);
     const hours = Number(range.value);
-    const key = JSON.stringify([ends, hours]);
+    const key = JSON.stringify([ends, hours, chosen]);
     if (key === asked.key && (asked.pending || (hours && Date.now() - asked.at < HISTORY_MILLIS))) return;
     const request = (asked = { key, at: Date.now(), pending: true });
-    const read = (end) =>
-      (hours ? pastCharts(end, hours, sweptAt) : recentCharts(end)).then(
-        (data) => ({ end, ...data }),
-        (error) => ({ end, problem: error.message }),
-      );
-    const answers = await Promise.all(ends.map(read));
+    const answers = await Promise.all(
+      ends.map((end) =>
+        read(end, hours).then(
+          (data) => ({ end, ...data }),
+          (error) => ({ end, problem: error.message }),
+        ),
+      ),
+    );
     request.pending = false;
     if (request !== asked) return;
-    shown = { title: selected.any || !busiest ? "Rates" : "Rates of a busy cable", ends: answers };
+    shown = { title: selected.any || !busiest ? "Over time" : "A busy cable", ends: answers };
+    offer(answers);
     draw();
   }
 
+  /** The address keeps both choices, for a reload and for a link. */
+  function remember() {
+    const address = new URL(location.href);
+    for (const [name, value] of Object.entries({ plot: chosen, hours: Number(range.value) }))
+      value ? address.searchParams.set(name, value) : address.searchParams.delete(name);
+    history.replaceState(history.state, "", address);
+    load();
+  }
+
+  function recall() {
+    const query = new URLSearchParams(location.search);
+    chosen = query.get("plot") ?? "";
+    range.value = Object.values(RANGES).find((hours) => hours === Number(query.get("hours"))) ?? 0;
+  }
+
   range.append(...Object.entries(RANGES).map(([name, value]) => h("option", { value }, name)));
-  range.addEventListener("change", load);
+  recall();
+  range.addEventListener("change", remember);
+  quantity.addEventListener("change", () => {
+    chosen = quantity.value;
+    remember();
+  });
+  addEventListener("popstate", () => {
+    recall();
+    load();
+  });
   new ResizeObserver(draw).observe(panel);
   return {
     load,
     /** A profile may leave the history out. */
     offerHistory(has) {
-      range.hidden = !has;
-      if (!has) range.value = 0;
+      range.hidden = quantity.hidden = !has;
+      if (!has) [range.value, chosen] = [0, ""];
     },
     swept(time, rows) {
       sweptAt = Date.parse(time);

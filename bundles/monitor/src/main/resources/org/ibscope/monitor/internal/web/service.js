@@ -1,6 +1,6 @@
 // Asks the service, and chooses the moment at which an answer may change the page.
 
-const { h, fill, link, pressable, isSelected, dateAndTime } = ibscope;
+const { h, fill, link, pressable, isSelected, zonedTime } = ibscope;
 const element = (id) => document.getElementById(id);
 const sleep = (millis) => new Promise((resolve) => setTimeout(resolve, millis));
 
