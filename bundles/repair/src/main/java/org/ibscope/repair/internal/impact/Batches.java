@@ -113,12 +113,16 @@ final class Batches {
     /** What a batch cuts off, besides the hosts' cables that end in it. */
     private Optional<String> harm(List<Node> batch) {
         Outage outage = outage(batch);
+        boolean hasPlanes =
+                now.fabric().nodes().size() < snapshot.fabric().nodes().size();
         Set<String> hosts =
                 Impact.names(CutOff.of(now.fabric(), now.tiers(), now.isDown(), outage, null).ports().stream()
                         .filter(port -> !outage.cables().contains(Link.of(port))));
         return !hosts.isEmpty()
                 ? Optional.of("it would cut off " + HostList.compress(hosts))
                 : uplinks.stream()
+                        // Only a switch of several chips can lose a plane.
+                        .filter(loss -> hasPlanes)
                         .flatMap(loss -> new UplinkLoss(
                                         loss.node(),
                                         loss.full(),
