@@ -45,6 +45,7 @@
     <module>kubernetes</module>
     <module>auto-isolate</module>
     <module>report</module>
+    <module>certify</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

@@ -189,5 +189,10 @@
       <artifactId>report</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>certify</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,52 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.ibscope</groupId>
+    <artifactId>bundles</artifactId>
+    <version>1.1.0</version>
+  </parent>
+
+  <artifactId>certify</artifactId>
+  <description>The burn-in of new cables, and its sign-off; certify</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>core-mad</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>fabric-model</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>discovery</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>pma</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>counters</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>health</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>transport-sim</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>transport-sim</artifactId>
+      <version>${project.version}</version>
+      <type>test-jar</type>
+      <scope>test</scope>
+    </dependency>
+  </dependencies>
+</project>

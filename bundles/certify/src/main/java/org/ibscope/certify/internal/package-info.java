@@ -1,0 +1,5 @@
+/** The burn-in of new cables, and its sign-off; certify. */
+@NullMarked
+package org.ibscope.certify.internal;
+
+import org.jspecify.annotations.NullMarked;
