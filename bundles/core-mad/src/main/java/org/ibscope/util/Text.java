@@ -103,4 +103,9 @@ public final class Text {
         }
         return row.toString();
     }
+
+    /** A text as it stands in HTML, between tags or in double quotes. */
+    public static String html(String text) {
+        return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\"", "&quot;");
+    }
 }

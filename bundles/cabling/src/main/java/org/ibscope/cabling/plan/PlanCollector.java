@@ -1,5 +1,6 @@
 package org.ibscope.cabling.plan;
 
+import org.ibscope.fabric.site.PlannedCables;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -176,7 +177,7 @@ public final class PlanCollector implements Collector {
             }
         }
         return snapshot.with(PlanComparison.class, comparison)
-                .with(PlanNotes.class, comparison.notes())
+                .with(PlanNotes.class, comparison.notes()).with(PlannedCables.class, comparison.cables())
                 .with(UnseenCables.class, comparison.unseen());
     }
 

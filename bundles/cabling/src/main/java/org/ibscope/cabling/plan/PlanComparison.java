@@ -2,6 +2,8 @@ package org.ibscope.cabling.plan;
 
 import static java.util.Objects.requireNonNull;
 
+import org.ibscope.fabric.site.PlannedCables;
+import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -125,6 +127,17 @@ public final class PlanComparison {
 
     PlanNotes notes() {
         return new PlanNotes(Map.copyOf(notes));
+    }
+
+    PlannedCables cables() {
+        return new PlannedCables(rows.stream()
+                .map(row -> new PlannedCables.Cable(
+                        end(row.cable().a(), row.a()), end(row.cable().b(), row.b()), isHidden(row)))
+                .toList());
+    }
+
+    private static PlannedCables.End end(PlannedCable.End planned, @Nullable PortId found) {
+        return new PlannedCables.End(planned.device().toString(), planned.port(), planned.label(), planned.note(), found);
     }
 
     UnseenCables unseen() {

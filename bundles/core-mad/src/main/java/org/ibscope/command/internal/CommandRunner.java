@@ -1,5 +1,7 @@
 package org.ibscope.command.internal;
 
+import java.util.Optional;
+import picocli.CommandLine.UnmatchedArgumentException;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.function.Function;
@@ -21,6 +23,9 @@ public final class CommandRunner {
 
     /** What a shell reports for a process that SIGINT or SIGPIPE ended. */
     private static final int INTERRUPTED = 130, PIPE_CLOSED = 141;
+
+    /** The launcher's, as its help has them. */
+    private static final List<String> GLOBAL_OPTIONS = List.of("--demo", "--sim FILE", "--faults FILE", "--keys DIR", "--profile P", "--deploy DIR", "--socket PATH", "--max-age SECONDS", "--source scan|sa", "--timeout MS");
 
     private CommandRunner() {}
 
@@ -84,7 +89,7 @@ public final class CommandRunner {
             if (e.getCause() instanceof IbException failure) {
                 return fail(run, command, failure);
             }
-            run.warn(e.getMessage() + " (see " + name + " --help)");
+            run.warn(misplacedOption(e, name).orElse(e.getMessage() + " (see " + name + " --help)"));
             return spec.exitCodeOnInvalidInput();
         } catch (IbException e) {
             // Cleared before anything is written, because an interrupt closes a stream that is backed by a channel.
@@ -92,6 +97,18 @@ public final class CommandRunner {
             run.out().flush();
             return interrupted ? INTERRUPTED : fail(run, command, e);
         }
+    }
+
+    /** The compatible tools are called by their own names, with no place for a global option. */
+    private static Optional<String> misplacedOption(ParameterException failure, String name) {
+        return failure instanceof UnmatchedArgumentException unknown
+                        && failure.getCommandLine().getCommandSpec().exitCodeOnUsageHelp() == 0
+                ? unknown.getUnmatched().stream()
+                        .map(word -> word.split("=", 2)[0])
+                        .flatMap(word -> GLOBAL_OPTIONS.stream().filter(usage -> (usage + " ").startsWith(word + " ")))
+                        .findFirst()
+                        .map(usage -> usage.split(" ", 2)[0] + " belongs before the command: ibscope " + usage + " " + name)
+                : Optional.empty();
     }
 
     private static int fail(CommandRun run, IbCommand command, IbException failure) {

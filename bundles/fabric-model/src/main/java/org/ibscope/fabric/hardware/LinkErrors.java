@@ -2,6 +2,9 @@ package org.ibscope.fabric.hardware;
 
 import static java.util.Objects.requireNonNull;
 
+import java.time.Duration;
+import org.ibscope.mad.LinkRate;
+import org.jspecify.annotations.Nullable;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
@@ -27,6 +30,13 @@ public final class LinkErrors {
     public static final Set<Counter> COUNTERS = Collections.unmodifiableSet(GRAVE.keySet());
 
     private LinkErrors() {}
+
+    /** With no error in this time, the port counters show {@link #BIT_ERROR_RATE} with 95% confidence. */
+    public static Duration timeToProve(@Nullable LinkRate rate) {
+        double oneLaneOfSdr = 2.5e9 / Byte.SIZE;
+        double bytes = rate == null ? oneLaneOfSdr : rate.signalBytesPerSecond().orElse(oneLaneOfSdr);
+        return Duration.ofMillis(Math.round(1000 * 3 / BIT_ERROR_RATE / Byte.SIZE / bytes));
+    }
 
     /** The total that is grave unless it is known to be old, and the count that is grave in an hour. */
     public static long grave(Counter counter) {

@@ -1,5 +1,6 @@
 package org.ibscope.repair.internal.isolate;
 
+import org.ibscope.health.CountersSince;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -86,7 +87,7 @@ public final class TrialCollector implements Collector {
         if (trials.isEmpty()) {
             return snapshot.with(Reading.class, new Reading(Instant.now(), List.of(), Set.of()));
         }
-        Seen seen = new Seen(TrialCounters.latest(snapshot));
+        Seen seen = new Seen(CountersSince.latest(snapshot));
         TrialJudge.Instruments instruments = new LiveInstruments(collectors, health, fabric, context);
         Reading reading = context.previous()
                 .filter(previous -> previous.fabric().equals(fabric) && isQuiet(trials, previous, seen))
@@ -110,7 +111,7 @@ public final class TrialCollector implements Collector {
                     CounterValues old = before.get(end.id()), values = now.counters.get(end.id());
                     return (old == null || values == null)
                             ? values == null
-                            : !values.differs(old, TrialCounters.ERRORS);
+                            : !values.differs(old, CountersSince.ERRORS);
                 });
     }
 

@@ -2,6 +2,7 @@ package org.ibscope.repair.internal.isolate;
 
 import static java.util.Objects.requireNonNull;
 
+import org.ibscope.health.CountersSince;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -152,7 +153,7 @@ final class TrialJudge {
             return restart.apply("the device at its far end was replaced");
         }
         Snapshot start = instruments.restore(trial.start());
-        TrialCounters counters = TrialCounters.of(start, reading);
+        CountersSince counters = CountersSince.of(start, reading);
         if (counters.showReboot()) {
             return restart.apply(REBOOT);
         }
@@ -190,7 +191,7 @@ final class TrialJudge {
                 judge(reading, start, elapsed, false), link, trial.checks(), instruments::countsErrors, elapsed);
         // What the old cable got stuck is no fault of the new one, but it hides any. The checks know which counters
         // matter.
-        return verdict.isBad() || !TrialCounters.of(start, reading).anyIsStuck()
+        return verdict.isBad() || !CountersSince.of(start, reading).anyIsStuck()
                 ? verdict
                 : verdict.withObstacles(TrialVerdict.faults(judge(reading, start, elapsed, true), link).stream()
                         .map(stuck -> stuck + ", so new errors cannot be seen. Clear the counter with perfquery -R.")
@@ -204,7 +205,7 @@ final class TrialJudge {
                 reading.get(Counters.class).isEmpty()
                         ? gains
                         : gains.with(
-                                Counters.class, TrialCounters.of(start, reading).gains(window, showsStuck)));
+                                Counters.class, CountersSince.of(start, reading).gains(window, showsStuck)));
     }
 
     private Optional<Link> link(Isolation cable) {

@@ -1,5 +1,6 @@
 package org.ibscope.repair.internal.isolate;
 
+import org.ibscope.fabric.hardware.LinkErrors;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -23,7 +24,6 @@ import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
-import org.ibscope.mad.LinkRate;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.ibscope.util.Text;
@@ -37,12 +37,6 @@ import org.ibscope.util.Text;
  * @param measured the checks that had counts since the trial began, and found no fault in them
  */
 record TrialVerdict(List<String> faults, List<String> obstacles, Duration left, String proof, Set<String> measured) {
-    /** With no error in this many bits, the specification's BER of 1e-12 holds with 95% confidence. */
-    private static final double LEAST_BITS = 3e12;
-
-    /** What a lane of SDR signals, for a link whose rate has no name. */
-    private static final double SLOWEST_BYTES_PER_SECOND = 2.5e9 / 8;
-
     static TrialVerdict failed(List<String> faults) {
         return new TrialVerdict(faults, List.of(), Duration.ZERO, "", Set.of());
     }
@@ -113,7 +107,7 @@ record TrialVerdict(List<String> faults, List<String> obstacles, Duration left, 
         Set<String> obstacles = new LinkedHashSet<>();
         report.snapshot().gaps().forEach(gap -> obstacles.add(fabric.describe(gap)));
         // Port counters have no limit of their own that says how long to watch them.
-        Duration left = leastTime(cable).minus(elapsed);
+        Duration left = LinkErrors.timeToProve(cable.rate()).minus(elapsed);
         Set<String> measured = new HashSet<>();
         Map<String, List<String>> unable = new LinkedHashMap<>();
         for (Outcome outcome : report.outcomes()) {
@@ -156,14 +150,6 @@ record TrialVerdict(List<String> faults, List<String> obstacles, Duration left, 
                 left.isNegative() ? Duration.ZERO : left,
                 proof.toString(),
                 measured);
-    }
-
-    private static Duration leastTime(Link cable) {
-        LinkRate rate = cable.rate();
-        double bytes = rate == null
-                ? SLOWEST_BYTES_PER_SECOND
-                : rate.signalBytesPerSecond().orElse(SLOWEST_BYTES_PER_SECOND);
-        return Duration.ofMillis(Math.round(1000 * LEAST_BITS / Byte.SIZE / bytes));
     }
 
     TrialVerdict withObstacles(List<String> more) {

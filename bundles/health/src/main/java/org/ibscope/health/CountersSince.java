@@ -1,4 +1,4 @@
-package org.ibscope.repair.internal.isolate;
+package org.ibscope.health;
 
 import static java.util.Objects.requireNonNull;
 
@@ -18,29 +18,29 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.pma.CounterValues;
 
-/** The port counters of a cable's ends, when its trial began and now. */
-record TrialCounters(Map<PortId, CounterValues> start, Map<PortId, CounterValues> now) {
-    static final List<Counter> ERRORS = Stream.of(Counter.values())
+/** Port counters when a trial or a burn-in began, and now. */
+public record CountersSince(Map<PortId, CounterValues> start, Map<PortId, CounterValues> now) {
+    public static final List<Counter> ERRORS = Stream.of(Counter.values())
             .filter(counter -> !counter.isTraffic() && counter != Counter.XMIT_WAIT)
             .toList();
 
     /** A reboot takes a link down once or twice. */
     private static final int DOWNS_OF_A_REBOOT = 2;
 
-    static TrialCounters of(Snapshot start, Snapshot now) {
-        return new TrialCounters(latest(start), latest(now));
+    public static CountersSince of(Snapshot start, Snapshot now) {
+        return new CountersSince(latest(start), latest(now));
     }
 
-    static Map<PortId, CounterValues> latest(Snapshot snapshot) {
+    public static Map<PortId, CounterValues> latest(Snapshot snapshot) {
         return snapshot.get(Counters.class).map(Counters::latest).orElse(Map.of());
     }
 
     /**
      * What they have gained, as a window that began at zero.
      *
-     * @param showsStuck whether a counter that was stuck before the trial shows as stuck, or as quiet
+     * @param showsStuck whether a counter that was stuck at the start shows as stuck, or as quiet
      */
-    Counters gains(Duration elapsed, boolean showsStuck) {
+    public Counters gains(Duration elapsed, boolean showsStuck) {
         Map<PortId, CounterValues> zeros = new HashMap<>(), gains = new HashMap<>();
         ports().forEach(port -> {
             Map<Counter, Long> zero = new EnumMap<>(Counter.class), gain = new EnumMap<>(Counter.class);
@@ -87,17 +87,17 @@ record TrialCounters(Map<PortId, CounterValues> start, Map<PortId, CounterValues
                         Long.compareUnsigned(value, before(port).get(counter).orElse(0)) < 0);
     }
 
-    boolean anyIsStuck() {
+    public boolean anyIsStuck() {
         return ports().anyMatch(port -> ERRORS.stream().anyMatch(after(port)::isSaturated));
     }
 
     /** Traffic counters do not tell: a performance manager clears the narrow ones every few seconds. */
-    boolean wereCleared() {
+    public boolean wereCleared() {
         return ports().anyMatch(port -> ERRORS.stream().anyMatch(counter -> hasFallen(port, counter)));
     }
 
     /** Both ends count a flap. After a reboot only the end that stayed up has counted it, or the other has begun anew. */
-    boolean showReboot() {
+    public boolean showReboot() {
         LongSummaryStatistics downs = ports().flatMapToLong(port -> gain(port, Counter.LINK_DOWNED).stream())
                 .summaryStatistics();
         return downs.getMax() > 0
