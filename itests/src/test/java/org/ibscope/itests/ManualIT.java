@@ -20,7 +20,8 @@ import org.junit.jupiter.params.provider.MethodSource;
 
 /** Holds the manual to the product: its commands run, its samples are real, and its links lead somewhere. */
 class ManualIT {
-    private static final Pattern NEEDS_NO_FABRIC = Pattern.compile("(\\./)?ibscope( .*)? (--demo\\b|itests/).*");
+    private static final Pattern NEEDS_NO_FABRIC =
+            Pattern.compile("(\\./)?ibscope( .*)? (--demo\\b|itests/|share/examples/).*");
 
     /** These never end, need the launcher, or have a test of their own. */
     private static final Pattern LEFT_OUT = Pattern.compile(" (serve|--watch|--deploy|--socket|--profile)\\b|\\.gogo");
@@ -146,6 +147,8 @@ class ManualIT {
                 .map(word -> word.replaceAll("^['\"]|['\"]$", ""))
                 .map(word ->
                         word.startsWith("itests/") ? Outcome.ROOT.resolve(word).toString() : word)
+                .map(word ->
+                        word.startsWith("share/") ? Outcome.HOME.resolve(word).toString() : word)
                 .toList();
     }
 

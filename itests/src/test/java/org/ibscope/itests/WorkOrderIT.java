@@ -59,7 +59,7 @@ class WorkOrderIT {
                         "--work-order",
                         folder.resolve("order.html"))
                 .expect(1);
-        assertThat(folder.resolve("order.html")).content().contains("<td>&lt;b&gt;</td>");
+        assertThat(folder.resolve("order.html")).content().contains(">&lt;b&gt;</td>");
     }
 
     private static List<String> cells(String row) {

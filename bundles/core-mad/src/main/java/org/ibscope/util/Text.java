@@ -106,6 +106,10 @@ public final class Text {
 
     /** A text as it stands in HTML, between tags or in double quotes. */
     public static String html(String text) {
-        return printable(text).replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;").replace("\"", "&quot;");
+        return printable(text)
+                .replace("&", "&amp;")
+                .replace("<", "&lt;")
+                .replace(">", "&gt;")
+                .replace("\"", "&quot;");
     }
 }

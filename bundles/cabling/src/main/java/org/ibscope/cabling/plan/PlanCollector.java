@@ -1,6 +1,5 @@
 package org.ibscope.cabling.plan;
 
-import org.ibscope.fabric.site.PlannedCables;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -20,6 +19,7 @@ import org.ibscope.fabric.check.SnapshotReader;
 import org.ibscope.fabric.file.FabricFiles;
 import org.ibscope.fabric.hardware.NvidiaModels;
 import org.ibscope.fabric.site.PlanNotes;
+import org.ibscope.fabric.site.PlannedCables;
 import org.ibscope.fabric.site.UnseenCables;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.InputException;
@@ -177,7 +177,8 @@ public final class PlanCollector implements Collector {
             }
         }
         return snapshot.with(PlanComparison.class, comparison)
-                .with(PlanNotes.class, comparison.notes()).with(PlannedCables.class, comparison.cables())
+                .with(PlanNotes.class, comparison.notes())
+                .with(PlannedCables.class, comparison.cables())
                 .with(UnseenCables.class, comparison.unseen());
     }
 

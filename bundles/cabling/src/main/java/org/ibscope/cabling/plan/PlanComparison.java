@@ -2,8 +2,6 @@ package org.ibscope.cabling.plan;
 
 import static java.util.Objects.requireNonNull;
 
-import org.ibscope.fabric.site.PlannedCables;
-import org.jspecify.annotations.Nullable;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -23,7 +21,9 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.site.PlanNotes;
+import org.ibscope.fabric.site.PlannedCables;
 import org.ibscope.fabric.site.UnseenCables;
+import org.jspecify.annotations.Nullable;
 
 /** How a fabric differs from a plan. What is unread on either side differs in nothing. */
 public final class PlanComparison {
@@ -137,7 +137,8 @@ public final class PlanComparison {
     }
 
     private static PlannedCables.End end(PlannedCable.End planned, @Nullable PortId found) {
-        return new PlannedCables.End(planned.device().toString(), planned.port(), planned.label(), planned.note(), found);
+        return new PlannedCables.End(
+                planned.device().toString(), planned.port(), planned.label(), planned.note(), found);
     }
 
     UnseenCables unseen() {

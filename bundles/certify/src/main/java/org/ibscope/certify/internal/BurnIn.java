@@ -46,29 +46,44 @@ final class BurnIn {
     }
 
     /** Begins a window with each subnet's first reading. Without a length, it is as long as the checks need. */
-    Certificate begin(List<Snapshot> readings, Instant now, Optional<Duration> length, List<CableResult> passedBefore) {
+    Certificate begin(
+            List<Snapshot> readings, Instant now, Optional<Duration> length, Optional<SavedProgress> retested) {
         readings.forEach(reading -> subnets.add(new SubnetWindow(health, counting, reading, reading)));
-        passed = passedBefore;
+        passed = retested.map(SavedProgress::passed).orElse(List.of());
         since = now;
         Certificate first = next(readings, now);
+        // Without a plan, only the last window knows which cables there should be.
+        results = Results.withVanished(
+                first.measured(),
+                retested.filter(any -> !criteria.hasPlan())
+                        .map(SavedProgress::cables)
+                        .orElse(List.of()));
         window = length.orElse(Duration.ofSeconds(Times.seconds(first.needs()) + 1));
-        return new Certificate(fabric, release, criteria, window, since, now, first.firmware(), first.measured(), first.others());
+        return new Certificate(
+                fabric, release, criteria, window, since, now, first.firmware(), results, first.others());
     }
 
     /** Goes on with a window. The devices have kept counting meanwhile. */
     Certificate resume(SavedProgress saved, List<Snapshot> readings, Instant now, Optional<Duration> length) {
-        Set<PortId> known = saved.cables().stream().flatMap(result -> result.cable().ports().stream()).collect(Collectors.toSet());
+        Set<PortId> known = saved.cables().stream()
+                .flatMap(result -> result.cable().ports().stream())
+                .collect(Collectors.toSet());
         if (saved.subnets().size() != readings.size()
-                || readings.stream().anyMatch(reading -> known.stream().allMatch(port -> reading.fabric().port(port) == null))) {
+                || readings.stream()
+                        .anyMatch(reading ->
+                                known.stream().allMatch(port -> reading.fabric().port(port) == null))) {
             throw new InputException("the saved burn-in is of another fabric, or of other subnets");
         }
         for (int i = 0; i < readings.size(); i++) {
-            subnets.add(SubnetWindow.restore(health, counting, readings.get(i), saved.subnets().get(i)));
+            subnets.add(SubnetWindow.restore(
+                    health, counting, readings.get(i), saved.subnets().get(i)));
         }
         since = saved.since();
         window = length.orElse(saved.window());
         results = saved.cables();
-        passed = saved.passed().stream().filter(result -> result.since().isBefore(since)).toList();
+        passed = saved.passed().stream()
+                .filter(result -> result.since().isBefore(since))
+                .toList();
         return next(readings, now);
     }
 
@@ -81,7 +96,11 @@ final class BurnIn {
             cables.addAll(judged.cables());
             others.addAll(judged.others());
         }
-        results = Results.next(cables, results, passed, readings.stream().allMatch(reading -> reading.fabric().complete()));
+        results = Results.next(
+                cables,
+                results,
+                passed,
+                readings.stream().allMatch(reading -> reading.fabric().complete()));
         return new Certificate(fabric, release, criteria, window, since, now, firmware(readings), results, others);
     }
 
@@ -95,10 +114,14 @@ final class BurnIn {
             for (Measurement value : reading.measurements().of(FIRMWARE)) {
                 PortId device = Planes.of(reading.fabric()).whole(value.port());
                 Node node = reading.fabric().node(value.port().node());
-                String model = (node != null && node.isSwitch() ? "Switch " : "Adapter ") + String.join(" ", value.labels());
-                devices.computeIfAbsent(model + ": " + value.text(), unused -> new HashSet<>()).add(device.node());
+                String model =
+                        (node != null && node.isSwitch() ? "Switch " : "Adapter ") + String.join(" ", value.labels());
+                devices.computeIfAbsent(model + ": " + value.text(), unused -> new HashSet<>())
+                        .add(device.node());
             }
         }
-        return devices.entrySet().stream().map(each -> each.getKey() + " on " + Text.count(each.getValue().size(), "device")).toList();
+        return devices.entrySet().stream()
+                .map(each -> each.getKey() + " on " + Text.count(each.getValue().size(), "device"))
+                .toList();
     }
 }

@@ -36,17 +36,21 @@ record Cable(String key, String id, CableEnd a, CableEnd b, String rate, Place p
 
     /** One, or those of its two transceivers. */
     String serials() {
-        return Stream.of(a.serial(), b.serial()).filter(text -> !text.isEmpty()).distinct().collect(Collectors.joining(" / "));
+        return Stream.of(a.serial(), b.serial())
+                .filter(text -> !text.isEmpty())
+                .distinct()
+                .collect(Collectors.joining(" / "));
     }
 
     /** A serial number that was not read is no sign of another cable. */
     boolean isReplacedBy(Cable now) {
         return !ports().equals(now.ports())
-                || Stream.of(a, b).anyMatch(old -> Stream.of(now.a, now.b)
-                        .anyMatch(end -> end.id().equals(old.id())
-                                && !end.serial().isEmpty()
-                                && !old.serial().isEmpty()
-                                && !end.serial().equals(old.serial())));
+                || Stream.of(a, b)
+                        .anyMatch(old -> Stream.of(now.a, now.b)
+                                .anyMatch(end -> end.id().equals(old.id())
+                                        && !end.serial().isEmpty()
+                                        && !old.serial().isEmpty()
+                                        && !end.serial().equals(old.serial())));
     }
 
     @Override

@@ -15,7 +15,14 @@ import org.jspecify.annotations.Nullable;
  * @param port 0 if it is not known
  */
 record CableEnd(
-        @Nullable Guid guid, String description, String name, int port, String label, String rack, String serial, String part) {
+        @Nullable Guid guid,
+        String description,
+        String name,
+        int port,
+        String label,
+        String rack,
+        String serial,
+        String part) {
     Optional<PortId> id() {
         return guid == null || port == 0 ? Optional.empty() : Optional.of(new PortId(guid, port));
     }
@@ -51,6 +58,10 @@ record CableEnd(
     }
 
     static String text(JsonInput saved, String member) {
-        return saved.get(member).optional().map(JsonInput::text).map(Text::printable).orElse("");
+        return saved.get(member)
+                .optional()
+                .map(JsonInput::text)
+                .map(Text::printable)
+                .orElse("");
     }
 }

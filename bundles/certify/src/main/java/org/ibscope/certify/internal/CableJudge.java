@@ -64,26 +64,37 @@ final class CableJudge {
         planes = Planes.of(fabric);
         sheets = CableList.of(report.snapshot()).stream().map(Sheet::new).toList();
         for (Sheet sheet : sheets) {
-            sheet.cable.ports().forEach(port -> byPort.computeIfAbsent(port, unused -> new ArrayList<>()).add(sheet));
+            sheet.cable
+                    .ports()
+                    .forEach(port -> byPort.computeIfAbsent(port, unused -> new ArrayList<>())
+                            .add(sheet));
         }
         report.outcomes().forEach(outcome -> {
             if (isOfCables(outcome.traits())) {
                 outcome.findings().forEach(finding -> add(outcome, finding));
-                outcome.accepted().forEach(finding -> at(finding.ports())
-                        .forEach(sheet -> sheet.reasons.add(Reason.remark(outcome.id(), "accepted: " + words(finding)))));
+                outcome.accepted()
+                        .forEach(finding -> at(finding.ports())
+                                .forEach(sheet ->
+                                        sheet.reasons.add(Reason.remark(outcome.id(), "accepted: " + words(finding)))));
                 addCoverage(outcome);
             } else {
                 outcome.findings().forEach(finding -> addOther(outcome, finding, outcome.isRequired()));
             }
-            if (outcome.isRequired() && outcome.status() == Status.UNPROVEN && (!isOfCables(outcome.traits()) || outcome.coverage().total() == 0)) {
+            if (outcome.isRequired()
+                    && outcome.status() == Status.UNPROVEN
+                    && (!isOfCables(outcome.traits()) || outcome.coverage().total() == 0)) {
                 others.add(Reason.doubt(outcome.id(), outcome.reason(fabric).orElse(""), ""));
             }
         });
         // The finding that explains a cable's fault may be of another kind.
-        report.outcomes().stream().filter(outcome -> isOfCables(outcome.traits())).forEach(outcome -> outcome.explained().stream()
-                .filter(finding -> !at(finding.ports()).stream().allMatch(Sheet::hasFailed))
-                .forEach(finding -> add(outcome, finding)));
-        report.snapshot().distinctGaps().forEach(gap -> others.add(Reason.doubt("", fabric.describe(gap), gap.advice())));
+        report.outcomes().stream()
+                .filter(outcome -> isOfCables(outcome.traits()))
+                .forEach(outcome -> outcome.explained().stream()
+                        .filter(finding -> !at(finding.ports()).stream().allMatch(Sheet::hasFailed))
+                        .forEach(finding -> add(outcome, finding)));
+        report.snapshot()
+                .distinctGaps()
+                .forEach(gap -> others.add(Reason.doubt("", fabric.describe(gap), gap.advice())));
     }
 
     static boolean isOfCables(CheckTraits traits) {
@@ -91,7 +102,10 @@ final class CableJudge {
     }
 
     private List<Sheet> at(List<PortId> ports) {
-        return ports.stream().flatMap(port -> byPort.getOrDefault(planes.whole(port), List.of()).stream()).distinct().toList();
+        return ports.stream()
+                .flatMap(port -> byPort.getOrDefault(planes.whole(port), List.of()).stream())
+                .distinct()
+                .toList();
     }
 
     private void add(Outcome outcome, Finding finding) {
@@ -99,21 +113,35 @@ final class CableJudge {
             return;
         }
         List<Sheet> concerned = at(finding.ports());
-        concerned.forEach(sheet -> sheet.reasons.add(
-                new Reason(Verdict.FAIL, outcome.id(), words(finding), finding.advice(), !outcome.traits().counts())));
+        concerned.forEach(sheet -> sheet.reasons.add(new Reason(
+                Verdict.FAIL,
+                outcome.id(),
+                words(finding),
+                finding.advice(),
+                !outcome.traits().counts())));
         if (concerned.isEmpty()) {
-            addOther(outcome, finding, outcome.isRequired() || !outcome.traits().kinds().isEmpty());
+            addOther(
+                    outcome,
+                    finding,
+                    outcome.isRequired() || !outcome.traits().kinds().isEmpty());
         }
     }
 
     /** Without the cable's name and parts, which its row has. */
     private static String words(Finding finding) {
-        return finding.ports().size() <= 2 ? finding.wording().problem() : finding.wording().headline();
+        return finding.ports().size() <= 2
+                ? finding.wording().problem()
+                : finding.wording().headline();
     }
 
     private void addOther(Outcome outcome, Finding finding, boolean counts) {
         if (finding.severity() != Severity.INFO) {
-            others.add(new Reason(counts ? Verdict.FAIL : Verdict.PASS, outcome.id(), finding.wording().headline(), finding.advice(), false));
+            others.add(new Reason(
+                    counts ? Verdict.FAIL : Verdict.PASS,
+                    outcome.id(),
+                    finding.wording().headline(),
+                    finding.advice(),
+                    false));
         }
     }
 
@@ -122,17 +150,23 @@ final class CableJudge {
         String check = outcome.id();
         at(coverage.judged()).forEach(sheet -> sheet.judges.add(check));
         if (outcome.traits().counts()) {
-            coverage.exempt().forEach(part -> at(part.subjects())
-                    .forEach(sheet -> sheet.reasons.add(Reason.remark(check, "not judged: " + part.evidence().reason()))));
+            coverage.exempt()
+                    .forEach(part -> at(part.subjects())
+                            .forEach(sheet -> sheet.reasons.add(Reason.remark(
+                                    check, "not judged: " + part.evidence().reason()))));
         }
         for (Coverage.Part part : coverage.unproven()) {
             Evidence evidence = part.evidence();
             Reason doubt = Reason.doubt(
-                    check, evidence.needs().isZero() ? evidence.reason() : "the window is too short for a verdict", evidence.advice());
-            for (Sheet sheet : at(part.subjects())) {
-                sheet.judges.add(check);
-                sheet.reasons.add(doubt);
-                sheet.needs = Times.longest(sheet.needs, evidence.needs());
+                    check,
+                    evidence.needs().isZero() ? evidence.reason() : "the window is too short for a verdict",
+                    evidence.advice());
+            for (PortId subject : part.subjects()) {
+                for (Sheet sheet : at(List.of(subject))) {
+                    sheet.judges.add(check);
+                    sheet.reasons.add(doubt);
+                    sheet.needs = Times.longest(sheet.needs, part.at(subject).needs());
+                }
             }
             if (part.subjects().contains(Coverage.NOWHERE)) {
                 others.add(doubt);
@@ -151,16 +185,24 @@ final class CableJudge {
 
     /** The faults at a cable, by its key. */
     Map<String, List<Reason>> faults() {
-        return sheets.stream().collect(Collectors.toMap(
-                sheet -> sheet.cable.key(),
-                sheet -> sheet.reasons.stream().filter(reason -> reason.verdict() == Verdict.FAIL).toList()));
+        return sheets.stream()
+                .collect(Collectors.toMap(
+                        sheet -> sheet.cable.key(),
+                        sheet -> sheet.reasons.stream()
+                                .filter(reason -> reason.verdict() == Verdict.FAIL)
+                                .toList()));
     }
 
     /** {@code timed} are the collectors whose data grows with time. */
     List<CableResult> results(Set<String> timed, Instant since, Instant until) {
         Map<String, Set<String>> sources = new HashMap<>();
-        report.outcomes().stream().filter(outcome -> outcome.traits().counts()).forEach(outcome -> sources.put(
-                outcome.id(), outcome.traits().needs().stream().filter(timed::contains).collect(Collectors.toSet())));
+        report.outcomes().stream()
+                .filter(outcome -> outcome.traits().counts())
+                .forEach(outcome -> sources.put(
+                        outcome.id(),
+                        outcome.traits().needs().stream()
+                                .filter(timed::contains)
+                                .collect(Collectors.toSet())));
         return sheets.stream()
                 .map(sheet -> {
                     placement(sheet).ifPresent(sheet.reasons::add);
@@ -173,7 +215,13 @@ final class CableJudge {
                                 Duration.between(since, until));
                     }
                     return new CableResult(
-                            sheet.cable, sheet.reasons.stream().distinct().toList(), sheet.judges, sheet.needs, bytes(sheet.cable), since, until);
+                            sheet.cable,
+                            sheet.reasons.stream().distinct().toList(),
+                            sheet.judges,
+                            sheet.needs,
+                            bytes(sheet.cable),
+                            since,
+                            until);
                 })
                 .toList();
     }
@@ -184,7 +232,9 @@ final class CableJudge {
             case NOT_PLANNED -> Optional.of(Reason.remark("", "it is not in the plan"));
             case MISPLACED -> Optional.of(Reason.remark("", "it is not where the plan has it"));
             case MISSING ->
-                Optional.of(Reason.fault("it is planned, and has no link", "Plug it in, and check that both ports are enabled and have power."))
+                Optional.of(Reason.fault(
+                                "it is planned, and has no link",
+                                "Plug it in, and check that both ports are enabled and have power."))
                         .filter(any -> !sheet.hasFailed());
             case HIDDEN -> Optional.of(Reason.doubt("", "it is in a part of the fabric that was not read", ""));
         };
@@ -196,7 +246,12 @@ final class CableJudge {
             sheet.reasons.add(Reason.doubt("", "no check could count its errors", ""));
         } else if (sources.equals(Set.of(Counters.COLLECTOR))) {
             // Port counters have no limit of their own that says how long to watch them.
-            LinkRate rate = sheet.cable.a().id().map(planes.merged()::port).map(Port::rate).orElse(null);
+            LinkRate rate = sheet.cable
+                    .a()
+                    .id()
+                    .map(planes.merged()::port)
+                    .map(Port::rate)
+                    .orElse(null);
             Duration left = LinkErrors.timeToProve(rate).minus(elapsed);
             if (left.toMillis() > 0) {
                 sheet.needs = Times.longest(sheet.needs, left);

@@ -41,7 +41,8 @@ final class CableList {
         labels = PortLabels.of(snapshot.withFabric(fabric));
         serials = texts(snapshot, CableSerial.QUANTITY);
         parts = texts(snapshot, CableSerial.PART);
-        snapshot.get(PlanNotes.class).ifPresent(plan -> plan.byPort().forEach((port, note) -> notes.put(planes.whole(port), note)));
+        snapshot.get(PlanNotes.class)
+                .ifPresent(plan -> plan.byPort().forEach((port, note) -> notes.put(planes.whole(port), note)));
         // A link to a node within a switch is no cable.
         fabric.links().stream()
                 .filter(link -> link.ends().stream().noneMatch(end -> end.node().isBuiltIn()))
@@ -49,12 +50,16 @@ final class CableList {
     }
 
     static List<Cable> of(Snapshot snapshot) {
-        return new CableList(snapshot).list(snapshot.get(PlannedCables.class).map(PlannedCables::cables).orElse(List.of()));
+        return new CableList(snapshot)
+                .list(snapshot.get(PlannedCables.class)
+                        .map(PlannedCables::cables)
+                        .orElse(List.of()));
     }
 
     private Map<PortId, String> texts(Snapshot snapshot, Quantity quantity) {
         return snapshot.measurements().of(quantity).stream()
-                .collect(Collectors.toMap(value -> planes.whole(value.port()), Measurement::text, (first, plane) -> first));
+                .collect(Collectors.toMap(
+                        value -> planes.whole(value.port()), Measurement::text, (first, plane) -> first));
     }
 
     private List<Cable> list(List<PlannedCables.Cable> plan) {
@@ -62,12 +67,18 @@ final class CableList {
         // A plan may have a row for each plane.
         List<PlannedCables.Cable> rows = plan.stream()
                 .filter(row -> ports(row).size() < 2 || seen.add(Set.copyOf(ports(row))))
-                .filter(row -> ports(row).stream().map(fabric::port).noneMatch(port -> port != null && port.node().isBuiltIn()))
+                .filter(row -> ports(row).stream()
+                        .map(fabric::port)
+                        .noneMatch(port -> port != null && port.node().isBuiltIn()))
                 .toList();
-        Map<PlannedCables.Cable, Link> found = new IdentityHashMap<>();
+        IdentityHashMap<PlannedCables.Cable, Link> found = new IdentityHashMap<>();
         claim(rows, found, (row, link) -> link.ends().stream().map(Port::id).allMatch(ports(row)::contains));
         // The plug that was moved is more often the switch's.
-        claim(rows, found, (row, link) -> link.ends().stream().anyMatch(end -> !end.node().isSwitch() && ports(row).contains(end.id())));
+        claim(
+                rows,
+                found,
+                (row, link) -> link.ends().stream()
+                        .anyMatch(end -> !end.node().isSwitch() && ports(row).contains(end.id())));
         claim(rows, found, (row, link) -> true);
 
         Map<String, Integer> repeats = new HashMap<>();
@@ -89,25 +100,36 @@ final class CableList {
     }
 
     /** Gives each row that has no cable yet one in its ports that fits. */
-    private void claim(List<PlannedCables.Cable> rows, Map<PlannedCables.Cable, Link> found, BiPredicate<PlannedCables.Cable, Link> fits) {
-        rows.stream().filter(row -> !found.containsKey(row)).forEach(row -> ports(row).stream()
-                .flatMap(port -> Stream.ofNullable(unclaimed.get(port)))
-                .filter(link -> fits.test(row, link))
-                .findFirst()
-                .ifPresent(link -> {
-                    found.put(row, link);
-                    link.ends().forEach(end -> unclaimed.remove(end.id()));
-                }));
+    private void claim(
+            List<PlannedCables.Cable> rows,
+            IdentityHashMap<PlannedCables.Cable, Link> found,
+            BiPredicate<PlannedCables.Cable, Link> fits) {
+        rows.stream()
+                .filter(row -> !found.containsKey(row))
+                .forEach(row -> ports(row).stream()
+                        .flatMap(port -> Stream.ofNullable(unclaimed.get(port)))
+                        .filter(link -> fits.test(row, link))
+                        .findFirst()
+                        .ifPresent(link -> {
+                            found.put(row, link);
+                            link.ends().forEach(end -> unclaimed.remove(end.id()));
+                        }));
     }
 
     private List<PortId> ports(PlannedCables.Cable row) {
-        return Stream.of(row.a(), row.b()).flatMap(end -> Stream.ofNullable(end.found())).map(planes::whole).toList();
+        return Stream.of(row.a(), row.b())
+                .flatMap(end -> Stream.ofNullable(end.found()))
+                .map(planes::whole)
+                .toList();
     }
 
     private Cable planned(String key, PlannedCables.Cable row, @Nullable Link link) {
-        String id = row.a().note().cableId().isEmpty() ? row.b().note().cableId() : row.a().note().cableId();
+        String id = row.a().note().cableId().isEmpty()
+                ? row.b().note().cableId()
+                : row.a().note().cableId();
         if (link == null) {
-            return new Cable(key, id, end(row.a()), end(row.b()), "", row.isHidden() ? Cable.Place.HIDDEN : Cable.Place.MISSING);
+            return new Cable(
+                    key, id, end(row.a()), end(row.b()), "", row.isHidden() ? Cable.Place.HIDDEN : Cable.Place.MISSING);
         }
         boolean isInPlace = link.ends().stream().map(Port::id).allMatch(ports(row)::contains);
         return found(key, id, link, isInPlace ? Cable.Place.AS_PLANNED : Cable.Place.MISPLACED);
@@ -123,7 +145,14 @@ final class CableList {
                 .map(fabric::port)
                 .map(this::end)
                 .orElseGet(() -> new CableEnd(
-                        null, planned.device(), planned.device(), planned.port(), planned.label(), planned.note().rack(), "", ""));
+                        null,
+                        planned.device(),
+                        planned.device(),
+                        planned.port(),
+                        planned.label(),
+                        planned.note().rack(),
+                        "",
+                        ""));
     }
 
     private CableEnd end(Port port) {

@@ -20,7 +20,13 @@ import org.jspecify.annotations.Nullable;
  * @param bytes what it carried both ways; null if that is not known
  */
 record CableResult(
-        Cable cable, List<Reason> reasons, Set<String> judgedBy, Duration needs, @Nullable Double bytes, Instant since, Instant until) {
+        Cable cable,
+        List<Reason> reasons,
+        Set<String> judgedBy,
+        Duration needs,
+        @Nullable Double bytes,
+        Instant since,
+        Instant until) {
     /** Management packets alone stay below this. */
     private static final double IDLE_BYTES_PER_SECOND = 1e6;
 
@@ -29,16 +35,24 @@ record CableResult(
     }
 
     boolean isIdle() {
-        return bytes != null && bytes <= IDLE_BYTES_PER_SECOND * Duration.between(since, until).toMillis() / 1e3;
+        return bytes != null
+                && bytes
+                        <= IDLE_BYTES_PER_SECOND
+                                * Duration.between(since, until).toMillis()
+                                / 1e3;
     }
 
     /** Those that decide its verdict. */
     List<Reason> deciding() {
-        return reasons.stream().filter(reason -> reason.verdict() == verdict() && verdict() != Verdict.PASS).toList();
+        return reasons.stream()
+                .filter(reason -> reason.verdict() == verdict() && verdict() != Verdict.PASS)
+                .toList();
     }
 
     List<Reason> remarks() {
-        return reasons.stream().filter(reason -> reason.verdict() == Verdict.PASS).toList();
+        return reasons.stream()
+                .filter(reason -> reason.verdict() == Verdict.PASS)
+                .toList();
     }
 
     CableResult withUnknownTraffic() {
@@ -47,7 +61,13 @@ record CableResult(
 
     CableResult with(List<Reason> more) {
         return new CableResult(
-                cable, Stream.concat(reasons.stream(), more.stream()).distinct().toList(), judgedBy, needs, bytes, since, until);
+                cable,
+                Stream.concat(reasons.stream(), more.stream()).distinct().toList(),
+                judgedBy,
+                needs,
+                bytes,
+                since,
+                until);
     }
 
     /**
@@ -65,7 +85,8 @@ record CableResult(
         for (Reason old : earlier.reasons) {
             boolean isFault = old.verdict() == Verdict.FAIL;
             boolean isToldAgain = isFault && says(old.check(), Verdict.FAIL);
-            boolean isJudgedAgain = !isSpoiled && judgedBy.contains(old.check()) && !says(old.check(), Verdict.UNPROVEN);
+            boolean isJudgedAgain =
+                    !isSpoiled && judgedBy.contains(old.check()) && !says(old.check(), Verdict.UNPROVEN);
             if (!isToldAgain && (old.lasts() || (isFault && !isJudgedAgain))) {
                 kept.add(old);
             }
@@ -73,7 +94,8 @@ record CableResult(
         if (cable.isFound()) {
             earlier.judgedBy.stream()
                     .filter(check -> !judgedBy.contains(check))
-                    .forEach(check -> kept.add(Reason.doubt(check, "it was judged earlier in the window, and has no reading now", "")));
+                    .forEach(check -> kept.add(
+                            Reason.doubt(check, "it was judged earlier in the window, and has no reading now", "")));
         }
         Set<String> judges = new TreeSet<>(judgedBy);
         judges.addAll(earlier.judgedBy);
@@ -81,13 +103,19 @@ record CableResult(
     }
 
     private boolean says(String check, Verdict verdict) {
-        return reasons.stream().anyMatch(reason -> reason.verdict() == verdict && reason.check().equals(check));
+        return reasons.stream()
+                .anyMatch(
+                        reason -> reason.verdict() == verdict && reason.check().equals(check));
     }
 
     Json json() {
         return cable.json()
                 .put("verdict", verdict())
-                .put("reasons", reasons.stream().filter(reason -> reason.verdict() != Verdict.PASS).map(Reason::json))
+                .put(
+                        "reasons",
+                        reasons.stream()
+                                .filter(reason -> reason.verdict() != Verdict.PASS)
+                                .map(Reason::json))
                 .put("remarks", remarks().stream().map(Reason::json))
                 .put("judgedBy", judgedBy.stream().sorted())
                 .put("secondsNeeded", Times.seconds(needs))

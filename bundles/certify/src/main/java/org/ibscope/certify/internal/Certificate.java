@@ -48,7 +48,7 @@ record Certificate(
     }
 
     boolean isFromEarlier(CableResult result) {
-        return result.since().isBefore(since);
+        return result.since().isBefore(since) && result.verdict() == Verdict.PASS;
     }
 
     Verdict verdict() {
@@ -58,7 +58,8 @@ record Certificate(
 
     /** "257 cables: 253 pass, 4 fail, 0 unproven". */
     String counts() {
-        Map<Verdict, Long> counts = cables().stream().collect(Collectors.groupingBy(CableResult::verdict, Collectors.counting()));
+        Map<Verdict, Long> counts =
+                cables().stream().collect(Collectors.groupingBy(CableResult::verdict, Collectors.counting()));
         return Text.count(measured.size(), "cable")
                 + Stream.of(Verdict.PASS, Verdict.FAIL, Verdict.UNPROVEN)
                         .map(verdict -> String.format(Locale.ROOT, "%,d %s", counts.getOrDefault(verdict, 0L), verdict))
@@ -78,13 +79,24 @@ record Certificate(
         List<String> notes = new ArrayList<>();
         Duration elapsed = Duration.between(since, until);
         if (!isFinished()) {
-            notes.add("Interrupted after " + Times.text(elapsed) + " of " + Times.text(window) + ". To go on, add --resume.");
+            notes.add("Interrupted after " + Times.text(elapsed) + " of " + Times.text(window)
+                    + ". To go on, add --resume.");
         } else if (!needs().isZero()) {
-            notes.add("The window was too short. To lengthen it, add --resume --window " + Times.seconds(elapsed.plus(needs())) + ".");
+            notes.add("The window was too short. To lengthen it, add --resume --window "
+                    + Times.seconds(elapsed.plus(needs())) + ".");
         }
-        List<Cable> idle = measured.stream().filter(CableResult::isIdle).map(CableResult::cable).toList();
+        List<Cable> idle = measured.stream()
+                .filter(CableResult::isIdle)
+                .map(CableResult::cable)
+                .toList();
         if (!idle.isEmpty()) {
-            notes.add(Text.count(idle.size(), "cable") + " carried no traffic" + (idle.size() == measured.size() ? "" : ": " + Text.some(idle))
+            notes.add(Text.count(idle.size(), "cable") + " carried no traffic"
+                    + (idle.size()
+                                    == measured.stream()
+                                            .filter(result -> result.cable().isFound())
+                                            .count()
+                            ? ""
+                            : ": " + Text.some(idle))
                     + ". An idle link still shows its bit errors, but not those that come with load and heat.");
         }
         long earlier = measured.stream().filter(this::isFromEarlier).count();
@@ -95,7 +107,7 @@ record Certificate(
                 .flatMap(result -> result.remarks().stream())
                 .collect(Collectors.groupingBy(Reason::toString, TreeMap::new, Collectors.counting()))
                 .forEach((remark, count) -> notes.add(Text.count(count, "cable") + ": " + remark));
-        if (!criteria.options().containsKey("plan")) {
+        if (!criteria.hasPlan()) {
             notes.add("There was no plan, so a cable that is missing or in the wrong port may have gone unseen.");
         }
         return notes;

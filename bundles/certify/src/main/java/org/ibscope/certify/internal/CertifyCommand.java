@@ -80,7 +80,10 @@ public final class CertifyCommand extends ScanCommand {
     @Option(names = "--retest", description = "Begin a new window for the cables that did not pass the last one.")
     private boolean retest;
 
-    @Option(names = "--progress", paramLabel = "FILE", description = "Keep the progress here, not in the state folder's certify.json.")
+    @Option(
+            names = "--progress",
+            paramLabel = "FILE",
+            description = "Keep the progress here, not in the state folder's certify.json.")
     private @Nullable Path progress;
 
     @Option(names = "--all", description = "List every cable that did not pass, or carried no traffic.")
@@ -88,7 +91,10 @@ public final class CertifyCommand extends ScanCommand {
 
     @Activate
     public CertifyCommand(
-            @Reference MadService mad, @Reference Snapshots snapshots, @Reference CollectorRegistry collectors, @Reference Health health) {
+            @Reference MadService mad,
+            @Reference Snapshots snapshots,
+            @Reference CollectorRegistry collectors,
+            @Reference Health health) {
         super(mad);
         this.snapshots = snapshots;
         this.collectors = collectors;
@@ -113,7 +119,8 @@ public final class CertifyCommand extends ScanCommand {
         Certificate certificate;
         if (progress == null) {
             try (LockFile unused = LockFile.tryTake(file.resolveSibling("certify.lock"))
-                    .orElseThrow(() -> new InputException("another certify is using " + file + ". Give this one its own --progress FILE"))) {
+                    .orElseThrow(() -> new InputException(
+                            "another certify is using " + file + ". Give this one its own --progress FILE"))) {
                 certificate = measure(settings, file, call);
             }
         } else {
@@ -140,7 +147,8 @@ public final class CertifyCommand extends ScanCommand {
                 .flatMap(List::stream)
                 .map(input -> input.toAbsolutePath().normalize())
                 .collect(Collectors.toCollection(HashSet::new));
-        for (Path output : Stream.of(html, csv, progress).filter(Objects::nonNull).toList()) {
+        for (Path output :
+                Stream.of(html, csv, progress).filter(Objects::nonNull).toList()) {
             Path whole = output.toAbsolutePath().normalize();
             if (!used.add(whole)) {
                 throw usage(output + " is named twice, so it would be overwritten");
@@ -153,7 +161,9 @@ public final class CertifyCommand extends ScanCommand {
 
     private Certificate measure(Settings settings, Path file, Invocation call) {
         String option = Collector.WINDOW.name();
-        Optional<Duration> window = settings.get(option).stream().reduce((first, last) -> last).map(text -> Numbers.parseSeconds("--window", text));
+        Optional<Duration> window = settings.get(option).stream()
+                .reduce((first, last) -> last)
+                .map(text -> Numbers.parseSeconds("--window", text));
         // The window is this command's own. The collectors read once each time.
         Snapshot prepared = options.prepare(settings.with(option, List.of()), Optional.empty());
         Criteria criteria = Criteria.of(settings, prepared, health);
@@ -171,7 +181,7 @@ public final class CertifyCommand extends ScanCommand {
                     call.setting("version").orElse(""));
             Certificate latest = resume
                     ? burnIn.resume(saved.orElseThrow(), first, began, window)
-                    : burnIn.begin(first, now(), window, saved.map(SavedProgress::passed).orElse(List.of()));
+                    : burnIn.begin(first, now(), window, saved);
             if (!resume) {
                 SavedProgress.setAside(file);
             }
@@ -203,8 +213,12 @@ public final class CertifyCommand extends ScanCommand {
     private List<Snapshot> read(Sources sources, Needs needs, Snapshot prepared) {
         Instant began = now();
         // A new source, since one keeps its scan.
-        List<Snapshot> readings = sources.take(sources.all(), source -> snapshots.take(source.through(source.session().orElseThrow()), needs, prepared));
-        if (readings.stream().anyMatch(reading -> reading.taken().filter(time -> time.isBefore(began)).isPresent())) {
+        List<Snapshot> readings = sources.take(
+                sources.all(),
+                source -> snapshots.take(source.through(source.session().orElseThrow()), needs, prepared));
+        if (readings.stream()
+                .anyMatch(reading ->
+                        reading.taken().filter(time -> time.isBefore(began)).isPresent())) {
             throw new InputException("certify needs readings of its own. Leave out --max-age and IBSCOPE_MAX_AGE");
         }
         return readings;
@@ -212,7 +226,8 @@ public final class CertifyCommand extends ScanCommand {
 
     private String name(List<Source> sources, List<Snapshot> readings, Invocation call) {
         List<String> names = IntStream.range(0, sources.size())
-                .mapToObj(i -> snapshots.subnetName(sources.get(i), readings.get(i).fabric()))
+                .mapToObj(i ->
+                        snapshots.subnetName(sources.get(i), readings.get(i).fabric()))
                 .toList();
         return Text.all(names) + " (" + DataOrigin.of(call, null, Map.of()).source() + ")";
     }
@@ -223,16 +238,23 @@ public final class CertifyCommand extends ScanCommand {
         }
         Duration needed = Duration.between(first.since(), first.until()).plus(first.needs());
         if (!first.needs().isZero()) {
-            call.warn("proving the BER limit takes a window of " + Times.text(needed) + " (--window " + Times.seconds(needed) + ")"
-                    + (needed.compareTo(first.window()) > 0 ? ". This one is shorter, so good cables may stay unproven" : ""));
+            call.warn("proving the BER limit takes a window of " + Times.text(needed) + " (--window "
+                    + Times.seconds(needed) + ")"
+                    + (needed.compareTo(first.window()) > 0
+                            ? ". This one is shorter, so good cables may stay unproven"
+                            : ""));
         }
-        long tested = first.measured().stream().filter(result -> !first.isFromEarlier(result)).count();
-        call.warn("testing " + Text.count(tested, "cable") + " until " + Times.text(first.since().plus(first.window())));
+        long tested = first.measured().stream()
+                .filter(result -> !first.isFromEarlier(result))
+                .count();
+        call.warn("testing " + Text.count(tested, "cable") + " until "
+                + Times.text(first.since().plus(first.window())));
     }
 
     /** Waits for the time of the next reading. */
     private static void await(Certificate latest, Invocation call) throws InterruptedException {
-        Duration step = Times.longest(SHORTEST_STEP, Collections.min(List.of(latest.window().dividedBy(READINGS), LONGEST_STEP)));
+        Duration step = Times.longest(
+                SHORTEST_STEP, Collections.min(List.of(latest.window().dividedBy(READINGS), LONGEST_STEP)));
         Instant due = Collections.min(List.of(now().plus(step), latest.since().plus(latest.window())));
         while (now().isBefore(due)) {
             call.progress(() -> status(latest, now()));
@@ -241,7 +263,10 @@ public final class CertifyCommand extends ScanCommand {
     }
 
     private static String status(Certificate latest, Instant time) {
-        long failed = latest.measured().stream().filter(result -> result.verdict() == Verdict.FAIL).count();
-        return Times.text(Duration.between(latest.since(), time)) + " of " + Times.text(latest.window()) + ", " + Text.count(failed, "cable") + " failed so far";
+        long failed = latest.measured().stream()
+                .filter(result -> result.verdict() == Verdict.FAIL)
+                .count();
+        return Times.text(Duration.between(latest.since(), time)) + " of " + Times.text(latest.window()) + ", "
+                + Text.count(failed, "cable") + " failed so far";
     }
 }

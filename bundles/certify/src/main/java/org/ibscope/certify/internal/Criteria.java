@@ -35,7 +35,8 @@ record Criteria(Map<String, String> options, List<String> thresholds, List<Strin
             }
         });
         List<String> checks = health.traits().entrySet().stream()
-                .filter(check -> CableJudge.isOfCables(check.getValue()) && CheckOptions.includes(prepared, check.getKey()))
+                .filter(check ->
+                        CableJudge.isOfCables(check.getValue()) && CheckOptions.includes(prepared, check.getKey()))
                 .map(Map.Entry::getKey)
                 .sorted()
                 .toList();
@@ -43,11 +44,18 @@ record Criteria(Map<String, String> options, List<String> thresholds, List<Strin
         return new Criteria(
                 options,
                 Stream.concat(
-                                declared.stream().map(each -> each.name() + "=" + Units.number(each.in(prepared))),
+                                declared.stream()
+                                        .map(each -> new Threshold(each.name(), each.in(prepared), "").toString()),
                                 settings.get("threshold").stream()
-                                        .filter(text -> declared.stream().allMatch(each -> each.parse(text).isEmpty())))
+                                        .filter(text -> declared.stream()
+                                                .allMatch(
+                                                        each -> each.parse(text).isEmpty())))
                         .toList(),
                 checks);
+    }
+
+    boolean hasPlan() {
+        return options.containsKey("plan");
     }
 
     /** What it has that others lack, and the reverse. */
@@ -75,7 +83,9 @@ record Criteria(Map<String, String> options, List<String> thresholds, List<Strin
     static Criteria read(JsonInput saved) {
         JsonInput given = saved.get("options");
         return new Criteria(
-                given.names().stream().collect(Collectors.toMap(name -> name, name -> given.get(name).text())),
+                given.names().stream()
+                        .collect(Collectors.toMap(
+                                name -> name, name -> given.get(name).text())),
                 saved.get("thresholds").items().map(JsonInput::text).toList(),
                 saved.get("checks").items().map(JsonInput::text).toList());
     }

@@ -34,7 +34,8 @@ record Reason(Verdict verdict, String check, String message, String advice, bool
 
     @Override
     public String toString() {
-        return ((check.isEmpty() ? "" : check + ": ") + message + (message.endsWith(".") ? " " : ". ") + advice).strip();
+        return ((check.isEmpty() ? "" : check + ": ") + message + (message.endsWith(".") ? " " : ". ") + advice)
+                .strip();
     }
 
     Json json() {

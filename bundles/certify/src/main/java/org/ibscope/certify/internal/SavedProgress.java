@@ -17,14 +17,22 @@ import org.ibscope.util.UserFiles;
  * @param passed those of the cables that have passed a whole window
  * @param subnets each subnet's first reading, in the order in which they are read
  */
-record SavedProgress(Criteria criteria, Duration window, Instant since, List<CableResult> cables, List<CableResult> passed, List<JsonInput> subnets) {
+record SavedProgress(
+        Criteria criteria,
+        Duration window,
+        Instant since,
+        List<CableResult> cables,
+        List<CableResult> passed,
+        List<JsonInput> subnets) {
     private static final int VERSION = 1;
 
     static SavedProgress read(Path file) {
         JsonInput saved = new StoredFile(file, VERSION)
                 .read()
-                .orElseThrow(() -> new InputException("there is no earlier burn-in to go on from: " + file + " does not exist"));
-        List<CableResult> cables = saved.get("cables").items().map(CableResult::read).toList();
+                .orElseThrow(() ->
+                        new InputException("there is no earlier burn-in to go on from: " + file + " does not exist"));
+        List<CableResult> cables =
+                saved.get("cables").items().map(CableResult::read).toList();
         Instant since = Times.instant(saved.get("since"));
         boolean isFinished = saved.get("finished").flag();
         return new SavedProgress(
@@ -33,18 +41,20 @@ record SavedProgress(Criteria criteria, Duration window, Instant since, List<Cab
                 since,
                 cables,
                 cables.stream()
-                        .filter(result -> result.verdict() == Verdict.PASS && (isFinished || result.since().isBefore(since)))
+                        .filter(result -> result.verdict() == Verdict.PASS
+                                && (isFinished || result.since().isBefore(since)))
                         .toList(),
                 saved.get("subnets").items().toList());
     }
 
     static void write(Path file, Certificate certificate, List<SubnetWindow> subnets) {
-        new StoredFile(file, VERSION).write(json -> json.put("criteria", certificate.criteria().json())
-                .put("windowMillis", certificate.window().toMillis())
-                .put("since", certificate.since())
-                .put("finished", certificate.isFinished())
-                .put("cables", certificate.measured().stream().map(CableResult::json))
-                .put("subnets", subnets.stream().map(SubnetWindow::json)));
+        new StoredFile(file, VERSION)
+                .write(json -> json.put("criteria", certificate.criteria().json())
+                        .put("windowMillis", certificate.window().toMillis())
+                        .put("since", certificate.since())
+                        .put("finished", certificate.isFinished())
+                        .put("cables", certificate.measured().stream().map(CableResult::json))
+                        .put("subnets", subnets.stream().map(SubnetWindow::json)));
     }
 
     /** Keeps one earlier burn-in, so that a forgotten --resume costs nothing. */
@@ -58,7 +68,8 @@ record SavedProgress(Criteria criteria, Duration window, Instant since, List<Cab
     void requireSame(Criteria now, Path file) {
         List<String> differences = now.differences(criteria);
         if (!differences.isEmpty()) {
-            throw new InputException("the burn-in in " + file + " " + Text.some(differences) + ". Give the same options, or begin a new one");
+            throw new InputException("the burn-in in " + file + " " + Text.some(differences)
+                    + ". Give the same options, or begin a new one");
         }
     }
 }

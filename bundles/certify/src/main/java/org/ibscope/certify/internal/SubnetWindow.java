@@ -45,8 +45,8 @@ final class SubnetWindow {
     }
 
     static SubnetWindow restore(Health health, CollectorRunner counting, Snapshot now, JsonInput saved) {
-        Function<String, Snapshot> reading = member ->
-                counting.restore(Snapshot.of(now.fabric()), name -> saved.get(member).get(name).optional());
+        Function<String, Snapshot> reading = member -> counting.restore(
+                Snapshot.of(now.fabric()), name -> saved.get(member).get(name).optional());
         return new SubnetWindow(health, counting, reading.apply("start"), reading.apply("previous"));
     }
 
@@ -73,25 +73,36 @@ final class SubnetWindow {
         previous = reading;
         Snapshot gains = counting.apply(reading, (own, now) -> own.countFrom(now, start));
         Function<Boolean, CableJudge> judge = showsStuck -> new CableJudge(health.judge(
-                reading.get(Counters.class).isEmpty() ? gains : gains.with(Counters.class, counters.gains(elapsed, showsStuck))));
+                reading.get(Counters.class).isEmpty()
+                        ? gains
+                        : gains.with(Counters.class, counters.gains(elapsed, showsStuck))));
         CableJudge own = judge.apply(false);
-        // A counter that was stuck before the window is no fault within it, but hides any. The checks know which ones matter.
-        Map<String, List<Reason>> hidden = counters.anyIsStuck() ? judge.apply(true).faults() : Map.of();
-        Set<String> timed = counting.collectors().stream().map(RegisteredCollector::name).collect(Collectors.toSet());
+        // A counter that was stuck before the window is no fault within it, but hides any. The checks know which ones
+        // matter.
+        Map<String, List<Reason>> hidden =
+                counters.anyIsStuck() ? judge.apply(true).faults() : Map.of();
+        Set<String> timed =
+                counting.collectors().stream().map(RegisteredCollector::name).collect(Collectors.toSet());
         Planes planes = Planes.of(reading.fabric());
         List<CableResult> cables = new ArrayList<>();
         for (CableResult result : own.results(timed, since, until)) {
-            List<PortId> ports = result.cable().ports().stream().flatMap(port -> planes.planes(port).stream()).map(Port::id).toList();
+            List<PortId> ports = result.cable().ports().stream()
+                    .flatMap(port -> planes.planes(port).stream())
+                    .map(Port::id)
+                    .toList();
             List<Reason> doubts = new ArrayList<>();
             if (result.verdict() != Verdict.FAIL) {
                 hidden.getOrDefault(result.cable().key(), List.of())
                         .forEach(stuck -> doubts.add(Reason.doubt(
-                                stuck.check(), stuck.message() + ", so new errors cannot be seen", "Clear the counter with perfquery -R.")));
+                                stuck.check(),
+                                stuck.message() + ", so new errors cannot be seen",
+                                "Clear the counter with perfquery -R.")));
             }
             if (at(ports, counters).wereCleared() || at(ports, lately).wereCleared()) {
                 doubts.add(Reason.spoiled("its error counters were cleared during the window"));
             }
-            boolean hasStuckTraffic = at(ports, counters).start().values().stream().anyMatch(values -> values.isSaturated(Counter.XMIT_DATA));
+            boolean hasStuckTraffic = at(ports, counters).start().values().stream()
+                    .anyMatch(values -> values.isSaturated(Counter.XMIT_DATA));
             cables.add((hasStuckTraffic && result.isIdle() ? result.withUnknownTraffic() : result).with(doubts));
         }
         return new Judgement(cables, own.others());

@@ -22,7 +22,9 @@ final class Times {
     /** "40 s", "25 min" or "2 h 5 min". */
     static String text(Duration time) {
         long seconds = time.plusMillis(500).toSeconds(), minutes = (seconds + 30) / 60;
-        return seconds < 120 ? seconds + " s" : minutes < 120 ? minutes + " min" : minutes / 60 + " h " + minutes % 60 + " min";
+        return seconds < 120
+                ? seconds + " s"
+                : minutes < 120 ? minutes + " min" : minutes / 60 + " h " + minutes % 60 + " min";
     }
 
     static String text(Instant time) {

@@ -1,9 +1,8 @@
 package org.ibscope.command.internal;
 
-import java.util.Optional;
-import picocli.CommandLine.UnmatchedArgumentException;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Streams;
@@ -16,6 +15,7 @@ import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.ParseResult;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Parses a command's arguments, runs it, and turns each way of failing into a message and an exit status. */
 public final class CommandRunner {
@@ -25,7 +25,17 @@ public final class CommandRunner {
     private static final int INTERRUPTED = 130, PIPE_CLOSED = 141;
 
     /** The launcher's, as its help has them. */
-    private static final List<String> GLOBAL_OPTIONS = List.of("--demo", "--sim FILE", "--faults FILE", "--keys DIR", "--profile P", "--deploy DIR", "--socket PATH", "--max-age SECONDS", "--source scan|sa", "--timeout MS");
+    private static final List<String> GLOBAL_OPTIONS = List.of(
+            "--demo",
+            "--sim FILE",
+            "--faults FILE",
+            "--keys DIR",
+            "--profile P",
+            "--deploy DIR",
+            "--socket PATH",
+            "--max-age SECONDS",
+            "--source scan|sa",
+            "--timeout MS");
 
     private CommandRunner() {}
 
@@ -107,7 +117,8 @@ public final class CommandRunner {
                         .map(word -> word.split("=", 2)[0])
                         .flatMap(word -> GLOBAL_OPTIONS.stream().filter(usage -> (usage + " ").startsWith(word + " ")))
                         .findFirst()
-                        .map(usage -> usage.split(" ", 2)[0] + " belongs before the command: ibscope " + usage + " " + name)
+                        .map(usage ->
+                                usage.split(" ", 2)[0] + " belongs before the command: ibscope " + usage + " " + name)
                 : Optional.empty();
     }
 

@@ -40,8 +40,25 @@ public record Coverage(String unit, List<PortId> judged, List<Part> exempt, List
     /** Half the ports of a healthy fabric may be exempt, such as all with copper cables. */
     private static final int PORTS_LISTED = 100;
 
-    /** The subjects that were not judged for one reason. */
-    public record Part(Evidence evidence, List<PortId> subjects) {
+    /**
+     * The subjects that were not judged for one reason.
+     *
+     * @param evidence that of the subject which needs the longest measurement
+     * @param times how long each needs, where only time is lacking
+     */
+    public record Part(Evidence evidence, List<PortId> subjects, Map<PortId, Duration> times) {
+        public Part(Evidence evidence, List<PortId> subjects) {
+            this(evidence, subjects, Map.of());
+        }
+
+        /** The evidence of one subject. A slow link needs longer than a fast one. */
+        public Evidence at(PortId subject) {
+            Duration own = times.get(subject);
+            return own == null
+                    ? evidence
+                    : new Evidence(evidence.kind(), evidence.reason(), evidence.advice(), own, evidence.isStuck());
+        }
+
         /** The evidence's own advice, or else how long to measure. */
         public String advice() {
             return evidence.needs().isZero()
@@ -59,6 +76,7 @@ public record Coverage(String unit, List<PortId> judged, List<Part> exempt, List
         private final List<PortId> judged = new ArrayList<>();
         private final Map<Evidence, List<PortId>> subjects = new LinkedHashMap<>();
         private final Map<Evidence, Evidence> longest = new LinkedHashMap<>();
+        private final Map<Evidence, Map<PortId, Duration>> times = new LinkedHashMap<>();
 
         public Builder(String unit) {
             this.unit = unit;
@@ -72,6 +90,9 @@ public record Coverage(String unit, List<PortId> judged, List<Part> exempt, List
                         evidence.kind(), evidence.reason(), evidence.advice(), Duration.ZERO, evidence.isStuck());
                 subjects.computeIfAbsent(key, unused -> new ArrayList<>()).add(subject);
                 longest.merge(key, evidence, Evidence::and);
+                if (!evidence.needs().isZero()) {
+                    times.computeIfAbsent(key, unused -> new LinkedHashMap<>()).put(subject, evidence.needs());
+                }
             }
             return this;
         }
@@ -83,8 +104,10 @@ public record Coverage(String unit, List<PortId> judged, List<Part> exempt, List
         private List<Part> parts(Evidence.Kind kind) {
             return subjects.entrySet().stream()
                     .filter(each -> each.getKey().kind() == kind)
-                    .map(each ->
-                            new Part(longest.getOrDefault(each.getKey(), each.getKey()), List.copyOf(each.getValue())))
+                    .map(each -> new Part(
+                            longest.getOrDefault(each.getKey(), each.getKey()),
+                            List.copyOf(each.getValue()),
+                            Map.copyOf(times.getOrDefault(each.getKey(), Map.of()))))
                     .toList();
         }
     }
@@ -208,7 +231,7 @@ public record Coverage(String unit, List<PortId> judged, List<Part> exempt, List
     private static List<Part> only(List<Part> parts, Predicate<PortId> keeps) {
         return parts.stream()
                 .map(part -> new Part(
-                        part.evidence, part.subjects.stream().filter(keeps).toList()))
+                        part.evidence, part.subjects.stream().filter(keeps).toList(), part.times))
                 .filter(part -> !part.subjects.isEmpty())
                 .toList();
     }

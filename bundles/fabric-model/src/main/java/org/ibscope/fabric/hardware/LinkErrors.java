@@ -3,13 +3,13 @@ package org.ibscope.fabric.hardware;
 import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
-import org.ibscope.mad.LinkRate;
-import org.jspecify.annotations.Nullable;
 import java.util.Collections;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.Set;
+import org.ibscope.mad.LinkRate;
 import org.ibscope.mad.pm.Counter;
+import org.jspecify.annotations.Nullable;
 
 /** The errors that a cable itself causes, and how many are too many. */
 public final class LinkErrors {

@@ -1,6 +1,5 @@
 package org.ibscope.repair.internal.isolate;
 
-import org.ibscope.health.CountersSince;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,6 +18,7 @@ import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.site.CablesOnTrial;
 import org.ibscope.fabric.watch.Event;
+import org.ibscope.health.CountersSince;
 import org.ibscope.health.Health;
 import org.ibscope.pma.CounterValues;
 import org.ibscope.util.InputException;

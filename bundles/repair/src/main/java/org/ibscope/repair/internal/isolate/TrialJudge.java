@@ -2,7 +2,6 @@ package org.ibscope.repair.internal.isolate;
 
 import static java.util.Objects.requireNonNull;
 
-import org.ibscope.health.CountersSince;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -16,6 +15,7 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.health.CountersSince;
 import org.ibscope.health.Report;
 import org.ibscope.mad.LinkRate;
 import org.ibscope.util.IbException;

@@ -1,6 +1,5 @@
 package org.ibscope.repair.internal.isolate;
 
-import org.ibscope.fabric.hardware.LinkErrors;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -22,6 +21,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Finds;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.hardware.LinkErrors;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.util.Json;

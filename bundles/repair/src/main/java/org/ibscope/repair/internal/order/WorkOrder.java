@@ -42,16 +42,21 @@ record WorkOrder(List<List<String>> rows, String doubt, long otherFindings) {
             "Check",
             "Problem",
             "Step",
-            "After");
+            "After",
+            "Fabric",
+            "Scope");
 
     /** One subnet's steps after another's. */
     static WorkOrder of(Reports reports) {
         List<List<String>> rows = new ArrayList<>();
         List<WorkOrder> orders = new ArrayList<>();
-        for (Report report : reports.all()) {
-            orders.add(of(report, rows.size()));
-            rows.addAll(orders.get(orders.size() - 1).rows);
-        }
+        reports.bySubnet().forEach((name, report) -> {
+            WorkOrder own = of(report, rows.size());
+            orders.add(own);
+            List<String> subject = List.of(OrderSubject.fabric(name, report), OrderSubject.scope(report));
+            own.rows.forEach(row ->
+                    rows.add(Stream.concat(row.stream(), subject.stream()).toList()));
+        });
         return new WorkOrder(
                 rows,
                 orders.stream()

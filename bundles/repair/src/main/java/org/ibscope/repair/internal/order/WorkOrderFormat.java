@@ -23,6 +23,7 @@ public final class WorkOrderFormat implements ReportFormat {
         <head>
         <meta charset="utf-8">
         <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
+        <meta name="viewport" content="width=device-width, initial-scale=1">
         <title>Work order</title>
         <style>
         @page { size: landscape; margin: 12mm }
@@ -30,11 +31,21 @@ public final class WorkOrderFormat implements ReportFormat {
         table { border-collapse: collapse; width: 100%% }
         th, td { border: 1px solid #888; padding: 3pt 5pt; text-align: left; vertical-align: top }
         tr { break-inside: avoid }
+        @media screen and (max-width: 1000px) {
+          body { font-size: 16px; overflow-wrap: anywhere }
+          table, tbody { display: block }
+          thead, td:empty { display: none }
+          tbody tr { display: flex; flex-direction: column; border: 1px solid #888; margin-bottom: 1em; padding: .5em }
+          td { border: 0; padding: .1em 0 .1em 5.5em; text-indent: -5.5em }
+          td::before { content: attr(data-name); display: inline-block; width: 5.5em; text-indent: 0; color: #555; font-weight: normal }
+          td[data-name=Step], td[data-name=After], td[data-name=Action] { order: -1; font-weight: bold }
+          td[data-name=Done] { order: 1 }
+        }
         </style>
         </head>
         <body>
         <h1>Work order</h1>
-        <p>%s</p>
+        %s<p>%s</p>
         <table>
         <thead>%s</thead>
         <tbody>
@@ -61,7 +72,7 @@ public final class WorkOrderFormat implements ReportFormat {
     public byte[] render(Reports reports, Path file, String caption) {
         WorkOrder order = WorkOrder.of(reports);
         return (file.toString().matches("(?is).*\\.html?")
-                        ? page(order, caption)
+                        ? page(order, reports, caption)
                         : Stream.concat(Stream.of(WorkOrder.HEADINGS), order.rowsWithDoubt().stream())
                                 .map(row -> Text.csvRow(row.toArray()) + "\n")
                                 .collect(Collectors.joining()))
@@ -69,11 +80,12 @@ public final class WorkOrderFormat implements ReportFormat {
     }
 
     /** Paper has no room for empty columns. */
-    private static String page(WorkOrder order, String caption) {
+    private static String page(WorkOrder order, Reports reports, String caption) {
         List<List<String>> rows = order.rows();
-        int firstOfOrder = WorkOrder.HEADINGS.indexOf("Step");
+        int firstOfOrder = WorkOrder.HEADINGS.indexOf("Step"), fabric = WorkOrder.HEADINGS.indexOf("Fabric");
         int[] used = IntStream.concat(
-                        IntStream.range(firstOfOrder, WorkOrder.HEADINGS.size()), IntStream.range(0, firstOfOrder))
+                        IntStream.range(firstOfOrder, fabric + (reports.areSeveral() ? 1 : 0)),
+                        IntStream.range(0, firstOfOrder))
                 .filter(column -> rows.stream().anyMatch(row -> !row.get(column).isEmpty()))
                 .toArray();
         long others = order.otherFindings();
@@ -83,20 +95,25 @@ public final class WorkOrderFormat implements ReportFormat {
                         ? ""
                         : " The report also has " + Text.count(others, "finding") + " for an administrator.");
         return PAGE.formatted(
-                escape(summary) + (order.doubt().isEmpty() ? "" : " <strong>" + escape(order.doubt()) + "</strong>"),
+                reports.bySubnet().entrySet().stream()
+                        .map(each -> "<p><b>Fabric:</b> "
+                                + Text.html(OrderSubject.fabric(each.getKey(), each.getValue())) + "<br><b>Scope:</b> "
+                                + Text.html(OrderSubject.scope(each.getValue())) + "</p>\n")
+                        .collect(Collectors.joining()),
+                Text.html(summary)
+                        + (order.doubt().isEmpty() ? "" : " <strong>" + Text.html(order.doubt()) + "</strong>"),
                 row("th", "Done", WorkOrder.HEADINGS, used),
                 rows.stream().map(row -> row("td", "&#9744;", row, used)).collect(Collectors.joining()));
     }
 
+    /** On a phone, each cell shows its own heading. */
     private static String row(String tag, String first, List<String> cells, int[] used) {
-        return Stream.concat(
-                        Stream.of(first),
-                        IntStream.of(used).mapToObj(cells::get).map(WorkOrderFormat::escape))
-                .map(cell -> "<" + tag + ">" + cell + "</" + tag + ">")
-                .collect(Collectors.joining("", "<tr>", "</tr>\n"));
+        return IntStream.of(used)
+                .mapToObj(column -> cell(tag, WorkOrder.HEADINGS.get(column), Text.html(cells.get(column))))
+                .collect(Collectors.joining("", "<tr>" + cell(tag, "Done", first), "</tr>\n"));
     }
 
-    private static String escape(String text) {
-        return text.replace("&", "&amp;").replace("<", "&lt;").replace(">", "&gt;");
+    private static String cell(String tag, String heading, String html) {
+        return "<" + tag + (tag.equals("td") ? " data-name=\"" + heading + "\">" : ">") + html + "</" + tag + ">";
     }
 }

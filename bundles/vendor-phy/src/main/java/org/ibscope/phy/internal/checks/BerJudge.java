@@ -186,7 +186,10 @@ final class BerJudge implements CableCheck.Judge {
     private Symptom symptom(Severity severity, String text, CableEnd end, Optional<CableEnd> far, boolean isGrowth) {
         String advice = severity == Severity.INFO
                 ? "It was below the limit between the two readings, so the fault may be fixed."
-                : repair(end, far) + (isGrowth || cables.isWatched() ? "" : howToMeasure(end));
+                : repair(end, far)
+                        + (isGrowth || cables.isWatched() || cables.mode() == Cables.Mode.SINCE
+                                ? ""
+                                : howToMeasure(end));
 
         return new Symptom(severity, labels.name(end.id()) + " " + text, advice);
     }

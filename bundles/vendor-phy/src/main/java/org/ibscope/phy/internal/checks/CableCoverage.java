@@ -80,7 +80,7 @@ final class CableCoverage {
         linked.judged().forEach(port -> all.add(port, Evidence.JUDGED));
         Stream.concat(linked.exempt().stream(), linked.unproven().stream())
                 .filter(part -> !part.evidence().equals(LEFT_OUT))
-                .forEach(part -> part.subjects().forEach(port -> all.add(port, part.evidence())));
+                .forEach(part -> part.subjects().forEach(port -> all.add(port, part.at(port))));
         return all.build();
     }
 }

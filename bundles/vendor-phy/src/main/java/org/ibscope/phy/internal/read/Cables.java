@@ -27,6 +27,8 @@ public record Cables(Map<PortId, CableEnd> ends, Mode mode, Set<Guid> unsupporte
         ONCE,
         /** Twice, so each end that has a link should have an earlier reading. */
         WINDOW,
+        /** Once, with only what was counted since an earlier reading. */
+        SINCE,
         /** By serve, whose windows grow until they allow a verdict. */
         WATCHED
     }

@@ -40,7 +40,7 @@ final class CountsSince {
                 frozen.add(id);
             }
         });
-        return new Cables(ends, Cables.Mode.ONCE, now.unsupported(), frozen, now.time());
+        return new Cables(ends, Cables.Mode.SINCE, now.unsupported(), frozen, now.time());
     }
 
     private static boolean givesOnlyRates(CableEnd end) {
