@@ -25,6 +25,14 @@
       <artifactId>health</artifactId>
     </dependency>
     <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>pma</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>counters</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.webjars.npm</groupId>
       <artifactId>d3</artifactId>
       <version>7.9.0</version>

@@ -81,6 +81,8 @@ final class Browser implements AutoCloseable {
     void open(URI page) {
         driver.get("about:blank");
         driver.get(page.toString());
+        // A report unpacks its data after it has loaded.
+        run("return globalThis.ibscope?.opened?.then(() => null)");
     }
 
     /** Runs a function's body in the page, and gives what it returns or promises. */

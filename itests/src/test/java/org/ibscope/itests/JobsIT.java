@@ -219,7 +219,8 @@ class JobsIT {
                     .singleElement()
                     .asString()
                     .contains("began at leaf04 port 8", "spine01 port 13", "someone else's", "node020");
-            assertThat(page).content().contains("The hosts asked about", "in 34 cables on these hosts");
+            assertThat(PageContent.of(page))
+                    .contains("\"jobAdapters\":[\"0x", "The hosts asked about", "in 34 cables on these hosts");
             assertThat(suspects(inService("explain", "--json", "--since", began, "--nodes", "node[089-090]")
                             .expect(1)))
                     .singleElement()

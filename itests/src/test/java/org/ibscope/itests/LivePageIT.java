@@ -77,6 +77,16 @@ class LivePageIT extends PageFixture {
     }
 
     @Test
+    void itsTablesFollowTheFabric() {
+        browser.click(".ib-tabs button", "Devices");
+        browser.await("th button", "chip temperature");
+        browser.click("th button", "chip temperature");
+        simulate("heat", "spine02", 71);
+        browser.await(".ib-rows tbody tr:first-child", "71 °C");
+        assertThat(browser.texts(".ib-rows td:first-child")).startsWith("spine02");
+    }
+
+    @Test
     void bothEndsArePlottedWithTheChosenOneFirst() {
         browser.find("node071");
         awaitEnds("node071 mlx5_0 port 1", "leaf05 port 7");

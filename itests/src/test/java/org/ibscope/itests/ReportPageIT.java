@@ -107,9 +107,10 @@ class ReportPageIT {
         assertThat(zoomed).isNotEqualTo(before);
 
         browser.run("""
-                const {fabric, report} = JSON.parse(document.getElementById('data').textContent).subnets[0];
-                ibscope.view.setFabric(fabric);
-                ibscope.view.setReport({...report, findings: [], verdict: 'Mended'});
+                return ibscope.opened.then(({fabric, report}) => {
+                  ibscope.view.setFabric(fabric);
+                  ibscope.view.setReport({...report, findings: [], verdict: 'Mended'});
+                });
                 """);
         assertThat(browser.texts("h1, .ib-finding")).containsExactly("Mended");
         assertThat(browser.texts(PINS)).contains(LEAF + " port 7");

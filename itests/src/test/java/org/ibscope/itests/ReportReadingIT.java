@@ -130,9 +130,10 @@ class ReportReadingIT extends PageFixture {
     void everyPlaceOfAFindingCanBeReached() {
         browser.open(demo);
         browser.run("""
-                const {fabric, report} = JSON.parse(document.getElementById('data').textContent).subnets[0];
-                const ports = fabric.nodes.filter(node => node.type === 'ca').map(({guid}) => ({guid, port: 1}));
-                ibscope.view.setReport({...report, findings: [{...report.findings[0], ports}]});
+                return ibscope.opened.then(({fabric, report}) => {
+                  const ports = fabric.nodes.filter(node => node.type === 'ca').map(({guid}) => ({guid, port: 1}));
+                  ibscope.view.setReport({...report, findings: [{...report.findings[0], ports}]});
+                });
                 """);
         browser.click(".ib-finding");
         browser.click(".ib-facts .ib-link", "Show all");

@@ -18,6 +18,7 @@ import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Status;
 import org.ibscope.health.internal.LocalPorts;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.NodeType;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
@@ -28,8 +29,8 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
     /** A finding with the check that made it. */
     public record Entry(String check, Finding finding) {}
 
-    /** How many cables a report about some hosts covers. */
-    private record OnPaths(int cables) {}
+    /** What a report about some hosts covers. */
+    private record OnPaths(int cables, List<Guid> adapters) {}
 
     /** Worst first: by severity, then in the order of the outcomes, then as each check ranks its own. */
     public List<Entry> entries() {
@@ -49,7 +50,12 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
         Snapshot narrow = scope.withOwnGaps(snapshot);
         List<Finding> absent = scope.absentHosts();
         return new Report(
-                narrow.withNote(scope.describe()).with(OnPaths.class, new OnPaths(scope.cableCount())),
+                narrow.withNote(scope.describe())
+                        .with(
+                                OnPaths.class,
+                                new OnPaths(
+                                        scope.cableCount(),
+                                        List.copyOf(scope.adapters().keySet()))),
                 Stream.concat(
                                 absent.isEmpty()
                                         ? Stream.empty()
@@ -59,6 +65,11 @@ public record Report(Snapshot snapshot, List<Outcome> outcomes) {
                                         .map(outcome -> outcome.within(scope, narrow.gaps()))
                                         .map(outcome -> onceForEachHost(outcome, scope)))
                         .toList());
+    }
+
+    /** The adapters of the hosts that it is about. Empty for a report on the whole fabric. */
+    public List<Guid> namedAdapters() {
+        return snapshot.get(OnPaths.class).map(OnPaths::adapters).orElse(List.of());
     }
 
     private static Outcome onceForEachHost(Outcome outcome, JobScope scope) {

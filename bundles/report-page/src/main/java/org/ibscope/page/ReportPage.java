@@ -8,6 +8,7 @@ import org.ibscope.health.Reports;
 import org.ibscope.page.internal.Assets;
 import org.ibscope.page.internal.Document;
 import org.ibscope.page.internal.MapJson;
+import org.ibscope.page.internal.MeasurementColumns;
 import org.ibscope.util.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -27,10 +28,12 @@ public final class ReportPage {
                 .put("origin", origin(reports.all().iterator().next().snapshot()))
                 .put("subnets", reports.bySubnet().entrySet().stream().map(each -> {
                     Snapshot snapshot = each.getValue().snapshot();
-                    return tab(each.getKey(), each.getValue())
+                    Json content = Json.object()
                             .put("fabric", fabric(snapshot))
-                            .put("measurements", snapshot.measurements().json(any -> true))
+                            .put("measurements", measurements(snapshot))
+                            .put("jobAdapters", each.getValue().namedAdapters())
                             .put("report", report(each.getValue()));
+                    return tab(each.getKey(), each.getValue()).put("packed", Document.packed(content));
                 })));
     }
 
@@ -59,6 +62,11 @@ public final class ReportPage {
     /** What the script's {@code setFabric} takes. Its form is the script's own, and may change with it. */
     public static Json fabric(Snapshot snapshot) {
         return MapJson.of(snapshot);
+    }
+
+    /** What the script's {@code loadMeasurements} gives. Its form is the script's own too. It can be written only once. */
+    public static Json measurements(Snapshot snapshot) {
+        return MeasurementColumns.of(snapshot);
     }
 
     /** What the script's {@code setReport} takes: {@link Report#json} and the verdict. It can be written only once. */

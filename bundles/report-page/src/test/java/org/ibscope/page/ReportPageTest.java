@@ -37,20 +37,17 @@ class ReportPageTest {
         String plain = page("plain");
         for (String text :
                 List.of("</script>", "</SCRIPT ", "<!--<script>", "<img src=x onerror=alert(1)>", "%s $1 &lt; é")) {
-            assertThat(page(text))
-                    .isEqualTo(plain.replace(
-                            data(plain),
-                            data(plain)
-                                    .replace(
-                                            "\"name\":\"plain",
-                                            "\"name\":\"" + text.strip().replace("<", "\\u003c"))
-                                    .replace("plain", text.replace("<", "\\u003c"))));
+            String page = page(text);
+            assertThat(page.replace(data(page), "")).isEqualTo(plain.replace(data(plain), ""));
+            assertThat(data(page)).contains(text.replace("<", "\\u003c")).doesNotContain("<");
         }
     }
 
     @Test
     void aBackslashOrQuoteCannotUndoAnEscape() {
-        assertThat(data(page("\\<\""))).contains("\"name\":\"\\\\\\u003c\\\"\"").doesNotContain("<");
+        assertThat(data(page("\\<\"")))
+                .contains("\"caption\":\"\\\\\\u003c\\\"\"")
+                .doesNotContain("<");
     }
 
     @Test

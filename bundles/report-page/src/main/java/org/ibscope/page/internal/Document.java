@@ -2,9 +2,14 @@ package org.ibscope.page.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.util.Base64;
+import java.util.zip.GZIPOutputStream;
 import org.ibscope.util.Json;
 
 /** One HTML file that holds all it needs. Its policy lets only its own script and style run, and nothing be loaded. */
@@ -21,7 +26,7 @@ public final class Document {
             <style>%s</style>
             </head>
             <body>
-            <div id="report"><noscript>This report needs JavaScript. It loads nothing from the network.</noscript></div>
+            <div id="report">Opening the report. <noscript>This report needs JavaScript. It loads nothing from the network.</noscript></div>
             <script id="data" type="application/json">%s</script>
             <script>%s</script>
             </body>
@@ -35,6 +40,17 @@ public final class Document {
         String style = Assets.style();
         // Within a script element only "<" means anything to HTML, and JSON has it only within strings.
         return PAGE.formatted(hash(script), hash(style), style, data.line().replace("<", "\\u003c"), script);
+    }
+
+    /** In gzip and Base64, which start.js undoes. */
+    public static String packed(Json data) {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (OutputStream out = new GZIPOutputStream(bytes)) {
+            out.write(data.line().getBytes(UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return Base64.getEncoder().encodeToString(bytes.toByteArray());
     }
 
     private static String hash(String text) {

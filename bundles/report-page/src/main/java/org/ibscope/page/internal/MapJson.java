@@ -95,7 +95,8 @@ public final class MapJson {
                 .put("states", states(node));
         return node.isSwitch()
                 ? json.put("tier", tiers.tier(node))
-                : json.put("aggregation", HostName.isAggregationNode(node));
+                : json.put("aggregation", HostName.isAggregationNode(node))
+                        .put("host", HostName.of(node).map(HostName::host).orElse(null));
     }
 
     private static Json unseen(UnseenNodes unseen, Tiers seenTiers) {

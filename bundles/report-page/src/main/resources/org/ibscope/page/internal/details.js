@@ -7,7 +7,7 @@ const WHY_UNSEEN = {
 };
 
 /**
- * `go` has node(node), port(node, number) and finding(finding), each of which selects. `chosen` is the selected finding,
+ * `go` has node(node), port(node, number) and finding(finding), each of which selects, and cablesOf(node). `chosen` is the selected finding,
  * which the list beside this already shows.
  */
 function describe({ cables, ends }, { faults, measured, go, chosen, page }) {
@@ -53,10 +53,13 @@ function describe({ cables, ends }, { faults, measured, go, chosen, page }) {
     );
   }
 
-  /** They follow both ends, since one module's lanes fill the pane. A switch's own values are with the switch. */
-  function valuesAt({ node, port }) {
-    const rows = (measured.get(node.guid) ?? []).filter((row) => row.port === port || (!row.port && !node.isSwitch));
-    return rows.length > 0 && [h("h4", {}, `Measured at ${portName(node, port)}`), measurementList(rows)];
+  /** Side by side. A switch's own values are with the switch. */
+  function valuesAt(places) {
+    const sides = places.map(({ node, port }) => ({
+      heading: portName(node, port),
+      rows: measured(node.guid).filter((row) => row.port === port || (!row.port && !node.isSwitch)),
+    }));
+    return measurementList(sides);
   }
 
   function cable([one, both]) {
@@ -75,7 +78,7 @@ function describe({ cables, ends }, { faults, measured, go, chosen, page }) {
       ),
       findings(key, faults.ofPorts(both)),
       both.map(end),
-      cables.size === 1 && both.map(valuesAt),
+      cables.size === 1 && valuesAt(both),
     );
   }
 
@@ -84,8 +87,12 @@ function describe({ cables, ends }, { faults, measured, go, chosen, page }) {
       node.isSwitch ? ["LID", lid(own)] : [`Port ${own.port}`, `${own.guid}, LID ${lid(own)}`],
     );
     const cabled = [...node.cables.values()].filter((one) => !one.unseen).length;
-    const values = d3.sort(measured.get(node.guid) ?? [], (row) => row.port);
-    const ofPorts = values.filter((row) => row.port);
+    // The values of a switch's ports would take many screens. The table of cables has them.
+    const ports = node.isSwitch ? [0] : d3.range(node.portCount + 1);
+    const valuesOf = (port) =>
+      measurementList([
+        { heading: port > 0 && `Port ${port}`, rows: measured(node.guid).filter((row) => row.port === port) },
+      ]);
     return h(
       "section",
       { "data-key": node.guid },
@@ -93,9 +100,14 @@ function describe({ cables, ends }, { faults, measured, go, chosen, page }) {
       node.unseen && h("p", {}, WHY_UNSEEN[node.unseen]),
       facts([guid(node), ...addresses, ["Cabled", !node.unseen && `${cabled} of ${count(node.portCount, "port")}`]]),
       findings(node.guid, faults.ofNode(node)),
+      ports.map(valuesOf),
+      node.isSwitch &&
+        h(
+          "p.ib-more",
+          {},
+          link("Compare its cables in the table", () => go.cablesOf(node)),
+        ),
       portTable(node, faults, go),
-      measurementList(values.filter((row) => !row.port)),
-      measurementList(ofPorts, (row) => `port ${row.port}: ${row.name}`),
     );
   }
 
@@ -113,7 +125,7 @@ function describe({ cables, ends }, { faults, measured, go, chosen, page }) {
         findings("at ends", faults.ofPorts(ends.filter(({ port }) => port))),
         someEnds.map(end),
         moreEnds,
-        ends.length <= 2 && ends.map(valuesAt),
+        ends.length <= 2 && valuesAt(ends),
       ),
   ];
 }

@@ -34,7 +34,7 @@ function createFindings(onPick) {
 
   function passes(finding) {
     const places = finding.ports.map(({ guid, description }) => `${guid} ${description ?? ""}`);
-    const text = [finding.check, finding.message, ...places].join(" ").toLowerCase();
+    const text = [finding.check, finding.message, finding.advice, ...places].join(" ").toLowerCase();
     const asked = words.value.toLowerCase().split(/\s+/);
     return [finding.severity, ""].includes(severity.value) && asked.every((word) => text.includes(word));
   }

@@ -67,6 +67,9 @@ function shortName(name) {
   return parts ? [parts[1], parts[2]].join(" ").trim() : name;
 }
 
+/** An adapter that names no host stands for a host of its own. */
+const hostOf = (node) => node.host ?? node;
+
 function farEnd(cable, node, port) {
   return cable.a === node && cable.aPort === port
     ? { node: cable.b, port: cable.bPort }

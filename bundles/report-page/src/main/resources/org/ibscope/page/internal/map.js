@@ -14,7 +14,13 @@ function createMap(onPick) {
   const paper = h("canvas.ib-paper", { "aria-hidden": true });
   const element = h("div.ib-map", {}, canvas, pins, tip, paper);
   const surface = d3.select(canvas);
-  const scene = { worst: new Map(), chosen: { nodes: new Set(), bundles: new Set(), pins: [] }, matches: [] };
+  const scene = {
+    worst: new Map(),
+    chosen: { nodes: new Set(), bundles: new Set(), pins: [] },
+    matches: [],
+    job: new Set(),
+    tints: new Map(),
+  };
   let pointable = [];
   let frame = 0;
   // The nodes that the map is moving to.
@@ -167,6 +173,7 @@ function createMap(onPick) {
       node
         ? [node.name, UNSEEN[node.unseen]].filter(Boolean).join(": ")
         : `${bundle.a.label} ↔ ${bundle.b.label}: ${count(bundle.cables.length, "cable")} ${bundle.why ?? ""}`.trim(),
+      scene.tints.has(node ?? bundle) && `, ${scene.tints.get(node ?? bundle).text()}`,
     );
     const [x, y] = d3.pointer(event);
     put(tip, Math.max(0, Math.min(x + 12, width - tip.offsetWidth - 4)), Math.max(0, y - 30));
@@ -197,7 +204,7 @@ function createMap(onPick) {
     place,
     returnTo,
     drawForPaper,
-    /** Takes any of graph, worst, chosen and matches, and keeps the place. */
+    /** Takes any of graph, worst, chosen, matches, job and tints, and keeps the place. */
     update({ graph, ...changes }) {
       if (graph) arrange(graph);
       Object.assign(scene, changes);

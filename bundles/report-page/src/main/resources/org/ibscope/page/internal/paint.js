@@ -1,14 +1,14 @@
 // Draws one frame on a canvas, which unlike SVG stays quick with thousands of cables. Colours come from the style.
 
 /** Returns the bundles that stand out enough to be pointed at. */
-function paint(canvas, { graph, layout, screen, worst, chosen, matches }, [width, height], density) {
+function paint(canvas, { graph, layout, screen, worst, chosen, matches, job, tints }, [width, height], density) {
   [canvas.width, canvas.height] = [width * density, height * density];
   const pen = canvas.getContext("2d");
   pen.scale(density, density);
   pen.textBaseline = "middle";
   pen.lineJoin = "round";
   const style = getComputedStyle(canvas);
-  const names = ["paper", "band", "ink", "faint", "cable", "switch", "edge", "accent", "error", "warning"];
+  const names = ["paper", "band", "ink", "faint", "cable", "switch", "edge", "accent", "error", "warning", "job"];
   const colour = Object.fromEntries(names.map((name) => [name, style.getPropertyValue(`--ib-${name}`)]));
   const font = style.fontFamily;
   const DOTS = [2, 4];
@@ -59,17 +59,23 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }, [width
     if (!screen.inView(box.x, 160)) return;
     const ink = node.unseen ? colour[worst.get(node) ?? "faint"] : colour.ink;
     const named = box.flat || box.upright;
+    const tint = tints.get(node)?.colour;
+    const plain = tint ?? (tints.size || (job.size && !node.isSwitch) ? colour.cable : colour.edge);
     if (box.w < 5) {
-      pen.fillStyle = node.unseen ? colour[worst.get(node) ?? "cable"] : colour.edge;
+      pen.fillStyle = node.unseen ? colour[worst.get(node) ?? "cable"] : plain;
       pen.fillRect(box.x - box.w / 2, box.y - box.h / 2, box.w, box.h);
     } else if (node.unseen) {
       pen.setLineDash(node.isSwitch ? [4, 3] : []);
       rectangle(box, 0, colour.paper, ink, worst.has(node) ? 1.75 : 1);
       pen.setLineDash([]);
     } else {
-      rectangle(box, 0, named ? colour.switch : colour.edge, named && colour[worst.get(node) ?? "edge"]);
+      rectangle(box, 0, named ? colour.switch : plain, named && colour[worst.get(node) ?? "edge"]);
+      // Pale enough to read the name on.
+      if (named && tint) rectangle(box, 0, d3.color(tint).copy({ opacity: 0.5 }).formatRgb(), tint, 2);
     }
-    if (box.room >= NAME_ROOM) text(node.forms(), box.x + 8, box.y + 0.5, ink, { room: box.room, align: "left" });
+    const [hostInk, face] = job.has(node) ? [colour.job, "600 11px"] : [ink, "11px"];
+    if (box.room >= NAME_ROOM)
+      text(node.forms(), box.x + 8, box.y + 0.5, hostInk, { room: box.room, align: "left", face });
     if (box.flat) text(node.forms(), box.x, box.y + 0.5, ink, { room: box.w - 8, face: "600 12px" });
     if (box.flat && node.unseen) caption([UNSEEN[node.unseen]], box.x, box.y + box.h / 2 + 9, ink, box.w);
     if (box.upright) {
@@ -104,7 +110,7 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }, [width
   for (const layer of layers) {
     // The more cables between two tiers, the fainter each; those that leave the view give way to those within it.
     const alpha = Math.min(0.8, 6 / Math.sqrt(layer.length)) * (chosen.bundles.size ? 0.55 : 1);
-    for (const bundle of layer) {
+    for (const bundle of layer.filter((one) => !tints.has(one))) {
       const points = screen.route(bundle);
       const thick = layer.length <= 100 ? Math.min(4, 0.8 + bundle.cables.length * 0.35) : 1 / density;
       pen.globalAlpha = sparse.includes(layer) || points.every(([x]) => screen.inView(x)) ? alpha : alpha / 3;
@@ -115,12 +121,25 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }, [width
   for (const bundle of stacked) {
     if (screen.box(bundle.b).room > 0) line(screen.route(bundle), colour.cable, 1, bundle.unseen && DOTS);
   }
+  // The worst come last and strongest, so that a crowd of sound cables cannot hide them.
+  const tinted = d3.sort(
+    shown.filter((bundle) => tints.has(bundle)),
+    (bundle) => tints.get(bundle).weight,
+  );
+  const faintest = Math.min(0.8, 12 / Math.sqrt(tinted.length));
+  tinted.forEach((bundle, i) => {
+    const { colour: tint, weight } = tints.get(bundle);
+    const standsOut = weight > 0.5 && i >= tinted.length - 100;
+    pen.globalAlpha = standsOut ? 1 : faintest;
+    line(screen.route(bundle), tint, standsOut || tinted.length <= 400 ? 2 : 1 / density);
+  });
+  pen.globalAlpha = 1;
   for (const bundle of chosen.bundles) line(screen.route(bundle), colour.accent, chosen.bundles.size > 4 ? 1.5 : 6);
   const faulty = d3.sort(
     shown.filter((bundle) => worst.has(bundle)),
     (bundle) => RANK[worst.get(bundle)],
   );
-  for (const bundle of faulty) {
+  for (const bundle of faulty.filter((one) => !tints.has(one))) {
     const severity = worst.get(bundle);
     line(screen.route(bundle), colour.paper, 3);
     line(screen.route(bundle), colour[severity], 2.25, severity === "warning" && [7, 4]);
@@ -142,6 +161,7 @@ function paint(canvas, { graph, layout, screen, worst, chosen, matches }, [width
     const forms = owner.forms().map((form) => `on ${form}`);
     caption(forms, screen.across(x), layout.leafY, colour.faint, room);
   }
+  for (const node of job) rectangle(screen.box(node), 1.5, !tints.has(node) && colour.job, colour.job);
   for (const node of matches) rectangle(screen.box(node), 2, null, colour.accent, 1.5);
   for (const node of chosen.nodes) rectangle(screen.box(node), 2.5, null, colour.accent, 2.5);
   for (const bundle of outOfUse.length <= 40 ? outOfUse : []) {

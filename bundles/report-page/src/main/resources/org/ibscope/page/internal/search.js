@@ -1,7 +1,7 @@
-// Finds nodes by a part of a name or GUID, or by a LID, and a port by its node and number.
+// Finds nodes by a part of a name or GUID, or by a LID; a port by its node and number; and either by a serial number.
 
 /** The matches as {node, port}, the best first. Port 0 is the whole node. */
-function findPlaces(graph, query) {
+function findPlaces(graph, columns, query) {
   const text = query.trim().toLowerCase().replaceAll('"', "");
   if (!text) return [];
   const whole = rankNodes(graph, text).map((match) => ({ ...match, port: 0 }));
@@ -14,7 +14,24 @@ function findPlaces(graph, query) {
   const ports = (parts ? rankNodes(graph, parts[1]) : [])
     .map(({ node, rank }) => ({ node, rank: rank + 0.5, port: portOf(node) }))
     .filter(({ rank, port }) => port && (rank < 2 || !whole.length));
-  return [...whole, ...ports].sort((a, b) => a.rank - b.rank || byName(a.node, b.node));
+  const named = [...whole, ...ports].sort((a, b) => a.rank - b.rank || byName(a.node, b.node));
+  return named.concat(bySerial(graph, columns, text)).sort((a, b) => a.rank - b.rank);
+}
+
+/** A cable that has one serial number at both ends is found once. A few letters would match by chance. */
+function bySerial(graph, columns, text) {
+  const found = [];
+  const serials = new Map();
+  for (const quantity of columns.quantities.filter(({ id, kind }) => kind === "text" && /serial/.test(id))) {
+    quantity.each((guid, port, serial) => {
+      const node = text.length >= 4 && serial.toLowerCase().includes(text) && graph.byGuid.get(guid);
+      const cable = node && node.cables.get(port);
+      if (!node || (cable && serials.get(cable) === serial)) return;
+      serials.set(cable, serial);
+      found.push({ node, port, rank: serial.length === text.length ? 1.25 : 5, note: `${quantity.name} ${serial}` });
+    });
+  }
+  return found;
 }
 
 function rankNodes(graph, text) {
@@ -38,8 +55,8 @@ function createSearch({ find, onMatches, onPick }) {
   const input = h("input", {
     type: "search",
     role: "combobox",
-    placeholder: "Find a name, port, GUID or LID   ( / )",
-    "aria-label": "Find a node by name, GUID or LID",
+    placeholder: "Name, port, GUID, LID or serial  ( / )",
+    "aria-label": "Find by name, port, GUID, LID or serial number",
     "aria-controls": "ib-results",
     "aria-expanded": false,
     spellcheck: false,
@@ -55,10 +72,10 @@ function createSearch({ find, onMatches, onPick }) {
   let found = [];
   let active = 0;
 
-  function option({ node, port }, i) {
+  function option({ node, port, note: why }, i) {
     const lid = node.addresses.find((own) => own.lid)?.lid;
     const attributes = { id: `ib-result-${i}`, role: "option", "aria-selected": i === active, onclick: () => pick(i) };
-    const note = UNSEEN[node.unseen] ?? node.guid + (lid ? `, LID ${lid}` : "");
+    const note = why ?? UNSEEN[node.unseen] ?? node.guid + (lid ? `, LID ${lid}` : "");
     return h("li", attributes, portName(node, port), h("small", {}, note));
   }
 
@@ -77,13 +94,13 @@ function createSearch({ find, onMatches, onPick }) {
 
   /** The highlighted match stays so when the fabric is new. */
   function refresh() {
-    const was = found[active]?.node.guid;
+    const was = found[active];
     found = find(input.value);
     active = Math.max(
       0,
-      found.findIndex(({ node }) => node.guid === was),
+      found.findIndex(({ node, port }) => node.guid === was?.node.guid && port === was.port),
     );
-    onMatches(found.map(({ node }) => node));
+    onMatches([...new Set(found.map(({ node }) => node))]);
     show(!list.hidden);
   }
 

@@ -1,10 +1,14 @@
 // Puts the parts together and holds the selection. This is the script's only public face.
 
-/** `onSelect` hears of each new selection. */
-function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
+/** `onSelect` hears of each new selection. `loadMeasurements` promises those of the whole fabric, for a page that changes. */
+function mount(root, { caption = "", origin, loadMeasurements, onSelect = () => {} } = {}) {
   let graph = buildGraph({ nodes: [], cables: [], unseen: { nodes: [], cables: [] } });
   let report = null;
-  let measured = new Map();
+  let columns = readColumns();
+  // The selection's own values, where they are fresher than the columns.
+  let latest = new Map();
+  const measured = (guid) => latest.get(guid) ?? columns.rowsOf(guid);
+  let job = new Set();
   let faults = markFaults(graph, []);
   // By GUID and port, so that it outlives the fabric and the report from which it was made.
   let selection = { ports: [], finding: null };
@@ -16,6 +20,7 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
     node: (node) => select(portsOf(node, 0)),
     port: (node, port) => select(portsOf(node, port)),
     finding: (finding) => select(finding.ports, { finding }),
+    cablesOf: (node) => tables.open("Cables", node.guid),
   };
   const clear = () => select([]);
   const map = createMap(({ node, bundle, isStep }) => {
@@ -25,10 +30,22 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
   });
   const findings = createFindings(go.finding);
   const search = createSearch({
-    find: (query) => findPlaces(graph, query),
+    find: (query) => findPlaces(graph, columns, query),
     onMatches: (matches) => map.update({ matches }),
     onPick: go.port,
   });
+  const reload = createReloader(loadMeasurements, setColumns);
+  const colouring = createColouring({ onChange: (tints) => map.update({ tints }), onPick: go.port });
+  const tables = createTables({
+    onOpen: () => tables.shown() && reload(),
+    onPick(places, reveal) {
+      const ports = places.flatMap(({ node, port }) =>
+        places.length > 1 ? { guid: node.guid, port } : portsOf(node, port),
+      );
+      select(ports, { reveal });
+    },
+  });
+  const jobLegend = h("span.ib-key", { hidden: "" });
   const pager = createPager(refresh);
   const verdict = h("div.ib-verdict", {});
   const tabs = h("nav.ib-subnets", { "aria-label": "Subnets", hidden: "" });
@@ -44,9 +61,18 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
   );
 
   function select(ports, { finding = null, reveal = true, replace = false } = {}) {
-    recordSelection({ ports, finding }, map.place(), replace);
+    recordSelection({ ports, finding }, { ...map.place(), table: tables.shown() }, replace);
+    if (reveal && ports.length) tables.open(null);
     const nodes = show({ ports, finding }, "");
     if (reveal) map.reveal(nodes);
+  }
+
+  function setColumns(json) {
+    columns = readColumns(json);
+    colouring.update(graph, columns);
+    tables.update({ columns });
+    search.refresh();
+    refresh();
   }
 
   function show(newSelection, newNotice) {
@@ -71,8 +97,9 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
     const isLost = key ? !finding : ports.length > 0 && !ports.some(({ guid }) => graph.byGuid.has(guid));
     const lost = isLost ? `The ${key ? "finding" : "node"} in this link is not in this report.` : "";
     const nodes = show({ ports: finding?.ports ?? ports, finding }, lost);
+    tables.open(history.state?.place?.table ?? null);
     if (history.state?.place) map.returnTo(history.state.place);
-    else map.reveal(nodes);
+    else map.reveal(nodes.length ? nodes : [...job]);
   }
 
   /** Returns the selected nodes. */
@@ -89,6 +116,7 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
     const named = nodes.size <= 2 ? [...nodes] : [...nodes].filter((node) => node.unseen).slice(0, 1);
     const pins = all.length <= 2 ? all : named.map((node) => ({ node }));
     map.update({ worst: faults.worst, chosen: { nodes, bundles, pins } });
+    tables.mark({ cables, ends });
     details.hidden = !nodes.size && !notice;
     const page = (key, items, first) => pager.page(key, items, printing ? Infinity : first);
     fill(
@@ -124,24 +152,33 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
       h(
         "div.ib-tools",
         {},
+        tables.tabs,
         search.element,
         h(
-          "p.ib-legend",
+          "div.ib-map-tools",
           {},
-          badge("error"),
-          "error",
-          badge("warning"),
-          "warning",
-          h("i.ib-unseen", {}),
-          "not read",
-          h("b", {}, "×2"),
-          "parallel cables",
+          colouring.chooser,
+          button("−", "Zoom out", () => map.zoomBy(0.5)),
+          button("+", "Zoom in", () => map.zoomBy(2)),
+          button("Fit", "Show the whole fabric", map.fit),
         ),
-        button("−", "Zoom out", () => map.zoomBy(0.5)),
-        button("+", "Zoom in", () => map.zoomBy(2)),
-        button("Fit", "Show the whole fabric", map.fit),
       ),
-      map.element,
+      h(
+        "div.ib-stage",
+        {},
+        map.element,
+        h(
+          "div.ib-legend",
+          {},
+          colouring.legend,
+          jobLegend,
+          h("span.ib-key", {}, badge("error"), "error"),
+          h("span.ib-key", {}, badge("warning"), "warning"),
+          h("span.ib-key", {}, h("i.ib-unseen", {}), "not read"),
+          h("span.ib-key", {}, h("b", {}, "×2"), "parallel cables"),
+        ),
+        tables.element,
+      ),
       spoken,
     ),
   );
@@ -153,6 +190,7 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
       search.focus();
     }
   });
+  for (const tool of [search.element, colouring.chooser]) tool.addEventListener("focusin", reload);
   addEventListener("popstate", followAddress);
   addEventListener("beforeprint", () => setPrinting(true));
   addEventListener("afterprint", () => setPrinting(false));
@@ -168,6 +206,8 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
       graph = buildGraph(json);
       faults = markFaults(graph, report?.findings ?? []);
       map.update({ graph });
+      colouring.update(graph, columns);
+      tables.update({ graph });
       search.refresh();
       refresh();
     },
@@ -178,11 +218,22 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
       const finding = report.byKey.get(selection.finding?.key) ?? null;
       selection = { ports: finding?.ports ?? selection.ports, finding };
       fill(verdict, verdictOf(report));
+      tables.update({ report, faults });
+      if (isFirst || tables.shown() || colouring.isOn()) reload();
       if (isFirst) followAddress();
       else refresh();
     },
+    setColumns,
+    /** Marks the adapters of the hosts that the report is about. It comes between the fabric and the report. */
+    setJob(guids) {
+      job = new Set(guids.flatMap((guid) => graph.byGuid.get(guid) ?? []));
+      jobLegend.hidden = !job.size;
+      fill(jobLegend, h("i.ib-job", {}), `${count(new Set([...job].map(hostOf)).size, "host")} of the job`);
+      map.update({ job });
+      tables.update({ job });
+    },
     setMeasurements(json) {
-      measured = measurementsByNode(json);
+      latest = measurementsByNode(json);
       refresh();
     },
     /** Unlike other text, it changes while it is selected: the age must stay true. */
@@ -215,4 +266,4 @@ function mount(root, { caption = "", origin, onSelect = () => {} } = {}) {
   };
 }
 
-globalThis.ibscope = { mount, chooseSubnet, h, fill, link, pressable, isSelected, zonedTime };
+globalThis.ibscope = { mount, amount, chooseSubnet, h, fill, link, pressable, isSelected, zonedTime };

@@ -92,6 +92,8 @@ public final class HttpRouter implements WatchListener {
             case "/favicon.ico" -> HttpAnswer.text(200, "image/x-icon", "");
             case "/page/map.json" ->
                 largeJson(uri, all -> ReportPage.fabric(all.get(0).snapshot()));
+            case "/page/measurements.json" ->
+                largeJson(uri, all -> ReportPage.measurements(all.get(0).snapshot()));
             case "/metrics" ->
                 large(uri, Metrics.CONTENT_TYPE, (all, out) -> Metrics.write(all, status -> kept(status).metrics, out));
             case "/api/v1", "/api/v1/" ->

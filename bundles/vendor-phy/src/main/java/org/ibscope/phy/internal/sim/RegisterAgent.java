@@ -116,6 +116,7 @@ public final class RegisterAgent implements SimulatedAgent {
 
     @Override
     public List<String> demoFaults() {
-        return List.of("ber leaf03 24 effective 4e-11", "light leaf04 3 2 rx -9.5", "fan spine04 3 0");
+        return List.of(
+                "ber leaf03 24 effective 4e-11", "light leaf04 3 2 rx -9.5", "fan spine04 3 0", "heat leaf02 68");
     }
 }
