@@ -22,6 +22,24 @@ class PairsIT {
     }
 
     @Test
+    void eachSubnetJudgesItsOwnPairs() throws IOException {
+        Path pairs =
+                Files.writeString(folder.resolve("pairs"), "gpu001,gpu002,pass\nmgmt01,oss1,pass\noss2,oss3,pass\n");
+        Outcome clean = InProcess.ibscope(
+                "--sim",
+                Outcome.ROOT.resolve("itests/cases/two-subnets.topo"),
+                "explain",
+                "--pairs",
+                pairs,
+                "--window",
+                "0.1");
+        assertThat(clean.out())
+                .contains("0 slow and 1 good", "0 slow and 2 good")
+                .doesNotContain("Not judged");
+        assertThat(clean.status()).as(clean.out()).isZero();
+    }
+
+    @Test
     void theScriptsOutputNamesTheSlowHostsCable() throws IOException {
         Path script = folder.resolve("test.sh");
         Outcome plan = InProcess.ibscope("--demo", "pairs", "--nodes", "node[001-006]", "--script", script, "--json");

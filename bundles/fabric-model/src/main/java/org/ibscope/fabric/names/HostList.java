@@ -21,6 +21,10 @@ public final class HostList {
     private record Name(String stem, String digits) {
         private static final Pattern NUMBERED = Pattern.compile("(.*\\D|)(\\d{1,18})");
 
+        static final Comparator<Name> ORDER = Comparator.comparing(Name::stem)
+                .thenComparingInt(name -> name.digits.length())
+                .thenComparing(Name::digits);
+
         static Name of(String name) {
             Matcher parts = NUMBERED.matcher(name);
             return parts.matches() ? new Name(parts.group(1), parts.group(2)) : new Name(name, "");
@@ -33,11 +37,7 @@ public final class HostList {
     }
 
     /** node9 comes before node10. */
-    public static final Comparator<String> ORDER = Comparator.comparing(
-            Name::of,
-            Comparator.comparing(Name::stem)
-                    .thenComparingInt(name -> name.digits.length())
-                    .thenComparing(Name::digits));
+    public static final Comparator<String> ORDER = Comparator.comparing(Name::of, Name.ORDER);
 
     /** More than any cluster has. A typing error can ask for billions. */
     private static final int MOST = 200_000;
@@ -132,8 +132,8 @@ public final class HostList {
         Map<String, List<Name>> groups = new LinkedHashMap<>();
         names.stream()
                 .distinct()
-                .sorted(ORDER)
                 .map(Name::of)
+                .sorted(Name.ORDER)
                 .forEach(name -> groups.computeIfAbsent(
                                 name.stem + (name.digits.isEmpty() ? "" : "["), unused -> new ArrayList<>())
                         .add(name));

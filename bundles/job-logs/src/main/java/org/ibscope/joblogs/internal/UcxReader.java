@@ -41,6 +41,10 @@ public final class UcxReader implements LogReader {
 
     @Override
     public List<LogEntry> read(String line) {
+        // NCCL's storms pass here too, and must not pay for the patterns.
+        if (line.contains("NCCL WARN NET/IB")) {
+            return List.of();
+        }
         Matcher failure = FAILURE.matcher(line);
         if (line.contains("(synd 0x") && failure.find()) {
             return entry(
@@ -50,7 +54,7 @@ public final class UcxReader implements LogReader {
                     failure.group(3).equals("RoCE"));
         }
         Matcher old = OLD_FAILURE.matcher(line);
-        if (old.find()) {
+        if (line.contains("Error on ") && old.find()) {
             return entry(line, CompletionStatus.of(old.group(2)), old.group(1), false);
         }
         if (line.contains("wqe[")) {

@@ -20,6 +20,7 @@ import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.names.HostList;
+import org.ibscope.fabric.names.PortIndex;
 import org.ibscope.fabric.names.Spelling;
 import org.ibscope.util.Text;
 
@@ -141,7 +142,8 @@ public record AbsentHosts(List<String> names, Finding finding, Set<PortId> ownPo
                 .count();
         String names = HostList.compress(hosts);
         String hint = Spelling.nearest(hosts.get(0), MatchedHosts.byHost(fabric).keySet())
-                .filter(near -> !near.equalsIgnoreCase(hosts.get(0)))
+                .filter(near -> !near.equalsIgnoreCase(hosts.get(0))
+                        && PortIndex.guid(hosts.get(0)).isEmpty())
                 .map(near -> " Check the spelling: the nearest is " + near + ".")
                 .orElse("");
         return new AbsentHosts(

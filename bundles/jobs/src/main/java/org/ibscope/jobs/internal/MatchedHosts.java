@@ -1,6 +1,7 @@
 package org.ibscope.jobs.internal;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +20,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.names.HostKinds;
 import org.ibscope.fabric.names.PortIndex;
+import org.ibscope.mad.Guid;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 
@@ -29,6 +31,9 @@ import org.ibscope.util.Text;
  * @param absent the hosts that have no link in the fabric
  */
 public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<AbsentHosts> absent) {
+    /** The number of unicast LIDs. */
+    private static final int MOST_IN_SUBNET = 0xbfff;
+
     /**
      * @param memory is asked only if a host is not found
      * @throws InputException if a name that the user typed looks wrong, or if no adapter has a host's name
@@ -41,13 +46,18 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<Absent
         List<String> missing = new ArrayList<>();
         List<String> names = new ArrayList<>();
         PortIndex index = asked.names().stream().anyMatch(MatchedHosts::isAddress) ? new PortIndex(scanned) : null;
+        List<RememberedCable> cables = null;
         for (String text : asked.names()) {
             List<Node> found = index != null && isAddress(text) ? addressed(text, index, scanned) : List.of();
             String wanted = found.stream()
                     .findFirst()
                     .flatMap(HostName::of)
-                    .map(name -> name.host() + (name.adapter().isEmpty() ? "" : ":" + name.adapter()))
+                    .map(MatchedHosts::spelled)
                     .orElse(text);
+            if (index != null && found.isEmpty() && isAddress(text)) {
+                cables = cables == null ? memory.get() : cables;
+                wanted = rememberedName(text, cables, index).orElse(text);
+            }
             AskedName name = AskedName.of(wanted);
             if (found.isEmpty()) {
                 found = named(name, byHost.getOrDefault(name.key(), List.of()));
@@ -57,12 +67,16 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<Absent
             if (found.stream().noneMatch(node -> mayHaveCable(node, scanned))) {
                 missing.add(wanted);
             }
+            if (missing.size() > MOST_IN_SUBNET) {
+                throw new InputException("more names match no host than a subnet can hold, from "
+                        + Text.quote(missing.get(0)) + " on. Check the list's ranges");
+            }
         }
         JobHosts job = new JobHosts(names.stream().distinct().toList(), asked.id(), asked.time(), asked.doubt());
         if (missing.isEmpty()) {
             return new MatchedHosts(job, adapters, List.of());
         }
-        RememberedPlaces remembered = new RememberedPlaces(memory.get(), scanned);
+        RememberedPlaces remembered = new RememberedPlaces(cables == null ? memory.get() : cables, scanned);
         missing.forEach(host -> remembered
                 .nameless(host)
                 .forEach(node -> adapters.putIfAbsent(node, AskedName.of(host).host())));
@@ -72,7 +86,7 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<Absent
                 .isPresent();
         if (job.id() == null || byHost.isEmpty()) {
             List<String> unknown = missing.stream()
-                    .filter(host -> remembered.cables(host).isEmpty())
+                    .filter(host -> !isAddress(host) && remembered.cables(host).isEmpty())
                     .toList();
             TypingErrors.refuseAdapters(unknown, fabric, mayBeElsewhere);
             TypingErrors.refuse(
@@ -85,6 +99,25 @@ public record MatchedHosts(JobHosts job, Map<Node, String> adapters, List<Absent
                     mayBeElsewhere);
         }
         return new MatchedHosts(job, adapters, AbsentHosts.byCause(missing, remembered, scanned, mayBeElsewhere));
+    }
+
+    private static String spelled(HostName name) {
+        return name.host() + (name.adapter().isEmpty() ? "" : ":" + name.adapter());
+    }
+
+    /** Empty if another adapter has that name now. An older adapter's port has its node's GUID plus its number. */
+    private static Optional<String> rememberedName(String address, List<RememberedCable> cables, PortIndex now) {
+        Guid guid = PortIndex.guid(address).orElseThrow();
+        return cables.stream()
+                .flatMap(RememberedCable::bothWays)
+                .map(RememberedCable::near)
+                .filter(end -> !end.isSwitch()
+                        && (guid.equals(end.guid()) || new Guid(guid.value() - end.port()).equals(end.guid())))
+                .sorted(Comparator.comparing(end -> !guid.equals(end.guid())))
+                .flatMap(end -> HostName.parse(end.name()).stream())
+                .findFirst()
+                .map(MatchedHosts::spelled)
+                .filter(name -> now.nodes(name).isEmpty());
     }
 
     private static boolean isAddress(String name) {

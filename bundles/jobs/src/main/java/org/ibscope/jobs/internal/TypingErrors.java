@@ -7,7 +7,6 @@ import java.util.stream.Collectors;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.names.HostList;
-import org.ibscope.fabric.names.PortIndex;
 import org.ibscope.fabric.names.Spelling;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -57,7 +56,7 @@ final class TypingErrors {
         }
     }
 
-    /** @throws InputException for a GUID or a GID, and for an adapter's name that no host has */
+    /** @throws InputException for an adapter's name that no host has */
     static void refuseAdapters(List<String> unknown, Fabric fabric, boolean mayBeElsewhere) {
         Set<String> adapters = new TreeSet<>(HostList.ORDER);
         fabric.nodes().forEach(node -> HostName.of(node).ifPresent(name -> adapters.add(name.adapter())));
@@ -65,9 +64,6 @@ final class TypingErrors {
         String elsewhere = mayBeElsewhere ? ". " + AbsentHosts.ELSEWHERE : "";
         for (String text : unknown) {
             AskedName name = AskedName.of(text);
-            if (PortIndex.guid(text).isPresent()) {
-                throw new InputException("no adapter with a link has the GUID or GID " + Text.quote(text) + elsewhere);
-            }
             if (!name.adapter().isEmpty() && adapters.stream().noneMatch(each -> name.allows(new HostName("", each)))) {
                 throw new InputException(
                         "no host has an adapter " + Text.quote(name.adapter()) + ", as in " + Text.quote(text)

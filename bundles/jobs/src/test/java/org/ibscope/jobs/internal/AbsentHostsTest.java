@@ -66,6 +66,25 @@ class AbsentHostsTest {
     }
 
     @Test
+    void theGuidOfAnAdapterWithoutALinkIsAbsent() {
+        Wiring pod = Wiring.rails(2, 2);
+        List<RememberedCable> memory = memoryOf(pod);
+        String guid = pod.id("gpu3 mlx5_1", 1).node().toString();
+        Fabric fabric = pod.pull("leaf1", 4).build();
+        assertThat(TestJobs.of("gpu2," + guid, fabric, memory).absentHosts())
+                .extracting(Finding::message)
+                .containsExactly("gpu3:mlx5_1: its link is down, at leaf1 port 4");
+        assertThat(TestJobs.of("gpu2," + guid, fabric).absentHosts().get(0).message())
+                .startsWith(guid + ": no link in the fabric");
+    }
+
+    @Test
+    void moreUnknownNamesThanASubnetHoldsAreRefused() {
+        assertThatThrownBy(() -> TestJobs.of("node[1-199999]", Wiring.tree().build()))
+                .hasMessageContaining("than a subnet can hold, from 'node16' on");
+    }
+
+    @Test
     void hostsBehindADeadLeafShareAnErrorThatNamesIt() {
         Fabric fabric = withDead(Wiring.tree(), 1).build();
         Report report = check(TestJobs.of("node[4-5]", fabric, memoryOf(Wiring.tree())), fabric);

@@ -307,7 +307,7 @@ public final class ExplainCommand extends ScanCommand {
                                         !outcome.coverage().judged().isEmpty() && FaultClues.matters(outcome))
                                 .map(Outcome::id)
                                 .collect(Collectors.joining(", ")),
-                question.evidence());
+                question.evidenceIn(snapshot));
     }
 
     /** By the subnets that have these hosts. Empty if none has recorded that time. */
@@ -358,7 +358,7 @@ public final class ExplainCommand extends ScanCommand {
                         checks,
                         () -> jobs.everyones(snapshot.fabric()),
                         "the history's link changes, errors, waits and traffic, and the findings that serve had open",
-                        question.evidence()));
+                        question.evidenceIn(snapshot)));
     }
 
     private Gap gap(TimeRange time) {

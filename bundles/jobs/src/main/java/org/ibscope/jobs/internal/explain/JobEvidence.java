@@ -3,6 +3,7 @@ package org.ibscope.jobs.internal.explain;
 import java.util.List;
 import java.util.Optional;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.Json;
@@ -23,6 +24,11 @@ interface JobEvidence {
         Json json() {
             return details.put("remarks", remarks).put("unproven", isUnproven);
         }
+    }
+
+    /** Without what belongs to another subnet of the same run. */
+    default JobEvidence within(Snapshot subnet) {
+        return this;
     }
 
     /** The names of the hosts of this subnet that it is about. Asked only without --nodes and --job. The planes are merged. */

@@ -27,6 +27,7 @@ import org.ibscope.fabric.names.HostList;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.jobs.internal.explain.LogEnds.End;
 import org.ibscope.jobs.internal.explain.LogEnds.Located;
+import org.ibscope.jobs.internal.pairs.PairRoutes;
 import org.ibscope.jobs.log.LogEntry.Kind;
 import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.Text;
@@ -56,6 +57,7 @@ final class LogClues {
         this.recording = recording;
         this.failed = failed;
         findFalls(job);
+        leavesThatFell();
         endsThatFell();
         endsThatSaySo();
         open.removeIf(each -> !each.isInFabric());
@@ -87,6 +89,46 @@ final class LogClues {
                 }
             }
         }
+    }
+
+    /** Cables do not fail several at a time, but their switch does. */
+    private void leavesThatFell() {
+        Map<Node, Set<Port>> down = new LinkedHashMap<>();
+        for (Located each : open) {
+            boolean saysSo = each.failure().entry().kind() == Kind.PORT_FAILED;
+            each.ends()
+                    .filter(end -> end.ports().size() == 1)
+                    .map(end -> end.ports().get(0))
+                    .filter(port -> saysSo || falls.containsKey(port.id()))
+                    .forEach(port -> down.computeIfAbsent(
+                                    requireNonNull(port.peer()).node(), unused -> new HashSet<>())
+                            .add(port));
+        }
+        down.forEach((leaf, ports) -> {
+            long hosts = ports.stream().map(PairRoutes::host).distinct().count();
+            boolean othersFailed = open.stream()
+                    .anyMatch(each -> leaves(each).contains(leaf)
+                            && each.ends().noneMatch(end -> end.ports().stream().anyMatch(ports::contains)));
+            List<Located> own = hosts < (othersFailed ? 2 : 3)
+                    ? List.of()
+                    : take(end -> end.ports().size() == 1
+                            && requireNonNull(end.ports().get(0).peer()).node().equals(leaf));
+            if (!own.isEmpty()) {
+                add(
+                        leaf,
+                        List.of(new PortId(leaf.guid(), 0)),
+                        PROVEN,
+                        "the links of " + hosts + " hosts on this switch went down"
+                                + ports.stream()
+                                        .flatMap(port -> Stream.ofNullable(falls.get(port.id())))
+                                        .min(Comparator.naturalOrder())
+                                        .map(fell ->
+                                                ", the first at " + ExplanationText.span(new TimeRange(fell, fell)))
+                                        .orElse(""),
+                        "See whether the switch restarted or lost power, or else whether those hosts did.",
+                        own);
+            }
+        });
     }
 
     private void endsThatFell() {

@@ -7,7 +7,10 @@ import java.util.Optional;
 import java.util.Set;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.HostName;
+import org.ibscope.fabric.OtherSubnets;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.check.Wording;
 import org.ibscope.fabric.names.PortIndex;
 import org.ibscope.jobs.internal.JobPaths;
@@ -25,6 +28,32 @@ import org.ibscope.util.Text;
 /** What the results of {@code --pairs} say. */
 record PairEvidence(PairFile file) implements JobEvidence {
     private static final String NAME = "pairs";
+
+    @Override
+    public JobEvidence within(Snapshot subnet) {
+        List<PortIndex> others = subnet.get(OtherSubnets.class).orElse(OtherSubnets.NONE).fabrics().stream()
+                .map(PairEvidence::index)
+                .toList();
+        if (others.isEmpty()) {
+            return this;
+        }
+        PortIndex own = index(subnet.fabric());
+        return new PairEvidence(new PairFile(
+                file.results().stream()
+                        .filter(pair ->
+                                hasBothEnds(own, pair) || others.stream().noneMatch(other -> hasBothEnds(other, pair)))
+                        .toList(),
+                file.span()));
+    }
+
+    private static PortIndex index(Fabric scanned) {
+        return new PortIndex(Planes.of(scanned).merged());
+    }
+
+    private static boolean hasBothEnds(PortIndex subnet, PairResult pair) {
+        return !PairVerdicts.ports(subnet, pair.from()).isEmpty()
+                && !PairVerdicts.ports(subnet, pair.to()).isEmpty();
+    }
 
     /** A name that has no link goes along if its partner has one, so that it is reported as absent or as mistyped. */
     @Override

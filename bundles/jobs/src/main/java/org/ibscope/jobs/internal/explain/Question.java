@@ -33,13 +33,17 @@ record Question(NodesOption nodes, List<JobEvidence> evidence, JobService jobs, 
         return jobs.needs();
     }
 
+    List<JobEvidence> evidenceIn(Snapshot subnet) {
+        return evidence.stream().map(each -> each.within(subnet)).toList();
+    }
+
     /** Empty if the evidence has no host in this subnet. */
     Optional<JobPaths> paths(Snapshot snapshot, @Nullable MadSession session) {
         if (named().isPresent()) {
             return nodes.scope(snapshot, session, call).map(JobPaths.class::cast);
         }
         Fabric fabric = Planes.of(snapshot.fabric()).merged();
-        List<String> names = evidence.stream()
+        List<String> names = evidenceIn(snapshot).stream()
                 .flatMap(each -> each.hosts(fabric).stream())
                 .distinct()
                 .toList();

@@ -55,13 +55,7 @@ final class MarkedLines {
             boolean isLast = size < buffer.length;
             int limit = isLast ? size : size - REACH;
             while ((at = nextMarker(at, limit, size)) < limit) {
-                int start = at, end = at;
-                while (start > Math.max(0, at - REACH) && !endsLine(buffer[start - 1])) {
-                    start--;
-                }
-                while (end < Math.min(size, at + REACH) && !endsLine(buffer[end])) {
-                    end++;
-                }
+                int start = lineStart(at), end = lineEnd(at, Math.min(size, at + REACH));
                 reader.accept(new String(buffer, start, end - start, UTF_8), line);
                 at = end;
             }
@@ -73,6 +67,35 @@ final class MarkedLines {
             at -= dropped;
             size -= dropped;
         }
+    }
+
+    private int lineStart(int marker) {
+        byte[] bytes = buffer;
+        int at = marker, first = Math.max(0, marker - REACH);
+        while (at - 8 >= first && !hasControl((long) WORDS.get(bytes, at - 8))) {
+            at -= 8;
+        }
+        while (at > first && !endsLine(bytes[at - 1])) {
+            at--;
+        }
+        return at;
+    }
+
+    private int lineEnd(int marker, int limit) {
+        byte[] bytes = buffer;
+        int at = marker;
+        while (at + 8 <= limit && !hasControl((long) WORDS.get(bytes, at))) {
+            at += 8;
+        }
+        while (at < limit && !endsLine(bytes[at])) {
+            at++;
+        }
+        return at;
+    }
+
+    /** Whether one of eight bytes is below 14, as those that end a line are. */
+    private static boolean hasControl(long word) {
+        return ((word - ONES * 14) & ~word & ~LOW_BITS) != 0;
     }
 
     /** Where the next marker starts, or at least {@code limit}. It counts the lines that it passes, eight bytes at a time. */

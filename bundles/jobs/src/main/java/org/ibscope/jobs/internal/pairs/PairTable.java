@@ -2,6 +2,7 @@ package org.ibscope.jobs.internal.pairs;
 
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
+import de.siegmar.fastcsv.reader.CsvRecord;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
 
@@ -87,8 +89,7 @@ final class PairTable {
         List<Row> best = List.of();
         long most = 0;
         for (char separator : "\t;|, ".toCharArray()) {
-            List<Row> rows = IntStream.range(0, lines.size())
-                    .mapToObj(i -> new Row(i + 1, split(lines.get(i), separator)))
+            List<Row> rows = split(file, lines, separator).stream()
                     .filter(row -> !String.join("", row.cells).matches("[-=:+ ]*|(#|```).*"))
                     .toList();
             long count = rows.stream().filter(Row::hasResult).count();
@@ -105,23 +106,48 @@ final class PairTable {
         return new PairTable(file, best).results();
     }
 
-    private static List<String> split(String line, char separator) {
-        String text = line.replace('\u00a0', ' ');
+    private static List<Row> split(Path file, List<String> lines, char separator) {
         if (separator == ' ') {
-            return List.of(text.strip().split("\\s+", -1));
+            return IntStream.range(0, lines.size())
+                    .mapToObj(i -> new Row(
+                            i + 1,
+                            List.of(lines.get(i).replace('\u00a0', ' ').strip().split("\\s+", -1))))
+                    .toList();
         }
+        // FastCSV takes either blanks before a quote or text after one, as in a title. So the blanks go first.
         try {
             return CsvReader.builder()
                     .fieldSeparator(separator)
-                    .trimWhitespacesAroundQuotes(separator != '\t')
-                    .ofCsvRecord(text)
+                    .allowExtraCharsAfterClosingQuote(true)
+                    .allowExtraFields(true)
+                    .allowMissingFields(true)
+                    .ofCsvRecord(String.join("\n", lines).replace('\u00a0', ' ').replaceAll("(?<! ) ++\"", "\""))
                     .stream()
-                    .flatMap(row -> row.getFields().stream())
-                    .map(String::strip)
+                    .map(record -> row(file, record, separator))
                     .toList();
         } catch (CsvParseException e) {
-            return List.of(text);
+            return List.of();
         }
+    }
+
+    private static Row row(Path file, CsvRecord record, char separator) {
+        int line = (int) record.getStartingLineNumber();
+        // A stray quote would hide the pairs after it in one cell.
+        if (record.getFields().stream()
+                .flatMap(cell -> cell.lines().skip(1))
+                .map(inner -> new Row(
+                        line,
+                        Stream.of(inner.split(Pattern.quote(String.valueOf(separator)), -1))
+                                .map(String::strip)
+                                .toList()))
+                .anyMatch(Row::hasResult)) {
+            throw InputException.at(file, line, "a quote is not closed before the next pair");
+        }
+        return new Row(
+                line,
+                record.getFields().stream()
+                        .map(cell -> cell.replace('\n', ' ').strip())
+                        .toList());
     }
 
     private static boolean is(Pattern pattern, String text) {

@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+import java.util.Set;
 import org.ibscope.command.CommandName;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Invocation;
@@ -13,6 +14,7 @@ import org.ibscope.discovery.NodesOption;
 import org.ibscope.discovery.ScanCommand;
 import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
+import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.jobs.internal.JobPaths;
@@ -69,7 +71,11 @@ public final class PairsCommand extends ScanCommand {
         try (Source source = sourceOf(call, from.file(), snapshots, nodes)) {
             Snapshot snapshot = snapshots.take(source, nodes.needs());
             JobPaths job = (JobPaths) nodes.scope(snapshot, source).orElseThrow();
-            PairRounds plan = PairRounds.plan(job.hosts().ports(), job.cables(), new PairRoutes(job.paths()));
+            PairRoutes routes = new PairRoutes(job.paths());
+            // Static routes may keep the traffic of a rail off some of its leaves' uplinks.
+            Set<Link> cables =
+                    routes.isStatic() ? job.paths().among(job.hosts().ports()).cables() : job.cables();
+            PairRounds plan = PairRounds.plan(job.hosts().ports(), cables, routes);
             if (plan.rounds().isEmpty()) {
                 throw new InputException("a pair needs two hosts that have a link");
             }
@@ -83,19 +89,19 @@ public final class PairsCommand extends ScanCommand {
             if (script != null) {
                 UserFiles.write(call.path(script), PairScript.of(plan).getBytes(UTF_8));
             }
-            print(plan, job, problems, call);
+            print(plan, job, cables.size(), problems, call);
             problems.forEach(call::warn);
             return problems.isEmpty() ? CLEAN : INCOMPLETE;
         }
     }
 
-    private void print(PairRounds plan, JobPaths job, List<String> problems, Invocation call) {
-        int loaded = job.cables().size() - plan.unloaded().size();
+    private void print(PairRounds plan, JobPaths job, int cables, List<String> problems, Invocation call) {
+        int loaded = cables - plan.unloaded().size();
         if (json()) {
             Json.report()
                     .put("complete", problems.isEmpty())
                     .put("problems", problems)
-                    .put("cables", job.cables().size())
+                    .put("cables", cables)
                     .put("loaded", loaded)
                     .put(
                             "rounds",
@@ -113,7 +119,7 @@ public final class PairsCommand extends ScanCommand {
         call.out()
                 .print(Text.printable("# " + Text.count(plan.rounds().size(), "round") + " for "
                                 + String.format(Locale.ROOT, "%,d", loaded) + " of "
-                                + Text.count(job.cables().size(), "cable") + ", found "
+                                + Text.count(cables, "cable") + ", found "
                                 + job.paths().basis() + ".")
                         + "\nround,from,to,Gb/s\n");
         for (int i = 0; i < plan.rounds().size(); i++) {

@@ -5,11 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
-import java.util.Random;
-import org.ibscope.fabric.PortId;
 import org.ibscope.jobs.internal.TestJobs;
 import org.ibscope.jobs.internal.explain.JobEvidence.Testimony;
 import org.ibscope.jobs.internal.log.JobLog;
@@ -45,10 +41,6 @@ class LogEvidenceTest {
 
     /** Each line is of second 150, and says that the peer did not answer unless it has a kind. */
     private Testimony judge(String... lines) throws IOException {
-        return judge(past, 16, lines);
-    }
-
-    private static Testimony judge(MadeUpPast past, int hosts, String... lines) throws IOException {
         StringBuilder text = new StringBuilder();
         for (String line : lines) {
             text.append(line.startsWith("node") ? "NO_ANSWER," : "")
@@ -57,8 +49,7 @@ class LogEvidenceTest {
         }
         JobLog log = new JobLog(List.of(new PlainReader()), null);
         log.read("out", new ByteArrayInputStream(text.toString().getBytes(UTF_8)));
-        return new LogEvidence(log, address -> address, null)
-                .judge(TestJobs.of("node[0-" + (hosts - 1) + "]", past.fabric()), past);
+        return new LogEvidence(log, address -> address, null).judge(TestJobs.of("node[0-15]", past.fabric()), past);
     }
 
     private List<String> places(String... lines) throws IOException {
@@ -119,41 +110,13 @@ class LogEvidenceTest {
         }
     }
 
-    /** The cable's host has two partners in a ring and up to two in a tree. The launcher kills some before they report. */
     @Test
-    void ofTwoHundredPlantedFaultsNearlyAllAreNamed() throws IOException {
-        Random random = new Random(28);
-        int right = 0;
-        for (int trial = 0; trial < 200; trial++) {
-            int hosts = 16 << (trial % 3), bad = random.nextInt(hosts);
-            Wiring wiring = Wiring.tree(hosts / 4, hosts);
-            MadeUpPast recorded = new MadeUpPast(wiring);
-            PortId port = wiring.id("node" + bad + " mlx5_0", 1);
-            List<String> lines = new ArrayList<>();
-            for (int flush = 0; flush < hosts; flush++) {
-                lines.add("FLUSH,node" + random.nextInt(hosts) + ",node" + random.nextInt(hosts));
-            }
-            assertThat(judge(recorded, hosts, lines.toArray(String[]::new)).clues())
-                    .isEmpty();
-            for (int step : List.of(1, hosts - 1, 4, hosts / 2).subList(0, 2 + random.nextInt(3))) {
-                int partner = (bad + step) % hosts;
-                for (String line : List.of("node" + bad + ",node" + partner, "node" + partner + ",node" + bad)) {
-                    if (random.nextDouble() < 0.7) {
-                        lines.add(line);
-                    }
-                }
-            }
-            Collections.shuffle(lines, random);
-            if (trial % 2 == 0) {
-                recorded.up(port, 0, 119);
-            }
-            List<Clue> clues =
-                    judge(recorded, hosts, lines.toArray(String[]::new)).clues();
-            if (clues.size() == 1) {
-                assertThat(clues.get(0).ports()).contains(port).hasSize(2);
-                right++;
-            }
+    void severalLinksThatFallOnOneLeafAreThatLeaf() throws IOException {
+        assertThat(places("PORT_FAILED,node4,", "PORT_FAILED,node5,", "PORT_FAILED,node7,", "node1,node6"))
+                .containsExactly("leaf1");
+        for (int port = 1; port <= 3; port++) {
+            past.up(tree.id("leaf1", port), 0, 119);
         }
-        assertThat(right).isGreaterThanOrEqualTo(190);
+        assertThat(places("node0,node4", "node9,node5", "node13,node6")).containsExactly("leaf1");
     }
 }

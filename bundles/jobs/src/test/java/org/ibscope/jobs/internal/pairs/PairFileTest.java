@@ -40,6 +40,8 @@ class PairFileTest {
                 "Test of 3 May\n\nQuelle;Ziel;Wert\na1:mlx5_0;b1:mlx5_0;390,4\n;;\n",
                 "round,server,client,hca,lat usec,BW GB/s\n1,a1,b1,mlx5_0,1.2,48.8",
                 "| A | B | MiB/s |\n|---|---|---|\n| a1:mlx5_0 | b1:mlx5_0 | 46540 |",
+                "from,to,\"BW\nGb/s\",note\na1:mlx5_0,b1:mlx5_0,390.4,\"ran twice,\nby hand\"",
+                "\"Big\" test\nfrom,to,Gb/s\n\"a1:mlx5_0\", \"b1:mlx5_0\", 390.4",
                 "src  dst  peak  average\na1:mlx5_0   b1:mlx5_0  399  390")) {
             assertThat(read(text)).as(text).containsExactly("a1:mlx5_0 b1:mlx5_0 390 null");
         }
@@ -53,6 +55,8 @@ class PairFileTest {
         assertThatThrownBy(() -> read("a,b,1\na,c,3x9\nb,c,2")).hasMessageContaining("3x9");
         assertThatThrownBy(() -> read("a,b,1,2")).hasMessageContaining("which column is the result");
         assertThatThrownBy(() -> read("a;b;46,500")).hasMessageContaining("not clear");
+        assertThatThrownBy(() -> read("a,b,390,ok\na,c,391,\"ok\nb,c,90,bad"))
+                .hasMessageContaining("2: a quote is not closed");
         assertThatThrownBy(() -> read("hello")).hasMessageContaining("neither");
         assertThatThrownBy(() -> read(RUN.formatted("", "Gb", "").replace("0x0b", "0000")))
                 .hasMessageContaining("RoCE");
