@@ -42,6 +42,15 @@ class JobLogsIT {
     }
 
     @Test
+    void aPastedLogMayHaveNoBreakSpaces() throws IOException {
+        String pasted = Files.readString(CASES.resolve("ucx.log"))
+                .replace("SEND ", "SEND\u00a0")
+                .replace(" rlid ", "\u00a0rlid\u00a0");
+        assertThat(explain(Files.writeString(folder.resolve("log"), pasted)).out())
+                .contains("1 suspect", "<-> gpu011 mlx5_9");
+    }
+
+    @Test
     void aLogThatCannotBeReadIsRefused() throws IOException {
         Outcome cut = explain(Files.write(folder.resolve("cut.gz"), new byte[] {0x1f, (byte) 0x8b, 8}));
         assertThat(cut.err()).contains("cut.gz: it is cut short");

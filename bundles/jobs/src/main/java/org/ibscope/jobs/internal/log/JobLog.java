@@ -95,6 +95,8 @@ public final class JobLog {
 
     private void take(String file, long number, String raw) {
         String line = raw.indexOf('\033') < 0 ? raw : raw.replaceAll("\033\\[[\\d;]*[A-Za-z]", "");
+        // A log that was pasted from a ticket or a chat has such blanks.
+        line = line.replace('\u00a0', ' ');
         for (LogReader reader : readers) {
             for (LogEntry entry : reader.read(line)) {
                 take(entry, file, number, line);

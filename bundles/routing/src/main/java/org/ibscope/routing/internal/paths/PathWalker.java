@@ -69,9 +69,14 @@ final class PathWalker {
 
     /** @param known where it has no answer, and if it is null, the routing is {@linkplain AssumedForwarding assumed} */
     PathWalker(Fabric fabric, Collection<Port> hosts, @Nullable Forwarding known) {
+        this(fabric, new SwitchGraph(fabric, cable -> false), hosts, known);
+    }
+
+    /** A graph costs far more than the walk for a pair of hosts, so walkers share it. */
+    PathWalker(Fabric fabric, SwitchGraph graph, Collection<Port> hosts, @Nullable Forwarding known) {
         this.hosts = hosts;
         planes = Planes.of(fabric);
-        graph = new SwitchGraph(fabric, cable -> false);
+        this.graph = graph;
         tables = known == null ? null : bySwitch(known);
         assumed = bySwitch(new AssumedForwarding(graph));
         visited = new int[assumed.length];

@@ -15,6 +15,7 @@ import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.graph.SwitchGraph;
 import org.ibscope.routing.HostPaths;
 import org.jspecify.annotations.Nullable;
 
@@ -22,6 +23,7 @@ import org.jspecify.annotations.Nullable;
 final class RoutedPaths implements HostPaths {
     private final Fabric fabric;
     private final Collection<Port> hosts;
+    private final SwitchGraph graph;
     private final KnownRoutes routes;
     private final boolean hasTables;
     private final String doubt;
@@ -35,12 +37,23 @@ final class RoutedPaths implements HostPaths {
      * @param doubt words to add to the basis
      */
     RoutedPaths(Fabric fabric, Collection<Port> hosts, KnownRoutes routes, boolean hasTables, String doubt) {
+        this(fabric, new SwitchGraph(fabric, cable -> false), hosts, routes, hasTables, doubt);
+    }
+
+    private RoutedPaths(
+            Fabric fabric,
+            SwitchGraph graph,
+            Collection<Port> hosts,
+            KnownRoutes routes,
+            boolean hasTables,
+            String doubt) {
         this.fabric = fabric;
+        this.graph = graph;
         this.hosts = hosts;
         this.routes = routes;
         this.hasTables = hasTables;
         this.doubt = doubt;
-        walker = new PathWalker(fabric, hosts, hasTables ? routes : null);
+        walker = new PathWalker(fabric, graph, hosts, hasTables ? routes : null);
         // Where no question comes to a table, as within one leaf, the words go by the hosts' leaves.
         routes.answer(() -> hosts.stream()
                 .flatMap(host -> Stream.ofNullable(host.peer())
@@ -81,7 +94,7 @@ final class RoutedPaths implements HostPaths {
 
     @Override
     public HostPaths among(Collection<Port> some) {
-        return new RoutedPaths(fabric, some, routes, hasTables, doubt);
+        return new RoutedPaths(fabric, graph, some, routes, hasTables, doubt);
     }
 
     @Override
