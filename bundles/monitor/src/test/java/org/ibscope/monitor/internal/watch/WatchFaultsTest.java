@@ -128,6 +128,22 @@ class WatchFaultsTest extends WatchFixture {
         assertThat(events).noneMatch(event -> event.message().startsWith("unreachable"));
     }
 
+    @Test
+    void aScanThatHasFoundALeafJustBeforeItIsPulledBlamesNoHost() {
+        AtomicBoolean isPulled = new AtomicBoolean();
+        sim.beforeSend = request -> {
+            // The description of a host behind the leaf.
+            if (request.matches("10 0 0,1,[56],2,[12]") && !isPulled.getAndSet(true)) {
+                sim.plant("pull s2 5", "pull s2 6");
+            }
+        };
+        now += Duration.ofMinutes(10).toNanos();
+        sweep(1);
+        assertThat(isPulled).isTrue();
+        sweep(3);
+        assertThat(findings()).containsExactly("link-lost");
+    }
+
     @ParameterizedTest
     @ValueSource(strings = {"dead h3", "dead s2"})
     void whatDidNotAnswerIsNoSecondErrorOnceTheLinksToItAreDown(String fault) {
