@@ -89,6 +89,12 @@ class CertifyIT {
         assertThat(ids(swapped, "fail")).containsExactly("C001", "C009");
         InProcess.ibscope("--sim", POD, "certify", "--plan", PLAN, "--window", "0.1")
                 .expect(3);
+        Path pulled = Files.writeString(folder.resolve("pulled.faults"), "pull leaf22 35\n");
+        assertThat(InProcess.ibscope("--sim", POD, "--faults", pulled, "certify", "--window", "0.1")
+                        .expect(1)
+                        .out())
+                .as("a missing cable fails a run with no plan too")
+                .contains("0 fail", "1 other fault");
     }
 
     @Test

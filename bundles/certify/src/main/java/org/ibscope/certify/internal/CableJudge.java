@@ -78,7 +78,9 @@ final class CableJudge {
                                         sheet.reasons.add(Reason.remark(outcome.id(), "accepted: " + words(finding)))));
                 addCoverage(outcome);
             } else {
-                outcome.findings().forEach(finding -> addOther(outcome, finding, outcome.isRequired()));
+                outcome.findings()
+                        .forEach(
+                                finding -> addOther(outcome, finding, outcome.isRequired() || isMissingCable(finding)));
             }
             if (outcome.isRequired()
                     && outcome.status() == Status.UNPROVEN
@@ -99,6 +101,11 @@ final class CableJudge {
 
     static boolean isOfCables(CheckTraits traits) {
         return traits.mayFind(Finds.Kind.CABLE) || traits.harm() == Finds.Harm.MISCABLING;
+    }
+
+    /** Without a plan, the pattern of the other cables may show that. */
+    private static boolean isMissingCable(Finding finding) {
+        return finding.actions().stream().anyMatch(action -> action.kind() == Finding.Action.Kind.PLUG_IN);
     }
 
     private List<Sheet> at(List<PortId> ports) {
@@ -219,7 +226,7 @@ final class CableJudge {
                             sheet.reasons.stream().distinct().toList(),
                             sheet.judges,
                             sheet.needs,
-                            bytes(sheet.cable),
+                            until.isAfter(since) ? bytes(sheet.cable) : null,
                             since,
                             until);
                 })

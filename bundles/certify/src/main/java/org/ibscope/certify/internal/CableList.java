@@ -1,6 +1,7 @@
 package org.ibscope.certify.internal;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
@@ -91,6 +92,7 @@ final class CableList {
         }
         fabric.links().stream()
                 .filter(link -> unclaimed.containsKey(link.a().id()))
+                .sorted(Comparator.comparing(link -> link.a().node().name()))
                 .forEach(link -> cables.add(found(
                         link.ends().stream().map(Port::id).sorted().toList().toString(),
                         "",

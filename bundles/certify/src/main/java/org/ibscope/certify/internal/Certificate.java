@@ -35,6 +35,9 @@ record Certificate(
         List<Reason> others) {
     private static final Reason CUT_SHORT = Reason.doubt("", "the burn-in was interrupted", "Go on with --resume.");
 
+    /** Ports are not read at the same moment in each reading. */
+    private static final Duration MARGIN = Duration.ofSeconds(10);
+
     boolean isFinished() {
         return !until.isBefore(since.plus(window));
     }
@@ -58,12 +61,16 @@ record Certificate(
 
     /** "257 cables: 253 pass, 4 fail, 0 unproven". */
     String counts() {
+        long faults = others.stream()
+                .filter(reason -> reason.verdict() == Verdict.FAIL)
+                .count();
         Map<Verdict, Long> counts =
                 cables().stream().collect(Collectors.groupingBy(CableResult::verdict, Collectors.counting()));
         return Text.count(measured.size(), "cable")
                 + Stream.of(Verdict.PASS, Verdict.FAIL, Verdict.UNPROVEN)
                         .map(verdict -> String.format(Locale.ROOT, "%,d %s", counts.getOrDefault(verdict, 0L), verdict))
-                        .collect(Collectors.joining(", ", ": ", ""));
+                        .collect(Collectors.joining(
+                                ", ", ": ", faults == 0 ? "" : "; " + Text.count(faults, "other fault")));
     }
 
     /** How much longer than so far the window must be, for the cables that have not failed. */
@@ -83,7 +90,7 @@ record Certificate(
                     + ". To go on, add --resume.");
         } else if (!needs().isZero()) {
             notes.add("The window was too short. To lengthen it, add --resume --window "
-                    + Times.seconds(elapsed.plus(needs())) + ".");
+                    + Times.seconds(elapsed.plus(needs()).plus(MARGIN)) + ".");
         }
         List<Cable> idle = measured.stream()
                 .filter(CableResult::isIdle)

@@ -74,12 +74,12 @@ final class SignOffPage {
                 certificate.firmware().isEmpty() ? List.of("No device told its firmware") : certificate.firmware());
         page.append("</dl>\n");
         criteria();
+        List<CableResult> cables = certificate.cables();
+        table("Cables that failed", Verdict.FAIL, cables);
         list("Notes", certificate.notes());
         list(
                 "Other findings",
                 certificate.others().stream().map(CertificateText::other).toList());
-        List<CableResult> cables = certificate.cables();
-        table("Cables that failed", Verdict.FAIL, cables);
         signatures();
         table("Cables that are unproven", Verdict.UNPROVEN, cables);
         table("Cables that passed", Verdict.PASS, cables);
@@ -110,9 +110,10 @@ final class SignOffPage {
                         .collect(Collectors.joining(", "))));
         term(
                 "Thresholds",
-                List.of(
-                        String.join(", ", criteria.thresholds()),
-                        "Unless it is named here, an error counter of the link may not grow."));
+                Stream.concat(
+                                criteria.thresholds().stream(),
+                                Stream.of("Unless it is named here, an error counter of the link may not grow."))
+                        .toList());
         page.append("</dl>\n");
     }
 
