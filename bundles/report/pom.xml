@@ -26,18 +26,8 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
-      <artifactId>report-page</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>transport-sim</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.ibscope</groupId>
-      <artifactId>transport-sim</artifactId>
+      <artifactId>history</artifactId>
       <version>${project.version}</version>
-      <type>test-jar</type>
       <scope>test</scope>
     </dependency>
   </dependencies>

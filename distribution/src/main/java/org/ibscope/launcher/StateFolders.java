@@ -14,7 +14,7 @@ final class StateFolders {
     static final String STATE = "ibscope.state", ROOT = "ibscope.state.root";
 
     /** These commands need not write, so they can use the system's folder on behalf of a user who may only read it. */
-    private static final List<String> READERS = List.of("events", "history", "explain", "subnets");
+    private static final List<String> READERS = List.of("events", "history", "report", "explain", "subnets");
 
     private static final List<String> WRITERS = List.of("isolate", "restore");
 

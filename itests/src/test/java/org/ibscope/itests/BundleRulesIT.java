@@ -61,7 +61,7 @@ class BundleRulesIT {
             Map.entry("drain", Set.of("fabric-model", "subnet", "discovery", "health")),
             Map.entry("kubernetes", Set.of("fabric-model", "discovery", "drain")),
             Map.entry("auto-isolate", Set.of("fabric-model", "health", "repair")),
-            Map.entry("report", Set.of("fabric-model", "subnet", "report-page")),
+            Map.entry("report", Set.of("fabric-model", "subnet")),
             Map.entry("certify", Set.of("fabric-model", "discovery", "pma", "counters", "health")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "health")),

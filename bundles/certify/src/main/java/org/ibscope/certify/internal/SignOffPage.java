@@ -1,56 +1,22 @@
 package org.ibscope.certify.internal;
 
+import static org.ibscope.print.PrintedPage.element;
+
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.ibscope.print.PrintedPage;
 import org.ibscope.util.Text;
 import org.ibscope.util.Units;
 
 /** A certificate as a page to print and sign. It has no script. */
 final class SignOffPage {
-    private static final String HEAD = """
-        <!DOCTYPE html>
-        <html lang="en">
-        <head>
-        <meta charset="utf-8">
-        <meta name="viewport" content="width=device-width, initial-scale=1">
-        <meta http-equiv="Content-Security-Policy" content="default-src 'none'; style-src 'unsafe-inline'">
-        <style>
-        @page { margin: 14mm 12mm; @bottom-right { content: "Page " counter(page) " of " counter(pages); font: 8pt sans-serif } }
-        body { font: 14px/1.4 system-ui, sans-serif; color: #111; background: #fff; max-width: 75em; margin: 0 auto; padding: 1em; overflow-wrap: break-word }
-        h1 { font-size: 1.6em; margin: 0 }
-        h2 { font-size: 1.15em; margin: 1.3em 0 .4em; break-after: avoid }
-        #verdict { font-size: 1.25em; border: 2px solid; padding: .5em .8em }
-        .pass { color: #14602c } .fail { color: #b01212 } .unproven { color: #7d5200 }
-        dl { display: grid; grid-template-columns: 9em minmax(0, 1fr); gap: .2em 1em; margin: 0 }
-        dt { font-weight: bold } dd { margin: 0 }
-        ul { margin: 0; padding-left: 1.2em }
-        table { border-collapse: collapse; width: 100% }
-        th, td { padding: .15em .5em .15em 0; text-align: left; vertical-align: top }
-        thead { border-bottom: 2px solid }
-        tbody { border-bottom: 1px solid #bbb; break-inside: avoid }
-        .why td { padding-left: 1.5em }
-        .why p { margin: 0 0 .2em }
-        #signatures { break-inside: avoid }
-        #signatures div { display: flex; gap: 1.5em; margin-top: 3.2em }
-        #signatures span { flex: 1; border-top: 1px solid; font-size: .85em }
-        @media print { body { font-size: 9pt; padding: 0; max-width: none } table { font-size: 7.5pt } }
-        @media screen and (max-width: 700px) {
-          dl, table, tbody, tr, td { display: block }
-          dd { margin-bottom: .4em }
-          thead, td:empty { display: none }
-          tbody { padding: .4em 0 }
-          td, .why td { padding: 0 }
-          td[data-name]::before { content: attr(data-name); display: inline-block; width: 5em; color: #555; font-weight: normal }
-        }
-        </style>
-        """;
     private static final List<String> COLUMNS =
             List.of("Verdict", "Cable ID", "From", "To", "Serial", "Rate", "Traffic");
 
     private final Certificate certificate;
-    private final StringBuilder page = new StringBuilder(HEAD);
+    private final StringBuilder page = new StringBuilder();
 
     private SignOffPage(Certificate certificate) {
         this.certificate = certificate;
@@ -62,8 +28,7 @@ final class SignOffPage {
 
     private String write() {
         Verdict verdict = certificate.verdict();
-        page.append(element("title", "Cable certificate: " + certificate.fabric()))
-                .append("</head>\n<body>\n<h1>Cable certificate</h1>\n")
+        page.append("<h1>Cable certificate</h1>\n")
                 .append("<p id=\"verdict\" class=\"" + verdict + "\">" + element("strong", verdict.name())
                         + Text.html(certificate.counts()) + "</p>\n<dl>");
         term("Fabric", List.of(certificate.fabric()));
@@ -83,7 +48,7 @@ final class SignOffPage {
         signatures();
         table("Cables that are unproven", Verdict.UNPROVEN, cables);
         table("Cables that passed", Verdict.PASS, cables);
-        return page.append("</body>\n</html>\n").toString();
+        return PrintedPage.of("Cable certificate: " + certificate.fabric(), page.toString());
     }
 
     private void criteria() {
@@ -198,9 +163,5 @@ final class SignOffPage {
 
     private static String place(CableEnd end) {
         return end + (end.rack().isEmpty() ? "" : ", rack " + end.rack());
-    }
-
-    private static String element(String tag, String text) {
-        return "<" + tag + ">" + Text.html(text) + "</" + tag + ">\n";
     }
 }

@@ -16,6 +16,7 @@ import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.subnet.recording.Recording;
+import org.ibscope.util.TimeRange;
 
 /** Keeps what serve could not judge, and when. Without that, a port that was never read would look quiet. */
 final class BlindSpots {
@@ -117,18 +118,24 @@ final class BlindSpots {
         return spots;
     }
 
+    /** As {@link Recording#outOfSight}. */
+    static List<Recording.BlindSpot> outOfSight(HistoryFile file, long since, long until) throws SQLException {
+        return file.list(BlindSpots::withTime, """
+                SELECT check_id, guid, port, reason, advice, since, iif(until <= ?2, until, ?3) FROM blind_spots
+                  WHERE since <= ?2 AND coalesce(until, ?2) >= ?1 AND check_id = ''
+                  AND (reason LIKE 'out of sight%' OR reason LIKE 'the fabric could not be read%')""", since, until, TimeRange.NO_END.toEpochMilli());
+    }
+
+    private static Recording.BlindSpot withTime(ResultSet row) throws SQLException {
+        Spot spot = Spot.of(row);
+        return new Recording.BlindSpot(
+                spot.check, spot.port, spot.reason, spot.advice, RecordedTime.range(row.getLong(6), row.getLong(7)));
+    }
+
     /** Those of a range that took up a minute or half of it. A cable that was cut off counts however short that was. */
     static List<Recording.BlindSpot> read(HistoryFile file, long since, long until) throws SQLException {
         return file.list(
-                row -> {
-                    Spot spot = Spot.of(row);
-                    return new Recording.BlindSpot(
-                            spot.check,
-                            spot.port,
-                            spot.reason,
-                            spot.advice,
-                            RecordedTime.range(row.getLong(6), row.getLong(7)));
-                },
+                BlindSpots::withTime,
                 """
                 SELECT check_id, guid, port, reason, advice, max(min(since), ?1), min(max(coalesce(until, ?2)), ?2) FROM blind_spots
                   WHERE since <= ?2 AND coalesce(until, ?2) >= ?1 GROUP BY 1, 2, 3, reason = ?4

@@ -4,10 +4,12 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -18,6 +20,7 @@ import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Finding;
 import org.ibscope.fabric.check.Severity;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.pm.Counter;
 import org.ibscope.subnet.recording.Recording;
@@ -122,6 +125,43 @@ final class FileRecording implements Recording {
     @Override
     public List<UpPeriod> upPeriods() {
         return cables.upPeriods;
+    }
+
+    @Override
+    public List<UpPeriod> allUpPeriods() {
+        return cables.allUpPeriods;
+    }
+
+    @Override
+    public Fabric allNodes() {
+        return cables.allNodes();
+    }
+
+    @Override
+    public List<BlindSpot> outOfSight() {
+        return ask(path, () -> BlindSpots.outOfSight(file, since, until));
+    }
+
+    @Override
+    public List<Event> events(Set<String> types) {
+        record Head(long id, long time, String type, String message) {}
+        return types.stream()
+                .flatMap(type -> list(
+                        row -> new Head(row.getLong(1), row.getLong(2), type, row.getString(3)),
+                        "SELECT id, time, message FROM events WHERE type = ? AND time <= ?",
+                        type,
+                        until)
+                        .stream())
+                .sorted(Comparator.comparingLong(Head::time).thenComparingLong(Head::id))
+                .map(head -> new Event(
+                        Instant.ofEpochMilli(head.time),
+                        head.type,
+                        head.message,
+                        list(
+                                row -> new Event.Place(cables.port(row.getLong(1), row.getInt(2)), null),
+                                "SELECT node, port FROM event_ports WHERE event = ?",
+                                head.id)))
+                .toList();
     }
 
     @Override

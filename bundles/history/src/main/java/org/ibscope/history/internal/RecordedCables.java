@@ -30,6 +30,7 @@ final class RecordedCables {
 
     final Fabric fabric;
     final List<Recording.UpPeriod> upPeriods = new ArrayList<>();
+    final List<Recording.UpPeriod> allUpPeriods;
     final List<Recording.LidPeriod> lids = new ArrayList<>();
     private final Map<Long, KnownNode> nodes = new HashMap<>();
     private final Map<Guid, Long> ids = new HashMap<>();
@@ -79,6 +80,8 @@ final class RecordedCables {
             }
         }
         Collections.reverse(upPeriods);
+        allUpPeriods = new ArrayList<>(newestFirst);
+        Collections.reverse(allUpPeriods);
         file.forEach(
                 row -> {
                     PortId port = port(row.getLong(1), row.getInt(2));
@@ -94,6 +97,12 @@ final class RecordedCables {
                 until,
                 since);
         fabric = builder.build();
+    }
+
+    Fabric allNodes() {
+        FabricBuilder builder = new FabricBuilder();
+        ids.keySet().forEach(guid -> add(builder, guid));
+        return builder.build();
     }
 
     private FabricBuilder.NodeBuilder add(FabricBuilder builder, Guid guid) {

@@ -96,7 +96,11 @@ final class SubnetRecorder {
             isWritten = true;
             Thinning thinning = new Thinning(writer.file, lastSweep);
             thinning.trim(age, bytes);
-            thinning.joinSome();
+            // Sweeps that are minutes apart must join more at a time, or thinning never catches up.
+            long joins = 1 + step / 60_000;
+            while (joins > 0 && thinning.joinSome()) {
+                joins--;
+            }
             writer.file.commit();
             busySweeps = 0;
         } catch (SQLException e) {

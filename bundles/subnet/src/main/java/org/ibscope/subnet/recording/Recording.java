@@ -5,12 +5,14 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import org.ibscope.fabric.AdaptiveRouting;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Finding;
+import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.LinkRate;
@@ -112,6 +114,26 @@ public interface Recording extends AutoCloseable {
 
     /** The periods of that fabric's cables up to the end of the range, oldest first. Of those that ended long before it, only the last. */
     List<UpPeriod> upPeriods();
+
+    /** The same of all cables, also those whose ports have since been cabled otherwise. */
+    default List<UpPeriod> allUpPeriods() {
+        return upPeriods();
+    }
+
+    /** Every node that those periods name. It may lack the cables. */
+    default Fabric allNodes() {
+        return fabric();
+    }
+
+    /** Each time in which a cable's end was seen neither up nor down, from its beginning. At {@link Coverage#NOWHERE}, that holds for all. */
+    default List<BlindSpot> outOfSight() {
+        return List.of();
+    }
+
+    /** The events of some types up to the end of the range, also those from before it, oldest first. */
+    default List<Event> events(Set<String> types) {
+        return List.of();
+    }
 
     /** The LIDs that hosts had at some time in the range. Empty if they were not recorded. */
     default List<LidPeriod> lids() {
