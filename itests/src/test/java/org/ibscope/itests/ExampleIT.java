@@ -125,6 +125,8 @@ class ExampleIT {
                 browser.type("/leaf05" + Browser.ENTER);
                 browser.await(".ib-measured dt", "example temperature");
                 browser.await(".ib-measured dd", "55 °C");
+                browser.click(".ib-tabs button", "Devices");
+                browser.await(".ib-rows th", "example temperature");
             }
             ibscope("sim", "chip-heat", "leaf05", 60).expect(0);
             browser.await(".ib-measured dd", "60 °C");

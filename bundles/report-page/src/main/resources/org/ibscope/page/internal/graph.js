@@ -11,6 +11,10 @@ function buildGraph(json) {
     outOfUse: new Map(),
     neighbours: new Set(),
   }));
+  // Comparing names is slow, so it is done once.
+  [...nodes]
+    .sort((a, b) => collator.compare(a.name, b.name) || collator.compare(a.guid, b.guid))
+    .forEach((node, i) => (node.order = i));
   const byGuid = new Map(nodes.map((node) => [node.guid, node]));
   const bundles = new Map();
 

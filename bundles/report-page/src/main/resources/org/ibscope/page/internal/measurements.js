@@ -28,7 +28,7 @@ function summary(rows) {
 
 /** A line for each quantity, and a column for each of one or two sides. A side has `rows`, and may have a `heading`. */
 function measurementList(sides) {
-  const quantities = new Map(sides.flatMap((side) => side.rows).map(({ quantity }) => [quantity.id, quantity]));
+  const quantities = new Map(sides.flatMap((side) => side.rows).map(({ quantity }) => [quantity.name, quantity]));
   const cell = (rows) =>
     rows.length ? h("dd", {}, summary(rows), rows[0].note && h("small", {}, ` ${rows[0].note}`)) : h("dd", {});
   return (
@@ -37,9 +37,9 @@ function measurementList(sides) {
       `dl.ib-measured${sides.length > 1 ? ".ib-paired" : ""}`,
       {},
       sides[0].heading && [h("dt", {}, "Measured at"), sides.map((side) => h("dd.ib-heading", {}, side.heading))],
-      inReadingOrder(quantities.values()).map(({ id, name, help }) => [
+      inReadingOrder(quantities.values()).map(({ name, help }) => [
         h("dt", { title: help }, name),
-        sides.map((side) => cell(side.rows.filter((row) => row.quantity.id === id))),
+        sides.map((side) => cell(side.rows.filter((row) => row.quantity.name === name))),
       ]),
     )
   );

@@ -107,7 +107,11 @@ function cableTable({ graph, columns, report, faults }) {
     ],
   });
   const rate = ({ cable, places: [{ node, port }] }) =>
-    cable ? (cable.unseen ? "not read" : (cable.rate ?? "")) : (node.outOfUse.get(port) ?? UNCABLED[node.uncabled[port]] ?? "no link");
+    cable
+      ? cable.unseen
+        ? "not read"
+        : (cable.rate ?? "")
+      : (node.outOfUse.get(port) ?? UNCABLED[node.uncabled[port]] ?? "no link");
   const sides = (quantity) =>
     ["A", "B"].map((side, i) => [
       side,
@@ -208,10 +212,6 @@ function sortRows(rows, columns, isDescending) {
   const keys = columns.map((column) =>
     rows.map((row) => (column.key ? column.key(row, isDescending) : column.text(row) || undefined)),
   );
-  const nodes = [...new Set(rows.map((row) => row.places[0].node))].sort(
-    (a, b) => b.isSwitch - a.isSwitch || byName(a, b),
-  );
-  const ranks = new Map(nodes.map((node, i) => [node, i]));
   function compare(a, b) {
     for (const own of keys) {
       const [p, q] = [own[a], own[b]];
@@ -220,7 +220,7 @@ function sortRows(rows, columns, isDescending) {
       return (typeof p === "string" ? collator.compare(p, q) : p - q) * (isDescending ? -1 : 1);
     }
     const [p, q] = [rows[a].places[0], rows[b].places[0]];
-    return ranks.get(p.node) - ranks.get(q.node) || p.port - q.port;
+    return q.node.isSwitch - p.node.isSwitch || byName(p.node, q.node) || p.port - q.port;
   }
   return d3
     .range(rows.length)

@@ -126,7 +126,10 @@ function createTables({ onOpen, onPick }) {
       rows.length < matching.length
         ? `${WHOLE.format(choice.first + 1)} to ${WHOLE.format(choice.first + rows.length)} of `
         : "";
-    const all = matching.length < table.rows.length ? ` (filtered from ${WHOLE.format(table.rows.length)})` : "";
+    const all =
+      matching.length < table.rows.length
+        ? ` of ${WHOLE.format(table.rows.length)}${asked.length ? `, with "${choice.words.trim()}"` : ""}`
+        : "";
     fill(status, `${part}${count(matching.length, table.noun)}${all}. ${order}`);
     kinds.hidden = shown !== "Devices";
     previous.hidden = next.hidden = !part;

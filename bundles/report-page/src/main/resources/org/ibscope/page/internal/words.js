@@ -14,7 +14,7 @@ const share = ({ judged, of, unit }) => `${judged.toLocaleString("en")} of ${of.
 const portNumber = (node, port) => (node.labels[port - 1] ? `${port} (cage ${node.labels[port - 1]})` : String(port));
 const portName = (node, port) => (port > 0 ? `${node.name} port ${portNumber(node, port)}` : node.name);
 const collator = new Intl.Collator("en", { numeric: true });
-const byName = (a, b) => collator.compare(a.name, b.name) || collator.compare(a.guid, b.guid);
+const byName = (a, b) => a.order - b.order;
 
 const dateAndTime = (time) => d3.timeFormat("%Y-%m-%d %H:%M:%S")(new Date(time));
 

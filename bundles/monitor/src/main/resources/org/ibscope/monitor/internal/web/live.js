@@ -1,7 +1,7 @@
 // Keeps the report and the panels in step with the service. It asks for the map only after a scan.
 
 const view = ibscope.mount(element("report"), {
-  loadMeasurements: () => get("page/measurements.json"),
+  loadMeasurements: () => get("page/measurements.json").finally(untilReleased),
   onSelect() {
     rates.load();
     values.load();
