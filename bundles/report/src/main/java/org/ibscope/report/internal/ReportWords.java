@@ -57,6 +57,9 @@ final class ReportWords {
             return "unknown";
         }
         double scale = Math.pow(10, decimals);
+        if (percent > 0 && percent * scale < 1) {
+            return "under " + share(1 / scale, decimals);
+        }
         return percent >= 100
                 ? "100%"
                 : String.format(Locale.ROOT, "%." + decimals + "f%%", Math.floor(percent * scale + 1e-9) / scale);
