@@ -60,6 +60,12 @@ record Outage(
                 .toList();
         return near(breaks, TimeRange::since, Timeline.AT_ONCE).stream()
                 .flatMap(group -> near(group, TimeRange::until, BACK_TOGETHER).stream())
+                // A cable that fails by itself is no part of a switch's outage at the same time.
+                .flatMap(group -> group.stream()
+                        .collect(Collectors.partitioningBy(each ->
+                                each.ends().stream().anyMatch(end -> availability.wentDownWhole(end, each, timeline))))
+                        .values()
+                        .stream())
                 .flatMap(group -> connected(group, timeline).stream())
                 .map(group -> of(group, what(group, timeline, availability, repairs), timeline, hostCables))
                 .sorted(Comparator.comparingDouble((Outage each) -> -each.hostSeconds)

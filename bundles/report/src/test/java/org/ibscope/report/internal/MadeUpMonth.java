@@ -204,6 +204,8 @@ final class MadeUpMonth {
                 || (touches(link, silentLeaf) && (isSilent(hour) || isUnread(hour)))
                 || (link.equals(repaired) && in(hour, 310, 316))
                 || (link.equals(rehoused) && in(hour, 400, 403))
+                || (link.equals(flapping) && in(hour, 730, 732))
+                || (touches(link, deadLeaf) && in(hour, 730, 732))
                 // serve sees only its own cable.
                 || (!link.equals(burst) && in(hour, 650, 652)));
     }

@@ -130,6 +130,13 @@ class MonthTest {
     }
 
     @Test
+    void anotherCableAtTheSameTimeIsAnotherOutage() {
+        assertThat(report(725, 735).outages())
+                .extracting(each -> each.cables().size())
+                .containsExactly(6, 1);
+    }
+
+    @Test
     void onlyThePartOfAnOutageWithinTheTimeCounts() {
         SubnetReport part = report(92, 96);
         assertThat(part.availability().hosts().percent()).isEqualTo(20);
