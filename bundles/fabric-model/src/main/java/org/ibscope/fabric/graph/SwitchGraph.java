@@ -1,6 +1,7 @@
 package org.ibscope.fabric.graph;
 
 import java.util.Arrays;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -16,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 /** The cables between switches, numbered for speed. Callers must not change its arrays. One thread uses it. */
 public final class SwitchGraph {
     private final List<Node> switches;
-    private final Map<Node, Integer> numbers = new HashMap<>();
+    private final Map<Node, Integer> numbers;
     private final int[][] far;
     private final int[] @Nullable [] distances;
 
     /** @param isOut the cables to leave out */
     public SwitchGraph(Fabric fabric, Predicate<Link> isOut) {
         switches = fabric.nodes(NodeType.SWITCH);
+        numbers = new HashMap<>();
         switches.forEach(node -> numbers.put(node, numbers.size()));
         far = switches.stream()
                 .map(node -> IntStream.rangeClosed(0, node.portCount())
@@ -30,6 +32,29 @@ public final class SwitchGraph {
                         .toArray())
                 .toArray(int[][]::new);
         distances = new int[far.length][];
+    }
+
+    private SwitchGraph(SwitchGraph whole, int[][] far) {
+        switches = whole.switches;
+        numbers = whole.numbers;
+        this.far = far;
+        distances = new int[far.length][];
+    }
+
+    /** The same without the cables of some switches. It costs far less than a new graph. */
+    SwitchGraph without(Collection<Node> gone) {
+        boolean[] isGone = new boolean[far.length];
+        gone.forEach(node -> isGone[number(node)] = true);
+        int[][] left = new int[far.length][];
+        for (int at = 0; at < far.length; at++) {
+            left[at] = far[at].clone();
+            for (int port = 0; port < left[at].length; port++) {
+                if (isGone[at] || (left[at][port] >= 0 && isGone[left[at][port]])) {
+                    left[at][port] = -1;
+                }
+            }
+        }
+        return new SwitchGraph(this, left);
     }
 
     private int beyond(@Nullable Port port, Predicate<Link> isOut) {

@@ -2,26 +2,41 @@ package org.ibscope.fabric.graph;
 
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Predicate;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Tiers;
+import org.jspecify.annotations.Nullable;
 
 /** Which switches can exchange traffic. On a fat tree, every routing engine gives only paths that go up and then down. */
 public final class UpDownReach {
     private final SwitchGraph graph;
-    private final Tiers tiers;
+
+    /** By the number of the switch. */
+    private final int[] tiers;
+
     private final List<int[]> islands = new ArrayList<>();
-    private final Map<Node, BitSet> upward = new HashMap<>();
+    private final @Nullable BitSet[] upward;
 
     /** @param isOut the cables to leave out */
     public UpDownReach(Fabric fabric, Tiers tiers, Predicate<Link> isOut) {
         graph = new SwitchGraph(fabric, isOut);
+        this.tiers = graph.switches().stream().mapToInt(tiers::tier).toArray();
+        upward = new BitSet[this.tiers.length];
+    }
+
+    private UpDownReach(SwitchGraph graph, int[] tiers) {
+        this.graph = graph;
         this.tiers = tiers;
+        upward = new BitSet[tiers.length];
+    }
+
+    /** The same without the cables of some switches. */
+    public UpDownReach without(Collection<Node> switches) {
+        return new UpDownReach(graph.without(switches), tiers);
     }
 
     /** Equal for switches that cables join, by any path. */
@@ -38,22 +53,26 @@ public final class UpDownReach {
 
     /** The switches that it reaches by going up only. A path that goes up and then down joins two switches if these meet. */
     public BitSet above(Node node) {
-        BitSet reached = upward.get(node);
+        return above(graph.number(node));
+    }
+
+    private BitSet above(int at) {
+        BitSet reached = upward[at];
         if (reached == null) {
-            reached = new BitSet();
-            reached.set(graph.number(node));
-            for (int next : graph.neighbours(graph.number(node))) {
-                if (next >= 0 && tiers.tier(graph.switches().get(next)) > tiers.tier(node)) {
-                    reached.or(above(graph.switches().get(next)));
+            reached = new BitSet(tiers.length);
+            reached.set(at);
+            for (int next : graph.neighbours(at)) {
+                if (next >= 0 && tiers[next] > tiers[at]) {
+                    reached.or(above(next));
                 }
             }
-            upward.put(node, reached);
+            upward[at] = reached;
         }
         return reached;
     }
 
     /** Whether a route is to be expected. One to a leaf always is, since a ring or a mesh has only leaves. */
     public boolean expectsRoute(Node from, Node to) {
-        return tiers.tier(to) == 0 || above(from).intersects(above(to));
+        return tiers[graph.number(to)] == 0 || above(from).intersects(above(to));
     }
 }

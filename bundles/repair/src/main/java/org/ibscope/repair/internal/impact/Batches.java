@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import java.io.PrintWriter;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -21,6 +22,7 @@ import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.graph.UpDownReach;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.fabric.site.IsolatedCables;
 import org.ibscope.util.Json;
@@ -33,6 +35,10 @@ final class Batches {
     private final Impact now;
     private final int percent;
     private final List<UplinkLoss> uplinks;
+    private final UpDownReach reach;
+
+    /** Of all switches with hosts. */
+    private final LeafPairs pairs;
     /** The switches that fit no batch, and why. */
     private final Map<Node, String> unsafe = new LinkedHashMap<>();
 
@@ -44,6 +50,15 @@ final class Batches {
         this.percent = percent;
         planes = Planes.of(snapshot.fabric());
         now = Impact.of(snapshot, outage(List.of()));
+        reach = new UpDownReach(now.fabric(), now.tiers(), now.isDown());
+        pairs = new LeafPairs(
+                now.hostPorts()
+                        .map(port -> requireNonNull(port.peer()).node())
+                        .filter(Node::isSwitch)
+                        .distinct()
+                        .toList(),
+                now.tiers(),
+                reach);
         // The switches of a batch keep their share too, so that each has uplinks when it comes back.
         uplinks = UplinkLoss.of(
                 now.fabric(),
@@ -83,15 +98,17 @@ final class Batches {
         left.removeAll(unsafe.keySet());
         BatchSearch.Split<Node> quick = BatchSearch.split(left, limits, null);
         List<Node> suspects = quick.groups().stream()
-                .filter(batch -> harm(batch).isPresent())
+                .filter(batch -> !isHarmless(batch))
                 .flatMap(List::stream)
                 .toList();
         if (suspects.isEmpty()) {
             return quick;
         }
-        suspects.forEach(node -> harm(List.of(node)).ifPresent(why -> unsafe.put(node, why)));
+        suspects.stream()
+                .filter(node -> !isHarmless(List.of(node)))
+                .forEach(node -> unsafe.put(node, harm(node)));
         left.removeAll(unsafe.keySet());
-        return BatchSearch.split(left, limits, batch -> harm(batch).isEmpty());
+        return BatchSearch.split(left, limits, this::isHarmless);
     }
 
     private static Outage outage(Collection<Node> switches) {
@@ -110,27 +127,42 @@ final class Batches {
                 .toList();
     }
 
-    /** What a batch cuts off, besides the hosts' cables that end in it. */
-    private Optional<String> harm(List<Node> batch) {
-        Outage outage = outage(batch);
-        boolean hasPlanes =
-                now.fabric().nodes().size() < snapshot.fabric().nodes().size();
+    /** Whether it cuts off nothing but the hosts' cables that end in it. The search asks this thousands of times. */
+    private boolean isHarmless(List<Node> batch) {
+        Set<Node> gone = Set.copyOf(batch);
+        List<Node> leaves =
+                pairs.leaves().stream().filter(leaf -> !gone.contains(leaf)).toList();
+        LeafPairs left = leaves.size() == pairs.leaves().size() ? pairs : new LeafPairs(leaves, now.tiers(), reach);
+        return Stream.of(left.lost(reach.without(batch))).allMatch(BitSet::isEmpty)
+                && planeLost(batch).isEmpty();
+    }
+
+    /** Why a switch is not harmless. */
+    private String harm(Node node) {
+        Outage outage = Outage.of(node);
         Set<String> hosts =
                 Impact.names(CutOff.of(now.fabric(), now.tiers(), now.isDown(), outage, null).ports().stream()
                         .filter(port -> !outage.cables().contains(Link.of(port))));
-        return !hosts.isEmpty()
-                ? Optional.of("it would cut off " + HostList.compress(hosts))
-                : uplinks.stream()
-                        // Only a switch of several chips can lose a plane.
-                        .filter(loss -> hasPlanes)
-                        .flatMap(loss -> new UplinkLoss(
-                                        loss.node(),
-                                        loss.full(),
-                                        loss.before(),
-                                        loss.before().without(outage.cables()::contains))
-                                .chipsCutOff(planes))
-                        .findFirst()
-                        .map(chip -> "it would take the last uplink of the plane " + chip.description());
+        return planeLost(List.of(node))
+                .filter(chip -> hosts.isEmpty())
+                .map(chip -> "it would take the last uplink of the plane " + chip.description())
+                .orElseGet(() -> "it would cut off " + HostList.compress(hosts));
+    }
+
+    private Optional<Node> planeLost(List<Node> batch) {
+        // Only a switch of several chips can lose a plane.
+        if (now.fabric().nodes().size() == snapshot.fabric().nodes().size()) {
+            return Optional.empty();
+        }
+        Set<Link> cables = outage(batch).cables();
+        return uplinks.stream()
+                .flatMap(loss -> new UplinkLoss(
+                                loss.node(),
+                                loss.full(),
+                                loss.before(),
+                                loss.before().without(cables::contains))
+                        .chipsCutOff(planes))
+                .findFirst();
     }
 
     List<List<Node>> all() {

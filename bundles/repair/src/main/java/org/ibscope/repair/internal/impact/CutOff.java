@@ -9,8 +9,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiPredicate;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -59,7 +57,7 @@ public record CutOff(Set<Port> ports, Set<Node> switches, Set<Node> unrouted) {
         }
         List<Node> leaves = List.copyOf(byLeaf.keySet());
         BitSet parted = parted(
-                lostPairs(leaves, tiers, before, after),
+                new LeafPairs(leaves, tiers, before).lost(after),
                 byLeaf.values().stream().mapToInt(List::size).toArray(),
                 anchor == null ? 0 : Math.max(0, leaves.indexOf(anchor)));
         Set<Node> partedLeaves =
@@ -81,46 +79,6 @@ public record CutOff(Set<Port> ports, Set<Node> switches, Set<Node> unrouted) {
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         partedLeaves.removeIf(leaf -> !rest.contains(after.island(leaf)));
         return new CutOff(ports, switches, partedLeaves);
-    }
-
-    /** For each switch with hosts, the others that it can reach before and not after. */
-    private static BitSet[] lostPairs(List<Node> leaves, Tiers tiers, UpDownReach before, UpDownReach after) {
-        BitSet[] cabled = pairs(leaves, before::island, Integer::equals),
-                routed = pairs(leaves, before::above, BitSet::intersects);
-        BitSet low = new BitSet();
-        IntStream.range(0, leaves.size())
-                .filter(i -> tiers.tier(leaves.get(i)) == 0)
-                .forEach(low::set);
-        // In a mesh or a dragonfly most leaves have no such path to begin with, and routing takes any cable.
-        boolean isTree = 2 * count(routed, low) > count(cabled, low) || low.cardinality() == 1;
-        BitSet[] lost = pairs(leaves, after::island, (one, other) -> !one.equals(other));
-        BitSet[] unrouted = pairs(leaves, after::above, (one, other) -> isTree && !one.intersects(other));
-        for (int i = 0; i < lost.length; i++) {
-            lost[i].and(cabled[i]);
-            unrouted[i].and(routed[i]);
-            lost[i].or(unrouted[i]);
-        }
-        return lost;
-    }
-
-    private static <T> BitSet[] pairs(List<Node> leaves, Function<Node, T> property, BiPredicate<T, T> holds) {
-        List<T> values = leaves.stream().map(property).toList();
-        BitSet[] pairs = Stream.generate(BitSet::new).limit(leaves.size()).toArray(BitSet[]::new);
-        for (int i = 0; i < pairs.length; i++) {
-            for (int j = 0; j < i; j++) {
-                if (holds.test(values.get(i), values.get(j))) {
-                    pairs[i].set(j);
-                    pairs[j].set(i);
-                }
-            }
-        }
-        return pairs;
-    }
-
-    private static long count(BitSet[] pairs, BitSet among) {
-        return among.stream()
-                .mapToLong(i -> pairs[i].stream().filter(among::get).count())
-                .sum();
     }
 
     /** Sets apart those that lose the most hosts, until all that are left can reach each other. */

@@ -79,6 +79,14 @@ class ImpactTest {
     }
 
     @Test
+    void theOnlySpineOfAPairOfLeavesIsInNoBatch() {
+        cable("l1-s1", "l1-s2", "l2-s2", "l2-s3", "l1-h11", "l1-h12", "l2-h21");
+        Batches plan = batches("s[1-3]", 0);
+        assertThat(plan.unsafe().values()).containsExactly("it would cut off h21");
+        assertThat(plan.all()).extracting(List::size).containsExactly(2);
+    }
+
+    @Test
     void aHostWithTwoLeavesKeepsOneAndIsDrained() {
         tree(3, 2);
         cable("l2-h11");
