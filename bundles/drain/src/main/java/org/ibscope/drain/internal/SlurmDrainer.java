@@ -1,13 +1,10 @@
 package org.ibscope.drain.internal;
 
 import java.io.IOException;
-import java.nio.charset.StandardCharsets;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -15,6 +12,7 @@ import java.util.stream.Stream;
 import org.ibscope.drain.Drainer;
 import org.ibscope.drain.SimulationGuard;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.process.ProgramRun;
 import org.ibscope.util.IbException;
 import org.osgi.framework.BundleContext;
 import org.osgi.service.component.annotations.Activate;
@@ -102,31 +100,22 @@ public final class SlurmDrainer implements Drainer {
     }
 
     private static String run(String... command) {
-        ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+        ProcessBuilder builder = new ProcessBuilder(command);
         // A user's own defaults would change the output.
         builder.environment().keySet().removeIf(name -> name.matches("(SINFO|SCONTROL)_.*"));
         try {
-            Process process = builder.start();
-            try {
-                FutureTask<byte[]> output = new FutureTask<>(process.getInputStream()::readAllBytes);
-                Thread reader = new Thread(output, "ibscope reads " + command[0]);
-                reader.setDaemon(true);
-                reader.start();
-                String text = new String(output.get(SECONDS_TO_ANSWER, TimeUnit.SECONDS), StandardCharsets.UTF_8);
-                if (process.onExit().get(SECONDS_TO_ANSWER, TimeUnit.SECONDS).exitValue() != 0) {
-                    throw new IbException(command[0] + ": "
-                            + text.lines().reduce((earlier, later) -> later).orElse("failed"));
-                }
-                return text;
-            } finally {
-                process.destroyForcibly();
+            ProgramRun run = ProgramRun.of(builder, "", Duration.ofSeconds(SECONDS_TO_ANSWER));
+            if (run.status() != 0) {
+                throw new IbException(command[0] + ": "
+                        + (run.out() + run.err()).lines().reduce((earlier, later) -> later).orElse("failed"));
             }
+            return run.out();
         } catch (IOException e) {
             throw new IbException(command[0] + " is not on the PATH or cannot be run", e);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IbException(command[0] + " was interrupted", e);
-        } catch (ExecutionException | TimeoutException e) {
+        } catch (TimeoutException e) {
             throw new IbException(
                     command[0] + " gave no answer within " + SECONDS_TO_ANSWER + " s; is Slurm's controller running?",
                     e);

@@ -6,6 +6,7 @@ import static org.ibscope.kubernetes.internal.Kubeconfig.text;
 
 import java.io.IOException;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.OffsetDateTime;
 import java.time.format.DateTimeParseException;
@@ -13,11 +14,9 @@ import java.util.ArrayList;
 import java.util.Base64;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import org.ibscope.mad.MadException;
+import org.ibscope.process.ProgramRun;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
@@ -26,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs a kubeconfig's {@code exec}, as clouds and single sign-on use it, and keeps the answer until it expires. */
 final class CredentialPlugin {
-    private static final int SECONDS = 30, MOST_BYTES = 1 << 20;
+    private static final int SECONDS = 30;
 
     private record Answer(String question, Credentials credentials, Instant expiry) {}
 
@@ -103,34 +102,18 @@ final class CredentialPlugin {
     }
 
     private static String run(ProcessBuilder builder, JsonInput exec) {
-        Process process;
         try {
-            process = builder.start();
+            ProgramRun run = ProgramRun.of(builder, "", Duration.ofSeconds(SECONDS));
+            if (run.status() != 0) {
+                throw exec.problem("the program exited " + run.status() + "; kubectl shows its message");
+            }
+            return run.out();
         } catch (IOException e) {
             throw exec.problem(UserFiles.cause(e));
-        }
-        FutureTask<String> output = new FutureTask<>(() -> {
-            process.getOutputStream().close();
-            String text = new String(process.getInputStream().readNBytes(MOST_BYTES), UTF_8);
-            process.waitFor();
-            return text;
-        });
-        Thread reader = new Thread(output, "ibscope-kubernetes-exec");
-        reader.setDaemon(true);
-        reader.start();
-        try {
-            String text = output.get(SECONDS, TimeUnit.SECONDS);
-            if (process.exitValue() != 0) {
-                throw exec.problem("the program exited " + process.exitValue() + "; kubectl shows its message");
-            }
-            return text;
-        } catch (ExecutionException | TimeoutException e) {
+        } catch (TimeoutException e) {
             throw exec.problem("the program gave no answer within " + SECONDS + " s");
         } catch (InterruptedException e) {
             throw MadException.interrupted();
-        } finally {
-            process.descendants().forEach(ProcessHandle::destroyForcibly);
-            process.destroyForcibly();
         }
     }
 }

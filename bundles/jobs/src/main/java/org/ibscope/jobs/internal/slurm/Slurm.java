@@ -1,14 +1,13 @@
 package org.ibscope.jobs.internal.slurm;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import java.io.File;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.DateTimeException;
+import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDateTime;
 import java.time.ZoneId;
@@ -19,10 +18,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.Future;
-import java.util.concurrent.FutureTask;
-import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -32,6 +27,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.discovery.JobHosts;
 import org.ibscope.fabric.names.HostList;
+import org.ibscope.process.ProgramRun;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Text;
@@ -47,11 +43,8 @@ final class Slurm {
 
     private static final Pattern ALLOCATED = Pattern.compile("\\n +Nodes=(\\S+) CPU_IDs=");
 
-    /** What a command printed. */
-    record Answer(int status, String out, String err) {}
-
     /** Runs a command. Empty if it is not installed. */
-    private final Function<List<String>, Optional<Answer>> commands;
+    private final Function<List<String>, Optional<ProgramRun>> commands;
 
     private final boolean isConfigured;
 
@@ -78,7 +71,7 @@ final class Slurm {
                 environment.containsKey("SLURM_CONF") || Files.exists(Path.of("/etc/slurm/slurm.conf")));
     }
 
-    Slurm(Function<List<String>, Optional<Answer>> commands, boolean isConfigured) {
+    Slurm(Function<List<String>, Optional<ProgramRun>> commands, boolean isConfigured) {
         this.isConfigured = isConfigured;
         this.commands = commands;
     }
@@ -92,7 +85,7 @@ final class Slurm {
         if (!isJobId(id)) {
             throw new InputException("--job " + Text.quote(id) + " is not a job's id, such as 4711 or 4711_3");
         }
-        Optional<Answer> control = commands.apply(List.of("scontrol", "show", "job", id, "--details"));
+        Optional<ProgramRun> control = commands.apply(List.of("scontrol", "show", "job", id, "--details"));
         List<String> shown = lines(control, "\\n(?=JobId=)")
                 .filter(text -> text.startsWith("JobId="))
                 .toList();
@@ -100,7 +93,7 @@ final class Slurm {
         String doubt = doubt(id, shown);
         // The controller forgets a job some minutes after its end, and a run as soon as the job is requeued.
         if (doubt != null || parts.stream().noneMatch(Part::hasRun)) {
-            Optional<Answer> accounts = commands.apply(List.of(
+            Optional<ProgramRun> accounts = commands.apply(List.of(
                     "sacct", "-j", id, "-X", "-n", "-P", "--duplicates", "-o", "NodeList,Start,End,JobID,State"));
             List<Part> accounted = runs(accounts, warn);
             if (accounted.stream().anyMatch(Part::hasRun)) {
@@ -112,7 +105,7 @@ final class Slurm {
             }
             parts = Stream.concat(parts.stream(), accounted.stream()).toList();
             if (parts.isEmpty()
-                    && control.filter(each -> each.status != 0 && !each.err.contains("Invalid job id"))
+                    && control.filter(each -> each.status() != 0 && !each.err().contains("Invalid job id"))
                             .isPresent()) {
                 throw new IbException("could not ask Slurm about job " + id + ": " + complaint(control));
             }
@@ -175,7 +168,7 @@ final class Slurm {
     }
 
     /** Of each task or component, the run to explain. A run that lost or gave up hosts has a row for each size. */
-    private static List<Part> runs(Optional<Answer> accounts, Consumer<String> warn) {
+    private static List<Part> runs(Optional<ProgramRun> accounts, Consumer<String> warn) {
         Map<String, List<List<Part>>> runs = new LinkedHashMap<>();
         for (String[] cells : lines(accounts, "\\n")
                 .map(line -> line.split("\\|", -1))
@@ -224,9 +217,9 @@ final class Slurm {
     }
 
     Optional<List<JobHosts>> running() {
-        Optional<Answer> answer =
+        Optional<ProgramRun> answer =
                 commands.apply(List.of("squeue", "-a", "-h", "-t", "RUNNING,SUSPENDED,CONFIGURING", "-o", "%i|%N"));
-        if (answer.filter(failed -> failed.status != 0).isPresent()) {
+        if (answer.filter(failed -> failed.status() != 0).isPresent()) {
             throw new IbException("squeue failed: " + complaint(answer));
         }
         if (answer.isEmpty() && isConfigured) {
@@ -257,15 +250,15 @@ final class Slurm {
                         .toList();
     }
 
-    private static Stream<String> lines(Optional<Answer> answer, String separator) {
-        return answer.filter(each -> each.status == 0).stream()
-                .flatMap(each -> Stream.of(each.out.split(separator, -1)))
+    private static Stream<String> lines(Optional<ProgramRun> answer, String separator) {
+        return answer.filter(each -> each.status() == 0).stream()
+                .flatMap(each -> Stream.of(each.out().split(separator, -1)))
                 .map(String::strip);
     }
 
-    private static String complaint(Optional<Answer> answer) {
+    private static String complaint(Optional<ProgramRun> answer) {
         return answer.map(each ->
-                        each.err.lines().reduce((earlier, later) -> later).orElse("no such job"))
+                        each.err().lines().reduce((earlier, later) -> later).orElse("no such job"))
                 .orElse("not installed");
     }
 
@@ -304,7 +297,7 @@ final class Slurm {
         }
     }
 
-    private static Optional<Answer> run(List<String> command, Map<String, String> environment) {
+    private static Optional<ProgramRun> run(List<String> command, Map<String, String> environment) {
         // Java would look on its own PATH.
         Optional<File> program = Stream.of(
                         environment.getOrDefault("PATH", "/usr/bin:/bin").split(":", -1))
@@ -321,38 +314,18 @@ final class Slurm {
         // A user's own defaults would change the output.
         builder.environment().keySet().removeIf(name -> name.matches("(SQUEUE|SACCT)_.*"));
         builder.environment().put("SLURM_TIME_FORMAT", "%s");
-        Process process;
         try {
-            process = builder.start();
+            return Optional.of(ProgramRun.of(builder, "", Duration.ofSeconds(SECONDS_TO_ANSWER)));
         } catch (IOException e) {
             return Optional.empty();
-        }
-        try {
-            Future<String> out = drain(process.getInputStream());
-            Future<String> err = drain(process.getErrorStream());
-            String text = out.get(SECONDS_TO_ANSWER, TimeUnit.SECONDS);
-            return Optional.of(new Answer(
-                    process.onExit().get(SECONDS_TO_ANSWER, TimeUnit.SECONDS).exitValue(),
-                    text,
-                    err.get(SECONDS_TO_ANSWER, TimeUnit.SECONDS)));
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
             throw new IbException("Interrupted", e);
-        } catch (ExecutionException | TimeoutException e) {
+        } catch (TimeoutException e) {
             throw new IbException(
                     command.get(0) + " gave no answer within " + SECONDS_TO_ANSWER
                             + " s; is Slurm's controller running?",
                     e);
-        } finally {
-            process.destroyForcibly();
         }
-    }
-
-    private static Future<String> drain(InputStream stream) {
-        FutureTask<String> text = new FutureTask<>(() -> new String(stream.readAllBytes(), UTF_8));
-        Thread reader = new Thread(text, "ibscope-slurm");
-        reader.setDaemon(true);
-        reader.start();
-        return text;
     }
 }

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import org.ibscope.discovery.JobHosts;
+import org.ibscope.process.ProgramRun;
 import org.ibscope.util.TimeRange;
 import org.junit.jupiter.api.Test;
 
@@ -17,7 +18,7 @@ class SlurmTest {
     private static Slurm answering(String scontrol, String sacct) {
         return new Slurm(
                 command -> Optional.of(command.get(0).equals("scontrol") ? scontrol : sacct)
-                        .map(text -> new Slurm.Answer(text.isEmpty() ? 1 : 0, text, "Invalid job id specified")),
+                        .map(text -> new ProgramRun(text.isEmpty() ? 1 : 0, text, "Invalid job id specified")),
                 true);
     }
 
@@ -53,7 +54,7 @@ class SlurmTest {
                         .find("7", warnings::add))
                 .hasMessageContaining("has not started");
         assertThatThrownBy(() -> new Slurm(
-                                command -> Optional.of(new Slurm.Answer(1, "", "Unable to contact slurm controller")),
+                                command -> Optional.of(new ProgramRun(1, "", "Unable to contact slurm controller")),
                                 true)
                         .find("7", warnings::add))
                 .hasMessageStartingWith("could not ask Slurm");
