@@ -32,11 +32,11 @@ final class LiveInstruments implements TrialJudge.Instruments {
     private final Fabric scanned;
     private final Collector.Context context;
 
-    /** Those that take part in a window: their data grows with time. */
-    private final CollectorRunner counting;
-
-    /** Those, and the others that the checks of cables need. */
+    /** Those that the checks of cables need. */
     private final CollectorRunner readers;
+
+    /** Those of them that take part in a window: their data grows with time. */
+    private final CollectorRunner counting;
 
     LiveInstruments(CollectorRegistry collectors, Health health, Fabric scanned, Collector.Context context) {
         this.health = health;
@@ -44,11 +44,10 @@ final class LiveInstruments implements TrialJudge.Instruments {
         this.context = context;
         CollectorRunner all =
                 collectors.choose(Needs.everything()).only(each -> !each.name().equals(TrialCollector.NAME));
-        counting = all.only(RegisteredCollector::hasWindow);
         Collection<CheckTraits> checks = health.traits().values();
-        CollectorRunner needed = all.neededBy(
+        readers = all.neededBy(
                 checks.stream().filter(check -> check.mayFind(Finds.Kind.CABLE)).toList(), checks);
-        readers = all.only(each -> needed.collectors().contains(each) || each.hasWindow());
+        counting = readers.only(RegisteredCollector::hasWindow);
     }
 
     @Override
