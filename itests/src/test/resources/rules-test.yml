@@ -3,6 +3,31 @@ rule_files:
 tests:
   - interval: 1m
     input_series:
+      - {series: 'ibscope_notify_failing{instance="a"}', values: 0 1x15}
+      - {series: 'ibscope_drain_failing{instance="a"}', values: 0 1x15}
+      - {series: 'ibscope_drain_over_limit_hosts{instance="a",subnet="compute"}', values: 0 3}
+      - {series: 'ibscope_drain_over_limit_hosts{instance="a",subnet="storage"}', values: 0 3}
+    alert_rule_test:
+      - {eval_time: 9m, alertname: IbscopeCannotNotify}
+      - eval_time: 12m
+        alertname: IbscopeCannotNotify
+        exp_alerts:
+          - exp_labels: {instance: a, severity: critical}
+            exp_annotations: {summary: a cannot deliver its messages; the event notify-failed says why}
+      - {eval_time: 9m, alertname: IbscopeCannotDrain}
+      - eval_time: 12m
+        alertname: IbscopeCannotDrain
+        exp_alerts:
+          - exp_labels: {instance: a, severity: critical}
+            exp_annotations: {summary: a cannot drain or release hosts; the event drain-failed says why}
+      - {eval_time: 0m, alertname: IbscopeDrainLimitReached}
+      - eval_time: 1m
+        alertname: IbscopeDrainLimitReached
+        exp_alerts:
+          - exp_labels: {instance: a, severity: critical}
+            exp_annotations: {summary: "The drain limit of a keeps bad hosts in service: 3"}
+  - interval: 1m
+    input_series:
       - {series: 'up{job="ibscope",instance="a"}', values: 1 0x9}
       - {series: 'ibscope_sweep_age_seconds{instance="a"}', values: 5 5 600}
       - {series: 'ibscope_sweep_complete{instance="a"}', values: 0x15}

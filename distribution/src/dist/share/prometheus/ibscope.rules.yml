@@ -19,6 +19,24 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: "{{ $labels.instance }} cannot read all of its fabric, so other alerts may be missing"
+      - alert: IbscopeCannotNotify
+        expr: ibscope_notify_failing > 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot deliver its messages; the event notify-failed says why"
+      # Each subnet has the same values of these two.
+      - alert: IbscopeCannotDrain
+        expr: max by (instance) (ibscope_drain_failing) > 0
+        for: 10m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot drain or release hosts; the event drain-failed says why"
+      - alert: IbscopeDrainLimitReached
+        expr: max by (instance) (ibscope_drain_over_limit_hosts) > 0
+        labels: {severity: critical}
+        annotations:
+          summary: "The drain limit of {{ $labels.instance }} keeps bad hosts in service: {{ $value }}"
       # A cable that has just come up needs up to a few hours to prove its bit error rate.
       - alert: IbscopeCheckUnproven
         expr: ibscope_check_status{status="unproven"} == 1 unless on (instance) ibscope_sweep_complete == 0

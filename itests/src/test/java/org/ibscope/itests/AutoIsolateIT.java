@@ -53,10 +53,7 @@ class AutoIsolateIT {
                         "--demo serve --listen 127.0.0.1:0 --interval 1 --auto-isolate --auto-isolate-soak 1 --notify-wait 0 --notify-file "
                                 + urls))) {
             Callable<String> told = () -> String.join("\n", chat);
-            // The demo begins with a bad BER on an uplink.
-            service.await(
-                    () -> service.text("api/v1/events"),
-                    text -> text.contains("Isolated leaf03 port 24 <-> spine01 port 12"));
+            service.text("api/v1/findings");
             Outcome.run(environment, served("sim flap leaf05 21 5")).expect(0);
             assertThat(service.await(told, text -> text.contains("leaf05 keeps 15 of 16 uplinks")))
                     .contains("link-flapping", "Isolated leaf05 port 21", "spine01 port 17: flapping");
@@ -67,6 +64,13 @@ class AutoIsolateIT {
             Outcome.run(environment, served("sim module leaf05 21 NEW1")).expect(0);
             assertThat(service.await(told, text -> text.contains("Restored: leaf05 port 21")))
                     .contains("back in use at 4xHDR", "NEW1");
+            // The demo begins with a bad BER on an uplink.
+            service.await(
+                    () -> service.text("api/v1/events"),
+                    text -> text.contains("Isolated leaf03 port 24 <-> spine01 port 12"));
+            Outcome.run(environment, served("isolate leaf01 21 --reason dusty --yes"))
+                    .expect(0);
+            assertThat(service.await(told, text -> text.contains("dusty"))).containsOnlyOnce("was isolated by");
             service.await(() -> service.text("metrics"), text -> text.contains("\nibscope_auto_isolated_cables 1"));
         } finally {
             hook.stop(0);

@@ -135,6 +135,10 @@ class RepairIT {
 
             inService("isolate leaf03 24 --reason ber --yes").expect(0);
             assertThat(inService("restore leaf03 24 --soak 6").expect(1).out()).contains("effective BER");
+
+            // A host's cable has a trial too.
+            inService("isolate node003 1 --reason dusty --yes").expect(0);
+            assertThat(inService("restore node003 1 --soak 0").expect(3).out()).contains("is back in use");
         }
     }
 
@@ -161,6 +165,9 @@ class RepairIT {
                         .out())
                 .containsPattern("has passed its trial.*error-counters.*Not judged by .*ber");
         assertThat(record).content().doesNotContain("leaf01");
+        assertThat(record.resolveSibling("events.jsonl"))
+                .content()
+                .containsPattern("trial-passed.*\"alert\":\"warning\"");
     }
 
     @Test

@@ -33,6 +33,7 @@ final class AutoIsolator {
 
     static final int MOST_TRIES = 3;
     private static final int SWEEPS_PER_SERIAL_READ = 4;
+    private static final String INCOMPLETE = "the reading is incomplete";
 
     /**
      * What a sweep found.
@@ -100,9 +101,9 @@ final class AutoIsolator {
         pausedUntil.values().removeIf(clock.instant()::isAfter);
         restorePausedUntil.values().removeIf(clock.instant()::isAfter);
         // First, so that a storm cannot keep a repaired cable waiting.
-        if (sweeps++ % SWEEPS_PER_SERIAL_READ == 0 && reading.gap.isEmpty()) {
+        if (sweeps++ % SWEEPS_PER_SERIAL_READ == 0) {
             for (Repairs.Cable cable : own) {
-                if (cable.state() == Repairs.State.ISOLATED && restore(cable, reading.fabric, caller)) {
+                if (cable.state() == Repairs.State.ISOLATED && restore(cable, reading, caller)) {
                     return true;
                 }
             }
@@ -110,8 +111,7 @@ final class AutoIsolator {
         Map<String, List<BadCable>> held = new LinkedHashMap<>();
         BadCable chosen = null;
         for (BadCable cable : due) {
-            Optional<String> obstacle =
-                    reading.gap.map(gap -> "the reading is incomplete").or(() -> limit(cable, own));
+            Optional<String> obstacle = reading.gap.map(gap -> INCOMPLETE).or(() -> limit(cable, own));
             if (obstacle.isPresent()) {
                 if (isNews(cable.port(), obstacle.get())) {
                     held.computeIfAbsent(obstacle.get(), unused -> new ArrayList<>())
@@ -191,12 +191,18 @@ final class AutoIsolator {
         return result.kind() == Repairs.Result.Kind.DONE;
     }
 
-    private boolean restore(Repairs.Cable cable, Fabric fabric, Repairs.Caller caller) {
+    private boolean restore(Repairs.Cable cable, Reading reading, Repairs.Caller caller) {
         PortId port = cable.port();
         String serials = restorePausedUntil.containsKey(port)
                 ? null
-                : repairs.replacement(caller, fabric, port).orElse(null);
+                : replacement(cable, reading.fabric, caller).orElse(null);
         if (serials == null) {
+            return false;
+        }
+        if (reading.gap.isPresent()) {
+            if (isNews(port, INCOMPLETE)) {
+                tellNotRestoring(cable, INCOMPLETE + " (" + reading.gap.get() + ").");
+            }
             return false;
         }
         List<Instant> tries = attempts.restores(port, serials);
@@ -228,16 +234,29 @@ final class AutoIsolator {
             case STILL_BAD -> tell("auto-restore-failed", Severity.ERROR, result.account(), cable.ends());
             case REFUSED -> {
                 if (isNews(port, result.account())) {
-                    tell(
-                            "auto-isolate-held",
-                            Severity.ERROR,
-                            "Not restoring " + name(cable.ends()) + ": " + result.account(),
-                            cable.ends());
+                    tellNotRestoring(cable, result.account());
                 }
             }
             case NOT_NEEDED -> {}
         }
         return true;
+    }
+
+    /** One cable that cannot be read must not stop the work on the others. */
+    private Optional<String> replacement(Repairs.Cable cable, Fabric fabric, Repairs.Caller caller) {
+        try {
+            return repairs.replacement(caller, fabric, cable.port());
+        } catch (IbException e) {
+            String why = "its serial number cannot be read";
+            if (isNews(cable.port(), why)) {
+                tellNotRestoring(cable, why + ": " + e.getMessage());
+            }
+            return Optional.empty();
+        }
+    }
+
+    private void tellNotRestoring(Repairs.Cable cable, String why) {
+        tell("auto-isolate-held", Severity.ERROR, "Not restoring " + name(cable.ends()) + ": " + why, cable.ends());
     }
 
     private Repairs.Result attempt(PortId port, Map<PortId, Instant> pauses, Supplier<Repairs.Result> action) {

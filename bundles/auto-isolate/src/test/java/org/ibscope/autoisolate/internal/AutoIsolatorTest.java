@@ -37,6 +37,7 @@ import org.ibscope.mad.NodeNames;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.repair.Repairs;
+import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -127,6 +128,9 @@ class AutoIsolatorTest {
 
         @Override
         public Optional<String> replacement(Caller caller, Fabric scanned, PortId port) {
+            if ("unreadable".equals(newSerials.get(port.port()))) {
+                throw new IbException("no answer");
+            }
             return Optional.ofNullable(newSerials.get(port.port()));
         }
 
@@ -276,6 +280,25 @@ class AutoIsolatorTest {
             now = refused;
             sweep(isolator, true);
         }
+        assertThat(repairs.restored).isOne();
+    }
+
+    @Test
+    void aRestoreThatMustWaitSaysWhyOnce() {
+        Map.of(3, "unreadable", 4, "new").forEach((port, serial) -> {
+            repairs.put(port, AutoIsolator.USER, Repairs.State.ISOLATED);
+            repairs.newSerials.put(port, serial);
+        });
+        AutoIsolator isolator = start(false);
+        isComplete = false;
+        IntStream.range(0, 12).forEach(unused -> sweep(isolator, true));
+        assertThat(events)
+                .extracting(Event::message)
+                .containsExactly(
+                        "Not restoring leaf port 3 <-> spine port 3: its serial number cannot be read: no answer",
+                        "Not restoring leaf port 4 <-> spine port 4: the reading is incomplete (no answer).");
+        isComplete = true;
+        sweep(isolator, true);
         assertThat(repairs.restored).isOne();
     }
 

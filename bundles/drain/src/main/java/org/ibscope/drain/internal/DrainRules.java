@@ -149,13 +149,17 @@ final class DrainRules {
                 && verdict.subnets().containsAll(entry.subnets());
     }
 
-    /** Brings a host's entry up to date, which a kill or a person may have outdated, and releases the host when it is due. */
+    /** Brings a host's entry up to date, which a kill or a person may have outdated, and releases the host when it is due.
+     * A release is as urgent as a drain, so that whoever was told of one is told of the other. */
     private void follow(String host, Map<String, Drainer.State> states, Reading reading) {
         DrainRecord.Entry entry = Objects.requireNonNull(own.get(host));
         if (states.get(host) == Drainer.State.IN_SERVICE) {
             if (entry.isTold()) {
                 events.tell(
-                        "host-released", Severity.INFO, host + " is back in service in " + drainer.name(), List.of());
+                        "host-released",
+                        Severity.WARNING,
+                        host + " is back in service in " + drainer.name(),
+                        List.of());
             }
             store(host, null);
         } else if (states.get(host) == Drainer.State.OURS) {
@@ -170,7 +174,7 @@ final class DrainRules {
                 states.put(host, Drainer.State.IN_SERVICE);
                 events.tell(
                         "host-released",
-                        Severity.INFO,
+                        Severity.WARNING,
                         "Released " + host + " in " + drainer.name() + ": it has been ok since "
                                 + Instant.ofEpochSecond(since.getEpochSecond()) + ". Its fault was " + entry.reason(),
                         List.of());

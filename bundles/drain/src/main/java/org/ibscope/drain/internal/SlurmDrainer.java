@@ -107,7 +107,10 @@ public final class SlurmDrainer implements Drainer {
             ProgramRun run = ProgramRun.of(builder, "", Duration.ofSeconds(SECONDS_TO_ANSWER));
             if (run.status() != 0) {
                 throw new IbException(command[0] + ": "
-                        + (run.out() + run.err()).lines().reduce((earlier, later) -> later).orElse("failed"));
+                        + (run.out() + run.err())
+                                .lines()
+                                .reduce((earlier, later) -> later)
+                                .orElse("failed"));
             }
             return run.out();
         } catch (IOException e) {

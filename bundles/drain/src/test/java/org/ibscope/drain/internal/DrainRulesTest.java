@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
 import org.ibscope.drain.Drainer;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.util.IbException;
 import org.junit.jupiter.api.Test;
 
@@ -118,6 +119,9 @@ class DrainRulesTest implements Drainer, DrainRecord {
         return new DrainRules(
                 drainer, this, new DrainRules.Limits(10, QUIET, Map.of()), (type, alert, message, ports) -> {
                     count(type);
+                    if (type.startsWith("host-")) {
+                        assertThat(alert).isEqualTo(Severity.WARNING);
+                    }
                     untold.removeIf(host -> message.startsWith("Drained " + host + " "));
                 });
     }

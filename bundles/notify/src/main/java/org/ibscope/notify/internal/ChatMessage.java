@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.stream.Collectors;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
@@ -60,9 +61,10 @@ record ChatMessage(String source, String subnet, List<Notice> notices, int open,
                 .toList();
         List<Notice> actions = notices.stream().filter(Notice::isAction).toList();
         List<Notice> closed = notices.stream().filter(Notice::isClosing).toList();
+        boolean needsPerson = actions.stream().anyMatch(each -> each.severity() == Severity.ERROR);
         String state = open > 0
                 ? ": " + Text.count(open, "open finding")
-                : faults.isEmpty() && closed.isEmpty() ? "" : ": all clear";
+                : faults.isEmpty() && closed.isEmpty() ? "" : needsPerson ? ": no open finding" : ": all clear";
         return source
                 + (subnet.isEmpty() ? "" : ", subnet " + cut(subnet, 60))
                 + state

@@ -1,6 +1,5 @@
 package org.ibscope.notify.internal;
 
-
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,7 +30,8 @@ record EventProgram(Path path, Duration deadline) {
                 .redirectOutput(ProcessBuilder.Redirect.DISCARD)
                 .redirectError(ProcessBuilder.Redirect.INHERIT);
         try {
-            int status = ProgramRun.of(builder, event.brief().json().line() + "\n", deadline).status();
+            int status = ProgramRun.of(builder, event.brief().json().line() + "\n", deadline)
+                    .status();
             return status == 0 ? Optional.empty() : Optional.of("it exited with " + status);
         } catch (IOException e) {
             return Optional.of("it could not be started: "

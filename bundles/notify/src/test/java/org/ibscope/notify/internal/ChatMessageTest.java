@@ -61,6 +61,15 @@ class ChatMessageTest {
     }
 
     @Test
+    void anActionThatFailedIsNoAllClear() {
+        Notice closed = Samples.finding("ber", Severity.ERROR, 1).as(Notice.CLOSED, Samples.START, "gone");
+        Notice failed = Notice.ofAction(Samples.action("drain-failed", "no").alerting(Severity.ERROR))
+                .orElseThrow();
+        assertThat(new ChatMessage("ibscope", "", List.of(closed, failed), 0, 0).text())
+                .startsWith("ibscope: no open finding\n");
+    }
+
+    @Test
     void anActionIsToldByWhatItCarriesAndClearsNothing() {
         assertThat(Notice.ofAction(new Event(Samples.START, "link-down", "", List.of())))
                 .isEmpty();

@@ -104,9 +104,7 @@ final class Batches {
         if (suspects.isEmpty()) {
             return quick;
         }
-        suspects.stream()
-                .filter(node -> !isHarmless(List.of(node)))
-                .forEach(node -> unsafe.put(node, harm(node)));
+        suspects.stream().filter(node -> !isHarmless(List.of(node))).forEach(node -> unsafe.put(node, harm(node)));
         left.removeAll(unsafe.keySet());
         return BatchSearch.split(left, limits, this::isHarmless);
     }

@@ -17,6 +17,7 @@ import org.ibscope.fabric.Saved;
 import org.ibscope.fabric.check.CableSerial;
 import org.ibscope.fabric.check.FarEnd;
 import org.ibscope.fabric.check.Measurement;
+import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.watch.Event;
 import org.ibscope.mad.LinkRate;
@@ -195,12 +196,14 @@ record Isolation(
         return far == null ? null : new FarEnd(far.name, far.id.node(), far.id.port());
     }
 
+    /** Good news is a warning too, so that whoever was told of an isolation is told of its end. */
     Event event(String type, String what) {
         return new Event(
-                Instant.now(),
-                type,
-                this + " " + what,
-                ends().map(end -> new Event.Place(end.id, end.name)).toList());
+                        Instant.now(),
+                        type,
+                        this + " " + what,
+                        ends().map(end -> new Event.Place(end.id, end.name)).toList())
+                .alerting(type.endsWith("-failed") ? Severity.ERROR : Severity.WARNING);
     }
 
     @Override

@@ -152,7 +152,11 @@ public final class IsolationFile {
     /** The record and the log of writes have it too, so a log that cannot be written must not fail the command. */
     void announce(Event event, Invocation call) {
         try {
-            log(event);
+            // A bundle that runs a repair tells people in its own words.
+            log(
+                    call instanceof UnattendedCall
+                            ? new Event(event.time(), event.type(), event.message(), event.ports())
+                            : event);
         } catch (IbException e) {
             call.warn(String.valueOf(e.getMessage()));
         }

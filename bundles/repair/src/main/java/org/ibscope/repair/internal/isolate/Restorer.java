@@ -96,7 +96,7 @@ final class Restorer {
                 }
             }
         } catch (IbException e) {
-            throw RepairCommand.settled(e, call, () -> putBack(isolation, end, call));
+            throw RepairCommand.settled(e, call, () -> putBack(isolation, end, e, call));
         }
         if (attempt == null) {
             try {
@@ -186,7 +186,7 @@ final class Restorer {
         return new Ending(trial.cable(), new Attempt(progress.trial(), progress.verdict()), true);
     }
 
-    private String putBack(Isolation isolation, SwitchPort end, Invocation call) {
+    private String putBack(Isolation isolation, SwitchPort end, IbException cause, Invocation call) {
         String state = " is disabled, and stays isolated";
         try {
             end.set(true);
@@ -198,7 +198,10 @@ final class Restorer {
         try (IsolationFile.Lock lock = file.lock(call::progress)) {
             lock.put(isolation.busyFor(null));
         }
-        file.announce(isolation.event("restore-failed", "was not restored: " + isolation.near() + state), call);
+        file.announce(
+                isolation.event(
+                        "restore-failed", "was not restored: " + cause.getMessage() + ". " + isolation.near() + state),
+                call);
         return isolation.near() + state;
     }
 
