@@ -80,9 +80,10 @@ class ImpactTest {
 
     @Test
     void theOnlySpineOfAPairOfLeavesIsInNoBatch() {
-        cable("l1-s1", "l1-s2", "l2-s2", "l2-s3", "l1-h11", "l1-h12", "l2-h21");
+        cable("l1-s1", "l1-s2", "l2-s1", "l2-s2", "l3-s2", "l3-s3", "l4-s2", "l4-s3");
+        cable("l1-h11", "l1-h12", "l2-h21", "l3-h31", "l4-h41");
         Batches plan = batches("s[1-3]", 0);
-        assertThat(plan.unsafe().values()).containsExactly("it would cut off h21");
+        assertThat(plan.unsafe().values()).containsExactly("it would cut off h[31,41]");
         assertThat(plan.all()).extracting(List::size).containsExactly(2);
     }
 
