@@ -46,6 +46,8 @@
     <module>auto-isolate</module>
     <module>report</module>
     <module>certify</module>
+    <module>transport-replay</module>
+    <module>support</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

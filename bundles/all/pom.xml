@@ -194,5 +194,15 @@
       <artifactId>certify</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>transport-replay</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>support</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -112,7 +112,7 @@ final class BundleCache {
     }
 
     /** As far as it can. It follows no link. */
-    private static void deleteTree(Path path) {
+    static void deleteTree(Path path) {
         File file = path.toFile();
         if (!file.delete() && !Files.isSymbolicLink(path)) {
             for (String name : Objects.requireNonNullElse(file.list(), new String[0])) {

@@ -22,6 +22,8 @@ final class GlobalOptions {
               --demo             Use a built-in simulated fabric with planted faults.
               --sim FILE         Simulate the fabric in a topology file (or set IBSCOPE_SIM).
               --faults FILE      Plant faults in either (or set IBSCOPE_FAULTS); see 'ibscope sim --help'.
+              --record FILE      Write every MAD, without keys, to a capture file that Wireshark opens.
+              --replay FILE      Answer from such a file instead of a fabric.
               --keys DIR         Read each port's keys from the subnet manager's cache folder (or set IBSCOPE_KEYS).
               --profile P        Use a site profile: full, node, readonly, monitor or a file (or set IBSCOPE_PROFILE).
               --deploy DIR       Load vendors' bundles from here (or set IBSCOPE_DEPLOY).
@@ -34,6 +36,8 @@ final class GlobalOptions {
             """;
 
     static final String SERVE = "serve", KEYS = "ibscope.keys", SOURCE = "ibscope.source", MAX_AGE = "ibscope.max-age";
+    static final String RECORD = "ibscope.record", REPLAY = "ibscope.replay", SUPPORT = "support-bundle";
+
     private static final List<String> FLAGS = List.of("--demo", "--help", "-h", "--version", "-V");
 
     final Map<String, String> properties = new HashMap<>();
@@ -65,6 +69,8 @@ final class GlobalOptions {
                 case "--demo" -> demo = true;
                 case "--sim" -> properties.put("ibscope.sim", value(option));
                 case "--faults" -> properties.put("ibscope.sim.faults", value(option));
+                case "--record" -> properties.put(RECORD, value(option));
+                case "--replay" -> properties.put(REPLAY, value(option));
                 case "--keys" -> properties.put(KEYS, value(option));
                 case "--profile" -> properties.put("ibscope.profile", value(option));
                 case "--deploy" -> properties.put("ibscope.deploy", value(option));
@@ -80,6 +86,10 @@ final class GlobalOptions {
         if (demo && properties.containsKey("ibscope.sim")) {
             throw usage("--demo and --sim do not go together");
         }
+        boolean replays = properties.containsKey(REPLAY);
+        if (replays) {
+            keepReplayApart(demo);
+        }
         if (!demo) {
             fallBack("ibscope.sim", variable("IBSCOPE_SIM"));
         }
@@ -87,7 +97,7 @@ final class GlobalOptions {
         if (!simulated && properties.containsKey("ibscope.sim.faults")) {
             throw usage("--faults needs --demo or --sim");
         }
-        properties.put("ibscope.transport", simulated ? "sim" : "umad");
+        properties.put("ibscope.transport", replays ? "replay" : simulated ? "sim" : "umad");
         fallBack("ibscope.sim.faults", variable("IBSCOPE_FAULTS"));
         fallBack(KEYS, variable("IBSCOPE_KEYS"));
         fallBack("ibscope.profile", variable("IBSCOPE_PROFILE"));
@@ -103,13 +113,26 @@ final class GlobalOptions {
                 "ibscope.colour", String.valueOf(variable("NO_COLOR") == null && !"dumb".equals(variable("TERM"))));
         socket = socket == null ? variable("IBSCOPE_SOCKET") : socket;
         readCommand();
-        isSocketOff = "off".equals(socket);
+        isSocketOff = replays || "off".equals(socket);
         socket = isSocketOff ? null : socket;
     }
 
     /** The command's name; empty if there is none. */
     String command() {
         return words.isEmpty() ? "" : words.getFirst();
+    }
+
+    /** A replay has its fabric, so what the environment says of this host's does not hold. */
+    private void keepReplayApart(boolean demo) throws LaunchException {
+        if (demo || socket != null && !socket.equals("off") || !Collections.disjoint(properties.keySet(), List.of("ibscope.sim", RECORD, KEYS))) {
+            throw usage("--replay does not go with --demo, --sim, --record, --keys or --socket");
+        }
+        variables.keySet().removeAll(List.of("IBSCOPE_SIM", "IBSCOPE_FAULTS", "IBSCOPE_KEYS", "IBSCOPE_SOURCE", "IBSCOPE_MAX_AGE"));
+    }
+
+    /** Whether the run writes down its MADs. */
+    boolean records() {
+        return properties.containsKey(RECORD) || SUPPORT.equals(command());
     }
 
     private void checkSource() throws LaunchException {

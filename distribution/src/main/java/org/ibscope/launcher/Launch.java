@@ -30,6 +30,9 @@ final class Launch {
         String command = options.command();
         Path home = Path.of(System.getProperty("ibscope.home", ".")).toAbsolutePath();
         Map<String, String> properties = options.properties;
+        if (properties.containsKey(GlobalOptions.RECORD)) {
+            CaptureRuns.requireWritable(Path.of(properties.get(GlobalOptions.RECORD)));
+        }
         WarmUp.framework();
         String chosen = properties.get("ibscope.deploy");
         if (chosen != null && !Files.isDirectory(Path.of(chosen))) {
@@ -83,6 +86,9 @@ final class Launch {
         StartPlan plan = words.isEmpty() || command.equals("shell")
                 ? StartPlan.everything(catalog, profile, true)
                 : StartPlan.forCommand(catalog, profile, command, String.valueOf(properties.get("ibscope.transport")));
+        if (properties.containsKey(GlobalOptions.RECORD)) {
+            plan.startRecorder();
+        }
         properties.putAll(MissingBundles.hints(catalog, profile, plan.isComplete() ? null : command));
         WarmUp.start(MinimalStartup.configure(plan, properties));
         BundleCache cache = new BundleCache(!plan.isComplete() && !plan.hasThirdParty());

@@ -68,6 +68,10 @@ public final class Main {
     private static int run(List<String> arguments) throws LaunchException {
         String terminals = System.getProperty("ibscope.terminals", "");
         GlobalOptions options = new GlobalOptions(arguments, System.getenv(), terminals);
+        if (options.properties.containsKey(GlobalOptions.REPLAY)) {
+            configureLibraries();
+            return CaptureRuns.replay(options);
+        }
         StateFolders folders = new StateFolders(options.variables, options.simulated);
         List<String> running = folders.withSocket();
         // The native client may have asked the service already.

@@ -73,6 +73,9 @@ final class ServiceSetup {
         if (options.simulated ? !fabric(asked, directory).equals(fabric) : simulated && found) {
             return Optional.of(OTHER_FABRIC);
         }
+        if (options.records()) {
+            return Optional.of("cannot record one command's MADs");
+        }
         if (asAlone && !stamp(script.resolveSibling("../" + LAUNCHER)).equals(installation)) {
             return Optional.of("is of another release or installation");
         }

@@ -19,6 +19,7 @@ import org.ibscope.launcher.BundleInfo.Origin;
 final class StartPlan {
     static final String COMMAND = "org.ibscope.command.IbCommand";
     private static final String COMMANDS = "org.ibscope.command.Commands";
+    private static final String RECORDER = "org.ibscope.mad.transport.Recorder";
     private static final String TRANSPORT = "org.ibscope.mad.transport.Transport";
 
     private final Catalog catalog;
@@ -119,8 +120,15 @@ final class StartPlan {
             startProviders(service);
         }
         for (String service : component.optional()) {
-            startProviders(service);
+            if (!service.equals(RECORDER)) {
+                startProviders(service);
+            }
         }
+    }
+
+    /** Only a run that records pays for that bundle. */
+    void startRecorder() {
+        startProviders(RECORDER);
     }
 
     private void startProviders(String service) {

@@ -63,6 +63,8 @@ class BundleRulesIT {
             Map.entry("auto-isolate", Set.of("fabric-model", "health", "repair")),
             Map.entry("report", Set.of("fabric-model", "subnet")),
             Map.entry("certify", Set.of("fabric-model", "discovery", "pma", "counters", "health")),
+            Map.entry("transport-replay", Set.of()),
+            Map.entry("support", Set.of("fabric-model", "subnet", "discovery", "health", "transport-replay")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "health")),
             Map.entry(

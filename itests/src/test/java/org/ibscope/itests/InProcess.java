@@ -47,6 +47,8 @@ final class InProcess {
     private static final Map<String, String> OPTIONS = Map.of(
             "--sim", "ibscope.sim",
             "--faults", "ibscope.sim.faults",
+            "--record", "ibscope.record",
+            "--replay", "ibscope.replay",
             "--keys", "ibscope.keys",
             "--source", "ibscope.source",
             "--timeout", "ibscope.timeout");
@@ -62,7 +64,7 @@ final class InProcess {
 
     private InProcess() {}
 
-    /** Takes the arguments of bin/ibscope. Of the global options, it knows --demo, --sim, --faults, --keys, --source and --timeout. */
+    /** Takes the arguments of bin/ibscope. Of the global options, it knows --demo, --sim, --faults, --record, --replay, --keys, --source and --timeout. */
     static Outcome ibscope(Object... arguments) {
         return ibscopeIn(Path.of("").toAbsolutePath(), arguments);
     }
@@ -115,6 +117,8 @@ final class InProcess {
             }
             if (option[0].equals("--demo") || option[0].equals("--sim")) {
                 properties.put("ibscope.transport", "sim");
+            } else if (option[0].equals("--replay")) {
+                properties.put("ibscope.transport", "replay");
             }
         }
         return properties;

@@ -328,7 +328,7 @@ public abstract class FabricCommand implements IbCommand {
             return inherited(call, NodeNames.class)
                     .filter(any -> spec.exitCodeOnUsageHelp() == 0)
                     .orElseGet(
-                            () -> Files.isReadable(SYSTEM_NAME_MAP) ? NodeNames.read(SYSTEM_NAME_MAP) : NodeNames.NONE);
+                            () -> applies(SYSTEM_NAME_MAP, call) ? NodeNames.read(SYSTEM_NAME_MAP) : NodeNames.NONE);
         } catch (InputException e) {
             unusableFile(call, e);
             return NodeNames.NONE;
@@ -348,7 +348,7 @@ public abstract class FabricCommand implements IbCommand {
     private DiagConfig config(Invocation call) {
         if (config == null) {
             config = new DiagConfig();
-            if (Files.isReadable(DiagConfig.SYSTEM_FILE)) {
+            if (applies(DiagConfig.SYSTEM_FILE, call)) {
                 config.read(DiagConfig.SYSTEM_FILE);
                 config.usersPort = SessionOptions.DEFAULT;
             }
@@ -362,6 +362,11 @@ public abstract class FabricCommand implements IbCommand {
             }
         }
         return config;
+    }
+
+    /** This host's files are not about a recorded fabric. */
+    private static boolean applies(Path systemFile, Invocation call) {
+        return call.setting("replay").isEmpty() && Files.isReadable(systemFile);
     }
 
     /** The common options on the command line, in its order. */

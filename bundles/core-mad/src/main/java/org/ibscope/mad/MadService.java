@@ -31,6 +31,11 @@ public interface MadService {
     /** When any session last sent a write, other than a subscription, or had one answered. What was read before that may not hold. */
     Instant lastWrite();
 
+    /** Whether the run is recorded or replayed. What it asks must then not depend on which answer comes first. */
+    default boolean mustBeRepeatable() {
+        return false;
+    }
+
     /** The resolver that is registered now. Use it for one operation and let go. */
     AddressResolver resolver();
 

@@ -35,4 +35,7 @@ public interface Reply<T> {
 
     /** How many of its tries got no answer. */
     int timeouts();
+
+    /** When the answer came, as System.nanoTime tells time. A replay keeps the recorded intervals, so take rates from this. */
+    long nanos();
 }

@@ -130,6 +130,7 @@ final class Dispatcher {
         // A slow agent's answer to this try can then still end the next. Until the kernel has reported the timeout, it
         // would refuse the TID.
         exchange.keepsTid = packet.timedOut();
+        exchange.nanos = packet.nanos();
         land(exchange, packet.timedOut() ? null : mad, now);
     }
 

@@ -1,5 +1,6 @@
 package org.ibscope.mad.internal;
 
+import org.ibscope.mad.transport.Recorder;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -44,6 +45,9 @@ public final class Engines implements MadService {
 
     @Reference(cardinality = ReferenceCardinality.OPTIONAL, policyOption = ReferencePolicyOption.GREEDY)
     private volatile @Nullable NameMatcher nameMatcher;
+
+    @Reference(cardinality = ReferenceCardinality.OPTIONAL)
+    private volatile @Nullable Recorder recorder;
 
     @Activate
     public Engines(BundleContext context) {
@@ -149,6 +153,12 @@ public final class Engines implements MadService {
     }
 
     @Override
+    public boolean mustBeRepeatable() {
+        Recorder current = recorder;
+        return transportName().equals("replay") || (current != null && current.isRecording());
+    }
+
+    @Override
     public AddressResolver resolver() {
         AddressResolver current = resolver;
         if (current == null) {
@@ -174,9 +184,14 @@ public final class Engines implements MadService {
     /** Never another in its place: a simulator must not stand in for missing hardware. */
     private Transport transport() {
         String name = transportName();
+        Recorder current = recorder;
+        if (current == null && properties.apply("ibscope.record") != null) {
+            throw new InputException("--record needs the transport-replay bundle, which is not running");
+        }
         return transports.stream()
                 .filter(transport -> transport.name().equals(name))
                 .findFirst()
+                .map(transport -> current == null ? transport : current.around(transport))
                 .orElseThrow(() -> new IbException(
                         "The bundle transport-" + name + " is not running, so there is no way to reach the fabric"));
     }

@@ -36,6 +36,9 @@ final class Exchange<T> implements Reply<T> {
     /** Whether the next try keeps that TID. */
     boolean keepsTid;
 
+    /** When the last answer came. */
+    long nanos;
+
     int timeouts;
     int busyAnswers;
     int redirects;
@@ -140,5 +143,10 @@ final class Exchange<T> implements Reply<T> {
     @Override
     public int timeouts() {
         return timeouts;
+    }
+
+    @Override
+    public long nanos() {
+        return nanos;
     }
 }

@@ -103,10 +103,10 @@ public final class CounterCollector implements Collector, EarlyReader {
                 .orElse(snapshot);
     }
 
-    /** A window begins when the scan has ended. */
+    /** A window begins when the scan has ended. Which ports get a head start depends on timing. */
     @Override
     public Optional<HeadStart> begin(Snapshot prepared, Context context) {
-        return WINDOW.in(prepared).isPresent() || context.session().localPort().state() != PortInfo.ACTIVE
+        return WINDOW.in(prepared).isPresent() || mad.mustBeRepeatable() || context.session().localPort().state() != PortInfo.ACTIVE
                 ? Optional.empty()
                 : Optional.of(new EarlyCounters(performance, mad, context));
     }

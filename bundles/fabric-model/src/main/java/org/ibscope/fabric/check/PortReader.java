@@ -1,5 +1,6 @@
 package org.ibscope.fabric.check;
 
+import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
@@ -219,6 +220,7 @@ public final class PortReader {
                 model.getValue().forEach(each -> outcomes.add(failed.get(each)));
                 if (outcomes.stream()
                         .anyMatch(failure -> failure == null
+                                || failure.kind() == MadException.Kind.NOT_SENT
                                 || (failure.kind() == MadException.Kind.STATUS && !isRefusal(failure)))) {
                     isLossy |= outcomes.stream()
                             .anyMatch(failure -> failure != null && failure.kind() != MadException.Kind.STATUS);
@@ -231,8 +233,10 @@ public final class PortReader {
         lacking.addAll(silent.keySet());
     }
 
+    /** The same whatever order the scan met them in, so that a replay asks those that were recorded. */
     private static Stream<Question<?>> sample(List<Question<?>> model) {
-        return IntStream.range(0, SAMPLE).mapToObj(i -> model.get(i * model.size() / SAMPLE));
+        List<Question<?>> sorted = model.stream().sorted(Comparator.comparing(each -> each.port.id())).toList();
+        return IntStream.range(0, SAMPLE).mapToObj(i -> sorted.get(i * sorted.size() / SAMPLE));
     }
 
     /** One try, whose answer is passed on only if it is the question's first. */

@@ -41,7 +41,7 @@ public final class JobService implements Jobs {
     private final Paths paths;
     private final List<Scheduler> schedulers;
     private final Subnets subnets;
-    private final boolean isSimulated;
+    private final boolean isSimulated, isReplayed;
     private final KnownFabrics known;
     private final @Nullable History history;
 
@@ -59,6 +59,7 @@ public final class JobService implements Jobs {
         this.known = known;
         this.subnets = subnets;
         isSimulated = "sim".equals(context.getProperty("ibscope.transport"));
+        isReplayed = context.getProperty("ibscope.replay") != null;
         this.history = history;
         this.paths = paths;
         this.schedulers = schedulers;
@@ -66,6 +67,9 @@ public final class JobService implements Jobs {
 
     @Override
     public JobHosts find(String id, Invocation call) {
+        if (isReplayed) {
+            throw new InputException("this host's scheduler knows no job of a recorded fabric; give the hosts with --nodes");
+        }
         // If none takes it, the first says what an id looks like.
         return schedulers.stream()
                 .filter(each -> each.isJobId(id))
@@ -77,7 +81,7 @@ public final class JobService implements Jobs {
     @Override
     public Optional<List<JobHosts>> running(Invocation call) {
         // No real job runs on a simulated fabric, though its hosts may have the same names.
-        return isSimulated
+        return isSimulated || isReplayed
                 ? Optional.empty()
                 : schedulers.stream()
                         .flatMap(each -> each.running(call).stream())

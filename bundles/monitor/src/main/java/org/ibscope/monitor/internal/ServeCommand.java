@@ -199,6 +199,9 @@ public final class ServeCommand extends FabricCommand {
 
     private int serve(Invocation call, Consumer<String> listening) {
         boolean simulated = call.setting("transport").filter("sim"::equals).isPresent();
+        if (call.setting("replay").isPresent()) {
+            throw usage("serve watches a fabric as it changes, so it does not go with --replay");
+        }
         if (KnownFabrics.isFromSa(call)) {
             throw usage("serve needs to scan, so it does not go with --source sa or IBSCOPE_SOURCE=sa");
         }

@@ -44,7 +44,7 @@ final class KnownAgent {
     }
 
     /** Takes this sweep's sum, or null if none was read. */
-    void summed(@Nullable Data<PortCounters> now) {
+    void summed(@Nullable Data<PortCounters> now, long nanos) {
         Data<PortCounters> before = sum;
         boolean still = before != null
                 && now != null
@@ -56,7 +56,7 @@ final class KnownAgent {
             narrowValues.clear();
         }
         zeros = now != null && !isDue && narrow.stream().allMatch(counter -> now.get(counter.narrow()) == 0)
-                ? CounterValues.of(now, narrow, Counter::narrow, System.nanoTime())
+                ? CounterValues.of(now, narrow, Counter::narrow, nanos)
                 : null;
         sum = now;
     }

@@ -50,6 +50,9 @@ final class Sweep {
     private final BiConsumer<PmPort, CounterValues> read;
     private final Map<PmPort, MadException> failures = new LinkedHashMap<>();
     private Iterator<List<PmPort>> waiting = Collections.emptyIterator();
+    /** When the answer came that is being handled. */
+    private long answered;
+
     private int queued;
     private boolean lossSeen;
     private Runnable afterEachReply = () -> {};
@@ -132,7 +135,7 @@ final class Sweep {
     }
 
     private void readPorts(List<PmPort> ports, KnownAgent agent, @Nullable Data<PortCounters> sum) {
-        agent.summed(sum);
+        agent.summed(sum, answered);
         ports.forEach(port -> readPort(port, agent));
     }
 
@@ -142,7 +145,7 @@ final class Sweep {
             return;
         }
         ask(List.of(port), CounterGroup.EXTENDED.read(port.agent(), port.number()), data -> {
-            CounterValues plain = CounterValues.of(data, agent.wide, Counter::wide, System.nanoTime());
+            CounterValues plain = CounterValues.of(data, agent.wide, Counter::wide, answered);
             CounterValues wide = agent.keepsCasts ? plain.withCasts(data) : plain;
             if (agent.narrow.isEmpty()) {
                 read.accept(port, wide);
@@ -159,7 +162,7 @@ final class Sweep {
             return;
         }
         ask(List.of(port), CounterGroup.BASIC.read(port.agent(), port.number()), data -> {
-            CounterValues values = CounterValues.of(data, agent.narrow, Counter::narrow, System.nanoTime());
+            CounterValues values = CounterValues.of(data, agent.narrow, Counter::narrow, answered);
             agent.remember(port.number(), values);
             then.accept(values);
         });
@@ -186,6 +189,7 @@ final class Sweep {
             case ONE_BRIEF -> request.tries(1).briefly();
         };
         batch.submit(limited, reply -> {
+            answered = reply.nanos();
             queued--;
             handler.accept(reply);
             afterEachReply.run();

@@ -1,5 +1,7 @@
 package org.ibscope.discovery.internal.scan;
 
+import org.jspecify.annotations.Nullable;
+import org.ibscope.mad.MadService;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -24,6 +26,10 @@ import org.osgi.service.component.annotations.ReferencePolicy;
 @Component(service = {Discovery.class, Scanner.class})
 public final class Scanner implements Discovery {
     private final List<PortProbe> probes = new CopyOnWriteArrayList<>();
+
+    /** Null only without a framework. */
+    @Reference
+    private @Nullable MadService mad;
 
     @Reference(cardinality = ReferenceCardinality.MULTIPLE, policy = ReferencePolicy.DYNAMIC)
     public void addProbe(PortProbe probe) {
@@ -53,7 +59,9 @@ public final class Scanner implements Discovery {
 
     @Override
     public Fabric outline(MadSession session, Consumer<Supplier<String>> progress, ScanListener scanListener) {
-        return scan(session, ScanPlan.whole(false, progress).outline().with(scanListener));
+        ScanPlan whole = ScanPlan.whole(false, progress).with(scanListener);
+        // Which end of a cable an outline reads depends on which answer comes first.
+        return scan(session, mad != null && mad.mustBeRepeatable() ? whole : whole.outline());
     }
 
     @Override
