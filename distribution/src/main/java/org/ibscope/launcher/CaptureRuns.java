@@ -15,7 +15,8 @@ final class CaptureRuns {
             try {
                 new FileOutputStream(file.toFile(), true).close();
             } catch (IOException e) {
-                throw new LaunchException(ExitStatus.BAD_INPUT, "cannot write " + Printable.of(String.valueOf(e.getMessage())));
+                throw new LaunchException(
+                        ExitStatus.BAD_INPUT, "cannot write " + Printable.of(String.valueOf(e.getMessage())));
             }
         }
     }

@@ -124,10 +124,15 @@ final class GlobalOptions {
 
     /** A replay has its fabric, so what the environment says of this host's does not hold. */
     private void keepReplayApart(boolean demo) throws LaunchException {
-        if (demo || socket != null && !socket.equals("off") || !Collections.disjoint(properties.keySet(), List.of("ibscope.sim", RECORD, KEYS))) {
+        if (demo
+                || (socket != null && !socket.equals("off"))
+                || !Collections.disjoint(properties.keySet(), List.of("ibscope.sim", RECORD, KEYS))) {
             throw usage("--replay does not go with --demo, --sim, --record, --keys or --socket");
         }
-        variables.keySet().removeAll(List.of("IBSCOPE_SIM", "IBSCOPE_FAULTS", "IBSCOPE_KEYS", "IBSCOPE_SOURCE", "IBSCOPE_MAX_AGE"));
+        variables
+                .keySet()
+                .removeAll(
+                        List.of("IBSCOPE_SIM", "IBSCOPE_FAULTS", "IBSCOPE_KEYS", "IBSCOPE_SOURCE", "IBSCOPE_MAX_AGE"));
     }
 
     /** Whether the run writes down its MADs. */

@@ -30,23 +30,34 @@ class ReplayIT {
 
     private Outcome record(String faults, Object... words) throws IOException {
         Path file = Files.writeString(folder.resolve("faults"), faults);
-        return InProcess.ibscope(Stream.concat(Stream.of("--faults", file, "--record", capture), Stream.of(words)).toArray());
+        return InProcess.ibscope(Stream.concat(Stream.of("--faults", file, "--record", capture), Stream.of(words))
+                .toArray());
     }
 
     private Outcome replay(Object... words) {
-        return InProcess.ibscope(Stream.concat(Stream.of("--replay", capture), Stream.of(words)).toArray());
+        return InProcess.ibscope(
+                Stream.concat(Stream.of("--replay", capture), Stream.of(words)).toArray());
     }
 
     @Test
     void timeoutsAndRatesAreAsRecordedWhateverTheRoutesAndTheClock() throws IOException {
         Outcome live = record(
                         "dead node005\ncounter leaf01 3 SymbolErrorCounter=0+900/s\n",
-                        "--demo", "--timeout", 100, "check", "--json", "--routes", "--window", "0.5")
+                        "--demo",
+                        "--timeout",
+                        100,
+                        "check",
+                        "--json",
+                        "--routes",
+                        "--window",
+                        "0.5")
                 .expect(3);
         // It would never end if it waited. One SMP at a time takes other routes.
-        Outcome again = replay("--timeout", 3_600_000, "check", "--json", "--routes", "--window", "0.1", "-o", 1).expect(3);
+        Outcome again = replay("--timeout", 3_600_000, "check", "--json", "--routes", "--window", "0.1", "-o", 1)
+                .expect(3);
         assertThat(again.findings()).isEqualTo(live.findings()).anyMatch(each -> each.startsWith("unreachable"));
-        assertThat(again.json().get("checks").findValues("status")).isEqualTo(live.json().get("checks").findValues("status"));
+        assertThat(again.json().get("checks").findValues("status"))
+                .isEqualTo(live.json().get("checks").findValues("status"));
         assertThat(again.json().get("findings").findValuesAsText("message"))
                 .containsAll(live.json().get("findings").findValuesAsText("message").stream()
                         .filter(message -> !message.contains("No answer"))
@@ -55,7 +66,8 @@ class ReplayIT {
 
     @Test
     void severalSubnetsAndTheAdministratorsTables() throws IOException {
-        Outcome live = record("counter oss1 1 SymbolErrorCounter=5000\n", "--sim", TWO_SUBNETS, "--source", "sa", "check");
+        Outcome live =
+                record("counter oss1 1 SymbolErrorCounter=5000\n", "--sim", TWO_SUBNETS, "--source", "sa", "check");
         assertThat(live.out()).contains("== Subnet sim1 ==", "oss1");
         assertThat(replay("--source", "sa", "check")).isEqualTo(live);
     }
@@ -63,9 +75,12 @@ class ReplayIT {
     @Test
     void whatWasNotRecordedIsUnreadAndAWriteIsRefused() throws IOException {
         record("", "--demo", "topology").expect(0);
-        Outcome check = replay("check", "--json", "--only", "error-counters,ber").expect(3);
+        Outcome check =
+                replay("check", "--json", "--only", "error-counters,ber").expect(3);
         assertThat(check.out()).contains("it was not recorded");
-        assertThat(check.json().get("checks").findValuesAsText("status")).contains("unproven").doesNotContain("passed");
+        assertThat(check.json().get("checks").findValuesAsText("status"))
+                .contains("unproven")
+                .doesNotContain("passed");
         record("", "--demo", "ibportstate", "-D", "0,1", 2, "disable").expect(0);
         Outcome write = replay("ibportstate", "-D", "0,1", 2, "disable");
         assertThat(write.status()).isNotZero();
@@ -81,26 +96,49 @@ class ReplayIT {
     @Test
     void noKeyIsInTheFile() throws IOException {
         String key = "5ec2e7c0dec0ffee";
-        Outcome live = record("mkey leaf01 0x" + key + "\n", "--demo", "smpquery", "-K", "-y", "0x" + key, "-D", "portinfo", "0,1", 0);
+        Outcome live = record(
+                "mkey leaf01 0x" + key + "\n",
+                "--demo",
+                "smpquery",
+                "-K",
+                "-y",
+                "0x" + key,
+                "-D",
+                "portinfo",
+                "0,1",
+                0);
         assertThat(live.expect(0).out()).contains(key);
-        assertThat(Files.readString(capture, ISO_8859_1)).doesNotContain(new String(HexFormat.of().parseHex(key), ISO_8859_1));
-        assertThat(replay("smpquery", "-K", "-D", "portinfo", "0,1", 0).out()).isEqualTo(live.out().replace(key, "0".repeat(16)));
+        assertThat(Files.readString(capture, ISO_8859_1))
+                .doesNotContain(new String(HexFormat.of().parseHex(key), ISO_8859_1));
+        assertThat(replay("smpquery", "-K", "-D", "portinfo", "0,1", 0).out())
+                .isEqualTo(live.out().replace(key, "0".repeat(16)));
     }
 
     @Test
     void besideAServiceTheCommandRunsAloneAndItsReplayLeavesNoState() throws Exception {
         Path state = folder.resolve("state"), temporary = Files.createDirectory(folder.resolve("tmp"));
-        Map<String, String> environment = Map.of("IBSCOPE_STATE", state.toString(), "IBSCOPE_SIM", TWO_SUBNETS.toString());
+        Map<String, String> environment =
+                Map.of("IBSCOPE_STATE", state.toString(), "IBSCOPE_SIM", TWO_SUBNETS.toString());
         try (Background service = new Background(environment, Outcome.IBSCOPE, "serve", "--listen", "127.0.0.1:0")) {
             service.text("api/v1/status");
-            Outcome.run(environment, Outcome.IBSCOPE, "subnets", "--rename", "sim1", "storage").expect(0);
+            Outcome.run(environment, Outcome.IBSCOPE, "subnets", "--rename", "sim1", "storage")
+                    .expect(0);
             Outcome live = Outcome.run(environment, Outcome.IBSCOPE, "--record", capture, "check");
             assertThat(live.err()).contains("runs without it");
             assertThat(live.out()).contains("storage");
             Path other = folder.resolve("other");
             assertThat(Outcome.run(
-                                    Map.of("IBSCOPE_STATE", other.toString(), "IBSCOPE_SOCKET", state + "/simulated/socket", "TMPDIR", temporary.toString()),
-                                    Outcome.IBSCOPE, "--replay", capture, "check")
+                                    Map.of(
+                                            "IBSCOPE_STATE",
+                                            other.toString(),
+                                            "IBSCOPE_SOCKET",
+                                            state + "/simulated/socket",
+                                            "TMPDIR",
+                                            temporary.toString()),
+                                    Outcome.IBSCOPE,
+                                    "--replay",
+                                    capture,
+                                    "check")
                             .out())
                     .isEqualTo(live.out());
             assertThat(other).doesNotExist();

@@ -327,8 +327,7 @@ public abstract class FabricCommand implements IbCommand {
             // The counterparts of the C tools, which take help for bad usage, keep those tools' names.
             return inherited(call, NodeNames.class)
                     .filter(any -> spec.exitCodeOnUsageHelp() == 0)
-                    .orElseGet(
-                            () -> applies(SYSTEM_NAME_MAP, call) ? NodeNames.read(SYSTEM_NAME_MAP) : NodeNames.NONE);
+                    .orElseGet(() -> applies(SYSTEM_NAME_MAP, call) ? NodeNames.read(SYSTEM_NAME_MAP) : NodeNames.NONE);
         } catch (InputException e) {
             unusableFile(call, e);
             return NodeNames.NONE;

@@ -28,6 +28,14 @@ public final class NodeNames {
         this.names = names;
     }
 
+    public static NodeNames of(Map<Guid, String> names) {
+        return new NodeNames(Map.copyOf(names));
+    }
+
+    public Map<Guid, String> all() {
+        return Map.copyOf(names);
+    }
+
     /** Reads lines of {@code GUID "name"}. Of two names for one GUID the first holds, as in infiniband-diags. */
     public static NodeNames read(Path file) {
         Map<Guid, String> names = new HashMap<>();

@@ -34,7 +34,9 @@ public record DataOrigin(String source, @Nullable Instant fileChanged, Map<Strin
                     (Files.isDirectory(file) ? "the folder " : "the file ") + name(file), changed(file), names);
         }
         String fabric = call.setting("transport").filter("sim"::equals).isEmpty()
-                ? call.setting("replay").map(capture -> "a replay of " + name(Path.of(capture))).orElse("the live fabric")
+                ? call.setting("replay")
+                        .map(capture -> "a replay of " + name(Path.of(capture)))
+                        .orElse("the live fabric")
                 : call.setting("sim")
                         .map(topology -> "a simulation of " + name(Path.of(topology)))
                         .orElse("the simulated demo fabric");

@@ -12,7 +12,8 @@ public final class Attributes {
 
     public static boolean isAbout(byte[] mad, Layout<?> layout) {
         return MadHeader.ATTRIBUTE.read(mad) == layout.id()
-                && (MadHeader.isSmp(mad) ? MadClass.SMP.id() : MadHeader.CLASS.read(mad)) == layout.madClass().id();
+                && (MadHeader.isSmp(mad) ? MadClass.SMP.id() : MadHeader.CLASS.read(mad))
+                        == layout.madClass().id();
     }
 
     /** The byte at which each copy of an attribute begins: one, or one for each record of a table. The last may be cut short. */
@@ -24,6 +25,8 @@ public final class Attributes {
         int stride = layout.madClass().equals(MadClass.SA) ? (int) MadHeader.SA_RECORD_STRIDE.read(mad) * 8 : 0;
         return stride == 0
                 ? List.of(start)
-                : IntStream.iterate(start, at -> at < mad.length, at -> at + stride).boxed().toList();
+                : IntStream.iterate(start, at -> at < mad.length, at -> at + stride)
+                        .boxed()
+                        .toList();
     }
 }

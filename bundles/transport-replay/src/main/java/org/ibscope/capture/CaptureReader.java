@@ -37,14 +37,15 @@ public final class CaptureReader {
         this.each = each;
     }
 
-    /** @throws InputException if the file is not whole, which may show only after its entries have been handed over */
+    /** Throws an InputException if the file is not whole, which may show only after its entries have been handed over */
     public static void read(Path file, Consumer<Entry> each) {
         CaptureReader reader = new CaptureReader(file, each);
         try (DataInputStream in = new DataInputStream(new BufferedInputStream(Files.newInputStream(file), 1 << 16))) {
             reader.blocks(in);
         } catch (EOFException e) {
             throw new InputException(
-                    file + " breaks off after " + reader.position + " bytes: it was cut short, or its run was killed", e);
+                    file + " breaks off after " + reader.position + " bytes: it was cut short, or its run was killed",
+                    e);
         } catch (IOException e) {
             throw new InputException("cannot read " + file + ": " + UserFiles.cause(e), e);
         } catch (BufferUnderflowException | IndexOutOfBoundsException | IllegalArgumentException e) {
@@ -122,7 +123,13 @@ public final class CaptureReader {
             segments.reset();
         }
         each.accept(new Entry.Mad(
-                port, isSent, nanos, (int) Frames.FROM.read(frame), (int) Frames.TO.read(frame), (int) Frames.SERVICE_LEVEL.read(frame), mad));
+                port,
+                isSent,
+                nanos,
+                (int) Frames.FROM.read(frame),
+                (int) Frames.TO.read(frame),
+                (int) Frames.SERVICE_LEVEL.read(frame),
+                mad));
     }
 
     private String firstOption(ByteBuffer body) {

@@ -32,8 +32,14 @@ public final class CaptureWriter implements AutoCloseable {
         } catch (IOException e) {
             throw failed(e);
         }
-        ByteBuffer section = ByteBuffer.allocate(64).putInt(Pcapng.BYTE_ORDER).putInt(1 << 16).putLong(-1);
-        block(Pcapng.SECTION, option(section, Pcapng.APPLICATION, (Pcapng.WRITER + Pcapng.VERSION).getBytes(UTF_8)).putInt(0));
+        ByteBuffer section = ByteBuffer.allocate(64)
+                .putInt(Pcapng.BYTE_ORDER)
+                .putInt(1 << 16)
+                .putLong(-1);
+        block(
+                Pcapng.SECTION,
+                option(section, Pcapng.APPLICATION, (Pcapng.WRITER + Pcapng.VERSION).getBytes(UTF_8))
+                        .putInt(0));
     }
 
     public synchronized void add(Entry.Mad mad) {
@@ -45,13 +51,17 @@ public final class CaptureWriter implements AutoCloseable {
                     .putInt(frame.length)
                     .putInt(frame.length);
             byte[] direction = {0, 0, 0, (byte) (mad.isSent() ? Pcapng.OUTBOUND : Pcapng.INBOUND)};
-            block(Pcapng.PACKET, option(padded(body, frame), Pcapng.FLAGS, direction).putInt(0));
+            block(
+                    Pcapng.PACKET,
+                    option(padded(body, frame), Pcapng.FLAGS, direction).putInt(0));
         }
     }
 
     private int addInterface(String name) {
         byte[] text = name.getBytes(UTF_8);
-        ByteBuffer body = ByteBuffer.allocate(text.length + 32).putInt(Pcapng.LINK_ERF << 16).putInt(0);
+        ByteBuffer body = ByteBuffer.allocate(text.length + 32)
+                .putInt(Pcapng.LINK_ERF << 16)
+                .putInt(0);
         option(body, Pcapng.INTERFACE_NAME, text);
         block(Pcapng.INTERFACE, option(body, Pcapng.TIME_UNIT, new byte[] {9}).putInt(0));
         return ports.size();
@@ -85,7 +95,12 @@ public final class CaptureWriter implements AutoCloseable {
             throw new InputException(String.valueOf(failure.getMessage()), failure);
         }
         int length = body.position() + Pcapng.FRAMING;
-        byte[] block = ByteBuffer.allocate(length).putInt(type).putInt(length).put(body.flip()).putInt(length).array();
+        byte[] block = ByteBuffer.allocate(length)
+                .putInt(type)
+                .putInt(length)
+                .put(body.flip())
+                .putInt(length)
+                .array();
         sum.update(block);
         try {
             out.write(block);

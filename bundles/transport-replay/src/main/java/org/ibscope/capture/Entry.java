@@ -12,7 +12,8 @@ public sealed interface Entry {
      * @param from the sender's LID; 0 if it is not known
      */
     @SuppressWarnings("ArrayRecordComponent") // Whoever is given the entry owns the array.
-    record Mad(String port, boolean isSent, long nanos, int from, int to, int serviceLevel, byte[] bytes) implements Entry {}
+    record Mad(String port, boolean isSent, long nanos, int from, int to, int serviceLevel, byte[] bytes)
+            implements Entry {}
 
     /** What a replay needs besides MADs, such as the host's adapters. Wireshark does not show it. */
     record Note(JsonInput json) implements Entry {}

@@ -18,7 +18,8 @@ final class Frames {
 
     private static final int HEADERS = ERF + 28, CRCS = 6;
 
-    private static final Layout<Frames> LAYOUT = Layout.of("ERF, LRH, BTH and DETH", new MadClass(0, 0, 0, 0), 0, HEADERS);
+    private static final Layout<Frames> LAYOUT =
+            Layout.of("ERF, LRH, BTH and DETH", new MadClass(0, 0, 0, 0), 0, HEADERS);
     private static final Field<Frames> LANE = LAYOUT.field("VL", 128, 4);
     static final Field<Frames> SERVICE_LEVEL = LAYOUT.field("SL", 136, 4);
     private static final Field<Frames> NEXT_HEADER = LAYOUT.field("LNH", 142, 2);
@@ -38,12 +39,14 @@ final class Frames {
     private Frames() {}
 
     static List<byte[]> of(Entry.Mad mad) {
-        return segments(mad.bytes()).stream().map(segment -> frame(mad, segment)).toList();
+        return segments(mad.bytes()).stream()
+                .map(segment -> frame(mad, segment))
+                .toList();
     }
 
     private static byte[] frame(Entry.Mad mad, byte[] segment) {
         byte[] frame = new byte[HEADERS + segment.length + CRCS];
-        long second = 1_000_000_000, time = (mad.nanos() / second << 32) | (mad.nanos() % second << 32) / second;
+        long second = 1_000_000_000, time = ((mad.nanos() / second) << 32) + ((mad.nanos() % second) << 32) / second;
         ByteBuffer.wrap(frame)
                 .putLong(Long.reverseBytes(time))
                 .put((byte) ERF_INFINIBAND)
@@ -69,7 +72,9 @@ final class Frames {
     /** Where the data begins in a class that has RMPP. Otherwise 0. */
     private static int dataOffset(byte[] mad) {
         int id = (int) MadHeader.CLASS.read(mad);
-        return id == MadClass.SA.id() ? MadClass.SA.dataOffset() : id >= 0x30 && id <= 0x4f ? MadClass.vendor(id, 1).dataOffset() : 0;
+        return id == MadClass.SA.id()
+                ? MadClass.SA.dataOffset()
+                : id >= 0x30 && id <= 0x4f ? MadClass.vendor(id, 1).dataOffset() : 0;
     }
 
     static boolean isSegment(byte[] mad) {

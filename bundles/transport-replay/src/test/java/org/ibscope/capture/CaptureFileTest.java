@@ -33,14 +33,16 @@ class CaptureFileTest {
         Path file = folder.resolve("a.pcapng");
         try (CaptureWriter writer = new CaptureWriter(file)) {
             writer.add(Json.object().put("call", "devices"));
-            mads.forEach(mad -> writer.add(new Entry.Mad("mlx5_" + mad.length % 2, mad.length % 3 == 0, mad.length, 1, 2, 3, mad)));
+            mads.forEach(mad ->
+                    writer.add(new Entry.Mad("mlx5_" + mad.length % 2, mad.length % 3 == 0, mad.length, 1, 2, 3, mad)));
         }
         return file;
     }
 
     @Test
     void aTableOfAnyLengthComesBackWhole() {
-        List<byte[]> tables = IntStream.range(56, 900).mapToObj(CaptureFileTest::table).toList();
+        List<byte[]> tables =
+                IntStream.range(56, 900).mapToObj(CaptureFileTest::table).toList();
         List<Entry.Mad> read = new ArrayList<>();
         CaptureReader.read(write(tables), entry -> {
             if (entry instanceof Entry.Mad mad) {

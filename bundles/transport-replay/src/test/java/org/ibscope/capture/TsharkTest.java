@@ -53,10 +53,26 @@ class TsharkTest {
     private static final Pattern FIELD =
             Pattern.compile("<field name=\"infiniband\\.([\\w.]+)\".* show=\"(?:0x(\\p{XDigit}+)|(\\d+))\"");
     private static final List<Layout<?>> LAYOUTS = List.of(
-            NodeInfo.LAYOUT, PortInfo.LAYOUT, SwitchInfo.LAYOUT, SmInfo.LAYOUT, ClassPortInfo.LAYOUT, PortCounters.LAYOUT,
-            PortCountersExtended.LAYOUT, NodeRecord.LAYOUT, PortInfoRecord.LAYOUT, SwitchInfoRecord.LAYOUT, SmInfoRecord.LAYOUT,
-            LinkRecord.LAYOUT, PathRecord.LAYOUT, McMemberRecord.LAYOUT, ServiceRecord.LAYOUT, LftRecord.LAYOUT, MftRecord.LAYOUT,
-            InformInfo.LAYOUT, InformInfoRecord.LAYOUT, Notice.LAYOUT);
+            NodeInfo.LAYOUT,
+            PortInfo.LAYOUT,
+            SwitchInfo.LAYOUT,
+            SmInfo.LAYOUT,
+            ClassPortInfo.LAYOUT,
+            PortCounters.LAYOUT,
+            PortCountersExtended.LAYOUT,
+            NodeRecord.LAYOUT,
+            PortInfoRecord.LAYOUT,
+            SwitchInfoRecord.LAYOUT,
+            SmInfoRecord.LAYOUT,
+            LinkRecord.LAYOUT,
+            PathRecord.LAYOUT,
+            McMemberRecord.LAYOUT,
+            ServiceRecord.LAYOUT,
+            LftRecord.LAYOUT,
+            MftRecord.LAYOUT,
+            InformInfo.LAYOUT,
+            InformInfoRecord.LAYOUT,
+            Notice.LAYOUT);
 
     @TempDir
     Path folder;
@@ -65,7 +81,8 @@ class TsharkTest {
     static void requireTshark() {
         assumeTrue(
                 "required".equals(System.getProperty("lab"))
-                        || Stream.of(System.getenv("PATH").split(":")).anyMatch(bin -> Files.isExecutable(Path.of(bin, "tshark"))),
+                        || Stream.of(System.getenv("PATH").split(":"))
+                                .anyMatch(bin -> Files.isExecutable(Path.of(bin, "tshark"))),
                 "needs: apt-get install tshark");
     }
 
@@ -89,18 +106,24 @@ class TsharkTest {
             for (int i = 0; i < SAMPLES; i++) {
                 for (Matcher field = FIELD.matcher(packets[1 + n * SAMPLES + i]); field.find(); ) {
                     theirs.computeIfAbsent(field.group(1), unused -> new ArrayList<>())
-                            .add((field.group(2) != null ? new BigInteger(field.group(2), 16) : new BigInteger(field.group(3))).longValue());
+                            .add((field.group(2) != null
+                                            ? new BigInteger(field.group(2), 16)
+                                            : new BigInteger(field.group(3)))
+                                    .longValue());
                 }
             }
             List<byte[]> own = mads.subList(n * SAMPLES, (n + 1) * SAMPLES);
             for (Member<?> member : layout.members()) {
                 if (member instanceof Field<?> field) {
                     List<Long> ours = own.stream()
-                            .map(mad -> field.read(layout.decode(mad, layout.madClass().dataOffset()).bytes()))
+                            .map(mad -> field.read(
+                                    layout.decode(mad, layout.madClass().dataOffset())
+                                            .bytes()))
                             .toList();
-                    new TreeSet<>(theirs.keySet()).stream()
-                            .filter(name -> ours.equals(theirs.get(name)))
-                            .forEach(name -> found.add(field + " " + name));
+                    new TreeSet<>(theirs.keySet())
+                            .stream()
+                                    .filter(name -> ours.equals(theirs.get(name)))
+                                    .forEach(name -> found.add(field + " " + name));
                 }
             }
         }
@@ -115,8 +138,18 @@ class TsharkTest {
     void aLongTableIsRmppSegments() throws Exception {
         assertThat(tshark(
                         List.of(answer(new byte[56 + 4 * 112], NodeRecord.LAYOUT)),
-                        "-T", "fields", "-e", "frame.interface_name", "-e", "infiniband.rmpp.rmppflags",
-                        "-e", "infiniband.rmpp.segmentnumber", "-e", "infiniband.rmpp.payloadlength", "-e", "_ws.malformed"))
+                        "-T",
+                        "fields",
+                        "-e",
+                        "frame.interface_name",
+                        "-e",
+                        "infiniband.rmpp.rmppflags",
+                        "-e",
+                        "infiniband.rmpp.segmentnumber",
+                        "-e",
+                        "infiniband.rmpp.payloadlength",
+                        "-e",
+                        "_ws.malformed"))
                 .isEqualTo("""
                         mlx5_0 port 1\t0x03\t0x00000001\t0x000001fc\t
                         mlx5_0 port 1\t0x01\t0x00000002\t0x00000000\t
@@ -143,7 +176,8 @@ class TsharkTest {
             mads.forEach(mad -> writer.add(new Entry.Mad("mlx5_0 port 1", false, 0, 1, 2, 0, mad)));
         }
         Process tshark = new ProcessBuilder(
-                        Stream.concat(Stream.of("tshark", "-n", "-r", file.toString()), Stream.of(options)).toList())
+                        Stream.concat(Stream.of("tshark", "-n", "-r", file.toString()), Stream.of(options))
+                                .toList())
                 .redirectError(ProcessBuilder.Redirect.DISCARD)
                 .start();
         String out = new String(tshark.getInputStream().readAllBytes(), UTF_8);

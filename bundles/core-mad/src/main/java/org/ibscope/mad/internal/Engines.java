@@ -1,6 +1,5 @@
 package org.ibscope.mad.internal;
 
-import org.ibscope.mad.transport.Recorder;
 import java.nio.file.FileSystems;
 import java.nio.file.Path;
 import java.time.Instant;
@@ -18,6 +17,7 @@ import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.transport.DriverFacts;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
+import org.ibscope.mad.transport.Recorder;
 import org.ibscope.mad.transport.Transport;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;

@@ -106,7 +106,9 @@ public final class CounterCollector implements Collector, EarlyReader {
     /** A window begins when the scan has ended. Which ports get a head start depends on timing. */
     @Override
     public Optional<HeadStart> begin(Snapshot prepared, Context context) {
-        return WINDOW.in(prepared).isPresent() || mad.mustBeRepeatable() || context.session().localPort().state() != PortInfo.ACTIVE
+        return WINDOW.in(prepared).isPresent()
+                        || mad.mustBeRepeatable()
+                        || context.session().localPort().state() != PortInfo.ACTIVE
                 ? Optional.empty()
                 : Optional.of(new EarlyCounters(performance, mad, context));
     }

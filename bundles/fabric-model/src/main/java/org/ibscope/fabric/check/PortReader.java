@@ -1,10 +1,10 @@
 package org.ibscope.fabric.check;
 
-import java.util.Comparator;
 import static java.util.Objects.requireNonNull;
 
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.Iterator;
@@ -235,7 +235,9 @@ public final class PortReader {
 
     /** The same whatever order the scan met them in, so that a replay asks those that were recorded. */
     private static Stream<Question<?>> sample(List<Question<?>> model) {
-        List<Question<?>> sorted = model.stream().sorted(Comparator.comparing(each -> each.port.id())).toList();
+        List<Question<?>> sorted = model.stream()
+                .sorted(Comparator.comparing(each -> each.port.id()))
+                .toList();
         return IntStream.range(0, SAMPLE).mapToObj(i -> sorted.get(i * sorted.size() / SAMPLE));
     }
 

@@ -68,7 +68,8 @@ public final class JobService implements Jobs {
     @Override
     public JobHosts find(String id, Invocation call) {
         if (isReplayed) {
-            throw new InputException("this host's scheduler knows no job of a recorded fabric; give the hosts with --nodes");
+            throw new InputException(
+                    "this host's scheduler knows no job of a recorded fabric; give the hosts with --nodes");
         }
         // If none takes it, the first says what an id looks like.
         return schedulers.stream()

@@ -58,7 +58,8 @@ final class Capture {
         return Optional.ofNullable(notes.get(question))
                 .map(left -> left.size() > 1 ? left.remove() : left.element())
                 .map(note -> {
-                    String error = note.get("error").optional().map(HostJson::text).orElse(null);
+                    String error =
+                            note.get("error").optional().map(HostJson::text).orElse(null);
                     if (error != null) {
                         throw note.get("badInput").flag() ? new InputException(error) : new IbException(error);
                     }

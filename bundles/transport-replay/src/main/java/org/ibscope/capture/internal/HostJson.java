@@ -64,8 +64,14 @@ final class HostJson {
                 .put("capabilityMask", Integer.toUnsignedLong(port.capabilityMask()))
                 .put("gid", port.gid())
                 .put("pKeys", port.pKeys())
-                .put("rate", rate == null ? null : Json.object()
-                        .put("width", rate.widthCode()).put("group", rate.speedGroup().name()).put("speed", rate.speedCode()));
+                .put(
+                        "rate",
+                        rate == null
+                                ? null
+                                : Json.object()
+                                        .put("width", rate.widthCode())
+                                        .put("group", rate.speedGroup().name())
+                                        .put("speed", rate.speedCode()));
     }
 
     static LocalPort port(JsonInput saved) {
@@ -84,8 +90,12 @@ final class HostJson {
                 (int) saved.get("capabilityMask").number(0xffffffffL),
                 saved.get("gid").text(Gid::parse),
                 saved.get("pKeys").items().map(key -> key.number(0xffff)).toList(),
-                optional(saved.get("rate"), rate -> new LinkRate(
-                        number(rate, "width"), rate.get("group").text(LinkSpeed.Group::valueOf), number(rate, "speed"))));
+                optional(
+                        saved.get("rate"),
+                        rate -> new LinkRate(
+                                number(rate, "width"),
+                                rate.get("group").text(LinkSpeed.Group::valueOf),
+                                number(rate, "speed"))));
     }
 
     static Json of(DriverFacts facts) {
@@ -95,8 +105,14 @@ final class HostJson {
                 .put("transportErrors", of(facts.transportErrors()))
                 .put("virtual", facts.isVirtual())
                 .put("parent", facts.parent())
-                .put("pcie", pcie == null ? null : Json.object()
-                        .put("now", of(pcie.now())).put("adapter", of(pcie.adapter())).put("slot", of(pcie.slot())));
+                .put(
+                        "pcie",
+                        pcie == null
+                                ? null
+                                : Json.object()
+                                        .put("now", of(pcie.now()))
+                                        .put("adapter", of(pcie.adapter()))
+                                        .put("slot", of(pcie.slot())));
     }
 
     static DriverFacts facts(JsonInput saved) {
@@ -105,7 +121,10 @@ final class HostJson {
                 counts(saved.get("transportErrors"), Text::printable),
                 saved.get("virtual").flag(),
                 optional(saved.get("parent"), HostJson::text),
-                optional(saved.get("pcie"), pcie -> new PcieState(rate(pcie.get("now")), rate(pcie.get("adapter")), rate(pcie.get("slot")))));
+                optional(
+                        saved.get("pcie"),
+                        pcie -> new PcieState(
+                                rate(pcie.get("now")), rate(pcie.get("adapter")), rate(pcie.get("slot")))));
     }
 
     private static Json of(PcieState.Rate rate) {
@@ -123,7 +142,8 @@ final class HostJson {
     }
 
     private static <K> Map<K, Long> counts(JsonInput saved, Function<String, K> key) {
-        return saved.names().stream().collect(Collectors.toMap(key, name -> saved.get(name).text(Long::parseUnsignedLong), (a, b) -> a));
+        return saved.names().stream()
+                .collect(Collectors.toMap(key, name -> saved.get(name).text(Long::parseUnsignedLong), (a, b) -> a));
     }
 
     private static int number(JsonInput saved, String name) {

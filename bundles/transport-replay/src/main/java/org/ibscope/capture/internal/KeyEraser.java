@@ -47,7 +47,10 @@ final class KeyEraser {
         int id = (int) MadHeader.CLASS.read(mad);
         if (id == MadClass.SA.id()) {
             erase(mad, MadHeader.SM_KEY.offset(), Long.SIZE);
-        } else if (MadHeader.isSmp(mad) || id == MadClass.CC.id() || id == MadClass.PM.id() || id == MadHeader.KEYED_VENDOR_CLASS) {
+        } else if (MadHeader.isSmp(mad)
+                || id == MadClass.CC.id()
+                || id == MadClass.PM.id()
+                || id == MadHeader.KEYED_VENDOR_CLASS) {
             // All of these have their key at one place.
             erase(mad, MadHeader.M_KEY.offset(), Long.SIZE);
         }

@@ -115,7 +115,8 @@ final class RecordedAnswers {
                             : Stream.empty();
                 })
                 .sorted(Comparator.comparing(met -> met.route.size()))
-                .forEach(met -> topology.learn(met.route, NodeInfo.LAYOUT.decode(met.answer, MadClass.SMP.dataOffset())));
+                .forEach(met ->
+                        topology.learn(met.route, NodeInfo.LAYOUT.decode(met.answer, MadClass.SMP.dataOffset())));
         for (Try each : unsorted) {
             Key key = key(each);
             tries.computeIfAbsent(key, unused -> new ArrayList<>(1)).add(each);
@@ -154,7 +155,10 @@ final class RecordedAnswers {
             return Optional.empty();
         }
         next.isUsed = true;
-        return Optional.of(answer == null ? timeout : new Packet(adapted(answer, asked, request), false, next.nanos + clockOffset));
+        return Optional.of(
+                answer == null
+                        ? timeout
+                        : new Packet(adapted(answer, asked, request), false, next.nanos + clockOffset));
     }
 
     /** Those by the same route. By another, the answers: a timeout may have been the fault of a cable on the recorded way. */
@@ -162,13 +166,17 @@ final class RecordedAnswers {
         if (asked.route == null) {
             return recorded;
         }
-        List<Try> same = recorded.stream().filter(each -> asked.route.equals(each.route)).toList();
-        List<Try> found = !same.isEmpty() ? same : recorded.stream().filter(each -> each.answer != null).toList();
+        List<Try> same =
+                recorded.stream().filter(each -> asked.route.equals(each.route)).toList();
+        List<Try> found = !same.isEmpty()
+                ? same
+                : recorded.stream().filter(each -> each.answer != null).toList();
         return found.isEmpty() ? recorded : found;
     }
 
     private static boolean readsCounters(byte[] request) {
-        return MadHeader.CLASS.read(request) == MadClass.PM.id() && MadHeader.ATTRIBUTE.read(request) != ClassPortInfo.LAYOUT.id();
+        return MadHeader.CLASS.read(request) == MadClass.PM.id()
+                && MadHeader.ATTRIBUTE.read(request) != ClassPortInfo.LAYOUT.id();
     }
 
     /** With this request's TID, and the port by which this route enters the node. */
@@ -177,7 +185,9 @@ final class RecordedAnswers {
         MadHeader.TID.write(answer, MadHeader.TID.read(request));
         List<Integer> route = asked.ownRoute();
         int entry = route == null ? -1 : topology.entry(route).port();
-        Field<?> field = holds(answer, NodeInfo.LAYOUT) ? NodeInfo.LOCAL_PORT : holds(answer, PortInfo.LAYOUT) ? PortInfo.LOCAL_PORT : null;
+        Field<?> field = holds(answer, NodeInfo.LAYOUT)
+                ? NodeInfo.LOCAL_PORT
+                : holds(answer, PortInfo.LAYOUT) ? PortInfo.LOCAL_PORT : null;
         if (entry >= 0 && field != null) {
             answer[MadClass.SMP.dataOffset() + field.offset() / 8] = (byte) entry;
         }

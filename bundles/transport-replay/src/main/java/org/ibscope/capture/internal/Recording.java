@@ -42,7 +42,9 @@ final class Recording {
         try {
             answer = asking.get();
         } catch (IbException e) {
-            add(question, () -> question.json().put("error", e.getMessage()).put("badInput", e instanceof InputException));
+            add(
+                    question,
+                    () -> question.json().put("error", e.getMessage()).put("badInput", e instanceof InputException));
             throw e;
         }
         add(question, () -> question.json().put("value", json.apply(answer)));

@@ -58,7 +58,14 @@ final class RecordingChannel implements Channel {
         Destination from = asked.remove(MadHeader.TID.read(packet.mad()));
         if (!packet.timedOut()) {
             int sender = from == null ? 0 : from.lid();
-            recording.add(name, false, packet.nanos(), sender, own(sender), from == null ? 0 : from.serviceLevel(), keys.erased(packet.mad()));
+            recording.add(
+                    name,
+                    false,
+                    packet.nanos(),
+                    sender,
+                    own(sender),
+                    from == null ? 0 : from.serviceLevel(),
+                    keys.erased(packet.mad()));
         }
     }
 

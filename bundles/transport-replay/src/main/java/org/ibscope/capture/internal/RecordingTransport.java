@@ -18,27 +18,36 @@ record RecordingTransport(Transport real, Recording recording) implements Transp
 
     @Override
     public List<LocalDevice> devices() {
-        return recording.note(Question.DEVICES, real::devices, all -> all.stream().map(HostJson::of));
+        return recording.note(
+                Question.DEVICES, real::devices, all -> all.stream().map(HostJson::of));
     }
 
     @Override
     public List<String> deviceNames() {
-        return recording.note(Question.NAMES, real::deviceNames, all -> all.stream().map(name -> Json.object().put("device", name)));
+        return recording.note(
+                Question.NAMES,
+                real::deviceNames,
+                all -> all.stream().map(name -> Json.object().put("device", name)));
     }
 
     @Override
     public LocalPort choose(@Nullable String device, int port) {
-        return recording.note(new Question(Question.CHOOSE, device, port), () -> real.choose(device, port), HostJson::of);
+        return recording.note(
+                new Question(Question.CHOOSE, device, port), () -> real.choose(device, port), HostJson::of);
     }
 
     @Override
     public LocalPort chooseAccessible(@Nullable String device, int port) {
-        return recording.note(new Question(Question.CHOOSE_ACCESSIBLE, device, port), () -> real.chooseAccessible(device, port), HostJson::of);
+        return recording.note(
+                new Question(Question.CHOOSE_ACCESSIBLE, device, port),
+                () -> real.chooseAccessible(device, port),
+                HostJson::of);
     }
 
     @Override
     public List<LocalPort> fabricPorts() {
-        return recording.note(Question.FABRIC_PORTS, real::fabricPorts, all -> all.stream().map(HostJson::of));
+        return recording.note(
+                Question.FABRIC_PORTS, real::fabricPorts, all -> all.stream().map(HostJson::of));
     }
 
     @Override
@@ -55,6 +64,8 @@ record RecordingTransport(Transport real, Recording recording) implements Transp
             fabricPorts().forEach(this::driverFacts);
         }
         return new RecordingChannel(
-                recording.note(Question.about(Question.OPEN, port), () -> real.open(port), any -> HostJson.of(port)), port, recording);
+                recording.note(Question.about(Question.OPEN, port), () -> real.open(port), any -> HostJson.of(port)),
+                port,
+                recording);
     }
 }

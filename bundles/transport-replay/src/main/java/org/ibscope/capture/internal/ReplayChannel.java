@@ -36,7 +36,8 @@ final class ReplayChannel implements Channel {
         if (method != MadHeader.GET && method != MadHeader.GET_TABLE) {
             throw new IbException("a replay takes no writes");
         }
-        Packet packet = recorded.answer(destination.lid(), KEYS.erased(mad)).orElseThrow(() -> new IbException("it was not recorded"));
+        Packet packet = recorded.answer(destination.lid(), KEYS.erased(mad))
+                .orElseThrow(() -> new IbException("it was not recorded"));
         (packet.timedOut() ? timeouts : answers).add(packet);
         notifyAll();
     }

@@ -46,7 +46,12 @@ public final class ReplayTransport implements Transport {
     }
 
     private <T> List<T> list(Question question, Function<JsonInput, T> reader) {
-        return capture().answer(question).orElseThrow(() -> lacks("nothing of its host's adapters")).items().map(reader).toList();
+        return capture()
+                .answer(question)
+                .orElseThrow(() -> lacks("nothing of its host's adapters"))
+                .items()
+                .map(reader)
+                .toList();
     }
 
     private InputException lacks(String what) {
@@ -85,22 +90,33 @@ public final class ReplayTransport implements Transport {
                 .answer(question)
                 .map(HostJson::port)
                 .or(() -> used.stream()
-                        .filter(port -> question.device() == null || port.device().equals(question.device()))
+                        .filter(port ->
+                                question.device() == null || port.device().equals(question.device()))
                         .filter(port -> question.port() == 0 || port.number() == question.port())
                         .findFirst())
-                .orElseThrow(() -> lacks(used.isEmpty()
-                        ? "no MADs"
-                        : "only the MADs of " + String.join(", ", used.stream().map(LocalPort::name).toList())));
+                .orElseThrow(() -> lacks(
+                        used.isEmpty()
+                                ? "no MADs"
+                                : "only the MADs of "
+                                        + String.join(
+                                                ", ",
+                                                used.stream()
+                                                        .map(LocalPort::name)
+                                                        .toList())));
     }
 
     @Override
     public DriverFacts driverFacts(LocalPort port) {
-        return capture().answer(Question.about(Question.FACTS, port)).map(HostJson::facts).orElse(DriverFacts.NONE);
+        return capture()
+                .answer(Question.about(Question.FACTS, port))
+                .map(HostJson::facts)
+                .orElse(DriverFacts.NONE);
     }
 
     @Override
     public Channel open(LocalPort port) {
         Optional<JsonInput> opened = capture().answer(Question.about(Question.OPEN, port));
-        return new ReplayChannel(opened.map(HostJson::port).orElse(port), capture().answersAt(port.name()));
+        return new ReplayChannel(
+                opened.map(HostJson::port).orElse(port), capture().answersAt(port.name()));
     }
 }

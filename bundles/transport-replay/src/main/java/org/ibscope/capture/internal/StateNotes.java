@@ -41,7 +41,10 @@ final class StateNotes {
                     .put("file", name)
                     .put("subnet", folder.getFileName())
                     .put("recorded", Instant.now())
-                    .put("content", JsonInput.parse(file, UserFiles.text(UserFiles.read(file))).copy()));
+                    .put(
+                            "content",
+                            JsonInput.parse(file, UserFiles.text(UserFiles.read(file)))
+                                    .copy()));
         } catch (InputException e) {
             // Most subnets have no isolations.
         }
@@ -54,7 +57,9 @@ final class StateNotes {
     /** Its times move with the clock, so that an isolation is as old as it was. No file is replaced. */
     static void restore(JsonInput note, Path state) {
         String name = note.get("file").text(), subnet = note.get("subnet").text();
-        if (!FILES.contains(name) || !subnet.matches("\\w[\\w.-]{0,99}") || !(note.get("content").copy() instanceof Json content)) {
+        if (!FILES.contains(name)
+                || !subnet.matches("\\w[\\w.-]{0,99}")
+                || !(note.get("content").copy() instanceof Json content)) {
             throw note.problem("a note is not about a subnet's file");
         }
         Duration since = Duration.between(note.get("recorded").text(Instant::parse), Instant.now());

@@ -42,7 +42,8 @@ class KeyEraserTest {
         assertThat(IntStream.range(0, length).filter(at -> erased[at] != mad[at] && erased[at] == 0))
                 .containsExactlyElementsOf(Stream.of(places.split(" "))
                         .map(place -> place.split("-", 2))
-                        .flatMap(ends -> IntStream.range(Integer.parseInt(ends[0]), Integer.parseInt(ends[1])).boxed())
+                        .flatMap(ends -> IntStream.range(Integer.parseInt(ends[0]), Integer.parseInt(ends[1]))
+                                .boxed())
                         .toList());
     }
 }

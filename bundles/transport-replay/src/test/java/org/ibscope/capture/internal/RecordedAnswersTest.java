@@ -21,7 +21,9 @@ class RecordedAnswersTest {
 
     private byte[] get(Layout<?> layout, int... route) {
         byte[] mad = new byte[MadHeader.SIZE];
-        MadHeader.CLASS.write(mad, route.length > 0 ? MadHeader.DIRECTED_CLASS : layout.madClass().id());
+        MadHeader.CLASS.write(
+                mad,
+                route.length > 0 ? MadHeader.DIRECTED_CLASS : layout.madClass().id());
         MadHeader.METHOD.write(mad, MadHeader.GET);
         MadHeader.TID.write(mad, ++tid);
         MadHeader.ATTRIBUTE.write(mad, layout.id());
@@ -45,11 +47,20 @@ class RecordedAnswersTest {
     }
 
     private static Data<NodeInfo> aSwitch(long guid, int entry) {
-        return NodeInfo.LAYOUT.builder().set(NodeInfo.NODE_TYPE, NodeType.SWITCH.code()).set(NodeInfo.GUID, guid).set(NodeInfo.LOCAL_PORT, entry).build();
+        return NodeInfo.LAYOUT
+                .builder()
+                .set(NodeInfo.NODE_TYPE, NodeType.SWITCH.code())
+                .set(NodeInfo.GUID, guid)
+                .set(NodeInfo.LOCAL_PORT, entry)
+                .build();
     }
 
     private Data<NodeInfo> nodeAt(int... route) {
-        return NodeInfo.LAYOUT.decode(recorded.answer(DIRECTED, get(NodeInfo.LAYOUT, route)).orElseThrow().mad(), 64);
+        return NodeInfo.LAYOUT.decode(
+                recorded.answer(DIRECTED, get(NodeInfo.LAYOUT, route))
+                        .orElseThrow()
+                        .mad(),
+                64);
     }
 
     @Test
@@ -60,12 +71,18 @@ class RecordedAnswersTest {
         answered(DIRECTED, get(NodeInfo.LAYOUT, 0, 2), aSwitch(3, 6), 0);
         answered(DIRECTED, get(NodeInfo.LAYOUT, 0, 1, 7), aSwitch(3, 8), 0);
         unanswered(DIRECTED, get(SwitchInfo.LAYOUT, 0, 2));
-        answered(DIRECTED, get(SwitchInfo.LAYOUT, 0, 1), SwitchInfo.LAYOUT.builder().build(), 0);
+        answered(
+                DIRECTED,
+                get(SwitchInfo.LAYOUT, 0, 1),
+                SwitchInfo.LAYOUT.builder().build(),
+                0);
         recorded.index();
         assertThat(nodeAt(0, 2, 8)).isEqualTo(aSwitch(2, 7));
         assertThat(nodeAt(0, 2, 8, 5)).isEqualTo(aSwitch(1, 1));
-        assertThat(recorded.answer(DIRECTED, get(SwitchInfo.LAYOUT, 0, 2, 8)).map(Packet::timedOut)).contains(false);
-        assertThat(recorded.answer(DIRECTED, get(SwitchInfo.LAYOUT, 0, 1, 7)).map(Packet::timedOut)).contains(true);
+        assertThat(recorded.answer(DIRECTED, get(SwitchInfo.LAYOUT, 0, 2, 8)).map(Packet::timedOut))
+                .contains(false);
+        assertThat(recorded.answer(DIRECTED, get(SwitchInfo.LAYOUT, 0, 1, 7)).map(Packet::timedOut))
+                .contains(true);
         assertThat(recorded.answer(DIRECTED, get(SwitchInfo.LAYOUT, 0))).isEmpty();
         assertThat(recorded.answer(DIRECTED, get(NodeInfo.LAYOUT, 0, 3))).isEmpty();
     }

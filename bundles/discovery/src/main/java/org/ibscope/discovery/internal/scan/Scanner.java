@@ -1,7 +1,5 @@
 package org.ibscope.discovery.internal.scan;
 
-import org.jspecify.annotations.Nullable;
-import org.ibscope.mad.MadService;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
@@ -12,11 +10,13 @@ import org.ibscope.discovery.ScanListener;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Lid;
+import org.ibscope.mad.MadService;
 import org.ibscope.mad.MadSession;
 import org.ibscope.mad.NodeType;
 import org.ibscope.mad.Route;
 import org.ibscope.mad.smp.LinearForwardingTable;
 import org.ibscope.mad.smp.NodeInfo;
+import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Component;
 import org.osgi.service.component.annotations.Reference;
 import org.osgi.service.component.annotations.ReferenceCardinality;
