@@ -64,9 +64,30 @@ final class BatchSearch<T> {
                 return new Split<>(
                         search.groups.stream().filter(group -> !group.isEmpty()).toList(), isFewest);
             }
+            if (search.testsLeft < 0 && !isFewest) {
+                // The search spreads items over all groups, so one that fits with few others finds no room in more.
+                List<List<T>> packed = new BatchSearch<>(items, limits, test, items.size()).pack();
+                return new Split<>(packed, packed.size() <= least);
+            }
             // If this many are proved too few, so are fewer.
             isFewest = !search.isSpent();
         }
+    }
+
+    /** Puts each item into the first group that takes it, and never goes back. There must be a group for each item. */
+    private List<List<T>> pack() {
+        for (T item : items) {
+            for (int choice = 0; ; choice++) {
+                List<T> group = groups.get(choice);
+                group.add(item);
+                if (shift(item, choice, 1) && passes(group)) {
+                    break;
+                }
+                shift(item, choice, -1);
+                group.remove(group.size() - 1);
+            }
+        }
+        return groups.stream().filter(group -> !group.isEmpty()).toList();
     }
 
     private boolean isSpent() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -104,6 +105,17 @@ class ImpactTest {
                                 any -> true)
                         .groups())
                 .containsExactly(List.of("a", "b"), List.of("c", "d", "e"));
+    }
+
+    @Test
+    void anItemThatFitsWithNoOtherDoesNotMultiplyTheBatches() {
+        List<Integer> items = IntStream.range(0, 60).boxed().toList();
+        BatchSearch.Limit<Integer> half =
+                new BatchSearch.Limit<>(items.stream().collect(Collectors.toMap(item -> item, item -> 1)), 30);
+        assertThat(BatchSearch.split(items, List.of(half), group -> !group.contains(59))
+                        .groups())
+                .extracting(List::size)
+                .containsExactly(30, 29, 1);
     }
 
     private Impact without(String words) {
