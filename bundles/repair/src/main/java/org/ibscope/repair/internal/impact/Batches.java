@@ -97,14 +97,11 @@ final class Batches {
         List<Node> left = new ArrayList<>(switches);
         left.removeAll(unsafe.keySet());
         BatchSearch.Split<Node> quick = BatchSearch.split(left, limits, null);
-        List<Node> suspects = quick.groups().stream()
-                .filter(batch -> !isHarmless(batch))
-                .flatMap(List::stream)
-                .toList();
-        if (suspects.isEmpty()) {
+        if (quick.groups().stream().allMatch(this::isHarmless)) {
             return quick;
         }
-        suspects.stream().filter(node -> !isHarmless(List.of(node))).forEach(node -> unsafe.put(node, harm(node)));
+        // All, since a harmless batch may hide a switch that is unsafe without the leaves that go with it.
+        left.stream().filter(node -> !isHarmless(List.of(node))).forEach(node -> unsafe.put(node, harm(node)));
         left.removeAll(unsafe.keySet());
         return BatchSearch.split(left, limits, this::isHarmless);
     }
