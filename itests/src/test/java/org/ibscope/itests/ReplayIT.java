@@ -88,6 +88,11 @@ class ReplayIT {
         assertThat(replay("check", "--job", 7).expect(2).err()).contains("recorded fabric");
         assertThat(replay("serve", "--listen", "127.0.0.1:0").expect(2).err()).contains("--replay");
 
+        record("", "--demo", "ibstat").expect(0);
+        assertThat(replay("ibstat").expect(0).out()).contains("sim0");
+        assertThat(replay("smpquery", "-D", "nodeinfo", 0).err())
+                .containsAnyOf("holds no MADs", "nothing was recorded");
+
         byte[] whole = Files.readAllBytes(capture);
         Files.write(capture, Arrays.copyOf(whole, whole.length / 2));
         assertThat(replay("check").expect(2).err()).contains(capture + " breaks off");

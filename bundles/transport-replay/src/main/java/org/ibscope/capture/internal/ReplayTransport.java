@@ -4,13 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
 import java.util.function.Function;
 import org.ibscope.mad.transport.Channel;
 import org.ibscope.mad.transport.DriverFacts;
 import org.ibscope.mad.transport.LocalDevice;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.mad.transport.Transport;
+import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.ibscope.util.JsonInput;
 import org.jspecify.annotations.Nullable;
@@ -115,8 +115,10 @@ public final class ReplayTransport implements Transport {
 
     @Override
     public Channel open(LocalPort port) {
-        Optional<JsonInput> opened = capture().answer(Question.about(Question.OPEN, port));
-        return new ReplayChannel(
-                opened.map(HostJson::port).orElse(port), capture().answersAt(port.name()));
+        LocalPort opened = capture()
+                .answer(Question.about(Question.OPEN, port))
+                .map(HostJson::port)
+                .orElseThrow(() -> new IbException("nothing was recorded through " + port.name()));
+        return new ReplayChannel(opened, capture().answersAt(port.name()));
     }
 }
