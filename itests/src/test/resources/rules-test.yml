@@ -33,11 +33,7 @@ tests:
       - {series: 'ibscope_sweep_complete{instance="a"}', values: 0x15}
       - {series: 'ibscope_finding_info{check="link-flapping",severity="error",where="leaf0 port 4",peer="n1 port 1",message="down 3 times",advice="Replace it."}', values: 1 stale}
       - {series: 'ibscope_finding_info{check="firmware",severity="warning"}', values: 1}
-      - {series: 'infiniband_switch_port_state{instance="a",guid="0x1",port="1"}', values: 4 1x20}
-      - {series: 'infiniband_switch_port_state{instance="a",guid="0x1",port="2"}', values: 4 1x20}
-      - {series: 'infiniband_switch_port_state{instance="a",guid="0x1",port="3"}', values: 1x21}
-      - {series: 'infiniband_switch_uplink_info{instance="a",guid="0x1",port="1",uplink_type="SW"}', values: 1 stale}
-      - {series: 'infiniband_switch_uplink_info{instance="a",guid="0x1",port="2",uplink_type="CA"}', values: 1 stale}
+      - {series: 'ibscope_switch_link_lost{instance="a",guid="0x1",port="1"}', values: _ 1x20}
     alert_rule_test:
       - {eval_time: 3m, alertname: IbscopeDown}
       - eval_time: 8m
@@ -79,6 +75,11 @@ tests:
       - {series: 'ibscope_lowest_rx_power_dbm{node="leaf0",port="5"}', values: 0x287 -40x20}
       - {series: 'ibscope_module_temperature_celsius{node="leaf0",port="4"}', values: 45x287 72x20}
       - {series: 'ibscope_chip_temperature_celsius{node="leaf0"}', values: 56x287 80x20}
+      - {series: 'ibscope_chip_temperature_celsius_daily_change{node="leaf0"}', values: _x288 24x20}
+      # As the summary has them: only once they have moved.
+      - {series: 'ibscope_lowest_rx_power_dbm{node="leaf1",port="6"}', values: _x288 -5x20}
+      - {series: 'ibscope_lowest_rx_power_dbm_daily_change{node="leaf1",port="6"}', values: _x288 -5x20}
+      - {series: 'ibscope_chip_temperature_celsius_daily_change{node="leaf1"}', values: _x288 25x20}
     alert_rule_test:
       - {eval_time: 23h, alertname: InfinibandModuleHot}
       - eval_time: 25h
@@ -86,6 +87,8 @@ tests:
         exp_alerts:
           - exp_labels: {node: leaf0, port: "4", severity: warning}
             exp_annotations: {summary: leaf0 port 4 receives 4 dB less light than yesterday}
+          - exp_labels: {node: leaf1, port: "6", severity: warning}
+            exp_annotations: {summary: leaf1 port 6 receives 5 dB less light than yesterday}
       - eval_time: 25h
         alertname: InfinibandModuleHot
         exp_alerts:
@@ -96,3 +99,5 @@ tests:
         exp_alerts:
           - exp_labels: {node: leaf0, severity: warning}
             exp_annotations: {summary: leaf0 is 24 C warmer than yesterday}
+          - exp_labels: {node: leaf1, severity: warning}
+            exp_annotations: {summary: leaf1 is 25 C warmer than yesterday}

@@ -1,4 +1,4 @@
-# Alerts for ibscope serve. They take its job to be named ibscope.
+# Alerts for ibscope serve. They take its job to be named ibscope, and need only the metrics of collect[]=summary.
 groups:
   - name: ibscope
     rules:
@@ -60,16 +60,17 @@ groups:
           advice: "{{ $labels.advice }}"
       # Hosts come and go, so only a cable between switches counts.
       - alert: InfinibandSwitchLinkDown
-        expr: >-
-          (infiniband_switch_port_state == 1)
-          and on (instance, guid, port) max_over_time(infiniband_switch_uplink_info{uplink_type="SW"}[1d])
+        expr: ibscope_switch_link_lost
         for: 5m
         labels: {severity: warning}
         annotations:
           summary: "Port {{ $labels.port }} of {{ $labels.guid }} has lost its link to another switch"
       # Findings cover what is past a limit. These three tell of a trend before that.
+      # The service forgets yesterday's readings when it restarts. Prometheus has them if it scrapes the group "measurements".
       - alert: InfinibandLightFading
-        expr: avg_over_time(ibscope_lowest_rx_power_dbm[1h] offset 1d) - ibscope_lowest_rx_power_dbm > 3 and ibscope_lowest_rx_power_dbm > -30
+        expr: >-
+          (avg_over_time(ibscope_lowest_rx_power_dbm[1h] offset 1d) - ibscope_lowest_rx_power_dbm or -ibscope_lowest_rx_power_dbm_daily_change) > 3
+          and ibscope_lowest_rx_power_dbm > -30
         for: 30m
         labels: {severity: warning}
         annotations:
@@ -81,7 +82,8 @@ groups:
         annotations:
           summary: "The module in {{ $labels.node }} port {{ $labels.port }} is at {{ $value | humanize }} C"
       - alert: InfinibandChipWarming
-        expr: ibscope_chip_temperature_celsius - avg_over_time(ibscope_chip_temperature_celsius[1h] offset 1d) > 20
+        expr: >-
+          (ibscope_chip_temperature_celsius - avg_over_time(ibscope_chip_temperature_celsius[1h] offset 1d) or ibscope_chip_temperature_celsius_daily_change) > 20
         for: 30m
         labels: {severity: warning}
         annotations:

@@ -89,7 +89,7 @@ class LostReadingsIT {
         JsonNode truth = InProcess.ibscope("check", "--json", "--plan", plan, "--from", whole)
                 .expect(1)
                 .json();
-        JsonNode saved = new ObjectMapper().readTree(whole.toFile());
+        JsonNode saved = new ObjectMapper().readTree(SnapshotFormatIT.withoutTables(whole));
         long hidden = 0;
         for (long seed = 0; seed < SEEDS; seed++) {
             Random random = new Random(seed * 7919);

@@ -329,7 +329,9 @@ class PhyIT {
 
         Files.writeString(
                 file,
-                Files.readString(file).replaceFirst("\"MTMP=[^\"]*\",", "").replaceFirst("\"PPCNT.0x16=[^\"]*\",", ""));
+                SnapshotFormatIT.withoutTables(file)
+                        .replaceFirst("\"MTMP=[^\"]*\",", "")
+                        .replaceFirst("\"PPCNT.0x16=[^\"]*\",", ""));
         assertThat(InProcess.ibscope("check", "--from", file, "--only", "temperature")
                         .expect(3)
                         .out())

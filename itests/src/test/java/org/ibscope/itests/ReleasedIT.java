@@ -146,7 +146,8 @@ class ReleasedIT {
 
     @Test
     void aSnapshotOfVersion1OpensWhole() {
-        Outcome outcome = InProcess.ibscope("check", "--json", "--from", RELEASED.resolve("snapshot-v1.json"))
+        Outcome outcome = InProcess.ibscope(
+                        "check", "--json", "--static-routing", "--from", RELEASED.resolve("snapshot-v1.json"))
                 .expect(1);
         assertThat(outcome.err()).isEmpty();
         assertThat(outcome.findings())

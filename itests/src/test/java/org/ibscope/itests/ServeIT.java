@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
@@ -117,6 +118,23 @@ class ServeIT {
                         () -> prometheus.json(query.apply(text)).at("/data/result"), result -> !result.isEmpty());
             }
         }
+    }
+
+    @Test
+    void theGroupsAddUpToAllMetrics() throws Exception {
+        Function<String, List<String>> names = query -> service.text("metrics" + query)
+                .lines()
+                .filter(line -> line.startsWith("# TYPE"))
+                .toList();
+        service.await(() -> service.text("metrics"), text -> text.contains("ibscope_chip_temperature"));
+        assertThat(Stream.of("summary", "topology", "counters", "measurements")
+                        .flatMap(group -> names.apply("?collect%5B%5D=" + group).stream()))
+                .hasSameElementsAs(names.apply(""));
+        assertThat(service.text("metrics?collect%5B%5D=counters&collect%5B%5D=summary"))
+                .contains("_port_symbol_error_total", "ibscope_sweep_complete")
+                .doesNotContain("_uplink_info", "ibscope_cable_serial_info");
+        assertThat(service.send("GET", "metrics?collect%5B%5D=sumary").statusCode())
+                .isEqualTo(400);
     }
 
     @Test

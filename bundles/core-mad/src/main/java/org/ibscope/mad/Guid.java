@@ -12,10 +12,22 @@ public record Guid(long value) implements Comparable<Guid> {
 
     /** Reads a number, or hex digits without {@code 0x} where they can be nothing else, or sysfs's form with colons. */
     public static Guid parse(String text) {
+        if (isAsPrinted(text)) {
+            return new Guid(HexFormat.fromHexDigitsToLong(text, 2, text.length()));
+        }
         return new Guid(
                 BARE_HEX.matcher(text).matches()
                         ? Long.parseUnsignedLong(text.replace(":", ""), 16)
                         : Numbers.parse("GUID", text));
+    }
+
+    /** A snapshot has millions in this form, which needs no pattern. */
+    private static boolean isAsPrinted(String text) {
+        boolean fits = text.length() == 18 && text.startsWith("0x");
+        for (int at = 2; fits && at < text.length(); at++) {
+            fits = HexFormat.isHexDigit(text.charAt(at));
+        }
+        return fits;
     }
 
     /** The 16 digits, without {@code 0x}. */

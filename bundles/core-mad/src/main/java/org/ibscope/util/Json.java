@@ -123,11 +123,30 @@ public final class Json {
         return copy;
     }
 
+    /** As {@link #written}, with each long list of like objects as a table, which {@link JsonInput#items} reads as that list. */
+    public Json packed() {
+        Json copy = new Json();
+        copy.text = line(JsonTables.pack(this));
+        return copy;
+    }
+
+    boolean isWritten() {
+        return text != null;
+    }
+
+    Map<String, @Nullable Object> members() {
+        return members;
+    }
+
     /** The object in one line, with no blanks. */
     public String line() {
+        return line(this);
+    }
+
+    private static String line(@Nullable Object value) {
         StringWriter text = new StringWriter();
         try (JsonGenerator json = FACTORY.createGenerator(text)) {
-            write(json, this);
+            write(json, value);
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -146,12 +165,9 @@ public final class Json {
         } else if (value instanceof Json object && object.text != null) {
             json.writeRawValue(object.text);
         } else if (value instanceof Json object) {
-            json.writeStartObject();
-            for (Map.Entry<String, @Nullable Object> member : object.members.entrySet()) {
-                json.writeFieldName(member.getKey());
-                write(json, member.getValue());
-            }
-            json.writeEndObject();
+            writeObject(json, object.members);
+        } else if (value instanceof JsonTables.Members members) {
+            writeObject(json, members);
         } else if (value instanceof Stream<?> stream) {
             writeArray(json, stream.iterator());
         } else if (value instanceof Collection<?> items) {
@@ -159,6 +175,15 @@ public final class Json {
         } else {
             json.writeString(value.toString());
         }
+    }
+
+    private static void writeObject(JsonGenerator json, Map<String, @Nullable Object> members) throws IOException {
+        json.writeStartObject();
+        for (Map.Entry<String, @Nullable Object> member : members.entrySet()) {
+            json.writeFieldName(member.getKey());
+            write(json, member.getValue());
+        }
+        json.writeEndObject();
     }
 
     private static void writeArray(JsonGenerator json, Iterator<?> items) throws IOException {

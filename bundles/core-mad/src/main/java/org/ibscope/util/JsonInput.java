@@ -9,16 +9,19 @@ import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.DateTimeException;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Spliterator;
+import java.util.Spliterators;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import java.util.stream.StreamSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A value in a JSON file. Whatever is missing or of the wrong kind is an InputException that names the file and the place. */
@@ -62,12 +65,13 @@ public final class JsonInput {
     public static List<@Nullable Object> values(Path file, String text, int most) {
         try (JsonParser parser = new JsonFactory().createParser(text)) {
             List<@Nullable Object> values = new ArrayList<>();
+            @Nullable String[] texts = new String[Integer.highestOneBit(Math.min(1 + text.length() / 64, 1 << 16))];
             while (parser.nextToken() != null) {
                 if (values.size() == most) {
                     throw InputException.at(
                             file, parser.currentLocation().getLineNr(), "there is more after the end of the JSON");
                 }
-                values.add(read(parser, new HashMap<>()));
+                values.add(read(parser, texts));
             }
             return values;
         } catch (JsonProcessingException e) {
@@ -85,8 +89,18 @@ public final class JsonInput {
         }
     }
 
-    /** Equal texts share one string, since a snapshot has each GUID hundreds of times. */
-    private static @Nullable Object read(JsonParser parser, Map<String, String> texts) throws IOException {
+    /** Equal texts mostly share one string, since a snapshot has each GUID many times. */
+    private static String shared(String text, @Nullable String[] recent) {
+        int slot = text.hashCode() & (recent.length - 1);
+        String known = recent[slot];
+        if (known != null && known.equals(text)) {
+            return known;
+        }
+        recent[slot] = text;
+        return text;
+    }
+
+    private static @Nullable Object read(JsonParser parser, @Nullable String[] texts) throws IOException {
         JsonToken token = parser.currentToken();
         if (token == JsonToken.START_OBJECT) {
             Map<String, @Nullable Object> members = new LinkedHashMap<>(4);
@@ -108,13 +122,15 @@ public final class JsonInput {
         }
         return token.isNumeric()
                 ? parser.getNumberValue()
-                : token.isBoolean() ? parser.getBooleanValue() : texts.computeIfAbsent(parser.getText(), text -> text);
+                : token.isBoolean() ? parser.getBooleanValue() : shared(parser.getText(), texts);
     }
 
     /** A member of this object. One that is absent is null. */
     public JsonInput get(String name) {
-        return new JsonInput(
-                file, new Place(place, name), as(Map.class, "an object").get(name));
+        if (value instanceof Map<?, ?> members) {
+            return new JsonInput(file, new Place(place, name), members.get(name));
+        }
+        throw problem("expected an object");
     }
 
     /** This value, unless it is null. */
@@ -125,27 +141,47 @@ public final class JsonInput {
     /** The names of this object's members. */
     public List<String> names() {
         Map<?, ?> members = as(Map.class, "an object");
-        return members.keySet().stream().map(String::valueOf).toList();
+        return members.isEmpty()
+                ? List.of()
+                : members.keySet().stream().map(String::valueOf).toList();
     }
 
+    /** The items of a list, or the rows of a table that {@link Json#packed} made of one. */
     public Stream<JsonInput> items() {
+        if (JsonTableRows.isTable(value)) {
+            JsonTableRows rows = new JsonTableRows(as(Map.class, "a table"), this::problem);
+            // Each row follows from the one before, and a stream of an iterator keeps to that order.
+            Iterator<JsonInput> inOrder = IntStream.range(0, rows.count)
+                    .mapToObj(index -> new JsonInput(file, new Place(place, index), rows.next()))
+                    .iterator();
+            return StreamSupport.stream(Spliterators.spliterator(inOrder, rows.count, Spliterator.ORDERED), false);
+        }
         List<?> items = as(List.class, "a list");
+        if (items.isEmpty()) {
+            return Stream.empty();
+        }
         return IntStream.range(0, items.size())
                 .mapToObj(index -> new JsonInput(file, new Place(place, index), items.get(index)));
     }
 
     /** This value as {@link Json#put} takes it. */
     public @Nullable Object copy() {
+        if (value instanceof List || JsonTableRows.isTable(value)) {
+            return items().map(JsonInput::copy).toList();
+        }
         if (value instanceof Map) {
             Json object = Json.object();
             names().forEach(name -> object.put(name, get(name).copy()));
             return object;
         }
-        return value instanceof List ? items().map(JsonInput::copy).toList() : value;
+        return value;
     }
 
     public String text() {
-        return as(String.class, "text");
+        if (value instanceof String text) {
+            return text;
+        }
+        throw problem("expected text");
     }
 
     public boolean flag() {

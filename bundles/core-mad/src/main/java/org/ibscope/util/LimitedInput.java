@@ -17,22 +17,32 @@ final class LimitedInput extends InputStream {
 
     private static final Limits BINARY = new Limits(TEXT.bytes, Long.MAX_VALUE, Long.MAX_VALUE);
 
-    /** A snapshot is one line. That of 40,000 hosts has 130 MB, and their tables add 200 MB. */
+    /** A snapshot is one line. In format 1, that of 40,000 hosts has 556 MB, and their tables add 200 MB. */
     private static final Limits JSON = new Limits(GIB, Long.MAX_VALUE, Long.MAX_VALUE);
 
     /** Forwarding tables, which are never held whole: a line for each switch and LID. */
     private static final Limits STREAMED = new Limits(64 * GIB, Long.MAX_VALUE, TEXT.lineBytes);
 
+    private static final String GZIP = "1f8b08";
+
     /** What people give in place of text, by how it begins in hex. */
     private static final Map<String, String> FOREIGN = Map.of(
-            "1f8b08", "compressed: unpack it first, or give <(zcat FILE)",
-            "425a6839314159", "compressed: unpack it first, or give <(bzcat FILE)",
-            "fd377a585a00", "compressed: unpack it first, or give <(xzcat FILE)",
-            "28b52ffd", "compressed: unpack it first, or give <(zstdcat FILE)",
-            "504b0304", "a zip archive or an office document: unpack it, or save it as CSV or plain text",
-            "d0cf11e0a1b11ae1", "an office document: save it as CSV or plain text",
-            "7b5c727466", "rich text: save it as plain text",
-            "255044462d", "a PDF document, not plain text");
+            GZIP,
+            "compressed: unpack it first, or give <(zcat FILE)",
+            "425a6839314159",
+            "compressed: unpack it first, or give <(bzcat FILE)",
+            "fd377a585a00",
+            "compressed: unpack it first, or give <(xzcat FILE)",
+            "28b52ffd",
+            "compressed: unpack it first, or give <(zstdcat FILE)",
+            "504b0304",
+            "a zip archive or an office document: unpack it, or save it as CSV or plain text",
+            "d0cf11e0a1b11ae1",
+            "an office document: save it as CSV or plain text",
+            "7b5c727466",
+            "rich text: save it as plain text",
+            "255044462d",
+            "a PDF document, not plain text");
 
     private static final int START_BYTES = 512, SIGNATURE_BYTES = 8;
 
@@ -55,10 +65,18 @@ final class LimitedInput extends InputStream {
     LimitedInput(Path file, InputStream source, long size, boolean streamed) throws IOException {
         this.file = file;
         byte[] start = source.readNBytes(START_BYTES);
-        // A terminal would wait for a second end of input.
-        in = new SequenceInputStream(
-                new ByteArrayInputStream(start), start.length < START_BYTES ? nullInputStream() : source);
-        String signature = HexFormat.of().formatHex(start, 0, Math.min(start.length, SIGNATURE_BYTES));
+        InputStream whole = rejoined(start, source);
+        // Of all compressed files only JSON is read, for snapshots. The limits hold for what it unpacks to.
+        if (!streamed && signature(start).startsWith(GZIP)) {
+            InputStream unpacked = new GzipInput(whole);
+            byte[] inner = unpacked.readNBytes(START_BYTES);
+            if (JsonInput.isObject(UserFiles.text(inner))) {
+                start = inner;
+                whole = rejoined(inner, unpacked);
+            }
+        }
+        in = whole;
+        String signature = signature(start);
         for (Map.Entry<String, String> kind : FOREIGN.entrySet()) {
             if (signature.startsWith(kind.getKey())) {
                 throw new InputException(file + " is " + kind.getValue());
@@ -72,6 +90,16 @@ final class LimitedInput extends InputStream {
                 ? STREAMED
                 : JsonInput.isObject(text) ? JSON : zero > 0 && zero < SIGNATURE_BYTES ? BINARY : TEXT;
         requireSize(size);
+    }
+
+    private static InputStream rejoined(byte[] start, InputStream rest) {
+        // A terminal would wait for a second end of input.
+        return new SequenceInputStream(
+                new ByteArrayInputStream(start), start.length < START_BYTES ? nullInputStream() : rest);
+    }
+
+    private static String signature(byte[] start) {
+        return HexFormat.of().formatHex(start, 0, Math.min(start.length, SIGNATURE_BYTES));
     }
 
     @Override

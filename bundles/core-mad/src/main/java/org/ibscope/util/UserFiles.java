@@ -38,7 +38,7 @@ public final class UserFiles {
 
     private UserFiles() {}
 
-    /** Reads a whole file, which may be a pipe. One that is compressed, or beyond the limits, is refused. */
+    /** Reads a whole file, which may be a pipe. JSON may be gzipped. Any other compressed file is refused, as is one beyond the limits. */
     public static byte[] read(Path file) {
         try (InputStream in = Files.newInputStream(file)) {
             return new LimitedInput(file, in, Files.size(file), false).readAllBytes();

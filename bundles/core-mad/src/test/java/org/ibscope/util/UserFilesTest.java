@@ -5,8 +5,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.io.SequenceInputStream;
 import java.nio.channels.FileChannel;
@@ -14,8 +16,10 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.zip.GZIPOutputStream;
 import org.apache.commons.io.input.CircularInputStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -67,11 +71,34 @@ class UserFilesTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1f8b0800, zcat", "504b03041400, save it as CSV", "7b5c72746631, rich text", "fd377a585a0000, xzcat"})
+    @CsvSource({
+        "1f8b08000000000000034be4020007a1eadd02000000, zcat",
+        "504b03041400, save it as CSV",
+        "7b5c72746631, rich text",
+        "fd377a585a0000, xzcat"
+    })
     void whatIsNoTextIsNamed(String start, String advice) throws IOException {
         Path file = file(HexFormat.of().parseHex(start));
         assertThatThrownBy(() -> UserFiles.read(file)).hasMessageContainingAll(file + " is ", advice);
         assertThatThrownBy(() -> streamed(file)).hasMessageContainingAll(file + " is ", advice);
+    }
+
+    @Test
+    void gzippedJsonIsReadUnlessItIsCutOrDamaged() throws IOException {
+        byte[] json = ("{\"a\":\"" + "0123456789".repeat(500) + "\"}").getBytes(UTF_8);
+        ByteArrayOutputStream parts = new ByteArrayOutputStream();
+        for (int start : List.of(0, json.length / 2)) {
+            try (OutputStream out = new GZIPOutputStream(parts)) {
+                out.write(json, start, json.length / 2);
+            }
+        }
+        byte[] packed = parts.toByteArray();
+        assertThat(UserFiles.read(file(packed))).isEqualTo(json);
+        assertThatThrownBy(() -> UserFiles.read(file(Arrays.copyOf(packed, packed.length - 12))))
+                .hasMessageEndingWith("f: the compressed file breaks off");
+        packed[packed.length - 6]++;
+        assertThatThrownBy(() -> UserFiles.read(file(packed)))
+                .hasMessageEndingWith("f: the compressed file is damaged");
     }
 
     @Test

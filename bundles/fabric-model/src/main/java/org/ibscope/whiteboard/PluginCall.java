@@ -13,6 +13,7 @@ import java.util.function.Consumer;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.ibscope.mad.MadException;
+import org.ibscope.util.HeapAdvice;
 import org.ibscope.util.IbException;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -76,8 +77,7 @@ public final class PluginCall<R> {
 
     private PluginFailure thrown(Throwable failure) {
         if (failure instanceof OutOfMemoryError || failure.getCause() instanceof OutOfMemoryError) {
-            return new PluginFailure(
-                    what + " failed: out of memory", "Allow more, as in IBSCOPE_JAVA_OPTS=-Xmx2g.", failure);
+            return new PluginFailure(what + " failed: out of memory", HeapAdvice.text(), failure);
         }
         return new PluginFailure(
                 what + " failed: " + (failure instanceof IbException ? failure.getMessage() : failure),

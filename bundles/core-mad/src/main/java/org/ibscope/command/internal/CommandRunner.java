@@ -6,6 +6,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.ibscope.command.IbCommand;
 import org.ibscope.command.Streams;
+import org.ibscope.util.HeapAdvice;
 import org.ibscope.util.IbException;
 import org.ibscope.util.InputException;
 import org.jspecify.annotations.Nullable;
@@ -60,7 +61,7 @@ public final class CommandRunner {
             }
             return fail(run, command, new InputException("cannot write the output: " + e.getMessage()));
         } catch (OutOfMemoryError e) {
-            return fail(run, command, new IbException("out of memory; allow more, as in IBSCOPE_JAVA_OPTS=-Xmx2g"));
+            return fail(run, command, new IbException("out of memory. " + HeapAdvice.text()));
         } catch (RuntimeException | LinkageError e) {
             return fail(run, command, new IbException(internalError(name, e)));
         } catch (Throwable e) {

@@ -36,6 +36,8 @@ public final class CounterCollector implements Collector, EarlyReader {
     private record WindowStart(CounterReader reader, CounterReader.Reading reading) {}
 
     private static final Set<Counter> WANTED = EnumSet.allOf(Counter.class);
+    private static final Map<String, Counter> BY_NAME =
+            WANTED.stream().collect(Collectors.toMap(Counter::toString, counter -> counter));
 
     private final Performance performance;
     private final MadService mad;
@@ -202,22 +204,29 @@ public final class CounterCollector implements Collector, EarlyReader {
         return snapshot.with(Counters.class, new Counters(decode(saved.get("earlier")), decode(saved.get("latest"))));
     }
 
+    private static Counter counter(JsonInput name) {
+        Counter known = BY_NAME.get(name.text());
+        return known != null ? known : name.text(Counter::parse);
+    }
+
     private static Map<PortId, CounterValues> decode(JsonInput saved) {
         Map<PortId, CounterValues> reading = new HashMap<>();
         saved.items().forEach(port -> {
             Map<Counter, Long> values = new EnumMap<>(Counter.class);
-            WANTED.forEach(counter -> values.put(
-                    counter,
-                    port.get("values")
-                            .get(counter.toString())
-                            .optional()
-                            .map(value -> value.text(Long::parseUnsignedLong))
-                            .orElse(0L)));
-            port.get("absent").items().forEach(name -> values.remove(name.text(Counter::parse)));
-            Set<Counter> saturated = port.get("saturated")
-                    .items()
-                    .map(name -> name.text(Counter::parse))
-                    .collect(Collectors.toSet());
+            JsonInput counts = port.get("values");
+            for (Counter counter : WANTED) {
+                values.put(counter, 0L);
+            }
+            // A counter that only a later release knows is ignored.
+            for (String name : counts.names()) {
+                Counter counter = BY_NAME.get(name);
+                if (counter != null) {
+                    values.put(counter, counts.get(name).text(Long::parseUnsignedLong));
+                }
+            }
+            port.get("absent").items().forEach(name -> values.remove(counter(name)));
+            Set<Counter> saturated =
+                    port.get("saturated").items().map(CounterCollector::counter).collect(Collectors.toSet());
             reading.put(
                     Saved.portId(port),
                     CounterValues.of(values, saturated, port.get("nanos").number(Long.MAX_VALUE)));

@@ -48,7 +48,10 @@ final class DiffCoverage {
                 .filter(link -> before(link) != null)
                 .toList();
         for (Quantity quantity : now.measurements().quantities()) {
-            if (quantity.kind() == Quantity.Kind.TEXT) {
+            if (quantity.kind() == Quantity.Kind.TEXT
+                    && !now.measurements()
+                            .of(quantity)
+                            .equals(old.measurements().of(quantity))) {
                 Map<PortId, Set<String>> earlier = texts(old, quantity);
                 texts(now, quantity).forEach((port, texts) -> {
                     if (!earlier.getOrDefault(port, texts).equals(texts)) {
@@ -109,7 +112,7 @@ final class DiffCoverage {
     }
 
     private Coverage values(Quantity quantity) {
-        Set<PortId> before = places(old, quantity), after = places(now, quantity);
+        List<PortId> before = places(old, quantity), after = places(now, quantity);
         // A later release, or a bundle more, measures more. And of all saved fabrics, only a snapshot has every
         // quantity.
         if ((after.isEmpty() && now.taken().isEmpty())
@@ -119,24 +122,35 @@ final class DiffCoverage {
             return Coverage.NONE;
         }
         Coverage.Builder coverage = new Coverage.Builder("place");
-        Stream.concat(before.stream(), after.stream()).distinct().sorted().forEach(place -> {
-            if (before.contains(place) && after.contains(place)) {
+        for (int inOld = 0, inNew = 0; inOld < before.size() || inNew < after.size(); ) {
+            int order = inOld == before.size()
+                    ? 1
+                    : inNew == after.size() ? -1 : before.get(inOld).compareTo(after.get(inNew));
+            PortId place = order < 0 ? before.get(inOld) : after.get(inNew);
+            inOld += order <= 0 ? 1 : 0;
+            inNew += order >= 0 ? 1 : 0;
+            if (order == 0) {
                 coverage.add(place, Evidence.JUDGED);
             } else if (isAsBefore(place)) {
                 coverage.add(
                         place,
-                        before.contains(place)
+                        order < 0
                                 ? Evidence.missing("the new side lacks it", after.isEmpty() ? NEW_SNAPSHOT : "")
                                 : Evidence.missing("the old side lacks it", ""));
             }
-        });
+        }
         return coverage.build();
     }
 
-    private static Set<PortId> places(Snapshot snapshot, Quantity quantity) {
-        return snapshot.measurements().of(quantity).stream()
-                .map(Measurement::port)
-                .collect(Collectors.toSet());
+    /** In order, each once. */
+    private static List<PortId> places(Snapshot snapshot, Quantity quantity) {
+        List<PortId> places = new ArrayList<>();
+        for (Measurement value : snapshot.measurements().of(quantity)) {
+            if (places.isEmpty() || !places.get(places.size() - 1).equals(value.port())) {
+                places.add(value.port());
+            }
+        }
+        return places;
     }
 
     /** Whether the same device or cable is there on both sides, so that it should tell the same things. */

@@ -1,11 +1,11 @@
 package org.ibscope.diff.internal;
 
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -13,7 +13,6 @@ import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
-import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Measurement;
 import org.ibscope.fabric.check.PortLabels;
 import org.ibscope.fabric.check.Quantity;
@@ -21,12 +20,6 @@ import org.ibscope.fabric.check.Snapshot;
 
 /** The LIDs and measurements that both snapshots have, and that differ. */
 final class ValueChanges {
-    private record Place(PortId port, List<String> labels) {
-        static Place of(Measurement value) {
-            return new Place(value.port(), value.labels());
-        }
-    }
-
     private ValueChanges() {}
 
     static Stream<DiffEntry> between(Snapshot old, Snapshot now) {
@@ -48,14 +41,21 @@ final class ValueChanges {
     }
 
     private static Stream<DiffEntry> measured(Quantity quantity, Snapshot old, Snapshot now) {
-        Map<Place, Measurement> earlier =
-                old.measurements().of(quantity).stream().collect(Collectors.toMap(Place::of, value -> value));
+        List<Measurement> earlier = old.measurements().of(quantity);
+        if (!isCompared(quantity) || earlier.equals(now.measurements().of(quantity))) {
+            return Stream.empty();
+        }
         PortLabels labels = PortLabels.of(now);
         // The same change at both ends of a cable is one.
         Map<List<?>, List<Measurement>> changes = new LinkedHashMap<>();
+        int next = 0;
         for (Measurement after : now.measurements().of(quantity)) {
-            Measurement before = earlier.get(Place.of(after));
-            if (before != null && differ(before, after)) {
+            // Both are in the order of their places.
+            while (next + 1 < earlier.size() && Measurement.BY_PLACE.compare(earlier.get(next), after) < 0) {
+                next++;
+            }
+            Measurement before = next < earlier.size() ? earlier.get(next) : null;
+            if (before != null && Measurement.BY_PLACE.compare(before, after) == 0 && differ(before, after)) {
                 Object cable = Optional.ofNullable(now.fabric().port(after.port()))
                         .map(Link::of)
                         .<Object>map(link -> Set.copyOf(link.ends()))
@@ -68,7 +68,7 @@ final class ValueChanges {
         }
         return changes.values().stream().map(ends -> {
             Measurement after = ends.get(0);
-            Measurement before = Objects.requireNonNull(earlier.get(Place.of(after)));
+            Measurement before = earlier.get(Collections.binarySearch(earlier, after, Measurement.BY_PLACE));
             return new DiffEntry(
                     DiffEntry.Kind.CHANGED,
                     ends.stream().map(end -> labels.name(end.port())).collect(Collectors.joining(" <-> ")) + ": "
@@ -91,7 +91,7 @@ final class ValueChanges {
 
     private static boolean differ(Measurement before, Measurement after) {
         double tolerance = after.quantity().tolerance();
-        if (!isCompared(after.quantity())) {
+        if (before.equals(after)) {
             return false;
         }
         return (tolerance == 0 || after.quantity().kind() == Quantity.Kind.TEXT)

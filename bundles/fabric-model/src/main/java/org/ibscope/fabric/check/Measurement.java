@@ -2,18 +2,27 @@ package org.ibscope.fabric.check;
 
 import static java.util.Objects.requireNonNull;
 
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.PortId;
-import org.ibscope.util.Text;
 import org.ibscope.util.Units;
 import org.jspecify.annotations.Nullable;
 
 /** One value of a {@link Quantity}, which makes it. Immutable. */
 public final class Measurement {
+    /** The order of a quantity's values in a snapshot: by port, and then by labels. */
+    public static final Comparator<Measurement> BY_PLACE = (a, b) -> {
+        int order = a.port.compareTo(b.port);
+        for (int i = 0; order == 0 && i < a.labels.size(); i++) {
+            order = a.labels.get(i).compareTo(b.labels.get(i));
+        }
+        return order;
+    };
+
     private final Quantity quantity;
     private final PortId port;
     private final List<String> labels;
@@ -29,9 +38,7 @@ public final class Measurement {
         }
         this.quantity = quantity;
         this.port = requireNonNull(port);
-        this.labels = labels.isEmpty()
-                ? List.of()
-                : labels.stream().map(Text::printable).toList();
+        this.labels = labels;
         this.bits = bits;
         this.text = text;
     }

@@ -9,10 +9,11 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.mad.Guid;
@@ -33,36 +34,30 @@ public final class Measurements {
     /** Of two values of one quantity at one port with the same labels, the later holds. */
     Measurements plus(Collection<Measurement> more) {
         SortedMap<String, List<Measurement>> all = new TreeMap<>(values);
-        more.stream()
-                .collect(Collectors.groupingBy(each -> each.quantity().id()))
-                .forEach((id, added) -> {
-                    Quantity quantity = added.get(0).quantity();
-                    List<Measurement> both = new ArrayList<>(of(id));
-                    both.addAll(added);
-                    if (!both.stream().allMatch(each -> each.quantity().isLike(quantity))) {
-                        throw new IllegalArgumentException("two different quantities have the id " + id);
-                    }
-                    // The sort is stable, and costs little where the values came in order.
-                    both.sort(Measurements::byPlace);
-                    all.put(
-                            id,
-                            new MeasurementList(
-                                    quantity,
-                                    IntStream.range(0, both.size())
-                                            .filter(i ->
-                                                    i + 1 == both.size() || byPlace(both.get(i), both.get(i + 1)) != 0)
-                                            .mapToObj(both::get)
-                                            .toList()));
-                });
+        Map<String, List<Measurement>> byId = new HashMap<>();
+        Function<String, List<Measurement>> own = id -> new ArrayList<>(of(id));
+        for (Measurement each : more) {
+            byId.computeIfAbsent(each.quantity().id(), own).add(each);
+        }
+        byId.forEach((id, both) -> all.put(id, inOrder(both.get(of(id).size()).quantity(), both)));
         return new Measurements(all);
     }
 
-    private static int byPlace(Measurement a, Measurement b) {
-        int order = a.port().compareTo(b.port());
-        for (int i = 0; order == 0 && i < a.labels().size(); i++) {
-            order = a.labels().get(i).compareTo(b.labels().get(i));
+    private static MeasurementList inOrder(Quantity quantity, List<Measurement> values) {
+        for (Measurement each : values) {
+            if (!each.quantity().isLike(quantity)) {
+                throw new IllegalArgumentException("two different quantities have the id " + quantity.id());
+            }
         }
-        return order;
+        // The sort is stable, and costs little where the values came in order.
+        values.sort(Measurement.BY_PLACE);
+        List<Measurement> latest = new ArrayList<>(values.size());
+        for (int i = 0; i < values.size(); i++) {
+            if (i + 1 == values.size() || Measurement.BY_PLACE.compare(values.get(i), values.get(i + 1)) != 0) {
+                latest.add(values.get(i));
+            }
+        }
+        return new MeasurementList(quantity, latest);
     }
 
     /** Costs nothing for a quantity that only one of the two has. */
@@ -137,31 +132,34 @@ public final class Measurements {
                 .put("value", value.quantity().kind() == Quantity.Kind.GAUGE ? (Object) value.number() : value.text());
     }
 
-    /** Reads the list that {@link #json} wrote. */
-    public static List<Measurement> read(JsonInput saved) {
+    /** Reads one item of what {@link #json} wrote. The values share the fabric's ids of their ports. */
+    public static List<Measurement> read(JsonInput saved, Fabric fabric) {
+        Quantity quantity = saved.here(() -> new Quantity(
+                saved.get("id").text(),
+                saved.get("kind").text(kind -> Quantity.Kind.valueOf(kind.toUpperCase(Locale.ROOT))),
+                saved.get("unit").text(),
+                saved.get("help").text(),
+                saved.get("labels").items().map(JsonInput::text).toList(),
+                saved.get("tolerance").decimal(),
+                saved.get("change").optional().map(JsonInput::text).orElse(""),
+                saved.get("title").optional().map(JsonInput::text).orElse("")));
         Map<String, Guid> guids = new HashMap<>();
-        return saved.items()
-                .flatMap(each -> {
-                    Quantity quantity = each.here(() -> new Quantity(
-                            each.get("id").text(),
-                            each.get("kind").text(kind -> Quantity.Kind.valueOf(kind.toUpperCase(Locale.ROOT))),
-                            each.get("unit").text(),
-                            each.get("help").text(),
-                            each.get("labels").items().map(JsonInput::text).toList(),
-                            each.get("tolerance").decimal(),
-                            each.get("change").optional().map(JsonInput::text).orElse(""),
-                            each.get("title").optional().map(JsonInput::text).orElse("")));
-                    return each.get("values").items().map(value -> value.here(() -> read(quantity, value, guids)));
-                })
+        return saved.get("values")
+                .items()
+                .map(value -> value.here(() -> read(quantity, value, fabric, guids)))
                 .toList();
     }
 
     /** Each node's GUID is parsed once. */
-    private static Measurement read(Quantity quantity, JsonInput saved, Map<String, Guid> guids) {
-        PortId port = new PortId(
+    private static Measurement read(Quantity quantity, JsonInput saved, Fabric fabric, Map<String, Guid> guids) {
+        PortId named = new PortId(
                 saved.get("guid").text(text -> guids.computeIfAbsent(text, Guid::parse)),
                 saved.get("port").number(255));
-        String[] labels = saved.get("labels").items().map(JsonInput::text).toArray(String[]::new);
+        Port known = fabric.port(named);
+        PortId port = known == null ? named : known.id();
+        String[] labels = quantity.labels().isEmpty()
+                ? new String[0]
+                : saved.get("labels").items().map(JsonInput::text).toArray(String[]::new);
         JsonInput value = saved.get("value");
         return switch (quantity.kind()) {
             case GAUGE -> quantity.at(port, value.decimal(), labels);

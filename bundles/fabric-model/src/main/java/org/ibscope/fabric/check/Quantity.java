@@ -132,7 +132,7 @@ public final class Quantity {
         return new Measurement(
                 this,
                 port,
-                List.of(labelValues),
+                printable(labelValues),
                 kind == Kind.GAUGE ? Double.doubleToLongBits(value) : (long) value,
                 "");
     }
@@ -140,7 +140,7 @@ public final class Quantity {
     /** The same for a whole number. A counter takes it as unsigned. */
     public Measurement at(PortId port, long value, String... labelValues) {
         return kind == Kind.COUNTER
-                ? new Measurement(this, port, List.of(labelValues), value, "")
+                ? new Measurement(this, port, printable(labelValues), value, "")
                 : at(port, (double) value, labelValues);
     }
 
@@ -149,7 +149,13 @@ public final class Quantity {
         if (kind != Kind.TEXT) {
             throw new IllegalArgumentException(id + " takes numbers");
         }
-        return new Measurement(this, port, List.of(labelValues), 0, Text.printable(value));
+        return new Measurement(this, port, printable(labelValues), 0, Text.printable(value));
+    }
+
+    private static List<String> printable(String[] labelValues) {
+        return labelValues.length == 0
+                ? List.of()
+                : Stream.of(labelValues).map(Text::printable).toList();
     }
 
     public String id() {

@@ -247,6 +247,15 @@ public record CollectorRunner(
 
     /** What each keeps, by its name. {@code failed} is given a gap for each that fails. */
     public Map<String, Json> save(Snapshot snapshot, Consumer<Gap> failed) {
+        return save(snapshot, Json::written, failed);
+    }
+
+    /** The same {@linkplain Json#packed with tables}, for a snapshot's file. */
+    public Map<String, Json> savePacked(Snapshot snapshot, Consumer<Gap> failed) {
+        return save(snapshot, Json::packed, failed);
+    }
+
+    private Map<String, Json> save(Snapshot snapshot, UnaryOperator<Json> writer, Consumer<Gap> failed) {
         Map<String, Json> saved = new TreeMap<>();
         for (RegisteredCollector each : collectors) {
             try {
@@ -255,7 +264,7 @@ public record CollectorRunner(
                         .call(
                                 "saving the " + each.name(),
                                 Deadline.in(snapshot, each.declared().deadline()),
-                                own -> own.save(snapshot).map(Json::written))
+                                own -> own.save(snapshot).map(writer))
                         .ifPresent(json -> saved.put(each.name(), json));
             } catch (PluginFailure e) {
                 failed.accept(each.gap(e));

@@ -1,10 +1,21 @@
 package org.ibscope.fabric.file;
 
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.UncheckedIOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
 import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HexFormat;
 import java.util.List;
+import java.util.Locale;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.IntStream;
+import java.util.zip.GZIPOutputStream;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
@@ -23,26 +34,47 @@ import org.ibscope.mad.smp.PortInfo;
 import org.ibscope.mad.smp.SwitchInfo;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
+import org.ibscope.util.UserFiles;
 import org.jspecify.annotations.Nullable;
 
-/** The JSON of a snapshot. docs/commands/snapshots.md describes it. */
+/** The JSON of a snapshot. docs/commands/snapshots.md describes it. Version 1 differs only in that it has no tables. */
 public final class SnapshotFile {
     private static final String FORMAT = "ibscope-snapshot";
-    private static final int VERSION = 1;
+    private static final int VERSION = 2;
     private static final HexFormat HEX = HexFormat.of();
 
     private SnapshotFile() {}
 
     /** What the collectors kept in a file, by their names. */
-    public record CollectorData(JsonInput byName) {}
+    public record CollectorData(JsonInput byName) {
+        /** Only the names, for when the collectors have taken their data. */
+        public CollectorData emptied() {
+            Json names = Json.object();
+            byName.names().forEach(name -> names.put(name, null));
+            return new CollectorData(JsonInput.parse(Path.of(FORMAT), names.line()));
+        }
+    }
 
     /** The whole file. */
     public static Json encode(Snapshot snapshot, Json collectorData) {
         return encode(snapshot.fabric())
                 .put("taken", snapshot.taken().orElseGet(Instant::now))
                 .put("unread", snapshot.collectorsGaps().stream().map(SnapshotFile::encode))
-                .put("measurements", snapshot.measurements().json(any -> true))
+                .put("measurements", snapshot.measurements().json(any -> true).map(Json::packed))
                 .put("data", collectorData);
+    }
+
+    /** Replaces a file with what {@link #encode} gave. One whose name ends in .gz is gzipped. */
+    public static void write(Path file, Json encoded) {
+        ByteArrayOutputStream content = new ByteArrayOutputStream();
+        try (OutputStream out = file.toString().toLowerCase(Locale.ROOT).endsWith(".gz")
+                ? new GZIPOutputStream(content, 1 << 16)
+                : content) {
+            out.write((encoded.line() + "\n").getBytes(StandardCharsets.UTF_8));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        UserFiles.write(file, content.toByteArray());
     }
 
     /** A file may hold the fabric alone, and one of release 1.0.0 has no measurements. */
@@ -51,11 +83,13 @@ public final class SnapshotFile {
         if (root.get("data").optional().isEmpty()) {
             return snapshot;
         }
-        JsonInput measurements = root.get("measurements");
-        return measurements
-                .here(() -> snapshot.withMeasurements(
-                        measurements.optional().map(Measurements::read).orElse(List.of())))
-                .takenAt(root.get("taken").text(Instant::parse))
+        for (JsonInput quantity : root.get("measurements").optional().stream()
+                .flatMap(JsonInput::items)
+                .toList()) {
+            Snapshot soFar = snapshot;
+            snapshot = quantity.here(() -> soFar.withMeasurements(Measurements.read(quantity, soFar.fabric())));
+        }
+        return snapshot.takenAt(root.get("taken").text(Instant::parse))
                 .withGaps(root.get("unread").items().map(SnapshotFile::gap).toList())
                 .with(CollectorData.class, new CollectorData(root.get("data")));
     }
@@ -71,7 +105,8 @@ public final class SnapshotFile {
                         Json.object()
                                 .put("origin", origin == null ? null : Saved.port(origin.id()))
                                 .put("unread", fabric.gaps().stream().map(SnapshotFile::encode))
-                                .put("nodes", fabric.nodes().stream().map(SnapshotFile::encode)));
+                                .put("nodes", fabric.nodes().stream().map(SnapshotFile::encode))
+                                .packed());
     }
 
     private static Json encode(Node node) {
@@ -128,41 +163,49 @@ public final class SnapshotFile {
 
     public static Fabric fabric(JsonInput root) {
         int version = root.get("version").number(Integer.MAX_VALUE);
-        if (version != VERSION) {
-            throw root.problem("the snapshot has format version " + version + ", and this ibscope reads version "
+        if (version < 1 || version > VERSION) {
+            throw root.problem("the snapshot has format version " + version + ", and this ibscope reads versions 1 to "
                     + VERSION + "; use a newer one");
         }
         JsonInput saved = root.get("fabric");
         FabricBuilder fabric = new FabricBuilder();
-        saved.get("nodes").items().forEach(node -> node.here(() -> addNode(fabric, node)));
-        saved.get("nodes")
-                .items()
-                .forEach(node -> node.get("ports")
-                        .items()
-                        .forEach(port -> port.get("peer")
-                                .optional()
-                                .ifPresent(peer -> peer.here(() -> fabric.connect(
-                                        new PortId(
-                                                node.get("guid").text(Guid::parse),
-                                                port.get("port").number(255)),
-                                        Saved.portId(peer))))));
+        // A cable can be added only after both its nodes.
+        List<Runnable> cables = new ArrayList<>();
+        Parsed parsed = new Parsed(new HashMap<>(), new HashMap<>());
+        saved.get("nodes").items().forEach(node -> node.here(() -> addNode(fabric, node, parsed, cables)));
+        cables.forEach(Runnable::run);
         saved.get("origin").optional().map(Saved::portId).ifPresent(fabric::origin);
         saved.get("unread").items().map(SnapshotFile::gap).forEach(fabric::gap);
         return fabric.build();
     }
 
-    private static FabricBuilder.NodeBuilder addNode(FabricBuilder fabric, JsonInput saved) {
+    /** By their texts. Most ports of switches have the same, and share them. */
+    private record Parsed(Map<String, LinkRate> rates, Map<String, Data<PortInfo>> infos) {}
+
+    private static FabricBuilder.NodeBuilder addNode(
+            FabricBuilder fabric, JsonInput saved, Parsed parsed, List<Runnable> cables) {
         FabricBuilder.NodeBuilder node = fabric.node(Saved.data(saved.get("nodeInfo"), NodeInfo.LAYOUT))
                 .description(saved.get("description").text());
         saved.get("switchInfo").optional().ifPresent(info -> node.switchInfo(Saved.data(info, SwitchInfo.LAYOUT)));
         saved.get("ports").items().forEach(each -> {
-            FabricBuilder.PortBuilder port = node.port(each.get("port").number(255));
-            each.get("portInfo").optional().ifPresent(info -> port.info(Saved.data(info, PortInfo.LAYOUT)));
+            int number = each.get("port").number(255);
+            FabricBuilder.PortBuilder port = node.port(number);
+            each.get("peer").optional().ifPresent(peer -> {
+                PortId id = new PortId(saved.get("guid").text(Guid::parse), number);
+                cables.add(() -> peer.here(() -> fabric.connect(id, Saved.portId(peer))));
+            });
+            each.get("portInfo")
+                    .optional()
+                    .ifPresent(info -> port.info(
+                            parsed.infos.computeIfAbsent(info.text(), text -> Saved.data(info, PortInfo.LAYOUT))));
             port.guid(each.get("guid").text(Guid::parse))
                     .lid(
                             new Lid(each.get("lid").number(0xffff)),
                             each.get("lmc").number(7));
-            each.get("rate").optional().ifPresent(rate -> port.rate(rate.text(LinkRate::parse)));
+            each.get("rate")
+                    .optional()
+                    .ifPresent(
+                            rate -> port.rate(rate.text(text -> parsed.rates.computeIfAbsent(text, LinkRate::parse))));
             JsonInput attributes = each.get("attributes");
             attributes
                     .names()

@@ -87,7 +87,7 @@ class SnapshotFileTest {
 
     @Test
     void aLaterVersionIsRefused() {
-        assertThatThrownBy(() -> parse(SnapshotFile.encode(random(1)).line().replace("\"version\":1", "\"version\":2")))
-                .hasMessageContaining("format version 2");
+        assertThatThrownBy(() -> parse(SnapshotFile.encode(random(1)).line().replace("\"version\":2", "\"version\":3")))
+                .hasMessageContaining("format version 3");
     }
 }

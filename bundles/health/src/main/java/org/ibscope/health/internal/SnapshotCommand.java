@@ -50,7 +50,7 @@ public final class SnapshotCommand extends ScanCommand {
     private final CollectorRegistry collectors;
     private final DeclaredOptions options = new DeclaredOptions();
 
-    @Parameters(paramLabel = "FILE")
+    @Parameters(paramLabel = "FILE", description = "A name that ends in .gz gives a gzipped file.")
     private String file = "";
 
     @Activate
@@ -81,7 +81,7 @@ public final class SnapshotCommand extends ScanCommand {
         }
         String written = snapshot.complete() || !isComplete(call.path(file), call)
                 ? file
-                : file.replaceFirst("(\\.json)?$", ".incomplete$1");
+                : file.replaceFirst("(?i)((\\.json)?(\\.gz)?)$", ".incomplete$1");
         snapshot = snapshots.save(snapshot, call.path(written));
         Fabric fabric = snapshot.fabric();
         if (json()) {

@@ -1,7 +1,5 @@
 package org.ibscope.discovery.internal.snapshot;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -42,7 +40,6 @@ import org.ibscope.mad.SubnetPorts;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.subnet.Subnets;
 import org.ibscope.util.Json;
-import org.ibscope.util.UserFiles;
 import org.ibscope.whiteboard.Deadline;
 import org.jspecify.annotations.Nullable;
 import org.osgi.service.component.annotations.Activate;
@@ -224,19 +221,21 @@ public final class SnapshotService implements Snapshots {
 
     private Snapshot restore(Source source, CollectorRunner runner, Snapshot prepared) {
         Snapshot saved = open(source);
-        return runner.restore(
+        Optional<SnapshotFile.CollectorData> data = saved.get(SnapshotFile.CollectorData.class);
+        Snapshot restored = runner.restore(
                 prepared.withFabric(saved.fabric().withNames(source.names())).plus(saved),
-                name -> saved.get(SnapshotFile.CollectorData.class)
-                        .flatMap(data -> data.byName().get(name).optional()));
+                name -> data.flatMap(all -> all.byName().get(name).optional()));
+        return data.map(all -> restored.with(SnapshotFile.CollectorData.class, all.emptied()))
+                .orElse(restored);
     }
 
     @Override
     public Snapshot save(Snapshot snapshot, Path file) {
         List<Gap> failures = new ArrayList<>();
         Json data = Json.object();
-        registry.choose(Needs.everything()).save(snapshot, failures::add).forEach(data::put);
+        registry.choose(Needs.everything()).savePacked(snapshot, failures::add).forEach(data::put);
         Snapshot result = snapshot.withGaps(failures);
-        UserFiles.write(file, (SnapshotFile.encode(result, data).line() + "\n").getBytes(UTF_8));
+        SnapshotFile.write(file, SnapshotFile.encode(result, data));
         return result;
     }
 }

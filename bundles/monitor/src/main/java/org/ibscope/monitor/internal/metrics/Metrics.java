@@ -6,6 +6,7 @@ import io.prometheus.metrics.expositionformats.PrometheusTextFormatWriter;
 import io.prometheus.metrics.model.snapshots.Labels;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.time.Duration;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -13,12 +14,17 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.fabric.watch.CableHistory;
 import org.ibscope.fabric.watch.OpenFinding;
+import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.health.Outcome;
 import org.ibscope.health.Report;
 import org.ibscope.health.Reports;
@@ -33,37 +39,83 @@ public final class Metrics {
     private static final int FINDINGS_NAMED = 500;
 
     private final AlertLabels alerts = new AlertLabels();
+    private final DailyChanges daily = new DailyChanges();
     private @Nullable Fabric labelled;
     private List<PortMetrics> ports = List.of();
 
     /** {@code report} stands for the sweep's own. */
-    private Collection<Series> families(WatchState status, Report report) {
+    private Collection<Series> families(WatchState status, Report report, Set<MetricGroup> groups) {
         Map<String, Series> byName = new LinkedHashMap<>();
-        Stream.<Stream<? extends Series>>of(
-                        sweep(status),
-                        findings(status),
-                        status.gauges().stream()
-                                .map(each -> MetricFamily.gauge(
-                                        each.name(), each.help(), each.value().getAsDouble())),
-                        CheckMetrics.of(report),
-                        MeasurementMetrics.of(status.snapshot()),
-                        (status.scanStands() ? ports(status.fabric()) : List.<PortMetrics>of())
-                                .stream().flatMap(kind -> kind.families(status.counters()).stream()))
+        boolean needsPorts =
+                status.scanStands() && (groups.contains(MetricGroup.TOPOLOGY) || groups.contains(MetricGroup.COUNTERS));
+        List<PortMetrics> kinds = needsPorts ? ports(status.fabric()) : List.of();
+        Stream.of(
+                        ifChosen(groups, MetricGroup.SUMMARY, () -> ofService(status, report)),
+                        // Before the summary's, which has some of the same series.
+                        ifChosen(groups, MetricGroup.MEASUREMENTS, () -> MeasurementMetrics.all(status.snapshot())),
+                        ifChosen(
+                                groups,
+                                MetricGroup.SUMMARY,
+                                () -> MeasurementMetrics.summary(status.snapshot(), daily)),
+                        ifChosen(
+                                groups,
+                                MetricGroup.TOPOLOGY,
+                                () -> kinds.stream().flatMap(kind -> kind.fromScan().stream())),
+                        ifChosen(
+                                groups,
+                                MetricGroup.COUNTERS,
+                                () -> kinds.stream().flatMap(kind -> kind.counters(status.counters()).stream())))
                 .flatMap(families -> families)
                 // Prometheus refuses a scrape that has one name twice, so a quantity cannot take a name in use.
                 .forEach(family -> byName.putIfAbsent(family.name(), family));
         return byName.values();
     }
 
+    private static Stream<? extends Series> ifChosen(
+            Set<MetricGroup> chosen, MetricGroup group, Supplier<Stream<? extends Series>> series) {
+        return chosen.contains(group) ? series.get() : Stream.empty();
+    }
+
+    private Stream<MetricFamily> ofService(WatchState status, Report report) {
+        return Stream.of(
+                        sweep(status),
+                        findings(status),
+                        status.gauges().stream()
+                                .map(each -> MetricFamily.gauge(
+                                        each.name(), each.help(), each.value().getAsDouble())),
+                        CheckMetrics.of(report),
+                        Stream.of(lostSwitchLinks(status)))
+                .flatMap(families -> families);
+    }
+
+    private static MetricFamily lostSwitchLinks(WatchState status) {
+        Fabric fabric = status.fabric();
+        return MetricFamily.info(
+                "ibscope_switch_link_lost",
+                "Present for a switch's port that is down, and had a link to another switch within the last day.",
+                status.snapshot().get(CableHistory.class).filter(any -> status.scanStands()).stream()
+                        .flatMap(history -> history.absent().stream()
+                                .filter(cable ->
+                                        cable.since().isAfter(history.now().minus(Duration.ofDays(1)))))
+                        .filter(cable -> cable.a().isSwitch() && cable.b().isSwitch())
+                        .flatMap(cable -> cable.ends().stream())
+                        .flatMap(end -> Stream.ofNullable(fabric.port(end.id())))
+                        .filter(port -> port.info() != null && !port.hasLink())
+                        .map(port -> PortMetrics.labels(Planes.of(fabric), port))
+                        .distinct()
+                        .toList());
+    }
+
     /** Writes the last sweep of each subnet. Where there are several, each series gets the label {@code subnet}. */
-    public static void write(List<WatchState> all, Function<WatchState, Metrics> metricsOf, OutputStream out)
+    public static void write(
+            List<WatchState> all, Function<WatchState, Metrics> metricsOf, Set<MetricGroup> groups, OutputStream out)
             throws IOException {
         Reports reports = WatchState.reports(all);
         Map<String, Map<String, Series>> byName = new LinkedHashMap<>();
         for (WatchState status : all) {
             metricsOf
                     .apply(status)
-                    .families(status, requireNonNull(reports.bySubnet().get(status.subnet())))
+                    .families(status, requireNonNull(reports.bySubnet().get(status.subnet())), groups)
                     .forEach(family -> byName.computeIfAbsent(family.name(), unused -> new LinkedHashMap<>())
                             .putIfAbsent(status.subnet(), family));
         }
@@ -75,9 +127,10 @@ public final class Metrics {
         }
     }
 
-    /** Names new findings while their nodes are in sight. */
-    public void swept(Fabric fabric, List<OpenFinding> open) {
-        alerts.of(open, fabric);
+    /** Names new findings while their nodes are in sight, and keeps readings for tomorrow. */
+    public void swept(SweepResult sweep) {
+        alerts.of(sweep.open(), sweep.snapshot().fabric());
+        daily.swept(sweep.snapshot().measurements(), sweep.ended());
     }
 
     private synchronized List<PortMetrics> ports(Fabric fabric) {

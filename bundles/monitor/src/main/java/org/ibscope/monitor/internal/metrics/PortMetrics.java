@@ -78,7 +78,7 @@ final class PortMetrics {
                 .toList();
         List<Row> rows = distinct(wholes.stream()
                 .flatMap(whole ->
-                        planes.planes(whole.id()).stream().map(port -> new Row(port, whole, labels(whole, port)))));
+                        planes.planes(whole.id()).stream().map(port -> new Row(port, whole, labels(planes, port)))));
         List<Row> devices = distinct(rows.stream()
                 .map(row -> new Row(
                         row.whole, row.whole, Labels.of("guid", row.whole.guid().toString()))));
@@ -149,7 +149,8 @@ final class PortMetrics {
                 .toList();
     }
 
-    private Labels labels(Port whole, Port plane) {
+    static Labels labels(Planes planes, Port plane) {
+        Port whole = requireNonNull(planes.merged().port(planes.whole(plane.id())));
         return planes.number(plane) == 0
                 ? labels(whole)
                 : labels(whole).add("plane", Integer.toString(planes.number(plane)));
@@ -190,8 +191,12 @@ final class PortMetrics {
                         AlertLabels.host(port.node().isSwitch() ? peer.node() : port.node())));
     }
 
+    List<Series> fromScan() {
+        return fromScan;
+    }
+
     /** Reads each port once, and not once for each metric: the ports lie all over the heap. */
-    List<Series> families(Map<PortId, CounterValues> counters) {
+    List<Series> counters(Map<PortId, CounterValues> counters) {
         String prefix = "infiniband_" + kind + "_port_";
 
         Map<Counter, PortCounts> plain = new EnumMap<>(Counter.class);
@@ -211,11 +216,7 @@ final class PortMetrics {
                 Counter counter = each.getKey();
                 each.getValue().set(row, unsigned(values.get(counter)) * (counter.isData() ? Change.WORD_BYTES : 1));
                 if (values.isSaturated(counter)) {
-                    saturated.add(labels(
-                                    requireNonNull(planes.merged()
-                                            .port(planes.whole(ports.get(row).id()))),
-                                    ports.get(row))
-                            .add("counter", counter.toString()));
+                    saturated.add(labels(planes, ports.get(row)).add("counter", counter.toString()));
                 }
             }
             for (int i = 0; i < casts.size(); i++) {
@@ -223,7 +224,6 @@ final class PortMetrics {
             }
         }
         return Stream.of(
-                        fromScan,
                         plain.values(),
                         casts,
                         List.of(MetricFamily.info(

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
@@ -23,6 +24,7 @@ import org.ibscope.fabric.watch.SweepResult;
 import org.ibscope.fabric.watch.WatchListener;
 import org.ibscope.mad.Guid;
 import org.ibscope.monitor.internal.events.EventRecorder;
+import org.ibscope.monitor.internal.metrics.MetricGroup;
 import org.ibscope.monitor.internal.metrics.Metrics;
 import org.ibscope.monitor.internal.watch.RateHistory;
 import org.ibscope.monitor.internal.watch.WatchState;
@@ -37,6 +39,7 @@ public final class HttpRouter implements WatchListener {
     private static final Pattern PORT = Pattern.compile("/api/v1/ports/([^/]+)/([^/]+)");
     private static final Pattern LIMIT = Pattern.compile("(?:^|&)limit=([^&]*)");
     private static final Pattern SUBNET = Pattern.compile("(?:^|&)subnet=([^&]*)");
+    private static final Pattern COLLECT = Pattern.compile("(?:^|&)collect(?:\\[])?=([^&]*)");
     private static final int FIRST_SWEEP_SECONDS = 5;
     private static final HttpAnswer NOTHING =
             HttpAnswer.refusal(404, "There is nothing at this path. /api/v1/ lists the data.");
@@ -73,7 +76,7 @@ public final class HttpRouter implements WatchListener {
     @Override
     public void swept(SweepResult sweep) {
         kept(sweep).rates.swept(sweep);
-        kept(sweep).metrics.swept(sweep.snapshot().fabric(), sweep.open());
+        kept(sweep).metrics.swept(sweep);
         if (!latest.get().isEmpty()) {
             swept.countDown();
         }
@@ -94,8 +97,7 @@ public final class HttpRouter implements WatchListener {
                 largeJson(uri, all -> ReportPage.fabric(all.get(0).snapshot()));
             case "/page/measurements.json" ->
                 largeJson(uri, all -> ReportPage.measurements(all.get(0).snapshot()));
-            case "/metrics" ->
-                large(uri, Metrics.CONTENT_TYPE, (all, out) -> Metrics.write(all, status -> kept(status).metrics, out));
+            case "/metrics" -> metrics(uri);
             case "/api/v1", "/api/v1/" ->
                 HttpAnswer.json(Json.report()
                         .put(
@@ -137,6 +139,18 @@ public final class HttpRouter implements WatchListener {
                         ? port(uri, path)
                         : added.answer(uri).orElse(NOTHING);
         };
+    }
+
+    private HttpAnswer metrics(URI uri) {
+        Set<MetricGroup> groups = MetricGroup.named(COLLECT.matcher(Objects.toString(uri.getQuery(), ""))
+                .results()
+                .map(found -> found.group(1))
+                .toList());
+        Content content = (all, out) -> Metrics.write(all, status -> kept(status).metrics, groups, out);
+        // The alerts' scrape does not wait for a large one.
+        return groups.equals(Set.of(MetricGroup.SUMMARY))
+                ? afterSweep(uri, all -> new HttpAnswer(200, Metrics.CONTENT_TYPE, out -> content.write(all, out)))
+                : large(uri, Metrics.CONTENT_TYPE, content);
     }
 
     private HttpAnswer port(URI uri, String path) {

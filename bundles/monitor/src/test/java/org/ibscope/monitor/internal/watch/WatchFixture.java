@@ -46,6 +46,7 @@ import org.ibscope.mad.Route;
 import org.ibscope.mad.SessionOptions;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.PortInfo;
+import org.ibscope.monitor.internal.metrics.MetricGroup;
 import org.ibscope.monitor.internal.metrics.Metrics;
 import org.ibscope.pma.internal.PerformanceClient;
 import org.ibscope.sim.internal.SimFixture;
@@ -193,7 +194,7 @@ abstract class WatchFixture {
 
     String metrics() throws IOException {
         ByteArrayOutputStream out = new ByteArrayOutputStream();
-        Metrics.write(List.of(status), any -> new Metrics(), out);
+        Metrics.write(List.of(status), any -> new Metrics(), MetricGroup.named(List.of()), out);
         return out.toString(UTF_8);
     }
 

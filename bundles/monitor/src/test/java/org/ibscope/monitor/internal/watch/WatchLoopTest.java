@@ -59,6 +59,18 @@ class WatchLoopTest extends WatchFixture {
     }
 
     @Test
+    void onlyALinkBetweenSwitchesIsLostInTheMetrics() throws IOException {
+        sim.plant("pull s1 6", "pull h3 1");
+        sweep(2);
+        assertThat(metrics().lines().filter(line -> line.startsWith("ibscope_switch_link_lost")))
+                .hasSize(2)
+                .anyMatch(line -> line.contains("port=\"6\""));
+        sim.plant("plug s1 6");
+        sweep(2);
+        assertThat(metrics()).doesNotContain("ibscope_switch_link_lost");
+    }
+
+    @Test
     void aFallThatBothTheScanAndTheCounterShowCountsOnce() {
         for (int time = 1; time <= 2; time++) {
             sim.plant("pull s1 6");

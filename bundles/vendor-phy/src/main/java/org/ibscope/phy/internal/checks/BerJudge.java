@@ -2,10 +2,10 @@ package org.ibscope.phy.internal.checks;
 
 import java.util.ArrayList;
 import java.util.EnumMap;
+import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.ibscope.fabric.check.Evidence;
 import org.ibscope.fabric.check.PortLabels;
@@ -57,7 +57,7 @@ final class BerJudge implements CableCheck.Judge {
 
     private final Cables cables;
     private final PortLabels labels;
-    private final Map<Threshold, Double> limits;
+    private final IdentityHashMap<Threshold, Double> limits = new IdentityHashMap<>();
     private final BerEvidence evidence;
     private final FecTail tail;
     private final Peers rawPeers;
@@ -65,7 +65,7 @@ final class BerJudge implements CableCheck.Judge {
     BerJudge(Snapshot snapshot, Cables cables, PortLabels labels) {
         this.cables = cables;
         this.labels = labels;
-        limits = THRESHOLDS.stream().collect(Collectors.toMap(each -> each, each -> CableCheck.limit(each, snapshot)));
+        THRESHOLDS.forEach(each -> limits.put(each, CableCheck.limit(each, snapshot)));
         evidence = new BerEvidence(snapshot.fabric(), cables);
         tail = new FecTail(snapshot, cables);
         rawPeers = new Peers(

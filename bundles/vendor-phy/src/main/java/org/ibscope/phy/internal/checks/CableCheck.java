@@ -115,13 +115,12 @@ abstract class CableCheck implements Check {
         Stream.concat(fabric.links().stream().map(Link::ends), looseEnds(fabric, cables))
                 .forEach(ports -> {
                     // In serve, a link may have come or gone since it was read. Without PortInfo that is not known.
-                    List<CableEnd> ends = ports.stream()
-                            .flatMap(port -> cables
-                                    .at(port)
-                                    .filter(end -> port.info() == null || end.wasUp() == port.hasLink())
-                                    .map(CableEnd::unpacked)
-                                    .stream())
-                            .toList();
+                    List<CableEnd> ends = new ArrayList<>(ports.size());
+                    for (Port port : ports) {
+                        cables.at(port)
+                                .filter(end -> port.info() == null || end.wasUp() == port.hasLink())
+                                .ifPresent(end -> ends.add(end.unpacked()));
+                    }
                     List<Symptom> symptoms = new ArrayList<>();
                     for (int i = 0; i < ends.size(); i++) {
                         symptoms.addAll(judge.at(

@@ -5,9 +5,9 @@ import java.util.Collections;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
@@ -85,11 +85,14 @@ final class OpticsJudge implements CableCheck.Judge {
                         Severity.INFO, labels.name(end.id()) + " is down for " + reason, OpticsEvidence.ASK_FIRMWARE)));
         for (Sensor sensor : Sensor.values()) {
             // A port that is down may have its lasers off, and gets no light from a host that is off.
-            if (sensor.isPerLane() ? end.wasUp() : !isReportedAtTwin(end, sensor)) {
-                faults(end, far, sensor).stream()
-                        .collect(Collectors.groupingBy(
-                                fault -> advice(fault, end, far), LinkedHashMap::new, Collectors.toList()))
-                        .forEach((advice, alike) -> symptoms.add(symptom(end, alike, advice)));
+            List<Fault> faults = sensor.isPerLane() && !end.wasUp() ? List.of() : faults(end, far, sensor);
+            if (!faults.isEmpty() && (sensor.isPerLane() || !isReportedAtTwin(end, sensor))) {
+                Map<String, List<Fault>> byAdvice = new LinkedHashMap<>();
+                for (Fault fault : faults) {
+                    byAdvice.computeIfAbsent(advice(fault, end, far), unused -> new ArrayList<>())
+                            .add(fault);
+                }
+                byAdvice.forEach((advice, alike) -> symptoms.add(symptom(end, alike, advice)));
             }
         }
         return symptoms;
@@ -117,6 +120,12 @@ final class OpticsJudge implements CableCheck.Judge {
 
     private List<Fault> faults(CableEnd end, Optional<CableEnd> far, Sensor sensor) {
         List<Double> all = end.values(sensor);
+        if (all.isEmpty()) {
+            return List.of();
+        }
+        List<Double> sent = sensor == Sensor.RX_POWER
+                ? far.map(other -> other.values(Sensor.TX_POWER)).orElse(List.of())
+                : List.of();
         List<Double> values = sensor.isPerLane() ? all.subList(0, Math.min(all.size(), lanesInUse(end, far))) : all;
         ModuleInfo.Limits limits =
                 end.module().flatMap(module -> module.limits(sensor)).orElse(null);
@@ -133,13 +142,7 @@ final class OpticsJudge implements CableCheck.Judge {
                         Severity.ERROR,
                         "the module's limit is " + sensor.digits(isLow ? limits.low() : limits.high())));
             } else if (sensor == Sensor.RX_POWER || sensor == Sensor.TX_POWER) {
-                Optional<String> dimmer = dimmerThan(
-                        values,
-                        lane,
-                        sensor == Sensor.RX_POWER
-                                ? far.map(other -> other.values(Sensor.TX_POWER))
-                                        .orElse(List.of())
-                                : List.of());
+                Optional<String> dimmer = dimmerThan(values, lane, sent);
                 if (dimmer.isPresent()) {
                     faults.add(new Fault(sensor, lane, value, true, Severity.WARNING, dimmer.get()));
                 }

@@ -23,6 +23,7 @@ import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.mad.Guid;
 import org.ibscope.phy.internal.registers.BitErrors;
+import org.ibscope.phy.internal.registers.Register;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
 import org.osgi.service.component.annotations.Component;
@@ -189,7 +190,11 @@ public final class CableCollector implements Collector {
     public Snapshot restore(Snapshot snapshot, JsonInput saved) {
         SavedRegisters.requireKnown(saved);
         Map<PortId, CableEnd> ends = new HashMap<>();
-        saved.get("ports").items().map(CableEnd::restore).forEach(end -> ends.put(end.id(), end));
+        Map<Register<?>, RegisterValues.Restored> latest = new HashMap<>();
+        saved.get("ports")
+                .items()
+                .map(port -> CableEnd.restore(port, snapshot.fabric(), latest))
+                .forEach(end -> ends.put(end.id(), end));
         Map<Guid, List<RegisterValues>> read = ends.values().stream()
                 .collect(Collectors.groupingBy(
                         end -> end.id().node(), Collectors.mapping(CableEnd::registers, Collectors.toList())));

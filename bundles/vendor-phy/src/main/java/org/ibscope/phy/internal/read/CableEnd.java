@@ -2,8 +2,11 @@ package org.ibscope.phy.internal.read;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.phy.internal.registers.BerKind;
@@ -14,6 +17,7 @@ import org.ibscope.phy.internal.registers.FecMode;
 import org.ibscope.phy.internal.registers.LaneMap;
 import org.ibscope.phy.internal.registers.LinkStatus;
 import org.ibscope.phy.internal.registers.ModuleInfo;
+import org.ibscope.phy.internal.registers.Register;
 import org.ibscope.phy.internal.registers.Sensor;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
@@ -96,6 +100,9 @@ public record CableEnd(
 
     /** In each window, the shortest first. */
     public List<ErrorRate> growth(BerKind kind) {
+        if (earlier.isEmpty()) {
+            return List.of();
+        }
         return earlier.stream()
                 .flatMap(start ->
                         total(kind, start).flatMap(before -> total(kind).flatMap(now -> now.since(before))).stream())
@@ -126,6 +133,9 @@ public record CableEnd(
 
     /** The same, quick to ask. What serve keeps is packed. */
     public CableEnd unpacked() {
+        if (earlier.isEmpty()) {
+            return with(registers.unpacked(), earlier);
+        }
         return with(
                 registers.unpacked(),
                 earlier.stream().map(RegisterValues::unpacked).toList());
@@ -150,13 +160,18 @@ public record CableEnd(
                 .put("earlier", earlier.stream().map(RegisterValues::saved));
     }
 
-    static CableEnd restore(JsonInput saved) {
+    static CableEnd restore(JsonInput saved, Fabric fabric, Map<Register<?>, RegisterValues.Restored> latest) {
+        PortId id = Saved.portId(saved);
+        Port known = fabric.port(id);
         return new CableEnd(
-                Saved.portId(saved),
+                known == null ? id : known.id(),
                 saved.get("up").flag(),
                 Text.printable(saved.get("label").text()),
                 saved.get("symbolErrors").flag(),
-                RegisterValues.restore(saved.get("registers")),
-                saved.get("earlier").items().map(RegisterValues::restore).toList());
+                RegisterValues.restore(saved.get("registers"), latest),
+                List.copyOf(saved.get("earlier")
+                        .items()
+                        .map(RegisterValues::restore)
+                        .toList()));
     }
 }

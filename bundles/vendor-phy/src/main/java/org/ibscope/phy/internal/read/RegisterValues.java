@@ -4,6 +4,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -27,6 +28,8 @@ public final class RegisterValues {
     /** Stands for the bytes of a refused register in a file. */
     private static final String REFUSED = "-";
 
+    private static final byte[] NOT_PACKED = {};
+
     private final List<Data<?>> values;
 
     /** In place of the values: for each its place in the list of registers, and then its bytes, eight at a time behind a mask of those that are not zero. */
@@ -36,7 +39,7 @@ public final class RegisterValues {
     private int refused;
 
     RegisterValues() {
-        this(new ArrayList<>(), new byte[0], 0);
+        this(new ArrayList<>(0), NOT_PACKED, 0);
     }
 
     private RegisterValues(List<Data<?>> values, byte[] packed, int refused) {
@@ -68,7 +71,7 @@ public final class RegisterValues {
     }
 
     RegisterValues unpacked() {
-        return packed.length == 0 ? this : new RegisterValues(values(), new byte[0], refused);
+        return packed.length == 0 ? this : new RegisterValues(values(), NOT_PACKED, refused);
     }
 
     private List<Data<?>> values() {
@@ -120,7 +123,9 @@ public final class RegisterValues {
     }
 
     public <T> Optional<T> get(Register<T> register) {
-        for (Data<?> value : values()) {
+        List<Data<?>> all = values();
+        for (int i = 0; i < all.size(); i++) {
+            Data<?> value = all.get(i);
             if (value.layout().equals(register.layout())) {
                 return Optional.of(meaning(register, value));
             }
@@ -175,21 +180,44 @@ public final class RegisterValues {
                 read, Registers.ALL.stream().filter(this::isRefused).map(register -> register + "=" + REFUSED));
     }
 
-    /** A register that only a later release knows is ignored. */
     static RegisterValues restore(JsonInput saved) {
+        return restore(saved, new HashMap<>());
+    }
+
+    /** A register as a file has it, and as it was read. */
+    record Restored(String text, Data<?> value) {}
+
+    /**
+     * A register that only a later release knows is ignored.
+     *
+     * @param latest the last value of each register. Half of a port's are the same as at the port before, and are shared
+     */
+    static RegisterValues restore(JsonInput saved, Map<Register<?>, Restored> latest) {
         RegisterValues restored = new RegisterValues();
         saved.items().forEach(item -> {
-            String[] parts = item.text().split("=", 2);
-            Register<?> register = BY_NAME.get(parts[0]);
-            if (parts.length < 2) {
+            String text = item.text();
+            int sign = text.indexOf('=');
+            if (sign < 0) {
                 throw item.problem("expected a register's name and bytes");
             }
-            if (register != null && parts[1].equals(REFUSED)) {
+            Register<?> register = BY_NAME.get(text.substring(0, sign));
+            String encoded = text.substring(sign + 1);
+            if (register != null && encoded.equals(REFUSED)) {
                 restored.refuse(register);
             } else if (register != null) {
-                byte[] bytes = item.here(() -> Base64.getDecoder().decode(parts[1]));
-                restored.add(register.layout()
-                        .decode(Arrays.copyOf(bytes, register.layout().size()), 0));
+                Restored last = latest.get(register);
+                if (last == null || !last.text.equals(text)) {
+                    byte[] bytes = item.here(() -> Base64.getDecoder().decode(encoded));
+                    last = new Restored(
+                            text,
+                            register.layout()
+                                    .decode(
+                                            Arrays.copyOf(
+                                                    bytes, register.layout().size()),
+                                            0));
+                    latest.put(register, last);
+                }
+                restored.add(last.value);
             }
         });
         return restored;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Random;
 import net.jqwik.api.ForAll;
@@ -36,7 +37,9 @@ class SavedRegistersTest {
         CableEnd end = new CableEnd(
                 new PortId(new Guid(1), 2), true, "1/2", random.nextBoolean(), values, List.of(values.counts()));
         CableEnd opened = CableEnd.restore(
-                JsonInput.parse(Path.of("saved.json"), end.saved().line()));
+                JsonInput.parse(Path.of("saved.json"), end.saved().line()),
+                new FabricBuilder().build(),
+                new HashMap<>());
         Registers.ALL.forEach(
                 register -> assertThat(opened.registers().get(register)).isEqualTo(values.get(register)));
         Registers.ALL.forEach(
