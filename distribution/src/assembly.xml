@@ -15,6 +15,7 @@
         <include>bin/*</include>
         <include>compat/*</include>
         <include>share/kubernetes/ibscope-npd</include>
+        <include>share/site-test</include>
         <include>share/slurm/ibscope-health</include>
       </includes>
       <fileMode>0755</fileMode>
@@ -31,6 +32,7 @@
       </includes>
       <excludes>
         <exclude>share/kubernetes/ibscope-npd</exclude>
+        <exclude>share/site-test</exclude>
         <exclude>share/slurm/ibscope-health</exclude>
       </excludes>
       <fileMode>0644</fileMode>

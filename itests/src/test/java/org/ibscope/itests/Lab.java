@@ -178,6 +178,11 @@ final class Lab implements AutoCloseable {
         return iblab(environment, Stream.concat(Stream.of("run", Outcome.IBSCOPE), Arrays.stream(arguments)));
     }
 
+    /** Runs any program on the lab. */
+    Outcome run(Map<String, String> environment, List<?> command) {
+        return iblab(environment, Stream.concat(Stream.of("run"), command.stream()));
+    }
+
     private static Outcome iblab(Map<String, String> environment, Stream<?> arguments) {
         require();
         Map<String, String> all = new HashMap<>(ENVIRONMENT);
