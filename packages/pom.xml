@@ -12,6 +12,9 @@
   <description>The .deb and the .rpm</description>
   <properties>
     <built>${project.basedir}/../distribution/target/ibscope</built>
+    <!-- The native client is compiled for the machine that builds. The profiles have the names that differ from Java's. -->
+    <deb.arch>${os.arch}</deb.arch>
+    <rpm.arch>${os.arch}</rpm.arch>
   </properties>
   <dependencies>
     <dependency>
@@ -22,6 +25,39 @@
   </dependencies>
   <profiles>
     <profile>
+      <id>amd64</id>
+      <activation>
+        <os>
+          <arch>amd64</arch>
+        </os>
+      </activation>
+      <properties>
+        <rpm.arch>x86_64</rpm.arch>
+      </properties>
+    </profile>
+    <profile>
+      <id>aarch64</id>
+      <activation>
+        <os>
+          <arch>aarch64</arch>
+        </os>
+      </activation>
+      <properties>
+        <deb.arch>arm64</deb.arch>
+      </properties>
+    </profile>
+    <profile>
+      <id>ppc64le</id>
+      <activation>
+        <os>
+          <arch>ppc64le</arch>
+        </os>
+      </activation>
+      <properties>
+        <deb.arch>ppc64el</deb.arch>
+      </properties>
+    </profile>
+    <profile>
       <id>release</id>
       <activation>
         <property>
@@ -30,7 +66,6 @@
       </activation>
       <build>
         <plugins>
-          <!-- Both are for any architecture: where the native client does not fit, the Java one is used. -->
           <plugin>
             <groupId>org.vafer</groupId>
             <artifactId>jdeb</artifactId>
@@ -45,7 +80,7 @@
                   <skipPOMs>false</skipPOMs>
                   <attach>false</attach>
                   <controlDir>${project.basedir}/src/control</controlDir>
-                  <deb>${project.build.directory}/ibscope_${project.version}_all.deb</deb>
+                  <deb>${project.build.directory}/ibscope_${project.version}_${deb.arch}.deb</deb>
                   <dataSet>
                     <data>
                       <type>archive</type>
@@ -81,15 +116,6 @@
                       <mapper>
                         <type>perm</type>
                         <prefix>/usr/lib/systemd/system</prefix>
-                        <filemode>644</filemode>
-                      </mapper>
-                    </data>
-                    <data>
-                      <type>file</type>
-                      <src>${built}/share/systemd/serve.conf</src>
-                      <mapper>
-                        <type>perm</type>
-                        <prefix>/etc/ibscope</prefix>
                         <filemode>644</filemode>
                       </mapper>
                     </data>
@@ -131,6 +157,7 @@
                 </goals>
                 <configuration>
                   <packageName>ibscope</packageName>
+                  <architecture>${rpm.arch}</architecture>
                   <attach>false</attach>
                   <evalHostname>false</evalHostname>
                   <skipSigning>true</skipSigning>
@@ -182,6 +209,12 @@
                         <rule>
                           <when>
                             <suffix>/kubernetes/ibscope-npd</suffix>
+                          </when>
+                          <mode>0755</mode>
+                        </rule>
+                        <rule>
+                          <when>
+                            <suffix>/share/site-test</suffix>
                           </when>
                           <mode>0755</mode>
                         </rule>
