@@ -68,7 +68,8 @@ class SiteTestIT {
                 .as("the register's own method, which is 2 for a write")
                 .containsOnly("01");
         assertThat(sets.stream().filter(line -> line[5].equals("0050")).map(line -> line[6]))
-                .as("what mstlink writes on opening any device: the lab's mailbox, its control word, and a word for each chip")
+                .as(
+                        "what mstlink writes on opening any device: the lab's mailbox, its control word, and a word for each chip")
                 .isSubsetOf("21000", "113fc", "a0152f8", "e0174e0");
     }
 
