@@ -12,7 +12,17 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A Markdown file of the manual. docs/testing.md describes the comments that may stand before a block of code. */
+/**
+ * A Markdown file of the manual. {@link ManualIT} runs each command in its blocks of code that needs no fabric. The lines
+ * after "$ COMMAND" must be in that command's output, in order, and "..." stands for any text or any lines. An HTML
+ * comment just before a block changes how it is tested:
+ *
+ * <ul>
+ *   <li>"Sample of: COMMAND": the block's output comes from this command, which the reader need not see.
+ *   <li>"Numbers vary.": numbers are not compared, except those of ports and those in names.
+ *   <li>"File: NAME": the block is saved under this name, for the page's later commands.
+ * </ul>
+ */
 record ManualPage(Path file, String text) {
     /** Its comments, and then either a fenced block or an indented one. */
     private static final Pattern BLOCK = Pattern.compile(

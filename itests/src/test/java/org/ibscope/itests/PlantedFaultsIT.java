@@ -17,7 +17,12 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
-/** The trial of explain --log and --pairs that docs/testing.md reports. */
+/**
+ * The trial of explain --log and --pairs that docs/testing.md reports. Half of the faults are logs, with no history, of a
+ * dead host cable or leaf: a host has 2 to 4 partners, and each error is logged with a chance of 70%. Half are the planned
+ * pairs, slowed by 20% or more at a host cable, a leaf or, under static routes, an uplink. A tie counts as wrong. Nothing
+ * was tuned on this seed.
+ */
 class PlantedFaultsIT {
     private static final List<RailPod> PODS =
             List.of(new RailPod(2, 4, 2), new RailPod(2, 4, 8), new RailPod(3, 4, 4), new RailPod(4, 8, 2));
