@@ -1,7 +1,11 @@
 package org.ibscope.report.internal;
 
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiConsumer;
+import java.util.stream.Stream;
 import org.ibscope.fabric.PortId;
 import org.ibscope.util.TimeRange;
 
@@ -21,6 +25,39 @@ record Cable(PortId a, PortId b, Map<Double, Spans> upAt, Spans up, Spans unseen
         List<PortId> ends() {
             return List.of(a, b);
         }
+    }
+
+    /** An XDR cable is up while any of its planes is, at the sum of their rates. Any other cable has one link. */
+    static Cable of(PortId a, PortId b, List<Cable> links) {
+        Map<Double, Spans> upAt = links.get(0).upAt;
+        Spans up = links.get(0).up;
+        for (Cable plane : links.subList(1, links.size())) {
+            Map<Double, Spans> sums = new HashMap<>();
+            BiConsumer<Double, Spans> add = (rate, time) -> {
+                if (!time.isEmpty()) {
+                    sums.merge(rate, time, (one, other) -> Spans.union(Stream.of(one, other)));
+                }
+            };
+            Spans earlier = up;
+            plane.upAt.forEach((rate, time) -> add.accept(rate, time.minus(earlier)));
+            upAt.forEach((rate, time) -> {
+                add.accept(rate, time.minus(plane.up));
+                plane.upAt.forEach((more, also) -> add.accept(rate + more, time.within(also)));
+            });
+            upAt = sums;
+            up = Spans.union(Stream.of(up, plane.up));
+        }
+        List<Break> breaks = new ArrayList<>();
+        for (Break each : links.get(0).breaks) {
+            Spans down = each.down.minus(up);
+            if (!down.isEmpty()) {
+                Spans.of(each.time).minus(up).ranges().stream()
+                        .filter(time -> !down.within(Spans.of(time)).isEmpty())
+                        .forEach(time -> breaks.add(new Break(a, b, time, down.within(Spans.of(time)), each.isSilent)));
+            }
+        }
+        return new Cable(
+                a, b, upAt, up, Spans.union(links.stream().map(Cable::unseen)).minus(up), breaks);
     }
 
     List<PortId> ends() {

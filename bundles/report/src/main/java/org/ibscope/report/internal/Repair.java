@@ -40,7 +40,8 @@ record Repair(
             List<Event> events, Serials serials, List<Recording.RecordedFinding> findings, Timeline timeline) {
         List<Repair> repairs = isolations(events, timeline);
         for (Serials.Swap swap : serials.swaps) {
-            int known = last(repairs, repair -> repair.ends.contains(swap.port()) && repair.covers(swap.time()));
+            int known = last(
+                    repairs, repair -> repair.ends.contains(timeline.whole(swap.port())) && repair.covers(swap.time()));
             if (known >= 0) {
                 Repair own = repairs.get(known);
                 repairs.set(
@@ -52,7 +53,7 @@ record Repair(
         }
         return repairs.stream()
                 .filter(repair -> repair.until == null || !repair.until.isBefore(timeline.range.since()))
-                .map(repair -> repair.withFault(findings))
+                .map(repair -> repair.withFault(findings, timeline))
                 .sorted(Comparator.comparing(Repair::began))
                 .toList();
     }
@@ -60,7 +61,8 @@ record Repair(
     private static List<Repair> isolations(List<Event> events, Timeline timeline) {
         List<Repair> repairs = new ArrayList<>();
         for (Event event : events) {
-            List<PortId> ports = event.ports().stream().map(Event.Place::id).toList();
+            List<PortId> ports =
+                    timeline.whole(event.ports().stream().map(Event.Place::id).toList());
             int at = last(repairs, repair -> !Collections.disjoint(repair.ends, ports));
             Repair last = at < 0 ? null : repairs.get(at);
             if (last == null || last.until != null) {
@@ -129,7 +131,7 @@ record Repair(
     }
 
     /** Only a finding about this cable alone counts, which lasted until it was taken out. */
-    private Repair withFault(List<Recording.RecordedFinding> findings) {
+    private Repair withFault(List<Recording.RecordedFinding> findings, Timeline timeline) {
         return new Repair(
                 ends,
                 since,
@@ -139,7 +141,8 @@ record Repair(
                 swap,
                 findings.stream()
                         .filter(each -> !each.finding().ports().isEmpty()
-                                && ends.containsAll(each.finding().ports()))
+                                && ends.containsAll(
+                                        timeline.whole(each.finding().ports())))
                         .map(Recording.RecordedFinding::time)
                         .filter(time ->
                                 time.since().isBefore(began()) && !time.until().isBefore(began().minus(READ_WITHIN)))

@@ -81,7 +81,7 @@ final class Signals {
         List<Trend.Stretch> stretches = Trend.stretches(samples);
         stretches.stream().mapToDouble(Trend.Stretch::mean).average().ifPresent(mean -> {
             if (mean > signal.limit && signal != Signal.LIGHT) {
-                highBer.merge(curve.port(), mean, Math::max);
+                highBer.merge(timeline.whole(curve.port()), mean, Math::max);
             }
         });
         // Another cable's readings say nothing of this one.
@@ -95,7 +95,7 @@ final class Signals {
             Trend.of(signal, own)
                     .ifPresent(trend -> found.merge(
                             List.of(cable.ends(), signal == Signal.LIGHT),
-                            new Worsening(cable, curve.port(), curve.series(), trend),
+                            new Worsening(cable, timeline.whole(curve.port()), curve.series(), trend),
                             (one, other) -> other.trend.growth() > one.trend.growth() ? other : one));
         }
     }

@@ -58,7 +58,7 @@ final class TierUse {
                 Comparator.comparingInt((Step step) -> step.from + step.to).thenComparingInt(Step::from));
         Set<String> wanted = Set.of(Recording.Series.SENT, Recording.Series.WAITS);
         recording.curves(series -> wanted.contains(series.quantity()), curve -> {
-            for (Cable cable : timeline.at(curve.port())) {
+            for (Cable cable : timeline.linksAt(curve.port())) {
                 // A node that has been replaced was in the tier of the one that has its place.
                 Port near = fabric.port(curve.port()),
                         far = fabric.port(cable.a().equals(curve.port()) ? cable.b() : cable.a());
@@ -66,7 +66,7 @@ final class TierUse {
                 Port to = from == null ? null : from.peer();
                 if (from != null && to != null) {
                     uses.computeIfAbsent(new Step(tier.apply(from), tier.apply(to)), TierUse::new)
-                            .add(curve, cable);
+                            .add(timeline.whole(curve.port()), curve, cable);
                 }
             }
         });
@@ -74,8 +74,8 @@ final class TierUse {
     }
 
     /** A sample counts for as long as the link was seen up in it. */
-    private void add(Recording.Curve curve, Cable cable) {
-        Sums sums = ports.computeIfAbsent(curve.port(), unused -> new Sums());
+    private void add(PortId port, Recording.Curve curve, Cable cable) {
+        Sums sums = ports.computeIfAbsent(port, unused -> new Sums());
         boolean isWaits = curve.series().quantity().equals(Recording.Series.WAITS);
         for (Recording.Sample sample : curve.samples()) {
             double seconds = 0, capacity = 0, fastest = 0;

@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -16,8 +17,10 @@ import java.util.TreeSet;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Node;
+import org.ibscope.fabric.Planes;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.mad.LinkRate;
@@ -32,7 +35,7 @@ final class Timeline {
     /** A link that had been down this long when the report begins, and that stays down, was taken away for good. */
     private static final Duration REMOVED = Duration.ofDays(7);
     /** If more of the links vanish at once, serve's own switch may be the one that was cut off. */
-    private static final double MOST_LINKS = 0.8;
+    static final double MOST_LINKS = 0.8;
 
     final TimeRange range;
     /** The time in which serve saw the subnet. */
@@ -44,7 +47,12 @@ final class Timeline {
 
     final List<Cable> cables = new ArrayList<>();
     /** The links that count as taken away. */
-    final List<List<PortId>> removed = new ArrayList<>();
+    final Set<List<PortId>> removed = new LinkedHashSet<>();
+
+    private final Planes planes;
+    private final ShortBreaks shortBreaks;
+    /** Each XDR plane by itself. */
+    private final Map<PortId, List<Cable>> linksByPort = new HashMap<>();
 
     private final Map<PortId, List<Recording.BlindSpot>> spots;
     private final Map<PortId, List<Cable>> byPort = new HashMap<>();
@@ -52,10 +60,14 @@ final class Timeline {
 
     Timeline(Recording recording) {
         range = recording.range();
-        nodes = recording.allNodes();
+        planes = Planes.of(recording.fabric());
+        nodes = withoutChipNumbers(recording.allNodes(), planes);
+        shortBreaks = new ShortBreaks(recording);
         List<Recording.UpPeriod> periods = recording.allUpPeriods().stream()
                 .filter(period ->
                         !HostName.isAggregationNode(node(period.a())) && !HostName.isAggregationNode(node(period.b())))
+                .filter(period -> period.a().node().equals(period.b().node())
+                        || !whole(period.a()).node().equals(whole(period.b()).node()))
                 .toList();
         periods.forEach(period -> ends(period)
                 .forEach(end ->
@@ -70,7 +82,46 @@ final class Timeline {
                 .collect(Collectors.groupingBy(
                         period -> Set.copyOf(ends(period)), LinkedHashMap::new, Collectors.toList()))
                 .values()
+                .stream()
+                .flatMap(own -> link(own).stream())
+                .collect(Collectors.groupingBy(
+                        link -> Set.copyOf(whole(link.ends())), LinkedHashMap::new, Collectors.toList()))
+                .values()
                 .forEach(this::add);
+    }
+
+    private static Fabric withoutChipNumbers(Fabric nodes, Planes planes) {
+        if (!planes.any()) {
+            return nodes;
+        }
+        FabricBuilder named = new FabricBuilder();
+        nodes.nodes()
+                .forEach(node -> named.node(node.guid(), node.type(), node.portCount())
+                        .description(Objects.requireNonNullElse(planes.merged().node(node.guid()), node)
+                                .description()));
+        return named.build();
+    }
+
+    /** Takes the planes of one cable, or its only link. */
+    private void add(List<Cable> links) {
+        Cable cable = Cable.of(whole(links.get(0).a()), whole(links.get(0).b()), links);
+        cables.add(cable);
+        cable.ends()
+                .forEach(end ->
+                        byPort.computeIfAbsent(end, unused -> new ArrayList<>()).add(cable));
+        links.forEach(link -> link.ends()
+                .forEach(end -> linksByPort
+                        .computeIfAbsent(end, unused -> new ArrayList<>())
+                        .add(link)));
+    }
+
+    /** The port that an XDR plane is part of. Any other port is its own whole. */
+    PortId whole(PortId port) {
+        return planes.whole(port);
+    }
+
+    List<PortId> whole(List<PortId> ports) {
+        return ports.stream().map(this::whole).distinct().toList();
     }
 
     /** Because of a silent node, or else because serve could not read. */
@@ -140,17 +191,25 @@ final class Timeline {
     }
 
     /** Takes all periods of one pair of ports. */
-    private void add(List<Recording.UpPeriod> periods) {
+    private Optional<Cable> link(List<Recording.UpPeriod> periods) {
         PortId a = periods.get(0).a(), b = periods.get(0).b();
         Spans unseen = outOfSight(List.of(a, b), false)
                 .within(recorded)
                 .within(Spans.of(periods.stream().map(Timeline::time)));
         Spans seen = recorded.minus(unseen);
+        Spans scannedUp = Spans.union(
+                periods.stream().map(period -> Spans.of(time(period)).minus(silent(period))));
+        List<Cable.Break> breaks =
+                new ArrayList<>(shortBreaks.of(a, b, Spans.of(range).minus(scannedUp), seen));
+        Spans betweenScans = Spans.of(breaks.stream().map(Cable.Break::time));
         Map<Double, Spans> upAt = new HashMap<>();
-        List<Cable.Break> breaks = new ArrayList<>();
         for (Recording.UpPeriod period : periods) {
             Spans silent = silent(period),
-                    up = Spans.of(time(period)).minus(silent).within(seen);
+                    up =
+                            Spans.of(time(period))
+                                    .minus(silent)
+                                    .minus(betweenScans)
+                                    .within(seen);
             LinkRate rate = period.rate();
             if (!up.isEmpty()) {
                 upAt.merge(
@@ -164,20 +223,16 @@ final class Timeline {
             downAfter(period).ifPresent(time -> {
                 if (time.until().equals(TimeRange.NO_END)
                         && time.since().isBefore(range.since().minus(REMOVED))) {
-                    removed.add(List.of(a, b));
+                    removed.add(whole(List.of(a, b)));
                 } else {
                     breaks.add(new Cable.Break(a, b, time, Spans.of(time).within(seen), false));
                 }
             });
         }
         breaks.removeIf(each -> each.down().isEmpty());
-        if (!upAt.isEmpty() || !breaks.isEmpty() || !unseen.isEmpty()) {
-            Cable cable = new Cable(a, b, upAt, Spans.union(upAt.values().stream()), unseen, breaks);
-            cables.add(cable);
-            cable.ends()
-                    .forEach(end -> byPort.computeIfAbsent(end, unused -> new ArrayList<>())
-                            .add(cable));
-        }
+        return upAt.isEmpty() && breaks.isEmpty() && unseen.isEmpty()
+                ? Optional.empty()
+                : Optional.of(new Cable(a, b, upAt, Spans.union(upAt.values().stream()), unseen, breaks));
     }
 
     Node node(PortId port) {
@@ -186,7 +241,12 @@ final class Timeline {
 
     /** The cables that a port has had, oldest first. */
     List<Cable> at(PortId port) {
-        return byPort.getOrDefault(port, List.of());
+        return byPort.getOrDefault(whole(port), List.of());
+    }
+
+    /** The same, but for an XDR plane only that plane. */
+    List<Cable> linksAt(PortId port) {
+        return linksByPort.getOrDefault(port, List.of());
     }
 
     Optional<Cable> latestAt(PortId port) {

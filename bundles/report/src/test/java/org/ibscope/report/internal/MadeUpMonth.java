@@ -48,7 +48,7 @@ final class MadeUpMonth {
             LIGHT = Quantity.gauge("lowest_rx_power", "dbm", "help");
     private static final Guid NEW_ADAPTER = new Guid(0x9999);
 
-    private record Sweep(Snapshot snapshot, List<OpenFinding> open, Optional<Path> folder, long scans, Instant ended)
+    record Sweep(Snapshot snapshot, List<OpenFinding> open, Optional<Path> folder, long scans, Instant ended)
             implements SweepResult {
         @Override
         public Map<String, List<Finding>> findings() {
