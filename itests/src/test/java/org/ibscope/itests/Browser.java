@@ -192,6 +192,8 @@ final class Browser implements AutoCloseable {
 
     /** Prints the page, and counts the sheets. */
     long printedSheets() {
+        // An earlier test may have left the style for the screen forced on.
+        useMedium("");
         String pdf = new String(
                 Base64.getDecoder().decode(driver.print(new PrintOptions()).getContent()), ISO_8859_1);
         return Pattern.compile("/Type /Page\\b").matcher(pdf).results().count();

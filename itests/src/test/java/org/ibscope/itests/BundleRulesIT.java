@@ -66,7 +66,7 @@ class BundleRulesIT {
             Map.entry("transport-replay", Set.of()),
             Map.entry("support", Set.of("fabric-model", "subnet", "discovery", "health", "transport-replay")),
             Map.entry("node-check", Set.of("fabric-model", "pma")),
-            Map.entry("report-page", Set.of("fabric-model", "health")),
+            Map.entry("report-page", Set.of("fabric-model", "pma", "counters", "health")),
             Map.entry(
                     "monitor",
                     Set.of("fabric-model", "subnet", "discovery", "pma", "counters", "health", "report-page")));

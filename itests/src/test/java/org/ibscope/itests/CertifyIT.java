@@ -10,10 +10,10 @@ import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
-/** certify on the example pod, and the pages that people take to the racks. */
+/** certify on the example pod. PageTablesIT looks at its page. */
 class CertifyIT {
     private static final Path EXAMPLES = Outcome.HOME.resolve("share/examples");
-    private static final Path POD = EXAMPLES.resolve("pod.topo"),
+    static final Path POD = EXAMPLES.resolve("pod.topo"),
             FAULTS = EXAMPLES.resolve("pod.faults"),
             PLAN = EXAMPLES.resolve("pod-plan.csv");
 
@@ -95,48 +95,6 @@ class CertifyIT {
                         .out())
                 .as("a missing cable fails a run with no plan too")
                 .contains("0 fail", "1 other fault");
-    }
-
-    @Test
-    void theSignOffAndTheWorkOrderFitAPhoneAndPrint() {
-        Path page = folder.resolve("certificate.html"), order = folder.resolve("order.html");
-        InProcess.ibscope(
-                        "--sim", POD, "--faults", FAULTS, "certify", "--plan", PLAN, "--window", "0.1", "--html", page)
-                .expect(1);
-        InProcess.ibscope(
-                        "--sim",
-                        POD,
-                        "--faults",
-                        FAULTS,
-                        "check",
-                        "--plan",
-                        PLAN,
-                        "--skip",
-                        "fans",
-                        "--work-order",
-                        order)
-                .expect(1);
-        String overflow = "return document.documentElement.scrollWidth - document.documentElement.clientWidth";
-        try (Browser browser = new Browser()) {
-            browser.open(page.toUri());
-            assertThat(browser.texts("#verdict").get(0)).contains("FAIL", "256 cables");
-            assertThat(browser.texts("#criteria").get(0)).contains("pod-plan.csv", "symbol-ber=5E-15");
-            assertThat(browser.texts("tr.cable"))
-                    .hasSize(256)
-                    .first()
-                    .asString()
-                    .contains("fail", "C005", "SIM10012001");
-            assertThat(browser.texts("#signatures").get(0)).contains("Accepted by");
-            assertThat(browser.printedSheets()).isBetween(2L, 12L);
-            browser.resize(360, 740);
-            assertThat(browser.run(overflow).asInt()).isZero();
-
-            browser.open(order.toUri());
-            assertThat(browser.texts("p").get(0))
-                    .contains("a simulation of pod.topo", "The whole fabric", "Checks left out: fans", "pod-plan.csv");
-            assertThat(browser.run(overflow).asInt()).isZero();
-            assertThat(browser.complaints()).isEmpty();
-        }
     }
 
     @Test

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
 import java.net.URI;
+import java.nio.file.Path;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +19,7 @@ import org.junit.jupiter.api.Order;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** The service's page while the data changes under it. The last three tests spoil the service for the others. */
+/** The service's page while the data changes under it. The last four tests spoil the service for the others. */
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class LivePageIT extends PageFixture {
     private static final String ENDS = "#plot h3";
@@ -84,6 +85,16 @@ class LivePageIT extends PageFixture {
         simulate("heat", "spine02", 71);
         browser.await(".ib-rows tbody tr:first-child", "71 °C");
         assertThat(browser.texts(".ib-rows td:first-child")).startsWith("spine02");
+
+        browser.run("dispatchEvent(new Event('beforeprint'))");
+        browser.useMedium("print");
+        try {
+            assertThat(browser.texts(".ib-caption").get(0)).containsPattern("\\d:\\d\\d [A-Z]+");
+            assertThat(browser.texts(".ib-rows td:first-child")).contains("spine02");
+            assertThat(browser.texts(".ib-findings, #panels, footer")).isEmpty();
+        } finally {
+            browser.useMedium("screen");
+        }
     }
 
     @Test
@@ -147,7 +158,7 @@ class LivePageIT extends PageFixture {
         browser.resize(390, 800);
         choose("range", 0);
         choose("quantity", "lowest_rx_power");
-        browser.await("#plot .legend", "dBm");
+        browser.await("#plot .legend", "lowest RX power: -0.5 dBm");
         assertThat(browser.run("return document.documentElement.scrollWidth").asInt())
                 .isLessThanOrEqualTo(390);
     }
@@ -294,8 +305,43 @@ class LivePageIT extends PageFixture {
         service.await(() -> portRow(29), row -> row.contains("isolated"));
     }
 
+    /** The report bundle's own tests hold the sums of a month. */
     @Test
     @Order(Order.DEFAULT + 3)
+    void aPulledCableIsAnOutageInTheReportOnADesktopAPhoneAndPaper() {
+        Path page = folder.resolve("month.html"), socket = folder.resolve("socket");
+        simulate("pull", "leaf02", 1);
+        service.await(() -> service.text("api/v1/history/leaf02/1"), text -> text.contains("link-down"));
+        JsonNode report = service.await(
+                () -> Outcome.ibscope("--socket", socket, "report", "--since", "30d", "--json", "--html", page)
+                        .expect(0)
+                        .json(),
+                json -> json.get("outages").findValues("hosts").toString().contains("[\"node017\"]"));
+        assertThat(report.at("/subnets/0/recordedPercent").asDouble()).isStrictlyBetween(0.0, 1.0);
+        assertThat(Outcome.ibscope("--socket", socket, "report", "Nov", "2024")
+                        .expect(3)
+                        .out())
+                .contains("2024-11-01 00:00", "Nothing was recorded");
+        browser.open(page.toUri());
+        assertThat(browser.texts("h2"))
+                .containsExactly(
+                        "Availability",
+                        "Outages",
+                        "Worst cables",
+                        "Cables that are getting worse",
+                        "Repairs",
+                        "Use and congestion",
+                        "What was recorded");
+        assertThat(browser.texts("td")).anyMatch(cell -> cell.startsWith("1 host lost a link"));
+        assertThat(browser.printedSheets()).isBetween(1L, 3L);
+        browser.resize(360, 740);
+        assertThat(browser.texts("th")).isEmpty();
+        assertThat(browser.run("return document.documentElement.scrollWidth").asInt())
+                .isLessThanOrEqualTo(360);
+    }
+
+    @Test
+    @Order(Order.DEFAULT + 4)
     void aServiceThatHangsOrStopsMakesThePageStale() throws InterruptedException {
         service.signal("STOP");
         browser.await("#stale", "Stale");

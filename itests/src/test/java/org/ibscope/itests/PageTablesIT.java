@@ -1,6 +1,9 @@
 package org.ibscope.itests;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.ibscope.itests.CertifyIT.FAULTS;
+import static org.ibscope.itests.CertifyIT.PLAN;
+import static org.ibscope.itests.CertifyIT.POD;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import java.io.IOException;
@@ -185,6 +188,41 @@ class PageTablesIT extends PageFixture {
         } finally {
             browser.useMedium("screen");
         }
+    }
+
+    @Test
+    void theSignOffAndTheWorkOrderFitAPhoneAndPrint() {
+        Path page = folder.resolve("certificate.html"), order = folder.resolve("order.html");
+        InProcess.ibscope(
+                        "--sim", POD, "--faults", FAULTS, "certify", "--plan", PLAN, "--window", "0.1", "--html", page)
+                .expect(1);
+        InProcess.ibscope(
+                        "--sim",
+                        POD,
+                        "--faults",
+                        FAULTS,
+                        "check",
+                        "--plan",
+                        PLAN,
+                        "--skip",
+                        "fans",
+                        "--work-order",
+                        order)
+                .expect(1);
+        String overflow = "return document.documentElement.scrollWidth - document.documentElement.clientWidth";
+        browser.open(page.toUri());
+        assertThat(browser.texts("#verdict").get(0)).contains("FAIL", "256 cables");
+        assertThat(browser.texts("#criteria").get(0)).contains("pod-plan.csv", "symbol-ber=5E-15");
+        assertThat(browser.texts("tr.cable")).hasSize(256).first().asString().contains("fail", "C005", "SIM10012001");
+        assertThat(browser.texts("#signatures").get(0)).contains("Accepted by");
+        assertThat(browser.printedSheets()).isBetween(2L, 12L);
+        browser.resize(360, 740);
+        assertThat(browser.run(overflow).asInt()).isZero();
+
+        browser.open(order.toUri());
+        assertThat(browser.texts("p").get(0))
+                .contains("a simulation of pod.topo", "The whole fabric", "Checks left out: fans", "pod-plan.csv");
+        assertThat(browser.run(overflow).asInt()).isZero();
     }
 
     @Test

@@ -52,6 +52,15 @@ class SubnetsPageIT extends PageFixture {
             theFaultyOneComesFirstAndATabLeadsToTheOther();
             // A page that polls a service which has ended complains.
             browser.open(report("--sim", FABRIC, "check"));
+            assertThat(Outcome.run(
+                                    Map.of("IBSCOPE_STATE", folder.toString()),
+                                    Outcome.IBSCOPE,
+                                    "--sim",
+                                    FABRIC,
+                                    "report")
+                            .expect(0)
+                            .out())
+                    .contains("Subnet sim0: Hosts were available", "Subnet sim1: Hosts were available");
         }
     }
 }

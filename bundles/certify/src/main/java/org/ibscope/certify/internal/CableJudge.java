@@ -236,8 +236,8 @@ final class CableJudge {
     private static Optional<Reason> placement(Sheet sheet) {
         return switch (sheet.cable.place()) {
             case AS_PLANNED -> Optional.empty();
-            case NOT_PLANNED -> Optional.of(Reason.remark("", "it is not in the plan"));
-            case MISPLACED -> Optional.of(Reason.remark("", "it is not where the plan has it"));
+            case NOT_PLANNED -> Optional.of(Reason.remark("", "not in the plan"));
+            case MISPLACED -> Optional.of(Reason.remark("", "not where the plan has it"));
             case MISSING ->
                 Optional.of(Reason.fault(
                                 "it is planned, and has no link",

@@ -60,7 +60,7 @@ function inReadingOrder(quantities) {
   return d3.sort(quantities, group, (quantity) => (quantity.isBer ? quantity.tolerance : 0));
 }
 
-/** Loads anew when asked, but spends at most a tenth of the time on it. Without `load` it does nothing. */
+/** Loads anew when asked, but on a large fabric spends at most a tenth of the time on it. Without `load` it does nothing. */
 function createReloader(load, onLoaded) {
   let notBefore = 0;
   return async () => {
@@ -69,7 +69,8 @@ function createReloader(load, onLoaded) {
     notBefore = Infinity;
     // The live page has a banner of its own for a service that does not answer.
     const json = await load().catch(() => null);
-    notBefore = began + (json ? 10 * (Date.now() - began) : 0);
+    // An answer that was slow only because the service was starting must not hold up the next for long.
+    notBefore = began + (json ? Math.min(10 * (Date.now() - began), json.guids.length * 10) : 0);
     if (json) onLoaded(json);
   };
 }

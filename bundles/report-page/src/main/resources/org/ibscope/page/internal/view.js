@@ -266,4 +266,16 @@ function mount(root, { caption = "", origin, loadMeasurements, onSelect = () => 
   };
 }
 
-globalThis.ibscope = { mount, amount, chooseSubnet, h, fill, link, pressable, isSelected, zonedTime };
+globalThis.ibscope = {
+  mount,
+  amount,
+  described,
+  rangeText,
+  chooseSubnet,
+  h,
+  fill,
+  link,
+  pressable,
+  isSelected,
+  zonedTime,
+};

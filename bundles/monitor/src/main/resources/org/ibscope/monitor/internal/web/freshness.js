@@ -9,6 +9,8 @@ function createFreshness(view) {
   /** The status that the data on the page belongs to. */
   let shown;
   let problem = "";
+  /** On paper, an age says nothing. */
+  let isPrinting = false;
 
   function tell() {
     const since = (time) => (Date.now() - time) / 1000;
@@ -23,11 +25,16 @@ function createFreshness(view) {
       return;
     }
     fill(banner, reason && `Stale: this page shows the fabric as of ${zonedTime(shown.swept)}. ${reason}`);
-    view.setCaption(`swept ${duration(ageThen + since(answeredAt))} ago`);
+    view.setCaption(isPrinting ? zonedTime(shown.swept) : `swept ${duration(ageThen + since(answeredAt))} ago`);
     document.title = `${reason ? "Stale: " : ""}${shown.verdict} - ibscope`;
   }
 
   setInterval(tell, 500);
+  for (const type of ["beforeprint", "afterprint"])
+    addEventListener(type, () => {
+      isPrinting = type === "beforeprint";
+      tell();
+    });
   return {
     asking: () => (askedAt = Date.now()),
     /** `error` is why the last sweep's data could not be loaded, if so. */

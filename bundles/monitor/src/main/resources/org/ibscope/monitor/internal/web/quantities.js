@@ -11,9 +11,11 @@ async function pastOf({ guid, port }, hours) {
   return { ...past, series: own(past.series), texts: own(past.texts) };
 }
 
+const quantityOf = ({ id, name, unit }) => ibscope.described({ id, title: name, kind: "gauge", unit });
+
 /** Pairs of an id and a name, which leaves out labels such as "(lane 2)". */
 const quantitiesIn = ({ series }) =>
-  series.filter(({ id }) => !TRAFFIC.includes(id)).map(({ id, name }) => [id, name.replace(/ \(.*\)$/, "")]);
+  series.filter(({ id }) => !TRAFFIC.includes(id)).map((one) => [one.id, quantityOf(one).name.replace(/ \(.*\)$/, "")]);
 
 /** Error rates span many powers of ten. Zero, which has no place among those, gets the bottom line. */
 const scaleFor = (values) => (heights) => {
@@ -42,9 +44,10 @@ function quantityCharts({ series, unrecorded, unread }, id) {
   if (!own.length) return { problem: "That was not read here in this time." };
   const holes = [...unrecorded, ...unread].map(({ since, until }) => [Date.parse(since), Date.parse(until)]);
   const spreadOf = ({ low, mean, peak }) => [low ?? mean, peak];
-  const lines = own.map(({ name, unit, samples }, index) => {
-    const words = ([low, high]) =>
-      `${low === high ? "" : `${valueText(low)} to `}${valueText(high)} ${unitName(unit)}`.trim();
+  const lines = own.map((one, index) => {
+    const [quantity, { samples }] = [quantityOf(one), one];
+    const { name } = quantity;
+    const words = ([low, high]) => ibscope.rangeText(quantity, low, high);
     const points = samples.flatMap((sample, i) => {
       const [before, from, to] = [samples[i - 1]?.until, sample.since, sample.until].map(Date.parse);
       const spread = spreadOf(sample);
@@ -60,5 +63,5 @@ function quantityCharts({ series, unrecorded, unread }, id) {
     return { name: `value${index % 4}`, points, legend };
   });
   const values = own.flatMap(({ samples }) => samples.flatMap(spreadOf));
-  return { charts: [{ lines, tick: valueText, scale: scaleFor(values) }] };
+  return { charts: [{ lines, tick: quantityOf(own[0]).text, scale: scaleFor(values) }] };
 }

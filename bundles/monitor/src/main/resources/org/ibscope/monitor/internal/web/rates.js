@@ -23,6 +23,8 @@ function createRates(view) {
     if (!shown) return;
     const isNarrow = matchMedia("screen and (max-width: 1000px)").matches;
     const width = isNarrow || shown.ends.length === 1 ? panel.clientWidth : (panel.clientWidth - 12) / 2;
+    // It is hidden while a table is printed.
+    if (width <= 0) return;
     const column = ({ end, charts, span, problem }) =>
       h(
         "div.end",

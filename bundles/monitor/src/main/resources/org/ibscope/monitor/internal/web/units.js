@@ -24,14 +24,6 @@ const byteRate = (value) =>
 const waitRate = (value) => `${plainNumber(value)} ticks/s`;
 const errorRate = (value) => `${plainNumber(value)} per second`;
 
-/** A quantity's value, without its unit. */
-const valueText = (value) =>
-  value && (Math.abs(value) < 1e-3 || Math.abs(value) >= 1e6)
-    ? value.toExponential(2).replace(/\.?0*e\+?/, "e")
-    : value.toLocaleString("en", { maximumSignificantDigits: 4 });
-const UNITS = new Map(Object.entries({ dbm: "dBm", celsius: "°C", volts: "V", milliamps: "mA" }));
-const unitName = (unit) => UNITS.get(unit) ?? unit.replaceAll("_", " ");
-
 function duration(seconds) {
   if (seconds < 120) return `${Math.floor(seconds)} s`;
   return seconds < 7200 ? `${Math.floor(seconds / 60)} min` : `${Math.floor(seconds / 3600)} h`;

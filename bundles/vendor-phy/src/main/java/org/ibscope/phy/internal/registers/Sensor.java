@@ -5,7 +5,7 @@ import java.math.RoundingMode;
 
 /** What a module measures. */
 public enum Sensor {
-    TEMPERATURE(0, "temperature", "C"),
+    TEMPERATURE(0, "temperature", "\u00b0C"),
     VOLTAGE(1, "voltage", "V"),
     TX_POWER(2, "sent light", "dBm"),
     RX_POWER(3, "received light", "dBm"),
