@@ -64,8 +64,7 @@ final class Timeline {
         nodes = withoutChipNumbers(recording.allNodes(), planes);
         shortBreaks = new ShortBreaks(recording);
         List<Recording.UpPeriod> periods = recording.allUpPeriods().stream()
-                .filter(period ->
-                        !HostName.isAggregationNode(node(period.a())) && !HostName.isAggregationNode(node(period.b())))
+                .filter(period -> ends(period).stream().map(this::node).noneMatch(Timeline::isBuiltIn))
                 .filter(period -> period.a().node().equals(period.b().node())
                         || !whole(period.a()).node().equals(whole(period.b()).node()))
                 .toList();
@@ -88,6 +87,11 @@ final class Timeline {
                         link -> Set.copyOf(whole(link.ends())), LinkedHashMap::new, Collectors.toList()))
                 .values()
                 .forEach(this::add);
+    }
+
+    /** The history keeps a router as it does an adapter, so only its name tells that it is part of a switch. */
+    private static boolean isBuiltIn(Node node) {
+        return node.isBuiltIn() || node.description().strip().endsWith("/RT");
     }
 
     private static Fabric withoutChipNumbers(Fabric nodes, Planes planes) {

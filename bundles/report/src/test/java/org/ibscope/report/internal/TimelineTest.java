@@ -52,7 +52,9 @@ class TimelineTest {
                 fabric.connect(new PortId(new Guid(plane), host), new PortId(new Guid(0x100 + host), plane));
             }
         }
-        return fabric.build();
+        fabric.node(new Guid(0x200), NodeType.ROUTER, 1).description("leaf/U1/RT");
+        return fabric.connect(new PortId(LEAF, 8), new PortId(new Guid(0x200), 1))
+                .build();
     }
 
     private static Event event(int second, String type, PortId... ports) {
