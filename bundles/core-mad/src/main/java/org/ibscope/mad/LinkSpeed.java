@@ -27,6 +27,8 @@ public enum LinkSpeed {
         EXTENDED2
     }
 
+    private static final LinkSpeed[] ALL = values();
+
     private final Group group;
     private final int code;
     private final double gbps;
@@ -39,8 +41,12 @@ public enum LinkSpeed {
 
     /** The speeds in a mask from one group's fields. */
     public static Set<LinkSpeed> in(Group group, long mask) {
-        Set<LinkSpeed> speeds = EnumSet.allOf(LinkSpeed.class);
-        speeds.removeIf(speed -> speed.group != group || (mask & speed.code) == 0);
+        Set<LinkSpeed> speeds = EnumSet.noneOf(LinkSpeed.class);
+        for (LinkSpeed speed : ALL) {
+            if (speed.group == group && (mask & speed.code) != 0) {
+                speeds.add(speed);
+            }
+        }
         return speeds;
     }
 

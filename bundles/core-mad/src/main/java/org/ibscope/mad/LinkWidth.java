@@ -15,6 +15,8 @@ public enum LinkWidth {
     X8(8, 4),
     X12(12, 8);
 
+    private static final LinkWidth[] ALL = values();
+
     private final int lanes;
     private final int code;
 
@@ -25,8 +27,12 @@ public enum LinkWidth {
 
     /** The widths in one of PortInfo's masks. */
     public static Set<LinkWidth> in(long mask) {
-        Set<LinkWidth> widths = EnumSet.allOf(LinkWidth.class);
-        widths.removeIf(width -> (mask & width.code) == 0);
+        Set<LinkWidth> widths = EnumSet.noneOf(LinkWidth.class);
+        for (LinkWidth width : ALL) {
+            if ((mask & width.code) != 0) {
+                widths.add(width);
+            }
+        }
         return widths;
     }
 

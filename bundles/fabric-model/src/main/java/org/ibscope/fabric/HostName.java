@@ -24,6 +24,15 @@ public record HostName(String host, String adapter) {
 
     /** Whether a node is the adapter within a switch that does SHARP's reductions. Its name counts only if its port has not said. */
     public static boolean isAggregationNode(Node node) {
+        Boolean known = node.isAggregationNode;
+        if (known == null) {
+            known = saysAggregationNode(node);
+            node.isAggregationNode = known;
+        }
+        return known;
+    }
+
+    private static boolean saysAggregationNode(Node node) {
         return node.type() == NodeType.CA
                 && (NvidiaModels.isAggregationNode(node.info())
                         || SpecialPort.typeOf(node)

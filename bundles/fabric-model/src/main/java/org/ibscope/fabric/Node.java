@@ -34,6 +34,10 @@ public final class Node {
     @Nullable
     HostName hostName;
 
+    /** Likewise. */
+    @Nullable
+    Boolean isAggregationNode;
+
     Node(Data<NodeInfo> info, String description, @Nullable Data<SwitchInfo> switchInfo) {
         this.info = info;
         this.guid = new Guid(info.get(NodeInfo.GUID));

@@ -168,6 +168,10 @@ public final class Planes {
         if (node == null) {
             return List.of();
         }
+        if (!any()) {
+            Port only = node.port(id.port());
+            return only == null ? List.of() : List.of(only);
+        }
         AdapterPort port = adapterPorts.get(id);
         return port != null
                 ? port.planes

@@ -53,6 +53,7 @@ final class Dispatcher {
     private long nextDue = Long.MAX_VALUE;
     private @Nullable LocalPort port;
     private long portRead;
+    private int pKeyIndex;
     private @Nullable String portGone;
 
     Dispatcher(Channel channel, EngineSettings settings) {
@@ -230,7 +231,7 @@ final class Dispatcher {
         }
         if (!exchange.isSmp() && exchange.redirects == 0 && !options.hasPKeyIndex()) {
             exchange.destination =
-                    exchange.destination.withPKeyIndex(lastPort(now).defaultPKeyIndex());
+                    exchange.destination.withPKeyIndex(lastPKeyIndex(now));
         }
         boolean combined = request.address().lid() != null && request.address().route() != null;
         channel.send(
@@ -251,13 +252,14 @@ final class Dispatcher {
         if (port == null || now - portRead > PORT_MILLIS) {
             port = channel.port();
             portRead = now;
+            pKeyIndex = port.defaultPKeyIndex();
         }
         return port;
     }
 
     /** However old the reading is: while answers come, it is good enough. */
-    private LocalPort lastPort(long now) {
-        return port == null ? port(now) : port;
+    private int lastPKeyIndex(long now) {
+        return port == null ? port(now).defaultPKeyIndex() : pKeyIndex;
     }
 
     /** A timeout is the first sign that the subnet manager has changed the partition table. */

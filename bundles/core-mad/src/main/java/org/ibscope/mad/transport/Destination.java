@@ -11,6 +11,6 @@ public record Destination(int lid, int queuePair, int qKey, int serviceLevel, in
 
     /** The same destination, by another entry of the partition table. */
     public Destination withPKeyIndex(int index) {
-        return new Destination(lid, queuePair, qKey, serviceLevel, index);
+        return index == pKeyIndex ? this : new Destination(lid, queuePair, qKey, serviceLevel, index);
     }
 }

@@ -1,5 +1,9 @@
 package org.ibscope.counters.internal;
 
+import org.ibscope.mad.Guid;
+import java.util.function.Predicate;
+import java.util.HashSet;
+import java.util.Set;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -32,6 +36,8 @@ final class ErrorSweep {
     /** What was read during the scan, by the LID that was asked. */
     private final Map<Address, AgentReading> early = new HashMap<>();
 
+    private boolean mayHaveGaps;
+
     ErrorSweep(ErrorRules rules, Scope scope, Map<Lid, Integer> levels, Runnable onAnswer) {
         this.rules = rules;
         this.scope = scope;
@@ -48,19 +54,46 @@ final class ErrorSweep {
         return Address.of(lid, levels.getOrDefault(lid, 0));
     }
 
+    /** Reads the nodes that it looks at as a scan meets them. With {@code namesAll}, the scan spares no description. */
+    ScanListener readingAhead(Predicate<Data<NodeInfo>> looksAt, boolean namesAll) {
+        return new ScanListener() {
+            private final Set<Lid> lids = new HashSet<>();
+            private final Map<Guid, List<AgentReading>> byNode = new HashMap<>();
+
+            @Override
+            public void met(Sighting seen, Batch batch) {
+                // Ranges of LIDs may overlap though their first ones differ.
+                mayHaveGaps |= !seen.lid().isUnicast() || !lids.add(seen.lid()) || seen.lmc() > 0;
+                if (looksAt.test(seen.node()) && seen.lid().isUnicast() && !early.containsKey(address(seen.lid()))) {
+                    byNode.computeIfAbsent(new Guid(seen.node().get(NodeInfo.GUID)), unused -> new ArrayList<>(1))
+                            .add(readAhead(seen, batch));
+                }
+            }
+
+            /** An adapter with several ports is read again after the scan, and may have errors by then. */
+            @Override
+            public boolean needsName(Guid node) {
+                List<AgentReading> readings = byNode.getOrDefault(node, List.of());
+                return namesAll
+                        || mayHaveGaps
+                        || readings.size() > 1
+                        || (readings.size() == 1 && !readings.get(0).counts.isEmpty());
+            }
+        };
+    }
+
     /** Reads what the finished scan will most likely want of a node: all of a switch's ports, or an adapter's one. */
-    void readAhead(ScanListener.Sighting seen, Batch batch) {
+    private AgentReading readAhead(ScanListener.Sighting seen, Batch batch) {
         Address address = address(seen.lid());
-        if (!seen.lid().isUnicast() || early.containsKey(address)) {
-            return;
-        }
         boolean isSwitch = seen.switchInfo() != null;
         int last = isSwitch ? seen.node().getInt(NodeInfo.NUM_PORTS) : seen.port();
         List<PmPort> ports = new ArrayList<>();
         for (int number = isSwitch ? firstPort(seen.switchInfo()) : last; number <= last; number++) {
             ports.add(new PmPort(address, number));
         }
-        early.put(address, start(ports, batch));
+        AgentReading reading = start(ports, batch);
+        early.put(address, reading);
+        return reading;
     }
 
     /** The reading of these ports of one node. It is whole once the batch has been drained. */
@@ -106,6 +139,7 @@ final class ErrorSweep {
                 then.accept(reply.data());
             } else {
                 reading.failedQueries++;
+                mayHaveGaps = true;
                 failed.accept(String.valueOf(failure.getMessage()));
             }
         });

@@ -231,11 +231,7 @@ public final class QueryErrorsCommand extends DiagCommand {
         if (route != null || guid != null || clears || !isActive(session)) {
             return start.scan(call, session, discovery, mad(), 0, probes);
         }
-        ScanListener readAhead = (seen, batch) -> {
-            if (looksAt(seen.node())) {
-                sweep.readAhead(seen, batch);
-            }
-        };
+        ScanListener readAhead = sweep.readingAhead(this::looksAt, trafficOnly || json());
         return new StartPoint.Found(
                 withLinks
                         ? discovery.scan(session, probes, call::progress, readAhead)

@@ -2,6 +2,7 @@ package org.ibscope.counters.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.stream.IntStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -27,7 +28,7 @@ class ErrorSweepTest {
         ErrorSweep sweep =
                 new ErrorSweep(new ErrorRules(), new ErrorSweep.Scope(false, false, false), Map.of(), () -> {});
         Fabric fabric =
-                new Scanner().scan(session, false, status -> {}, ahead ? sweep::readAhead : (seen, batch) -> {});
+                new Scanner().scan(session, false, status -> {}, ahead ? sweep.readingAhead(node -> true, true) : (seen, batch) -> {});
         sim.asked.add("scanned");
         try (Batch batch = session.batch()) {
             List<NodeErrors> nodes = fabric.nodes().stream()
@@ -55,6 +56,32 @@ class ErrorSweepTest {
                     .filteredOn(asked -> asked.startsWith("1 "))
                     .hasSize(1);
         }
+    }
+
+    /** The names of the hosts at the far end of a chain that is long enough for an outline to spare requests. */
+    private static List<String> named(String... faults) {
+        String chain = IntStream.range(1, 23)
+                .mapToObj(i -> "s%d:1-s%d:2 s%d:3-s%d:1 s%d:4-s%d:1".formatted(i, i + 1, i, 100 + i, i, 200 + i))
+                .collect(Collectors.joining(" "));
+        try (SimFixture sim = new SimFixture(SimFixture.fabric(
+                        "h1:1-s1:2 " + chain + " s23:1-s24:2 s24:1-h2:1 s24:3-h3:1 s24:4-h4:1 s24:5-h4:2 s24:6-h5:1"))
+                .plant(faults)) {
+            ErrorSweep sweep =
+                    new ErrorSweep(new ErrorRules(), new ErrorSweep.Scope(false, false, false), Map.of(), () -> {});
+            MadSession session = sim.open(SessionOptions.DEFAULT.withTimeoutMillis(faults.length > 1 ? 100 : 5000));
+            return new Scanner()
+                    .outline(session, status -> {}, sweep.readingAhead(node -> true, false)).nodes().stream()
+                    .map(node -> node.description())
+                    .filter(name -> name.matches("h[2-5]"))
+                    .toList();
+        }
+    }
+
+    @Test
+    void aLargeFabricIsAskedOnlyForTheNamesThatMayBePrinted() {
+        String error = "counter h2 1 SymbolErrorCounter=9";
+        assertThat(named(error)).containsExactlyInAnyOrder("h2", "h4");
+        assertThat(named(error, "dead h5")).containsExactlyInAnyOrder("h2", "h3", "h4");
     }
 
     @Test

@@ -26,11 +26,16 @@ public final class LinkTraining {
     /** The most that both ends have enabled, or null if that is not known. */
     public static <V extends Comparable<V>> @Nullable V best(Link cable, Function<LinkSettings, Set<V>> enabled) {
         LinkSettings one = cable.a().settings(), other = cable.b().settings();
-        return one == null || other == null
-                ? null
-                : enabled.apply(one).stream()
-                        .filter(enabled.apply(other)::contains)
-                        .max(Comparator.naturalOrder())
-                        .orElse(null);
+        if (one == null || other == null) {
+            return null;
+        }
+        Set<V> far = enabled.apply(other);
+        V best = null;
+        for (V value : enabled.apply(one)) {
+            if (far.contains(value) && (best == null || value.compareTo(best) > 0)) {
+                best = value;
+            }
+        }
+        return best;
     }
 }

@@ -1,5 +1,7 @@
 package org.ibscope.discovery.internal.scan;
 
+import java.util.stream.Collectors;
+import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -56,6 +58,11 @@ final class Scan {
 
     /** Switches whose ports are not read before all nearer cables are known. */
     private final NearestFirstQueue<SeenNode> postponed = new NearestFirstQueue<>();
+
+    /** The ports by which it came to nodes whose description has not been needed so far. */
+    private final List<SeenPort> unnamed = new ArrayList<>();
+
+    private boolean namesAll;
 
     /** Until a neighbour that was silent answers. */
     private boolean failsFast;
@@ -121,6 +128,15 @@ final class Scan {
         for (batch.drain(); !postponed.isEmpty(); batch.drain()) {
             postponed.takeTier().forEach(node -> readPorts(node, SeenPort::borrowRate));
         }
+        // How a gap names a node depends on whether another has the same name.
+        namesAll |= requests.misses.any(false);
+        Map<Boolean, List<SeenPort>> isNeeded = unnamed.stream()
+                .collect(Collectors.partitioningBy(
+                        port -> namesAll || plan.scanListener().needsName(port.node.guid)));
+        unnamed.clear();
+        unnamed.addAll(isNeeded.getOrDefault(false, List.of()));
+        isNeeded.getOrDefault(true, List.of()).forEach(this::readName);
+        batch.drain();
     }
 
     private void overshoot() {
@@ -151,14 +167,13 @@ final class Scan {
                         isNew,
                         node.port(node.isSwitch ? 0 : port.number).info,
                         Objects.toString(node.description, "")));
-        if (isNew) {
-            requests.ask(
-                    port,
-                    () -> node.way,
-                    NodeDescription.LAYOUT,
-                    0,
-                    Loss.ATTRIBUTE,
-                    data -> node.description = data.text(NodeDescription.TEXT));
+        if (isNew
+                && !node.isSwitch
+                && switches > plan.bothEndsFor()
+                && !plan.scanListener().needsName(node.guid)) {
+            unnamed.add(port);
+        } else if (isNew) {
+            readName(port);
         }
         if (isNew && node.isSwitch) {
             requests.ask(port, () -> node.way, SwitchInfo.LAYOUT, 0, Loss.ATTRIBUTE, data -> {
@@ -176,6 +191,16 @@ final class Scan {
             port.arrival = way;
             readPort(port);
         }
+    }
+
+    private void readName(SeenPort port) {
+        requests.ask(
+                port,
+                () -> port.node.way,
+                NodeDescription.LAYOUT,
+                0,
+                Loss.ATTRIBUTE,
+                data -> port.node.description = data.text(NodeDescription.TEXT));
     }
 
     private void readPorts(SeenNode node, Predicate<SeenPort> spared) {
@@ -225,7 +250,7 @@ final class Scan {
             plan.scanListener()
                     .met(
                             new ScanListener.Sighting(
-                                    node.info, node.switchInfo, port.number, new Lid(port.info.getInt(PortInfo.LID))),
+                                    node.info, node.switchInfo, port.number, new Lid(port.info.getInt(PortInfo.LID)), port.info.getInt(PortInfo.LMC)),
                             batch);
         }
     }

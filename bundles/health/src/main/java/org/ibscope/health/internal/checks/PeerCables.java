@@ -40,6 +40,17 @@ final class PeerCables<V extends Comparable<V>> {
                     port.node().info().get(NodeInfo.VENDOR_ID),
                     port.node().info().get(NodeInfo.DEVICE_ID));
         }
+
+        // Written out, since a record's own are slow until the optimizing compiler has run.
+        @Override
+        public int hashCode() {
+            return Long.hashCode(device);
+        }
+
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Model that && type == that.type && vendor == that.vendor && device == that.device;
+        }
     }
 
     /** Groups cables by the two models of device that they join. Those whose value is not known are left out. */
@@ -50,8 +61,9 @@ final class PeerCables<V extends Comparable<V>> {
             LinkRate rate = link.rate();
             V value = rate == null ? null : valueOf.apply(rate);
             if (value != null) {
+                Model a = Model.of(link.a()), b = Model.of(link.b());
                 groups.computeIfAbsent(
-                                link.ends().stream().map(Model::of).collect(Collectors.toSet()),
+                                a.equals(b) ? Set.of(a) : Set.of(a, b),
                                 unused -> new PeerCables<>())
                         .add(link, value);
             }
@@ -93,9 +105,11 @@ final class PeerCables<V extends Comparable<V>> {
     }
 
     int betterThan(V value) {
-        return counts.tailMap(value, false).values().stream()
-                .mapToInt(Integer::intValue)
-                .sum();
+        int better = 0;
+        for (int count : counts.tailMap(value, false).values()) {
+            better += count;
+        }
+        return better;
     }
 
     /** Whether two thirds of the others, and at least two, do better. */
