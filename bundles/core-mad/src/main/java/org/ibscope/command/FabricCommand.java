@@ -41,10 +41,11 @@ public abstract class FabricCommand implements IbCommand {
     private static final Path SYSTEM_NAME_MAP = Path.of("/etc/rdma/ib-node-name-map");
 
     private static final String NAME_MAP = "--node-name-map";
+    private static final CommandSpec UNDECLARED = CommandSpec.create();
 
     private final MadService mad;
     private final String letters;
-    private CommandSpec spec = CommandSpec.create();
+    private CommandSpec spec = UNDECLARED;
     private @Nullable DiagConfig config;
 
     /** The map that the command has read, or else the way to read the system's. */
@@ -68,11 +69,11 @@ public abstract class FabricCommand implements IbCommand {
     public void declare(CommandSpec commandSpec) {
         spec = commandSpec;
         for (CommonOption option : CommonOption.values()) {
-            if (letters.indexOf(option.letter) >= 0 && spec.findOption(option.letter) == null) {
+            if (letters.indexOf(option.letter) >= 0 && !spec.posixOptionsMap().containsKey(option.letter)) {
                 spec.addOption(option.spec());
             }
         }
-        if (letters.indexOf(CommonOption.GUID.letter) >= 0 && spec.findOption(NAME_MAP) == null) {
+        if (letters.indexOf(CommonOption.GUID.letter) >= 0 && !spec.optionsMap().containsKey(NAME_MAP)) {
             spec.addOption(OptionSpec.builder(NAME_MAP)
                     .type(String.class)
                     .paramLabel("FILE")
@@ -121,7 +122,7 @@ public abstract class FabricCommand implements IbCommand {
             options = apply(call, option, options);
         }
         if (nameMap == null) {
-            OptionSpec file = spec.findOption(NAME_MAP);
+            OptionSpec file = spec.optionsMap().get(NAME_MAP);
             nameMap = () -> names(call, file == null ? null : file.getValue());
         }
         if (given().contains(CommonOption.SM_PORT) && Lid.isName(value(CommonOption.SM_PORT))) {

@@ -1,5 +1,6 @@
 package org.ibscope.command.internal;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.Optional;
 import java.util.SortedMap;
@@ -40,7 +41,7 @@ public final class CommandRegistry implements Commands {
 
     @Override
     public List<String> names() {
-        return List.copyOf(references().keySet());
+        return List.copyOf(references(null).keySet());
     }
 
     @Override
@@ -85,7 +86,7 @@ public final class CommandRegistry implements Commands {
     /** @param absent is told true if the command's service went while it ran, and false if it could not be had */
     int runFor(CommandCaller caller, String name, List<String> arguments, Streams streams, Consumer<Boolean> absent) {
         CommandRun messages = new CommandRun("ibscope", List.of(), streams, caller);
-        ServiceReference<IbCommand> reference = references().get(name);
+        ServiceReference<IbCommand> reference = reference(name);
         if (reference == null) {
             messages.warn("there is no command " + Text.quote(name)
                     + messages.setting("provider." + name)
@@ -122,7 +123,7 @@ public final class CommandRegistry implements Commands {
     }
 
     private <R> Optional<R> use(String name, Function<IbCommand, R> action) {
-        ServiceReference<IbCommand> reference = references().get(name);
+        ServiceReference<IbCommand> reference = reference(name);
         ServiceObjects<IbCommand> instances = reference == null ? null : context.getServiceObjects(reference);
         IbCommand command = instances == null ? null : instances.getService();
         if (instances == null || command == null) {
@@ -143,10 +144,10 @@ public final class CommandRegistry implements Commands {
     }
 
     /** Of two commands with one name, the one that OSGi ranks higher. */
-    private SortedMap<String, ServiceReference<IbCommand>> references() {
+    private SortedMap<String, ServiceReference<IbCommand>> references(@Nullable String filter) {
         SortedMap<String, ServiceReference<IbCommand>> byName = new TreeMap<>();
         try {
-            for (ServiceReference<IbCommand> reference : context.getServiceReferences(IbCommand.class, null)) {
+            for (ServiceReference<IbCommand> reference : context.getServiceReferences(IbCommand.class, filter)) {
                 if (reference.getProperty(CommandName.PROPERTY) instanceof String name) {
                     byName.merge(name, reference, (a, b) -> a.compareTo(b) > 0 ? a : b);
                 }
@@ -155,5 +156,11 @@ public final class CommandRegistry implements Commands {
             throw new IllegalStateException(e);
         }
         return byName;
+    }
+
+    /** Asks for that name alone, since the framework checks each service that it lists. */
+    private @Nullable ServiceReference<IbCommand> reference(String name) {
+        return references("(" + CommandName.PROPERTY + "=" + name.replaceAll("[\\\\()*]", "\\\\$0") + ")")
+                .get(name);
     }
 }

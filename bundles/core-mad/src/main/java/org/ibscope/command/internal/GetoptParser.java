@@ -38,7 +38,7 @@ final class GetoptParser {
     }
 
     private static OptionSpec.Builder flag(CommandSpec spec, char letter, String longName) {
-        return spec.findOption(letter) == null
+        return !spec.posixOptionsMap().containsKey(letter)
                 ? OptionSpec.builder("-" + letter, longName)
                 : OptionSpec.builder(longName);
     }
