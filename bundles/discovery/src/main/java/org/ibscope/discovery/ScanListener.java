@@ -1,7 +1,7 @@
 package org.ibscope.discovery;
 
-import org.ibscope.mad.Guid;
 import org.ibscope.mad.Batch;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.layout.Data;
 import org.ibscope.mad.smp.NodeInfo;

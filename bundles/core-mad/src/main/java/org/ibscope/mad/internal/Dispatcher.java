@@ -230,8 +230,7 @@ final class Dispatcher {
             LOG.debug("Sending {} to {}", request, request.address());
         }
         if (!exchange.isSmp() && exchange.redirects == 0 && !options.hasPKeyIndex()) {
-            exchange.destination =
-                    exchange.destination.withPKeyIndex(lastPKeyIndex(now));
+            exchange.destination = exchange.destination.withPKeyIndex(lastPKeyIndex(now));
         }
         boolean combined = request.address().lid() != null && request.address().route() != null;
         channel.send(

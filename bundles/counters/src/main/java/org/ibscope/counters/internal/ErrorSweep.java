@@ -1,17 +1,17 @@
 package org.ibscope.counters.internal;
 
-import org.ibscope.mad.Guid;
-import java.util.function.Predicate;
-import java.util.HashSet;
-import java.util.Set;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.ibscope.discovery.ScanListener;
 import org.ibscope.mad.Address;
 import org.ibscope.mad.Batch;
+import org.ibscope.mad.Guid;
 import org.ibscope.mad.Lid;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.Request;

@@ -2,7 +2,6 @@ package org.ibscope.counters.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import java.util.stream.IntStream;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.math.RoundingMode;
@@ -10,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Random;
 import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.ibscope.discovery.internal.scan.Scanner;
 import org.ibscope.fabric.Fabric;
 import org.ibscope.mad.Batch;
@@ -27,8 +27,12 @@ class ErrorSweepTest {
         MadSession session = sim.open(SessionOptions.DEFAULT.withTimeoutMillis(5000));
         ErrorSweep sweep =
                 new ErrorSweep(new ErrorRules(), new ErrorSweep.Scope(false, false, false), Map.of(), () -> {});
-        Fabric fabric =
-                new Scanner().scan(session, false, status -> {}, ahead ? sweep.readingAhead(node -> true, true) : (seen, batch) -> {});
+        Fabric fabric = new Scanner()
+                .scan(
+                        session,
+                        false,
+                        status -> {},
+                        ahead ? sweep.readingAhead(node -> true, true) : (seen, batch) -> {});
         sim.asked.add("scanned");
         try (Batch batch = session.batch()) {
             List<NodeErrors> nodes = fabric.nodes().stream()
@@ -71,9 +75,9 @@ class ErrorSweepTest {
             MadSession session = sim.open(SessionOptions.DEFAULT.withTimeoutMillis(faults.length > 1 ? 100 : 5000));
             return new Scanner()
                     .outline(session, status -> {}, sweep.readingAhead(node -> true, false)).nodes().stream()
-                    .map(node -> node.description())
-                    .filter(name -> name.matches("h[2-5]"))
-                    .toList();
+                            .map(node -> node.description())
+                            .filter(name -> name.matches("h[2-5]"))
+                            .toList();
         }
     }
 

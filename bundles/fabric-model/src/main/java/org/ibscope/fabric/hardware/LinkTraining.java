@@ -1,6 +1,5 @@
 package org.ibscope.fabric.hardware;
 
-import java.util.Comparator;
 import java.util.Set;
 import java.util.function.Function;
 import org.ibscope.fabric.Link;

@@ -1,12 +1,12 @@
 package org.ibscope.discovery.internal.scan;
 
-import java.util.stream.Collectors;
-import java.util.Map;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.discovery.PortProbe;
 import org.ibscope.discovery.ScanListener;
@@ -250,7 +250,11 @@ final class Scan {
             plan.scanListener()
                     .met(
                             new ScanListener.Sighting(
-                                    node.info, node.switchInfo, port.number, new Lid(port.info.getInt(PortInfo.LID)), port.info.getInt(PortInfo.LMC)),
+                                    node.info,
+                                    node.switchInfo,
+                                    port.number,
+                                    new Lid(port.info.getInt(PortInfo.LID)),
+                                    port.info.getInt(PortInfo.LMC)),
                             batch);
         }
     }

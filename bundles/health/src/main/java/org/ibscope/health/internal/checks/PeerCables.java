@@ -12,7 +12,6 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
@@ -62,9 +61,7 @@ final class PeerCables<V extends Comparable<V>> {
             V value = rate == null ? null : valueOf.apply(rate);
             if (value != null) {
                 Model a = Model.of(link.a()), b = Model.of(link.b());
-                groups.computeIfAbsent(
-                                a.equals(b) ? Set.of(a) : Set.of(a, b),
-                                unused -> new PeerCables<>())
+                groups.computeIfAbsent(a.equals(b) ? Set.of(a) : Set.of(a, b), unused -> new PeerCables<>())
                         .add(link, value);
             }
         }
