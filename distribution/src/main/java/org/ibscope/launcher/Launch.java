@@ -57,6 +57,7 @@ final class Launch {
     private static int serve(GlobalOptions options, String stateSocket, Catalog catalog, Profile profile)
             throws LaunchException {
         ServiceSetup setup = new ServiceSetup(catalog.home, catalog.deploy, profile, options.properties);
+        setup.startedWith(options.words);
         if (options.socket != null) {
             try {
                 SocketFile.clear(options.socket);

@@ -104,6 +104,7 @@ public final class Main {
         }
         options.properties.putAll(StateFolders.properties(state, options.simulated));
         options.properties.putAll(service.localPort());
+        service.settings().forEach(options.properties::putIfAbsent);
         configureLibraries();
         return Launch.run(options, folders.socket(state));
     }

@@ -1,12 +1,16 @@
 package org.ibscope.launcher;
 
 import java.io.IOException;
+import java.net.URLEncoder;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.TimeZone;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -38,6 +42,9 @@ final class ServiceSetup {
 
     private final String profile, installation;
 
+    /** The working folder and serve's words, for support-bundle. */
+    private volatile String arguments = "";
+
     private volatile Handover handover = Handover.NOTHING;
 
     ServiceSetup(Path home, Path deploy, Profile profile, Map<String, String> properties) {
@@ -48,6 +55,13 @@ final class ServiceSetup {
         this.fabric = fabric(properties, Path.of(""));
         this.profile = stamp(profile.file);
         this.installation = stamp(home.resolve(LAUNCHER));
+    }
+
+    void startedWith(Collection<String> words) {
+        StringJoiner all = new StringJoiner(",");
+        all.add(URLEncoder.encode(Path.of("").toAbsolutePath().toString(), StandardCharsets.UTF_8));
+        words.forEach(word -> all.add(URLEncoder.encode(word, StandardCharsets.UTF_8)));
+        arguments = all.toString();
     }
 
     void watchesThrough(String device, int port) {
@@ -143,8 +157,21 @@ final class ServiceSetup {
         Handover own = handover;
         String state = options.variables.containsKey("IBSCOPE_STATE") ? "" : own.state();
         return !simulated || String.valueOf(properties.get(SIM)).equals(String.valueOf(options.properties.get(SIM)))
-                ? new Handover(own.device(), own.port(), state)
+                ? new Handover(own.device(), own.port(), state, options.records() ? forRecording(options) : Map.of())
                 : new Handover("", "0", state);
+    }
+
+    /** A run that records cannot be the service's client, but should find what one does. */
+    private Map<String, String> forRecording(GlobalOptions options) {
+        Map<String, String> settings = new HashMap<>(properties);
+        settings.keySet().retainAll(INHERITED);
+        settings.computeIfPresent(
+                GlobalOptions.KEYS,
+                (name, folder) -> Path.of(folder).toAbsolutePath().toString());
+        if (options.command().equals(GlobalOptions.SUPPORT)) {
+            settings.put("ibscope.service.arguments", arguments);
+        }
+        return settings;
     }
 
     /** What a client has in place of the framework's properties. */

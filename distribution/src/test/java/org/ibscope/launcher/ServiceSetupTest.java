@@ -71,6 +71,15 @@ class ServiceSetupTest {
     }
 
     @Test
+    void aRunThatRecordsGetsTheServicesKeysAndTimeout() throws IOException, LaunchException {
+        ServiceSetup service = service("--keys /keys --timeout 50 serve");
+        assertThat(Handover.decode(
+                        service.handover(options("--record run check")).encode()))
+                .isEqualTo(new Handover(
+                        "mlx5_1", "2", "/state", Map.of("ibscope.keys", "/keys", "ibscope.timeout", "50")));
+    }
+
+    @Test
     void aCommandThatRunsAloneKeepsTheServicesPortAndState() throws IOException, LaunchException {
         ServiceSetup service = service("serve");
         assertThat(Handover.decode(service.handover(options("ibportstate")).encode()))

@@ -42,15 +42,16 @@ class ReplayIT {
     @Test
     void timeoutsAndRatesAreAsRecordedWhateverTheRoutesAndTheClock() throws IOException {
         Outcome live = record(
-                        "dead node005\ncounter leaf01 3 SymbolErrorCounter=0+900/s\n",
-                        "--demo",
+                        "dead oss2\ncounter oss1 1 SymbolErrorCounter=0+900/s\n",
+                        "--sim",
+                        TWO_SUBNETS,
                         "--timeout",
                         100,
                         "check",
                         "--json",
                         "--routes",
                         "--window",
-                        "0.5")
+                        "0.2")
                 .expect(3);
         // It would never end if it waited. One SMP at a time takes other routes.
         Outcome again = replay("--timeout", 3_600_000, "check", "--json", "--routes", "--window", "0.1", "-o", 1)
@@ -74,21 +75,22 @@ class ReplayIT {
 
     @Test
     void whatWasNotRecordedIsUnreadAndAWriteIsRefused() throws IOException {
-        record("", "--demo", "topology").expect(0);
+        record("", "--sim", TWO_SUBNETS, "topology").expect(0);
         Outcome check =
                 replay("check", "--json", "--only", "error-counters,ber").expect(3);
         assertThat(check.out()).contains("it was not recorded");
         assertThat(check.json().get("checks").findValuesAsText("status"))
                 .contains("unproven")
                 .doesNotContain("passed");
-        record("", "--demo", "ibportstate", "-D", "0,1", 2, "disable").expect(0);
+        record("", "--sim", TWO_SUBNETS, "ibportstate", "-D", "0,1", 2, "disable")
+                .expect(0);
         Outcome write = replay("ibportstate", "-D", "0,1", 2, "disable");
         assertThat(write.status()).isNotZero();
         assertThat(write.err()).contains("a replay takes no writes");
         assertThat(replay("check", "--job", 7).expect(2).err()).contains("recorded fabric");
         assertThat(replay("serve", "--listen", "127.0.0.1:0").expect(2).err()).contains("--replay");
 
-        record("", "--demo", "ibstat").expect(0);
+        record("", "--sim", TWO_SUBNETS, "ibstat").expect(0);
         assertThat(replay("ibstat").expect(0).out()).contains("sim0");
         assertThat(replay("smpquery", "-D", "nodeinfo", 0).err())
                 .containsAnyOf("holds no MADs", "nothing was recorded");
@@ -102,8 +104,9 @@ class ReplayIT {
     void noKeyIsInTheFile() throws IOException {
         String key = "5ec2e7c0dec0ffee";
         Outcome live = record(
-                "mkey leaf01 0x" + key + "\n",
-                "--demo",
+                "mkey leaf11 0x" + key + "\n",
+                "--sim",
+                TWO_SUBNETS,
                 "smpquery",
                 "-K",
                 "-y",
@@ -124,13 +127,24 @@ class ReplayIT {
         Path state = folder.resolve("state"), temporary = Files.createDirectory(folder.resolve("tmp"));
         Map<String, String> environment =
                 Map.of("IBSCOPE_STATE", state.toString(), "IBSCOPE_SIM", TWO_SUBNETS.toString());
-        try (Background service = new Background(environment, Outcome.IBSCOPE, "serve", "--listen", "127.0.0.1:0")) {
+        try (Background service = new Background(
+                environment, Outcome.IBSCOPE, "serve", "--listen", "127.0.0.1:0", "--expect-speed", "HDR")) {
             service.text("api/v1/status");
             Outcome.run(environment, Outcome.IBSCOPE, "subnets", "--rename", "sim1", "storage")
                     .expect(0);
             Outcome live = Outcome.run(environment, Outcome.IBSCOPE, "--record", capture, "check");
             assertThat(live.err()).contains("runs without it");
             assertThat(live.out()).contains("storage");
+            // It refuses saved tables, so it ends before it scans.
+            assertThat(Outcome.run(
+                                    environment,
+                                    Outcome.IBSCOPE,
+                                    "support-bundle",
+                                    folder.resolve("help.zip"),
+                                    "--routes=" + capture)
+                            .expect(2)
+                            .err())
+                    .contains("taking from the service: --expect-speed=HDR", "cannot hold the file of --routes");
             Path other = folder.resolve("other");
             assertThat(Outcome.run(
                                     Map.of(

@@ -42,7 +42,7 @@ class SupportBundleIT {
                 hushleaf0,20,hushabsent7,mlx5_0,hushrack,hushowner
                 """);
         Path accept = Files.writeString(folder.resolve("topsecret.txt"), "link-width hushhost03 # hushticket\n");
-        Path zip = folder.resolve("help.zip");
+        Path zip = folder.resolve("help.zip"), raw = folder.resolve("raw.pcapng");
         Map<String, String> environment =
                 Map.of("IBSCOPE_STATE", folder.resolve("hushstate").toString(), "SUDO_USER", "hushuser");
         List<Object> options =
@@ -55,17 +55,20 @@ class SupportBundleIT {
             lab.ibregs("plant", 3, 2, "PDDR.module_info", "module_info_ext=1", "rx_power_lane6=37");
             lab.ibregs("plant", 1, "*", "MTMP", "temperature=860");
             lab.console("PerformanceSet \"S-b8599f0300000030\"[1] PortCounters.SymbolErrorCounter=9");
-            secrets.addAll(lab.ibscope("cables", "--json").json().findValuesAsText("serialNumber"));
-            secrets.addAll(lab.ibscope("hardware", "--json").json().findValuesAsText("serialNumber"));
-            secrets.removeAll(List.of("", "null"));
             lab.ibscopeWith(environment, "isolate", "hushspine0", 2, "--reason", "hushreason", "--yes")
                     .expect(0);
             lab.console("Error \"H-0c42a10300000030\" 100");
-            live = lab.ibscopeWith(environment, words(options, "--timeout", 50, "check", "--json"));
+            live = lab.ibscopeWith(environment, words(options, "--timeout", 50, "--record", raw, "check", "--json"));
             lab.ibscopeWith(environment, words(options, "--timeout", 50, "support-bundle", zip))
                     .expect(0);
         }
 
+        for (String command : List.of("cables", "hardware")) {
+            secrets.addAll(
+                    InProcess.ibscope("--replay", raw, command, "--json").json().findValuesAsText("serialNumber"));
+        }
+        secrets.removeAll(List.of("", "null"));
+        assertThat(Files.readString(raw, ISO_8859_1)).contains("hushhost").doesNotContain("hushkey!");
         assertThat(secrets).hasSizeGreaterThan(4);
         Path bundle = unpack(zip);
         try (Stream<Path> files = Files.list(bundle)) {
@@ -85,13 +88,14 @@ class SupportBundleIT {
         assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(map)))
                 .isEqualTo("rw-------");
 
-        List<Object> command =
-                new ArrayList<>(List.of("sh", "-c", "cd $0 && exec \"$@\" --json", bundle, Outcome.IBSCOPE));
+        List<Object> command = new ArrayList<>();
         new Outcome(0, Files.readString(bundle.resolve("bundle.json")), "")
                 .json()
                 .get("replay")
                 .forEach(word -> command.add(word.asText()));
-        Outcome replayed = Outcome.run(Map.of(), command.toArray()).expect(live.status());
+        command.set(1, bundle.resolve(command.get(1).toString()));
+        command.add("--json");
+        Outcome replayed = InProcess.ibscopeIn(bundle, command.toArray()).expect(live.status());
         assertThat(gist(replayed.json())).containsExactlyInAnyOrderElementsOf(gist(live.json()));
         assertThat(live.json().get("findings").findValuesAsText("check"))
                 .contains("optics", "temperature", "error-counters", "unreachable", "cabling");

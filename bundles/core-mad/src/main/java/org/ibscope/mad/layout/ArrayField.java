@@ -22,6 +22,11 @@ public final class ArrayField<T> extends Member<T> {
         return length;
     }
 
+    /** How many bits apart its elements begin. */
+    public int stride() {
+        return stride;
+    }
+
     /** Reads one element from raw bytes that begin with the layout. */
     public long read(byte[] bytes, int index) {
         return Bits.read(bytes, offsetOf(index), width());

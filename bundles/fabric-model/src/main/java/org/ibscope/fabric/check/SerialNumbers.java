@@ -9,5 +9,8 @@ public interface SerialNumbers {
     /** Bytes of text in a MAD. */
     record Place(int offset, int length) {}
 
+    /** Whether {@link #in} tells all private text of the attribute that this request or answer is about. */
+    boolean knows(byte[] mad);
+
     List<Place> in(byte[] answer);
 }

@@ -12,6 +12,7 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Saved;
+import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.names.NamingFile;
 import org.ibscope.fabric.watch.Event;
@@ -31,6 +32,7 @@ record SiteFiles(
         Settings settings,
         NodeNames names,
         List<NamingFile> kinds,
+        List<Setting> declared,
         Optional<JsonInput> report,
         List<Event> events,
         Set<String> checks) {
@@ -55,6 +57,13 @@ record SiteFiles(
     /** Returns the options that go with the files, each with its values. */
     Map<String, List<String>> write(Path folder, Pseudonyms pseudonyms) {
         Map<String, List<String>> options = new TreeMap<>(settings.values());
+        declared.stream()
+                .filter(option -> !settings.paths().containsKey(option.name()))
+                .forEach(option -> options.computeIfPresent(
+                        option.name(),
+                        (name, values) -> values.stream()
+                                .map(value -> isFreeText(option, value) ? pseudonyms.name(value) : value)
+                                .toList()));
         settings.paths().forEach((option, files) -> {
             List<String> written = new ArrayList<>();
             for (Path file : option.equals(ACCEPT) ? List.<Path>of() : files) {
@@ -90,6 +99,16 @@ record SiteFiles(
                 lines(events.stream()
                         .map(event -> event(event, pseudonyms).json().line())));
         return options;
+    }
+
+    /** A vendor's option may take a host or a site. One that takes a rate, a release or the like refuses another letter. */
+    static boolean isFreeText(Setting option, String value) {
+        try {
+            option.validate(value + "z");
+            return !value.matches("[-+]?[\\d.]*([eE][-+]?\\d+)?") || value.matches(".*\\..*\\..*");
+        } catch (InputException e) {
+            return false;
+        }
     }
 
     /** What --accept has accepted, by ports, in the form of an earlier report. */

@@ -42,6 +42,7 @@ import org.ibscope.health.Health;
 import org.ibscope.mad.MadException;
 import org.ibscope.mad.MadService;
 import org.ibscope.mad.SessionOptions;
+import org.ibscope.mad.layout.Layouts;
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.subnet.EventLog;
 import org.ibscope.subnet.Subnets;
@@ -59,6 +60,7 @@ import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ParseResult;
 
 @Component(scope = ServiceScope.PROTOTYPE, service = IbCommand.class)
 @CommandName("support-bundle")
@@ -66,7 +68,7 @@ import picocli.CommandLine.Parameters;
         description = {
             "Pack a recording of check, a snapshot, recent events, versions and settings into a ZIP file, to ask for help.",
             "Names, serial numbers, users and free text are replaced, and FILE.map says by what; keep that to yourself.",
-            "Give it the options that you give check. Exits 3 if the bundle does not replay to the same findings."
+            "It takes the options of check, and the running service's plan and thresholds. Exits 3 if the bundle does not replay to the same findings."
         })
 public final class SupportBundleCommand extends ScanCommand {
     private static final int EVENTS = 1000;
@@ -80,7 +82,7 @@ public final class SupportBundleCommand extends ScanCommand {
     private final CollectorRegistry collectors;
     private final Health health;
     private final Subnets subnets;
-    private final List<SerialNumbers> serials;
+    private final KnownAttributes known;
     private final List<NamingFile> kinds;
     private CommandSpec spec = CommandSpec.create();
 
@@ -108,6 +110,7 @@ public final class SupportBundleCommand extends ScanCommand {
             @Reference Health health,
             @Reference Subnets subnets,
             @Reference List<SerialNumbers> serials,
+            @Reference List<Layouts> layouts,
             @Reference List<NamingFile> kinds) {
         super(mad);
         this.commands = commands;
@@ -116,7 +119,9 @@ public final class SupportBundleCommand extends ScanCommand {
         this.collectors = collectors;
         this.health = health;
         this.subnets = subnets;
-        this.serials = serials;
+        known = new KnownAttributes(
+                serials,
+                layouts.stream().flatMap(each -> each.layouts().stream()).toList());
         this.kinds = kinds;
         options = new CheckOptions(health);
     }
@@ -135,6 +140,13 @@ public final class SupportBundleCommand extends ScanCommand {
                 || !Files.isWritable(target.toAbsolutePath().resolveSibling("."))) {
             throw new InputException("cannot write " + file + ": give a file in a folder that you may write");
         }
+        List<String> inherited = fromService(call);
+        if (!inherited.isEmpty()) {
+            call.warn("taking from the service: " + String.join(" ", inherited));
+            List<String> own = spec.commandLine().getParseResult().originalArgs();
+            return commands.run(
+                    spec.name(), Stream.concat(inherited.stream(), own.stream()).toList(), call.streams(), call);
+        }
         if (options.namesStream(call)) {
             throw usage("it reads each file more than once, so give files and no pipes");
         }
@@ -149,11 +161,14 @@ public final class SupportBundleCommand extends ScanCommand {
                     settings,
                     nameMap(call),
                     kinds,
+                    health.options(),
                     live,
                     events(call),
                     health.traits().keySet());
             Pseudonyms pseudonyms = keepNames ? Pseudonyms.none() : pseudonyms(raw, site, work);
-            new AnonymousCapture(pseudonyms, serials).copy(raw, work.packed().resolve(BundleReplay.RECORDING));
+            new AnonymousCapture(pseudonyms, known)
+                    .copy(raw, work.packed().resolve(BundleReplay.RECORDING))
+                    .forEach(attribute -> call.warn(attribute + " is left out, since it may hold serial numbers"));
             Optional<JsonInput> replayed =
                     replay(new BundleReplay(work.packed(), call), site.write(work.packed(), pseudonyms), pseudonyms);
             if (!keepNames) {
@@ -165,6 +180,22 @@ public final class SupportBundleCommand extends ScanCommand {
                     live.isPresent()
                             && live.map(SupportBundleCommand::gist).equals(replayed.map(SupportBundleCommand::gist)));
         }
+    }
+
+    /** What the command line lacks of the service's options. They are not about another port's subnet. */
+    private List<String> fromService(Invocation call) {
+        SessionOptions chosen = localPort(call);
+        ParseResult given = spec.commandLine().getParseResult();
+        boolean isSame = (!given.hasMatchedOption('C')
+                        || call.setting("service.device").equals(Optional.ofNullable(chosen.device()))
+                        || mad().fabricPorts().size() == 1)
+                && (!given.hasMatchedOption('P')
+                        || call.setting("service.port").equals(Optional.of(Integer.toString(chosen.port())))
+                        || mad().fabricPorts().size() == 1);
+        return call.setting("service.arguments")
+                .filter(any -> isSame)
+                .map(text -> ServiceOptions.decode(text).lacking(health.options(), given::hasMatchedOption, call::warn))
+                .orElse(List.of());
     }
 
     /** check and snapshot do not ask quite the same, so both are recorded. A run that fails is most worth a bundle. */
@@ -227,7 +258,7 @@ public final class SupportBundleCommand extends ScanCommand {
             names.add(name);
             return name;
         });
-        new AnonymousCapture(collecting, List.of()).copy(raw, Path.of("/dev/null"));
+        new AnonymousCapture(collecting, known).copy(raw, Path.of("/dev/null"));
         site.write(work.root(), collecting);
         return Pseudonyms.of(new NameScrambler(names, new SecureRandom())::scrambled);
     }
@@ -267,7 +298,7 @@ public final class SupportBundleCommand extends ScanCommand {
                 .put("ibscope", call.setting("version").orElse(null))
                 .put("java", Runtime.version().version())
                 // A kernel that a site has built may bear its name.
-                .put("kernel", System.getProperty("os.version").replaceFirst("[^\\d.-].*", ""))
+                .put("kernel", System.getProperty("os.version").replaceFirst("-?[^\\d.-].*", ""))
                 .put("processor", System.getProperty("os.arch"))
                 .put("settings", limits)
                 .put("replay", words);

@@ -12,6 +12,17 @@ import org.osgi.service.component.annotations.Component;
 @Component
 public final class RegisterSerials implements SerialNumbers {
     @Override
+    public boolean knows(byte[] mad) {
+        return Registers.ALL.stream().anyMatch(register -> isAbout(mad, register));
+    }
+
+    private static boolean isAbout(byte[] mad, Register<?> register) {
+        return MadHeader.CLASS.read(mad) == register.layout().madClass().id()
+                && MadHeader.ATTRIBUTE.read(mad) == register.layout().id()
+                && MadHeader.MODIFIER.read(mad) == register.id();
+    }
+
+    @Override
     public List<Place> in(byte[] answer) {
         return Stream.concat(
                         in(answer, Product.REGISTER, Product.SERIAL),
@@ -22,9 +33,7 @@ public final class RegisterSerials implements SerialNumbers {
     private static <T> Stream<Place> in(byte[] mad, Register<T> register, BytesField<T> serial) {
         Layout<T> layout = register.layout();
         int start = layout.madClass().dataOffset();
-        return MadHeader.CLASS.read(mad) == layout.madClass().id()
-                        && MadHeader.ATTRIBUTE.read(mad) == layout.id()
-                        && MadHeader.MODIFIER.read(mad) == register.id()
+        return isAbout(mad, register)
                         && mad.length >= start + layout.size()
                         && register.isPageOf(layout.decode(mad, start))
                 ? Stream.of(new Place(start + serial.offset() / 8, serial.width() / 8))
