@@ -5,7 +5,7 @@
 
   <groupId>org.ibscope</groupId>
   <artifactId>ibscope</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <packaging>pom</packaging>
   <description>InfiniBand fabric diagnostics on OSGi</description>
 

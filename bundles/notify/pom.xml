@@ -5,7 +5,7 @@
   <parent>
     <groupId>org.ibscope</groupId>
     <artifactId>bundles</artifactId>
-    <version>1.1.0</version>
+    <version>1.2.0</version>
   </parent>
 
   <artifactId>notify</artifactId>

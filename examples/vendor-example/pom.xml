@@ -10,7 +10,7 @@
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
-    <ibscope.version>1.1.0</ibscope.version>
+    <ibscope.version>1.2.0</ibscope.version>
   </properties>
 
   <dependencies>
