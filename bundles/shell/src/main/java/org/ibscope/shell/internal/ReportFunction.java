@@ -26,6 +26,7 @@ final class ReportFunction implements Function {
             Usage: report COMMAND [ARGUMENT...]
                    report < FILE
             Return a command's JSON as maps and lists, and set $reportStatus to its exit status.
+            The report on the history is ib:report.
             """;
 
     private final Commands commands;
@@ -35,7 +36,7 @@ final class ReportFunction implements Function {
     }
 
     @Override
-    public @Nullable Object execute(CommandSession session, List<Object> arguments) {
+    public @Nullable Object execute(CommandSession session, List<Object> arguments) throws Exception {
         Process process = Process.Utils.current();
         List<String> words =
                 new ArrayList<>(arguments.stream().map(String::valueOf).toList());
@@ -48,6 +49,9 @@ final class ReportFunction implements Function {
         if (words.get(0).equals("--help")) {
             process.out().print(USAGE);
             return null;
+        }
+        if (words.get(0).startsWith("-") && session.get(GogoCommands.SCOPE + ":" + NAME) instanceof Function command) {
+            return command.execute(session, arguments);
         }
         String name = ShellSession.bare(words.remove(0));
         if (name.equals(ShellCommand.NAME) || !commands.names().contains(name)) {

@@ -67,6 +67,8 @@ final class ShellSession implements AutoCloseable {
 
         gogo.put("exit", (Function) (session, arguments) -> exit(arguments));
         gogo.put("help", (Function) (session, arguments) -> help(commands, arguments));
+        // A variable is found before a command, and there is a command of this name.
+        gogo.put(ReportFunction.NAME, new ReportFunction(commands));
     }
 
     static @Nullable ShellSession of(CommandSession session) {

@@ -84,6 +84,14 @@ class ReportTest {
     }
 
     @Test
+    void theCommandOfTheSameNameGetsOnlyWhatBeginsWithAnOption() {
+        shell.text("report", "a month\n");
+        assertThat(shell.output("r = (report check); echo ${r[rate]}; report --since 30d; ib:report last"))
+                .isEqualTo("2.5\na month\na month\n");
+        assertThat(shell.calls).containsExactly(List.of("--json"), List.of("--since", "30d"), List.of("last"));
+    }
+
+    @Test
     void aMissingCommandIsNamed() {
         assertThat(shell.output("report nosuch")).contains("not found: nosuch");
         assertThat(shell.output("report")).contains("report needs a command");
