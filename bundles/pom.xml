@@ -48,6 +48,7 @@
     <module>certify</module>
     <module>transport-replay</module>
     <module>support</module>
+    <module>capture</module>
     <module>shell</module>
     <module>package</module>
     <module>all</module>

@@ -204,5 +204,10 @@
       <artifactId>support</artifactId>
       <version>${project.version}</version>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>capture</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

@@ -34,7 +34,7 @@
     </dependency>
     <dependency>
       <groupId>org.ibscope</groupId>
-      <artifactId>transport-replay</artifactId>
+      <artifactId>capture</artifactId>
       <version>${project.version}</version>
     </dependency>
   </dependencies>

@@ -16,5 +16,10 @@
       <groupId>org.ibscope</groupId>
       <artifactId>core-mad</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>capture</artifactId>
+      <version>${project.version}</version>
+    </dependency>
   </dependencies>
 </project>

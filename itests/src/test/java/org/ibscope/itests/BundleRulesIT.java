@@ -63,8 +63,9 @@ class BundleRulesIT {
             Map.entry("auto-isolate", Set.of("fabric-model", "health", "repair")),
             Map.entry("report", Set.of("fabric-model", "subnet")),
             Map.entry("certify", Set.of("fabric-model", "discovery", "pma", "counters", "health")),
-            Map.entry("transport-replay", Set.of()),
-            Map.entry("support", Set.of("fabric-model", "subnet", "discovery", "health", "transport-replay")),
+            Map.entry("transport-replay", Set.of("capture")),
+            Map.entry("support", Set.of("fabric-model", "subnet", "discovery", "health", "capture")),
+            Map.entry("capture", Set.of()),
             Map.entry("node-check", Set.of("fabric-model", "pma")),
             Map.entry("report-page", Set.of("fabric-model", "pma", "counters", "health")),
             Map.entry(

@@ -1,4 +1,4 @@
-package org.ibscope.capture.internal;
+package org.ibscope.replay.internal;
 
 import org.ibscope.mad.transport.LocalPort;
 import org.ibscope.util.Json;

@@ -1,5 +1,5 @@
 /** Capture files: --record, and the transport of --replay. */
 @NullMarked
-package org.ibscope.capture.internal;
+package org.ibscope.replay.internal;
 
 import org.jspecify.annotations.NullMarked;

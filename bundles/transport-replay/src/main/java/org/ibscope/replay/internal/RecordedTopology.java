@@ -1,4 +1,4 @@
-package org.ibscope.capture.internal;
+package org.ibscope.replay.internal;
 
 import java.util.HashMap;
 import java.util.List;

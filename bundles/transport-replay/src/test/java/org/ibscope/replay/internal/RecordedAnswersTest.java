@@ -1,4 +1,4 @@
-package org.ibscope.capture.internal;
+package org.ibscope.replay.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 

@@ -1,0 +1,20 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+         xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>org.ibscope</groupId>
+    <artifactId>bundles</artifactId>
+    <version>1.2.0</version>
+  </parent>
+
+  <artifactId>capture</artifactId>
+  <description>The format of capture files</description>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.ibscope</groupId>
+      <artifactId>core-mad</artifactId>
+    </dependency>
+  </dependencies>
+</project>
