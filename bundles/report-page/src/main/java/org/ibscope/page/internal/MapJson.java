@@ -96,6 +96,7 @@ public final class MapJson {
         return node.isSwitch()
                 ? json.put("tier", tiers.tier(node))
                 : json.put("aggregation", HostName.isAggregationNode(node))
+                        .put("builtIn", node.isBuiltIn())
                         .put("host", HostName.of(node).map(HostName::host).orElse(null));
     }
 

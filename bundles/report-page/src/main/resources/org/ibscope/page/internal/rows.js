@@ -94,7 +94,10 @@ function cableTable({ graph, columns, report, faults }) {
       if (findings.at(-1) !== finding) findings.push(finding);
     }
   }
-  const rows = [...byCable.values()];
+  // A link within a switch is no cable, but its faults must show.
+  const rows = [...byCable.values()].filter(
+    ({ places, findings }) => findings.length || !places.some(({ node }) => node.builtIn),
+  );
   const end = (side, i) => ({
     title: `End ${side}`,
     text: ({ places }) =>

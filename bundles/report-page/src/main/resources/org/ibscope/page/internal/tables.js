@@ -3,7 +3,8 @@
 /** `onPick` gets a row's places, and whether to go to the map. */
 function createTables({ onOpen, onPick }) {
   const PAGE = 100;
-  const data = { job: new Set() };
+  // A table may be opened before the measurements have come.
+  const data = { job: new Set(), columns: readColumns() };
   // What the user chose in each table. `by` is a column's title.
   const choices = new Map(
     Object.keys(TABLES).map((name) => [name, { by: FINDINGS_COLUMN.title, isDescending: true, words: "", first: 0 }]),
