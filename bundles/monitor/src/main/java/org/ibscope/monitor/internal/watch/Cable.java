@@ -84,7 +84,8 @@ final class Cable {
                 .mapToLong(i -> falls.get(i) - falls.get(i - 1))
                 .max()
                 .orElse(0);
-        return (isDown || !counter.isStuck())
+        // After a fall that only the counter showed, it takes a scan to tell whether the link is still down.
+        return (isDown ? absentSince != 0 : !counter.isStuck())
                 && now - downSince > Math.max(hold.toNanos(), Math.min(SLOW.toNanos(), QUIET_FACTOR * longestGap));
     }
 
