@@ -51,6 +51,9 @@ final class LogClues {
     private final @Nullable Instant failed;
     private final Map<PortId, Instant> falls = new HashMap<>();
 
+    /** The ports that had a link at some time near the failure. */
+    private final Set<PortId> wereUp = new HashSet<>();
+
     /** @param failed when the job failed, if that is known */
     LogClues(List<Located> errors, JobPaths job, Recording recording, @Nullable Instant failed) {
         open = new ArrayList<>(errors);
@@ -83,6 +86,9 @@ final class LogClues {
                     falls.remove(port, period.since());
                 }
                 Instant end = period.until();
+                if (!period.since().isAfter(near.until()) && (end == null || !end.isBefore(near.since()))) {
+                    wereUp.add(port);
+                }
                 if (end != null && near.contains(end) && recording.earliest(end).equals(end)) {
                     ended.put(chip, end);
                     falls.putIfAbsent(port, end);
@@ -105,11 +111,12 @@ final class LogClues {
                             .add(port));
         }
         down.forEach((leaf, ports) -> {
+            boolean isDead = lostAllLinks(leaf);
             long hosts = ports.stream().map(PairRoutes::host).distinct().count();
             boolean othersFailed = open.stream()
                     .anyMatch(each -> leaves(each).contains(leaf)
                             && each.ends().noneMatch(end -> end.ports().stream().anyMatch(ports::contains)));
-            List<Located> own = hosts < (othersFailed ? 2 : 3)
+            List<Located> own = !isDead && hosts < (othersFailed ? 2 : 3)
                     ? List.of()
                     : take(end -> end.ports().size() == 1
                             && requireNonNull(end.ports().get(0).peer()).node().equals(leaf));
@@ -118,7 +125,7 @@ final class LogClues {
                         leaf,
                         List.of(new PortId(leaf.guid(), 0)),
                         PROVEN,
-                        "the links of " + hosts + " hosts on this switch went down"
+                        (isDead ? "all links of" : "the links of " + hosts + " hosts on") + " this switch went down"
                                 + ports.stream()
                                         .flatMap(port -> Stream.ofNullable(falls.get(port.id())))
                                         .min(Comparator.naturalOrder())
@@ -129,6 +136,17 @@ final class LogClues {
                         own);
             }
         });
+    }
+
+    /** The history knows this, however few hosts logged it. */
+    private boolean lostAllLinks(Node leaf) {
+        List<Port> cabled = leaf.ports().stream()
+                .filter(port -> port.peer() != null && !port.peer().node().isBuiltIn())
+                .filter(port -> wereUp.contains(port.id()))
+                .toList();
+        return leaf.isSwitch()
+                && cabled.size() > 1
+                && cabled.stream().map(Port::id).allMatch(falls::containsKey);
     }
 
     private void endsThatFell() {

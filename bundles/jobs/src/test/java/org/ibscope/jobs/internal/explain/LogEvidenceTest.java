@@ -6,6 +6,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.util.List;
+import org.ibscope.fabric.Port;
+import org.ibscope.fabric.PortId;
 import org.ibscope.jobs.internal.TestJobs;
 import org.ibscope.jobs.internal.explain.JobEvidence.Testimony;
 import org.ibscope.jobs.internal.log.JobLog;
@@ -108,6 +110,20 @@ class LogEvidenceTest {
             assertThat(said.isUnproven()).isFalse();
             assertThat(said.remarks()).hasSize(1);
         }
+    }
+
+    @Test
+    void aLeafThatLostAllItsLinksIsTheCauseThoughOneHostLoggedIt() throws IOException {
+        List<PortId> ports = past.fabric().port(tree.id("leaf1", 1)).node().ports().stream()
+                .filter(port -> port.peer() != null)
+                .map(Port::id)
+                .toList();
+        ports.stream().skip(1).forEach(port -> past.up(port, 0, 119));
+        assertThat(places("PORT_FAILED,node5,", "node1,node5")).containsExactly("node5");
+
+        past.up(ports.get(0), 0, 119);
+        assertThat(places("PORT_FAILED,node5,", "node1,node5")).containsExactly("leaf1");
+        assertThat(places("PORT_FAILED,node5,")).containsExactly("leaf1");
     }
 
     @Test
