@@ -2,9 +2,12 @@ package org.ibscope.repair.internal.impact;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -86,6 +89,31 @@ class ImpactTest {
         Batches plan = batches("s[1-3]", 0);
         assertThat(plan.unsafe().values()).containsExactly("it would cut off h[31,41]");
         assertThat(plan.all()).extracting(List::size).containsExactly(2);
+    }
+
+    @Test
+    void aSwitchThatIsUnsafeAloneGetsNoBatchOfItsOwn() {
+        for (int seed = 0; seed < 150; seed++) {
+            Random random = new Random(seed);
+            ImpactTest fabric = new ImpactTest();
+            List<String> spines = new ArrayList<>(List.of("s1", "s2", "s3", "s4"));
+            for (int leaf = 1; leaf <= 4; leaf++) {
+                Collections.shuffle(spines, random);
+                for (String spine : spines.subList(0, 2 + random.nextInt(2))) {
+                    fabric.cable("l" + leaf + "-" + spine);
+                }
+                fabric.cable("l" + leaf + "-h" + leaf + "1", "l" + leaf + "-h" + leaf + "2");
+            }
+            String switches = fabric.guids.keySet().stream()
+                    .sorted()
+                    .filter(name -> name.startsWith("s") || (name.startsWith("l") && random.nextBoolean()))
+                    .collect(Collectors.joining(" "));
+            assertThat(fabric.batches(switches, 0).all())
+                    .as("seed " + seed)
+                    .filteredOn(batch -> batch.size() == 1)
+                    .allMatch(batch ->
+                            fabric.batches(batch.get(0).name(), 0).unsafe().isEmpty());
+        }
     }
 
     @Test
