@@ -21,6 +21,9 @@ import picocli.CommandLine.Option;
 
 /** The options that choose and tune the checks, as a picocli mixin. */
 public final class CheckOptions {
+    /** The option that names another whose value is the service's, and so not the user's own demand. */
+    public static final String INHERITED = "taken-from-service";
+
     @Option(names = "--only", split = ",", paramLabel = "ID", description = "Run only these checks.")
     private List<String> only = new ArrayList<>();
 
@@ -46,6 +49,10 @@ public final class CheckOptions {
             description =
                     "Ignore the findings in this file: an earlier check --json, or lines of CHECK [NODE [PORT]] [until DATE]. It may be repeated.")
     private List<Path> accepted = new ArrayList<>();
+
+    /** For a run that reads the service's files itself, as a recording and its replay do. */
+    @Option(names = "--" + INHERITED, paramLabel = "OPTION", hidden = true)
+    private List<String> inherited = new ArrayList<>();
 
     private final Health health;
     private final DeclaredOptions declared = new DeclaredOptions();
@@ -108,10 +115,14 @@ public final class CheckOptions {
             limits.addAll(Thresholds.lines(thresholdFile, health.thresholds()));
         }
         limits.addAll(thresholds);
-        return declared.settings(call)
+        Settings settings = declared.settings(call)
                 .with("only", only)
                 .with("skip", skip)
                 .with("threshold", limits)
                 .withFiles("accept", accepted);
+        for (String name : inherited) {
+            settings = settings.inheriting(name, settings);
+        }
+        return settings;
     }
 }

@@ -12,7 +12,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.ibscope.fabric.check.Setting;
+import org.ibscope.health.CheckOptions;
 
 /**
  * The arguments of the running service. check takes its plan, thresholds and the like from it. A recording is made in a process of its
@@ -60,6 +62,16 @@ record ServiceOptions(Path folder, List<String> words) {
             }
         }
         return lacking;
+    }
+
+    /** Adds that the checks' own options are the service's, so that a plan that does not fit is ignored, as by check. */
+    static Stream<String> marked(List<String> taken, List<Setting> declared) {
+        return Stream.concat(
+                taken.stream(),
+                declared.stream()
+                        .map(Setting::name)
+                        .filter(name -> taken.stream().anyMatch(word -> word.startsWith("--" + name + "=")))
+                        .map(name -> "--" + CheckOptions.INHERITED + "=" + name));
     }
 
     /** A long option may be cut short. */

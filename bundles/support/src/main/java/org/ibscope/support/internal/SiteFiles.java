@@ -16,6 +16,7 @@ import org.ibscope.fabric.check.Setting;
 import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.names.NamingFile;
 import org.ibscope.fabric.watch.Event;
+import org.ibscope.health.CheckOptions;
 import org.ibscope.mad.NodeNames;
 import org.ibscope.util.InputException;
 import org.ibscope.util.Json;
@@ -57,6 +58,8 @@ record SiteFiles(
     /** Returns the options that go with the files, each with its values. */
     Map<String, List<String>> write(Path folder, Pseudonyms pseudonyms) {
         Map<String, List<String>> options = new TreeMap<>(settings.values());
+        options.put(
+                CheckOptions.INHERITED, settings.inherited().stream().sorted().toList());
         declared.stream()
                 .filter(option -> !settings.paths().containsKey(option.name()))
                 .forEach(option -> options.computeIfPresent(

@@ -145,7 +145,11 @@ public final class SupportBundleCommand extends ScanCommand {
             call.warn("taking from the service: " + String.join(" ", inherited));
             List<String> own = spec.commandLine().getParseResult().originalArgs();
             return commands.run(
-                    spec.name(), Stream.concat(inherited.stream(), own.stream()).toList(), call.streams(), call);
+                    spec.name(),
+                    Stream.concat(ServiceOptions.marked(inherited, health.options()), own.stream())
+                            .toList(),
+                    call.streams(),
+                    call);
         }
         if (options.namesStream(call)) {
             throw usage("it reads each file more than once, so give files and no pipes");

@@ -17,6 +17,12 @@ class ServiceOptionsTest {
             List.of(Setting.file("plan", ""), Setting.file("routes", "").withOptionalValue());
 
     @Test
+    void theServicesPlanIsNotTheUsersDemand() {
+        assertThat(ServiceOptions.marked(List.of("--plan=a", "--plan=b", "--accept=c"), DECLARED))
+                .containsExactly("--plan=a", "--plan=b", "--accept=c", "--taken-from-service=plan");
+    }
+
+    @Test
     void whatTheUserLeavesOpenComesFromTheService(@TempDir Path folder) throws IOException {
         Path plan = Files.createFile(folder.resolve("a, b.csv")), map = Files.createFile(folder.resolve("map"));
         ServiceOptions service = ServiceOptions.decode(
