@@ -164,6 +164,18 @@ public final class JsonInput {
                 .mapToObj(index -> new JsonInput(file, new Place(place, index), items.get(index)));
     }
 
+    /** A list of texts. It is quicker than {@link #items}, which counts where there are millions of short lists. */
+    public String[] texts() {
+        if (value instanceof List<?> items) {
+            String[] texts = new String[items.size()];
+            for (int at = 0; at < texts.length; at++) {
+                texts[at] = new JsonInput(file, new Place(place, at), items.get(at)).text();
+            }
+            return texts;
+        }
+        throw problem("expected a list");
+    }
+
     /** This value as {@link Json#put} takes it. */
     public @Nullable Object copy() {
         if (value instanceof List || JsonTableRows.isTable(value)) {

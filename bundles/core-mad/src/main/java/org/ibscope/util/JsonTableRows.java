@@ -180,9 +180,7 @@ final class JsonTableRows {
                     && start >= 0
                     && end >= 0
                     && start <= last.length() - end) {
-                last = new StringBuilder(last)
-                        .replace(start, last.length() - end, middle)
-                        .toString();
+                last = last.substring(0, start) + middle + last.substring(last.length() - end);
                 return last;
             }
             throw damaged(name);

@@ -1,5 +1,6 @@
 package org.ibscope.diff.internal;
 
+import org.ibscope.whiteboard.Deadline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,6 +60,9 @@ public final class DiffCommand extends ScanCommand {
     @Option(names = "--all", description = "List every change, not only the first few of each kind.")
     private boolean all;
 
+    @Option(names = "--deadline", paramLabel = "SECONDS", description = "Stop loading or comparing one kind of data after this many seconds. The default is 30 for most, and more on a large fabric.")
+    private @Nullable String deadline;
+
     @Parameters(index = "0", paramLabel = "OLD", description = "A snapshot or any topology file.")
     private String oldFile = "";
 
@@ -110,8 +114,9 @@ public final class DiffCommand extends ScanCommand {
     }
 
     private Snapshot take(Invocation call, @Nullable String file, Needs needs, Map<String, List<String>> options) {
+        Settings settings = Settings.of(options).with(Deadline.OPTION.name(), deadline == null ? List.of() : List.of(deadline));
         try (Source source = source(call, file)) {
-            return snapshots.take(source, needs, snapshots.prepare(needs, Settings.of(options)));
+            return snapshots.take(source, needs, snapshots.prepare(needs, settings));
         }
     }
 }

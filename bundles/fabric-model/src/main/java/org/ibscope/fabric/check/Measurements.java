@@ -1,5 +1,7 @@
 package org.ibscope.fabric.check;
 
+import org.jspecify.annotations.Nullable;
+import org.ibscope.fabric.Node;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -49,7 +51,10 @@ public final class Measurements {
                 throw new IllegalArgumentException("two different quantities have the id " + quantity.id());
             }
         }
-        // The sort is stable, and costs little where the values came in order.
+        if (isAscending(values)) {
+            return new MeasurementList(quantity, values);
+        }
+        // The sort is stable.
         values.sort(Measurement.BY_PLACE);
         List<Measurement> latest = new ArrayList<>(values.size());
         for (int i = 0; i < values.size(); i++) {
@@ -58,6 +63,15 @@ public final class Measurements {
             }
         }
         return new MeasurementList(quantity, latest);
+    }
+
+    private static boolean isAscending(List<Measurement> values) {
+        for (int i = 1; i < values.size(); i++) {
+            if (Measurement.BY_PLACE.compare(values.get(i - 1), values.get(i)) >= 0) {
+                return false;
+            }
+        }
+        return true;
     }
 
     /** Costs nothing for a quantity that only one of the two has. */
@@ -143,23 +157,41 @@ public final class Measurements {
                 saved.get("tolerance").decimal(),
                 saved.get("change").optional().map(JsonInput::text).orElse(""),
                 saved.get("title").optional().map(JsonInput::text).orElse("")));
-        Map<String, Guid> guids = new HashMap<>();
+        SavedPorts ports = new SavedPorts(fabric);
         return saved.get("values")
                 .items()
-                .map(value -> value.here(() -> read(quantity, value, fabric, guids)))
+                .map(value -> value.here(() -> read(quantity, value, ports.read(value))))
                 .toList();
     }
 
-    /** Each node's GUID is parsed once. */
-    private static Measurement read(Quantity quantity, JsonInput saved, Fabric fabric, Map<String, Guid> guids) {
-        PortId named = new PortId(
-                saved.get("guid").text(text -> guids.computeIfAbsent(text, Guid::parse)),
-                saved.get("port").number(255));
-        Port known = fabric.port(named);
-        PortId port = known == null ? named : known.id();
+    /** A node's values follow each other, so it is looked up once for all of them. */
+    private static final class SavedPorts {
+        private final Fabric fabric;
+        private @Nullable String text;
+        private Guid guid = new Guid(0);
+        private @Nullable Node node;
+
+        SavedPorts(Fabric fabric) {
+            this.fabric = fabric;
+        }
+
+        PortId read(JsonInput saved) {
+            JsonInput named = saved.get("guid");
+            if (!named.text().equals(text)) {
+                guid = named.text(Guid::parse);
+                text = named.text();
+                node = fabric.node(guid);
+            }
+            int number = saved.get("port").number(255);
+            Port known = node == null ? null : node.port(number);
+            return known == null ? new PortId(guid, number) : known.id();
+        }
+    }
+
+    private static Measurement read(Quantity quantity, JsonInput saved, PortId port) {
         String[] labels = quantity.labels().isEmpty()
                 ? new String[0]
-                : saved.get("labels").items().map(JsonInput::text).toArray(String[]::new);
+                : saved.get("labels").texts();
         JsonInput value = saved.get("value");
         return switch (quantity.kind()) {
             case GAUGE -> quantity.at(port, value.decimal(), labels);

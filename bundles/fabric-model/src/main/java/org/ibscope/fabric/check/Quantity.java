@@ -153,9 +153,12 @@ public final class Quantity {
     }
 
     private static List<String> printable(String[] labelValues) {
-        return labelValues.length == 0
-                ? List.of()
-                : Stream.of(labelValues).map(Text::printable).toList();
+        // A stream for each of a large fabric's millions of values would cost seconds.
+        return switch (labelValues.length) {
+            case 0 -> List.of();
+            case 1 -> List.of(Text.printable(labelValues[0]));
+            default -> Stream.of(labelValues).map(Text::printable).toList();
+        };
     }
 
     public String id() {

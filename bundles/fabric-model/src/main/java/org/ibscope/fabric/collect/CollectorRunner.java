@@ -263,7 +263,7 @@ public record CollectorRunner(
                 each.plugin()
                         .call(
                                 "saving the " + each.name(),
-                                Deadline.in(snapshot, each.declared().deadline()),
+                                Deadline.forSizeOf(snapshot, each.declared().deadline()),
                                 own -> own.save(snapshot).map(writer))
                         .ifPresent(json -> saved.put(each.name(), json));
             } catch (PluginFailure e) {

@@ -64,7 +64,7 @@ public record RegisteredCollector(Plugin<Collector> plugin, Declaration declared
         try {
             return plugin.call(
                     "loading the " + name(),
-                    Deadline.in(snapshot, declared.deadline),
+                    Deadline.forSizeOf(snapshot, declared.deadline),
                     collector -> snapshot.plus(
                             step.apply(collector, snapshot).since(snapshot).withGapsLeftBy(name())));
         } catch (PluginFailure e) {

@@ -1,5 +1,6 @@
 package org.ibscope.fabric.collect;
 
+import org.ibscope.whiteboard.Deadline;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -39,7 +40,7 @@ public record RegisteredComparison(Plugin<Comparison> plugin, Declaration declar
     /** Empty if either side has none of its data. If it fails, nothing was compared, and the coverage has a gap. */
     public Optional<Comparison.Result> compare(Snapshot before, Snapshot after) {
         try {
-            return plugin.call("comparing the " + declared.id, DEADLINE, own -> own.compare(before, after));
+            return plugin.call("comparing the " + declared.id, Deadline.forSizeOf(after, DEADLINE), own -> own.compare(before, after));
         } catch (PluginFailure e) {
             return Optional.of(new Comparison.Result(List.of(), Coverage.NONE.withUnread(List.of(e.gap()))));
         }
