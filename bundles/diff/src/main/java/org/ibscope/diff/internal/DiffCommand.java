@@ -1,6 +1,5 @@
 package org.ibscope.diff.internal;
 
-import org.ibscope.whiteboard.Deadline;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,6 +18,7 @@ import org.ibscope.fabric.check.Snapshot;
 import org.ibscope.fabric.collect.RegisteredComparison;
 import org.ibscope.mad.MadService;
 import org.ibscope.util.Text;
+import org.ibscope.whiteboard.Deadline;
 import org.ibscope.whiteboard.Whiteboard;
 import org.jspecify.annotations.Nullable;
 import org.osgi.framework.BundleContext;
@@ -60,7 +60,11 @@ public final class DiffCommand extends ScanCommand {
     @Option(names = "--all", description = "List every change, not only the first few of each kind.")
     private boolean all;
 
-    @Option(names = "--deadline", paramLabel = "SECONDS", description = "Stop loading or comparing one kind of data after this many seconds. The default is 30 for most, and more on a large fabric.")
+    @Option(
+            names = "--deadline",
+            paramLabel = "SECONDS",
+            description =
+                    "Stop loading or comparing one kind of data after this many seconds. The default is 30 for most, and more on a large fabric.")
     private @Nullable String deadline;
 
     @Parameters(index = "0", paramLabel = "OLD", description = "A snapshot or any topology file.")
@@ -114,7 +118,8 @@ public final class DiffCommand extends ScanCommand {
     }
 
     private Snapshot take(Invocation call, @Nullable String file, Needs needs, Map<String, List<String>> options) {
-        Settings settings = Settings.of(options).with(Deadline.OPTION.name(), deadline == null ? List.of() : List.of(deadline));
+        Settings settings =
+                Settings.of(options).with(Deadline.OPTION.name(), deadline == null ? List.of() : List.of(deadline));
         try (Source source = source(call, file)) {
             return snapshots.take(source, needs, snapshots.prepare(needs, settings));
         }

@@ -1,7 +1,5 @@
 package org.ibscope.fabric.check;
 
-import org.jspecify.annotations.Nullable;
-import org.ibscope.fabric.Node;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
@@ -15,12 +13,14 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Fabric;
+import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.Saved;
 import org.ibscope.mad.Guid;
 import org.ibscope.util.Json;
 import org.ibscope.util.JsonInput;
+import org.jspecify.annotations.Nullable;
 
 /** The measurements of a snapshot, by quantity. Immutable. */
 public final class Measurements {

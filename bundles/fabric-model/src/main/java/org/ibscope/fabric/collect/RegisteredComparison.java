@@ -1,6 +1,5 @@
 package org.ibscope.fabric.collect;
 
-import org.ibscope.whiteboard.Deadline;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
@@ -11,6 +10,7 @@ import java.util.Set;
 import org.ibscope.fabric.check.Comparison;
 import org.ibscope.fabric.check.Coverage;
 import org.ibscope.fabric.check.Snapshot;
+import org.ibscope.whiteboard.Deadline;
 import org.ibscope.whiteboard.Plugin;
 import org.ibscope.whiteboard.PluginFailure;
 import org.ibscope.whiteboard.Whiteboard;
@@ -40,7 +40,10 @@ public record RegisteredComparison(Plugin<Comparison> plugin, Declaration declar
     /** Empty if either side has none of its data. If it fails, nothing was compared, and the coverage has a gap. */
     public Optional<Comparison.Result> compare(Snapshot before, Snapshot after) {
         try {
-            return plugin.call("comparing the " + declared.id, Deadline.forSizeOf(after, DEADLINE), own -> own.compare(before, after));
+            return plugin.call(
+                    "comparing the " + declared.id,
+                    Deadline.forSizeOf(after, DEADLINE),
+                    own -> own.compare(before, after));
         } catch (PluginFailure e) {
             return Optional.of(new Comparison.Result(List.of(), Coverage.NONE.withUnread(List.of(e.gap()))));
         }
