@@ -10,7 +10,8 @@
 fingerprint() {
   program=$(readlink -f -- "$(command -v "$java")")
   runtime=${program%/*/*}
-  key=$(stat -L -c '%n %s %y' -- "$program" "$runtime"/lib/modules "$runtime"/lib/jvm.cfg "$runtime"/lib/lib[jnz]*.so \
+  # stat prints times in the caller's zone.
+  key=$(TZ=UTC0 stat -L -c '%n %s %y' -- "$program" "$runtime"/lib/modules "$runtime"/lib/jvm.cfg "$runtime"/lib/lib[jnz]*.so \
     "$runtime"/lib/server/libjvm.so "$home"/bin/ibscope "$home"/lib/* "$home"/bundles/*.jar | cksum)
   key=classes-${key% *}-${key#* }
 }

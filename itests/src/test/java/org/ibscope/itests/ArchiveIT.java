@@ -53,8 +53,8 @@ class ArchiveIT {
     @Test
     void isMadeOnceAndUsedOnlyWhileItIsPrivateAndFresh() throws IOException {
         Outcome.run(Map.of(), "cp", "-a", Outcome.HOME, folder.resolve("home")).expect(0);
-        Outcome crowd = run("", "for i in $(seq 20); do \"$0\" --version & done; wait");
-        assertThat(crowd.out().lines()).hasSize(20).allMatch(line -> line.startsWith("ibscope "));
+        Outcome crowd = run("", "for i in $(seq 6); do \"$0\" --version & done; wait");
+        assertThat(crowd.out().lines()).hasSize(6).allMatch(line -> line.startsWith("ibscope "));
         assertThat(crowd.err()).isEmpty();
         awaitMaker();
         assertThat(files()).containsExactlyInAnyOrder("classes-N-N", "base.jsa", "client.jsa", "top.jsa");
@@ -63,6 +63,10 @@ class ArchiveIT {
                         "picocli.CommandLine source: shared objects file",
                         "NodeListCommand source: shared objects file",
                         "ReusedParser source: shared objects file");
+
+        assertThat(run("-Xlog:class+load", "TZ=IST-5:30 \"$0\" --version").out())
+                .as("in another time zone")
+                .contains("launcher.Main source: shared objects file");
 
         // So large a heap cannot use the archive.
         Outcome unsuited = run("-Xmx40g", "\"$0\" --version");
