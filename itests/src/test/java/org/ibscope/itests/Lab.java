@@ -47,7 +47,9 @@ final class Lab implements AutoCloseable {
 
     /** Skips or fails the test in the same way unless a shell command succeeds. Returns its output. */
     static String require(String probe, String message) {
-        Outcome found = Outcome.run(ENVIRONMENT, "sh", "-c", probe);
+        // .ci/run installs programs beside the build, and holds this lock until they are all there.
+        String afterInstalls = "[ -z \"$IBLAB_INSTALL_LOCK\" ] || flock -s \"$IBLAB_INSTALL_LOCK\" true; ";
+        Outcome found = Outcome.run(ENVIRONMENT, "sh", "-c", afterInstalls + probe);
         if (found.status() != 0) {
             assertThat(System.getProperty("lab")).as(message).isNotEqualTo("required");
             skip(message);

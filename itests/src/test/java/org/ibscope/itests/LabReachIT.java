@@ -35,6 +35,8 @@ class LabReachIT {
         Path file = Files.writeString(folder.resolve("partitions.conf"), "Default=0x7fff : ALL=limited;\n");
         Map<String, Integer> seen = new TreeMap<>();
         try (Lab lab = new Lab(FABRIC, "--opensm=-P " + file)) {
+            // Otherwise each reach waits for the switches to ignore its question about adaptive routing.
+            lab.script("ibadaptive", "fit");
             for (int round = 0; round < Integer.getInteger("reach.files", 5); round++) {
                 // A reload makes new groups but changes none, so each file has partitions of its own.
                 List<Integer> partitions = List.of(3 * round + 1, 3 * round + 2, 3 * round + 3, DEFAULT);

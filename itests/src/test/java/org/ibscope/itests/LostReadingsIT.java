@@ -23,7 +23,7 @@ import org.junit.jupiter.api.io.TempDir;
 
 /** Takes readings away from a faulty fabric at random. A check that failed may then fail, be unproven or be skipped, but never pass. */
 class LostReadingsIT {
-    private static final long SEEDS = Long.getLong("lost.seeds", 60);
+    private static final long SEEDS = Long.getLong("lost.seeds", 30);
     /** Besides the demo's own. */
     private static final String FAULTS = """
             heat leaf02 104

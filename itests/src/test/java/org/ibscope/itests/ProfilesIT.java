@@ -34,7 +34,7 @@ class ProfilesIT {
     void theReleaseRunsFromAPathWithABlankThroughALinkAndHoldsItsManual() throws IOException {
         Outcome outcome = Outcome.run(Map.of(), "bash", "-ec", """
         mkdir 'a b' && tar -C 'a b' -xzf "$0"/distribution/target/ibscope-*.tar.gz && ln -s "$PWD/a b/ibscope/bin/ibscope" link
-        ./link --demo --profile readonly check || echo "status $?"
+        IBSCOPE_CACHE=off ./link --demo --profile readonly check || echo "status $?"
         cat 'a b/ibscope/share/man/man1/ibscope-check.1'
         . 'a b/ibscope/share/bash-completion/completions/ibscope'
         COMP_WORDS=(ibscope --sim check rou); COMP_CWORD=3; _ibscope ibscope rou; echo "<${COMPREPLY[*]}>"
@@ -163,15 +163,15 @@ class ProfilesIT {
                 .contains("pma.jar")
                 .doesNotContain("mirror", "health.jar", "bundles/shell");
         Outcome.run(
-                        Map.of("IBSCOPE_SIM", Lab.FILES.resolve("mixed.topo").toString()),
+                        Map.of("IBSCOPE_SIM", Lab.FILES.resolve("mixed.topo").toString(), "IBSCOPE_CACHE", "off"),
                         folder.resolve("ibscope/compat/ibstat"))
                 .expect(0);
         Path ibscope = folder.resolve("ibscope/bin/ibscope");
-        assertThat(Outcome.run(Map.of(), ibscope, "--demo", "old-ports", "1")
+        assertThat(Outcome.run(Map.of("IBSCOPE_CACHE", "off"), ibscope, "--demo", "old-ports", "1")
                         .expect(0)
                         .out())
                 .matches("[0-9]+ ports\n");
-        assertThat(Outcome.run(Map.of(), ibscope, "--profile", "node", "ibmirror")
+        assertThat(Outcome.run(Map.of("IBSCOPE_CACHE", "off"), ibscope, "--profile", "node", "ibmirror")
                         .expect(2)
                         .err())
                 .contains("the bundle vendor-mirror provides it");
