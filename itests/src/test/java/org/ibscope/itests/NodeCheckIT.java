@@ -33,6 +33,7 @@ class NodeCheckIT {
 
     private Outcome onHost(Path host, Object... options) {
         Lab.require("unshare -m true", "a made-up sysfs needs root");
+        Lab.require("ldconfig -p | grep libibumad.so.3", "this test needs: apt-get install libibumad3");
         return Outcome.run(
                 Map.of("IBSCOPE_STATE", folder.toString()),
                 Stream.concat(
