@@ -28,10 +28,6 @@ record Reason(Verdict verdict, String check, String message, String advice, bool
         return new Reason(Verdict.PASS, check, message, "", false);
     }
 
-    Reason lasting() {
-        return new Reason(verdict, check, message, advice, true);
-    }
-
     @Override
     public String toString() {
         return ((check.isEmpty() ? "" : check + ": ") + message + (message.endsWith(".") ? " " : ". ") + advice)

@@ -52,12 +52,12 @@ final class DrainRules {
     private final Set<String> skipped = new HashSet<>();
 
     /** Those that the limit keeps in service. */
-    private List<String> overLimit = List.of();
+    private volatile List<String> overLimit = List.of();
 
     private Map<String, DrainRecord.Entry> own = Map.of();
     private boolean hasBegun;
     private volatile boolean isFailing;
-    private volatile int drained, waiting;
+    private volatile int drained;
 
     DrainRules(Drainer drainer, DrainRecord record, Limits limits, Events events) {
         this.drainer = drainer;
@@ -72,7 +72,7 @@ final class DrainRules {
 
     /** How many bad hosts the limit keeps in service. */
     int waiting() {
-        return waiting;
+        return overLimit.size();
     }
 
     boolean isFailing() {
@@ -113,7 +113,7 @@ final class DrainRules {
                 .sorted(Comparator.comparing(HostVerdict::name, HostList.ORDER))
                 .toList();
         skipped.removeIf(host -> is(HostVerdict.Kind.OK, host, reading));
-        if (hasBegun && !isFailing && bad.isEmpty() && own.isEmpty() && drained + waiting == 0) {
+        if (hasBegun && !isFailing && bad.isEmpty() && own.isEmpty() && drained == 0 && overLimit.isEmpty()) {
             return;
         }
         Map<String, Drainer.State> states = new HashMap<>(drainer.hosts(limits.options));
@@ -253,7 +253,7 @@ final class DrainRules {
     }
 
     private void tellLimit(List<String> over, int most, long known) {
-        if (!over.isEmpty() && waiting == 0) {
+        if (!over.isEmpty() && overLimit.isEmpty()) {
             events.tell(
                     "drain-limit",
                     Severity.ERROR,
@@ -261,7 +261,7 @@ final class DrainRules {
                             + ". Still in service with a fault: " + Text.some(over)
                             + ". Look for a common cause with ibscope check",
                     List.of());
-        } else if (over.isEmpty() && waiting > 0) {
+        } else if (over.isEmpty() && !overLimit.isEmpty()) {
             events.tell(
                     "drain-limit-cleared",
                     Severity.INFO,
@@ -269,7 +269,6 @@ final class DrainRules {
                     List.of());
         }
         overLimit = over;
-        waiting = over.size();
     }
 
     private void store(String host, DrainRecord.@Nullable Entry entry) {

@@ -4,7 +4,6 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
-import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.names.HostKinds;
 
@@ -30,7 +29,7 @@ record HostVerdict(String name, Kind kind, String reason, List<PortId> ports, Se
 
     /** Equal for two spellings of a host's name. */
     static String key(String name) {
-        return HostKinds.host(new HostName(name, ""));
+        return HostKinds.key(name);
     }
 
     /** The worse of two, with the first one's reason if they are alike. */

@@ -17,7 +17,12 @@ public final class HostKinds {
 
     /** In lower case, and without a domain. */
     public static String host(HostName name) {
-        String host = name.host().toLowerCase(Locale.ROOT);
+        return key(name.host());
+    }
+
+    /** The same of a host's name alone. It is equal for all spellings of that name. */
+    public static String key(String name) {
+        String host = name.toLowerCase(Locale.ROOT);
         return host.indexOf('.') < 0 ? host : DOMAIN.matcher(host).replaceFirst("");
     }
 

@@ -19,7 +19,7 @@ record AskedName(String host, String adapter) {
 
     /** Equal for the spellings of one host's name. */
     String key() {
-        return HostKinds.host(new HostName(host, ""));
+        return HostKinds.key(host);
     }
 
     boolean includes(HostName name) {

@@ -23,11 +23,11 @@ import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
 import org.ibscope.fabric.check.Severity;
 import org.ibscope.fabric.check.Wording;
+import org.ibscope.fabric.names.AdapterList;
 import org.ibscope.fabric.names.HostList;
 import org.ibscope.jobs.internal.JobPaths;
 import org.ibscope.jobs.internal.explain.LogEnds.End;
 import org.ibscope.jobs.internal.explain.LogEnds.Located;
-import org.ibscope.jobs.internal.pairs.PairRoutes;
 import org.ibscope.jobs.log.LogEntry.Kind;
 import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.Text;
@@ -112,7 +112,7 @@ final class LogClues {
         }
         down.forEach((leaf, ports) -> {
             boolean isDead = lostAllLinks(leaf);
-            long hosts = ports.stream().map(PairRoutes::host).distinct().count();
+            long hosts = ports.stream().map(AdapterList::host).distinct().count();
             boolean othersFailed = open.stream()
                     .anyMatch(each -> leaves(each).contains(leaf)
                             && each.ends().noneMatch(end -> end.ports().stream().anyMatch(ports::contains)));

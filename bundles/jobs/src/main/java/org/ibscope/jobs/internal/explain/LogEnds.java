@@ -146,7 +146,7 @@ final class LogEnds {
     }
 
     private static String key(String host) {
-        return host.matches("[\\d.]+") ? host : HostKinds.host(new HostName(host, ""));
+        return host.matches("[\\d.]+") ? host : HostKinds.key(host);
     }
 
     private static HostName name(Port port) {

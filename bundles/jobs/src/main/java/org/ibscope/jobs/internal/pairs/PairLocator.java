@@ -17,6 +17,7 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.names.AdapterList;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the fewest parts that explain the slow pairs and spare the good ones. */
@@ -172,7 +173,7 @@ public final class PairLocator {
         Map<String, Set<TestedPart>> options = new LinkedHashMap<>();
         for (Port end : ends) {
             known.stream()
-                    .filter(port -> !PairRoutes.host(port).equals(PairRoutes.host(end)))
+                    .filter(port -> !AdapterList.host(port).equals(AdapterList.host(end)))
                     .sorted(Comparator.comparing(
                             port -> !PairRoutes.adapter(port).equals(PairRoutes.adapter(end))))
                     .limit(PARTNERS_TRIED)

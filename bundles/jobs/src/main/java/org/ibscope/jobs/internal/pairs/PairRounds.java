@@ -16,6 +16,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.names.AdapterList;
 import org.ibscope.fabric.names.HostList;
 
 /**
@@ -34,11 +35,11 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
 
     static PairRounds plan(List<Port> ports, Set<Link> cables, PairRoutes routes) {
         Map<String, Long> counts =
-                ports.stream().collect(Collectors.groupingBy(PairRoutes::host, Collectors.counting()));
+                ports.stream().collect(Collectors.groupingBy(AdapterList::host, Collectors.counting()));
         Map<String, List<Port>> rails = ports.stream()
                 .sorted(Comparator.comparing(PairRoutes::name, HostList.ORDER))
                 .collect(Collectors.groupingBy(
-                        port -> counts.getOrDefault(PairRoutes.host(port), 0L) == 1
+                        port -> counts.getOrDefault(AdapterList.host(port), 0L) == 1
                                 ? ""
                                 : PairRoutes.adapter(port) + ":" + port.number(),
                         TreeMap::new,
@@ -115,8 +116,8 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
                     .mapToObj(i -> partners.get((start + i) % partners.size()))
                     .filter(each -> !busy.contains(each)
                             && (!isLocal || PairRoutes.leaf(each).equals(PairRoutes.leaf(port))))
-                    .filter(each ->
-                            !PairRoutes.host(each).equals(PairRoutes.host(port)) && !used.contains(Set.of(port, each)))
+                    .filter(each -> !AdapterList.host(each).equals(AdapterList.host(port))
+                            && !used.contains(Set.of(port, each)))
                     .limit(routes.isStatic() ? STATIC_PARTNERS : OTHER_PARTNERS)
                     .toList()) {
                 Map<Link, Double> demand = demand(port, other);
@@ -138,11 +139,12 @@ record PairRounds(List<List<List<Port>>> rounds, List<Link> unloaded) {
                 pairs.add(List.of(port, best));
                 busy.addAll(List.of(port, best));
                 used.add(Set.of(port, best));
-                splits(demand(port, best).keySet()).forEach((group, passed) -> {
+                Map<Link, Double> taken = demand(port, best);
+                splits(taken.keySet()).forEach((group, passed) -> {
                     group.removeAll(passed);
                     passed.forEach(cable -> alike.put(cable, passed));
                 });
-                demand(port, best).forEach((cable, part) -> {
+                taken.forEach((cable, part) -> {
                     load.merge(cable, part, Double::sum);
                     tests.computeIfPresent(cable, (unused, count) -> count + 1);
                 });

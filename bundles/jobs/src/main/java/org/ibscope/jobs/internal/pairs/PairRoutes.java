@@ -14,6 +14,7 @@ import org.ibscope.fabric.HostName;
 import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.names.AdapterList;
 import org.ibscope.routing.HostPaths;
 import org.jspecify.annotations.Nullable;
 
@@ -33,12 +34,6 @@ public final class PairRoutes {
         this.paths = paths;
     }
 
-    public static String host(Port port) {
-        return HostName.of(port.node())
-                .map(HostName::host)
-                .orElse(port.node().guid().toString());
-    }
-
     static String adapter(Port port) {
         return HostName.of(port.node()).map(HostName::adapter).orElse("");
     }
@@ -46,7 +41,8 @@ public final class PairRoutes {
     /** As --pairs takes it. */
     static String name(Port port) {
         return adapter(port).matches("[\\w.-]+")
-                ? host(port) + ":" + adapter(port) + (port.node().portCount() > 1 ? ":" + port.number() : "")
+                ? AdapterList.host(port) + ":" + adapter(port)
+                        + (port.node().portCount() > 1 ? ":" + port.number() : "")
                 : port.guid().toString();
     }
 
@@ -72,7 +68,7 @@ public final class PairRoutes {
 
     /** The part between the leaves. Unless routes are static, it is the same for all their hosts. */
     Route between(Port from, Port to) {
-        return isStatic() || host(from).equals(host(to))
+        return isStatic() || AdapterList.host(from).equals(AdapterList.host(to))
                 ? middle(from, to)
                 : middles.computeIfAbsent(List.of(leaf(from), leaf(to)), unused -> middle(from, to));
     }

@@ -9,6 +9,7 @@ import java.io.UncheckedIOException;
 import java.util.List;
 import java.util.Locale;
 import org.ibscope.fabric.Port;
+import org.ibscope.fabric.names.AdapterList;
 
 /** The shell script that runs the rounds. */
 final class PairScript {
@@ -33,7 +34,7 @@ final class PairScript {
         return String.join(
                 " ",
                 PairRoutes.name(port),
-                PairRoutes.host(port),
+                AdapterList.host(port),
                 adapter.matches("\\w[\\w.-]*") ? adapter : "unknown",
                 String.format(Locale.ROOT, "%016x", port.node().guid().value()).replaceAll("(.{4})(?!$)", "$1:"),
                 String.valueOf(port.number()));

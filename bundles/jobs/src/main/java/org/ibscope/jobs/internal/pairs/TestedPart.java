@@ -5,6 +5,7 @@ import org.ibscope.fabric.Link;
 import org.ibscope.fabric.Node;
 import org.ibscope.fabric.Port;
 import org.ibscope.fabric.PortId;
+import org.ibscope.fabric.names.AdapterList;
 
 /**
  * A thing that can make a pair slow. No pair can tell an adapter from its cable, so those are one part.
@@ -32,7 +33,7 @@ public record TestedPart(Kind kind, String name, List<PortId> ports) {
     }
 
     static TestedPart ofHost(Port port) {
-        return new TestedPart(Kind.HOST, "the host " + PairRoutes.host(port), List.of());
+        return new TestedPart(Kind.HOST, "the host " + AdapterList.host(port), List.of());
     }
 
     @Override

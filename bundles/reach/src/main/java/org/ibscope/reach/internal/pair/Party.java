@@ -57,7 +57,7 @@ record Party(String text, List<Port> ports, boolean isWholeHost) {
         List<Port> cabled = all.stream().filter(port -> port.peer() != null).toList();
         boolean isWholeHost = nodes.stream()
                 .flatMap(node -> HostName.of(node).stream())
-                .anyMatch(name -> HostKinds.host(name).equals(HostKinds.host(new HostName(text.strip(), ""))));
+                .anyMatch(name -> HostKinds.host(name).equals(HostKinds.key(text.strip())));
         return new Party(
                 text, !addressed.isEmpty() && !isWholeHost ? addressed : cabled.isEmpty() ? all : cabled, isWholeHost);
     }

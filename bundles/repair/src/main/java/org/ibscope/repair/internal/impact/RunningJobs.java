@@ -74,6 +74,6 @@ public record RunningJobs(
     }
 
     static Stream<String> hosts(JobHosts job) {
-        return job.names().stream().map(name -> HostKinds.host(new HostName(name, "")));
+        return job.names().stream().map(HostKinds::key);
     }
 }
