@@ -1,7 +1,6 @@
 package org.ibscope.jobs.internal.explain;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import java.time.Duration;
 import java.time.Instant;
@@ -30,12 +29,8 @@ import org.ibscope.discovery.Snapshots;
 import org.ibscope.discovery.Source;
 import org.ibscope.discovery.Sources;
 import org.ibscope.discovery.diags.KnownFabrics;
-import org.ibscope.fabric.AdaptiveRouting;
-import org.ibscope.fabric.Fabric;
 import org.ibscope.fabric.FabricBuilder;
 import org.ibscope.fabric.Gap;
-import org.ibscope.fabric.OtherSubnets;
-import org.ibscope.fabric.check.CheckTraits;
 import org.ibscope.fabric.check.Collector;
 import org.ibscope.fabric.check.Settings;
 import org.ibscope.fabric.check.Snapshot;
@@ -48,10 +43,8 @@ import org.ibscope.jobs.internal.JobService;
 import org.ibscope.jobs.internal.pairs.PairFile;
 import org.ibscope.jobs.log.LogReader;
 import org.ibscope.mad.MadService;
-import org.ibscope.subnet.Subnet;
 import org.ibscope.subnet.Subnets;
 import org.ibscope.subnet.recording.History;
-import org.ibscope.subnet.recording.Recording;
 import org.ibscope.util.Json;
 import org.ibscope.util.Text;
 import org.ibscope.util.TimeRange;
@@ -204,7 +197,15 @@ public final class ExplainCommand extends ScanCommand {
                                 + " does not go with a past time, which serve has judged with its own options. Add --window to look at the fabric now");
             }
         });
-        Map<String, Explanation> past = history == null ? Map.of() : past(history, range, question);
+        Map<String, Explanation> past = history == null
+                ? Map.of()
+                : new PastExplanations(history, health, question)
+                        .of(
+                                subnets.reachedBy(
+                                        parsed.findOption('C').getValue(),
+                                        parsed.findOption('P').getValue()),
+                                range,
+                                () -> nameMap(call));
         if (!past.isEmpty()) {
             return show(past, question);
         }
@@ -310,68 +311,10 @@ public final class ExplainCommand extends ScanCommand {
                 question.evidenceIn(snapshot));
     }
 
-    /** By the subnets that have these hosts. Empty if none has recorded that time. */
-    private Map<String, Explanation> past(History recorded, TimeRange range, Question question) {
-        Invocation call = question.call();
-        Map<String, Recording> recordings = new LinkedHashMap<>();
-        try {
-            for (Subnet subnet : subnets.reachedBy(
-                    parsed.findOption('C').getValue(), parsed.findOption('P').getValue())) {
-                recorded.open(subnet.folder(), range).ifPresent(recording -> recordings.put(subnet.name(), recording));
-            }
-            Map<String, Fabric> fabrics = new LinkedHashMap<>();
-            recordings.forEach(
-                    (name, recording) -> fabrics.put(name, recording.fabric().withNames(nameMap(call))));
-            fabrics.values().removeIf(fabric -> fabric.nodes().isEmpty());
-            Map<String, Explanation> found = new LinkedHashMap<>();
-            if (fabrics.keySet().stream()
-                    .map(recordings::get)
-                    .allMatch(each -> each.unrecorded().equals(List.of(each.range())))) {
-                return found;
-            }
-            fabrics.forEach((name, fabric) -> {
-                Snapshot snapshot = Snapshot.of(fabric)
-                        .with(OtherSubnets.class, OtherSubnets.besides(fabric, List.copyOf(fabrics.values())));
-                if (nodes.concerns(snapshot, null, call)) {
-                    past(requireNonNull(recordings.get(name)), snapshot, question)
-                            .ifPresent(explanation -> found.put(name, explanation));
-                }
-            });
-            return found;
-        } finally {
-            recordings.values().forEach(Recording::close);
-        }
-    }
-
-    private Optional<Explanation> past(Recording recording, Snapshot then, Question question) {
-        Map<String, CheckTraits> checks = health.traits();
-        Snapshot snapshot = recording
-                .adaptiveRouting()
-                .map(routing -> then.with(AdaptiveRouting.class, routing))
-                .orElse(then)
-                .withGaps(recording.unrecorded().stream().map(this::gap).toList());
-        return question.paths(snapshot, null)
-                .map(job -> Explanation.of(
-                        job,
-                        recording,
-                        RecordedCoverage.of(recording, snapshot, checks),
-                        checks,
-                        () -> jobs.everyones(snapshot.fabric()),
-                        "the history's link changes, errors, waits and traffic, and the findings that serve had open",
-                        question.evidenceIn(snapshot)));
-    }
-
-    private Gap gap(TimeRange time) {
-        return new Gap(
-                List.of(),
-                "the history does not cover " + ExplanationText.span(time),
-                history == null
-                        ? "The history bundle is not running."
-                        : "ibscope serve writes the history while it runs, into the folder that IBSCOPE_STATE names.");
-    }
-
     private int unrecorded(JobHosts hosts, TimeRange range, Invocation call) {
-        Gap gap = gap(range);
+        Gap gap = history == null
+                ? PastExplanations.gap(range, "The history bundle is not running.")
+                : PastExplanations.gap(range);
         if (html != null) {
             call.warn(html + " was not written, since there is nothing to show");
         }
