@@ -103,5 +103,9 @@ class CertifyIT {
                 .contains("--demo belongs before the command: ibscope --demo check");
         assertThat(InProcess.ibscope("certify", "--sim=pod.topo").expect(2).err())
                 .contains("ibscope --sim FILE certify");
+        assertThat(InProcess.ibscope("check", "--replay", "run.pcapng")
+                        .expect(2)
+                        .err())
+                .contains("ibscope --replay FILE check");
     }
 }

@@ -30,6 +30,8 @@ public final class CommandRunner {
             "--demo",
             "--sim FILE",
             "--faults FILE",
+            "--record FILE",
+            "--replay FILE",
             "--keys DIR",
             "--profile P",
             "--deploy DIR",
